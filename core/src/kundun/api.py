@@ -1,0 +1,151 @@
+"""Everything that a plugin may use. The other modules of the core are private and may change."""
+
+from kundun import __version__, limits
+from kundun.calls import Caller
+from kundun.changes import FileChange, SymbolChange, changes_since
+from kundun.config import config_keys, value_at
+from kundun.dispatch import Outcome, explain
+from kundun.errors import InvalidArgument, KundunError, NotFound, describe, did_you_mean, nearest
+from kundun.events import Event
+from kundun.facts import Facts, Import, Reference, ReferenceKind, Symbol
+from kundun.files import read_regular, write_atomically
+from kundun.git import Git, repository_at
+from kundun.hookspecs import hookimpl, hookspec
+from kundun.host import Host
+from kundun.index.chunks import Chunk
+from kundun.index.languages import Languages
+from kundun.index.reader import File, Index, Location
+from kundun.index.roles import Role
+from kundun.index.schema import ORDINAL_BITS, file_id_of, id_range, ordinal_of
+from kundun.languages import Extractor, Language, Parser, Resolver
+from kundun.masking import MASK, mask_secrets
+from kundun.operations import Command, Operation, Prompt, Resource, ToolSet
+from kundun.paging import limit_param, offset_param, page
+from kundun.parameters import NoParameters, Parameter, json_schema, param, parameters_of
+from kundun.paths import NoProject, user_folder
+from kundun.plugins import PluginFailure, Plugins
+from kundun.project import Project, timestamp
+from kundun.providers import AnalysedFile, Hit, IndexRows, SearchProvider, SearchQuery
+from kundun.rendering import count_of, outline, printable, table
+from kundun.replies import Reply, fit, to_json, to_reply
+from kundun.rules import Document, Place, Rule, Severity
+from kundun.sections import (
+    Brief,
+    Check,
+    Cleanup,
+    CodeContext,
+    Component,
+    Doctor,
+    Find,
+    Health,
+    Metrics,
+    Problem,
+    Section,
+    Span,
+    Summary,
+)
+from kundun.serving import Job
+from kundun.store.database import Store
+from kundun.store.migrations import Migration
+from kundun.text import decode
+
+__all__ = [
+    "MASK",
+    "ORDINAL_BITS",
+    "AnalysedFile",
+    "Brief",
+    "Caller",
+    "Check",
+    "Chunk",
+    "Cleanup",
+    "CodeContext",
+    "Command",
+    "Component",
+    "Doctor",
+    "Document",
+    "Event",
+    "Extractor",
+    "Facts",
+    "File",
+    "FileChange",
+    "Find",
+    "Git",
+    "Health",
+    "Hit",
+    "Host",
+    "Import",
+    "Index",
+    "IndexRows",
+    "InvalidArgument",
+    "Job",
+    "KundunError",
+    "Language",
+    "Languages",
+    "Location",
+    "Metrics",
+    "Migration",
+    "NoParameters",
+    "NoProject",
+    "NotFound",
+    "Operation",
+    "Outcome",
+    "Parameter",
+    "Parser",
+    "Place",
+    "PluginFailure",
+    "Plugins",
+    "Problem",
+    "Project",
+    "Prompt",
+    "Reference",
+    "ReferenceKind",
+    "Reply",
+    "Resolver",
+    "Resource",
+    "Role",
+    "Rule",
+    "SearchProvider",
+    "SearchQuery",
+    "Section",
+    "Severity",
+    "Span",
+    "Store",
+    "Summary",
+    "Symbol",
+    "SymbolChange",
+    "ToolSet",
+    "__version__",
+    "changes_since",
+    "config_keys",
+    "count_of",
+    "decode",
+    "describe",
+    "did_you_mean",
+    "explain",
+    "file_id_of",
+    "fit",
+    "hookimpl",
+    "hookspec",
+    "id_range",
+    "json_schema",
+    "limit_param",
+    "limits",
+    "mask_secrets",
+    "nearest",
+    "offset_param",
+    "ordinal_of",
+    "outline",
+    "page",
+    "param",
+    "parameters_of",
+    "printable",
+    "read_regular",
+    "repository_at",
+    "table",
+    "timestamp",
+    "to_json",
+    "to_reply",
+    "user_folder",
+    "value_at",
+    "write_atomically",
+]

@@ -1,0 +1,18 @@
+"""The `kundun` program."""
+
+import gc
+import sys
+
+
+def main() -> None:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()
+    # Start-up makes many objects and no garbage, so collecting during it is wasted time.
+    gc.set_threshold(100_000)
+    from kundun.cli.program import run
+
+    code = run(sys.argv[1:])
+    gc.freeze()  # spares the interpreter a last collection as it exits
+    sys.exit(code)

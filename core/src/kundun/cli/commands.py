@@ -1,0 +1,101 @@
+"""click commands, derived from declarations when they are asked for."""
+
+import json
+from typing import Any
+
+import click
+
+from kundun import __version__
+from kundun.cli.options import arguments_from, click_parameter, global_options
+from kundun.conversion import structure_arguments
+from kundun.errors import did_you_mean
+from kundun.host import Host
+from kundun.operations import Command, Operation
+from kundun.parameters import parameters_of
+from kundun.rendering import outline, printable
+from kundun.replies import to_reply
+
+Declared = Operation[Any, Any] | Command[Any, Any]
+HELP = "Index a project, answer questions about its code, and remember what was decided."
+SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+
+class Commands(click.Group):
+    """The commands that start with `prefix`. Finding one imports as few plugins as it can."""
+
+    def __init__(self, host: Host, prefix: str = "") -> None:
+        super().__init__(
+            prefix.strip() or "kundun",
+            params=global_options(host),
+            help=None if prefix else HELP,
+            context_settings=SETTINGS,
+        )
+        self._host = host
+        self._prefix = prefix
+        if not prefix:
+            click.version_option(__version__, "--version", message="kundun %(version)s")(self)
+
+    def list_commands(self, ctx: click.Context | None) -> list[str]:
+        commands = (declared.command or "" for declared in self._host.declarations())
+        own = (one.removeprefix(self._prefix) for one in commands if one.startswith(self._prefix))
+        return sorted({command.split()[0] for command in own if command})
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        words = self._prefix + cmd_name
+        for declared in self._host.declarations(first=words.split(" ")[0]):
+            if declared.command == words:
+                return _command(self._host, declared)
+            if (declared.command or "").startswith(f"{words} "):
+                return Commands(self._host, f"{words} ")
+        return None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing and not self.get_command(ctx, args[0]):
+            offer = did_you_mean(args[0], self.list_commands(ctx))
+            ctx.fail(f"There is no command `{self._prefix}{args[0][:80]}`. {offer}".strip())
+        return super().resolve_command(ctx, args)
+
+    def get_short_help_str(self, limit: int = 45) -> str:
+        return ", ".join(self.list_commands(None))
+
+
+def _command(host: Host, declared: Declared) -> click.Command:
+    parameters = parameters_of(declared.parameters)
+
+    def run(**given: Any) -> int:
+        return _execute(host, declared, arguments_from(parameters, given))
+
+    described = [one for one in parameters if one.options.positional and one.options.help]
+    argument_help = "\n".join(f"{one.flag.upper()}: {one.options.help}" for one in described)
+    paragraphs = (declared.summary, declared.details, argument_help and f"\b\n{argument_help}")
+    lenient = isinstance(declared, Command) and declared.ignores_unknown_options
+    return click.Command(
+        (declared.command or "").rpartition(" ")[2],
+        callback=run,
+        params=[*map(click_parameter, parameters), *global_options(host)],
+        help="\n\n".join(filter(None, paragraphs)),
+        short_help=declared.summary.partition(". ")[0].removesuffix(".") + ".",
+        context_settings=SETTINGS
+        | {"ignore_unknown_options": lenient, "allow_extra_args": lenient},
+    )
+
+
+def _execute(host: Host, declared: Declared, arguments: dict[str, object]) -> int:
+    if isinstance(declared, Operation):
+        value, reply = host.project().dispatch(declared.name, arguments, host.caller)
+    else:
+        value = declared.run(host, structure_arguments(declared.parameters, arguments, local=True))
+        if value is None:
+            return 0
+        reply = {"ok": True, **to_reply(value)}
+    if host.wants_json:
+        click.echo(json.dumps(reply, ensure_ascii=False))
+    else:
+        keys = {key: item for key, item in reply.items() if key not in ("ok", "notes")}
+        if text := declared.render(value) if declared.render else outline(keys):
+            click.echo(printable(text))
+    for note in reply.get("notes", ()):
+        click.echo(f"note: {printable(note)}", err=True)
+    return declared.exit_code(value) if declared.exit_code else 0

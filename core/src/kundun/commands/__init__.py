@@ -1,0 +1,1 @@
+"""The operations and commands that the core itself offers."""

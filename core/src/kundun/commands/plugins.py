@@ -1,0 +1,79 @@
+"""`kundun plugins`."""
+
+import attrs
+
+from kundun import __version__
+from kundun.host import Host
+from kundun.operations import Command
+from kundun.parameters import NoParameters
+from kundun.plugins import CORE, PluginFailure
+from kundun.rendering import count_of
+
+NAMING_FIELDS = ("code", "name", "command", "language", "family", "request", "__name__")
+LISTED_NAMES = 6
+
+
+@attrs.frozen(kw_only=True)
+class LoadedPlugin:
+    name: str
+    distribution: str | None
+    provides: dict[str, list[str]]
+
+
+@attrs.frozen(kw_only=True)
+class PluginReport:
+    plugins: list[LoadedPlugin]
+    failed: list[PluginFailure]
+
+
+def list_plugins(host: Host, _: NoParameters) -> PluginReport:
+    plugins = host.plugins
+    plugins.check()
+    host.operations()  # reports names that two plugins claim
+
+    def provided(plugin: str, hook: str) -> list[str]:
+        return [_name(one) for owner, one in plugins.each(hook, object) if owner == plugin]
+
+    loaded = [
+        LoadedPlugin(
+            name=name,
+            distribution=f"kundun-core {__version__}"
+            if name == CORE
+            else plugins.distribution(name),
+            provides={
+                hook.removeprefix("kundun_"): names
+                for hook in plugins.hooks(name)
+                if (names := provided(name, hook))
+            },
+        )
+        for name in plugins.names
+    ]
+    return PluginReport(plugins=loaded, failed=plugins.failures)
+
+
+def _name(declaration: object) -> str:
+    for field in NAMING_FIELDS:
+        if value := getattr(declaration, field, None):
+            return str(getattr(value, "__name__", value))
+    return type(declaration).__name__
+
+
+def render(report: PluginReport) -> str:
+    lines = []
+    for plugin in report.plugins:
+        lines.append(f"{plugin.name} ({plugin.distribution or 'not installed as a distribution'})")
+        for hook, names in plugin.provides.items():
+            more = len(names) - LISTED_NAMES
+            rest = f" and {count_of(more, 'other')}" if more > 0 else ""
+            lines.append(f"  {hook}: {', '.join(names[:LISTED_NAMES])}{rest}")
+    lines += [f"FAILED {one.plugin} ({one.during}): {one.reason}" for one in report.failed]
+    return "\n".join(lines)
+
+
+PLUGINS = Command(
+    command="plugins",
+    summary="Show which plugins are loaded, what each provides, and what failed.",
+    parameters=NoParameters,
+    run=list_plugins,
+    render=render,
+)

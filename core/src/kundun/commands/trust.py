@@ -1,0 +1,48 @@
+"""`kundun trust`."""
+
+import attrs
+
+from kundun.config import value_at
+from kundun.errors import NotFound
+from kundun.operations import Operation
+from kundun.parameters import param
+from kundun.paths import CONFIG_FILE
+from kundun.project import Project
+
+
+@attrs.frozen(kw_only=True)
+class TrustParameters:
+    key: str | None = param(None, help="A dotted config key.", positional=True, max_length=200)
+    revoke: bool = param(False, help="Take the consent back.")
+
+
+def trust(project: Project, given: TrustParameters) -> dict[str, dict[str, str]]:
+    if given.key and given.revoke:
+        project.consent.revoke(given.key)
+    elif given.key:
+        value = value_at(project.config.values, given.key)
+        if not isinstance(value, str):
+            raise NotFound(
+                f"{CONFIG_FILE} sets no text for `{given.key}`.",
+                "Give the key as the message that asked for consent spelt it.",
+            )
+        project.consent.grant(given.key, value)
+    return {"trusted": project.consent.granted()}
+
+
+def render(result: dict[str, dict[str, str]]) -> str:
+    lines = [f"{key} = {value}" for key, value in result["trusted"].items()]
+    return "\n".join(lines) or "Nothing is trusted in this project."
+
+
+TRUST = Operation(
+    name="trust",
+    summary="Allow a config value that reaches outside the project, or list those allowed.",
+    details="Consent is kept in your own data folder and holds for that exact value only.",
+    parameters=TrustParameters,
+    run=trust,
+    render=render,
+    command="trust",
+    effect="write",
+    local=True,
+)

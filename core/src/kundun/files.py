@@ -1,0 +1,60 @@
+"""Reading and writing files in a folder that is not trusted."""
+
+import errno
+import os
+import stat
+import time
+from pathlib import Path
+
+READ_FLAGS = os.O_RDONLY
+for _name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"):
+    READ_FLAGS |= getattr(os, _name, 0)
+SECOND_NS = 1_000_000_000
+
+
+def read_regular(path: str | Path, limit: int) -> tuple[bytes, os.stat_result]:
+    """Read a plain file. A link, a pipe or more than `limit` bytes raises OSError."""
+    if not hasattr(os, "O_NOFOLLOW") and os.path.islink(path):
+        raise OSError(errno.ELOOP, "It is a symbolic link", str(path))
+    descriptor = os.open(path, READ_FLAGS)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "It is not a plain file", str(path))
+        if status.st_size > limit:
+            raise OSError(errno.EFBIG, f"It is larger than {limit:,} bytes", str(path))
+        with open(descriptor, "rb", buffering=0, closefd=False) as file:
+            return file.readall(), status
+    finally:
+        os.close(descriptor)
+
+
+def stamp(status: os.stat_result, salt: int = 0) -> int:
+    """A number that changes when the file does, unless it `is_racy`."""
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, salt))
+
+
+def is_racy(status: os.stat_result, read_at_ns: int) -> bool:
+    """Whether a further edit could fall in the same tick of the file system's clock."""
+    tick = 2 * SECOND_NS if status.st_mtime_ns % SECOND_NS == 0 else SECOND_NS // 20
+    changed = (status.st_mtime_ns, status.st_ctime_ns)
+    return any(read_at_ns - tick < at < time.time_ns() + tick for at in changed)
+
+
+def write_atomically(path: Path, content: str | bytes, *, mode: int | None = None) -> None:
+    """Replace a file whole, so that no reader and no crash sees half of it.
+
+    A link at `path` is replaced, not followed. Without `mode`, the file keeps its permissions.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    if mode is None and path.is_file() and not path.is_symlink():
+        mode = stat.S_IMODE(path.stat().st_mode)
+    try:
+        with open(temporary, "xb", opener=lambda p, f: os.open(p, f, mode or 0o666)) as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, path)
+    finally:
+        temporary.unlink(missing_ok=True)

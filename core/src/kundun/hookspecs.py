@@ -1,0 +1,117 @@
+"""The hooks that a plugin may implement.
+
+Each is called when its declarations are first needed, so a plugin imports its own modules
+inside the hook. If a hook raises, that plugin's share is left out, and `kundun plugins` and
+health report why. Order has no meaning.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import pluggy
+
+if TYPE_CHECKING:
+    from kundun.events import Event
+    from kundun.languages import Extractor, Language, Resolver
+    from kundun.operations import Command, Operation, Prompt, Resource
+    from kundun.project import Project
+    from kundun.providers import SearchProvider
+    from kundun.rules import Rule
+    from kundun.sections import Section
+    from kundun.serving import Job
+    from kundun.store.migrations import Migration
+
+hookspec = pluggy.HookspecMarker("kundun")
+hookimpl = pluggy.HookimplMarker("kundun")
+
+
+@hookspec
+def kundun_languages() -> Iterable[Language]:
+    """Return the languages that this plugin recognises. Called before every scan: stay light."""
+    return ()
+
+
+@hookspec
+def kundun_extractors() -> Iterable[Extractor]:
+    """Return this plugin's symbol extractors. Called before every scan: stay light."""
+    return ()
+
+
+@hookspec
+def kundun_resolvers() -> Iterable[Resolver]:
+    """Return how this plugin's languages map imports to files. Called to resolve references."""
+    return ()
+
+
+@hookspec
+def kundun_rules() -> Iterable[Rule]:
+    """Return this plugin's diagnostics rules. Called when diagnostics first run."""
+    return ()
+
+
+@hookspec
+def kundun_search_providers() -> Iterable[SearchProvider]:
+    """Return this plugin's ranked searches. Called before every scan, for the rows they need."""
+    return ()
+
+
+@hookspec
+def kundun_operations() -> Iterable[Operation[Any, Any] | Command[Any, Any]]:
+    """Return this plugin's operations and commands. Called until the one asked for is found."""
+    return ()
+
+
+@hookspec
+def kundun_resources() -> Iterable[Resource]:
+    """Return this plugin's MCP resources. Called when a client lists or reads one."""
+    return ()
+
+
+@hookspec
+def kundun_prompts() -> Iterable[Prompt]:
+    """Return this plugin's MCP prompts. Called when a client lists or gets one."""
+    return ()
+
+
+@hookspec
+def kundun_sections() -> Iterable[Section[Any]]:
+    """Return this plugin's shares of joint answers. Called when one is first gathered."""
+    return ()
+
+
+@hookspec
+def kundun_settings() -> Iterable[type]:
+    """Return attrs classes whose fields are this plugin's config keys. Called to check a config."""
+    return ()
+
+
+@hookspec
+def kundun_migrations() -> Iterable[Migration]:
+    """Return the steps that make this plugin's tables, oldest first. Called as a store opens."""
+    return ()
+
+
+@hookspec
+def kundun_jobs() -> Iterable[Job]:
+    """Return this plugin's recurring work. Called when a long-lived process starts to serve."""
+    return ()
+
+
+@hookspec
+def kundun_event(project: Project, event: Event) -> None:
+    """Hear an event of this process, in the thread that raised it.
+
+    Called for every event, so test its type before importing anything. A failure is reported
+    and never reaches the caller.
+    """
+
+
+@hookspec
+def kundun_hookspecs() -> Iterable[object]:
+    """Return modules that hold this plugin's own hookspecs. Called to check plugins.
+
+    Implement another plugin's hook with `optionalhook=True`, since that plugin may be absent.
+    """
+    return ()

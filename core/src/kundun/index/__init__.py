@@ -1,0 +1,1 @@
+"""The scanner, the indexer, and the view that plugins read."""

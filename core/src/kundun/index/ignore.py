@@ -1,0 +1,97 @@
+"""Ignore patterns, matched as git matches them: one entry at a time, the last rule winning."""
+
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+# The expression, whether it is for the whole path rather than the name, whether it is for
+# folders only, and whether it ignores. Plain values, so that `ParsedFiles` can keep them.
+Rule = tuple[str, bool, bool, bool]
+MAX_WILDCARDS = 6  # a pattern with more could make the regex engine backtrack for hours
+POSIX_CLASSES = {
+    "[:alnum:]": "a-zA-Z0-9",
+    "[:alpha:]": "a-zA-Z",
+    "[:digit:]": "0-9",
+    "[:lower:]": "a-z",
+    "[:upper:]": "A-Z",
+    "[:xdigit:]": "0-9a-fA-F",
+    "[:blank:]": " \t",
+    "[:space:]": " \t",
+}
+
+
+def parse_rules(text: str) -> list[Rule]:
+    """The rules of an ignore file. As in git, a malformed line matches nothing."""
+    rules = (_rule(line) for line in text.split("\n") if line.strip() and line[0] != "#")
+    return [rule for rule in rules if rule]
+
+
+def _rule(line: str) -> Rule | None:
+    from pathspec import GitIgnoreSpec
+
+    ignores = not line.startswith("!")
+    body = line.removeprefix("!")
+    trimmed = body.rstrip(" ")
+    body = body[: len(trimmed) + trimmed.endswith("\\")]
+    folders_only = body.endswith("/")
+    body = body.removesuffix("/")
+    for name, members in POSIX_CLASSES.items():
+        body = body.replace(name, members)
+    whole_path = "/" in body
+    segments = body.removeprefix("/").split("/")
+    if "" in segments:
+        return None
+    if segments[-1] == "**":  # everything inside, but not the folder itself
+        segments.append("*")
+    if segments[0] == "**" and set(segments[:-1]) == {"**"}:
+        segments, whole_path = segments[-1:], False
+    if any(len(re.findall(r"\*+", one)) > MAX_WILDCARDS for one in segments):
+        return None
+    if segments.count("**") > MAX_WILDCARDS // 2:
+        return None
+    anchored = "/" + "/".join(one if one == "**" else re.sub(r"\*+", "*", one) for one in segments)
+    with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
+        for pattern in GitIgnoreSpec.from_lines([anchored], backend="simple").patterns:
+            if pattern.regex:
+                expression = re.sub(r"\(\?P<\w+>", "(?:", pattern.regex.pattern)
+                return expression, whole_path, folders_only, ignores
+    return None
+
+
+class RuleSet:
+    """The rules of one file, which speak of paths below the folder `base`."""
+
+    def __init__(self, rules: Sequence[Rule], base: str = "", *, fold_case: bool = False) -> None:
+        self._base_length = len(base)
+        self._flags = re.DOTALL | (re.IGNORECASE if fold_case else 0)
+        self._rules = rules
+        # Most entries match no rule at all, which two joined expressions can tell at once.
+        self._any_name = self._joined(rule for rule in rules if not rule[1])
+        self._any_path = self._joined(rule for rule in rules if rule[1])
+        self._in_order: list[tuple[re.Pattern[str], Rule]] = []
+
+    def _joined(self, rules: Iterable[Rule]) -> re.Pattern[str]:
+        with warnings.catch_warnings(action="ignore"):
+            return re.compile("|".join(rule[0] for rule in rules) or "(?!)", self._flags)
+
+    def verdict(self, path: str, name: str, is_folder: bool) -> bool | None:
+        """True to ignore, False where a `!` rule keeps it, None where no rule speaks of it."""
+        path = path[self._base_length :]
+        if not (self._any_name.fullmatch(name) or self._any_path.fullmatch(path)):
+            return None
+        if not self._in_order:
+            self._in_order = [(self._joined([rule]), rule) for rule in reversed(self._rules)]
+        for expression, (_, whole_path, folders_only, ignores) in self._in_order:
+            if (is_folder or not folders_only) and expression.fullmatch(
+                path if whole_path else name
+            ):
+                return ignores
+        return None
+
+
+def first_verdict(sets: Iterable[RuleSet], path: str, name: str, is_folder: bool) -> bool | None:
+    for rules in sets:
+        if (verdict := rules.verdict(path, name, is_folder)) is not None:
+            return verdict
+    return None

@@ -1,0 +1,339 @@
+"""Keep the index equal to the disk."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from kundun.calls import Call, Progress
+from kundun.index.difference import Changes, Difference, compare
+from kundun.index.history import ScanRun, announce_changes, recent_runs
+from kundun.index.languages import Languages
+from kundun.index.layout import Layout
+from kundun.index.lock import exclusive
+from kundun.index.reader import FileCache, Index
+from kundun.index.schema import read_meta, write_meta
+from kundun.index.walk import Walker
+from kundun.languages import Extractor, Language
+from kundun.paths import DATA_FOLDER
+
+if TYPE_CHECKING:
+    from kundun.index.keeper import Keeper
+    from kundun.project import Project
+    from kundun.settings import CoreSettings
+
+RECORDED_FILES = 200  # a catch-up of more files than this counts as a scan
+PROGRESS_POLL_SECONDS = 0.05
+PAUSE_MARKER = ("runtime", "paused")
+PAUSED = "Indexing is paused, so this answer may be stale. `kundun indexing resume` ends the pause."
+BUSY = "Another process is updating the index, so this answer may be stale."
+
+
+class Stopped(BaseException):
+    """The process is ending. What was committed stays, and the next scan does the rest."""
+
+
+class Refreshed(NamedTuple):
+    changes: Changes
+    scan_id: int | None = None
+    left_out: int = 0
+
+
+class Setup(NamedTuple):
+    """What follows from one version of the config."""
+
+    settings: CoreSettings
+    languages: Languages
+    walker: Walker
+
+
+class Indexer:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._store = project.stores.index_writer
+        self._mutex = threading.Lock()
+        self._cache = FileCache()
+        self._current: Setup | None = None
+        self._migrated: str | None = None
+        # What the last sweep held for. While it stands, the watcher's paths are all that changed.
+        self._swept: object = None
+        self.keeper: Keeper | None = None
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self._project)
+
+    def languages(self) -> Languages:
+        return self._setup().languages
+
+    def _setup(self) -> Setup:
+        project = self._project
+        settings = project.config.core
+        if self._current is None or self._current.settings != settings:
+            languages = Languages(
+                project.plugins.collect("kundun_languages", Language),
+                project.plugins.collect("kundun_extractors", Extractor),
+                settings.languages,
+            )
+            walker = Walker(project.root, settings, languages, project.parsed_files, self._entering)
+            self._current = Setup(settings, languages, walker)
+        return self._current
+
+    def _entering(self, folder: str) -> None:
+        if self.keeper and self.keeper.watcher:
+            self.keeper.watcher.watch(folder)
+
+    # State
+
+    @property
+    def paused(self) -> bool:
+        """Whether indexing is paused, for every process on the project."""
+        return self._project.root.joinpath(DATA_FOLDER, *PAUSE_MARKER).exists()
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        marker = self._project.data_path(*PAUSE_MARKER)
+        if paused:
+            marker.touch()
+        else:
+            marker.unlink(missing_ok=True)
+
+    def meta(self) -> dict[str, Any]:
+        meta = read_meta(self._store.db)
+        return meta if meta.get("layout") == self._layout.version else {}
+
+    def is_scanning(self) -> bool:
+        with self._locked(lambda: False) as held:
+            return not held
+
+    def recent_scans(self, limit: int) -> list[dict[str, Any]]:
+        return recent_runs(self._project.activity, "scan_runs", limit)
+
+    @contextmanager
+    def view(self) -> Iterator[Index]:
+        """The index as it stands, without a refresh: for health and other looks at its state."""
+        if not self._is_prepared():
+            with self._locked(lambda: not self._is_prepared()) as held:
+                if held:
+                    self._prepare()
+        index = Index(self._project, self._cache)
+        try:
+            yield index
+        finally:
+            index.release()
+
+    def _is_prepared(self) -> bool:
+        identity = self.meta().get("identity")
+        if identity and identity != self._migrated and self._layout.migrate():
+            self._migrated = identity
+        return identity is not None and identity == self._migrated
+
+    def _prepare(self) -> None:
+        if not self._is_prepared():
+            self._layout.create()
+            self._is_prepared()
+
+    def _locked(self, keep_waiting: Callable[[], bool]) -> AbstractContextManager[bool]:
+        return exclusive(self._project.data_path("cache", "index.lock"), keep_waiting)
+
+    # Refreshing
+
+    def catch_up(self, call: Call) -> None:
+        """Refresh for a call, within its caller's patience."""
+        project, caller = self._project, call.caller
+        if project.knowledge.in_transaction:
+            raise RuntimeError("Use `project.index` before `project.knowledge.writing()`.")
+        if self.paused:
+            call.notes.append(PAUSED)
+        elif caller.patience is None or self.meta().get("complete"):
+            if self.refresh(progress=caller.progress, wait=caller.patience != 0) is None:
+                call.notes.append(BUSY)
+        elif not (caller.patience and self._await_first_index(caller.patience, caller.progress)):
+            meta = self.meta()
+            call.extras["indexing"] = {"done": meta.get("done", 0), "total": meta.get("total", 0)}
+
+    def _await_first_index(self, seconds: float, progress: Progress | None) -> bool:
+        """Build it on another thread, which goes on after this call has answered."""
+        errors: list[Exception] = []
+
+        def build() -> None:
+            try:
+                self.refresh()
+            except Exception as error:
+                errors.append(error)
+            except Stopped:
+                pass
+
+        thread = threading.Thread(name="kundun-first-index", target=build, daemon=True)
+        thread.start()
+        deadline = time.monotonic() + seconds
+        while thread.is_alive() and time.monotonic() < deadline:
+            thread.join(PROGRESS_POLL_SECONDS)
+            self._relay_progress(progress)
+        if errors:
+            raise errors[0]
+        return not thread.is_alive()
+
+    def _relay_progress(self, progress: Progress | None) -> bool:
+        if progress and (meta := self.meta()).get("scanning"):
+            progress(meta["done"], meta["total"], "Indexing")
+        return True
+
+    def scan(self, *, force: bool = False) -> Refreshed:
+        """A full scan that someone asked for. It runs even while indexing is paused."""
+        progress = self._project.caller.progress
+        refreshed = self.refresh(progress=progress, sweep=True, recorded=True, force=force)
+        assert refreshed is not None
+        return refreshed
+
+    def refresh(
+        self,
+        *,
+        progress: Progress | None = None,
+        wait: bool = True,
+        sweep: bool = False,
+        recorded: bool = False,
+        force: bool = False,
+    ) -> Refreshed | None:
+        """Bring the index up to date. None when another is at it and `wait` is false.
+
+        sweep:    look at every file, whatever the watcher says.
+        recorded: leave a scan run, however little changed.
+        force:    analyse every file again.
+        """
+        started = time.perf_counter()
+
+        def keep_waiting() -> bool:
+            return wait and self._relay_progress(progress)
+
+        while not self._mutex.acquire(timeout=PROGRESS_POLL_SECONDS):
+            if not keep_waiting():
+                return None
+        try:
+            setup = self._setup()
+            watcher = self.keeper.usable_watcher() if self.keeper else None
+            swept, self._swept = self._swept, None  # until this refresh has succeeded
+            dirty = watcher.drain() if watcher else set()
+            partial = watcher and swept == self._basis(setup) and not (sweep or force)
+            starts = setup.walker.widen(dirty) if partial else [""]
+            refreshed = Refreshed(Changes())
+            if starts:
+                # The walk is inside the lock, or it could undo what another process saw later.
+                with self._locked(keep_waiting) as held:
+                    if not held:
+                        return None
+                    self._prepare()
+                    starts = starts if swept == self._basis(setup) else [""]
+                    refreshed = self._scan(setup, starts, started, progress, recorded, force)
+                    swept = self._basis(setup)
+            self._swept = swept if watcher else None
+            return refreshed
+        finally:
+            self._mutex.release()
+
+    def _basis(self, setup: Setup) -> object:
+        meta = self.meta()
+        return setup.walker, meta.get("identity"), meta.get("languages"), self.keeper
+
+    def files_behind(self) -> int:
+        """How many files a scan would add, remove or find edited."""
+        settings, languages, _ = self._setup()
+        project = self._project
+        walker = Walker(project.root, settings, languages, project.parsed_files, lambda _: None)
+        with self.view() as index:
+            suspects, gone = compare(index.db, walker.walk_all(), [""])
+            # These were indexed in the instant they were written, so their stamps tell nothing.
+            racy = index.db.execute(
+                """
+                SELECT relative_path, size_bytes FROM files WHERE stamp = 0
+                UNION SELECT relative_path, size_bytes FROM skipped_files WHERE stamp = 0
+                """
+            )
+            edited = {(path, one.size) for path, one in suspects.items()} - set(racy)
+        return len(edited) + len(gone)
+
+    def _scan(
+        self,
+        setup: Setup,
+        starts: list[str],
+        started: float,
+        progress: Progress | None,
+        recorded: bool,
+        force: bool,
+    ) -> Refreshed:
+        db, meta = self._store.db, self.meta()
+        difference = self._survey(setup.walker, starts, force)
+        first = not meta["complete"]
+        recorded = recorded or first or len(difference.suspects) > RECORDED_FILES
+        run = ScanRun(self._project, started) if recorded else None
+
+        def committed(done: int, total: int, path: str) -> None:
+            if self.keeper and self.keeper.stopping.is_set():
+                raise Stopped
+            if run and total:
+                run.progress(done, total, path)
+            if progress and total:
+                progress(done, total, "Indexing")
+
+        changes = Changes()
+        try:
+            if difference.suspects or difference.gone:
+                # A scan that never ended may have been killed by a parser: use workers this time.
+                changes = self._apply(
+                    setup, difference, committed, force, bool(meta.get("scanning"))
+                )
+            state = {"complete": True, "scanning": False, "languages": setup.languages.signature}
+            if any(meta.get(key) != value for key, value in state.items()):
+                write_meta(db, state)
+        except BaseException as error:
+            if run:
+                run.fail(error)
+            raise
+        if len(changes) > RECORDED_FILES:
+            self._store.shrink_log()
+        if changes:
+            announce_changes(self._project, changes, first=first)
+        if run:
+            indexed = db.execute("SELECT count(*) FROM files").get
+            skipped = db.execute("SELECT count(*) FROM skipped_files").get
+            run.complete(changes, indexed + skipped, skipped)
+        return Refreshed(changes, run.id if run else None, setup.walker.left_out)
+
+    def _survey(self, walker: Walker, starts: list[str], force: bool) -> Difference:
+        if starts != [""]:
+            return compare(self._store.db, walker.walk(starts), starts)
+        watcher = self.keeper.watcher if self.keeper else None
+        if watcher:
+            watcher.start_sweep()
+        found = walker.walk_all()
+        if watcher:
+            watcher.finish_sweep()
+        difference = compare(self._store.db, found, starts)
+        return difference._replace(suspects=found) if force else difference
+
+    def _apply(
+        self, setup: Setup, difference: Difference, committed: Progress, force: bool, isolate: bool
+    ) -> Changes:
+        from kundun.index.analysis import Analyser
+        from kundun.index.scan import Scan
+
+        analyser = Analyser(
+            root=str(self._project.root),
+            languages=setup.languages,
+            derivers=[provider.derive for provider in self._layout.providers],
+            max_bytes=setup.settings.max_file_size_kb * 1024,
+            records_binaries=setup.settings.scan_binary_files,
+        )
+        return Scan(
+            db=self._store.db,
+            analyser=analyser,
+            providers=self._layout.providers,
+            now=self._project.timestamp,
+            committed=committed,
+            force=force,
+            isolate=isolate,
+        ).apply(difference)

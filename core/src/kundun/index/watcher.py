@@ -1,0 +1,116 @@
+"""Learn from Linux's inotify which paths changed, so that a call pays no sweep.
+
+The kernel queues an event before the write that caused it returns. Emptying the queue therefore
+shows every earlier edit, with no cookie file to wait for. No other system promises that, so
+there every call sweeps.
+"""
+
+import errno
+import os
+import select
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+# File systems on which another machine, or the host of this one, can edit unseen.
+REMOTE_FILE_SYSTEMS = (
+    "nfs",
+    "cifs",
+    "smb",
+    "9p",
+    "fuse",
+    "virtiofs",
+    "vboxsf",
+    "drvfs",
+    "afs",
+    "ceph",
+    "lustre",
+    "fakeowner",
+)
+MAX_PENDING = 20_000  # more changed paths than this cost as much as a sweep
+
+
+class WatchingFailed(Exception):
+    """The reason why this project has to be swept."""
+
+
+class Watcher:
+    """One watch for each folder that the walker enters, and so none for ignored ones."""
+
+    def __init__(self, root: Path) -> None:
+        if sys.platform != "linux":
+            raise WatchingFailed("This system does not report file events in order.")
+        if (kind := _file_system(root)).startswith(REMOTE_FILE_SYSTEMS):
+            raise WatchingFailed(f"The project is on a network or shared drive ({kind}).")
+        from inotify_simple import INotify, flags
+
+        self._root = root
+        self._flags = flags
+        self._mask = flags.MODIFY | flags.CLOSE_WRITE | flags.ATTRIB | flags.CREATE | flags.DELETE
+        self._mask |= flags.MOVED_FROM | flags.MOVED_TO | flags.ONLYDIR | flags.DONT_FOLLOW
+        self._mask |= flags.DELETE_SELF | flags.MOVE_SELF
+        self._folders: dict[int, str] = {}
+        self._before_sweep: set[int] = set()
+        self.failure: str | None = None
+        self.overflows = 0
+        try:
+            self._inotify = INotify()
+        except OSError as error:
+            raise WatchingFailed(f"No inotify instance is free ({error.strerror}).") from None
+
+    @property
+    def watch_count(self) -> int:
+        return len(self._folders)
+
+    def watch(self, folder: str) -> None:
+        try:
+            self._folders[self._inotify.add_watch(self._root / folder, self._mask)] = folder
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.ENOMEM):
+                self.failure = "The watch limit is reached: raise fs.inotify.max_user_watches."
+
+    def start_sweep(self) -> None:
+        self._before_sweep.update(self._folders)
+        self._folders = {}
+
+    def finish_sweep(self) -> None:
+        """Give up the watches of folders that the sweep no longer entered."""
+        for descriptor in self._before_sweep - self._folders.keys():
+            with suppress(OSError):
+                self._inotify.rm_watch(descriptor)
+        self._before_sweep.clear()
+
+    def drain(self) -> set[str]:
+        """The paths that changed since the last call. The root, an empty path, means all."""
+        paths = set()
+        for event in self._inotify.read(timeout=0):
+            folder = self._folders.get(event.wd)
+            if event.mask & self._flags.Q_OVERFLOW:
+                self.overflows += 1
+                paths.add("")
+            elif event.mask & self._flags.IGNORED:
+                self._folders.pop(event.wd, None)
+            elif folder is not None and not (
+                event.name == ".git" and event.mask & self._flags.ATTRIB
+            ):
+                paths.add("/".join(filter(None, (folder, event.name))))
+        return paths if len(paths) <= MAX_PENDING else {""}
+
+    def wait(self, seconds: float) -> bool:
+        """Block until something has changed or the time is up."""
+        with suppress(OSError, ValueError):  # closed meanwhile
+            return bool(select.select([self._inotify], [], [], seconds)[0])
+        return False
+
+    def close(self) -> None:
+        self._inotify.close()
+
+
+def _file_system(root: Path) -> str:
+    kind, depth = "", 0
+    with suppress(OSError):
+        for line in os.fsdecode(Path("/proc/self/mounts").read_bytes()).splitlines():
+            _, place, name, *_ = line.split(" ")
+            if root.is_relative_to(place.replace("\\040", " ")) and len(place) >= depth:
+                kind, depth = name, len(place)
+    return kind

@@ -1,0 +1,67 @@
+"""How a plugin teaches Kundun a language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Protocol
+
+import attrs
+
+if TYPE_CHECKING:
+    from kundun.facts import Facts, Symbol
+    from kundun.index.reader import File, Index
+
+
+@attrs.frozen(kw_only=True)
+class Language:
+    """A kind of text file.
+
+    patterns:     `*.ext` or a whole file name, in any letter case. The longest match wins.
+    interpreters: programs whose `#!` line marks a file that has no extension.
+    looks_like:   decides from the content between languages that share a pattern.
+    family:       languages that can call each other share one. The default is the name.
+    form:         `code`, `config` (where unquoted values may be secrets) or `prose`.
+    extra:        set on a stand-in, which yields to any pack: the extra that installs that pack,
+                  or empty where there is none.
+    """
+
+    name: str
+    patterns: tuple[str, ...]
+    interpreters: tuple[str, ...] = ()
+    looks_like: Callable[[str], bool] | None = None
+    family: str = attrs.Factory(lambda self: self.name, takes_self=True)
+    form: str = "code"
+    extra: str | None = None
+
+
+class Parser(Protocol):
+    """Pure functions of a file's path and its masked text, whose lines end in LF.
+
+    They run in worker processes and in several threads, and must survive half-typed code.
+    """
+
+    def extract(self, path: str, text: str) -> Facts: ...
+
+    def tokens(self, path: str, text: str, symbol: Symbol | None) -> Iterable[str]:
+        """A definition's tokens, or with None the file's, without comments or layout."""
+
+
+@attrs.frozen(kw_only=True)
+class Extractor:
+    """Finds the facts in one language. A new `version` has its files indexed again.
+
+    `load` is called when the first such file is met, so import the grammar there. It goes to
+    worker processes by pickle: give a module-level function, or a `partial` of one.
+    """
+
+    language: str
+    version: int | str
+    load: Callable[[], Parser]
+
+
+@attrs.frozen(kw_only=True)
+class Resolver:
+    """Maps an import's module, as written in a file, to the project files that it names."""
+
+    family: str
+    resolve: Callable[[Index, File, str], Iterable[File]]

@@ -1,0 +1,48 @@
+"""Plain text for terminals."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+
+def count_of(number: int, noun: str, plural: str = "") -> str:
+    """`1 file`, `1,200 files`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def table(rows: Iterable[Sequence[object]]) -> str:
+    """Rows in aligned columns. None is an empty cell."""
+    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join(
+        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        for row in cells
+    )
+
+
+def outline(reply: Mapping[str, Any]) -> str:
+    """Any reply as indented `key: value` lines, without its empty parts."""
+    return "\n".join(_outline(reply))
+
+
+def _outline(value: Any) -> Iterator[str]:
+    if isinstance(value, Mapping):
+        for key, item in value.items():
+            lines = list(_outline(item))
+            if len(lines) == 1 and not isinstance(item, Mapping | list):
+                yield f"{key}: {lines[0]}"
+            elif lines:
+                yield f"{key}:"
+                yield from (f"  {line}" for line in lines)
+    elif isinstance(value, list):
+        for item in value:
+            yield from (f"{' ' if n else '-'} {line}" for n, line in enumerate(_outline(item)))
+    elif isinstance(value, bool):
+        yield "yes" if value else "no"
+    elif value is not None:
+        yield from str(value).splitlines()
+
+
+def printable(text: str) -> str:
+    """Text without the control characters by which stored text could drive a terminal."""
+    return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", text)

@@ -1,0 +1,1 @@
+"""The three SQLite databases: knowledge, activity and the index."""

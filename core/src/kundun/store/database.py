@@ -1,0 +1,169 @@
+"""A SQLite file that threads and processes share."""
+
+import os
+import threading
+import time
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import apsw
+
+from kundun.errors import KundunError
+from kundun.store.faults import DAMAGE
+
+OPEN_FLAGS = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE
+WAL_BYTES = 4_000_000
+OPEN_SECONDS = 10
+
+
+def connect(path: Path, *, busy_ms: int, synchronous: str) -> apsw.Connection:
+    db = apsw.Connection(str(path), flags=OPEN_FLAGS)
+    try:
+        db.set_busy_timeout(busy_ms)
+        # A deferred transaction that reads and then writes fails at once if another wrote between.
+        db.transaction_mode = "IMMEDIATE"
+        _enter_wal_mode(db)
+        db.execute(
+            f"""
+            PRAGMA foreign_keys = ON;
+            PRAGMA synchronous = {synchronous};
+            PRAGMA journal_size_limit = {WAL_BYTES};
+            """
+        ).fetchall()
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _enter_wal_mode(db: apsw.Connection) -> None:
+    """SQLite skips its busy handler when two processes switch a new file at the same moment."""
+    deadline = time.monotonic() + OPEN_SECONDS
+    while True:
+        try:
+            db.pragma("journal_mode", "WAL")
+            return
+        except apsw.BusyError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def erase(path: Path) -> None:
+    """Empty a database, however damaged, in a way that its other connections survive."""
+    db = apsw.Connection(str(path), flags=OPEN_FLAGS)
+    try:
+        db.set_busy_timeout(OPEN_SECONDS * 1000)
+        with suppress(*DAMAGE, apsw.SQLError):
+            db.execute("SELECT count(*) FROM sqlite_schema").fetchall()  # stays in WAL mode
+        db.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)
+        db.execute("VACUUM")
+    finally:
+        db.close()
+
+
+def identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+class Store:
+    """Gives each thread a connection of its own, opened and prepared on first use."""
+
+    def __init__(self, locate: Callable[[], Path], open: Callable[[Path], apsw.Connection]) -> None:
+        self._locate = locate
+        self._open = open
+        self._thread = threading.local()
+        self._connections: weakref.WeakSet[apsw.Connection] = weakref.WeakSet()
+        self.written = False
+
+    @property
+    def path(self) -> Path:
+        return self._locate()
+
+    @property
+    def db(self) -> apsw.Connection:
+        """This thread's connection. Do not keep it beyond a call."""
+        db: apsw.Connection | None = getattr(self._thread, "db", None)
+        if db is None:
+            path = self.path
+            db = self._open(path)
+            self._thread.db, self._thread.path, self._thread.identity = db, path, identity(path)
+            self._connections.add(db)
+        return db
+
+    @property
+    def in_transaction(self) -> bool:
+        return hasattr(self._thread, "db") and self.db.in_transaction
+
+    @contextmanager
+    def writing(self) -> Iterator[apsw.Connection]:
+        """A write transaction. It may be nested, and is undone if the block raises."""
+        db = self.db
+        with db:
+            yield db
+        self.written = True
+        if self._was_replaced():
+            raise KundunError(
+                "The data folder was replaced during this write, so it was not kept.",
+                "Try again.",
+                code="store_replaced",
+            )
+
+    def record(self, sql: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> int | None:
+        """Write if that is possible now, and return the last row id. For expendable records."""
+        with suppress(apsw.Error, OSError, KundunError), self.writing() as db:
+            db.execute(sql, values).fetchall()
+            return db.last_insert_rowid()
+        return None
+
+    def size_bytes(self) -> int:
+        files = (f"{self.path}{suffix}" for suffix in ("", "-wal"))
+        return sum(os.path.getsize(file) for file in files if os.path.exists(file))
+
+    def shrink_log(self) -> None:
+        """Empty the write-ahead log, unless that would mean waiting for a reader."""
+        db = self.db
+        patience = db.pragma("busy_timeout")
+        db.set_busy_timeout(0)
+        with suppress(apsw.BusyError):
+            db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+        db.set_busy_timeout(patience)
+
+    def damage(self) -> str | None:
+        """What SQLite's own check finds wrong, if anything. It reads the whole file."""
+        if not self.path.exists():
+            return None
+        db = apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READWRITE)
+        try:
+            db.set_busy_timeout(OPEN_SECONDS * 1000)
+            verdict = str(db.execute("PRAGMA quick_check(1)").get)
+        except (*DAMAGE, apsw.SQLError) as error:
+            verdict = str(error)
+        finally:
+            db.close()
+        return None if verdict == "ok" else verdict
+
+    def _was_replaced(self) -> bool:
+        return hasattr(self._thread, "db") and identity(self._thread.path) != self._thread.identity
+
+    def reopen_if_replaced(self) -> None:
+        if self._was_replaced():
+            self.release()
+
+    def release(self) -> None:
+        """Close this thread's connection."""
+        if db := vars(self._thread).pop("db", None):
+            db.close(force=True)
+
+    def close(self) -> None:
+        for db in list(self._connections):
+            with suppress(apsw.Error):
+                db.close(force=True)
+        self._thread = threading.local()

@@ -1,0 +1,151 @@
+"""Where a project's databases live, and how each is opened and healed."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import apsw
+
+from kundun.errors import KundunError
+from kundun.git import repository_at
+from kundun.paths import DATA_FOLDER, inside
+from kundun.store.database import Store, connect, erase
+from kundun.store.faults import DAMAGE, DamagedBlob, DamagedStore, NewerStore
+from kundun.store.migrations import migrate, pending, steps_for
+from kundun.store.snapshots import Snapshots, copy_database
+
+if TYPE_CHECKING:
+    from kundun.project import Project
+
+PATIENT_MS = 60_000
+HASTY_MS = 200
+KEPT_MIGRATION_COPIES = 5
+
+
+class Stores:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.knowledge = Store(self._knowledge_path, self._open_knowledge)
+        self.activity = Store(self._activity_path, self._open_activity)
+        # Readers hold a snapshot for a whole call, so writing needs connections of its own.
+        self.index_reader = Store(self._index_path, self._open_index)
+        self.index_writer = Store(self._index_path, self._open_index)
+        self._all = (self.knowledge, self.activity, self.index_reader, self.index_writer)
+
+    @cached_property
+    def main_root(self) -> Path:
+        """The folder whose `.kundun/` has the knowledge: the main worktree, for a linked one."""
+        repository = repository_at(self._project.root)
+        if repository is None or not repository.is_linked_worktree:
+            return self._project.root
+        common = repository.common_folder
+        return common.parent if common.name == ".git" else common
+
+    @property
+    def snapshots(self) -> Snapshots:
+        return Snapshots(self._project.user_folder / "snapshots")
+
+    def data_path(self, *parts: str, root: Path | None = None) -> Path:
+        root = root or self._project.root
+        path = inside(root, DATA_FOLDER, *parts)
+        marker = root / DATA_FOLDER / ".gitignore"
+        if not os.path.lexists(marker):
+            marker.parent.mkdir(exist_ok=True)
+            marker.write_text("*\n")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def _index_path(self) -> Path:
+        return self.data_path("cache", "index.sqlite")
+
+    def _activity_path(self) -> Path:
+        return self.data_path("runtime", "activity.sqlite")
+
+    def _knowledge_path(self) -> Path:
+        configured = self._project.config.core.database_path
+        path = Path(
+            os.path.normpath(self.main_root / os.path.expanduser(configured.replace("\\", "/")))
+        )
+        if path.parent.is_relative_to(self.main_root / DATA_FOLDER):
+            parts = path.relative_to(self.main_root / DATA_FOLDER).parts
+            return self.data_path(*parts, root=self.main_root)
+        self._project.consent.require("databasePath", configured, "write outside `.kundun/`")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def _open_knowledge(self, path: Path) -> apsw.Connection:
+        project = self._project
+        if not path.exists() and self.snapshots.all():
+            project.note(
+                "This project's knowledge store is gone, and a snapshot of it exists. "
+                "`kundun doctor --restore` brings it back."
+            )
+        steps = steps_for(project.plugins, "knowledge")
+        try:
+            db = connect(path, busy_ms=PATIENT_MS, synchronous="FULL")
+            if pending(db, steps) and db.execute("SELECT count(*) FROM sqlite_schema").get:
+                self._copy_before_migrating(db)
+            migrate(db, steps, project.plugins, project.timestamp())
+        except DAMAGE:
+            raise DamagedStore(path) from None
+        return db
+
+    def _copy_before_migrating(self, db: apsw.Connection) -> None:
+        moment = self._project.timestamp().replace(":", "")
+        copy = self.data_path("snapshots", f"before-migration-{moment}.sqlite", root=self.main_root)
+        copy_database(db, copy)
+        # The oldest stays: a step that keeps failing must not push out the original.
+        for old in sorted(copy.parent.glob("before-migration-*"))[1:-KEPT_MIGRATION_COPIES]:
+            old.unlink(missing_ok=True)
+
+    def _open_activity(self, path: Path) -> apsw.Connection:
+        project = self._project
+
+        def prepared() -> apsw.Connection:
+            db = connect(path, busy_ms=PATIENT_MS, synchronous="NORMAL")
+            migrate(
+                db, steps_for(project.plugins, "activity"), project.plugins, project.timestamp()
+            )
+            db.set_busy_timeout(HASTY_MS)
+            return db
+
+        try:
+            return prepared()
+        except (*DAMAGE, NewerStore):
+            erase(path)
+            return prepared()
+
+    def _open_index(self, path: Path) -> apsw.Connection:
+        return connect(path, busy_ms=PATIENT_MS, synchronous="NORMAL")
+
+    def reopen_replaced(self) -> None:
+        for store in self._all:
+            store.reopen_if_replaced()
+
+    def heal(self, error: Exception) -> bool:
+        """After SQLite met damage: empty whichever expendable store has it, and say if one did."""
+        healed = False
+        for name, store in (("activity", self.activity), ("index", self.index_reader)):
+            unreadable = isinstance(error, DamagedBlob) and store is self.index_reader
+            if damage := str(error) if unreadable else store.damage():
+                for each in self._all:
+                    each.release()
+                erase(store.path)
+                self._project.report(name, f"It was damaged and is rebuilt: {damage}", "warning")
+                healed = True
+        return healed
+
+    def after_call(self) -> None:
+        if self.knowledge.written:
+            self.knowledge.written = False
+            try:
+                self.snapshots.take(self.knowledge.db, self._project.timestamp()[:10])
+            except (OSError, apsw.Error, KundunError) as error:
+                self._project.report("snapshots", f"No snapshot was taken: {error}", "warning")
+
+    def close(self) -> None:
+        for store in self._all:
+            store.close()

@@ -1,0 +1,18 @@
+"""Bytes to text."""
+
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
+
+SNIFF_BYTES = 8000  # as far as git looks
+
+
+def decode(raw: bytes) -> str:
+    """A file as people save it (UTF-8, UTF-16, Windows-1252, a BOM), with LF line ends."""
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def is_binary(raw: bytes) -> bool:
+    wide_text = raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE))
+    return not wide_text and b"\0" in raw[:SNIFF_BYTES]

@@ -1,0 +1,1 @@
+"""Client set-up and hooks for coding agents."""

@@ -1,0 +1,1 @@
+"""Summaries, task context, briefs and hand-offs."""

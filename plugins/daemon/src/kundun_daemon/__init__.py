@@ -1,0 +1,1 @@
+"""The local HTTP API and its timers."""

@@ -1,0 +1,1 @@
+"""The Control Center's window and tray icon."""

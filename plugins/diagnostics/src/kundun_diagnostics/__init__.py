@@ -1,0 +1,1 @@
+"""Runs diagnostics rules and stores their findings."""

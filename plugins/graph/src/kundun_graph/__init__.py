@@ -1,0 +1,1 @@
+"""Symbols, references, impact and the repository map."""

@@ -1,0 +1,1 @@
+"""Change checks and alerts against known mistakes."""

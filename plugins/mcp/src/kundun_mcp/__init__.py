@@ -1,0 +1,1 @@
+"""Serves operations as MCP tools, resources and prompts."""

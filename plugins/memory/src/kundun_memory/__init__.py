@@ -1,0 +1,1 @@
+"""Memories that are tied to the code they are about."""

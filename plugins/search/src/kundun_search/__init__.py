@@ -1,0 +1,1 @@
+"""Ranked and exact code search."""

@@ -1,0 +1,1 @@
+"""Shares memories with a team over git."""

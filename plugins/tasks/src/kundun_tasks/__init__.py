@@ -1,0 +1,1 @@
+"""Tasks, blockers and claims."""

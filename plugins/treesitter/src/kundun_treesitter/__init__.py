@@ -1,0 +1,1 @@
+"""What the tree-sitter language packs share."""
