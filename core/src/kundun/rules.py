@@ -1,15 +1,14 @@
 """How a plugin declares a diagnostics rule."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import attrs
 
 Severity = Literal["info", "warning", "error", "critical"]
 
 
-@attrs.frozen(kw_only=True)
-class Document:
+class Document(NamedTuple):
     """A file to check: its masked text, whose lines end in LF."""
 
     path: str
@@ -17,9 +16,8 @@ class Document:
     text: str
 
 
-@attrs.frozen
-class Place:
-    """Where a rule found something. Both count from 1."""
+class Place(NamedTuple):
+    """Where a rule found something. Both count from 1, the column in characters."""
 
     line: int
     column: int = 1
@@ -27,7 +25,15 @@ class Place:
 
 @attrs.frozen(kw_only=True)
 class Rule:
-    """A heuristic, with code that it flags and code that it allows."""
+    """A heuristic, with code that it flags and code that it allows.
+
+    code:     unique, such as `sql/missing-where`. Users name it in the config and in comments.
+    message:  one sentence that reads as a suggestion. `reason` says why, and `mend` what to do.
+    find:     a pure function. It must survive half-typed code, and may run in any thread.
+    flags:    examples, like `allows`. Each is the text of a file in the first of `languages`, or
+              a path and a text. `kundun.testing.wrong_examples` runs them.
+    version:  a new one has files checked again, as does a new release of the rule's plugin.
+    """
 
     code: str
     languages: tuple[str, ...]
@@ -36,6 +42,6 @@ class Rule:
     reason: str
     mend: str
     find: Callable[[Document], Iterable[Place]]
-    flags: tuple[str, ...]
-    allows: tuple[str, ...]
+    flags: tuple[str | tuple[str, str], ...]
+    allows: tuple[str | tuple[str, str], ...]
     version: int = 1

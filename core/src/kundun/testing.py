@@ -1,4 +1,4 @@
-"""pytest fixtures for plugin authors. Enable them with `-p kundun.testing`."""
+"""For plugin authors: the runner of rule examples, and pytest fixtures (`-p kundun.testing`)."""
 
 import json
 import os
@@ -13,9 +13,12 @@ import pytest
 
 from kundun.calls import Caller
 from kundun.host import Host
+from kundun.index.languages import Languages
+from kundun.languages import Language
 from kundun.paths import CONFIG_FILE, ROOT_VARIABLE
 from kundun.plugins import Plugins
 from kundun.replies import Reply, to_json
+from kundun.rules import Document, Rule
 
 Files = Mapping[str, str | bytes]
 
@@ -98,6 +101,28 @@ class Sandbox:
 
     def close(self) -> None:
         self.host.close()
+
+
+def installed_rules() -> list[Rule]:
+    """The rules of every installed plugin."""
+    return Plugins().collect("kundun_rules", Rule)
+
+
+def wrong_examples(rule: Rule) -> list[str]:
+    """The examples that a rule gets wrong, each marked as `missed` or as a `false alarm`."""
+    languages = Languages(Plugins().collect("kundun_languages", Language), (), {})
+
+    def is_flagged(example: str | tuple[str, str]) -> bool:
+        if isinstance(example, str):
+            return any(rule.find(Document("example", rule.languages[0], example)))
+        path, text = example
+        language = languages.detect(path, text)
+        if language is None or language.name not in rule.languages:
+            raise ValueError(f"{rule.code} is never run on a file named {path}.")
+        return any(rule.find(Document(path, language.name, text)))
+
+    missed = [f"missed: {one}" for one in rule.flags if not is_flagged(one)]
+    return missed + [f"false alarm: {one}" for one in rule.allows if is_flagged(one)]
 
 
 @pytest.fixture(scope="session", autouse=True)

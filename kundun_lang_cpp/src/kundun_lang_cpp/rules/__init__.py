@@ -1,0 +1,5 @@
+"""The diagnostics rules of this pack."""
+
+from kundun.api import Rule
+
+RULES: tuple[Rule, ...] = ()
