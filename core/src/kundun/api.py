@@ -22,7 +22,7 @@ from kundun.masking import MASK, mask_secrets
 from kundun.operations import Command, Operation, Prompt, Resource, ToolSet
 from kundun.paging import limit_param, offset_param, page
 from kundun.parameters import NoParameters, Parameter, json_schema, param, parameters_of
-from kundun.paths import NoProject, user_folder
+from kundun.paths import NoProject, own_command, user_folder
 from kundun.plugins import PluginFailure, Plugins
 from kundun.project import Project, timestamp
 from kundun.providers import AnalysedFile, Hit, IndexRows, SearchProvider, SearchQuery
@@ -135,6 +135,7 @@ __all__ = [
     "offset_param",
     "ordinal_of",
     "outline",
+    "own_command",
     "page",
     "param",
     "parameters_of",

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import sys
 from pathlib import Path
 
 from kundun.errors import InvalidArgument, KundunError
@@ -73,3 +74,11 @@ def user_folder() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("kundun", appauthor=False)
+
+
+def own_command() -> list[str]:
+    """The command line that starts this Kundun from any folder, without PATH."""
+    if getattr(sys, "frozen", False):
+        return [sys.executable]
+    # Without -P, Python would import modules from the current folder: the project's code.
+    return [sys.executable, "-P", "-m", "kundun"]

@@ -1,7 +1,9 @@
 """Find plugins and call their hooks. No other module talks to pluggy."""
 
+import sys
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, TypeVar
 
@@ -23,6 +25,12 @@ class PluginFailure:
     reason: str
 
 
+def _stdout_kept_clean() -> AbstractContextManager[object]:
+    """What a plugin prints as it is imported must not end up in JSON or on an MCP wire."""
+    is_main = threading.current_thread() is threading.main_thread()
+    return redirect_stdout(sys.stderr) if is_main else nullcontext()
+
+
 class Plugins:
     """The plugins of this process. One that fails is left out and remembered by name."""
 
@@ -35,7 +43,7 @@ class Plugins:
         self._manager.register(builtin, CORE)
         for entry in sorted(entry_points(group="kundun"), key=lambda entry: entry.name):
             self._entry_points.setdefault(entry.name, entry)
-            with self.isolated(entry.name, "loading"):
+            with self.isolated(entry.name, "loading"), _stdout_kept_clean():
                 self._register(entry.load(), entry.name)
         for name, plugin in (extra or {}).items():
             with self.isolated(name, "loading"):
@@ -128,7 +136,7 @@ class Plugins:
         key = (implementation.plugin_name, hook)
         if key not in self._declared:
             declared: list[Any] = []
-            with self.isolated(*key):
+            with self.isolated(*key), _stdout_kept_clean():
                 result: Any = implementation.function()
                 declared = list(result or ())
             self._declared.setdefault(key, declared)

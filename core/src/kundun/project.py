@@ -66,6 +66,11 @@ class Project:
     def name(self) -> str:
         return self.config.core.project_name or self.root.name
 
+    @property
+    def is_in_use(self) -> bool:
+        """Whether Kundun has kept anything here. Asking creates nothing."""
+        return (self.stores.main_root / paths.DATA_FOLDER).is_dir()
+
     def relative(self, path: str) -> str:
         """A path that a user gave, as replies spell it. One outside the root is refused."""
         return paths.relative_to_root(self.root, path)

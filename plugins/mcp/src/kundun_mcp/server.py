@@ -1,0 +1,197 @@
+"""The MCP server, for any transport and both protocol generations."""
+
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
+
+import anyio
+from mcp import MCPError, UriTemplate, types
+from mcp.server import Server, ServerRequestContext
+
+from kundun.api import (
+    Caller,
+    Host,
+    KundunError,
+    Prompt,
+    Reply,
+    Resource,
+    ToolSet,
+    __version__,
+    explain,
+    to_json,
+)
+from kundun_mcp.callers import caller_of
+from kundun_mcp.instructions import instructions
+from kundun_mcp.projects import ServedProjects
+from kundun_mcp.tools import DOTTED_PREFIX, ROOT_ARGUMENT, as_tool, in_set
+from kundun_mcp.updates import Updates
+
+T = TypeVar("T")
+Context = ServerRequestContext[Any]
+JSON = "application/json"
+
+
+def build_server(
+    host: Host,
+    *,
+    tools: ToolSet = "standard",
+    dotted_names: bool = False,
+    projects: ServedProjects | None = None,
+) -> Server[Any]:
+    """A server for the host's project. It starts, and explains itself, even if that is unusable."""
+    handlers = Handlers(host, projects or ServedProjects(host), tools, dotted_names)
+    return Server(
+        "kundun",
+        version=__version__,
+        instructions=handlers.instructions(),
+        lifespan=handlers.lifespan,
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_resources=handlers.list_resources,
+        on_list_resource_templates=handlers.list_templates,
+        on_read_resource=handlers.read_resource,
+        on_subscribe_resource=handlers.subscribe,
+        on_unsubscribe_resource=handlers.unsubscribe,
+        on_subscriptions_listen=handlers.updates.listen,
+        on_list_prompts=handlers.list_prompts,
+        on_get_prompt=handlers.get_prompt,
+    )
+
+
+async def _in_thread(function: Callable[..., T], *arguments: object) -> T:
+    # Abandoned on cancellation, so that a long scan cannot keep the server from exiting.
+    return await anyio.to_thread.run_sync(function, *arguments, abandon_on_cancel=True)
+
+
+class Handlers:
+    def __init__(self, host: Host, projects: ServedProjects, tools: ToolSet, dotted: bool) -> None:
+        self._host = host
+        self._projects = projects
+        self._listed = [one for one in host.operations() if in_set(one, tools)]
+        self._dotted = dotted
+        self.updates = Updates(host)
+
+    def instructions(self) -> str:
+        problem = None
+        try:
+            self._projects.choose().config  # noqa: B018 - reading it is what checks it
+        except KundunError as error:
+            problem = None if self._projects.roots else str(error)
+        return instructions({one.name for one in self._listed}, self._projects.roots, problem)
+
+    @asynccontextmanager
+    async def lifespan(self, _: Server[Any]) -> AsyncIterator[None]:
+        try:
+            async with anyio.create_task_group() as self._background:
+                self._background.start_soon(self.updates.follow)
+                yield
+                self._background.cancel_scope.cancel()
+        finally:
+            self._projects.close()
+
+    # Tools
+
+    async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
+        # Every client asks this as it connects, so it is where a session and indexing begin.
+        self._background.start_soon(_in_thread, self._greet, caller_of(context))
+        several = bool(self._projects.roots)
+        tools = [as_tool(one, dotted=self._dotted, choose_root=several) for one in self._listed]
+        return types.ListToolsResult(tools=tools)
+
+    def _greet(self, caller: Caller) -> None:
+        with suppress(KundunError, OSError):  # a call will explain
+            self._projects.enter(self._projects.choose(), caller)
+
+    async def call_tool(
+        self, context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        name = params.name.removeprefix(DOTTED_PREFIX)
+        reply = await _in_thread(
+            self._answer, name, params.arguments or {}, caller_of(context), True
+        )
+        content = types.TextContent(text=to_json(reply))
+        return types.CallToolResult(content=[content], is_error=not reply["ok"])
+
+    def _answer(self, name: str, given: Mapping[str, Any], caller: Caller, is_tool: bool) -> Reply:
+        arguments = dict(given)
+        try:
+            if is_tool and self._host.operation(name, local=False).tools is None:
+                raise KundunError(
+                    f"`{name}` is not an MCP tool.",
+                    "Use the command line.",
+                    code="unknown_operation",
+                )
+            project = self._projects.choose(arguments.pop(ROOT_ARGUMENT, None))
+            self._projects.enter(project, caller)
+            return project.dispatch(name, arguments, caller).reply
+        except Exception as error:
+            return explain(error).reply()
+
+    # Resources
+
+    def _resources(self, *, templates: bool) -> list[Resource]:
+        declared = self._host.plugins.collect("kundun_resources", Resource)
+        return [one for one in declared if ("{" in one.uri) == templates]
+
+    async def list_resources(self, *_: object) -> types.ListResourcesResult:
+        resources = [
+            types.Resource(uri=one.uri, name=one.name, description=one.description, mime_type=JSON)
+            for one in self._resources(templates=False)
+        ]
+        return types.ListResourcesResult(resources=resources)
+
+    async def list_templates(self, *_: object) -> types.ListResourceTemplatesResult:
+        templates = [
+            types.ResourceTemplate(
+                uri_template=one.uri, name=one.name, description=one.description, mime_type=JSON
+            )
+            for one in self._resources(templates=True)
+        ]
+        return types.ListResourceTemplatesResult(resource_templates=templates)
+
+    async def read_resource(
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        for resource in self._host.plugins.collect("kundun_resources", Resource):
+            if (variables := UriTemplate.parse(resource.uri).match(params.uri)) is not None:
+                break
+        else:
+            raise MCPError(types.INVALID_PARAMS, f"There is no resource {params.uri[:200]}.")
+        arguments = {**resource.arguments, **variables}
+        reply = await _in_thread(
+            self._answer, resource.operation, arguments, caller_of(context), False
+        )
+        if not reply["ok"]:
+            raise MCPError(types.INVALID_PARAMS, reply["error"]["message"], reply["error"])
+        text = types.TextResourceContents(uri=params.uri, mime_type=JSON, text=to_json(reply))
+        return types.ReadResourceResult(contents=[text])
+
+    async def subscribe(
+        self, context: Context, params: types.SubscribeRequestParams
+    ) -> types.EmptyResult:
+        await self.updates.subscribe(caller_of(context).session_id, params.uri, context.session)
+        return types.EmptyResult()
+
+    async def unsubscribe(
+        self, context: Context, params: types.UnsubscribeRequestParams
+    ) -> types.EmptyResult:
+        self.updates.unsubscribe(caller_of(context).session_id, params.uri)
+        return types.EmptyResult()
+
+    # Prompts
+
+    async def list_prompts(self, *_: object) -> types.ListPromptsResult:
+        declared = self._host.plugins.collect("kundun_prompts", Prompt)
+        prompts = [types.Prompt(name=one.name, description=one.description) for one in declared]
+        return types.ListPromptsResult(prompts=prompts)
+
+    async def get_prompt(
+        self, _: Context, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        for prompt in self._host.plugins.collect("kundun_prompts", Prompt):
+            if prompt.name == params.name:
+                message = types.PromptMessage(
+                    role="user", content=types.TextContent(text=prompt.text)
+                )
+                return types.GetPromptResult(description=prompt.description, messages=[message])
+        raise MCPError(types.INVALID_PARAMS, f"There is no prompt `{params.name[:80]}`.")
