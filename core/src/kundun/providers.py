@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
@@ -45,30 +45,44 @@ class IndexRows:
 
 @attrs.frozen(kw_only=True)
 class SearchQuery:
-    """A question about the code or, with `documents`, about those texts by their ids."""
+    """A question about the code or, with `documents`, about those texts by their ids.
+
+    limit:    how many hits the caller will use. A provider may return more.
+    file_ids: the only files that may answer, where the caller set a filter.
+    per_file: how many hits of one file the caller can use, where there is a cap.
+    """
 
     text: str
     limit: int
-    language: str | None = None
-    path: str | None = None
+    file_ids: Set[int] | None = None
+    per_file: int | None = None
     documents: Callable[[], Mapping[int, str]] | None = None
 
 
-@attrs.frozen(kw_only=True)
-class Hit:
-    """A chunk's id or a document's, with a score that rises with relevance."""
+class Hit(NamedTuple):
+    """A chunk's id or a document's, with a positive score that rises with relevance.
+
+    `signals` names the parts that add up to the score.
+    """
 
     id: int
     score: float
-    signals: Mapping[str, float] = attrs.Factory(dict)
+    signals: Mapping[str, float] | None = None
 
 
 @attrs.frozen(kw_only=True)
 class SearchProvider:
-    """A ranked search over a `corpus`. Scores are normalised, weighted and summed."""
+    """A ranked search over a `corpus`: "code" or "memories".
+
+    Each provider's scores are divided by its best, multiplied by its `weight`, and summed. One
+    that raises is left out and named in a note.
+
+    fallback_for: the provider that must find nothing before this one is asked.
+    """
 
     name: str
     corpus: str = "code"
     search: Callable[[Project, SearchQuery], Iterable[Hit]]
     weight: float = 1.0
+    fallback_for: str | None = None
     rows: IndexRows | None = None

@@ -1,0 +1,53 @@
+"""Narrow a search to a language or a path."""
+
+from typing import Any
+
+from kundun.api import Project, did_you_mean
+
+
+def allowed_files(project: Project, language: str | None, path: str | None) -> set[int] | None:
+    """The ids of the files that pass, or None when all do. A note explains an empty set."""
+    allowed = None
+    if language:
+        allowed = _in_language(project, language.strip().lower())
+    if path and (relative := project.relative(path)) not in ("", "."):
+        below = _at_path(project, relative)
+        if allowed and below and allowed.isdisjoint(below):
+            project.note(f"No {language} file is in `{relative}`.")
+        allowed = below if allowed is None else allowed & below
+    return allowed
+
+
+def _column(project: Project, query: str, *values: str) -> set[Any]:
+    return {value for (value,) in project.index.db.execute(query, values)}
+
+
+def _in_language(project: Project, language: str) -> set[int]:
+    """By a language's name or, failing that, by an ending such as `py`."""
+    found = _column(project, "SELECT id FROM files WHERE language = ?", language) or _column(
+        project,
+        "SELECT id FROM files WHERE lower(substr(relative_path, -length(?1))) = ?1",
+        "." + language.lstrip("."),
+    )
+    if not found:
+        known = sorted(_column(project, "SELECT language FROM files WHERE language IS NOT NULL"))
+        advice = did_you_mean(language, known) or f"There are: {', '.join(known) or 'none'}."
+        project.note(f"No indexed file is in the language `{language}`. {advice}")
+    return found
+
+
+def _at_path(project: Project, path: str) -> set[int]:
+    """A file, a folder or, failing those, a glob that may start at any depth."""
+    found = _column(
+        project,
+        """SELECT id FROM files
+            WHERE relative_path = ?1 OR (relative_path >= ?1 || '/' AND relative_path < ?1 || '0')""",
+        path,
+    ) or _column(
+        project,
+        "SELECT id FROM files WHERE '/' || relative_path || '/' GLOB '*/' || ? || '/*'",
+        path.replace("**/", "*"),
+    )
+    if not found:
+        project.note(f"No indexed file is in `{path}`. Give a folder, a file or a glob.")
+    return found

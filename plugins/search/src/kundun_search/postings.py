@@ -1,0 +1,63 @@
+"""Read the search tables."""
+
+import json
+import weakref
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import apsw
+
+from kundun_search.rows import NUMBERS
+
+Positions = list[list[int]]
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+_prepared: weakref.WeakSet[apsw.Connection] = weakref.WeakSet()
+
+
+class Bounds(NamedTuple):
+    """The term position at which each chunk and each name ends, and the chunk of each name."""
+
+    chunk_ends: Sequence[int]
+    name_ends: Sequence[int]
+    name_chunks: Sequence[int]
+
+
+def any_of(terms: Iterable[str]) -> str:
+    """An FTS5 query. A term holds no ASCII punctuation, so quotes make it plain text."""
+    return " OR ".join(f'"{term}"' for term in terms)
+
+
+def all_of(terms: Iterable[str]) -> str:
+    return " ".join(f'"{term}"' for term in terms)
+
+
+def files_with(db: apsw.Connection, table: str, match: str) -> list[int]:
+    # One JSON value crosses into Python several times faster than a row for each file.
+    found = db.execute(f"SELECT json_group_array(rowid) FROM {table}(?)", (match,)).get
+    file_ids: list[int] = json.loads(found)
+    return file_ids
+
+
+def positions_in(
+    db: apsw.Connection, table: str, match: str, file_ids: list[int]
+) -> dict[int, Positions]:
+    """For those of the files that match, where each phrase of the query stands."""
+    if db not in _prepared:
+        db.register_fts5_function("positions", _positions)
+        _prepared.add(db)
+    # The plus makes this one pass over the terms' lists, not a new search for each file.
+    query = f"SELECT rowid, positions({table}) FROM {table}(?) WHERE +rowid {AMONG}"
+    return dict(db.execute(query, (match, json.dumps(file_ids))))
+
+
+def _positions(row: apsw.FTS5ExtensionApi) -> Any:
+    return apsw.pyobject([row.phrase_column_offsets(n, 0) for n in range(row.phrase_count)])
+
+
+def bounds_of(db: apsw.Connection, file_ids: list[int]) -> dict[int, Bounds]:
+    rows: Any = db.execute(
+        f"SELECT * FROM search_bounds WHERE file_id {AMONG}", (json.dumps(file_ids),)
+    )
+    return {file_id: Bounds(*(array(NUMBERS, one) for one in blobs)) for file_id, *blobs in rows}

@@ -1,0 +1,110 @@
+"""Turn text into search terms. Files and questions go through the same steps."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+
+import apsw
+
+CACHED_WORDS = 200_000
+LONGEST_TERM = 64
+WORD_BYTES = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts that join words or their particles.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af"
+STOP_WORDS = frozenset(
+    """an and are as at be been but by can could did do does for from had has have how if in into
+    is it its me my of on or our self should so than that the their them then there these they
+    this those to us was we were what when where which who why will with would you your
+    """.split()
+)
+
+find_parts = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
+
+
+def words_in(text: str) -> list[bytes]:
+    """Runs of letters, digits and underscores. `terms_of` cuts them further beyond ASCII."""
+    return text.encode(errors="replace").translate(WORD_BYTES).split()
+
+
+def terms_of(text: str) -> bytes:
+    """The terms of a text, each followed by a space: `getUsers` gives `getus get user `."""
+    return b"".join(map(_TERMS.__getitem__, words_in(text)))
+
+
+def term_list(text: str) -> list[str]:
+    return terms_of(text).decode().split()
+
+
+def parts_of(text: str) -> list[str]:
+    """The terms of a text, without those that stand for a whole identifier."""
+    found = (_TERMS[word].decode().split() for word in words_in(text))
+    return [part for terms in found for part in (terms[1:] if is_compound(terms) else terms)]
+
+
+def is_compound(terms: list[str]) -> bool:
+    """Whether one word's terms are an identifier followed by its parts."""
+    return len(terms) > 1 and len(terms[0]) > len(terms[1]) and terms[0].isascii()
+
+
+class _Terms(dict[bytes, bytes]):
+    """Each word's terms. A scan meets the same words millions of times."""
+
+    def __missing__(self, word: bytes) -> bytes:
+        if len(self) > CACHED_WORDS:
+            self.clear()
+        text = word.decode()
+        terms = _ascii_terms(text) if word.isascii() else list(_unicode_terms(text))
+        joined = (" ".join(terms) + " ").encode() if terms else b""
+        if len(word) <= LONGEST_TERM:
+            self[word] = joined
+        return joined
+
+
+_TERMS = _Terms()
+
+
+def _ascii_terms(word: str) -> list[str]:
+    parts = find_parts(word)
+    if len(parts) > 1:
+        parts.insert(0, "".join(parts))
+    kept = [
+        part
+        for part in map(str.lower, parts)
+        if 1 < len(part) <= LONGEST_TERM and part not in STOP_WORDS
+    ]
+    stems: list[str] = _stemmer()(
+        " ".join(kept).encode(),
+        apsw.FTS5_TOKENIZE_DOCUMENT,
+        None,
+        include_offsets=False,
+        include_colocated=False,
+    )  # type: ignore[assignment]
+    return stems
+
+
+def _unicode_terms(word: str) -> Iterator[str]:
+    accents, pieces = _unicode_patterns()
+    plain = unicodedata.normalize("NFC", accents.sub("", unicodedata.normalize("NFKD", word)))
+    for run, other in pieces.findall(plain):
+        if run:  # With no spaces to go by, every two neighbours are a term.
+            yield from (run[at : at + 2] for at in range(max(1, len(run) - 1)))
+        elif other.isascii():
+            yield from _ascii_terms(other)
+        elif (folded := other.casefold()).isascii():
+            yield from _ascii_terms(folded)
+        else:
+            yield from (part[:LONGEST_TERM] for part in folded.split("_") if len(part) > 1)
+
+
+@cache
+def _unicode_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Compiled on first need, because wide character ranges cost milliseconds."""
+    indic_marks = "\u0900-\u0963\u0966-\u0dff"
+    pieces = rf"([{UNSPACED}]+)|((?:[^\W{UNSPACED}]+|[{indic_marks}])+)"
+    return re.compile("[\u0300-\u036f]"), re.compile(pieces)
+
+
+@cache
+def _stemmer() -> apsw.FTS5Tokenizer:
+    return apsw.Connection(":memory:").fts5_tokenizer("porter", ["ascii"])

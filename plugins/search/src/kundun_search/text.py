@@ -1,0 +1,134 @@
+"""Find text as it is written: for `--exact`, `--regex`, and when no word of a question is known."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Iterator, Set
+from itertools import islice
+from math import prod
+from typing import Any, NamedTuple
+
+from kundun.api import File, Hit, Index, InvalidArgument, Project, SearchQuery
+from kundun_search.chunks import chunk_id_at
+from kundun_search.postings import AMONG, all_of, files_with
+from kundun_search.question import MOST_TERMS, ROLE_WEIGHTS
+from kundun_search.terms import term_list, words_in
+
+SECONDS = 5.0
+MOST_REPEATS = 100_000
+FALLBACK_MATCHES = 2_000
+
+# Given a text, where to start and the seconds left: where the next match begins, or -1.
+Finder = Callable[[str, int, float], int]
+
+
+class Needle(NamedTuple):
+    """What to look for, and terms that a file must have for a look to be worth it."""
+
+    find: Finder
+    terms: list[str]
+
+
+class Match(NamedTuple):
+    file: File
+    line: int
+    column: int
+
+
+def exact(literal: str) -> Needle:
+    literal = literal.replace("\r\n", "\n")
+    inner_words = words_in(f"x{literal}x")[1:-1]  # the outer two may be ends of longer words
+    terms = term_list(b" ".join(inner_words).decode())
+    return Needle(lambda text, start, _: text.find(literal, start), terms[:MOST_TERMS])
+
+
+def any_case(literal: str) -> Needle:
+    pattern = re.compile(re.escape(literal), re.IGNORECASE)
+    lowered = literal.lower()
+
+    def find(text: str, start: int, _: float) -> int:
+        # Ruling a file out this way is ten times as fast as the pattern.
+        found = (start or lowered in text.lower()) and pattern.search(text, start)
+        return found.start() if found else -1
+
+    return Needle(find, [])
+
+
+def regular(expression: str) -> Needle:
+    import regex  # type: ignore[import-untyped]  # unlike `re`, it can be stopped
+
+    if _repeats(expression) > MOST_REPEATS:
+        raise InvalidArgument(
+            f"The pattern repeats something more than {MOST_REPEATS:,} times.",
+            "Use `+` or `*` in place of the counts.",
+        )
+    try:
+        pattern = regex.compile(expression, regex.MULTILINE, cache_pattern=False)
+    except Exception as error:  # bad flags and deep nesting raise other kinds than `regex.error`
+        raise InvalidArgument(
+            f"The pattern is not a regular expression: {error}.",
+            "Escape its punctuation with `\\`, or search with `--exact`.",
+        ) from None
+
+    def find(text: str, start: int, seconds: float) -> int:
+        found = pattern.search(text, start, timeout=seconds, concurrent=True)
+        return found.start() if found else -1
+
+    return Needle(find, [])
+
+
+def _repeats(expression: str) -> int:
+    """At most how often the compiler would unroll a part. No time limit covers compiling."""
+    counts = re.findall(r"(\)?)\s*\{\s*([0-9]{1,30})", expression)
+    groups = prod(max(1, int(count)) for closing, count in counts if closing)
+    return groups * max([1, *(int(count) for closing, count in counts if not closing)])
+
+
+def matches(project: Project, needle: Needle, file_ids: Set[int] | None) -> Iterator[Match]:
+    """The first match of each line, in source files first, until time runs out."""
+    index, deadline = project.index, time.monotonic() + SECONDS
+    for file in _files(index, needle, file_ids):
+        try:
+            yield from _matches_in(file, index.text(file), needle.find, deadline)
+        except (TimeoutError, MemoryError):
+            project.note(
+                f"The search was stopped at {file.path}, so matches may be missing: it may take "
+                f"{SECONDS:g} s. Simplify the pattern, or narrow it with `path` or `language`."
+            )
+            return
+
+
+def _files(index: Index, needle: Needle, file_ids: Set[int] | None) -> Iterator[File]:
+    if needle.terms:
+        holders = set(files_with(index.db, "search_text", all_of(needle.terms)))
+        file_ids = holders if file_ids is None else holders & file_ids
+    rows: Any = index.db.execute(
+        f"SELECT id, role FROM files WHERE ? OR id {AMONG} ORDER BY relative_path",
+        (file_ids is None, json.dumps(list(file_ids or ()))),
+    )
+    for file_id, _ in sorted(rows, key=lambda row: -ROLE_WEIGHTS[row[1]]):
+        if file := index.file_by_id(file_id):
+            yield file
+
+
+def _matches_in(file: File, text: str, find: Finder, deadline: float) -> Iterator[Match]:
+    line, start = 1, 0
+    while start < len(text):
+        if (seconds := deadline - time.monotonic()) <= 0:
+            raise TimeoutError
+        at = find(text, start, seconds)
+        line += text.count("\n", start, max(at, start))
+        if at < 0 or line > file.line_count:
+            return
+        yield Match(file, line, at - text.rfind("\n", 0, at) - 1)
+        line, start = line + 1, text.find("\n", at) + 1 or len(text)
+
+
+def search(project: Project, query: SearchQuery) -> Iterator[Hit]:
+    """Chunks that hold the question in any letter case, even inside a longer word."""
+    found = matches(project, any_case(query.text.strip()), query.file_ids)
+    counts: dict[int, int] = {}
+    for match in islice(found, max(FALLBACK_MATCHES, query.limit)):
+        chunk_id = chunk_id_at(project.index, match.file.id, match.line)
+        counts[chunk_id] = counts.get(chunk_id, 0) + 1
+    return (Hit(chunk_id, count / (count + 1)) for chunk_id, count in counts.items())
