@@ -1,0 +1,227 @@
+"""The operations that make and change tasks."""
+
+import os
+from typing import Any, NamedTuple
+
+import attrs
+
+from kundun.api import NotFound, Operation, Project, limits, param
+from kundun_tasks import reading, rendering, writing
+from kundun_tasks.model import (
+    OPEN_STATUSES,
+    TEXT_CHARACTERS,
+    TITLE_CHARACTERS,
+    Note,
+    Priority,
+    Status,
+    StatusChange,
+    Task,
+    numbered,
+)
+
+
+@attrs.frozen(kw_only=True)
+class Details:
+    """What both a new task and an edit may give. None leaves a value as it is."""
+
+    description: str | None = param(
+        None, help="What is to be done, and why.", max_length=TEXT_CHARACTERS, stdin=True
+    )
+    priority: Priority | None = param(None, help="A new task's is medium.")
+    related_files: tuple[str, ...] | None = param(
+        None, help="Its files or folders.", flag="files", max_length=limits.PATH_CHARACTERS
+    )
+    related_memories: tuple[int, ...] | None = param(
+        None, help="The ids of memories that bear on it.", flag="memories", minimum=1
+    )
+    blocked_by: tuple[int, ...] | None = param(None, help="The ids of tasks that must end first.")
+    parent_id: int | None = param(
+        None, help="The task that this is a part of, or 0 for none.", flag="parent"
+    )
+
+
+@attrs.frozen(kw_only=True)
+class NewTask(Details):
+    title: str = param(help="One line.", max_length=TITLE_CHARACTERS)
+
+
+@attrs.frozen(kw_only=True, slots=False)  # two bases with slots cannot be combined
+class Remark:
+    task_id: int = param(help="The task's id.", flag="id", positional=True)
+    note: str | None = param(
+        None, help="A note to add: progress, or a reason.", max_length=TEXT_CHARACTERS, stdin=True
+    )
+
+
+@attrs.frozen(kw_only=True)
+class Edit(Details, Remark):
+    title: str | None = param(None, help="One line.", max_length=TITLE_CHARACTERS)
+    status: Status | None = param(None, help="Where the work stands.")
+
+
+@attrs.frozen(kw_only=True)
+class NextParameters:
+    claim: bool = param(False, help="Take the best pending task and start it.")
+
+
+class Saved(NamedTuple):
+    """unblocked: the tasks that were waiting for this one alone."""
+
+    id: int
+    status: Status
+    unblocked: tuple[int, ...] = ()
+
+
+class Next(NamedTuple):
+    task: Task | None
+
+
+def create_task(project: Project, given: NewTask) -> Saved:
+    _note_unknown_memories(project, given)
+    now = project.timestamp()
+    with project.knowledge.writing() as db:
+        task = writing.insert(db, os.urandom(16).hex(), now)._replace(
+            title=writing.clean_title(given.title),
+            history=[StatusChange(now, "pending", project.caller.client_name)],
+        )
+        writing.save(db, _with_details(project, task, given))
+    project.emit("task.created", id=task.id, title=task.title)
+    return Saved(task.id, task.status)
+
+
+def update_task(project: Project, given: Edit) -> Saved:
+    _note_unknown_memories(project, given)
+    with project.knowledge.writing() as db:
+        before = reading.with_log(db, reading.require(db, given.task_id))
+        task = _edited(project, before, given)
+        if task == before:
+            return Saved(task.id, task.status)
+        writing.save(db, task._replace(updated_at=project.timestamp()))
+    project.emit("task.updated", id=task.id, title=task.title, status=task.status)
+    if before.status in OPEN_STATUSES and task.status not in OPEN_STATUSES:
+        return _closed(project, task)
+    if task.status == "in_progress" != before.status and task.open_blockers:
+        project.note(f"It still waits for {numbered(task.open_blockers)}.")
+    return Saved(task.id, task.status)
+
+
+def _note_unknown_memories(project: Project, given: Details) -> None:
+    for memory_id in given.related_memories or ():
+        try:
+            if project.offers("show_memory"):
+                project.call("show_memory", id=memory_id, count_use=False)
+        except NotFound as error:
+            project.note(error.cause)
+
+
+def _edited(project: Project, task: Task, given: Edit) -> Task:
+    now, by = project.timestamp(), project.caller.client_name
+    if given.title is not None:
+        task = task._replace(title=writing.clean_title(given.title))
+    if note := writing.clean_text(given.note or ""):
+        task = task._replace(notes=[*task.notes, Note(now, note, by)])
+    task = writing.with_status(task, given.status or task.status, now, by)
+    return _with_details(project, task, given)
+
+
+def _with_details(project: Project, task: Task, given: Details) -> Task:
+    changes: dict[str, Any] = {"priority": given.priority or task.priority}
+    if given.description is not None:
+        changes["description"] = writing.clean_text(given.description)
+    if given.related_files is not None:
+        changes["related_files"] = writing.clean_paths(project, given.related_files)
+    if given.related_memories is not None:
+        changes["related_memories"] = list(dict.fromkeys(given.related_memories))
+    if given.blocked_by is not None:
+        changes["blocked_by"] = sorted(set(given.blocked_by))
+    if given.parent_id is not None:
+        changes["parent_id"] = given.parent_id or None
+    return task._replace(**changes)
+
+
+def _closed(project: Project, task: Task) -> Saved:
+    db, values = project.knowledge.db, {"id": task.id}
+    if parts := reading.select(db, f"parent_id = :id AND {reading.OPEN}", values):
+        project.note(f"These sub-tasks are still open: {numbered([part.id for part in parts])}.")
+    waited = "id IN (SELECT task_id FROM task_blockers WHERE blocker_id = :id)"
+    freed = reading.select(db, f"{waited} AND {reading.READY}", values)
+    return Saved(task.id, task.status, tuple(one.id for one in freed))
+
+
+def next_task(project: Project, given: NextParameters) -> Next:
+    db = project.knowledge.db
+    task = _claim(project) if given.claim else reading.first(db, reading.READY)
+    if task:
+        return Next(reading.with_log(db, reading.require(db, task.id))._replace(history=()))
+    started, waiting = reading.count(db, reading.READY), reading.count(db, reading.WAITING)
+    reason = f"No task is free to start: {started} in progress, {waiting} blocked."
+    project.note(reason if started or waiting else "There is no open task.")
+    return Next(None)
+
+
+def _claim(project: Project) -> Task | None:
+    """Choosing and starting are one write transaction, so no two callers get the same task."""
+    with project.knowledge.writing() as db:
+        task = reading.first(db, f"status = 'pending' AND {reading.READY}")
+        if task is None:
+            return None
+        now, by = project.timestamp(), project.caller.client_name
+        writing.save(db, writing.with_status(reading.with_log(db, task), "in_progress", now, by))
+    project.emit("task.updated", id=task.id, title=task.title, status="in_progress")
+    return task
+
+
+def _render_saved(saved: Saved) -> str:
+    freed = f" That frees {numbered(saved.unblocked)}." if saved.unblocked else ""
+    return f"Task #{saved.id} is {saved.status.replace('_', ' ')}.{freed}"
+
+
+def _closing(verb: str, status: Status, summary: str) -> Operation[Remark, Saved]:
+    return Operation(
+        name=f"{verb}_task",
+        summary=summary,
+        parameters=Remark,
+        run=lambda project, given: update_task(
+            project, Edit(task_id=given.task_id, status=status, note=given.note)
+        ),
+        render=_render_saved,
+        command=f"task {verb}",
+        effect="write",
+    )
+
+
+OPERATIONS: list[Operation[Any, Any]] = [
+    Operation(
+        name="create_task",
+        summary="Record work to be done, so that it outlives this conversation.",
+        parameters=NewTask,
+        run=create_task,
+        render=lambda saved: f"Created task #{saved.id}.",
+        command="task create",
+        tools="standard",
+        effect="write",
+    ),
+    Operation(
+        name="update_task",
+        summary="Change a task's status or fields, or add a note. A list replaces the old one.",
+        details='An empty value, as in `--blocked-by ""`, clears a list.',
+        parameters=Edit,
+        run=update_task,
+        render=_render_saved,
+        command="task update",
+        tools="standard",
+        effect="write",
+    ),
+    _closing("complete", "completed", "Mark a task as done."),
+    _closing("archive", "archived", "Put a task away, done or not. Nothing is deleted."),
+    Operation(
+        name="next_task",
+        summary="Get the most urgent unblocked task. With claim, start one that no agent has.",
+        parameters=NextParameters,
+        run=next_task,
+        render=lambda found: rendering.whole(found.task) if found.task else "",
+        command="task next",
+        tools="standard",
+        effect="write",
+    ),
+]

@@ -1,0 +1,198 @@
+"""Tasks as plain records that name each other by uid, for moving them between stores."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import apsw
+import attrs
+
+from kundun.api import (
+    InvalidArgument,
+    KundunError,
+    NoParameters,
+    Operation,
+    Project,
+    Reply,
+    limits,
+    param,
+    timestamp,
+    to_reply,
+)
+from kundun_tasks import reading, writing
+from kundun_tasks.model import (
+    TEXT_CHARACTERS,
+    TITLE_CHARACTERS,
+    Note,
+    Priority,
+    Status,
+    StatusChange,
+    Task,
+)
+
+DERIVED_KEYS = ("parentId", "openBlockers", "blocks", "subtasks")
+# A larger id would leave SQLite few to hand out after it.
+LARGEST_ID = 2**31
+
+
+@attrs.frozen(kw_only=True)
+class Entry:
+    """A note, or a step of the status history."""
+
+    at: str = param()
+    text: str = param("", max_length=TEXT_CHARACTERS)
+    status: Status = param("pending")
+    by: str | None = param(None, max_length=TITLE_CHARACTERS)
+
+
+@attrs.frozen(kw_only=True)
+class Record:
+    uid: str = param("", max_length=TITLE_CHARACTERS)
+    id: int | None = param(None, minimum=1, maximum=LARGEST_ID)
+    title: str = param(max_length=TITLE_CHARACTERS)
+    description: str = param("", max_length=TEXT_CHARACTERS)
+    status: Status = param("pending")
+    priority: Priority = param("medium")
+    related_files: tuple[str, ...] = param((), max_length=limits.PATH_CHARACTERS)
+    related_memories: tuple[str, ...] = param((), max_length=TITLE_CHARACTERS)
+    blocked_by: tuple[str, ...] = param(())
+    parent: str | None = param(None)
+    claimed_by: str | None = param(None, max_length=TITLE_CHARACTERS)
+    notes: tuple[Entry, ...] = param(())
+    history: tuple[Entry, ...] = param(())
+    created_at: str = param("")
+    updated_at: str = param("")
+    completed_at: str = param("")
+
+    @property
+    def identity(self) -> str:
+        """A record written by hand is known by its title, so that importing it twice is safe."""
+        return self.uid or hashlib.sha256(self.title.encode()).hexdigest()[:32]
+
+
+@attrs.frozen(kw_only=True)
+class ImportParameters:
+    tasks: dict[str, Record] = param(help="Records under the names by which errors call them.")
+    dry_run: bool = param(False, help="Count what would change, and change nothing.")
+
+
+class Imported(NamedTuple):
+    created: int
+    updated: int
+    unchanged: int
+
+
+def exported(db: apsw.Connection) -> dict[str, Reply]:
+    """Every task's record by its uid."""
+    uids = dict(db.execute("SELECT id, uid FROM tasks"))
+    records = {}
+    for task in reading.select(db, order="id"):
+        stored = to_reply(reading.with_log(db, task))
+        records[uids[task.id]] = {
+            "uid": uids[task.id],
+            **{key: value for key, value in stored.items() if key not in DERIVED_KEYS},
+            "blockedBy": sorted(uids[one] for one in task.blocked_by),
+            "parent": uids.get(task.parent_id),
+        }
+    return records
+
+
+def import_tasks(project: Project, given: ImportParameters) -> Imported:
+    with project.knowledge.writing() as db:
+        db.execute("SAVEPOINT import_tasks")
+        before = exported(db)
+        _merge(project, db, given.tasks)
+        changed = [record for uid, record in exported(db).items() if record != before.get(uid)]
+        if given.dry_run:
+            db.execute("ROLLBACK TO import_tasks")
+    for record in [] if given.dry_run else changed:
+        kind = "task.updated" if record["uid"] in before else "task.created"
+        project.emit(kind, id=record["id"], title=record["title"])
+    created = sum(record["uid"] not in before for record in changed)
+    return Imported(created, len(changed) - created, len(given.tasks) - len(changed))
+
+
+def _merge(project: Project, db: apsw.Connection, records: Mapping[str, Record]) -> None:
+    """Every task exists before any link is made. The later version wins, but no note is lost."""
+    ids: dict[str, int] = dict(db.execute("SELECT uid, id FROM tasks"))
+    local, taken = set(ids), set(ids.values())
+    # Those whose id is free go first, or the others might be given it.
+    for record in sorted(records.values(), key=lambda one: one.id is None or one.id in taken):
+        if record.identity not in ids:
+            task = writing.insert(db, record.identity, project.timestamp(), record.id)
+            ids[record.identity] = task.id
+    winners = {}
+    for label, record in records.items():
+        with _blamed_on(label):
+            stored = reading.require(db, ids[record.identity])
+            task = _as_task(project, record, stored, ids)
+            if record.identity not in local or task.updated_at >= stored.updated_at:
+                winners[label] = task
+                # Without its old links, which together with new ones might look like a cycle.
+                writing.save(db, task._replace(blocked_by=(), parent_id=None))
+            else:
+                writing.save(db, stored._replace(notes=task.notes))
+    for label, task in winners.items():
+        with _blamed_on(label):
+            writing.save(db, task)
+
+
+def _as_task(project: Project, record: Record, stored: Task, ids: Mapping[str, int]) -> Task:
+    for uid in filter(None, (*record.blocked_by, record.parent)):
+        if uid not in ids:
+            project.note(f"`{record.title}` is linked to a task that is not here: {uid[:80]}.")
+    return stored._replace(
+        title=writing.clean_title(record.title),
+        description=writing.clean_text(record.description),
+        status=record.status,
+        priority=record.priority,
+        related_files=writing.clean_paths(project, record.related_files),
+        related_memories=record.related_memories,
+        blocked_by=[ids[uid] for uid in record.blocked_by if uid in ids],
+        parent_id=ids.get(record.parent or ""),
+        claimed_by=record.claimed_by,
+        notes=[Note(_time(one.at), writing.clean_text(one.text), one.by) for one in record.notes],
+        history=[StatusChange(_time(one.at), one.status, one.by) for one in record.history],
+        created_at=_time(record.created_at or stored.created_at),
+        updated_at=_time(record.updated_at or stored.updated_at),
+        completed_at=_time(record.completed_at) if record.completed_at else None,
+    )
+
+
+def _time(text: str) -> str:
+    try:
+        moment = datetime.fromisoformat(text.strip())
+        return timestamp(moment.replace(tzinfo=moment.tzinfo or UTC))
+    except (ValueError, OverflowError):
+        raise InvalidArgument(
+            f"`{text[:80]}` is not a time.", "Write it like 2026-01-31 or 2026-01-31T09:30:00Z."
+        ) from None
+
+
+@contextmanager
+def _blamed_on(label: str) -> Iterator[None]:
+    try:
+        yield
+    except KundunError as error:
+        raise InvalidArgument(f"{label}: {error.cause}", error.mend, code=error.code) from None
+
+
+OPERATIONS: list[Operation[Any, Any]] = [
+    Operation(
+        name="export_tasks",
+        summary="Return every task as a record that `import_tasks` takes.",
+        parameters=NoParameters,
+        run=lambda project, _: {"tasks": list(exported(project.knowledge.db).values())},
+        local=True,
+    ),
+    Operation(
+        name="import_tasks",
+        summary="Add or update tasks from records, all or none. Doing it twice changes nothing.",
+        parameters=ImportParameters,
+        run=import_tasks,
+        effect="write",
+        local=True,
+    ),
+]

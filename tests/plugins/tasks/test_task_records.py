@@ -1,0 +1,66 @@
+import pytest
+
+from kundun.api import KundunError
+
+
+def export(sandbox):
+    return {f"{one['uid']}.md": one for one in sandbox.call("export_tasks")["tasks"]}
+
+
+@pytest.fixture
+def source(sandbox):
+    for title in ("Schema", "API", "Release"):
+        sandbox.call("create_task", title=title, description="Two\nlines", files=["src/é.go"])
+    sandbox.call("update_task", task_id=1, blocked_by=[2], parent=3, note="Waiting.")
+    sandbox.call("complete_task", task_id=2)
+    return sandbox
+
+
+def test_a_round_trip_loses_nothing_and_a_second_import_changes_nothing(source, make_sandbox):
+    target, records = make_sandbox(), export(source)
+
+    assert target.call("import_tasks", tasks=records, dry_run=True)["created"] == 3
+    assert export(target) == {}
+    assert target.call("import_tasks", tasks=records)["created"] == 3
+    assert target.call("import_tasks", tasks=records)["unchanged"] == 3
+    assert export(target) == records
+
+
+def test_links_follow_tasks_whose_ids_were_taken(source, make_sandbox):
+    target = make_sandbox()
+    target.call("create_task", title="Mine")
+
+    target.call("import_tasks", tasks=export(source))
+
+    tasks = {task["title"]: task for task in target.call("list_tasks")["tasks"]}
+    assert [tasks[title]["id"] for title in ("Mine", "API", "Release", "Schema")] == [1, 2, 3, 4]
+    assert (tasks["Schema"]["blockedBy"], tasks["Schema"]["parentId"]) == ([2], 3)
+
+
+def test_the_later_version_wins(source, make_sandbox):
+    target, older = make_sandbox(), export(source)
+    target.call("import_tasks", tasks=older)
+    source.clock.advance(minutes=1)
+    source.call("update_task", task_id=1, blocked_by=[])
+    source.call("update_task", task_id=2, blocked_by=[1])
+
+    assert source.call("import_tasks", tasks=older)["updated"] == 0
+    assert target.call("import_tasks", tasks=export(source))["updated"] == 2
+    assert export(target) == export(source)
+
+
+def test_a_record_written_by_hand_is_imported_once(sandbox):
+    records = {"mine.md": {"title": "By hand", "status": "In progress", "createdAt": "2026-01-31"}}
+    assert sandbox.call("import_tasks", tasks=records)["created"] == 1
+    assert sandbox.call("import_tasks", tasks=records)["unchanged"] == 1
+
+
+@pytest.mark.parametrize(
+    "fault", [{"status": "soon"}, {"updatedAt": "01/02/2026"}, {"uid": "x", "blockedBy": ["x"]}]
+)
+def test_a_bad_record_is_named_and_nothing_is_written(sandbox, fault):
+    with pytest.raises(KundunError, match=r"bad\.md"):
+        sandbox.call(
+            "import_tasks", tasks={"good.md": {"title": "A"}, "bad.md": {"title": "B", **fault}}
+        )
+    assert export(sandbox) == {}
