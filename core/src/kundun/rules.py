@@ -17,10 +17,14 @@ class Document(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where a rule found something. Both count from 1, the column in characters."""
+    """Where a rule found something. Line and column count from 1, the column in characters.
+
+    A doubtful finding is reported as `info`, whatever the rule's severity.
+    """
 
     line: int
     column: int = 1
+    doubtful: bool = False
 
 
 @attrs.frozen(kw_only=True)
@@ -29,7 +33,7 @@ class Rule:
 
     code:     unique, such as `sql/missing-where`. Users name it in the config and in comments.
     message:  one sentence that reads as a suggestion. `reason` says why, and `mend` what to do.
-    find:     a pure function. It must survive half-typed code, and may run in any thread.
+    find:     a pure function. It runs in a worker process, and must survive half-typed code.
     flags:    examples, like `allows`. Each is the text of a file in the first of `languages`, or
               a path and a text. `kundun.testing.wrong_examples` runs them.
     version:  a new one has files checked again, as does a new release of the rule's plugin.

@@ -1,1 +1,41 @@
 """Runs diagnostics rules and stores their findings."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kundun.api import Migration, Operation, Resource, Section, hookimpl
+
+
+@hookimpl
+def kundun_operations() -> Iterable[Operation[Any, Any]]:
+    from kundun_diagnostics.operations import LIST_FINDINGS, RUN_DIAGNOSTICS
+
+    return [RUN_DIAGNOSTICS, LIST_FINDINGS]
+
+
+@hookimpl
+def kundun_resources() -> Iterable[Resource]:
+    from kundun_diagnostics.operations import RESOURCE
+
+    return [RESOURCE]
+
+
+@hookimpl
+def kundun_sections() -> Iterable[Section[Any]]:
+    from kundun_diagnostics.shares import SECTIONS
+
+    return SECTIONS
+
+
+@hookimpl
+def kundun_settings() -> Iterable[type]:
+    from kundun_diagnostics.settings import Settings
+
+    return [Settings]
+
+
+@hookimpl
+def kundun_migrations() -> Iterable[Migration]:
+    from kundun_diagnostics.schema import MIGRATIONS
+
+    return MIGRATIONS

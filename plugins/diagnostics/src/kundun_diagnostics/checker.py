@@ -1,0 +1,135 @@
+"""From one text to its findings."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from kundun.api import Document, Place, Project, Rule, Symbol
+from kundun_diagnostics.findings import Finding
+from kundun_diagnostics.rulebook import Rulebook
+
+if TYPE_CHECKING:
+    from kundun_diagnostics.worker import Answer, Worker
+
+SOURCE_CHARACTERS = 200
+LOSSES_PER_RULE = 2  # after this many hangs or crashes in one call, a rule is not tried again
+
+
+class Verdict(NamedTuple):
+    """Findings by fingerprint, and by code the reason why a rule gave no answer."""
+
+    findings: dict[str, Finding]
+    failures: dict[str, str]
+
+
+class SpareWorkers(list["Worker"]):
+    """A server keeps a worker between calls, because it cannot fork one."""
+
+    def __init__(self, _: Project) -> None:
+        pass
+
+
+class Checker:
+    """Checks texts during one call. Use it in a `with` block, which ends its worker."""
+
+    def __init__(self, project: Project, rulebook: Rulebook) -> None:
+        self.rulebook = rulebook
+        self._spares = project.state(SpareWorkers)
+        self._worker: Worker | None = None
+        self._losses: dict[str, list[str]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if self._worker and (error or self._worker.is_fork or self._spares):
+            self._worker.stop()
+        elif self._worker:
+            self._spares.append(self._worker)
+
+    def check(self, document: Document, symbols: Sequence[Symbol] = ()) -> Verdict:
+        rules = self.rulebook.by_language.get(document.language, [])
+        answers = dict(self._answers(document, [rule.code for rule in rules]))
+        failures = {code: answer for code, answer in answers.items() if isinstance(answer, str)}
+        found = [
+            (rule, place)
+            for rule in rules
+            if not isinstance(places := answers[rule.code], str)
+            for place in sorted(places, key=lambda place: (place.line, place.doubtful))
+        ]
+        return Verdict(_findings(document, symbols, found) if found else {}, failures)
+
+    def _answers(self, document: Document, codes: list[str]) -> Iterator[tuple[str, Answer]]:
+        from kundun_diagnostics.worker import WorkerLost
+
+        for code, reasons in self._losses.items():
+            if len(reasons) >= LOSSES_PER_RULE and code in codes:
+                codes.remove(code)
+                yield code, reasons[-1]
+        while codes:
+            worker = self._live_worker()
+            worker.ask(document, codes)
+            try:
+                while codes:
+                    code = codes.pop(0)
+                    yield code, worker.receive(self.rulebook.settings.seconds_per_rule)
+            except WorkerLost as loss:
+                self._losses.setdefault(code, []).append(str(loss))
+                yield code, str(loss)
+
+    def _live_worker(self) -> Worker:
+        from kundun_diagnostics.worker import Worker
+
+        if self._worker is None:
+            with suppress(IndexError):
+                self._worker = self._spares.pop()
+        if self._worker is None or not self._worker.is_alive:
+            self._worker = Worker(self.rulebook)
+        return self._worker
+
+
+def _findings(
+    document: Document, symbols: Sequence[Symbol], found: list[tuple[Rule, Place]]
+) -> dict[str, Finding]:
+    """One finding for each rule and line, under a fingerprint that survives a shift of lines."""
+    from kundun_diagnostics.ignores import Ignores
+
+    lines = document.text.split("\n")
+    ignores, holders = Ignores(lines), _holders(symbols)
+    findings: dict[str, Finding] = {}
+    flagged: set[tuple[str, int]] = set()
+    repeats: Counter[object] = Counter()
+    for rule, place in found:
+        line = min(max(place.line, 1), len(lines))
+        if (rule.code, line) in flagged or ignores.silences(rule.code, line):
+            continue
+        flagged.add((rule.code, line))
+        source = lines[line - 1].strip()[:SOURCE_CHARACTERS]
+        likeness = (rule.code, holders.get(line), "".join(source.split()))
+        repeats[likeness] += 1
+        fingerprint = hashlib.sha256(ascii((likeness, repeats[likeness])).encode()).hexdigest()[:16]
+        findings[fingerprint] = Finding(
+            relative_path=document.path,
+            line=line,
+            column=max(place.column, 1),
+            severity="info" if place.doubtful else rule.severity,
+            code=rule.code,
+            message=rule.message,
+            source=source,
+            symbol=holders.get(line),
+        )
+    return findings
+
+
+def _holders(symbols: Sequence[Symbol]) -> dict[int, str]:
+    """The innermost definition of each line."""
+    outermost_first = sorted(symbols, key=lambda symbol: symbol.first_line - symbol.end_line)
+    return {
+        line: symbol.qualified_name
+        for symbol in outermost_first
+        for line in range(symbol.first_line, symbol.end_line + 1)
+    }

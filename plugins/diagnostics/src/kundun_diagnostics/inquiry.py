@@ -1,0 +1,175 @@
+"""Answer one request for findings."""
+
+import time
+from collections.abc import Collection
+
+import attrs
+
+from kundun.api import InvalidArgument, Project, count_of, did_you_mean
+from kundun_diagnostics.checker import Checker
+from kundun_diagnostics.commands import languages_present, suggested_commands
+from kundun_diagnostics.findings import Selection
+from kundun_diagnostics.parameters import PAGE, Parameters
+from kundun_diagnostics.refresh import Refreshed, refresh, scope_of
+from kundun_diagnostics.report import Explanation, Report, RuleList, Run
+from kundun_diagnostics.rulebook import SEVERITIES, Rulebook
+from kundun_diagnostics.sarif import sarif_log
+from kundun_diagnostics.settings import Settings
+
+LOOK_SECONDS = 2.0
+SWITCHED_OFF = "Nothing was checked: `enableDiagnostics` is false in the config."
+
+
+def latest_run(project: Project) -> Run | None:
+    query = f"SELECT {', '.join(Run._fields)} FROM diagnostics_latest_run"
+    return next(map(Run._make, project.activity.db.execute(query).fetchall()), None)
+
+
+class Inquiry:
+    def __init__(self, project: Project, given: Parameters) -> None:
+        self._project = project
+        self._given = given
+        self._rulebook = rulebook = Rulebook(project)
+        self._enabled = project.settings(Settings).enable_diagnostics
+        self._language = given.language.strip().lower() if given.language else None
+        if self._language:
+            known = {*project.languages.by_name, *rulebook.by_language}
+            _require("language", self._language, known)
+        for code in given.code:
+            _require("rule", code, rulebook.installed)
+        for warning in rulebook.config_warnings():
+            project.note(warning)
+
+    def rules(self) -> RuleList:
+        rulebook, codes = self._rulebook, self._given.code
+        rules = [
+            Explanation.of(
+                rule, rulebook.plugin_of[code], enabled=rulebook.is_on(rule), examples=bool(codes)
+            )
+            for code, rule in sorted(rulebook.installed.items())
+            if self._language in (None, *rule.languages) and (code in codes or not codes)
+        ]
+        for failure in rulebook.broken_plugins():
+            self._project.note(failure.sentence())
+        if not rules:
+            self._project.note("No such rule is installed. Rules come with the language packs.")
+        return RuleList(count=len(rules), rules=rules, format=self._given.format)
+
+    def look(self) -> Report:
+        """The findings as far as a short refresh gets."""
+        selection = self._selection()
+        return self._report(selection, self._refresh(selection, LOOK_SECONDS, retry_failed=False))
+
+    def run(self) -> Report:
+        """Check all that needs it, within the caller's patience, and put the run on record."""
+        project, started = self._project, time.perf_counter()
+        selection = self._selection()
+        if not self._enabled:
+            return self._report(selection, Refreshed(0, 0))
+        project.emit("diagnostics.started", path=selection.scope.path, language=self._language)
+        refreshed = self._refresh(selection, project.caller.patience, retry_failed=True)
+        report = self._report(selection, refreshed)
+        duration = round((time.perf_counter() - started) * 1000)
+        run = Run(project.timestamp(), duration, report.files_analyzed, report.findings)
+        project.activity.record("REPLACE INTO diagnostics_latest_run VALUES (1, ?, ?, ?, ?)", run)
+        for failure in report.failed_rules:
+            project.report("diagnostics", failure.sentence())
+        project.emit(
+            "diagnostics.completed",
+            filesAnalyzed=run.files_analyzed,
+            findings=run.findings,
+            durationMs=duration,
+        )
+        return attrs.evolve(report, latest_run=run)
+
+    def _selection(self) -> Selection:
+        given = self._given
+        scope = scope_of(
+            self._rulebook, path=self._path(), language=self._language, all_files=given.all_files
+        )
+        if not self._enabled:
+            scope = scope._replace(recipes={})
+        words = given.query.split()
+        return Selection(scope, given.severity, given.code, words, resolved=given.resolved)
+
+    def _path(self) -> str | None:
+        path = self._project.relative(self._given.path or ".")
+        if path in ("", "."):
+            return None
+        if self._given.resolved or self._project.index.files(below=path):
+            return path
+        return self._project.index.require_file(path).path
+
+    def _refresh(
+        self, selection: Selection, seconds: float | None, retry_failed: bool
+    ) -> Refreshed:
+        with Checker(self._project, self._rulebook) as checker:
+            return refresh(
+                self._project, checker, selection.scope, seconds=seconds, retry_failed=retry_failed
+            )
+
+    def _report(self, selection: Selection, refreshed: Refreshed) -> Report:
+        project, given, index = self._project, self._given, self._project.index
+        limit = given.limit or (None if given.format == "sarif" else PAGE)
+        results = selection.read(index, limit, given.offset)
+        by_severity = dict.fromkeys(SEVERITIES, 0) | selection.count_by(index, "severity")
+        total, end = sum(by_severity.values()), given.offset + len(results)
+        failures = selection.scope.failures(index)
+        failures += self._rulebook.broken_plugins() if self._enabled else []
+        for failure in failures:
+            project.note(failure.sentence())
+        analyzed = selection.scope.count(index, checked_only=True)
+        languages = languages_present(project, selection.scope.path)
+        languages &= {self._language} if self._language else languages
+        self._explain_gaps(selection, analyzed, languages)
+        rules, sarif = self._rulebook.installed, None
+        if given.format == "sarif":
+            sarif = sarif_log([*rules.values()], results, selection.fingerprints(index), failures)
+        return Report(
+            heuristic=True,
+            files_analyzed=analyzed,
+            files_updated=refreshed.checked,
+            files_pending=refreshed.pending,
+            findings=total,
+            by_severity=by_severity,
+            by_language=selection.count_by(index, "language"),
+            failed_rules=tuple(failures),
+            results=results,
+            total=total,
+            next_offset=end if end < total else None,
+            mends={one.code: rules[one.code].mend for one in results if one.code in rules},
+            suggested_commands=suggested_commands(project, languages),
+            latest_run=latest_run(project),
+            sarif=sarif,
+            format=given.format,
+            fail_on=given.fail_on,
+        )
+
+    def _explain_gaps(self, selection: Selection, analyzed: int, languages: set[str]) -> None:
+        """Say why files were not checked, so that silence is not taken for a clean result."""
+        project = self._project
+        if not self._enabled:
+            project.note(SWITCHED_OFF)
+            return
+        unserved = languages - self._rulebook.by_language.keys()
+        if extras := ",".join(
+            sorted(filter(None, {*map(project.languages.missing_extra, unserved)}))
+        ):
+            project.note(f"Some files were not checked: kundun-agent[{extras}] is not installed.")
+        if analyzed:
+            return
+        everything = selection.scope._replace(skipped_roles=())
+        if left_out := everything.count(project.index, checked_only=False):
+            project.note(
+                f"{count_of(left_out, 'file')} left out as test, generated or vendored code. "
+                f"`--all-files` (allFiles) checks those too."
+            )
+        else:
+            served = ", ".join(sorted(self._rulebook.by_language)) or "none"
+            project.note(f"No file here is in a language that has rules. Those are: {served}.")
+
+
+def _require(kind: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        offer = did_you_mean(name, known) or "`kundun diagnostics --rules` lists what there is."
+        raise InvalidArgument(f"There is no {kind} `{name}`.", offer)

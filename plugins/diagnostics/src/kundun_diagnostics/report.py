@@ -1,0 +1,120 @@
+"""What the operations return, and how a terminal shows it."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import attrs
+
+from kundun.api import Rule, Severity, count_of, to_reply
+from kundun_diagnostics.findings import Finding
+from kundun_diagnostics.parameters import Format
+from kundun_diagnostics.rulebook import SEVERITIES, RuleFailure
+
+
+class Run(NamedTuple):
+    finished_at: str
+    duration_ms: int
+    files_analyzed: int
+    findings: int
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Report:
+    """`files_analyzed` counts the files that it covers, and `files_updated` those read for it."""
+
+    heuristic: bool
+    files_analyzed: int
+    files_updated: int
+    files_pending: int = 0
+    findings: int
+    by_severity: dict[str, int]
+    by_language: dict[str, int]
+    failed_rules: tuple[RuleFailure, ...] = ()
+    results: list[Finding]
+    total: int
+    next_offset: int | None = None
+    mends: dict[str, str]
+    suggested_commands: list[str]
+    latest_run: Run | None = None
+    sarif: Mapping[str, Any] | None = None
+    _format: Format = "text"
+    _fail_on: Severity | None = None
+
+    def exit_code(self) -> int:
+        failing = SEVERITIES[SEVERITIES.index(self._fail_on) :] if self._fail_on else ()
+        return int(bool(self.failed_rules) or any(self.by_severity[one] for one in failing))
+
+    def render(self) -> str:
+        if self._format == "text":
+            return "\n".join([*self._results(), *self._ending()])
+        return json.dumps(self.sarif or {"ok": True, **to_reply(self)}, indent=2)
+
+    def _results(self) -> Iterator[str]:
+        for one in self.results:
+            state = f" (resolved at {one.resolved_at})" if one.resolved_at else ""
+            yield f"{one.relative_path}:{one.line}:{one.column}: {one.severity} {one.code}{state}"
+            yield from (f"  {one.message}", f"  | {one.source}", "")
+        yield from (f"{code}: {mend}" for code, mend in self.mends.items())
+        yield from [""] if self.mends else []
+
+    def _ending(self) -> Iterator[str]:
+        counts = [f"{n:,} {name}" for name, n in reversed(self.by_severity.items()) if n]
+        found = f"{count_of(self.findings, 'finding')} in {count_of(self.files_analyzed, 'file')}"
+        if counts:
+            yield f"{found}: {', '.join(counts)}. They are heuristic suggestions."
+        else:
+            yield f"{found}."
+        if self.next_offset:
+            yield f"Showing {len(self.results):,}. For the next: --offset {self.next_offset}."
+        if self.failed_rules:
+            yield f"Incomplete: {', '.join(one.code for one in self.failed_rules)} failed."
+        if self.suggested_commands:
+            yield "\nFor a thorough check, consider:"
+            yield from (f"  {command}" for command in self.suggested_commands)
+
+
+class Explanation(NamedTuple):
+    code: str
+    severity: Severity
+    enabled: bool
+    languages: tuple[str, ...]
+    plugin: str
+    message: str
+    reason: str
+    mend: str
+    flags: tuple[str, ...] = ()
+    allows: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, rule: Rule, plugin: str, *, enabled: bool, examples: bool) -> "Explanation":
+        flags, allows = (
+            tuple(one if isinstance(one, str) else one[1] for one in group if examples)
+            for group in (rule.flags, rule.allows)
+        )
+        texts = (rule.message, rule.reason, rule.mend)
+        return cls(rule.code, rule.severity, enabled, rule.languages, plugin, *texts, flags, allows)
+
+    def lines(self) -> Iterator[str]:
+        state = self.severity if self.enabled else "off"
+        yield f"{self.code} ({state}; {', '.join(self.languages)})"
+        yield from (f"  {self.message}", f"  Why:  {self.reason}", f"  Mend: {self.mend}")
+        for label, examples in (("Flags", self.flags), ("Allows", self.allows)):
+            for example in examples:
+                yield f"  {label}:"
+                yield from (f"    {line}" for line in example.splitlines())
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class RuleList:
+    count: int
+    rules: list[Explanation]
+    _format: Format = "text"
+
+    def exit_code(self) -> int:
+        return 0
+
+    def render(self) -> str:
+        if self._format == "text":
+            return "\n\n".join("\n".join(rule.lines()) for rule in self.rules)
+        return json.dumps({"ok": True, **to_reply(self)}, indent=2)

@@ -1,0 +1,90 @@
+"""The rules in force: those that are installed, as the config adjusts them."""
+
+import zlib
+from typing import NamedTuple, get_args
+
+import attrs
+
+from kundun.api import Project, Rule, Severity, did_you_mean
+from kundun_diagnostics.settings import Settings
+
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # the mildest first
+HOOK = "kundun_rules"
+
+
+class RuleFailure(NamedTuple):
+    """A rule, or a whole plugin, that gave no answer. The path is one of the `files`."""
+
+    code: str
+    reason: str
+    files: int = 0
+    relative_path: str | None = None
+
+    def sentence(self) -> str:
+        more = f" and {self.files - 1:,} more" if self.files > 1 else ""
+        where = f" on {self.relative_path}{more}" if self.relative_path else ""
+        return f"{self.code} failed{where}, so findings may be missing: {self.reason}"
+
+
+class Rulebook:
+    def __init__(self, project: Project) -> None:
+        self._plugins = project.plugins
+        self.settings = project.settings(Settings).diagnostics
+        self.installed: dict[str, Rule] = {}
+        self.plugin_of: dict[str, str] = {}
+        for plugin, rule in project.plugins.each(HOOK, Rule):
+            if rule.code in self.installed:
+                project.plugins.fail(plugin, HOOK, f"Another rule has the code {rule.code}.")
+            elif rule.severity not in SEVERITIES:
+                choices = ", ".join(SEVERITIES)
+                project.plugins.fail(plugin, HOOK, f"{rule.code} needs a severity of {choices}.")
+            else:
+                severity = self.settings.severities.get(rule.code, rule.severity)
+                self.installed[rule.code] = attrs.evolve(rule, severity=severity)
+                self.plugin_of[rule.code] = plugin
+        self.by_language: dict[str, list[Rule]] = {}
+        for rule in filter(self.is_on, self.installed.values()):
+            for language in filter(project.languages.is_on, rule.languages):
+                self.by_language.setdefault(language, []).append(rule)
+        self._releases = project.state(Releases)
+
+    def is_on(self, rule: Rule) -> bool:
+        return self.settings.rules.get(rule.code, True)
+
+    def release(self, rule: Rule) -> str | None:
+        """The distribution and version that a rule comes from. None when it is not installed."""
+        return self._releases[self.plugin_of[rule.code]]
+
+    def recipe(self, language: str) -> int:
+        """A number that changes when a file in this language would be checked differently."""
+        parts = sorted(
+            (rule.code, rule.version, rule.severity, rule.message, self.release(rule))
+            for rule in self.by_language[language]
+        )
+        return zlib.crc32(repr(parts).encode())
+
+    def broken_plugins(self) -> list[RuleFailure]:
+        """The plugins whose rules are missing, or which may have some and did not load."""
+        return [
+            RuleFailure(f"plugin {failure.plugin}", failure.reason)
+            for failure in self._plugins.failures
+            if failure.during in (HOOK, "loading")
+        ]
+
+    def config_warnings(self) -> list[str]:
+        named = {**self.settings.rules, **self.settings.severities}
+        return [
+            f"The config names `{code[:80]}`, which no installed rule has. "
+            f"{did_you_mean(code, self.installed)}".strip()
+            for code in [code for code in named if code not in self.installed][:20]
+        ]
+
+
+class Releases(dict[str, str | None]):
+    """Each plugin's distribution, read from the disk once."""
+
+    def __init__(self, project: Project) -> None:
+        self._plugins = project.plugins
+
+    def __missing__(self, plugin: str) -> str | None:
+        return self.setdefault(plugin, self._plugins.distribution(plugin))

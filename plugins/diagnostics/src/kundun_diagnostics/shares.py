@@ -1,0 +1,189 @@
+"""This plugin's shares of joint answers. Each checks only the files that it is asked about."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
+from typing import Any
+
+from kundun.api import (
+    Check,
+    Cleanup,
+    CodeContext,
+    Component,
+    Document,
+    FileChange,
+    Find,
+    Health,
+    Metrics,
+    Project,
+    Section,
+    Span,
+    Summary,
+    count_of,
+    timestamp,
+)
+from kundun_diagnostics.checker import Checker
+from kundun_diagnostics.commands import languages_present, suggested_commands
+from kundun_diagnostics.findings import Finding, Scope, Selection, purge_resolved
+from kundun_diagnostics.refresh import refresh, scope_of
+from kundun_diagnostics.rulebook import SEVERITIES, Rulebook, RuleFailure
+from kundun_diagnostics.settings import Settings
+
+GLANCE_SECONDS = 0.5
+CONTEXT_FILES = 20
+CONTEXT_FINDINGS = 10
+SUMMARY_FINDINGS = 5
+CHECK_FINDINGS = 100
+QUERY_WORDS = 12
+
+
+def code_context(project: Project, request: CodeContext) -> dict[str, Any]:
+    spans: dict[str, list[Span]] = {}
+    for span in request.spans:
+        spans.setdefault(span.path, []).append(span)
+    if not (spans and _is_enabled(project)):
+        return {"diagnostics": []}
+    if len(spans) > CONTEXT_FILES:
+        project.note(f"Diagnostics cover the first {CONTEXT_FILES} of {len(spans):,} files.")
+    found: list[Finding] = []
+    with Checker(project, Rulebook(project)) as checker:
+        everywhere = scope_of(checker.rulebook)
+        for path in list(spans)[:CONTEXT_FILES]:
+            scope = _refreshed(project, checker, everywhere._replace(path=path))
+            found += [
+                finding
+                for finding in Selection(scope).read(project.index)
+                if any(_holds(span, finding.line) for span in spans[path])
+            ]
+    return {"diagnostics": _worst(project, found, CONTEXT_FINDINGS)}
+
+
+def _holds(span: Span, line: int) -> bool:
+    return span.symbol is None or span.start_line <= line <= span.end_line
+
+
+def summary(project: Project, _: Summary) -> dict[str, Any]:
+    commands = suggested_commands(project, languages_present(project))
+    if not _is_enabled(project):
+        return {"criticalDiagnostics": [], "suggestedCommands": commands}
+    scope = _glance(project)
+    grave = Selection(scope, severities=("critical", "error"))
+    return {
+        "counts": {"diagnostics": Selection(scope).count(project.index)},
+        "criticalDiagnostics": grave.read(project.index, SUMMARY_FINDINGS),
+        "suggestedCommands": commands,
+    }
+
+
+def find(project: Project, request: Find) -> dict[str, Any]:
+    """Findings that hold more than half of a question's words."""
+    words = list(dict.fromkeys(re.findall(r"\w{3,}", request.query.lower())))[:QUERY_WORDS]
+    if not (words and _is_enabled(project)):
+        return {"findings": []}
+    selection = Selection(_glance(project), words=words, spare_words=(len(words) - 1) // 2)
+    return {"findings": selection.read(project.index, request.limit)}
+
+
+def check(project: Project, request: Check) -> dict[str, Any]:
+    if not (request.changes and _is_enabled(project)):
+        return {"findings": []}
+    with Checker(project, Rulebook(project)) as checker:
+        found = [one for change in request.changes for one in _new(project, checker, change)]
+        _note(project, checker.rulebook.broken_plugins())
+    return {"findings": _worst(project, found, CHECK_FINDINGS)}
+
+
+def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Finding]:
+    """Findings on added lines, without those that were only moved or indented."""
+    file = project.index.file(change.path)
+    if change.status == "removed" or (file and file.role in checker.rulebook.settings.skip_roles):
+        return
+    language = project.languages.detect(change.path, change.text)
+    if language is None or language.name not in checker.rulebook.by_language:
+        return
+    verdict = checker.check(Document(change.path, language.name, change.text))
+    _note(project, (RuleFailure(*failed, 1, change.path) for failed in verdict.failures.items()))
+    if not verdict.findings:
+        return
+    before = checker.check(Document(change.path, language.name, change.old_text))
+    added = {number for number, _ in change.added_lines}
+    old = Counter((one.code, one.source) for one in before.findings.values())
+    old.subtract(
+        (one.code, one.source) for one in verdict.findings.values() if one.line not in added
+    )
+    for finding in verdict.findings.values():
+        if finding.line in added:
+            old[finding.code, finding.source] -= 1
+            if old[finding.code, finding.source] < 0:
+                yield finding
+
+
+def health(project: Project, _: Health) -> dict[str, Any]:
+    return {"components": {"diagnostics": _state(project)}}
+
+
+def _state(project: Project) -> Component:
+    if not _is_enabled(project):
+        return Component("ok", "Switched off in the config.")
+    rulebook = Rulebook(project)
+    with project.indexer.view() as index:
+        failures = rulebook.broken_plugins() + scope_of(rulebook).failures(index)
+    if failures:
+        return Component("error", " ".join(failure.sentence() for failure in failures))
+    if warnings := rulebook.config_warnings():
+        return Component("warning", " ".join(warnings))
+    rules = sum(map(rulebook.is_on, rulebook.installed.values()))
+    return Component("ok", f"{count_of(rules, 'rule')} in force.")
+
+
+def metrics(project: Project, _: Metrics) -> dict[str, Any]:
+    if not _is_enabled(project):
+        return {"diagnosticsCount": 0}
+    with project.indexer.view() as index:
+        return {"diagnosticsCount": Selection(scope_of(Rulebook(project))).count(index)}
+
+
+def cleanup(project: Project, request: Cleanup) -> dict[str, Any]:
+    days = project.settings(Settings).cleanup.delete_resolved_diagnostics_after_days
+    before = timestamp(project.now() - timedelta(days=days))
+    with project.indexer.view() as index:
+        return {"removedDiagnostics": purge_resolved(index, before, dry_run=request.dry_run)}
+
+
+def _is_enabled(project: Project) -> bool:
+    return project.settings(Settings).enable_diagnostics
+
+
+def _glance(project: Project) -> Scope:
+    """The whole project, checked as far as a moment allows."""
+    with Checker(project, Rulebook(project)) as checker:
+        return _refreshed(project, checker, scope_of(checker.rulebook))
+
+
+def _refreshed(project: Project, checker: Checker, scope: Scope) -> Scope:
+    refresh(project, checker, scope, seconds=GLANCE_SECONDS)
+    _note(project, checker.rulebook.broken_plugins() + scope.failures(project.index))
+    return scope
+
+
+def _note(project: Project, failures: Iterable[RuleFailure]) -> None:
+    for failure in failures:
+        project.note(failure.sentence())
+
+
+def _worst(project: Project, findings: Sequence[Finding], limit: int) -> list[Finding]:
+    if len(findings) > limit:
+        project.note(f"Showing the worst {limit} of {len(findings):,} findings.")
+    return sorted(findings, key=lambda one: -SEVERITIES.index(one.severity))[:limit]
+
+
+SECTIONS = (
+    Section(CodeContext, code_context),
+    Section(Summary, summary),
+    Section(Find, find),
+    Section(Check, check),
+    Section(Health, health),
+    Section(Metrics, metrics),
+    Section(Cleanup, cleanup),
+)
