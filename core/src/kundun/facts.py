@@ -2,9 +2,19 @@
 
 A scan makes these by the million, so they are msgspec structs rather than attrs classes.
 Changing a field changes the stored form: raise `INDEX_FORMAT` with it.
+
+A file alone cannot tell what `shop.cart().total` is, so it records an *expression*, which is
+worked out when a question is asked. An expression is a head and its steps, joined by dots, and
+`|` joins alternatives. A head is a name as the file sees it, and a step is a member's name. The
+other heads and steps are the constants of `Reference`. Local variables are already replaced by
+what they hold:
+
+    cart = open_cart(); cart.total()      open_cart.()
+    def pay(cart: shop.Cart | Gift)       shop.Cart.<a>|Gift.<a>
+    for line in self.lines: line.price()  <self>.lines.<item>
 """
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -18,7 +28,10 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     first_line: where its decorators or doc comment begin.
     start_byte, end_byte: its place in the parsed source, for `Parser.tokens`.
     parent:     the dotted names of what holds it, such as `Outer.Inner`, without a namespace.
-    type:       its declared type or, for something callable, what it returns.
+    type:       an expression for what it holds or, if it is callable, for what it returns.
+    bases:      expressions for the types that it extends, implements, embeds or mixes in.
+    namespace:  the dotted name of the namespace that it lies in.
+    extends:    for an extension method, an expression for the values that it is called on.
     """
 
     name: str
@@ -33,6 +46,8 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     doc: str = ""
     type: str = ""
     bases: tuple[str, ...] = ()
+    namespace: str = ""
+    extends: str = ""
 
     @property
     def qualified_name(self) -> str:
@@ -42,8 +57,10 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
 class Import(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A name that a file takes from a module.
 
+    module: as `Resolver.resolve` takes it, or the dotted name of a namespace or a type.
+    line:   holds the name.
     member: what is taken: empty for the module itself, `*` for all that it offers.
-    alias:  the name that it has in this file.
+    alias:  the name that it has in this file, if it gets one.
     """
 
     module: str
@@ -56,8 +73,19 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     """A use of a name, not yet resolved.
 
     owner:    the position in `Facts.symbols` of the nearest named definition, or -1.
-    receiver: what the name is looked up on; empty for a bare name.
+    receiver: an expression for what the name is looked up on; empty for a bare name.
     """
+
+    SELF: ClassVar[str] = "<self>"  # head: the enclosing type, or an instance of it
+    SUPER: ClassVar[str] = "<super>"  # head: the bases of the enclosing type
+    ROOT: ClassVar[str] = "<root>"  # head: the outermost namespace
+    UNKNOWN: ClassVar[str] = "?"  # head: any value. The variable's name may follow, as in `?app`.
+    BUILTIN: ClassVar[str] = "!"  # head: a value of the language's own, such as a literal
+    CALL: ClassVar[str] = "()"  # step: what calling or constructing it gives
+    INSTANCE: ClassVar[str] = "<a>"  # step: a value of this type, or of a subtype
+    MANY: ClassVar[str] = "<many>"  # step: a built-in collection of such values
+    ITEM: ClassVar[str] = "<item>"  # step: an element of this collection
+    DEFAULT: ClassVar[str] = "default"  # the member that stands for a module as a whole
 
     name: str
     kind: ReferenceKind
@@ -67,16 +95,23 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
 
 
 class Facts(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """One file's definitions in source order, and what it takes from other files."""
+    """One file's definitions in source order, and what it takes from other files.
+
+    namespace: the dotted name of the first namespace that it declares.
+    bindings:  expressions for what has a name but no definition: `Cart.lines` for an attribute
+               that a method assigns, `default` or another name for an export, and `Cart.<super>`
+               for bases that a type gets outside its definition.
+    """
 
     symbols: list[Symbol] = []
     imports: list[Import] = []
     references: list[Reference] = []
     namespace: str = ""
+    bindings: dict[str, str] = {}
 
     def mentions(self) -> set[str]:
         """The names by which `Index.files_mentioning` finds this file."""
         names = {reference.name for reference in self.references}
         for taken in self.imports:
-            names.update((taken.module, taken.member))
+            names.update((taken.module, taken.member or Reference.DEFAULT))
         return names

@@ -1,1 +1,36 @@
 """Python support."""
+
+from collections.abc import Iterable
+
+from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
+
+
+def load_parser() -> Parser:
+    from kundun_lang_python.grammar import GRAMMAR
+
+    return GRAMMAR
+
+
+@hookimpl
+def kundun_languages() -> Iterable[Language]:
+    patterns = ("*.py", "*.pyi", "*.pyw")
+    return [Language(name="python", patterns=patterns, interpreters=("python", "pypy"))]
+
+
+@hookimpl
+def kundun_extractors() -> Iterable[Extractor]:
+    return [Extractor(language="python", version=1, load=load_parser)]
+
+
+@hookimpl
+def kundun_resolvers() -> Iterable[Resolver]:
+    from kundun_lang_python.resolver import RESOLVER
+
+    return [RESOLVER]
+
+
+@hookimpl
+def kundun_rules() -> Iterable[Rule]:
+    from kundun_lang_python.rules import RULES
+
+    return RULES

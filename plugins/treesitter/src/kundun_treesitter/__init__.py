@@ -1,1 +1,82 @@
-"""What the tree-sitter language packs share."""
+"""What the tree-sitter language packs share. `kundun_lang_python` is a worked example.
+
+A pack declares a `Grammar`, which is a parser's language with a query, and returns it from its
+extractor's `load`. It imports this package there, never at the top of its `__init__`. For several
+grammars in one language, `load` returns a `ByPath`. What spans files is the pack's `Resolver`.
+
+Each pattern of the query states one fact. Where several patterns capture the same name, the first
+in the query decides what it is, and the later ones only add the parts that it lacks. So write
+definitions first, then locals, calls and uses. Captures that start with `_` are the pack's own.
+
+`@definition.KIND` is a whole definition, with these parts:
+    @name     its name. `(#set! name "default")` names one that has none.
+    @type     its declared type, or what it is declared to return.
+    @value    its initial value. For an alias of a type, capture that type as `@alias`.
+    @body     where its signature ends. The default is the field `body`.
+    @doc      its doc string. The default is the `@comment`s right above it.
+    @parent   the type that it belongs to, where it is written outside that type.
+    @extends  the type of an extension method's receiver.
+  A `function` in a type becomes a `method`, and a `variable` there a `field`. A `variable` or
+  `constant` in a function or a `@scope` becomes a local. The kinds that are types are class,
+  struct, interface, trait, enum, record, union, module, object and type.
+`@base`       a type that the enclosing definition or container extends, embeds or mixes in.
+`@container`  a block that adds members to the type `@parent`, and is no definition itself.
+`@namespace`  a namespace called `@name`. Without a `@body` it lasts to the end of the file.
+`@scope`      an anonymous function or a block, whose locals end with it.
+`@local`      the name of a parameter or variable, with its `@type`, its `@value`, or the collection
+              that it is an `@item` of. It holds from the end of these, or from the start of `@from`.
+`@attribute`  the name of a member that a method gives its own object, with `@type` or `@value`.
+`@export`     a name under which the file offers `@value`. With `(#set! name "default")`, any node.
+`@return`     a returned value, which types a function that declares no type.
+`@import`     a node that `Grammar.imports` reads.
+`@call`, `@use`  a name, with the `@receiver` that it is looked up on. A qualified name is split,
+              and type arguments are dropped. Names of locals are left out.
+`@ignore`     a name that later patterns must leave alone.
+`@comment`, `@decorator`  what may stand above a definition and belong to it.
+
+Values and receivers become the expressions of `kundun.facts` by `Grammar.shapes`. Types are read
+from their text by `Grammar.types`. Diagnostics rules get their trees from `Grammar.tree`.
+"""
+
+from kundun_treesitter.expressions import (
+    BUILTIN,
+    CALL,
+    INSTANCE,
+    ITEM,
+    MANY,
+    ROOT,
+    SELF,
+    SUPER,
+    UNKNOWN,
+    either,
+    follow,
+)
+from kundun_treesitter.grammar import ByPath, Grammar, query_beside
+from kundun_treesitter.parsing import ParseTimeout, text_of
+from kundun_treesitter.shapes import LITERAL, NAME, VARIABLE, Reader, Shape
+from kundun_treesitter.types import Types
+
+__all__ = [
+    "BUILTIN",
+    "CALL",
+    "INSTANCE",
+    "ITEM",
+    "LITERAL",
+    "MANY",
+    "NAME",
+    "ROOT",
+    "SELF",
+    "SUPER",
+    "UNKNOWN",
+    "VARIABLE",
+    "ByPath",
+    "Grammar",
+    "ParseTimeout",
+    "Reader",
+    "Shape",
+    "Types",
+    "either",
+    "follow",
+    "query_beside",
+    "text_of",
+]

@@ -1,0 +1,64 @@
+; Definitions
+
+(class_definition name: (identifier) @name) @definition.class
+(class_definition
+  name: (identifier) @name
+  body: (block . (expression_statement . (string) @doc))) @definition.class
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
+
+(function_definition name: (identifier) @name return_type: (_)? @type) @definition.function
+(function_definition
+  name: (identifier) @name
+  body: (block . (expression_statement . (string) @doc))) @definition.function
+
+(assignment left: (identifier) @name type: (_)? @type right: (_)? @value) @definition.variable
+(assignment left: (pattern_list (identifier) @name)) @definition.variable
+(type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])
+  right: (_) @alias) @definition.type
+
+(comment) @comment
+(decorator) @decorator
+
+[(import_statement) (import_from_statement)] @import
+
+; Locals
+
+[(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension)
+ (generator_expression)] @scope
+
+(parameters (identifier) @local)
+(lambda_parameters (identifier) @local)
+(default_parameter name: (identifier) @local)
+(typed_parameter . (identifier) @local type: (_) @type)
+(typed_default_parameter name: (identifier) @local type: (_) @type)
+(list_splat_pattern (identifier) @local)
+(dictionary_splat_pattern (identifier) @local)
+(named_expression name: (identifier) @local value: (_) @value)
+(as_pattern . (_) @value alias: (as_pattern_target (identifier) @local))
+(for_statement left: (identifier) @local right: (_) @item)
+(for_statement left: (pattern_list (identifier) @local))
+(tuple_pattern (identifier) @local)
+(list_comprehension (for_in_clause left: (identifier) @local right: (_) @item)) @from
+(set_comprehension (for_in_clause left: (identifier) @local right: (_) @item)) @from
+(dictionary_comprehension (for_in_clause left: (identifier) @local right: (_) @item)) @from
+(generator_expression (for_in_clause left: (identifier) @local right: (_) @item)) @from
+(for_in_clause left: (pattern_list (identifier) @local))
+
+(assignment
+  left: (attribute object: (identifier) @_object attribute: (identifier) @attribute)
+  type: (_)? @type right: (_)? @value
+  (#eq? @_object "self"))
+
+(return_statement (_) @return)
+(yield (_) @return)
+
+; References
+
+(call function: (identifier) @call)
+(call function: (attribute object: (_) @receiver attribute: (identifier) @call))
+(decorator (identifier) @call)
+(decorator (attribute object: (_) @receiver attribute: (identifier) @call))
+
+(attribute object: (_) @receiver attribute: (identifier) @use)
+(primary_expression/identifier) @use
+(generic_type (identifier) @use)

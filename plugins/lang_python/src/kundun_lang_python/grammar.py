@@ -1,0 +1,101 @@
+"""How Python's syntax gives definitions, imports and values."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import tree_sitter_python
+from msgspec.structs import replace
+from tree_sitter import Language, Node
+
+from kundun.api import Import, Symbol
+from kundun_treesitter import (
+    CALL,
+    ITEM,
+    LITERAL,
+    NAME,
+    SELF,
+    SUPER,
+    Grammar,
+    Shape,
+    Types,
+    query_beside,
+    text_of,
+)
+
+PROPERTY = re.compile(r"@[\w.]*(?:property|\.setter|\.getter|\.deleter)\s*$", re.IGNORECASE)
+LITERALS = (
+    *("string", "concatenated_string", "integer", "float", "true", "false", "none"),
+    *("list", "tuple", "set", "dictionary", "comparison_operator", "not_operator"),
+    *("list_comprehension", "set_comprehension", "dictionary_comprehension"),
+)
+COLLECTIONS = """
+    list List set Set frozenset FrozenSet tuple Tuple dict Dict defaultdict OrderedDict deque
+    Sequence MutableSequence Mapping MutableMapping Collection Iterable AsyncIterable Iterator
+    AsyncIterator Generator AsyncGenerator
+"""
+
+
+def read_imports(statement: Node) -> Iterator[Import]:
+    origin = "".join(text_of(statement.child_by_field_name("module_name")).split())
+    for node in statement.children_by_field_name("name"):
+        name = text_of(node.child_by_field_name("name") or node)
+        alias, line = text_of(node.child_by_field_name("alias")), node.start_point.row + 1
+        if origin:
+            yield Import(origin, line, name, alias or name)
+        elif alias or "." not in name:
+            yield Import(name, line, alias=alias or name)
+        else:  # `import a.b` loads `a.b`, and binds `a`
+            package = name.partition(".")[0]
+            yield from (Import(name, line), Import(package, line, alias=package))
+    if statement.children[-1].type == "wildcard_import":
+        yield Import(origin, statement.start_point.row + 1, "*")
+
+
+def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
+    if symbol.kind == "method" and any(map(PROPERTY.match, decorators)):
+        return replace(symbol, kind="property")
+    if symbol.kind in ("variable", "field") and symbol.name.isupper():
+        return replace(symbol, kind="constant")
+    return symbol
+
+
+def respell(node: Node) -> str | None:
+    """A doc string is a comment, and the depth of a statement is no mere layout."""
+    kind = node.type
+    if kind == "expression_statement" and node.children[0].type == "string":
+        return "" if node.child_count == 1 else None
+    if kind in ("string_start", "string_end"):
+        return text_of(node).lower().rstrip("'\"") + '"'
+    return "" if kind == "line_continuation" else None
+
+
+GRAMMAR = Grammar(
+    language=Language(tree_sitter_python.language()),
+    query=query_beside(__file__, "facts.scm"),
+    shapes={
+        "identifier": NAME,
+        "attribute": Shape(on="object", name="attribute"),
+        "call": Shape(on="function", step=CALL),
+        "subscript": Shape(on="value", step=ITEM),
+        "parenthesized_expression": Shape(on=0),
+        "await": Shape(on=0),
+        "assignment": Shape(on="right"),
+        "named_expression": Shape(on="value"),
+        "boolean_operator": Shape(on="left", other="right"),
+        "conditional_expression": Shape(on=0, other=-1),
+        **dict.fromkeys(LITERALS, LITERAL),
+    },
+    keywords={"self": SELF, "cls": SELF, "super": SUPER},
+    types=Types(
+        noise={"None"},
+        unknown={"Any", "object", "Callable"},
+        wrappers={"Optional", "Annotated", "ClassVar", "Final", "Awaitable", "ContextManager"},
+        unions={"Union"},
+        collections=COLLECTIONS.split(),
+        classes={"type", "Type"},
+        keywords={"Self": SELF},
+    ),
+    imports=read_imports,
+    refine=refine,
+    respell=respell,
+)

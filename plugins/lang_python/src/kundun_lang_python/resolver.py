@@ -1,0 +1,97 @@
+"""How Python's imports map to files, and what else the call graph must know of Python."""
+
+import io
+import re
+import shlex
+import sys
+from collections import deque
+from collections.abc import Iterable, Sequence
+from os.path import commonprefix
+
+from kundun.api import File, Index, Location, Resolver
+
+ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+BUILT_IN_TYPES = (
+    str,
+    bytes,
+    list,
+    dict,
+    set,
+    int,
+    float,
+    deque,
+    io.TextIOWrapper,
+    re.Pattern,
+    re.Match,
+)
+LIBRARY_METHODS = """
+    debug info warning error exception critical log start run wait acquire release put send recv
+    connect execute commit cursor fetchone fetchall open exists mkdir resolve load loads dump dumps
+    getvalue strftime isoformat cancel result set
+"""
+
+
+def resolve(index: Index, file: File, module: str) -> list[File]:
+    name = module.lstrip(".")
+    tail, folders = name.replace(".", "/"), file.path.split("/")[:-1]
+    if dots := len(module) - len(name):
+        if dots - 1 > len(folders):
+            return []
+        return _module_at(
+            index, "/".join(filter(None, [*folders[: len(folders) - dots + 1], tail]))
+        )
+    if found := _module_at(index, tail) or _module_at(index, f"src/{tail}"):
+        beside = "/".join(folders)
+        return (not _is_package(index, beside) and _module_at(index, f"{beside}/{tail}")) or found
+    if name.partition(".")[0] in sys.stdlib_module_names:
+        return []
+    return _under_any_root(index, file, tail)
+
+
+def _module_at(index: Index, path: str) -> list[File]:
+    files = (index.file((path + ending).lstrip("/")) for ending in ENDINGS)
+    return next(([file] for file in files if file), [])
+
+
+def _is_package(index: Index, folder: str) -> bool:
+    return index.file(f"{folder}/__init__.py") is not None
+
+
+def _under_any_root(index: Index, file: File, tail: str) -> list[File]:
+    """Any folder that is no package may be on the import path. The nearest is the likeliest."""
+    found = [
+        one
+        for ending in ENDINGS[:2]
+        for one in index.files_ending(tail + ending)
+        if one.path.endswith(tail + ending)
+        and not _is_package(index, one.path.removesuffix(f"/{tail}{ending}"))
+    ]
+    return sorted(found, key=lambda one: -len(commonprefix([one.path, file.path])))[:1]
+
+
+def fixtures(index: Index, file: File, name: str) -> Iterable[Location]:
+    """pytest fills a parameter from the nearest function of its name."""
+    if file.role != "test":
+        return []
+    folders = file.path.split("/")[:-1]
+    shared = ("/".join([*folders[:depth], "conftest.py"]) for depth in range(len(folders), -1, -1))
+    for holder in filter(None, [file, *map(index.file, shared)]):
+        for symbol in index.symbols(holder):
+            if symbol.name == name and symbol.kind == "function" and not symbol.parent:
+                return [Location(holder, symbol)]
+    return []
+
+
+def test_command(index: Index, files: Sequence[File]) -> str:
+    return shlex.join(["python", "-m", "pytest", *(file.path for file in files)])
+
+
+RESOLVER = Resolver(
+    family="python",
+    resolve=resolve,
+    separator=".",
+    constructors=("__init__", "__new__", "__post_init__"),
+    common_methods=frozenset(LIBRARY_METHODS.split()).union(*map(dir, BUILT_IN_TYPES)),
+    injected=fixtures,
+    test_command=test_command,
+)

@@ -1,0 +1,90 @@
+"""What a pack declares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import attrs
+from tree_sitter import Language, Node, Tree
+
+from kundun.api import Facts, Import, Symbol
+from kundun_treesitter.extraction import Extraction
+from kundun_treesitter.matching import Patterns
+from kundun_treesitter.parsing import parse, tokens_between
+from kundun_treesitter.shapes import Shapes
+from kundun_treesitter.types import Types
+
+CACHED_TREES = 4
+
+
+def query_beside(module_file: str, *names: str) -> str:
+    """The text of query files in the folder of a module's `__file__`."""
+    return "\n".join(Path(module_file).with_name(name).read_text("utf-8") for name in names)
+
+
+@attrs.frozen(kw_only=True, eq=False, slots=False)
+class Grammar:
+    """A `kundun.api.Parser` made of a tree-sitter language and a query.
+
+    shapes:   how each type of node gives a value.
+    keywords: expressions for names that are no variables, such as `SELF` for `this`.
+    imports:  reads a node captured as `@import`.
+    prepare:  rewrites a file's source, given its path, and moves no byte or line. It may blank
+              macros, or all that surrounds an embedded script.
+    refine:   amends a definition, given its node and the text of its decorators. None drops it.
+    finish:   amends a file's facts.
+    respell:  the token that stands for a whole node in a fingerprint, empty to leave the node
+              out, or None for its own tokens.
+    """
+
+    language: Language
+    query: str
+    shapes: Shapes = {}
+    keywords: Mapping[str, str] = {}
+    types: Types = Types()
+    imports: Callable[[Node], Iterable[Import]] = lambda node: ()
+    prepare: Callable[[str, bytes], bytes] = lambda path, source: source
+    refine: Callable[[Symbol, Node, Sequence[str]], Symbol | None] | None = None
+    finish: Callable[[Facts, Tree], Facts] = lambda facts, tree: facts
+    respell: Callable[[Node], str | None] = lambda node: None
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        return Patterns(self.language, self.query)
+
+    def tree(self, path: str, text: str) -> Tree:
+        """A file's tree, kept for the next few callers. Raises `ParseTimeout`."""
+        return _cached_tree(self, path, text)
+
+    def extract(self, path: str, text: str) -> Facts:
+        source = self.prepare(path, text.encode())
+        tree = parse(self.language, source)
+        return self.finish(Extraction(self, source).run(tree), tree)
+
+    def tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
+        source = text.encode()
+        start, end = (symbol.start_byte, symbol.end_byte) if symbol else (0, len(source))
+        return tokens_between(self.tree(path, text), source, start, end, self.respell)
+
+
+@lru_cache(maxsize=CACHED_TREES)
+def _cached_tree(grammar: Grammar, path: str, text: str) -> Tree:
+    return parse(grammar.language, grammar.prepare(path, text.encode()))
+
+
+@attrs.frozen
+class ByPath:
+    """A `kundun.api.Parser` that chooses a grammar by a file's path and text."""
+
+    choose: Callable[[str, str], Grammar]
+
+    def tree(self, path: str, text: str) -> Tree:
+        return self.choose(path, text).tree(path, text)
+
+    def extract(self, path: str, text: str) -> Facts:
+        return self.choose(path, text).extract(path, text)
+
+    def tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
+        return self.choose(path, text).tokens(path, text, symbol)

@@ -1,0 +1,96 @@
+"""What stands at the head of a definition: its doc comment, decorators and signature."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+SIGNATURE_CHARACTERS = 240
+DOC_CHARACTERS = 400
+COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|//+!?|#+|--|\*+(?!/))|\*+/\s*$|</?summary>", re.M)
+QUOTES = re.compile(r"""^[A-Za-z]{0,2}["']+|["']+$""")
+PADDING = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
+
+
+class Note(NamedTuple):
+    """A comment or a decorator."""
+
+    start: int
+    end: int
+    is_decorator: bool
+
+
+class Heading(NamedTuple):
+    """first: where its notes begin. start: where its code does. own: where its signature does."""
+
+    first: int
+    start: int
+    own: int
+    comment: str
+    decorators: list[str]
+
+
+class Headings:
+    def __init__(self, source: bytes, notes: Iterable[Note]) -> None:
+        self._source = source
+        self._notes = sorted(notes)
+        self._starts = [note.start for note in self._notes]
+
+    def of(self, node_start: int, name_start: int) -> Heading:
+        """Notes may stand before a definition's node, or inside it before the name."""
+        source, notes = self._source, self._notes
+        after = before = bisect_left(self._starts, node_start)
+        own = first = start = node_start
+        while after < len(notes) and notes[after].end <= name_start:
+            if source[own : notes[after].start].strip():
+                break
+            own = max(own, notes[after].end)
+            after += 1
+        while before and self._leads_to(notes[before - 1], first):
+            before -= 1
+            first = notes[before].start
+            start = first if notes[before].is_decorator else start
+        if before == after:
+            return Heading(first, start, own, "", [])
+        texts = [
+            (_text(source, one.start, one.end), one.is_decorator) for one in notes[before:after]
+        ]
+        comment = "\n".join(text for text, is_decorator in texts if not is_decorator)
+        decorators = [text for text, is_decorator in texts if is_decorator]
+        return Heading(first, start, own, _tidy(COMMENT_MARKS.sub("", comment)), decorators)
+
+    def _leads_to(self, note: Note, position: int) -> bool:
+        """Whether a note begins its line, and only words such as `export` follow it."""
+        source = self._source
+        if not 0 <= position - note.end < SIGNATURE_CHARACTERS:
+            return False
+        rest, _, words = source[note.end - 1 : position].partition(b"\n")
+        if b"\n" in words or (words and rest[1:].strip()) or any(one in words for one in b"{(;:"):
+            return False
+        line_start = source.rfind(b"\n", max(note.start - SIGNATURE_CHARACTERS, 0), note.start) + 1
+        indent = source[max(line_start, note.start - SIGNATURE_CHARACTERS) : note.start]
+        return not indent.strip() and (
+            b"\n" in source[note.end - 1 : position] or not rest[1:].strip()
+        )
+
+    def signature(self, start: int, end: int, *, has_body: bool) -> str:
+        """On one line. What has no body, such as a constant, shows only its first."""
+        text = _text(self._source, start, min(end, start + 4 * SIGNATURE_CHARACTERS)).strip()
+        if "\n" in text:
+            text = PADDING.sub("", " ".join(text.split())) if has_body else text.partition("\n")[0]
+        text = text.rstrip(" :;{")
+        return text if len(text) <= SIGNATURE_CHARACTERS else text[: SIGNATURE_CHARACTERS - 1] + "…"
+
+    def doc_string(self, node: Node) -> str:
+        end = min(node.end_byte, node.start_byte + 2 * DOC_CHARACTERS)
+        return _tidy(QUOTES.sub("", _text(self._source, node.start_byte, end)))
+
+
+def _text(source: bytes, start: int, end: int) -> str:
+    return source[start:end].decode(errors="ignore")
+
+
+def _tidy(doc: str) -> str:
+    return " ".join(doc[: 2 * DOC_CHARACTERS].split())[:DOC_CHARACTERS]

@@ -1,0 +1,67 @@
+"""Parse within a deadline, and list a tree's tokens."""
+
+from collections.abc import Callable, Iterator
+from time import monotonic
+
+from tree_sitter import Language, Node, Parser, Tree
+
+SECONDS = 10.0
+READ_BYTES = 16_384
+CLOSING = frozenset(")]}")
+
+
+class ParseTimeout(TimeoutError):
+    def __init__(self) -> None:
+        super().__init__(f"Parsing took more than {SECONDS:g} seconds.")
+
+
+def parse(language: Language, source: bytes) -> Tree:
+    parser, deadline = Parser(language), monotonic() + SECONDS
+    try:
+        tree = parser.parse(
+            lambda at, _: source[at : at + READ_BYTES],
+            progress_callback=lambda at, failed: monotonic() > deadline,
+        )
+    except ValueError:
+        raise ParseTimeout from None
+    # Only a parse through a reader heeds a deadline, and only one of bytes has quick `Node.text`.
+    # This second one reuses the nodes of the first.
+    return parser.parse(source, tree)
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def tokens_between(
+    tree: Tree, source: bytes, start: int, end: int, respell: Callable[[Node], str | None]
+) -> list[str]:
+    """Tokens without comments, nor what formatters change: trailing commas and kinds of quote."""
+    tokens: list[str] = []
+    for token in _leaves(tree, source, start, end, respell):
+        if token in CLOSING and tokens[-1:] == [","]:
+            tokens.pop()
+        if token:
+            tokens.append('"' if token == "'" else token)
+    return tokens
+
+
+def _leaves(
+    tree: Tree, source: bytes, start: int, end: int, respell: Callable[[Node], str | None]
+) -> Iterator[str]:
+    position = start
+    pending = [tree.root_node.descendant_for_byte_range(start, end) or tree.root_node]
+    while pending:
+        node = pending.pop()
+        first, last = node.start_byte, node.end_byte
+        if last <= start or first >= end:
+            continue
+        token = "" if "comment" in node.type else respell(node)
+        if token is None and node.child_count:
+            pending.extend(reversed(node.children))
+            continue
+        # Some text has no node: parts of strings, and whatever `Grammar.prepare` blanked.
+        yield from source[position:first].decode(errors="replace").split()
+        yield source[first:last].decode(errors="replace") if token is None else token
+        position = last
+    yield from source[position:end].decode(errors="replace").split()

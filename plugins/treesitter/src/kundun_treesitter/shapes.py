@@ -1,0 +1,113 @@
+"""Turn the syntax of a value into an expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from kundun_treesitter.expressions import BUILTIN, UNKNOWN, either, follow, name_parts
+from kundun_treesitter.types import Types
+
+MAX_DEPTH = 12
+
+Child = str | int | None
+
+
+class Shape(NamedTuple):
+    """How one type of node gives a value. A child is a field, or a place among named children.
+
+    on:    the child that the value comes from.
+    name:  the child that names a member of that. Where `on` is absent, it is a bare name.
+    step:  what is then done with it, such as `CALL` or `ITEM`.
+    type:  the child that states the value's type, as in a cast.
+    other: a child that the value may come from instead of `on`.
+
+        a.b     Shape(on="object", name="attribute")    f(x)    Shape(on="function", step=CALL)
+        a.b(x)  Shape("object", "name", CALL)           (a)     Shape(on=0)
+        new A   Shape(name="type", step=CALL)           a or b  Shape(on="left", other="right")
+    """
+
+    on: Child = None
+    name: Child = None
+    step: str = ""
+    type: Child = None
+    other: Child = None
+
+
+NAME = Shape(step="name")
+"""The node's text is a name, perhaps qualified: a keyword, a local or something defined."""
+VARIABLE = Shape(step="variable")
+"""The node's text is a keyword or a local, and never something defined."""
+LITERAL = Shape(step="literal")
+"""A value of a built-in type."""
+
+Shapes = Mapping[str, Shape | Callable[["Reader", Node], str]]
+
+
+class Reader:
+    """Reads one file's nodes, given the locals in force. A node with no shape is `UNKNOWN`."""
+
+    def __init__(
+        self, source: bytes, shapes: Shapes, keywords: Mapping[str, str], types: Types
+    ) -> None:
+        self.source = source
+        self.types = types
+        self.locals: dict[str, str] = {}
+        self._shapes = shapes
+        self._keywords = keywords
+        self._depth = 0
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def type(self, node: Node) -> str:
+        """An expression for a value of the type that a node spells."""
+        return self.types.value(self.text(node))
+
+    def value(self, node: Node | None) -> str:
+        if node is None or (shape := self._shapes.get(node.type)) is None:
+            return UNKNOWN
+        if shape is NAME:
+            text = self.source[node.start_byte : node.end_byte].decode(errors="replace")
+            known = self._keywords.get(text) or self.locals.get(text)
+            return known or (text if text.isidentifier() else self.path(name_parts(text)))
+        if shape is LITERAL:
+            return BUILTIN
+        if shape is VARIABLE:
+            text = self.text(node)
+            return self._keywords.get(text) or self.locals.get(text, UNKNOWN)
+        if self._depth >= MAX_DEPTH:
+            return UNKNOWN
+        self._depth += 1
+        found = self._shaped(node, shape) if isinstance(shape, Shape) else shape(self, node)
+        self._depth -= 1
+        return found
+
+    def path(self, parts: list[str]) -> str:
+        """An expression for a qualified name."""
+        head = self._keywords.get(parts[0]) or self.locals.get(parts[0]) or parts[0]
+        return follow(head, ".".join(parts[1:])) if len(parts) > 1 else head
+
+    def _shaped(self, node: Node, shape: Shape) -> str:
+        on, name, step, stated, other = shape
+        if stated is not None and (child := _child(node, stated)):
+            return self.type(child) or UNKNOWN
+        source = None if on is None else _child(node, on)
+        if name is None or (child := _child(node, name)) is None:
+            found = self.value(source)
+        else:
+            text = self.text(child)
+            parts = [text] if text.isidentifier() else name_parts(text)
+            found = follow(self.value(source), parts[-1]) if source else self.path(parts)
+        if other is not None:
+            found = either(found, self.value(_child(node, other)))
+        return follow(found, step) if step else found
+
+
+def _child(node: Node, which: str | int) -> Node | None:
+    if isinstance(which, str):
+        return node.child_by_field_name(which)
+    count = node.named_child_count
+    return node.named_child(which % count) if -count <= which < count else None

@@ -1,0 +1,120 @@
+"""Read a declared type from its text, which looks much the same in every language."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+import attrs
+
+from kundun_treesitter.expressions import (
+    INSTANCE,
+    MANY,
+    UNKNOWN,
+    either,
+    follow,
+    name_parts,
+)
+
+TOKEN = re.compile(
+    r"(?:::|\\)?[^\W\d][\w$]*(?:(?:::|\\|\.)[^\W\d][\w$]*)*|\[\w*\]|=>|->|[][<>(){},|]"
+)
+LIFETIME = re.compile(r"&\s*'\w+|'\w+(?=\s*[,>+])")
+OPENING, CLOSING = frozenset("<[({"), frozenset(">])}")
+MAX_CHARACTERS = 400
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Types:
+    """The words of a language's types. Each set holds names without their qualifiers.
+
+    noise:       says nothing about members, as `const`, `mut` and `null`.
+    unknown:     may be anything, as `any`.
+    wrappers:    stand for their first argument, as `Optional`, `Promise` and `shared_ptr`.
+    unions:      stand for any of their arguments.
+    collections: hold their last argument, as `List` and `Map`. `T[]` and `[]T` are known.
+    classes:     stand for their argument itself and not an instance, as `type[Cart]`.
+    keywords:    expressions for whole words, as `SELF` for `Self`.
+    """
+
+    noise: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
+    unknown: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
+    wrappers: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
+    unions: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
+    collections: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
+    classes: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
+    keywords: Mapping[str, str] = {}
+
+    def value(self, text: str) -> str:
+        """An expression for a value of this type. Empty where the text names no type."""
+        return _value(self, text[:MAX_CHARACTERS])
+
+    def named(self, text: str) -> str:
+        """An expression for the type itself, such as a base, whatever its arguments."""
+        words = (one for one in TOKEN.findall(text[:MAX_CHARACTERS]) if one not in self.noise)
+        word = next((one for one in words if _is_name(one)), "")
+        return word and (self.keywords.get(word) or ".".join(name_parts(word)))
+
+
+@lru_cache(maxsize=4096)
+def _value(types: Types, text: str) -> str:
+    tokens = TOKEN.findall(LIFETIME.sub("", text))
+    if "=>" in tokens or "->" in tokens:
+        return UNKNOWN
+    return _arguments(types, iter(tokens))[0]
+
+
+def _arguments(types: Types, tokens: Iterator[str]) -> list[str]:
+    """The types up to the closing bracket, one for each comma."""
+    found: list[str] = []
+    options = current = name = ""
+    depth = 0
+    for token in tokens:
+        if token in CLOSING:
+            break
+        if token in (",", "|"):
+            options = either(options, current and current + f".{MANY}" * depth)
+            current, name, depth = "", "", 0
+            if token == ",":
+                found.append(options)
+                options = ""
+        elif token in OPENING:
+            current = _applied(types, name, current, token, _arguments(types, tokens))
+        elif token[0] == "[":
+            current, depth = _bracketed(types, name, current, token[1:-1], depth)
+        elif token not in types.noise:
+            parts = name_parts(token)
+            name, current = parts[-1], _plain(types, parts)
+    return [*found, either(options, current and current + f".{MANY}" * depth)]
+
+
+def _bracketed(types: Types, name: str, current: str, word: str, depth: int) -> tuple[str, int]:
+    """`[]` and `[3]` make an array, and so does `map[key]`. Any other `[word]` is an argument."""
+    if not word or word.isdigit() or name == "map":
+        return current, depth + 1
+    return _applied(types, name, current, "[", [_value(types, word)]), depth
+
+
+def _applied(types: Types, name: str, current: str, bracket: str, arguments: list[str]) -> str:
+    given = [one for one in arguments if one] or [UNKNOWN]
+    if bracket == "{":
+        return UNKNOWN
+    if name in types.unions:
+        return either(*given)
+    if name in types.classes:
+        return given[0].replace(f".{INSTANCE}", "")
+    if name in types.collections or (not name and bracket == "["):
+        return follow(given[-1], MANY)
+    return given[0] if name in types.wrappers or not name else current
+
+
+def _plain(types: Types, parts: list[str]) -> str:
+    if parts[-1] in types.unknown:
+        return UNKNOWN
+    head = types.keywords.get(parts[0], parts[0])
+    if len(parts) == 1 and head != parts[0]:
+        return head
+    return ".".join([head, *parts[1:], INSTANCE])
+
+
+def _is_name(token: str) -> bool:
+    return token[-1].isalnum() or token[-1] in "_$"
