@@ -1,0 +1,111 @@
+"""How Go's syntax gives definitions, imports and values."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import tree_sitter_go
+from msgspec.structs import replace
+from tree_sitter import Language, Node, Tree
+
+from kundun.api import Facts, Import, Symbol
+from kundun_treesitter import (
+    BUILTIN,
+    CALL,
+    ITEM,
+    LITERAL,
+    MANY,
+    NAME,
+    UNKNOWN,
+    Grammar,
+    Reader,
+    Shape,
+    Types,
+    follow,
+    query_beside,
+    text_of,
+)
+
+BASIC_TYPES = """
+    bool byte rune string error int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr
+    float32 float64 complex64 complex128
+""".split()
+LITERALS = ("interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal")
+KEYWORD_OF = {"type_spec": "type", "type_alias": "type", "var_spec": "var", "const_spec": "const"}
+PACKAGE_IN_PATH = re.compile(r"(?:go-)?([^/.]+?)(?:[-.]go)?(?:[./]v\d+)?$")
+
+
+def read_imports(spec: Node) -> Iterator[Import]:
+    path = text_of(spec.child_by_field_name("path")).strip('"`')
+    alias, line = text_of(spec.child_by_field_name("name")), spec.start_point.row + 1
+    if alias == ".":
+        yield Import(path, line, "*")
+    elif path:
+        yield Import(path, line, alias="" if alias == "_" else alias or _package_name(path))
+
+
+def _package_name(path: str) -> str:
+    """The name that convention gives a package: `yaml` for `go-yaml`, `yaml.v3` or `yaml/v2`."""
+    found = PACKAGE_IN_PATH.search(path[-100:])
+    return found[1].replace("-", "") if found else ""
+
+
+def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | None:
+    if symbol.name == "_":
+        return None
+    keyword = KEYWORD_OF.get(node.type)
+    return replace(symbol, signature=f"{keyword} {symbol.signature}") if keyword else symbol
+
+
+def repeat_constant_types(facts: Facts, tree: Tree) -> Facts:
+    """A constant with no value repeats the one before it, as in a list that `iota` counts."""
+    symbols = facts.symbols
+    for position, symbol in enumerate(symbols):
+        if position and symbol.kind == symbols[position - 1].kind == "constant" and not symbol.type:
+            symbols[position] = replace(symbol, type=symbols[position - 1].type)
+    return facts
+
+
+def call_value(reader: Reader, call: Node) -> str:
+    function = reader.value(call.child_by_field_name("function"))
+    arguments = call.child_by_field_name("arguments")
+    if function in ("new", "make", "append") and arguments and arguments.named_child_count:
+        first = arguments.named_children[0]
+        return reader.value(first) if function == "append" else reader.type(first) or UNKNOWN
+    return follow(function.removesuffix(f".{ITEM}"), CALL)  # in `Make[T](a, b)`, T is no index
+
+
+def generic_call_value(reader: Reader, conversion: Node) -> str:
+    stated = conversion.child_by_field_name("type")
+    if stated and stated.type == "generic_type":
+        return follow(reader.types.named(reader.text(stated)), CALL)
+    return (stated and reader.type(stated)) or UNKNOWN
+
+
+def variadic_value(reader: Reader, parameter: Node) -> str:
+    return follow(reader.type(parameter.named_children[-1]) or UNKNOWN, MANY)
+
+
+GRAMMAR = Grammar(
+    language=Language(tree_sitter_go.language()),
+    query=query_beside(__file__, "facts.scm"),
+    shapes={
+        "identifier": NAME,
+        "package_identifier": NAME,
+        "selector_expression": Shape(on="operand", name="field"),
+        "call_expression": call_value,
+        "type_conversion_expression": generic_call_value,
+        "variadic_parameter_declaration": variadic_value,
+        "index_expression": Shape(on="operand", step=ITEM),
+        "slice_expression": Shape(on="operand"),
+        "unary_expression": Shape(on="operand"),
+        "parenthesized_expression": Shape(on=0),
+        "composite_literal": Shape(type="type"),
+        "type_assertion_expression": Shape(type="type"),
+        **dict.fromkeys(LITERALS, LITERAL),
+    },
+    keywords=dict.fromkeys([*BASIC_TYPES, "_"], BUILTIN),
+    types=Types(noise={"chan"}, unknown={"any"}, keywords=dict.fromkeys(BASIC_TYPES, BUILTIN)),
+    imports=read_imports,
+    refine=refine,
+    finish=repeat_constant_types,
+)

@@ -1,0 +1,45 @@
+"""How Go's imports map to files, and what else the call graph must know of Go."""
+
+import posixpath
+import shlex
+from collections.abc import Sequence
+
+from kundun.api import File, Index, Resolver
+from kundun_lang_go.modules import candidate_folders
+
+LIBRARY_METHODS = """
+    Error String Unwrap Is As Read Write Close Flush Seek WriteString WriteByte ReadByte ReadFrom
+    WriteTo Bytes Len Less Swap Cap Reset Lock Unlock RLock RUnlock Add Done Wait Do Get Put Set
+    Del Load Store Delete Range Err Value Deadline Context Header WriteHeader ServeHTTP Name Type
+    Kind Elem Field Interface Format Parse Encode Decode Scan Next Query Exec Run Start Stop Open
+    Stat Size Sum Print Printf Println Fatal Fatalf Errorf Log Logf Equal Before After Sub
+"""
+
+
+def resolve(index: Index, file: File, path: str) -> list[File]:
+    """A package is the files of one folder, without its tests."""
+    for folder in candidate_folders(index, file, path):
+        package = [
+            one
+            for one in index.files(language="go", below=folder)
+            if posixpath.dirname(one.path) == folder and not one.path.endswith("_test.go")
+        ]
+        if package:
+            return package
+    return []
+
+
+def test_command(index: Index, files: Sequence[File]) -> str:
+    packages = dict.fromkeys(posixpath.dirname(f"./{file.path}") for file in files)
+    return shlex.join(["go", "test", *packages])
+
+
+RESOLVER = Resolver(
+    family="go",
+    resolve=resolve,
+    scope="folder",
+    open_types=True,
+    structural=True,
+    common_methods=frozenset(LIBRARY_METHODS.split()),
+    test_command=test_command,
+)
