@@ -4,6 +4,7 @@ from kundun import __version__, limits
 from kundun.calls import Caller
 from kundun.changes import FileChange, SymbolChange, changes_since
 from kundun.config import config_keys, value_at
+from kundun.conversion import structure_arguments
 from kundun.dispatch import Outcome, explain
 from kundun.errors import InvalidArgument, KundunError, NotFound, describe, did_you_mean, nearest
 from kundun.events import Event
@@ -46,10 +47,12 @@ from kundun.sections import (
 )
 from kundun.serving import Job
 from kundun.store.database import Store
+from kundun.store.faults import DAMAGE
 from kundun.store.migrations import Migration
 from kundun.text import decode
 
 __all__ = [
+    "DAMAGE",
     "MASK",
     "ORDINAL_BITS",
     "AnalysedFile",
@@ -142,6 +145,7 @@ __all__ = [
     "printable",
     "read_regular",
     "repository_at",
+    "structure_arguments",
     "table",
     "timestamp",
     "to_json",

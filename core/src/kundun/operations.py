@@ -51,7 +51,8 @@ class Operation(Generic[P, R]):
 class Command(Generic[P, R]):
     """A program for the command line alone: a server, or anything that may have no project.
 
-    A command that returns None has printed for itself.
+    A command that returns None has printed for itself. One that is `extensible` gives way to
+    longer ones, as `install` does to `install git`.
     """
 
     command: str
@@ -62,6 +63,7 @@ class Command(Generic[P, R]):
     render: Callable[[R], str] | None = None
     exit_code: Callable[[R], int] | None = None
     ignores_unknown_options: bool = False
+    extensible: bool = False
 
 
 @attrs.frozen(kw_only=True)

@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, TypeVar
@@ -81,13 +81,15 @@ class Plugins:
         except (Exception, SystemExit) as error:
             self.fail(plugin, during, describe(error))
 
-    def each(self, hook: str, kind: type[T], first: str = "") -> Iterator[tuple[str, T]]:
+    def each(
+        self, hook: str, kind: type[T], first: str = "", only: Collection[str] | None = None
+    ) -> Iterator[tuple[str, T]]:
         """Yield a hook's declarations with their plugin, asking plugins only as far as needed.
 
         Plugins whose name starts like `first` go ahead of the rest, which saves their imports.
         """
         implementations = sorted(
-            self._implementations(hook),
+            (one for one in self._implementations(hook) if not only or one.plugin_name in only),
             key=lambda one: not (first and one.plugin_name.startswith(first)),
         )
         for implementation in implementations:

@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
@@ -202,11 +202,11 @@ class Project:
             parameters = structure_arguments(operation.parameters, arguments, local=True)
             return dict(to_reply(operation.run(self, parameters)))
 
-    def gather(self, request: object) -> Reply:
-        """Every plugin's share of a joint answer. A share that fails is named in a note."""
+    def gather(self, request: object, only: Collection[str] | None = None) -> Reply:
+        """The shares of all plugins, or `only` of those named. One that fails leaves a note."""
         answer: Reply = {}
         with self.scope():
-            for plugin, section in self.plugins.each("kundun_sections", Section):
+            for plugin, section in self.plugins.each("kundun_sections", Section, only=only):
                 if section.request is not type(request):
                     continue
                 try:

@@ -40,21 +40,35 @@ class Commands(click.Group):
         own = (one.removeprefix(self._prefix) for one in commands if one.startswith(self._prefix))
         return sorted({command.split()[0] for command in own if command})
 
+    def _first_match(self, words: str) -> Declared | None:
+        """The command of these words, or one that starts with them."""
+        declarations = self._host.declarations(first=words.split(" ")[0])
+        return next(
+            (one for one in declarations if f"{one.command} ".startswith(f"{words} ")), None
+        )
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         words = self._prefix + cmd_name
-        for declared in self._host.declarations(first=words.split(" ")[0]):
-            if declared.command == words:
-                return _command(self._host, declared)
-            if (declared.command or "").startswith(f"{words} "):
-                return Commands(self._host, f"{words} ")
-        return None
+        declared = self._first_match(words)
+        if declared is None or declared.command is None:
+            return None
+        if declared.command == words:
+            return _command(self._host, declared)
+        return Commands(self._host, f"{words} ")
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if not ctx.resilient_parsing and not self.get_command(ctx, args[0]):
+        words = self._prefix + args[0]
+        declared = self._first_match(words)
+        if declared is None and not ctx.resilient_parsing:
             offer = did_you_mean(args[0], self.list_commands(ctx))
-            ctx.fail(f"There is no command `{self._prefix}{args[0][:80]}`. {offer}".strip())
+            ctx.fail(f"There is no command `{words[:80]}`. {offer}".strip())
+        if isinstance(declared, Command) and declared.extensible:
+            for position, word in enumerate(args[1:], 1):
+                if longer := self._first_match(f"{words} {word}"):
+                    rest = args[1:position] + args[position + 1 :]
+                    return f"{args[0]} {word}", _command(self._host, longer), rest
         return super().resolve_command(ctx, args)
 
     def get_short_help_str(self, limit: int = 45) -> str:

@@ -9,7 +9,7 @@ OPENING = (
     "files."
 )
 ADVICE = {
-    "context_for": "first, for any task or question: relevant code, memories and tasks in one call.",
+    "context_for": "first, for any task or question: its code, memories and tasks in one call.",
     "get_session_brief": "as a conversation starts: the last hand-off and what changed since.",
     "search_code": "find code by a question, identifier or error message.",
     "find_symbol": "where a name is defined.",

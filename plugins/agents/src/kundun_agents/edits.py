@@ -1,0 +1,181 @@
+"""The kinds of entry that Kundun puts in other programs' files, and takes out again.
+
+Each works on text with LF line ends, and raises ValueError for a file that it cannot follow.
+`made` holds the names of the containers that Kundun itself added: only those are removed.
+"""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomlkit
+
+from kundun_agents.commands import INSTRUCTIONS
+from kundun_agents.jsonc import Document
+
+SERVER = "kundun"
+START, END = "<!-- kundun:start -->", "<!-- kundun:end -->"
+BLOCK = re.compile(rf"\n?{START}.*?{END}\n?", re.DOTALL)
+OUR_HOOK = re.compile(r"""(?:^|[\\/\s'"])kundun(?:-agent)?(?:\.exe)?['"]? hook$""", re.IGNORECASE)
+
+
+def _note_missing(document: Document, made: set[str], *path: str) -> None:
+    made.update(
+        ".".join(path[:n]) for n in range(1, len(path) + 1) if document.get(path[:n]) is None
+    )
+
+
+def _drop_if_ours(document: Document, made: set[str], *path: str) -> None:
+    if ".".join(path) in made and document.get(path) in ({}, []):
+        document.remove(path)
+
+
+class JsonServer(NamedTuple):
+    path: Path
+    group: str
+    entry: Mapping[str, Any]
+
+    def add(self, text: str, made: set[str]) -> str:
+        document = Document(text)
+        _note_missing(document, made, self.group)
+        present = document.get([self.group, SERVER])
+        # What the user added to our entry, such as `env`, stays.
+        for key, value in self.entry.items() if isinstance(present, dict) else ():
+            if present.get(key) != value:
+                document.set([self.group, SERVER, key], value)
+        if not isinstance(present, dict):
+            document.set([self.group, SERVER], self.entry)
+        return document.text
+
+    def remove(self, text: str, made: set[str]) -> str:
+        document = Document(text)
+        if document.get([self.group, SERVER]) is None:
+            return text
+        document.remove([self.group, SERVER])
+        _drop_if_ours(document, made, self.group)
+        return document.text
+
+
+class TomlServer(NamedTuple):
+    path: Path
+    group: str
+    entry: Mapping[str, Any]
+
+    def add(self, text: str, made: set[str]) -> str:
+        document = tomlkit.parse(text)
+        if self.group not in document:
+            made.add(self.group)
+            document[self.group] = tomlkit.table(is_super_table=True)
+        servers = self._servers(document)
+        if not isinstance(servers.get(SERVER), dict):
+            servers[SERVER] = dict(self.entry)
+        for key, value in self.entry.items():
+            if servers[SERVER].get(key) != value:
+                servers[SERVER][key] = value
+        return tomlkit.dumps(document)
+
+    def remove(self, text: str, made: set[str]) -> str:
+        document = tomlkit.parse(text)
+        if self.group not in document or SERVER not in (servers := self._servers(document)):
+            return text
+        # To tomlkit, comments that lead into the next table are the tail of ours.
+        tail = re.search(r"(?:^[ \t]*(?:#.*)?\n)*\Z", servers[SERVER].as_string(), re.MULTILINE)
+        marker = "kundun-was-here"
+        if tail and "#" in tail[0]:
+            servers[SERVER] = {marker: True}
+            ours = rf"^\[[^\n]*{SERVER}[^\n]*\][^\n]*\n{marker} = true\n*"
+            kept = tail[0].lstrip("\n")
+            return re.sub(ours, lambda _: kept, tomlkit.dumps(document), flags=re.MULTILINE)
+        del servers[SERVER]
+        if not servers and self.group in made:
+            del document[self.group]
+        remaining = tomlkit.dumps(document).rstrip("\n")
+        return remaining and remaining + text[len(text.rstrip("\n")) :]
+
+    def _servers(self, document: tomlkit.TOMLDocument) -> Any:
+        if not isinstance(servers := document[self.group], dict):
+            raise ValueError(f"`{self.group}` is not a table")
+        return servers
+
+
+class Hooks(NamedTuple):
+    """`entries` has one list item for each event. `required` are top-level keys of the format."""
+
+    path: Path
+    entries: Mapping[str, Mapping[str, Any]]
+    required: Mapping[str, Any] = {}
+
+    def add(self, text: str, made: set[str]) -> str:
+        document = Document(text)
+        for key, value in self.required.items():
+            if document.get([key]) is None:
+                made.add(key)
+                document.set([key], value)
+        for event, entry in self.entries.items():
+            if entry not in self._listed(document, event):
+                self._remove_ours(document, event)
+                _note_missing(document, made, "hooks", event)
+                document.set(["hooks", event, len(self._listed(document, event))], entry)
+        return document.text
+
+    def remove(self, text: str, made: set[str]) -> str:
+        document = Document(text)
+        before = document.text
+        for event in self.entries:
+            self._remove_ours(document, event)
+            _drop_if_ours(document, made, "hooks", event)
+        _drop_if_ours(document, made, "hooks")
+        for key in self.required:
+            if key in made and document.value.keys() == {key}:
+                document.remove([key])
+        return text if document.text == before else document.text
+
+    def _listed(self, document: Document, event: str) -> list[Any]:
+        listed = document.get(["hooks", event]) or []
+        if not isinstance(listed, list):
+            raise ValueError(f"`hooks.{event}` is not a list")
+        return listed
+
+    def _remove_ours(self, document: Document, event: str) -> None:
+        for number, entry in reversed(list(enumerate(self._listed(document, event)))):
+            group = entry.get("hooks") if isinstance(entry, dict) else None
+            members = group if isinstance(group, list) else [entry]
+            ours = [position for position, hook in enumerate(members) if _is_ours(hook)]
+            if ours and len(ours) == len(members):
+                document.remove(["hooks", event, number])
+                continue
+            for position in reversed(ours):
+                document.remove(["hooks", event, number, "hooks", position])
+
+
+def _is_ours(hook: object) -> bool:
+    if not isinstance(hook, dict):
+        return False
+    arguments = hook.get("args") if isinstance(hook.get("args"), list) else []
+    return bool(OUR_HOOK.search(" ".join(map(str, [hook.get("command"), *(arguments or ())]))))
+
+
+class Instructions(NamedTuple):
+    path: Path
+
+    def add(self, text: str, made: set[str]) -> str:
+        block = f"{START}\n{INSTRUCTIONS}{END}"
+        if self._has_block(text):
+            return text[: text.index(START)] + block + text[text.index(END) + len(END) :]
+        return f"{text}\n{block}\n" if text else f"{block}\n"
+
+    def remove(self, text: str, made: set[str]) -> str:
+        if not self._has_block(text):
+            return text
+        before, after = BLOCK.split(text)
+        return before + "\n" * bool(after and before and not before.endswith("\n")) + after
+
+    def _has_block(self, text: str) -> bool:
+        markers = re.findall(f"{START}|{END}", text)
+        if markers not in ([], [START, END]):
+            raise ValueError(f"it needs exactly one {START} followed by one {END}, or neither")
+        return bool(markers)
+
+
+Edit = JsonServer | TomlServer | Hooks | Instructions

@@ -1,0 +1,132 @@
+"""Plan every edit first, so that a file which cannot be edited leaves all of them untouched."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from kundun.api import (
+    Host,
+    InvalidArgument,
+    KundunError,
+    own_command,
+    user_folder,
+    write_atomically,
+)
+from kundun_agents.clients import CLIENTS, Setup
+from kundun_agents.commands import InstallParameters, Report, UninstallParameters
+from kundun_agents.edits import Edit, Instructions
+from kundun_agents.settings_file import SettingsFile
+
+
+class Plan:
+    def __init__(self, root: Path | None) -> None:
+        self._root = root
+        self._receipts_file = user_folder() / "installed.json"
+        self._receipts: dict[str, list[str]] = {}
+        with suppress(OSError, ValueError):
+            self._receipts = json.loads(self._receipts_file.read_bytes())
+        self._files: dict[Path, SettingsFile] = {}
+
+    def file(self, edit: Edit) -> SettingsFile:
+        """Links are followed, since dot-files are often linked, but never out of the project."""
+        path = Path(os.path.realpath(edit.path))
+        if (
+            self._root
+            and edit.path.is_relative_to(self._root)
+            and not path.is_relative_to(self._root)
+        ):
+            raise KundunError(
+                f"{edit.path} is a link that leaves the project.",
+                "Replace the link, or edit that file yourself. No file was changed.",
+                code="unsafe_path",
+            )
+        if path not in self._files:
+            made = set(self._receipts.get(str(path), ())) if path.exists() else set()
+            self._files[path] = SettingsFile(path, made if path.parent.exists() else {"/"})
+        return self._files[path]
+
+    def edited(self, edit: Edit, *, adding: bool) -> str:
+        file = self.file(edit)
+        try:
+            return edit.add(file.text, file.made) if adding else edit.remove(file.text, file.made)
+        except (ValueError, RecursionError) as error:
+            raise file.unreadable(error) from None
+
+    def has(self, edit: Edit) -> bool:
+        with suppress(KundunError):
+            return self.edited(edit, adding=False) != self.file(edit).text
+        return False
+
+    @property
+    def changed(self) -> list[SettingsFile]:
+        return [file for file in self._files.values() if file.is_changed]
+
+    def save(self) -> None:
+        for file in self.changed:
+            file.save()
+            self._receipts[str(file.path)] = sorted(file.made)
+            kept = {path: made for path, made in self._receipts.items() if made}
+            write_atomically(self._receipts_file, json.dumps(kept, indent=2))
+
+
+def set_up(host: Host, given: UninstallParameters) -> Report:
+    """Install or, given no `InstallParameters`, uninstall."""
+    adding = isinstance(given, InstallParameters)
+    setup = _setup(host.project().root if given.scope == "project" else None, given)
+    plan = Plan(setup.root)
+    edits = {name: client.edits(setup) for name, client in CLIENTS.items()}
+    names: Sequence[str] = given.client
+    if not names:
+        found = [
+            n
+            for n, client in CLIENTS.items()
+            if (client.is_present() if adding else plan.has(edits[n][0]))
+        ]
+        names = _ask(found, given, adding)
+    notes = []
+    for name in names:
+        for edit in edits[name]:
+            users = [other for other in edits if other not in names and edit in edits[other]]
+            shared = isinstance(edit, Instructions) and any(
+                plan.has(edits[one][0]) for one in users
+            )
+            if adding or not shared:
+                plan.file(edit).text = plan.edited(edit, adding=adding)
+        if adding and setup.root and not edits[name][0].path.is_relative_to(setup.root):
+            notes.append(
+                f"{name} has no project settings, so it now serves this project everywhere."
+            )
+        if adding and not given.dry_run and plan.changed:
+            notes.append(CLIENTS[name].next_step)
+    files = [file.describe(with_diff=given.dry_run) for file in plan.changed]
+    if not given.dry_run:
+        plan.save()
+    return Report(list(names), given.dry_run, files, notes)
+
+
+def _setup(root: Path | None, given: UninstallParameters) -> Setup:
+    options = given if isinstance(given, InstallParameters) else InstallParameters()
+    program = ["kundun"] if options.portable else own_command()
+    # A client's working folder is not reliably the project's.
+    place = ["--project-root", str(root)] if root and not options.portable else []
+    tools = [] if options.tools == "standard" else ["--tools", options.tools]
+    return Setup(root, [*program, *place, "mcp", *tools], [*program, "hook"])
+
+
+def _ask(found: list[str], given: UninstallParameters, adding: bool) -> list[str]:
+    if not found and adding:
+        raise InvalidArgument("No client was found.", f"Name one of: {', '.join(CLIENTS)}.")
+    if given.yes or given.dry_run or not found:
+        return found
+    if not sys.stdin.isatty():
+        raise InvalidArgument(
+            f"There is no terminal to ask on. Found: {', '.join(found)}.",
+            "Name the clients, or pass --yes for all of these.",
+        )
+    verb = "Set up" if adding else "Remove Kundun from"
+    return [name for name in found if click.confirm(f"{verb} {name}?", default=True, err=True)]

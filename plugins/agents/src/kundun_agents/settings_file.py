@@ -1,0 +1,70 @@
+"""Another program's file: edited as text, and saved in the encoding and line ends that it had."""
+
+import difflib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from kundun.api import KundunError, read_regular, write_atomically
+from kundun_agents.commands import FileEdit
+
+MAX_BYTES = 50_000_000
+
+
+class SettingsFile:
+    """`made` names what Kundun added to it. The file itself is the empty name."""
+
+    def __init__(self, path: Path, made: set[str]) -> None:
+        self.path = path
+        self.made = made
+        self.existed = path.exists()
+        try:
+            raw = read_regular(path, MAX_BYTES)[0] if self.existed else b""
+            self._encoding = json.detect_encoding(raw)
+            text = raw.decode(self._encoding, "surrogateescape")
+        except (OSError, UnicodeError) as error:
+            raise self.unreadable(error) from None
+        self._crlf = "\r\n" in text and text.count("\r\n") == text.count("\n")
+        self.text = self._original = text.replace("\r\n", "\n") if self._crlf else text
+
+    def unreadable(self, error: Exception) -> KundunError:
+        return KundunError(
+            f"{self.path} cannot be edited safely: {error}.",
+            "Mend it and try again. No file was changed.",
+            code="unreadable_settings",
+        )
+
+    @property
+    def is_changed(self) -> bool:
+        return self.text != self._original
+
+    @property
+    def _is_spent(self) -> bool:
+        return "" in self.made and self.text.strip() in ("", "{}")
+
+    def describe(self, *, with_diff: bool) -> FileEdit:
+        before, after = (
+            self._original.splitlines(),
+            [] if self._is_spent else self.text.splitlines(),
+        )
+        lines = difflib.unified_diff(
+            before, after, str(self.path), str(self.path), lineterm="", n=1
+        )
+        diff = "\n".join(lines) if with_diff else None
+        if self._is_spent:
+            return FileEdit(str(self.path), "delete", diff)
+        return FileEdit(str(self.path), "update" if self.existed else "create", diff)
+
+    def save(self) -> None:
+        if self._is_spent:
+            self.path.unlink()
+            if "/" in self.made:
+                with suppress(OSError):  # only while empty
+                    os.rmdir(self.path.parent)
+            self.made.clear()
+            return
+        if not self.existed:
+            self.made.add("")
+        text = self.text.replace("\n", "\r\n") if self._crlf else self.text
+        write_atomically(self.path, text.encode(self._encoding, "surrogateescape"))

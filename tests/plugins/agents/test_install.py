@@ -1,0 +1,133 @@
+import json
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kundun_agents.clients import CLIENTS
+from kundun_agents.jsonc import Document
+
+THEIRS = {
+    ".mcp.json": '{\n    "mcpServers": {\n        "other": {"command": "o"} // mine\n    }\n}\n',
+    ".claude/settings.json": '{\n\t"hooks": {\n\t\t"SessionStart": [\n\t\t\t{}\n\t\t]\n\t}\n}',
+    ".vscode/mcp.json": '\ufeff{\r\n  /* mine */\r\n  "servers": {},\r\n}\r\n',
+    ".gemini/settings.json": '{\n  "theme": "http://not//a-comment"\n}\n'.encode("utf-16"),
+    ".codex/config.toml": '# mine\nmodel = "x"\n\n[mcp_servers.other]\ncommand = "other" # too\n',
+    "AGENTS.md": "# Convenções\n".encode("cp1252"),
+    "CLAUDE.md": "Be brief.",
+}
+
+
+def contents(*folders):
+    files = (path for folder in folders for path in folder.rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in files if ".kundun" not in path.parts}
+
+
+@pytest.mark.parametrize("scope", ["project", "user"])
+@pytest.mark.parametrize("client", CLIENTS)
+def test_install_is_repeatable_and_uninstall_restores_every_byte(
+    kundun, sandbox, home, client, scope
+):
+    for name, text in THEIRS.items():
+        sandbox.write(name, text)
+    before = contents(sandbox.root, home)
+
+    _, planned = kundun("install", client, "--scope", scope, "--dry-run")
+    assert contents(sandbox.root, home) == before
+    assert "kundun" in planned["files"][0]["diff"]
+
+    assert kundun("install", client, "--scope", scope)[1]["files"]
+    assert kundun("install", client, "--scope", scope)[1]["files"] == []
+    kundun("uninstall", client, "--scope", scope)
+    assert contents(sandbox.root, home) == before
+
+
+def test_the_registered_command_works_from_any_folder(kundun, sandbox, tmp_path):
+    kundun("install", "codex")
+    config = tomllib.loads((sandbox.root / ".codex/config.toml").read_text("utf-8"))
+    server = config["mcp_servers"]["kundun"]
+    (tmp_path / "click.py").write_text("raise SystemExit('project code ran')")
+    command = [server["command"], *server["args"][:-1], "--json", "init"]
+    reply = json.loads(subprocess.check_output(command, cwd=tmp_path))
+    assert reply["projectRoot"] == str(sandbox.root)
+
+
+@pytest.mark.parametrize(
+    "text", ['{"hooks": ', "[]", '{"hooks": 3}', '{"hooks": {"PreToolUse": 1}}']
+)
+def test_a_file_that_does_not_parse_stops_every_edit(kundun, sandbox, text):
+    sandbox.write(".claude/settings.json", text)
+    before = contents(sandbox.root)
+    code, reply = kundun("install", "claude")
+    assert (code, reply["error"]["code"]) == (1, "unreadable_settings")
+    assert "settings.json" in reply["error"]["message"]
+    assert contents(sandbox.root) == before
+
+
+def test_what_the_user_adds_later_survives(kundun, sandbox):
+    kundun("install", "claude", "codex")
+    servers, hooks = sandbox.root / ".mcp.json", sandbox.root / ".claude/settings.json"
+    values = json.loads(servers.read_text())
+    values["mcpServers"]["kundun"]["env"] = {"A": "1"}
+    servers.write_text(json.dumps(values))
+    values = json.loads(hooks.read_text())
+    values["hooks"]["SessionStart"][0]["hooks"].append({"command": "mine"})
+    hooks.write_text(json.dumps(values))
+    toml = sandbox.root / ".codex/config.toml"
+    toml.write_text(toml.read_text() + "\n# about my profile\n[profile]\nx = 1\n")
+
+    kundun("install", "claude", "--portable", "--tools", "lean")
+    entry = json.loads(servers.read_text())["mcpServers"]["kundun"]
+    assert (entry["args"], entry["env"]) == (["mcp", "--tools", "lean"], {"A": "1"})
+    kundun("uninstall", "--yes")
+    assert json.loads(hooks.read_text()) == {
+        "hooks": {"SessionStart": [{"hooks": [{"command": "mine"}]}]}
+    }
+    assert toml.read_text() == "# about my profile\n[profile]\nx = 1\n"
+
+
+def test_shared_instructions_stay_while_a_client_needs_them(kundun, sandbox):
+    kundun("install", "codex", "cursor")
+    kundun("uninstall", "codex")
+    assert kundun("instructions")[1]["instructions"] in (sandbox.root / "AGENTS.md").read_text()
+    kundun("uninstall", "cursor")
+    assert not list(sandbox.root.iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege on Windows")
+def test_a_link_out_of_the_project_is_not_written_through(kundun, sandbox, tmp_path):
+    outside = tmp_path / "profile"
+    outside.write_text("mine")
+    (sandbox.root / "CLAUDE.md").symlink_to(outside)
+    assert kundun("install", "claude")[1]["error"]["code"] == "unsafe_path"
+    assert outside.read_text() == "mine"
+
+
+def test_with_no_name_clients_are_detected(kundun, home, monkeypatch):
+    monkeypatch.setenv("PATH", str(home))
+    assert "No client" in kundun("install")[1]["error"]["message"]
+    (home / ".gemini").mkdir()
+    assert "--yes" in kundun("install")[1]["error"]["message"]
+    assert kundun("install", "--yes")[1]["clients"] == ["gemini"]
+
+
+gaps = st.sampled_from(["", " ", "\n", "\n\t", " /* a, } */ ", ' // "b\n'])
+values = st.sampled_from(["1", '"//,}"', "[1,]", "{}", '{"kundun": null}'])
+
+
+@given(st.lists(st.tuples(gaps, gaps, values, gaps), max_size=3), st.booleans(), gaps, st.data())
+def test_json_edits_keep_all_other_values_and_comments(members, trailing_comma, end, data):
+    body = ",".join(f'{a}"k{n}":{b}{value}{c}' for n, (a, b, value, c) in enumerate(members))
+    text = "{" + body + "," * (trailing_comma and bool(members)) + end + "}"
+    document = Document(text)
+    expected = document.value | {"new": {"x": [1]}}
+    document.set(["new", "x", 0], 1)
+    assert document.value == expected
+    assert document.text.count("/*") == text.count("/*")
+    assert document.text.count('// "b') == text.count('// "b')
+    del expected[key := data.draw(st.sampled_from(sorted(expected)))]
+    document.remove([key])
+    assert document.value == expected
