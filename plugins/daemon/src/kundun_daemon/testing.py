@@ -1,0 +1,23 @@
+"""For the tests of plugins that add routes or pages."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kundun.api import Project
+from kundun_daemon.control import Daemon
+from kundun_daemon.runtime import Runtime
+from kundun_daemon.server import open_server
+
+
+@contextmanager
+def daemon_in_thread(project: Project) -> Iterator[Daemon]:
+    """A real daemon in this process. Set `desktop.localApiPort` to 0 for a free port."""
+    with open_server(project) as server:
+        thread = threading.Thread(target=server.serve_until_stopped, daemon=True)
+        thread.start()
+        try:
+            yield Daemon(Runtime(project), server.record)
+        finally:
+            server.stop()
+            thread.join()
