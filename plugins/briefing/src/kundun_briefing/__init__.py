@@ -1,1 +1,42 @@
-"""Summaries, task context, briefs and hand-offs."""
+"""Joint answers: the summary, a file's context, a task's context, and where the work stopped."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kundun.api import Event, Migration, Operation, Project, Prompt, Resource, hookimpl
+
+
+@hookimpl
+def kundun_operations() -> Iterable[Operation[Any, Any]]:
+    from kundun_briefing.operations import OPERATIONS
+
+    return OPERATIONS
+
+
+@hookimpl
+def kundun_resources() -> Iterable[Resource]:
+    from kundun_briefing.resources import RESOURCES
+
+    return RESOURCES
+
+
+@hookimpl
+def kundun_prompts() -> Iterable[Prompt]:
+    from kundun_briefing.resources import RESUME
+
+    return [RESUME]
+
+
+@hookimpl
+def kundun_migrations() -> Iterable[Migration]:
+    from kundun_briefing.schema import MIGRATIONS
+
+    return MIGRATIONS
+
+
+@hookimpl
+def kundun_event(project: Project, event: Event) -> None:
+    if event.type in ("call.started", "client.disconnected") and event.data["caller"].is_mcp:
+        from kundun_briefing.markers import Markers
+
+        project.state(Markers).keep(event.data["caller"], leaving=event.type != "call.started")

@@ -1,0 +1,31 @@
+"""Count the characters of a reply while it is put together."""
+
+import json
+from collections.abc import Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+SEPARATOR = len(", ")
+
+
+def cost(item: object) -> int:
+    """What an item adds to a reply in its widest spelling, which is that of `--json`."""
+    return len(json.dumps(item, ensure_ascii=False)) + SEPARATOR
+
+
+class Budget:
+    def __init__(self, characters: int) -> None:
+        self.whole = self.left = characters
+
+    def share(self, fraction: float) -> int:
+        """That part of the whole, as far as it is still there."""
+        return min(self.left, int(self.whole * fraction))
+
+    def take(self, items: Iterable[T], fraction: float) -> list[T]:
+        """Pay for those items that fit in a part of the whole, earlier ones first."""
+        floor, taken = self.left - self.share(fraction), []
+        for item in items:
+            if (left := self.left - cost(item)) >= floor:
+                self.left = left
+                taken.append(item)
+        return taken

@@ -1,0 +1,124 @@
+"""The stretches of code that a search points at, and the best part of each for a given size."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+import attrs
+
+from kundun.api import File, Index, Reply, Span, Symbol, to_json
+from kundun_briefing.budget import cost
+
+LINES_OF_CONTEXT = 2
+HEADER_WORTH = 2  # in matching lines
+FEWEST_LINES = 3
+
+
+@attrs.define(slots=False)
+class Passage:
+    """A whole definition, or a chunk of what lies between. Lines include both ends."""
+
+    file: File
+    symbol: Symbol | None
+    first_line: int
+    last_line: int
+    score: float
+    matching_lines: list[int]
+    file_lines: Sequence[str]
+
+    @property
+    def span(self) -> Span:
+        name = self.symbol.qualified_name if self.symbol else None
+        return Span(self.file.path, name, self.first_line, self.last_line)
+
+    @property
+    def target(self) -> str:
+        path, name, line, _ = self.span
+        return f"{path}::{name}" if name else f"{path}:{line}"
+
+    def text(self, start: int, end: int) -> str:
+        return "\n".join(self.file_lines[start - 1 : end])
+
+    @cached_property
+    def _costs(self) -> list[int]:
+        """At n, what the first n lines take as JSON: two quotes weigh what a line break does."""
+        lines = self.file_lines[self.first_line - 1 : self.last_line]
+        return [0, *accumulate(len(to_json(line)) for line in lines)]
+
+    def excerpt(self, room: int) -> Reply | None:
+        """The most telling run of lines that fits in `room` characters of JSON, if any does."""
+        whole = self._reply(self.first_line, self.last_line) if self._costs[-1] <= room else None
+        if whole and cost(whole) <= room:
+            return whole
+        keys = cost(self._reply(self.last_line + 1, self.last_line))  # those of any part, at most
+        start, end = self._window(max(0, room - keys))
+        enough = end - start + 1 >= min(FEWEST_LINES, len(self._costs) - 1)
+        return self._reply(start, end) if enough else None
+
+    def _window(self, room: int) -> tuple[int, int]:
+        header = self.symbol.start_line if self.symbol else 0
+        starts = [header, *(line - LINES_OF_CONTEXT for line in self.matching_lines)]
+
+        def worth(window: tuple[int, int]) -> int:
+            start, end = window
+            matches = bisect_right(self.matching_lines, end) - bisect_left(
+                self.matching_lines, start
+            )
+            return matches + HEADER_WORTH * (start <= header <= end - LINES_OF_CONTEXT)
+
+        # A doc comment gives way to the code that it describes.
+        lowest = max(header, self.first_line) if header <= self.last_line else self.first_line
+        return max((self._run_from(max(start, lowest), room) for start in starts), key=worth)
+
+    def _run_from(self, start: int, room: int) -> tuple[int, int]:
+        """As many lines as fit from `start` on, and those before it once the end is reached."""
+        costs, skipped = self._costs, start - self.first_line
+        taken = max(skipped, bisect_right(costs, costs[skipped] + room) - 1)
+        if taken == len(costs) - 1:
+            skipped = bisect_left(costs, costs[-1] - room)
+        return self.first_line + skipped, self.first_line + taken - 1
+
+    def _reply(self, start: int, end: int) -> Reply:
+        reply: Reply = {"relativePath": self.file.path, "startLine": start, "endLine": end}
+        if symbol := self.symbol:
+            reply["symbol"] = symbol.qualified_name
+            if not start <= symbol.start_line <= end and symbol.signature:
+                reply["signature"] = symbol.signature
+            if start > symbol.start_line or end < symbol.end_line:
+                reply["partial"] = True
+        return reply | {"source": self.text(start, end)}
+
+
+def passages(index: Index, hits: Iterable[Reply]) -> list[Passage]:
+    """Search hits as passages that neither overlap nor repeat a text, the most useful first."""
+    found: list[Passage] = []
+    texts: set[str] = set()
+    for hit in hits:
+        passage = _passage(index, hit)
+        if same := next((one for one in found if _overlap(one, passage)), None):
+            inside = (n for n in passage.matching_lines if same.first_line <= n <= same.last_line)
+            same.matching_lines = sorted({*same.matching_lines, *inside})
+        elif (text := passage.text(passage.first_line, passage.last_line)) not in texts:
+            texts.add(text)
+            found.append(passage)
+    return found
+
+
+def _passage(index: Index, hit: Reply) -> Passage:
+    file = index.require_file(hit["relativePath"])
+    first, last, chunks = hit["startLine"], hit["endLine"], index.chunks(file)
+    position = next((chunk.symbol for chunk in chunks if chunk.start_line == first), None)
+    symbol = None if position is None else index.symbols(file)[position]
+    if symbol:
+        inner = (one for one in chunks if symbol.first_line <= one.start_line <= symbol.end_line)
+        # The members of a class are passages of their own, so its chunk stays as it is.
+        if all(chunk.symbol == position for chunk in inner):
+            first, last = min(first, symbol.first_line), min(symbol.end_line, file.line_count)
+    matching = sorted(line for line in hit["matchingLines"] if first <= line <= last)
+    return Passage(file, symbol, first, last, hit["score"], matching, index.lines(file))
+
+
+def _overlap(one: Passage, other: Passage) -> bool:
+    apart = one.last_line < other.first_line or other.last_line < one.first_line
+    return one.file.id == other.file.id and not apart

@@ -1,0 +1,122 @@
+"""One file: its outline, the chunks most worth reading, and what is known about it."""
+
+import math
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from kundun.api import Chunk, CodeContext, File, Index, Location, Project, Reply, timestamp
+from kundun_briefing.overview import with_lists
+from kundun_briefing.parameters import FileParameters
+
+KNOWLEDGE_KEYS = ("relatedMemories", "relatedTasks", "diagnostics")
+CHUNK_CHARACTERS = 5_000
+CHUNK_OVERHEAD = 70  # its keys and line numbers
+WEIGHED_CHUNKS = 300
+COUNTED_USERS = 50
+
+
+class Outlined(NamedTuple):
+    name: str
+    kind: str
+    start_line: int
+    end_line: int
+    signature: str = ""
+    parent_symbol: str = ""
+
+
+class Shown(NamedTuple):
+    start_line: int
+    end_line: int
+    content: str
+    symbol: str | None = None
+
+
+def get_file_context(project: Project, given: FileParameters) -> Reply:
+    index = project.index
+    file = index.require_file(given.path)
+    symbols = index.symbols(file)
+    if not symbols and (extra := project.languages.missing_extra(file.language)):
+        project.note(f"An outline needs this language's pack: install kundun-agent[{extra}].")
+    # Further pages go on with the outline alone.
+    known = {} if given.offset else project.gather(CodeContext([Location(file, None).span]))
+    known = with_lists(known, *KNOWLEDGE_KEYS)
+    return {
+        "file": {
+            "relativePath": file.path,
+            "language": file.language,
+            "role": file.role,
+            "sizeBytes": file.size_bytes,
+            "lineCount": file.line_count,
+            "importanceScore": file.importance,
+            "lastModifiedAt": timestamp(
+                datetime.fromtimestamp(max(file.modified_ms, 0) / 1e3, UTC)
+            ),
+        },
+        "symbols": [
+            Outlined(one.name, one.kind, one.start_line, one.end_line, one.signature, one.parent)
+            for one in symbols[given.offset :]
+        ],
+        "chunks": [] if given.offset else _chunks(project, file, given.query, known),
+        **known,
+    }
+
+
+def _chunks(project: Project, file: File, query: str, known: Reply) -> list[Shown]:
+    """The most useful that fit, in file order. A small file comes whole."""
+    index = project.index
+    lines, symbols, chunks = index.lines(file), index.symbols(file), index.chunks(file)
+    asked, worth = _asked_for(project, file, query), _worth(index, file, known)
+    candidates = [
+        chunk for n, chunk in enumerate(chunks) if n < WEIGHED_CHUNKS or chunk.start_line in asked
+    ]
+    candidates.sort(key=lambda chunk: (asked.get(chunk.start_line, 0), worth(chunk)), reverse=True)
+    shown, room = [], CHUNK_CHARACTERS
+    for start, end, position in candidates:
+        content = "\n".join(lines[start - 1 : end])
+        if len(content) + CHUNK_OVERHEAD <= room:
+            room -= len(content) + CHUNK_OVERHEAD
+            name = None if position is None else symbols[position].qualified_name
+            shown.append(Shown(start, end, content, name))
+        elif not shown and end == start:  # a minified file
+            return [Shown(start, end, content[:CHUNK_CHARACTERS] + "…")]
+    if len(shown) < len(chunks):
+        project.note(
+            f"These are {len(shown)} of {len(chunks):,} chunks. "
+            "`read_symbol` gives any definition, and `query` picks other chunks."
+        )
+    return sorted(shown)
+
+
+def _asked_for(project: Project, file: File, query: str) -> dict[int, float]:
+    """The scores of the chunks that match a query, by their first line."""
+    if not query.strip() or not project.offers("rank_chunks"):
+        return {}
+    hits = project.call("rank_chunks", query=query, path=file.path, limit=20)["chunks"]
+    return {hit["startLine"]: hit["score"] for hit in hits if hit["relativePath"] == file.path}
+
+
+def _worth(index: Index, file: File, known: Reply) -> Callable[[Chunk], tuple[bool, float]]:
+    """Code with a memory or a finding leads; then comes what many files use and has substance."""
+    symbols = index.symbols(file)
+    anchors = (
+        anchor for memory in known["relatedMemories"] for anchor in memory.get("anchors", ())
+    )
+    remembered = {one.get("symbol") for one in anchors if one["relativePath"] == file.path}
+    flagged = [finding["line"] for finding in known["diagnostics"]]
+
+    def worth(chunk: Chunk) -> tuple[bool, float]:
+        noted = any(chunk.start_line <= line <= chunk.end_line for line in flagged)
+        if chunk.symbol is None:
+            return noted, 0
+        symbol = symbols[chunk.symbol]
+        if not chunk.start_line <= symbol.start_line <= chunk.end_line:  # the rest of a long one
+            return noted, 0
+        # Files that mention a common name are shared out among its definitions.
+        namesakes = index.db.execute("SELECT count(*) FROM symbols WHERE name = ?", (symbol.name,))
+        users = len(index.files_mentioning(symbol.name)) / max(1, namesakes.get)
+        substance = math.log(2 + chunk.end_line - symbol.start_line)
+        value = math.log(2 + min(users, COUNTED_USERS)) * substance
+        return noted or symbol.qualified_name in remembered, value
+
+    return worth

@@ -1,0 +1,113 @@
+"""What git has to say about the time since a marker. Nothing here fails without a repository."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kundun.api import FileChange, Git, Project, Reply, changes_since, limits
+from kundun_briefing.markers import Marker
+
+FIRST_COMMITS = 5
+SUBJECT_CHARACTERS = 100
+SHA_CHARACTERS = 10
+# Comparing definitions parses both versions of a file.
+PARSED_FILES = 25
+PARSE_SECONDS = 1.5
+
+
+class Commit(NamedTuple):
+    sha: str
+    parents: list[str]
+    subject: str
+
+
+class ChangedSymbol(NamedTuple):
+    relative_path: str
+    symbol: str
+    status: str
+
+
+class History(NamedTuple):
+    git: Reply
+    changes: Sequence[FileChange] = ()
+
+
+def history_since(project: Project, marker: Marker | None) -> History:
+    git = project.git
+    status = git.run("status", "--porcelain=v2", "--branch", "--show-stash", "--", ".")
+    if status is None:
+        empty: Reply = {"branch": None, "commits": [], "filesChanged": [], "dirty": False}
+        return History({"available": False, **empty})
+    lines = status.splitlines()
+    headers = dict(line.split(" ", 2)[1:] for line in lines if line.startswith("# "))
+    branch = None if headers["branch.head"] == "(detached)" else headers["branch.head"]
+    commits, base = _commits(project, marker, headers["branch.oid"])
+    changes = changes_since(project, base) or []
+    reply: Reply = {
+        "available": True,
+        "branch": branch,
+        "commits": [
+            {"sha": one.sha[:SHA_CHARACTERS], "subject": one.subject[:SUBJECT_CHARACTERS]}
+            for one in commits
+        ],
+        "filesChanged": [change.path for change in changes],
+        "dirty": len(lines) > len(headers),
+    }
+    if marker and marker.branch and marker.branch != branch:
+        reply["previousBranch"] = marker.branch
+    if "stash" in headers:
+        reply["stashes"] = int(headers["stash"])
+    return History(reply, changes)
+
+
+def _commits(project: Project, marker: Marker | None, head: str) -> tuple[list[Commit], str]:
+    """The commits since the marker, newest first, and the one to compare the files with."""
+    git = project.git
+    if marker is None:
+        return _log(git, FIRST_COMMITS, "HEAD"), "HEAD"
+    if marker.commit == head:
+        return [], head
+    if marker.commit and _is_behind_head(git, marker.commit):
+        return _log(git, limits.RESULTS, f"{marker.commit}..HEAD"), marker.commit
+    if marker.commit:
+        project.note(
+            f"Commit {marker.commit[:SHA_CHARACTERS]} is no longer in this history (a rebase, or "
+            "another branch), so commits and changes are counted by time."
+        )
+    commits = _log(git, limits.RESULTS, f"--since={marker.at}", "--topo-order", "HEAD")
+    oldest = commits[-1] if commits else None
+    return commits, [*oldest.parents, oldest.sha][0] if oldest else "HEAD"
+
+
+def _is_behind_head(git: Git, commit: str) -> bool:
+    # The store may have come with a cloned project, so its text is not taken for an option.
+    return commit.isalnum() and git.run("merge-base", "--is-ancestor", commit, "HEAD") is not None
+
+
+def _log(git: Git, limit: int, *revisions: str) -> list[Commit]:
+    output = git.run("log", f"-{limit}", "--format=%H%x00%P%x00%s", *revisions, "--")
+    fields = (line.split("\0", 2) for line in (output or "").split("\n") if line)
+    return [Commit(sha, parents.split(), subject) for sha, parents, subject in fields]
+
+
+def changed_symbols(project: Project, changes: Sequence[FileChange]) -> Iterator[ChangedSymbol]:
+    """Source files go first. A caller with no patience gets none: it would have to wait."""
+    if not changes or project.caller.patience == 0:
+        return
+    index = project.index
+    code = [
+        (not file or file.role != "source", change)
+        for change in changes
+        if (file := index.file(change.path)) or change.status == "removed"
+        if file is None or index.symbols(file)
+    ]
+    code.sort(key=lambda entry: entry[0])
+    deadline = time.monotonic() + PARSE_SECONDS
+    for done, (_, change) in enumerate(code):
+        if done == PARSED_FILES or (done and time.monotonic() > deadline):
+            project.note(f"Changed symbols are from {done} of {len(code):,} code files.")
+            return
+        whole = {one.symbol.qualified_name for one in change.symbols if one.status != "modified"}
+        for symbol, status in change.symbols:
+            if symbol.parent not in whole:  # an added class says it all for its members
+                yield ChangedSymbol(change.path, symbol.qualified_name, status)

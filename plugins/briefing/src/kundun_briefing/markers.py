@@ -1,0 +1,63 @@
+"""Where each MCP client was last seen. Written as it works, so that one outlives a kill."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from kundun.api import Caller, Project
+
+KEPT_MARKERS = 20
+# Renewing a marker runs git, which would double the time of a warm call.
+RENEW_AFTER = timedelta(seconds=15)
+
+
+class Marker(NamedTuple):
+    """A moment in the work, and where the repository stood then."""
+
+    at: str
+    commit: str | None
+    branch: str | None
+    client: str | None
+    session_id: str | None
+
+
+def marker_for(project: Project, caller: Caller) -> Marker:
+    git = project.git
+    return Marker(
+        project.timestamp(), git.head(), git.branch(), caller.client_name, caller.session_id
+    )
+
+
+class Markers:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._due: dict[str | None, datetime] = {}
+
+    def keep(self, caller: Caller, *, leaving: bool) -> None:
+        now = self._project.now()
+        if not leaving and now < self._due.get(caller.session_id, now):
+            return
+        self._due[caller.session_id] = now + RENEW_AFTER
+        if leaving:
+            self._due.pop(caller.session_id, None)
+        self._project.activity.record(
+            """
+            REPLACE INTO session_markers (seen_at, commit_sha, branch, client, session_id)
+            VALUES (?, ?, ?, ?, coalesce(?, ''));
+            DELETE FROM session_markers WHERE session_id NOT IN
+                (SELECT session_id FROM session_markers ORDER BY seen_at DESC LIMIT ?);
+            """,
+            (*marker_for(self._project, caller), KEPT_MARKERS),
+        )
+
+
+def marker_after(project: Project, handoff: Marker | None) -> Marker | None:
+    """The last other client that was here since the hand-off, without being its author."""
+    row = project.activity.db.execute(
+        """
+        SELECT seen_at, commit_sha, branch, client, session_id FROM session_markers
+         WHERE seen_at > ? AND session_id IS NOT ? AND session_id IS NOT ?
+         ORDER BY seen_at DESC LIMIT 1
+        """,
+        (handoff.at if handoff else "", handoff and handoff.session_id, project.caller.session_id),
+    ).fetchone()
+    return Marker._make(row) if row else None
