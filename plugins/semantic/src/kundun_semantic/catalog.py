@@ -1,0 +1,144 @@
+"""Which summary stands for which chunk, and whether its vector is stored yet.
+
+A vector leads to code only through this table and a file id that the index still has. So a
+vector that outlives its code brings nothing back.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Set
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
+
+import apsw
+
+from kundun.api import DAMAGE, ORDINAL_BITS, Index, KundunError, Project, id_range
+from kundun_semantic.summaries import key_of, summaries_of
+
+BUSY_MS = 10_000
+AMONG = "IN (SELECT value FROM json_each(?))"
+SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS summaries (
+    chunk_id INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    is_source INTEGER NOT NULL,
+    stored INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (chunk_id, key)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS summaries_by_key ON summaries (key);
+CREATE INDEX IF NOT EXISTS summaries_in_line ON summaries (stored, is_source DESC);
+"""
+
+
+class Coverage(NamedTuple):
+    done: int
+    total: int
+
+
+@contextmanager
+def open_database(project: Project) -> Iterator[apsw.Connection]:
+    """This plugin's own cache. It is apart from the index, so that it outlasts a rebuild."""
+    path = project.data_path("cache", "vectors.sqlite")
+    with closing(apsw.Connection(str(path))) as db:
+        db.set_busy_timeout(BUSY_MS)
+        db.transaction_mode = "IMMEDIATE"
+        try:
+            db.execute(SCHEMA).fetchall()
+            yield db
+        except DAMAGE as error:
+            if _is_sound(db):
+                raise  # it is the index, which the core mends
+            db.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)
+            db.execute("VACUUM")
+            raise KundunError(
+                "The stored vectors were damaged, and have been dropped.",
+                "Run `kundun embed`.",
+                code="store_unavailable",
+            ) from error
+
+
+def _is_sound(db: apsw.Connection) -> bool:
+    try:
+        return bool(db.execute("PRAGMA quick_check(1)").get == "ok")
+    except (*DAMAGE, apsw.SQLError):
+        return False
+
+
+def fact(db: apsw.Connection, name: str) -> str | None:
+    value: str | None = db.execute("SELECT value FROM facts WHERE name = ?", (name,)).get
+    return value
+
+
+def on_change(db: apsw.Connection, name: str, value: str, sql: str) -> None:
+    """Record a fact and, if it was another before, run the SQL that this calls for."""
+    if fact(db, name) != value:
+        with db:
+            if fact(db, name) != value:  # another process may have come first
+                db.execute(sql)
+                db.execute("REPLACE INTO facts VALUES (?, ?)", (name, value))
+
+
+def column(db: apsw.Connection, query: str, *values: Any) -> set[int]:
+    rows: Any = db.execute(query, values)
+    return {value for (value,) in rows}
+
+
+class Catalog:
+    def __init__(self, db: apsw.Connection) -> None:
+        self._db = db
+
+    def follow(self, index: Index) -> None:
+        """Summarise the files that are new, and forget those that are gone."""
+        db, version = self._db, repr(index.version)
+        if fact(db, "version") == version:
+            return
+        with db:
+            on_change(db, "index", index.identity, "DELETE FROM files; DELETE FROM summaries")
+            live, known = (column(one, "SELECT id FROM files") for one in (index.db, db))
+            for file_id in known - live:
+                db.execute("DELETE FROM files WHERE id = ?", (file_id,))
+                db.execute(
+                    "DELETE FROM summaries WHERE chunk_id BETWEEN ? AND ?", id_range(file_id)
+                )
+            for file in filter(None, map(index.file_by_id, sorted(live - known))):
+                db.execute("INSERT INTO files VALUES (?)", (file.id,))
+                db.executemany(
+                    "REPLACE INTO summaries (chunk_id, key, text, is_source) VALUES (?, ?, ?, ?)",
+                    [
+                        (chunk_id, key_of("code", text), text, file.role == "source")
+                        for chunk_id, text in summaries_of(index, file)
+                    ],
+                )
+            db.execute("REPLACE INTO facts VALUES ('version', ?)", (version,))
+
+    def belong_to(self, space: str) -> None:
+        """With another model or another store, nothing counts as stored."""
+        on_change(self._db, "space", space, "UPDATE summaries SET stored = 0")
+
+    def doubt(self) -> None:
+        self._db.execute("UPDATE summaries SET stored = 0")
+
+    def coverage(self) -> Coverage:
+        return Coverage(
+            *self._db.execute("SELECT count(nullif(stored, 0)), count(*) FROM summaries").get
+        )
+
+    def waiting(self, most: int) -> dict[int, str]:
+        """Summaries by key that have no vector yet, those of source files first."""
+        query = "SELECT key, text FROM summaries WHERE stored = 0 ORDER BY is_source DESC LIMIT ?"
+        return dict(self._db.execute(query, (most,)))
+
+    def mark_stored(self, keys: Iterable[int]) -> None:
+        update = f"UPDATE summaries SET stored = 1 WHERE key {AMONG}"
+        self._db.execute(update, (json.dumps(list(keys)),))
+
+    def keys(self, file_ids: Set[int] | None = None) -> set[int]:
+        query = f"SELECT key FROM summaries WHERE ? OR chunk_id >> {ORDINAL_BITS} {AMONG}"
+        return column(self._db, query, file_ids is None, json.dumps(list(file_ids or ())))
+
+    def chunks_of(self, key: int) -> set[int]:
+        return column(self._db, "SELECT chunk_id FROM summaries WHERE key = ?", key)

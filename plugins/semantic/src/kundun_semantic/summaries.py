@@ -1,0 +1,51 @@
+"""The short texts that stand for code."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+
+from kundun.api import File, Index, Symbol, id_range
+
+SUMMARY_CHARACTERS = 320
+MEMORY_CHARACTERS = 2_000
+SKIPPED_ROLES = {"data", "generated", "vendored"}
+WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_A-Za-z]+")
+
+
+def key_of(corpus: str, text: str) -> int:
+    """What a text's vector is stored under: the same on every branch and every machine."""
+    digest = hashlib.sha256(f"{corpus}\n{text}".encode(errors="replace")).digest()
+    return int.from_bytes(digest[:8]) >> 1
+
+
+def summaries_of(index: Index, file: File) -> Iterator[tuple[int, str]]:
+    """A summary for the file and one for each definition, each with the id of its first chunk."""
+    if file.role in SKIPPED_ROLES or not (chunks := index.chunks(file)):
+        return
+    lines, symbols, first_id = index.lines(file), index.symbols(file), id_range(file.id)[0]
+    names = " ".join(_words(symbol.name) for symbol in symbols[:20] if not symbol.parent)
+    yield first_id, _brief(f"{_words(file.path)}. {names or _opening(lines)}")
+    seen = set()
+    for chunk_id, (start, end, number) in enumerate(chunks, first_id):
+        if number is not None and number not in seen:
+            seen.add(number)
+            symbol = symbols[number]
+            yield chunk_id, _definition(symbol, lines[max(start, symbol.start_line) - 1 : end])
+
+
+def _definition(symbol: Symbol, lines: list[str]) -> str:
+    """Its name in words and its doc comment or, lacking that, the words that it starts with."""
+    about = symbol.doc or _words(_opening(lines))
+    return _brief(f"{_words(symbol.qualified_name)}. {about}")
+
+
+def _opening(lines: list[str]) -> str:
+    return " ".join(line.strip()[:SUMMARY_CHARACTERS] for line in lines[:20])
+
+
+def _words(code: str) -> str:
+    return " ".join(WORD.findall(code)).lower()
+
+
+def _brief(text: str) -> str:
+    return " ".join(text.split())[:SUMMARY_CHARACTERS]
