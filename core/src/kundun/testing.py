@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -15,7 +14,7 @@ from kundun.calls import Caller
 from kundun.host import Host
 from kundun.index.languages import Languages
 from kundun.languages import Language
-from kundun.paths import CONFIG_FILE, ROOT_VARIABLE
+from kundun.paths import CONFIG_FILE, ROOT_VARIABLE, own_command
 from kundun.plugins import Plugins
 from kundun.replies import Reply, to_json
 from kundun.rules import Document, Rule
@@ -80,7 +79,7 @@ class Sandbox:
 
     def command(self, *arguments: object) -> list[str]:
         """The command line that runs `kundun` on this project."""
-        program = [sys.executable, "-m", "kundun", "--project-root", str(self.root)]
+        program = [*own_command(), "--project-root", str(self.root)]
         return [*program, *map(str, arguments)]
 
     def run(self, *arguments: object, stdin: str = "") -> subprocess.CompletedProcess[str]:

@@ -8,7 +8,8 @@ from contextlib import suppress
 # The expression, whether it is for the whole path rather than the name, whether it is for
 # folders only, and whether it ignores. Plain values, so that `ParsedFiles` can keep them.
 Rule = tuple[str, bool, bool, bool]
-MAX_WILDCARDS = 6  # a pattern with more could make the regex engine backtrack for hours
+STAR = "[^/]*"
+MAX_DOUBLE_STARS = 3  # each one multiplies the time that a deep path takes to match
 POSIX_CLASSES = {
     "[:alnum:]": "a-zA-Z0-9",
     "[:alpha:]": "a-zA-Z",
@@ -46,17 +47,26 @@ def _rule(line: str) -> Rule | None:
         segments.append("*")
     if segments[0] == "**" and set(segments[:-1]) == {"**"}:
         segments, whole_path = segments[-1:], False
-    if any(len(re.findall(r"\*+", one)) > MAX_WILDCARDS for one in segments):
-        return None
-    if segments.count("**") > MAX_WILDCARDS // 2:
+    if segments.count("**") > MAX_DOUBLE_STARS:
         return None
     anchored = "/" + "/".join(one if one == "**" else re.sub(r"\*+", "*", one) for one in segments)
     with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
         for pattern in GitIgnoreSpec.from_lines([anchored], backend="simple").patterns:
             if pattern.regex:
                 expression = re.sub(r"\(\?P<\w+>", "(?:", pattern.regex.pattern)
-                return expression, whole_path, folders_only, ignores
+                return _without_backtracking(expression), whole_path, folders_only, ignores
     return None
+
+
+def _without_backtracking(expression: str) -> str:
+    """Text between two stars of a name may as well match at its first place, as in fnmatch."""
+    if expression.count(STAR) < 2:
+        return expression
+    first, *middle, last = expression.split(STAR)
+    between = (
+        STAR + one if "/" in one.replace("[^/]", "") else f"(?>{STAR}?{one})" for one in middle
+    )
+    return first + "".join(between) + STAR + last
 
 
 class RuleSet:

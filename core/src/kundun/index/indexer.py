@@ -10,12 +10,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kundun.calls import Call, Progress
+from kundun.index.cache import FileCache
 from kundun.index.difference import Changes, Difference, compare
 from kundun.index.history import ScanRun, announce_changes, recent_runs
 from kundun.index.languages import Languages
 from kundun.index.layout import Layout
 from kundun.index.lock import exclusive
-from kundun.index.reader import FileCache, Index
+from kundun.index.reader import Index
 from kundun.index.schema import read_meta, write_meta
 from kundun.index.walk import Walker
 from kundun.languages import Extractor, Language

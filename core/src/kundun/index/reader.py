@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import apsw
 
 from kundun.facts import Facts, Symbol
 from kundun.index import blobs
+from kundun.index.cache import FileCache
 from kundun.index.chunks import Chunk
 from kundun.index.schema import file_id_of, id_range, ordinal_of, read_meta, under
 from kundun.sections import Span
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 FILE_COLUMNS = """id, relative_path, language, role, size_bytes, line_count, importance_score, hash,
                   modified_ms, indexed_at"""
-CACHE_BYTES = 80_000_000
 BYTES_PER_FACT = 200
 BYTES_PER_LINE = 100
 
@@ -61,28 +60,6 @@ class Location(NamedTuple):
         return Span(self.file.path, None, 1, self.file.line_count)
 
 
-class FileCache:
-    """Unpacked contents, shared by all calls. The oldest entries make room."""
-
-    def __init__(self) -> None:
-        self._entries: OrderedDict[object, tuple[Any, int]] = OrderedDict()
-        self._bytes = 0
-        self._lock = threading.Lock()
-
-    def get(self, key: object, load: Callable[[], T], weigh: Callable[[T], int]) -> T:
-        entry = self._entries.get(key)
-        if entry is None:
-            loaded = load()
-            entry = (loaded, weigh(loaded) + BYTES_PER_FACT)
-            with self._lock:
-                if self._entries.setdefault(key, entry) is entry:
-                    self._bytes += entry[1]
-                while self._bytes > CACHE_BYTES:
-                    self._bytes -= self._entries.popitem(last=False)[1][1]
-        value: T = entry[0]
-        return value
-
-
 class Index:
     """One consistent state of the index, for one thread. Treat what it returns as read-only.
 
@@ -104,13 +81,16 @@ class Index:
             with suppress(apsw.Error):
                 self.db.execute("ROLLBACK")
 
-    @property
+    @cached_property
     def version(self) -> tuple[str, int, int]:
-        """Differs whenever a file was added, changed or removed: a key for derived caches."""
-        newest, count = self.db.execute(
-            "SELECT (SELECT max(id) FROM files), count(*) FROM files"
-        ).get
+        """Differs whenever a file was added, changed or removed."""
+        counts = "SELECT (SELECT max(id) FROM files), (SELECT count(*) FROM files)"
+        newest, count = self.db.execute(counts).get
         return self.identity, newest or 0, count
+
+    def derived(self, key: object, load: Callable[[], T]) -> T:
+        """What `load` gives, remembered under `key` until any file changes."""
+        return self._cache.derived(self.version, key, load)
 
     @contextmanager
     def writing(self) -> Iterator[apsw.Connection]:
@@ -122,6 +102,7 @@ class Index:
             yield db
         self.db.execute("COMMIT; BEGIN DEFERRED")
         self._files.clear()
+        vars(self).pop("version", None)
 
     # Files
 

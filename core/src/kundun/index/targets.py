@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -51,13 +52,15 @@ def locate(project: Project, index: Index, target: str) -> list[Location]:
     if file := index.file(text):
         return [Location(file, None)]
     path = place[1] if place else path
-    if "/" in path or (project.root / project.relative(path)).is_file():
+    if "/" in path or os.path.isfile(project.root / project.relative(path)):
         raise _no_such_file(project, index, project.relative(path))
     raise _no_such_name(project, index, text, last, candidates)
 
 
 def only_one(target: str, found: Sequence[Location]) -> Location:
-    """Overloads and a declaration's twins in one file are one thing, and the longest stands in."""
+    """A declaration yields to its definition. Of overloads in one file, the longest stands in."""
+    defined = {_short_name(one) for one in found if not _is_declaration(one)}
+    found = [one for one in found if not _is_declaration(one) or _short_name(one) not in defined]
     distinct = list(dict.fromkeys(one.target for one in found))
     if len(distinct) == 1:
         return max(found, key=lambda one: one.span.end_line - one.span.start_line)
@@ -68,6 +71,14 @@ def only_one(target: str, found: Sequence[Location]) -> Location:
         f"Choose one: {listing}.",
         code="ambiguous_target",
     )
+
+
+def _is_declaration(location: Location) -> bool:
+    return location.symbol is not None and location.symbol.signature.endswith(";")
+
+
+def _short_name(location: Location) -> tuple[str, ...]:
+    return tuple(location.symbol.qualified_name.split(".")[-2:]) if location.symbol else ()
 
 
 def require_file(project: Project, index: Index, path: str) -> File:
@@ -145,9 +156,9 @@ def _no_such_file(project: Project, index: Index, path: str) -> NotFound:
     ).get
     if reason:
         why, mend = SKIP_REASONS.get(reason, reason.replace("_", " ")), ""
-    elif (project.root / path).is_dir():
+    elif os.path.isdir(project.root / path):
         why, mend = "it is a folder", "Name a file in it."
-    elif (project.root / path).exists():
+    elif os.path.exists(project.root / path):
         why, mend = "an ignore rule or the config leaves it out", "See `include` and `exclude`."
     else:
         name = path.rpartition("/")[2]

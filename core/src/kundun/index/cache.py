@@ -1,0 +1,43 @@
+"""What calls share, so that a warm process unpacks nothing twice."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+CACHE_BYTES = 80_000_000
+ENTRY_BYTES = 200
+
+
+class FileCache:
+    """Unpacked contents, shared by all calls. The oldest entries make room."""
+
+    def __init__(self) -> None:
+        self._entries: OrderedDict[object, tuple[Any, int]] = OrderedDict()
+        self._bytes = 0
+        self._lock = threading.Lock()
+        self._derived: tuple[object, dict[object, Any]] = (None, {})
+
+    def get(self, key: object, load: Callable[[], T], weigh: Callable[[T], int]) -> T:
+        entry = self._entries.get(key)
+        if entry is None:
+            loaded = load()
+            entry = (loaded, weigh(loaded) + ENTRY_BYTES)
+            with self._lock:
+                if self._entries.setdefault(key, entry) is entry:
+                    self._bytes += entry[1]
+                while self._bytes > CACHE_BYTES:
+                    self._bytes -= self._entries.popitem(last=False)[1][1]
+        value: T = entry[0]
+        return value
+
+    def derived(self, version: object, key: object, load: Callable[[], T]) -> T:
+        """Values of one version of the whole index. Another version drops them all."""
+        known, values = self._derived
+        if known != version:
+            self._derived = (version, values := {})
+        if key not in values:
+            values[key] = load()
+        value: T = values[key]
+        return value

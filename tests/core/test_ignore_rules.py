@@ -1,0 +1,116 @@
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+FOLDERS = ["", "a/", "a/b/", "a/b/a/", "b/", "b/c1/"]
+FILES = {f"{folder}{name}": "x" for folder in FOLDERS for name in ("x.js", "c2", "y z.txt")}
+segments = st.sampled_from(
+    [
+        "a",
+        "b",
+        "x.js",
+        "*",
+        "**",
+        "*.js",
+        "*.*s",
+        "c?",
+        "[ab]",
+        "[!a]",
+        "y\\ z.txt",
+        "c[[:digit:]]",
+        "[z-a]",
+        "",
+    ]
+)
+patterns = st.builds(
+    lambda sign, lead, parts, tail: sign + lead + "/".join(parts) + tail,
+    st.sampled_from(["", "", "!", "#"]),
+    st.sampled_from(["", "", "/"]),
+    st.lists(segments, min_size=1, max_size=3),
+    st.sampled_from(["", "", "/", "  ", "\\", "[x"]),
+)
+ignore_files = st.lists(patterns, max_size=4).map("\n".join)
+
+
+@pytest.fixture
+def repository(make_sandbox):
+    sandbox = make_sandbox(FILES, git=True)
+    sandbox.git("add", "a/b/x.js")
+    return sandbox
+
+
+@settings(max_examples=150)
+@given(top=ignore_files, nested=ignore_files, private=ignore_files)
+def test_the_file_set_equals_gits(repository, indexed, top, nested, private):
+    for name, text in {
+        ".gitignore": top,
+        "a/.gitignore": nested,
+        ".git/info/exclude": private,
+    }.items():
+        repository.write(name, text)
+    listed = repository.git("ls-files", "-z", "--cached", "--others", "--exclude-standard").stdout
+    assert set(indexed(repository)) == set(listed.split("\0")[:-1])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", [".gitignore", ".kundunignore"])
+def test_an_ignore_file_is_read_as_people_save_it(make_sandbox, indexed, name, encoding):
+    rules = "ação.txt\r\n\r\n!\r\nsecond.txt  \r\n".encode(encoding)
+    sandbox = make_sandbox({name: rules, "ação.txt": "x", "second.txt": "x", "kept.txt": "x"})
+    assert indexed(sandbox).keys() - {name} == {"kept.txt"}
+
+
+def test_our_own_rules_overrule_git_both_ways(make_sandbox, indexed):
+    files = {
+        ".gitignore": "out/\n",
+        ".kundunignore": "!out/\nold.txt\n",
+        "out/a.txt": "x",
+        "old.txt": "x",
+    }
+    sandbox = make_sandbox(files, git=True)
+    sandbox.commit("first")
+    assert list(indexed(sandbox)) == [".gitignore", "out/a.txt"]
+
+
+def test_a_nested_repository_has_its_own_rules(make_sandbox, indexed):
+    outer = make_sandbox({".gitignore": "*.log\n", "a.log": "x"}, git=True)
+    make_sandbox(
+        {".gitignore": "*.tmp\n", "b.log": "x", "c.tmp": "x"}, git=True, root=outer.root / "lib"
+    )
+    assert list(indexed(outer)) == [".gitignore", "lib/.gitignore", "lib/b.log"]
+
+
+def test_a_submodule_is_indexed_and_a_linked_worktree_is_not(make_sandbox, indexed):
+    library, sandbox = (
+        make_sandbox({"l.txt": "x"}, git=True),
+        make_sandbox({"a.txt": "x"}, git=True),
+    )
+    library.commit("first")
+    sandbox.git(
+        "-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), "lib"
+    )
+    sandbox.commit("first")
+    sandbox.write(".gitignore", "lib\n")
+    sandbox.git("worktree", "add", "-q", "trees/one")
+    assert list(indexed(sandbox)) == [".gitignore", ".gitmodules", "a.txt", "lib/l.txt"]
+
+
+def test_a_git_file_counts_only_if_git_points_back(make_sandbox):
+    victim = make_sandbox({"a.txt": "x"}, git=True)
+    victim.commit("first")
+    victim.call("add_memory", type="bug", title="Private", content="Ours alone.")
+    linked = make_sandbox()
+    victim.git("worktree", "add", "-q", str(linked.root))
+    impostor = make_sandbox()
+    shutil.copy(linked.root / ".git", impostor.root / ".git")
+    assert linked.call("list_important_memories")["count"] == 1
+    assert impostor.call("list_important_memories")["count"] == 0
+    assert impostor.project.git.head() is None
+
+
+def test_a_pattern_made_to_backtrack_does_not_hang(make_sandbox, indexed):
+    name = "a" * 120
+    rules = "".join("*a" * stars + "*b\n" for stars in (3, 5, 30))
+    assert name in indexed(make_sandbox({".gitignore": rules, name: "x"}))

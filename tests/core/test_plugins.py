@@ -1,0 +1,64 @@
+import pytest
+
+from kundun.api import NoParameters, Operation, Section, Summary
+
+PING = Operation(name="ping", summary="Ping.", parameters=NoParameters, run=lambda *_: {"pong": 1})
+
+
+def fail():
+    raise RuntimeError("no luck")
+
+
+def failures(sandbox):
+    return {(one.plugin, one.during): one.reason for one in sandbox.project.plugins.check()}
+
+
+def test_every_installed_plugin_is_sound(sandbox):
+    sandbox.host.operations()
+    assert failures(sandbox) == {}
+
+
+def test_a_hook_that_raises_costs_only_its_plugin(make_sandbox, plugin):
+    sandbox = make_sandbox(
+        plugins={"bad": plugin(operations=fail), "good": plugin(operations=[PING])}
+    )
+    assert sandbox.call("ping")["pong"] == 1
+    assert failures(sandbox) == {("bad", "kundun_operations"): "RuntimeError: no luck"}
+    assert "bad" in sandbox.call("doctor")["problems"][0]["problem"]
+
+
+def test_a_misspelt_hook_is_reported_with_the_right_name(make_sandbox, plugin):
+    sandbox = make_sandbox(plugins={"typo": plugin(operation=[PING])})
+    assert "`kundun_operations`" in failures(sandbox)["typo", "kundun_operation"]
+
+
+def test_a_hook_with_a_wrong_signature_keeps_the_plugin_out(make_sandbox, plugin):
+    sandbox = make_sandbox(plugins={"odd": plugin(operations=[PING], rules=lambda extra: [])})
+    assert ("odd", "loading") in failures(sandbox)
+    assert not sandbox.project.offers("ping")
+
+
+def test_a_failing_share_is_named_and_the_rest_is_merged(make_sandbox, plugin):
+    sections = {
+        "bad": plugin(sections=[Section(Summary, lambda *_: fail())]),
+        "good": plugin(sections=[Section(Summary, lambda *_: {"counts": {"mine": 3}})]),
+    }
+    reply = make_sandbox(plugins=sections).call("project_summary")
+    assert {"files": 0, "mine": 3}.items() <= reply["counts"].items()
+    assert any("bad plugin" in note for note in reply["notes"])
+
+
+def test_a_failing_listener_never_fails_a_call(make_sandbox, plugin):
+    sandbox = make_sandbox(plugins={"deaf": plugin(event=lambda event: fail())})
+    assert sandbox.call("scan_project")["ok"]
+    assert ("deaf", "kundun_event") in failures(sandbox)
+
+
+@pytest.mark.parametrize("name", ["kundun_evil.py", "click.py"])
+def test_nothing_is_imported_from_the_project(sandbox, name):
+    sandbox.write(name, "raise SystemExit(99)\n")
+    sandbox.write("evil-1.dist-info/METADATA", "Name: evil\nVersion: 1\n")
+    sandbox.write("evil-1.dist-info/entry_points.txt", "[kundun]\nevil = kundun_evil\n")
+    done = sandbox.run("plugins")
+    assert done.returncode == 0
+    assert "core (kundun-core" in done.stdout and "evil" not in done.stdout

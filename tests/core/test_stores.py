@@ -1,0 +1,165 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import apsw
+import pytest
+
+from kundun.api import KundunError, Migration
+
+FIRST = Migration(name="first", store="knowledge", apply="CREATE TABLE toys (name)")
+SECOND = Migration(name="second", store="knowledge", apply="INSERT INTO toys VALUES ('top')")
+
+
+def titles(sandbox):
+    return [task["title"] for task in sandbox.call("list_tasks")["tasks"]]
+
+
+def wreck(sandbox, pattern, offset=0):
+    sandbox.project.close()
+    for file in (sandbox.root / ".kundun").glob(pattern):
+        kept = file.read_bytes()[:offset]
+        file.write_bytes(kept + b"rubbish!" * ((file.stat().st_size - offset) // 8))
+
+
+def test_racing_openers_apply_each_step_once(make_sandbox, plugin):
+    root = make_sandbox().root
+    racers = [
+        make_sandbox(root=root, plugins={"toys": plugin(migrations=[FIRST, SECOND])})
+        for _ in range(6)
+    ]
+    with ThreadPoolExecutor(6) as pool:
+        counts = pool.map(
+            lambda one: one.project.knowledge.db.execute("SELECT count(*) FROM toys").get, racers
+        )
+    assert list(counts) == [1] * 6
+
+
+def test_an_upgrade_takes_a_copy_and_a_downgrade_is_refused(make_sandbox, plugin):
+    root = make_sandbox().root
+
+    def version(*steps):
+        return make_sandbox(root=root, plugins={"toys": plugin(migrations=steps)} if steps else {})
+
+    version(FIRST).call("create_task", title="Keep")
+    assert titles(version(FIRST, SECOND)) == ["Keep"]
+    (copy,) = (root / ".kundun/snapshots").iterdir()
+    assert apsw.Connection(str(copy)).execute("SELECT count(*) FROM toys").get == 0
+    with pytest.raises(KundunError, match="Upgrade Kundun"):
+        titles(version(FIRST))
+    assert titles(version()) == ["Keep"]
+
+
+def test_a_failing_step_is_undone_and_stops_only_its_plugin(make_sandbox, plugin):
+    broken = Migration(name="broken", store="knowledge", apply="CREATE TABLE half (x); nonsense")
+    sandbox = make_sandbox(plugins={"toys": plugin(migrations=[broken, FIRST])})
+    assert titles(sandbox) == []
+    assert [failure.during for failure in sandbox.project.plugins.failures] == ["migration broken"]
+    assert not any(
+        sandbox.project.knowledge.db.table_exists(None, name) for name in ("half", "toys")
+    )
+
+
+@pytest.mark.parametrize("offset", [0, 8192])
+@pytest.mark.parametrize("pattern", ["cache/index.*", "runtime/activity.sqlite*"])
+def test_an_expendable_store_heals_by_itself(make_sandbox, pattern, offset):
+    sandbox = make_sandbox({"a.txt": "x"})
+    sandbox.call("scan_project")
+    wreck(sandbox, pattern, offset)
+    assert sandbox.call("recent_changes")["changedFiles"][0]["relativePath"] == "a.txt"
+    assert sandbox.call("doctor")["healthy"]
+
+
+@pytest.mark.parametrize("offset", [0, 8192])
+def test_damaged_knowledge_is_kept_until_a_restore_is_asked_for(sandbox, offset):
+    sandbox.call("create_task", title="Keep")
+    wreck(sandbox, "kundun.sqlite*", offset)
+    damaged = (sandbox.root / ".kundun/kundun.sqlite").read_bytes()
+    with pytest.raises(KundunError, match="kundun doctor"):
+        titles(sandbox)
+    assert "--restore" in sandbox.call("doctor", fix=True)["problems"][0]["mend"]
+    assert (sandbox.root / ".kundun/kundun.sqlite").read_bytes() == damaged
+
+    reply = sandbox.call("doctor", restore=True)
+    assert reply["healthy"] and titles(sandbox) == ["Keep"]
+    assert (sandbox.root / reply["previousStore"]).read_bytes() == damaged
+
+
+def test_a_vanished_store_comes_back_from_its_snapshot(sandbox):
+    sandbox.call("create_task", title="Keep")
+    sandbox.project.close()
+    shutil.rmtree(sandbox.root / ".kundun")
+    assert "doctor --restore" in sandbox.call("list_tasks")["notes"][0]
+    assert not sandbox.call("doctor")["healthy"]
+    sandbox.call("create_task", title="Meanwhile")
+    sandbox.call("doctor", restore=True)
+    assert titles(sandbox) == ["Keep"]
+
+
+def test_snapshots_are_daily_and_bounded(sandbox):
+    for day in range(17):
+        sandbox.call("create_task", title=f"Day {day}")
+        sandbox.clock.advance(days=1)
+    assert len(sandbox.call("doctor")["snapshots"]) == 14
+
+
+@pytest.mark.parametrize(
+    ("pragma", "code"), [("max_page_count = 1", "disk_full"), ("query_only = 1", "read_only")]
+)
+def test_a_write_that_cannot_be_made_is_explained_and_loses_nothing(sandbox, pragma, code):
+    sandbox.call("create_task", title="Keep")
+    sandbox.project.knowledge.db.execute(f"PRAGMA {pragma}").fetchall()
+    with pytest.raises(KundunError) as raised:
+        for n in range(50):
+            sandbox.call("create_task", title=f"Big {n}", description="words " * 3000)
+    assert raised.value.code == code
+    assert "Keep" in titles(sandbox)
+
+
+def test_a_locked_activity_store_never_fails_a_call(make_sandbox, monkeypatch):
+    monkeypatch.setattr("kundun.store.stores.HASTY_MS", 1)
+    sandbox = make_sandbox({"a.txt": "x"})
+    sandbox.call("index_status")
+    with make_sandbox(root=sandbox.root).project.activity.writing():
+        assert sandbox.call("scan_project")["new"] == 1
+
+
+def test_doctor_finds_and_mends_an_index_that_is_behind(make_sandbox):
+    sandbox = make_sandbox({"a.txt": "x"})
+    sandbox.call("scan_project")
+    sandbox.write("b.txt", "x")
+    assert [problem["area"] for problem in sandbox.call("doctor")["problems"]] == ["index"]
+    assert sandbox.call("doctor", fix=True)["healthy"]
+    assert sandbox.call("doctor")["problems"] == []
+
+
+def test_events_reach_another_process(make_sandbox):
+    sandbox = make_sandbox({"a.txt": "x"})
+    follower = make_sandbox(root=sandbox.root).project.events
+    start = follower.last_id()
+    sandbox.call("scan_project")
+    types = [event.type for event in follower.after(start)]
+    assert (types[0], types[-1]) == ("scan.started", "scan.completed")
+    assert {"scan.progress", "index.started", "index.progress", "index.completed"} < set(types)
+
+
+def test_a_dry_run_predicts_the_cleanup_and_changes_nothing(make_sandbox):
+    sandbox = make_sandbox({"a.txt": "x"})
+    sandbox.call("scan_project")
+    (sandbox.root / "a.txt").unlink()
+    sandbox.call("scan_project")
+    assert sandbox.call("cleanup", dryRun=True)["removedFiles"] == 0
+    sandbox.clock.advance(days=15)
+    dry, again, real = (sandbox.call("cleanup", dryRun=flag) for flag in (True, True, False))
+    assert dry == again == real | {"dryRun": True, "vacuumExecuted": False}
+    assert real["removedFiles"] == 1 and real["removedEvents"] and real["vacuumExecuted"]
+    sandbox.configure(cleanup={"vacuumAfterCleanup": False})
+    last = sandbox.call("cleanup")
+    assert (last["removedFiles"], last["vacuumExecuted"]) == (0, False)
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_cleanup_runs_by_itself_after_some_scans(sandbox, enabled):
+    sandbox.configure(enableAutoCleanup=enabled, cleanup={"afterScans": 3})
+    for _ in range(4):
+        sandbox.call("scan_project")
+    assert len(sandbox.project.events.recent(9, "cleanup.completed")) == enabled
