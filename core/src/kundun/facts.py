@@ -32,6 +32,7 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     bases:      expressions for the types that it extends, implements, embeds or mixes in.
     namespace:  the dotted name of the namespace that it lies in.
     extends:    for an extension method, an expression for the values that it is called on.
+    has_body:   false for a prototype, which only declares what is defined elsewhere.
     """
 
     name: str
@@ -48,6 +49,7 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     bases: tuple[str, ...] = ()
     namespace: str = ""
     extends: str = ""
+    has_body: bool = False
 
     @property
     def qualified_name(self) -> str:
@@ -114,4 +116,4 @@ class Facts(Struct, frozen=True, array_like=True, omit_defaults=True):
         names = {reference.name for reference in self.references}
         for taken in self.imports:
             names.update((taken.module, taken.member or Reference.DEFAULT))
-        return names
+        return names.union(name for name in self.bindings if name.endswith(Reference.SUPER))

@@ -72,6 +72,7 @@ class Resolver:
     open_types:     a type may get members and bases outside its definition.
     structural:     a type implements every interface whose methods it has.
     ignore_case:    names match in any letter case.
+    loose_parents:  a definition or a reference may leave out a parent, such as a schema.
     constructors:   methods that run when a type is called, beside one named as the type is.
     common_methods: methods of built-in types. On an unknown receiver they prove nothing.
     injected:       the functions whose result a framework passes as a file's parameter so named.
@@ -87,6 +88,7 @@ class Resolver:
     open_types: bool = False
     structural: bool = False
     ignore_case: bool = False
+    loose_parents: bool = False
     constructors: tuple[str, ...] = ()
     common_methods: frozenset[str] = frozenset()
     injected: Callable[[Index, File, str], Iterable[Location]] = lambda index, file, name: ()

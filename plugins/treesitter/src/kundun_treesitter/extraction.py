@@ -72,9 +72,10 @@ class Extraction:
         self._assigned: dict[str, int] = {}
         self._told = (0, "")  # until this byte, uses of this name (or of any) are already recorded
 
-    def run(self, tree: Tree) -> Facts:
+    def run(self, tree: Tree, original: bytes) -> Facts:
+        """`original` is the source before `Grammar.prepare`, which signatures are read from."""
         named, others = self._grammar.patterns.matches(tree)
-        self._headings = Headings(self._source, _notes(others))
+        self._headings = Headings(original, _notes(others))
         steps = sorted(_steps(named, others), key=itemgetter(0))
         source, line, counted = self._source, 1, 0
         for position, pattern, captures in steps:
@@ -109,7 +110,8 @@ class Extraction:
             if qualifiers and not on:
                 receiver = reader.path(qualifiers)
         if not receiver and (name in scope.locals or name in self._grammar.keywords):
-            return
+            if kind == "use" or self._grammar.locals_are_callable or name not in scope.locals:
+                return
         if kind == "use" and (
             receiver == BUILTIN or (start < self._told[0] and self._told[1] in (name, ""))
         ):
@@ -137,10 +139,10 @@ class Extraction:
             self._enter(self._outer.pop())  # several names in one declaration are siblings
         scope = self._scope
         if pattern.kind in VARIABLE_KINDS and scope.holds == "code":
-            return
+            return None
         symbol = self._symbol(pattern, captures, node)
         if symbol is None:
-            return
+            return None
         if pattern.kind == "variable":
             if (key := (symbol.namespace, symbol.parent, symbol.name)) in self._variables:
                 return self._bind(symbol.qualified_name, symbol.type)
@@ -194,6 +196,7 @@ class Extraction:
             (),
             scope.namespace,
             reader.type(captures["extends"][0]) if "extends" in captures else "",
+            body is not None,
         )
         refine = self._grammar.refine
         return refine(symbol, node, heading.decorators) if refine else symbol
@@ -300,10 +303,9 @@ HANDLERS = {
 
 def _notes(matches: list[Match]) -> list[Note]:
     return [
-        Note(node.start_byte, node.end_byte, pattern.role == "decorator")
+        Note(nodes[0].start_byte, nodes[-1].end_byte, pattern.role == "decorator")
         for pattern, captures in matches
-        if pattern.role in ("comment", "decorator")
-        for node in captures[pattern.role]
+        if pattern.role in ("comment", "decorator") and (nodes := captures[pattern.role])
     ]
 
 

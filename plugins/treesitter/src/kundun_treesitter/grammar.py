@@ -30,6 +30,7 @@ class Grammar:
 
     shapes:   how each type of node gives a value.
     keywords: expressions for names that are no variables, such as `SELF` for `this`.
+    locals_are_callable: false where `size()` is a method even beside a variable `size`.
     imports:  reads a node captured as `@import`.
     prepare:  rewrites a file's source, given its path, and moves no byte or line. It may blank
               macros, or all that surrounds an embedded script.
@@ -44,6 +45,7 @@ class Grammar:
     shapes: Shapes = {}
     keywords: Mapping[str, str] = {}
     types: Types = Types()
+    locals_are_callable: bool = True
     imports: Callable[[Node], Iterable[Import]] = lambda node: ()
     prepare: Callable[[str, bytes], bytes] = lambda path, source: source
     refine: Callable[[Symbol, Node, Sequence[str]], Symbol | None] | None = None
@@ -59,9 +61,10 @@ class Grammar:
         return _cached_tree(self, path, text)
 
     def extract(self, path: str, text: str) -> Facts:
-        source = self.prepare(path, text.encode())
+        original = text.encode()
+        source = self.prepare(path, original)
         tree = parse(self.language, source)
-        return self.finish(Extraction(self, source).run(tree), tree)
+        return self.finish(Extraction(self, source).run(tree, original), tree)
 
     def tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
         source = text.encode()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from kundun_treesitter.expressions import BUILTIN, UNKNOWN, either, follow, name_parts
+from kundun_treesitter.expressions import BUILTIN, INSTANCE, UNKNOWN, either, follow, name_parts
 from kundun_treesitter.types import Types
 
 MAX_DEPTH = 12
@@ -63,8 +63,13 @@ class Reader:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
     def type(self, node: Node) -> str:
-        """An expression for a value of the type that a node spells."""
-        return self.types.value(self.text(node))
+        """An expression for a value of the type that a node spells, which may be a local."""
+        found = self.types.value(self.text(node))
+        head, is_instance, steps = found.partition(f".{INSTANCE}")
+        bound = self.locals.get(head, "") if is_instance and "|" not in found else ""
+        if bound.startswith(UNKNOWN) or bound.endswith(INSTANCE):  # a type parameter
+            return follow(bound, steps[1:]) if steps else bound
+        return found
 
     def value(self, node: Node | None) -> str:
         if node is None or (shape := self._shapes.get(node.type)) is None:

@@ -15,9 +15,7 @@ from kundun_treesitter.expressions import (
     name_parts,
 )
 
-TOKEN = re.compile(
-    r"(?:::|\\)?[^\W\d][\w$]*(?:(?:::|\\|\.)[^\W\d][\w$]*)*|\[\w*\]|=>|->|[][<>(){},|]"
-)
+TOKEN = re.compile(r"(?:::|\\)?(?!\d)[\w$]+(?:(?:::|\\|\.)[\w$]+)*|\[\w*\]|=>|->|[][<>(){},|]")
 LIFETIME = re.compile(r"&\s*'\w+|'\w+(?=\s*[,>+])")
 OPENING, CLOSING = frozenset("<[({"), frozenset(">])}")
 MAX_CHARACTERS = 400

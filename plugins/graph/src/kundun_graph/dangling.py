@@ -1,0 +1,185 @@
+"""References that still point at what a change removes, renames or moves."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from kundun.api import Facts, File, FileChange, Import, Project, Reference
+from kundun_graph.graphs import graph_of
+from kundun_graph.parameters import DanglingParameters
+from kundun_graph.resolution.evaluation import (
+    Bases,
+    Instance,
+    Value,
+    enclosing_type,
+    evaluate,
+    lineage,
+    lookup,
+    members,
+)
+from kundun_graph.resolution.graph import Graph, mentioning, rows_named, units_of
+from kundun_graph.resolution.incoming import Site
+from kundun_graph.resolution.links import Certainty, link_of
+from kundun_graph.resolution.names import Binding, Module, imported, visible_namespaces
+from kundun_graph.resolution.units import Definition, Unit, last_part
+from kundun_graph.uncommitted import uncommitted_changes
+
+MAX_REMOVED = 1_000
+
+
+class Dangling(NamedTuple):
+    """`target` is the definition that is gone, as `path::name`."""
+
+    relative_path: str
+    line: int
+    symbol: str | None
+    kind: str
+    certainty: Certainty
+    target: str
+
+
+class DanglingReferences(NamedTuple):
+    total: int
+    results: list[Dangling]
+
+
+def dangling_references(project: Project, given: DanglingParameters) -> DanglingReferences:
+    changes = uncommitted_changes(project, staged=given.staged)
+    with graph_of(project) as graph:
+        found = [
+            Dangling(
+                site.unit.file.path,
+                site.line,
+                site.owner.name if site.owner else None,
+                site.kind,
+                site.certainty,
+                removed.location.target,
+            )
+            for site, removed in dangling_sites(project, graph, changes)
+        ]
+    found = sorted(
+        set(found), key=lambda one: (one.certainty, one.relative_path, one.line, one.target)
+    )
+    return DanglingReferences(len(found), found[: given.limit])
+
+
+def dangling_sites(
+    project: Project, graph: Graph, changes: Sequence[FileChange]
+) -> Iterator[tuple[Site, Definition]]:
+    """A reference dangles if it resolves to nothing now, and looks where a definition was."""
+    removed = [one for change in changes for one in _removed_by(project, graph, change)]
+    for gone in removed[:MAX_REMOVED]:
+        name = gone.symbol.name
+        for unit in map(graph.unit, mentioning(graph, gone.unit.rules.family, name)):
+            for taken in unit.facts.imports:
+                if taken.member == name and _import_dangles(graph, unit, taken, gone):
+                    yield Site(unit, taken.line, "import", None, "exact"), gone
+            for one in unit.references.get(name.lower(), ()):
+                is_named = one.name == name or unit.rules.ignore_case
+                if is_named and (certainty := _reference_dangles(graph, unit, one, gone)):
+                    yield Site(unit, one.line, one.kind, unit.owner(one), certainty), gone
+
+
+def _removed_by(project: Project, graph: Graph, change: FileChange) -> list[Definition]:
+    """Definitions of the file as it was, which is in no index."""
+    if change.status == "added":
+        return []
+    languages, path, text = project.languages, change.old_path, change.old_text
+    language = languages.detect(path, text)
+    if language is None:
+        return []
+    old = languages.extract(path, text)
+    now = languages.extract(path, change.text) if change.path == path else Facts()
+    file = File(-1, path, language.name, "source", 0, 0, 0, "", 0, "")
+    unit = Unit(file, graph.rules(language.name), old.symbols, lambda _: old)
+    kept = {(one.namespace, one.qualified_name) for one in now.symbols}
+    return [one for one in unit.definitions if (one.symbol.namespace, one.name) not in kept]
+
+
+def _import_dangles(graph: Graph, unit: Unit, taken: Import, gone: Definition) -> bool:
+    meanings = imported(graph, unit, taken)
+    if any(not isinstance(one, Module) or one.units for one in meanings):
+        return False
+    return _held_it(graph, Module(taken.module, unit, units_of(graph, unit, taken.module)), gone)
+
+
+def _reference_dangles(
+    graph: Graph, unit: Unit, reference: Reference, gone: Definition
+) -> Certainty | None:
+    link, owner, name = link_of(graph, unit, reference), unit.owner(reference), reference.name
+    if link.exact or link.likely:
+        return None
+    if not reference.receiver:
+        return "exact" if _bare_name_meant(graph, unit, owner, name, gone) else None
+    values = evaluate(graph, unit, owner, reference.receiver)
+    meanings = [one for value in values for one in members(graph, value, name)]
+    if any(isinstance(one, Binding) for one in meanings):
+        return None
+    if any(_held_it(graph, value, gone) for value in values):
+        return "exact"
+    is_unique = name not in unit.rules.common_methods and not rows_named(
+        graph, unit.rules.family, name
+    )
+    is_call = reference.kind == "call" and gone.symbol.kind == "method"
+    return "likely" if link.is_open and is_call and is_unique else None
+
+
+def _bare_name_meant(
+    graph: Graph, unit: Unit, owner: Definition | None, name: str, gone: Definition
+) -> bool:
+    if imports := unit.aliases.get(name):
+        return any(_import_dangles(graph, unit, one, gone) for one in imports)
+    if lookup(graph, unit, owner, name)[0]:
+        return False
+    if gone.is_local:
+        return _is_same_file(unit, gone) and bool(
+            owner and f"{owner.name}.".startswith(f"{gone.symbol.parent}.")
+        )
+    if gone.symbol.parent:
+        return unit.rules.implicit_self and _held_it(graph, enclosing_type(graph, owner), gone)
+    if unit.rules.scope == "project":
+        namespace = owner.symbol.namespace if owner else unit.facts.namespace
+        return gone.symbol.namespace in visible_namespaces(unit, namespace)
+    wildcards = (one for taken in unit.aliases.get("*", ()) for one in imported(graph, unit, taken))
+    return _is_same_file(unit, gone) or any(
+        isinstance(one, Module) and _held_it(graph, one, gone) for one in wildcards
+    )
+
+
+def _is_same_file(unit: Unit, gone: Definition) -> bool:
+    """Where a folder shares its names, it counts as one file."""
+    if unit.rules.scope == "folder":
+        return unit.folder == gone.unit.folder
+    return unit.file.path == gone.unit.file.path
+
+
+def _held_it(graph: Graph, value: Value, gone: Definition) -> bool:
+    if isinstance(value, Module):
+        return _module_held_it(graph, value, gone)
+    holder = value.type if isinstance(value, Instance | Bases) else value
+    if not isinstance(holder, Definition):
+        return False
+    return any(
+        isinstance(one, Definition)
+        and one.symbol.name == last_part(gone.symbol.parent)
+        and (one.unit.rules.open_types or _is_same_file(one.unit, gone))
+        for one in lineage(graph, holder)
+    )
+
+
+def _module_held_it(graph: Graph, module: Module, gone: Definition) -> bool:
+    if module.importer.rules.scope == "project":
+        return module.name == gone.full_name.rpartition(".")[0]
+    if gone.symbol.parent:
+        return False
+    if module.units:  # the file itself, or one that passes the name on
+        name = gone.symbol.name
+        return any(
+            _is_same_file(one, gone) or name in one.aliases or "*" in one.aliases
+            for one in module.units
+        )
+    path = PurePosixPath(gone.unit.file.path)
+    last_words = (
+        module.name.replace("::", "/").removesuffix(path.suffix).replace(".", "/").split("/")
+    )
+    return last_words[-1] in (path.stem, path.parent.name)

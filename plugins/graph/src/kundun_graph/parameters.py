@@ -1,0 +1,78 @@
+"""What the operations take."""
+
+from typing import Any
+
+import attrs
+
+from kundun.api import ReferenceKind, limit_param, limits, offset_param, param
+
+TARGET_HELP = "A name, `Class.method`, a path, `path::name` or `path:line`."
+TARGET_HINT = "name, Class.method, path, path::name or path:line"
+
+
+def _target(default: Any = attrs.NOTHING, hint: str = TARGET_HINT) -> Any:
+    return param(
+        default, help=TARGET_HELP, hint=hint, positional=True, max_length=limits.PATH_CHARACTERS
+    )
+
+
+def _path(help: str) -> Any:
+    return param(None, help=help, max_length=limits.PATH_CHARACTERS)
+
+
+@attrs.frozen(kw_only=True)
+class SymbolParameters:
+    name: str = param(
+        help="A name or `Class.method`, in any letter case.",
+        positional=True,
+        max_length=limits.PATH_CHARACTERS,
+    )
+    language: str | None = param(None, help="Only this language.", max_length=100)
+    kind: str | None = param(None, help="Only this kind, such as `class`.", max_length=100)
+    path: str | None = _path("Only this file or folder.")
+    prefix: bool = param(False, help="Also match names that begin so.")
+    limit: int = limit_param(20)
+    offset: int = offset_param()
+
+
+@attrs.frozen(kw_only=True)
+class ReadParameters:
+    target: str = _target()
+    offset: int = param(
+        0, help="How many lines to pass over: the `nextOffset` of the last reply.", minimum=0
+    )
+
+
+@attrs.frozen(kw_only=True)
+class ReferenceParameters:
+    target: str = _target()
+    kind: ReferenceKind | None = param(None, help="Only references of this kind.")
+    outgoing: bool = param(False, help="List what the target refers to instead.")
+    possible: bool = param(
+        False, help="Also list matches by name alone.", hint="Include name-only matches"
+    )
+    limit: int = limit_param(50)
+    offset: int = offset_param()
+
+
+@attrs.frozen(kw_only=True)
+class ImpactParameters:
+    target: str | None = _target(None, "Omit for the uncommitted change")
+    depth: int = param(3, help="How many calls away to list callers.", minimum=1, maximum=10)
+    limit: int = param(
+        40, help="How many callers to list.", minimum=1, maximum=limits.RESULTS, listed=False
+    )
+
+
+@attrs.frozen(kw_only=True)
+class MapParameters:
+    budget: int = param(
+        1_500, help="The size of the reply, in tokens.", minimum=100, maximum=100_000
+    )
+    path: str | None = _path("Only definitions in this file or folder.")
+
+
+@attrs.frozen(kw_only=True)
+class DanglingParameters:
+    staged: bool = param(False, help="Look at what is staged, not at the working tree.")
+    limit: int = limit_param(100)

@@ -1,0 +1,145 @@
+"""`kundun map`."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from kundun.api import File, Project, limits, to_json
+from kundun_graph.graphs import graph_of
+from kundun_graph.parameters import MapParameters
+from kundun_graph.resolution.graph import Graph, remembered
+from kundun_graph.resolution.links import link_of
+from kundun_graph.resolution.units import Definition, Unit
+
+SAMPLED_BYTES = 3_000_000
+ROUNDS = 20
+DAMPING = 0.85
+OWN_FILE = 0.15
+PRIVATE = 0.3
+VALUE = 0.3
+TO_HOLDER = 0.3
+CROWDING = 0.7
+SIGNATURE_CHARACTERS = 140
+REPLY_OVERHEAD = 60
+FILE_OVERHEAD = 36
+
+
+class MappedFile(NamedTuple):
+    """Each definition is its line and signature, indented by how deep it lies."""
+
+    relative_path: str
+    definitions: list[str]
+
+
+class Map(NamedTuple):
+    files: list[MappedFile]
+    shown: int
+    total: int
+
+
+def get_repository_map(project: Project, given: MapParameters) -> Map:
+    below = project.relative(given.path) if given.path else ""
+    with graph_of(project) as graph:
+        ranked = _ranked(graph, below)
+    if not ranked:
+        project.note("There are no definitions here. Is the language's pack installed?")
+    room = given.budget * limits.CHARACTERS_PER_TOKEN - REPLY_OVERHEAD
+    chosen: dict[Unit, dict[Definition, None]] = {}
+    for definition in ranked:
+        unit = definition.unit
+        new = [one for one in _with_holders(definition) if one not in chosen.get(unit, ())]
+        room -= sum(len(to_json(_line(one))) + 1 for one in new)
+        room -= 0 if unit in chosen else len(to_json(unit.file.path)) + FILE_OVERHEAD
+        if room < 0:
+            break
+        chosen.setdefault(unit, {}).update(dict.fromkeys(new))
+    files = [
+        MappedFile(unit.file.path, [_line(one) for one in unit.definitions if one in kept])
+        for unit, kept in chosen.items()
+    ]
+    return Map(files, sum(map(len, chosen.values())), len(ranked))
+
+
+def _with_holders(definition: Definition | None) -> Iterator[Definition]:
+    while definition:
+        yield definition
+        definition = definition.container
+
+
+def _line(definition: Definition) -> str:
+    signature = definition.symbol.signature or definition.symbol.name
+    if len(signature) > SIGNATURE_CHARACTERS:
+        signature = signature[: SIGNATURE_CHARACTERS - 1] + "…"
+    indent = " " * (len(list(_with_holders(definition))) - 1)
+    return f"{indent}{definition.symbol.start_line}: {signature}"
+
+
+@remembered
+def _ranked(graph: Graph, below: str) -> tuple[Definition, ...]:
+    """A file is as central as those that refer to it, and passes that on to what it refers to."""
+    code = [
+        one for one in graph.index.files() if graph.rules(one.language).family in graph.families
+    ]
+    inside = [one for one in code if f"{one.path}/".startswith(f"{below}/") or not below]
+    shown = [one for one in inside if one.role == "source"] or inside
+    readers = {*_sample(shown), *_sample([one for one in code if one.role == "source"])}
+    uses = {unit: _uses(graph, unit) for unit in map(graph.unit, sorted(readers))}
+    scores: defaultdict[Definition, float] = defaultdict(float)
+    for unit, rank in _page_rank(uses).items():
+        for target, share in uses[unit].items():
+            scores[target] += rank * share
+            if target.container:
+                scores[target.container] += rank * share * TO_HOLDER
+    ranked = (pair for file in shown for pair in _spread(graph.unit(file), scores))
+    return tuple(one for _, one in sorted(ranked, key=lambda pair: -pair[0]))
+
+
+def _sample(files: list[File]) -> list[File]:
+    return files[:: math.ceil(sum(one.size_bytes for one in files) / SAMPLED_BYTES) or 1]
+
+
+def _uses(graph: Graph, unit: Unit) -> dict[Definition, float]:
+    """What a file refers to, in shares that add up to 1."""
+    counts = Counter(
+        one for each in unit.facts.references for one in link_of(graph, unit, each).exact
+    )
+    weights = {
+        one: math.sqrt(n) * (OWN_FILE if one.unit is unit else 1) for one, n in counts.items()
+    }
+    total = sum(weights.values()) + 1  # so that a file with few references is no megaphone
+    return {one: weight / total for one, weight in weights.items()}
+
+
+def _page_rank(uses: dict[Unit, dict[Definition, float]]) -> dict[Unit, float]:
+    ranks = dict.fromkeys(uses, 1.0)
+    for _ in range(ROUNDS):
+        passed = dict.fromkeys(uses, 1.0)
+        for unit, targets in uses.items():
+            for target, share in targets.items():
+                if target.unit is not unit and target.unit in passed:
+                    passed[target.unit] += DAMPING * ranks[unit] * share
+        ranks = passed
+    return {unit: math.sqrt(rank * len(uses[unit])) for unit, rank in ranks.items()}
+
+
+def _spread(unit: Unit, scores: dict[Definition, float]) -> Iterable[tuple[float, Definition]]:
+    """Each further definition of a file counts for less, so that one file cannot fill the map."""
+
+    def score(one: Definition) -> float:
+        is_private = one.symbol.name.startswith("_")
+        return scores.get(one, 0) * (PRIVATE if is_private else 1) * (VALUE if one.is_value else 1)
+
+    distinct = (max(same, key=lambda one: one.symbol.has_body) for same in unit.by_name.values())
+    visible = [one for one in distinct if not any(each.is_local for each in _with_holders(one))]
+    best_first = enumerate(sorted(visible, key=score, reverse=True), 1)
+    return [(score(one) / place**CROWDING, one) for place, one in best_first]
+
+
+def render(found: Map) -> str:
+    lines = [
+        line
+        for file in found.files
+        for line in (file.relative_path, *(f"  {one}" for one in file.definitions))
+    ]
+    return "\n".join([*lines, f"{found.shown:,} of {found.total:,} definitions."])

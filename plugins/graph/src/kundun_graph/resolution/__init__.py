@@ -1,0 +1,4 @@
+"""Resolve references from the facts of single files, when a question is asked.
+
+Each module builds on those before it: `units`, `graph`, `names`, `evaluation`, `links`, `incoming`.
+"""

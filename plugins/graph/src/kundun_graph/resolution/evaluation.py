@@ -1,0 +1,372 @@
+"""Work out what an expression stands for: through scopes, members, bases and return types."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from kundun.api import Reference
+from kundun_graph.resolution.graph import Graph, mentioning, remembered, rows_named
+from kundun_graph.resolution.names import (
+    Binding,
+    Meaning,
+    Module,
+    in_module,
+    spellings,
+    top_level,
+    visible_namespaces,
+)
+from kundun_graph.resolution.units import Definition, Unit, joined, last_part
+
+MAX_VALUES = 12
+MAX_ANCESTORS = 200
+TYPE_PARAMETER = re.compile(r"_?[A-Z]\d?|_?T(?:[A-Z][a-z]|_)\w*")
+
+
+class Instance(NamedTuple):
+    """A value of a type. One that is not `exact` may be of a subtype."""
+
+    type: Definition
+    exact: bool
+
+
+class Bases(NamedTuple):
+    """The `super` of a type."""
+
+    type: Definition
+
+
+class Foreign(NamedTuple):
+    """A value of a type that is not the project's. The name is given where a subtype would do."""
+
+    type_name: str
+
+
+class Many(NamedTuple):
+    items: tuple[Value, ...]
+
+
+Value = Definition | Module | Instance | Bases | Foreign | Many | None
+"""None is a value of which nothing is known."""
+
+
+@remembered
+def evaluate(graph: Graph, unit: Unit, owner: Definition | None, text: str) -> tuple[Value, ...]:
+    """The values that an expression may have, where it stands in `owner`."""
+    found: list[Value] = []
+    for option in text.split("|"):
+        head, *steps = option.split(".")
+        if head in (Reference.SELF, Reference.SUPER) and steps[:1] == [Reference.CALL]:
+            del steps[0]
+        values = _head(graph, unit, owner, head, steps[:1] == [Reference.CALL])
+        for step, following in zip(steps, [*steps[1:], ""], strict=False):
+            calling = following == Reference.CALL
+            values = _distinct(one for each in values for one in _step(graph, each, step, calling))
+        found += values
+    return _distinct(found)
+
+
+def _distinct(values: Iterable[Value]) -> tuple[Value, ...]:
+    return tuple(dict.fromkeys(values))[:MAX_VALUES] or (None,)
+
+
+def _head(
+    graph: Graph, unit: Unit, owner: Definition | None, head: str, calling: bool
+) -> tuple[Value, ...]:
+    if head in (Reference.SELF, Reference.SUPER):
+        own = enclosing_type(graph, owner)
+        return (own and (Instance(own, False) if head == Reference.SELF else Bases(own)),)
+    if head == Reference.ROOT:
+        return (Module("", unit),)
+    if head == Reference.BUILTIN:
+        return (Foreign(""),)
+    if not head or head[0] == Reference.UNKNOWN:
+        return _injected(graph, unit, head[1:]) if head[1:] else (None,)
+    found = lookup(graph, unit, owner, head)[0] or _sole_type(graph, unit, head)
+    if found:
+        return _distinct(_values(graph, fitting(found, calling)))
+    if unit.rules.scope != "project":
+        return (Module(head, unit),)
+    spaces = visible_namespaces(unit, _namespace(unit, owner))
+    return tuple(Module(joined(space, head), unit) for space in spaces)
+
+
+@remembered
+def _injected(graph: Graph, unit: Unit, name: str) -> tuple[Value, ...]:
+    sources = unit.rules.injected(graph.index, unit.file, name)
+    results = (one for at in sources for f in graph.definitions(at) for one in _called(graph, f))
+    # What a generator yields is declared as a collection.
+    return _distinct(
+        one for each in results for one in (each.items if isinstance(each, Many) else [each])
+    )
+
+
+def _sole_type(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
+    """Imports may be implied by a build's settings, so the only type of a name will do."""
+    if unit.rules.scope != "project" or not unit.rules.implicit_self:
+        return ()
+    rows = [row for row in rows_named(graph, unit.rules.family, name) if row.name == name]
+    types = [one for one in graph.load(row for row in rows if not row.parent) if one.is_type]
+    return tuple(types) if len({one.key for one in types}) == 1 else ()
+
+
+def _step(graph: Graph, value: Value, step: str, calling: bool) -> Iterable[Value]:
+    if step == Reference.MANY:
+        return [Many((value,))]
+    if step == Reference.CALL:
+        return _called(graph, value)
+    if step == Reference.INSTANCE:
+        return _instances(graph, value)
+    if step == Reference.ITEM:
+        return _items(graph, value)
+    found = fitting(members(graph, value, step), calling)
+    if (
+        calling
+        and isinstance(value, Instance | Definition)
+        and found
+        and all(map(_is_fluent, found))
+    ):
+        own = value.type if isinstance(value, Instance) else value
+        return [own]  # calling it gives the receiver's own type, whichever base defines the method
+    return _values(graph, found) if found else [None]
+
+
+def _items(graph: Graph, value: Value) -> Iterable[Value]:
+    if isinstance(value, Definition) and value.is_type:  # `Box[int]` is a `Box`
+        return [value]
+    held = held_by(graph, value.type) if isinstance(value, Instance) else [value]
+    return [one for each in held if isinstance(each, Many) for one in each.items] or [None]
+
+
+def _is_fluent(meaning: Meaning) -> bool:
+    return (
+        isinstance(meaning, Definition)
+        and meaning.is_callable
+        and meaning.symbol.type in (Reference.SELF, f"{Reference.SELF}.{Reference.CALL}")
+    )
+
+
+def _values(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
+    for one in meanings:
+        if isinstance(one, Binding):
+            yield from evaluate(graph, one.unit, one.owner, one.expression) or [None]
+        elif isinstance(one, Definition) and one.is_value:
+            if one.name in one.unit.parents and one.symbol.kind != "property":
+                yield one  # an object with members of its own
+            yield from held_by(graph, one)
+        else:
+            yield one
+
+
+def held_by(graph: Graph, definition: Definition) -> tuple[Value, ...]:
+    """What a variable holds, a function returns, or an alias stands for."""
+    return evaluate(graph, definition.unit, definition, definition.symbol.type) or (None,)
+
+
+def _called(graph: Graph, value: Value) -> Iterable[Value]:
+    if isinstance(value, Module):
+        if value.units:
+            wholes = _values(graph, in_module(graph, value, Reference.DEFAULT))
+            return [
+                one
+                for each in wholes
+                if isinstance(each, Definition)
+                for one in _called(graph, each)
+            ]
+        return [Foreign("") if _plain_name(value)[:1].isupper() else None]
+    if not isinstance(value, Definition):
+        return [None]
+    if value.is_type or (not value.symbol.type and _has_methods(value)):
+        return [Instance(value, True)]
+    return held_by(graph, value)
+
+
+def _has_methods(definition: Definition) -> bool:
+    """A function that serves as a class."""
+    own = (one for one in definition.unit.definitions if one.symbol.parent == definition.name)
+    return definition.name in definition.unit.parents and any(
+        one.symbol.kind == "method" for one in own
+    )
+
+
+def _instances(graph: Graph, value: Value) -> Iterable[Value]:
+    if isinstance(value, Definition):
+        return [Instance(value, False)]
+    if isinstance(value, Module) and not TYPE_PARAMETER.fullmatch(name := _plain_name(value)):
+        return [Foreign(name)]
+    return [value if isinstance(value, Instance) else None]
+
+
+def _plain_name(module: Module) -> str:
+    return last_part(module.name).rpartition(":")[2]
+
+
+def fitting(found: tuple[Meaning, ...], calling: bool) -> tuple[Meaning, ...]:
+    """A method and a field may share a name."""
+    if len(found) < 2:
+        return found
+    kept = (
+        one
+        for one in found
+        if not isinstance(one, Definition) or not (one.is_value if calling else one.is_callable)
+    )
+    return tuple(kept) or found
+
+
+def _namespace(unit: Unit, owner: Definition | None) -> str:
+    return owner.symbol.namespace if owner else unit.facts.namespace
+
+
+def lookup(
+    graph: Graph, unit: Unit, owner: Definition | None, name: str
+) -> tuple[tuple[Meaning, ...], Instance | None]:
+    """What a bare name means in `owner`, and the implied receiver if it is a member."""
+    # In `form = form` and `class Form(Form)` a definition does not mean itself.
+    itself = owner if owner and not owner.is_callable else None
+    scope = owner
+    while scope:
+        is_implied = scope.is_type and unit.rules.implicit_self
+        found = _in_scope(graph, scope, name) if is_implied or _is_open_to(scope, owner) else ()
+        if found and found != (itself,):
+            return found, Instance(scope, False) if is_implied else None
+        scope = holder_of(graph, scope)
+    found = top_level(graph, unit, _namespace(unit, owner), name)
+    return tuple(one for one in found if one is not itself) or found, None
+
+
+def _in_scope(graph: Graph, scope: Definition, name: str) -> tuple[Meaning, ...]:
+    if not scope.is_type:
+        local = scope.unit.by_name.get(f"{scope.name}.{name}", ())
+        return tuple(one for one in local if one.symbol.kind != "method")
+    if not scope.unit.rules.implicit_self:
+        return _own_members(graph, scope, name)
+    return () if name == scope.symbol.name else _inherited(graph, scope, name, 0)
+
+
+def _is_open_to(scope: Definition, owner: Definition | None) -> bool:
+    """Without an implied receiver, only the statements right in a type see its members."""
+    if not scope.is_type:
+        return not scope.is_value or scope is owner
+    is_in_body = scope is owner or bool(owner and owner.symbol.kind in ("field", "constant"))
+    return is_in_body and scope.unit.rules.scope == "file"
+
+
+def holder_of(graph: Graph, definition: Definition) -> Definition | None:
+    """What it is a member of, also where it is written outside that."""
+    if not definition.symbol.parent:
+        return None
+    return definition.container or next(iter(_holders_elsewhere(graph, definition)), None)
+
+
+@remembered
+def _holders_elsewhere(graph: Graph, definition: Definition) -> tuple[Definition, ...]:
+    unit, symbol = definition.unit, definition.symbol
+    head, *steps = symbol.parent.split(".")
+    found = top_level(graph, unit, symbol.namespace, head) or _sole_type(graph, unit, head)
+    found = found or (Module(joined(symbol.namespace, head), unit),)
+    for step in steps:
+        found = tuple(one for each in _values(graph, found) for one in members(graph, each, step))
+    holders = (one for one in found if isinstance(one, Definition))
+    return tuple(one for one in holders if one.name.count(".") < definition.name.count("."))
+
+
+def enclosing_type(graph: Graph, owner: Definition | None) -> Definition | None:
+    """The nearest type around a definition, or whatever else holds the nearest method."""
+    while owner and not owner.is_type:
+        holder = holder_of(graph, owner)
+        if holder and (owner.symbol.kind == "method" or holder.symbol.kind == "variable"):
+            return holder
+        owner = holder
+    return owner
+
+
+def members(graph: Graph, value: Value, name: str) -> tuple[Meaning, ...]:
+    if isinstance(value, Module):
+        return in_module(graph, value, name)
+    if isinstance(value, Bases):
+        return _inherited(graph, value.type, name, 1)
+    if isinstance(value, Instance):
+        return _inherited(graph, value.type, name, 0)
+    return _inherited(graph, value, name, 0) if isinstance(value, Definition) else ()
+
+
+@remembered
+def _inherited(graph: Graph, start: Definition, name: str, skip: int) -> tuple[Meaning, ...]:
+    """The nearest definitions, with what methods on the way assign to that name."""
+    assigned: list[Meaning] = []
+    for spelling in spellings(graph, start.unit, name):
+        for holder in lineage(graph, start)[skip:]:
+            if not isinstance(holder, Definition):
+                continue
+            qualified, unit = f"{holder.name}.{spelling}", holder.unit
+            found = _own_members(graph, holder, spelling)
+            if qualified in unit.facts.bindings:
+                assigned.append(Binding(unit.facts.bindings[qualified], unit, holder))
+            if found:
+                is_declared = Reference.INSTANCE in found[0].symbol.type or found[0].is_callable
+                return found if is_declared else (*found, *assigned)
+    return tuple(assigned)
+
+
+def _own_members(graph: Graph, holder: Definition, name: str) -> tuple[Definition, ...]:
+    unit = holder.unit
+    found = unit.by_name.get(f"{holder.name}.{name}", [])
+    if len(unit.by_name.get(holder.name, ())) > 1:
+        namespace = holder.symbol.namespace
+        found = [one for one in found if one.symbol.namespace == namespace]
+    if not unit.rules.open_types:
+        return tuple(found)
+    rows = _rows_in(graph, unit.rules.family, name, holder.symbol.name)
+    elsewhere = (one for one in rows if (own := holder_of(graph, one)) and own.key == holder.key)
+    return tuple(dict.fromkeys([*found, *elsewhere]))
+
+
+@remembered
+def _rows_in(graph: Graph, family: str, name: str, parent: str) -> tuple[Definition, ...]:
+    rows = rows_named(graph, family, name)
+    return tuple(graph.load(r for r in rows if r.name == name and last_part(r.parent) == parent))
+
+
+@remembered
+def lineage(graph: Graph, start: Definition) -> tuple[Definition | Foreign, ...]:
+    """A type and its ancestors, each before its own bases, and the leftmost first."""
+    order: list[Definition | Foreign] = []
+    seen: set[Definition | Foreign] = {start}
+    path: list[tuple[Definition | Foreign, list[Definition | Foreign]]]
+    path = [(start, list(_bases(graph, start)))]
+    while path:
+        if not path[-1][1] or len(seen) > MAX_ANCESTORS:
+            order.append(path.pop()[0])
+        elif (base := path[-1][1].pop()) not in seen:
+            seen.add(base)
+            path.append((base, list(_bases(graph, base)) if isinstance(base, Definition) else []))
+    return tuple(reversed(order))
+
+
+@remembered
+def _bases(graph: Graph, definition: Definition) -> tuple[Definition | Foreign, ...]:
+    found: list[Definition | Foreign] = []
+    for expression, unit, owner in _stated_bases(graph, definition):
+        values = evaluate(graph, unit, owner, expression)
+        types = [one.type if isinstance(one, Instance) else one for one in values]
+        own = [one for one in types if isinstance(one, Definition) and one.key != definition.key]
+        found += own or [Foreign(last_part(expression))]
+    return tuple(found)
+
+
+def _stated_bases(graph: Graph, definition: Definition) -> Iterator[Binding]:
+    unit, symbol = definition.unit, definition.symbol
+    parts, units = [definition], [unit]
+    if unit.rules.open_types:
+        parts = list(_rows_in(graph, unit.rules.family, symbol.name, last_part(symbol.parent)))
+        parts = [one for one in parts if one.key == definition.key]
+        units += map(
+            graph.unit, mentioning(graph, unit.rules.family, f"{symbol.name}.{Reference.SUPER}")
+        )
+    for part in parts:
+        stated = [*part.symbol.bases, *([part.symbol.type] if part.is_type else [])]
+        yield from (Binding(base, part.unit, part.outside()) for base in stated if base)
+    for other in dict.fromkeys(units):
+        added = other.facts.bindings.get(f"{definition.name}.{Reference.SUPER}", "")
+        yield from (Binding(base, other) for base in added.split("|") if base)

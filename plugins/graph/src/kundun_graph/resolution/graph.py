@@ -1,0 +1,123 @@
+"""What has been worked out about one state of the index."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar, cast
+
+from kundun.api import Facts, File, Index, Location, Project, Resolver, file_id_of, ordinal_of
+from kundun_graph.resolution.units import Definition, Unit
+
+F = TypeVar("F", bound=Callable[..., tuple[Any, ...]])
+MAX_DEPTH = 60
+MAX_WEIGHT = 400_000
+
+
+class Graph:
+    """`index` is the current call's view, which always shows the state that `version` names."""
+
+    def __init__(self, project: Project) -> None:
+        self.index: Index = project.index
+        self.version = self.index.version
+        self.memory: dict[Hashable, tuple[Any, ...]] = {}
+        self.depth = 0
+        self._family = project.languages.family
+        self._rules = {
+            one.family: one for one in project.plugins.collect("kundun_resolvers", Resolver)
+        }
+        self.families = frozenset(self._rules)  # those that a pack resolves
+        self._units: dict[int, Unit] = {}
+        self._facts_held = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._facts_held + len(self.memory) > MAX_WEIGHT
+
+    def rules(self, language: str | None) -> Resolver:
+        family = self._family(language) or ""
+        if family not in self._rules:
+            self._rules[family] = Resolver(family=family)
+        return self._rules[family]
+
+    def unit(self, file: File) -> Unit:
+        if file.id not in self._units:
+            symbols = self.index.symbols(file)
+            self._facts_held += len(symbols)
+            self._units[file.id] = Unit(file, self.rules(file.language), symbols, self._facts)
+        return self._units[file.id]
+
+    def _facts(self, file: File) -> Facts:
+        facts = self.index.facts(file)
+        self._facts_held += len(facts.references)
+        return facts
+
+    def definitions(self, location: Location) -> list[Definition]:
+        """The one at a location or, for a whole file, all that it has."""
+        unit = self.unit(location.file)
+        if location.symbol is None:
+            return unit.definitions
+        namesakes = unit.by_name.get(location.symbol.qualified_name, ())
+        return [one for one in namesakes if one.symbol == location.symbol]
+
+    def load(self, rows: Iterable[Row]) -> list[Definition]:
+        files = ((self.index.file_by_id(file_id_of(row.id)), row.id) for row in rows)
+        return [self.unit(file).definitions[ordinal_of(one)] for file, one in files if file]
+
+
+def remembered(work: F) -> F:
+    """Work a tuple out once for each graph. A cycle, or too long a chain, gives an empty one."""
+
+    @wraps(work)
+    def recall(graph: Graph, *arguments: Hashable) -> tuple[Any, ...]:
+        key = (work, *arguments)
+        known = graph.memory.get(key)
+        if known is not None or graph.depth >= MAX_DEPTH:
+            return known or ()
+        graph.memory[key] = ()
+        graph.depth += 1
+        try:
+            known = graph.memory[key] = work(graph, *arguments)
+        finally:
+            graph.depth -= 1
+        return known
+
+    return cast(F, recall)
+
+
+class Row(NamedTuple):
+    """Enough of a definition to rule it out without unpacking its file."""
+
+    id: int
+    name: str
+    kind: str
+    parent: str
+    path: str
+    role: str
+
+
+@remembered
+def rows_named(graph: Graph, family: str, name: str) -> tuple[Row, ...]:
+    """A family's definitions of a bare name, in any letter case."""
+    rows: Iterable[Any] = graph.index.db.execute(
+        """
+        SELECT symbols.id, name, kind, parent_symbol, relative_path, role, language
+          FROM symbols JOIN files ON files.id = file_id WHERE name = ?
+         ORDER BY relative_path, symbols.id
+        """,
+        (name,),
+    )
+    return tuple(Row(*row) for *row, language in rows if graph.rules(language).family == family)
+
+
+@remembered
+def mentioning(graph: Graph, family: str, name: str) -> tuple[File, ...]:
+    files = graph.index.files_mentioning(name)
+    return tuple(file for file in files if graph.rules(file.language).family == family)
+
+
+@remembered
+def units_of(graph: Graph, importer: Unit, module: str) -> tuple[Unit, ...]:
+    """The project's files behind a module, as one file spells it."""
+    files = importer.rules.resolve(graph.index, importer.file, module)
+    return tuple(unit for unit in map(graph.unit, files) if unit.rules is importer.rules)

@@ -1,0 +1,104 @@
+"""Find the references to a definition or a file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from kundun.api import Import, Reference, ReferenceKind
+from kundun_graph.resolution.evaluation import holder_of
+from kundun_graph.resolution.graph import Graph, mentioning, remembered, units_of
+from kundun_graph.resolution.links import Certainty, certainty_of, definitions_in, link_of
+from kundun_graph.resolution.names import Module, imported
+from kundun_graph.resolution.units import Definition, Unit, last_part
+
+MAX_NAMES = 200
+
+
+class Site(NamedTuple):
+    """Where a reference stands. `owner` is the nearest named definition around it."""
+
+    unit: Unit
+    line: int
+    kind: ReferenceKind
+    owner: Definition | None
+    certainty: Certainty
+
+
+@remembered
+def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
+    """References under the definition's own name, and under each other name that it is given."""
+    names, family = [target.symbol.name], target.unit.rules.family
+    constructed = _constructed_by(graph, target)
+    if constructed:
+        names.append(constructed.symbol.name)
+    sites: list[Site] = []
+    for name in names:  # it grows as aliases turn up
+        files = () if target.is_local else mentioning(graph, family, name)
+        for unit in dict.fromkeys([target.unit, *map(graph.unit, files)]):
+            found = list(_references_in(graph, unit, name, target))
+            imports = list(_imports_in(graph, unit, name, constructed or target))
+            sites += found
+            sites += [] if constructed else [_import_site(unit, one) for one in imports]
+            aliases = [one.alias for one in imports] + _other_names(unit, name, bool(constructed))
+            names += [one for one in dict.fromkeys(aliases) if one and one not in names]
+            del names[MAX_NAMES:]
+    return tuple(dict.fromkeys(sites))
+
+
+def _constructed_by(graph: Graph, target: Definition) -> Definition | None:
+    name = target.symbol.name
+    is_constructor = name in (*target.unit.rules.constructors, last_part(target.symbol.parent))
+    return holder_of(graph, target) if is_constructor and target.is_callable else None
+
+
+def _references_in(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[Site]:
+    for reference in unit.references.get(name.lower(), ()):
+        link = link_of(graph, unit, reference)
+        if certainty := certainty_of(graph, link, reference.name, target):
+            yield Site(unit, reference.line, reference.kind, unit.owner(reference), certainty)
+
+
+def _imports_in(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[Import]:
+    if target.symbol.kind == "method" and unit.rules.scope != "project":
+        return
+    for taken in unit.facts.imports:
+        is_named = name in (taken.member or Reference.DEFAULT, taken.alias, last_part(taken.module))
+        if is_named and target in definitions_in(graph, imported(graph, unit, taken)):
+            yield taken
+
+
+def _other_names(unit: Unit, name: str, with_subtypes: bool) -> list[str]:
+    """Exports and variables that hold something of this name, and perhaps types that extend it."""
+    return unit.holders.get(name, []) + (unit.subtypes.get(name, []) if with_subtypes else [])
+
+
+def _import_site(unit: Unit, taken: Import) -> Site:
+    around = (one for one in reversed(unit.definitions) if one.is_callable)
+    inside = (one for one in around if one.symbol.start_line < taken.line <= one.symbol.end_line)
+    return Site(unit, taken.line, "import", next(inside, None), "exact")
+
+
+@remembered
+def importers_of(graph: Graph, target: Unit) -> tuple[Site, ...]:
+    """The imports that name a file as a module."""
+    path, family = PurePosixPath(target.file.path), target.rules.family
+    words = filter(None, (path.name.partition(".")[0], path.parent.name))
+    files = dict.fromkeys(file for word in words for file in mentioning(graph, family, word))
+    return tuple(
+        _import_site(unit, taken)
+        for unit in map(graph.unit, files)
+        for taken in unit.facts.imports
+        if _may_name(taken, path) and target in files_behind(graph, unit, taken)
+    )
+
+
+def _may_name(taken: Import, path: PurePosixPath) -> bool:
+    words = f"{taken.module} {taken.member}"
+    return path.name.partition(".")[0] in words or path.parent.name in words
+
+
+def files_behind(graph: Graph, unit: Unit, taken: Import) -> Iterable[Unit]:
+    modules = [one for one in imported(graph, unit, taken) if isinstance(one, Module)]
+    return [one for each in modules for one in each.units] or units_of(graph, unit, taken.module)

@@ -1,0 +1,165 @@
+"""What a name means at the top level of a file: through its imports, folder and namespaces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from kundun.api import Import, Reference
+from kundun_graph.resolution.graph import Graph, remembered, rows_named, units_of
+from kundun_graph.resolution.units import Definition, Unit, joined, last_part, outward
+
+
+class Module(NamedTuple):
+    """A module as `importer` spells it. With no units, a namespace or something from outside."""
+
+    name: str
+    importer: Unit
+    units: tuple[Unit, ...] = ()
+
+
+class Binding(NamedTuple):
+    """A name with a value and no definition, such as an export or an assigned attribute."""
+
+    expression: str
+    unit: Unit
+    owner: Definition | None = None
+
+
+Meaning = Definition | Module | Binding
+
+
+def spellings(graph: Graph, unit: Unit, name: str) -> Iterable[str]:
+    """A name as it is written and then, where case is ignored, as definitions write it."""
+    if not unit.rules.ignore_case:
+        return (name,)
+    return dict.fromkeys([name, *(row.name for row in rows_named(graph, unit.rules.family, name))])
+
+
+@remembered
+def top_level(graph: Graph, unit: Unit, namespace: str, name: str) -> tuple[Meaning, ...]:
+    """Empty where nothing in the project explains the name."""
+    if unit.rules.scope == "project":
+        return _imported_as(graph, unit, name) or _in_namespaces(graph, unit, namespace, name)
+    if found := offered_by(graph, unit, name):
+        return found
+    if unit.rules.scope == "folder":
+        rows = rows_named(graph, unit.rules.family, name)
+        beside = (row for row in rows if row.path.rpartition("/")[0] == unit.folder)
+        return tuple(graph.load(row for row in beside if row.name == name and not row.parent))
+    if unit.rules.bare_modules and (units := units_of(graph, unit, name)):
+        return (Module(name, unit, units),)
+    return ()
+
+
+@remembered
+def offered_by(graph: Graph, unit: Unit, name: str) -> tuple[Meaning, ...]:
+    """What a file defines or imports under a name."""
+    if found := (*unit.by_name.get(name, ()), *_imported_as(graph, unit, name)):
+        return found
+    for taken in reversed(unit.aliases.get("*", ())):
+        for module in imported(graph, unit, taken):
+            if isinstance(module, Module) and (found := _exported(graph, module, name)):
+                return found
+    return ()
+
+
+def _imported_as(graph: Graph, unit: Unit, name: str) -> tuple[Meaning, ...]:
+    found = (one for taken in unit.aliases.get(name, ()) for one in imported(graph, unit, taken))
+    return tuple(dict.fromkeys(found))
+
+
+@remembered
+def imported(graph: Graph, unit: Unit, taken: Import) -> tuple[Meaning, ...]:
+    """What an import names. For all of a module's names, that is the module."""
+    module = Module(
+        taken.module.removeprefix(Reference.ROOT), unit, units_of(graph, unit, taken.module)
+    )
+    if taken.member not in ("", "*"):
+        return in_module(graph, module, taken.member)
+    if unit.rules.scope == "project" and not module.units:
+        space, _, name = taken.module.rpartition(".")
+        return in_module(graph, Module(space, unit), name)
+    return (module,)
+
+
+@remembered
+def in_module(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
+    """A member or a submodule. What the project does not hold is a module with no units."""
+    importer, separator = module.importer, module.importer.rules.separator
+    if importer.rules.scope == "project":
+        found = _in_namespace(graph, importer, module.name, name)
+        return found or (Module(joined(module.name, name), importer),)
+    if exported := _exported(graph, module, name):
+        return exported
+    if separator:
+        path = (
+            module.name + name
+            if module.name.endswith(separator)
+            else f"{module.name}{separator}{name}"
+        )
+        return (Module(path, importer, units_of(graph, importer, path)),)
+    if name == Reference.DEFAULT:
+        return (module,)
+    wholes = [one for one in module.units if Reference.DEFAULT in one.facts.bindings]
+    return tuple(
+        Binding(f"{whole}.{name}", unit)
+        for unit in wholes
+        for whole in unit.facts.bindings[Reference.DEFAULT].split("|")
+    ) or (Module(joined(module.name, name), importer),)
+
+
+def _exported(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
+    if module.importer.rules.scope == "folder":
+        return tuple(one for unit in module.units for one in unit.by_name.get(name, ()))
+    found: list[Meaning] = []
+    for unit in module.units:
+        if name not in unit.by_name and name in unit.facts.bindings:
+            found.append(Binding(unit.facts.bindings[name], unit))
+        else:
+            found += offered_by(graph, unit, name)
+    return tuple(found)
+
+
+def visible_namespaces(unit: Unit, namespace: str) -> Iterator[str]:
+    yield from outward(namespace)
+    yield from (taken.module for taken in unit.aliases.get("*", ()))
+    yield ""
+
+
+def _in_namespaces(graph: Graph, unit: Unit, namespace: str, name: str) -> tuple[Meaning, ...]:
+    for spelling in spellings(graph, unit, name):
+        for space in visible_namespaces(unit, namespace):
+            found = _in_namespace(graph, unit, space, spelling)
+            # Where case is ignored, `config()` is still not the class `Config`.
+            if found and (spelling[0] == name[0] or not found[0].is_type):
+                return found
+    return ()
+
+
+def _in_namespace(graph: Graph, unit: Unit, space: str, name: str) -> tuple[Definition, ...]:
+    for spelling in spellings(graph, unit, name):
+        if found := _fully_named(graph, unit.rules.family, space, spelling):
+            return nearest(graph, unit, found)
+    return ()
+
+
+@remembered
+def _fully_named(graph: Graph, family: str, space: str, name: str) -> tuple[Definition, ...]:
+    parents, full_name = ("", last_part(space)), joined(space, name)
+    rows = rows_named(graph, family, name)
+    found = graph.load(row for row in rows if last_part(row.parent) in parents)
+    return tuple(one for one in found if one.full_name == full_name)
+
+
+def nearest(graph: Graph, unit: Unit, found: tuple[Definition, ...]) -> tuple[Definition, ...]:
+    """Of rivals in several files, a file means its own, or else those of files that it loads."""
+    if len({one.unit for one in found if one.symbol.has_body}) < 2:
+        return found
+    loaded = (
+        one for taken in unit.aliases.get("", ()) for one in units_of(graph, unit, taken.module)
+    )
+    for near in ({unit}, set(loaded)):
+        if any(one.unit in near and one.symbol.has_body for one in found):
+            return tuple(one for one in found if one.unit in near or not one.symbol.has_body)
+    return found

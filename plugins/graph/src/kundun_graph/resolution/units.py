@@ -1,0 +1,156 @@
+"""A file's facts, arranged for looking names up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from kundun.api import Facts, File, Import, Location, Reference, Resolver, Symbol
+
+TYPE_KINDS = frozenset(
+    ("class", "struct", "interface", "trait", "enum", "record", "union", "module", "object", "type")
+)
+CALLABLE_KINDS = frozenset(("function", "method", "constructor", "procedure", "macro", "trigger"))
+MEMBER_KINDS = frozenset(("method", "property", "field", "constant"))
+VALUE_KINDS = frozenset(("variable", "constant", "field", "property"))
+
+
+class Definition:
+    """There is one for each symbol of a unit, so they compare by identity."""
+
+    __slots__ = ("name", "symbol", "unit")
+
+    def __init__(self, unit: Unit, symbol: Symbol) -> None:
+        self.unit = unit
+        self.symbol = symbol
+        self.name = symbol.qualified_name
+
+    @property
+    def location(self) -> Location:
+        return Location(self.unit.file, self.symbol)
+
+    @property
+    def is_type(self) -> bool:
+        return self.symbol.kind in TYPE_KINDS
+
+    @property
+    def is_callable(self) -> bool:
+        return self.symbol.kind in CALLABLE_KINDS
+
+    @property
+    def is_value(self) -> bool:
+        return self.symbol.kind in VALUE_KINDS
+
+    @property
+    def full_name(self) -> str:
+        return joined(self.symbol.namespace, self.name)
+
+    @property
+    def key(self) -> tuple[object, str]:
+        """Equal for the parts of one thing, such as those of a partial class."""
+        unit = self.unit
+        places = {"file": unit.file.id, "folder": unit.folder, "project": None}
+        return places[unit.rules.scope], self.full_name
+
+    @property
+    def container(self) -> Definition | None:
+        """What holds it in its own file."""
+        holders = self.unit.by_name.get(self.symbol.parent, ())
+        line = self.symbol.start_line
+        around = (one for one in holders if one.symbol.start_line <= line <= one.symbol.end_line)
+        return next(around, holders[0] if holders else None)
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it lies right in a function, so that no other file can name it."""
+        is_member = self.symbol.kind in MEMBER_KINDS or self.unit.rules.scope == "project"
+        return not is_member and bool(self.container and self.container.is_callable)
+
+    def outside(self) -> Definition:
+        """A stand-in for the place where it stands, from which its members are not in sight."""
+        return Definition(self.unit, replace(self.symbol, name="", kind="variable"))
+
+
+class Unit:
+    """One file. Its references and imports are unpacked only if they are needed."""
+
+    def __init__(
+        self, file: File, rules: Resolver, symbols: list[Symbol], load: Callable[[File], Facts]
+    ) -> None:
+        self.file = file
+        self.rules = rules
+        self.folder = file.path.rpartition("/")[0]
+        self.definitions = [Definition(self, symbol) for symbol in symbols]
+        self._load = load
+
+    @cached_property
+    def facts(self) -> Facts:
+        return self._load(self.file)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Definition]]:
+        """By qualified name."""
+        found: dict[str, list[Definition]] = {}
+        for definition in self.definitions:
+            found.setdefault(definition.name, []).append(definition)
+        return found
+
+    @cached_property
+    def parents(self) -> set[str]:
+        return {one.symbol.parent for one in self.definitions}
+
+    @cached_property
+    def aliases(self) -> dict[str, list[Import]]:
+        """Imports by the name that they bind. Those of a whole module's names are under `*`."""
+        found: dict[str, list[Import]] = {}
+        for taken in self.facts.imports:
+            found.setdefault("*" if taken.member == "*" else taken.alias, []).append(taken)
+        return found
+
+    @cached_property
+    def references(self) -> dict[str, list[Reference]]:
+        """By name, in lower case."""
+        found: dict[str, list[Reference]] = {}
+        for reference in self.facts.references:
+            found.setdefault(reference.name.lower(), []).append(reference)
+        return found
+
+    @cached_property
+    def holders(self) -> dict[str, list[str]]:
+        """The exports and variables that are another name for something, by its name."""
+        exports = [pair for pair in self.facts.bindings.items() if "." not in pair[0]]
+        values = [(one.symbol.name, one.symbol.type) for one in self.definitions if one.is_value]
+        return _by_last_name(exports + values)
+
+    @cached_property
+    def subtypes(self) -> dict[str, list[str]]:
+        """The names of types, by the name of each base."""
+        symbols = (one.symbol for one in self.definitions)
+        return _by_last_name((one.name, base) for one in symbols for base in one.bases)
+
+    def owner(self, reference: Reference) -> Definition | None:
+        return self.definitions[reference.owner] if reference.owner >= 0 else None
+
+
+def _by_last_name(expressions: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, expression in expressions:
+        for option in expression.split("|"):
+            found.setdefault(last_part(option), []).append(name)
+    return found
+
+
+def joined(*parts: str) -> str:
+    return ".".join(filter(None, parts))
+
+
+def last_part(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def outward(name: str) -> list[str]:
+    """`a.b.c`, `a.b` and `a`."""
+    parts = name.split(".") if name else []
+    return [".".join(parts[:count]) for count in range(len(parts), 0, -1)]
