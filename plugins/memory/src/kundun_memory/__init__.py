@@ -1,1 +1,48 @@
 """Memories that are tied to the code they are about."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kundun.api import Migration, Operation, Prompt, Resource, Section, hookimpl
+
+
+@hookimpl
+def kundun_operations() -> Iterable[Operation[Any, Any]]:
+    from kundun_memory.operations import add, reading, update
+
+    return [add.ADD, *reading.READS, *update.UPDATES]
+
+
+@hookimpl
+def kundun_sections() -> Iterable[Section[Any]]:
+    from kundun_memory.shares import SECTIONS
+
+    return SECTIONS
+
+
+@hookimpl
+def kundun_resources() -> Iterable[Resource]:
+    from kundun_memory.prompts import RESOURCES
+
+    return RESOURCES
+
+
+@hookimpl
+def kundun_prompts() -> Iterable[Prompt]:
+    from kundun_memory.prompts import PROMPTS
+
+    return PROMPTS
+
+
+@hookimpl
+def kundun_settings() -> Iterable[type]:
+    from kundun_memory.settings import MemorySettings
+
+    return [MemorySettings]
+
+
+@hookimpl
+def kundun_migrations() -> Iterable[Migration]:
+    from kundun_memory.schema import MIGRATIONS
+
+    return MIGRATIONS

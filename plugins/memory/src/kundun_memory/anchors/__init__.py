@@ -1,0 +1,1 @@
+"""The ties between memories and code."""

@@ -1,0 +1,114 @@
+"""Whether some code is the code that an anchor was made on."""
+
+import hashlib
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from kundun.api import File, Index, Location, Project
+from kundun_memory.model import Anchor
+
+LANDMARKS = 5
+LANDMARK = r"(?<!\w)\w{2,40}(?!\w)"
+# Comments and layout can stretch a definition this far, and it is still looked at.
+STRETCH = 4
+SLACK_LINES = 30
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def fingerprint(tokens: Iterable[str], names: Collection[str]) -> str:
+    return digest("\0".join("" if token in names else token for token in tokens))
+
+
+def landmarks(tokens: Iterable[str], names: Collection[str], source: str) -> tuple[str, ...]:
+    words = set(re.findall(LANDMARK, " ".join(tokens))) & set(re.findall(LANDMARK, source))
+    return tuple(sorted(words - set(names), key=lambda word: (-len(word), word))[:LANDMARKS])
+
+
+def name_of(location: Location) -> str | None:
+    return location.symbol.qualified_name if location.symbol else None
+
+
+def length_of(location: Location) -> int:
+    span = location.span
+    return span.end_line - span.start_line + 1
+
+
+class Code:
+    """The indexed code, as anchors look at it."""
+
+    def __init__(self, project: Project) -> None:
+        self.index: Index = project.index
+        self.languages = project.languages
+
+    def source(self, location: Location) -> str:
+        span = location.span
+        return "\n".join(self.index.lines(location.file)[span.start_line - 1 : span.end_line])
+
+    def tokens(self, location: Location) -> list[str]:
+        file = location.file
+        return self.languages.tokens(file.path, self.index.text(file), location.symbol)
+
+    def named(self, file: File, symbol: str | None) -> list[Location]:
+        """A file itself, or its definitions of one qualified name: overloads are several."""
+        if symbol is None:
+            return [Location(file, None)]
+        return [one for one in self.definitions_in(file) if name_of(one) == symbol]
+
+    def definitions_in(self, file: File) -> list[Location]:
+        return [Location(file, symbol) for symbol in self.index.symbols(file)]
+
+    def namesakes(self, anchor: Anchor) -> list[Location]:
+        """Everything that has the anchor's bare name, or its file name."""
+        if anchor.symbol:
+            return self.index.definitions(anchor.names[-1])
+        files = self.index.files_ending(anchor.path.rpartition("/")[2])
+        return [Location(file, None) for file in files]
+
+    def is_same(self, anchor: Anchor, location: Location) -> bool:
+        """Whether it differs from the anchored code in comments, layout and names at most."""
+        source = self.source(location)
+        if digest(source) == anchor.text_hash:
+            return True
+        if not all(word in source for word in anchor.landmarks):
+            return False
+        return anchor.fingerprint in _readings(self.tokens(location), anchor, location)
+
+    def could_be_same(self, anchor: Anchor, location: Location) -> bool:
+        """A test that needs no parse."""
+        shorter, longer = sorted((anchor.lines, length_of(location)))
+        if longer > shorter * STRETCH + SLACK_LINES:
+            return False
+        source = self.source(location)
+        return all(word in source for word in anchor.landmarks)
+
+    def shared_landmarks(self, anchor: Anchor, location: Location) -> int:
+        source = self.source(location)
+        return sum(word in source for word in anchor.landmarks)
+
+    def holds_text(self, anchor: Anchor, file: File) -> bool:
+        """Whether the anchored lines are in a file exactly, for want of a parser."""
+        lines = self.index.lines(file)
+        starts = {
+            start
+            for number, line in enumerate(lines)
+            if anchor.names[-1] in line
+            for start in range(max(0, number - SLACK_LINES), number + 1)
+        }
+        windows = ("\n".join(lines[start : start + anchor.lines]) for start in starts)
+        return any(digest(window) == anchor.text_hash for window in windows)
+
+
+def _readings(tokens: list[str], anchor: Anchor, location: Location) -> Iterator[str]:
+    """The fingerprints that some tokens would have had under the anchor's names."""
+    old = set(anchor.names)
+    new = set((name_of(location) or "").split(".")) - old - {""}
+    yield fingerprint(tokens, old | new)
+    # The new name may be a word that the body had all along, such as a local variable's.
+    declared = list(tokens)
+    for name in new.intersection(tokens):
+        declared[tokens.index(name)] = ""
+    yield fingerprint(declared, old)
+    yield fingerprint(tokens, old)

@@ -1,0 +1,36 @@
+"""The names and paths in a memory's text."""
+
+import re
+from contextlib import suppress
+
+from kundun.api import Index, KundunError, Location
+from kundun_memory.model import LABEL_CHARACTERS
+
+MAX_MENTIONS = 30
+NOT_MENTIONS = r"(?s:```.*?(?:```|\Z))|://\S+"
+WORD = r"(?P<tick>`)?(?P<word>[\w$]+(?:(?:::|->|[./\\#-])[\w$]+)*)(?P<call>\()?"
+# camelCase, snake_case, Class.method, a file name or a path: not `e.g.`, `and/or` or `3.11`.
+LOOKS_LIKE_CODE = r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_[^\W_]|\w\w\.[A-Za-z]|::|->"
+
+
+def mentions_in(text: str) -> list[str]:
+    """The words that are written as code. Plain prose has none, and so never needs the index."""
+    words = (
+        match["word"]
+        for match in re.finditer(WORD, re.sub(NOT_MENTIONS, " ", text))
+        if match["tick"] or match["call"] or re.search(LOOKS_LIKE_CODE, match["word"])
+    )
+    return [word for word in dict.fromkeys(words) if len(word) <= LABEL_CHARACTERS][:MAX_MENTIONS]
+
+
+def meaning_of(index: Index, mention: str) -> Location | None:
+    """The one thing of exactly this name, if there is just one."""
+    name = re.split(r"::|->|[.\\#]", mention)[-1]
+    path = mention.replace("\\", "/")
+    # A failed `locate` works out near names, which is too slow for every word of a text.
+    if index.definitions(name) or ("." in path and index.files_ending(path)):
+        with suppress(KundunError):
+            location = index.locate_one(mention)
+            if location.symbol is None or location.symbol.name == name:
+                return location
+    return None

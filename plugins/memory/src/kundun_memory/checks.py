@@ -1,0 +1,82 @@
+"""What every memory goes through before it is stored."""
+
+import re
+import warnings
+from collections.abc import Iterable
+
+import attrs
+
+from kundun.api import InvalidArgument, mask_secrets
+from kundun_memory.model import MAX_ANCHORS, MEMORY_BYTES, TITLE_CHARACTERS, Memory
+
+
+def checked(memory: Memory) -> Memory:
+    """The memory with its text tidied and its secrets masked. Raises InvalidArgument."""
+    _check_size(memory)
+    memory = attrs.evolve(
+        memory,
+        title=_line(memory.title),
+        content=_block(memory.content),
+        rationale=_block(memory.rationale or "") or None,
+        rejected=_distinct(map(_block, memory.rejected)),
+        tags=_distinct(map(_line, memory.tags)),
+        source=_line(memory.source or "") or None,
+        key=_line(memory.key or "").lower() or None,
+        forbid=memory.forbid or None,
+        forbid_paths=_distinct(_path_pattern(path) for path in memory.forbid_paths),
+    )
+    for name, text in (("title", memory.title), ("content", memory.content)):
+        if not text:
+            raise InvalidArgument(f"The memory's {name} is empty.", "Say what to remember.")
+    _check_rule(memory)
+    return memory
+
+
+def _check_size(memory: Memory) -> None:
+    texts = (memory.content, memory.rationale, memory.source, *memory.rejected, *memory.tags)
+    size = sum(len(text.encode()) for text in texts if text)
+    if size > MEMORY_BYTES:
+        raise InvalidArgument(
+            f"The memory has {size:,} bytes, and the limit is 64 KB.",
+            "Keep the conclusion, and put the rest in a file of the project.",
+        )
+    if len(memory.title) > TITLE_CHARACTERS:
+        raise InvalidArgument(
+            f"The title is longer than {TITLE_CHARACTERS} characters.",
+            "Move the details to the content.",
+        )
+    if len(memory.anchors) > MAX_ANCHORS:
+        raise InvalidArgument(
+            f"A memory can be about {MAX_ANCHORS} things at most.",
+            "Name the files or classes that hold them.",
+        )
+
+
+def _check_rule(memory: Memory) -> None:
+    if memory.forbid_paths and not memory.forbid:
+        raise InvalidArgument("`forbidPaths` limits a rule, and there is none.", "Give `forbid`.")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            re.compile(memory.forbid or "")
+    except (re.error, OverflowError, RecursionError) as error:
+        raise InvalidArgument(
+            f"`forbid` is not a regular expression: {error}.",
+            "Put a backslash before any of ( ) [ ] { } . * + ? that is meant literally.",
+        ) from None
+
+
+def _line(text: str) -> str:
+    return mask_secrets(" ".join(text.split()))
+
+
+def _block(text: str) -> str:
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    return mask_secrets(re.sub(r"\A\s*\n", "", lines.lstrip("\ufeff")))
+
+
+def _path_pattern(path: str) -> str:
+    return path.strip().replace("\\", "/").removeprefix("./")
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, texts)))

@@ -1,0 +1,132 @@
+"""A memory as it is stored. The same declarations check the front matter of a memory's file."""
+
+import os
+from typing import Literal
+
+import attrs
+
+from kundun.api import limits, param
+
+MemoryType = Literal[
+    "architecture",
+    "decision",
+    "bug",
+    "task",
+    "convention",
+    "command",
+    "risk",
+    "domain_rule",
+    "user_note",
+]
+Relation = Literal["introduces", "modifies", "deprecates"]
+
+HIGH_IMPORTANCE = 80
+MEMORY_BYTES = 64 * 1024
+TITLE_CHARACTERS = 500
+LABEL_CHARACTERS = 200
+PATTERN_CHARACTERS = 1_000
+MAX_ANCHORS = 100
+LINK_FIELDS = ("supersedes", "relates_to", "conflicts_with")
+COMMIT_SOURCE = "git-commit"  # a record of a commit, whose code is expected to move on
+
+
+@attrs.frozen(kw_only=True)
+class Anchor:
+    """A definition, or with no `symbol` a file, as it was when someone last vouched for it.
+
+    mention:     the words in the memory's text that it was inferred from.
+    fingerprint: a hash of its tokens, without its own name or those of what encloses it.
+    text_hash:   a hash of its exact text, which spares a parse and names the stored code.
+    landmarks:   some of its longest words, which find candidates for a move without a parse.
+    twins:       what already looked like it, and so cannot be where it has gone.
+    """
+
+    path: str = param(max_length=limits.PATH_CHARACTERS)
+    symbol: str | None = param(None, max_length=limits.PATH_CHARACTERS)
+    relation: Relation | None = None
+    mention: str | None = param(None, max_length=LABEL_CHARACTERS)
+    fingerprint: str = param(max_length=64)
+    text_hash: str = param(max_length=64)
+    lines: int = param(minimum=0)
+    landmarks: tuple[str, ...] = param((), max_length=LABEL_CHARACTERS)
+    twins: tuple[str, ...] = param((), max_length=limits.PATH_CHARACTERS)
+    anchored_at: str | None = None
+
+    @property
+    def target(self) -> str:
+        return target_of(self.path, self.symbol)
+
+    @property
+    def about(self) -> str:
+        """The `--about` value that would make it."""
+        return f"{self.relation}:{self.target}" if self.relation else self.target
+
+    @property
+    def names(self) -> list[str]:
+        """The names of what encloses it, and then its own."""
+        return self.symbol.split(".") if self.symbol else []
+
+
+@attrs.frozen(kw_only=True)
+class Memory:
+    """`id` is this store's number, 0 until saved. `uid` is the same in every clone and export.
+
+    Links hold uids. `earned_importance` is the part of `importance` that use has added.
+    """
+
+    id: int = param(0, minimum=0, maximum=10**15)
+    uid: str = ""
+    type: MemoryType
+    title: str
+    content: str = ""
+    tags: tuple[str, ...] = param((), max_length=LABEL_CHARACTERS)
+    importance: int = param(50, minimum=0, maximum=100)
+    confidence: float = param(1.0, minimum=0, maximum=1)
+    source: str | None = None
+    key: str | None = param(None, max_length=LABEL_CHARACTERS)
+    outcome: Literal["worked", "failed"] | None = None
+    rationale: str | None = None
+    rejected: tuple[str, ...] = param((), split=False)
+    forbid: str | None = param(None, max_length=PATTERN_CHARACTERS)
+    forbid_paths: tuple[str, ...] = param((), max_length=PATTERN_CHARACTERS)
+    supersedes: tuple[str, ...] = param((), max_length=64)
+    relates_to: tuple[str, ...] = param((), max_length=64)
+    conflicts_with: tuple[str, ...] = param((), max_length=64)
+    team: bool = False
+    author: str | None = param(None, max_length=LABEL_CHARACTERS)
+    edited_by: str | None = param(None, max_length=LABEL_CHARACTERS)
+    created_at: str = ""
+    updated_at: str = ""
+    last_used_at: str | None = None
+    expires_at: str | None = None
+    archived_at: str | None = None
+    deleted_at: str | None = None
+    use_count: int = param(0, minimum=0, maximum=10**15)
+    earned_importance: int = param(0, minimum=0, maximum=100)
+    anchors: tuple[Anchor, ...] = ()
+
+    @property
+    def prose(self) -> str:
+        """All that its author wrote."""
+        return "\n".join(filter(None, (self.title, self.content, self.rationale, *self.rejected)))
+
+    def has_expired(self, now: str) -> bool:
+        return self.expires_at is not None and self.expires_at <= now
+
+
+@attrs.frozen(kw_only=True)
+class Change:
+    """One step of a memory's history, with the former value of each field that it changed."""
+
+    at: str
+    action: str = param(max_length=LABEL_CHARACTERS)
+    by: str | None = param(None, max_length=LABEL_CHARACTERS)
+    before: dict[str, str] = attrs.Factory(dict)
+
+
+def target_of(path: str, symbol: str | None) -> str:
+    return f"{path}::{symbol}" if symbol else path
+
+
+def new_uid() -> str:
+    return os.urandom(8).hex()

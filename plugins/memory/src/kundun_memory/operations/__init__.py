@@ -1,0 +1,1 @@
+"""What users, agents and other plugins can ask of memory."""

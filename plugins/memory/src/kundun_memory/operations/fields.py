@@ -1,0 +1,128 @@
+"""The fields that adding and updating share, and their effect on a memory."""
+
+from typing import Any, Literal
+
+import attrs
+
+from kundun.api import InvalidArgument, Project, limits, param
+from kundun_memory import store
+from kundun_memory.dates import expiry
+from kundun_memory.model import LABEL_CHARACTERS, LINK_FIELDS, PATTERN_CHARACTERS, Memory
+from kundun_memory.saving import Writer
+
+AS_GIVEN = (
+    *("type", "title", "content", "tags", "confidence", "source", "key"),
+    *("rationale", "rejected", "forbid", "forbid_paths", "team"),
+)
+
+
+def content_param(default: Any = attrs.NOTHING) -> Any:
+    return param(default, help="What to remember, and why: at most 64 KB.", stdin=True)
+
+
+@attrs.frozen(kw_only=True)
+class Fields:
+    """None leaves a field as it is, and an empty value clears it."""
+
+    about: tuple[str, ...] | None = param(
+        None,
+        help="The symbols or files that it concerns, as TARGETs. "
+        "Each may start with `introduces:`, `modifies:` or `deprecates:`.",
+        hint="Symbols or paths it concerns",
+        max_length=limits.PATH_CHARACTERS,
+    )
+    tags: tuple[str, ...] | None = param(
+        None, help="Labels to filter by.", max_length=LABEL_CHARACTERS
+    )
+    importance_score: float | None = param(
+        None,
+        help="From 0 to 100, at first 50. From 80 up it is high, and is never cleaned up.",
+        hint="0-100",
+        flag="importance",
+        minimum=0,
+        maximum=100,
+    )
+    outcome: Literal["worked", "failed", "none"] | None = param(
+        None, help="How an approach turned out."
+    )
+    confidence: float | None = param(
+        None, help="How sure it is, from 0 to 1.", minimum=0, maximum=1, listed=False
+    )
+    source: str | None = param(
+        None, help="Where it comes from.", max_length=limits.PATH_CHARACTERS, listed=False
+    )
+    rationale: str | None = param(None, help="Why it was decided.", listed=False)
+    rejected: tuple[str, ...] | None = param(
+        None, help="An alternative that was turned down, and why.", split=False, listed=False
+    )
+    key: str | None = param(
+        None,
+        help="Makes it a replaceable fact: adding with the same key replaces it.",
+        max_length=LABEL_CHARACTERS,
+        listed=False,
+    )
+    expires: str | None = param(
+        None,
+        help="When it stops being shown: a date, a span such as 30d, or `never`.",
+        max_length=100,
+        listed=False,
+    )
+    supersedes: tuple[int, ...] | None = param(
+        None, help="The ids of memories that it replaces, which are archived.", listed=False
+    )
+    relates_to: tuple[int, ...] | None = param(
+        None, help="The ids of related memories.", listed=False
+    )
+    conflicts_with: tuple[int, ...] | None = param(
+        None, help="The ids of memories that it disagrees with.", listed=False
+    )
+    forbid: str | None = param(
+        None,
+        help="A regular expression that no added line may match. `kundun check` enforces it.",
+        max_length=PATTERN_CHARACTERS,
+        listed=False,
+    )
+    forbid_paths: tuple[str, ...] | None = param(
+        None,
+        help="Limit that rule to these paths or .gitignore-style patterns.",
+        max_length=PATTERN_CHARACTERS,
+        listed=False,
+    )
+    team: bool | None = param(None, help="Share it through `kundun sync`.", listed=False)
+
+
+def changes_in(project: Project, given: Fields) -> dict[str, Any]:
+    """The fields of a memory that the arguments set, but for its anchors."""
+    changes = {
+        name: value for name in AS_GIVEN if (value := getattr(given, name, None)) is not None
+    }
+    if given.importance_score is not None:
+        changes |= {"importance": round(given.importance_score), "earned_importance": 0}
+    if given.outcome:
+        changes["outcome"] = None if given.outcome == "none" else given.outcome
+    if given.expires is not None:
+        changes["expires_at"] = expiry(given.expires, project.now())
+    if given.forbid == "":
+        changes["forbid_paths"] = ()
+    for name in LINK_FIELDS:
+        if (ids := getattr(given, name)) is not None:
+            linked = (store.require(project.knowledge.db, one) for one in dict.fromkeys(ids))
+            changes[name] = tuple(memory.uid for memory in linked)
+    return changes
+
+
+def save_with_links(writing: Writer, old: Memory | None, new: Memory, action: str) -> Memory:
+    """Save a memory, and archive those that it now supersedes."""
+    if any(new.uid in getattr(new, name) for name in LINK_FIELDS):
+        raise InvalidArgument(f"Memory {new.id} cannot be linked to itself.", "Name another.")
+    saved = writing.save(old, new, action)
+    for uid in set(new.supersedes) - set(old.supersedes if old else ()):
+        other = store.with_uid(writing.db, uid)
+        if other and new.uid in other.supersedes:
+            raise InvalidArgument(
+                f"Memory {other.id} already supersedes memory {new.id}.",
+                f"Clear that first: `kundun memory update {other.id} --supersedes ''`.",
+            )
+        if other and not other.archived_at:
+            writing.save(other, attrs.evolve(other, archived_at=writing.now), "superseded")
+    return saved

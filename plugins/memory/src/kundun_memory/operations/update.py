@@ -1,0 +1,147 @@
+"""`kundun memory update`, and the commands that archive, restore, delete, promote and demote."""
+
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+import attrs
+
+from kundun.api import InvalidArgument, KundunError, Operation, Project, param
+from kundun_memory import store
+from kundun_memory.anchors.making import AnchorMaker
+from kundun_memory.checks import checked
+from kundun_memory.model import Anchor, Memory, MemoryType
+from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
+from kundun_memory.saving import writer
+
+Action = Literal["archive", "restore", "delete", "promote", "demote"]
+IMPORTANCE_STEP = 10
+
+
+def id_param() -> Any:
+    return param(help="The memory's id.", positional=True)
+
+
+@attrs.frozen(kw_only=True)
+class UpdateParameters(Fields):
+    id: int = id_param()
+    type: MemoryType | None = param(None, help="What kind of knowledge it is.", listed=False)
+    title: str | None = param(None, help="One line.")
+    content: str | None = content_param(None)
+    confirm: bool = param(False, help="It still holds: tie it to its code as that is now.")
+    action: Action | None = param(None, help="The same as the command of that name.")
+
+
+@attrs.frozen(kw_only=True)
+class OneMemory:
+    id: int = id_param()
+
+
+@attrs.frozen(kw_only=True)
+class DeleteParameters(OneMemory):
+    purge: bool = param(False, help="Erase it and its history for good.", local=True)
+
+
+class Updated(NamedTuple):
+    id: int
+    importance: int | None = None
+
+
+def update_memory(project: Project, given: UpdateParameters) -> Updated:
+    changes = changes_in(project, given)
+    is_edit = bool(changes) or given.about is not None or given.confirm
+    if not is_edit and not given.action:
+        raise InvalidArgument("There is nothing to change.", "Give a field, `confirm` or `action`.")
+    maker = AnchorMaker(project)
+    if is_edit:
+        seen = store.require(project.knowledge.db, given.id)
+        if seen.deleted_at and given.action != "restore":
+            raise KundunError(
+                f"Memory {seen.id} is deleted.",
+                f"Restore it first: `kundun memory restore {seen.id}`.",
+                code="deleted_memory",
+            )
+        edited = checked(attrs.evolve(seen, **changes))
+        if given.confirm or given.about is not None or edited.prose != seen.prose:
+            changes["anchors"] = _anchors(maker, edited, given.about)
+    with writer(project) as writing:
+        old = store.require(writing.db, given.id)  # again: another process may have edited it
+        new = checked(attrs.evolve(old, **changes)) if changes else old
+        if given.action:
+            new = attrs.evolve(new, **_effect(given.action, new, writing.now))
+        store.keep_code(writing.db, maker.sources)
+        save_with_links(writing, old, new, _deed(given))
+    return Updated(new.id, new.importance if new.importance != old.importance else None)
+
+
+def _anchors(
+    maker: AnchorMaker, memory: Memory, about: tuple[str, ...] | None
+) -> tuple[Anchor, ...]:
+    """Whoever rewrites or confirms a memory vouches for it against the code as it is now."""
+    kept = [anchor for anchor in memory.anchors if about is None or anchor.mention]
+    return maker.with_mentions(maker.on_targets(about or ()) + maker.renewed(kept), memory.prose)
+
+
+def _effect(action: Action, memory: Memory, now: str) -> dict[str, Any]:
+    if action == "archive":
+        return {"archived_at": memory.archived_at or now}
+    if action == "delete":
+        return {"deleted_at": memory.deleted_at or now}
+    if action == "restore":
+        expires_at = None if memory.has_expired(now) else memory.expires_at
+        return {"archived_at": None, "deleted_at": None, "expires_at": expires_at}
+    step = IMPORTANCE_STEP if action == "promote" else -IMPORTANCE_STEP
+    return {"importance": max(0, min(100, memory.importance + step)), "earned_importance": 0}
+
+
+def _deed(given: UpdateParameters) -> str:
+    return f"{given.action}d" if given.action else "confirmed" if given.confirm else "edited"
+
+
+def _act(action: Action, project: Project, given: OneMemory) -> Updated:
+    if isinstance(given, DeleteParameters) and given.purge:
+        with writer(project) as writing:
+            memory = store.require(writing.db, given.id)
+            store.erase(writing.db, [memory.id])
+            writing.announce(memory, memory, "purged")
+        return Updated(given.id)
+    return update_memory(project, UpdateParameters(id=given.id, action=action))
+
+
+def render(deed: str, result: Updated) -> str:
+    importance = "" if result.importance is None else f" Its importance is {result.importance}."
+    return f"{deed} memory {result.id}.{importance}"
+
+
+SUMMARIES: dict[Action, str] = {
+    "archive": "Put a memory away: it is kept, and no longer shown.",
+    "restore": "Bring back an archived, deleted or expired memory.",
+    "delete": "Delete a memory. `kundun memory restore` brings it back.",
+    "promote": f"Raise a memory's importance by {IMPORTANCE_STEP}.",
+    "demote": f"Lower a memory's importance by {IMPORTANCE_STEP}.",
+}
+UPDATES: list[Operation[Any, Updated]] = [
+    Operation(
+        name="update_memory",
+        summary="Correct a memory, confirm that a stale one still holds, or archive it.",
+        details="A list replaces the old one, and an empty value clears a field. "
+        "A new title, content, rationale or `--about` renews the anchors, as `--confirm` does.",
+        parameters=UpdateParameters,
+        run=update_memory,
+        render=partial(render, "Updated"),
+        command="memory update",
+        tools="standard",
+        effect="write",
+    ),
+    *(
+        Operation(
+            name=f"{action}_memory",
+            summary=summary,
+            parameters=DeleteParameters if action == "delete" else OneMemory,
+            run=partial(_act, action),
+            render=partial(render, f"{action.title()}d"),
+            command=f"memory {action}",
+            effect="write",
+        )
+        for action, summary in SUMMARIES.items()
+    ),
+]

@@ -1,0 +1,107 @@
+"""Search: relevance leads, and importance, age and staleness adjust it."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from math import prod
+
+from kundun.api import Project, SearchProvider, SearchQuery, describe
+from kundun_memory import fulltext, store
+from kundun_memory.model import Memory
+from kundun_memory.selection import Selection, live
+from kundun_memory.settings import MemorySettings, Ranking
+from kundun_memory.views import MemoryView, views
+from kundun_memory.words import keywords_of
+
+CANDIDATES = 100
+GUESS_WEIGHT = 0.6
+FADING_TYPES = ("bug", "task", "user_note")
+SECONDS_PER_DAY = 86_400
+
+
+def search(project: Project, query: str, selection: Selection, wanted: int) -> list[MemoryView]:
+    """The best `wanted` memories, each with the parts of its score under `explain`."""
+    weights, now = project.settings(MemorySettings).memory, project.now()
+    shares = _relevance(project, query, selection, max(CANDIDATES, 2 * wanted))
+    memories = store.select(project.knowledge.db, selection.among(shares))
+    factors = {
+        memory.id: {"relevance": sum(shares[memory.id].values())} | _factors(memory, weights, now)
+        for memory in memories
+    }
+    memories.sort(key=lambda memory: -prod(factors[memory.id].values()))
+    found = []
+    for memory in views(project, _contenders(memories, factors, wanted, weights)):
+        parts = factors[memory.id] | {"staleness": 1 - weights.stale_weight * memory.stale}
+        parts = {"score": prod(parts.values()), **parts, **shares[memory.id]}
+        found.append((parts["score"], memory._replace(explain=_rounded(parts))))
+    found.sort(key=lambda scored: -scored[0])
+    return [memory for _, memory in found[:wanted]]
+
+
+def _contenders(
+    ranked: list[Memory], factors: Mapping[int, Mapping[str, float]], wanted: int, weights: Ranking
+) -> list[Memory]:
+    """Those that could make the cut if all before them were stale. Only their code is checked."""
+    if len(ranked) <= wanted:
+        return ranked
+    floor = prod(factors[ranked[wanted - 1].id].values()) * (1 - weights.stale_weight)
+    return [memory for memory in ranked if prod(factors[memory.id].values()) >= floor]
+
+
+def _rounded(parts: Mapping[str, float]) -> dict[str, float]:
+    return {name: round(value, 3) for name, value in parts.items()}
+
+
+def _factors(memory: Memory, weights: Ranking, now: datetime) -> dict[str, float]:
+    faded = 0.0
+    if memory.type in FADING_TYPES:
+        age = now - datetime.fromisoformat(memory.updated_at)
+        faded = 1 - 0.5 ** (max(0, age.total_seconds()) / SECONDS_PER_DAY / weights.half_life_days)
+    return {
+        "importance": 1 + weights.importance_weight * (memory.importance - 50) / 50,
+        "recency": 1 - weights.recency_weight * faded,
+    }
+
+
+def _relevance(
+    project: Project, query: str, selection: Selection, limit: int
+) -> dict[int, dict[str, float]]:
+    """Each candidate's share from each kind of search, whose best hit scores its weight."""
+    searches = [("words", 1.0, _by_words(project, query, selection, limit))]
+    searches += _by_providers(project, query, limit)
+    shares: dict[int, dict[str, float]] = {}
+    for name, weight, scores in searches:
+        best = max(scores.values(), default=0)
+        for memory_id, score in scores.items():
+            if score > 0:
+                shares.setdefault(memory_id, {})[name] = weight * score / best
+    return shares
+
+
+def _by_words(project: Project, query: str, selection: Selection, limit: int) -> dict[int, float]:
+    db, words = project.knowledge.db, keywords_of(query)
+    scores = fulltext.matches(db, words, selection, limit)
+    guesses = fulltext.guesses(db, words, thorough=False)
+    if not scores and not guesses:
+        guesses = fulltext.guesses(db, words, thorough=True)
+    for memory_id, score in fulltext.matches(db, guesses, selection, limit).items():
+        scores[memory_id] = scores.get(memory_id, 0) + GUESS_WEIGHT * score
+    return scores
+
+
+def _by_providers(
+    project: Project, query: str, limit: int
+) -> Iterator[tuple[str, float, dict[int, float]]]:
+    def documents() -> dict[int, str]:
+        kept = live(project.timestamp())
+        sql = f"SELECT id, title || char(10) || content FROM memories WHERE {kept.where}"
+        return dict(project.knowledge.db.execute(sql, kept.values))
+
+    question = SearchQuery(text=query, limit=limit, documents=documents)
+    for provider in project.plugins.collect("kundun_search_providers", SearchProvider):
+        if provider.corpus == "memories":
+            try:
+                scores = {hit.id: hit.score for hit in provider.search(project, question)}
+            except Exception as error:
+                project.note(f"The {provider.name} search was left out. {describe(error)}")
+            else:
+                yield provider.name, provider.weight, scores

@@ -1,0 +1,95 @@
+"""Memories as text for a terminal."""
+
+from collections.abc import Iterable, Iterator
+from textwrap import indent
+
+from kundun.api import count_of
+from kundun_memory.model import target_of
+from kundun_memory.views import AnchorView, Listing, MemoryView
+
+PREVIEW_CHARACTERS = 300
+
+
+def render_listing(result: Listing) -> str:
+    blocks = [_block(memory, _preview(memory.content), ()) for memory in result.memories]
+    if result.next_offset:
+        of_total = f" of {result.total:,}" if result.total else ""
+        shown = count_of(result.count, "memory", "memories")
+        blocks.append(f"{shown}{of_total}. For more: --offset {result.next_offset}")
+    return "\n\n".join(blocks)
+
+
+def render_review(result: Listing) -> str:
+    if not result.memories:
+        return "No memory is stale."
+    advice = (
+        "If a memory still holds: `kundun memory update ID --confirm`. Else edit or archive it."
+    )
+    return f"{render_listing(result)}\n\n{advice}"
+
+
+def render_whole(memory: MemoryView) -> str:
+    return _block(memory, memory.content, _particulars(memory))
+
+
+def _block(memory: MemoryView, content: str, particulars: Iterable[str]) -> str:
+    lines = [content, *map(_anchor, memory.anchors), *particulars]
+    if memory.explain:
+        lines.append(", ".join(f"{name} {value:g}" for name, value in memory.explain.items()))
+    return _heading(memory) + "\n" + indent("\n".join(lines), "    ")
+
+
+def _preview(content: str) -> str:
+    line = " ".join(content.split())
+    return line if len(line) <= PREVIEW_CHARACTERS else line[:PREVIEW_CHARACTERS] + "…"
+
+
+def _heading(memory: MemoryView) -> str:
+    marks = (
+        memory.type,
+        f"importance {memory.importance}",
+        memory.outcome,
+        memory.stale and "STALE",
+        memory.deleted_at and "deleted",
+        memory.archived_at and "archived",
+        memory.team and "team",
+        memory.author and f"by {memory.author}",
+        memory.edited_by and f"edited by {memory.edited_by}",
+    )
+    tags = "".join(f" #{tag}" for tag in memory.tags)
+    return f"{memory.id}  {memory.title}  ({', '.join(mark for mark in marks if mark)}){tags}"
+
+
+def _anchor(anchor: AnchorView) -> str:
+    target = target_of(anchor.relative_path, anchor.symbol)
+    was = f", was {anchor.was}" if anchor.was else ""
+    line = f"{anchor.relation or 'about'} {target} ({anchor.status}{was})"
+    if anchor.diff:
+        return f"{line}\n{indent(anchor.diff, '  ')}"
+    for code, mark in ((anchor.before, "  -"), (anchor.after, "   ")):
+        if code:
+            return f"{line}\n{indent(code, mark)}"
+    return line
+
+
+def _particulars(memory: MemoryView) -> Iterator[str]:
+    paths = f" in {', '.join(memory.forbid_paths)}" if memory.forbid_paths else ""
+    facts = [
+        ("rationale", memory.rationale),
+        *(("rejected", alternative) for alternative in memory.rejected),
+        ("forbids", memory.forbid and memory.forbid + paths),
+        *((link.kind, f"{link.id} {link.title}") for link in memory.links),
+        ("key", memory.key),
+        ("source", memory.source),
+        ("confidence", memory.confidence < 1 and memory.confidence),
+        ("expires", memory.expires_at),
+        (
+            "used",
+            memory.use_count
+            and f"{count_of(memory.use_count, 'time')}, last {memory.last_used_at}",
+        ),
+    ]
+    yield from (f"{name}: {value}" for name, value in facts if value)
+    for change in memory.history:
+        yield f"{change.at} {change.action}" + (f" by {change.by}" if change.by else "")
+        yield from (f"  {name} was: {_preview(old)}" for name, old in change.before.items() if old)

@@ -1,0 +1,90 @@
+"""The one way by which a memory is written: with its history, its author and an event."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import apsw
+import attrs
+
+from kundun.api import Project, parameters_of
+from kundun_memory import store
+from kundun_memory.model import LABEL_CHARACTERS, Anchor, Change, Memory, new_uid
+
+UNRECORDED = ("id", "uid", "updated_at", "last_used_at", "use_count", "earned_importance")
+
+
+class Writer:
+    """Saves memories within one transaction."""
+
+    def __init__(self, project: Project, db: apsw.Connection) -> None:
+        self._project = project
+        self.db = db
+        self.now = project.timestamp()
+        self.events: list[tuple[str, dict[str, object]]] = []
+
+    def save(self, old: Memory | None, new: Memory, action: str) -> Memory:
+        """Store an edit made here, unless it changes nothing."""
+        if old == new:
+            return new
+        new = attrs.evolve(
+            new,
+            uid=new.uid or new_uid(),
+            created_at=new.created_at or self.now,
+            updated_at=self.now,
+        )
+        if new.team and not (
+            old and old.team and old.prose == new.prose and old.forbid == new.forbid
+        ):
+            user = _user_name(self._project)
+            author = new.author or user
+            new = attrs.evolve(new, author=author, edited_by=None if user == author else user)
+        return self.adopt(old, new, action, by=self._project.caller.client_name)
+
+    def adopt(self, old: Memory | None, new: Memory, action: str, *, by: str | None) -> Memory:
+        """Store a memory exactly as it is given."""
+        saved = store.put(self.db, new)
+        before = former_values(old, new) if old else {}
+        store.record_change(
+            self.db, saved.id, Change(at=self.now, action=action, by=by, before=before)
+        )
+        self.announce(old, saved, action)
+        return saved
+
+    def announce(self, old: Memory | None, new: Memory, action: str) -> None:
+        shared = new.team or bool(old and old.team)
+        kind = "memory.updated" if old else "memory.created"
+        self.events.append((kind, {"id": new.id, "action": action, "team": shared}))
+
+
+@contextmanager
+def writer(project: Project) -> Iterator[Writer]:
+    """A transaction whose events follow its commit. Make anchors first: they need the index."""
+    with project.knowledge.writing() as db:
+        writing = Writer(project, db)
+        yield writing
+    for kind, data in writing.events:
+        project.emit(kind, **data)
+
+
+def former_values(old: Memory, new: Memory) -> dict[str, str]:
+    """The fields that an edit changes, by their reply keys, as the text that they held."""
+    return {
+        field.key: _as_text(getattr(old, field.name))
+        for field in parameters_of(Memory)
+        if field.name not in UNRECORDED and getattr(old, field.name) != getattr(new, field.name)
+    }
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_as_text, value))
+    if isinstance(value, Anchor):
+        return value.about
+    return "" if value is None else str(value)
+
+
+def _user_name(project: Project) -> str:
+    import getpass
+
+    identity = project.git.run("var", "GIT_AUTHOR_IDENT") or ""
+    return (identity.partition(" <")[0] or getpass.getuser())[:LABEL_CHARACTERS]

@@ -1,0 +1,116 @@
+"""The tables of memory. Lists are JSON arrays."""
+
+import apsw
+
+from kundun.api import Migration
+
+# The first statement is the table of the TypeScript Kundun-Agent, so its stores are adopted.
+MEMORIES = """
+CREATE TABLE IF NOT EXISTS memories (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    type TEXT NOT NULL,
+    title TEXT NOT NULL,
+    content TEXT NOT NULL,
+    tags TEXT,
+    source TEXT,
+    confidence REAL NOT NULL DEFAULT 1,
+    importance_score REAL NOT NULL DEFAULT 0,
+    created_at TEXT NOT NULL,
+    updated_at TEXT NOT NULL,
+    last_used_at TEXT,
+    expires_at TEXT,
+    archived_at TEXT
+);
+ALTER TABLE memories ADD COLUMN uid TEXT NOT NULL DEFAULT '';
+ALTER TABLE memories ADD COLUMN key TEXT;
+ALTER TABLE memories ADD COLUMN outcome TEXT;
+ALTER TABLE memories ADD COLUMN rationale TEXT;
+ALTER TABLE memories ADD COLUMN rejected TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE memories ADD COLUMN forbid TEXT;
+ALTER TABLE memories ADD COLUMN forbid_paths TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE memories ADD COLUMN supersedes TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE memories ADD COLUMN relates_to TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE memories ADD COLUMN conflicts_with TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE memories ADD COLUMN team INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE memories ADD COLUMN author TEXT;
+ALTER TABLE memories ADD COLUMN edited_by TEXT;
+ALTER TABLE memories ADD COLUMN use_count INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE memories ADD COLUMN earned_importance INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE memories ADD COLUMN deleted_at TEXT;
+
+UPDATE memories
+   SET uid = lower(hex(randomblob(8))),
+       tags = iif(json_valid(tags) AND tags LIKE '[%', tags, '[]'),
+       confidence = max(0, min(1, confidence)),
+       importance_score = max(0, min(100, round(importance_score))),
+       expires_at = coalesce(strftime('%Y-%m-%dT%H:%M:%fZ', expires_at), nullif(expires_at, ''));
+
+CREATE UNIQUE INDEX memories_by_uid ON memories (uid);
+CREATE INDEX memories_by_title ON memories (title);
+CREATE INDEX memories_by_key ON memories (key) WHERE key IS NOT NULL;
+CREATE INDEX IF NOT EXISTS idx_memories_importance_score ON memories (importance_score);
+
+CREATE TABLE memory_anchors (
+    memory_id INTEGER NOT NULL REFERENCES memories (id) ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    symbol TEXT,
+    relation TEXT,
+    mention TEXT,
+    fingerprint TEXT NOT NULL,
+    text_hash TEXT NOT NULL,
+    lines INTEGER NOT NULL,
+    landmarks TEXT NOT NULL,
+    twins TEXT NOT NULL,
+    anchored_at TEXT,
+    PRIMARY KEY (memory_id, position)
+) WITHOUT ROWID;
+
+CREATE TABLE anchored_code (text_hash TEXT PRIMARY KEY, code TEXT NOT NULL);
+
+CREATE TABLE memory_history (
+    id INTEGER PRIMARY KEY,
+    memory_id INTEGER NOT NULL REFERENCES memories (id) ON DELETE CASCADE,
+    at TEXT NOT NULL,
+    action TEXT NOT NULL,
+    by TEXT,
+    before TEXT NOT NULL
+);
+CREATE INDEX memory_history_by_memory ON memory_history (memory_id);
+
+DROP TABLE IF EXISTS memories_fts;
+CREATE VIRTUAL TABLE memories_fts USING fts5 (
+    title, content, labels, content = '', contentless_delete = 1,
+    tokenize = 'porter unicode61 remove_diacritics 2'
+);
+CREATE VIRTUAL TABLE memory_spellings USING fts5 (
+    words, content = '', contentless_delete = 1, detail = none,
+    tokenize = 'unicode61 remove_diacritics 2'
+);
+CREATE VIRTUAL TABLE memory_vocabulary USING fts5vocab (memory_spellings, row);
+"""
+
+TRAILS = """
+CREATE TABLE anchor_trails (
+    anchor TEXT PRIMARY KEY,
+    path TEXT NOT NULL,
+    symbol TEXT,
+    same INTEGER NOT NULL,
+    identity TEXT NOT NULL,
+    file_id INTEGER NOT NULL,
+    searched_to INTEGER NOT NULL
+) WITHOUT ROWID;
+"""
+
+
+def _create_memories(db: apsw.Connection) -> None:
+    from kundun_memory.store import rebuild_search
+
+    db.execute(MEMORIES).fetchall()
+    rebuild_search(db)
+
+
+MIGRATIONS = (
+    Migration(name="memories", store="knowledge", apply=_create_memories),
+    Migration(name="anchor trails", store="activity", apply=TRAILS),
+)

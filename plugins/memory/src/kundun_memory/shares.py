@@ -1,0 +1,155 @@
+"""What memory adds to joint answers."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from kundun.api import (
+    Brief,
+    Cleanup,
+    CodeContext,
+    Component,
+    Doctor,
+    Find,
+    Health,
+    Metrics,
+    Problem,
+    Project,
+    Reply,
+    Section,
+    Span,
+    Summary,
+    count_of,
+    timestamp,
+)
+from kundun_memory import ranking, store
+from kundun_memory.anchors.lookup import anchored_in, closeness
+from kundun_memory.anchors.tracking import forget_trails
+from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
+from kundun_memory.operations.filters import in_doubt, written_by_hand
+from kundun_memory.selection import EVERY, Selection, live
+from kundun_memory.settings import MemorySettings
+from kundun_memory.views import ShortView, short, views
+
+RELATED = 10
+HIGHLIGHTS = 5
+UNSEARCHABLE = "id NOT IN (SELECT rowid FROM memories_fts)"
+
+
+def _live(project: Project) -> Selection:
+    return live(project.timestamp())
+
+
+def _highlights(project: Project, selection: Selection) -> list[ShortView]:
+    memories = store.select(project.knowledge.db, selection, limit=HIGHLIGHTS)
+    return [short(one) for one in views(project, memories)]
+
+
+def code_context(project: Project, request: CodeContext) -> Reply:
+    spans: dict[str, list[Span]] = {}
+    for span in request.spans:
+        spans.setdefault(span.path, []).append(span)
+    nearness = {
+        memory_id: near
+        for memory_id, sightings in anchored_in(project, _live(project), spans.__contains__).items()
+        if (near := max(closeness(one, spans[one.path]) for one in sightings))
+    }
+
+    def urgency(memory: Memory) -> tuple[bool, bool, int]:
+        is_warning = memory.type == "risk" or memory.outcome == "failed"
+        return memory.source == COMMIT_SOURCE, not is_warning, -nearness[memory.id]
+
+    memories = sorted(store.select(project.knowledge.db, EVERY.among(nearness)), key=urgency)
+    if left_out := len(memories[RELATED:]):
+        project.note(f"{left_out} more memories concern this code: search memory by `path`.")
+    return {"relatedMemories": [short(one) for one in views(project, memories[:RELATED])]}
+
+
+def summary(project: Project, _: Summary) -> Reply:
+    return {
+        "importantMemories": _highlights(project, written_by_hand(_live(project))),
+        "counts": {"memories": store.count(project.knowledge.db, _live(project))},
+    }
+
+
+def brief(project: Project, request: Brief) -> Reply:
+    """A memory that was pulled or imported is new here, whenever it was written."""
+    arrived = (
+        "SELECT coalesce(min(at), created_at) FROM memory_history WHERE memory_id = memories.id"
+    )
+    new = written_by_hand(_live(project)).narrowed(
+        f"({arrived}) > :since", since=request.since or ""
+    )
+    return {
+        "newMemories": _highlights(project, new),
+        "staleMemories": _highlights(project, in_doubt(project, _live(project))),
+    }
+
+
+def find(project: Project, request: Find) -> Reply:
+    found = ranking.search(project, request.query, _live(project), request.limit)
+    return {"memories": [short(one) for one in found]}
+
+
+def health(project: Project, _: Health) -> Reply:
+    db = project.knowledge.db
+    component = Component("ok", count_of(store.count(db, _live(project)), "memory", "memories"))
+    if store.count(db, EVERY.narrowed(UNSEARCHABLE)):
+        component = Component("warning", "Search misses some memories: run `kundun doctor --fix`.")
+    return {"components": {"memory": component}}
+
+
+def metrics(project: Project, _: Metrics) -> Reply:
+    return {"memoryCount": store.count(project.knowledge.db, _live(project))}
+
+
+def cleanup(project: Project, request: Cleanup) -> Reply:
+    days = project.settings(MemorySettings).cleanup.delete_low_importance_memories_after_days
+    over = Selection(
+        f"julianday(expires_at) <= julianday(:cutoff) AND importance_score < {HIGH_IMPORTANCE}",
+        {"cutoff": timestamp(project.now() - timedelta(days=days))},
+    )
+    if request.dry_run:
+        return {"removedMemories": store.count(project.knowledge.db, over)}
+    with project.knowledge.writing() as db:
+        removed = store.ids_of(db, over)
+        store.erase(db, removed)
+    anchors = store.anchors_of(db, EVERY).values()
+    forget_trails(project, keep=(anchor for group in anchors for anchor in group))
+    return {"removedMemories": len(removed)}
+
+
+def doctor(project: Project, request: Doctor) -> Reply:
+    return {"problems": list(_problems(project, fix=request.fix))}
+
+
+def _problems(project: Project, *, fix: bool) -> Iterator[Problem]:
+    if missed := store.count(project.knowledge.db, EVERY.narrowed(UNSEARCHABLE)):
+        if fix:
+            with project.knowledge.writing() as db:
+                store.rebuild_search(db)
+        problem = f"Search misses {count_of(missed, 'memory', 'memories')}."
+        yield Problem("memory", problem, "Run `kundun doctor --fix`.", fixed=fix)
+    where, values = _live(project)
+    rivals = project.knowledge.db.execute(
+        f"""
+        SELECT key, group_concat(id, ', ') FROM memories WHERE {where} AND key IS NOT NULL
+         GROUP BY key HAVING count(*) > 1
+        """,
+        values,
+    )
+    for key, ids in rivals:
+        problem = f"Memories {ids!s} share the key `{key!s}`."
+        yield Problem("memory", problem, "Archive all but the one that holds.")
+
+
+SECTIONS: list[Section[Any]] = [
+    Section(CodeContext, code_context),
+    Section(Summary, summary),
+    Section(Brief, brief),
+    Section(Find, find),
+    Section(Health, health),
+    Section(Metrics, metrics),
+    Section(Cleanup, cleanup),
+    Section(Doctor, doctor),
+]

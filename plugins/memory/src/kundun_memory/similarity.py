@@ -1,0 +1,65 @@
+"""Near duplicates and likely contradictions of a new memory."""
+
+import re
+from typing import Literal, NamedTuple
+
+import apsw
+
+from kundun_memory import fulltext, store
+from kundun_memory.model import COMMIT_SOURCE, Memory
+from kundun_memory.selection import live
+from kundun_memory.words import keywords_of
+
+CANDIDATES = 10
+REPORTED = 3
+QUERY_WORDS = 24
+NEAR_DUPLICATE = 0.6  # of the words of both
+SAME_SUBJECT = 0.4
+NEGATION = (
+    r"(?i)\b(?:not|no|never|avoid|cannot|stop|without|disabled?|forbidden|não|nunca)\b|n['’]t\b"
+)
+NUMBER = r"\b\d+(?:\.\d+)*"
+
+
+class Similar(NamedTuple):
+    id: int
+    title: str
+    reason: Literal["duplicate", "contradiction"]
+
+
+def similar_to(db: apsw.Connection, memory: Memory, now: str) -> list[Similar]:
+    if memory.source == COMMIT_SOURCE:
+        return []
+    others = live(now).narrowed(
+        "id != :own AND source IS NOT :commits", own=memory.id, commits=COMMIT_SOURCE
+    )
+    words = keywords_of(_text(memory))[:QUERY_WORDS]
+    scores = fulltext.matches(db, words, others, CANDIDATES)
+    candidates = sorted(store.select(db, others.among(scores)), key=lambda one: -scores[one.id])
+    stems = _stems(db, _text(memory))
+    found = []
+    for other in candidates:
+        theirs = _stems(db, _text(other))
+        overlap = len(stems & theirs) / max(1, len(stems | theirs))
+        same_title = memory.title.casefold() == other.title.casefold()
+        if (same_title or overlap >= SAME_SUBJECT) and _disagree(memory, other):
+            found.append(Similar(other.id, other.title, "contradiction"))
+        elif same_title or overlap >= NEAR_DUPLICATE:
+            found.append(Similar(other.id, other.title, "duplicate"))
+    return found[:REPORTED]
+
+
+def _text(memory: Memory) -> str:
+    return f"{memory.title}\n{memory.content}"
+
+
+def _stems(db: apsw.Connection, text: str) -> set[str]:
+    return fulltext.stems(db, keywords_of(re.sub(NEGATION, " ", text)))
+
+
+def _disagree(one: Memory, other: Memory) -> bool:
+    """One denies what the other says, their figures differ, or only one of them worked."""
+    denials = {re.search(NEGATION, _text(memory)) is None for memory in (one, other)}
+    ours, theirs = (set(re.findall(NUMBER, _text(memory))) for memory in (one, other))
+    opposite_outcomes = {one.outcome, other.outcome} == {"worked", "failed"}
+    return len(denials) == 2 or bool(ours - theirs and theirs - ours) or opposite_outcomes

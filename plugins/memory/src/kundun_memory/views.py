@@ -1,0 +1,125 @@
+"""Memories as replies show them, each anchor with its status at this moment."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import attrs
+
+from kundun.api import Project
+from kundun_memory.anchors.tracking import Sighting, Sightings, Status, is_stale, sight_memories
+from kundun_memory.model import Anchor, Change, Memory
+
+SHORT_CONTENT = 400
+SHORT_ANCHORS = 3
+
+
+class AnchorView(NamedTuple):
+    """`was` is the target that it was made on, once its code has moved."""
+
+    relative_path: str
+    symbol: str | None
+    status: Status
+    relation: str | None = None
+    was: str | None = None
+    before: str | None = None
+    after: str | None = None
+    diff: str | None = None
+
+
+class LinkView(NamedTuple):
+    kind: str
+    id: int
+    title: str
+
+
+class MemoryView(NamedTuple):
+    id: int
+    type: str
+    title: str
+    content: str
+    tags: Sequence[str]
+    importance: int
+    confidence: float
+    created_at: str
+    updated_at: str
+    anchors: Sequence[AnchorView]
+    stale: bool = False
+    source: str | None = None
+    key: str | None = None
+    outcome: str | None = None
+    rationale: str | None = None
+    rejected: Sequence[str] = ()
+    forbid: str | None = None
+    forbid_paths: Sequence[str] = ()
+    team: bool = False
+    author: str | None = None
+    edited_by: str | None = None
+    use_count: int = 0
+    last_used_at: str | None = None
+    expires_at: str | None = None
+    archived_at: str | None = None
+    deleted_at: str | None = None
+    links: Sequence[LinkView] = ()
+    history: Sequence[Change] = ()
+    explain: Mapping[str, float] | None = None
+
+
+class ShortView(NamedTuple):
+    """A memory inside some other answer."""
+
+    id: int
+    type: str
+    title: str
+    content: str
+    importance: int
+    outcome: str | None = None
+    stale: bool = False
+    author: str | None = None
+    anchors: Sequence[AnchorView] = ()
+
+
+class Listing(NamedTuple):
+    count: int  # type: ignore[assignment]
+    memories: Sequence[MemoryView]
+    total: int | None = None
+    next_offset: int | None = None
+
+
+COPIED = [name for name in MemoryView._fields if name in attrs.fields_dict(Memory)]
+
+
+def anchor_view(anchor: Anchor, sighting: Sighting) -> AnchorView:
+    was = anchor.target if sighting.target != anchor.target else None
+    return AnchorView(sighting.path, sighting.symbol, sighting.status, anchor.relation, was)
+
+
+def view(memory: Memory, sightings: Sightings) -> MemoryView:
+    fields = {name: getattr(memory, name) for name in COPIED}
+    fields["anchors"] = [anchor_view(anchor, sightings[anchor]) for anchor in memory.anchors]
+    return MemoryView(**fields, stale=is_stale(memory, sightings))
+
+
+def views(project: Project, memories: Sequence[Memory]) -> list[MemoryView]:
+    sightings = sight_memories(project, memories)
+    return [view(memory, sightings) for memory in memories]
+
+
+def short(memory: MemoryView) -> ShortView:
+    content = memory.content
+    anchors = sorted(memory.anchors, key=lambda one: one.status in ("current", "moved"))
+    return ShortView(
+        id=memory.id,
+        type=memory.type,
+        title=memory.title,
+        content=content if len(content) <= SHORT_CONTENT else content[:SHORT_CONTENT] + "…",
+        importance=memory.importance,
+        outcome=memory.outcome,
+        stale=memory.stale,
+        author=memory.edited_by or memory.author,
+        anchors=anchors[:SHORT_ANCHORS],
+    )
+
+
+def listing(memories: Sequence[MemoryView], total: int, offset: int) -> Listing:
+    end = offset + len(memories)
+    return Listing(len(memories), memories, total, end if end < total else None)
