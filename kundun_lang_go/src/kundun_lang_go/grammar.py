@@ -28,7 +28,7 @@ from kundun_treesitter import (
 BASIC_TYPES = """
     bool byte rune string error int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr
     float32 float64 complex64 complex128
-""".split()
+"""
 LITERALS = ("interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal")
 KEYWORD_OF = {"type_spec": "type", "type_alias": "type", "var_spec": "var", "const_spec": "const"}
 PACKAGE_IN_PATH = re.compile(r"(?:go-)?([^/.]+?)(?:[-.]go)?(?:[./]v\d+)?$")
@@ -103,8 +103,10 @@ GRAMMAR = Grammar(
         "type_assertion_expression": Shape(type="type"),
         **dict.fromkeys(LITERALS, LITERAL),
     },
-    keywords=dict.fromkeys([*BASIC_TYPES, "_"], BUILTIN),
-    types=Types(noise={"chan"}, unknown={"any"}, keywords=dict.fromkeys(BASIC_TYPES, BUILTIN)),
+    keywords=dict.fromkeys([*BASIC_TYPES.split(), "_"], BUILTIN),
+    types=Types(
+        noise={"chan"}, unknown={"any"}, keywords=dict.fromkeys(BASIC_TYPES.split(), BUILTIN)
+    ),
     imports=read_imports,
     refine=refine,
     finish=repeat_constant_types,

@@ -12,7 +12,7 @@ LOCAL_REPLACEMENT = re.compile(r'^(?:\s*replace)?\s*"?([^\s"]+)"?(?: +v\S+)?\s+=
 STANDARD_ROOTS = """
     archive compress container crypto database debug encoding go hash html image index io log math
     mime net os path regexp runtime sync syscall testing text time unicode
-""".split()
+"""
 
 
 def candidate_folders(index: Index, file: File, path: str) -> Iterator[str]:
@@ -29,6 +29,7 @@ def candidate_folders(index: Index, file: File, path: str) -> Iterator[str]:
 def _modules(index: Index, file: File) -> list[tuple[str, str]]:
     """Import prefixes with their folders: first as the file's manifests say, then any other."""
     own = list(_manifests_above(index, file, "go.mod"))[:1]
+    others = index.derived(__name__, lambda: index.files_ending("go.mod"))
     deciding = [*_manifests_above(index, file, "go.work"), *own]
     replaced = [
         (found[1], posixpath.join(posixpath.dirname(manifest.path), found[2]))
@@ -39,7 +40,7 @@ def _modules(index: Index, file: File) -> list[tuple[str, str]]:
     declared = [
         # The packages of the standard library have no prefix.
         ("" if found[1] == "std" else found[1], posixpath.dirname(manifest.path))
-        for manifest in [*own, *index.files_ending("go.mod")]
+        for manifest in [*own, *others]
         if (found := MODULE.search("\n".join(index.lines(manifest))))
     ]
     return replaced + declared
@@ -54,7 +55,7 @@ def _guessed_folders(index: Index, path: str) -> Iterator[str]:
     """With no `go.mod`: a GOPATH layout, or the longest end of the path that is a folder."""
     yield f"src/{path}"
     first, *rest = parts = path.split("/")
-    if rest and first not in STANDARD_ROOTS:
+    if rest and first not in STANDARD_ROOTS.split():
         for start in range(len(parts)):
             tail = "/".join(parts[start:])
             yield from (tail, f"src/{tail}")

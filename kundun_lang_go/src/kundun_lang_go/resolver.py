@@ -17,6 +17,11 @@ LIBRARY_METHODS = """
 
 
 def resolve(index: Index, file: File, path: str) -> list[File]:
+    key = (__name__, posixpath.dirname(file.path), path)
+    return index.derived(key, lambda: _package(index, file, path))
+
+
+def _package(index: Index, file: File, path: str) -> list[File]:
     """A package is the files of one folder, without its tests."""
     for folder in candidate_folders(index, file, path):
         package = [

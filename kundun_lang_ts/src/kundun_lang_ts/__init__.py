@@ -1,1 +1,47 @@
 """TypeScript, JavaScript, Vue and Svelte support."""
+
+from collections.abc import Iterable
+
+from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
+
+FAMILY = "javascript"
+PATTERNS = {
+    "typescript": ("*.ts", "*.tsx", "*.mts", "*.cts"),
+    "javascript": ("*.js", "*.jsx", "*.mjs", "*.cjs"),
+    "vue": ("*.vue",),
+    "svelte": ("*.svelte",),
+}
+INTERPRETERS = {"typescript": ("deno", "tsx"), "javascript": ("node", "nodejs", "bun")}
+
+
+def load_parser() -> Parser:
+    from kundun_lang_ts.grammar import GRAMMAR
+
+    return GRAMMAR
+
+
+@hookimpl
+def kundun_languages() -> Iterable[Language]:
+    return [
+        Language(name=name, patterns=ends, interpreters=INTERPRETERS.get(name, ()), family=FAMILY)
+        for name, ends in PATTERNS.items()
+    ]
+
+
+@hookimpl
+def kundun_extractors() -> Iterable[Extractor]:
+    return [Extractor(language=name, version=1, load=load_parser) for name in PATTERNS]
+
+
+@hookimpl
+def kundun_resolvers() -> Iterable[Resolver]:
+    from kundun_lang_ts.resolver import RESOLVER
+
+    return [RESOLVER]
+
+
+@hookimpl
+def kundun_rules() -> Iterable[Rule]:
+    from kundun_lang_ts.rules import RULES
+
+    return RULES

@@ -1,0 +1,84 @@
+; Definitions. One that is its own @value takes a type from its doc block, if it declares none.
+
+(namespace_definition name: (_) @name) @namespace
+
+(class_declaration name: (_) @name) @definition.class
+((anonymous_class) @definition.class (#set! name "anonymous"))
+(interface_declaration name: (_) @name) @definition.interface
+(trait_declaration name: (_) @name) @definition.trait
+(enum_declaration name: (_) @name) @definition.enum
+(enum_case name: (_) @name) @definition.case @value
+
+(base_clause (_) @base)
+(class_interface_clause (_) @base)
+(use_declaration [(name) (qualified_name)] @base)
+
+(function_definition name: (_) @name return_type: (_)? @type) @definition.function @value
+(method_declaration name: (_) @name return_type: (_)? @type) @definition.method @value
+
+(property_declaration type: (_)? @type (property_element name: (variable_name (name) @name)))
+  @definition.field @value
+(property_promotion_parameter type: (_)? @type name: (variable_name (name) @name)) @definition.field
+(const_declaration (const_element . (name) @name)) @definition.constant
+(function_call_expression
+  function: (name) @_function
+  arguments: (arguments . (argument (_ . (string_content) @name .)))
+  (#eq? @_function "define")) @definition.constant
+(program (expression_statement
+  (assignment_expression left: (variable_name (name) @name)) @definition.variable))
+
+(comment) @comment
+(attribute_list) @decorator
+
+[(namespace_use_declaration) (require_expression) (require_once_expression) (include_expression)
+ (include_once_expression)] @import
+
+; Locals
+
+[(anonymous_function) (arrow_function)] @scope
+
+(simple_parameter type: (_)? @type name: (_) @local) @value
+(property_promotion_parameter type: (_)? @type name: (_) @local)
+(variadic_parameter name: (_) @local) @value
+(assignment_expression left: (variable_name) @local) @value
+(catch_clause type: (_) @type name: (_) @local)
+(foreach_statement . (_) @item . [
+  (variable_name) @local
+  (by_ref (variable_name) @local)
+  (pair (_) [(variable_name) @local (by_ref (variable_name) @local)])])
+(list_literal (variable_name) @local)
+
+(assignment_expression
+  left: (member_access_expression object: (variable_name) @_object name: (name) @attribute)
+  right: (_) @value
+  (#eq? @_object "$this"))
+
+(return_statement (_) @return)
+
+; References
+
+(function_call_expression function: [(name) @call (qualified_name) @call (relative_name (name) @call)])
+(member_call_expression object: (_) @receiver name: (name) @call)
+(nullsafe_member_call_expression object: (_) @receiver name: (name) @call)
+(scoped_call_expression scope: (_) @receiver name: (name) @call)
+(object_creation_expression (name) @call @receiver (#any-of? @call "self" "static"))
+(object_creation_expression [(name) (qualified_name)] @call)
+(attribute . [(name) (qualified_name)] @call)
+
+(member_access_expression object: (_) @receiver name: (name) @use)
+(nullsafe_member_access_expression object: (_) @receiver name: (name) @use)
+(scoped_property_access_expression scope: (_) @receiver name: (variable_name (name) @use))
+(class_constant_access_expression . (_) @receiver . (name) @use (#not-eq? @use "class"))
+; A callable: `[$this, 'save']` or `[Cart::class, 'save']`.
+(array_creation_expression
+  . (array_element_initializer . [(variable_name) (class_constant_access_expression)] @receiver .)
+  . (array_element_initializer . (_ . (string_content) @use .) .) .
+  (#match? @receiver "^\\$this$|::class$")
+  (#match? @use "^\\w+$"))
+
+(scoped_call_expression scope: [(name) (qualified_name)] @use)
+(scoped_property_access_expression scope: [(name) (qualified_name)] @use)
+(class_constant_access_expression . [(name) (qualified_name)] @use)
+(named_type [(name) (qualified_name)] @use)
+(binary_expression right: [(name) (qualified_name)] @use)
+[(primary_expression/name) (primary_expression/qualified_name)] @use

@@ -1,0 +1,67 @@
+"""How PHP's syntax gives definitions and imports."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import tree_sitter_php
+from msgspec.structs import replace
+from tree_sitter import Language, Node, Tree
+
+from kundun.api import Facts, Import, Symbol
+from kundun_lang_php.values import KEYWORDS, SHAPES, TYPES
+from kundun_treesitter import ROOT, SELF, Grammar, query_beside, text_of
+
+INCLUDED_PATH = re.compile(r"""['"]([\w./-]+\.\w+)['"][\s)]*$""")
+
+
+def read_imports(statement: Node) -> Iterator[Import]:
+    if statement.type == "namespace_use_declaration":
+        yield from _used_names(statement)
+    elif found := INCLUDED_PATH.search(text := text_of(statement)):
+        yield Import(_included_path(text[: found.start()], found[1]), statement.start_point.row + 1)
+
+
+def _used_names(statement: Node) -> Iterator[Import]:
+    prefix = "".join(text_of(one) for one in statement.children if one.type == "namespace_name")
+    for clause in (statement.child_by_field_name("body") or statement).named_children:
+        if clause.type == "namespace_use_clause":
+            parts = f"{prefix}\\{text_of(clause.named_children[0])}".split("\\")
+            module, name = ".".join(filter(None, parts[:-1])), parts[-1]
+            alias = text_of(clause.child_by_field_name("alias")) or name
+            yield Import(module or ROOT, clause.start_point.row + 1, name, alias)
+
+
+def _included_path(start: str, rest: str) -> str:
+    """The path in `START . 'REST'`. It begins with a dot where it starts at the file's folder."""
+    if "__DIR__" not in start and "__FILE__" not in start:
+        return rest.lstrip("/")
+    levels = start.count("dirname") - ("__FILE__" in start)
+    return "./" + "../" * levels + rest.lstrip("/")
+
+
+def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
+    if node.type == "property_promotion_parameter":
+        return replace(symbol, parent=symbol.parent.rpartition(".")[0])
+    if node.type == "function_call_expression":  # `define` ignores the namespace
+        return replace(symbol, namespace="")
+    return symbol
+
+
+def name_constructors(facts: Facts, tree: Tree) -> Facts:
+    """`new self` and `new static` call the constructor of the enclosing class."""
+    for position, one in enumerate(facts.references):
+        if one.receiver == SELF and one.name in ("self", "static"):
+            facts.references[position] = replace(one, name="__construct")
+    return facts
+
+
+GRAMMAR = Grammar(
+    language=Language(tree_sitter_php.language_php()),
+    query=query_beside(__file__, "facts.scm"),
+    shapes=SHAPES,
+    keywords=KEYWORDS,
+    types=TYPES,
+    imports=read_imports,
+    refine=refine,
+    finish=name_constructors,
+)

@@ -1,0 +1,123 @@
+"""What PHP's expressions hold. Where the code declares no type, a doc block may."""
+
+import re
+
+from tree_sitter import Node
+
+from kundun_treesitter import (
+    CALL,
+    INSTANCE,
+    ITEM,
+    LITERAL,
+    MANY,
+    NAME,
+    SELF,
+    SUPER,
+    UNKNOWN,
+    VARIABLE,
+    Reader,
+    Shape,
+    Types,
+    follow,
+    text_of,
+)
+
+KEYWORDS = {"$this": SELF, "self": SELF, "static": SELF, "parent": SUPER}
+TYPES = Types(
+    noise={"null", "void", "never", "true", "false", "bool", "int", "float", "string"},
+    unknown={"mixed", "object", "callable", "array", "iterable"},
+    collections={"array", "iterable", "list", "Generator", "Iterator", "Traversable"},
+    keywords=KEYWORDS,
+)
+DOC_BYTES = 4000
+DOC_TAG = re.compile(r"@(param|return|var)[ \t]+((?:<[^\n]*>|\S)+)(?:[ \t]+&?(\$\w+))?")
+TEMPLATE = re.compile(r"\bT(?:[A-Z][a-z]\w*)?\b(?!\\)")
+CONTAINER_CALLS = frozenset(("app", "resolve", "make", "get"))
+
+
+def _documented(reader: Reader, node: Node, tag: str, variable: str = "") -> str:
+    """The type that a tag gives in the doc block right before a node."""
+    before = reader.source[max(node.start_byte - DOC_BYTES, 0) : node.start_byte].rstrip()
+    if before.endswith(b"*/"):
+        block = before.rpartition(b"/*")[2].decode(errors="replace")
+        for found, stated, name in DOC_TAG.findall(block):
+            if found == tag and (not variable or name in (variable, "")):
+                return reader.types.value(TEMPLATE.sub("mixed", stated))
+    return ""
+
+
+def _parameter(reader: Reader, node: Node) -> str:
+    function = node.parent and node.parent.parent
+    name = text_of(node.child_by_field_name("name"))
+    return _documented(reader, function or node, "param", name)
+
+
+def _variadic(reader: Reader, node: Node) -> str:
+    stated = node.child_by_field_name("type")
+    return follow((stated and reader.type(stated)) or UNKNOWN, MANY)
+
+
+def _assigned(reader: Reader, node: Node) -> str:
+    documented = _documented(reader, node, "var", text_of(node.child_by_field_name("left")))
+    return documented or reader.value(node.child_by_field_name("right"))
+
+
+def _returned(reader: Reader, node: Node) -> str:
+    return _documented(reader, node, "return")
+
+
+def _created(reader: Reader, node: Node) -> str:
+    created = reader.value(node.named_child(0) if node.named_child_count else None)
+    return created if created == SELF else follow(created, CALL)
+
+
+def _called(reader: Reader, node: Node) -> str:
+    name = node.child_by_field_name("name") or node.child_by_field_name("function")
+    if text_of(name) in CONTAINER_CALLS and (service := _class_argument(node)):
+        return follow(reader.value(service), INSTANCE)
+    on = node.child_by_field_name("object") or node.child_by_field_name("scope")
+    if on and name and name.type != "name":  # `$cart->$action()`
+        return UNKNOWN
+    return follow(follow(reader.value(on), text_of(name)) if on else reader.value(name), CALL)
+
+
+def _class_argument(call: Node) -> Node | None:
+    """The `Cart::class` of `app(Cart::class)`, for which a service container gives a Cart."""
+    arguments = call.child_by_field_name("arguments")
+    first = arguments.named_child(0) if arguments and arguments.named_child_count else None
+    return first.named_children[-1] if first and text_of(first).endswith("::class") else None
+
+
+def _class_member(reader: Reader, node: Node) -> str:
+    holder, name = reader.value(node.children[0]), text_of(node.children[-1]).lstrip("$")
+    return holder if name == "class" else follow(holder, name)
+
+
+SHAPES = {
+    "name": NAME,
+    "qualified_name": NAME,
+    "relative_scope": NAME,
+    "variable_name": VARIABLE,
+    "member_access_expression": Shape(on="object", name="name"),
+    "nullsafe_member_access_expression": Shape(on="object", name="name"),
+    "scoped_property_access_expression": _class_member,
+    "class_constant_access_expression": _class_member,
+    "function_call_expression": _called,
+    "member_call_expression": _called,
+    "nullsafe_member_call_expression": _called,
+    "scoped_call_expression": _called,
+    "object_creation_expression": _created,
+    "assignment_expression": _assigned,
+    "subscript_expression": Shape(on=0, step=ITEM),
+    "parenthesized_expression": Shape(on=0),
+    "clone_expression": Shape(on=0),
+    "binary_expression": Shape(on="left", other="right"),
+    "conditional_expression": Shape(on=-2, other=-1),
+    "simple_parameter": _parameter,
+    "variadic_parameter": _variadic,
+    "function_definition": _returned,
+    "method_declaration": _returned,
+    "property_declaration": lambda reader, node: _documented(reader, node, "var"),
+    "enum_case": lambda reader, node: SELF,
+    **dict.fromkeys(("string", "encapsed_string", "integer", "float", "boolean", "null"), LITERAL),
+}

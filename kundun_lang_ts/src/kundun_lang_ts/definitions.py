@@ -1,0 +1,165 @@
+"""Amend definitions where a query cannot see enough of their surroundings."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+from tree_sitter import Node, Tree
+
+from kundun.api import Facts, Reference, Symbol
+from kundun_lang_ts.values import TYPES
+from kundun_treesitter import INSTANCE, SELF, SUPER, UNKNOWN, text_of
+
+FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_function"))
+CODE = FUNCTIONS | {"function_declaration", "generator_function_declaration", "method_definition"}
+WRAPPING = frozenset(("as_expression", "satisfies_expression", "parenthesized_expression"))
+COMBINED_TYPES = frozenset(("object_type", "intersection_type", "union_type", "parenthesized_type"))
+EXPORTS = ("exports", "module.exports")
+PLUMBING = frozenset(("require", "module", "exports", "prototype", "undefined"))
+DOCUMENTED_TYPE = re.compile(r"@(?:returns?|type) \{([^{}]+)\}")
+MAX_ANCESTORS = 12
+
+
+def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | None:
+    if node.type in ("required_parameter", "optional_parameter"):
+        name = text_of(node.child_by_field_name("pattern"))
+        return replace(symbol, name=name, parent=symbol.parent.rpartition(".")[0])
+    if _is_incidental(symbol, node):
+        return None
+    symbol = _placed(symbol, node)
+    return _typed(replace(symbol, name=_plain_name(symbol.name), kind=_kind(symbol, node)), node)
+
+
+def _ancestors(node: Node) -> Iterator[Node]:
+    """The nearest few. Finding a parent is slow in a deep tree."""
+    for _ in range(MAX_ANCESTORS):
+        if (parent := node.parent) is None:
+            return
+        yield (node := parent)
+
+
+def _is_incidental(symbol: Symbol, node: Node) -> bool:
+    """Whether something has a name, but is better seen as part of what holds it."""
+    kind = node.type
+    if kind in ("property_signature", "method_signature"):  # of a type that has no name
+        holder = next((one.type for one in _ancestors(node) if one.type not in COMBINED_TYPES), "")
+        return holder not in ("interface_body", "class_body", "type_alias_declaration")
+    if kind == "pair":  # a callback among the options of a call
+        outer = [one.type for one in _ancestors(node)]
+        is_option = outer[1:2] in (["arguments"], ["jsx_expression"])
+        return is_option and bool(symbol.parent) and not CODE.isdisjoint(outer)
+    if kind in ("function_expression", "class") and (parent := node.parent):  # a second name
+        if parent.type == "assignment_expression" and kind == "function_expression":
+            left = parent.child_by_field_name("left")
+            return bool(left and left.type == "member_expression" and text_of(left) not in EXPORTS)
+        is_twin = symbol.parent.rpartition(".")[2] == symbol.name
+        return is_twin or parent.type in ("variable_declarator", "pair", "public_field_definition")
+    return False
+
+
+def _placed(symbol: Symbol, node: Node) -> Symbol:
+    """What is assigned to a member, or named `A.B`, belongs to what is left of the dot."""
+    if symbol.kind == "namespace":
+        parent, _, name = symbol.qualified_name.rpartition(".")
+        return replace(symbol, name=name, parent=parent)
+    if node.type != "assignment_expression":
+        return symbol
+    if symbol.parent == SELF:
+        holders = (one for one in _ancestors(node) if one.type.endswith("_declaration"))
+        return replace(symbol, parent=text_of(next(holders, node).child_by_field_name("name")))
+    parent = "" if symbol.parent in EXPORTS else symbol.parent.removesuffix(".prototype")
+    return replace(symbol, parent=parent.removeprefix("module.").removeprefix("exports."))
+
+
+def _plain_name(name: str) -> str:
+    """A key without its quotes or brackets."""
+    return name.strip("[]").rpartition(".")[2] if name[0] == "[" else name.strip("'\"") or name
+
+
+def _value_of(node: Node) -> Node:
+    value = node.child_by_field_name("value") or node.child_by_field_name("right") or node
+    while value.type in WRAPPING and value.named_child_count:
+        value = value.named_children[0]
+    return value
+
+
+def _kind(symbol: Symbol, node: Node) -> str:
+    value = _value_of(node)
+    if value.type == "class":
+        return "class"
+    if value.type == "object" and (value == node or (symbol.kind != "field" and _acts(value))):
+        return "object"
+    if symbol.kind == "variable" and _keyword(node) == "const":
+        return "constant"
+    if symbol.kind == "method" and any(one.type in ("get", "set") for one in node.children):
+        return "property"
+    return "function" if symbol.kind == "method" and _is_exported(symbol, node) else symbol.kind
+
+
+def _is_exported(symbol: Symbol, member: Node) -> bool:
+    """Whether it is `exports.name = ...`, or a member of `module.exports = {...}`."""
+    if symbol.parent:
+        return False
+    holder = member.parent and member.parent.parent
+    left = holder and holder.child_by_field_name("left")
+    return member.type == "assignment_expression" or text_of(left) in EXPORTS
+
+
+def _acts(literal: Node) -> bool:
+    """Whether an object literal has functions, or names that may be some."""
+    return any(
+        one.type in ("method_definition", "shorthand_property_identifier")
+        or _value_of(one).type in FUNCTIONS
+        for one in literal.named_children
+    )
+
+
+def _keyword(node: Node) -> str:
+    declaration = node.parent if node.type == "variable_declarator" else None
+    return declaration.children[0].type if declaration else ""
+
+
+def _typed(symbol: Symbol, node: Node) -> Symbol:
+    if keyword := _keyword(node):
+        symbol = replace(symbol, signature=f"{keyword} {symbol.signature}")
+    value = _value_of(node)
+    if symbol.kind in ("function", "method", "class") and value != node:
+        # Its type is what it returns, and not what the variable holds.
+        symbol = symbol if value.child_by_field_name("return_type") else replace(symbol, type="")
+    if symbol.type in ("", UNKNOWN) and (documented := DOCUMENTED_TYPE.search(symbol.doc)):
+        symbol = replace(symbol, type=TYPES.value(documented[1]))
+    if symbol.kind != "object":
+        return symbol
+    # An object implements the type that it is declared with.
+    base, _, step = symbol.type.rpartition(".")
+    return replace(symbol, type="", bases=(base,) if step == INSTANCE and "|" not in base else ())
+
+
+def finish(facts: Facts, tree: Tree) -> Facts:
+    for symbol in facts.symbols:
+        if symbol.kind == "object":
+            node = tree.root_node.descendant_for_byte_range(symbol.start_byte, symbol.end_byte)
+            facts.bindings.update(_borrowed_members(symbol, node or tree.root_node))
+    references = [_direct(one) for one in facts.references if one.name not in PLUMBING]
+    return replace(facts, references=references)
+
+
+def _direct(reference: Reference) -> Reference:
+    """`exports.save` is this file's `save`, and `Cart.prototype.save` is a member of Cart."""
+    receiver = reference.receiver
+    if receiver == SUPER and reference.name == "super":
+        return replace(reference, name="constructor")
+    if receiver in EXPORTS:
+        return replace(reference, receiver="")
+    if receiver.endswith(".prototype"):
+        return replace(reference, receiver=receiver.removesuffix(".prototype"))
+    return reference
+
+
+def _borrowed_members(symbol: Symbol, node: Node) -> Iterator[tuple[str, str]]:
+    """The members of `{ load, save: store }`, which are defined elsewhere."""
+    for member in _value_of(node).named_children:
+        value = _value_of(member)
+        if value.type in ("identifier", "shorthand_property_identifier"):
+            key = text_of(member.child_by_field_name("key") or member)
+            yield f"{symbol.qualified_name}.{key}", text_of(value)

@@ -1,0 +1,144 @@
+; Imports. A name that `require` or `import()` binds is no variable.
+
+[(import_statement) (export_statement source: (_))] @import
+(call_expression
+  function: [(identifier) (import)] @_loader arguments: (arguments . (string))
+  (#any-of? @_loader "require" "import")) @import
+(variable_declarator
+  name: [(identifier) @ignore
+         (object_pattern [(shorthand_property_identifier_pattern) @ignore
+                          (object_assignment_pattern left: (_) @ignore)
+                          (pair_pattern value: (identifier) @ignore)])]
+  value: [(call_expression function: (identifier) @_loader arguments: (arguments . (string)))
+          (member_expression object:
+            (call_expression function: (identifier) @_loader arguments: (arguments . (string))))
+          (await_expression (call_expression function: (import) @_loader))]
+  (#any-of? @_loader "require" "import"))
+
+; Types
+
+(class_declaration name: (_) @name) @definition.class
+(abstract_class_declaration name: (_) @name) @definition.class
+(variable_declarator name: (identifier) @name value: (class body: (_) @body)) @definition.class
+(class name: (_) @name) @definition.class
+(interface_declaration name: (_) @name) @definition.interface
+(enum_declaration name: (_) @name) @definition.enum
+(enum_body [(property_identifier) @name (enum_assignment name: (_) @name)] @definition.case)
+(type_alias_declaration name: (_) @name value: (object_type) @body) @definition.type
+(type_alias_declaration name: (_) @name value: [(type_identifier) (nested_type_identifier)] @alias)
+  @definition.type
+(type_alias_declaration name: (_) @name value: [(union_type) (generic_type) (array_type)] @type)
+  @definition.type
+(type_alias_declaration name: (_) @name) @definition.type
+(internal_module name: (_) @name) @definition.namespace
+(module name: [(identifier) (nested_identifier)] @name) @definition.namespace
+
+(extends_clause value: [(identifier) (member_expression)] @base)
+; `extends Mixin(Base)`
+(extends_clause value: (call_expression arguments: (arguments . (identifier) @base)))
+(implements_clause (_) @base)
+(extends_type_clause type: (_) @base)
+
+; Functions
+
+(function_declaration name: (_) @name return_type: (_)? @type) @definition.function
+(generator_function_declaration name: (_) @name return_type: (_)? @type) @definition.function
+(function_signature name: (_) @name return_type: (_)? @type) @definition.function
+(function_expression name: (_) @name return_type: (_)? @type) @definition.function
+(variable_declarator
+  name: (identifier) @name
+  value: [(arrow_function return_type: (_)? @type body: (_) @body)
+          (function_expression return_type: (_)? @type body: (_) @body)
+          (generator_function body: (_) @body)]) @definition.function
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: [(identifier) @_wrapper (member_expression property: (_) @_wrapper)]
+    arguments: (arguments . [(arrow_function) (function_expression) (call_expression)]) @body)
+  (#any-of? @_wrapper "useCallback" "memo" "forwardRef" "observer" "debounce" "throttle"))
+  @definition.function
+(assignment_expression
+  left: (member_expression object: [(identifier) (member_expression) (this)] @parent property: (_) @name)
+  right: [(arrow_function return_type: (_)? @type body: (_) @body)
+          (function_expression return_type: (_)? @type body: (_) @body)
+          (generator_function body: (_) @body)
+          (class !name body: (_) @body)]
+  (#not-eq? @name "exports")) @definition.function
+
+; Members
+
+(method_definition name: (_) @name return_type: (_)? @type) @definition.method
+(abstract_method_signature name: (_) @name return_type: (_)? @type) @definition.method
+(method_signature name: (_) @name return_type: (_)? @type) @definition.method
+(public_field_definition
+  name: (_) @name
+  value: [(arrow_function return_type: (_)? @type body: (_) @body)
+          (function_expression return_type: (_)? @type body: (_) @body)]) @definition.method
+(public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
+(property_signature name: (_) @name type: (type_annotation (function_type return_type: (_) @type)))
+  @definition.method
+(property_signature name: (_) @name type: (_)? @type) @definition.field
+; The name of a parameter property is also a local, so `refine` fills it in.
+([(required_parameter [(accessibility_modifier) "readonly"] type: (_)? @type)
+  (optional_parameter [(accessibility_modifier) "readonly"] type: (_)? @type)] @definition.field
+  (#set! name "parameter"))
+(pair
+  key: (_) @name
+  value: [(arrow_function return_type: (_)? @type body: (_) @body)
+          (function_expression return_type: (_)? @type body: (_) @body)]) @definition.method
+(assignment_expression
+  left: (member_expression object: (identifier) @parent property: (_) @_member)
+  right: (object)
+  (#eq? @_member "prototype")) @container
+
+; Variables
+
+(variable_declarator name: (identifier) @name type: (_)? @type value: (_)? @value)
+  @definition.variable
+(variable_declarator name: [
+  (object_pattern [(shorthand_property_identifier_pattern) @name @value
+                   (pair_pattern value: (identifier) @name) @value
+                   (object_assignment_pattern left: (_) @name)
+                   (rest_pattern (identifier) @name)])
+  (array_pattern (identifier) @name)]) @definition.variable
+
+; Exports
+
+(assignment_expression
+  left: (member_expression object: (_) @_object property: (_) @export)
+  right: [(identifier) (member_expression)] @value
+  (#any-of? @_object "exports" "module.exports"))
+(assignment_expression
+  left: (member_expression object: (_) @_object property: (_) @name)
+  right: [(object) (array) (string) (template_string) (number) (true) (false) (regex)
+          (new_expression) (call_expression) (binary_expression) (ternary_expression)] @value
+  (#any-of? @_object "exports" "module.exports")) @definition.variable
+(assignment_expression
+  left: (member_expression) @_left
+  right: (object (pair
+    key: (property_identifier) @export
+    value: [(identifier) (member_expression) (call_expression)] @value))
+  (#eq? @_left "module.exports"))
+(export_statement !source (export_clause (export_specifier name: (_) @value alias: (_) @export)))
+(export_specifier alias: (_) @ignore)
+(assignment_expression
+  left: (member_expression) @_left
+  right: [(arrow_function) (function_expression !name) (class !name)] @definition.function
+  (#eq? @_left "module.exports") (#set! name "default"))
+(export_statement
+  value: [(arrow_function) (function_expression) (generator_function) (class) (object)]
+    @definition.function
+  (#set! name "default"))
+(assignment_expression left: (member_expression) @_left right: (_) @value
+  (#eq? @_left "module.exports") (#set! name "default")) @export
+(variable_declarator
+  name: (identifier) @value
+  value: [(assignment_expression left: (member_expression) @_left)
+          (assignment_expression right: (assignment_expression left: (member_expression) @_left))]
+  (#eq? @_left "module.exports") (#set! name "default")) @export
+(export_statement "default" [declaration: (_ name: (_) @value) value: (_) @value]
+  (#set! name "default")) @export
+(export_statement "=" (_) @value (#set! name "default")) @export
+
+(comment) @comment
+(decorator) @decorator

@@ -1,0 +1,46 @@
+"""The two grammars that read this family.
+
+TSX reads JavaScript too. It cannot read `<T>value`, so plain TypeScript has one of its own.
+"""
+
+import tree_sitter_typescript
+from tree_sitter import Language, Node
+
+from kundun_lang_ts.components import COMPONENT_ENDINGS, is_typescript, keep_scripts
+from kundun_lang_ts.definitions import finish, refine
+from kundun_lang_ts.imports import read_imports
+from kundun_lang_ts.values import SHAPES, TYPES
+from kundun_treesitter import ByPath, Grammar, query_beside
+
+
+def respell(node: Node) -> str | None:
+    """Semicolons at the ends of statements are a matter of style."""
+    return "" if node.type == ";" else None
+
+
+def _grammar(language: object, *queries: str) -> Grammar:
+    return Grammar(
+        language=Language(language),
+        query=query_beside(__file__, "definitions.scm", "references.scm", *queries, "names.scm"),
+        shapes=SHAPES,
+        types=TYPES,
+        imports=read_imports,
+        prepare=keep_scripts,
+        refine=refine,
+        finish=finish,
+        respell=respell,
+    )
+
+
+TYPESCRIPT = _grammar(tree_sitter_typescript.language_typescript())
+TSX = _grammar(tree_sitter_typescript.language_tsx(), "jsx.scm")
+
+
+def _choose(path: str, text: str) -> Grammar:
+    name = path.lower()
+    if name.endswith(COMPONENT_ENDINGS):
+        return TYPESCRIPT if is_typescript(text.encode()) else TSX
+    return TYPESCRIPT if name.endswith((".ts", ".mts", ".cts")) else TSX
+
+
+GRAMMAR = ByPath(_choose)

@@ -1,0 +1,160 @@
+"""Where `tsconfig.json` and `package.json` say that a module is.
+
+A manifest may be half-typed or of any shape, so each value is checked where it is read.
+"""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+import pyjson5
+
+from kundun.api import Index
+
+Json = Mapping[str, Any]
+
+CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
+MAX_CONFIGS = 20
+
+
+class Config(NamedTuple):
+    """A parsed manifest. Its paths are relative to its folder."""
+
+    folder: str
+    values: Json
+
+
+def join(folder: str, path: str) -> str:
+    """A path from the root, which itself is the empty string."""
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    return "" if joined == "." else joined
+
+
+def read(index: Index, path: str) -> Config | None:
+    def load() -> Config | None:
+        if (file := index.file(path)) is None:
+            return None
+        try:
+            values = pyjson5.decode(index.text(file))
+        except pyjson5.Json5Exception:
+            values = None
+        return Config(posixpath.dirname(path), _mapping(values))
+
+    return index.derived((__name__, path), load)
+
+
+def nearest(index: Index, folder: str, *names: str) -> str:
+    """The path of the first of these files in a folder or above it, or nothing."""
+    folders = PurePosixPath(folder, "_").parents
+    paths = (str(above / name) for above in folders for name in names)
+    return next((path for path in paths if read(index, path)), "")
+
+
+def aliased(index: Index, folder: str, module: str) -> Iterator[str]:
+    """The places that `paths` and `baseUrl` give a module."""
+    path = nearest(index, folder, *CONFIG_NAMES)
+    if (config := read(index, path)) is None:
+        return
+    # A config may leave its options to those that it refers to, as Vite's templates do.
+    referred = (_mapping(one).get("path") for one in _list(config.values.get("references")))
+    for start in (path, *(join(config.folder, one) for one in referred if isinstance(one, str))):
+        options = _compiler_options(index, start)
+        base = next((_base_url(one) for one in options if "baseUrl" in one.values), None)
+        if table := next((one for one in options if "paths" in one.values), None):
+            for target in _mapped(_mapping(table.values["paths"]), module):
+                yield join(table.folder if base is None else base, target)
+        if base is not None:
+            yield join(base, module)
+
+
+def _base_url(options: Config) -> str:
+    return join(options.folder, str(options.values["baseUrl"]))
+
+
+def _compiler_options(index: Index, path: str) -> list[Config]:
+    """The options of a config and of those that it extends, the one that prevails first."""
+    options: list[Config] = []
+    pending = [path]
+    while pending and len(options) < MAX_CONFIGS:
+        path = pending.pop()
+        spellings = (path, f"{path}.json", join(path, CONFIG_NAMES[0]))
+        if config := next(filter(None, (read(index, one) for one in spellings)), None):
+            options.append(Config(config.folder, _mapping(config.values.get("compilerOptions"))))
+            for parent in _strings(config.values.get("extends")):
+                package, inner = _package_of(index, parent)
+                pending.append(
+                    join(*((package.folder, inner) if package else (config.folder, parent)))
+                )
+    return options
+
+
+def packaged(index: Index, folder: str, module: str) -> Iterator[str]:
+    """The places that the project's own packages give a module, in a workspace or not."""
+    if module.startswith("#"):
+        if own := read(index, nearest(index, folder, "package.json")):
+            targets = _mapped(_mapping(own.values.get("imports")), module)
+            yield from (join(own.folder, target) for target in targets)
+        return
+    package, inner = _package_of(index, module)
+    if package:
+        yield from entry_points(package, inner)
+
+
+def entry_points(package: Config, inner: str = "") -> Iterator[str]:
+    """The places of a package's main module, or of one inside it. Sources come before builds."""
+    exports = package.values.get("exports")
+    by_path = exports if any(key.startswith(".") for key in _mapping(exports)) else {".": exports}
+    targets = list(_mapped(_mapping(by_path), f"./{inner}" if inner else "."))
+    if not inner:
+        targets += _strings([package.values.get(key) for key in ("source", "module", "main")])
+    for target in (*targets, inner):
+        inside = join("", target).removesuffix(".d.ts")
+        parts = inside.split("/")
+        # `dist/esm/cart.js` was built from `src/cart.ts`.
+        for place in (inside, *("/".join(["src", *parts[skip:]]) for skip in range(len(parts)))):
+            yield join(package.folder, place)
+
+
+def depends_on(package: Config, name: str) -> bool:
+    groups = (package.values.get(key) for key in ("devDependencies", "dependencies"))
+    return any(name in _mapping(group) for group in groups)
+
+
+def _package_of(index: Index, module: str) -> tuple[Config | None, str]:
+    """The project's package that a module is in, and the rest of the module's path."""
+
+    def load() -> dict[str, Config]:
+        manifests = sorted(index.files_ending("package.json"), key=lambda one: -len(one.path))
+        packages = filter(None, (read(index, one.path) for one in manifests))
+        return {str(one.values.get("name")): one for one in packages}
+
+    parts = module.split("/")
+    length = 2 if module.startswith("@") else 1
+    return index.derived(__name__, load).get("/".join(parts[:length])), "/".join(parts[length:])
+
+
+def _mapped(table: Json, module: str) -> Iterator[str]:
+    """The targets of a module in a table whose keys may hold a `*`. The longest prefix is first."""
+    yield from _strings(table.get(module))
+    for key in sorted(table, key=lambda key: -key.find("*")):
+        start, star, end = key.partition("*")
+        if star and module.startswith(start) and module[len(start) :].endswith(end):
+            middle = module[len(start) :].removesuffix(end)
+            yield from (target.replace("*", middle) for target in _strings(table[key]))
+
+
+def _strings(value: object) -> Iterator[str]:
+    """Every string in a value, through lists and tables of conditions."""
+    if isinstance(value, str):
+        yield value
+    for inner in (*_list(value), *_mapping(value).values()):
+        yield from _strings(inner)
+
+
+def _mapping(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def _list(value: object) -> list[object]:
+    return value if isinstance(value, list) else []

@@ -1,0 +1,53 @@
+; Locals
+
+[(arrow_function) (function_expression) (generator_function) (for_statement) (for_in_statement)
+ (catch_clause) (class_static_block) (function_type) (constructor_type) (call_signature)
+ (construct_signature) (method_signature)] @scope
+
+(required_parameter pattern: (identifier) @local type: (_)? @type)
+(optional_parameter pattern: (identifier) @local type: (_)? @type)
+(arrow_function parameter: (identifier) @local)
+; A parameter that is its own @value takes a type from its function's JSDoc.
+([(function_declaration parameters: (_ (required_parameter pattern: (identifier) @local !type) @value))
+  (function_expression parameters: (_ (required_parameter pattern: (identifier) @local !type) @value))
+  (method_definition parameters: (_ (required_parameter pattern: (identifier) @local !type) @value))])
+(call_expression
+  function: (member_expression object: (_) @item property: (_) @_method)
+  arguments: (arguments . (arrow_function . [
+    (identifier) @local
+    (formal_parameters . (required_parameter pattern: (identifier) @local))]))
+  (#any-of? @_method "forEach" "map" "flatMap" "filter" "find" "findIndex" "some" "every"))
+(catch_clause parameter: (identifier) @local)
+(for_in_statement left: (identifier) @local "of" right: (_) @item)
+(for_in_statement left: (identifier) @local)
+(shorthand_property_identifier_pattern) @local @value
+(pair_pattern value: (identifier) @local)
+(assignment_pattern left: (identifier) @local)
+(array_pattern (identifier) @local)
+(rest_pattern (identifier) @local)
+(type_parameter name: (_) @local)
+(assignment_expression left: (identifier) @local right: [(new_expression) (await_expression)] @value)
+
+(assignment_expression
+  left: (member_expression object: (this) property: (_) @attribute) right: (_) @value)
+
+(return_statement (_) @return)
+(arrow_function body: [(call_expression) (new_expression)] @return)
+
+; Calls
+
+(call_expression function: [(identifier) @call (super) @call @receiver])
+(call_expression function: [
+  (member_expression object: (_) @receiver property: (_) @call)
+  (non_null_expression (member_expression object: (_) @receiver property: (_) @call))
+  (await_expression (member_expression object: (_) @receiver property: (_) @call))
+  (await_expression (identifier) @call)])
+(call_expression
+  function: (member_expression
+    object: [(identifier) @call (member_expression object: (_) @receiver property: (_) @call)]
+    property: (_) @_method)
+  (#any-of? @_method "call" "apply"))
+(new_expression constructor: [
+  (identifier) @call
+  (member_expression object: (_) @receiver property: (_) @call)])
+(decorator [(identifier) @call (member_expression object: (_) @receiver property: (_) @call)])

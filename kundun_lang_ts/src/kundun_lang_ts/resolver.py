@@ -1,0 +1,92 @@
+"""How this family's imports map to files, and what else the call graph must know of it."""
+
+import posixpath
+import shlex
+from collections.abc import Iterator, Sequence
+
+from kundun.api import File, Index, Resolver
+from kundun_lang_ts import FAMILY, PATTERNS, manifests
+from kundun_lang_ts.manifests import join
+
+ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".vue", ".svelte", ".d.ts")
+# TypeScript imports a source by the name of what it compiles to.
+SOURCES_OF = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+# Bundlers set these in configs that are code, which is never run.
+USUAL_ALIASES = {"@": ("src", ""), "~": ("src", "app", ""), "$lib": ("src/lib",)}
+TEST_RUNNERS = {
+    "vitest": "npx vitest run",
+    "jest": "npx jest",
+    "mocha": "npx mocha",
+    "ava": "npx ava",
+    "@playwright/test": "npx playwright test",
+}
+LIBRARY_METHODS = """
+    at concat entries every fill filter find findIndex flat flatMap forEach includes indexOf join
+    keys lastIndexOf map pop push reduce reverse shift slice some sort splice unshift values length
+    add clear delete get has set size charAt charCodeAt endsWith match matchAll normalize padEnd
+    padStart repeat replace replaceAll search split startsWith substring substr toLowerCase
+    toUpperCase trim trimEnd trimStart toFixed toString toJSON toISOString valueOf getTime test exec
+    hasOwnProperty then catch finally call apply bind next log warn error info debug on once off
+    emit removeListener addEventListener removeEventListener dispatchEvent preventDefault focus
+    click append appendChild remove querySelector getAttribute setAttribute json text write read end
+    pipe close open send abort
+"""
+
+
+def resolve(index: Index, file: File, module: str) -> list[File]:
+    folder, module = posixpath.dirname(file.path), module.partition("?")[0]
+
+    def search() -> list[File]:
+        files = (
+            index.file(path) for place in _places(index, folder, module) for path in _paths(place)
+        )
+        return next(([one] for one in files if one and one.language in PATTERNS), [])
+
+    return index.derived((__name__, folder, module), search)
+
+
+def _places(index: Index, folder: str, module: str) -> Iterator[str]:
+    """Where a module may be, the likeliest first, with or without an extension."""
+    alias, _, rest = module.partition("/")
+    if alias in (".", ".."):
+        place = join(folder, module)
+        yield place + "/index" * module.endswith(("/", "."))
+        if package := manifests.read(index, join(place, "package.json")):
+            yield from manifests.entry_points(package)
+        return
+    yield from manifests.aliased(index, folder, module)
+    yield from manifests.packaged(index, folder, module)
+    for target in USUAL_ALIASES.get(alias, ()):
+        home = posixpath.dirname(manifests.nearest(index, folder, "package.json"))
+        yield join(join(home, target), rest)
+
+
+def _paths(place: str) -> Iterator[str]:
+    stem, ending = posixpath.splitext(place := place.lstrip("/"))
+    yield from (stem + source for source in SOURCES_OF.get(ending, ()))
+    yield place
+    yield from (start + one for start in (place, join(place, "index")) for one in ENDINGS)
+    if ending in SOURCES_OF:
+        yield f"{stem}.d.ts"
+
+
+def test_command(index: Index, files: Sequence[File]) -> str:
+    """With the runner that the tests' package or the root's depends on, else with Node's own."""
+    own = (manifests.nearest(index, posixpath.dirname(one.path), "package.json") for one in files)
+    packages = filter(None, (manifests.read(index, path) for path in (*own, "package.json")))
+    runners = (
+        command
+        for package in packages
+        for name, command in TEST_RUNNERS.items()
+        if manifests.depends_on(package, name)
+    )
+    return f"{next(runners, 'node --test')} {shlex.join(one.path for one in files)}"
+
+
+RESOLVER = Resolver(
+    family=FAMILY,
+    resolve=resolve,
+    constructors=("constructor",),
+    common_methods=frozenset(LIBRARY_METHODS.split()),
+    test_command=test_command,
+)

@@ -1,0 +1,113 @@
+"""What the expressions of JavaScript and TypeScript hold."""
+
+import re
+
+from tree_sitter import Node
+
+from kundun_lang_ts.imports import loaded_module, stand_in
+from kundun_treesitter import (
+    BUILTIN,
+    CALL,
+    ITEM,
+    LITERAL,
+    MANY,
+    NAME,
+    SELF,
+    SUPER,
+    UNKNOWN,
+    Reader,
+    Shape,
+    Types,
+    follow,
+    text_of,
+)
+
+TYPES = Types(
+    noise={"null", "undefined", "void", "never", "readonly"},
+    unknown={"any", "unknown", "object", "Object", "Function", "ReturnType", "InstanceType"},
+    wrappers={
+        "Promise",
+        "Awaited",
+        "Readonly",
+        "Partial",
+        "Required",
+        "NonNullable",
+        "Pick",
+        "Omit",
+    },
+    collections={"Array", "ReadonlyArray", "Set", "ReadonlySet", "Map", "Record", "Iterable"},
+    keywords={"this": SELF, **dict.fromkeys(("string", "number", "boolean"), BUILTIN)},
+)
+LITERALS = ("string", "template_string", "number", "true", "false", "null", "regex", "array")
+GIVE_AN_ITEM = frozenset(("get", "find", "findLast", "at", "pop", "shift"))
+GIVE_THE_ITEMS = frozenset(("filter", "slice", "concat", "sort", "reverse", "values"))
+DOC_BYTES = 2000
+DOCUMENTED_PARAMETER = re.compile(r"@param\s+\{([^{}\n]+)\}\s+\[?([\w$]+)")
+
+
+def _called(reader: Reader, call: Node) -> str:
+    if module := loaded_module(call):
+        return stand_in(module)
+    function = reader.value(call.child_by_field_name("function"))
+    holder, _, method = function.rpartition(".")
+    if holder.endswith(MANY) and method in GIVE_AN_ITEM:
+        return follow(holder, ITEM)
+    return holder if holder.endswith(MANY) and method in GIVE_THE_ITEMS else follow(function, CALL)
+
+
+def _cast(reader: Reader, node: Node) -> str:
+    """`as const` and `as any` leave a value what it was."""
+    stated = reader.type(node.named_children[-1]) if node.named_child_count > 1 else ""
+    return stated if stated not in ("", UNKNOWN) else reader.value(node.named_child(0))
+
+
+def _destructured(reader: Reader, node: Node) -> str:
+    """A member of what a declaration takes apart, or of the type that it states."""
+    declaration = node.parent and node.parent.parent
+    if declaration is None:
+        return UNKNOWN
+    stated, value = map(declaration.child_by_field_name, ("type", "value"))
+    if stated or (value and declaration.type == "variable_declarator"):
+        whole = reader.type(stated) if stated else reader.value(value)
+        return follow(whole or UNKNOWN, text_of(node.child_by_field_name("key") or node))
+    return UNKNOWN
+
+
+def _documented_parameter(reader: Reader, node: Node) -> str:
+    """The type that `@param` gives in the comment above the line where the parameters begin."""
+    start = (node.parent or node).start_byte
+    above = reader.source[max(start - DOC_BYTES, 0) : start].rpartition(b"\n")[0].rstrip()
+    if above.endswith(b"*/"):
+        comment = above.rpartition(b"/*")[2].decode(errors="replace")
+        for stated, name in DOCUMENTED_PARAMETER.findall(comment):
+            if name == text_of(node.child_by_field_name("pattern")):
+                return reader.types.value(stated)
+    return ""
+
+
+SHAPES = {
+    "identifier": NAME,
+    "type_identifier": NAME,
+    "nested_identifier": NAME,
+    "this": lambda reader, node: SELF,
+    "super": lambda reader, node: SUPER,
+    "member_expression": Shape(on="object", name="property"),
+    "subscript_expression": Shape(on="object", step=ITEM),
+    "call_expression": _called,
+    "new_expression": Shape(on="constructor", step=CALL),
+    "function_expression": Shape(name="name"),
+    "class": Shape(name="name"),
+    "parenthesized_expression": Shape(on=0),
+    "await_expression": Shape(on=0),
+    "non_null_expression": Shape(on=0),
+    "satisfies_expression": Shape(on=0),
+    "as_expression": _cast,
+    "type_assertion": Shape(type=0),
+    "assignment_expression": Shape(on="right"),
+    "binary_expression": Shape(on="left", other="right"),
+    "ternary_expression": Shape(on="consequence", other="alternative"),
+    "shorthand_property_identifier_pattern": _destructured,
+    "pair_pattern": _destructured,
+    "required_parameter": _documented_parameter,
+    **dict.fromkeys(LITERALS, LITERAL),
+}

@@ -1,0 +1,81 @@
+"""How Ruby's syntax gives definitions, imports and references."""
+
+from collections.abc import Iterator, Sequence
+
+import tree_sitter_ruby
+from msgspec.structs import replace
+from tree_sitter import Language, Node, Tree
+
+from kundun.api import Facts, Import, Reference, Symbol
+from kundun_lang_ruby.values import SHAPES
+from kundun_treesitter import ROOT, SELF, SUPER, Grammar, follow, query_beside, text_of
+
+DECLARING = frozenset(
+    (
+        *("require", "require_relative", "include", "extend", "prepend", "private", "protected"),
+        *("public", "attr_reader", "attr_writer", "attr_accessor", "module_function"),
+    )
+)
+
+
+def read_imports(call: Node) -> Iterator[Import]:
+    """A path that `require_relative` takes is given a leading dot."""
+    method, arguments = map(call.child_by_field_name, ("method", "arguments"))
+    if arguments:
+        path = text_of(arguments.named_children[-1].named_children[0])
+        prefix = "./" if text_of(method) == "require_relative" else ""
+        yield Import(prefix + path, call.start_point.row + 1)
+
+
+def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
+    symbol = replace(symbol, name=symbol.name.lstrip(":"), signature=_signature(symbol, node))
+    if symbol.kind == "property":
+        return replace(symbol, type=follow(SELF, f"@{symbol.name}"))
+    if symbol.kind == "function" and symbol.parent:  # in a block, such as that of `Struct.new`
+        return replace(symbol, kind="method")
+    return replace(symbol, type="") if symbol.kind == "class" else symbol
+
+
+def _signature(symbol: Symbol, node: Node) -> str:
+    """No bracket opens a body, so a heading ends with its last part."""
+    parts = filter(None, map(node.child_by_field_name, ("parameters", "superclass", "name")))
+    last, text = next(parts, None), node.text or b""
+    heading = text[: last.end_byte - node.start_byte] if last else text.partition(b"\n")[0]
+    if heading.count(b"\n") or node.type == "alias":
+        return symbol.signature
+    return heading.decode(errors="replace")[: len(symbol.signature)]
+
+
+def finish(facts: Facts, tree: Tree) -> Facts:
+    references = [
+        meant
+        for one in facts.references
+        if one.receiver or one.name not in DECLARING
+        for meant in _meanings(one, facts.symbols[one.owner] if one.owner >= 0 else None)
+    ]
+    return replace(facts, references=references)
+
+
+def _meanings(reference: Reference, owner: Symbol | None) -> Iterator[Reference]:
+    name, receiver = reference.name.lstrip(":"), reference.receiver
+    if receiver == SUPER and owner:
+        yield replace(reference, name=owner.name)
+    elif name == "new":  # `Cart.new` is recorded as a call of Cart
+        if receiver in ("", SELF):
+            yield replace(reference, name="initialize", receiver=SELF)
+    elif receiver == f"{ROOT}.{name}":  # `::Cart`
+        yield replace(reference, receiver=ROOT)
+    else:
+        yield replace(reference, name=name)
+        if reference.kind == "use" and not name[:1].isupper():
+            yield replace(reference, name=f"{name}=", kind="call")
+
+
+GRAMMAR = Grammar(
+    language=Language(tree_sitter_ruby.language()),
+    query=query_beside(__file__, "facts.scm"),
+    shapes=SHAPES,
+    imports=read_imports,
+    refine=refine,
+    finish=finish,
+)

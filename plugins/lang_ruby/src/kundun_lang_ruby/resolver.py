@@ -1,0 +1,55 @@
+"""How Ruby's `require` maps to files, and what else the call graph must know of Ruby."""
+
+import posixpath
+import shlex
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from kundun.api import File, Index, Resolver
+
+LOAD_FOLDERS = ("", "lib", "test", "spec", "app", "src", "vendor_ruby")
+LIBRARY_METHODS = """
+    to_s to_str to_i to_f to_a to_h to_sym to_json to_proc inspect class dup clone freeze hash eql?
+    nil? is_a? respond_to? send tap then call each each_with_index each_with_object each_pair map
+    flat_map collect select filter reject find detect reduce inject sum min max sort sort_by
+    group_by any? all? none? empty? include? key? count size length first last push pop shift
+    unshift insert concat append prepend delete clear fetch dig store merge merge! update keys
+    values slice compact flatten uniq reverse join split strip chomp sub gsub match match? scan
+    start_with? end_with? downcase upcase index replace read write close open puts print flush
+    rewind name message path add synchronize present? blank? debug info warn error
+"""
+
+
+def resolve(index: Index, file: File, module: str) -> list[File]:
+    """Beside the file, or under a folder that is usually on the load path. The nearest wins."""
+    path = module.removesuffix(".rb") + ".rb"
+    if path.startswith("."):
+        found = index.file(posixpath.normpath(posixpath.join(posixpath.dirname(file.path), path)))
+        return [found] if found else []
+    loadable = [
+        one
+        for one in index.files_ending(path)
+        if posixpath.basename(one.path[: -len(path)].rstrip("/")) in LOAD_FOLDERS
+    ]
+    return sorted(loadable, key=lambda one: -len(commonprefix([one.path, file.path])))[:1]
+
+
+def test_command(index: Index, files: Sequence[File]) -> str:
+    paths = [file.path for file in files]
+    if any(path.endswith("_spec.rb") for path in paths):
+        return shlex.join(["bundle", "exec", "rspec", *paths])
+    if index.file("bin/rails"):
+        return shlex.join(["bin/rails", "test", *paths])
+    return shlex.join(["ruby", "-Ilib", "-Itest", *(f"-r./{path}" for path in paths), "-e", ""])
+
+
+RESOLVER = Resolver(
+    family="ruby",
+    resolve=resolve,
+    scope="project",
+    implicit_self=True,
+    open_types=True,
+    constructors=("initialize",),
+    common_methods=frozenset(LIBRARY_METHODS.split()),
+    test_command=test_command,
+)
