@@ -1,1 +1,40 @@
 """C and C++ support."""
+
+from collections.abc import Iterable
+
+from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
+
+CPP_EXTENSIONS = "cpp cc cxx c++ cppm ixx h hpp hh hxx h++ inl ipp tpp tcc ino"
+
+
+def load_parser() -> Parser:
+    from kundun_lang_cpp.grammar import GRAMMAR
+
+    return GRAMMAR
+
+
+@hookimpl
+def kundun_languages() -> Iterable[Language]:
+    return [
+        Language(name="c", patterns=("*.c",), family="cpp"),
+        Language(name="cpp", patterns=tuple(f"*.{one}" for one in CPP_EXTENSIONS.split())),
+    ]
+
+
+@hookimpl
+def kundun_extractors() -> Iterable[Extractor]:
+    return [Extractor(language=name, version=1, load=load_parser) for name in ("c", "cpp")]
+
+
+@hookimpl
+def kundun_resolvers() -> Iterable[Resolver]:
+    from kundun_lang_cpp.resolver import RESOLVER
+
+    return [RESOLVER]
+
+
+@hookimpl
+def kundun_rules() -> Iterable[Rule]:
+    from kundun_lang_cpp.rules import RULES
+
+    return RULES

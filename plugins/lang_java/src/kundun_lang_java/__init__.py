@@ -1,1 +1,28 @@
 """Java support."""
+
+from collections.abc import Iterable
+
+from kundun.api import Extractor, Language, Parser, Resolver, hookimpl
+
+
+def load_parser() -> Parser:
+    from kundun_lang_java.grammar import GRAMMAR
+
+    return GRAMMAR
+
+
+@hookimpl
+def kundun_languages() -> Iterable[Language]:
+    return [Language(name="java", patterns=("*.java",))]
+
+
+@hookimpl
+def kundun_extractors() -> Iterable[Extractor]:
+    return [Extractor(language="java", version=1, load=load_parser)]
+
+
+@hookimpl
+def kundun_resolvers() -> Iterable[Resolver]:
+    from kundun_lang_java.resolver import RESOLVER
+
+    return [RESOLVER]

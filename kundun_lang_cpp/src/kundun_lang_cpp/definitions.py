@@ -1,0 +1,136 @@
+"""What a query cannot tell about a C or C++ definition."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from kundun.api import Symbol
+from kundun_lang_cpp.macros import MACRO_SHAPED
+from kundun_treesitter import INSTANCE, ROOT, Types, text_of
+from kundun_treesitter.expressions import name_parts
+
+OPERATOR = re.compile(r"\boperator\b\s*(\(\s*\)|[^(]*)")
+WORD = re.compile(r"[A-Za-z_]\w*")
+CONSTANT = re.compile(r"\b(?:const|constexpr)\b[^*=]*(?:=|$)")
+INITIALIZERS = re.compile(r"(?<=\)) ?: .*")
+MACRO_REST = re.compile(r"^([^(]*)\)")  # of `PUBLIC(int) count(void)`, which starts at `int`
+DECLARATIONS = ("declaration", "field_declaration", "type_definition")
+CALLABLE = ("function", "method")
+
+NOISE = "auto class const constexpr enum mutable struct template typename union volatile"
+WRAPPERS = "atomic optional reference_wrapper shared_ptr unique_ptr weak_ptr"
+COLLECTIONS = "deque initializer_list list map set span unordered_map unordered_set vector"
+TYPES = Types(
+    noise=NOISE.split(),
+    unknown={"decltype"},
+    wrappers=WRAPPERS.split(),
+    collections=COLLECTIONS.split(),
+)
+
+
+def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | None:
+    holder = node.parent
+    if holder is None:
+        return symbol
+    if not symbol.name.isidentifier():
+        symbol = _with_plain_name(symbol)
+    if symbol.kind in CALLABLE:
+        return _function(symbol, node, holder)
+    if symbol.kind in ("variable", "field"):
+        return _variable(symbol)
+    if symbol.kind == "case":
+        return _case(symbol, holder)
+    if symbol.kind == "type":
+        return _alias(symbol, node)
+    if node.type == "type_definition":  # of a struct without a name, so an alias of nothing
+        return replace(symbol, type="")
+    return _outside_declared_name(symbol, holder)
+
+
+def _with_plain_name(symbol: Symbol) -> Symbol:
+    """Split `Pump<T>::prime`, and spell `operator ==` one way."""
+    operator = OPERATOR.search(symbol.name)
+    *owners, name = name_parts(symbol.name[: operator.start()] + "_" if operator else symbol.name)
+    if operator:
+        sign = " ".join(operator[1].split())
+        name = f"operator {sign}" if sign[:1].isalpha() else "operator" + sign.replace(" ", "")
+    parent = ".".join(one for one in owners if one != ROOT)
+    return replace(symbol, name=name, parent=parent or symbol.parent)
+
+
+def _function(symbol: Symbol, node: Node, holder: Node) -> Symbol | None:
+    if holder.type == "compound_statement" and not _is_misplaced_definition(node):
+        return None
+    if holder.type == "friend_declaration":
+        if node.type != "function_definition":
+            return None
+        symbol = replace(symbol, kind="function", parent="")
+    if symbol.parent.rpartition(".")[2] == symbol.name:
+        symbol = replace(symbol, kind="constructor")
+    elif not node.child_by_field_name("type") and MACRO_SHAPED.fullmatch(symbol.name.encode()):
+        return _made_by_macro(symbol, node)
+    if not symbol.type and "->" in symbol.signature:
+        symbol = replace(symbol, type=TYPES.value(symbol.signature.rpartition("->")[2]))
+    signature = MACRO_REST.sub(r"\1", INITIALIZERS.sub("", symbol.signature))
+    symbol = replace(symbol, signature=signature)
+    return symbol if node.type == "function_definition" else _as_declaration(symbol)
+
+
+def _is_misplaced_definition(node: Node) -> bool:
+    """A function in a function follows a missing brace, unless it is a loop made by a macro."""
+    return node.type == "function_definition" and node.start_point.column == 0
+
+
+def _made_by_macro(symbol: Symbol, node: Node) -> Symbol | None:
+    """`TEST(Cart, Totals) { ... }` defines `Cart.Totals`."""
+    *owners, name = WORD.findall(symbol.signature)[1:3] or [symbol.name]
+    if node.type != "function_definition":
+        return None
+    return replace(symbol, name=name, parent=".".join(owners) or symbol.parent)
+
+
+def _as_declaration(symbol: Symbol) -> Symbol:
+    """The semicolon tells a prototype from the definition that it announces."""
+    return replace(symbol, signature=f"{symbol.signature};")
+
+
+def _variable(symbol: Symbol) -> Symbol:
+    is_static = symbol.kind == "variable" or "static " in symbol.signature
+    if is_static and CONSTANT.search(symbol.signature):
+        symbol = replace(symbol, kind="constant")
+    return _as_declaration(symbol) if symbol.signature.startswith("extern ") else symbol
+
+
+def _case(symbol: Symbol, cases: Node) -> Symbol:
+    """The cases of a plain enum are names of the scope around it."""
+    enum = cases.parent
+    if enum is None or enum.children[1].type in ("class", "struct"):
+        return symbol
+    is_named = enum.child_by_field_name("name") or (enum.parent and _declared_names(enum.parent))
+    return replace(symbol, parent=symbol.parent.rpartition(".")[0]) if is_named else symbol
+
+
+def _alias(symbol: Symbol, node: Node) -> Symbol | None:
+    """In `typedef struct led led`, the two are one."""
+    if node.type == "alias_declaration" and "<" in symbol.signature.partition("=")[2]:
+        held = TYPES.value(symbol.signature.partition("=")[2])  # `using Ptr = shared_ptr<Pump>`
+        return replace(symbol, type=held.removesuffix(f".{INSTANCE}"))
+    if symbol.type != symbol.name:
+        return symbol
+    aliased = node.child_by_field_name("type")
+    if aliased and aliased.child_by_field_name("body"):
+        return None
+    return _as_declaration(replace(symbol, type=""))
+
+
+def _outside_declared_name(symbol: Symbol, holder: Node) -> Symbol:
+    """In `struct led { ... } status;` the type is no member of the variable."""
+    outer, _, last = symbol.parent.rpartition(".")
+    return replace(symbol, parent=outer) if last in _declared_names(holder) else symbol
+
+
+def _declared_names(node: Node) -> list[str]:
+    declarators = node.children_by_field_name("declarator") if node.type in DECLARATIONS else []
+    return [name for one in declarators for name in WORD.findall(text_of(one))[:1]]

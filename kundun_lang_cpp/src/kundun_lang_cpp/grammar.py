@@ -1,0 +1,116 @@
+"""How the syntax of C and C++ gives definitions, imports and values."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import attrs
+import tree_sitter_c
+import tree_sitter_cpp
+from tree_sitter import Language, Node
+
+from kundun.api import Facts, Import
+from kundun_lang_cpp.definitions import TYPES, refine
+from kundun_lang_cpp.directives import read_directives
+from kundun_lang_cpp.preparation import code_of, prepare
+from kundun_treesitter import (
+    CALL,
+    ITEM,
+    LITERAL,
+    NAME,
+    ROOT,
+    SELF,
+    UNKNOWN,
+    ByPath,
+    Grammar,
+    Reader,
+    Shape,
+    query_beside,
+    text_of,
+)
+from kundun_treesitter.conditionals import extract_branches, merge
+from kundun_treesitter.expressions import follow, name_parts
+
+DECLARATOR = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
+TYPED_CALL = re.compile(r"(?:std::)?(?:\w+_cast|make_unique|make_shared)\s*<(.*)>", re.DOTALL)
+LITERALS = ("string_literal", "raw_string_literal", "number_literal", "char_literal")
+
+
+def _query(*names: str, references: bool) -> str:
+    """A query cannot recurse, so each `{{declarator}}` is written out behind pointers."""
+
+    def behind_pointers(match: re.Match[str]) -> str:
+        bare = match[1]
+        pointer = (
+            f"(pointer_declarator declarator: [{bare} (pointer_declarator declarator: {bare})])"
+        )
+        options = bare[1:-1] if bare.startswith("[") else bare  # a field misses nested choices
+        return f"[{options} {pointer} {f'(reference_declarator {bare})' if references else ''}]"
+
+    return DECLARATOR.sub(behind_pointers, query_beside(__file__, *names))
+
+
+def read_using(statement: Node) -> Iterator[Import]:
+    if not statement.named_children:
+        return
+    line = statement.start_point.row + 1
+    parts = [one for one in name_parts(text_of(statement.named_children[-1])) if one != ROOT]
+    if statement.type == "namespace_alias_definition":
+        alias = text_of(statement.child_by_field_name("name"))
+        yield Import(".".join(parts[:-1]), line, parts[-1], alias)
+    elif statement.children[1].type in ("namespace", "enum"):
+        yield Import(".".join(parts), line, "*")
+    elif len(parts) > 1 and statement.parent and statement.parent.type != "field_declaration_list":
+        yield Import(".".join(parts[:-1]), line, parts[-1], parts[-1])
+
+
+def call_result(reader: Reader, call: Node) -> str:
+    """Casts and `make_unique` state their result's type."""
+    function = call.children[0]
+    is_name = function.type in ("template_function", "qualified_identifier")
+    if is_name and (typed := TYPED_CALL.fullmatch(reader.text(function))):
+        return TYPES.value(typed[1]) or UNKNOWN
+    return follow(reader.value(function), CALL)
+
+
+@attrs.frozen(kw_only=True, eq=False, slots=False)
+class PreprocessedGrammar(Grammar):
+    """Adds what only the preprocessor sees: includes, macros and rival branches."""
+
+    def extract(self, path: str, text: str) -> Facts:
+        source = text.encode()
+        extract = partial(super().extract, path)
+        facts, directives = extract_branches(extract, source, code_of(source))
+        return merge(facts, read_directives(source, directives))
+
+
+C = PreprocessedGrammar(
+    language=Language(tree_sitter_c.language()),
+    query=_query("c.scm", references=False),
+    shapes={
+        **dict.fromkeys(("identifier", "qualified_identifier", "template_function"), NAME),
+        **dict.fromkeys(LITERALS, LITERAL),
+        "this": NAME,
+        "field_expression": Shape(on="argument", name="field"),
+        "call_expression": call_result,
+        "subscript_expression": Shape(on="argument", step=ITEM),
+        "pointer_expression": Shape(on="argument"),
+        "parenthesized_expression": Shape(on=0),
+        "co_await_expression": Shape(on="argument"),
+        "cast_expression": Shape(type="type"),
+        "new_expression": Shape(type="type"),
+        "compound_literal_expression": Shape(type="type"),
+        "conditional_expression": Shape(on="consequence", other="alternative"),
+    },
+    types=TYPES,
+    prepare=prepare,
+    refine=refine,
+)
+CPP = attrs.evolve(
+    C,
+    language=Language(tree_sitter_cpp.language()),
+    query=_query("cpp.scm", "c.scm", references=True),
+    keywords={"this": SELF},
+    imports=read_using,
+)
+GRAMMAR = ByPath(lambda path, text: C if path.endswith(".c") else CPP)

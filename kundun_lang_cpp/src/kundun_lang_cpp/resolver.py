@@ -1,0 +1,40 @@
+"""How includes map to files, and what else the call graph must know of C and C++."""
+
+import posixpath
+from collections.abc import Sequence
+
+from kundun.api import File, Index, Resolver
+
+LIBRARY_METHODS = """
+    append assign at back begin c_str capacity clear close compare contains count data emplace
+    emplace_back empty end erase find first flush front get insert join length load lock open pop
+    pop_back pop_front push push_back push_front rbegin read release rend replace reserve reset
+    resize second size store str substr swap top unlock value wait what write
+"""
+
+
+def resolve(index: Index, file: File, header: str) -> list[File]:
+    """The header beside the file or else, as include paths are unknown, the nearest of its name."""
+    path = header.replace("\\", "/")
+    beside = index.file(posixpath.normpath(posixpath.join(posixpath.dirname(file.path), path)))
+    if beside:
+        return [beside]
+    others = index.files_ending(path.lstrip("./"))
+    return sorted(others, key=lambda one: -len(posixpath.commonpath([one.path, file.path])))[:1]
+
+
+def test_command(index: Index, files: Sequence[File]) -> str:
+    if index.file("CMakeLists.txt"):
+        return "ctest --test-dir build"
+    return "meson test -C build" if index.file("meson.build") else ""
+
+
+RESOLVER = Resolver(
+    family="cpp",
+    resolve=resolve,
+    scope="project",
+    implicit_self=True,
+    open_types=True,
+    common_methods=frozenset(LIBRARY_METHODS.split()),
+    test_command=test_command,
+)

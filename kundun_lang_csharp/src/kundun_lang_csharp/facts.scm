@@ -1,0 +1,115 @@
+; Definitions
+
+(class_declaration name: (identifier) @name) @definition.class
+(struct_declaration name: (identifier) @name) @definition.struct
+(interface_declaration name: (identifier) @name) @definition.interface
+(record_declaration name: (identifier) @name) @definition.record
+(union_declaration name: (identifier) @name) @definition.union
+(enum_declaration name: (identifier) @name) @definition.enum
+(enum_member_declaration name: (identifier) @name) @definition.case
+(delegate_declaration name: (identifier) @name) @definition.delegate
+(base_list [(identifier) (generic_name) (qualified_name)] @base)
+(primary_constructor_base_type type: (_) @base)
+
+(method_declaration returns: (_) @type name: (identifier) @name) @definition.method
+(method_declaration
+  name: (identifier) @name
+  parameters: (parameter_list
+    . (parameter (modifier) @_this type: (_) @extends (#eq? @_this "this")))) @definition.method
+(extension_declaration
+  (receiver_parameter type: (_) @extends)
+  (extension_body (method_declaration name: (identifier) @name) @definition.method))
+(local_function_statement type: (_) @type name: (identifier) @name) @definition.function
+(constructor_declaration name: (identifier) @name) @definition.constructor
+(destructor_declaration name: (identifier) @name) @definition.method
+(operator_declaration type: (_) @type operator: _ @name) @definition.method
+(conversion_operator_declaration type: (_) @name) @definition.method
+(property_declaration
+  type: (_) @type
+  name: (identifier) @name
+  . [(accessor_list) (arrow_expression_clause)] @body) @definition.property
+(indexer_declaration
+  type: (_) @type
+  "this" @name
+  [(accessor_list) (arrow_expression_clause)] @body) @definition.property
+(event_declaration type: (_) @type name: (identifier) @name accessors: (_)? @body) @definition.event
+(event_field_declaration
+  (variable_declaration
+    type: (_) @type
+    (variable_declarator name: (identifier) @name))) @definition.event
+(field_declaration
+  (variable_declaration
+    type: (_) @type
+    (variable_declarator name: (identifier) @name))) @definition.field
+(record_declaration
+  (parameter_list (parameter type: (_) @type name: (identifier) @name) @definition.property))
+(class_declaration
+  (parameter_list (parameter type: (_) @type name: (identifier) @name) @definition.field))
+(struct_declaration
+  (parameter_list (parameter type: (_) @type name: (identifier) @name) @definition.field))
+
+(namespace_declaration name: (_) @name) @namespace
+(file_scoped_namespace_declaration name: (_) @name) @namespace
+(using_directive) @import
+[(comment) (documentation_comment)] @comment
+(attribute_list) @decorator
+
+; Locals
+
+[(block) (lambda_expression) (anonymous_method_expression) (for_statement) (foreach_statement)
+ (catch_clause) (query_expression) (delegate_declaration)] @scope
+
+(type_parameter name: (identifier) @local)
+(method_declaration
+  parameters: (_) @from
+  (type_parameter_constraints_clause
+    . (identifier) @local
+    (type_parameter_constraint type: (_) @type)))
+(type_parameter_constraints_clause
+  . (identifier) @local
+  (type_parameter_constraint type: (_) @type))
+(parameter type: (_)? @type name: (identifier) @local)
+(parameter_list type: (_) @type . name: (identifier) @local)
+(implicit_parameter) @local
+(variable_declaration type: (_) @type (variable_declarator name: (identifier) @local))
+(variable_declarator name: (identifier) @local "=" . (_) @value)
+(foreach_statement type: (_) @type left: (identifier) @local right: (_) @item)
+(declaration_expression type: (_) @type name: (identifier) @local)
+(declaration_pattern type: (_) @type name: (identifier) @local)
+(recursive_pattern type: (_)? @type name: (identifier) @local)
+(catch_declaration type: (_) @type name: (identifier) @local)
+(parenthesized_variable_designation name: (identifier) @local)
+(let_clause name: (identifier) @local . (_) @value)
+(from_clause name: (identifier) @local . (_) @item)
+
+; References
+
+(invocation_expression function: [(identifier) @call (generic_name (identifier) @call)])
+(invocation_expression
+  function: (member_access_expression
+    expression: _ @receiver
+    name: [(identifier) @call (generic_name (identifier) @call)]))
+(invocation_expression
+  function: (member_binding_expression
+    "." @receiver
+    name: [(identifier) @call (generic_name (identifier) @call)]))
+(object_creation_expression
+  type: [(identifier) @call (generic_name (identifier) @call)
+    (qualified_name qualifier: (_) @receiver name: (_) @call)])
+(variable_declaration
+  type: [(identifier) @call (generic_name (identifier) @call)
+    (qualified_name qualifier: (_) @receiver name: (_) @call)]
+  (variable_declarator (implicit_object_creation_expression)))
+
+(object_creation_expression
+  type: (_) @receiver
+  (initializer_expression (assignment_expression left: (identifier) @use)))
+(member_access_expression
+  expression: _ @receiver
+  name: [(identifier) @use (generic_name (identifier) @use)])
+(member_binding_expression "." @receiver name: (identifier) @use)
+(qualified_name qualifier: (_) @receiver name: [(identifier) @use (generic_name (identifier) @use)])
+(argument name: (identifier) @ignore)
+(subpattern . (identifier) @ignore)
+(tuple_element name: (identifier) @ignore)
+(identifier) @use

@@ -1,0 +1,33 @@
+"""What the call graph must know of C#."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from kundun.api import File, Index, Resolver
+
+LIBRARY_METHODS = """
+    Add AddRange All Any Append Cast Clear Clone Close CompareTo Concat Contains ContainsKey CopyTo
+    Count Dequeue Dispose DisposeAsync Distinct EndsWith Enqueue Equals Find First FirstOrDefault
+    Flush ForEach Format GetEnumerator GetHashCode GetType GetValue GroupBy IndexOf Insert Invoke
+    Join Last Max Min MoveNext OrderBy Parse Peek Pop Push Read ReadAsync Remove RemoveAt Replace
+    Reset Reverse Select SelectMany SetValue Single Skip Sort Split Start StartsWith Stop Substring
+    Sum Take ToArray ToDictionary ToList ToLower ToString ToUpper Trim TryAdd TryGetValue TryParse
+    Wait Where Write WriteAsync WriteLine
+"""
+
+
+def test_command(index: Index, files: Sequence[File]) -> str:
+    """A test class is named as its file is."""
+    tests = (f"FullyQualifiedName~{PurePosixPath(file.path).stem}" for file in files)
+    return shlex.join(["dotnet", "test", "--filter", "|".join(tests)])
+
+
+RESOLVER = Resolver(
+    family="csharp",
+    scope="project",
+    implicit_self=True,
+    open_types=True,
+    common_methods=frozenset(LIBRARY_METHODS.split()),
+    test_command=test_command,
+)

@@ -1,0 +1,139 @@
+"""What CREATE statements define, and how far each reaches."""
+
+from typing import NamedTuple
+
+from kundun_lang_sql.lexer import BATCH_END, BODY_END, BODY_START
+from kundun_lang_sql.script import TERMINATORS, VERBS, WRITES, Name, Script, words
+
+KINDS = {
+    "TABLE": "table",
+    "VIEW": "view",
+    "INDEX": "index",
+    "TRIGGER": "trigger",
+    "FUNCTION": "function",
+    "AGGREGATE": "function",
+    "PROCEDURE": "procedure",
+    "PROC": "procedure",
+    "EVENT": "event",
+    "TYPE": "type",
+    "DOMAIN": "type",
+    "SEQUENCE": "sequence",
+    "SCHEMA": "schema",
+    "SYNONYM": "synonym",
+    "POLICY": "policy",
+}
+ROUTINES = words("function procedure trigger event")
+MODIFIERS = words("""
+    ALGORITHM ALTER CLUSTERED COLUMNSTORE CONSTRAINT DEFINER EXTERNAL FOREIGN FULLTEXT GLOBAL
+    INVOKER LOCAL MATERIALIZED NONCLUSTERED OR PRIMARY RECURSIVE REPLACE SECURITY SPATIAL SQL TEMP
+    TEMPORARY UNIQUE UNLOGGED VIRTUAL XML
+""")
+BEFORE_NAME = words("IF NOT EXISTS CONCURRENTLY AUTHORIZATION")
+BEFORE_NO_DEFINITION = words("DENY GRANT OR REVOKE SHOW ,")
+TRANSACTION_WORDS = words("""
+    DEFERRED DISTRIBUTED EXCLUSIVE IMMEDIATE ISOLATION READ TRAN TRANSACTION WORK ;
+""")
+OTHER_ENDS = words("CASE IF LOOP REPEAT WHILE")  # `END IF` closes no BEGIN
+CLAUSE_LEADS = words("ALL AS CHARACTER EXCEPT FOR INTERSECT UNION )")
+# After `AS`, these start a T-SQL body, which needs no BEGIN and runs to the end of its batch.
+TSQL_BODY_STARTS = VERBS | WRITES | {"WITH"}
+
+
+class Definition(NamedTuple):
+    """`start` and `end` are the positions of its first and last tokens."""
+
+    kind: str
+    name: Name
+    start: int
+    end: int
+    temporary: bool
+
+
+class _Head(NamedTuple):
+    kind: str
+    name: Name
+    temporary: bool
+
+
+def find_definitions(script: Script) -> list[Definition]:
+    """In source order. One that a routine makes while it runs lies within that routine."""
+    heads = {at: head for at in script.find(("CREATE", "ALTER")) if (head := _head(script, at))}
+    found: list[Definition] = []
+    routine_end = -1
+    for start, head in heads.items():
+        if head.kind in ROUTINES and start > routine_end:
+            end = routine_end = _routine_end(script, head.name.at, heads)
+        else:
+            end = _plain_end(script, head.name)
+        found.append(Definition(head.kind, head.name, start, end, head.temporary))
+    return found
+
+
+def begins_transaction(script: Script, at: int) -> bool:
+    return script.key(at) in ("BEGIN", "START") and script.key(at + 1) in TRANSACTION_WORDS
+
+
+def _head(script: Script, start: int) -> _Head | None:
+    if script.key(start - 1) in BEFORE_NO_DEFINITION:
+        return None
+    at = _skip_modifiers(script, start + 1)
+    if (script.key(at), script.key(at + 1)) in (("EVENT", "TRIGGER"), ("AGGREGATE", "FUNCTION")):
+        at += 1
+    kind = KINDS.get(script.key(at))
+    name = script.name(script.skip(at + 1, BEFORE_NAME))
+    if not kind or not name or not name.text or script.key(name.at) in ("ON", "CREATE"):
+        return None
+    if script.key(start) == "ALTER" and not _gives_body(script, kind, name):
+        return None
+    options = {script.key(one) for one in range(start, at)}
+    return _Head(kind, name, name.text.startswith("#") or bool(options & {"TEMP", "TEMPORARY"}))
+
+
+def _skip_modifiers(script: Script, at: int) -> int:
+    """Past such words as `OR REPLACE`, and MySQL's `DEFINER = 'user'@'host'`."""
+    while script.key(at := script.skip(at, MODIFIERS)) == "=":
+        at += 2
+        while script.kind(at) != "word" and script.key(at) not in TERMINATORS:
+            at += 1
+    return at
+
+
+def _gives_body(script: Script, kind: str, name: Name) -> bool:
+    """T-SQL scripts often define a routine or a view with ALTER."""
+    clauses = map(script.key, script.statement(name.at))
+    return (kind in ROUTINES or kind == "view") and "AS" in clauses
+
+
+def _plain_end(script: Script, name: Name) -> int:
+    at = script.after(script.statement(name.at)[-1])
+    while script.key(at) in ("SELECT", "SET") and script.key(at - 1) in CLAUSE_LEADS:
+        at = script.after(script.statement(at)[-1])
+    return at if script.key(at) == ";" and script.kind(at) == "mark" else at - 1
+
+
+def _routine_end(script: Script, at: int, heads: dict[int, _Head]) -> int:
+    """A routine ends with its batch, or else at the first semicolon outside its blocks."""
+    blocks = bodies = 0
+    takes_batch = False
+    while (key := script.key(at := script.after(at))) != BATCH_END:
+        bodies += (key == BODY_START) - (key == BODY_END)
+        if bodies > 0:
+            continue
+        if at in heads and (heads[at].kind in ROUTINES or heads[at].kind == "view"):
+            break
+        if key == "AS" and not blocks and script.kind(at + 1) == "word":
+            takes_batch = takes_batch or script.key(at + 1) in TSQL_BODY_STARTS
+        blocks += _block_change(script, at)
+        if blocks <= 0 and key == ";" and (not takes_batch or script.key(at - 1) == "END"):
+            return at
+    return at - 1
+
+
+def _block_change(script: Script, at: int) -> int:
+    key = script.key(at)
+    if key == "BEGIN":
+        return not begins_transaction(script, at)
+    if key == "END":
+        closes_other = script.key(at + 1) in OTHER_ENDS
+        return -1 if not closes_other or script.tokens[at + 1].line > script.tokens[at].line else 0
+    return 0

@@ -1,0 +1,17 @@
+"""What the call graph must know of SQL."""
+
+import posixpath
+
+from kundun.api import File, Index, Resolver
+
+
+def resolve(index: Index, file: File, script: str) -> list[File]:
+    """A client reads a script from beside the one that names it, or from where it was started."""
+    path = script.replace("\\", "/")
+    places = (posixpath.join(posixpath.dirname(file.path), path), path)
+    return [found for place in places if (found := index.file(posixpath.normpath(place)))][:1]
+
+
+RESOLVER = Resolver(
+    family="sql", resolve=resolve, scope="project", ignore_case=True, loose_parents=True
+)

@@ -1,0 +1,36 @@
+"""What the call graph must know of Java."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from kundun.api import File, Index, Resolver
+
+LIBRARY_METHODS = """
+    accept add addAll append apply build call charAt clear clone close collect compareTo contains
+    containsKey count debug endsWith entrySet equals error filter findFirst flatMap flush forEach
+    format get getClass getKey getMessage getName getValue hasNext hashCode indexOf info isEmpty
+    isPresent iterator join keySet length lock map matches next of offer orElse peek poll pop print
+    println push put putAll read remove replace run set size sort split start startsWith stream
+    substring test toArray toList toString trim unlock valueOf values warn write
+"""
+
+
+def test_command(index: Index, files: Sequence[File]) -> str:
+    """A test class is named as its file is."""
+    classes = [PurePosixPath(file.path).stem for file in files]
+    if index.file("pom.xml"):
+        return shlex.join(["mvn", "test", f"-Dtest={','.join(classes)}"])
+    if not any(map(index.file, ("build.gradle", "build.gradle.kts", "settings.gradle"))):
+        return ""
+    program = "./gradlew" if index.file("gradlew") else "gradle"
+    return shlex.join([program, "test", *(word for one in classes for word in ("--tests", one))])
+
+
+RESOLVER = Resolver(
+    family="java",
+    scope="project",
+    implicit_self=True,
+    common_methods=frozenset(LIBRARY_METHODS.split()),
+    test_command=test_command,
+)

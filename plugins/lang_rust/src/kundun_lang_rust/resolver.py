@@ -1,0 +1,110 @@
+"""How Rust's module paths map to files, and what else the call graph must know of Rust."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from kundun.api import File, Index, Resolver
+
+CRATE_ROOTS = ("lib.rs", "main.rs")
+TARGET_FOLDERS = ("benches", "bin", "examples", "tests")  # each file in them is a crate
+STANDARD_CRATES = ("alloc", "core", "std")
+CRATE_NAME = re.compile(r'^\[(?:package|lib)\]\s*\n(?:(?!\[).*\n)*?name\s*=\s*"([\w-]+)"', re.M)
+LIBRARY_METHODS = """
+    all and_then any append as_bytes as_mut as_ptr as_ref as_slice as_str borrow bytes chars clear
+    clone cmp collect contains contains_key count default drain drop end entry enumerate eq expect
+    extend filter find first flush fmt fold from get get_mut hash insert into into_iter is_empty
+    is_err is_none is_ok is_some iter iter_mut join keys last len lock map map_err max min new next
+    ok parse peek pop push push_str read recv remove replace rev send set skip sort split start
+    starts_with sum swap take to_owned to_string to_vec trim unwrap unwrap_or values write zip
+"""
+
+
+def resolve(index: Index, file: File, module: str) -> list[File]:
+    head, *rest = module.split("::")
+    found = _start(index, file, head)
+    for name in rest:
+        if found:
+            found = _parent(index, found) if name == "super" else _child(index, found, name)
+    return [found] if found else []
+
+
+def _start(index: Index, file: File, head: str) -> File | None:
+    if head == "self":
+        return file
+    if head == "super":
+        return _parent(index, file)
+    if head == "crate":
+        while parent := _parent(index, file):
+            file = parent
+        return file
+    if head in STANDARD_CRATES or not head.islower():
+        return None
+    return _child(index, file, head) or _library(index, head)
+
+
+def _is_crate_root(path: PurePosixPath) -> bool:
+    in_targets = path.parent.name in TARGET_FOLDERS and path.name != "mod.rs"
+    is_module = path.parent.name != "bin" and "src" in path.parts
+    return path.name in (*CRATE_ROOTS, "build.rs") or (in_targets and not is_module)
+
+
+def _first(index: Index, *paths: PurePosixPath) -> File | None:
+    return next(filter(None, (index.file(str(path)) for path in paths)), None)
+
+
+def _child(index: Index, file: File, name: str) -> File | None:
+    path = PurePosixPath(file.path)
+    folder = path.parent if path.name == "mod.rs" or _is_crate_root(path) else path.with_suffix("")
+    return _first(index, folder / f"{name}.rs", folder / name / "mod.rs")
+
+
+def _parent(index: Index, file: File) -> File | None:
+    path = PurePosixPath(file.path)
+    if _is_crate_root(path) or file.path == "mod.rs":
+        return None
+    module = path.parent if path.name == "mod.rs" else path.with_suffix("")
+    holders = [one for one in map(index.file, _holders(module.parent)) if one and one != file]
+    # A library and a program may share a folder, and only one of them declares the module.
+    declaring = (one for one in holders if _declares(index, one, module.name))
+    return next(declaring, holders[0] if holders else None)
+
+
+def _holders(folder: PurePosixPath) -> Iterator[str]:
+    """The files that may be the module whose children lie in a folder."""
+    yield from (str(folder / name) for name in ("mod.rs", *CRATE_ROOTS))
+    yield f"{folder}.rs"
+
+
+def _declares(index: Index, file: File, module: str) -> bool:
+    return any(one.module == f"self::{module}" for one in index.facts(file).imports)
+
+
+def _library(index: Index, crate: str) -> File | None:
+    """The root of the project's own crate of this name."""
+    for manifest in index.files_ending("Cargo.toml"):
+        names = CRATE_NAME.findall("\n".join(index.lines(manifest)))
+        if crate in (name.replace("-", "_") for name in names):
+            folder = PurePosixPath(manifest.path).parent
+            return _first(index, folder / "src/lib.rs", folder / "lib.rs")
+    return None
+
+
+def test_command(index: Index, files: Sequence[File]) -> str:
+    """Cargo can choose integration tests by their files, but no others."""
+    paths = [PurePosixPath(file.path) for file in files]
+    if not all(path.parent.name == "tests" and _is_crate_root(path) for path in paths):
+        return "cargo test"
+    return shlex.join(["cargo", "test", *(f"--test={path.stem}" for path in paths)])
+
+
+RESOLVER = Resolver(
+    family="rust",
+    resolve=resolve,
+    separator="::",
+    bare_modules=True,
+    open_types=True,
+    common_methods=frozenset(LIBRARY_METHODS.split()),
+    test_command=test_command,
+)
