@@ -1,1 +1,61 @@
-"""Change checks and alerts against known mistakes."""
+"""Change checks, git hooks and alerts against known mistakes."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from kundun.api import Command, Job, Migration, Operation, Project, Resource, hookimpl
+
+if TYPE_CHECKING:
+    from kundun_guard.hookspecs import Channel
+
+
+@hookimpl
+def kundun_operations() -> Iterable[Operation[Any, Any] | Command[Any, Any]]:
+    from kundun_guard.operations import DECLARATIONS
+
+    return DECLARATIONS
+
+
+@hookimpl
+def kundun_resources() -> Iterable[Resource]:
+    from kundun_guard.alerts import ALERTS_RESOURCE
+
+    return [ALERTS_RESOURCE]
+
+
+@hookimpl
+def kundun_settings() -> Iterable[type]:
+    from kundun_guard.settings import GuardSettings
+
+    return [GuardSettings]
+
+
+@hookimpl
+def kundun_migrations() -> Iterable[Migration]:
+    from kundun_guard.schema import MIGRATIONS
+
+    return MIGRATIONS
+
+
+@hookimpl
+def kundun_jobs() -> Iterable[Job]:
+    def look(project: Project) -> float:
+        from kundun_guard.lookout import Lookout
+
+        return project.state(Lookout).look()
+
+    return [Job(name="alerts", run=look, roles=("daemon", "watch"), delay=0)]
+
+
+@hookimpl
+def kundun_hookspecs() -> Iterable[object]:
+    from kundun_guard import hookspecs
+
+    return [hookspecs]
+
+
+@hookimpl
+def kundun_alert_channels() -> Iterable["Channel"]:
+    from kundun_guard.channels import CHANNELS
+
+    return CHANNELS

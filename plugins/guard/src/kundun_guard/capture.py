@@ -1,0 +1,58 @@
+"""Record a commit as a memory that is anchored to what it touched."""
+
+from collections.abc import Iterator, Sequence
+
+from kundun.api import Host, NoParameters, Project, changes_since
+
+IMPORTANCE = 10
+MOST_FILES = 20
+MOST_SYMBOLS_PER_FILE = 5
+TITLE_CHARACTERS = 200
+BODY_CHARACTERS = 2_000
+REBASE_FOLDERS = ("rebase-merge", "rebase-apply")
+
+
+def capture_commit(host: Host, _: NoParameters) -> None:
+    project = host.project()
+    git = project.git
+    commit = git.run("log", "-1", "--format=%h%x00%P %at%x00%s%x00%b", "HEAD", "--")
+    # A merge lists no files: its commits are the news.
+    options = ("-r", "-z", "--root", "--relative", "--name-only", "--no-commit-id")
+    paths = (git.run("diff-tree", *options, "HEAD", "--") or "").split("\0")[:-1]
+    if not (commit and paths and project.is_in_use) or _is_replaying(project):
+        return
+    sha, identity, subject, body = commit.split("\0", 3)
+    with project.scope(host.caller):
+        project.call(
+            "add_memory",
+            type="user_note",
+            title=subject[:TITLE_CHARACTERS] or f"Commit {sha}",
+            content=f"Commit {sha}. {body[:BODY_CHARACTERS]}".strip(),
+            importance_score=IMPORTANCE,
+            source="git-commit",
+            tags=["commit"],
+            # Amending keeps the parents and the author's time, so it replaces the memory.
+            key=f"commit {identity[-60:].strip()}",
+            about=list(_targets(project, paths[:MOST_FILES])),
+            skip_unknown=True,
+        )
+
+
+def _is_replaying(project: Project) -> bool:
+    """A rebase makes commits again that are on record already."""
+    folder = project.git.run("rev-parse", "--absolute-git-dir") or ""
+    return any((project.root / folder / name).exists() for name in REBASE_FOLDERS)
+
+
+def _targets(project: Project, paths: Sequence[str]) -> Iterator[str]:
+    # Just after a commit, what is staged for its files is what it holds.
+    changes = {one.path: one for one in changes_since(project, "HEAD~", staged=True) or ()}
+    for path in paths:
+        changed = changes[path].symbols if path in changes else []
+        kept = [one for one in changed if one.status != "removed"]
+        if not 0 < len(kept) <= MOST_SYMBOLS_PER_FILE:
+            yield f"modifies:{path}"
+            continue
+        for symbol, status in kept:
+            relation = "introduces" if status == "added" else "modifies"
+            yield f"{relation}:{path}::{symbol.qualified_name}"

@@ -1,0 +1,56 @@
+"""The lines that Kundun keeps in a git hook, between two marks."""
+
+import re
+import shlex
+from pathlib import PurePath
+from urllib.parse import quote
+
+from kundun.api import own_command
+from kundun_guard.parameters import BLOCKED
+
+SHEBANG = "#!/bin/sh\n"
+SHELL_SHEBANG = re.compile(r"#![^\n]*[/ ](ba|da|k|z|a)?sh( [^\r\n]*)?\n")
+SET_ASIDE = ".before-kundun"
+# What stands in the place of a hook that cannot take shell lines.
+CALLER = f'{SHEBANG}if [ -x "$0{SET_ASIDE}" ]; then exec "$0{SET_ASIDE}" "$@"; fi\n'
+
+# Only a violation stops the commit: a Kundun that is broken or gone must not. The subshell keeps
+# its variables from the user's lines, and without GIT_DIR git finds the top from a subfolder.
+BODY = """\
+# Written by `kundun install git`. `kundun uninstall git` removes it.
+(
+  [ "${{KUNDUN_GUARD:-}}" != off ] && [ -d {root} ] || exit 0
+  unset GIT_DIR
+  if [ -x {program} ]; then set -- {command}; else set -- kundun; fi
+  "$@" --project-root {root} git-hook {hook} </dev/null || [ $? -ne {blocked} ]
+) || exit 1
+"""
+
+
+def _marks(folder: str) -> tuple[str, str]:
+    """Each project of a repository has a block of its own."""
+    name = f"kundun {quote(folder)}".strip()
+    return f"# >>> {name} >>>\n", f"# <<< {name} <<<\n"
+
+
+def without_block(script: str, folder: str) -> str:
+    start, end = map(re.escape, _marks(folder))
+    return re.sub(f"{start}.*?{end}", "", script, flags=re.DOTALL)
+
+
+def with_block(script: str, folder: str, hook: str) -> str:
+    """The block goes first, since the user's lines may end in `exit` or `exec`."""
+    program, *arguments = own_command()
+    program = PurePath(program).as_posix()
+    body = BODY.format(
+        root=shlex.quote(f"./{folder}"),
+        program=shlex.quote(program),
+        command=shlex.join([program, *arguments]),
+        hook=hook,
+        blocked=BLOCKED,
+    )
+    start, end = _marks(folder)
+    if start + body + end in script:
+        return script
+    shebang, _, rest = without_block(script, folder).partition("\n")
+    return f"{shebang}\n{start}{body}{end}{rest}"

@@ -1,0 +1,92 @@
+"""Follow saves, and raise an alert for those that a memory warns of."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime, timedelta
+from itertools import islice
+
+from kundun.api import FileChange, Project, changes_since
+from kundun_guard.alerts import Alert, Kind, raise_alert
+from kundun_guard.approaches import failed_code, resemblance
+from kundun_guard.check import touched_memories
+from kundun_guard.parameters import ALLOW_MARK
+from kundun_guard.patterns import path_test
+from kundun_guard.rules import guarding_memories, is_code, judged, violations
+from kundun_guard.settings import AlertSettings, GuardSettings
+
+LOOK_SECONDS = 0.5
+ALERTS_PER_FILE = 10
+EVERY_FILE = ""
+
+
+class Lookout:
+    """Saves are learnt from stored events, since any process may be the one that indexes them."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._last_event = project.events.last_id()
+        self._saved_at: dict[str, datetime] = {EVERY_FILE: project.now()}
+
+    def look(self) -> float:
+        project = self._project
+        settings = project.settings(GuardSettings).alerts
+        self._note_saves()
+        quiet_since = project.now() - timedelta(seconds=settings.debounce_seconds)
+        rested = {path for path, at in self._saved_at.items() if at <= quiet_since}
+        if rested and settings.enabled:
+            # Within one commit, further saves of the same code are no news.
+            head = project.git.head() or ""
+            for change in self._changes(rested, settings):
+                for alert, source in islice(_alerts(project, change), ALERTS_PER_FILE):
+                    raise_alert(project, alert, source or head)
+        self._saved_at = {path: at for path, at in self._saved_at.items() if path not in rested}
+        return LOOK_SECONDS
+
+    def _note_saves(self) -> None:
+        for event in self._project.events.after(self._last_event):
+            self._last_event = event.id or 0
+            if event.type == "index.completed":
+                paths = [*event.data["changed"], *event.data["removed"]]
+                if len(paths) < event.data["count"]:  # too many to be named
+                    paths.append(EVERY_FILE)
+                self._saved_at |= dict.fromkeys(paths, self._project.now())
+
+    def _changes(self, rested: Collection[str], settings: AlertSettings) -> list[FileChange]:
+        project = self._project
+        changes = changes_since(project)
+        if changes is None:  # with no commit to compare with, all of a saved file is new
+            changes = [FileChange(project, "", False, "added", one, one) for one in rested if one]
+        included = path_test(settings.include, when_empty=True)
+        excluded = path_test(settings.exclude, when_empty=False)
+        due = [
+            change
+            for change in changes
+            if (change.path if change.path in self._saved_at else EVERY_FILE) in rested
+            if included(change.path) and not excluded(change.path)
+        ]
+        return judged(project, due)
+
+
+def _alerts(project: Project, change: FileChange) -> Iterator[tuple[Alert, str]]:
+    """Alerts with the line that caused them, if one did. A memory gives only its gravest kind."""
+    path, lines, told = change.path, dict(change.added_lines), set()
+    for one in violations(project, [change], staged=False):
+        told.add(one.memory_id)
+        message = "Breaks a rule" if one.kind == "rule" else "Repeats a failed approach"
+        yield Alert(one.kind, one.memory_id, one.title, path, one.line, message), one.source
+    for memory in guarding_memories(project) if is_code(project, change) else ():
+        if memory.get("outcome") == "failed" and memory["id"] not in told:
+            line = resemblance(failed_code(memory), change)
+            if line and ALLOW_MARK not in lines[line]:
+                told.add(memory["id"])
+                message = "Resembles a failed approach"
+                yield (
+                    Alert("failed_approach", memory["id"], memory["title"], path, line, message),
+                    "",
+                )
+    for memory in touched_memories(project, [change]):
+        failed = memory.get("outcome") == "failed"
+        if (failed or memory["type"] == "risk") and memory["id"] not in told:
+            message = "Touches code where an approach failed" if failed else "Touches a risk"
+            place = path, min(lines, default=1)
+            kind: Kind = "failed_approach" if failed else "risk"
+            yield Alert(kind, memory["id"], memory["title"], *place, message), ""

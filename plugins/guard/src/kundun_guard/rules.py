@@ -1,0 +1,135 @@
+"""Judge added lines by the memories that forbid something."""
+
+import math
+import re
+import time
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+import regex  # type: ignore[import-untyped]  # unlike `re`, it can be stopped
+
+from kundun.api import MASK, FileChange, KundunError, Project, Reply, decode, read_regular
+from kundun_guard.approaches import failed_code, reintroductions
+from kundun_guard.parameters import ALLOW_MARK
+from kundun_guard.patterns import path_test
+
+SECONDS_PER_RULE = 2.0
+# `regex` unrolls counted repeats as it compiles, before any time limit applies.
+UNROLLED_REPEATS = 1_000_000
+SOURCE_CHARACTERS = 200
+REASON_CHARACTERS = 300
+
+
+class Violation(NamedTuple):
+    memory_id: int
+    title: str
+    kind: Literal["rule", "failed_approach"]
+    relative_path: str
+    line: int
+    source: str
+    reason: str
+
+
+def guarding_memories(project: Project) -> list[Reply]:
+    """The live memories that have a rule or record a failure."""
+    offered = project.offers("list_memory_rules")
+    return list(project.call("list_memory_rules")["memories"]) if offered else []
+
+
+def judged(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
+    """Without what the index leaves out, such as vendored code and the team's memory files."""
+    return [
+        change
+        for change in changes
+        if project.index.file(change.path) or not (project.root / change.path).exists()
+    ]
+
+
+def violations(project: Project, changes: Sequence[FileChange], *, staged: bool) -> list[Violation]:
+    found: list[Violation] = []
+    for memory in guarding_memories(project) if changes else ():
+        try:
+            applies = path_test(memory.get("forbidPaths", ()), when_empty=True)
+            covered = [change for change in changes if applies(change.path)]
+            found.extend(_broken(project, memory, covered, staged))
+        except TimeoutError:
+            _skipped(project, memory, f"It took more than {SECONDS_PER_RULE:g} seconds.")
+        except (regex.error, KundunError) as error:
+            _skipped(project, memory, str(error))
+    return sorted(found, key=lambda one: (one.relative_path, one.line))
+
+
+def _skipped(project: Project, memory: Reply, reason: str) -> None:
+    project.note(f"The rule of memory #{memory['id']} was not fully checked. {reason}")
+
+
+def _broken(
+    project: Project, memory: Reply, changes: Sequence[FileChange], staged: bool
+) -> Iterator[Violation]:
+    if pattern := memory.get("forbid"):
+        places = _matches(project, pattern, changes, staged)
+    else:
+        tokens = failed_code(memory)
+        places = (
+            (change, line)
+            for change in changes
+            if tokens and is_code(project, change)
+            for line in reintroductions(project, tokens, change)
+        )
+    for change, line in places:
+        source = change.added_lines[bisect_left(change.added_lines, (line, ""))][1]
+        if ALLOW_MARK not in source:
+            yield Violation(
+                memory_id=memory["id"],
+                title=memory["title"],
+                kind="rule" if pattern else "failed_approach",
+                relative_path=change.path,
+                line=line,
+                source=source.strip()[:SOURCE_CHARACTERS],
+                reason=memory["content"][:REASON_CHARACTERS],
+            )
+
+
+def is_code(project: Project, change: FileChange) -> bool:
+    """Prose may well quote a failed approach."""
+    language = project.languages.detect(change.path, change.text)
+    return language is None or language.form != "prose"
+
+
+def _matches(
+    project: Project, pattern: str, changes: Sequence[FileChange], staged: bool
+) -> Iterator[tuple[FileChange, int]]:
+    compiled, left = _compiled(pattern), SECONDS_PER_RULE
+    for change in changes:
+        for number, line in _unmasked_lines(project, change, staged):
+            started = time.monotonic()
+            match = compiled.search(line, timeout=left)
+            if (left := left - (time.monotonic() - started)) <= 0:
+                raise TimeoutError
+            if match:
+                yield change, number
+
+
+def _compiled(pattern: str) -> regex.Pattern:
+    counts = re.findall(r"(\)?)\{0*([1-9]\d{0,9})", pattern)
+    of_groups = math.prod(int(count) for group, count in counts if group)
+    longest = max((int(count) for group, count in counts if not group), default=1)
+    if of_groups * longest > UNROLLED_REPEATS:
+        raise KundunError("Its counted repeats are too large.")
+    return regex.compile(pattern)
+
+
+def _unmasked_lines(project: Project, change: FileChange, staged: bool) -> list[tuple[int, str]]:
+    """A rule against keys must see them. These lines are matched, and never shown."""
+    if any(MASK in line for _, line in change.added_lines):
+        with suppress(OSError, IndexError):
+            if staged:
+                raw = project.git.run_bytes("cat-file", "blob", f":./{change.path}") or b""
+            else:
+                largest = project.config.core.max_file_size_kb * 1024
+                raw = read_regular(project.path(change.path), largest)[0]
+            lines = decode(raw).split("\n")
+            return [(number, lines[number - 1]) for number, _ in change.added_lines]
+    return change.added_lines

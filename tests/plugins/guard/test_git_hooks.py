@@ -1,0 +1,120 @@
+import os
+import sys
+
+import pytest
+
+from kundun.api import KundunError, structure_arguments
+
+posix = pytest.mark.skipif(os.name == "nt", reason="needs file modes and symbolic links")
+SHELL_HOOK = b"#!/bin/sh -e\n# caf\xe9\necho ran >> ran.log\nexit 0\n"
+PYTHON_HOOK = f"#!{sys.executable}\nprint('ran', file=open('ran.log', 'a'))\n".encode()
+
+
+def command(sandbox, words, **arguments):
+    declared = next(one for one in sandbox.host.declarations() if one.command == words)
+    return declared.run(
+        sandbox.host, structure_arguments(declared.parameters, arguments, local=True)
+    )
+
+
+def try_commit(sandbox, code):
+    sandbox.write("wait.py", code)
+    sandbox.git("add", "wait.py")
+    return sandbox.git("commit", "-m", "Wait", check=False)
+
+
+def hooks(sandbox):
+    folder = sandbox.root / ".git/hooks"
+    return {one.name: (one.read_bytes(), one.lstat().st_mode) for one in folder.glob("p*-commit*")}
+
+
+def test_a_violation_stops_the_commit_and_says_how_to_go_on(shop, monkeypatch):
+    command(shop, "install git")
+    shop.write("pay.py", "time.sleep(1)\n")
+
+    refused = shop.git("commit", "-am", "Wait", check=False)
+
+    assert refused.returncode
+    assert "memory #1: No sleeps" in refused.stderr
+    assert "KUNDUN_GUARD=off" in refused.stderr
+    monkeypatch.setenv("KUNDUN_GUARD", "off")
+    assert shop.git("commit", "-am", "Wait", check=False).returncode == 0
+
+
+def test_a_failure_of_kundun_does_not_stop_the_commit(shop):
+    command(shop, "install git")
+    shop.write("kundun.config.json", "{broken")
+
+    done = try_commit(shop, "pass\n")
+
+    assert done.returncode == 0
+    assert "kundun.config.json" in done.stderr
+
+
+@posix
+@pytest.mark.parametrize("kind", ["shell", "python", "link", "disabled"])
+def test_the_users_hook_runs_as_before_and_comes_back_as_it_was(shop, kind):
+    script = PYTHON_HOOK if kind == "python" else SHELL_HOOK
+    file = shop.write("mine.sh" if kind == "link" else ".git/hooks/pre-commit", script)
+    file.chmod(0o644 if kind == "disabled" else 0o755)
+    if kind == "link":
+        (shop.root / ".git/hooks/pre-commit").symlink_to("../../mine.sh")
+    log, before = shop.write("ran.log", ""), hooks(shop)
+
+    command(shop, "install git")
+    assert command(shop, "install git")["changes"] == []
+    assert try_commit(shop, "pass\n").returncode == 0
+    assert log.read_text() == ("" if kind == "disabled" else "ran\n")
+
+    command(shop, "uninstall git")
+    assert hooks(shop) == before
+
+
+def test_a_dry_run_and_an_uninstall_leave_nothing(shop):
+    before = hooks(shop)
+    assert "+#!/bin/sh" in command(shop, "install git", dry_run=True)["changes"][0]["diff"]
+    assert hooks(shop) == before
+
+    command(shop, "install git", capture=True)
+    command(shop, "uninstall git")
+    assert hooks(shop) == before
+
+
+def test_a_hooks_path_serves_every_worktree(shop, make_sandbox, tmp_path):
+    shop.git("config", "core.hooksPath", str(tmp_path / "shared hooks"))
+    shop.git("worktree", "add", str(tmp_path / "side"))
+    command(shop, "install git")
+
+    assert (tmp_path / "shared hooks/pre-commit").exists()
+    assert "No sleeps" in try_commit(make_sandbox(root=tmp_path / "side"), "time.sleep(1)\n").stderr
+
+    stranger = make_sandbox(git=True)
+    stranger.git("config", "core.hooksPath", str(tmp_path / "shared hooks"))
+    assert try_commit(stranger, "time.sleep(1)\n").returncode == 0
+    assert not (stranger.root / ".kundun").exists()
+
+
+def test_a_project_in_a_subfolder_is_guarded(shop, make_sandbox):
+    inner = make_sandbox(root=shop.root / "services/it's here")
+    inner.call("add_memory", type="convention", title="No prints", content="Log.", forbid="print")
+    command(inner, "install git")
+    assert "No prints" in try_commit(inner, "print(1)\n").stderr
+
+
+def test_a_commit_is_captured_once_with_what_it_touched(shop):
+    command(shop, "install git", capture=True)
+    shop.write("pay.py", (shop.root / "pay.py").read_text().replace("bill(1)", "bill(2)"))
+    shop.commit("Bill more")
+    shop.git("commit", "--amend", "--no-verify", "-m", "Bill two")
+
+    (memory,) = shop.call("list_important_memories", tags="commit")["memories"]
+
+    assert (memory["title"], memory["importance"]) == ("Bill two", 10)
+    assert [(one["symbol"], one["relation"]) for one in memory["anchors"]] == [
+        ("charge", "modifies")
+    ]
+
+
+def test_installing_needs_a_repository(sandbox):
+    with pytest.raises(KundunError, match="not in a git repository"):
+        command(sandbox, "install git")
