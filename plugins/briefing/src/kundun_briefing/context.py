@@ -6,6 +6,7 @@ from kundun.api import InvalidArgument, Project, Reply, limits
 from kundun_briefing import related
 from kundun_briefing.budget import Budget, cost
 from kundun_briefing.excerpts import Passage, passages
+from kundun_briefing.neighbours import neighbours_of
 from kundun_briefing.parameters import ContextParameters
 
 # The most that each part may take. Code gets whatever they leave.
@@ -28,7 +29,7 @@ def context_for(project: Project, given: ContextParameters) -> Reply:
     wanted = min(max(2, characters // CHARACTERS_PER_PASSAGE), MOST_PASSAGES)
     found = _search(project, given.task, wanted + SUGGESTIONS)
     memories, tasks = related.knowledge(project, given.task, found[:wanted])
-    neighbours = related.neighbours(project, found[:wanted])
+    neighbours = neighbours_of(project, found[:wanted])
 
     budget = _after_envelope(project, characters)
     memories = budget.take(

@@ -11,7 +11,7 @@ from kundun.api import File, Index, Reply, Span, Symbol, to_json
 from kundun_briefing.budget import cost
 
 LINES_OF_CONTEXT = 2
-HEADER_WORTH = 2  # in matching lines
+HEADER_FACTOR = 1.5  # lines read better under the head of their definition
 FEWEST_LINES = 3
 
 
@@ -37,6 +37,13 @@ class Passage:
         path, name, line, _ = self.span
         return f"{path}::{name}" if name else f"{path}:{line}"
 
+    @property
+    def is_whole_definition(self) -> bool:
+        symbol = self.symbol
+        return bool(
+            symbol and self.first_line <= symbol.start_line <= symbol.end_line <= self.last_line
+        )
+
     def text(self, start: int, end: int) -> str:
         return "\n".join(self.file_lines[start - 1 : end])
 
@@ -60,12 +67,12 @@ class Passage:
         header = self.symbol.start_line if self.symbol else 0
         starts = [header, *(line - LINES_OF_CONTEXT for line in self.matching_lines)]
 
-        def worth(window: tuple[int, int]) -> int:
+        def worth(window: tuple[int, int]) -> float:
             start, end = window
             matches = bisect_right(self.matching_lines, end) - bisect_left(
                 self.matching_lines, start
             )
-            return matches + HEADER_WORTH * (start <= header <= end - LINES_OF_CONTEXT)
+            return matches * (HEADER_FACTOR if start <= header <= end - LINES_OF_CONTEXT else 1)
 
         # A doc comment gives way to the code that it describes.
         lowest = max(header, self.first_line) if header <= self.last_line else self.first_line

@@ -11,9 +11,6 @@ KNOWLEDGE_PLUGINS = ("memory", "tasks")
 MATCHES = 4
 MEMORY_KEYS = ("id", "type", "title", "content", "outcome", "stale", "author")
 CLOSED = ("completed", "archived")
-PASSAGES_WITH_NEIGHBOURS = 2
-NEIGHBOURS_PER_DIRECTION = 4
-REFERENCES_READ = 30
 
 
 def knowledge(
@@ -43,7 +40,3 @@ def shortened(memories: Iterable[Reply], room: int) -> Iterator[Reply]:
         yield (
             memory if cost(memory) <= room else {k: v for k, v in memory.items() if k != "content"}
         )
-
-
-def neighbours(project: Project, code: Sequence[Passage]) -> list[Reply]:
-    return []
