@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Operation, SearchProvider, hookimpl
+from kundun.api import Operation, SearchProvider, Section, hookimpl
 
 
 @hookimpl
@@ -18,3 +18,10 @@ def kundun_operations() -> Iterable[Operation[Any, Any]]:
     from kundun_search.operations import OPERATIONS
 
     return OPERATIONS
+
+
+@hookimpl
+def kundun_sections() -> Iterable[Section[Any]]:
+    from kundun_search.operations import SECTIONS
+
+    return SECTIONS

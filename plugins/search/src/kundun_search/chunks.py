@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from kundun.api import File, Index, Symbol, file_id_of, id_range
+from kundun_search.postings import numbers
 
 
 class Passage(NamedTuple):
@@ -18,11 +19,9 @@ class Passage(NamedTuple):
         return self.start_line + len(self.lines) - 1
 
 
-def chunk_id_at(index: Index, file_id: int, line: int) -> int:
-    """The chunk that holds a line, else the nearest before it, else the file's first."""
-    first, last = id_range(file_id)
-    query = "SELECT max(id) FROM file_chunks WHERE id BETWEEN ? AND ? AND start_line <= ?"
-    return index.db.execute(query, (first, last, line)).get or first
+def chunk_starts(index: Index, file: File) -> list[int]:
+    query = "SELECT json_group_array(start_line) FROM file_chunks WHERE id BETWEEN ? AND ?"
+    return numbers(index.db, query, *id_range(file.id))
 
 
 def passage_of(index: Index, chunk_id: int) -> Passage | None:

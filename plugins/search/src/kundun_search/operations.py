@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import attrs
 
-from kundun.api import Operation, Project, limit_param, limits, offset_param, param
-from kundun_search.results import Found, render
+from kundun.api import Find, Operation, Project, Section, limit_param, limits, offset_param, param
+from kundun_search.results import Found, Result, render
 
 
 @attrs.frozen(kw_only=True)
@@ -56,6 +56,13 @@ def rank_chunks(project: Project, given: RankParameters) -> dict[str, list[Ranke
     return {"chunks": list(ranked_chunks(project, given))}
 
 
+def find(project: Project, request: Find) -> dict[str, list[Result]]:
+    from kundun_search.answers import code_and_docs
+
+    return code_and_docs(project, request)
+
+
+SECTIONS = (Section(Find, find),)
 OPERATIONS = (
     Operation(
         name="search_code",

@@ -11,6 +11,7 @@ import apsw
 from kundun_search.rows import NUMBERS
 
 Positions = list[list[int]]
+NOTHING = '""'
 AMONG = "IN (SELECT value FROM json_each(?))"
 
 _prepared: weakref.WeakSet[apsw.Connection] = weakref.WeakSet()
@@ -26,18 +27,25 @@ class Bounds(NamedTuple):
 
 def any_of(terms: Iterable[str]) -> str:
     """An FTS5 query. A term holds no ASCII punctuation, so quotes make it plain text."""
-    return " OR ".join(f'"{term}"' for term in terms)
+    return " OR ".join(f'"{term}"' for term in terms) or NOTHING
 
 
 def all_of(terms: Iterable[str]) -> str:
-    return " ".join(f'"{term}"' for term in terms)
+    return " ".join(f'"{term}"' for term in terms) or NOTHING
+
+
+def phrase_of(terms: Iterable[str]) -> str:
+    return f'"{" ".join(terms)}"'
+
+
+def numbers(db: apsw.Connection, query: str, *values: int | str) -> list[int]:
+    """One JSON array crosses into Python several times faster than a row for each number."""
+    found: list[int] = json.loads(db.execute(query, values).get)
+    return found
 
 
 def files_with(db: apsw.Connection, table: str, match: str) -> list[int]:
-    # One JSON value crosses into Python several times faster than a row for each file.
-    found = db.execute(f"SELECT json_group_array(rowid) FROM {table}(?)", (match,)).get
-    file_ids: list[int] = json.loads(found)
-    return file_ids
+    return numbers(db, f"SELECT json_group_array(rowid) FROM {table}(?)", match)
 
 
 def positions_in(

@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import apsw
-
-from kundun.api import Hit, Project, SearchProvider, SearchQuery, describe, file_id_of
+from kundun.api import DAMAGE, Hit, Project, SearchProvider, SearchQuery, describe, file_id_of
 from kundun_search.question import parse
 
 
@@ -38,7 +36,7 @@ class Ranked(NamedTuple):
 
 
 def rank(project: Project, query: SearchQuery) -> list[Ranked]:
-    index, roles = project.index, parse(query.text).roles
+    index, question = project.index, parse(query.text)
     shares: dict[int, list[Share]] = {}
     for share in _shares(project, query):
         shares.setdefault(share.hit.id, []).append(share)
@@ -46,8 +44,9 @@ def rank(project: Project, query: SearchQuery) -> list[Ranked]:
     for chunk_id, parts in shares.items():
         file = index.file_by_id(file_id_of(chunk_id))
         if file and (query.file_ids is None or file.id in query.file_ids):
-            score = roles[file.role] * sum(hit.score * scale for _, hit, scale in parts)
-            ranked.append(Ranked(score, chunk_id, file.path, roles[file.role], parts))
+            weight = question.weight_of(file)
+            score = weight * sum(hit.score * scale for _, hit, scale in parts)
+            ranked.append(Ranked(score, chunk_id, file.path, weight, parts))
     ranked.sort(key=lambda one: (-one.score, one.path, one.chunk_id))
     return list(_capped(ranked, query.per_file)) if query.per_file else ranked
 
@@ -56,17 +55,17 @@ def _shares(project: Project, query: SearchQuery) -> Iterator[Share]:
     providers = project.plugins.collect("kundun_search_providers", SearchProvider)
     answered = set()
     for provider in sorted(providers, key=lambda one: one.fallback_for is not None):
-        if provider.corpus == "code" and provider.fallback_for not in answered:
-            if hits := _ask(project, provider, query):
-                answered.add(provider.name)
-                scale = provider.weight / max(hit.score for hit in hits)
-                yield from (Share(provider.name, hit, scale) for hit in hits)
+        is_needed = provider.corpus == "code" and provider.fallback_for not in answered
+        if is_needed and (hits := _ask(project, provider, query)):
+            answered.add(provider.name)
+            scale = provider.weight / max(hit.score for hit in hits)
+            yield from (Share(provider.name, hit, scale) for hit in hits)
 
 
 def _ask(project: Project, provider: SearchProvider, query: SearchQuery) -> list[Hit]:
     try:
         return [hit for hit in provider.search(project, query) if hit.score > 0]
-    except (apsw.CorruptError, apsw.NotADBError):
+    except DAMAGE:
         raise  # the dispatcher builds the index again
     except Exception as error:
         project.note(f"The {provider.name} search is left out of this answer. {describe(error)}")

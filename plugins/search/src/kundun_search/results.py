@@ -23,7 +23,8 @@ class Found(NamedTuple):
 def render(found: Found) -> str:
     blocks = [_block(result) for result in found.results] or ["No match."]
     if found.next_offset:
-        blocks.append(f"{found.total:,} in all. For more: --offset {found.next_offset}")
+        total = f"{found.total:,} in all. " if found.total else ""
+        blocks.append(f"{total}For more: --offset {found.next_offset}")
     return "\n\n".join(blocks)
 
 

@@ -47,11 +47,16 @@ def derive(file: AnalysedFile) -> Rows:
         texts.append(terms_of("\n".join([holder, *file.lines[start - 1 : end]])))
     names = [terms_of(symbol.name) for symbol in file.symbols]
     starts = [chunk.start_line for chunk in file.chunks]
-    name_chunks = (max(0, bisect_right(starts, one.start_line) - 1) for one in file.symbols)
+    name_chunks = (chunk_at(starts, one.start_line) for one in file.symbols)
     return Rows(
         (b"".join(texts), b"".join(names), terms_of(file.path)),
         (_ends(texts), _ends(names), array(NUMBERS, name_chunks).tobytes()),
     )
+
+
+def chunk_at(starts: Sequence[int], line: int) -> int:
+    """The position of the chunk that holds a line, given the lines at which chunks start."""
+    return max(0, bisect_right(starts, line) - 1)
 
 
 def _ends(pieces: Iterable[bytes]) -> bytes:
@@ -75,4 +80,4 @@ def delete(db: apsw.Connection, file_ids: Sequence[int]) -> None:
         db.executemany(f"DELETE FROM {table} WHERE rowid = ?", [(one,) for one in file_ids])
 
 
-ROWS = IndexRows(version=1, schema=SCHEMA, derive=derive, insert=insert, delete=delete)
+ROWS = IndexRows(version=2, schema=SCHEMA, derive=derive, insert=insert, delete=delete)

@@ -1,7 +1,5 @@
 """Show why a chunk was found, in few characters."""
 
-from heapq import nlargest
-
 from kundun_search.chunks import Passage
 from kundun_search.question import Question
 from kundun_search.terms import term_list, terms_of
@@ -11,23 +9,28 @@ LINE_CHARACTERS = 160
 LEAD_CHARACTERS = 50
 
 
-def matching_lines(passage: Passage, question: Question) -> dict[int, set[str]]:
+def matching_lines(passage: Passage, question: Question) -> dict[int, set[bytes]]:
     """The numbers of the lines that hold some of the question, with the pieces that each holds."""
-    wanted = {term.encode() for term in question.terms}
-    found = {}
-    for number, line in enumerate(passage.lines, passage.start_line):
-        held = {term.decode() for term in wanted.intersection(terms_of(line).split())}
-        held.update(literal for literal in question.literals if literal in line.lower())
-        if held:
-            found[number] = held
-    return found
+    wanted = {term.encode() for term in (*question.terms, *question.variants)}
+    lines = list(enumerate(passage.lines, passage.start_line))
+    found = {n: held for n, line in lines if (held := wanted.intersection(terms_of(line).split()))}
+    # With no term in sight, the question was found as text: inside a word, or as punctuation.
+    for literal in map(str.lower, question.literals if found else [question.text]):
+        for number in (n for n, line in lines if literal and literal in line.lower()):
+            found.setdefault(number, set()).add(literal.encode(errors="replace"))
+    for number in question.frame_lines(passage.file):
+        if passage.start_line <= number <= passage.end_line:
+            found.setdefault(number, set())
+    return dict(sorted(found.items()))
 
 
 def snippet(passage: Passage, question: Question) -> str:
     """The few lines that together show the most of the question, each after its number."""
     found = matching_lines(passage, question)
-    shown: dict[int, set[str]] = {}
-    seen: set[str] = set()
+    shown: dict[int, set[bytes]] = {}
+    seen: set[bytes] = set()
+    for number in question.frame_lines(passage.file) & found.keys():
+        shown[number] = found.pop(number)
     while found and len(shown) < SNIPPET_LINES:
         best = max(found, key=lambda number: (len(found[number] - seen), len(found[number])))
         shown[best] = found.pop(best)
@@ -40,11 +43,11 @@ def snippet(passage: Passage, question: Question) -> str:
     return "\n".join(numbered(n, line, _column(line, shown[n])) for n, line in lines)
 
 
-def _column(line: str, pieces: set[str]) -> int:
+def _column(line: str, pieces: set[bytes]) -> int:
     """Where in a long line the longest piece stands."""
     if len(line) <= LINE_CHARACTERS or not pieces:
         return 0
-    (piece,) = nlargest(1, sorted(pieces), key=len)
+    piece = max(sorted(pieces), key=len).decode()
     if (column := line.lower().find(piece)) >= 0:
         return column
     # A stem or a word without its accents is not in the text as such.

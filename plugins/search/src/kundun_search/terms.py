@@ -12,12 +12,10 @@ LONGEST_TERM = 64
 WORD_BYTES = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts that join words or their particles.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af"
-STOP_WORDS = frozenset(
-    """an and are as at be been but by can could did do does for from had has have how if in into
-    is it its me my of on or our self should so than that the their them then there these they
-    this those to us was we were what when where which who why will with would you your
-    """.split()
-)
+STOP_WORDS = {
+    *("an", "and", "are", "as", "at", "be", "by", "for", "if", "in", "is", "it", "of", "on"),
+    *("or", "self", "that", "the", "this", "to"),
+}
 
 find_parts = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
 

@@ -3,15 +3,19 @@
 import json
 import re
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Set
-from itertools import islice
+from itertools import groupby, islice
 from math import prod
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from kundun.api import File, Hit, Index, InvalidArgument, Project, SearchQuery
-from kundun_search.chunks import chunk_id_at
+from kundun.api import File, Hit, Index, InvalidArgument, Project, SearchQuery, id_range
+from kundun_search.chunks import chunk_starts
+from kundun_search.intent import ROLE_WEIGHTS
 from kundun_search.postings import AMONG, all_of, files_with
-from kundun_search.question import MOST_TERMS, ROLE_WEIGHTS
+from kundun_search.question import MOST_TERMS
+from kundun_search.rows import chunk_at
 from kundun_search.terms import term_list, words_in
 
 SECONDS = 5.0
@@ -127,8 +131,7 @@ def _matches_in(file: File, text: str, find: Finder, deadline: float) -> Iterato
 def search(project: Project, query: SearchQuery) -> Iterator[Hit]:
     """Chunks that hold the question in any letter case, even inside a longer word."""
     found = matches(project, any_case(query.text.strip()), query.file_ids)
-    counts: dict[int, int] = {}
-    for match in islice(found, max(FALLBACK_MATCHES, query.limit)):
-        chunk_id = chunk_id_at(project.index, match.file.id, match.line)
-        counts[chunk_id] = counts.get(chunk_id, 0) + 1
-    return (Hit(chunk_id, count / (count + 1)) for chunk_id, count in counts.items())
+    for file, in_file in groupby(islice(found, max(FALLBACK_MATCHES, query.limit)), itemgetter(0)):
+        starts = chunk_starts(project.index, file)
+        for chunk, count in Counter(chunk_at(starts, match.line) for match in in_file).items():
+            yield Hit(id_range(file.id)[0] + chunk, count / (count + 1))

@@ -29,7 +29,7 @@ def memory_key(text: str) -> int:
 
 def live_memories(project: Project) -> dict[int, str]:
     """Texts by key, spelt as a memory search gives them."""
-    if not project.offers(LIST_MEMORIES):
+    if not project.offers(LIST_MEMORIES) or not project.call("memory_stats")["total"]:
         return {}
     listed = project.call(LIST_MEMORIES, limit=limits.RESULTS)["memories"]
     texts = (f"{memory['title']}\n{memory['content']}" for memory in listed)

@@ -1,0 +1,122 @@
+"""Lines that a question points at: a definition by name, a literal, a frame of a stack trace."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from math import log
+from operator import eq
+from typing import Any, NamedTuple
+
+from kundun.api import File, Index, file_id_of
+from kundun_search.postings import all_of, files_with, phrase_of
+from kundun_search.question import Name, Question
+from kundun_search.shortlist import Shortlist
+from kundun_search.terms import term_list
+from kundun_search.traces import Frame
+from kundun_search.weights import WEIGHTS
+
+MOST_DEFINITIONS = 200
+LITERAL_FILES = 12
+LONE_LITERAL_FILES = 2_000
+LITERAL_LINES = 20  # in one file
+INNERMOST_FRAME = 4.0
+OUTER_FRAME = 0.7  # for each step outwards
+LESSER_KINDS = {"variable", "field", "property", "heading", "section", "key", "namespace", "module"}
+
+
+class Pointer(NamedTuple):
+    file_id: int
+    line: int
+    signal: str
+    value: float
+
+
+def pointers(index: Index, question: Question, shortlist: Shortlist) -> Iterator[Pointer]:
+    weights = shortlist.weights
+
+    def share(text: str) -> float:
+        """How much of the question this piece is. All of it, where it has no terms: `g`."""
+        return min(1, sum(weights.get(term, 0) for term in set(term_list(text)))) if weights else 1
+
+    for name in question.names:
+        if value := share(f"{name.holder} {name.name}"):
+            yield from _definitions(index, name, value)
+    for literal in question.literals:
+        if value := share(literal):
+            yield from _literals(index, literal, value, shortlist)
+    yield from _frames(index, question.frames)
+
+
+def _definitions(index: Index, wanted: Name, share: float) -> Iterator[Pointer]:
+    rows: Any = index.db.execute(
+        """
+        SELECT id, name, kind, start_line, end_line, parent_symbol FROM symbols WHERE name = ?
+         ORDER BY parent_symbol = ? DESC, end_line - start_line DESC LIMIT ?
+        """,
+        (*wanted, MOST_DEFINITIONS),
+    )
+    for symbol_id, name, kind, start, end, parent in rows:
+        value = WEIGHTS["definition"] * share * (1 + log(1 + end - start) / 10)
+        if name != wanted.name:  # in another letter case
+            value /= 2
+        if kind in LESSER_KINDS:
+            value /= 2
+        if wanted.holder and parent.rpartition(".")[2].lower() == wanted.holder.lower():
+            value *= 2
+        yield Pointer(file_id_of(symbol_id), start, "definition", value)
+
+
+def _literals(index: Index, literal: str, share: float, shortlist: Shortlist) -> Iterator[Pointer]:
+    """Only the most promising files with the literal's terms in a row are read."""
+    holders = files_with(index.db, "search_text", phrase_of(term_list(literal)))
+    most = LONE_LITERAL_FILES if share > 0.9 else LITERAL_FILES
+    found = 0
+    for file in filter(None, map(index.file_by_id, shortlist.best(most, holders))):
+        lines = list(_lines_with(index.text(file).lower(), literal.lower()))
+        yield from (Pointer(file.id, line, "literal", WEIGHTS["literal"] * share) for line in lines)
+        if (found := found + bool(lines)) == LITERAL_FILES:
+            return
+
+
+def _lines_with(text: str, literal: str) -> Iterator[int]:
+    line = 1
+    for before in text.split(literal, LITERAL_LINES)[:-1]:
+        line += before.count("\n")
+        yield line
+
+
+def _frames(index: Index, trace: list[Frame]) -> Iterator[Pointer]:
+    value = INNERMOST_FRAME
+    for frame in trace:
+        files = [file for file in _files_at(index, frame.path) if frame.line <= file.line_count]
+        yield from (Pointer(file.id, frame.line, "stackFrame", value) for file in files)
+        value *= OUTER_FRAME if files else 1
+
+
+def _files_at(index: Index, path: str) -> list[File]:
+    """A trace comes from another machine, so the files that share the longest end of the path.
+
+    A bare name in common is not enough where both paths go on: that is some library's file.
+    """
+    theirs = path.split("/")[::-1]
+    best: dict[int, list[File]] = {}
+    for file in _files_with_path_terms(index, theirs[0]):
+        ours = file.path.split("/")[::-1]
+        shared = sum(takewhile(bool, map(eq, ours, theirs)))
+        if shared >= min(2, len(ours), len(theirs)):
+            best.setdefault(shared, []).append(file)
+    return best[max(best)] if best else []
+
+
+def named_files(index: Index, question: Question) -> set[int]:
+    return {
+        file.id
+        for name in question.file_names
+        for file in _files_with_path_terms(index, name)
+        if question.names_file(file)
+    }
+
+
+def _files_with_path_terms(index: Index, name: str) -> Iterator[File]:
+    """In lower case a name keeps its term as a whole, which every spelling of it has."""
+    holders = files_with(index.db, "search_paths", all_of(term_list(name.lower())))
+    return filter(None, map(index.file_by_id, holders))

@@ -1,0 +1,40 @@
+"""English as programmers ask it, and as they shorten it in code."""
+
+from functools import cache
+
+from kundun_search.terms import term_list
+
+FILLER_WORDS = {
+    *("about", "also", "been", "being", "but", "can", "could", "did", "do", "does", "from"),
+    *("had", "has", "have", "how", "into", "its", "me", "my", "our", "please", "should", "so"),
+    *("than", "their", "them", "then", "there", "these", "they", "those", "us", "via", "was"),
+    *("we", "were", "what", "when", "which", "who", "why", "will", "with", "would", "you", "your"),
+}
+SHORT_FORMS = """
+    address addr, application app, argument arg, asynchronous async, attribute attr,
+    authentication auth, authorization auth, boolean bool, buffer buf, calculate calc,
+    certificate cert, character char, command cmd, configuration config conf cfg, connection conn,
+    context ctx, database db, delete del, destination dest dst, dictionary dict, directory dir,
+    document doc, element elem, environment env, error err, exception exc, execute exec,
+    expression expr, extension ext, function func fn, image img, implementation impl, index idx,
+    information info, initialize init, integer int, language lang, length len, library lib,
+    maximum max, message msg, minimum min, number num, object obj, option opt, package pkg,
+    parameter param, password passwd pwd, position pos, previous prev, reference ref,
+    repository repo, request req, response resp res, source src, specification spec,
+    statement stmt, statistics stats, string str, synchronize sync, temporary temp tmp,
+    transaction tx txn, utility util, value val, variable var
+"""
+
+
+def related_terms(term: str) -> list[str]:
+    """The short forms of a word, or the word behind a short form."""
+    return _families().get(term, [])
+
+
+@cache
+def _families() -> dict[str, list[str]]:
+    related: dict[str, list[str]] = {}
+    for family in map(term_list, SHORT_FORMS.split(",")):
+        for term in family:
+            related.setdefault(term, []).extend(other for other in family if other != term)
+    return related
