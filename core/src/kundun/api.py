@@ -20,7 +20,7 @@ from kundun.index.roles import Role
 from kundun.index.schema import ORDINAL_BITS, file_id_of, id_range, ordinal_of
 from kundun.languages import Extractor, Language, Parser, Resolver
 from kundun.masking import MASK, mask_secrets
-from kundun.operations import Command, Operation, Prompt, Resource, ToolSet
+from kundun.operations import Command, Operation, Prompt, Resource, ToolSet, deferred
 from kundun.paging import limit_param, offset_param, page
 from kundun.parameters import NoParameters, Parameter, json_schema, param, parameters_of
 from kundun.paths import NoProject, own_command, user_folder
@@ -122,6 +122,7 @@ __all__ = [
     "config_keys",
     "count_of",
     "decode",
+    "deferred",
     "describe",
     "did_you_mean",
     "explain",

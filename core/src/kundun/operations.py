@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 import attrs
@@ -89,3 +90,16 @@ class Prompt:
     name: str
     description: str
     text: str
+
+
+def deferred(name: str) -> Callable[..., Any]:
+    """The function `package.module:function`, imported when it is first called.
+
+    Finding one command imports the declarations of many. With this as `run`, that stays cheap.
+    """
+
+    def call(*arguments: object) -> Any:
+        module, _, function = name.partition(":")
+        return getattr(import_module(module), function)(*arguments)
+
+    return call
