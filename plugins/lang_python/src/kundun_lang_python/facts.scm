@@ -45,20 +45,18 @@
 (for_in_clause left: (pattern_list (identifier) @local))
 
 (assignment
-  left: (attribute object: (identifier) @_object attribute: (identifier) @attribute)
+  left: (attribute object: (identifier) @receiver attribute: (identifier) @attribute)
   type: (_)? @type right: (_)? @value
-  (#eq? @_object "self"))
+  (#eq? @receiver "self"))
 
 (return_statement (_) @return)
 (yield (_) @return)
 
 ; References
 
-(call function: (identifier) @call)
-(call function: (attribute object: (_) @receiver attribute: (identifier) @call))
 (decorator (identifier) @call)
 (decorator (attribute object: (_) @receiver attribute: (identifier) @call))
 
-(attribute object: (_) @receiver attribute: (identifier) @use)
-(primary_expression/identifier) @use
+(attribute object: (_) @receiver attribute: (identifier) @reference)
+(primary_expression/identifier) @reference
 (generic_type (identifier) @use)

@@ -24,7 +24,7 @@ from kundun_treesitter import (
 
 PROPERTY = re.compile(r"@[\w.]*(?:property|\.setter|\.getter|\.deleter)\s*$", re.IGNORECASE)
 LITERALS = (
-    *("string", "concatenated_string", "integer", "float", "true", "false", "none"),
+    *("string", "concatenated_string", "integer", "float", "true", "false"),
     *("list", "tuple", "set", "dictionary", "comparison_operator", "not_operator"),
     *("list_comprehension", "set_comprehension", "dictionary_comprehension"),
 )

@@ -25,12 +25,13 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
 `@scope`      an anonymous function or a block, whose locals end with it.
 `@local`      the name of a parameter or variable, with its `@type`, its `@value`, or the collection
               that it is an `@item` of. It holds from the end of these, or from the start of `@from`.
-`@attribute`  the name of a member that a method gives its own object, with `@type` or `@value`.
+`@attribute`  a member that a method gives its object, with `@type` or `@value`.
 `@export`     a name under which the file offers `@value`. With `(#set! name "default")`, any node.
 `@return`     a returned value, which types a function that declares no type.
 `@import`     a node that `Grammar.imports` reads.
 `@call`, `@use`  a name, with the `@receiver` that it is looked up on. A qualified name is split,
               and type arguments are dropped. Names of locals are left out.
+`@reference`  a call if `(` follows it, else a use. One pattern for both is quicker than two.
 `@ignore`     a name that later patterns must leave alone.
 `@comment`, `@decorator`  what may stand above a definition and belong to it.
 
@@ -50,6 +51,7 @@ from kundun_treesitter.expressions import (
     UNKNOWN,
     either,
     follow,
+    name_parts,
 )
 from kundun_treesitter.grammar import ByPath, Grammar, query_beside
 from kundun_treesitter.parsing import ParseTimeout, text_of
@@ -77,6 +79,7 @@ __all__ = [
     "Types",
     "either",
     "follow",
+    "name_parts",
     "query_beside",
     "text_of",
 ]

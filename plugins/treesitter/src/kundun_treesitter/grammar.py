@@ -7,12 +7,13 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 import attrs
-from tree_sitter import Language, Node, Tree
+from tree_sitter import Language, Node, Parser, Tree
 
 from kundun.api import Facts, Import, Symbol
 from kundun_treesitter.extraction import Extraction
 from kundun_treesitter.matching import Patterns
 from kundun_treesitter.parsing import parse, tokens_between
+from kundun_treesitter.recovery import with_brackets_closed
 from kundun_treesitter.shapes import Shapes
 from kundun_treesitter.types import Types
 
@@ -42,9 +43,9 @@ class Grammar:
 
     language: Language
     query: str
-    shapes: Shapes = {}
+    shapes: Shapes = attrs.Factory(dict)
     keywords: Mapping[str, str] = {}
-    types: Types = Types()
+    types: Types = attrs.Factory(Types)
     locals_are_callable: bool = True
     imports: Callable[[Node], Iterable[Import]] = lambda node: ()
     prepare: Callable[[str, bytes], bytes] = lambda path, source: source
@@ -64,7 +65,13 @@ class Grammar:
         original = text.encode()
         source = self.prepare(path, original)
         tree = parse(self.language, source)
-        return self.finish(Extraction(self, source).run(tree, original), tree)
+        facts = Extraction(self, tree, source, original).run()
+        if repaired := with_brackets_closed(source, tree):
+            other_tree = parse(self.language, repaired)
+            other = Extraction(self, other_tree, repaired, original).run()
+            if not other_tree.root_node.has_error or len(other.symbols) >= len(facts.symbols):
+                facts, tree = other, other_tree
+        return self.finish(facts, tree)
 
     def tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
         source = text.encode()
@@ -74,7 +81,9 @@ class Grammar:
 
 @lru_cache(maxsize=CACHED_TREES)
 def _cached_tree(grammar: Grammar, path: str, text: str) -> Tree:
-    return parse(grammar.language, grammar.prepare(path, text.encode()))
+    source = grammar.prepare(path, text.encode())
+    # A tree that was parsed from bytes has quicker `Node.text`. This reuses the first one's nodes.
+    return Parser(grammar.language).parse(source, parse(grammar.language, source))
 
 
 @attrs.frozen

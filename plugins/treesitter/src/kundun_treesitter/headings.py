@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 SIGNATURE_CHARACTERS = 240
@@ -22,7 +23,7 @@ class Note(NamedTuple):
     is_decorator: bool
 
 
-class Heading(NamedTuple):
+class Heading(Struct, gc=False):
     """first: where its notes begin. start: where its code does. own: where its signature does."""
 
     first: int
@@ -77,11 +78,18 @@ class Headings:
 
     def signature(self, start: int, end: int, *, has_body: bool) -> str:
         """On one line. What has no body, such as a constant, shows only its first."""
-        text = _text(self._source, start, min(end, start + 4 * SIGNATURE_CHARACTERS)).strip()
+        text = self._without_comments(start, min(end, start + 4 * SIGNATURE_CHARACTERS)).strip()
         if "\n" in text:
             text = PADDING.sub("", " ".join(text.split())) if has_body else text.partition("\n")[0]
         text = text.rstrip(" :;{")
         return text if len(text) <= SIGNATURE_CHARACTERS else text[: SIGNATURE_CHARACTERS - 1] + "…"
+
+    def _without_comments(self, start: int, end: int) -> str:
+        kept = b""
+        for number in range(bisect_left(self._starts, start), bisect_left(self._starts, end)):
+            if not (note := self._notes[number]).is_decorator:
+                kept, start = kept + self._source[start : note.start], max(start, note.end)
+        return (kept + self._source[start:end]).decode(errors="ignore")
 
     def doc_string(self, node: Node) -> str:
         end = min(node.end_byte, node.start_byte + 2 * DOC_CHARACTERS)

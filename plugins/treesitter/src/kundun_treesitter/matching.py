@@ -1,58 +1,70 @@
-"""Run a pack's query, and settle which pattern speaks for each name."""
+"""Run a pack's query, settle which pattern speaks for each name, and put the matches in order."""
 
+from operator import itemgetter
 from time import monotonic
-from typing import NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from tree_sitter import Language, Node, Query, QueryCursor, Tree
 
+from kundun_treesitter.headings import Note
 from kundun_treesitter.parsing import SECONDS, ParseTimeout
 
 Captures = dict[str, list[Node]]
 
-NAMING_ROLES = ("local", "attribute", "call", "use", "ignore")
-OTHER_ROLES = (
-    *("export", "base", "container", "namespace", "scope", "return", "import"),
-    *("comment", "decorator"),
-)
-PARTS = ("type", "value", "alias", "item", "body", "doc", "parent", "extends")
+REFERRING_ROLES = ("call", "use", "reference")
+NAMING_ROLES = ("local", "attribute", *REFERRING_ROLES, "ignore")
+NOTE_ROLES = ("comment", "decorator")
+OTHER_ROLES = ("export", "base", "container", "namespace", "scope", "return", "import", *NOTE_ROLES)
+PARTS = ("type", "value", "alias", "item", "body", "doc", "parent", "extends", "receiver")
+VARIABLE_KINDS = frozenset(("variable", "constant"))
 
 
-class Pattern(NamedTuple):
+class Pattern(Struct, frozen=True, gc=False):
     """capture: holds the pattern's node. key: holds the name that patterns compete for."""
 
     order: int
     role: str
-    kind: str
     capture: str
-    key: str | None
-    fixed_name: str
+    key: str = ""
+    kind: str = ""
+    fixed_name: str = ""
+    refers: bool = False
 
 
-Match = tuple[Pattern, Captures]
+Step = tuple[Any, Pattern, Captures]
+"""A match, after the byte at which it takes effect."""
+
+ASSIGNMENT = Pattern(-1, "assignment", "name", "name")
+ATTRIBUTE_USE = Pattern(-1, "use", "attribute", "attribute", refers=True)
 
 
 class Patterns:
     def __init__(self, language: Language, source: str) -> None:
         self._query = Query(language, source)
-        self._known: dict[int, Pattern] = {}
+        self._known: list[Pattern | None] = [None] * self._query.pattern_count
 
-    def matches(self, tree: Tree) -> tuple[dict[int, Match], list[Match]]:
-        """The matches that claim a name, by its first byte, and the others."""
-        named: dict[int, Match] = {}
-        others: list[Match] = []
+    def steps(self, tree: Tree) -> tuple[list[Step], list[Note]]:
+        """The steps in source order, where of two that tie the first is the outer, and the notes."""
+        named: dict[int, Step] = {}
+        opening: list[tuple[Node, Pattern, Captures]] = []
+        notes: list[Note] = []
         known = self._known
         for number, captures in self._run(tree):
-            pattern = known.get(number) or self._learn(number, captures)
-            if pattern.key is None:
-                others.append((pattern, captures))
-                continue
-            start = captures[pattern.key][0].start_byte
-            rival = named.get(start)
-            if rival is None:
-                named[start] = pattern, captures
-            elif pattern.role != "use" or number < rival[0].order:
-                named[start] = _merged(rival, (pattern, captures))
-        return named, others
+            pattern = known[number] or self._learn(number, captures)
+            if key := pattern.key:
+                start = captures[key][0].start_byte
+                if start not in named:
+                    named[start] = start, pattern, captures
+                else:
+                    named[start] = _merged(named[start], (start, pattern, captures))
+            elif pattern.role in NOTE_ROLES:
+                nodes = captures[pattern.role]
+                is_decorator = pattern.role == "decorator"
+                notes.append(Note(nodes[0].start_byte, nodes[-1].end_byte, is_decorator))
+            elif pattern.capture:
+                opening.append((captures[pattern.capture][0], pattern, captures))
+        return _in_order(named, opening), notes
 
     def _run(self, tree: Tree) -> list[tuple[int, Captures]]:
         deadline = monotonic() + SECONDS
@@ -66,22 +78,54 @@ class Patterns:
     def _learn(self, number: int, captures: Captures) -> Pattern:
         fixed = self._query.pattern_settings(number).get("name") or ""
         if capture := next((one for one in captures if one.startswith("definition.")), None):
-            kind = capture.partition(".")[2]
-            pattern = Pattern(
-                number, "definition", kind, capture, capture if fixed else "name", fixed
-            )
+            key, kind = capture if fixed else "name", capture.partition(".")[2]
+            pattern = Pattern(number, "definition", capture, key, kind, fixed)
         elif role := next((one for one in NAMING_ROLES + OTHER_ROLES if one in captures), None):
-            pattern = Pattern(number, role, "", role, role if role in NAMING_ROLES else None, fixed)
+            key = role if role in NAMING_ROLES else ""
+            pattern = Pattern(number, role, role, key, "", fixed, role in REFERRING_ROLES)
         else:  # its one capture is optional, and absent here
-            return Pattern(number, "ignore", "", "", None, "")
+            return Pattern(number, "ignore", "")
         self._known[number] = pattern
         return pattern
 
 
-def _merged(one: Match, other: Match) -> Match:
-    (pattern, captures), (later, more) = (one, other) if one[0] <= other[0] else (other, one)
-    if pattern.role == later.role or later.role not in ("call", "use"):
-        for part in (*PARTS, "receiver"):
-            if part in more:
-                captures.setdefault(part, more[part])
-    return pattern, captures
+def _merged(one: Step, other: Step) -> Step:
+    first, later = (one, other) if one[1].order <= other[1].order else (other, one)
+    captures, more = first[2], later[2]
+    if not later[1].refers or later[1].role == first[1].role:
+        for part in PARTS:
+            if part in more and part not in captures:
+                captures[part] = more[part]
+    elif first[1].role == "attribute" and "receiver" in more:  # assigning is a use as well
+        captures["receiver"] = more["receiver"]
+    return first
+
+
+def _in_order(named: dict[int, Step], opening: list[tuple[Node, Pattern, Captures]]) -> list[Step]:
+    steps: list[Step] = []
+    for step in named.values():
+        if step[1].refers:
+            steps.append(step)
+            continue
+        start, pattern, captures = step
+        if pattern.role == "definition":
+            opening.append((captures[pattern.capture][0], pattern, captures))
+            if pattern.kind in VARIABLE_KINDS and not pattern.fixed_name:
+                steps.append((_bound_at(start, captures), ASSIGNMENT, captures))
+        elif pattern.role != "ignore":
+            steps.append((_bound_at(start, captures), pattern, captures))
+            if pattern.role == "attribute" and "receiver" in captures:
+                steps.append((start, ATTRIBUTE_USE, captures))
+    opening.sort(key=lambda one: -one[0].end_byte)
+    steps[:0] = [(node.start_byte, pattern, captures) for node, pattern, captures in opening]
+    steps.sort(key=itemgetter(0))
+    return steps
+
+
+def _bound_at(name_start: int, captures: Captures) -> float:
+    """Just before a value ends: after the names in it, and within the scope that ends with it."""
+    if "from" in captures:
+        return captures["from"][0].start_byte
+    value = captures.get("value") or captures.get("item")
+    end = value[0].end_byte if value else 0
+    return end - 0.5 if end > name_start else name_start

@@ -6,7 +6,7 @@ from time import monotonic
 from tree_sitter import Language, Node, Parser, Tree
 
 SECONDS = 10.0
-READ_BYTES = 16_384
+READ_BYTES = 4_096
 CLOSING = frozenset(")]}")
 
 
@@ -16,17 +16,15 @@ class ParseTimeout(TimeoutError):
 
 
 def parse(language: Language, source: bytes) -> Tree:
+    """Through a reader, because a parse of bytes heeds no deadline."""
     parser, deadline = Parser(language), monotonic() + SECONDS
     try:
-        tree = parser.parse(
+        return parser.parse(
             lambda at, _: source[at : at + READ_BYTES],
             progress_callback=lambda at, failed: monotonic() > deadline,
         )
     except ValueError:
         raise ParseTimeout from None
-    # Only a parse through a reader heeds a deadline, and only one of bytes has quick `Node.text`.
-    # This second one reuses the nodes of the first.
-    return parser.parse(source, tree)
 
 
 def text_of(node: Node | None) -> str:

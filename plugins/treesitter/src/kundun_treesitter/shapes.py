@@ -46,21 +46,33 @@ LITERAL = Shape(step="literal")
 Shapes = Mapping[str, Shape | Callable[["Reader", Node], str]]
 
 
+class _Decoded:
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+
+    def __getitem__(self, span: slice) -> str:
+        return self._source[span].decode(errors="replace")
+
+
 class Reader:
-    """Reads one file's nodes, given the locals in force. A node with no shape is `UNKNOWN`."""
+    """Reads one file's nodes. A node with no shape is `UNKNOWN`.
+
+    by_bytes: the source as text, to be sliced at byte offsets.
+    locals:   expressions for the keywords, and for the variables in force.
+    """
 
     def __init__(
         self, source: bytes, shapes: Shapes, keywords: Mapping[str, str], types: Types
     ) -> None:
         self.source = source
+        self.by_bytes = source.decode() if source.isascii() else _Decoded(source)
         self.types = types
-        self.locals: dict[str, str] = {}
+        self.locals = dict(keywords)
         self._shapes = shapes
-        self._keywords = keywords
         self._depth = 0
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.by_bytes[node.start_byte : node.end_byte]
 
     def type(self, node: Node) -> str:
         """An expression for a value of the type that a node spells, which may be a local."""
@@ -75,14 +87,13 @@ class Reader:
         if node is None or (shape := self._shapes.get(node.type)) is None:
             return UNKNOWN
         if shape is NAME:
-            text = self.source[node.start_byte : node.end_byte].decode(errors="replace")
-            known = self._keywords.get(text) or self.locals.get(text)
+            text = self.by_bytes[node.start_byte : node.end_byte]
+            known = self.locals.get(text)
             return known or (text if text.isidentifier() else self.path(name_parts(text)))
         if shape is LITERAL:
             return BUILTIN
         if shape is VARIABLE:
-            text = self.text(node)
-            return self._keywords.get(text) or self.locals.get(text, UNKNOWN)
+            return self.locals.get(self.text(node), UNKNOWN)
         if self._depth >= MAX_DEPTH:
             return UNKNOWN
         self._depth += 1
@@ -92,7 +103,7 @@ class Reader:
 
     def path(self, parts: list[str]) -> str:
         """An expression for a qualified name."""
-        head = self._keywords.get(parts[0]) or self.locals.get(parts[0]) or parts[0]
+        head = self.locals.get(parts[0]) or parts[0]
         return follow(head, ".".join(parts[1:])) if len(parts) > 1 else head
 
     def _shaped(self, node: Node, shape: Shape) -> str:
@@ -103,9 +114,12 @@ class Reader:
         if name is None or (child := _child(node, name)) is None:
             found = self.value(source)
         else:
-            text = self.text(child)
-            parts = [text] if text.isidentifier() else name_parts(text)
-            found = follow(self.value(source), parts[-1]) if source else self.path(parts)
+            text = self.by_bytes[child.start_byte : child.end_byte]
+            if source is None:
+                found = self.path(name_parts(text))
+            else:
+                member = text if text.isidentifier() else name_parts(text)[-1]
+                found = follow(self.value(source), member)
         if other is not None:
             found = either(found, self.value(_child(node, other)))
         return follow(found, step) if step else found
