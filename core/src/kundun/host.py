@@ -47,6 +47,8 @@ class Host:
     def declarations(self, first: str = "") -> Iterator[Operation[Any, Any] | Command[Any, Any]]:
         """Operations and commands, importing each plugin's only when it is reached."""
         for _, declared in self.plugins.each("kundun_operations", object, first):
+            if isinstance(declared, Operation):
+                self._operations.setdefault(declared.name, declared)
             if isinstance(declared, Operation | Command):
                 yield declared
 
@@ -59,12 +61,9 @@ class Host:
         return list(found.values())
 
     def find_operation(self, name: str) -> Operation[Any, Any] | None:
-        if name not in self._operations:
-            for declared in self.declarations():
-                if isinstance(declared, Operation):
-                    self._operations.setdefault(declared.name, declared)
-                    if declared.name == name:
-                        break
+        unseen = self.declarations(first=name)
+        while name not in self._operations and next(unseen, None):
+            pass
         return self._operations.get(name)
 
     def operation(self, name: str, *, local: bool = True) -> Operation[Any, Any]:

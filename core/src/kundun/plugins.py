@@ -15,6 +15,7 @@ from kundun.errors import describe, did_you_mean
 
 T = TypeVar("T")
 CORE = "core"
+NAME_STEM = 4  # enough letters to see `tasks` in `create_task`
 NOT_DECLARATIONS = {"kundun_event", "kundun_hookspecs"}
 
 
@@ -86,11 +87,11 @@ class Plugins:
     ) -> Iterator[tuple[str, T]]:
         """Yield a hook's declarations with their plugin, asking plugins only as far as needed.
 
-        Plugins whose name starts like `first` go ahead of the rest, which saves their imports.
+        A plugin whose name shows in `first` goes ahead of the rest, which saves their imports.
         """
         implementations = sorted(
             (one for one in self._implementations(hook) if not only or one.plugin_name in only),
-            key=lambda one: not (first and one.plugin_name.startswith(first)),
+            key=lambda one: one.plugin_name[:NAME_STEM] not in first,
         )
         for implementation in implementations:
             for declaration in self._declarations(hook, implementation):

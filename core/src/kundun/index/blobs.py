@@ -1,5 +1,6 @@
 """The stored form of a file's text and facts."""
 
+import threading
 from functools import cache
 from typing import Any
 
@@ -9,11 +10,20 @@ import zstandard
 from kundun.facts import Facts, Symbol
 from kundun.store.faults import DamagedBlob
 
-LEVEL = 1
+
+class _Codecs(threading.local):
+    """Making one costs more than a small file does, and none may be shared between threads."""
+
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(level=1)
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_CODECS = _Codecs()
 
 
 def pack_text(text: str) -> bytes:
-    return zstandard.compress(text.encode(), LEVEL)
+    return _CODECS.compressor.compress(text.encode())
 
 
 def unpack_text(blob: bytes) -> str:
@@ -37,12 +47,12 @@ def unpack_facts(blob: bytes, symbols: list[Symbol]) -> Facts:
 
 
 def _pack(value: object) -> bytes:
-    return zstandard.compress(msgspec.msgpack.encode(value), LEVEL)
+    return _CODECS.compressor.compress(msgspec.msgpack.encode(value))
 
 
 def _decompress(blob: bytes) -> bytes:
     try:
-        return zstandard.decompress(blob)
+        return _CODECS.decompressor.decompress(blob)
     except zstandard.ZstdError as error:
         raise DamagedBlob(str(error)) from None
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +25,7 @@ OWN_IGNORE = ".kundunignore"
 ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 # An entry of one of these names changes what its whole folder contributes.
 FOLDER_MARKERS = {".git", GIT_IGNORE, OWN_IGNORE, *ENVIRONMENT_MARKERS}
+PLAIN_FOLDER = os.stat_result((stat.S_IFDIR, *[0] * 9))
 JUNCTION_TAG = 0xA0000003  # Windows reports a junction as a folder
 
 
@@ -60,7 +63,7 @@ class Walker:
         self._prefix = os.path.join(root, "")
         self._max_bytes = settings.max_file_size_kb * 1024
         self._salt = settings.scan_binary_files
-        self._languages = languages
+        self._recipe = lru_cache(maxsize=4096)(languages.recipe)
         self._parsed = parsed
         self._entering = entering
         self._selection = Selection(settings.include, settings.exclude)
@@ -132,7 +135,9 @@ class Walker:
             self._scopes[folder] = scope
             for name, entry in entries.items():
                 try:
-                    status = entry.stat(follow_symlinks=False)
+                    # The listing already says what is a folder, except that it hides junctions.
+                    is_folder = sys.platform != "win32" and entry.is_dir(follow_symlinks=False)
+                    status = PLAIN_FOLDER if is_folder else entry.stat(follow_symlinks=False)
                 except OSError:
                     continue
                 self._visit(prefix + name, name, status, scope, folders, found)
@@ -203,7 +208,7 @@ class Walker:
                 reason = "sensitive_file"
             elif status.st_size > self._max_bytes:
                 reason = "too_large"
-            recipe = self._languages.recipe(name)
+            recipe = self._recipe(name)
             salt = recipe * 4 + self._salt * 2 + bool(reason)
             found[path] = Found(stamp(status, salt), status.st_size, recipe, reason)
 
