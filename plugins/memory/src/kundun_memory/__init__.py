@@ -8,9 +8,9 @@ from kundun.api import Migration, Operation, Prompt, Resource, Section, hookimpl
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:
-    from kundun_memory.operations import add, reading, update
+    from kundun_memory.operations import add, edit, reading, team, transfer, update
 
-    return [add.ADD, *reading.READS, *update.UPDATES]
+    return [add.ADD, *reading.READS, *update.UPDATES, edit.EDIT, *transfer.TRANSFERS, *team.TEAM]
 
 
 @hookimpl

@@ -36,7 +36,7 @@ def moment(text: str) -> str:
 
 
 def _spelt_out(text: str) -> date:
-    from dateutil import parser
+    from dateutil import parser  # type: ignore[import-untyped]
 
     def read(default: datetime, day_first: bool) -> datetime:
         if len(text) > LONGEST_DATE:

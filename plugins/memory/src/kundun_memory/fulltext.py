@@ -118,4 +118,4 @@ def _nearest(word: str, vocabulary: list[str]) -> list[str]:
 def stems(db: apsw.Connection, words: Iterable[str]) -> set[str]:
     tokenize = db.fts5_tokenizer("porter", ["unicode61"])
     tokens = tokenize(" ".join(words).encode(), apsw.FTS5_TOKENIZE_QUERY, None)
-    return {str(token[2]) for token in tokens}
+    return {str(token[-1]) for token in tokens}

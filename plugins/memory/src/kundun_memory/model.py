@@ -110,6 +110,16 @@ class Memory:
         """All that its author wrote."""
         return "\n".join(filter(None, (self.title, self.content, self.rationale, *self.rejected)))
 
+    def unused(self) -> "Memory":
+        """As it would be had it never been retrieved."""
+        return attrs.evolve(
+            self,
+            importance=max(0, self.importance - self.earned_importance),
+            earned_importance=0,
+            use_count=0,
+            last_used_at=None,
+        )
+
     def has_expired(self, now: str) -> bool:
         return self.expires_at is not None and self.expires_at <= now
 

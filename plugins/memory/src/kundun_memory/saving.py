@@ -32,9 +32,7 @@ class Writer:
             created_at=new.created_at or self.now,
             updated_at=self.now,
         )
-        if new.team and not (
-            old and old.team and old.prose == new.prose and old.forbid == new.forbid
-        ):
+        if new.team and (not new.author or (old and _statement(old) != _statement(new))):
             user = _user_name(self._project)
             author = new.author or user
             new = attrs.evolve(new, author=author, edited_by=None if user == author else user)
@@ -73,6 +71,11 @@ def former_values(old: Memory, new: Memory) -> dict[str, str]:
         for field in parameters_of(Memory)
         if field.name not in UNRECORDED and getattr(old, field.name) != getattr(new, field.name)
     }
+
+
+def _statement(memory: Memory) -> tuple[str, str | None]:
+    """What its last editor answers for."""
+    return memory.prose, memory.forbid
 
 
 def _as_text(value: object) -> str:

@@ -1,0 +1,168 @@
+"""A folder of Markdown files that holds all the knowledge of a project."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import attrs
+
+from kundun.api import (
+    InvalidArgument,
+    KundunError,
+    NotFound,
+    Project,
+    decode,
+    read_regular,
+    write_atomically,
+)
+from kundun_memory import front_matter, store
+from kundun_memory.documents import document, history_from, memory_from
+from kundun_memory.model import Change, Memory, new_uid
+from kundun_memory.saving import Writer, writer
+from kundun_memory.selection import EVERY
+
+FILE_BYTES = 20_000_000
+TASK_KIND = "task"
+
+
+class Exported(NamedTuple):
+    folder: Path
+    memories: int
+    tasks: int
+
+
+class Entry(NamedTuple):
+    memory: Memory
+    history: list[Change]
+    code: dict[str, str]
+
+
+def export_to(project: Project, folder: Path) -> Exported:
+    db = project.knowledge.db
+    memories = store.select(db, EVERY, order="id")
+    files = {f"memories/{one.uid}.md": document(one, store.history(db, one.id)) for one in memories}
+    for text_hash in {anchor.text_hash for memory in memories for anchor in memory.anchors}:
+        if (code := store.kept_code(db, text_hash)) is not None:
+            files[f"code/{text_hash}.txt"] = code
+    tasks = project.call("export_tasks")["tasks"] if project.offers("export_tasks") else []
+    for task in tasks:
+        body = task.pop("description", None) or ""
+        files[f"tasks/{task['id']}.md"] = front_matter.join({"kind": TASK_KIND} | task, body)
+    for name, text in files.items():
+        path = folder / name
+        if path.parent.is_symlink():
+            raise KundunError(f"{path.parent} is a symbolic link.", "Export to another folder.")
+        write_atomically(path, text)
+    return Exported(folder, len(memories), len(tasks))
+
+
+def import_from(project: Project, source: Path) -> dict[str, Any]:
+    """Read every file, name those that fail, and store the rest in one transaction."""
+    reader = _Reader(project)
+    for path in _markdown_files(source):
+        reader.read(path, path.relative_to(source if source.is_dir() else source.parent).as_posix())
+    counts = dict.fromkeys(("created", "updated", "unchanged"), 0)
+    ids: dict[str, int] = {}
+    with writer(project) as writing:
+        taken = set(store.ids_of(writing.db, EVERY))
+        # Those that can keep their id go first, so that a renumbered one takes none of theirs.
+        for entry in sorted(
+            reader.entries, key=lambda one: one.memory.id in taken or not one.memory.id
+        ):
+            verdict, saved = _store(project, writing, entry)
+            counts[verdict] += 1
+            ids[str(entry.memory.id)] = saved.id
+        tasks = _import_tasks(project, reader.tasks, ids)
+    return {"memories": counts, "tasks": tasks, "skipped": reader.skipped}
+
+
+def _markdown_files(source: Path) -> list[Path]:
+    if source.is_file():
+        return [source]
+    if files := sorted(path for path in source.rglob("*") if path.suffix.lower() == ".md"):
+        return files
+    raise NotFound(f"There is no Markdown file at {source}.", "Name what `kundun export` wrote.")
+
+
+class _Reader:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._names: dict[object, str] = {}
+        self.entries: list[Entry] = []
+        self.tasks: dict[str, dict[str, Any]] = {}
+        self.skipped: list[dict[str, str]] = []
+
+    def read(self, path: Path, name: str) -> None:
+        try:
+            front, body = front_matter.split(_text_of(path))
+            if front.pop("kind", None) == TASK_KIND:
+                self.tasks[name] = {"description": body} | front
+                return
+            memory = memory_from(self._project, front, body)
+            identity = memory.uid or (memory.type, memory.title, memory.content)
+            if (first := self._names.setdefault(identity, name)) != name:
+                raise InvalidArgument(
+                    f"It is the same memory as {first}.", "Remove one, or its `uid`."
+                )
+            self.entries.append(Entry(memory, history_from(front), _code_of(memory, path)))
+        except KundunError as error:
+            self.skipped.append({"file": name, "reason": str(error)})
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return decode(read_regular(path, FILE_BYTES)[0])
+    except OSError as error:
+        raise KundunError(f"{path.name} cannot be read. {error.strerror}.") from None
+
+
+def _code_of(memory: Memory, file: Path) -> dict[str, str]:
+    folder = file.parent.parent / "code"
+    paths = {anchor.text_hash: folder / f"{anchor.text_hash}.txt" for anchor in memory.anchors}
+    return {text_hash: _text_of(path) for text_hash, path in paths.items() if path.is_file()}
+
+
+def _store(project: Project, writing: Writer, entry: Entry) -> tuple[str, Memory]:
+    db, new = writing.db, entry.memory
+    store.keep_code(db, entry.code)
+    old = store.with_uid(db, new.uid) if new.uid else store.with_same_text(db, new)
+    if old is None:
+        return "created", _create(writing, entry)
+    local = ("id", "uid", "created_at", "updated_at", "last_used_at", "use_count")
+    merged = attrs.evolve(new, **{name: getattr(old, name) for name in local})
+    if merged.unused() == old.unused():
+        return "unchanged", old
+    if new.updated_at and new.updated_at < old.updated_at:
+        project.note(f"Memory {old.id} was edited after its file was written, and stays as it is.")
+        return "unchanged", old
+    merged = attrs.evolve(merged, updated_at=new.updated_at or writing.now)
+    return "updated", writing.adopt(old, merged, "imported", by=None)
+
+
+def _create(writing: Writer, entry: Entry) -> Memory:
+    new = entry.memory
+    created_at = new.created_at or writing.now
+    new = attrs.evolve(
+        new,
+        id=0 if store.count(writing.db, EVERY.among([new.id])) else new.id,
+        uid=new.uid or new_uid(),
+        created_at=created_at,
+        updated_at=new.updated_at or created_at,
+    )
+    saved = store.put(writing.db, new)
+    for change in entry.history:
+        store.record_change(writing.db, saved.id, change)
+    writing.announce(None, saved, "imported")
+    return saved
+
+
+def _import_tasks(
+    project: Project, tasks: dict[str, dict[str, Any]], ids: dict[str, int]
+) -> dict[str, Any]:
+    if tasks and not project.offers("import_tasks"):
+        project.note("The task files were left out: the tasks plugin is not installed.")
+    elif tasks:
+        for task in tasks.values():
+            if isinstance(related := task.get("relatedMemories"), list):
+                task["relatedMemories"] = [ids.get(str(one), one) for one in related]
+        return project.call("import_tasks", tasks=tasks)
+    return {"created": 0, "updated": 0, "unchanged": 0}

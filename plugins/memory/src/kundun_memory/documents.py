@@ -1,0 +1,52 @@
+"""A memory as a Markdown file, for exports and for the team."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from kundun.api import InvalidArgument, Project, structure_arguments, to_reply
+from kundun_memory import front_matter
+from kundun_memory.checks import checked
+from kundun_memory.dates import expiry, moment
+from kundun_memory.model import Change, Memory
+
+# Both become file names.
+UID = r"[a-z0-9][a-z0-9-]{5,63}"
+TEXT_HASH = r"[0-9a-f]{16}"
+MOMENTS = ("created_at", "updated_at", "last_used_at", "archived_at", "deleted_at")
+
+
+def document(memory: Memory, history: Sequence[Change] = ()) -> str:
+    front = to_reply(memory) | {"history": to_reply(list(history)) or None}
+    return front_matter.join(front, front.pop("content"))
+
+
+def memory_from(project: Project, front: Mapping[str, Any], body: str) -> Memory:
+    """A checked memory from a file that anyone may have written. Raises KundunError."""
+    fields = {key: value for key, value in front.items() if key != "history"}
+    memory = structure_arguments(Memory, {"content": body} | fields, local=True)
+    if body.strip() and memory.content != body:
+        raise InvalidArgument("It has both a `content` field and a body.", "Keep one of them.")
+    if memory.team and not memory.author:
+        raise InvalidArgument("It is marked for the team, and has no `author`.", "Add one.")
+    if memory.uid and not re.fullmatch(UID, memory.uid):
+        raise InvalidArgument("Its `uid` is not one that Kundun gives.", "Remove that line.")
+    for anchor in memory.anchors:
+        if project.relative(anchor.path) != anchor.path or not re.fullmatch(
+            TEXT_HASH, anchor.text_hash
+        ):
+            raise InvalidArgument(f"Its anchor on {anchor.path[:200]} is damaged.", "Remove it.")
+    times: dict[str, Any] = {
+        name: moment(text) for name in MOMENTS if (text := getattr(memory, name))
+    }
+    times["expires_at"] = expiry(memory.expires_at or "", project.now())
+    return checked(attrs.evolve(memory, **times))
+
+
+def history_from(front: Mapping[str, Any]) -> list[Change]:
+    steps = front.get("history") or []
+    if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
+        raise InvalidArgument("Its `history` is not a list of changes.", "Remove it.")
+    return [structure_arguments(Change, step, local=True) for step in steps]

@@ -1,0 +1,92 @@
+"""Markdown with YAML front matter."""
+
+import re
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import yaml  # type: ignore[import-untyped]
+
+from kundun.api import InvalidArgument
+
+DOCUMENT = re.compile(
+    r"\s*---[ \t]*(?P<front>\n.*?)^---[ \t]*$(?P<body>.*)", re.DOTALL | re.MULTILINE
+)
+NULLS = ("", "~", "null", "Null", "NULL")
+
+
+class _Dumper(yaml.SafeDumper):  # type: ignore[misc]
+    """Keeps every value on one line, where no line of a user's text can end the front matter."""
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        style = None if data.isprintable() else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+class _Loader(yaml.BaseLoader):  # type: ignore[misc]
+    """Leaves values as text, so that `title: no` stays "no", and refuses aliases and repeats."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self.check_event(yaml.AliasEvent):
+            raise yaml.MarkedYAMLError(problem="aliases are not read", problem_mark=self.get_mark())
+        return super().compose_node(parent, index)
+
+    def construct_scalar(self, node: Any) -> Any:
+        return None if node.style is None and node.value in NULLS else node.value
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        mapping = super().construct_mapping(node, deep)
+        if len(mapping) < len(node.value):
+            raise yaml.MarkedYAMLError(problem="a key is given twice", problem_mark=node.start_mark)
+        return {str(key): value for key, value in mapping.items()}
+
+
+def join(front: Mapping[str, Any], body: str) -> str:
+    present = {key: value for key, value in front.items() if value is not None}
+    text = "".join(_entry(key, value) for key, value in present.items())
+    return f"---\n{text}---\n\n{body}\n"
+
+
+def _entry(key: str, value: object) -> str:
+    is_flat = not isinstance(value, list | dict)
+    text: str = yaml.dump(
+        {key: value},
+        Dumper=_Dumper,
+        default_flow_style=False if is_flat else None,
+        allow_unicode=True,
+        sort_keys=False,
+        width=sys.maxsize,
+    )
+    return text
+
+
+def split(text: str) -> tuple[dict[str, Any], str]:
+    """The front matter, whose scalars are all text, and the body. Raises InvalidArgument."""
+    document = DOCUMENT.match(text)
+    if not document:
+        raise InvalidArgument(
+            "It has no front matter.", "Start with the fields between two `---` lines."
+        )
+    try:
+        front = yaml.load(document["front"], _Loader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise _unreadable(error, text.count("\n", 0, document.start("front"))) from None
+    if not isinstance(front, dict):
+        raise InvalidArgument("Its front matter has no fields.", "Write them as `name: value`.")
+    return front, document["body"].strip("\n")
+
+
+def _unreadable(error: Exception, lines_before: int) -> InvalidArgument:
+    mark = getattr(error, "problem_mark", None)
+    place = f" at line {lines_before + mark.line + 1}" if mark else ""
+    problem = getattr(error, "problem", None) or "it is too deeply nested, or is not text"
+    return InvalidArgument(
+        f"Its front matter breaks{place}: {problem}.",
+        "Put quotes around a value that has `:` or `#` or starts with punctuation.",
+    )

@@ -1,0 +1,140 @@
+"""Export, import, and the store of the TypeScript Kundun-Agent."""
+
+import sqlite3
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+CODE = {"fee.py": "def fee(cents):\n    return cents // 40\n"}
+BY_HAND = "---\nType: Domain Rule\ntitle: no\ntags: a, b\nexpiresAt: 31 March 2091\n---\nPreços.\n"
+
+
+def everything(notes):
+    return [notes.show(one) for one in sorted(notes.listed(state="all", limit=1000))]
+
+
+def test_an_export_is_lossless_and_importing_twice_changes_nothing(make_notebook, tmp_path):
+    source, target = make_notebook(CODE), make_notebook(CODE)
+    source.call("delete_memory", id=source.add("Purged"), purge=True)
+    old = source.add("Old", type="bug", outcome="failed", confidence=0.25, tags=["a,b", "null"])
+    new = source.add(
+        "New",
+        about="modifies:fee",
+        supersedes=[old],
+        rejected=["x, y"],
+        forbid=r"\d+: #",
+        team=True,
+    )
+    source.update(new, content="Second\n---\nthoughts", rationale="One\n---\ntwo", key="k")
+    source.found("thoughts")
+    source.call("delete_memory", id=source.add("Deleted"))
+    source.call("create_task", title="Do it", description="Soon.", related_memories=[new])
+    source.call("export_knowledge", folder=str(tmp_path))
+    for notes in (source, target):
+        notes.write("fee.py", CODE["fee.py"].replace("40", "50"))
+    first, second = (target.call("import_knowledge", folder=str(tmp_path)) for _ in range(2))
+    assert (first["memories"]["created"], first["tasks"]["created"]) == (3, 1)
+    assert (second["memories"]["unchanged"], second["tasks"]["unchanged"]) == (3, 1)
+    assert everything(target) == everything(source)
+    assert target.call("list_tasks") == source.call("list_tasks")
+
+
+@settings(max_examples=25)
+@given(text=st.text(min_size=1, max_size=30).map(lambda text: f"x{text}"))
+@example(text="a\x85b\u2028c\n---\n\ufeff: #")
+@example(text='<meta charset="latin-1"> é')
+def test_any_text_survives_the_round_trip(notes, tmp_path_factory, text):
+    memory = notes.add(text, text, rationale=text, tags=[text], rejected=[text])
+    folder = str(tmp_path_factory.mktemp("export"))
+    notes.call("export_knowledge", folder=folder)
+    before = notes.show(memory)
+    notes.call("delete_memory", id=memory, purge=True)
+    notes.call("import_knowledge", folder=folder)
+    assert notes.show(memory) == before
+    notes.call("delete_memory", id=memory, purge=True)
+
+
+def test_a_taken_id_is_replaced_and_tasks_follow(make_notebook, tmp_path):
+    source, target = make_notebook(), make_notebook()
+    source.call("create_task", title="Do it", related_memories=[source.add("Theirs")])
+    source.call("export_knowledge", folder=str(tmp_path))
+    target.add("Mine")
+    target.call("import_knowledge", folder=str(tmp_path))
+    (related,) = target.call("list_tasks")["tasks"][0]["relatedMemories"]
+    assert (target.show(1)["title"], target.show(related)["title"]) == ("Mine", "Theirs")
+
+
+def test_an_edited_file_is_taken_but_an_outdated_one_is_not(notes, tmp_path):
+    memory = notes.add(content="First.")
+    notes.call("export_knowledge", folder=str(tmp_path))
+    (file,) = (tmp_path / "memories").iterdir()
+    file.write_text(file.read_text("utf-8").replace("First.", "By hand."), "utf-8")
+    notes.call("import_knowledge", folder=str(tmp_path))
+    assert notes.show(memory)["content"] == "By hand."
+    notes.clock.advance(seconds=1)
+    notes.update(memory, content="Later.")
+    notes.call("import_knowledge", folder=str(tmp_path))
+    assert notes.show(memory)["content"] == "Later."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_as_people_write_and_save_it(notes, tmp_path, encoding):
+    (tmp_path / "RULE.MD").write_text("\n" + BY_HAND, encoding, newline="\r\n")
+    for _ in range(2):
+        notes.call("import_knowledge", folder=str(tmp_path))
+    (memory,) = everything(notes)
+    assert [memory[key] for key in ("type", "title", "tags", "content", "expiresAt")] == [
+        *("domain_rule", "no", ["a", "b"], "Preços.", "2091-03-31T23:59:59.999Z")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Just prose.", "no front matter"),
+        (BY_HAND.replace("title: no", "title: a: b"), "line 3"),
+        (BY_HAND.replace("tags", "tgas"), "Did you mean `tags`"),
+        (BY_HAND.replace("tags", "title"), "twice"),
+        (BY_HAND.replace("a, b", "[&a x, *a]"), "aliases"),
+        (BY_HAND.replace("a, b", "[" * 2000), "nested"),
+        (BY_HAND.replace("tags: a, b", "uid: ../../x"), "uid"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_bad_file_is_named_and_the_rest_imported(notes, tmp_path, text, cause):
+    (tmp_path / "bad.md").write_text(text, "utf-8")
+    (tmp_path / "good.md").write_text(BY_HAND, "utf-8")
+    (skipped,) = notes.call("import_knowledge", folder=str(tmp_path))["skipped"]
+    assert skipped["file"] == "bad.md" and cause in skipped["reason"]
+    assert len(notes.listed()) == 1
+
+
+TYPESCRIPT_STORE = """
+CREATE TABLE _migrations (version INTEGER);
+CREATE TABLE memories (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, type TEXT NOT NULL, title TEXT NOT NULL,
+  content TEXT NOT NULL, tags TEXT, source TEXT, confidence REAL NOT NULL DEFAULT 1,
+  importance_score REAL NOT NULL DEFAULT 0, created_at TEXT NOT NULL, updated_at TEXT NOT NULL,
+  last_used_at TEXT, expires_at TEXT, archived_at TEXT
+);
+CREATE VIRTUAL TABLE memories_fts USING fts5 (title, content, tags, memory_id UNINDEXED);
+INSERT INTO memories VALUES
+  (3, 'bug', 'Slow export', 'It joins twice.', '["a,b"]', NULL, 85, 12.4, :t, :t, NULL, NULL, NULL),
+  (5, 'risk', 'Empty', '', NULL, NULL, -1, 0, :t, :t, NULL, 'next friday', NULL),
+  (8, 'task', 'Put away', 'Done.', 'broken', NULL, 1, 0, :t, :t, NULL, NULL, :t);
+UPDATE sqlite_sequence SET seq = 20;
+""".replace(":t", "'2025-05-01T10:00:00.000Z'")
+
+
+def test_a_typescript_store_opens_whole(make_notebook, tmp_path):
+    (tmp_path / ".kundun").mkdir()
+    old = sqlite3.connect(tmp_path / ".kundun/kundun.sqlite")
+    old.executescript(TYPESCRIPT_STORE)
+    old.close()
+    notes = make_notebook(root=tmp_path)
+    assert (notes.listed(), notes.listed(state="archived")) == ([3, 5], [8])
+    assert [notes.show(3)[key] for key in ("tags", "confidence", "importance")] == [["a,b"], 1, 12]
+    assert notes.found("exports") == [3]
+    assert notes.call("archive_memory", id=5)["id"] == 5
+    assert notes.add() == 21
