@@ -1,0 +1,48 @@
+"""Where the team folder is: in the project, or in a separate repository."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from kundun.api import Project
+from kundun_sync.folder import NAME, TeamFolder
+from kundun_sync.remote import Remote, address_of
+from kundun_sync.settings import SyncSettings
+
+REPOSITORY_KEY = "sync.repository"
+
+
+class Place(NamedTuple):
+    """`publish` makes what was written to the folder reach the team."""
+
+    name: str
+    folder: TeamFolder
+    publish: Callable[[], None] = lambda: None
+
+
+@contextmanager
+def open_place(project: Project) -> Iterator[Place]:
+    import tempfile
+
+    settings = project.settings(SyncSettings).sync
+    if not settings.repository:
+        yield Place(NAME, TeamFolder(project.root))
+        return
+    project.consent.require(REPOSITORY_KEY, settings.repository, "send team memories there")
+    remote = Remote(address_of(settings.repository, project.root), settings.branch)
+    # A clone for each call: there is nothing to lock, and nothing that a crash could leave dirty.
+    with tempfile.TemporaryDirectory(prefix="kundun-team-", ignore_cleanup_errors=True) as scratch:
+        clone = Path(scratch).resolve()
+        remote.check_out(clone)
+        yield Place(
+            name=f"{settings.repository} ({settings.branch})",
+            folder=TeamFolder(clone),
+            publish=lambda: remote.push(clone, _identity(project)),
+        )
+
+
+def _identity(project: Project) -> dict[str, str]:
+    """The user's git identity, which may be set for the project's repository alone."""
+    values = {key: project.git.run("config", key) for key in ("user.name", "user.email")}
+    return {key: value for key, value in values.items() if value}

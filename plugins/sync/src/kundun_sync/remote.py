@@ -1,0 +1,90 @@
+"""A separate git repository. Unlike `Git`, this writes, and passes on git's reason for failing."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from kundun.api import KundunError, mask_secrets
+from kundun_sync.folder import NAME
+
+TIMEOUT_SECONDS = 120
+# So that neither a fetched tree nor the user's own hooks can act in the scratch clone.
+SETTINGS = {"core.symlinks": "false", "core.hooksPath": os.devnull, "core.autocrlf": "false"}
+# In a git hook these point at the project's repository, which must not be touched.
+INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+
+
+class GitFailed(KundunError):
+    code = "sync_failed"
+
+
+class Overtaken(GitFailed):
+    """A push was refused, perhaps because a teammate's came first."""
+
+
+class Remote(NamedTuple):
+    address: str
+    branch: str
+
+    @property
+    def _reference(self) -> str:
+        return f"refs/heads/{self.branch}"
+
+    def has_branch(self, folder: Path) -> bool:
+        """Raises GitFailed if the repository cannot be reached."""
+        _git(folder, "check-ref-format", "--branch", self.branch)
+        return bool(_git(folder, "ls-remote", "--", self.address, self._reference))
+
+    def check_out(self, clone: Path) -> None:
+        _git(clone, "init", "-q")
+        if self.has_branch(clone):
+            _git(clone, "fetch", "-q", "--", self.address, self._reference)
+            _git(clone, "reset", "-q", "--hard", "FETCH_HEAD")
+
+    def push(self, clone: Path, identity: Mapping[str, str]) -> None:
+        _git(clone, "add", "--all", "--force", "--", NAME)
+        _git(clone, "commit", "-q", "-m", "Update team memories", settings=identity)
+        try:
+            _git(clone, "push", "-q", "--", self.address, f"HEAD:{self._reference}")
+        except GitFailed as error:
+            raise Overtaken(error.cause, error.mend) from None
+
+
+def address_of(repository: str, base: Path) -> str:
+    """A URL as it is, and a path made absolute, since git is run in another folder."""
+    path = base / os.path.expanduser(repository)
+    return str(path.resolve()) if os.path.exists(path) else repository
+
+
+def _git(folder: Path, *arguments: str, settings: Mapping[str, str] | None = None) -> str:
+    import subprocess
+
+    pairs = {**SETTINGS, **(settings or {})}.items()
+    environment = {key: value for key, value in os.environ.items() if key not in INHERITED}
+    try:
+        done = subprocess.run(
+            [
+                "git",
+                *(part for key, value in pairs for part in ("-c", f"{key}={value}")),
+                *arguments,
+            ],
+            cwd=folder,
+            env=environment | {"GIT_TERMINAL_PROMPT": "0"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=TIMEOUT_SECONDS,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except OSError as error:
+        raise GitFailed(f"git did not start: {error.strerror}.", "Install it.") from None
+    except subprocess.TimeoutExpired:
+        cause = f"`git {arguments[0]}` took over {TIMEOUT_SECONDS} seconds."
+        raise GitFailed(cause, "Check the network, and try again.") from None
+    if done.returncode:
+        reason = mask_secrets(" ".join(done.stderr.split()))[:500]
+        mend = "Check `sync.repository`, `sync.branch` and your access. Nothing here is lost."
+        raise GitFailed(f"`git {arguments[0]}` failed: {reason}", mend)
+    return done.stdout

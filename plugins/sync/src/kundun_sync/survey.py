@@ -1,0 +1,106 @@
+"""Both sides of every team memory, and what was last agreed."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from kundun.api import KundunError, Project, mask_secrets
+from kundun_sync.folder import NAME
+from kundun_sync.merge import Copy, Move, Sides
+from kundun_sync.places import Place
+from kundun_sync.revisions import NOTHING, Revision
+from kundun_sync.settings import SyncSettings
+
+
+class Skipped(NamedTuple):
+    file: str
+    reason: str
+
+
+def holds_secret(text: str | None) -> bool:
+    """Text is masked when it is saved, but a rule's pattern cannot be."""
+    return text is not None and mask_secrets(text) != text
+
+
+class Survey:
+    """`sides` can be merged. `faulty` cannot, and has the team's copy only if it can be read."""
+
+    def __init__(self, project: Project, place: Place) -> None:
+        self._project = project
+        self._place = place
+        self.sides: list[Sides] = []
+        self.faulty: list[Sides] = []
+        self._files, strays = place.folder.list()
+        stray = "It is not named for a memory's uid. Bring it in with `kundun import`."
+        self.skipped = [Skipped(f"{NAME}/{name}", stray) for name in strays]
+        own = project.call("list_team_memories")
+        local = {one["uid"]: Copy(**one) for one in own["memories"]}
+        private, bases = set(own["private"]), self._bases()
+        for uid in dict.fromkeys([*local, *self._files, *bases]):
+            self._add(Sides(uid, local.get(uid), bases.get(uid, NOTHING), private=uid in private))
+
+    def with_move(self, move: Move) -> list[Sides]:
+        return [sides for sides in self.sides if sides.move == move]
+
+    def agree(self, uid: str, base: Revision) -> None:
+        with self._project.knowledge.writing() as db:
+            db.execute(
+                "REPLACE INTO sync_bases VALUES (?, ?, ?, ?)",
+                (self._place.name, uid, base.text, " ".join(base.lineage)),
+            )
+
+    def _bases(self) -> dict[str, Revision]:
+        rows: Iterable[Any] = self._project.knowledge.db.execute(
+            "SELECT uid, text, lineage FROM sync_bases WHERE place = ?", (self._place.name,)
+        )
+        return {uid: Revision(text, tuple(lineage.split())) for uid, text, lineage in rows}
+
+    @cached_property
+    def _once_committed(self) -> set[str]:
+        return self._place.folder.once_committed()
+
+    def _add(self, sides: Sides) -> None:
+        name = self._files.get(sides.uid)
+        try:
+            if name:
+                sides = self._with_file(sides, name)
+            elif sides.base.text and sides.uid in self._once_committed:
+                sides = sides._replace(team=sides.base.followed_by(None))
+            if sides.team and not sides.team.is_intact:
+                raise KundunError(
+                    "It was edited by hand.",
+                    f"`kundun sync resolve {sides.uid} --keep team` accepts the edit, "
+                    "and `--keep local` undoes it.",
+                )
+        except KundunError as error:
+            self.faulty.append(sides)
+            self.skipped.append(Skipped(f"{NAME}/{name}", str(error)))
+        else:
+            if self._is_shared_type(sides) and not self._would_leak(sides):
+                self.sides.append(sides)
+
+    def _with_file(self, sides: Sides, name: str) -> Sides:
+        team = self._place.folder.read(name)
+        if team.text is None or (team.is_intact and sides.base.descends_from(team)):
+            return sides._replace(team=team)
+        copy = Copy(**self._project.call("read_team_memory", text=team.text))
+        if copy.uid != sides.uid:
+            raise KundunError(f"It holds the memory {copy.uid}.", f"Name it {copy.uid}.md.")
+        return sides._replace(team=team, team_copy=copy)
+
+    def _is_shared_type(self, sides: Sides) -> bool:
+        types = {name.lower() for name in self._project.settings(SyncSettings).sync.types}
+        others = [
+            one.type for one in (sides.local, sides.team_copy) if one and one.type not in types
+        ]
+        if types and others:
+            self._project.note(f"`sync.types` leaves out the memories of type {others[0]}.")
+        return not (types and others)
+
+    def _would_leak(self, sides: Sides) -> bool:
+        local = sides.local
+        if local is None or sides.move != "push" or not holds_secret(local.text):
+            return False
+        reason = f"Memory {local.id} seems to hold a secret, so it stays here. Edit that out."
+        self.skipped.append(Skipped(f"{NAME}/{sides.uid}.md", reason))
+        return True
