@@ -1,5 +1,8 @@
 """The diagnostics rules of this pack."""
 
-from kundun.api import Rule
+from kundun_lang_php.rules.authorization import MISSING_AUTHORIZATION
+from kundun_lang_php.rules.calls import DANGEROUS_CALL
+from kundun_lang_php.rules.requests import RAW_INPUT, UNESCAPED_OUTPUT
+from kundun_lang_php.rules.sql import SQL_CONCAT
 
-RULES: tuple[Rule, ...] = ()
+RULES = (SQL_CONCAT, RAW_INPUT, UNESCAPED_OUTPUT, DANGEROUS_CALL, MISSING_AUTHORIZATION)

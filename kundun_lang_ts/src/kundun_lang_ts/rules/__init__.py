@@ -1,5 +1,15 @@
 """The diagnostics rules of this pack."""
 
-from kundun.api import Rule
+from kundun_lang_ts.rules.boundary import SERVER_CLIENT_BOUNDARY
+from kundun_lang_ts.rules.handlers import MISSING_VALIDATION, UNSAFE_HANDLER
+from kundun_lang_ts.rules.pitfalls import EVAL, EXPLICIT_ANY, TS_IGNORE, UNHANDLED_FETCH
 
-RULES: tuple[Rule, ...] = ()
+RULES = (
+    EVAL,
+    UNSAFE_HANDLER,
+    SERVER_CLIENT_BOUNDARY,
+    EXPLICIT_ANY,
+    TS_IGNORE,
+    UNHANDLED_FETCH,
+    MISSING_VALIDATION,
+)

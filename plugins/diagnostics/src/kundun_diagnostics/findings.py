@@ -70,7 +70,7 @@ class Scope(NamedTuple):
                     ORDER BY importance_score DESC"""
         return [one for (one,) in self.select(index, query, failed=or_failed)]
 
-    def count(self, index: Index, *, checked_only: bool) -> int:
+    def count_files(self, index: Index, *, checked_only: bool) -> int:
         query = "SELECT count(*) FROM scope WHERE is_checked OR NOT :checked_only"
         return int(self.select(index, query, checked_only=checked_only)[0][0])
 
@@ -134,7 +134,7 @@ class Selection(NamedTuple):
         )
         return list(map(Finding._make, rows))
 
-    def count(self, index: Index) -> int:
+    def total(self, index: Index) -> int:
         return int(self._select(index, "count(*)", "")[0][0])
 
     def count_by(self, index: Index, column: str) -> dict[str, int]:

@@ -118,7 +118,7 @@ class Inquiry:
         failures += self._rulebook.broken_plugins() if self._enabled else []
         for failure in failures:
             project.note(failure.sentence())
-        analyzed = selection.scope.count(index, checked_only=True)
+        analyzed = selection.scope.count_files(index, checked_only=True)
         languages = languages_present(project, selection.scope.path)
         languages &= {self._language} if self._language else languages
         self._explain_gaps(selection, analyzed, languages)
@@ -159,7 +159,7 @@ class Inquiry:
         if analyzed:
             return
         everything = selection.scope._replace(skipped_roles=())
-        if left_out := everything.count(project.index, checked_only=False):
+        if left_out := everything.count_files(project.index, checked_only=False):
             project.note(
                 f"{count_of(left_out, 'file')} left out as test, generated or vendored code. "
                 f"`--all-files` (allFiles) checks those too."

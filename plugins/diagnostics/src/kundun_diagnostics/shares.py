@@ -70,7 +70,7 @@ def summary(project: Project, _: Summary) -> dict[str, Any]:
     scope = _glance(project)
     grave = Selection(scope, severities=("critical", "error"))
     return {
-        "counts": {"diagnostics": Selection(scope).count(project.index)},
+        "counts": {"diagnostics": Selection(scope).total(project.index)},
         "criticalDiagnostics": grave.read(project.index, SUMMARY_FINDINGS),
         "suggestedCommands": commands,
     }
@@ -141,7 +141,7 @@ def metrics(project: Project, _: Metrics) -> dict[str, Any]:
     if not _is_enabled(project):
         return {"diagnosticsCount": 0}
     with project.indexer.view() as index:
-        return {"diagnosticsCount": Selection(scope_of(Rulebook(project))).count(index)}
+        return {"diagnosticsCount": Selection(scope_of(Rulebook(project))).total(index)}
 
 
 def cleanup(project: Project, request: Cleanup) -> dict[str, Any]:

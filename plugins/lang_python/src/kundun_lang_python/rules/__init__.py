@@ -1,5 +1,6 @@
 """The diagnostics rules of this pack."""
 
-from kundun.api import Rule
+from kundun_lang_python.rules.injection import EVAL, SHELL_INJECTION, SQL_CONCAT
+from kundun_lang_python.rules.pitfalls import BARE_EXCEPT, MUTABLE_DEFAULT
 
-RULES: tuple[Rule, ...] = ()
+RULES = (SQL_CONCAT, SHELL_INJECTION, EVAL, BARE_EXCEPT, MUTABLE_DEFAULT)

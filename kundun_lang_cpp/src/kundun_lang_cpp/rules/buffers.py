@@ -1,0 +1,251 @@
+"""Writes into a buffer whose size nothing visible limits."""
+
+import re
+from collections.abc import Iterator
+
+from kundun.api import Rule
+from kundun_lang_cpp.grammar import GRAMMAR
+from kundun_lang_cpp.rules.syntax import (
+    DECLARATIONS,
+    FUNCTIONS,
+    LANGUAGES,
+    NAMES,
+    bodies,
+    c_function,
+    compared_names,
+    declared_name,
+    dimension_of,
+    initial_value,
+    is_pointer,
+    last_name,
+    uncast,
+)
+from kundun_treesitter.rules import NOTHING, Doubt, Flagged, Node, finder
+
+UNBOUNDED = {
+    *("gets", "getwd", "strcpy", "stpcpy", "strcat", "sprintf", "vsprintf", "wcscpy", "wcscat"),
+    *("lstrcpy", "lstrcat", "_tcscpy", "_tcscat", "_mbscpy", "wsprintf", "_getws"),
+}
+SCANS = {"scanf": 0, "fscanf": 1, "sscanf": 1}  # where each has its format
+# Where each function has its destination and its size.
+WRITERS = {
+    **dict.fromkeys(("memcpy", "memmove", "memset", "wmemcpy", "strncpy", "strncat"), (0, 2)),
+    **dict.fromkeys(("snprintf", "vsnprintf", "fgets", "bzero"), (0, 1)),
+    **dict.fromkeys(("read", "recv", "recvfrom", "bcopy"), (1, 2)),
+    "fread": (0, 2),
+}
+COPIES = ("memcpy", "memmove", "wmemcpy", "bcopy")
+BYTE_TYPES = r"(?:unsigned |signed )?char|(?:std::)?(?:u?int8_t|byte)|BYTE"
+
+
+def find_unbounded_calls(root: Node) -> Flagged:
+    own = {
+        one["declarator"].text
+        for one in root.find("function_declarator")
+        if one.enclosing(*FUNCTIONS, *DECLARATIONS).type == "function_definition"
+    }
+    for call in root.find("call_expression"):
+        name = c_function(call)
+        if (name in UNBOUNDED and name not in own) or (name in SCANS and re.search(
+            r"%l?[s\[]", call["arguments"][SCANS[name]].text.replace("%%", "")
+        )):
+            yield call
+
+
+def find_overruns(root: Node) -> Flagged:
+    for call in root.find("call_expression"):
+        name, arguments = c_function(call), call["arguments"]
+        if name in WRITERS:
+            destination, size = (uncast(arguments[position]) for position in WRITERS[name])
+            if name == "fread" and size.text == "1":
+                size = uncast(arguments[1])
+            yield from _judge_write(call, destination, size)
+        elif name in ("alloca", "_alloca") and _is_unchecked(arguments[0]):
+            yield call
+    yield from _bad_indexes(root)
+    for read in root.find("binary_expression"):
+        if read["operator"].type == ">>" and dimension_of(declared_name(read["right"])):
+            yield read
+
+
+def _judge_write(call: Node, destination: Node, size: Node) -> Flagged:
+    buffer = declared_name(_start_of(destination))
+    if measured := _measured_by(size):
+        if measured.text == destination.text and is_pointer(buffer):
+            yield call  # the size of the pointer, and not of what it points to
+        elif (_capacity(declared_name(measured)) or 0) > (_capacity(buffer) or float("inf")):
+            yield call
+    elif dimension_of(buffer):
+        if (_number(size) or 0) > (_capacity(buffer) or float("inf")) or (_is_unchecked(size) and size.text != dimension_of(buffer).text):
+            yield call
+    elif (
+        c_function(call) in COPIES
+        and _is_unchecked(size)
+        and not _was_sized(call, destination, size)
+    ):
+        yield Doubt(call)
+
+
+def _start_of(destination: Node) -> Node:
+    """`b` for `b`, `b + n` and `&b[n]`."""
+    if (
+        destination["operator"].type == "&"
+        and destination["argument"].type == "subscript_expression"
+    ):
+        return destination["argument"]["argument"]
+    return destination["left"] if destination["operator"].type == "+" else destination
+
+
+def _measured_by(size: Node) -> Node:
+    return uncast(size["value"] or size["type"]) if size.type == "sizeof_expression" else NOTHING
+
+
+def _number(node: Node) -> int | None:
+    return (
+        int(node.text)
+        if node.text.isascii() and node.text.isdigit() and len(node.text) < 20
+        else None
+    )
+
+
+def _capacity(name: Node) -> int | None:
+    """The bytes in an array, where its declaration says so."""
+    is_bytes = re.fullmatch(BYTE_TYPES, name.enclosing(*DECLARATIONS)["type"].text)
+    is_flat = name.parent.parent.type not in ("array_declarator", "pointer_declarator")
+    return _number(dimension_of(name)) if is_bytes and is_flat else None
+
+
+def _is_unchecked(size: Node, follow: bool = True) -> bool:
+    """Whether a size depends on a variable that its function never compares or caps."""
+    if size.find("sizeof_expression") and size["operator"].type == "-":
+        return False
+    if re.search(r"(?i)\b(?:min|clamp|strnlen)\b", size.text) or size["operator"].type in (
+        "%",
+        "&",
+    ):
+        return False
+    compared = size.scope(*FUNCTIONS).memo(compared_names)
+    variables = [
+        name
+        for name in size.find(*NAMES)
+        if name.role != "function"
+        and not size.holds(name.enclosing("sizeof_expression"))
+        and not re.fullmatch(r"[A-Z_\d]+|k[A-Z]\w*", name.text)
+    ]
+    if any(name.text in compared for name in variables):
+        return False
+    for name in variables:
+        value = uncast(initial_value(declared_name(name)))
+        if not (follow and value) or _is_unchecked(value, follow=False):
+            return True
+    return False
+
+
+def _was_sized(call: Node, destination: Node, size: Node) -> bool:
+    """Whether the destination was allocated or resized from what the size is made of."""
+    names = {name.text for name in size.find(*NAMES)}
+    holders = {name.text for name in destination.find(*NAMES)} - {"data", "get"}
+    if names & holders:
+        return True
+    earlier = call.scope(*FUNCTIONS).find(
+        "init_declarator",
+        "assignment_expression",
+        "call_expression",
+        "declaration",
+        "field_initializer",
+    )
+    for node in earlier:
+        is_sizing = node.type != "call_expression" or last_name(node["function"]) in (
+            "resize",
+            "reserve",
+        )
+        mentioned = {name.text for name in node.find(*NAMES, "type_identifier")}
+        if is_sizing and node.end <= call.order and mentioned & holders and mentioned & names:
+            return True
+    return False
+
+
+def _bad_indexes(root: Node) -> Iterator[Node | Doubt]:
+    for item in root.find("subscript_expression"):
+        count = dimension_of(declared_name(item["argument"]))
+        index = item["index"] or item["indices"][0]
+        if not count or item.parent["operator"].type == "&":
+            continue
+        limit = item.enclosing("for_statement")["condition"]
+        is_one_past = limit["operator"].type == "<=" and (
+            limit["left"].text,
+            limit["right"].text,
+        ) == (index.text, count.text)
+        if is_one_past or (_number(index) or 0) >= (_number(count) or float("inf")):
+            yield item
+        elif item.role == "left" and item.parent.type == "assignment_expression":
+            is_given = declared_name(index).enclosing(*DECLARATIONS).type == "parameter_declaration"
+            if is_given and _is_unchecked(index):
+                yield Doubt(item)
+
+
+UNSAFE_FUNCTION = Rule(
+    code="cpp/unsafe-function",
+    languages=LANGUAGES,
+    severity="warning",
+    message="This function writes without a limit. Consider one that takes the buffer's size.",
+    reason="A longer input than expected overwrites whatever lies behind the buffer.",
+    mend="Use std::string or std::format, or snprintf() and fgets(). Give scanf's %s a width.",
+    find=finder(GRAMMAR, find_unbounded_calls),
+    flags=bodies(
+        "std::strcat (out,\n    in);",
+        'if (sprintf(out, "%d", n) < 0) return;',
+        "::gets(out);",
+        "wcscpy(wide, name);",
+        'sscanf(in, "%d %s", &n, out);',
+    ),
+    allows=(
+        *bodies(
+            'snprintf(out, n, "%s", in); strlcpy(out, in, n); strcpy_s(out, n, in);',
+            "reader->gets(out); auto text = fmt::sprintf(in, n);",
+            'scanf("%15s %d", out, &n);',
+            '/* strcpy(out, in); */ puts("gets(out)");',
+        ),
+        "char *strcpy(char *, const char *);",
+        "namespace text { string sprintf(int n) { return {}; } string f() { return sprintf(1); } }",
+    ),
+)
+RAW_BUFFER = Rule(
+    code="cpp/raw-buffer",
+    languages=LANGUAGES,
+    severity="warning",
+    message="Nothing visible keeps this within the buffer. Consider checking the size first.",
+    reason="A size or index beyond the buffer overwrites other data, which an attacker can exploit.",
+    mend="Compare it with the buffer's size, or use std::vector, std::array or std::span.",
+    find=finder(GRAMMAR, find_overruns),
+    flags=(
+        *bodies(
+            "char b[32]; std::memmove(b, in, strlen(in) + 1);",
+            "char b[32]; size_t size = strlen(in); strncpy(b, in, size);",
+            "char b[8]; memset(b, 0, 16);",
+            "char b[8], c[64]; memcpy(b, c, sizeof(c));",
+            "char b[64]; read(0, b + 4, n);",
+            "memset(out, 0, sizeof(out));",
+            "memcpy(out, in, n);",
+            "char b[8]; b[8] = 0;",
+            "int b[8]; for (int i = 0; i <= 8; i++) b[i] = 0;",
+            "int b[8]; b[n] = 0;",
+            "char b[8]; std::cin >> b;",
+            "void *p = alloca(n);",
+        ),
+        "struct P { char name[8]; };\nvoid f(P *p, char *in, int n) { memcpy(p->name, in, n); }",
+    ),
+    allows=bodies(
+        "char b[32]; strncpy(b, in, sizeof(b) - 1); memset(b, 0, 32);",
+        "char b[32]; if (n > sizeof b) return; memcpy(b, in, n);",
+        "char b[32]; memcpy(b, in, std::min<size_t>(n, sizeof b));",
+        "char b[32]; size_t size = n < 32 ? n : 32; memcpy(b, in, size);",
+        "char b[SIZE]; memcpy(b, in, SIZE);",
+        "float x; std::memcpy(&x, &n, sizeof x); memset(out, 0, sizeof *out);",
+        "char *copy = (char *) malloc(n + 1); memcpy(copy, in, n);",
+        "std::vector<char> v(n); memcpy(v.data(), in, n);",
+        "v.resize(n); memcpy(&v[0], in, n); memcpy(w.data(), in, w.size());",
+        "int b[8]; for (int i = 0; i < 8; i++) b[i] = 0; int *end = &b[8];",
+        "fgets(out, n, stdin); memset(out, 0, n);",
+    ),
+)

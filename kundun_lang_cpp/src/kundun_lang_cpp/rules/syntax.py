@@ -1,0 +1,119 @@
+"""Calls, declarations and bounds checks in the trees of C and C++."""
+
+from collections.abc import Iterator
+
+from kundun_treesitter.rules import NOTHING, Binding, Dialect, Node
+
+LANGUAGES = ("cpp", "c")
+FUNCTIONS = ("function_definition", "lambda_expression")
+DECLARATIONS = (
+    *("declaration", "field_declaration", "parameter_declaration"),
+    "optional_parameter_declaration",
+)
+NAMES = ("identifier", "field_identifier")
+COMPARISONS = ("<", "<=", ">", ">=", "!=", "==")
+NULLS = ("NULL", "nullptr", "0")
+
+
+def bodies(*examples: str) -> tuple[str, ...]:
+    """Examples as whole files, each inside a function with a few parameters."""
+    return tuple(f"void f(char *out, const char *in, int n) {{\n  {one}\n}}" for one in examples)
+
+
+def c_function(call: Node) -> str:
+    """The name of a function that is called bare, or in `::` or `std::`. Else nothing."""
+    function = call["function"]
+    if function.type == "qualified_identifier" and function["scope"].text in ("", "std"):
+        function = function["name"]
+    return function.text if function.type == "identifier" else ""
+
+
+def last_name(node: Node) -> str:
+    """`c` for `c`, `a::c<T>` and `a->c`."""
+    while inner := node["name"] or node["field"]:
+        node = inner
+    return node.text
+
+
+def uncast(node: Node) -> Node:
+    """An expression without its parentheses and casts."""
+    while True:
+        if node.type == "parenthesized_expression":
+            node = node[0]
+        elif node.type == "cast_expression":
+            node = node["value"]
+        elif node.type == "call_expression" and last_name(node["function"]).endswith("_cast"):
+            node = node["arguments"][0]
+        else:
+            return node
+
+
+def declared_name(node: Node) -> Node:
+    """Where a variable or member was declared. Its parent tells an array from a pointer."""
+    if node.type == "identifier" and (bindings := C.flow(node).bindings(node)):
+        return bindings[0].variable
+    if node.type in (*NAMES, "field_expression"):
+        return node.root.memo(_members).get(last_name(node), NOTHING)
+    return NOTHING
+
+
+def is_pointer(name: Node) -> bool:
+    """Of a declared name. An array parameter is a pointer too."""
+    if name.parent.type == "array_declarator":
+        return name.enclosing(*DECLARATIONS).type == "parameter_declaration"
+    return name.parent.type == "pointer_declarator"
+
+
+def dimension_of(name: Node) -> Node:
+    """The number of items in the array that a declared name stands for."""
+    return NOTHING if is_pointer(name) else name.parent["size"]
+
+
+def initial_value(name: Node) -> Node:
+    while name.parent.type.endswith("_declarator"):
+        name = name.parent
+    return name["value"]
+
+
+def compared_names(function: Node) -> set[str]:
+    """The variables that a function compares with anything but null, or takes the minimum of."""
+    tests = [
+        node
+        for node in function.find("binary_expression")
+        if node["operator"].type in COMPARISONS
+        and not (node["operator"].type in ("!=", "==") and node["right"].text in NULLS)
+    ]
+    return {name.text for test in tests for name in test.find(*NAMES)}
+
+
+def _members(root: Node) -> dict[str, Node]:
+    """Members by name. One that several types declare differently is unknown."""
+    members: dict[str, Node] = {}
+    for name in (one.variable for one in _declarations(root) if one.variable.type == NAMES[1]):
+        if members.setdefault(name.text, name).parent.text != name.parent.text:
+            members[name.text] = NOTHING
+    return members
+
+
+def _declarations(root: Node) -> Iterator[Binding]:
+    for declaration in root.find(*DECLARATIONS):
+        if declaration.parent.type == "parameter_list" and not _is_in_a_definition(declaration):
+            continue
+        for name in (child for child in declaration.children if child.role == "declarator"):
+            while name.type.endswith("_declarator") and name.type != "function_declarator":
+                name = name["declarator"] or name[-1]
+            if name.type in NAMES:
+                yield Binding(name, name)
+
+
+def _is_in_a_definition(parameter: Node) -> bool:
+    return parameter.enclosing(*FUNCTIONS, *DECLARATIONS).type in FUNCTIONS
+
+
+C = Dialect(
+    variables=("identifier",),
+    functions=FUNCTIONS,
+    closures=FUNCTIONS,
+    branches=("compound_statement", "for_statement"),
+    bindings=_declarations,
+)

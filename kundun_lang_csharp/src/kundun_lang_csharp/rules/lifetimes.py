@@ -1,0 +1,113 @@
+"""Services that belong to one request and are kept for all."""
+
+import re
+from collections.abc import Iterator
+
+from kundun.api import Rule
+from kundun_lang_csharp.grammar import GRAMMAR
+from kundun_lang_csharp.rules.syntax import LAMBDAS, TYPES, name_of, simple_name
+from kundun_treesitter.rules import Flagged, Node, finder
+
+SINGLETON = r"(?:Try)?Add(?:Keyed)?Singleton|AddHostedService"
+SCOPED = r"(?:Try)?Add(?:Keyed)?Scoped|AddDbContext(?:Pool)?"
+PER_REQUEST = r"\w*(?:DbContext|DataContext|UnitOfWork|(?:Db|[Ss]ql|Sqlite)Connection)|HttpContext"
+HOSTED_BASES = {"BackgroundService", "IHostedService"}
+
+
+def find_captive_services(root: Node) -> Flagged:
+    calls = root.find("invocation_expression")
+    classes = {one["name"].text: one for one in root.find(*TYPES)}
+    scoped = {
+        name for call in calls if re.fullmatch(SCOPED, name_of(call)) for name in _services(call)
+    }
+    scoped |= {name for name, one in classes.items() if any(map(_is_per_request, _bases(one)))}
+
+    def is_scoped(name: str) -> bool:
+        return name in scoped or _is_per_request(name)
+
+    def captures(name: str) -> bool:
+        return name in classes and any(map(is_scoped, _dependencies(classes[name])))
+
+    for call in calls:
+        if re.fullmatch(SINGLETON, name_of(call)):
+            if any(is_scoped(name) or captures(name) for name in _services(call)):
+                yield call
+        elif name_of(call).startswith("AddDbContext") and _asks_for_a_singleton(call):
+            yield call
+    for name, declaration in classes.items():
+        if HOSTED_BASES.intersection(_bases(declaration)) and captures(name):
+            yield declaration["name"]
+
+
+def _is_per_request(name: str) -> bool:
+    return bool(re.fullmatch(PER_REQUEST, name))
+
+
+def _services(call: Node) -> Iterator[str]:
+    """The types that a registration names, makes or resolves."""
+    yield from map(simple_name, call["function"]["name"].child("type_argument_list").children)
+    arguments = call["arguments"]
+    inner = arguments.find("invocation_expression")
+    if any(name_of(one).endswith("Scope") for one in inner):
+        return
+    for node in arguments.find("typeof_expression", "object_creation_expression"):
+        if (
+            node.enclosing(*LAMBDAS).enclosing(*LAMBDAS).order < call.order
+        ):  # not in a factory's factory
+            yield simple_name(node["type"])
+    for resolved in inner:
+        if name_of(resolved) in ("GetService", "GetRequiredService"):
+            yield simple_name(resolved["function"]["name"].child("type_argument_list")[0])
+
+
+def _asks_for_a_singleton(call: Node) -> bool:
+    """The first lifetime is the context's, and the second that of its options."""
+    lifetimes = [one for one in call["arguments"].children if "ServiceLifetime." in one[-1].text]
+    return (
+        any(
+            one.text.endswith("Singleton") and "options" not in one["name"].text
+            for one in lifetimes[:1]
+        )
+        and name_of(call) != "AddDbContextFactory"
+    )
+
+
+def _bases(declaration: Node) -> list[str]:
+    return [simple_name(base) for base in declaration.child("base_list").children]
+
+
+def _dependencies(declaration: Node) -> list[str]:
+    lists = [one["parameters"] for one in declaration.find("constructor_declaration")]
+    lists.append(declaration.child("parameter_list"))
+    return [simple_name(parameter["type"]) for one in lists for parameter in one.children]
+
+
+DI_LIFETIME = Rule(
+    code="cs/di-lifetime",
+    languages=("csharp",),
+    severity="warning",
+    message="A scoped service seems to live as long as the application. Consider AddScoped.",
+    reason="All requests then share one context or connection, which is not safe across threads.",
+    mend="Register it as scoped, or let the singleton make a scope with IServiceScopeFactory.",
+    find=finder(GRAMMAR, find_captive_services),
+    flags=(
+        "builder.Services.AddSingleton<IOrders, Data.OrdersDbContext>();",
+        "services.AddSingleton(typeof(IUnitOfWork), typeof(Work));",
+        "services.TryAddSingleton(_ => new SqlConnection(text));",
+        "services.AddDbContext<Store>(o => o.UseSqlite(text), ServiceLifetime.Singleton);",
+        "services.AddSingleton<Store>();\nclass Store : DbContext {}",
+        "services.AddScoped<ICart, Cart>();\nservices.AddSingleton<Prices>();\n"
+        "class Prices { public Prices(ICart cart) {} }",
+        "services.AddScoped<Cart>();\n"
+        "services.AddSingleton(p => new Prices(p.GetRequiredService<Cart>()));",
+        "class Mailer(ShopDbContext db) : BackgroundService {}",
+    ),
+    allows=(
+        "services.AddDbContext<ShopDbContext>();\nservices.AddSingleton<IClock, Clock>();",
+        "services.AddSingleton<IHttpContextAccessor, HttpContextAccessor>();",
+        "services.AddSingleton<IDbContextFactory<ShopDbContext>, Factory>();",
+        "services.AddSingleton<Func<IDbConnection>>(_ => () => new SqlConnection(text));",
+        "services.AddSingleton<Prices>();\nclass Prices(IServiceScopeFactory scopes) {}",
+        "services.AddScoped<Prices>();\nclass Prices(ShopDbContext db) {}",
+    ),
+)

@@ -1,0 +1,165 @@
+"""Async methods that cannot be awaited or cancelled."""
+
+import re
+
+from kundun.api import Rule
+from kundun_lang_csharp.grammar import GRAMMAR
+from kundun_lang_csharp.rules.syntax import (
+    LAMBDAS,
+    METHODS,
+    TYPES,
+    has_modifier,
+    is_event_handler,
+    members,
+    name_of,
+    receiver_of,
+    return_type,
+    simple_name,
+)
+from kundun_treesitter.rules import Flagged, Node, finder
+
+TAKES_AN_ACTION = {"ForEach", "For", "Thread", "QueueUserWorkItem"}
+NOTHING_TO_CANCEL = {
+    "Yield",
+    "FromResult",
+    "WhenAll",
+    "WhenAny",
+    "DisposeAsync",
+    "Invoke",
+    "next",
+    "_next",
+}
+# Library calls that are known to have an overload with a token.
+CANCELLABLE = r"""(?x) Delay | (?: Get(?:String|Stream|ByteArray|FromJson)? | (?:Post|Put)(?:AsJson)? | Send
+    | SaveChanges | To(?:List|Array) | (?:First|Single)(?:OrDefault)? | (?:Read|Write)All\w+ | CopyTo )Async"""
+FIXED_SIGNATURES = r"Main|DisposeAsync|On\w+"
+TEST_ATTRIBUTES = {"Fact", "Theory", "Test", "TestCase", "TestMethod"}
+
+
+def find_async_voids(root: Node) -> Flagged:
+    for method in root.find(*METHODS):
+        if has_modifier(method, "async") and return_type(method) == "void":
+            is_unity = "MonoBehaviour" in method.enclosing(*TYPES).child("base_list").text
+            if not (is_event_handler(method) or has_modifier(method, "override") or is_unity):
+                yield method["name"]
+    for function in root.find(*LAMBDAS):
+        user = (
+            function.parent.parent.parent
+            if function.parent.type == "argument"
+            else function.parent.parent
+        )
+        taker = name_of(user) or simple_name(user["type"])
+        if has_modifier(function, "async") and taker in (*TAKES_AN_ACTION, "Action"):
+            yield function
+
+
+def find_uncancellable_work(root: Node) -> Flagged:
+    for method in root.find(*METHODS):
+        calls = _awaited_calls(method)
+        tokens = {
+            one["name"].text
+            for one in method["parameters"].children
+            if simple_name(one["type"]) == "CancellationToken"
+        }
+        unreached = [call for call in calls if not _gets_a_token(call, tokens)]
+        if tokens:
+            is_used = any(name.text in tokens for name in method["body"].find("identifier"))
+            yield from (
+                one for one in unreached if not is_used or re.fullmatch(CANCELLABLE, name_of(one))
+            )
+        elif calls and unreached == calls and _is_free_to_change(method):
+            yield method["name"]
+
+
+def _awaited_calls(method: Node) -> list[Node]:
+    """The calls whose tasks a method awaits or returns."""
+    if return_type(method) not in ("Task", "ValueTask", "IAsyncEnumerable"):
+        return []
+    calls = []
+    for node in method.find("await_expression", "return_statement", "arrow_expression_clause"):
+        call = node[0]
+        if name_of(call) == "ConfigureAwait":
+            call = receiver_of(call["function"])
+        name = name_of(call)
+        is_work = node.type == "await_expression" or name.endswith("Async")
+        if (
+            name
+            and is_work
+            and name not in NOTHING_TO_CANCEL
+            and node.enclosing(*METHODS) is method
+        ):
+            calls.append(call)
+    return calls
+
+
+def _gets_a_token(call: Node, tokens: set[str]) -> bool:
+    names = (name.text for name in call.find("identifier"))
+    return any(
+        name in tokens or name.endswith(("Token", "Aborted")) or name in ("ct", "token")
+        for name in names
+    )
+
+
+def _is_free_to_change(method: Node) -> bool:
+    """Whether the method's signature is its own, and not one that a framework calls."""
+    attributes = {simple_name(one["name"]) for one in method.find("attribute")}
+    types = {simple_name(one["type"]) for one in method["parameters"].children}
+    return not (
+        has_modifier(method, "override")
+        or method.child("explicit_interface_specifier")
+        or re.fullmatch(FIXED_SIGNATURES, method["name"].text)
+        or attributes & TEST_ATTRIBUTES
+        or types & {"HttpContext", "ServerCallContext"}
+        or is_event_handler(method)
+    )
+
+
+ASYNC_VOID = Rule(
+    code="cs/async-void",
+    languages=("csharp",),
+    severity="warning",
+    message="Nobody can await an `async void` method. Consider returning a Task.",
+    reason="Its exceptions bypass the caller and end the process.",
+    mend="Return Task. Keep `async void` for event handlers.",
+    find=finder(GRAMMAR, find_async_voids),
+    flags=members(
+        "private static async\n        void Send(string text) { await Task.Yield(); }",
+        "async public void Sync(object state) => await RunAsync();",
+        "void F() { async void Step() { await RunAsync(); } }",
+        "void F(List<int> ids) { ids.ForEach(async id => await SaveAsync(id)); }",
+        "void F() { Action save = async () => await SaveAsync(); }",
+    ),
+    allows=members(
+        "async Task Send() { await Task.Yield(); }",
+        "async void Loaded(object? s, System.Windows.RoutedEventArgs e) { await RunAsync(); }",
+        "protected override async void OnAppearing() { await RunAsync(); }",
+        "void F() { timer.Fired += Tick; }\n    async void Tick() { await RunAsync(); }",
+        "void F() { Task.Run(async () => await RunAsync()); Click += async (s, e) => await G(); }",
+        "// async void Send() {}",
+    ),
+)
+MISSING_CANCELLATION = Rule(
+    code="cs/missing-cancellation",
+    languages=("csharp",),
+    severity="info",
+    message="This async work gets no CancellationToken. Consider taking one and passing it on.",
+    reason="It goes on after the request is abandoned or the host is told to stop.",
+    mend="Add a CancellationToken parameter, and give it to each call that is awaited.",
+    find=finder(GRAMMAR, find_uncancellable_work),
+    flags=members(
+        "public async Task<List<Order>> All() { return await db.Orders.ToListAsync(); }",
+        "public Task<int> Save() => db.SaveChangesAsync();",
+        "async ValueTask Pause() { await Task.Delay(100).ConfigureAwait(false); }",
+        "public async Task Run(CancellationToken stop) { await StepAsync(); }",
+    ),
+    allows=members(
+        "public async Task Run(int n, CancellationToken stop = default) { await StepAsync(stop); }",
+        "public async Task Run() { await StepAsync(source.Token); }",
+        "public override async Task Run() { await StepAsync(); }",
+        "static async Task Main() { await RunAsync(); }",
+        "public async Task InvokeAsync(HttpContext context) { await LogAsync(context); }",
+        "[Fact] public async Task Saves() { await SaveAsync(); }",
+        "public async ValueTask DisposeAsync() { await FlushAsync(); }",
+        "public Task<int> Zero() => Task.FromResult(0);",
+    ),
+)

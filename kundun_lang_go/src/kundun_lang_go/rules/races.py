@@ -1,0 +1,142 @@
+"""Variables that several goroutines may write at once."""
+
+from collections.abc import Iterator
+
+from kundun.api import Rule
+from kundun_lang_go.grammar import GRAMMAR
+from kundun_lang_go.rules.syntax import (
+    FUNCTIONS,
+    calls_named,
+    declaration_of,
+    function_called,
+    go,
+    name_of,
+)
+from kundun_treesitter.rules import Flagged, Node, finder
+
+HANDLER_TYPES = {"http.ResponseWriter", "*gin.Context", "echo.Context"}
+
+
+def find_shared_writes(root: Node) -> Flagged:
+    for start, body in _goroutines(root):
+        for target, declared in _unguarded_writes(body):
+            if _is_contended(start, body, target, declared):
+                yield target
+    for function in root.find(*FUNCTIONS):
+        if any(one["type"].text in HANDLER_TYPES for one in function["parameters"].children):
+            yield from (target for target, _ in _unguarded_writes(function))
+
+
+def _goroutines(root: Node) -> Iterator[tuple[Node, Node]]:
+    """Where each starts, and the function that it runs."""
+    for statement in root.find("go_statement"):
+        if body := function_called(statement[0]):
+            yield statement, body
+    for call in calls_named(root, "Go"):
+        if call["arguments"][0].type == "func_literal":
+            yield call, call["arguments"][0]
+
+
+def _unguarded_writes(body: Node) -> Iterator[tuple[Node, Node]]:
+    """What a function writes outside itself before any lock, with that variable's declaration."""
+    locks = calls_named(body, "Lock", "lock", "TryLock")
+    locked_from = locks[0].order if locks else body.end
+    for target in _targets(body):
+        declared = declaration_of(_variable_of(target)).variable
+        is_once = name_of(target.enclosing("func_literal").parent.parent) == "Do"
+        if declared and not body.holds(declared) and target.order < locked_from and not is_once:
+            yield target, declared
+
+
+def _targets(body: Node) -> list[Node]:
+    written = [call["arguments"][0] for call in calls_named(body, "delete")]
+    for statement in body.find("assignment_statement", "inc_statement", "dec_statement"):
+        for target in statement["left"].children or [statement[0]]:
+            indexed = target.find("index_expression")[-1:]
+            if not indexed or indexed[0]["index"].type == "int_literal":
+                written.append(target)
+            elif _is_map(indexed[0]):  # the items of a slice are separate variables
+                written.append(indexed[0]["operand"])
+    return written
+
+
+def _is_map(item: Node) -> bool:
+    holder = item["operand"]
+    fields = [
+        one
+        for one in item.root.find("field_declaration")
+        if holder["field"] and one["name"].text == holder["field"].text
+    ]
+    described = fields[0] if fields else declaration_of(holder).value
+    return bool(described.find("map_type")) or "string_literal" in item["index"].type
+
+
+def _variable_of(target: Node) -> Node:
+    while target.children:
+        target = target["operand"] or target[0]
+    return target
+
+
+def _is_contended(start: Node, body: Node, target: Node, declared: Node) -> bool:
+    starter = start.scope(*FUNCTIONS)
+    loop = start.enclosing("for_statement")
+    joined_at = min((one.order for one in _joins(starter) if one.order >= start.end), default=None)
+    if (
+        starter.holds(loop)
+        and not loop.holds(declared)
+        and not (joined_at and joined_at < loop.end)
+    ):
+        return True
+    used_meanwhile = any(
+        start.end <= use.order < (joined_at or starter.end) and use.text == target.text
+        for use in starter.find(target.type)
+    )
+    signals = body.find("send_statement") or calls_named(body, "close", "Done")
+    return used_meanwhile or not (joined_at or signals)
+
+
+def _joins(function: Node) -> Iterator[Node]:
+    """Where a function itself waits for other goroutines."""
+    receives = [one for one in function.find("unary_expression") if one["operator"].type == "<-"]
+    drains = [
+        one
+        for one in function.find("range_clause")
+        if declaration_of(one["right"]).value.find("channel_type")
+    ]
+    for join in (*calls_named(function, "Wait"), *receives, *drains):
+        if join.scope(*FUNCTIONS) is function:
+            yield join
+
+
+SHARED_STATE = Rule(
+    code="go/shared-state",
+    languages=("go",),
+    severity="warning",
+    message="Goroutines may write this at the same time. Consider a mutex, atomic or channel.",
+    reason="A data race loses updates, and one on a map ends the program.",
+    mend="Guard it, or give each goroutine a variable of its own. `go test -race` confirms it.",
+    find=finder(GRAMMAR, find_shared_writes),
+    flags=go(
+        "total := 0\nfor _, x := range xs { go func(x int) { total += x }(x) }",
+        "all := []int{}\nfor _, x := range xs {\n\twg.Add(1)\n"
+        "\tgo func() { defer wg.Done(); all = append(all, x) }()\n}\nwg.Wait()",
+        "seen := make(map[string]bool)\nfor _, k := range keys { go func() { seen[k] = true }() }",
+        "ready := false\ngo func() { ready = true }()\nuse(ready)",
+        "n := 0\ngo func() { n++; wg.Done() }()\ngo func() { n--; wg.Done() }()\nwg.Wait()",
+        "func (s *S) f() { go func() { s.count++ }() }",
+        "var hits int\nfunc bump() { hits++ }\nfunc f() { for { go bump() } }",
+        "var hits = map[string]int{}\nfunc h(w http.ResponseWriter, r *http.Request) { hits[r.Host]++ }",
+        "n := 0\nfor range 9 { group.Go(func() error { n++; return nil }) }\ngroup.Wait()",
+    ),
+    allows=go(
+        "n := 0\nfor range 9 { go func() { mu.Lock(); defer mu.Unlock(); n++ }() }",
+        "n := int64(0)\nfor range 9 { go func() { atomic.AddInt64(&n, 1) }() }",
+        "out := make([]int, 9)\nfor i := range out { go func() { out[i] = i }() }\nwg.Wait()",
+        "n := 0\nfor range 9 { go func() { n := 1; n++ }() }",
+        "for _, job := range jobs { go func(job Job) { job.tries++ }(job) }",
+        "sum := 0\ngo func() { sum = add(); close(done) }()\n<-done\nuse(sum)",
+        "a, b := 0, 0\ngo func() { a = 1; wg.Done() }()\ngo func() { b = 2; wg.Done() }()\nwg.Wait()",
+        "first := 0\nfor i := range 9 { go func() { once.Do(func() { first = i }) }() }",
+        "var limit int\nfunc init() { limit = 5 }",
+    ),
+)

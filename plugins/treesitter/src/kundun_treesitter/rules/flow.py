@@ -1,0 +1,111 @@
+"""Follow a value backwards through the variables of a function."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from kundun_treesitter.rules.nodes import Node
+
+# The expressions whose values become part of a node's value. None where a value starts.
+Parts = Callable[[Node], Sequence[Node] | None]
+
+
+class Binding(NamedTuple):
+    """A variable gets a value. A parameter's value is its declaration. `adds` is for `+=`."""
+
+    variable: Node
+    value: Node
+    adds: bool = False
+
+    @property
+    def start(self) -> int:
+        """The order of the first node that sees this value."""
+        return max(self.variable.end, self.value.end)
+
+
+class Dialect(NamedTuple):
+    """How a language names values.
+
+    variables: the types of node that name one.
+    functions: those that have variables of their own.
+    closures:  those among them that also see the variables around them.
+    branches:  those whose content may not be run.
+    bindings:  all of a file's, given its root.
+    checks:    the expressions that a file validates. From there on they count as harmless.
+    """
+
+    variables: tuple[str, ...]
+    functions: tuple[str, ...]
+    closures: tuple[str, ...]
+    branches: tuple[str, ...]
+    bindings: Callable[[Node], Iterable[Binding]]
+    checks: Callable[[Node], Iterable[Node]] = lambda root: ()
+
+    def flow(self, node: Node) -> "Flow":
+        """The flow of the file that holds a node."""
+        return node.root.memo(self._build)
+
+    def _build(self, root: Node) -> "Flow":
+        return Flow(self, root)
+
+
+class Flow:
+    def __init__(self, dialect: Dialect, root: Node) -> None:
+        self._dialect = dialect
+        self._bindings: defaultdict[tuple[Node, str], list[Binding]] = defaultdict(list)
+        for binding in sorted(dialect.bindings(root), key=lambda binding: binding.start):
+            self._bindings[self._key(binding.variable)].append(binding)
+        self._checked_at: dict[tuple[Node, str], int] = {}
+        checked = sorted(dialect.checks(root), key=lambda node: node.order)
+        for node in checked:
+            self._checked_at.setdefault(self._key(node), node.end)
+        self._checked_types = {node.type for node in checked}
+
+    def _key(self, node: Node) -> tuple[Node, str]:
+        return node.scope(*self._dialect.functions), node.text
+
+    def _scopes(self, node: Node) -> Iterator[Node]:
+        yield (scope := node.scope(*self._dialect.functions))
+        while scope.type in self._dialect.closures:
+            yield (scope := scope.scope(*self._dialect.functions))
+
+    def bindings(self, variable: Node) -> list[Binding]:
+        """Those whose value a use of a variable may hold, the latest first."""
+        reaching: list[Binding] = []
+        name, limits = variable.text, (*self._dialect.branches, *self._dialect.functions)
+        for depth, scope in enumerate(self._scopes(variable)):
+            bindings = self._bindings.get((scope, name), [])
+            earlier = bindings[: bisect_right(bindings, variable.order, key=lambda one: one.start)]
+            # A function may be called after a binding that is written below it.
+            for binding in reversed(earlier or (bindings if depth else [])):
+                reaching.append(binding)
+                if not binding.adds and binding.variable.scope(*limits).holds(variable):
+                    return reaching
+        return reaching
+
+    def is_checked(self, node: Node) -> bool:
+        """Whether this same expression was validated further up."""
+        if node.type not in self._checked_types:
+            return False
+        text = node.text
+        starts = (self._checked_at.get((scope, text)) for scope in self._scopes(node))
+        return any(start is not None and start <= node.order for start in starts)
+
+    def trace(self, node: Node, parts: Parts) -> Iterator[tuple[Node, bool]]:
+        """Every expression that a node's value is made of, and whether a value starts there."""
+        pending, seen = [node], {node}
+        while pending:
+            node = pending.pop()
+            if not node or self.is_checked(node):
+                continue
+            inner = parts(node)
+            if inner is None and node.type in self._dialect.variables:
+                inner = [binding.value for binding in self.bindings(node)] or None
+            yield node, inner is None
+            pending += [one for one in inner or () if one not in seen]
+            seen.update(inner or ())
+
+    def origins(self, node: Node, parts: Parts) -> list[Node]:
+        """Where a node's value starts: parameters, unknown variables, calls and the like."""
+        return [one for one, starts in self.trace(node, parts) if starts]
