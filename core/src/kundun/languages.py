@@ -75,6 +75,8 @@ class Resolver:
     loose_parents:  a definition or a reference may leave out a parent, such as a schema.
     constructors:   methods that run when a type is called, beside one named as the type is.
     common_methods: methods of built-in types. On an unknown receiver they prove nothing.
+    item_methods:   those that give an element of a built-in collection, as `pop`.
+    collection_methods: those that give a collection of the same elements, as `filter`.
     injected:       the functions whose result a framework passes as a file's parameter so named.
     test_command:   a shell command that runs these test files, or nothing.
     """
@@ -91,5 +93,7 @@ class Resolver:
     loose_parents: bool = False
     constructors: tuple[str, ...] = ()
     common_methods: frozenset[str] = frozenset()
+    item_methods: frozenset[str] = frozenset()
+    collection_methods: frozenset[str] = frozenset()
     injected: Callable[[Index, File, str], Iterable[Location]] = lambda index, file, name: ()
     test_command: Callable[[Index, Sequence[File]], str] = lambda index, files: ""

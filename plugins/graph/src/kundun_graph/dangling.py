@@ -8,9 +8,6 @@ from kundun.api import Facts, File, FileChange, Import, Project, Reference
 from kundun_graph.graphs import graph_of
 from kundun_graph.parameters import DanglingParameters
 from kundun_graph.resolution.evaluation import (
-    Bases,
-    Instance,
-    Value,
     enclosing_type,
     evaluate,
     lineage,
@@ -20,8 +17,9 @@ from kundun_graph.resolution.evaluation import (
 from kundun_graph.resolution.graph import Graph, mentioning, rows_named, units_of
 from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.links import Certainty, link_of
-from kundun_graph.resolution.names import Binding, Module, imported, visible_namespaces
+from kundun_graph.resolution.names import imported, visible_namespaces
 from kundun_graph.resolution.units import Definition, Unit, last_part
+from kundun_graph.resolution.values import Bases, Binding, Instance, Module, Value
 from kundun_graph.uncommitted import uncommitted_changes
 
 MAX_REMOVED = 1_000
@@ -138,8 +136,7 @@ def _bare_name_meant(
     if gone.symbol.parent:
         return unit.rules.implicit_self and _held_it(graph, enclosing_type(graph, owner), gone)
     if unit.rules.scope == "project":
-        namespace = owner.symbol.namespace if owner else unit.facts.namespace
-        return gone.symbol.namespace in visible_namespaces(unit, namespace)
+        return gone.symbol.namespace in visible_namespaces(unit, unit.namespace_at(owner))
     wildcards = (one for taken in unit.aliases.get("*", ()) for one in imported(graph, unit, taken))
     return _is_same_file(unit, gone) or any(
         isinstance(one, Module) and _held_it(graph, one, gone) for one in wildcards

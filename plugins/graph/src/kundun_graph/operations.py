@@ -1,4 +1,4 @@
-"""The declarations. Every command loads them, so an operation's code is imported when it is used."""
+"""The declarations. Every command loads them, so an operation's code is imported on use."""
 
 from collections.abc import Callable
 from importlib import import_module

@@ -8,10 +8,11 @@ from itertools import count
 from typing import NamedTuple
 
 from kundun.api import Reference
-from kundun_graph.resolution.evaluation import Foreign, holder_of, lineage
+from kundun_graph.resolution.evaluation import holder_of, lineage
 from kundun_graph.resolution.graph import Graph, mentioning
 from kundun_graph.resolution.incoming import Site, sites_of
 from kundun_graph.resolution.units import Definition
+from kundun_graph.resolution.values import Foreign
 
 STEP = 0.7
 BY_CERTAINTY = {"exact": 1.0, "likely": 0.8, "possible": 0.0}

@@ -26,7 +26,8 @@ def read_symbol(project: Project, given: ReadParameters) -> dict[str, Any]:
         raise InvalidArgument(
             f"{location.target} has only {len(lines)} lines.", "Give a smaller `offset`."
         )
-    context = {key: [] for key in CONTEXT_KEYS} | project.gather(CodeContext([span]))
+    shares = project.gather(CodeContext([span]))
+    context = {key: shares.get(key, []) for key in CONTEXT_KEYS} | shares
     lines = lines[given.offset :]
     count = len(lines) if project.caller.is_local else _fitting(lines, len(to_json(context)))
     first = span.start_line + given.offset

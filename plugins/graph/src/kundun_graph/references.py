@@ -12,7 +12,7 @@ from kundun_graph.resolution.links import Certainty, definitions_in, link_of
 from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
 
-CERTAINTIES = ("exact", "likely", "possible")
+CERTAINTIES: tuple[Certainty, ...] = ("exact", "likely", "possible")
 MAX_TARGETS = 200
 MAX_POSSIBLE_TARGETS = 5
 NAMED_UNRESOLVED = 8

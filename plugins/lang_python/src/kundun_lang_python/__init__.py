@@ -19,7 +19,7 @@ def kundun_languages() -> Iterable[Language]:
 
 @hookimpl
 def kundun_extractors() -> Iterable[Extractor]:
-    return [Extractor(language="python", version=2, load=load_parser)]
+    return [Extractor(language="python", version=3, load=load_parser)]
 
 
 @hookimpl

@@ -34,6 +34,7 @@
 (list_splat_pattern (identifier) @local)
 (dictionary_splat_pattern (identifier) @local)
 (named_expression name: (identifier) @local value: (_) @value)
+(except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @local)))
 (as_pattern . (_) @value alias: (as_pattern_target (identifier) @local))
 (for_statement left: (identifier) @local right: (_) @item)
 (for_statement left: (pattern_list (identifier) @local))

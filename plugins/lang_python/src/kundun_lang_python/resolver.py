@@ -6,7 +6,7 @@ import shlex
 import sys
 from collections import deque
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from pathlib import Path, PurePosixPath
 
 from kundun.api import File, Index, Location, Resolver
 
@@ -23,10 +23,11 @@ BUILT_IN_TYPES = (
     io.TextIOWrapper,
     re.Pattern,
     re.Match,
+    Path,
 )
 LIBRARY_METHODS = """
     debug info warning error exception critical log start run wait acquire release put send recv
-    connect execute commit cursor fetchone fetchall open exists mkdir resolve load loads dump dumps
+    connect execute commit cursor fetchone fetchall load loads dump dumps
     getvalue strftime isoformat cancel result set
 """
 
@@ -59,14 +60,32 @@ def _is_package(index: Index, folder: str) -> bool:
 
 def _under_any_root(index: Index, file: File, tail: str) -> list[File]:
     """Any folder that is no package may be on the import path. The nearest is the likeliest."""
-    found = [
+    found = index.derived((__name__, tail), lambda: _importable_as(index, tail))
+    folders = set(PurePosixPath(file.path).parents)
+    return sorted(
+        found, key=lambda one: -len(folders.intersection(PurePosixPath(one.path).parents))
+    )[:1]
+
+
+def _importable_as(index: Index, tail: str) -> list[File]:
+    by_name = index.derived(__name__, lambda: _by_module_name(index))
+    return [
         one
-        for ending in ENDINGS[:2]
-        for one in index.files_ending(tail + ending)
-        if one.path.endswith(tail + ending)
-        and not _is_package(index, one.path.removesuffix(f"/{tail}{ending}"))
+        for one in by_name.get(tail.rpartition("/")[2], ())
+        if (path := _module_path(one)).endswith(f"/{tail}")
+        and not _is_package(index, path.removesuffix(f"/{tail}"))
     ]
-    return sorted(found, key=lambda one: -len(commonprefix([one.path, file.path])))[:1]
+
+
+def _by_module_name(index: Index) -> dict[str, list[File]]:
+    found: dict[str, list[File]] = {}
+    for file in index.files(language="python"):
+        found.setdefault(_module_path(file).rpartition("/")[2], []).append(file)
+    return found
+
+
+def _module_path(file: File) -> str:
+    return file.path.removesuffix(".py").removesuffix("/__init__")
 
 
 def fixtures(index: Index, file: File, name: str) -> Iterable[Location]:
@@ -92,6 +111,8 @@ RESOLVER = Resolver(
     separator=".",
     constructors=("__init__", "__new__", "__post_init__"),
     common_methods=frozenset(LIBRARY_METHODS.split()).union(*map(dir, BUILT_IN_TYPES)),
+    item_methods=frozenset(("get", "pop", "popleft", "setdefault")),
+    collection_methods=frozenset(("values", "copy")),
     injected=fixtures,
     test_command=test_command,
 )

@@ -23,8 +23,8 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
 `@container`  a block that adds members to the type `@parent`, and is no definition itself.
 `@namespace`  a namespace called `@name`. Without a `@body` it lasts to the end of the file.
 `@scope`      an anonymous function or a block, whose locals end with it.
-`@local`      the name of a parameter or variable, with its `@type`, its `@value`, or the collection
-              that it is an `@item` of. It holds from the end of these, or from the start of `@from`.
+`@local`      a parameter or variable, with its `@type`, its `@value`, or the collection that it is
+              an `@item` of. It holds from the end of these, or from the start of `@from`.
 `@attribute`  a member that a method gives its object, with `@type` or `@value`.
 `@export`     a name under which the file offers `@value`. With `(#set! name "default")`, any node.
 `@return`     a returned value, which types a function that declares no type.

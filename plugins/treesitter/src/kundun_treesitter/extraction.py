@@ -108,7 +108,7 @@ class Extraction:
         """What a name holds, and whether a declared type says so."""
         reader = self._reader
         declared = reader.type(captures["type"][0]) if "type" in captures else ""
-        if declared and (declared != UNKNOWN or "value" not in captures):
+        if declared and (declared != UNKNOWN or captures.keys().isdisjoint(("value", "item"))):
             return declared, True
         if "value" in captures:
             return reader.value(captures["value"][0]), False
@@ -191,8 +191,8 @@ class Extraction:
         scopes, node = self._scopes, captures[pattern.key][0]
         start = node.start_byte
         name = self._reader.by_bytes[start : node.end_byte]
-        if name in self._grammar.keywords:
-            return
+        if len(captures) == 1 and scopes.current.type and name in self._grammar.keywords:
+            return  # a parameter `self` that says nothing more
         while scopes.current.start >= start + len(name):  # the value is itself a scope
             scopes.close()
         if pattern is not ASSIGNMENT or scopes.current.holds == "code":

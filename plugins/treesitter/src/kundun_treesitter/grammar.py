@@ -35,6 +35,7 @@ class Grammar:
     imports:  reads a node captured as `@import`.
     prepare:  rewrites a file's source, given its path, and moves no byte or line. It may blank
               macros, or all that surrounds an embedded script.
+    repair:   given a source and its tree, a likewise rewritten source that may parse better.
     refine:   amends a definition, given its node and the text of its decorators. None drops it.
     finish:   amends a file's facts.
     respell:  the token that stands for a whole node in a fingerprint, empty to leave the node
@@ -49,6 +50,7 @@ class Grammar:
     locals_are_callable: bool = True
     imports: Callable[[Node], Iterable[Import]] = lambda node: ()
     prepare: Callable[[str, bytes], bytes] = lambda path, source: source
+    repair: Callable[[bytes, Tree], bytes | None] = with_brackets_closed
     refine: Callable[[Symbol, Node, Sequence[str]], Symbol | None] | None = None
     finish: Callable[[Facts, Tree], Facts] = lambda facts, tree: facts
     respell: Callable[[Node], str | None] = lambda node: None
@@ -66,7 +68,7 @@ class Grammar:
         source = self.prepare(path, original)
         tree = parse(self.language, source)
         facts = Extraction(self, tree, source, original).run()
-        if repaired := with_brackets_closed(source, tree):
+        if repaired := self.repair(source, tree):
             other_tree = parse(self.language, repaired)
             other = Extraction(self, other_tree, repaired, original).run()
             if not other_tree.root_node.has_error or len(other.symbols) >= len(facts.symbols):

@@ -45,7 +45,7 @@ class Patterns:
         self._known: list[Pattern | None] = [None] * self._query.pattern_count
 
     def steps(self, tree: Tree) -> tuple[list[Step], list[Note]]:
-        """The steps in source order, where of two that tie the first is the outer, and the notes."""
+        """The steps in source order, the outer first where two tie, and the notes."""
         named: dict[int, Step] = {}
         opening: list[tuple[Node, Pattern, Captures]] = []
         notes: list[Note] = []

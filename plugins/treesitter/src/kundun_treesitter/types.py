@@ -1,7 +1,7 @@
 """Read a declared type from its text, which looks much the same in every language."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
 import attrs
@@ -34,12 +34,12 @@ class Types:
     keywords:    expressions for whole words, as `SELF` for `Self`.
     """
 
-    noise: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
-    unknown: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
-    wrappers: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
-    unions: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
-    collections: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
-    classes: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset[str])
+    noise: Collection[str] = ()
+    unknown: Collection[str] = ()
+    wrappers: Collection[str] = ()
+    unions: Collection[str] = ()
+    collections: Collection[str] = ()
+    classes: Collection[str] = ()
     keywords: Mapping[str, str] = {}
 
     def value(self, text: str) -> str:

@@ -4,51 +4,33 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from kundun.api import Reference
 from kundun_graph.resolution.graph import Graph, mentioning, remembered, rows_named
 from kundun_graph.resolution.names import (
-    Binding,
-    Meaning,
-    Module,
     in_module,
+    sole_type,
     spellings,
     top_level,
     visible_namespaces,
 )
 from kundun_graph.resolution.units import Definition, Unit, joined, last_part
+from kundun_graph.resolution.values import (
+    Bases,
+    Binding,
+    Foreign,
+    Instance,
+    Many,
+    Meaning,
+    Module,
+    Value,
+    distinct,
+    fitting,
+    only_definitions,
+)
 
-MAX_VALUES = 12
 MAX_ANCESTORS = 200
 TYPE_PARAMETER = re.compile(r"_?[A-Z]\d?|_?T(?:[A-Z][a-z]|_)\w*")
-
-
-class Instance(NamedTuple):
-    """A value of a type. One that is not `exact` may be of a subtype."""
-
-    type: Definition
-    exact: bool
-
-
-class Bases(NamedTuple):
-    """The `super` of a type."""
-
-    type: Definition
-
-
-class Foreign(NamedTuple):
-    """A value of a type that is not the project's. The name is given where a subtype would do."""
-
-    type_name: str
-
-
-class Many(NamedTuple):
-    items: tuple[Value, ...]
-
-
-Value = Definition | Module | Instance | Bases | Foreign | Many | None
-"""None is a value of which nothing is known."""
 
 
 @remembered
@@ -56,40 +38,45 @@ def evaluate(graph: Graph, unit: Unit, owner: Definition | None, text: str) -> t
     """The values that an expression may have, where it stands in `owner`."""
     found: list[Value] = []
     for option in text.split("|"):
-        head, *steps = option.split(".")
-        if head in (Reference.SELF, Reference.SUPER) and steps[:1] == [Reference.CALL]:
-            del steps[0]
-        values = _head(graph, unit, owner, head, steps[:1] == [Reference.CALL])
-        for step, following in zip(steps, [*steps[1:], ""], strict=False):
-            calling = following == Reference.CALL
-            values = _distinct(one for each in values for one in _step(graph, each, step, calling))
+        head, *steps = option.replace(f".{Reference.CALL}", Reference.CALL).split(".")
+        values = _head(graph, unit, owner, head)
+        for step in steps:
+            values = distinct(one for each in values for one in _step(graph, unit, each, step))
         found += values
-    return _distinct(found)
+    return distinct(found)
 
 
-def _distinct(values: Iterable[Value]) -> tuple[Value, ...]:
-    return tuple(dict.fromkeys(values))[:MAX_VALUES] or (None,)
-
-
-def _head(
-    graph: Graph, unit: Unit, owner: Definition | None, head: str, calling: bool
-) -> tuple[Value, ...]:
-    if head in (Reference.SELF, Reference.SUPER):
+def _head(graph: Graph, unit: Unit, owner: Definition | None, head: str) -> tuple[Value, ...]:
+    name = head.removesuffix(Reference.CALL)
+    if name in (Reference.SELF, Reference.SUPER):  # calling either gives the same
         own = enclosing_type(graph, owner)
-        return (own and (Instance(own, False) if head == Reference.SELF else Bases(own)),)
+        return (own and (Instance(own, False) if name == Reference.SELF else Bases(own)),)
     if head == Reference.ROOT:
         return (Module("", unit),)
     if head == Reference.BUILTIN:
         return (Foreign(""),)
-    if not head or head[0] == Reference.UNKNOWN:
-        return _injected(graph, unit, head[1:]) if head[1:] else (None,)
-    found = lookup(graph, unit, owner, head)[0] or _sole_type(graph, unit, head)
-    if found:
-        return _distinct(_values(graph, fitting(found, calling)))
+    if name.startswith(Reference.UNKNOWN) and name[1:]:
+        values = _injected(graph, unit, name[1:])
+    elif name in ("", Reference.UNKNOWN):
+        values = (None,)
+    elif name.endswith(Reference.CALL):
+        values = _head(graph, unit, owner, name)
+    else:
+        values = _named(graph, unit, owner, name, name != head)
+    return (
+        values if name == head else distinct(one for each in values for one in _called(graph, each))
+    )
+
+
+def _named(
+    graph: Graph, unit: Unit, owner: Definition | None, name: str, calling: bool
+) -> tuple[Value, ...]:
+    if found := lookup(graph, unit, owner, name)[0] or sole_type(graph, unit, name):
+        return distinct(values_of(graph, fitting(found, calling)))
     if unit.rules.scope != "project":
-        return (Module(head, unit),)
-    spaces = visible_namespaces(unit, _namespace(unit, owner))
-    return tuple(Module(joined(space, head), unit) for space in spaces)
+        return (Module(name, unit),)
+    spaces = visible_namespaces(unit, unit.namespace_at(owner))
+    return tuple(Module(joined(space, name), unit) for space in spaces)
 
 
 @remembered
@@ -97,45 +84,42 @@ def _injected(graph: Graph, unit: Unit, name: str) -> tuple[Value, ...]:
     sources = unit.rules.injected(graph.index, unit.file, name)
     results = (one for at in sources for f in graph.definitions(at) for one in _called(graph, f))
     # What a generator yields is declared as a collection.
-    return _distinct(
+    return distinct(
         one for each in results for one in (each.items if isinstance(each, Many) else [each])
     )
 
 
-def _sole_type(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
-    """Imports may be implied by a build's settings, so the only type of a name will do."""
-    if unit.rules.scope != "project" or not unit.rules.implicit_self:
-        return ()
-    rows = [row for row in rows_named(graph, unit.rules.family, name) if row.name == name]
-    types = [one for one in graph.load(row for row in rows if not row.parent) if one.is_type]
-    return tuple(types) if len({one.key for one in types}) == 1 else ()
-
-
-def _step(graph: Graph, value: Value, step: str, calling: bool) -> Iterable[Value]:
+def _step(graph: Graph, unit: Unit, value: Value, step: str) -> Iterable[Value]:
     if step == Reference.MANY:
         return [Many((value,))]
-    if step == Reference.CALL:
-        return _called(graph, value)
     if step == Reference.INSTANCE:
-        return _instances(graph, value)
+        return _instances(value)
     if step == Reference.ITEM:
         return _items(graph, value)
-    found = fitting(members(graph, value, step), calling)
-    if (
-        calling
-        and isinstance(value, Instance | Definition)
-        and found
-        and all(map(_is_fluent, found))
-    ):
-        own = value.type if isinstance(value, Instance) else value
-        return [own]  # calling it gives the receiver's own type, whichever base defines the method
-    return _values(graph, found) if found else [None]
+    if step.endswith(Reference.CALL):
+        name = step.removesuffix(Reference.CALL)
+        if not name.endswith((">", Reference.CALL)):  # a member, and no other step
+            return _returned(graph, unit, value, name)
+        return [one for each in _step(graph, unit, value, name) for one in _called(graph, each)]
+    return distinct(values_of(graph, fitting(members(graph, value, step), False)))
+
+
+def _returned(graph: Graph, unit: Unit, receiver: Value, name: str) -> Iterable[Value]:
+    """What calling a member gives."""
+    if isinstance(receiver, Many):
+        if name in unit.rules.item_methods:
+            return receiver.items
+        return [receiver if name in unit.rules.collection_methods else None]
+    found = fitting(members(graph, receiver, name), True)
+    if found and all(map(_is_fluent, found)) and not isinstance(receiver, Bases | Module):
+        return [Instance(receiver, False) if isinstance(receiver, Definition) else receiver]
+    return distinct(one for each in values_of(graph, found) for one in _called(graph, each))
 
 
 def _items(graph: Graph, value: Value) -> Iterable[Value]:
     if isinstance(value, Definition) and value.is_type:  # `Box[int]` is a `Box`
         return [value]
-    held = held_by(graph, value.type) if isinstance(value, Instance) else [value]
+    held = _held_by(graph, value.type) if isinstance(value, Instance) else [value]
     return [one for each in held if isinstance(each, Many) for one in each.items] or [None]
 
 
@@ -147,19 +131,19 @@ def _is_fluent(meaning: Meaning) -> bool:
     )
 
 
-def _values(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
+def values_of(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
     for one in meanings:
         if isinstance(one, Binding):
             yield from evaluate(graph, one.unit, one.owner, one.expression) or [None]
         elif isinstance(one, Definition) and one.is_value:
             if one.name in one.unit.parents and one.symbol.kind != "property":
                 yield one  # an object with members of its own
-            yield from held_by(graph, one)
+            yield from _held_by(graph, one)
         else:
             yield one
 
 
-def held_by(graph: Graph, definition: Definition) -> tuple[Value, ...]:
+def _held_by(graph: Graph, definition: Definition) -> tuple[Value, ...]:
     """What a variable holds, a function returns, or an alias stands for."""
     return evaluate(graph, definition.unit, definition, definition.symbol.type) or (None,)
 
@@ -167,7 +151,7 @@ def held_by(graph: Graph, definition: Definition) -> tuple[Value, ...]:
 def _called(graph: Graph, value: Value) -> Iterable[Value]:
     if isinstance(value, Module):
         if value.units:
-            wholes = _values(graph, in_module(graph, value, Reference.DEFAULT))
+            wholes = values_of(graph, in_module(graph, value, Reference.DEFAULT))
             return [
                 one
                 for each in wholes
@@ -179,7 +163,7 @@ def _called(graph: Graph, value: Value) -> Iterable[Value]:
         return [None]
     if value.is_type or (not value.symbol.type and _has_methods(value)):
         return [Instance(value, True)]
-    return held_by(graph, value)
+    return _held_by(graph, value)
 
 
 def _has_methods(definition: Definition) -> bool:
@@ -190,7 +174,7 @@ def _has_methods(definition: Definition) -> bool:
     )
 
 
-def _instances(graph: Graph, value: Value) -> Iterable[Value]:
+def _instances(value: Value) -> Iterable[Value]:
     if isinstance(value, Definition):
         return [Instance(value, False)]
     if isinstance(value, Module) and not TYPE_PARAMETER.fullmatch(name := _plain_name(value)):
@@ -200,22 +184,6 @@ def _instances(graph: Graph, value: Value) -> Iterable[Value]:
 
 def _plain_name(module: Module) -> str:
     return last_part(module.name).rpartition(":")[2]
-
-
-def fitting(found: tuple[Meaning, ...], calling: bool) -> tuple[Meaning, ...]:
-    """A method and a field may share a name."""
-    if len(found) < 2:
-        return found
-    kept = (
-        one
-        for one in found
-        if not isinstance(one, Definition) or not (one.is_value if calling else one.is_callable)
-    )
-    return tuple(kept) or found
-
-
-def _namespace(unit: Unit, owner: Definition | None) -> str:
-    return owner.symbol.namespace if owner else unit.facts.namespace
 
 
 def lookup(
@@ -231,7 +199,7 @@ def lookup(
         if found and found != (itself,):
             return found, Instance(scope, False) if is_implied else None
         scope = holder_of(graph, scope)
-    found = top_level(graph, unit, _namespace(unit, owner), name)
+    found = top_level(graph, unit, unit.namespace_at(owner), name)
     return tuple(one for one in found if one is not itself) or found, None
 
 
@@ -263,11 +231,11 @@ def holder_of(graph: Graph, definition: Definition) -> Definition | None:
 def _holders_elsewhere(graph: Graph, definition: Definition) -> tuple[Definition, ...]:
     unit, symbol = definition.unit, definition.symbol
     head, *steps = symbol.parent.split(".")
-    found = top_level(graph, unit, symbol.namespace, head) or _sole_type(graph, unit, head)
+    found = top_level(graph, unit, symbol.namespace, head) or sole_type(graph, unit, head)
     found = found or (Module(joined(symbol.namespace, head), unit),)
     for step in steps:
-        found = tuple(one for each in _values(graph, found) for one in members(graph, each, step))
-    holders = (one for one in found if isinstance(one, Definition))
+        found = tuple(one for each in values_of(graph, found) for one in members(graph, each, step))
+    holders = only_definitions(found)
     return tuple(one for one in holders if one.name.count(".") < definition.name.count("."))
 
 

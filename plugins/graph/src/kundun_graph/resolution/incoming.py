@@ -10,8 +10,9 @@ from kundun.api import Import, Reference, ReferenceKind
 from kundun_graph.resolution.evaluation import holder_of
 from kundun_graph.resolution.graph import Graph, mentioning, remembered, units_of
 from kundun_graph.resolution.links import Certainty, certainty_of, definitions_in, link_of
-from kundun_graph.resolution.names import Module, imported
+from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import Definition, Unit, last_part
+from kundun_graph.resolution.values import Module
 
 MAX_NAMES = 200
 
@@ -41,7 +42,11 @@ def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
             imports = list(_imports_in(graph, unit, name, constructed or target))
             sites += found
             sites += [] if constructed else [_import_site(unit, one) for one in imports]
-            aliases = [one.alias for one in imports] + _other_names(unit, name, bool(constructed))
+            aliases = [one.alias for one in imports]
+            if unit is target.unit or imports or any(one.certainty != "possible" for one in found):
+                aliases += unit.holders.get(name, ())
+            if constructed:
+                aliases += unit.subtypes.get(name, ())
             names += [one for one in dict.fromkeys(aliases) if one and one not in names]
             del names[MAX_NAMES:]
     return tuple(dict.fromkeys(sites))
@@ -67,11 +72,6 @@ def _imports_in(graph: Graph, unit: Unit, name: str, target: Definition) -> Iter
         is_named = name in (taken.member or Reference.DEFAULT, taken.alias, last_part(taken.module))
         if is_named and target in definitions_in(graph, imported(graph, unit, taken)):
             yield taken
-
-
-def _other_names(unit: Unit, name: str, with_subtypes: bool) -> list[str]:
-    """Exports and variables that hold something of this name, and perhaps types that extend it."""
-    return unit.holders.get(name, []) + (unit.subtypes.get(name, []) if with_subtypes else [])
 
 
 def _import_site(unit: Unit, taken: Import) -> Site:

@@ -3,30 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from kundun.api import Import, Reference
 from kundun_graph.resolution.graph import Graph, remembered, rows_named, units_of
 from kundun_graph.resolution.units import Definition, Unit, joined, last_part, outward
-
-
-class Module(NamedTuple):
-    """A module as `importer` spells it. With no units, a namespace or something from outside."""
-
-    name: str
-    importer: Unit
-    units: tuple[Unit, ...] = ()
-
-
-class Binding(NamedTuple):
-    """A name with a value and no definition, such as an export or an assigned attribute."""
-
-    expression: str
-    unit: Unit
-    owner: Definition | None = None
-
-
-Meaning = Definition | Module | Binding
+from kundun_graph.resolution.values import Binding, Meaning, Module, only_definitions
 
 
 def spellings(graph: Graph, unit: Unit, name: str) -> Iterable[str]:
@@ -59,7 +40,9 @@ def offered_by(graph: Graph, unit: Unit, name: str) -> tuple[Meaning, ...]:
         return found
     for taken in reversed(unit.aliases.get("*", ())):
         for module in imported(graph, unit, taken):
-            if isinstance(module, Module) and (found := _exported(graph, module, name)):
+            if not isinstance(module, Module):
+                continue
+            if found := _exported(graph, module, name) or _in_definition(graph, module, name):
                 return found
     return ()
 
@@ -93,6 +76,8 @@ def in_module(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
     if exported := _exported(graph, module, name):
         return exported
     if separator:
+        if inner := _in_definition(graph, module, name):
+            return inner
         path = (
             module.name + name
             if module.name.endswith(separator)
@@ -109,6 +94,20 @@ def in_module(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
     ) or (Module(joined(module.name, name), importer),)
 
 
+def _in_definition(graph: Graph, module: Module, name: str) -> tuple[Definition, ...]:
+    """A module that is no file may be a definition in one, such as an inline module or an enum."""
+    importer = module.importer
+    if module.units or not importer.rules.bare_modules:
+        return ()
+    outer, _, last = module.name.rpartition(importer.rules.separator)
+    if outer:
+        holders = in_module(graph, Module(outer, importer, units_of(graph, importer, outer)), last)
+    else:
+        holders = offered_by(graph, importer, last)
+    inside = (one.unit.by_name.get(f"{one.name}.{name}", ()) for one in only_definitions(holders))
+    return tuple(one for each in inside for one in each)
+
+
 def _exported(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
     if module.importer.rules.scope == "folder":
         return tuple(one for unit in module.units for one in unit.by_name.get(name, ()))
@@ -119,6 +118,15 @@ def _exported(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
         else:
             found += offered_by(graph, unit, name)
     return tuple(found)
+
+
+def sole_type(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
+    """A build's settings may imply imports, so the only type of a name will do."""
+    if unit.rules.scope != "project" or not unit.rules.implicit_self or name in unit.aliases:
+        return ()
+    rows = [row for row in rows_named(graph, unit.rules.family, name) if row.name == name]
+    types = [one for one in graph.load(row for row in rows if not row.parent) if one.is_type]
+    return tuple(types) if len({one.key for one in types}) == 1 else ()
 
 
 def visible_namespaces(unit: Unit, namespace: str) -> Iterator[str]:

@@ -14,7 +14,7 @@ TYPE_KINDS = frozenset(
 )
 CALLABLE_KINDS = frozenset(("function", "method", "constructor", "procedure", "macro", "trigger"))
 MEMBER_KINDS = frozenset(("method", "property", "field", "constant"))
-VALUE_KINDS = frozenset(("variable", "constant", "field", "property"))
+VALUE_KINDS = frozenset(("variable", "constant", "field", "property", "case"))
 
 
 class Definition:
@@ -120,7 +120,7 @@ class Unit:
     @cached_property
     def holders(self) -> dict[str, list[str]]:
         """The exports and variables that are another name for something, by its name."""
-        exports = [pair for pair in self.facts.bindings.items() if "." not in pair[0]]
+        exports = [(last_part(name), held) for name, held in self.facts.bindings.items()]
         values = [(one.symbol.name, one.symbol.type) for one in self.definitions if one.is_value]
         return _by_last_name(exports + values)
 
@@ -129,6 +129,9 @@ class Unit:
         """The names of types, by the name of each base."""
         symbols = (one.symbol for one in self.definitions)
         return _by_last_name((one.name, base) for one in symbols for base in one.bases)
+
+    def namespace_at(self, owner: Definition | None) -> str:
+        return owner.symbol.namespace if owner else self.facts.namespace
 
     def owner(self, reference: Reference) -> Definition | None:
         return self.definitions[reference.owner] if reference.owner >= 0 else None

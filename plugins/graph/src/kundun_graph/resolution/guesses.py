@@ -1,0 +1,105 @@
+"""What a reference likely means, where scopes and types do not settle it."""
+
+from __future__ import annotations
+
+from kundun.api import Reference
+from kundun_graph.resolution.evaluation import evaluate, holder_of, lineage, members
+from kundun_graph.resolution.graph import Graph, remembered, rows_named
+from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit, last_part
+from kundun_graph.resolution.values import Foreign, Instance, Value, only_definitions
+
+MAX_RIVALS = 40
+SHORTEST_HINT = 4
+
+
+def overrides(graph: Graph, member: Definition, base: Definition | Foreign) -> bool:
+    """Whether a member belongs to a subtype of `base`."""
+    holder = holder_of(graph, member)
+    if holder is None or member.symbol.kind not in MEMBER_KINDS:
+        return False
+    if isinstance(base, Foreign):
+        return base in lineage(graph, holder)
+    if base.unit.rules.structural:
+        return base.symbol.kind == "interface" and bool(_implemented(graph, holder, base))
+    key = base.key
+    return any(one.key == key for one in only_definitions(lineage(graph, holder)))
+
+
+@remembered
+def _implemented(graph: Graph, holder: Definition, interface: Definition) -> tuple[str, ...]:
+    """An interface's methods, if a type has them all."""
+    wanted = tuple(
+        one.symbol.name
+        for part in only_definitions(lineage(graph, interface))
+        for one in part.unit.definitions
+        if one.symbol.parent == part.name
+    )
+    return wanted if all(members(graph, holder, name) for name in wanted) else ()
+
+
+def extensions(
+    graph: Graph, unit: Unit, values: tuple[Value, ...], name: str
+) -> tuple[Definition, ...]:
+    """Extension methods, but for those that extend a type of the project that the value lacks."""
+    types = [one.type for one in values if isinstance(one, Instance)]
+
+    def fits(method: Definition) -> bool:
+        extended = evaluate(graph, method.unit, method, method.symbol.extends)
+        wanted = {one.type.key for one in extended if isinstance(one, Instance)}
+        if not wanted or None in values:
+            return name not in unit.rules.common_methods
+        return any(
+            one.key in wanted for each in types for one in only_definitions(lineage(graph, each))
+        )
+
+    rivals = _members_named(graph, unit.rules.family, name) if unit.rules.open_types else ()
+    return tuple(one for one in rivals if one.symbol.extends and fits(one))
+
+
+@remembered
+def _members_named(graph: Graph, family: str, name: str) -> tuple[Definition, ...]:
+    """Empty where there are so many that none could be singled out."""
+    rows = rows_named(graph, family, name)
+    fit = [row for row in rows if row.name == name and row.parent and row.kind in MEMBER_KINDS]
+    return tuple(graph.load(fit)) if len(fit) <= MAX_RIVALS else ()
+
+
+def only_member(graph: Graph, unit: Unit, receiver: str, name: str) -> tuple[Definition, ...]:
+    """The one member that an unknown receiver could have, with those that override it.
+
+    Where unrelated types have it, a receiver that is named after one of them decides.
+    """
+    if name in unit.rules.common_methods:
+        return ()
+    rivals = _members_named(graph, unit.rules.family, name)
+    in_reach = tuple(one for one in rivals if one.unit is unit or one.unit.file.role != "test")
+    in_reach = in_reach or (rivals if unit.file.role == "test" else ())
+    if _root_of(graph, in_reach):
+        return in_reach
+    hint = _plain(last_part(receiver))
+    named = tuple(one for one in in_reach if _plain(one.symbol.parent).endswith(hint))
+    root = _root_of(graph, named) if len(hint) >= SHORTEST_HINT else ()
+    holder = holder_of(graph, root[0]) if root else None
+    return tuple(one for one in in_reach if holder and overrides(graph, one, holder))
+
+
+def _plain(name: str) -> str:
+    return name.lstrip(f"{Reference.UNKNOWN}$").replace("_", "").lower()
+
+
+@remembered
+def _root_of(graph: Graph, rivals: tuple[Definition, ...]) -> tuple[Definition, ...]:
+    """The member that all the others repeat or override, if there is one."""
+    for root in rivals:
+        holder = holder_of(graph, root)
+        others = (one for one in rivals if one.key != root.key)
+        if all(holder and overrides(graph, one, holder) for one in others):
+            return (root,)
+    return ()
+
+
+def loosely_named(graph: Graph, unit: Unit, receiver: str, name: str) -> tuple[Definition, ...]:
+    """Those that leave out the parent which the reference names, or the other way round."""
+    rows = rows_named(graph, unit.rules.family, name) if unit.rules.loose_parents else ()
+    found = graph.load([row for row in rows if bool(row.parent) != bool(receiver)][:MAX_RIVALS])
+    return tuple(one for one in found if one.container is None)
