@@ -1,1 +1,68 @@
-"""The Control Center web pages."""
+"""The Control Center: web pages that the daemon serves, and `kundun desktop`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from kundun.api import Command, Operation, Project, Section, hookimpl
+
+if TYPE_CHECKING:
+    from starlette.routing import BaseRoute
+
+    from kundun_control_center.hookspecs import Page
+    from kundun_daemon.hookspecs import Routes
+
+
+@hookimpl
+def kundun_operations() -> Iterable[Operation[Any, Any] | Command[Any, Any]]:
+    from kundun_control_center import configuration, desktop
+
+    return [desktop.DESKTOP, *configuration.OPERATIONS]
+
+
+@hookimpl
+def kundun_settings() -> Iterable[type]:
+    from kundun_control_center.settings import WindowSettings
+
+    return [WindowSettings]
+
+
+@hookimpl
+def kundun_sections() -> Iterable[Section[Any]]:
+    from kundun_control_center.shares import SECTIONS
+
+    return SECTIONS
+
+
+@hookimpl
+def kundun_hookspecs() -> Iterable[object]:
+    from kundun_control_center import hookspecs
+
+    return [hookspecs]
+
+
+@hookimpl
+def kundun_pages() -> Iterable[Page]:
+    from kundun_control_center.screens import PAGES
+
+    return PAGES
+
+
+@hookimpl
+def kundun_routes() -> Iterable[Routes]:
+    from kundun_daemon.hookspecs import Routes
+
+    return [Routes("/ui", _build_routes, ("/ui/static/",), _locked_page)]
+
+
+def _build_routes(project: Project) -> Iterable[BaseRoute]:
+    from kundun_control_center.site import build_routes
+
+    return build_routes(project)
+
+
+def _locked_page() -> str:
+    from kundun_control_center.rendering import render
+
+    return render("locked.html")

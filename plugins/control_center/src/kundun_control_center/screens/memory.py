@@ -1,0 +1,64 @@
+"""Memories: the list, one memory, and the review queue."""
+
+from typing import Any
+
+from kundun.api import parameters_of
+from kundun_control_center.hookspecs import Page
+from kundun_control_center.visit import Visit
+
+MEMORIES_A_PAGE = 25
+REVIEWS_A_PAGE = 10
+NEEDS = ("list_important_memories",)
+
+
+def _types(visit: Visit) -> tuple[str, ...]:
+    declared = parameters_of(visit.project.host.operation("add_memory").parameters)
+    return next(one.choices for one in declared if one.name == "type")
+
+
+def _listing(visit: Visit) -> dict[str, Any]:
+    filters = {
+        "type": visit.get("type"),
+        "tags": visit.get("tag"),
+        "state": visit.get("state"),
+        "stale": visit.get("stale"),
+        "never_used": visit.get("neverUsed"),
+        "limit": MEMORIES_A_PAGE,
+        "offset": visit.offset(),
+    }
+    if query := visit.get("q"):
+        # Looking at a memory here is not using it, so its record stays as it is.
+        found = visit.attempt("search_memory", query=query, explain=True, count_use=False, **filters)
+    else:
+        found = visit.attempt("list_important_memories", sort=visit.get("sort"), **filters)
+    return {
+        "found": found,
+        "stats": visit.call("memory_stats"),
+        "types": _types(visit),
+        "page_size": MEMORIES_A_PAGE,
+    }
+
+
+def _one(visit: Visit) -> dict[str, Any]:
+    shown = visit.call("show_memory", id=visit.get("id"), count_use=False)
+    return {"memory": shown["memory"], "types": _types(visit)}
+
+
+def _review(visit: Visit) -> dict[str, Any]:
+    found = visit.call("review_memories", limit=REVIEWS_A_PAGE, offset=visit.offset())
+    return {"found": found, "page_size": REVIEWS_A_PAGE}
+
+
+PAGES = [
+    Page(
+        name="memory",
+        title="Memory",
+        template="memories.html",
+        load=_listing,
+        needs=NEEDS,
+        icon="M6 3h12v18l-6-4-6 4z",
+        order=50,
+    ),
+    Page(name="memory/show", title="Memory", template="memory.html", load=_one, needs=NEEDS),
+    Page(name="memory/review", title="Review", template="review.html", load=_review, needs=NEEDS),
+]
