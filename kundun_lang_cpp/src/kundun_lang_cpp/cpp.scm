@@ -5,6 +5,10 @@
   (declaration
     type: [(type_identifier) (qualified_identifier) (template_type)] @type
     declarator: (function_declarator declarator: (identifier) @local)))
+(for_statement
+  initializer: (declaration
+    type: (_) @type
+    declarator: (function_declarator declarator: (identifier) @local)))
 
 ; Definitions
 

@@ -61,7 +61,9 @@ def _with_plain_name(symbol: Symbol) -> Symbol:
 
 
 def _function(symbol: Symbol, node: Node, holder: Node) -> Symbol | None:
-    if holder.type == "compound_statement" and not _is_misplaced_definition(node):
+    if holder.type in ("compound_statement", "case_statement") and not _is_misplaced_definition(
+        node
+    ):
         return None
     if holder.type == "friend_declaration":
         if node.type != "function_definition":

@@ -30,6 +30,7 @@ from kundun_treesitter import (
 )
 from kundun_treesitter.conditionals import extract_branches, merge
 from kundun_treesitter.expressions import follow, name_parts
+from kundun_treesitter.unfinished import without_unfinished_lines
 
 DECLARATOR = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
 TYPED_CALL = re.compile(r"(?:std::)?(?:\w+_cast|make_unique|make_shared)\s*<(.*)>", re.DOTALL)
@@ -41,11 +42,10 @@ def _query(*names: str, references: bool) -> str:
 
     def behind_pointers(match: re.Match[str]) -> str:
         bare = match[1]
-        pointer = (
-            f"(pointer_declarator declarator: [{bare} (pointer_declarator declarator: {bare})])"
-        )
         options = bare[1:-1] if bare.startswith("[") else bare  # a field misses nested choices
-        return f"[{options} {pointer} {f'(reference_declarator {bare})' if references else ''}]"
+        options += f" (reference_declarator {bare})" if references else ""
+        twice = f"(pointer_declarator declarator: {bare})"
+        return f"[{options} (pointer_declarator declarator: [{options} {twice}])]"
 
     return DECLARATOR.sub(behind_pointers, query_beside(__file__, *names))
 
@@ -105,6 +105,7 @@ C = PreprocessedGrammar(
     types=TYPES,
     prepare=prepare,
     refine=refine,
+    repair=without_unfinished_lines,
 )
 CPP = attrs.evolve(
     C,

@@ -33,6 +33,8 @@ TYPED_NAME = re.compile(
     rb"\s*+(?:(?:const|volatile)\b[\s*&]*+)*+%b(?:[\s*&]|const\b)++[A-Za-z_]" % TYPE
 )
 CONSTRUCTOR = re.compile(rb"\s*+(?:(\w++)(?:<[^;{}()]{0,300}>)?::)*+(~?)(\w++)\s*+\(")
+LIST = re.compile(rb"[ \t]*+\n\s*+[A-Z]+_\w++\s*+[\w(}]")  # of macros, one a line
+OPERATOR_ARGUMENT = re.compile(rb"[(,]\s*+[-+*/%<>=!&|^]++\s*+[,)]")
 CONVERSION = re.compile(rb"\s*+operator\s+\w")
 TYPE_ARGUMENT = re.compile(rb"[\w\s*&:<>]+")
 DECLARED = re.compile(rb"\s*+\w++\s*+[(;=\[]")
@@ -114,7 +116,7 @@ class _Hider:
         if before in BEFORE_PLAIN_NAME:
             return before == b"else" and after == b"{" and not has_arguments
         if after in (b"", b"}", b"{"):
-            is_alone = before in BOUNDARIES and (before, after) != (b"{", b"}")
+            is_alone = before in BOUNDARIES and not self._is_sole_item(start, after)
             return is_alone and not (has_arguments and after == b"{")
         follows_type = before in BUILT_IN or _is_name(before)
         if after in (b"*", b"&"):
@@ -127,6 +129,12 @@ class _Hider:
             return _is_name(after) or after == b"operator"
         return self._precedes_declaration(name, end, has_arguments)
 
+    def _is_sole_item(self, start: int, after: bytes) -> bool:
+        """Of an enum or an initializer, unlike `struct request { COMMON_FIELDS }`."""
+        before, brace = self._previous(start)
+        keyword = self._previous(self._previous(brace)[1])[0]
+        return (before, after) == (b"{", b"}") and keyword not in (b"class", b"struct", b"union")
+
     def _precedes_declaration(self, name: bytes, end: int, has_arguments: bool) -> bool:
         """Unlike `DWORD count(void)`, where the capitals are the type."""
         if not has_arguments and CONVENTION.search(self._next(end)) and not DECORATION.search(name):
@@ -134,7 +142,7 @@ class _Hider:
         if TYPED_NAME.match(self._code, end) or CONVERSION.match(self._code, end):
             return True
         if MACRO_SHAPED.fullmatch(self._next(end)):
-            return has_arguments or bool(DECORATION.search(name))
+            return has_arguments or bool(DECORATION.search(name) or LIST.match(self._code, end))
         return bool(DECORATION.search(name)) and not DECLARED.match(self._code, end)
 
     def _trails(self, start: int, end: int) -> bool:
@@ -158,6 +166,8 @@ class _Hider:
         if before in (b",", b"<") and after == b">" and self._in_template_head(start):
             self._file.erase(start, end)  # `template <class T, ENABLE_IF(...)>`
             self._file.source[start] = self._code[start] = ord("T")
+        elif before in BOUNDARIES and OPERATOR_ARGUMENT.search(self._code, name_end, end):
+            self._file.erase(start, end)  # `DEFINE_COMPARISON(Less, <);`
         elif _is_name(after) and (before in BOUNDARIES or before in SPECIFIERS or before == b":"):
             opener = self._code.index(b"(", name_end)
             is_type = TYPE_ARGUMENT.fullmatch(self._code, opener + 1, end - 1)

@@ -29,7 +29,7 @@ MODIFIERS = words("""
     TEMPORARY UNIQUE UNLOGGED VIRTUAL XML
 """)
 BEFORE_NAME = words("IF NOT EXISTS CONCURRENTLY AUTHORIZATION")
-BEFORE_NO_DEFINITION = words("DENY GRANT OR REVOKE SHOW ,")
+BEFORE_NO_DEFINITION = words("DENY GRANT OR REVOKE SHOW")
 TRANSACTION_WORDS = words("""
     DEFERRED DISTRIBUTED EXCLUSIVE IMMEDIATE ISOLATION READ TRAN TRANSACTION WORK ;
 """)
@@ -81,7 +81,12 @@ def _head(script: Script, start: int) -> _Head | None:
         at += 1
     kind = KINDS.get(script.key(at))
     name = script.name(script.skip(at + 1, BEFORE_NAME))
-    if not kind or not name or not name.text or script.key(name.at) in ("ON", "CREATE"):
+    if (
+        not kind
+        or not name
+        or not name.text
+        or script.key(name.at) in ("CREATE", "FROM", "ON", "TO")
+    ):
         return None
     if script.key(start) == "ALTER" and not _gives_body(script, kind, name):
         return None

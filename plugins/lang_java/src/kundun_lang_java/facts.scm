@@ -22,7 +22,7 @@
   declarator: (variable_declarator name: (identifier) @name)) @definition.constant
 (record_declaration
   parameters: (formal_parameters
-    (formal_parameter type: (_) @type name: (identifier) @name) @definition.field))
+    (formal_parameter type: (_) @type name: (identifier) @name) @definition.property))
 
 (package_declaration [(identifier) (scoped_identifier)] @name) @namespace
 (import_declaration) @import

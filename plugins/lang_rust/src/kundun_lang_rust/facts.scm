@@ -20,6 +20,9 @@
 (impl_item trait: (_) @base)
 
 [(use_declaration) (extern_crate_declaration) (mod_item !body)] @import
+(impl_item
+  type: [(scoped_type_identifier) @import (generic_type type: (scoped_type_identifier) @import)]
+  (#match? @import "^(crate|super|self)::"))
 [(line_comment !inner) (block_comment !inner)] @comment
 (attribute_item) @decorator
 

@@ -1,5 +1,6 @@
 """How Rust's syntax gives definitions and imports."""
 
+import re
 from collections.abc import Iterator
 
 import tree_sitter_rust
@@ -9,8 +10,10 @@ from tree_sitter import Language, Node, Tree
 from kundun.api import Facts, Import, Reference, Symbol
 from kundun_lang_rust.values import SHAPES, TYPES
 from kundun_treesitter import SELF, Grammar, query_beside, text_of
+from kundun_treesitter.unfinished import without_unfinished_lines
 
 MAX_NESTING = 20
+OWN_MODULES = re.compile(r"\A(?:crate|super|self)\.(?:[a-z_]\w*\.)*")
 
 
 def read_imports(item: Node) -> Iterator[Import]:
@@ -21,7 +24,8 @@ def read_imports(item: Node) -> Iterator[Import]:
         yield Import("::".join(["self", *modules, name]), line, alias=name)
     elif item.type == "extern_crate_declaration":
         yield Import(name, line, alias=text_of(item.child_by_field_name("alias")) or name)
-    elif tree := item.child_by_field_name("argument"):
+    else:  # a `use`, or the type of `impl crate::shop::Cart`, which is then known as `Cart`
+        tree = item.child_by_field_name("argument") or item
         for path, node, alias in _used(tree, [], 0):
             *module, member = _from_file(path, modules)
             line = node.start_point.row + 1
@@ -74,15 +78,18 @@ def _from_file(path: list[str], modules: list[str]) -> list[str]:
 
 
 def finish(facts: Facts, tree: Tree) -> Facts:
-    """Spell `super::` in an inline module from the top of the file."""
+    """Name methods by their type alone, and spell `super::` from the top of the file."""
     modules = [one for one in facts.symbols if one.kind == "namespace"]
-    if not modules:
-        return facts
-    return replace(facts, references=[_seen_from_top(one, modules) for one in facts.references])
+    return replace(
+        facts,
+        symbols=[replace(one, parent=OWN_MODULES.sub("", one.parent)) for one in facts.symbols],
+        references=[_seen_from_top(one, modules) for one in facts.references],
+        bindings={OWN_MODULES.sub("", name): held for name, held in facts.bindings.items()},
+    )
 
 
 def _seen_from_top(reference: Reference, modules: list[Symbol]) -> Reference:
-    if reference.receiver.partition(".")[0] != "super":
+    if not modules or reference.receiver.partition(".")[0] != "super":
         return reference
     around = [one.name for one in modules if one.start_line <= reference.line <= one.end_line]
     path = _from_file(reference.receiver.split("."), around)
@@ -97,4 +104,5 @@ GRAMMAR = Grammar(
     types=TYPES,
     imports=read_imports,
     finish=finish,
+    repair=without_unfinished_lines,
 )
