@@ -33,6 +33,7 @@ class CallGraph(NamedTuple):
 
 
 def call_graph(centre: str, incoming: Iterable[Reply], outgoing: Iterable[Reply]) -> CallGraph:
+    incoming, outgoing = (sorted(side, key=_is_no_call) for side in (incoming, outgoing))
     sides = [
         [(target, one["certainty"]) for target, one in side if target != centre]
         for side in (
@@ -45,12 +46,16 @@ def call_graph(centre: str, incoming: Iterable[Reply], outgoing: Iterable[Reply]
     return CallGraph(_side(sides[0], height), _side(sides[1], height), height)
 
 
+def _is_no_call(reference: Reply) -> bool:
+    return bool(reference["kind"] != "call")
+
+
 def _source_of(reference: Reply) -> str:
     return "::".join(filter(None, (reference["relativePath"], reference.get("symbol"))))
 
 
 def _side(references: list[tuple[str, str]], height: int) -> Side:
-    """References arrive with source before tests, and the first ones are shown."""
+    """Calls come first, and source before tests, so the first references are the ones shown."""
     uses = Counter(target for target, _ in references)
     certain = {target for target, certainty in references if certainty == "exact"}
     shown = list(uses)[:NODES_A_SIDE]

@@ -1,5 +1,6 @@
 """How templates write times, sizes and names."""
 
+import os
 import re
 from collections.abc import Callable
 from datetime import datetime
@@ -56,6 +57,16 @@ def label(name: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def from_home(path: str) -> str:
+    home = os.path.expanduser("~") + os.sep
+    return "~" + os.sep + path.removeprefix(home) if path.startswith(home) else path
+
+
+def numbered_lines(snippet: str) -> list[tuple[str, str]]:
+    """A search snippet's lines, each apart from the number that leads it."""
+    return re.findall(r"^(?:(\d+): ?)?(.*)", snippet, re.MULTILINE)
+
+
 def link(page: str, **query: object) -> str:
     return f"/ui/{page}?{urlencode(query)}"
 
@@ -64,7 +75,9 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "ago": ago,
     "count_of": count_of,
     "duration": duration,
+    "from_home": from_home,
     "label": label,
     "local_time": local_time,
     "number": number,
+    "numbered_lines": numbered_lines,
 }

@@ -185,6 +185,6 @@ class Tracker:
 def _log_entry(call: ToolCall) -> Entry:
     outcome = f"failed with {call.error}" if call.error else "answered"
     message = (
-        f"{call.operation} {outcome} in {call.duration_ms:.0f} ms (session {call.session_id})."
+        f"{call.operation} {outcome} in {call.duration_ms:.0f} ms (session {call.session_id[:8]})."
     )
     return Entry(call.at, "warning" if call.error else "info", "mcp", message)

@@ -54,6 +54,7 @@ def load(visit: Visit) -> dict[str, Any]:
         "growth": _growth([metrics, *metrics["snapshots"]]),
         "operation": _current_operation(index, visit.call("get_sessions")["sessions"]),
         "events": visit.call("get_recent_events", limit=7)["events"],
+        "findings": visit.attempt("list_findings", limit=1),
         "memory_stats": visit.attempt("memory_stats"),
         "important": visit.attempt("list_important_memories", limit=6),
         "tasks": visit.attempt("list_tasks", status=["pending", "in_progress", "blocked"], limit=1),

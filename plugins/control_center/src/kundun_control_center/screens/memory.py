@@ -28,7 +28,9 @@ def _listing(visit: Visit) -> dict[str, Any]:
     }
     if query := visit.get("q"):
         # Looking at a memory here is not using it, so its record stays as it is.
-        found = visit.attempt("search_memory", query=query, explain=True, count_use=False, **filters)
+        found = visit.attempt(
+            "search_memory", query=query, explain=True, count_use=False, **filters
+        )
     else:
         found = visit.attempt("list_important_memories", sort=visit.get("sort"), **filters)
     return {

@@ -3,7 +3,9 @@
 import { isOnline } from "./live.js";
 import { toast } from "./toasts.js";
 
-const switcher = document.querySelector(".switcher");
+function closeSwitchers(except = null) {
+  for (const one of document.querySelectorAll(".switcher")) one.open &&= one.contains(except);
+}
 
 // Leaving now would trade this page, which can reconnect, for the browser's error page.
 function holdWhileOffline(event) {
@@ -16,7 +18,7 @@ document.addEventListener("click", (event) => {
   const opener = event.target.closest("[data-open]");
   if (opener) document.getElementById(opener.dataset.open).showModal();
   event.target.closest("[data-close]")?.closest("dialog").close();
-  if (!switcher.contains(event.target)) switcher.open = false;
+  closeSwitchers(event.target);
   if (event.target.closest("a[href^='/']")) holdWhileOffline(event);
 });
 
@@ -30,7 +32,7 @@ document.addEventListener("change", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const search = document.querySelector("[type=search]");
-  if (event.key === "Escape") switcher.open = false;
+  if (event.key === "Escape") closeSwitchers();
   if (event.key === "/" && search && !event.target.matches("input, textarea")) {
     event.preventDefault();
     search.focus();
