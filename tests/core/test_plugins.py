@@ -62,3 +62,12 @@ def test_nothing_is_imported_from_the_project(sandbox, name):
     done = sandbox.run("plugins")
     assert done.returncode == 0
     assert "core (kundun-core" in done.stdout and "evil" not in done.stdout
+
+
+def test_a_spawned_worker_imports_nothing_from_the_current_folder(make_sandbox, monkeypatch):
+    sandbox = make_sandbox(dict.fromkeys(["signal.py", "pickle.py"], "raise SystemExit(99)\n"))
+    monkeypatch.chdir(sandbox.root)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    monkeypatch.setattr("kundun.index.scan.WORKER_BYTES", 0)
+    monkeypatch.setattr("threading.active_count", lambda: 2)
+    assert sandbox.call("scan_project")["new"] == 2

@@ -61,6 +61,8 @@ class Worker:
     def __init__(self, analyser: Analyser) -> None:
         # Forking saves the imports, and is safe only while this process has one thread.
         alone = sys.platform == "linux" and threading.active_count() == 1
+        # A spawned Python would first import from the current folder, which may be the project's.
+        os.environ["PYTHONSAFEPATH"] = "1"
         context: Any = multiprocessing.get_context("fork" if alone else "spawn")
         self.pipe, far_end = context.Pipe()
         self.position = context.RawValue("i", NOT_STARTED)
