@@ -75,4 +75,7 @@ class Siblings(MetadataHookInterface):
         extras["all"] = [pack for packs in extras.values() for pack in packs]
         extras |= {name: [f"kundun-{name}"] for name in self.config["features"]}
         metadata["dependencies"] = require(self.config["required"])
-        metadata["optional-dependencies"] = {key: require(names) for key, names in extras.items()}
+        metadata["optional-dependencies"] = {
+            extra: require(names) + self.config["outside"].get(extra, [])
+            for extra, names in extras.items()
+        }
