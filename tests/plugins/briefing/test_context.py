@@ -70,6 +70,13 @@ def test_a_long_definition_is_trimmed_to_what_matches_and_offered_whole(shop):
     assert reply["readNext"] == ["jobs/nightly.py::run_all"]
 
 
+def test_a_class_is_found_by_a_comment_that_is_longer_than_a_chunk(sandbox):
+    comment = "".join(f" * Ledger entries are settled nightly, case {n}.\n" for n in range(90))
+    code = "class Books\n{\n    public function close() { return 1; }\n}\n"
+    sandbox.write("Books.php", f"<?php\n/**\n{comment} */\n{code}")
+    assert context(sandbox, "ledger entries settled", budget=300)["code"][0]["symbol"] == "Books"
+
+
 @given(
     budget=st.integers(40, 3_000),
     task=st.sampled_from(["refund payment", "退款", "prepare step ledger", "zebra", "money"]),

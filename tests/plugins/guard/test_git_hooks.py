@@ -41,6 +41,17 @@ def test_a_violation_stops_the_commit_and_says_how_to_go_on(shop, monkeypatch):
     assert shop.git("commit", "-am", "Wait", check=False).returncode == 0
 
 
+def test_a_merge_is_not_blamed_for_what_it_brings_in(shop):
+    shop.git("switch", "-c", "side")
+    try_commit(shop, "time.sleep(1)\n")
+    shop.git("switch", "main")
+    command(shop, "install git")
+    shop.git("merge", "--no-ff", "--no-commit", "side")
+
+    assert "wait.py:2" in try_commit(shop, "time.sleep(1)\ntime.sleep(2)\n").stderr
+    assert try_commit(shop, "time.sleep(1)\n").returncode == 0
+
+
 def test_a_failure_of_kundun_does_not_stop_the_commit(shop):
     command(shop, "install git")
     shop.write("kundun.config.json", "{broken")

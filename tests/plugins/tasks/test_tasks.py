@@ -106,6 +106,13 @@ def test_a_retried_completion_rewrites_nothing_and_reopening_is_on_record(sandbo
     assert reopened["completedAt"] is None
     assert [step["status"] for step in reopened["history"]] == ["pending", "completed", "pending"]
     assert [note["text"] for note in reopened["notes"]] == ["Shipped."]
+    assert sandbox.tool("list_tasks", with_notes=True)["tasks"] == [reopened]
+
+
+def test_a_memory_that_does_not_exist_is_pointed_out(sandbox):
+    known = sandbox.call("add_memory", type="bug", title="Slow", content="Very.")["id"]
+    (note,) = sandbox.call("create_task", title="Speed up", memories=[known, 99])["notes"]
+    assert "99" in note
 
 
 def test_an_edit_keeps_what_it_does_not_name_and_an_empty_list_clears(sandbox):

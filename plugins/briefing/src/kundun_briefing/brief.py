@@ -29,15 +29,24 @@ def get_session_brief(project: Project, _: NoParameters) -> Reply:
     if silent:
         head["lastSession"] = {"client": silent.client, "at": silent.at, "handedOff": False}
     history = history_since(project, since)
-    shares = with_lists(project.gather(Brief(since and since.at)), "newMemories", "staleMemories")
     changes = {
         "git": history.git,
         "changedSymbols": to_reply(list(changed_symbols(project, history.changes))),
         "tasks": NO_TASKS,
-    } | shares
+    } | _shares(project, since)
     with project.scope() as call:
         room = BRIEF_CHARACTERS - len(to_json([head, call.notes, call.extras]))
     return head | fit(changes, max(room, SMALLEST_CHANGES))
+
+
+def _shares(project: Project, since: Marker | None) -> Reply:
+    shares = with_lists(project.gather(Brief(since and since.at)), "newMemories", "staleMemories")
+    in_doubt = {memory["id"] for memory in shares["staleMemories"]}
+    for memory in shares["newMemories"]:
+        if memory["id"] in in_doubt:  # told in full there
+            memory.pop("content", None)
+            memory.pop("anchors", None)
+    return shares
 
 
 def _handoff(project: Project, handoff: Handoff | None, silent: Marker | None) -> Reply | None:

@@ -1,6 +1,7 @@
 """All that a task needs, within a budget."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from kundun.api import InvalidArgument, Project, Reply, limits
 from kundun_briefing import related
@@ -11,12 +12,13 @@ from kundun_briefing.parameters import ContextParameters
 
 # The most that each part may take. Code gets whatever they leave.
 MEMORIES, TASKS, NEIGHBOURS, READ_NEXT, NOTES = 0.3, 0.08, 0.1, 0.05, 0.25
-CHARACTERS_PER_PASSAGE = 1_000
+# Small excerpts of the chosen passages take this much, and the rest lengthens the best.
+BREADTH = 0.6
 SMALLEST_EXCERPT = 550
-MOST_PASSAGES = 40
-HITS_PER_PASSAGE = 3
+CHARACTERS_PER_HIT = 200
+FEWEST_HITS, MOST_HITS = 15, 200
 # A passage that scores below this share of the best is noise, however large the budget.
-RELEVANT = 0.35
+RELEVANT = 0.25
 SUGGESTIONS = 4
 
 
@@ -26,10 +28,10 @@ def context_for(project: Project, given: ContextParameters) -> Reply:
     characters = given.budget * limits.CHARACTERS_PER_TOKEN
     if project.caller.is_mcp:
         characters = min(characters, limits.REPLY_CHARACTERS)
-    wanted = min(max(2, characters // CHARACTERS_PER_PASSAGE), MOST_PASSAGES)
-    found = _search(project, given.task, wanted + SUGGESTIONS)
-    memories, tasks = related.knowledge(project, given.task, found[:wanted])
-    neighbours = neighbours_of(project, found[:wanted])
+    found = _search(project, given.task, characters)
+    chosen = _chosen(found, characters)
+    memories, tasks = related.knowledge(project, given.task, chosen)
+    neighbours = neighbours_of(project, chosen)
 
     budget = _after_envelope(project, characters)
     memories = budget.take(
@@ -37,25 +39,35 @@ def context_for(project: Project, given: ContextParameters) -> Reply:
     )
     tasks = budget.take(tasks, TASKS if found else 1)
     neighbours = budget.take(neighbours, NEIGHBOURS)
-    excerpts = _excerpts(found[:wanted], budget.left - budget.share(READ_NEXT))
+    excerpts = _excerpts(chosen, budget.left - budget.share(READ_NEXT))
     budget.left -= sum(map(cost, excerpts.values()))
+    named = {one["target"] for one in neighbours}
+    unread = [target for target in dict.fromkeys(_unread(found, excerpts)) if target not in named]
     return {
         "code": list(excerpts.values()),
         "neighbours": neighbours,
         "memories": memories,
         "tasks": tasks,
-        "readNext": budget.take(list(dict.fromkeys(_unread(found, excerpts)))[:SUGGESTIONS], 1),
+        "readNext": budget.take(unread[:SUGGESTIONS], 1),
     }
 
 
-def _search(project: Project, task: str, count: int) -> list[Passage]:
+def _search(project: Project, task: str, characters: int) -> list[Passage]:
     if not project.offers("rank_chunks"):
         project.note("Finding code needs the search plugin.")
         return []
-    hits = project.call("rank_chunks", query=task, limit=count * HITS_PER_PASSAGE)["chunks"]
+    limit = min(max(FEWEST_HITS, characters // CHARACTERS_PER_HIT), MOST_HITS)
+    hits = project.call("rank_chunks", query=task, limit=limit)["chunks"]
     if not hits:
         project.note("No code matches. Name a symbol, a file or an error message.")
     return passages(project.index, (h for h in hits if h["score"] >= RELEVANT * hits[0]["score"]))
+
+
+def _chosen(found: Sequence[Passage], characters: int) -> Sequence[Passage]:
+    """The first passages, as many as there is room to give a glimpse of."""
+    glimpses = (one.excerpt(SMALLEST_EXCERPT) for one in found)
+    sizes = accumulate(cost(one) if one else 2 * SMALLEST_EXCERPT for one in glimpses)
+    return found[: max(1, sum(size <= characters * BREADTH for size in sizes))]
 
 
 def _after_envelope(project: Project, characters: int) -> Budget:

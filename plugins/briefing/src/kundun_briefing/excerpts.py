@@ -10,6 +10,8 @@ import attrs
 from kundun.api import File, Index, Reply, Span, Symbol, to_json
 from kundun_briefing.budget import cost
 
+# A further place in a file that is shown already tells less than the first place in another.
+SAME_FILE_DECAY = 0.8
 LINES_OF_CONTEXT = 2
 HEADER_FACTOR = 1.5  # lines read better under the head of their definition
 FEWEST_LINES = 3
@@ -64,19 +66,18 @@ class Passage:
         return self._reply(start, end) if enough else None
 
     def _window(self, room: int) -> tuple[int, int]:
-        header = self.symbol.start_line if self.symbol else 0
-        starts = [header, *(line - LINES_OF_CONTEXT for line in self.matching_lines)]
+        # A doc comment gives way to the code that it describes.
+        head = self.symbol.start_line if self.symbol else 0
+        head = head if self.first_line <= head <= self.last_line else self.first_line
+        lines = self.matching_lines
+        starts = [head, *(max(head, line - LINES_OF_CONTEXT) for line in lines)]
 
         def worth(window: tuple[int, int]) -> float:
             start, end = window
-            matches = bisect_right(self.matching_lines, end) - bisect_left(
-                self.matching_lines, start
-            )
-            return matches * (HEADER_FACTOR if start <= header <= end - LINES_OF_CONTEXT else 1)
+            matches = bisect_right(lines, end) - bisect_left(lines, start)
+            return matches * (HEADER_FACTOR if start <= head else 1) if end >= start else -1
 
-        # A doc comment gives way to the code that it describes.
-        lowest = max(header, self.first_line) if header <= self.last_line else self.first_line
-        return max((self._run_from(max(start, lowest), room) for start in starts), key=worth)
+        return max((self._run_from(start, room) for start in starts), key=worth)
 
     def _run_from(self, start: int, room: int) -> tuple[int, int]:
         """As many lines as fit from `start` on, and those before it once the end is reached."""
@@ -107,9 +108,23 @@ def passages(index: Index, hits: Iterable[Reply]) -> list[Passage]:
             inside = (n for n in passage.matching_lines if same.first_line <= n <= same.last_line)
             same.matching_lines = sorted({*same.matching_lines, *inside})
         elif (text := passage.text(passage.first_line, passage.last_line)) not in texts:
+            passage.score *= SAME_FILE_DECAY ** sum(one.file == passage.file for one in found)
             texts.add(text)
             found.append(passage)
-    return found
+    for passage in found:
+        if passage.last_line - passage.first_line + 1 < FEWEST_LINES:
+            _widen(passage, [one for one in found if one.file == passage.file])
+    return sorted(found, key=lambda one: -one.score)
+
+
+def _widen(passage: Passage, in_file: Sequence[Passage]) -> None:
+    """A line or two say little without their surroundings."""
+    above = (one.last_line + 1 for one in in_file if one.last_line < passage.first_line)
+    below = (one.first_line - 1 for one in in_file if one.first_line > passage.last_line)
+    first = max(1, passage.first_line - FEWEST_LINES, *above)
+    last = min(len(passage.file_lines), passage.last_line + FEWEST_LINES, *below)
+    filled = [n for n in range(first, last + 1) if passage.file_lines[n - 1].strip()]
+    passage.first_line, passage.last_line = filled[0], filled[-1]
 
 
 def _passage(index: Index, hit: Reply) -> Passage:

@@ -42,7 +42,9 @@ def history_since(project: Project, marker: Marker | None) -> History:
     headers = dict(line.split(" ", 2)[1:] for line in lines if line.startswith("# "))
     branch = None if headers["branch.head"] == "(detached)" else headers["branch.head"]
     commits, base = _commits(project, marker, headers["branch.oid"])
-    changes = changes_since(project, base) or []
+    is_dirty = len(lines) > len(headers)
+    may_differ = is_dirty or base not in ("HEAD", headers["branch.oid"])
+    changes = (may_differ and changes_since(project, base)) or []
     reply: Reply = {
         "available": True,
         "branch": branch,
@@ -51,7 +53,7 @@ def history_since(project: Project, marker: Marker | None) -> History:
             for one in commits
         ],
         "filesChanged": [change.path for change in changes],
-        "dirty": len(lines) > len(headers),
+        "dirty": is_dirty,
     }
     if marker and marker.branch and marker.branch != branch:
         reply["previousBranch"] = marker.branch

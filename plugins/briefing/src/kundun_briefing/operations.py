@@ -1,19 +1,9 @@
 """The declarations. Each operation's code is imported when it runs, to keep start-up short."""
 
-from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
-from kundun.api import NoParameters, Operation, Project, Reply
+from kundun.api import NoParameters, Operation, Reply, deferred
 from kundun_briefing import parameters, rendering
-
-
-def _deferred(module: str, function: str) -> Callable[[Project, Any], Reply]:
-    def run(project: Project, given: Any) -> Reply:
-        return dict(getattr(import_module(f"kundun_briefing.{module}"), function)(project, given))
-
-    return run
-
 
 OPERATIONS: list[Operation[Any, Reply]] = [
     Operation(
@@ -21,7 +11,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         summary="Start any task here: the code that matters, with its memories and tasks, "
         "within a token budget.",
         parameters=parameters.ContextParameters,
-        run=_deferred("context", "context_for"),
+        run=deferred("kundun_briefing.context:context_for"),
         render=rendering.context,
         command="context",
         tools="lean",
@@ -31,7 +21,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         summary="Before reading or editing a file: its outline, key chunks, memories, tasks "
         "and findings.",
         parameters=parameters.FileParameters,
-        run=_deferred("file_context", "get_file_context"),
+        run=deferred("kundun_briefing.file_context:get_file_context"),
         render=rendering.file_context,
         command="file",
         tools="standard",
@@ -42,7 +32,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         summary="Resume work: the last hand-off, and the commits, tasks and memories "
         "that changed since.",
         parameters=NoParameters,
-        run=_deferred("brief", "get_session_brief"),
+        run=deferred("kundun_briefing.brief:get_session_brief"),
         render=rendering.overview,
         command="brief",
         tools="lean",
@@ -52,7 +42,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         summary="Before you stop: leave a summary and next steps for the next conversation.",
         details="The current commit and branch are recorded with them.",
         parameters=parameters.HandoffParameters,
-        run=_deferred("handoffs", "end_session"),
+        run=deferred("kundun_briefing.handoffs:end_session"),
         render=lambda reply: f"Saved hand-off #{reply['id']}.",
         command="handoff",
         tools="lean",
@@ -62,7 +52,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         name="list_handoffs",
         summary="Show the latest hand-offs in full.",
         parameters=parameters.HistoryParameters,
-        run=_deferred("handoffs", "list_handoffs"),
+        run=deferred("kundun_briefing.handoffs:list_handoffs"),
         command="handoffs",
     ),
     Operation(
@@ -70,7 +60,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         summary="The project at a glance: languages, key files and memories, open tasks, "
         "findings and health.",
         parameters=NoParameters,
-        run=_deferred("overview", "project_summary"),
+        run=deferred("kundun_briefing.overview:project_summary"),
         render=rendering.overview,
         command="summary",
         tools="standard",
@@ -79,7 +69,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         name="find",
         summary="Search code, docs, memories, tasks and findings at once.",
         parameters=parameters.FindParameters,
-        run=_deferred("overview", "find"),
+        run=deferred("kundun_briefing.overview:find"),
         render=rendering.overview,
         command="find",
         tools="all",
@@ -89,7 +79,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         summary="Run read-only SQL on the memories, tasks and hand-offs. "
         "With no SQL, list the tables.",
         parameters=parameters.QueryParameters,
-        run=_deferred("sql", "query"),
+        run=deferred("kundun_briefing.sql:query"),
         render=rendering.rows,
         command="query",
         tools="all",

@@ -65,7 +65,7 @@ def reintroductions(project: Project, tokens: Sequence[str], change: FileChange)
 
 
 def resemblance(tokens: Sequence[str], change: FileChange) -> int | None:
-    """The first added line that has much of the code, if the added lines have most of it."""
+    """The added line most like the code, if the added lines together have most of it."""
     wanted = set(pairwise(tokens))
     if len(wanted) < FEWEST_PAIRS:
         return None

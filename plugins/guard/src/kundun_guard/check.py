@@ -43,6 +43,10 @@ def check_commit(host: Host, _: NoParameters) -> Reply:
     with project.scope(host.caller) as call:
         changes = _changes(project, staged=True) if guarding_memories(project) else []
         found = violations(project, changes, staged=True)
+        # What a merge brings in was judged when it was committed.
+        if found and (own := changes_since(project, "MERGE_HEAD", staged=True)) is not None:
+            new_to_both = set(violations(project, own, staged=True))
+            found = [one for one in found if one in new_to_both]
     return {"violations": to_reply(found), "notes": call.notes}
 
 
@@ -60,7 +64,12 @@ def _changes(project: Project, staged: bool) -> list[FileChange]:
 def _dangling(project: Project, staged: bool) -> list[Reply]:
     if not project.offers("dangling_references"):
         return []
-    return list(project.call("dangling_references", staged=staged)["results"])
+    found = project.call("dangling_references", staged=staged)
+    if found["total"] > len(found["results"]):
+        project.note(
+            f"These are {len(found['results'])} of {found['total']:,} dangling references."
+        )
+    return list(found["results"])
 
 
 def touched_memories(project: Project, changes: Sequence[FileChange]) -> list[Reply]:

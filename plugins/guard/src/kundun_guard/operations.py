@@ -1,16 +1,9 @@
 """The declarations. Their code is imported when it runs, to keep start-up short."""
 
-from collections.abc import Callable
-from pkgutil import resolve_name
 from typing import Any
 
-from kundun.api import Command, NoParameters, Operation
+from kundun.api import Command, NoParameters, Operation, deferred
 from kundun_guard import parameters, rendering
-
-
-def _deferred(name: str) -> Callable[[Any, Any], Any]:
-    return lambda *arguments: resolve_name(name)(*arguments)
-
 
 DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
     Operation(
@@ -20,7 +13,7 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
         details="It exits with 1 on a violation: an added line that a memory forbids, or that "
         "repeats a failed approach.",
         parameters=parameters.CheckParameters,
-        run=_deferred("kundun_guard.check:check_changes"),
+        run=deferred("kundun_guard.check:check_changes"),
         render=rendering.verdict,
         exit_code=lambda reply: 1 if reply["violations"] else 0,
         command="check",
@@ -30,7 +23,7 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
         name="list_alerts",
         summary="List the latest alerts.",
         parameters=parameters.AlertsParameters,
-        run=_deferred("kundun_guard.alerts:list_alerts"),
+        run=deferred("kundun_guard.alerts:list_alerts"),
         render=rendering.alerts,
         command="alerts",
     ),
@@ -39,7 +32,7 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
         summary="Alert when a save breaks a rule, resembles a failed approach or touches a risk.",
         details="The daemon does the same. With --json, each alert is one line of JSON.",
         parameters=parameters.WatchParameters,
-        run=_deferred("kundun_guard.watch:watch"),
+        run=deferred("kundun_guard.watch:watch"),
         render=lambda reply: "A watcher is running." if reply["watching"] else "No watcher runs.",
     ),
     Command(
@@ -47,14 +40,14 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
         summary="Add a pre-commit hook that stops a commit which a memory forbids.",
         details="Your own hooks keep running. `core.hooksPath` and worktrees are honoured.",
         parameters=parameters.InstallParameters,
-        run=_deferred("kundun_guard.git_hooks:install"),
+        run=deferred("kundun_guard.git_hooks:install"),
         render=rendering.hook_changes,
     ),
     Command(
         command="uninstall git",
         summary="Take Kundun's lines out of the git hooks.",
         parameters=parameters.UninstallParameters,
-        run=_deferred("kundun_guard.git_hooks:uninstall"),
+        run=deferred("kundun_guard.git_hooks:uninstall"),
         render=rendering.hook_changes,
     ),
     Command(
@@ -62,7 +55,7 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
         summary="Check what is staged against the rules. The installed hook runs this.",
         details=f"It is silent, except on a violation: then it exits with {parameters.BLOCKED}.",
         parameters=NoParameters,
-        run=_deferred("kundun_guard.check:check_commit"),
+        run=deferred("kundun_guard.check:check_commit"),
         render=rendering.refusal,
         exit_code=lambda reply: parameters.BLOCKED if reply["violations"] else 0,
     ),
@@ -70,6 +63,6 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
         command="git-hook post-commit",
         summary="Record the last commit as a memory. The installed hook runs this.",
         parameters=NoParameters,
-        run=_deferred("kundun_guard.capture:capture_commit"),
+        run=deferred("kundun_guard.capture:capture_commit"),
     ),
 ]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from kundun.api import Reply, count_of
 from kundun_guard.parameters import ALLOW_MARK
 
+SHOWN_BY_HOOK = 10
 OVERRIDE = f"""\
 Kundun stopped this commit. To go ahead all the same:
   for one line      put `{ALLOW_MARK}` in a comment on it
@@ -31,7 +32,7 @@ def _memory(one: Reply) -> str:
 
 
 def _dangling(one: Reply) -> str:
-    return f"{_place(one)} {one['target']}"
+    return f"{_place(one)} refers to {one['target']}"
 
 
 def _finding(one: Reply) -> str:
@@ -57,7 +58,9 @@ def verdict(reply: Reply) -> str:
 
 
 def refusal(reply: Reply) -> str:
-    violations = list(map(_violation, reply["violations"]))
+    violations = list(map(_violation, reply["violations"][:SHOWN_BY_HOOK]))
+    if more := len(reply["violations"][SHOWN_BY_HOOK:]):
+        violations.append(f"And {more:,} more: `kundun check --staged` lists them all.")
     return "\n\n".join([*violations, OVERRIDE]) if violations else ""
 
 

@@ -29,6 +29,7 @@ class Filters:
         "", help="Words to look for.", positional=True, max_length=limits.QUERY_CHARACTERS
     )
     status: tuple[Status, ...] = param((), help="Only these statuses.")
+    with_notes: bool = param(False, help="Include each task's notes and status history.")
     priority: tuple[Priority, ...] = param((), help="Only these priorities.", listed=False)
     parent: int | None = param(None, help="Only the sub-tasks of this task.", listed=False)
     file: str | None = param(
@@ -82,7 +83,7 @@ def list_tasks(project: Project, given: Filters) -> Listing:
         count=len(tasks),
         total=total,
         by_status=by_status,
-        tasks=tasks,
+        tasks=[reading.with_log(db, task) for task in tasks] if given.with_notes else tasks,
         next_offset=end if end < total else None,
     )
 
@@ -124,7 +125,13 @@ def task_blockers(project: Project, _: NoParameters) -> Blockages:
 
 def _render_listing(listing: Listing) -> str:
     more = f"\n{listing.total:,} in all. Next page: --offset {listing.next_offset}"
-    return rendering.rows(listing.tasks) + (more if listing.next_offset else "")
+    detailed = any(task.history for task in listing.tasks)
+    text = (
+        "\n\n".join(map(rendering.whole, listing.tasks))
+        if detailed
+        else rendering.rows(listing.tasks)
+    )
+    return text + (more if listing.next_offset else "")
 
 
 def _render_blockages(found: Blockages) -> str:
