@@ -7,19 +7,17 @@ from operator import eq
 from typing import Any, NamedTuple
 
 from kundun.api import File, Index, file_id_of
+from kundun_search import weights
 from kundun_search.postings import all_of, files_with, phrase_of
 from kundun_search.question import Name, Question
 from kundun_search.shortlist import Shortlist
 from kundun_search.terms import term_list
 from kundun_search.traces import Frame
-from kundun_search.weights import WEIGHTS
 
 MOST_DEFINITIONS = 200
 LITERAL_FILES = 12
 LONE_LITERAL_FILES = 2_000
 LITERAL_LINES = 20  # in one file
-INNERMOST_FRAME = 4.0
-OUTER_FRAME = 0.7  # for each step outwards
 LESSER_KINDS = {"variable", "field", "property", "heading", "section", "key", "namespace", "module"}
 
 
@@ -31,11 +29,11 @@ class Pointer(NamedTuple):
 
 
 def pointers(index: Index, question: Question, shortlist: Shortlist) -> Iterator[Pointer]:
-    weights = shortlist.weights
+    terms = shortlist.terms
 
     def share(text: str) -> float:
         """How much of the question this piece is. All of it, where it has no terms: `g`."""
-        return min(1, sum(weights.get(term, 0) for term in set(term_list(text)))) if weights else 1
+        return min(1, sum(terms.get(term, 0) for term in set(term_list(text)))) if terms else 1
 
     for name in question.names:
         if value := share(f"{name.holder} {name.name}"):
@@ -55,7 +53,7 @@ def _definitions(index: Index, wanted: Name, share: float) -> Iterator[Pointer]:
         (*wanted, MOST_DEFINITIONS),
     )
     for symbol_id, name, kind, start, end, parent in rows:
-        value = WEIGHTS["definition"] * share * (1 + log(1 + end - start) / 10)
+        value = weights.DEFINITION * share * (1 + log(1 + end - start) / 10)
         if name != wanted.name:  # in another letter case
             value /= 2
         if kind in LESSER_KINDS:
@@ -72,7 +70,7 @@ def _literals(index: Index, literal: str, share: float, shortlist: Shortlist) ->
     found = 0
     for file in filter(None, map(index.file_by_id, shortlist.best(most, holders))):
         lines = list(_lines_with(index.text(file).lower(), literal.lower()))
-        yield from (Pointer(file.id, line, "literal", WEIGHTS["literal"] * share) for line in lines)
+        yield from (Pointer(file.id, line, "literal", weights.LITERAL * share) for line in lines)
         if (found := found + bool(lines)) == LITERAL_FILES:
             return
 
@@ -85,11 +83,11 @@ def _lines_with(text: str, literal: str) -> Iterator[int]:
 
 
 def _frames(index: Index, trace: list[Frame]) -> Iterator[Pointer]:
-    value = INNERMOST_FRAME
+    value = weights.INNERMOST_FRAME
     for frame in trace:
         files = [file for file in _files_at(index, frame.path) if frame.line <= file.line_count]
         yield from (Pointer(file.id, frame.line, "stackFrame", value) for file in files)
-        value *= OUTER_FRAME if files else 1
+        value *= weights.OUTER_FRAME if files else 1
 
 
 def _files_at(index: Index, path: str) -> list[File]:

@@ -60,7 +60,7 @@ def positions_in(
     return dict(db.execute(query, (match, json.dumps(file_ids))))
 
 
-def _positions(row: apsw.FTS5ExtensionApi) -> Any:
+def _positions(row: apsw.FTS5ExtensionApi, /, *_: Any) -> Any:
     return apsw.pyobject([row.phrase_column_offsets(n, 0) for n in range(row.phrase_count)])
 
 

@@ -7,11 +7,11 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from kundun.api import File
+from kundun_search import weights
 from kundun_search.intent import read_intent
 from kundun_search.terms import is_compound, term_list, words_in
-from kundun_search.traces import Frame, split_trace
+from kundun_search.traces import Frame, split_error, split_trace
 from kundun_search.vocabulary import FILLER_WORDS, related_terms
-from kundun_search.weights import WEIGHTS
 
 MOST_TERMS = 48
 MOST_PIECES = 8  # of names, literals and file names, each of which costs a look-up
@@ -28,6 +28,14 @@ class Name(NamedTuple):
     holder: str
 
 
+class Pair(NamedTuple):
+    """Two terms, and how many places apart they stand."""
+
+    first: str
+    second: str
+    distance: int
+
+
 class Question(NamedTuple):
     """What a search looks for.
 
@@ -42,7 +50,7 @@ class Question(NamedTuple):
     text: str
     terms: Mapping[str, float]
     variants: Mapping[str, str]
-    pairs: list[tuple[str, str]]
+    pairs: list[Pair]
     names: list[Name]
     literals: list[str]
     file_names: tuple[str, ...]
@@ -64,22 +72,21 @@ class Question(NamedTuple):
 @lru_cache(maxsize=16)
 def parse(text: str) -> Question:
     frames, text = split_trace(text)
+    error_class, text = split_error(text)
     roles, subject = read_intent(text)
     words = _telling(subject) or _telling(text) or [word.decode() for word in words_in(text)]
-    terms: dict[str, float] = {}
-    sequence = []
+    terms = dict.fromkeys(term_list(error_class), weights.ERROR_CLASS)
     for found in map(term_list, words):
         share = 1.0
         if is_compound(found):
-            terms[found.pop(0)], share = 1.0, WEIGHTS["part"]
+            terms[found.pop(0)], share = 1.0, weights.PART
         terms |= {term: max(share, terms.get(term, 0)) for term in found}
-        sequence += found
     pieces = _pieces(text)
     return Question(
         text.strip(),
         terms,
         {variant: term for variant, term in _variants(words, terms) if variant not in terms},
-        [pair for pair in dict.fromkeys(pairwise(sequence)) if pair[0] != pair[1]],
+        list(islice(_pairs(text, terms), MOST_TERMS)),
         list(dict.fromkeys(_names(text, alone=len(pieces) == 1)))[:MOST_PIECES],
         list(dict.fromkeys(_literals(text, pieces)))[:MOST_PIECES],
         tuple(islice(_file_names(pieces), MOST_PIECES)),
@@ -98,9 +105,14 @@ def _variants(words: list[str], terms: Mapping[str, float]) -> Iterator[tuple[st
     for term in terms:
         yield from ((related, term) for related in related_terms(term))
     for first, second in pairwise(words[:MOST_TERMS]):  # "time zone" may be `timezone`
-        if (first + second).isascii() and (first + second).isalpha() and WEIGHTS["joined"]:
+        if (first + second).isascii() and (first + second).isalpha():
             joined = term_list((first + second).lower())
             yield from zip(joined, term_list(second), strict=False)
+
+
+def _pairs(text: str, terms: Mapping[str, float]) -> Iterator[Pair]:
+    placed = [(place, term) for place, term in enumerate(term_list(text)) if term in terms]
+    return (Pair(first, second, to - at) for (at, first), (to, second) in pairwise(placed))
 
 
 def _pieces(text: str) -> list[str]:

@@ -6,9 +6,9 @@ from math import log
 from typing import Any
 
 from kundun.api import Index, Project
+from kundun_search import weights
 from kundun_search.postings import any_of, files_with
 from kundun_search.question import MOST_TERMS, Question
-from kundun_search.weights import WEIGHTS
 
 
 class Roles:
@@ -31,7 +31,7 @@ class Roles:
 class Shortlist:
     """A file's promise counts which terms it has, and not how often: that takes no reading.
 
-    weights: for each term, how much of the question it is.
+    terms: for each term, how much of the question it is.
     """
 
     def __init__(self, project: Project, question: Question, allowed: Set[int] | None) -> None:
@@ -44,13 +44,10 @@ class Shortlist:
             term: files_with(index.db, "search_text", any_of([term]))
             for term in (*question.terms, *question.variants)
         }
-        self.weights = _weigh(question, holders, index.version[2])
-        for term, weight in self.weights.items():
+        self.terms = _weigh(question, holders, index.version[2])
+        for term, weight in self.terms.items():
             self.favour(holders[term], weight)
-            for table, factor in (
-                ("search_names", WEIGHTS["pName"]),
-                ("search_paths", WEIGHTS["pPath"]),
-            ):
+            for table, factor in weights.PROMISE_BY_TABLE.items():
                 self.favour(files_with(index.db, table, any_of([term])), weight * factor)
 
     def favour(self, file_ids: Iterable[int], gain: float) -> None:
@@ -78,15 +75,14 @@ def _weigh(question: Question, holders: Mapping[str, list[int]], files: int) -> 
     """The rarest terms, with weights that add up to 1, and then their variants."""
 
     def rarity(term: str) -> float:
-        return (
-            WEIGHTS["floor"] + log((files + 1) / (max(1, len(holders[term])) + 0.5))
-        ) ** WEIGHTS["idfPow"]
+        return weights.RARITY_FLOOR + log((files + 1) / (max(1, len(holders[term])) + 0.5))
 
-    weights = {term: share * rarity(term) for term, share in question.terms.items()}
-    kept = nlargest(MOST_TERMS, weights, key=lambda term: (bool(holders[term]), weights[term]))
-    total = sum(weights[term] for term in kept if holders[term]) or sum(weights.values())
-    weights = {term: weights[term] / total for term in kept}
+    raw = {term: share * rarity(term) for term, share in question.terms.items()}
+    kept = nlargest(MOST_TERMS, raw, key=lambda term: (bool(holders[term]), raw[term]))
+    # A term that no text has may still be in a path, but must not water down the others.
+    total = sum(raw[term] for term in kept if holders[term]) or sum(raw.values())
+    terms = {term: raw[term] / total for term in kept}
     for variant, term in question.variants.items():
-        if holders[variant] and term in weights:
-            weights[variant] = WEIGHTS["related"] * min(weights[term], rarity(variant) / total)
-    return weights
+        if holders[variant] and term in terms:
+            terms[variant] = weights.VARIANT * min(terms[term], rarity(variant) / total)
+    return terms

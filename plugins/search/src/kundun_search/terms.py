@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import cache
+from operator import add
 
 import apsw
 
@@ -12,12 +12,9 @@ LONGEST_TERM = 64
 WORD_BYTES = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts that join words or their particles.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af"
-STOP_WORDS = {
-    *("an", "and", "are", "as", "at", "be", "by", "for", "if", "in", "is", "it", "of", "on"),
-    *("or", "self", "that", "the", "this", "to"),
-}
+STOP_WORDS = set(b"an and are as at be by for if in is it of on or self that the this to".split())
 
-find_parts = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
+find_parts = re.compile(rb"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
 
 
 def words_in(text: str) -> list[bytes]:
@@ -49,50 +46,53 @@ class _Terms(dict[bytes, bytes]):
     """Each word's terms. A scan meets the same words millions of times."""
 
     def __missing__(self, word: bytes) -> bytes:
+        if word.isdigit() or (word.isalpha() and word[1:].islower()):
+            terms = _stem(word.lower())
+        elif word.isascii():
+            terms = _identifier_terms(word)
+        else:
+            terms = _unicode_terms(word.decode())
         if len(self) > CACHED_WORDS:
             self.clear()
-        text = word.decode()
-        terms = _ascii_terms(text) if word.isascii() else list(_unicode_terms(text))
-        joined = (" ".join(terms) + " ").encode() if terms else b""
         if len(word) <= LONGEST_TERM:
-            self[word] = joined
-        return joined
+            self[word] = terms
+        return terms
 
 
 _TERMS = _Terms()
 
 
-def _ascii_terms(word: str) -> list[str]:
+def _stem(word: bytes) -> bytes:
+    if not 1 < len(word) <= LONGEST_TERM or word in STOP_WORDS:
+        return b""
+    (token,) = _stemmer()(word, apsw.FTS5_TOKENIZE_DOCUMENT, None)
+    return f"{token[-1]} ".encode()
+
+
+def _identifier_terms(word: bytes) -> bytes:
+    whole = _stem(word.replace(b"_", b"").lower())
     parts = find_parts(word)
-    if len(parts) > 1:
-        parts.insert(0, "".join(parts))
-    kept = [
-        part
-        for part in map(str.lower, parts)
-        if 1 < len(part) <= LONGEST_TERM and part not in STOP_WORDS
-    ]
-    stems: list[str] = _stemmer()(
-        " ".join(kept).encode(),
-        apsw.FTS5_TOKENIZE_DOCUMENT,
-        None,
-        include_offsets=False,
-        include_colocated=False,
-    )  # type: ignore[assignment]
-    return stems
+    if len(parts) < 2:
+        return whole
+    return whole + b"".join([_TERMS[part.lower()] for part in parts])
 
 
-def _unicode_terms(word: str) -> Iterator[str]:
+def _unicode_terms(word: str) -> bytes:
     accents, pieces = _unicode_patterns()
     plain = unicodedata.normalize("NFC", accents.sub("", unicodedata.normalize("NFKD", word)))
+    if plain.isascii():
+        return terms_of(plain)
+    terms = []
     for run, other in pieces.findall(plain):
         if run:  # With no spaces to go by, every two neighbours are a term.
-            yield from (run[at : at + 2] for at in range(max(1, len(run) - 1)))
-        elif other.isascii():
-            yield from _ascii_terms(other)
+            terms.append(f"{' '.join(map(add, run, run[1:])) or run} ".encode())
         elif (folded := other.casefold()).isascii():
-            yield from _ascii_terms(folded)
-        else:
-            yield from (part[:LONGEST_TERM] for part in folded.split("_") if len(part) > 1)
+            terms.append(terms_of(other if other.isascii() else folded))
+        elif "_" in folded:
+            terms.append(terms_of(folded.replace("_", " ")))
+        elif len(folded) > 1:
+            terms.append(f"{folded[:LONGEST_TERM]} ".encode())
+    return b"".join(terms)
 
 
 @cache

@@ -13,6 +13,12 @@ FRAME = re.compile(
 BOILERPLATE = re.compile(
     r'Traceback \(most recent call last\)|File (?=")|Stack trace:|goroutine \d+ \[\w+\]|0x[0-9a-f]+'
 )
+# `TypeError: ...`, `App\PayException: ...`, `panic: ...` or, opening a line, `httpx.Timeout: ...`
+ERROR_CLASS = re.compile(
+    r"""(?<![\w.\\])(?:\w+[.\\])*(\w*(?:Error|Exception)|panic):\ (?=\S)
+        | ^(?:\w+\.)+([A-Z]\w+):\ (?=\S)""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 class Frame(NamedTuple):
@@ -30,3 +36,8 @@ def split_trace(text: str) -> tuple[list[Frame], str]:
     if '", line ' in text:  # Python prints the innermost call last
         frames.reverse()
     return list(dict.fromkeys(frames))[:MOST_FRAMES], FRAME.sub(" ", BOILERPLATE.sub(" ", text))
+
+
+def split_error(text: str) -> tuple[str, str]:
+    """The class of a pasted error, and the rest. The message tells more of where it was raised."""
+    return " ".join(map("".join, ERROR_CLASS.findall(text))), ERROR_CLASS.sub("", text)

@@ -1,0 +1,107 @@
+"""Score search on folders of questions: `uv run python tests/benchmarks/retrieval.py [FOLDER...]`.
+
+Each JSON file holds a `corpus` and `queries`: `{query, category, relevant, secondary}`. Where
+the answers are paths, the score is NDCG@10 over the files returned. Where they are `path::name`,
+it is NDCG@10 over the hits, and the first hit inside any of those definitions is the answer.
+"""
+
+import argparse
+import json
+import shutil
+import tempfile
+from collections import defaultdict
+from math import log2
+from pathlib import Path
+from statistics import mean
+
+from retrieval_corpora import fetch
+
+from kundun.api import Host, to_json
+
+OWN_QUESTIONS = Path(__file__).with_name("retrieval_questions")
+BUDGET_TOKENS = 2_000
+
+
+def gain(ranks):
+    return sum(1 / log2(rank + 2) for rank in ranks if rank < 10)
+
+
+def ndcg(results, answers):
+    if any("::" in answer for answer in answers):
+        ranks = [rank for rank, result in enumerate(results) if targets(result) & answers]
+        return gain(ranks[:1])
+    files = dict.fromkeys(result["relativePath"] for result in results)
+    ranks = [rank for rank, path in enumerate(files) if path in answers]
+    return gain(ranks) / gain(range(len(answers)))
+
+
+def targets(result):
+    """A hit in `Cart.total` is one in `Cart` and in `total`."""
+    return {f"{result['relativePath']}::{name}" for name in result.get("symbol", "").split(".")}
+
+
+def words(project, question):
+    results = project.call("search_code", query=question["query"], limit=30)["results"]
+    return ndcg(results, {*question["relevant"], *question.get("secondary", ())})
+
+
+def context(project, question):
+    """Whether `context_for` shows code of a file that answers, within its budget."""
+    reply = project.call("context_for", task=question["query"], budget=BUDGET_TOKENS)
+    shown = {piece["relativePath"] for piece in reply["code"]}
+    answers = {answer.partition("::")[0] for answer in question["relevant"]}
+    return bool(shown & answers) and len(to_json(reply)) <= 4 * BUDGET_TOKENS
+
+
+def measure(project, questions, semantic):
+    """Each column's score for each question."""
+
+    def column(score):
+        with project.scope():
+            return [score(project, question) for question in questions]
+
+    project.update_config({"semantic": None})
+    columns = {"NDCG@10": column(words), "in context": column(context)}
+    if semantic:
+        project.update_config({"semantic.enabled": True})
+        project.call("embed")
+        columns["with model"] = column(words)
+    return columns
+
+
+def report(folder, work, semantic):
+    by_corpus, by_category = {}, defaultdict(lambda: defaultdict(list))
+    for file in sorted(folder.glob("*.json")):
+        given = json.loads(file.read_bytes())
+        source = fetch(given["corpus"])
+        root = work / given["corpus"].get("package", source.name)
+        if not root.exists():
+            shutil.copytree(source, root, symlinks=True)
+        host = Host(named_root=root)
+        by_corpus[file.stem] = columns = measure(host.project(), given["queries"], semantic)
+        host.close()
+        for name, scores in columns.items():
+            for question, score in zip(given["queries"], scores, strict=True):
+                by_category[question.get("category", "other")][name].append(score)
+    if not by_corpus:
+        raise SystemExit(f"{folder} holds no JSON file of questions.")
+    means = {name: [mean(one[name]) for one in by_corpus.values()] for name in columns}
+    print(f"\n{folder}\n{'':20}{'count':>6}" + "".join(f"{name:>12}" for name in columns))
+    for label, row in (by_corpus | {"mean of code bases": means} | by_category).items():
+        cells = "".join(f"{mean(scores):12.3f}" for scores in row.values())
+        print(f"{label:20}{len(row['NDCG@10']):6}{cells}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, default=[OWN_QUESTIONS])
+    parser.add_argument("--semantic", action="store_true", help="also score with the default model")
+    parser.add_argument("--work", type=Path, help="keep indexes and vectors here between runs")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for folder in options.folders:
+            report(folder, options.work or Path(scratch), options.semantic)
+
+
+if __name__ == "__main__":
+    main()

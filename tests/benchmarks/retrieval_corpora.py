@@ -1,0 +1,54 @@
+"""Fetch the code base that a file of questions names, as a package from its registry."""
+
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+CACHE = Path.home() / ".cache" / "kundun-corpora"
+
+
+def fetch(corpus):
+    """The folder of `{registry, package, version, root}`, or of `{folder}`."""
+    if "folder" in corpus:
+        return Path(corpus["folder"]).expanduser()
+    home = CACHE / f"{corpus['package']}-{corpus['version']}"
+    if not home.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            shutil.move(FETCHERS[corpus["registry"]](corpus, Path(scratch)), home)
+    return home / corpus["root"]
+
+
+def run(folder, *command):
+    subprocess.run(command, cwd=folder, check=True, stdout=sys.stderr)
+
+
+def from_debian(corpus, scratch):
+    """Debian serves only its current revision, which is Debian 12's for these questions."""
+    run(scratch, "apt-get", "download", corpus["package"], *corpus.get("extra_packages", ()))
+    for package in scratch.glob("*.deb"):
+        run(scratch, "dpkg-deb", "--extract", package, "unpacked")
+    return scratch / "unpacked"
+
+
+def from_npm(corpus, scratch):
+    run(scratch, "npm", "pack", "{package}@{version}".format_map(corpus))
+    return top_of_archive(scratch)
+
+
+def from_pypi(corpus, scratch):
+    source_only = ("--no-deps", "--no-binary", corpus["package"])
+    run(scratch, "pip", "download", *source_only, "{package}=={version}".format_map(corpus))
+    return top_of_archive(scratch)
+
+
+def top_of_archive(scratch):
+    with tarfile.open(next(scratch.glob("*gz"))) as archive:
+        archive.extractall(scratch / "unpacked", filter="data")
+    return next((scratch / "unpacked").iterdir())
+
+
+FETCHERS = {"debian": from_debian, "npm": from_npm, "pypi": from_pypi}
