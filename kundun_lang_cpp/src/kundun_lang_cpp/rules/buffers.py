@@ -1,7 +1,7 @@
 """Writes into a buffer whose size nothing visible limits."""
 
+import math
 import re
-from collections.abc import Iterator
 
 from kundun.api import Rule
 from kundun_lang_cpp.grammar import GRAMMAR
@@ -13,6 +13,7 @@ from kundun_lang_cpp.rules.syntax import (
     bodies,
     c_function,
     compared_names,
+    comparisons,
     declared_name,
     dimension_of,
     initial_value,
@@ -39,16 +40,11 @@ BYTE_TYPES = r"(?:unsigned |signed )?char|(?:std::)?(?:u?int8_t|byte)|BYTE"
 
 
 def find_unbounded_calls(root: Node) -> Flagged:
-    own = {
-        one["declarator"].text
-        for one in root.find("function_declarator")
-        if one.enclosing(*FUNCTIONS, *DECLARATIONS).type == "function_definition"
-    }
+    own = {one["declarator"]["declarator"].text for one in root.find("function_definition")}
     for call in root.find("call_expression"):
         name = c_function(call)
-        if (name in UNBOUNDED and name not in own) or (name in SCANS and re.search(
-            r"%l?[s\[]", call["arguments"][SCANS[name]].text.replace("%%", "")
-        )):
+        template = call["arguments"][SCANS[name]].text if name in SCANS else ""
+        if (name in UNBOUNDED and name not in own) or re.search(r"(?<!%)%l?[s\[]", template):
             yield call
 
 
@@ -70,19 +66,16 @@ def find_overruns(root: Node) -> Flagged:
 
 def _judge_write(call: Node, destination: Node, size: Node) -> Flagged:
     buffer = declared_name(_start_of(destination))
-    if measured := _measured_by(size):
-        if measured.text == destination.text and is_pointer(buffer):
-            yield call  # the size of the pointer, and not of what it points to
-        elif (_capacity(declared_name(measured)) or 0) > (_capacity(buffer) or float("inf")):
+    room = _capacity(buffer) or math.inf
+    if size.type == "sizeof_expression":
+        measured = uncast(size["value"] or size["type"])
+        measures_the_pointer = measured.text == destination.text and is_pointer(buffer)
+        if measures_the_pointer or (_capacity(declared_name(measured)) or 0) > room:
             yield call
-    elif dimension_of(buffer):
-        if (_number(size) or 0) > (_capacity(buffer) or float("inf")) or (_is_unchecked(size) and size.text != dimension_of(buffer).text):
+    elif count := dimension_of(buffer):
+        if (_number(size) or 0) > room or (size.text != count.text and _is_unchecked(size)):
             yield call
-    elif (
-        c_function(call) in COPIES
-        and _is_unchecked(size)
-        and not _was_sized(call, destination, size)
-    ):
+    elif c_function(call) in COPIES and _is_unchecked(size) and not _was_sized(destination, size):
         yield Doubt(call)
 
 
@@ -96,16 +89,8 @@ def _start_of(destination: Node) -> Node:
     return destination["left"] if destination["operator"].type == "+" else destination
 
 
-def _measured_by(size: Node) -> Node:
-    return uncast(size["value"] or size["type"]) if size.type == "sizeof_expression" else NOTHING
-
-
 def _number(node: Node) -> int | None:
-    return (
-        int(node.text)
-        if node.text.isascii() and node.text.isdigit() and len(node.text) < 20
-        else None
-    )
+    return int(node.text) if re.fullmatch(r"[0-9]{1,18}", node.text) else None
 
 
 def _capacity(name: Node) -> int | None:
@@ -141,47 +126,48 @@ def _is_unchecked(size: Node, follow: bool = True) -> bool:
     return False
 
 
-def _was_sized(call: Node, destination: Node, size: Node) -> bool:
+def _was_sized(destination: Node, size: Node) -> bool:
     """Whether the destination was allocated or resized from what the size is made of."""
     names = {name.text for name in size.find(*NAMES)}
     holders = {name.text for name in destination.find(*NAMES)} - {"data", "get"}
-    if names & holders:
-        return True
-    earlier = call.scope(*FUNCTIONS).find(
-        "init_declarator",
-        "assignment_expression",
-        "call_expression",
-        "declaration",
-        "field_initializer",
+    return bool(names & holders) or any(
+        mentioned & holders and mentioned & names
+        for mentioned in size.scope(*FUNCTIONS).memo(_sizings)
     )
-    for node in earlier:
-        is_sizing = node.type != "call_expression" or last_name(node["function"]) in (
-            "resize",
-            "reserve",
-        )
-        mentioned = {name.text for name in node.find(*NAMES, "type_identifier")}
-        if is_sizing and node.end <= call.order and mentioned & holders and mentioned & names:
-            return True
-    return False
 
 
-def _bad_indexes(root: Node) -> Iterator[Node | Doubt]:
+def _sizings(function: Node) -> list[set[str]]:
+    """The names in each statement that may give a buffer its size."""
+    calls = function.find("call_expression")
+    statements = [
+        *function.find("assignment_expression", "declaration", "field_initializer"),
+        *(call for call in calls if last_name(call["function"]) in ("resize", "reserve")),
+    ]
+    return [{name.text for name in one.find(*NAMES, "type_identifier")} for one in statements]
+
+
+def _bad_indexes(root: Node) -> Flagged:
     for item in root.find("subscript_expression"):
         count = dimension_of(declared_name(item["argument"]))
         index = item["index"] or item["indices"][0]
         if not count or item.parent["operator"].type == "&":
             continue
-        limit = item.enclosing("for_statement")["condition"]
-        is_one_past = limit["operator"].type == "<=" and (
-            limit["left"].text,
-            limit["right"].text,
-        ) == (index.text, count.text)
-        if is_one_past or (_number(index) or 0) >= (_number(count) or float("inf")):
+        test = item.enclosing("for_statement")["condition"]
+        limit = test["right"] if test["left"].text == index.text else NOTHING
+        is_one_past = test["operator"].type == "<=" and limit.text == count.text
+        if is_one_past or (_number(index) or 0) >= (_number(count) or math.inf):
             yield item
         elif item.role == "left" and item.parent.type == "assignment_expression":
-            is_given = declared_name(index).enclosing(*DECLARATIONS).type == "parameter_declaration"
-            if is_given and _is_unchecked(index):
+            bound = limit or index
+            if bound.text != count.text and _is_up_to_the_caller(bound, test):
                 yield Doubt(item)
+
+
+def _is_up_to_the_caller(value: Node, loop_test: Node) -> bool:
+    if declared_name(value).enclosing(*DECLARATIONS).type != "parameter_declaration":
+        return False
+    tests = (one for one in value.scope(*FUNCTIONS).memo(comparisons) if one is not loop_test)
+    return not any(name.text == value.text for one in tests for name in one.find(*NAMES))
 
 
 UNSAFE_FUNCTION = Rule(
@@ -215,7 +201,7 @@ RAW_BUFFER = Rule(
     languages=LANGUAGES,
     severity="warning",
     message="Nothing visible keeps this within the buffer. Consider checking the size first.",
-    reason="A size or index beyond the buffer overwrites other data, which an attacker can exploit.",
+    reason="A size or index beyond the buffer overwrites other data, which can be exploited.",
     mend="Compare it with the buffer's size, or use std::vector, std::array or std::span.",
     find=finder(GRAMMAR, find_overruns),
     flags=(
@@ -230,6 +216,8 @@ RAW_BUFFER = Rule(
             "char b[8]; b[8] = 0;",
             "int b[8]; for (int i = 0; i <= 8; i++) b[i] = 0;",
             "int b[8]; b[n] = 0;",
+            "char b[8]; for (int i = 0; i < n; i++) b[i] = in[i];",
+            "char b[8]; if (n > 0) memcpy(b, in, n);",
             "char b[8]; std::cin >> b;",
             "void *p = alloca(n);",
         ),
@@ -246,6 +234,7 @@ RAW_BUFFER = Rule(
         "std::vector<char> v(n); memcpy(v.data(), in, n);",
         "v.resize(n); memcpy(&v[0], in, n); memcpy(w.data(), in, w.size());",
         "int b[8]; for (int i = 0; i < 8; i++) b[i] = 0; int *end = &b[8];",
+        "char b[8]; if (n > 8) n = 8; for (int i = 0; i < n; i++) b[i] = in[i];",
         "fgets(out, n, stdin); memset(out, 0, n);",
     ),
 )

@@ -18,7 +18,7 @@ from kundun_lang_cpp.rules.syntax import (
     last_name,
     uncast,
 )
-from kundun_treesitter.rules import NOTHING, Flagged, Node, finder
+from kundun_treesitter.rules import NOTHING, Flagged, Node, finder, words_of
 
 OWNERS = r"_ptr\b|Ptr\b|Pointer\b|^reset$|^WrapUnique$|^adopt"
 QT_PARENTS = ("this", "parent")
@@ -61,10 +61,15 @@ def find_raw_deletes(root: Node) -> Flagged:
 
 
 def find_unchecked_arithmetic(root: Node) -> Flagged:
-    for node, pointer, offset in _moves(root):
+    """Once for each pointer and function, since a cursor is moved many times."""
+    reported = set()
+    for node, pointer, offset in sorted(_moves(root), key=lambda move: move[0].order):
         function = node.enclosing(*FUNCTIONS)
+        if not function or (function, pointer.text) in reported or _marks_an_end(node, function):
+            continue
         names = {name.text for name in (*pointer.find(*NAMES), *offset.find(*NAMES))}
-        if function and names.isdisjoint(function.memo(_bounded_names)) and not _marks_an_end(node):
+        if names.isdisjoint(function.memo(_bounded_names)):
+            reported.add((function, pointer.text))
             yield node
 
 
@@ -74,21 +79,17 @@ def _moves(root: Node) -> Iterator[tuple[Node, Node, Node]]:
         if _is_pointer(node["argument"]):
             yield node, node["argument"], NOTHING
     for node in root.find("binary_expression", "assignment_expression"):
-        left, right = node["left"], node["right"]
-        if node["operator"].type not in ("+", "-", "+=", "-=") or _is_pointer(left) == _is_pointer(
-            right
-        ):
+        left, right, operator = node["left"], node["right"], node["operator"].type
+        if operator not in ("+", "-", "+=", "-=") or _is_pointer(left) == _is_pointer(right):
             continue
-        if _is_pointer(left) and (
-            node["operator"].type != "-" or not right.find("call_expression")
-        ):
-            is_inside = dimension_of(declared_name(left)) and not right.find(*NAMES)
-            yield from () if is_inside else [(node, left, right)]
-        elif (
-            node.parent.parent["operator"].type == "*"
-            and node.parent.parent.type == "pointer_expression"
-        ):
-            yield node, right, left
+        if not _is_pointer(left):  # `name + p` may join strings, but `*(n + p)` cannot
+            if node.parent.parent.type == "pointer_expression":
+                yield node, right, left
+            continue
+        may_be_a_distance = operator == "-" and right.find("call_expression")
+        is_a_fixed_item = dimension_of(declared_name(left)) and not right.find(*NAMES)
+        if not (may_be_a_distance or is_a_fixed_item):
+            yield node, left, right
 
 
 def _is_pointer(node: Node) -> bool:
@@ -110,13 +111,14 @@ def _bounded_names(function: Node) -> set[str]:
     return compared_names(function) | {name.text for one in tested for name in one.find(*NAMES)}
 
 
-def _marks_an_end(node: Node) -> bool:
+def _marks_an_end(node: Node, function: Node) -> bool:
     """`p + n` as the end of a range is never read."""
-    start = node["left"].text
     if node.parent.type in ("argument_list", "initializer_list"):
-        return any(sibling.text == start for sibling in node.parent.children)
+        return any(sibling.text == node["left"].text for sibling in node.parent.children)
+    if node.parent.type == "return_statement":
+        return bool(re.search(r"\bc?end\(", function["declarator"].text))
     target = node.parent["declarator"] or node.parent["left"]
-    return target is not node and bool(re.search(r"(?i)end|last|limit", target.text))
+    return target is not node and not words_of(target.text).isdisjoint({"end", "last", "limit"})
 
 
 RAW_NEW = Rule(
@@ -181,6 +183,7 @@ POINTER_ARITHMETIC = Rule(
         "if (n < 0 || n >= size) return; *(out + n) = 0;",
         "for (char *p = out, *end = out + n; p != end; ++p) *p = 0;",
         "while (*in) ++in;",
+        "struct V { int *data; int size; int *end() { return data + size; } };",
         "std::sort(out, out + n);",
         "size_t length = out - in;",
         "std::string s = name + in; auto next = v.begin() + n;",

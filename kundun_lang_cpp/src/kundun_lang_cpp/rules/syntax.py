@@ -76,14 +76,16 @@ def initial_value(name: Node) -> Node:
 
 
 def compared_names(function: Node) -> set[str]:
-    """The variables that a function compares with anything but null, or takes the minimum of."""
-    tests = [
+    return {name.text for test in comparisons(function) for name in test.find(*NAMES)}
+
+
+def comparisons(function: Node) -> list[Node]:
+    """The tests that may set an upper bound, which one against zero or null does not."""
+    return [
         node
         for node in function.find("binary_expression")
-        if node["operator"].type in COMPARISONS
-        and not (node["operator"].type in ("!=", "==") and node["right"].text in NULLS)
+        if node["operator"].type in COMPARISONS and node["right"].text not in NULLS
     ]
-    return {name.text for test in tests for name in test.find(*NAMES)}
 
 
 def _members(root: Node) -> dict[str, Node]:

@@ -40,7 +40,10 @@ def _is_task(node: Node, hops: int = FOLLOWED_VARIABLES) -> bool:
     if declared and declared.role == "type":
         return simple_name(declared) in TASK_TYPES
     if declared and declared.type != "parameter":
-        return _is_task(declared, hops - 1) or simple_name(declared["type"]) in TASK_TYPES
+        if _is_task(declared, hops - 1) or simple_name(declared["type"]) in TASK_TYPES:
+            return True
+        if declared.type in ("await_expression", "object_creation_expression"):
+            return False
     return simple_name(node).lower().endswith("task")
 
 
@@ -109,7 +112,7 @@ BLOCKING_RESULT = Rule(
     languages=("csharp",),
     severity="warning",
     message="Reading a task's result blocks the thread. Consider awaiting it.",
-    reason="It can deadlock under a synchronization context, and starves the thread pool under load.",
+    reason="It can deadlock in a synchronization context, and starves the thread pool.",
     mend="Make the method async and await the task.",
     find=finder(GRAMMAR, find_blocking_results),
     flags=members(
@@ -124,6 +127,7 @@ BLOCKING_RESULT = Rule(
     allows=members(
         "int F(Match game) { game.Result = 1; return game.Result; }",
         "async Task<int> F() { var reply = await SendAsync(); return reply.Result; }",
+        "async Task<int> F() { var task = await FindAsync(); return task.Result; }",
         "async Task<int> F() => (await SendAsync()).Result;",
         "async Task<int> F(Task<int> a, Task<int> b)"
         " { await Task.WhenAll(a, b); return a.Result + b.Result; }",
@@ -138,12 +142,13 @@ BLOCKING_WAIT = Rule(
     languages=("csharp",),
     severity="warning",
     message="Waiting for a task blocks the thread. Consider awaiting it.",
-    reason="It can deadlock under a synchronization context, and starves the thread pool under load.",
+    reason="It can deadlock in a synchronization context, and starves the thread pool.",
     mend="Make the method async, and await the task or Task.WhenAll.",
     find=finder(GRAMMAR, find_blocking_waits),
     flags=members(
         "void F() { Task.Delay(100).Wait(); }",
         "void F() { var saving = SaveAsync(); saving.Wait(500); }",
+        "void F() { var task = compile(code); task.Wait(); }",
         "void F(Task job) => job?.Wait();",
         "void F(Task[] jobs) { Task.WaitAll(jobs); }",
         "void F(List<Task> jobs) { foreach (Task job in jobs) job.Wait(); }",

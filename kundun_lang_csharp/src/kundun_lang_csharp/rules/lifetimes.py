@@ -6,11 +6,15 @@ from collections.abc import Iterator
 from kundun.api import Rule
 from kundun_lang_csharp.grammar import GRAMMAR
 from kundun_lang_csharp.rules.syntax import LAMBDAS, TYPES, name_of, simple_name
-from kundun_treesitter.rules import Flagged, Node, finder
+from kundun_treesitter.rules import Doubt, Flagged, Node, finder
 
 SINGLETON = r"(?:Try)?Add(?:Keyed)?Singleton|AddHostedService"
 SCOPED = r"(?:Try)?Add(?:Keyed)?Scoped|AddDbContext(?:Pool)?"
 PER_REQUEST = r"\w*(?:DbContext|DataContext|UnitOfWork|(?:Db|[Ss]ql|Sqlite)Connection)|HttpContext"
+# Entity Framework's contexts are often named without `Db`.
+MAY_BE_PER_REQUEST = (
+    r"\w+(?<!Serializer)(?<!Json)(?<!Synchronization)(?<!Load)Context|I?CurrentUser\w*"
+)
 HOSTED_BASES = {"BackgroundService", "IHostedService"}
 
 
@@ -32,7 +36,11 @@ def find_captive_services(root: Node) -> Flagged:
         if re.fullmatch(SINGLETON, name_of(call)):
             if any(is_scoped(name) or captures(name) for name in _services(call)):
                 yield call
-        elif name_of(call).startswith("AddDbContext") and _asks_for_a_singleton(call):
+            elif any(
+                re.fullmatch(MAY_BE_PER_REQUEST, name) for name in {*_services(call)} - {*classes}
+            ):
+                yield Doubt(call)
+        elif name_of(call) == "AddDbContext" and _asks_for_a_singleton(call):
             yield call
     for name, declaration in classes.items():
         if HOSTED_BASES.intersection(_bases(declaration)) and captures(name):
@@ -63,12 +71,9 @@ def _services(call: Node) -> Iterator[str]:
 def _asks_for_a_singleton(call: Node) -> bool:
     """The first lifetime is the context's, and the second that of its options."""
     lifetimes = [one for one in call["arguments"].children if "ServiceLifetime." in one[-1].text]
-    return (
-        any(
-            one.text.endswith("Singleton") and "options" not in one["name"].text
-            for one in lifetimes[:1]
-        )
-        and name_of(call) != "AddDbContextFactory"
+    return any(
+        one.text.endswith("Singleton") and one["name"].text != "optionsLifetime"
+        for one in lifetimes[:1]
     )
 
 
@@ -100,6 +105,7 @@ DI_LIFETIME = Rule(
         "class Prices { public Prices(ICart cart) {} }",
         "services.AddScoped<Cart>();\n"
         "services.AddSingleton(p => new Prices(p.GetRequiredService<Cart>()));",
+        "services.AddSingleton<BloggingContext>();",
         "class Mailer(ShopDbContext db) : BackgroundService {}",
     ),
     allows=(
@@ -108,6 +114,7 @@ DI_LIFETIME = Rule(
         "services.AddSingleton<IDbContextFactory<ShopDbContext>, Factory>();",
         "services.AddSingleton<Func<IDbConnection>>(_ => () => new SqlConnection(text));",
         "services.AddSingleton<Prices>();\nclass Prices(IServiceScopeFactory scopes) {}",
+        "services.AddSingleton<ShopJsonContext>();",
         "services.AddScoped<Prices>();\nclass Prices(ShopDbContext db) {}",
     ),
 )

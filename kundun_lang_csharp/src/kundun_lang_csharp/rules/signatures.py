@@ -30,8 +30,10 @@ NOTHING_TO_CANCEL = {
     "_next",
 }
 # Library calls that are known to have an overload with a token.
-CANCELLABLE = r"""(?x) Delay | (?: Get(?:String|Stream|ByteArray|FromJson)? | (?:Post|Put)(?:AsJson)? | Send
-    | SaveChanges | To(?:List|Array) | (?:First|Single)(?:OrDefault)? | (?:Read|Write)All\w+ | CopyTo )Async"""
+CANCELLABLE = r"""(?x) Delay
+  | (?: Get(?:String|Stream|ByteArray|FromJson)? | (?:Post|Put)(?:AsJson)? | Send | SaveChanges
+      | To(?:List|Array) | (?:First|Single)(?:OrDefault)? | (?:Read|Write)All\w+ | CopyTo )Async
+"""
 FIXED_SIGNATURES = r"Main|DisposeAsync|On\w+"
 TEST_ATTRIBUTES = {"Fact", "Theory", "Test", "TestCase", "TestMethod"}
 

@@ -64,7 +64,8 @@ def _detaches(call: Node, holder: Node) -> bool:
         and done.scope("communication_case", "block").holds(call)
         for done in calls_named(holder, "Done")
     )
-    return is_later or bool(is_fallback) or has_ended
+    is_wrapped = call.parent.type == "literal_element"  # the base of a context type
+    return is_later or is_wrapped or bool(is_fallback) or has_ended
 
 
 def _passes_a_context(call: Node, holder: Node) -> bool:
@@ -129,7 +130,8 @@ CONTEXT_NOT_PROPAGATED = Rule(
     find=finder(GRAMMAR, find_dropped_contexts),
     flags=go(
         "func f(ctx context.Context) { save(context.TODO()) }",
-        "func (s *S) f(\n\tc context.Context,\n) {\n\tt, stop := context.WithCancel(context.Background())\n}",
+        "func (s *S) f(\n\tc context.Context,\n) {\n"
+        "\tt, stop := context.WithCancel(context.Background())\n}",
         "func f(w http.ResponseWriter, r *http.Request) { load(context.Background()) }",
         "func f(ctx context.Context) { retry(func() { load(context.Background()) }) }",
         'func f(ctx context.Context) { req, err := http.NewRequest("GET", url, nil) }',
@@ -137,12 +139,15 @@ CONTEXT_NOT_PROPAGATED = Rule(
     ),
     allows=go(
         "func main() { run(context.Background()) }",
-        "func Load() { LoadContext(context.Background()) }\nfunc LoadContext(ctx context.Context) {}",
+        "func Load() { LoadContext(context.Background()) }\n"
+        "func LoadContext(ctx context.Context) {}",
         "func f(ctx context.Context) { if ctx == nil { ctx = context.Background() } }",
         "func f(ctx context.Context) { <-ctx.Done(); server.Shutdown(context.Background()) }",
+        "func f(ctx context.Context) { use(detached{context.Background(), ctx}) }",
         "func f(ctx context.Context) { go audit(context.Background()) }",
         'func f(ctx context.Context) { db.Query(ctx, "SELECT 1"); db.ExecContext(ctx, q) }',
-        'func f(ctx context.Context) { r, _ := http.NewRequest("GET", u, nil); do(r.WithContext(ctx)) }',
+        "func f(ctx context.Context) {\n"
+        '\tr, _ := http.NewRequest("GET", u, nil); do(r.WithContext(ctx)) }',
     ),
 )
 GOROUTINE_NO_SYNC = Rule(

@@ -9,23 +9,22 @@ from kundun_treesitter.rules import Flagged, Node, finder
 
 # Calls whose last result is no error, or one that is never set or never of use.
 NO_ERROR = r"""(?x)
-    (?:.*\.)? (?: Load(?:OrStore|AndDelete)? | Swap | CompareAndSwap | LookupEnv | Cut\w* | BasicAuth
-                | Decode(?:Last)?Rune\w* | Caller | Deadline | \w*FromContext | From\w+Context
-                | Close | Rollback | Date | Clock | ISOWeek | Zone | Modf | Frexp | BinarySearch\w*
+    (?:.*\.)? (?: Load(?:OrStore|AndDelete)? | Swap | CompareAndSwap | LookupEnv | Cut\w*
+                | Decode(?:Last)?Rune\w* | Caller | Deadline | \w*From\w*Context | BasicAuth
+                | Close | Rollback | Date | Clock | ISOWeek | Zone | Size | Password | Func
                 | GetQuery | GetPostForm | SetString | recover | len | cap | copy | append | make
                 | new | (?:Is|Has|Must|is|has|must)[A-Z]\w* | String | Error )
-  | (?:fmt|context|strings|bytes|math|bits|atomic|slices|maps|sort|utf8|utf16|reflect)\.(?!Sscan|Scan|Fscan)\w+
-  | (?:path|filepath)\.Split | (?:c|ctx|cache|\w+Cache|tag|Tag)\.(?:Get|Lookup)
+  | (?:context|strings|bytes|math|bits|atomic|slices|maps|sort|utf8|utf16|reflect)\.\w+
+  | fmt\.[FS]?[Pp]rint\w* | (?:path|filepath)\.Split | (?:c|ctx|\w*[cC]ache|[tT]ag)\.(?:Get|Lookup)
 """
-WRITES_TO_MEMORY = (
-    r"\b(?:strings\.Builder|bytes\.(?:New)?Buffer\w*|(?:sha\d+|md5|fnv|hmac)\.New\w*)\b"
-)
+IN_MEMORY = r"\b(?:strings\.Builder|bytes\.(?:New)?Buffer\w*|(?:sha\d+|md5|fnv|hmac)\.New\w*)\b"
 # Calls that are known to return an error, even where a statement does not show it.
 RETURNS_ERROR = r"""(?x)
     os\.(?:WriteFile|Remove|RemoveAll|Rename|Mkdir|MkdirAll|Chdir|Chmod|Chown|Symlink|Truncate)
-  | ioutil\.WriteFile | (?:json|xml|yaml)\.Unmarshal | io\.(?:Copy|ReadFull) | http\.ListenAndServe\w*
-  | \w+\.NewDecoder\(.*\)\.Decode | exec\.Command\w*\(.*\)\.(?:Run|Start) | cmd\.(?:Run|Start)
-  | (?:\w+\.)?(?:db|DB|tx|stmt)\.(?:Exec|ExecContext|Commit|Ping) | (?:rows?|.*QueryRow\w*\(.*\))\.Scan
+  | ioutil\.WriteFile | (?:json|xml|yaml)\.Unmarshal | \w+\.NewDecoder\(.*\)\.Decode
+  | io\.(?:Copy|ReadFull) | http\.ListenAndServe\w* | (?:rows?|.*QueryRow\w*\(.*\))\.Scan
+  | (?:cmd|exec\.Command\w*\(.*\))\.(?:Run|Start)
+  | (?:\w+\.)?(?:db|DB|tx|stmt)\.(?:Exec|ExecContext|Commit|Ping)
 """
 
 
@@ -38,8 +37,13 @@ def find_ignored_errors(root: Node) -> Flagged:
             if not (is_assertion or node.enclosing("defer_statement")):
                 yield node
     for statement in root.find("expression_statement"):
-        if statement[0].type == "call_expression" and _returns_an_error(statement[0]):
-            yield from () if statement.enclosing("defer_statement") else [statement]
+        is_call = statement[0].type == "call_expression"
+        if (
+            is_call
+            and _returns_an_error(statement[0])
+            and not statement.enclosing("defer_statement")
+        ):
+            yield statement
 
 
 def _may_be_an_error(value: Node) -> bool:
@@ -49,7 +53,7 @@ def _may_be_an_error(value: Node) -> bool:
         return _returns_an_error(value)
     function = value["function"]
     if name_of(value).startswith("Write") and function["operand"].type == "identifier":
-        return not re.search(WRITES_TO_MEMORY, declaration_of(function["operand"]).value.text)
+        return not re.search(IN_MEMORY, declaration_of(function["operand"]).value.text)
     return function.type in ("identifier", "selector_expression") and not re.fullmatch(
         NO_ERROR, function.text, re.DOTALL
     )
@@ -92,6 +96,8 @@ IGNORED_ERROR = Rule(
         "func find() (int, bool) { return 0, false }\nfunc f() { n, _ := find(); use(n) }",
         'b := &strings.Builder{}\n_, _ = b.WriteString("a")\n_, _ = fmt.Println(b)',
         "_ = unused",
+        "ones, _ := network.Mask.Size()\nsecret, _ := address.User.Password()",
+        "func (w *W) Flush() error { return nil }\nfunc f(out *csv.Writer) { out.Flush() }",
         "// n, _ := strconv.Atoi(text)",
     ),
 )

@@ -62,13 +62,15 @@ def _targets(body: Node) -> list[Node]:
 
 def _is_map(item: Node) -> bool:
     holder = item["operand"]
-    fields = [
-        one
-        for one in item.root.find("field_declaration")
-        if holder["field"] and one["name"].text == holder["field"].text
-    ]
-    described = fields[0] if fields else declaration_of(holder).value
-    return bool(described.find("map_type")) or "string_literal" in item["index"].type
+    if holder["field"]:
+        return holder["field"].text in item.root.memo(_map_fields)
+    is_keyed_by_text = "string_literal" in item["index"].type
+    return is_keyed_by_text or bool(declaration_of(holder).value.find("map_type"))
+
+
+def _map_fields(root: Node) -> set[str]:
+    fields = root.find("field_declaration")
+    return {field["name"].text for field in fields if field["type"].type == "map_type"}
 
 
 def _variable_of(target: Node) -> Node:
@@ -125,7 +127,8 @@ SHARED_STATE = Rule(
         "n := 0\ngo func() { n++; wg.Done() }()\ngo func() { n--; wg.Done() }()\nwg.Wait()",
         "func (s *S) f() { go func() { s.count++ }() }",
         "var hits int\nfunc bump() { hits++ }\nfunc f() { for { go bump() } }",
-        "var hits = map[string]int{}\nfunc h(w http.ResponseWriter, r *http.Request) { hits[r.Host]++ }",
+        "var hits = map[string]int{}\n"
+        "func h(w http.ResponseWriter, r *http.Request) { hits[r.Host]++ }",
         "n := 0\nfor range 9 { group.Go(func() error { n++; return nil }) }\ngroup.Wait()",
     ),
     allows=go(
@@ -135,7 +138,8 @@ SHARED_STATE = Rule(
         "n := 0\nfor range 9 { go func() { n := 1; n++ }() }",
         "for _, job := range jobs { go func(job Job) { job.tries++ }(job) }",
         "sum := 0\ngo func() { sum = add(); close(done) }()\n<-done\nuse(sum)",
-        "a, b := 0, 0\ngo func() { a = 1; wg.Done() }()\ngo func() { b = 2; wg.Done() }()\nwg.Wait()",
+        "a, b := 0, 0\ngo func() { a = 1; wg.Done() }()\n"
+        "go func() { b = 2; wg.Done() }()\nwg.Wait()",
         "first := 0\nfor i := range 9 { go func() { once.Do(func() { first = i }) }() }",
         "var limit int\nfunc init() { limit = 5 }",
     ),

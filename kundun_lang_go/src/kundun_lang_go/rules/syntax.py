@@ -1,5 +1,6 @@
 """Functions, calls and declarations in Go's tree."""
 
+import re
 from collections.abc import Iterator
 
 from kundun_treesitter.rules import NOTHING, Binding, Dialect, Node
@@ -33,17 +34,25 @@ def function_called(call: Node) -> Node:
         return function
     if function.type == "identifier" and (value := declaration_of(function).value):
         return value if value.type == "func_literal" else NOTHING
-    if function["operand"].type == "identifier" and not declaration_of(function["operand"]).value:
-        return NOTHING  # another package's
-    kind = "method_declaration" if function["field"] else "function_declaration"
-    candidates = call.root.memo(_declared_functions).get((kind, name_of(call)), [])
+    candidates = call.root.memo(_declared_functions).get(name_of(call), [])
+    if function["field"]:
+        # `s := NewStore()` and `s *Store` both name the type whose method this is.
+        described = declaration_of(function["operand"]).value.text.lower()
+        candidates = [one for one in candidates if _is_method_of(one, described)]
+    else:
+        candidates = [one for one in candidates if not one["receiver"]]
     return candidates[0] if len(candidates) == 1 else NOTHING
 
 
-def _declared_functions(root: Node) -> dict[tuple[str, str], list[Node]]:
-    declared: dict[tuple[str, str], list[Node]] = {}
+def _is_method_of(function: Node, described: str) -> bool:
+    types = function["receiver"].find("type_identifier")[:1]
+    return any(re.match(rf"[&*]?(?:new\(?)?{one.text.lower()}\b", described) for one in types)
+
+
+def _declared_functions(root: Node) -> dict[str, list[Node]]:
+    declared: dict[str, list[Node]] = {}
     for function in root.find("function_declaration", "method_declaration"):
-        declared.setdefault((function.type, function["name"].text), []).append(function)
+        declared.setdefault(function["name"].text, []).append(function)
     return declared
 
 

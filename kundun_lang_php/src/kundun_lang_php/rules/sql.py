@@ -21,7 +21,8 @@ from kundun_treesitter.rules import Flagged, Node, Strings, finder, flag, sql_ho
 QUERY_FUNCTIONS = {
     **dict.fromkeys(("mysqli_query", "mysqli_multi_query", "mysqli_real_query"), 1),
     **dict.fromkeys(("mysqli_prepare", "sqlsrv_query", "odbc_exec", "oci_parse"), 1),
-    "mysql_query": 0, "pg_query": -1,
+    "mysql_query": 0,
+    "pg_query": -1,
 }
 QUERY_METHODS = {
     *("query", "exec", "execute", "prepare", "select", "statement", "unprepared", "insert"),

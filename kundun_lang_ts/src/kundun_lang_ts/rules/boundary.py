@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from kundun.api import Rule
 from kundun_lang_ts.grammar import GRAMMAR
 from kundun_lang_ts.rules.syntax import FUNCTIONS, arguments_of, last_name, literal_of, name_of
-from kundun_treesitter.rules import Flagged, Node, finder, flag
+from kundun_treesitter.rules import Doubt, Flagged, Node, finder
 
 SERVER_MODULES = r"""(?x)
     node:.* | fs(?:/promises|-extra)? | child_process | net | tls | dns | cluster | worker_threads
-  | server-only | next/(?:headers|server) | pg | mysql2?(?:/.*)? | mongodb | mongoose | ioredis | redis
+  | server-only | next/(?:headers|server) | pg | mysql2?(?:/.*)? | mongodb | mongoose | (?:io)?redis
   | better-sqlite3 | sqlite3 | knex | bcrypt | nodemailer | firebase-admin(?:/.*)? | jsonwebtoken
   | [.@~].*(?:/(?:db|prisma|database)|\.server)(?:\.[jt]s)?
 """
@@ -34,12 +35,13 @@ def find_crossings(root: Node) -> Flagged:
         yield from _server_code(root)
     elif "use server" in directives or "server-only" in modules:
         yield from _client_code(root)
-    elif re.search(APP_COMPONENT, path) or re.search(APP_ROUTE, path):
-        if not any(re.search(OTHER_ROUTERS, module) for module in modules):
-            # Another file under app/ is a client component if only such components import it.
-            is_route = bool(re.search(APP_ROUTE, path))
-            found = list(_client_code(root))
-            yield from (flag(one, certain=is_route) for one in found[: None if is_route else 1])
+    elif any(re.search(OTHER_ROUTERS, module) for module in modules):
+        return
+    elif re.search(APP_ROUTE, path):
+        yield from _client_code(root)
+    elif re.search(APP_COMPONENT, path):
+        # It is a client component all the same if only such components import it.
+        yield from map(Doubt, islice(_client_code(root), 1))
 
 
 def _directives(block: Node) -> list[str]:
@@ -91,8 +93,10 @@ def _imports_from_the_server(statement: Node) -> bool:
 def _client_code(root: Node) -> Iterator[Node]:
     yield from (call for call in root.find("call_expression") if name_of(call) in CLIENT_HOOKS)
     for attribute in root.find("jsx_attribute"):
-        if re.match("on[A-Z]", attribute.text) and attribute[1][0].type in FUNCTIONS:
-            yield from () if _directives(attribute[1][0]["body"]) else [attribute]
+        handler = attribute[1][0]
+        is_inline = re.match("on[A-Z]", attribute[0].text) and handler.type in FUNCTIONS
+        if is_inline and "use server" not in _directives(handler["body"]):
+            yield attribute
     declared = {name.text for name in root.find("identifier") if name.role in ("name", "pattern")}
     if not any(one["argument"].text in BROWSER_OBJECTS for one in root.find("unary_expression")):
         browser = BROWSER_OBJECTS - declared
@@ -108,8 +112,8 @@ SERVER_CLIENT_BOUNDARY = Rule(
     languages=("typescript", "javascript"),
     severity="error",
     message="This seems to be on the wrong side of the server/client boundary. Consider moving it.",
-    reason="Server modules and secrets do not exist in a browser, nor state and events on a server.",
-    mend='Keep server work in a server component or action, and mark what is interactive "use client".',
+    reason="A browser has no server modules or secrets, and a server no state or events.",
+    mend='Keep server work in a server component or action. Mark the rest "use client".',
     find=finder(GRAMMAR, find_crossings),
     flags=(
         *_client(

@@ -23,8 +23,10 @@ from kundun_treesitter.rules import Flagged, Node, finder, words_of
 COMMANDS = {"exec", "execSync", "execAsync", "execPromise", "execaCommand", "eval", "require"}
 PROGRAMS = {"spawn", "spawnSync", "execFile", "execFileSync", "fork", "execa"}
 PROCESS_MODULES = r"|cp|child\w*|shell\w*|require\(.*child_process.*"
-FILES = r"""(?x)(?: (?:read|write|append|copy)File | create(?:Read|Write)Stream | unlink | rm | rmdir
-                  | mkdir | readdir | rename | open | stat | chmod | sendFile | download )(?:Sync)?"""
+FILES = r"""(?x)
+    (?: (?:read|write|append|copy)File | create(?:Read|Write)Stream | unlink | rm | rmdir | mkdir
+      | readdir | rename | open | stat | chmod | sendFile | download )(?:Sync)?
+"""
 FILE_MODULES = r"|fs\w*(?:\.promises)?|promises|res|response|reply|require\(.*fs.*"
 RAW_SQL = (
     r"query|execute|raw|unsafe|literal|\$\w+RawUnsafe|(?:where|orWhere|orderBy|having|join)Raw"
@@ -135,7 +137,8 @@ UNSAFE_HANDLER = Rule(
             "db.query(`SELECT a FROM t WHERE id = ${req.params.id}`);",
             'const { name } = req.body;\n  const sql = "SELECT a FROM t WHERE b = " + name;\n'
             "  await pool.execute(sql);",
-            'let sql = "SELECT a FROM t";\n  if (x) sql += ` ORDER BY ${req.query.by}`;\n  db.all(sql);',
+            'let sql = "SELECT a FROM t";\n'
+            "  if (x) sql += ` ORDER BY ${req.query.by}`;\n  db.all(sql);",
             "const file = path.join(root, String(req.query.f));\n  fs.readFile(file, done);",
             "res.sendFile(`/srv/${req.params.name}`);",
             "child_process.execSync(req.body.command.trim());",

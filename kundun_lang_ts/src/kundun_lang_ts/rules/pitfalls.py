@@ -33,24 +33,17 @@ def _values_of(node: Node) -> list[Node]:
 
 
 def find_eval(root: Node) -> Flagged:
-    if not re.search(
-        r"eval|Function|execScript|setTimeout|setInterval|vm", root.source.document.text
-    ):
-        return
-    for call in root.find("call_expression", "new_expression"):
-        name, callee, first = name_of(call), callee_of(call), unwrapped(arguments_of(call)[0])
-        if name in ("call", "apply"):
-            callee = receiver_of(call)
-        if any(
-            is_global(value, *EVALUATORS) and value.role != "pattern"
-            for value in _values_of(callee)
-        ):
-            if first and literal_of(first) not in ("return this", "return this;"):
-                yield call
-        elif name in VM_CALLS or (name == "Script" and receiver_of(call).text == "vm") or (is_global(callee, "setTimeout", "setInterval") and any(
-            map(_is_text, _values_of(first))
-        )):
-            yield call
+    yield from filter(_runs_a_string, root.find("call_expression", "new_expression"))
+
+
+def _runs_a_string(call: Node) -> bool:
+    name, first = name_of(call), unwrapped(arguments_of(call)[0])
+    callee = receiver_of(call) if name in ("call", "apply") else callee_of(call)
+    if any(is_global(value, *EVALUATORS) for value in _values_of(callee)):
+        return bool(first) and literal_of(first).rstrip(";") != "return this"
+    if is_global(callee, "setTimeout", "setInterval"):
+        return any(map(_is_text, _values_of(first)))
+    return name in VM_CALLS or (name == "Script" and receiver_of(call).text == "vm")
 
 
 def _is_text(node: Node) -> bool:
@@ -186,7 +179,7 @@ UNHANDLED_FETCH = Rule(
         'function f() { return fetch("/a").then((r) => r.json()); }',
         'async function f() { try { await fetch("/a"); } finally { done(); } }',
         'try { fetch("/a"); } catch {}',
-        'async function f(res) { const r = await fetch("/a"); res.status(200).json(await r.json()); }',
+        'async function f(res) { const r = await fetch("/a"); res.status(200).send(r.body); }',
     ),
     allows=(
         'fetch("/a").then((r) => r.json()).catch(report);',

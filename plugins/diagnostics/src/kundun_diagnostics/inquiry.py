@@ -20,6 +20,16 @@ LOOK_SECONDS = 2.0
 SWITCHED_OFF = "Nothing was checked: `enableDiagnostics` is false in the config."
 
 
+def run_diagnostics(project: Project, given: Parameters) -> Report | RuleList:
+    inquiry = Inquiry(project, given)
+    return inquiry.rules() if given.rules else inquiry.run()
+
+
+def list_findings(project: Project, given: Parameters) -> Report | RuleList:
+    inquiry = Inquiry(project, given)
+    return inquiry.rules() if given.rules else inquiry.look()
+
+
 def latest_run(project: Project) -> Run | None:
     query = f"SELECT {', '.join(Run._fields)} FROM diagnostics_latest_run"
     return next(map(Run._make, project.activity.db.execute(query).fetchall()), None)

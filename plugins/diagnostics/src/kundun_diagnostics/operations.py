@@ -1,29 +1,7 @@
-"""`kundun diagnostics`, its tool and its resource. The work is imported when it is asked for."""
+"""`kundun diagnostics`, its tool and its resource."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from kundun.api import Operation, Project, Resource
+from kundun.api import Operation, Resource, deferred
 from kundun_diagnostics.parameters import Parameters
-
-if TYPE_CHECKING:
-    from kundun_diagnostics.report import Report, RuleList
-
-
-def run_diagnostics(project: Project, given: Parameters) -> Report | RuleList:
-    from kundun_diagnostics.inquiry import Inquiry
-
-    inquiry = Inquiry(project, given)
-    return inquiry.rules() if given.rules else inquiry.run()
-
-
-def list_findings(project: Project, given: Parameters) -> Report | RuleList:
-    from kundun_diagnostics.inquiry import Inquiry
-
-    inquiry = Inquiry(project, given)
-    return inquiry.rules() if given.rules else inquiry.look()
-
 
 RUN_DIAGNOSTICS = Operation(
     name="run_diagnostics",
@@ -31,7 +9,7 @@ RUN_DIAGNOSTICS = Operation(
     details="Only changed files are checked again. A `kundun-ignore: CODE` comment silences a "
     "finding. A rule that fails makes the exit code 1.",
     parameters=Parameters,
-    run=run_diagnostics,
+    run=deferred("kundun_diagnostics.inquiry:run_diagnostics"),
     render=lambda result: result.render(),
     exit_code=lambda result: result.exit_code(),
     command="diagnostics",
@@ -42,7 +20,7 @@ LIST_FINDINGS = Operation(
     name="list_findings",
     summary="The findings after a short refresh, which does not count as a run.",
     parameters=Parameters,
-    run=list_findings,
+    run=deferred("kundun_diagnostics.inquiry:list_findings"),
     paged="results",
 )
 RESOURCE = Resource(

@@ -27,6 +27,8 @@ class Worker:
     def __init__(self, rulebook: Rulebook) -> None:
         # Forking saves the imports, and is safe only while this process has one thread.
         self.is_fork = sys.platform == "linux" and threading.active_count() == 1
+        # A spawned Python would first import from the current folder, which may be the project's.
+        os.environ["PYTHONSAFEPATH"] = "1"
         context: Any = multiprocessing.get_context("fork" if self.is_fork else "spawn")
         given = {
             code: rule.find

@@ -95,7 +95,8 @@ SQL_CONCAT = Rule(
         "db.execute(f\"SELECT a FROM t WHERE b IN ({','.join('?' * len(ids))})\", ids)",
         'db.execute(sql.SQL("SELECT a FROM {}").format(sql.Identifier(table)))',
         'db.execute("SELECT a FROM %s" % quote_name(table))',
-        'if by not in ("a", "b"):\n    raise ValueError\ndb.execute(f"SELECT a FROM t ORDER BY {by}")',
+        'if by not in ("a", "b"):\n    raise ValueError\n'
+        'db.execute(f"SELECT a FROM t ORDER BY {by}")',
         'print(f"Select one option from {options}")',
     ),
 )

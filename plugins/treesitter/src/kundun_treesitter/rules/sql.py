@@ -19,12 +19,13 @@ CLAUSE = r"(?:\s*+(?:$|[;,)?])|\s++(?:\w++\s++)?(?:where|join|left|inner|order|g
 STATEMENT = rf"""(?sx) [\s(]*+ (?:
       SELECT\s.*?\bFROM\b | SELECT\s++\w++\( | DELETE\s++FROM\b | UPDATE\s.*?\bSET\b
     | WITH\s.*?\bAS\s*+\( | (?:CALL|EXEC)\s++{NAME}\s*+[('?@]
-    | (?i: (?:insert|replace)\s++(?:ignore\s++|or\s++\w++\s++)?into\s++{NAME}\s*+(?:\(|values|set|select)
-         | update\s++{NAME}\s++set\s++{NAME}\s*+(?:=|$|where)
-         | (?:select\s.*?|delete)\sfrom\s++{NAME}\s++(?:\w++\s++)?where\s++{NAME}\s*+(?:[=<>!]|in\b|like) )
-    | (?:select\s++(?:distinct\s++)?{COLUMN}(?:\s*+,\s*+{COLUMN})*+|delete)\s++from\s++{NAME}{CLAUSE}
     | (?:DROP|ALTER|TRUNCATE|CREATE)\s++(?:TABLE|DATABASE)\b
-    | (?:drop|alter|truncate|create)\s++table\s++(?:if\s++exists\s++)?\? )"""
+    | (?:drop|alter|truncate|create)\s++table\s++(?:if\s++exists\s++)?\?
+    | (?:select\s++{COLUMN}(?:\s*+,\s*+{COLUMN})*+|delete)\s++from\s++{NAME}{CLAUSE}
+    | (?i: (?:insert|replace)\s++(?:ignore\s++)?into\s++{NAME}\s*+(?:\(|values|set|select)
+         | update\s++{NAME}\s++set\s++{NAME}\s*+(?:=|$|where)
+         | (?:select\s.*?|delete)\sfrom\s++{NAME}\s++(?:\w++\s++)?where\s++{NAME}
+           \s*+(?:[=<>!]|in\b|like) ) )"""
 FRAGMENT = rf"[\s?]*+(?:(?:WHERE|AND|OR|HAVING)\s++{NAME}\s*+(?:[=<>!]|LIKE\b|IN\b)|ORDER BY\s)"
 UNBINDABLE = r"(?i)\s*(?:alter|create|drop|pragma)\s"
 BEFORE_A_VALUE = r"""(?i)(?:[=<>]\s*["']?%?|'%?|\b(?:like|in|values|limit|offset)\b[\s("%]*)$"""

@@ -1,0 +1,65 @@
+"""Findings in the answers of other plugins."""
+
+from kundun.api import Check, CodeContext, Find, Metrics, Span, Summary, changes_since
+
+TWO = "function a(x) {\n  return eval(x);\n}\nfunction b(x) {\n  return x;\n}\n"
+INJECTION = "<?php\nunlink('files/' . $_GET['name']);\n"
+
+
+def new_findings(sandbox, staged=False):
+    with sandbox.project.scope():
+        changes = changes_since(sandbox.project, staged=staged)
+        return [one["source"] for one in sandbox.project.gather(Check(changes))["findings"]]
+
+
+def test_code_context_checks_only_its_files_and_shows_only_its_lines(make_sandbox):
+    sandbox = make_sandbox({"two.js": TWO, "other.php": INJECTION})
+
+    def lines(span):
+        return [one["line"] for one in sandbox.project.gather(CodeContext([span]))["diagnostics"]]
+
+    assert lines(Span("two.js", "a", 1, 3)) == [2]
+    assert lines(Span("two.js", "b", 4, 6)) == []
+    sandbox.write("two.js", "\n" + TWO)
+    assert lines(Span("two.js", None, 1, 7)) == [3]
+    assert sandbox.call("run_diagnostics")["filesUpdated"] == 1
+
+
+def test_the_summary_shows_grave_findings_and_says_when_it_is_partial(make_sandbox, monkeypatch):
+    monkeypatch.setattr("kundun_diagnostics.shares.GLANCE_SECONDS", -1)
+    sandbox = make_sandbox({"a.php": INJECTION, "b.php": INJECTION})
+
+    with sandbox.project.scope() as call:
+        partial = sandbox.project.gather(Summary())
+    whole = sandbox.project.gather(Summary())
+
+    assert len(partial["criticalDiagnostics"]) == 1
+    assert any("partial: 1 file" in note for note in call.notes)
+    assert [one["code"] for one in whole["criticalDiagnostics"]] == ["php/dangerous-call"] * 2
+    assert whole["counts"]["diagnostics"] == 4
+    assert sandbox.project.gather(Metrics())["diagnosticsCount"] == 4
+
+
+def test_find_matches_findings_by_their_words(make_sandbox):
+    project = make_sandbox({"two.js": TWO, "other.php": INJECTION}).project
+
+    assert [one["code"] for one in project.gather(Find("eval", 5))["findings"]] == ["js/eval"]
+    assert project.gather(Find("invoice rounding", 5))["findings"] == []
+
+
+def test_check_reports_what_a_change_adds_and_not_what_it_moves(make_sandbox):
+    sandbox = make_sandbox({"a.js": "eval(old);\neval(twice);\n"}, git=True)
+    sandbox.commit("Start")
+
+    sandbox.write("a.js", "eval(twice);\nif (on) {\n  eval(old);\n}\neval(fresh);\neval(twice);\n")
+    sandbox.write("tests/b.js", "eval(tested);\n")
+
+    assert sorted(new_findings(sandbox)) == ["eval(fresh);", "eval(twice);"]
+
+
+def test_check_reads_what_is_staged(make_sandbox):
+    sandbox = make_sandbox({"a.js": "eval(staged);\n"}, git=True)
+    sandbox.git("add", "a.js")
+    sandbox.write("a.js", "eval(later);\n")
+
+    assert new_findings(sandbox, staged=True) == ["eval(staged);"]
