@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 
+ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 SNIFF_BYTES = 8000  # as far as git looks
 
 
@@ -9,8 +10,9 @@ def decode(raw: bytes) -> str:
     """A file as people save it (UTF-8, UTF-16, Windows-1252, a BOM), with LF line ends."""
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    # Given nothing, the library logs that it could not decode it.
+    text = raw and UnicodeDammit(raw, user_encodings=ENCODINGS).unicode_markup
+    return text.replace("\r\n", "\n").replace("\r", "\n") if text else ""
 
 
 def is_binary(raw: bytes) -> bool:

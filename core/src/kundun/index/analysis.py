@@ -86,7 +86,7 @@ class Analyser:
         digest = hashlib.sha256(raw).hexdigest()[:32]
         if digest == work.known_hash:
             return Unchanged(work.path, stamp)
-        text = "" if binary or not raw else decode(raw)
+        text = "" if binary else decode(raw)
         if is_database_dump(text):
             return Skipped(work.path, "sensitive_file", len(raw), stamp)
         columns = {
