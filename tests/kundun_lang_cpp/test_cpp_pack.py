@@ -49,7 +49,7 @@ DEFINED = """
     19 enum Pump.Mode, 19 case Pump.FAST, 20 enum Pump.Colour, 20 case Pump.Colour.Red,
     21 constant Pump.kLimit, 22 field Pump.inlet, 23 field Pump.on_stop, 25 method Pump.~Pump,
     28 type node_t, 28 struct node, 29 type handler, 30 variable note, 34 function describe,
-    35 function worker, 36 function Pumps.Prime
+    35 function worker, 36 function Pumps.Prime_Test
 """
 PROJECT = {
     "include/plant/valve.h": """
@@ -90,6 +90,7 @@ PROJECT = {
         void in_lambda() { run([](plant::Door &door) { door.shut(); }); }
         void through_base(plant::Part &part) { part.service(); }
         namespace plant { int gauge() { return pressure(); } }
+        #define MEASURE() plant::pressure()
         int desk() { return office::pressure(); }
     """,
     "c/log.h": "void log_line(const char *text);\n#define WARN(text) log_line(text)\n",
@@ -107,7 +108,7 @@ CALLERS = {
     "Valve.Valve": "on_stack owned",
     "Valve.service": "through_base",
     "Door.service": "",
-    "src/valve.cpp::pressure": "gauge",
+    "src/valve.cpp::pressure": "MEASURE gauge",
     "log_line": "WARN",
     "WARN": "main",
     "c/log.c::flush": "log_line",

@@ -23,7 +23,7 @@ def kundun_languages() -> Iterable[Language]:
 
 @hookimpl
 def kundun_extractors() -> Iterable[Extractor]:
-    return [Extractor(language=name, version=1, load=load_parser) for name in ("c", "cpp")]
+    return [Extractor(language=name, version=2, load=load_parser) for name in ("c", "cpp")]
 
 
 @hookimpl

@@ -8,8 +8,7 @@ from tree_sitter import Node
 
 from kundun.api import Symbol
 from kundun_lang_cpp.macros import MACRO_SHAPED
-from kundun_treesitter import INSTANCE, ROOT, Types, text_of
-from kundun_treesitter.expressions import name_parts
+from kundun_treesitter import INSTANCE, ROOT, Types, name_parts, text_of
 
 OPERATOR = re.compile(r"\boperator\b\s*(\(\s*\)|[^(]*)")
 WORD = re.compile(r"[A-Za-z_]\w*")
@@ -86,11 +85,13 @@ def _is_misplaced_definition(node: Node) -> bool:
 
 
 def _made_by_macro(symbol: Symbol, node: Node) -> Symbol | None:
-    """`TEST(Cart, Totals) { ... }` defines `Cart.Totals`."""
-    *owners, name = WORD.findall(symbol.signature)[1:3] or [symbol.name]
+    """`HANDLER(reset) { }` defines `reset`, and `TEST(Cart, total) { }` `Cart.total_Test`."""
     if node.type != "function_definition":
         return None
-    return replace(symbol, name=name, parent=".".join(owners) or symbol.parent)
+    arguments = WORD.findall(symbol.signature.partition("(")[2])
+    if "TEST" in symbol.name and len(arguments) == 2:  # often the name of the method under test
+        return replace(symbol, name=f"{arguments[1]}_Test", parent=arguments[0])
+    return replace(symbol, name=arguments[0]) if arguments and arguments != ["void"] else symbol
 
 
 def _as_declaration(symbol: Symbol) -> Symbol:

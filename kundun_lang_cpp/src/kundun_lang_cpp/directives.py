@@ -10,7 +10,7 @@ from kundun_treesitter.headings import Headings, Note
 
 INCLUDED = re.compile(rb'\s*["<]([^">\n]+)')
 DEFINED = re.compile(rb"\s*+(\w++)(?:\(([^()]*+)\))?")
-CALLED = re.compile(rb"(\.|->|##)?\s?\b([A-Za-z_]\w*+)\s*+\(")
+CALLED = re.compile(rb"(\.|->|##|>::|\b(?:\w++::){1,8}+)?\s?\b([A-Za-z_]\w*+)\s*+\(")
 WORD = re.compile(rb"\w+")
 COMMENT = re.compile(rb"//.*|/\*(?s:.*?)\*/")
 OPENING_TEST = re.compile(rb"\s*+(?:#\s*pragma.*+\s*+)?#\s*if.*+\s*+")
@@ -79,4 +79,11 @@ def _calls(
         if call[1] != b"##" and call[2] not in KEYWORDS and call[2] not in parameters:
             line += code.count(b"\n", counted, call.start(2))
             counted = call.start(2)
-            yield Reference(call[2].decode(), "call", line, owner, UNKNOWN if call[1] else "")
+            yield Reference(call[2].decode(), "call", line, owner, _receiver(call[1] or b""))
+
+
+def _receiver(lead: bytes) -> str:
+    """What stands before a called name: nothing, a namespace, or some value."""
+    if lead in (b".", b"->", b">::"):
+        return UNKNOWN
+    return lead.decode().removesuffix("::").replace("::", ".")

@@ -25,11 +25,12 @@ from kundun_treesitter import (
     Grammar,
     Reader,
     Shape,
+    follow,
+    name_parts,
     query_beside,
     text_of,
 )
 from kundun_treesitter.conditionals import extract_branches, merge
-from kundun_treesitter.expressions import follow, name_parts
 from kundun_treesitter.unfinished import without_unfinished_lines
 
 DECLARATOR = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)

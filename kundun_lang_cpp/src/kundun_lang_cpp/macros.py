@@ -27,6 +27,7 @@ TYPE_HEAD = re.compile(
 HEAD_PART = re.compile(rb"(\w+)\s*(%b)?" % ARGUMENTS)
 CLASS_NAME = re.compile(rb"(?:class|struct)\s++(\w++)\s*+(?:final\s*+)?[{:<]")
 PARENTHESIS = re.compile(rb"[()]")
+OPENING = re.compile(rb"\s*+\(")
 NEXT = re.compile(rb"\s*+(\w++|::|->|\[\[|.|\Z)", re.DOTALL)
 TYPE = rb"(?:::)?\w++(?:\s*+<[^;{}()]{0,300}>)?(?:::\w++(?:<[^;{}()]{0,300}>)?)*+"
 TYPED_NAME = re.compile(
@@ -40,7 +41,7 @@ TYPE_ARGUMENT = re.compile(rb"[\w\s*&:<>]+")
 DECLARED = re.compile(rb"\s*+\w++\s*+[(;=\[]")
 STATEMENT_MARK = re.compile(rb"[;{}]")
 WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
-REACH = 2000  # bytes within which a parenthesis must close
+REACH = 2000  # bytes within which a neighbour is looked for
 
 
 def _words(text: bytes) -> frozenset[bytes]:
@@ -97,6 +98,7 @@ class _Hider:
     def __init__(self, file: Preprocessed) -> None:
         self._file = file
         self._code = file.code
+        self._partners = _pair_parentheses(file.code)
         self._classes = set(CLASS_NAME.findall(bytes(file.code)))
 
     def consider(self, start: int, name_end: int) -> None:
@@ -148,10 +150,11 @@ class _Hider:
     def _trails(self, start: int, end: int) -> bool:
         """Whether it follows a whole declarator: `f() NOEXCEPT`, `int n GUARDED_BY(lock)`."""
         before, at = self._previous(start)
-        while before in QUALIFIERS:
-            before, at = self._previous(at)
+        for _ in QUALIFIERS:  # each may stand once
+            if before in QUALIFIERS:
+                before, at = self._previous(at)
         if before == b")":
-            called = self._previous(self._opener(at))[0]
+            called = self._previous(self._partners.get(at, at))[0]
             is_head = _is_name(called) and not MACRO_SHAPED.fullmatch(called)
             return is_head or self._next(end) in (b"{", b"->")
         if not _is_name(before) or self._next(end) not in (b";", b"=", b",", b")"):
@@ -199,18 +202,18 @@ class _Hider:
         return text[start:], window_start + start
 
     def _arguments_end(self, name_end: int) -> int:
-        if self._next(name_end) != b"(":
-            return name_end
-        depth = 0
-        for mark in PARENTHESIS.finditer(self._code, name_end, name_end + REACH):
-            depth += 1 if mark[0] == b"(" else -1
-            if not depth:
-                return mark.end()
-        return name_end
+        opening = OPENING.match(self._code, name_end)
+        closer = self._partners.get(opening.end() - 1) if opening else None
+        return closer + 1 if closer else name_end
 
-    def _opener(self, closer: int) -> int:
-        depth, at, limit = 1, closer, max(closer - REACH, 0)
-        while depth and (opener := self._code.rfind(b"(", limit, at)) >= 0:
-            depth += self._code.count(b")", opener, at) - 1
-            at = opener
-        return at
+
+def _pair_parentheses(code: bytearray) -> dict[int, int]:
+    """The position of each one's partner."""
+    partners: dict[int, int] = {}
+    waiting: list[int] = []
+    for mark in PARENTHESIS.finditer(code):
+        if mark[0] == b"(":
+            waiting.append(mark.start())
+        elif waiting and mark.start() - (opener := waiting.pop()) < REACH:
+            partners[opener], partners[mark.start()] = mark.start(), opener
+    return partners

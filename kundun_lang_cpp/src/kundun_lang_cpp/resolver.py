@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from kundun.api import File, Index, Resolver
 
+ITEM_METHODS = "at back begin front top"
 LIBRARY_METHODS = """
     append assign at back begin c_str capacity clear close compare contains count data emplace
     emplace_back empty end erase find first flush front get insert join length load lock open pop
@@ -36,5 +37,6 @@ RESOLVER = Resolver(
     implicit_self=True,
     open_types=True,
     common_methods=frozenset(LIBRARY_METHODS.split()),
+    item_methods=frozenset(ITEM_METHODS.split()),
     test_command=test_command,
 )

@@ -23,13 +23,12 @@ from kundun_treesitter import (
     Reader,
     Shape,
     Types,
-    either,
     follow,
+    name_parts,
     query_beside,
     text_of,
 )
 from kundun_treesitter.conditionals import Preprocessed, code_reader, extract_branches
-from kundun_treesitter.expressions import name_parts
 from kundun_treesitter.unfinished import without_unfinished_lines
 
 code_of = code_reader(
@@ -38,8 +37,6 @@ code_of = code_reader(
 )
 CONSTANT = re.compile(r"(?:\w+ )*const ")
 SERVICE_LOOKUP = re.compile(r"Get(?:Required)?(?:Service|Component)<(.*)>")
-KEEPING = ("ConfigureAwait", "OrderBy", "ToArray", "ToList", "Where")
-TAKING = ("Dequeue", "First", "FirstOrDefault", "Last", "Peek", "Pop", "Single", "SingleOrDefault")
 MAX_CHAIN = 30
 LITERALS = """
     string_literal verbatim_string_literal raw_string_literal interpolated_string_expression
@@ -79,12 +76,8 @@ def call_result(reader: Reader, call: Node) -> str:
     name = function.child_by_field_name("name") or function
     if name.type == "generic_name" and (lookup := SERVICE_LOOKUP.fullmatch(reader.text(name))):
         return reader.types.value(lookup[1]) or UNKNOWN
-    method = reader.text(name) if function.type == "member_access_expression" else ""
-    if method in KEEPING:
+    if function.type == "member_access_expression" and reader.text(name) == "ConfigureAwait":
         return reader.value(function.children[0])
-    if method in TAKING:  # a collection's, or the project's own
-        holder = reader.value(function.children[0])
-        return either(follow(holder, ITEM), follow(holder, f"{method}.{CALL}"))
     return follow(reader.value(function), CALL)
 
 

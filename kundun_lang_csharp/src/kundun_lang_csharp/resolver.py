@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Resolver
 
+ITEM_METHODS = "Dequeue First FirstOrDefault Last Peek Pop Single SingleOrDefault"
+COLLECTION_METHODS = "Distinct OrderBy Skip Take ToArray ToList Where"
 LIBRARY_METHODS = """
     Add AddRange All Any Append Cast Clear Clone Close CompareTo Concat Contains ContainsKey CopyTo
     Count Dequeue Dispose DisposeAsync Distinct EndsWith Enqueue Equals Find First FirstOrDefault
@@ -29,5 +31,7 @@ RESOLVER = Resolver(
     implicit_self=True,
     open_types=True,
     common_methods=frozenset(LIBRARY_METHODS.split()),
+    item_methods=frozenset(ITEM_METHODS.split()),
+    collection_methods=frozenset(COLLECTION_METHODS.split()),
     test_command=test_command,
 )

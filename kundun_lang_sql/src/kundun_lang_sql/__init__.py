@@ -16,7 +16,7 @@ def kundun_languages() -> list[Language]:
 
 @hookimpl
 def kundun_extractors() -> list[Extractor]:
-    return [Extractor(language="sql", version=1, load=load_parser)]
+    return [Extractor(language="sql", version=2, load=load_parser)]
 
 
 @hookimpl

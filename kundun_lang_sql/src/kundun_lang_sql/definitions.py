@@ -110,9 +110,9 @@ def _gives_body(script: Script, kind: str, name: Name) -> bool:
 
 
 def _plain_end(script: Script, name: Name) -> int:
-    at = script.after(script.statement(name.at)[-1])
+    at = script.after_statement(name.at)
     while script.key(at) in ("SELECT", "SET") and script.key(at - 1) in CLAUSE_LEADS:
-        at = script.after(script.statement(at)[-1])
+        at = script.after_statement(at)
     return at if script.key(at) == ";" and script.kind(at) == "mark" else at - 1
 
 

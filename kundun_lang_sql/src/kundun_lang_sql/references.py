@@ -102,7 +102,7 @@ def _after_keyword(script: Script, at: int) -> Iterator[Mention]:
 
 def _sources(script: Script, at: int) -> Iterator[Mention]:
     """Each table in `FROM a x, b AS y`."""
-    while name := script.name(script.skip(at, FILLERS)):
+    while (name := script.name(script.skip(at, FILLERS))) and script.key(name.at) not in KEYWORDS:
         at = name.at + 1
         yield Mention(name, "call" if script.has_arguments(name) else "use")
         at = script.skip(script.after(at) if script.key(at) == "(" else at, ("AS",))

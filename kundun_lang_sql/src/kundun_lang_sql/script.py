@@ -28,6 +28,7 @@ WRITE_OPTIONS = words("""
     ABORT DELAYED FAIL FROM HIGH_PRIORITY IGNORE INTO LOW_PRIORITY ONLY OR PERCENT QUICK REPLACE
     ROLLBACK TOP
 """)
+MAX_SKIPPED = 12  # no statement has more options in a row
 CLOSERS = {")": "(", "END": "CASE"}
 
 
@@ -79,7 +80,8 @@ class Script:
         return self.key(name.at + 1) == "(" and self.key(name.at + 2) != "NOLOCK"
 
     def skip(self, at: int, keys: Collection[str]) -> int:
-        while self.key(at) in keys:
+        limit = at + MAX_SKIPPED
+        while self.key(at) in keys and at < limit:
             at += 1
         return at
 
@@ -109,15 +111,18 @@ class Script:
         at = self.skip(at + 1, WRITE_OPTIONS)
         return self.skip(self.after(at), WRITE_OPTIONS) if self.key(at) == "(" else at
 
-    def statement(self, start: int) -> list[int]:
+    def statement(self, start: int) -> Iterator[int]:
         """The positions of a statement's outermost tokens, from `start` to its end."""
-        found, at = [start], self.after(start)
+        yield start
+        at = self.after(start)
         awaits_set = self.key(start) == "UPDATE"
         while (awaits_set and self.key(at) == "SET") or not self._ends_statement(at):
             awaits_set = awaits_set and self.key(at) != "SET"
-            found.append(at)
+            yield at
             at = self.after(at)
-        return found
+
+    def after_statement(self, start: int) -> int:
+        return self.after(max(self.statement(start)))
 
     def _ends_statement(self, at: int) -> bool:
         key = self.key(at)

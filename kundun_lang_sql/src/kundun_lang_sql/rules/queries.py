@@ -20,7 +20,9 @@ def find_stars(script: Script) -> Iterator[int]:
 
 
 def _is_star(script: Script, at: int) -> bool:
-    return script.key(at) == "*" and script.key(at + 1) in ("FROM", "INTO", ",")
+    is_of_a_value = script.key(at - 1) == "." and script.key(at - 2) == ")"
+    is_column = script.key(at) == "*" and script.key(at + 1) in ("FROM", "INTO", ",")
+    return is_column and not is_of_a_value
 
 
 SELECT_STAR = Rule(
@@ -45,6 +47,7 @@ SELECT_STAR = Rule(
         "SELECT * FROM (SELECT id, total FROM orders) AS o;",
         "WITH big AS (SELECT id FROM orders) SELECT * FROM big;",
         "SELECT * FROM open_orders(7);",
+        "SELECT id, (totals_of(id)).* FROM orders;",
         "-- SELECT * FROM orders\nSELECT 'SELECT * FROM orders';",
     ),
 )

@@ -21,18 +21,16 @@ from kundun_treesitter import (
     Reader,
     Shape,
     Types,
-    either,
     follow,
+    name_parts,
     query_beside,
     text_of,
 )
-from kundun_treesitter.expressions import name_parts
 from kundun_treesitter.unfinished import without_unfinished_lines
 
 CONSTANT = re.compile(r"(?:\w+ )*(?:static final|final static) ")
 NAMES = ("identifier", "type_identifier", "scoped_type_identifier", "generic_type", "this", "super")
 LITERALS = ("string_literal", "decimal_integer_literal", "character_literal", "class_literal")
-TAKING = ("get", "getFirst", "getLast", "getOrDefault", "peek", "poll", "pop")
 COLLECTIONS = """
     Iterable Collection List ArrayList LinkedList Set HashSet LinkedHashSet TreeSet SortedSet Queue
     Deque ArrayDeque Map HashMap LinkedHashMap TreeMap ConcurrentMap ConcurrentHashMap
@@ -57,16 +55,6 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     return symbol
 
 
-def call_result(reader: Reader, call: Node) -> str:
-    """`get` and its like may be a collection's or the project's own."""
-    holder, name = call.child_by_field_name("object"), text_of(call.child_by_field_name("name"))
-    if holder is None:
-        return follow(name, CALL)
-    value = reader.value(holder)
-    result = follow(value, f"{name}.{CALL}")
-    return either(follow(value, ITEM), result) if name in TAKING else result
-
-
 def field_value(reader: Reader, access: Node) -> str:
     """`Outer.this` is an instance of `Outer`."""
     holder, field = access.children[0], access.children[-1]
@@ -82,7 +70,7 @@ GRAMMAR = Grammar(
         **dict.fromkeys(NAMES, NAME),
         **dict.fromkeys(LITERALS, LITERAL),
         "field_access": field_value,
-        "method_invocation": call_result,
+        "method_invocation": Shape(on="object", name="name", step=CALL),
         "object_creation_expression": Shape(name="type", step=CALL),
         "array_access": Shape(on="array", step=ITEM),
         "cast_expression": Shape(type="type"),

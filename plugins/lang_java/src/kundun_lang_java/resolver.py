@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Resolver
 
+ITEM_METHODS = "get getFirst getLast getOrDefault next peek poll pop"
+COLLECTION_METHODS = "iterator subList values"
 LIBRARY_METHODS = """
     accept add addAll append apply build call charAt clear clone close collect compareTo contains
     containsKey count debug endsWith entrySet equals error filter findFirst flatMap flush forEach
@@ -32,5 +34,7 @@ RESOLVER = Resolver(
     scope="project",
     implicit_self=True,
     common_methods=frozenset(LIBRARY_METHODS.split()),
+    item_methods=frozenset(ITEM_METHODS.split()),
+    collection_methods=frozenset(COLLECTION_METHODS.split()),
     test_command=test_command,
 )

@@ -18,7 +18,7 @@ def kundun_languages() -> Iterable[Language]:
 
 @hookimpl
 def kundun_extractors() -> Iterable[Extractor]:
-    return [Extractor(language="rust", version=1, load=load_parser)]
+    return [Extractor(language="rust", version=2, load=load_parser)]
 
 
 @hookimpl

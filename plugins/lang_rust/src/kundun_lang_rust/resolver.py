@@ -11,6 +11,8 @@ CRATE_ROOTS = ("lib.rs", "main.rs")
 TARGET_FOLDERS = ("benches", "bin", "examples", "tests")  # each file in them is a crate
 STANDARD_CRATES = ("alloc", "core", "std")
 CRATE_NAME = re.compile(r'^\[(?:package|lib)\]\s*\n(?:(?!\[).*\n)*?name\s*=\s*"([\w-]+)"', re.M)
+ITEM_METHODS = "first get get_mut last last_mut next pop remove"
+COLLECTION_METHODS = "drain filter into_iter iter iter_mut rev values values_mut"
 LIBRARY_METHODS = """
     all and_then any append as_bytes as_mut as_ptr as_ref as_slice as_str borrow bytes chars clear
     clone cmp collect contains contains_key count default drain drop end entry enumerate eq expect
@@ -106,5 +108,7 @@ RESOLVER = Resolver(
     bare_modules=True,
     open_types=True,
     common_methods=frozenset(LIBRARY_METHODS.split()),
+    item_methods=frozenset(ITEM_METHODS.split()),
+    collection_methods=frozenset(COLLECTION_METHODS.split()),
     test_command=test_command,
 )

@@ -13,16 +13,15 @@ from kundun_treesitter import (
     Shape,
     Types,
     follow,
+    name_parts,
 )
-from kundun_treesitter.expressions import name_parts
 from kundun_treesitter.shapes import Shapes
 
 WRAPPER_NAMES = "Arc Box Cell Cow Mutex MutexGuard Option Pin Rc Ref RefCell RefMut Result RwLock"
 # A wrapper stands for what it holds, so the methods that open or copy one change nothing.
 UNWRAPPING_NAMES = """
-    as_deref as_mut as_ref borrow borrow_mut clone cloned context copied expect into_iter iter
-    iter_mut lock map_err ok_or ok_or_else to_owned unwrap unwrap_or unwrap_or_default
-    unwrap_or_else with_context
+    as_deref as_mut as_ref borrow borrow_mut clone cloned context copied expect lock map_err ok_or
+    ok_or_else to_owned unwrap unwrap_or unwrap_or_default unwrap_or_else with_context
 """
 UNWRAPPING = frozenset(UNWRAPPING_NAMES.split())
 COLLECTIONS = "BTreeMap BTreeSet BinaryHeap HashMap HashSet LinkedList Vec VecDeque"
