@@ -11,7 +11,7 @@ SOURCE = """\
   */ x)
 LIB_BEGIN_NAMESPACE
 namespace plant::core {
-class Valve;
+class LIB_API Valve;
 /// Moves water.
 template <typename T, LIB_ENABLE_IF(is_fluid<T>::value)>
 class Plant_API Pump final : public Part<T> {
@@ -41,6 +41,9 @@ void retired() {}
 PUBLIC(char *) describe(void) { return 0; }
 DWORD WINAPI worker(LPVOID argument) { return 0; }
 TEST(Pumps, Prime) { }
+class PlantExport Tank { };
+int Tank::count = 0;
+static void (*steps[2])(int) = { fill, drain };
 #endif
 """
 DEFINED = """
@@ -49,7 +52,8 @@ DEFINED = """
     19 enum Pump.Mode, 19 case Pump.FAST, 20 enum Pump.Colour, 20 case Pump.Colour.Red,
     21 constant Pump.kLimit, 22 field Pump.inlet, 23 field Pump.on_stop, 25 method Pump.~Pump,
     28 type node_t, 28 struct node, 29 type handler, 30 variable note, 34 function describe,
-    35 function worker, 36 function Pumps.Prime_Test
+    35 function worker, 36 function Pumps.Prime_Test, 37 class Tank, 38 field Tank.count,
+    39 variable steps
 """
 PROJECT = {
     "include/plant/valve.h": """

@@ -61,6 +61,12 @@
       declarator: [(identifier) @name (array_declarator declarator: (identifier) @name)])
     (function_declarator
       declarator: (parenthesized_declarator (pointer_declarator declarator: (identifier) @name)))]}})) @definition.variable
+(declaration
+  declarator: (init_declarator
+    declarator: (function_declarator
+      declarator: (parenthesized_declarator
+        (pointer_declarator
+          declarator: (array_declarator declarator: (identifier) @name)))))) @definition.variable
 
 (comment) @comment
 

@@ -29,6 +29,9 @@
 (function_definition
   declarator: [(operator_cast) @name (qualified_identifier) @name @parent]) @definition.function
 (declaration declarator: (operator_cast) @name) @definition.function
+(declaration
+  type: (_) @type
+  declarator: (init_declarator declarator: (qualified_identifier) @name @parent)) @definition.field
 
 (class_specifier
   name: [(type_identifier) @name (template_type name: (_) @name) (qualified_identifier) @name]

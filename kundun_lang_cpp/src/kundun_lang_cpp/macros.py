@@ -13,11 +13,11 @@ SHAPE = rb"(?:_*[A-Z][A-Z0-9_]++|[A-Z]\w*?_[A-Z]{3,}+|\w+?API_\w++|__\w++|_[A-Z]
 MACRO_SHAPED = re.compile(SHAPE)
 CANDIDATE = re.compile(rb"(?<![\w.])" + SHAPE)
 DECORATION = re.compile(
-    rb"(?:API|ATTR|ATTRIBUTE|CALL|CONSTEXPR\d*|DECL|DECLS|DEPRECATED|EXPLICIT|EXPORT|EXTERN|IMPORT"
-    rb"|INLINE|NAMESPACE|NODISCARD|NORETURN|PUBLIC|UNUSED)_*\Z"
+    rb"(?:API|APIENTRY|ATTR|ATTRIBUTE|CALL|CONSTEXPR\d*|DECL|DECLS|DEPRECATED|EXPLICIT|EXPORT"
+    rb"|EXTERN|IMPORT|INLINE|NAMESPACE|NODISCARD|NORETURN|PUBLIC|UNUSED)_*\Z"
     rb"|_(?:BEGIN|END)(?:_|\Z)|\A_[A-Z]\w*_\Z"
 )
-CONVENTION = re.compile(rb"(?:API|CALL|CALLBACK|EXPORT)\Z")
+CONVENTION = re.compile(rb"(?:API|APIENTRY|CALL|CALLBACK|EXPORT)\Z")
 EXTENSIONS = frozenset((b"__attribute__", b"__attribute", b"__declspec", b"__extension__"))
 ARGUMENTS = rb"\((?:[^()]|\([^()]*+\)){0,300}+\)"
 TYPE_HEAD = re.compile(
@@ -78,7 +78,9 @@ def _hide_in_type_head(file: Preprocessed, head: re.Match[bytes]) -> None:
     """Leave only the name of `class EXPORT Gear FINAL {`."""
     parts = [one for one in HEAD_PART.finditer(head.string, *head.span(1)) if one[1] != b"final"]
     plain = [part for part in parts if not MACRO_SHAPED.fullmatch(part[1])]
-    if not parts or len(plain) > 1 or parts[-1][2]:  # `struct point origin(void) {` is no type
+    if not parts or parts[-1][2]:  # `struct point origin(void) {`
+        return
+    if len(plain) > 1 and not DECORATION.search(plain[0][1].upper()):  # `struct point origin {`
         return
     name = (plain or parts)[-1]
     for part in parts:
@@ -116,7 +118,8 @@ class _Hider:
         after, before = self._next(end), self._previous(start)[0]
         has_arguments = end > start + len(name)
         if before in BEFORE_PLAIN_NAME:
-            return before == b"else" and after == b"{" and not has_arguments
+            is_export = before in (b"class", b"struct") and bool(DECORATION.search(name))
+            return (is_export and _is_name(after)) or ((before, after) == (b"else", b"{"))
         if after in (b"", b"}", b"{"):
             is_alone = before in BOUNDARIES and not self._is_sole_item(start, after)
             return is_alone and not (has_arguments and after == b"{")
