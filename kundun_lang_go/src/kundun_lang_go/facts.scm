@@ -32,10 +32,10 @@
 
 (var_spec . name: (_) @name value: (expression_list . (func_literal result: (_)? @type body: (_) @body)))
   @definition.function
-(var_spec . name: (_) @name value: (expression_list . (_) @value)) @definition.variable
-(var_spec name: (identifier) @name type: (_)? @type) @definition.variable
-(const_spec . name: (_) @name value: (expression_list . (_) @value)) @definition.constant
-(const_spec (identifier) @name type: (_)? @type) @definition.constant
+(var_spec . name: (_) @name !type value: (expression_list . (_) @value)) @definition.variable
+(var_spec (identifier) @name) @definition.variable @value
+(const_spec . name: (_) @name !type value: (expression_list . (_) @value)) @definition.constant
+(const_spec (identifier) @name) @definition.constant @value
 
 (comment) @comment
 
@@ -59,7 +59,7 @@
 (range_clause left: (expression_list (identifier) @local))
 (receive_statement left: (expression_list . (identifier) @local) right: (_) @value)
 (receive_statement left: (expression_list (identifier) @local))
-(type_switch_statement alias: (expression_list (identifier) @local))
+(type_switch_statement alias: (expression_list (identifier) @local) "{" @from) @value
 
 ; References
 

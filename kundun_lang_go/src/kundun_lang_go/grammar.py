@@ -20,6 +20,7 @@ from kundun_treesitter import (
     Reader,
     Shape,
     Types,
+    either,
     follow,
     query_beside,
     text_of,
@@ -53,7 +54,8 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | No
     if symbol.name == "_":
         return None
     keyword = KEYWORD_OF.get(node.type)
-    return replace(symbol, signature=f"{keyword} {symbol.signature}") if keyword else symbol
+    words = symbol.signature.split()  # gofmt pads declarations into columns
+    return replace(symbol, signature=" ".join([keyword, *words] if keyword else words))
 
 
 def repeat_constant_types(facts: Facts, tree: Tree) -> Facts:
@@ -81,8 +83,19 @@ def generic_call_value(reader: Reader, conversion: Node) -> str:
     return (stated and reader.type(stated)) or UNKNOWN
 
 
+def declared_value(reader: Reader, spec: Node) -> str:
+    stated = spec.child_by_field_name("type")
+    return reader.type(stated) if stated else ""
+
+
 def variadic_value(reader: Reader, parameter: Node) -> str:
     return follow(reader.type(parameter.named_children[-1]) or UNKNOWN, MANY)
+
+
+def switched_value(reader: Reader, switch: Node) -> str:
+    """The type of one of its cases or, by default, any other."""
+    cases = [one for case in switch.children for one in case.children_by_field_name("type")]
+    return either(*map(reader.type, cases), UNKNOWN)
 
 
 GRAMMAR = Grammar(
@@ -95,6 +108,9 @@ GRAMMAR = Grammar(
         "call_expression": call_value,
         "type_conversion_expression": generic_call_value,
         "variadic_parameter_declaration": variadic_value,
+        "type_switch_statement": switched_value,
+        "var_spec": declared_value,
+        "const_spec": declared_value,
         "index_expression": Shape(on="operand", step=ITEM),
         "slice_expression": Shape(on="operand"),
         "unary_expression": Shape(on="operand"),

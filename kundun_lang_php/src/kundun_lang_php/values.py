@@ -21,6 +21,7 @@ from kundun_treesitter import (
     follow,
     text_of,
 )
+from kundun_treesitter.shapes import Shapes
 
 KEYWORDS = {"$this": SELF, "self": SELF, "static": SELF, "parent": SUPER}
 TYPES = Types(
@@ -93,7 +94,7 @@ def _class_member(reader: Reader, node: Node) -> str:
     return holder if name == "class" else follow(holder, name)
 
 
-SHAPES = {
+SHAPES: Shapes = {
     "name": NAME,
     "qualified_name": NAME,
     "relative_scope": NAME,

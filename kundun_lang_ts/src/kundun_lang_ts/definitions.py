@@ -14,6 +14,7 @@ FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_funct
 CODE = FUNCTIONS | {"function_declaration", "generator_function_declaration", "method_definition"}
 WRAPPING = frozenset(("as_expression", "satisfies_expression", "parenthesized_expression"))
 COMBINED_TYPES = frozenset(("object_type", "intersection_type", "union_type", "parenthesized_type"))
+NAMES = ("identifier", "shorthand_property_identifier")
 EXPORTS = ("exports", "module.exports")
 PLUMBING = frozenset(("require", "module", "exports", "prototype", "undefined"))
 DOCUMENTED_TYPE = re.compile(r"@(?:returns?|type) \{([^{}]+)\}")
@@ -52,8 +53,9 @@ def _is_incidental(symbol: Symbol, node: Node) -> bool:
         if parent.type == "assignment_expression" and kind == "function_expression":
             left = parent.child_by_field_name("left")
             return bool(left and left.type == "member_expression" and text_of(left) not in EXPORTS)
-        is_twin = symbol.parent.rpartition(".")[2] == symbol.name
-        return is_twin or parent.type in ("variable_declarator", "pair", "public_field_definition")
+        names = (symbol.name, text_of(parent.child_by_field_name("key")))
+        is_twin = bool(symbol.parent) and symbol.parent.rpartition(".")[2] in names
+        return is_twin or parent.type in ("variable_declarator", "public_field_definition")
     return False
 
 
@@ -108,15 +110,14 @@ def _is_exported(symbol: Symbol, member: Node) -> bool:
 def _acts(literal: Node) -> bool:
     """Whether an object literal has functions, or names that may be some."""
     return any(
-        one.type in ("method_definition", "shorthand_property_identifier")
-        or _value_of(one).type in FUNCTIONS
-        for one in literal.named_children
+        value.type in CODE or (value.type in NAMES and text_of(value)[:1].islower())
+        for value in map(_value_of, literal.named_children)
     )
 
 
 def _keyword(node: Node) -> str:
     declaration = node.parent if node.type == "variable_declarator" else None
-    return declaration.children[0].type if declaration else ""
+    return text_of(declaration.child(0)) if declaration else ""
 
 
 def _typed(symbol: Symbol, node: Node) -> Symbol:
@@ -140,15 +141,32 @@ def finish(facts: Facts, tree: Tree) -> Facts:
         if symbol.kind == "object":
             node = tree.root_node.descendant_for_byte_range(symbol.start_byte, symbol.end_byte)
             facts.bindings.update(_borrowed_members(symbol, node or tree.root_node))
-    references = [_direct(one) for one in facts.references if one.name not in PLUMBING]
+    constructors = _constructor_functions(facts.symbols)
+    references = [
+        _direct(one, constructors.get(one.owner))
+        for one in facts.references
+        if one.name not in PLUMBING
+    ]
     return replace(facts, references=references)
 
 
-def _direct(reference: Reference) -> Reference:
+def _constructor_functions(symbols: Sequence[Symbol]) -> dict[int, str]:
+    """By position, the functions that have methods, and so are the class of their `this`."""
+    holders = {one.parent for one in symbols if one.kind == "method"}
+    return {
+        position: one.name
+        for position, one in enumerate(symbols)
+        if one.kind == "function" and one.name in holders and one.name[:1].isupper()
+    }
+
+
+def _direct(reference: Reference, constructor: str | None) -> Reference:
     """`exports.save` is this file's `save`, and `Cart.prototype.save` is a member of Cart."""
     receiver = reference.receiver
     if receiver == SUPER and reference.name == "super":
         return replace(reference, name="constructor")
+    if constructor and receiver == SELF:
+        return replace(reference, receiver=f"{constructor}.{INSTANCE}")
     if receiver in EXPORTS:
         return replace(reference, receiver="")
     if receiver.endswith(".prototype"):
@@ -160,6 +178,6 @@ def _borrowed_members(symbol: Symbol, node: Node) -> Iterator[tuple[str, str]]:
     """The members of `{ load, save: store }`, which are defined elsewhere."""
     for member in _value_of(node).named_children:
         value = _value_of(member)
-        if value.type in ("identifier", "shorthand_property_identifier"):
+        if value.type in NAMES:
             key = text_of(member.child_by_field_name("key") or member)
             yield f"{symbol.qualified_name}.{key}", text_of(value)

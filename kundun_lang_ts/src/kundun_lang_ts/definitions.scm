@@ -2,7 +2,7 @@
 
 [(import_statement) (export_statement source: (_))] @import
 (call_expression
-  function: [(identifier) (import)] @_loader arguments: (arguments . (string))
+  function: [(identifier) (import)] @_loader arguments: (arguments (string))
   (#any-of? @_loader "require" "import")) @import
 (variable_declarator
   name: [(identifier) @ignore
@@ -63,6 +63,11 @@
           (function_expression return_type: (_)? @type body: (_) @body)
           (generator_function body: (_) @body)
           (class !name body: (_) @body)]
+  (#not-eq? @name "exports")) @definition.function
+; The first name of `res.set = res.header = function () {}`
+(assignment_expression
+  left: (member_expression object: [(identifier) (member_expression)] @parent property: (_) @name)
+  right: (assignment_expression right: [(arrow_function) (function_expression)] @body)
   (#not-eq? @name "exports")) @definition.function
 
 ; Members
@@ -129,6 +134,9 @@
   value: [(arrow_function) (function_expression) (generator_function) (class) (object)]
     @definition.function
   (#set! name "default"))
+(export_statement
+  value: (call_expression function: (_) @_maker arguments: (arguments . (object) @definition.object))
+  (#any-of? @_maker "defineComponent" "defineNuxtComponent" "Vue.extend") (#set! name "default"))
 (assignment_expression left: (member_expression) @_left right: (_) @value
   (#eq? @_left "module.exports") (#set! name "default")) @export
 (variable_declarator

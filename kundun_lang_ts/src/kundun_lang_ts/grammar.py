@@ -3,6 +3,8 @@
 TSX reads JavaScript too. It cannot read `<T>value`, so plain TypeScript has one of its own.
 """
 
+import re
+
 import tree_sitter_typescript
 from tree_sitter import Language, Node
 
@@ -11,6 +13,17 @@ from kundun_lang_ts.definitions import finish, refine
 from kundun_lang_ts.imports import read_imports
 from kundun_lang_ts.values import SHAPES, TYPES
 from kundun_treesitter import ByPath, Grammar, query_beside
+
+# The grammar knows neither `<in T, out U>` nor `export type *`.
+NEWER_SYNTAX = re.compile(
+    rb"(?<=[<,\n])[ \t]*+(?:in out|in|out)(?= [A-Z]\w*+(?:[,>\n]| extends | =))"
+    rb"|(?<=export )type(?= \*)"
+)
+
+
+def prepare(path: str, source: bytes) -> bytes:
+    source = keep_scripts(path, source)
+    return NEWER_SYNTAX.sub(lambda found: b" " * len(found[0]), source)
 
 
 def respell(node: Node) -> str | None:
@@ -25,7 +38,7 @@ def _grammar(language: object, *queries: str) -> Grammar:
         shapes=SHAPES,
         types=TYPES,
         imports=read_imports,
-        prepare=keep_scripts,
+        prepare=prepare,
         refine=refine,
         finish=finish,
         respell=respell,

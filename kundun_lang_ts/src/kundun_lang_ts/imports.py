@@ -8,6 +8,8 @@ from tree_sitter import Node
 from kundun.api import Import, Reference
 from kundun_treesitter import text_of
 
+LOADERS = (b"require", b"import")
+
 Binding = tuple[Node, str, str]
 """The node that holds a name, the member that is taken, and the alias that it gets."""
 
@@ -29,12 +31,17 @@ def read_imports(node: Node) -> Iterator[Import]:
 
 def loaded_module(call: Node) -> str:
     """The module that a call of `require` or `import` names, else nothing."""
-    function, arguments = map(call.child_by_field_name, ("function", "arguments"))
-    if function and function.type in ("identifier", "import") and arguments:
-        first = arguments.named_child(0) if arguments.named_child_count else None
-        if first and first.type == "string" and text_of(function) in ("require", "import"):
-            return _unquoted(first)
+    function = call.child_by_field_name("function")
+    if function and function.type in ("identifier", "import") and function.text in LOADERS:
+        first = first_argument(call)
+        return _unquoted(first) if first and first.type == "string" else ""
     return ""
+
+
+def first_argument(call: Node) -> Node | None:
+    arguments = call.child_by_field_name("arguments")
+    given = arguments.named_children if arguments else []
+    return next((one for one in given if one.type != "comment"), None)
 
 
 def stand_in(module: str) -> str:
@@ -60,7 +67,8 @@ def _assigned_names(call: Node) -> Iterator[Binding]:
     if holder and holder.type == "spread_element":
         yield call, "*", ""
     if holder and holder.type in ("await_expression", "member_expression"):
-        holder, member = holder.parent, text_of(holder.child_by_field_name("property"))
+        member = text_of(holder.child_by_field_name("property"))
+        holder = holder.parent
     if holder is None or holder.type != "variable_declarator":
         return
     target = holder.named_children[0]

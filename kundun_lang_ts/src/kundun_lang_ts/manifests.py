@@ -4,6 +4,7 @@ A manifest may be half-typed or of any shape, so each value is checked where it 
 """
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from kundun.api import Index
 Json = Mapping[str, Any]
 
 CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
+BUILT_ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]s$")
 MAX_CONFIGS = 20
 
 
@@ -109,8 +111,8 @@ def entry_points(package: Config, inner: str = "") -> Iterator[str]:
     if not inner:
         targets += _strings([package.values.get(key) for key in ("source", "module", "main")])
     for target in (*targets, inner):
-        inside = join("", target).removesuffix(".d.ts")
-        parts = inside.split("/")
+        inside = join("", target)
+        parts = BUILT_ENDING.sub("", inside).split("/")
         # `dist/esm/cart.js` was built from `src/cart.ts`.
         for place in (inside, *("/".join(["src", *parts[skip:]]) for skip in range(len(parts)))):
             yield join(package.folder, place)

@@ -88,5 +88,7 @@ RESOLVER = Resolver(
     resolve=resolve,
     constructors=("constructor",),
     common_methods=frozenset(LIBRARY_METHODS.split()),
+    item_methods=frozenset(("get", "find", "findLast", "at", "pop", "shift")),
+    collection_methods=frozenset(("filter", "slice", "concat", "sort", "reverse", "values")),
     test_command=test_command,
 )

@@ -4,13 +4,13 @@ import re
 
 from tree_sitter import Node
 
-from kundun_lang_ts.imports import loaded_module, stand_in
+from kundun_lang_ts.imports import first_argument, loaded_module, stand_in
 from kundun_treesitter import (
     BUILTIN,
     CALL,
+    INSTANCE,
     ITEM,
     LITERAL,
-    MANY,
     NAME,
     SELF,
     SUPER,
@@ -19,8 +19,8 @@ from kundun_treesitter import (
     Shape,
     Types,
     follow,
-    text_of,
 )
+from kundun_treesitter.shapes import Shapes
 
 TYPES = Types(
     noise={"null", "undefined", "void", "never", "readonly"},
@@ -39,8 +39,10 @@ TYPES = Types(
     keywords={"this": SELF, **dict.fromkeys(("string", "number", "boolean"), BUILTIN)},
 )
 LITERALS = ("string", "template_string", "number", "true", "false", "null", "regex", "array")
-GIVE_AN_ITEM = frozenset(("get", "find", "findLast", "at", "pop", "shift"))
-GIVE_THE_ITEMS = frozenset(("filter", "slice", "concat", "sort", "reverse", "values"))
+# These stand for the function or component that they are given.
+WRAPPER = re.compile(
+    r"\b(?:memo|forwardRef|observer|debounce|throttle|with[A-Z]\w*|connect\.\(\))$"
+)
 DOC_BYTES = 2000
 DOCUMENTED_PARAMETER = re.compile(r"@param\s+\{([^{}\n]+)\}\s+\[?([\w$]+)")
 
@@ -49,10 +51,10 @@ def _called(reader: Reader, call: Node) -> str:
     if module := loaded_module(call):
         return stand_in(module)
     function = reader.value(call.child_by_field_name("function"))
-    holder, _, method = function.rpartition(".")
-    if holder.endswith(MANY) and method in GIVE_AN_ITEM:
-        return follow(holder, ITEM)
-    return holder if holder.endswith(MANY) and method in GIVE_THE_ITEMS else follow(function, CALL)
+    if (function == "inject" or WRAPPER.search(function)) and (first := first_argument(call)):
+        given = reader.value(first)
+        return follow(given, INSTANCE) if function == "inject" else given
+    return follow(function, CALL)
 
 
 def _cast(reader: Reader, node: Node) -> str:
@@ -66,11 +68,16 @@ def _destructured(reader: Reader, node: Node) -> str:
     declaration = node.parent and node.parent.parent
     if declaration is None:
         return UNKNOWN
+    key = reader.text(node.child_by_field_name("key") or node)
     stated, value = map(declaration.child_by_field_name, ("type", "value"))
-    if stated or (value and declaration.type == "variable_declarator"):
-        whole = reader.type(stated) if stated else reader.value(value)
-        return follow(whole or UNKNOWN, text_of(node.child_by_field_name("key") or node))
-    return UNKNOWN
+    if stated is None:
+        is_given = declaration.type == "variable_declarator"
+        return follow(reader.value(value), key) if is_given else UNKNOWN
+    for member in stated.children[-1].named_children:  # of a type that is spelt out in place
+        name, own = map(member.child_by_field_name, ("name", "type"))
+        if name and own and reader.text(name) == key:
+            return reader.type(own)
+    return follow(reader.type(stated) or UNKNOWN, key)
 
 
 def _documented_parameter(reader: Reader, node: Node) -> str:
@@ -80,12 +87,12 @@ def _documented_parameter(reader: Reader, node: Node) -> str:
     if above.endswith(b"*/"):
         comment = above.rpartition(b"/*")[2].decode(errors="replace")
         for stated, name in DOCUMENTED_PARAMETER.findall(comment):
-            if name == text_of(node.child_by_field_name("pattern")):
+            if name == reader.text(node.child_by_field_name("pattern") or node):
                 return reader.types.value(stated)
     return ""
 
 
-SHAPES = {
+SHAPES: Shapes = {
     "identifier": NAME,
     "type_identifier": NAME,
     "nested_identifier": NAME,

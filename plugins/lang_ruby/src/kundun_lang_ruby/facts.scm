@@ -31,7 +31,7 @@
 (call !receiver
   method: (identifier) @_method
   arguments: (argument_list (simple_symbol) @name)
-  (#any-of? @_method "attr" "attr_reader" "attr_writer" "attr_accessor")) @definition.property
+  (#any-of? @_method "attr" "attr_reader" "attr_writer" "attr_accessor")) @definition.accessor
 
 (assignment left: (constant) @name right: (_) @value) @definition.constant
 (assignment left: (scope_resolution scope: (_) @parent name: (_) @name) right: (_) @value)
@@ -81,11 +81,12 @@
   left: [(instance_variable) (class_variable)] @attribute operator: "||=" right: (_) @value)
 
 (return (argument_list . (_) @return))
-(method body: [(body_statement (_) @return .) (call) @return])
-(singleton_method body: [(body_statement (_) @return .) (call) @return])
+(method body: [(body_statement (_) @return .) (call) @return (operator_assignment) @return])
+(singleton_method
+  body: [(body_statement (_) @return .) (call) @return (operator_assignment) @return])
 
-; References. `finish` reads a symbol as the method that it names, and a `@use` on an object as a
-; call of its setter.
+; References. `finish` reads a symbol as the method that it names. A word in lower case that is no
+; local calls a method or, where it is assigned to, a setter.
 
 (call
   receiver: [(constant) @call
@@ -95,7 +96,7 @@
   (#eq? @_method "new"))
 (assignment left: (call receiver: (_) @receiver method: (identifier) @use))
 (call receiver: (_) @receiver method: [(identifier) (constant)] @call)
-(call method: (constant) @call)
+(call !receiver method: [(identifier) (constant)] @call)
 (super) @call @receiver
 (call
   receiver: (_)? @receiver
@@ -108,9 +109,8 @@
   (#match? @_method "^(before_|after_|around_|validate$|helper_method$|alias_method$)"))
 (block_argument (simple_symbol) @call @receiver)
 (alias alias: (_) @call)
-(pair key: (hash_key_symbol) @call !value)
+(pair key: (hash_key_symbol) @use !value)
 
 (scope_resolution scope: (_) @receiver name: (_) @use)
 (scope_resolution !scope name: (_) @use) @receiver
-(constant) @use
-(identifier) @call
+[(constant) (identifier)] @use

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-import tree_sitter_ruby
 from msgspec.structs import replace
-from tree_sitter import Language, Node, Tree
+from tree_sitter import Node, Tree
 
 from kundun.api import Facts, Import, Reference, Symbol
+from kundun_lang_ruby.repair import LANGUAGE, without_broken_bodies
 from kundun_lang_ruby.values import SHAPES
 from kundun_treesitter import ROOT, SELF, SUPER, Grammar, follow, query_beside, text_of
 
@@ -29,8 +29,8 @@ def read_imports(call: Node) -> Iterator[Import]:
 
 def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     symbol = replace(symbol, name=symbol.name.lstrip(":"), signature=_signature(symbol, node))
-    if symbol.kind == "property":
-        return replace(symbol, type=follow(SELF, f"@{symbol.name}"))
+    if symbol.kind == "accessor":
+        return replace(symbol, kind="method", type=follow(SELF, f"@{symbol.name}"))
     if symbol.kind == "function" and symbol.parent:  # in a block, such as that of `Struct.new`
         return replace(symbol, kind="method")
     return replace(symbol, type="") if symbol.kind == "class" else symbol
@@ -62,20 +62,24 @@ def _meanings(reference: Reference, owner: Symbol | None) -> Iterator[Reference]
         yield replace(reference, name=owner.name)
     elif name == "new":  # `Cart.new` is recorded as a call of Cart
         if receiver in ("", SELF):
-            yield replace(reference, name="initialize", receiver=SELF)
+            yield replace(reference, name="initialize", kind="call", receiver=SELF)
     elif receiver == f"{ROOT}.{name}":  # `::Cart`
         yield replace(reference, receiver=ROOT)
-    else:
+    elif name[:1].isupper() or reference.kind == "call":
         yield replace(reference, name=name)
-        if reference.kind == "use" and not name[:1].isupper():
+    else:
+        yield replace(reference, kind="use" if receiver else "call")
+        if receiver:
             yield replace(reference, name=f"{name}=", kind="call")
 
 
 GRAMMAR = Grammar(
-    language=Language(tree_sitter_ruby.language()),
+    language=LANGUAGE,
     query=query_beside(__file__, "facts.scm"),
     shapes=SHAPES,
     imports=read_imports,
     refine=refine,
     finish=finish,
+    repair=without_broken_bodies,
+    locals_are_callable=False,
 )

@@ -3,7 +3,6 @@
 import posixpath
 import shlex
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from kundun.api import File, Index, Resolver
 
@@ -31,7 +30,7 @@ def resolve(index: Index, file: File, module: str) -> list[File]:
         for one in index.files_ending(path)
         if posixpath.basename(one.path[: -len(path)].rstrip("/")) in LOAD_FOLDERS
     ]
-    return sorted(loadable, key=lambda one: -len(commonprefix([one.path, file.path])))[:1]
+    return sorted(loadable, key=lambda one: -len(posixpath.commonpath([one.path, file.path])))[:1]
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:
@@ -51,5 +50,7 @@ RESOLVER = Resolver(
     open_types=True,
     constructors=("initialize",),
     common_methods=frozenset(LIBRARY_METHODS.split()),
+    item_methods=frozenset(("first", "last", "find", "fetch", "pop", "shift", "sample")),
+    collection_methods=frozenset(("select", "reject", "sort", "sort_by", "uniq", "reverse")),
     test_command=test_command,
 )

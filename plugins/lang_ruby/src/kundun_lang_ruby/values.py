@@ -15,6 +15,7 @@ from kundun_treesitter import (
     Shape,
     follow,
 )
+from kundun_treesitter.shapes import Shapes
 
 LITERALS = (
     *("string", "heredoc_beginning", "integer", "float", "true", "false", "nil", "regex"),
@@ -50,7 +51,7 @@ def _own_variable(reader: Reader, node: Node) -> str:
     return follow(SELF, reader.text(node))
 
 
-SHAPES = {
+SHAPES: Shapes = {
     "identifier": _named,
     "constant": NAME,
     "scope_resolution": NAME,
