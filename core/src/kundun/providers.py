@@ -77,6 +77,8 @@ class SearchProvider:
     Each provider's scores are divided by its best, multiplied by its `weight`, and summed. One
     that raises is left out and named in a note.
 
+    convincing:   for code, the score of a good match. A best below it is divided by this instead,
+                  so a provider that found little leaves more say to the others.
     fallback_for: the provider that must find nothing before this one is asked.
     """
 
@@ -84,5 +86,6 @@ class SearchProvider:
     corpus: str = "code"
     search: Callable[[Project, SearchQuery], Iterable[Hit]]
     weight: float = 1.0
+    convincing: float = 0.0
     fallback_for: str | None = None
     rows: IndexRows | None = None

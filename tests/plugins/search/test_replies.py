@@ -1,5 +1,7 @@
 """Filters, pages, snippets and notes."""
 
+import re
+
 import pytest
 
 from kundun.api import Find
@@ -89,4 +91,4 @@ def test_the_command_prints_places_lines_and_signals(make_sandbox):
     printed = sandbox.run("search", "-", "--explain", stdin="heron").stdout.splitlines()
 
     assert printed[:2] == ["a.py:1-2  wade", "  2: return heron"]
-    assert printed[2].startswith("  score 1.0 = (text ")
+    assert re.fullmatch(r"  score [\d.]+ = \(text [\d.]+ \+ .*\) \* roleFactor 1.0", printed[2])

@@ -1,21 +1,21 @@
 """From parameters to results."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from itertools import islice
 
-from kundun.api import Find, InvalidArgument, Project, SearchQuery, count_of, limits, page
+from kundun.api import Find, InvalidArgument, Project, SearchQuery, Symbol, count_of, limits, page
 from kundun_search.chunks import passage_of
 from kundun_search.filters import allowed_files, docs_and_rest
-from kundun_search.operations import RankedChunk, RankParameters, SearchParameters
+from kundun_search.operations import RankParameters, SearchParameters
 from kundun_search.question import parse
 from kundun_search.ranking import rank
-from kundun_search.results import Found, Result
+from kundun_search.results import Found, RankedChunk, Result
 from kundun_search.snippets import matching_lines, numbered, snippet
 
 PER_FILE = 2
 
 
-def answer(project: Project, given: SearchParameters) -> Found:
+def search_code(project: Project, given: SearchParameters) -> Found:
     if given.exact and given.regex:
         raise InvalidArgument("`exact` and `regex` were both given.", "Choose one.")
     by_lines = given.exact or given.regex
@@ -40,7 +40,7 @@ def _ranked(project: Project, given: SearchParameters, file_ids: Set[int] | None
             one.path,
             passage.start_line,
             passage.end_line,
-            passage.symbol.qualified_name if passage.symbol else None,
+            _name(passage.symbol),
             float(f"{one.score:.3g}"),
             snippet(passage, parse(given.query)),
             one.signals() if given.explain else None,
@@ -63,8 +63,7 @@ def _lines(project: Project, given: SearchParameters, file_ids: Set[int] | None)
     shown, next_offset = page(matches, given.limit, given.offset)
     results = []
     for file, line, column in shown:
-        symbol = index.symbol_at(file, line)
-        name = symbol.qualified_name if symbol else None
+        name = _name(index.symbol_at(file, line))
         excerpt = numbered(line, index.lines(file)[line - 1], column)
         results.append(Result(file.path, line, line, name, 1.0, excerpt))
     return Found(len(results), results, len(matches), next_offset)
@@ -87,24 +86,29 @@ def code_and_docs(project: Project, request: Find) -> dict[str, list[Result]]:
     given = SearchParameters(query=request.query, limit=request.limit)
     docs, code = docs_and_rest(project)
     return {
-        key: _ranked(project, given, file_ids).results if file_ids and given.query.strip() else []
+        key: _ranked(project, given, file_ids).results if file_ids else []
         for key, file_ids in (("code", code), ("docs", docs))
     }
 
 
-def ranked_chunks(project: Project, given: RankParameters) -> Iterator[RankedChunk]:
-    if not given.query.strip():
-        return
+def rank_chunks(project: Project, given: RankParameters) -> dict[str, list[RankedChunk]]:
     file_ids = allowed_files(project, given.language, given.path)
     query = SearchQuery(text=given.query, limit=given.limit, file_ids=file_ids)
-    for one in rank(project, query)[: given.limit]:
-        if passage := passage_of(project.index, one.chunk_id):
-            yield RankedChunk(
-                one.path,
-                passage.start_line,
-                passage.end_line,
-                one.score,
-                passage.file.role,
-                list(matching_lines(passage, parse(given.query))),
-                passage.symbol.qualified_name if passage.symbol else None,
-            )
+    chunks = [
+        RankedChunk(
+            one.path,
+            passage.start_line,
+            passage.end_line,
+            one.score,
+            passage.file.role,
+            list(matching_lines(passage, parse(given.query))),
+            _name(passage.symbol),
+        )
+        for one in rank(project, query)[: given.limit]
+        if (passage := passage_of(project.index, one.chunk_id))
+    ]
+    return {"chunks": chunks}
+
+
+def _name(symbol: Symbol | None) -> str | None:
+    return symbol.qualified_name if symbol else None

@@ -1,11 +1,10 @@
 """`kundun search`, and the ranking that other plugins build on."""
 
-from typing import NamedTuple
+from typing import Any
 
 import attrs
 
-from kundun.api import Find, Operation, Project, Section, limit_param, limits, offset_param, param
-from kundun_search.results import Found, Result, render
+from kundun.api import Find, Operation, Section, deferred, limit_param, limits, offset_param, param
 
 
 @attrs.frozen(kw_only=True)
@@ -34,36 +33,8 @@ class SearchParameters(RankParameters):
     explain: bool = param(False, help="Name the signals behind each score.", listed=False)
 
 
-class RankedChunk(NamedTuple):
-    relative_path: str
-    start_line: int
-    end_line: int
-    score: float
-    role: str
-    matching_lines: list[int]
-    symbol: str | None = None
-
-
-def search_code(project: Project, given: SearchParameters) -> Found:
-    from kundun_search.answers import answer
-
-    return answer(project, given)
-
-
-def rank_chunks(project: Project, given: RankParameters) -> dict[str, list[RankedChunk]]:
-    from kundun_search.answers import ranked_chunks
-
-    return {"chunks": list(ranked_chunks(project, given))}
-
-
-def find(project: Project, request: Find) -> dict[str, list[Result]]:
-    from kundun_search.answers import code_and_docs
-
-    return code_and_docs(project, request)
-
-
-SECTIONS = (Section(Find, find),)
-OPERATIONS = (
+SECTIONS = (Section(Find, deferred("kundun_search.answers:code_and_docs")),)
+OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         name="search_code",
         summary="Find code by a question, name, error message or stack trace. "
@@ -71,8 +42,8 @@ OPERATIONS = (
         details="A ranked search shows at most two places in a file. Source comes before tests "
         "and docs, unless the question asks for those.",
         parameters=SearchParameters,
-        run=search_code,
-        render=render,
+        run=deferred("kundun_search.answers:search_code"),
+        render=deferred("kundun_search.results:render"),
         command="search",
         tools="standard",
         paged="results",
@@ -81,7 +52,7 @@ OPERATIONS = (
         name="rank_chunks",
         summary="The chunks that best answer a question, however many share a file.",
         parameters=RankParameters,
-        run=rank_chunks,
+        run=deferred("kundun_search.answers:rank_chunks"),
         local=True,
     ),
 )

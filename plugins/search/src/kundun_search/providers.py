@@ -1,17 +1,13 @@
-"""The searches that this plugin declares. Every command loads this, so they import late."""
+"""The searches that this plugin declares. Every command loads this module."""
 
-from collections.abc import Callable, Iterable
-from importlib import import_module
-
-from kundun.api import Hit, Project, SearchProvider, SearchQuery
+from kundun.api import SearchProvider, deferred
 from kundun_search.rows import ROWS
 
-
-def _search_in(module: str) -> Callable[[Project, SearchQuery], Iterable[Hit]]:
-    return lambda project, query: import_module(f"kundun_search.{module}").search(project, query)
-
-
 PROVIDERS = (
-    SearchProvider(name="words", search=_search_in("words"), rows=ROWS),
-    SearchProvider(name="exactText", search=_search_in("text"), fallback_for="words"),
+    SearchProvider(
+        name="words", search=deferred("kundun_search.words:search"), convincing=3.0, rows=ROWS
+    ),
+    SearchProvider(
+        name="exactText", search=deferred("kundun_search.text:search"), fallback_for="words"
+    ),
 )

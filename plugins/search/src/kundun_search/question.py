@@ -11,7 +11,7 @@ from kundun_search import weights
 from kundun_search.intent import read_intent
 from kundun_search.terms import is_compound, term_list, words_in
 from kundun_search.traces import Frame, split_error, split_trace
-from kundun_search.vocabulary import FILLER_WORDS, related_terms
+from kundun_search.vocabulary import FILLER_WORDS, related_terms, vague_terms
 
 MOST_TERMS = 48
 MOST_PIECES = 8  # of names, literals and file names, each of which costs a look-up
@@ -77,7 +77,7 @@ def parse(text: str) -> Question:
     words = _telling(subject) or _telling(text) or [word.decode() for word in words_in(text)]
     terms = dict.fromkeys(term_list(error_class), weights.ERROR_CLASS)
     for found in map(term_list, words):
-        share = 1.0
+        share = weights.VAGUE if vague_terms().issuperset(found) else 1.0
         if is_compound(found):
             terms[found.pop(0)], share = 1.0, weights.PART
         terms |= {term: max(share, terms.get(term, 0)) for term in found}

@@ -36,6 +36,8 @@ class Ranked(NamedTuple):
 
 
 def rank(project: Project, query: SearchQuery) -> list[Ranked]:
+    if not query.text.strip():
+        return []
     index, question = project.index, parse(query.text)
     shares: dict[int, list[Share]] = {}
     for share in _shares(project, query):
@@ -58,7 +60,7 @@ def _shares(project: Project, query: SearchQuery) -> Iterator[Share]:
         is_needed = provider.corpus == "code" and provider.fallback_for not in answered
         if is_needed and (hits := _ask(project, provider, query)):
             answered.add(provider.name)
-            scale = provider.weight / max(hit.score for hit in hits)
+            scale = provider.weight / max(provider.convincing, *(hit.score for hit in hits))
             yield from (Share(provider.name, hit, scale) for hit in hits)
 
 

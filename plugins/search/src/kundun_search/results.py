@@ -20,6 +20,16 @@ class Found(NamedTuple):
     next_offset: int | None = None
 
 
+class RankedChunk(NamedTuple):
+    relative_path: str
+    start_line: int
+    end_line: int
+    score: float
+    role: str
+    matching_lines: list[int]
+    symbol: str | None = None
+
+
 def render(found: Found) -> str:
     blocks = [_block(result) for result in found.results] or ["No match."]
     if found.next_offset:

@@ -1,14 +1,16 @@
 """Weigh a question's terms, and tell which files are worth a closer look."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from heapq import heappush, heappushpop, nlargest
 from math import log
 from typing import Any
 
-from kundun.api import Index, Project
+from kundun.api import Index, Project, SearchQuery
 from kundun_search import weights
 from kundun_search.postings import any_of, files_with
 from kundun_search.question import MOST_TERMS, Question
+
+ENOUGH_FILES = 1_000
 
 
 class Roles:
@@ -34,21 +36,26 @@ class Shortlist:
     terms: for each term, how much of the question it is.
     """
 
-    def __init__(self, project: Project, question: Question, allowed: Set[int] | None) -> None:
+    def __init__(self, project: Project, question: Question, query: SearchQuery) -> None:
         index = project.index
         self._roles = project.state(Roles).of(index)
         self._role_weights = question.roles
-        self._allowed = allowed
+        self._allowed = query.file_ids
         self._promise: dict[int, float] = {}
         holders = {
             term: files_with(index.db, "search_text", any_of([term]))
             for term in (*question.terms, *question.variants)
         }
         self.terms = _weigh(question, holders, index.version[2])
-        for term, weight in self.terms.items():
-            self.favour(holders[term], weight)
-            for table, factor in weights.PROMISE_BY_TABLE.items():
-                self.favour(files_with(index.db, table, any_of([term])), weight * factor)
+        gains = [(holders[term], weight) for term, weight in self.terms.items()] + [
+            (files_with(index.db, table, any_of([term])), weight * factor)
+            for term, weight in self.terms.items()
+            for table, factor in weights.PROMISE_BY_TABLE.items()
+        ]
+        for file_ids, gain in sorted(gains, key=lambda pair: len(pair[0])):
+            # Once rarer terms have brought enough files, a common one only tells those apart.
+            is_full = len(self._promise) > max(ENOUGH_FILES, query.limit)
+            self.favour(self._promise.keys() & file_ids if is_full else file_ids, gain)
 
     def favour(self, file_ids: Iterable[int], gain: float) -> None:
         promise, so_far = self._promise, self._promise.get

@@ -1,19 +1,18 @@
 """Find text as it is written: for `--exact`, `--regex`, and when no word of a question is known."""
 
-import json
 import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Set
 from itertools import groupby, islice
-from math import prod
+from math import inf, prod
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kundun.api import File, Hit, Index, InvalidArgument, Project, SearchQuery, id_range
 from kundun_search.chunks import chunk_starts
 from kundun_search.intent import ROLE_WEIGHTS
-from kundun_search.postings import AMONG, all_of, files_with
+from kundun_search.postings import all_of, files_with, numbers
 from kundun_search.question import MOST_TERMS
 from kundun_search.rows import chunk_at
 from kundun_search.terms import term_list, words_in
@@ -21,6 +20,7 @@ from kundun_search.terms import term_list, words_in
 SECONDS = 5.0
 MOST_REPEATS = 100_000
 FALLBACK_MATCHES = 2_000
+FALLBACK_BYTES = 5_000_000  # so that a search with no answer is quick too
 
 # Given a text, where to start and the seconds left: where the next match begins, or -1.
 Finder = Callable[[str, int, float], int]
@@ -88,10 +88,16 @@ def _repeats(expression: str) -> int:
     return groups * max([1, *(int(count) for closing, count in counts if not closing)])
 
 
-def matches(project: Project, needle: Needle, file_ids: Set[int] | None) -> Iterator[Match]:
-    """The first match of each line, in source files first, until time runs out."""
+def matches(
+    project: Project, needle: Needle, file_ids: Set[int] | None, most_bytes: float = inf
+) -> Iterator[Match]:
+    """The first match of each line, in source files first, until time or bytes run out."""
     index, deadline = project.index, time.monotonic() + SECONDS
     for file in _files(index, needle, file_ids):
+        if most_bytes < 0:
+            project.note("Not every file was read for parts of words. `exact` reads them all.")
+            return
+        most_bytes -= file.size_bytes
         try:
             yield from _matches_in(file, index.text(file), needle.find, deadline)
         except (TimeoutError, MemoryError):
@@ -106,13 +112,15 @@ def _files(index: Index, needle: Needle, file_ids: Set[int] | None) -> Iterator[
     if needle.terms:
         holders = set(files_with(index.db, "search_text", all_of(needle.terms)))
         file_ids = holders if file_ids is None else holders & file_ids
-    rows: Any = index.db.execute(
-        f"SELECT id, role FROM files WHERE ? OR id {AMONG} ORDER BY relative_path",
-        (file_ids is None, json.dumps(list(file_ids or ()))),
-    )
-    for file_id, _ in sorted(rows, key=lambda row: -ROLE_WEIGHTS[row[1]]):
-        if file := index.file_by_id(file_id):
-            yield file
+    for role in ROLE_WEIGHTS:
+        in_role = numbers(
+            index.db,
+            """SELECT json_group_array(id)
+                 FROM (SELECT id FROM files WHERE role = ? ORDER BY relative_path)""",
+            role,
+        )
+        wanted = (one for one in in_role if file_ids is None or one in file_ids)
+        yield from filter(None, map(index.file_by_id, wanted))
 
 
 def _matches_in(file: File, text: str, find: Finder, deadline: float) -> Iterator[Match]:
@@ -130,7 +138,7 @@ def _matches_in(file: File, text: str, find: Finder, deadline: float) -> Iterato
 
 def search(project: Project, query: SearchQuery) -> Iterator[Hit]:
     """Chunks that hold the question in any letter case, even inside a longer word."""
-    found = matches(project, any_case(query.text.strip()), query.file_ids)
+    found = matches(project, any_case(query.text.strip()), query.file_ids, FALLBACK_BYTES)
     for file, in_file in groupby(islice(found, max(FALLBACK_MATCHES, query.limit)), itemgetter(0)):
         starts = chunk_starts(project.index, file)
         for chunk, count in Counter(chunk_at(starts, match.line) for match in in_file).items():

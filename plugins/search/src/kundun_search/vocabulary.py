@@ -10,6 +10,17 @@ FILLER_WORDS = {
     *("than", "their", "them", "then", "there", "these", "they", "those", "us", "via", "was"),
     *("we", "were", "what", "when", "which", "who", "why", "will", "with", "would", "you", "your"),
 }
+# Rare in code and so seemingly telling, these say how a question is put, not what it is about.
+VAGUE_WORDS = """
+    available behavior behaviour class code defined file flow function handling happen helper
+    implementation logic management mechanism method support used work
+"""
+WORD_FORMS = """
+    apply applied, build built, catch caught, choose chosen, compose composition, define definition,
+    describe description, execute execution, find found, inherit inheritance, register registration,
+    resolve resolution, send sent, subscribe subscription, throw thrown raise, verify verification,
+    write written, convert conversion, extend extension, recover recovery,
+"""
 SHORT_FORMS = """
     address addr, application app, argument arg, asynchronous async, attribute attr,
     authentication auth, authorization auth, boolean bool, buffer buf, calculate calc,
@@ -27,14 +38,19 @@ SHORT_FORMS = """
 
 
 def related_terms(term: str) -> list[str]:
-    """The short forms of a word, or the word behind a short form."""
+    """A word's short forms and the forms that stemming misses, or the word behind one."""
     return _families().get(term, [])
+
+
+@cache
+def vague_terms() -> set[str]:
+    return set(term_list(VAGUE_WORDS))
 
 
 @cache
 def _families() -> dict[str, list[str]]:
     related: dict[str, list[str]] = {}
-    for family in map(term_list, SHORT_FORMS.split(",")):
+    for family in map(term_list, (WORD_FORMS + SHORT_FORMS).split(",")):
         for term in family:
             related.setdefault(term, []).extend(other for other in family if other != term)
     return related

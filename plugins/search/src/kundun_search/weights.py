@@ -6,7 +6,8 @@ Check any change with `tests/benchmarks/retrieval.py`.
 # A term, beside its rarity
 RARITY_FLOOR = 1.2  # in a small project, even the subject of a question is in every file
 PART = 0.5  # of an identifier that is also a term as a whole
-VARIANT = 0.55
+VAGUE = 0.4
+VARIANT = 0.7
 ERROR_CLASS = 0.3
 
 # A chunk
@@ -25,11 +26,11 @@ OUTER_FRAME = 0.7  # for each step outwards
 # A file
 OTHER_CHUNKS = (0.25, 0.175, 0.12, 0.085)
 NEXT_HIT = 0.85  # of the file's signals, for each further hit in it
-WHOLE_FILE = 0.4
+WHOLE_FILE = 0.5
 FILE_REPEATS_FOR_HALF = 1.5  # in a short file, and one more for every so many terms:
 FILE_TERMS = 3_000
-FILE_SIZE = 0.3  # in full from FILE_TERMS up, so that a stub yields to the real thing
-FILE_NAME = 0.8
+FILE_SIZE = 0.4  # in full from FILE_TERMS up, so that a stub yields to the real thing
+FILE_NAME = 0.75
 FILE_NAME_PREFIX = 0.8
 FOLDER = 0.85
 NAMED_FILE = 3.0

@@ -22,7 +22,7 @@ READ_FILES = 12
 
 def search(project: Project, query: SearchQuery) -> Iterator[Hit]:
     index, question = project.index, parse(query.text)
-    shortlist = Shortlist(project, question, query.file_ids)
+    shortlist = Shortlist(project, question, query)
     pointed = _follow_pointers(index, question, shortlist)
     files = FileJudge(question, shortlist.terms)
     chunks = ChunkJudge(index, question, shortlist.terms)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import attrs
 
-from kundun.api import Operation, Project, count_of, param
+from kundun.api import Operation, count_of, deferred, param
 
 
 @attrs.frozen(kw_only=True)
@@ -23,12 +23,6 @@ class Embedded(NamedTuple):
     removed: int
 
 
-def embed(project: Project, given: EmbedParameters) -> Embedded:
-    from kundun_semantic.upkeep import bring_up_to_date
-
-    return bring_up_to_date(project, given)
-
-
 def render(result: Embedded) -> str:
     return (
         f"Embedded {count_of(result.embedded, 'text')}, moved {result.moved:,} and removed "
@@ -41,7 +35,7 @@ EMBED = Operation(
     summary="Compute the vectors that search by meaning still lacks.",
     details="A running server does this in the background. The first run downloads the model.",
     parameters=EmbedParameters,
-    run=embed,
+    run=deferred("kundun_semantic.upkeep:bring_up_to_date"),
     render=render,
     command="embed",
     effect="write",

@@ -1,5 +1,6 @@
 """The two searches. If one raises, its caller answers by words alone and says why."""
 
+import re
 from itertools import islice
 
 from kundun.api import Hit, Project, SearchQuery
@@ -8,13 +9,16 @@ from kundun_semantic.space import BATCH, Space, open_space
 from kundun_semantic.summaries import MEMORY_CHARACTERS
 
 NEIGHBOURS = 100
-UNRELATED = 0.25  # the cosine similarity that texts on different subjects stay under
+# The cosine similarity that texts on different subjects stay under.
+UNRELATED = {"code": 0.2, "memories": 0.25}
 CATCH_UP = 8 * BATCH  # an edit renews all of a file's summaries, though few of them change
+# A lone name, an error message or a stack trace: a near meaning would only hide the exact place.
+VERBATIM = re.compile(r'\A\s*[!-~]+\s*\Z|(?:Error|Exception|panic): |", line \d|\.\w+:\d')
 
 
 def code(project: Project, query: SearchQuery) -> list[Hit]:
-    if len(query.text.split()) < 2 and query.text.isascii():
-        return []  # one word is a name, and a near meaning would only hide its definition
+    if VERBATIM.search(query.text):
+        return []
     index = project.index
     with open_space(project, download=False) as space:
         catalog = space.catalog
@@ -60,7 +64,8 @@ def _nearest(space: Space, corpus: str, text: str, among: set[int] | None) -> di
         return {}
     (vector,) = space.embedder.embed([text.encode(errors="replace").decode()])
     found = space.store.nearest(corpus, vector, NEIGHBOURS, among)
-    return {key: score - UNRELATED for key, score in found.items() if score > UNRELATED}
+    floor = UNRELATED[corpus]
+    return {key: score - floor for key, score in found.items() if score > floor}
 
 
 def _note_gap(project: Project, done: int, total: int, things: str) -> None:
