@@ -1,7 +1,7 @@
 """References that still point at what a change removes, renames or moves."""
 
+import re
 from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from kundun.api import Facts, File, FileChange, Import, Project, Reference
@@ -175,8 +175,4 @@ def _module_held_it(graph: Graph, module: Module, gone: Definition) -> bool:
             _is_same_file(one, gone) or name in one.aliases or "*" in one.aliases
             for one in module.units
         )
-    path = PurePosixPath(gone.unit.file.path)
-    last_words = (
-        module.name.replace("::", "/").removesuffix(path.suffix).replace(".", "/").split("/")
-    )
-    return last_words[-1] in (path.stem, path.parent.name)
+    return gone.unit.module_name in re.split(r"[/.:]", module.name)[-2:]  # the last may be a suffix

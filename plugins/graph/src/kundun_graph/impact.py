@@ -1,6 +1,6 @@
 """`kundun impact`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from kundun.api import CodeContext, File, Location, Project, Span, count_of, outline, table
@@ -14,7 +14,6 @@ from kundun_graph.resolution.incoming import importers_of
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.uncommitted import uncommitted_changes
 
-TEST_DEPTH = 8
 LISTED_TESTS = 8
 LISTED_FILES = 50
 LISTED_CHANGES = 30
@@ -62,16 +61,16 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
             subject = _named(graph, project.index.locate(given.target))
         else:
             subject = _uncommitted(project, graph)
-        reach = reach_of(graph, subject.definitions, max(given.depth, TEST_DEPTH))
+        reach = reach_of(graph, subject.definitions, given.depth)
         paths = [*subject.dangling, *reach.paths]
-        tests = rank_tests(graph, subject.units, paths)[:LISTED_TESTS]
+        tests = rank_tests(graph, subject.units, subject.definitions, paths)[:LISTED_TESTS]
         command = _command(graph, [one.file for one in tests])
         whole = [graph.index.file(one.path) for one in subject.spans if one.symbol is None]
         importers = [one for file in whole if file for one in importers_of(graph, graph.unit(file))]
-    near = sorted((one for one in paths if one.is_seen and one.distance <= given.depth), key=_order)
+    near = _nearest(one for one in paths if one.is_seen and one.distance <= given.depth)
     sites = [*(one.site for one in near), *importers]
     files = list(dict.fromkeys(site.unit.file.path for site in sites))
-    if reach.is_cut:
+    if reach.whole_to < given.depth:
         project.note("It is so widely used that only the nearest callers were followed.")
     if subject.spans and not near:
         project.note("No caller was found. Calls by a framework or by reflection are not seen.")
@@ -120,6 +119,14 @@ def _uncommitted(project: Project, graph: Graph) -> Subject:
     if not subject.spans:
         project.note("Nothing has changed since the last commit. Name a target instead.")
     return subject
+
+
+def _nearest(paths: Iterable[Path]) -> list[Path]:
+    """The shortest path from each caller."""
+    by_caller: dict[object, Path] = {}
+    for path in sorted(paths, key=_order):
+        by_caller.setdefault(path.site.owner or path.site.unit, path)
+    return list(by_caller.values())
 
 
 def _order(path: Path) -> tuple[object, ...]:

@@ -7,27 +7,29 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from kundun.api import Reference
-from kundun_graph.resolution.evaluation import holder_of, lineage
-from kundun_graph.resolution.graph import Graph, mentioning
-from kundun_graph.resolution.incoming import Site, sites_of
+from kundun.api import File, Reference
+from kundun_graph.resolution.evaluation import holder_of
+from kundun_graph.resolution.graph import Graph, mentioning, remembered
+from kundun_graph.resolution.incoming import Site, constructed_by, sites_of
 from kundun_graph.resolution.units import Definition
-from kundun_graph.resolution.values import Foreign
 
-STEP = 0.7
-BY_CERTAINTY = {"exact": 1.0, "likely": 0.8, "possible": 0.0}
-BY_KIND = {"call": 1.0, "inherit": 0.8, "use": 0.6, "import": 0.0}
-UNSEEN_CALL = 0.3
-MAX_FOLLOWED = 250
-MAX_FILES_READ = 2_500
-MAX_FILES_FOR_ONE = 250
+STEP = 0.85
+UNSEEN_STEP = 0.25
+BY_CERTAINTY = {"exact": 1.0, "likely": 0.9, "possible": 0.0}
+BY_KIND = {"call": 1.0, "inherit": 0.9, "use": 0.7, "import": 0.0}
+
+# The budget is in files and not in time, so that an answer is repeatable.
+MAX_FILES_READ = 500
+MAX_FILES_FOR_ONE = 150
+MAX_BUDGETS = 6
+MAX_FOLLOWED = 300
 
 
 class Path(NamedTuple):
     """How a reference leads to the code in question.
 
     via:     the definition that it points at.
-    is_seen: false where a step is presumed: a framework calls a method of a type in use.
+    is_seen: false where a step is presumed: that a member of a type in use gets called.
     """
 
     site: Site
@@ -38,95 +40,98 @@ class Path(NamedTuple):
 
 
 class Reach(NamedTuple):
-    """The strongest path from each definition, or from each file's top level."""
+    """A path for each pair of a definition and what it refers to.
+
+    whole_to: the distance up to which no seen path was passed over.
+    """
 
     paths: list[Path]
-    is_cut: bool
+    whole_to: float
 
 
 class Lead(NamedTuple):
-    weakness: float
-    order: int
+    """Leads to the callers that are asked for sort first, and the others by strength."""
+
+    rank: tuple[float, float, int]
     definition: Definition
     distance: int
+    strength: float
     is_seen: bool
 
 
 def reach_of(graph: Graph, starts: Iterable[Definition], depth: int) -> Reach:
-    order = count()
-    leads = [Lead(-1.0, next(order), one, 0, True) for one in dict.fromkeys(starts)]
-    origins = {lead.definition for lead in leads}
+    """Follow every caller up to `depth`, and further ones while the budget lasts."""
+    order, leads, paths = count(), list[Lead](), list[Path]()
+
+    def queue(definition: Definition, distance: int, strength: float, is_seen: bool) -> None:
+        rank = (distance if is_seen and distance < depth else depth, -strength, next(order))
+        heapq.heappush(leads, Lead(rank, definition, distance, strength, is_seen))
+
+    for start in (origins := dict.fromkeys(starts)):
+        queue(start, 0, 1.0, True)
     followed: set[Definition] = set()
-    paths: dict[object, Path] = {}
-    files_read, is_cut = 0, False
-    while leads and len(followed) < MAX_FOLLOWED and files_read < MAX_FILES_READ:
+    passed_over: list[Lead] = []
+    budget = MAX_FILES_READ * min(len(origins), MAX_BUDGETS)
+    while leads and len(followed) < MAX_FOLLOWED and budget > 0:
         lead = heapq.heappop(leads)
         if lead.definition in followed:
             continue
-        followed.add(lead.definition)
-        cost = _cost(graph, lead.definition)
-        if lead.distance and cost > MAX_FILES_FOR_ONE:
-            is_cut = True
+        if (cost := _cost(graph, lead.definition)) > MAX_FILES_FOR_ONE and lead.distance:
+            passed_over.append(lead)
             continue
-        files_read += cost
-        found = list(_paths_to(graph, lead))
-        for path in found:
-            key = path.site.owner or path.site.unit
-            if key not in origins and (key not in paths or _rank(path) > _rank(paths[key])):
-                paths[key] = path
-        for one, strength, is_seen in (
-            _next(graph, lead, found) if lead.distance + 1 < depth else ()
-        ):
-            heapq.heappush(leads, Lead(-strength, next(order), one, lead.distance + 1, is_seen))
-    is_cut = is_cut or any(one.is_seen and one.definition not in followed for one in leads)
-    return Reach(list(paths.values()), is_cut)
-
-
-def _rank(path: Path) -> tuple[bool, int, float]:
-    return path.is_seen, -path.distance, path.strength
+        followed.add(lead.definition)
+        budget -= cost
+        for path in _paths_to(graph, lead):
+            owner = path.site.owner
+            paths += [] if owner in origins else [path]
+            if owner and not _is_test_case(owner):
+                queue(owner, path.distance, path.strength * STEP, path.is_seen)
+        if (holder := holder_of(graph, lead.definition)) and not _is_test_case(holder):
+            queue(holder, lead.distance + 1, lead.strength * UNSEEN_STEP, False)
+    left = (one for one in leads + passed_over if one.is_seen and one.definition not in followed)
+    return Reach(paths, min((one.distance for one in left), default=float("inf")))
 
 
 def _cost(graph: Graph, definition: Definition) -> int:
     if definition.is_local:
-        return 1
-    return len(mentioning(graph, definition.unit.rules.family, definition.symbol.name))
+        return 0
+    named = filter(None, (definition, constructed_by(graph, definition)))
+    return sum(len(mentioning(graph, one.unit.rules.family, one.symbol.name)) for one in named)
 
 
-def _paths_to(graph: Graph, lead: Lead) -> Iterator[Path]:
+def _paths_to(graph: Graph, lead: Lead) -> Iterable[Path]:
+    by_owner: dict[object, Path] = {}
     for site in [*sites_of(graph, lead.definition), *_injections(graph, lead.definition)]:
-        if strength := -lead.weakness * BY_KIND[site.kind] * BY_CERTAINTY[site.certainty]:
-            yield Path(site, lead.definition, lead.distance + 1, strength, lead.is_seen)
+        strength = lead.strength * BY_KIND[site.kind] * BY_CERTAINTY[site.certainty]
+        key = site.owner or site.unit
+        if strength > (by_owner[key].strength if key in by_owner else 0):
+            by_owner[key] = Path(site, lead.definition, lead.distance + 1, strength, lead.is_seen)
+    return by_owner.values()
 
 
-def _injections(graph: Graph, definition: Definition) -> Iterator[Site]:
+@remembered
+def _injections(graph: Graph, definition: Definition) -> tuple[Site, ...]:
     """The uses of a parameter that a test framework fills with this function's result."""
     unit, name = definition.unit, definition.symbol.name
     if definition.location not in unit.rules.injected(graph.index, unit.file, name):
-        return
-    head = Reference.UNKNOWN + name
-    for file in graph.index.files(language=unit.file.language, below=unit.folder or None):
-        if file.role == "test" and definition.location in unit.rules.injected(
-            graph.index, file, name
-        ):
-            user = graph.unit(file)
-            uses = (one for one in user.facts.references if one.receiver.partition(".")[0] == head)
-            yield from (Site(user, one.line, "call", user.owner(one), "likely") for one in uses)
+        return ()
+    files = graph.index.files(language=unit.file.language, below=unit.folder or None)
+    return tuple(
+        site
+        for file in files[:MAX_FILES_READ]
+        if definition.location in unit.rules.injected(graph.index, file, name)
+        for site in _uses_of_parameter(graph, file, name)
+    )
 
 
-def _next(graph: Graph, lead: Lead, found: list[Path]) -> Iterator[tuple[Definition, float, bool]]:
-    for path in found:
-        if path.site.owner and not _is_test_case(path.site.owner):
-            yield path.site.owner, path.strength * STEP, path.is_seen
-    holder = holder_of(graph, lead.definition)
-    if holder and (not found or _may_be_called_from_outside(graph, holder)):
-        yield holder, -lead.weakness * UNSEEN_CALL, False
+def _uses_of_parameter(graph: Graph, file: File, name: str) -> Iterator[Site]:
+    unit, head = graph.unit(file), Reference.UNKNOWN + name
+    for one in unit.facts.references:
+        if one.receiver.partition(".")[0] == head:
+            yield Site(unit, one.line, "call", unit.owner(one), "likely")
 
 
 def _is_test_case(definition: Definition) -> bool:
     """Nothing calls these, and there are many."""
     is_named_so = definition.symbol.name.lower().startswith("test")
     return is_named_so and definition.is_callable and definition.unit.file.role == "test"
-
-
-def _may_be_called_from_outside(graph: Graph, holder: Definition) -> bool:
-    return holder.is_callable or any(isinstance(one, Foreign) for one in lineage(graph, holder))

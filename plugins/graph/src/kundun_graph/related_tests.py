@@ -2,20 +2,27 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kundun.api import File, count_of
 from kundun_graph.reach import Path
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import importers_of
-from kundun_graph.resolution.units import Unit
+from kundun_graph.resolution.units import FOLDER_STEMS, Definition, Unit
 
 TEST_NAME = re.compile(r"^(?:tests?|spec)_?|[._-]?(?:unit)?(?:tests?|spec)$", re.IGNORECASE)
+WORD = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{3,}")
+EMPTY_WORDS = {"get", "set", "make", "from", "with", "test", "has", "for", "init"}
 CHANGED = 10.0
 NAMED_AFTER = 0.5
 IMPORTS = 0.1
-PER_DOUBLING = 0.25
+MAX_IMPORTED = 20
+BREADTH = 0.4
+SHARED_WORD = 0.4
+MAX_COMPARED = 60
+STEM_LETTERS = 6
 
 
 class Clue(NamedTuple):
@@ -24,10 +31,14 @@ class Clue(NamedTuple):
     reason: str
 
 
-def rank_tests(graph: Graph, changed: Sequence[Unit], paths: Sequence[Path]) -> list[Clue]:
+def rank_tests(
+    graph: Graph, changed: Sequence[Unit], definitions: Sequence[Definition], paths: Sequence[Path]
+) -> list[Clue]:
     """Each test file with the sum of its clues, and the strongest as its reason."""
+    reaching = sorted(_by_references(paths), key=lambda one: -one.score)
+    clues = [*reaching, *_by_words(graph, definitions, reaching), *_by_files(graph, changed)]
     by_file: dict[File, list[Clue]] = {}
-    for clue in [*_by_references(paths), *_by_files(graph, changed)]:
+    for clue in clues:
         if _holds_tests(graph, clue.file):
             by_file.setdefault(clue.file, []).append(clue)
     summed = (
@@ -44,8 +55,8 @@ def _holds_tests(graph: Graph, file: File) -> bool:
     stem = _stem(file)
     if stem != "conftest" and TEST_NAME.search(stem):
         return True
-    symbols = graph.index.symbols(file)
-    has_cases = any(one.name.lower().startswith("test") and not one.parent for one in symbols)
+    callables = (one.symbol.name for one in graph.unit(file).definitions if one.is_callable)
+    has_cases = any(name.lower().startswith("test") for name in callables)
     return stem != "conftest" and (has_cases or _is_script(graph, file))
 
 
@@ -55,13 +66,35 @@ def _is_script(graph: Graph, file: File) -> bool:
 
 
 def _by_references(paths: Sequence[Path]) -> Iterator[Clue]:
+    """Many weak paths add up, but never to more than a direct call."""
     by_file: dict[File, list[Path]] = {}
     for path in paths:
-        by_file.setdefault(path.site.unit.file, []).append(path)
+        if path.site.unit.file.role == "test":
+            by_file.setdefault(path.site.unit.file, []).append(path)
     for file, found in by_file.items():
         best = max(found, key=lambda one: one.strength)
-        breadth = math.log2(sum(one.strength for one in found) / best.strength)
-        yield Clue(file, best.strength * (1 + PER_DOUBLING * breadth), _reason(best, len(found)))
+        breadth = math.tanh(BREADTH * math.sqrt(sum(one.strength for one in found)))
+        score = best.strength**2 + breadth
+        yield Clue(file, score, _reason(best, len({one.site.owner for one in found})))
+
+
+def _by_words(graph: Graph, changed: Sequence[Definition], reaching: list[Clue]) -> Iterator[Clue]:
+    """Among the files that reach the code, those whose tests are named in its rarer words."""
+    wanted = _words(one.symbol.name for one in changed[:MAX_IMPORTED])
+    shared = {
+        clue.file: wanted & _words([clue.file.path, *graph.unit(clue.file).by_name])
+        for clue in reaching[:MAX_COMPARED]
+    }
+    files_with = Counter(word for words in shared.values() for word in words)
+    for file, words in shared.items():
+        if words:
+            score = SHARED_WORD * sum(1 / files_with[one] for one in words) / math.sqrt(len(wanted))
+            yield Clue(file, score, "its tests are named in the same words")
+
+
+def _words(names: Iterable[str]) -> set[str]:
+    """Cut short, so that `handler` meets `handle`."""
+    return {word.lower()[:STEM_LETTERS] for word in WORD.findall(" ".join(names))} - EMPTY_WORDS
 
 
 def _reason(path: Path, count: int) -> str:
@@ -76,13 +109,13 @@ def _reason(path: Path, count: int) -> str:
 
 
 def _by_files(graph: Graph, changed: Sequence[Unit]) -> Iterator[Clue]:
+    yield from (Clue(unit.file, CHANGED, "it holds the code in question") for unit in changed)
     by_subject = {_subject(unit.file): unit for unit in changed if unit.file.role != "test"}
     for language in {unit.file.language for unit in by_subject.values()}:
         for file in graph.index.files(language=language):
             if file.role == "test" and (unit := by_subject.get(_subject(file))):
                 yield Clue(file, NAMED_AFTER, f"it is named after {unit.file.path}")
-    for unit in changed:
-        yield Clue(unit.file, CHANGED, "it holds the code in question")
+    for unit in changed[:MAX_IMPORTED]:
         for file in {site.unit.file for site in importers_of(graph, unit)}:
             yield Clue(file, IMPORTS, f"it imports {unit.file.path}")
 
@@ -95,6 +128,6 @@ def _stem(file: File) -> str:
 def _subject(file: File) -> str:
     """`cart` for `cart.py`, `CartTest.java`, `cart/index.ts` and `cart/tests.py`."""
     stem = TEST_NAME.sub("", _stem(file)) if file.role == "test" else _stem(file)
-    if stem in ("", "index", "__init__", "mod"):
+    if stem in ("", *FOLDER_STEMS):
         stem = TEST_NAME.sub("", file.path.rpartition("/")[0].rpartition("/")[2])
     return stem.strip("_").lower() or file.path

@@ -12,7 +12,8 @@ from kundun_graph.resolution.graph import Graph, remembered
 from kundun_graph.resolution.links import link_of
 from kundun_graph.resolution.units import Definition, Unit
 
-SAMPLED_BYTES = 3_000_000
+READERS = ("source", "test", "example")
+SAMPLED_BYTES = 2_000_000
 ROUNDS = 20
 DAMPING = 0.85
 OWN_FILE = 0.15
@@ -83,7 +84,7 @@ def _ranked(graph: Graph, below: str) -> tuple[Definition, ...]:
     ]
     inside = [one for one in code if f"{one.path}/".startswith(f"{below}/") or not below]
     shown = [one for one in inside if one.role == "source"] or inside
-    readers = {*_sample(shown), *_sample([one for one in code if one.role == "source"])}
+    readers = {*_sample(shown), *_sample([one for one in code if one.role in READERS])}
     uses = {unit: _uses(graph, unit) for unit in map(graph.unit, sorted(readers))}
     scores: defaultdict[Definition, float] = defaultdict(float)
     for unit, rank in _page_rank(uses).items():

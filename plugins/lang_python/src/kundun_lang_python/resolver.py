@@ -51,11 +51,11 @@ def resolve(index: Index, file: File, module: str) -> list[File]:
 
 def _module_at(index: Index, path: str) -> list[File]:
     files = (index.file((path + ending).lstrip("/")) for ending in ENDINGS)
-    return next(([file] for file in files if file), [])
+    return index.derived((__name__, "at", path), lambda: next(([one] for one in files if one), []))
 
 
 def _is_package(index: Index, folder: str) -> bool:
-    return index.file(f"{folder}/__init__.py") is not None
+    return any(one.path.startswith(f"{folder}/") for one in _module_at(index, folder))
 
 
 def _under_any_root(index: Index, file: File, tail: str) -> list[File]:

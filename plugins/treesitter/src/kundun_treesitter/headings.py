@@ -11,6 +11,7 @@ from tree_sitter import Node
 SIGNATURE_CHARACTERS = 240
 DOC_CHARACTERS = 400
 COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|//+!?|#+|--|\*+(?!/))|\*+/\s*$|</?summary>", re.M)
+PUNCTUATION = re.compile(rb"[{}(;:]")
 QUOTES = re.compile(r"""^[A-Za-z]{0,2}["']+|["']+$""")
 PADDING = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
@@ -63,18 +64,19 @@ class Headings:
         return Heading(first, start, own, _tidy(COMMENT_MARKS.sub("", comment)), decorators)
 
     def _leads_to(self, note: Note, position: int) -> bool:
-        """Whether a note begins its line, and only words such as `export` follow it."""
+        """Whether a note begins its line, and only words such as `export` lie between the two."""
         source = self._source
         if not 0 <= position - note.end < SIGNATURE_CHARACTERS:
             return False
-        rest, _, words = source[note.end - 1 : position].partition(b"\n")
-        if b"\n" in words or (words and rest[1:].strip()) or any(one in words for one in b"{(;:"):
+        gap = source[note.end - 1 : position]  # some comments hold their line's end
+        if (
+            gap.count(b"\n") > 1
+            or PUNCTUATION.search(gap, 1)
+            or gap[1:].rpartition(b"\n")[0].strip()
+        ):
             return False
-        line_start = source.rfind(b"\n", max(note.start - SIGNATURE_CHARACTERS, 0), note.start) + 1
-        indent = source[max(line_start, note.start - SIGNATURE_CHARACTERS) : note.start]
-        return not indent.strip() and (
-            b"\n" in source[note.end - 1 : position] or not rest[1:].strip()
-        )
+        before = source[max(note.start - SIGNATURE_CHARACTERS, 0) : note.start]
+        return not before.rpartition(b"\n")[2].strip()
 
     def signature(self, start: int, end: int, *, has_body: bool) -> str:
         """On one line. What has no body, such as a constant, shows only its first."""

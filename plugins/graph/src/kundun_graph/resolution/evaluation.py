@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from kundun.api import Reference
 from kundun_graph.resolution.graph import Graph, mentioning, remembered, rows_named
 from kundun_graph.resolution.names import (
+    extensions_named,
+    imported,
     in_module,
     sole_type,
     spellings,
@@ -110,7 +112,11 @@ def _returned(graph: Graph, unit: Unit, receiver: Value, name: str) -> Iterable[
         if name in unit.rules.item_methods:
             return receiver.items
         return [receiver if name in unit.rules.collection_methods else None]
-    found = fitting(members(graph, receiver, name), True)
+    found = fitting(members(graph, receiver, name), True) or extensions_named(graph, unit, name)
+    if any(one.symbol.kind == "property" for one in only_definitions(found)):  # an accessor
+        return [
+            one if isinstance(one, Instance | Many) else None for one in values_of(graph, found)
+        ]
     if found and all(map(_is_fluent, found)) and not isinstance(receiver, Bases | Module):
         return [Instance(receiver, False) if isinstance(receiver, Definition) else receiver]
     return distinct(one for each in values_of(graph, found) for one in _called(graph, each))
@@ -191,22 +197,43 @@ def lookup(
 ) -> tuple[tuple[Meaning, ...], Instance | None]:
     """What a bare name means in `owner`, and the implied receiver if it is a member."""
     # In `form = form` and `class Form(Form)` a definition does not mean itself.
-    itself = owner if owner and not owner.is_callable else None
+    itself = owner.symbol.start_byte if owner and owner.is_value else None
+
+    def others(found: tuple[Meaning, ...]) -> tuple[Meaning, ...]:
+        own = [
+            d for d in only_definitions(found) if d.unit is unit and d.symbol.start_byte == itself
+        ]
+        return tuple(one for one in found if one not in own)
+
     scope = owner
     while scope:
         is_implied = scope.is_type and unit.rules.implicit_self
         found = _in_scope(graph, scope, name) if is_implied or _is_open_to(scope, owner) else ()
-        if found and found != (itself,):
+        if found and others(found):
+            if _is_named_as_its_type(found[0]):  # either may be meant
+                found += top_level(graph, unit, unit.namespace_at(owner), name)
             return found, Instance(scope, False) if is_implied else None
         scope = holder_of(graph, scope)
     found = top_level(graph, unit, unit.namespace_at(owner), name)
-    return tuple(one for one in found if one is not itself) or found, None
+    return (others(found) or found if len(found) > 1 else found), None
+
+
+def _is_named_as_its_type(meaning: Meaning) -> bool:
+    if not isinstance(meaning, Definition) or not meaning.is_value:
+        return False
+    return meaning.symbol.type == f"{meaning.symbol.name}.{Reference.INSTANCE}"
 
 
 def _in_scope(graph: Graph, scope: Definition, name: str) -> tuple[Meaning, ...]:
     if not scope.is_type:
-        local = scope.unit.by_name.get(f"{scope.name}.{name}", ())
-        return tuple(one for one in local if one.symbol.kind != "method")
+        unit, lines = scope.unit, range(scope.symbol.start_line + 1, scope.symbol.end_line + 1)
+        local = (
+            one
+            for one in unit.by_name.get(f"{scope.name}.{name}", ())
+            if one.symbol.kind != "method"
+        )
+        imports = (one for one in unit.aliases.get(name, ()) if one.line in lines)
+        return (*local, *(one for taken in imports for one in imported(graph, unit, taken)))
     if not scope.unit.rules.implicit_self:
         return _own_members(graph, scope, name)
     return () if name == scope.symbol.name else _inherited(graph, scope, name, 0)
@@ -319,8 +346,13 @@ def _bases(graph: Graph, definition: Definition) -> tuple[Definition | Foreign, 
         values = evaluate(graph, unit, owner, expression)
         types = [one.type if isinstance(one, Instance) else one for one in values]
         own = [one for one in types if isinstance(one, Definition) and one.key != definition.key]
-        found += own or [Foreign(last_part(expression))]
+        found += own or nested_in(definition, expression) or [Foreign(last_part(expression))]
     return tuple(found)
+
+
+def nested_in(holder: Definition, name: str) -> list[Definition]:
+    """A type may mix in one that it holds."""
+    return [one for one in holder.unit.by_name.get(f"{holder.name}.{name}", ()) if one.is_type]
 
 
 def _stated_bases(graph: Graph, definition: Definition) -> Iterator[Binding]:
@@ -334,7 +366,7 @@ def _stated_bases(graph: Graph, definition: Definition) -> Iterator[Binding]:
         )
     for part in parts:
         stated = [*part.symbol.bases, *([part.symbol.type] if part.is_type else [])]
-        yield from (Binding(base, part.unit, part.outside()) for base in stated if base)
+        yield from (Binding(base, part.unit, part.outside) for base in stated if base)
     for other in dict.fromkeys(units):
         added = other.facts.bindings.get(f"{definition.name}.{Reference.SUPER}", "")
         yield from (Binding(base, other) for base in added.split("|") if base)

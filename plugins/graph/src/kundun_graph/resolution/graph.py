@@ -7,10 +7,11 @@ from functools import wraps
 from typing import Any, NamedTuple, TypeVar, cast
 
 from kundun.api import Facts, File, Index, Location, Project, Resolver, file_id_of, ordinal_of
-from kundun_graph.resolution.units import Definition, Unit
+from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
 
 F = TypeVar("F", bound=Callable[..., tuple[Any, ...]])
 MAX_DEPTH = 60
+MAX_RIVALS = 40
 MAX_WEIGHT = 400_000
 
 
@@ -108,6 +109,14 @@ def rows_named(graph: Graph, family: str, name: str) -> tuple[Row, ...]:
         (name,),
     )
     return tuple(Row(*row) for *row, language in rows if graph.rules(language).family == family)
+
+
+@remembered
+def members_named(graph: Graph, family: str, name: str) -> tuple[Definition, ...]:
+    """Empty where there are so many that none could be singled out."""
+    rows = rows_named(graph, family, name)
+    fit = [row for row in rows if row.name == name and row.parent and row.kind in MEMBER_KINDS]
+    return tuple(graph.load(fit)) if len(fit) <= MAX_RIVALS else ()
 
 
 @remembered

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from kundun.api import Reference
 from kundun_graph.resolution.evaluation import evaluate, holder_of, lineage, members
-from kundun_graph.resolution.graph import Graph, remembered, rows_named
+from kundun_graph.resolution.graph import MAX_RIVALS, Graph, members_named, remembered, rows_named
+from kundun_graph.resolution.names import extensions_named
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit, last_part
 from kundun_graph.resolution.values import Foreign, Instance, Value, only_definitions
 
-MAX_RIVALS = 40
 SHORTEST_HINT = 4
 
 
@@ -52,16 +52,7 @@ def extensions(
             one.key in wanted for each in types for one in only_definitions(lineage(graph, each))
         )
 
-    rivals = _members_named(graph, unit.rules.family, name) if unit.rules.open_types else ()
-    return tuple(one for one in rivals if one.symbol.extends and fits(one))
-
-
-@remembered
-def _members_named(graph: Graph, family: str, name: str) -> tuple[Definition, ...]:
-    """Empty where there are so many that none could be singled out."""
-    rows = rows_named(graph, family, name)
-    fit = [row for row in rows if row.name == name and row.parent and row.kind in MEMBER_KINDS]
-    return tuple(graph.load(fit)) if len(fit) <= MAX_RIVALS else ()
+    return tuple(filter(fits, extensions_named(graph, unit, name)))
 
 
 def only_member(graph: Graph, unit: Unit, receiver: str, name: str) -> tuple[Definition, ...]:
@@ -71,7 +62,7 @@ def only_member(graph: Graph, unit: Unit, receiver: str, name: str) -> tuple[Def
     """
     if name in unit.rules.common_methods:
         return ()
-    rivals = _members_named(graph, unit.rules.family, name)
+    rivals = members_named(graph, unit.rules.family, name)
     in_reach = tuple(one for one in rivals if one.unit is unit or one.unit.file.role != "test")
     in_reach = in_reach or (rivals if unit.file.role == "test" else ())
     if _root_of(graph, in_reach):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from kundun.api import Import, Reference, ReferenceKind
@@ -31,7 +30,7 @@ class Site(NamedTuple):
 def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
     """References under the definition's own name, and under each other name that it is given."""
     names, family = [target.symbol.name], target.unit.rules.family
-    constructed = _constructed_by(graph, target)
+    constructed = constructed_by(graph, target)
     if constructed:
         names.append(constructed.symbol.name)
     sites: list[Site] = []
@@ -46,13 +45,14 @@ def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
             if unit is target.unit or imports or any(one.certainty != "possible" for one in found):
                 aliases += unit.holders.get(name, ())
             if constructed:
-                aliases += unit.subtypes.get(name, ())
+                heirs = unit.subtypes.get(name, ())
+                aliases += (one for one in heirs if f"{one}.{names[0]}" not in unit.by_name)
             names += [one for one in dict.fromkeys(aliases) if one and one not in names]
             del names[MAX_NAMES:]
     return tuple(dict.fromkeys(sites))
 
 
-def _constructed_by(graph: Graph, target: Definition) -> Definition | None:
+def constructed_by(graph: Graph, target: Definition) -> Definition | None:
     name = target.symbol.name
     is_constructor = name in (*target.unit.rules.constructors, last_part(target.symbol.parent))
     return holder_of(graph, target) if is_constructor and target.is_callable else None
@@ -83,20 +83,14 @@ def _import_site(unit: Unit, taken: Import) -> Site:
 @remembered
 def importers_of(graph: Graph, target: Unit) -> tuple[Site, ...]:
     """The imports that name a file as a module."""
-    path, family = PurePosixPath(target.file.path), target.rules.family
-    words = filter(None, (path.name.partition(".")[0], path.parent.name))
-    files = dict.fromkeys(file for word in words for file in mentioning(graph, family, word))
+    word = target.module_name
     return tuple(
         _import_site(unit, taken)
-        for unit in map(graph.unit, files)
+        for unit in map(graph.unit, mentioning(graph, target.rules.family, word))
         for taken in unit.facts.imports
-        if _may_name(taken, path) and target in files_behind(graph, unit, taken)
+        if (word in taken.module or word == taken.member)
+        and target in files_behind(graph, unit, taken)
     )
-
-
-def _may_name(taken: Import, path: PurePosixPath) -> bool:
-    words = f"{taken.module} {taken.member}"
-    return path.name.partition(".")[0] in words or path.parent.name in words
 
 
 def files_behind(graph: Graph, unit: Unit, taken: Import) -> Iterable[Unit]:

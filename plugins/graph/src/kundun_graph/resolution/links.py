@@ -12,6 +12,7 @@ from kundun_graph.resolution.evaluation import (
     lineage,
     lookup,
     members,
+    nested_in,
     values_of,
 )
 from kundun_graph.resolution.graph import Graph, remembered
@@ -48,10 +49,11 @@ class Link(NamedTuple):
 
 def link_of(graph: Graph, unit: Unit, reference: Reference) -> Link:
     owner = unit.owner(reference)
+    receiver, name = reference.receiver, reference.name
     if owner and reference.kind == "inherit":
-        owner = owner.outside()
-    calling = reference.kind == "call"
-    return _link(graph, unit, owner, reference.receiver, reference.name, calling) or Link()
+        link = _link(graph, unit, owner.outside, receiver, name, False) or Link()
+        return link if link.exact or link.likely else Link(tuple(nested_in(owner, name)))
+    return _link(graph, unit, owner, receiver, name, reference.kind == "call") or Link()
 
 
 @remembered
@@ -116,7 +118,7 @@ def _stands_for(graph: Graph, meaning: Meaning) -> Iterator[Meaning]:
         is_export = owner is None or owner.symbol.kind == "object"
         for option in expression.split("|") if is_export else ():
             receiver, _, name = option.rpartition(".")
-            for answer in _looked_up(graph, unit, owner and owner.outside(), receiver, name)[1]:
+            for answer in _looked_up(graph, unit, owner and owner.outside, receiver, name)[1]:
                 yield from answer
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from kundun.api import Import, Reference
-from kundun_graph.resolution.graph import Graph, remembered, rows_named, units_of
+from kundun_graph.resolution.graph import Graph, members_named, remembered, rows_named, units_of
 from kundun_graph.resolution.units import Definition, Unit, joined, last_part, outward
 from kundun_graph.resolution.values import Binding, Meaning, Module, only_definitions
 
@@ -127,6 +127,11 @@ def sole_type(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
     rows = [row for row in rows_named(graph, unit.rules.family, name) if row.name == name]
     types = [one for one in graph.load(row for row in rows if not row.parent) if one.is_type]
     return tuple(types) if len({one.key for one in types}) == 1 else ()
+
+
+def extensions_named(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
+    rivals = members_named(graph, unit.rules.family, name) if unit.rules.open_types else ()
+    return tuple(one for one in rivals if one.symbol.extends)
 
 
 def visible_namespaces(unit: Unit, namespace: str) -> Iterator[str]:

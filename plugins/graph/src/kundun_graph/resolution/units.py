@@ -15,17 +15,19 @@ TYPE_KINDS = frozenset(
 CALLABLE_KINDS = frozenset(("function", "method", "constructor", "procedure", "macro", "trigger"))
 MEMBER_KINDS = frozenset(("method", "property", "field", "constant"))
 VALUE_KINDS = frozenset(("variable", "constant", "field", "property", "case"))
+FOLDER_STEMS = ("index", "__init__", "mod")  # a file so named stands for its folder
 
 
 class Definition:
     """There is one for each symbol of a unit, so they compare by identity."""
 
-    __slots__ = ("name", "symbol", "unit")
+    __slots__ = ("_outside", "name", "symbol", "unit")
 
     def __init__(self, unit: Unit, symbol: Symbol) -> None:
         self.unit = unit
         self.symbol = symbol
         self.name = symbol.qualified_name
+        self._outside: Definition | None = None
 
     @property
     def location(self) -> Location:
@@ -68,9 +70,12 @@ class Definition:
         is_member = self.symbol.kind in MEMBER_KINDS or self.unit.rules.scope == "project"
         return not is_member and bool(self.container and self.container.is_callable)
 
+    @property
     def outside(self) -> Definition:
         """A stand-in for the place where it stands, from which its members are not in sight."""
-        return Definition(self.unit, replace(self.symbol, name="", kind="variable"))
+        if self._outside is None:
+            self._outside = Definition(self.unit, replace(self.symbol, name="", kind="variable"))
+        return self._outside
 
 
 class Unit:
@@ -84,6 +89,13 @@ class Unit:
         self.folder = file.path.rpartition("/")[0]
         self.definitions = [Definition(self, symbol) for symbol in symbols]
         self._load = load
+
+    @property
+    def module_name(self) -> str:
+        """The last word by which imports name it."""
+        stem = self.file.path.rpartition("/")[2].partition(".")[0]
+        is_folder = stem in FOLDER_STEMS or self.rules.scope == "folder"
+        return self.folder.rpartition("/")[2] if is_folder else stem
 
     @cached_property
     def facts(self) -> Facts:
