@@ -10,7 +10,8 @@
     declarator: (parenthesized_declarator
       [(identifier) @name
        (pointer_declarator
-         declarator: (function_declarator declarator: (identifier) @name))]))}}) @definition.function
+         declarator: (function_declarator
+           declarator: (identifier) @name))]))}}) @definition.function
 (declaration
   type: (_)? @type
   declarator: {{(function_declarator declarator: (identifier) @name)}}) @definition.function
@@ -40,7 +41,8 @@
 (field_declaration type: (_) @type declarator: {{(field_identifier) @name}}) @definition.field
 (field_declaration
   declarator: {{[(array_declarator
-      declarator: [(field_identifier) @name (array_declarator declarator: (field_identifier) @name)])
+      declarator: [(field_identifier) @name
+        (array_declarator declarator: (field_identifier) @name)])
     (function_declarator
       declarator: (parenthesized_declarator
         (pointer_declarator declarator: (field_identifier) @name)))]}}) @definition.field
@@ -55,12 +57,14 @@
   declarator: {{[(array_declarator
       declarator: [(identifier) @name (array_declarator declarator: (identifier) @name)])
     (function_declarator
-      declarator: (parenthesized_declarator (pointer_declarator declarator: (identifier) @name)))]}}) @definition.variable
+      declarator: (parenthesized_declarator
+        (pointer_declarator declarator: (identifier) @name)))]}}) @definition.variable
 (declaration
   declarator: (init_declarator declarator: {{[(array_declarator
       declarator: [(identifier) @name (array_declarator declarator: (identifier) @name)])
     (function_declarator
-      declarator: (parenthesized_declarator (pointer_declarator declarator: (identifier) @name)))]}})) @definition.variable
+      declarator: (parenthesized_declarator
+        (pointer_declarator declarator: (identifier) @name)))]}})) @definition.variable
 (declaration
   declarator: (init_declarator
     declarator: (function_declarator

@@ -6,7 +6,8 @@
 (enum_variant name: (identifier) @name) @definition.case
 (field_declaration name: (field_identifier) @name type: (_) @type) @definition.field
 (trait_item name: (type_identifier) @name) @definition.trait
-(trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @base))
+(trait_item
+  bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @base))
 (type_item name: (type_identifier) @name type: (_) @alias) @definition.type
 (associated_type name: (type_identifier) @name) @definition.type
 (function_item name: (identifier) @name return_type: (_)? @type) @definition.function
@@ -28,12 +29,14 @@
 
 ; Locals
 
-[(block) (closure_expression) (for_expression) (match_arm) (if_expression) (while_expression)] @scope
+[(block) (closure_expression) (for_expression) (match_arm) (if_expression)
+ (while_expression)] @scope
 
 (type_parameter name: (type_identifier) @local bounds: (trait_bounds . (_) @type)?)
 (function_item
   parameters: (_) @from
-  (where_clause (where_predicate left: (type_identifier) @local bounds: (trait_bounds . (_) @type))))
+  (where_clause
+    (where_predicate left: (type_identifier) @local bounds: (trait_bounds . (_) @type))))
 (where_predicate left: (type_identifier) @local bounds: (trait_bounds . (_) @type))
 (parameter pattern: (identifier) @local type: (_) @type)
 (closure_parameters (identifier) @local)
