@@ -24,6 +24,7 @@ SHOP = {
         ("tests for adding up vouchers", "tests/test_sums.py"),
         ("where are vouchers tested?", "tests/test_sums.py"),
         ("test_vouchers_add_up", "tests/test_sums.py"),
+        ("voucher tests", "tests/test_sums.py"),
         ("docs about vouchers", "docs/money.md"),
         ("an example of vouchers", "examples/small.py"),
         ("vouchers in money.md", "docs/money.md"),
@@ -62,6 +63,16 @@ def test_a_stack_trace_leads_to_its_frames_innermost_first(search, trace):
 
     assert (first["symbol"], second["symbol"]) == ("Cart.total", "checkout")
     assert "4: return sum(self.lines)" in first["snippet"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["how does the cart find tests", "how are cart docs built", "TestCart", "cart example value"],
+)
+def test_the_mention_of_a_role_does_not_demote_source(search, query):
+    (result, *_) = search(query, SHOP, explain=True, path="shop")
+
+    assert result["signals"]["roleFactor"] == 1
 
 
 def test_punctuation_as_typed_beats_the_same_words(paths):

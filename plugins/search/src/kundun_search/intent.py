@@ -14,39 +14,48 @@ ROLE_WEIGHTS = {
 }
 PASSED_OVER = 0.3  # source, when the question asks for something else
 MENTIONED = 0.5  # "test client" may be a test or the code behind one
+CONFIG_MENTIONED = 0.8
 
-# For each role: the wording that asks for it, and the words that only mention it.
+OPENING = r"^(?:(?:the|an?|any|find|show|me|which|what|unit|integration|regression|usage) )*"
+ABOUT = r"(?= (?:on|of|about|for|that|says?|covering|checking|verifying|explaining|showing)\b)"
+SHORT_SUBJECT = r"^(?!how|where)(?:\S+ ){1,3}(?<!\bin )(?<!\bfor )"
+
+# For each role: the wording that asks for it, and all the words that mention it. A project may
+# well have code that runs tests or builds docs, so the word alone does not ask.
 WORDING = {
     "test": (
-        r"^(?:(?:the|a|any|find|show|which|what|unit|integration|regression) )*"
-        r"(?:tests\b|(?:test|specs?)(?= (?:cases?|for|of|that|which|where|covers?|checks?)\b))"
-        r"|\btests?(?: cases?)?(?= (?:for|that|covering|checking|verifying)\b)"
-        r"|\b(?:unit|integration|regression) tests?\b|\btested\b|(?<!\bin )(?<!\bfor )\btests$"
-        r"|\b(?=test_|(?-i:Test[A-Z]))",
-        r"\b(?:tests?|specs?|fixtures?)\b",
+        rf"{OPENING}(?:tests\b|(?:test|specs?)(?= (?:cases?|which|where|covers?|checks?)\b))"
+        rf"|\btests?(?: cases?)?{ABOUT}|\btested\b|{SHORT_SUBJECT}tests$",
+        r"\b(?:tests?|tested|specs?|fixtures?)\b",
     ),
     "doc": (
-        r"\b(?:docs|documentation|documented)\b|\bguide(?= (?:to|for|on|about)\b|$)"
-        r"|\b(?=readme|changelog|tutorial|release notes)",
-        r"\b(?:guide|manual|licen[sc]e|install(?:ation)?)\b",
+        rf"\b(?:docs|documentation|guide|tutorial){ABOUT}|\bdocumented\b|\bin the docs\b"
+        rf"|\b(?=readme|changelog|release notes)|{SHORT_SUBJECT}(?:docs|documentation|guide)$",
+        r"\b(?:docs|documentation|documented|guide|tutorial|readme|changelog|release notes"
+        r"|manual|licen[sc]e|install|installation)\b",
     ),
-    "example": (r"(?<!\bfor )\b(?:examples?|demo)\b(?!\.)", r"\bsamples?\b"),
+    "example": (
+        rf"(?<!\bfor )\b(?:examples?|demo){ABOUT}|{SHORT_SUBJECT}examples?$",
+        r"\b(?:examples?|demo|samples?)\b",
+    ),
 }
-CONFIG_WORDS = r"\b(?:config\w*|settings?|dependenc\w+|workflow|docker\w*|json|ya?ml|toml)\b"
+ROLE_WORDS = r"(?i)\b(?:tests?|tested|specs?|docs|documentation|documented|guide|examples?|demo)\b"
+TEST_NAME = r"\b(?:test_|[Tt]est[A-Z])"
+CONFIG_WORDS = r"(?i)\b(?:config\w*|settings?|dependenc\w+|workflow|docker\w*|json|ya?ml|toml)\b"
 
 
 def read_intent(text: str) -> tuple[dict[str, float], str]:
     """The weight of each role, and the question without the words that asked for one."""
     weights, asked = dict(ROLE_WEIGHTS), False
-    plain = text.strip().rstrip("?.")
+    plain = text.strip().rstrip("?.").lower()
     for role, (asks, mentions) in WORDING.items():
-        rest, count = re.subn(asks, " ", plain, flags=re.IGNORECASE)
-        if count and "\n" not in plain:
-            weights[role], plain, asked = 1.0, rest, True
-        elif re.search(mentions, plain, re.IGNORECASE):
-            weights[role] = MENTIONED
+        if re.search(mentions, plain):
+            is_asked = "\n" not in plain and bool(re.search(asks, plain))
+            weights[role], asked = 1.0 if is_asked else MENTIONED, asked or is_asked
+    if re.search(TEST_NAME, text):
+        weights["test"] = 1.0
     if asked:
         weights["source"] = weights["config"] = PASSED_OVER
-    elif re.search(CONFIG_WORDS, plain, re.IGNORECASE):
-        weights["config"] = 0.8
-    return weights, plain
+    elif re.search(CONFIG_WORDS, plain):
+        weights["config"] = CONFIG_MENTIONED
+    return weights, re.sub(ROLE_WORDS, " ", text) if asked else text

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from kundun.api import File, Index, file_id_of
 from kundun_search import weights
-from kundun_search.postings import all_of, files_with, phrase_of
+from kundun_search.postings import all_of, files_with, numbers, phrase_of
 from kundun_search.question import Name, Question
 from kundun_search.shortlist import Shortlist
 from kundun_search.terms import term_list
@@ -18,7 +18,7 @@ MOST_DEFINITIONS = 200
 LITERAL_FILES = 12
 LONE_LITERAL_FILES = 2_000
 LITERAL_LINES = 20  # in one file
-LESSER_KINDS = {"variable", "field", "property", "heading", "section", "key", "namespace", "module"}
+LESSER_KINDS = {"variable", "field", "property", "namespace", "module"}
 
 
 class Pointer(NamedTuple):
@@ -53,6 +53,7 @@ def _definitions(index: Index, wanted: Name, share: float) -> Iterator[Pointer]:
         (*wanted, MOST_DEFINITIONS),
     )
     for symbol_id, name, kind, start, end, parent in rows:
+        # Of two definitions with one name, the longer is more often the one that is meant.
         value = weights.DEFINITION * share * (1 + log(1 + end - start) / 10)
         if name != wanted.name:  # in another letter case
             value /= 2
@@ -97,7 +98,7 @@ def _files_at(index: Index, path: str) -> list[File]:
     """
     theirs = path.split("/")[::-1]
     best: dict[int, list[File]] = {}
-    for file in _files_with_path_terms(index, theirs[0]):
+    for file in _files_ending(index, f"/{theirs[0].lower()}"):
         ours = file.path.split("/")[::-1]
         shared = sum(takewhile(bool, map(eq, ours, theirs)))
         if shared >= min(2, len(ours), len(theirs)):
@@ -106,15 +107,16 @@ def _files_at(index: Index, path: str) -> list[File]:
 
 
 def named_files(index: Index, question: Question) -> set[int]:
-    return {
-        file.id
-        for name in question.file_names
-        for file in _files_with_path_terms(index, name)
-        if question.names_file(file)
-    }
+    return {file.id for name in question.file_names for file in _files_ending(index, name)}
 
 
-def _files_with_path_terms(index: Index, name: str) -> Iterator[File]:
-    """In lower case a name keeps its term as a whole, which every spelling of it has."""
-    holders = files_with(index.db, "search_paths", all_of(term_list(name.lower())))
-    return filter(None, map(index.file_by_id, holders))
+def _files_ending(index: Index, tail: str) -> Iterator[File]:
+    """Like `Index.files_ending`, but it looks at only the paths that have the tail's terms."""
+    found = numbers(
+        index.db,
+        """SELECT json_group_array(id) FROM files WHERE id IN (SELECT rowid FROM search_paths(?1))
+              AND lower(substr('/' || relative_path, -length(?2))) = ?2""",
+        all_of(term_list(tail)),
+        tail,
+    )
+    return filter(None, map(index.file_by_id, found))

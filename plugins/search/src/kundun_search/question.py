@@ -71,7 +71,7 @@ class Question(NamedTuple):
 
 @lru_cache(maxsize=16)
 def parse(text: str) -> Question:
-    frames, text = split_trace(text)
+    frames, text = split_trace(text.encode(errors="replace").decode())
     error_class, text = split_error(text)
     roles, subject = read_intent(text)
     words = _telling(subject) or _telling(text) or [word.decode() for word in words_in(text)]

@@ -31,8 +31,8 @@ def split_trace(text: str) -> tuple[list[Frame], str]:
     frames = [
         Frame(one["path"].replace("\\", "/"), int(one["line"])) for one in FRAME.finditer(text)
     ]
-    if not frames:
-        return [], text
+    if len(frames) < 2:
+        return frames, text  # one alone may as well be `db.local:5432`
     if '", line ' in text:  # Python prints the innermost call last
         frames.reverse()
     return list(dict.fromkeys(frames))[:MOST_FRAMES], FRAME.sub(" ", BOILERPLATE.sub(" ", text))
