@@ -61,8 +61,8 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
             subject = _named(graph, project.index.locate(given.target))
         else:
             subject = _uncommitted(project, graph)
-        reach = reach_of(graph, subject.definitions, given.depth)
-        paths = [*subject.dangling, *reach.paths]
+        reach = reach_of(graph, subject.definitions, subject.dangling, given.depth)
+        paths = reach.paths
         tests = rank_tests(graph, subject.units, subject.definitions, paths)[:LISTED_TESTS]
         command = _command(graph, [one.file for one in tests])
         whole = [graph.index.file(one.path) for one in subject.spans if one.symbol is None]

@@ -59,19 +59,33 @@ class Lead(NamedTuple):
     is_seen: bool
 
 
-def reach_of(graph: Graph, starts: Iterable[Definition], depth: int) -> Reach:
-    """Follow every caller up to `depth`, and further ones while the budget lasts."""
+def reach_of(
+    graph: Graph, starts: Iterable[Definition], known: Iterable[Path], depth: int
+) -> Reach:
+    """Follow every caller up to `depth`, and further ones while the budget lasts.
+
+    `known` are paths to follow on from, such as those to a definition that is gone.
+    """
     order, leads, paths = count(), list[Lead](), list[Path]()
 
     def queue(definition: Definition, distance: int, strength: float, is_seen: bool) -> None:
         rank = (distance if is_seen and distance < depth else depth, -strength, next(order))
         heapq.heappush(leads, Lead(rank, definition, distance, strength, is_seen))
 
+    def take(path: Path) -> None:
+        owner = path.site.owner
+        if owner not in origins:
+            paths.append(path)
+        if owner and not _is_test_case(owner):
+            queue(owner, path.distance, path.strength * STEP, path.is_seen)
+
     for start in (origins := dict.fromkeys(starts)):
         queue(start, 0, 1.0, True)
+    for path in known:
+        take(path)
     followed: set[Definition] = set()
     passed_over: list[Lead] = []
-    budget = MAX_FILES_READ * min(len(origins), MAX_BUDGETS)
+    budget = MAX_FILES_READ * min(len(leads), MAX_BUDGETS)
     while leads and len(followed) < MAX_FOLLOWED and budget > 0:
         lead = heapq.heappop(leads)
         if lead.definition in followed:
@@ -82,10 +96,7 @@ def reach_of(graph: Graph, starts: Iterable[Definition], depth: int) -> Reach:
         followed.add(lead.definition)
         budget -= cost
         for path in _paths_to(graph, lead):
-            owner = path.site.owner
-            paths += [] if owner in origins else [path]
-            if owner and not _is_test_case(owner):
-                queue(owner, path.distance, path.strength * STEP, path.is_seen)
+            take(path)
         if (holder := holder_of(graph, lead.definition)) and not _is_test_case(holder):
             queue(holder, lead.distance + 1, lead.strength * UNSEEN_STEP, False)
     left = (one for one in leads + passed_over if one.is_seen and one.definition not in followed)

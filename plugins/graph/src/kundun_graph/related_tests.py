@@ -13,14 +13,16 @@ from kundun_graph.resolution.incoming import importers_of
 from kundun_graph.resolution.units import FOLDER_STEMS, Definition, Unit
 
 TEST_NAME = re.compile(r"^(?:tests?|spec)_?|[._-]?(?:unit)?(?:tests?|spec)$", re.IGNORECASE)
-WORD = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{3,}")
-EMPTY_WORDS = {"get", "set", "make", "from", "with", "test", "has", "for", "init"}
+WORD = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{2,}")
+EMPTY_WORDS = {"get", "set", "make", "from", "with", "test", "has", "for", "init", "is", "to", "of"}
 CHANGED = 10.0
+DIRECT = 2.0
 NAMED_AFTER = 0.5
 IMPORTS = 0.1
 MAX_IMPORTED = 20
 BREADTH = 0.4
-SHARED_WORD = 0.4
+SHARED_WORD = 1.0
+MAX_NAMES = 8
 MAX_COMPARED = 60
 STEM_LETTERS = 6
 
@@ -36,7 +38,11 @@ def rank_tests(
 ) -> list[Clue]:
     """Each test file with the sum of its clues, and the strongest as its reason."""
     reaching = sorted(_by_references(paths), key=lambda one: -one.score)
-    clues = [*reaching, *_by_words(graph, definitions, reaching), *_by_files(graph, changed)]
+    callers = (
+        one.site.owner for one in paths if one.distance == 1 and one.site.unit.file.role != "test"
+    )
+    named = [*definitions, *filter(None, callers)][:MAX_NAMES]
+    clues = [*reaching, *_by_words(graph, named, reaching), *_by_files(graph, changed)]
     by_file: dict[File, list[Clue]] = {}
     for clue in clues:
         if _holds_tests(graph, clue.file):
@@ -74,13 +80,13 @@ def _by_references(paths: Sequence[Path]) -> Iterator[Clue]:
     for file, found in by_file.items():
         best = max(found, key=lambda one: one.strength)
         breadth = math.tanh(BREADTH * math.sqrt(sum(one.strength for one in found)))
-        score = best.strength**2 + breadth
+        score = DIRECT * best.strength**2 + breadth
         yield Clue(file, score, _reason(best, len({one.site.owner for one in found})))
 
 
 def _by_words(graph: Graph, changed: Sequence[Definition], reaching: list[Clue]) -> Iterator[Clue]:
     """Among the files that reach the code, those whose tests are named in its rarer words."""
-    wanted = _words(one.symbol.name for one in changed[:MAX_IMPORTED])
+    wanted = _words(one.symbol.name for one in changed)
     shared = {
         clue.file: wanted & _words([clue.file.path, *graph.unit(clue.file).by_name])
         for clue in reaching[:MAX_COMPARED]

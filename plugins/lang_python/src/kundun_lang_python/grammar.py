@@ -60,13 +60,25 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
 
 
 def respell(node: Node) -> str | None:
-    """A doc string is a comment, and the depth of a statement is no mere layout."""
+    """A doc string is a comment, and a colon tells how many statements are indented under it."""
     kind = node.type
-    if kind == "expression_statement" and node.children[0].type == "string":
-        return "" if node.child_count == 1 else None
+    if kind in ("expression_statement", "line_continuation"):
+        return None if _is_code(node) else ""
+    if kind == ":" and (holder := node.parent):
+        blocks = (one for one in holder.named_children if one.type == "block")
+        return f":{sum(_is_code(one) for block in blocks for one in block.named_children)}"
+    if kind == "tuple" and sum(map(_is_code, node.named_children)) == 1:
+        return "".join(text_of(node).split())  # its comma makes it a tuple
     if kind in ("string_start", "string_end"):
         return text_of(node).lower().rstrip("'\"") + '"'
-    return "" if kind == "line_continuation" else None
+    return None
+
+
+def _is_code(node: Node) -> bool:
+    is_doc = node.type == "expression_statement" and [one.type for one in node.children] == [
+        "string"
+    ]
+    return not is_doc and not node.is_extra
 
 
 GRAMMAR = Grammar(
