@@ -19,7 +19,7 @@ def _if_enabled(function: str, otherwise: object) -> Callable[..., Any]:
 
 
 PROVIDERS = (
-    SearchProvider(name="semantic", search=_if_enabled("search:code", ()), weight=0.25),
+    SearchProvider(name="semantic", search=_if_enabled("search:code", ()), weight=0.3),
     SearchProvider(name="semantic", corpus="memories", search=_if_enabled("search:memories", ())),
 )
 JOBS = (Job(name="semantic", run=_if_enabled("filling:take_turn", OFF_SECONDS), delay=3),)

@@ -10,10 +10,15 @@ from kundun_semantic.summaries import MEMORY_CHARACTERS
 
 NEIGHBOURS = 100
 # The cosine similarity that texts on different subjects stay under.
-UNRELATED = {"code": 0.2, "memories": 0.25}
+UNRELATED = {"code": 0.15, "memories": 0.25}
 CATCH_UP = 8 * BATCH  # an edit renews all of a file's summaries, though few of them change
 # A lone name, an error message or a stack trace: a near meaning would only hide the exact place.
-VERBATIM = re.compile(r'\A\s*[!-~]+\s*\Z|(?:Error|Exception|panic): |", line \d|\.\w+:\d')
+VERBATIM = re.compile(
+    r"""\A\s*[!-~]+\s*\Z
+        | \A\S+:\s | (?i:error|exception)\b[^:\n]{0,12}:\s
+        | ",\ line\ \d | \.\w+:\d""",
+    re.VERBOSE,
+)
 
 
 def code(project: Project, query: SearchQuery) -> list[Hit]:
