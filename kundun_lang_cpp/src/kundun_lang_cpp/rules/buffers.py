@@ -159,7 +159,14 @@ def _bad_indexes(root: Node) -> Flagged:
             yield item
         elif item.role == "left" and item.parent.type == "assignment_expression":
             bound = limit or index
-            if bound.text != count.text and _is_up_to_the_caller(bound, test):
+            loop = item.enclosing("for_statement", "while_statement")
+            is_open_ended = loop and not comparisons(loop["condition"])
+            counts_up = (
+                is_open_ended
+                and index.type == "update_expression"
+                and _is_unchecked(index, follow=False)
+            )
+            if counts_up or (bound.text != count.text and _is_up_to_the_caller(bound, test)):
                 yield Doubt(item)
 
 
@@ -216,6 +223,7 @@ RAW_BUFFER = Rule(
             "char b[8]; b[8] = 0;",
             "int b[8]; for (int i = 0; i <= 8; i++) b[i] = 0;",
             "int b[8]; b[n] = 0;",
+            "char b[8]; int i = 0; while (*in) b[i++] = *in++;",
             "char b[8]; for (int i = 0; i < n; i++) b[i] = in[i];",
             "char b[8]; if (n > 0) memcpy(b, in, n);",
             "char b[8]; std::cin >> b;",
@@ -235,6 +243,7 @@ RAW_BUFFER = Rule(
         "v.resize(n); memcpy(&v[0], in, n); memcpy(w.data(), in, w.size());",
         "int b[8]; for (int i = 0; i < 8; i++) b[i] = 0; int *end = &b[8];",
         "char b[8]; if (n > 8) n = 8; for (int i = 0; i < n; i++) b[i] = in[i];",
+        "char b[8]; int used = 0; for (int i = 0; i < 4; i++) b[used++] = 0;",
         "fgets(out, n, stdin); memset(out, 0, n);",
     ),
 )

@@ -1,5 +1,7 @@
 """Threads that block on a task."""
 
+import re
+
 from kundun.api import Rule
 from kundun_lang_csharp.grammar import GRAMMAR
 from kundun_lang_csharp.rules.syntax import (
@@ -13,13 +15,16 @@ from kundun_lang_csharp.rules.syntax import (
     receiver_of,
     return_type,
     simple_name,
+    unconfigured,
 )
-from kundun_treesitter.rules import Flagged, Node, finder
+from kundun_treesitter.rules import Flagged, Node, finder, flag
 
 TASK_TYPES = ("Task", "ValueTask")
 MAKES_A_TASK = {"StartNew", "ContinueWith", "AsTask", "Unwrap", "WhenAll", "WhenAny"}
 SETTLES_ALL = {"WhenAll", "WhenAny", "WaitAll"}
+ALL_TASKS = "*"
 COMPLETION_TESTS = {"IsCompleted", "IsCompletedSuccessfully", "Status", "Wait"}
+NO_TASK = r"^(?:From|Try|Parse|Match|Validate|First|Last|Single)|Lock|Semaphore|Event"
 FOLLOWED_VARIABLES = 5
 
 
@@ -28,11 +33,10 @@ def _is_task(node: Node, hops: int = FOLLOWED_VARIABLES) -> bool:
     while node.type in ("parenthesized_expression", "postfix_unary_expression"):
         node = node[0]
     if node.type == "invocation_expression":
-        return _returns_a_task(node, hops)
+        return _returns_a_task(node)
     if node.type == "element_access_expression":
-        return _is_task(node["expression"], hops) or node["expression"].text.lower().endswith(
-            "tasks"
-        )
+        many = node["expression"]
+        return _is_task(many, hops) or many.text.lower().endswith("tasks")
     if node.type not in ("identifier", *ACCESSES):
         return node.type == "conditional_access_expression" and _is_task(node[-1], hops)
     is_own = node.type == "identifier" or node.has_token("this")
@@ -47,17 +51,16 @@ def _is_task(node: Node, hops: int = FOLLOWED_VARIABLES) -> bool:
     return simple_name(node).lower().endswith("task")
 
 
-def _returns_a_task(call: Node, hops: int) -> bool:
+def _returns_a_task(call: Node) -> bool:
     name, receiver = name_of(call), receiver_of(call["function"])
-    if name == "ConfigureAwait":
-        return _is_task(receiver, hops)
     if simple_name(receiver) in TASK_TYPES and receiver.type != "invocation_expression":
         return not name.startswith("From")
-    return name.endswith("Async") or name in MAKES_A_TASK or name in call.root.memo(_task_methods)
+    returned = call.root.memo(_return_types).get(name)
+    return name.endswith("Async") or name in MAKES_A_TASK or returned in TASK_TYPES
 
 
-def _task_methods(root: Node) -> set[str]:
-    return {one["name"].text for one in root.find(*METHODS) if return_type(one) in TASK_TYPES}
+def _return_types(root: Node) -> dict[str, str]:
+    return {method["name"].text: return_type(method) for method in root.find(*METHODS)}
 
 
 def _may_block(task: Node) -> bool:
@@ -68,33 +71,32 @@ def _may_block(task: Node) -> bool:
     if task.type == "invocation_expression":
         return True
     continuation = task.enclosing(*LAMBDAS).enclosing("invocation_expression")
-    earlier = [
-        node for node in member.find("await_expression", *ACCESSES) if node.end <= task.order
-    ]
-    return name_of(continuation) != "ContinueWith" and not any(
-        _settles(one, task) for one in earlier
-    )
+    settled = member.memo(_settled)
+    settled_at = min(settled.get(text, member.end) for text in (task.text, ALL_TASKS))
+    return name_of(continuation) != "ContinueWith" and task.order < settled_at
 
 
-def _settles(node: Node, task: Node) -> bool:
-    if node.type == "await_expression":
-        awaited = node[0]
-        if name_of(awaited) == "ConfigureAwait":
-            awaited = receiver_of(awaited["function"])
-        return awaited.text == task.text
-    name = simple_name(node)
-    return name in SETTLES_ALL or (name in COMPLETION_TESTS and receiver_of(node).text == task.text)
+def _settled(member: Node) -> dict[str, int]:
+    """Where a member first awaits each task, or tests whether it is finished."""
+    settled: dict[str, int] = {}
+    for node in member.find("await_expression", *ACCESSES):
+        if node.type == "await_expression":
+            settled.setdefault(unconfigured(node[0]).text, node.end)
+        elif simple_name(node) in SETTLES_ALL:
+            settled.setdefault(ALL_TASKS, node.end)
+        elif simple_name(node) in COMPLETION_TESTS:
+            settled.setdefault(receiver_of(node).text, node.end)
+    return settled
 
 
 def find_blocking_results(root: Node) -> Flagged:
     for access in root.find(*ACCESSES):
         name, receiver = simple_name(access), receiver_of(access)
         if name == "GetResult" and name_of(receiver) == "GetAwaiter":
-            task = receiver_of(receiver["function"])
-            if _may_block(task):
+            if _may_block(receiver_of(receiver["function"])):
                 yield access["name"]
-        elif name == "Result" and _is_task(receiver) and _may_block(receiver):
-            yield access["name"]
+        elif name == "Result":
+            yield from _blocks(access["name"], receiver)
 
 
 def find_blocking_waits(root: Node) -> Flagged:
@@ -103,8 +105,16 @@ def find_blocking_waits(root: Node) -> Flagged:
         if name in ("WaitAll", "WaitAny") and simple_name(receiver) == "Task":
             if _may_block(call):
                 yield call
-        elif name == "Wait" and _is_task(receiver) and _may_block(receiver):
-            yield call["function"]["name"]
+        elif name == "Wait":
+            yield from _blocks(call["function"]["name"], receiver)
+
+
+def _blocks(member: Node, receiver: Node) -> Flagged:
+    """A call to another file's method may return a task, whatever its name."""
+    name, is_task = name_of(receiver), _is_task(receiver)
+    is_known = name in receiver.root.memo(_return_types) or re.search(NO_TASK, name)
+    if (is_task or (name and not is_known)) and _may_block(receiver):
+        yield flag(member, certain=is_task)
 
 
 BLOCKING_RESULT = Rule(
@@ -119,6 +129,7 @@ BLOCKING_RESULT = Rule(
         'string F() => client.GetStringAsync("/a")\n        .Result;',
         "int F() { var pending = CountAsync(); return pending.Result + 1; }",
         "int F(Task<int> job) { return job?.Result ?? 0; }",
+        "Order F() => orders.Load(1).Result;",
         "int F() => Task.Run(() => 1).Result;",
         "int F() => CountAsync().ConfigureAwait(false).GetAwaiter().GetResult();",
         "int F() => Count().Result;\n    Task<int> Count() => null;",
@@ -128,6 +139,7 @@ BLOCKING_RESULT = Rule(
         "int F(Match game) { game.Result = 1; return game.Result; }",
         "async Task<int> F() { var reply = await SendAsync(); return reply.Result; }",
         "async Task<int> F() { var task = await FindAsync(); return task.Result; }",
+        "int F() => Play().Result + games.Last().Result;\n    Match Play() => null;",
         "async Task<int> F() => (await SendAsync()).Result;",
         "async Task<int> F(Task<int> a, Task<int> b)"
         " { await Task.WhenAll(a, b); return a.Result + b.Result; }",

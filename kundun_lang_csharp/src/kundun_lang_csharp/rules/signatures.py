@@ -12,9 +12,9 @@ from kundun_lang_csharp.rules.syntax import (
     is_event_handler,
     members,
     name_of,
-    receiver_of,
     return_type,
     simple_name,
+    unconfigured,
 )
 from kundun_treesitter.rules import Flagged, Node, finder
 
@@ -34,6 +34,7 @@ CANCELLABLE = r"""(?x) Delay
   | (?: Get(?:String|Stream|ByteArray|FromJson)? | (?:Post|Put)(?:AsJson)? | Send | SaveChanges
       | To(?:List|Array) | (?:First|Single)(?:OrDefault)? | (?:Read|Write)All\w+ | CopyTo )Async
 """
+TOKEN_NAMES = r"(?i)_?(?:ct|token|\w*(?:cancel|stopping|aborted)\w*)"
 FIXED_SIGNATURES = r"Main|DisposeAsync|On\w+"
 TEST_ATTRIBUTES = {"Fact", "Theory", "Test", "TestCase", "TestMethod"}
 
@@ -79,9 +80,7 @@ def _awaited_calls(method: Node) -> list[Node]:
         return []
     calls = []
     for node in method.find("await_expression", "return_statement", "arrow_expression_clause"):
-        call = node[0]
-        if name_of(call) == "ConfigureAwait":
-            call = receiver_of(call["function"])
+        call = unconfigured(node[0])
         name = name_of(call)
         is_work = node.type == "await_expression" or name.endswith("Async")
         if (
@@ -96,10 +95,7 @@ def _awaited_calls(method: Node) -> list[Node]:
 
 def _gets_a_token(call: Node, tokens: set[str]) -> bool:
     names = (name.text for name in call.find("identifier"))
-    return any(
-        name in tokens or name.endswith(("Token", "Aborted")) or name in ("ct", "token")
-        for name in names
-    )
+    return any(name in tokens or re.fullmatch(TOKEN_NAMES, name) for name in names)
 
 
 def _is_free_to_change(method: Node) -> bool:

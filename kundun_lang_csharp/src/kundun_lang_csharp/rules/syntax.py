@@ -37,6 +37,11 @@ def receiver_of(access: Node) -> Node:
     return access["expression"] or access["condition"]
 
 
+def unconfigured(task: Node) -> Node:
+    """A task without its `.ConfigureAwait(...)`."""
+    return receiver_of(task["function"]) if name_of(task) == "ConfigureAwait" else task
+
+
 def has_modifier(node: Node, modifier: str) -> bool:
     return any(child.type == "modifier" and child.text == modifier for child in node.children)
 

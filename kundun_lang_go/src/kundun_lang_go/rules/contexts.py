@@ -11,6 +11,7 @@ from kundun_lang_go.rules.syntax import (
     function_called,
     go,
     name_of,
+    receives,
 )
 from kundun_treesitter.rules import Flagged, Node, finder, flag, words_of
 
@@ -97,10 +98,9 @@ def _never_ends(loop: Node) -> bool:
 def _is_coordinated(code: Node) -> bool:
     """Whether code shows a context, a channel or a wait group, or serves until it is shut down."""
     names = code.find("identifier", "field_identifier")
-    receives = [one for one in code.find("unary_expression") if one["operator"].type == "<-"]
     return (
         bool(code.find("send_statement", "channel_type") or calls_named(code, "close", "Wait"))
-        or any(not re.search(TIMER, one["operand"].text) for one in receives)
+        or any(not re.search(TIMER, one["operand"].text) for one in receives(code))
         or any("Serve" in name_of(call) for call in code.find("call_expression"))
         or any(words_of(name.text) & COORDINATION_WORDS or _is_channel(name) for name in names)
     )
@@ -114,10 +114,14 @@ def _is_channel(name: Node) -> bool:
 
 
 def _is_counted(statement: Node) -> bool:
-    return any(
-        call.order < statement.order and words_of(call["function"].text) & {"wg", "wait", "group"}
-        for call in calls_named(statement.scope(*FUNCTIONS), "Add")
-    )
+    return statement.scope(*FUNCTIONS).memo(_first_count) < statement.order
+
+
+def _first_count(function: Node) -> int:
+    """Where a function first adds to a wait group."""
+    adds = calls_named(function, "Add")
+    counts = (one.order for one in adds if words_of(one["function"].text) & {"wg", "wait", "group"})
+    return next(counts, function.end)
 
 
 CONTEXT_NOT_PROPAGATED = Rule(

@@ -15,7 +15,7 @@ NO_ERROR = r"""(?x)
                 | GetQuery | GetPostForm | SetString | recover | len | cap | copy | append | make
                 | new | (?:Is|Has|Must|is|has|must)[A-Z]\w* | String | Error )
   | (?:context|strings|bytes|math|bits|atomic|slices|maps|sort|utf8|utf16|reflect)\.\w+
-  | fmt\.[FS]?[Pp]rint\w* | (?:path|filepath)\.Split | (?:c|ctx|\w*[cC]ache|[tT]ag)\.(?:Get|Lookup)
+  | fmt\.[FS]?[Pp]rint\w* | (?:path|filepath)\.Split | (?:\w*[cC]ache|[tT]ag)\.(?:Get|Lookup)
 """
 IN_MEMORY = r"\b(?:strings\.Builder|bytes\.(?:New)?Buffer\w*|(?:sha\d+|md5|fnv|hmac)\.New\w*)\b"
 # Calls that are known to return an error, even where a statement does not show it.
@@ -52,8 +52,11 @@ def _may_be_an_error(value: Node) -> bool:
     if function_called(value):
         return _returns_an_error(value)
     function = value["function"]
-    if name_of(value).startswith("Write") and function["operand"].type == "identifier":
-        return not re.search(IN_MEMORY, declaration_of(function["operand"]).value.text)
+    receiver = declaration_of(function["operand"]).value.text
+    if name_of(value).startswith("Write") and re.search(IN_MEMORY, receiver):
+        return False
+    if name_of(value) == "Get" and receiver.endswith("Context"):
+        return False
     return function.type in ("identifier", "selector_expression") and not re.fullmatch(
         NO_ERROR, function.text, re.DOTALL
     )
@@ -96,6 +99,7 @@ IGNORED_ERROR = Rule(
         "func find() (int, bool) { return 0, false }\nfunc f() { n, _ := find(); use(n) }",
         'b := &strings.Builder{}\n_, _ = b.WriteString("a")\n_, _ = fmt.Println(b)',
         "_ = unused",
+        'func f(c *gin.Context) { user, _ := c.Get("user") }',
         "ones, _ := network.Mask.Size()\nsecret, _ := address.User.Password()",
         "func (w *W) Flush() error { return nil }\nfunc f(out *csv.Writer) { out.Flush() }",
         "// n, _ := strconv.Atoi(text)",

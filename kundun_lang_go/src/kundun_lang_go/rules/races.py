@@ -11,6 +11,7 @@ from kundun_lang_go.rules.syntax import (
     function_called,
     go,
     name_of,
+    receives,
 )
 from kundun_treesitter.rules import Flagged, Node, finder
 
@@ -80,34 +81,26 @@ def _variable_of(target: Node) -> Node:
 
 
 def _is_contended(start: Node, body: Node, target: Node, declared: Node) -> bool:
-    starter = start.scope(*FUNCTIONS)
-    loop = start.enclosing("for_statement")
-    joined_at = min((one.order for one in _joins(starter) if one.order >= start.end), default=None)
-    if (
-        starter.holds(loop)
-        and not loop.holds(declared)
-        and not (joined_at and joined_at < loop.end)
-    ):
-        return True
-    used_meanwhile = any(
-        start.end <= use.order < (joined_at or starter.end) and use.text == target.text
-        for use in starter.find(target.type)
-    )
+    starter, loop = start.scope(*FUNCTIONS), start.enclosing("for_statement")
+    joined_at = next((one for one in starter.memo(_joins) if one >= start.end), starter.end)
+    if starter.holds(loop) and not loop.holds(declared) and joined_at >= loop.end:
+        return True  # several of these goroutines run at once
     signals = body.find("send_statement") or calls_named(body, "close", "Done")
-    return used_meanwhile or not (joined_at or signals)
+    if joined_at == starter.end and not signals:
+        return True
+    uses = starter.find(target.type)
+    return any(start.end <= use.order < joined_at and use.text == target.text for use in uses)
 
 
-def _joins(function: Node) -> Iterator[Node]:
+def _joins(function: Node) -> list[int]:
     """Where a function itself waits for other goroutines."""
-    receives = [one for one in function.find("unary_expression") if one["operator"].type == "<-"]
     drains = [
         one
         for one in function.find("range_clause")
         if declaration_of(one["right"]).value.find("channel_type")
     ]
-    for join in (*calls_named(function, "Wait"), *receives, *drains):
-        if join.scope(*FUNCTIONS) is function:
-            yield join
+    joins = (*calls_named(function, "Wait"), *receives(function), *drains)
+    return sorted(join.order for join in joins if join.scope(*FUNCTIONS) is function)
 
 
 SHARED_STATE = Rule(

@@ -27,6 +27,10 @@ def calls_named(scope: Node, *names: str) -> list[Node]:
     return [call for call in scope.find("call_expression") if name_of(call) in names]
 
 
+def receives(scope: Node) -> list[Node]:
+    return [one for one in scope.find("unary_expression") if one["operator"].type == "<-"]
+
+
 def function_called(call: Node) -> Node:
     """The function behind a call, where this file has exactly one that it can be."""
     function = call["function"]

@@ -26,7 +26,8 @@ TAKES_CODE = {"unserialize", "call_user_func", "call_user_func_array", "assert"}
 class Sink(NamedTuple):
     """A value that a call acts on. Request data there is always a finding.
 
-    distrusts: what else is one: `any` variable, only a value `built` from one, or `nothing`.
+    distrusts: what else is one: `any` variable, `nothing`, or a `built` value, which spares a
+               parameter that is passed on as it came.
     """
 
     call: Node
@@ -66,8 +67,11 @@ def find_dangerous_calls(root: Node) -> Flagged:
             yield call
         elif distrusts != "nothing" and any(map(is_variable, origins)):
             is_built = use.is_built(value)
-            if is_built or distrusts == "any":
+            is_from_nowhere = any(origin.type == "variable_name" for origin in origins)
+            if is_built or is_from_nowhere or distrusts == "any":
                 yield flag(call, certain=is_built and use is SHELL)
+        elif any(map(use.may_pass_request_data, origins)):
+            yield flag(call, certain=False)
 
 
 DANGEROUS_CALL = Rule(
@@ -86,6 +90,8 @@ DANGEROUS_CALL = Rule(
         "\\system($command);",
         "$out = `ping $host`;",
         "eval($code);",
+        "readfile($file);",
+        "unlink(upload_path($_GET['name']));",
         "$path = storage_path('app/' . $request->input('file'));\nreadfile($path);",
         "$handle = fopen($_REQUEST['f'], 'r');",
         "move_uploaded_file($_FILES['f']['tmp_name'], 'up/' . $_FILES['f']['name']);",
@@ -96,6 +102,7 @@ DANGEROUS_CALL = Rule(
     allows=php(
         "$pdo->exec($sql);\nCache::unlink($key);",
         "require __DIR__ . '/vendor/autoload.php';",
+        "include $_SERVER['DOCUMENT_ROOT'] . '/menu.php';",
         "$file = BASE . '/config.php';\ninclude $file;",
         "unlink('files/' . basename($_POST['name']));",
         "exec('ls ' . escapeshellarg($_GET['dir']));",

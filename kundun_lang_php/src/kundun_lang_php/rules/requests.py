@@ -7,7 +7,6 @@ from kundun.api import Rule
 from kundun_lang_php.grammar import GRAMMAR
 from kundun_lang_php.rules.syntax import (
     CALLS,
-    FUNCTIONS,
     PHP,
     VALIDATORS,
     arguments_of,
@@ -47,9 +46,7 @@ def find_raw_input(root: Node) -> Flagged:
 def _is_handled(node: Node, hops: int) -> bool:
     """Whether a value is only tested, converted or escaped, here or by way of variables."""
     while not PHP.flow(node).is_checked(node):
-        user = node.parent.enclosing(*CALLS) if node.parent.type == "argument" else node.parent
-        if node.parent.type == "argument" and node.parent.parent.parent is not user:
-            return False  # a constructor
+        user = node.parent.parent.parent if node.parent.type == "argument" else node.parent
         if node.role == "condition" and user.type != "conditional_expression":
             return True
         if user.type == "assignment_expression":
@@ -70,21 +67,17 @@ def _consumes_safely(name: str) -> bool:
 
 
 def _is_variable_handled(variable: Node, hops: int) -> bool:
-    flow, name = PHP.flow(variable), variable.text
-    uses = [
-        use
-        for use in variable.scope(*FUNCTIONS).memo(_variables).get(name, ())
-        if use.order > variable.order
-        and any(one.variable is variable for one in flow.bindings(use))
-    ]
+    uses = variable.root.memo(_uses).get(variable, [])
     return bool(hops and uses) and all(_is_handled(use, hops - 1) for use in uses)
 
 
-def _variables(scope: Node) -> dict[str, list[Node]]:
-    by_name: dict[str, list[Node]] = {}
-    for variable in scope.find("variable_name"):
-        by_name.setdefault(variable.text, []).append(variable)
-    return by_name
+def _uses(root: Node) -> dict[Node, list[Node]]:
+    """For each variable that is assigned, the places that may see that value."""
+    uses: dict[Node, list[Node]] = {}
+    for use in root.find("variable_name"):
+        for binding in PHP.flow(root).bindings(use):
+            uses.setdefault(binding.variable, []).append(use)
+    return uses
 
 
 def _outputs(root: Node) -> Iterator[tuple[Node, Node]]:
@@ -110,7 +103,9 @@ def find_unescaped_output(root: Node) -> Flagged:
             continue  # a framework sends it as JSON
         if any(map(is_request_data, origins)):
             yield output
-        elif any(map(_may_hold_text, origins)) and (is_template or re.search(MARKUP, output.text)):
+        elif any(map(HTML.may_pass_request_data, origins)) or (
+            any(map(_may_hold_text, origins)) and (is_template or re.search(MARKUP, output.text))
+        ):
             yield Doubt(output)
 
 
@@ -179,6 +174,7 @@ UNESCAPED_OUTPUT = Rule(
         "function show($request) { echo $request->input('q'); }",
         'function row($name) { echo "<td>$name</td>"; }',
         "return new Response('Hi ' . $request->query->get('name'));",
+        "echo greeting($_GET['name']);",
         "foreach ($_POST as $value) { echo $value; }",
     ),
     allows=php(

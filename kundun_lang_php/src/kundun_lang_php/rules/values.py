@@ -48,14 +48,21 @@ CARRIERS = {
     *("implode", "join", "explode", "str_replace", "preg_replace", "str_pad", "array_merge"),
     *("array_keys", "array_values", "array_filter", "realpath", "dirname", "basename"),
     *("htmlspecialchars", "htmlentities", "html_entity_decode", "strip_tags", "wp_unslash"),
-    *("escapeshellarg", "escapeshellcmd", "storage_path", "public_path", "base_path"),
+    *(
+        "htmlspecialchars_decode",
+        "escapeshellarg",
+        "escapeshellcmd",
+        "storage_path",
+        "public_path",
+        "base_path",
+    ),
 }
 HARMLESS = {
     *("intval", "floatval", "boolval", "absint", "abs", "round", "floor", "ceil", "count"),
     *("strlen", "number_format", "md5", "sha1", "hash", "crc32", "bin2hex", "base64_encode"),
     *("urlencode", "rawurlencode", "date", "time", "strtotime", "uniqid", "isset", "empty"),
 }
-SETTINGS = r"\$(?:this|wpdb|config|settings)\b"
+SETTINGS = r"\$(?:this|wpdb|config|settings|_SERVER|_ENV|_FILES)\b"
 FORMAT_MARK = r"%(?:\d+\$)?[-+0-9.]*[a-zA-Z]"
 
 
@@ -125,6 +132,11 @@ class Use(NamedTuple):
 
     def origins(self, node: Node) -> list[Node]:
         return PHP.flow(node).origins(node, self.parts)
+
+    def may_pass_request_data(self, origin: Node) -> bool:
+        """Whether a value comes from an unknown function that was given request data."""
+        given = arguments_of(origin) if function_of(origin) else ()
+        return any(is_request_data(one) for value in given for one in self.origins(value))
 
     def is_built(self, node: Node) -> bool:
         """Whether a node's value is joined from several pieces."""

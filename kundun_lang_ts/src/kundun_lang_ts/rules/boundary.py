@@ -11,7 +11,8 @@ from kundun_treesitter.rules import Doubt, Flagged, Node, finder
 
 SERVER_MODULES = r"""(?x)
     node:.* | fs(?:/promises|-extra)? | child_process | net | tls | dns | cluster | worker_threads
-  | server-only | next/(?:headers|server) | pg | mysql2?(?:/.*)? | mongodb | mongoose | (?:io)?redis
+  | os | crypto | https? | server-only
+  | next/(?:headers|server) | pg | mysql2?(?:/.*)? | mongodb | mongoose | (?:io)?redis
   | better-sqlite3 | sqlite3 | knex | bcrypt | nodemailer | firebase-admin(?:/.*)? | jsonwebtoken
   | [.@~].*(?:/(?:db|prisma|database)|\.server)(?:\.[jt]s)?
 """
@@ -61,14 +62,12 @@ def _server_code(root: Node) -> Iterator[Node]:
         is_import = call["function"].text in ("require", "import")
         if is_import and re.fullmatch(SERVER_MODULES, literal_of(arguments_of(call)[0])):
             yield call
-    for node in root.find("member_expression", "subscript_expression"):
-        name = last_name(node)
-        if (
-            node["object"].text == "process.env"
-            and name
-            and not re.fullmatch(PUBLIC_VARIABLES, name)
-        ):
-            yield node
+    for environment in root.find("member_expression"):
+        if last_name(environment) == "env" and environment.text == "process.env":
+            user = environment.parent
+            names = [(one["key"] or one["left"] or one).text for one in user["name"].children]
+            if not all(re.fullmatch(PUBLIC_VARIABLES, name) for name in names or [last_name(user)]):
+                yield environment
     for export in root.find("export_statement"):
         declared = export["declaration"] or export["value"]
         name = (declared["name"] or declared.child("variable_declarator")["name"]).text
@@ -94,8 +93,10 @@ def _client_code(root: Node) -> Iterator[Node]:
     yield from (call for call in root.find("call_expression") if name_of(call) in CLIENT_HOOKS)
     for attribute in root.find("jsx_attribute"):
         handler = attribute[1][0]
-        is_inline = re.match("on[A-Z]", attribute[0].text) and handler.type in FUNCTIONS
-        if is_inline and "use server" not in _directives(handler["body"]):
+        # A component may take a server action under such a name. An HTML element cannot.
+        is_event = handler.type in FUNCTIONS or attribute.parent["name"].text.islower()
+        is_action = "use server" in _directives(handler["body"])
+        if re.match("on[A-Z]", attribute[0].text) and is_event and not is_action:
             yield attribute
     declared = {name.text for name in root.find("identifier") if name.role in ("name", "pattern")}
     if not any(one["argument"].text in BROWSER_OBJECTS for one in root.find("unary_expression")):
@@ -123,6 +124,7 @@ SERVER_CLIENT_BOUNDARY = Rule(
             'import { PrismaClient } from "@prisma/client";',
             'const { exec } = require("child_process");',
             "const key = process.env.STRIPE_SECRET;",
+            "const { NODE_ENV, DATABASE_URL } = process.env;",
             "export default async function Cart() { return <p />; }",
             'export const metadata = { title: "Cart" };',
         ),

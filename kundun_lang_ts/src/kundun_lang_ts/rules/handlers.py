@@ -2,26 +2,36 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from kundun.api import Rule
 from kundun_lang_ts.grammar import GRAMMAR
-from kundun_lang_ts.rules.requests import part_of_request, parts, request_data_in
+from kundun_lang_ts.rules.requests import (
+    may_pass_request_data,
+    part_of_request,
+    parts,
+    request_data_in,
+)
 from kundun_lang_ts.rules.syntax import (
     FUNCTIONS,
     LANGUAGES,
     SCRIPT,
     VARIABLES,
     arguments_of,
+    callee_of,
     last_name,
+    literal_of,
     name_of,
     option,
     receiver_of,
     unwrapped,
 )
-from kundun_treesitter.rules import Flagged, Node, finder, words_of
+from kundun_treesitter.rules import NOTHING, Doubt, Flagged, Node, finder, words_of
 
-COMMANDS = {"exec", "execSync", "execAsync", "execPromise", "execaCommand", "eval", "require"}
-PROGRAMS = {"spawn", "spawnSync", "execFile", "execFileSync", "fork", "execa"}
+COMMANDS = {
+    *("exec", "execSync", "execAsync", "execPromise", "execaCommand", "eval", "require"),
+    *("spawn", "spawnSync", "execFile", "execFileSync", "fork", "execa"),
+}
 PROCESS_MODULES = r"|cp|child\w*|shell\w*|require\(.*child_process.*"
 FILES = r"""(?x)
     (?: (?:read|write|append|copy)File | create(?:Read|Write)Stream | unlink | rm | rmdir | mkdir
@@ -32,39 +42,44 @@ RAW_SQL = (
     r"query|execute|raw|unsafe|literal|\$\w+RawUnsafe|(?:where|orWhere|orderBy|having|join)Raw"
 )
 DATABASE_CALLS = {"exec", "prepare", "run", "all", "get", "each", "any", "one", "none", "many"}
-DATABASES = {"db", "database", "sqlite", "pool", "conn", "connection"}
+DATABASES = {"db", "database", "sqlite", "pool", "conn", "connection", "pg"}
 FILTERS = {"find", "findOne", "deleteOne", "deleteMany", "updateOne", "updateMany"}
 VALIDATION_WORDS = {
     *("validate", "validation", "validator", "validated", "valid", "schema", "assert", "parse"),
     *("check", "sanitize", "celebrate", "matched", "decode", "verify"),
 }
+ACCESS_WORDS = {"auth", "token", "jwt", "session", "permission", "role", "admin"}
 PLAIN_PARSERS = r"(?:JSON|Date|url|qs|querystring|path)\.parse|parse(?:Int|Float|Body)|decodeURI\w*"
 REPLIES = r"(?:console|log|logger|res|response|reply|c|Response|NextResponse)\b"
 
 
-def _sinks(call: Node) -> Iterator[Node]:
+def _sinks(call: Node) -> list[Node]:
     """The arguments that a call takes as a command, a path or a query."""
-    name, receiver, arguments = name_of(call), receiver_of(call), arguments_of(call)
-    first = unwrapped(arguments[0])
-    if name in COMMANDS | PROGRAMS and re.fullmatch(PROCESS_MODULES, receiver.text):
-        uses_a_shell = option(call, "shell")["value"].text not in (
-            "",
-            "false",
-        ) or '"-c"' in arguments[1].text.replace("'", '"')
-        yield from arguments.children[: 2 if uses_a_shell else 1]
-    elif re.fullmatch(FILES, name) and re.fullmatch(FILE_MODULES, receiver.text):
-        if not option(call, "root"):
-            yield from arguments.children[: 2 if name.startswith(("rename", "copy")) else 1]
-    elif re.fullmatch(RAW_SQL, name) or (
-        name in DATABASE_CALLS and words_of(last_name(receiver)) & DATABASES
-    ):
-        if first.type == "object":
-            yield (option(call, "text") or option(call, "sql"))
-        elif _is_text(first) or (name == "query" and words_of(last_name(receiver)) & DATABASES):
-            yield first
-    elif name in FILTERS and receiver:
-        # A whole request as a filter lets the client add operators such as $ne.
-        yield first if part_of_request(first) else option(call, "$where")
+    name, receiver, arguments = name_of(call), receiver_of(call), arguments_of(call).children
+    if name in COMMANDS and re.fullmatch(PROCESS_MODULES, receiver.text):
+        return arguments[: 2 if _uses_a_shell(call) else 1]
+    if re.fullmatch(FILES, name) and re.fullmatch(FILE_MODULES, receiver.text):
+        paths = 2 if name.startswith(("rename", "copy")) else 1
+        return [] if option(call, "root") else arguments[:paths]
+    return [_query_of(call)]
+
+
+def _uses_a_shell(call: Node) -> bool:
+    is_asked_for = option(call, "shell")["value"].text not in ("", "false")
+    return is_asked_for or literal_of(arguments_of(call)[1][0]) in ("-c", "/c")
+
+
+def _query_of(call: Node) -> Node:
+    name, first = name_of(call), unwrapped(arguments_of(call)[0])
+    if name in FILTERS:  # a whole request as a filter lets the client add operators such as $ne
+        return first if part_of_request(first) else option(call, "$where")
+    owner = words_of(last_name(receiver_of(call)))
+    if not (re.fullmatch(RAW_SQL, name) or (name in DATABASE_CALLS and owner & DATABASES)):
+        return NOTHING
+    if first.type == "object":
+        return option(call, "text") or option(call, "sql")
+    takes_only_sql = name == "query" and owner & {*DATABASES, "client"}
+    return first if takes_only_sql or _is_text(first) else NOTHING
 
 
 def _is_text(node: Node) -> bool:
@@ -75,49 +90,55 @@ def _is_text(node: Node) -> bool:
 
 def find_unsafe_handlers(root: Node) -> Flagged:
     for call in root.find("call_expression"):
-        if any(request_data_in(sink) for sink in _sinks(call) if sink):
+        sinks = list(filter(None, _sinks(call)))
+        if any(map(request_data_in, sinks)):
             yield call
+        elif any(map(may_pass_request_data, sinks)):
+            yield Doubt(call)
 
 
 def find_unvalidated_bodies(root: Node) -> Flagged:
-    if not re.search(r"body|json\(|formData|\.query", root.source.document.text, re.IGNORECASE):
+    if not re.search(r"[bB]ody|json\(|[fF]ormData|\.query", root.source.document.text):
         return
     for call in root.find("call_expression", "new_expression"):
-        if parts(call) is not None or re.match(REPLIES, call.text):
-            continue
-        for argument in arguments_of(call).children:
-            for data in request_data_in(argument):
-                is_whole = part_of_request(data) == "query" and data is unwrapped(argument)
-                if (is_whole or part_of_request(data) == "body") and not data.scope(
-                    *FUNCTIONS
-                ).memo(_validates):
+        if parts(call) is None and not re.match(REPLIES, callee_of(call).text):
+            for data in chain.from_iterable(
+                map(_shaped_by_the_client, arguments_of(call).children)
+            ):
+                if not data.scope(*FUNCTIONS).memo(_validates):
                     yield data
+
+
+def _shaped_by_the_client(value: Node) -> Iterator[Node]:
+    """Anything from the body, or the whole query. One item of the query is just a string."""
+    for data in request_data_in(value):
+        part = part_of_request(data)
+        if part == "body" or (part == "query" and data is unwrapped(value)):
+            yield data
 
 
 def _validates(handler: Node) -> bool:
     """Whether a handler, or the route around it, shows any check of what it was sent."""
-    route = handler.parent if handler.parent.type == "arguments" else handler
-    guards = [
-        one.text for one in route.children if one.end <= handler.order and one.type != "string"
-    ]
-    if any(words_of(guard) & {*VALIDATION_WORDS, "body"} for guard in guards):
+    route = handler.parent if handler.parent.type == "arguments" else NOTHING
+    guards = [one for one in route.children if one.end <= handler.order and one.type != "string"]
+    callees = [call["function"] for call in (route.parent, *handler.find("call_expression"))]
+    if any(name_of(guard) == "body" for one in guards for guard in one.find("call_expression")):
         return True
-    callees = [call["function"].text for call in handler.find("call_expression")]
-    callees.append(route.parent["function"].text)
-    if any(
-        words_of(one) & VALIDATION_WORDS and not re.fullmatch(PLAIN_PARSERS, one) for one in callees
-    ):
+    if any(_names_a_check(one.text) for one in (*guards, *callees)):
         return True
     tested = (
-        value
+        data
         for test in handler.find("if_statement", "switch_statement")
         for value in (test["condition"] or test["value"]).find(*VARIABLES, "member_expression")
-    )
-    return any(
-        part_of_request(data) in ("body", "query")
-        for value in tested
         for data in request_data_in(value)
     )
+    return any(part_of_request(data) in ("body", "query") for data in tested)
+
+
+def _names_a_check(code: str) -> bool:
+    words = words_of(code)
+    is_other = words & ACCESS_WORDS or re.fullmatch(PLAIN_PARSERS, code)
+    return bool(words & VALIDATION_WORDS) and not is_other
 
 
 def _routes(*bodies: str) -> tuple[str, ...]:
@@ -144,6 +165,8 @@ UNSAFE_HANDLER = Rule(
             "child_process.execSync(req.body.command.trim());",
             'spawn("ls", [req.query.dir], { shell: true });',
             "const { query: { dir } } = req;\n  exec(`ls ${dir}`);",
+            "exec(commandFor(req.query.name));",
+            'spawn("sh", ["-c", req.query.line]);',
             "await User.findOne(req.body);",
         ),
         "export async function GET(r: Request) {\n"
@@ -190,6 +213,7 @@ MISSING_VALIDATION = Rule(
             "await users.insert(req.body);",
             "const { name, role } = req.body;\n  res.json(await createUser({ name, role }));",
             "const user = new User({ ...req.body });",
+            "await checkAuth(req);\n  await db.insert(users).values(req.body);",
             "await save(JSON.parse(req.body));",
         ),
         "export async function PUT(request: Request) {\n"

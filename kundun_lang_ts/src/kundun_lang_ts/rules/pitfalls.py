@@ -12,7 +12,6 @@ from kundun_lang_ts.rules.syntax import (
     callee_of,
     is_global,
     last_name,
-    literal_of,
     name_of,
     receiver_of,
     unwrapped,
@@ -22,6 +21,7 @@ from kundun_treesitter.rules import Flagged, Node, finder, words_of
 
 EVALUATORS = ("eval", "Function", "AsyncFunction", "execScript")
 VM_CALLS = {"runInContext", "runInNewContext", "runInThisContext", "compileFunction"}
+PROBES = r"""["'](?:return this;?)?["']"""  # for the global object, or whether eval is allowed
 MANY_ANYS = 5
 RESPONSE_CHECKS = {"check", "handle", "ensure", "assert", "unwrap"}
 
@@ -40,7 +40,7 @@ def _runs_a_string(call: Node) -> bool:
     name, first = name_of(call), unwrapped(arguments_of(call)[0])
     callee = receiver_of(call) if name in ("call", "apply") else callee_of(call)
     if any(is_global(value, *EVALUATORS) for value in _values_of(callee)):
-        return bool(first) and literal_of(first).rstrip(";") != "return this"
+        return bool(first) and not re.fullmatch(PROBES, first.text)
     if is_global(callee, "setTimeout", "setInterval"):
         return any(map(_is_text, _values_of(first)))
     return name in VM_CALLS or (name == "Script" and receiver_of(call).text == "vm")
@@ -80,11 +80,10 @@ def _is_handled(fetch: Node) -> bool:
         if name_of(chain) == "then" and arguments_of(chain)[1]:
             return True
     is_awaited = chain.parent.type != "expression_statement"
-    is_tried = any(
-        block.role == "body" and block.parent["handler"] and function.holds(block)
-        for block in fetch.ancestors()
-    )
-    return (is_awaited and is_tried) or function.memo(_looks_at_failures)
+    attempt = fetch.enclosing("try_statement")
+    while attempt and not (attempt["handler"] and attempt["body"].holds(fetch)):
+        attempt = attempt.enclosing("try_statement")
+    return (is_awaited and function.holds(attempt)) or function.memo(_looks_at_failures)
 
 
 def _looks_at_failures(function: Node) -> bool:
@@ -131,6 +130,7 @@ EVAL = Rule(
         "const evaluate = (x) => x;\nevaluate(text);",
         "setTimeout(() => tick(), 10);\nsetTimeout(tick, 10);",
         'const root = Function("return this")();',
+        'try { new Function(""); } catch { canEval = false; }',
         "const isCallable = value instanceof Function;",
         '// eval(text)\nconst hint = "never eval(text)";',
     ),

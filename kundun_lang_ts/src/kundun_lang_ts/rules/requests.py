@@ -35,7 +35,12 @@ LITERALS = {
 # Functions whose result holds their arguments' text, and methods that keep their receiver's.
 CARRIERS = {
     *("String", "URL", "URLSearchParams", "decodeURIComponent", "decodeURI", "join", "resolve"),
-    *("normalize", "format", "concat", "fromEntries", "from", "stringify", "values", "keys"),
+    *("normalize", "format", "concat"),
+}
+CARRYING_MODULES = {"JSON", "Object", "Array", "Buffer", "url", "qs", "querystring"}
+CLEANERS = {
+    *("number", "int", "float", "boolean", "escape", "quote", "sanitize", "clean", "safe"),
+    *("basename", "encode", "validate", "parse", "slugify", "hash"),
 }
 KEEPERS = {
     *("trim", "toString", "toLowerCase", "toUpperCase", "slice", "substring", "split", "get"),
@@ -155,15 +160,21 @@ def _call_parts(call: Node) -> Sequence[Node] | None:
     name, arguments, receiver = name_of(call), arguments_of(call).children, receiver_of(call)
     if name.startswith("replace") and "[^" in arguments_of(call)[0].text:
         return ()
-    if name in CARRIERS or (
-        name == "parse" and receiver.text in ("JSON", "url", "qs", "querystring")
-    ):
-        return (
-            ()
-            if name == "format" and words_of(receiver.text) & {"mysql", "sql"}
-            else [receiver, *arguments]
-        )
+    if name == "format" and words_of(receiver.text) & {"mysql", "sql"}:
+        return ()
+    if name in CARRIERS or (receiver.type == "identifier" and receiver.text in CARRYING_MODULES):
+        return [receiver, *arguments]
     return [receiver] if name in KEEPERS else None
+
+
+def may_pass_request_data(node: Node) -> bool:
+    """Whether a value comes from a function that was given request data, and is no cleaner."""
+    return any(
+        request_data_in(argument)
+        for origin in SCRIPT.flow(node).origins(node, parts)
+        if origin["function"].type == "identifier" and not words_of(name_of(origin)) & CLEANERS
+        for argument in arguments_of(origin).children
+    )
 
 
 def request_data_in(node: Node) -> list[Node]:

@@ -91,7 +91,7 @@ def _declared_in(pattern: Node) -> Iterator[Node]:
 
 
 def _bindings(root: Node) -> Iterator[Binding]:
-    """A name in a pattern has itself as its value, and `taken_from` leads on from there."""
+    """A parameter, or a name in a pattern, has itself as its value: its place tells the rest."""
     for function in root.find(*FUNCTIONS):
         for parameter in parameters_of(function):
             yield from (Binding(name, name) for name in _declared_in(parameter))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kundun_treesitter.rules.nodes import Node
 
+FOLLOWED_BINDINGS = 60  # for one value, which keeps the work linear in a very long function
 # The expressions whose values become part of a node's value. None where a value starts.
 Parts = Callable[[Node], Sequence[Node] | None]
 
@@ -76,7 +77,8 @@ class Flow:
         name, limits = variable.text, (*self._dialect.branches, *self._dialect.functions)
         for depth, scope in enumerate(self._scopes(variable)):
             bindings = self._bindings.get((scope, name), [])
-            earlier = bindings[: bisect_right(bindings, variable.order, key=lambda one: one.start)]
+            end = bisect_right(bindings, variable.order, key=lambda one: one.start)
+            earlier = bindings[max(0, end - FOLLOWED_BINDINGS) : end]
             # A function may be called after a binding that is written below it.
             for binding in reversed(earlier or (bindings if depth else [])):
                 reaching.append(binding)
@@ -94,14 +96,17 @@ class Flow:
 
     def trace(self, node: Node, parts: Parts) -> Iterator[tuple[Node, bool]]:
         """Every expression that a node's value is made of, and whether a value starts there."""
-        pending, seen = [node], {node}
+        pending, seen, followed = [node], {node}, 0
         while pending:
             node = pending.pop()
             if not node or self.is_checked(node):
                 continue
             inner = parts(node)
             if inner is None and node.type in self._dialect.variables:
+                if followed >= FOLLOWED_BINDINGS:
+                    continue
                 inner = [binding.value for binding in self.bindings(node)] or None
+                followed += len(inner or ())
             yield node, inner is None
             pending += [one for one in inner or () if one not in seen]
             seen.update(inner or ())

@@ -26,6 +26,7 @@ class Source:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.by_type: defaultdict[str, list[Node]] = defaultdict(list)
+        self.enclosing: defaultdict[tuple[str, ...], dict[Node, Node]] = defaultdict(dict)
         self.memos: dict[object, Any] = {}
 
     @cached_property
@@ -95,14 +96,17 @@ class Node:
     def holds(self, other: Node) -> bool:
         return self.order <= other.order < self.end
 
-    def ancestors(self) -> Iterator[Node]:
-        node = self
-        while node := node.parent:
-            yield node
-
     def enclosing(self, *types: str) -> Node:
         """The nearest ancestor of one of these types."""
-        return next((node for node in self.ancestors() if node.type in types), NOTHING)
+        # Remembered along the way, or each link of a long chain would climb all of it.
+        known = self.source.enclosing[types]
+        passed, node = [self], self.parent
+        while node and node.type not in types and node not in known:
+            passed.append(node)
+            node = node.parent
+        found = node if node.type in types else known.get(node, NOTHING)
+        known.update(dict.fromkeys(passed, found))
+        return found
 
     def scope(self, *types: str) -> Node:
         """The same, or the root where there is none."""

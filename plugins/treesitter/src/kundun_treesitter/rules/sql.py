@@ -27,7 +27,7 @@ STATEMENT = rf"""(?sx) [\s(]*+ (?:
          | (?:select\s.*?|delete)\sfrom\s++{NAME}\s++(?:\w++\s++)?where\s++{NAME}
            \s*+(?:[=<>!]|in\b|like) ) )"""
 FRAGMENT = rf"[\s?]*+(?:(?:WHERE|AND|OR|HAVING)\s++{NAME}\s*+(?:[=<>!]|LIKE\b|IN\b)|ORDER BY\s)"
-UNBINDABLE = r"(?i)\s*(?:alter|create|drop|pragma)\s"
+UNBINDABLE = r"(?i)f?\W*(?:alter|create|drop|pragma)\s"
 BEFORE_A_VALUE = r"""(?i)(?:[=<>]\s*["']?%?|'%?|\b(?:like|in|values|limit|offset)\b[\s("%]*)$"""
 
 
@@ -54,7 +54,12 @@ class Strings(NamedTuple):
 
 def sql_holes(root: Node, flow: Flow, strings: Strings, queries: Iterable[Node]) -> Iterator[Hole]:
     """The expressions inside text that reads as SQL, continues SQL, or reaches one of `queries`."""
-    sql = {node for query in queries for node, _ in flow.trace(query, strings.parts)}
+    sql: set[Node] = set()
+    unbindable: set[Node] = set()
+    for query in queries:
+        traced = {node for node, _ in flow.trace(query, strings.parts)}
+        sql |= traced
+        unbindable |= traced if re.match(UNBINDABLE, query.text) else set()
     inner: set[Node] = set()
     for builder in root.find(*strings.builders):
         if builder in inner or strings.pieces(builder) is None:
@@ -68,7 +73,8 @@ def sql_holes(root: Node, flow: Flow, strings: Strings, queries: Iterable[Node])
             or (sql and pieces and _continues(pieces[0], flow, strings, sql))
         ):
             sql.add(builder)
-            yield from _holes(builder, pieces, can_bind=not re.match(UNBINDABLE, text))
+            can_bind = builder not in unbindable and not re.match(UNBINDABLE, text)
+            yield from _holes(builder, pieces, can_bind=can_bind)
 
 
 def _flatten(builder: Node, strings: Strings, inner: set[Node]) -> Iterator[Piece]:
