@@ -48,7 +48,8 @@ def test_a_receivers_type_comes_from_wherever_it_is_evident(project, callers):
                     for x in xs.values(): x.total()
                 def other(x: Invoice): x.total()
                 class Till:
-                    def __init__(self): self.held = Cart()
+                    def __init__(self): self.held = new_cart()
+                    def new_cart(self): ...
                     @property
                     def current(self) -> Cart: ...
                     def attribute(self): self.held.total()

@@ -36,10 +36,15 @@ COLLECTIONS = """
 
 
 def read_imports(statement: Node) -> Iterator[Import]:
-    origin = "".join(text_of(statement.child_by_field_name("module_name")).split())
+    source, offset = statement.text or b"", statement.start_byte  # one read, since each is slow
+
+    def text(node: Node | None) -> str:
+        return source[node.start_byte - offset : node.end_byte - offset].decode() if node else ""
+
+    origin = "".join(text(statement.child_by_field_name("module_name")).split())
     for node in statement.children_by_field_name("name"):
-        name = text_of(node.child_by_field_name("name") or node)
-        alias, line = text_of(node.child_by_field_name("alias")), node.start_point.row + 1
+        name = text(node.child_by_field_name("name") or node)
+        alias, line = text(node.child_by_field_name("alias")), node.start_point.row + 1
         if origin:
             yield Import(origin, line, name, alias or name)
         elif alias or "." not in name:
@@ -47,7 +52,7 @@ def read_imports(statement: Node) -> Iterator[Import]:
         else:  # `import a.b` loads `a.b`, and binds `a`
             package = name.partition(".")[0]
             yield from (Import(name, line), Import(package, line, alias=package))
-    if statement.children[-1].type == "wildcard_import":
+    if source.endswith(b"*"):
         yield Import(origin, statement.start_point.row + 1, "*")
 
 

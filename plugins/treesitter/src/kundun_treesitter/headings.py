@@ -1,9 +1,9 @@
 """What stands at the head of a definition: its doc comment, decorators and signature."""
 
 import re
+import sys
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -16,7 +16,7 @@ QUOTES = re.compile(r"""^[A-Za-z]{0,2}["']+|["']+$""")
 PADDING = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
 
-class Note(NamedTuple):
+class Note(Struct, order=True, gc=False):
     """A comment or a decorator."""
 
     start: int
@@ -38,7 +38,7 @@ class Headings:
     def __init__(self, source: bytes, notes: Iterable[Note]) -> None:
         self._source = source
         self._notes = sorted(notes)
-        self._starts = [note.start for note in self._notes]
+        self._starts = [*(note.start for note in self._notes), sys.maxsize]
 
     def of(self, node_start: int, name_start: int) -> Heading:
         """Notes may stand before a definition's node, or inside it before the name."""
@@ -87,11 +87,12 @@ class Headings:
         return text if len(text) <= SIGNATURE_CHARACTERS else text[: SIGNATURE_CHARACTERS - 1] + "…"
 
     def _without_comments(self, start: int, end: int) -> str:
-        kept = b""
-        for number in range(bisect_left(self._starts, start), bisect_left(self._starts, end)):
+        kept, number = b"", bisect_left(self._starts, start)
+        while self._starts[number] < end:
             if not (note := self._notes[number]).is_decorator:
                 kept, start = kept + self._source[start : note.start], max(start, note.end)
-        return (kept + self._source[start:end]).decode(errors="ignore")
+            number += 1
+        return (kept + self._source[start:end]).decode("utf-8", "ignore")
 
     def doc_string(self, node: Node) -> str:
         end = min(node.end_byte, node.start_byte + 2 * DOC_CHARACTERS)

@@ -51,7 +51,7 @@ class _Decoded:
         self._source = source
 
     def __getitem__(self, span: slice) -> str:
-        return self._source[span].decode(errors="replace")
+        return self._source[span].decode("utf-8", "replace")
 
 
 class Reader:

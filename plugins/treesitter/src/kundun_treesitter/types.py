@@ -48,9 +48,14 @@ class Types:
 
     def named(self, text: str) -> str:
         """An expression for the type itself, such as a base, whatever its arguments."""
-        words = (one for one in TOKEN.findall(text[:MAX_CHARACTERS]) if one not in self.noise)
-        word = next((one for one in words if _is_name(one)), "")
-        return word and (self.keywords.get(word) or ".".join(name_parts(word)))
+        return _named(self, text[:MAX_CHARACTERS])
+
+
+@lru_cache(maxsize=4096)
+def _named(types: Types, text: str) -> str:
+    words = (one for one in TOKEN.findall(text) if one not in types.noise)
+    word = next(filter(_is_name, words), "")
+    return word and (types.keywords.get(word) or ".".join(name_parts(word)))
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,18 @@ import re
 from collections.abc import Iterable, Iterator
 
 from kundun.api import Reference
-from kundun_graph.resolution.graph import Graph, mentioning, remembered, rows_named
+from kundun_graph.resolution.declarations import (
+    assigned_in,
+    has_methods,
+    is_fluent,
+    is_named_as_its_type,
+    is_open_to,
+    members_anywhere,
+    nested_in,
+    other_than,
+    stated_bases,
+)
+from kundun_graph.resolution.graph import Graph, remembered
 from kundun_graph.resolution.names import (
     extensions_named,
     imported,
@@ -117,7 +128,7 @@ def _returned(graph: Graph, unit: Unit, receiver: Value, name: str) -> Iterable[
         return [
             one if isinstance(one, Instance | Many) else None for one in values_of(graph, found)
         ]
-    if found and all(map(_is_fluent, found)) and not isinstance(receiver, Bases | Module):
+    if found and all(map(is_fluent, found)) and not isinstance(receiver, Bases | Module):
         return [Instance(receiver, False) if isinstance(receiver, Definition) else receiver]
     return distinct(one for each in values_of(graph, found) for one in _called(graph, each))
 
@@ -127,14 +138,6 @@ def _items(graph: Graph, value: Value) -> Iterable[Value]:
         return [value]
     held = _held_by(graph, value.type) if isinstance(value, Instance) else [value]
     return [one for each in held if isinstance(each, Many) for one in each.items] or [None]
-
-
-def _is_fluent(meaning: Meaning) -> bool:
-    return (
-        isinstance(meaning, Definition)
-        and meaning.is_callable
-        and meaning.symbol.type in (Reference.SELF, f"{Reference.SELF}.{Reference.CALL}")
-    )
 
 
 def values_of(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
@@ -167,17 +170,9 @@ def _called(graph: Graph, value: Value) -> Iterable[Value]:
         return [Foreign("") if _plain_name(value)[:1].isupper() else None]
     if not isinstance(value, Definition):
         return [None]
-    if value.is_type or (not value.symbol.type and _has_methods(value)):
+    if value.is_type or (not value.symbol.type and has_methods(value)):
         return [Instance(value, True)]
     return _held_by(graph, value)
-
-
-def _has_methods(definition: Definition) -> bool:
-    """A function that serves as a class."""
-    own = (one for one in definition.unit.definitions if one.symbol.parent == definition.name)
-    return definition.name in definition.unit.parents and any(
-        one.symbol.kind == "method" for one in own
-    )
 
 
 def _instances(value: Value) -> Iterable[Value]:
@@ -196,32 +191,17 @@ def lookup(
     graph: Graph, unit: Unit, owner: Definition | None, name: str
 ) -> tuple[tuple[Meaning, ...], Instance | None]:
     """What a bare name means in `owner`, and the implied receiver if it is a member."""
-    # In `form = form` and `class Form(Form)` a definition does not mean itself.
-    itself = owner.symbol.start_byte if owner and owner.is_value else None
-
-    def others(found: tuple[Meaning, ...]) -> tuple[Meaning, ...]:
-        own = [
-            d for d in only_definitions(found) if d.unit is unit and d.symbol.start_byte == itself
-        ]
-        return tuple(one for one in found if one not in own)
-
     scope = owner
     while scope:
         is_implied = scope.is_type and unit.rules.implicit_self
-        found = _in_scope(graph, scope, name) if is_implied or _is_open_to(scope, owner) else ()
-        if found and others(found):
-            if _is_named_as_its_type(found[0]):  # either may be meant
+        found = _in_scope(graph, scope, name) if is_implied or is_open_to(scope, owner) else ()
+        if found and other_than(owner, found):
+            if is_named_as_its_type(found[0]):  # either may be meant
                 found += top_level(graph, unit, unit.namespace_at(owner), name)
             return found, Instance(scope, False) if is_implied else None
         scope = holder_of(graph, scope)
     found = top_level(graph, unit, unit.namespace_at(owner), name)
-    return (others(found) or found if len(found) > 1 else found), None
-
-
-def _is_named_as_its_type(meaning: Meaning) -> bool:
-    if not isinstance(meaning, Definition) or not meaning.is_value:
-        return False
-    return meaning.symbol.type == f"{meaning.symbol.name}.{Reference.INSTANCE}"
+    return other_than(owner, found) or found, None
 
 
 def _in_scope(graph: Graph, scope: Definition, name: str) -> tuple[Meaning, ...]:
@@ -237,14 +217,6 @@ def _in_scope(graph: Graph, scope: Definition, name: str) -> tuple[Meaning, ...]
     if not scope.unit.rules.implicit_self:
         return _own_members(graph, scope, name)
     return () if name == scope.symbol.name else _inherited(graph, scope, name, 0)
-
-
-def _is_open_to(scope: Definition, owner: Definition | None) -> bool:
-    """Without an implied receiver, only the statements right in a type see its members."""
-    if not scope.is_type:
-        return not scope.is_value or scope is owner
-    is_in_body = scope is owner or bool(owner and owner.symbol.kind in ("field", "constant"))
-    return is_in_body and scope.unit.rules.scope == "file"
 
 
 def holder_of(graph: Graph, definition: Definition) -> Definition | None:
@@ -294,10 +266,8 @@ def _inherited(graph: Graph, start: Definition, name: str, skip: int) -> tuple[M
         for holder in lineage(graph, start)[skip:]:
             if not isinstance(holder, Definition):
                 continue
-            qualified, unit = f"{holder.name}.{spelling}", holder.unit
             found = _own_members(graph, holder, spelling)
-            if qualified in unit.facts.bindings:
-                assigned.append(Binding(unit.facts.bindings[qualified], unit, holder))
+            assigned += assigned_in(holder, spelling)
             if found:
                 is_declared = Reference.INSTANCE in found[0].symbol.type or found[0].is_callable
                 return found if is_declared else (*found, *assigned)
@@ -312,15 +282,9 @@ def _own_members(graph: Graph, holder: Definition, name: str) -> tuple[Definitio
         found = [one for one in found if one.symbol.namespace == namespace]
     if not unit.rules.open_types:
         return tuple(found)
-    rows = _rows_in(graph, unit.rules.family, name, holder.symbol.name)
+    rows = members_anywhere(graph, unit.rules.family, name, holder.symbol.name)
     elsewhere = (one for one in rows if (own := holder_of(graph, one)) and own.key == holder.key)
     return tuple(dict.fromkeys([*found, *elsewhere]))
-
-
-@remembered
-def _rows_in(graph: Graph, family: str, name: str, parent: str) -> tuple[Definition, ...]:
-    rows = rows_named(graph, family, name)
-    return tuple(graph.load(r for r in rows if r.name == name and last_part(r.parent) == parent))
 
 
 @remembered
@@ -342,31 +306,9 @@ def lineage(graph: Graph, start: Definition) -> tuple[Definition | Foreign, ...]
 @remembered
 def _bases(graph: Graph, definition: Definition) -> tuple[Definition | Foreign, ...]:
     found: list[Definition | Foreign] = []
-    for expression, unit, owner in _stated_bases(graph, definition):
+    for expression, unit, owner in stated_bases(graph, definition):
         values = evaluate(graph, unit, owner, expression)
         types = [one.type if isinstance(one, Instance) else one for one in values]
         own = [one for one in types if isinstance(one, Definition) and one.key != definition.key]
         found += own or nested_in(definition, expression) or [Foreign(last_part(expression))]
     return tuple(found)
-
-
-def nested_in(holder: Definition, name: str) -> list[Definition]:
-    """A type may mix in one that it holds."""
-    return [one for one in holder.unit.by_name.get(f"{holder.name}.{name}", ()) if one.is_type]
-
-
-def _stated_bases(graph: Graph, definition: Definition) -> Iterator[Binding]:
-    unit, symbol = definition.unit, definition.symbol
-    parts, units = [definition], [unit]
-    if unit.rules.open_types:
-        parts = list(_rows_in(graph, unit.rules.family, symbol.name, last_part(symbol.parent)))
-        parts = [one for one in parts if one.key == definition.key]
-        units += map(
-            graph.unit, mentioning(graph, unit.rules.family, f"{symbol.name}.{Reference.SUPER}")
-        )
-    for part in parts:
-        stated = [*part.symbol.bases, *([part.symbol.type] if part.is_type else [])]
-        yield from (Binding(base, part.unit, part.outside) for base in stated if base)
-    for other in dict.fromkeys(units):
-        added = other.facts.bindings.get(f"{definition.name}.{Reference.SUPER}", "")
-        yield from (Binding(base, other) for base in added.split("|") if base)

@@ -10,7 +10,7 @@ from kundun.api import Facts, File, Index, Location, Project, Resolver, file_id_
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
 
 F = TypeVar("F", bound=Callable[..., tuple[Any, ...]])
-MAX_DEPTH = 60
+MAX_DEPTH = 48
 MAX_RIVALS = 40
 MAX_WEIGHT = 400_000
 

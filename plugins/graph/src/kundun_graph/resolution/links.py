@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from kundun.api import Reference
+from kundun_graph.resolution.declarations import nested_in
 from kundun_graph.resolution.evaluation import (
     enclosing_type,
     evaluate,
     lineage,
     lookup,
     members,
-    nested_in,
     values_of,
 )
 from kundun_graph.resolution.graph import Graph, remembered
