@@ -11,6 +11,7 @@ from kundun.api import (
     NotFound,
     Project,
     decode,
+    inside,
     read_regular,
     write_atomically,
 )
@@ -48,10 +49,7 @@ def export_to(project: Project, folder: Path) -> Exported:
         body = task.pop("description", None) or ""
         files[f"tasks/{task['id']}.md"] = front_matter.join({"kind": TASK_KIND} | task, body)
     for name, text in files.items():
-        path = folder / name
-        if path.parent.is_symlink():
-            raise KundunError(f"{path.parent} is a symbolic link.", "Export to another folder.")
-        write_atomically(path, text)
+        write_atomically(inside(folder, name), text)
     return Exported(folder, len(memories), len(tasks))
 
 

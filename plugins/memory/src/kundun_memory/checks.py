@@ -45,7 +45,11 @@ def _check_size(memory: Memory) -> None:
             f"The title is longer than {TITLE_CHARACTERS} characters.",
             "Move the details to the content.",
         )
-    if len(memory.anchors) > MAX_ANCHORS:
+    check_anchor_count(len(memory.anchors))
+
+
+def check_anchor_count(count: int) -> None:
+    if count > MAX_ANCHORS:
         raise InvalidArgument(
             f"A memory can be about {MAX_ANCHORS} things at most.",
             "Name the files or classes that hold them.",

@@ -1,6 +1,7 @@
 """The search tables: stemmed words to rank by, and words as they were spelt, to mend typos."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import apsw
 
@@ -9,10 +10,6 @@ from kundun_memory.selection import Selection
 from kundun_memory.words import words_of
 
 MAX_WORDS = 64
-MAX_TYPOS = 8
-GUESSES_PER_TYPO = 3
-SHORTEST_TYPO = 4
-LONG_WORD = 8  # from here on, two slips are forgiven
 
 
 def index(db: apsw.Connection, memory: Memory) -> None:
@@ -54,65 +51,40 @@ def clear(db: apsw.Connection) -> None:
 def matches(
     db: apsw.Connection, words: list[str], selection: Selection, limit: int
 ) -> dict[int, float]:
-    """The BM25 scores of the best memories that hold any of the words."""
+    """The BM25 scores of the best selected memories that hold any of the words."""
     if not words:
         return {}
-    rows = db.execute(
-        f"""
-        SELECT id, -bm25(memories_fts, 3, 1, 2) AS score
-          FROM memories_fts CROSS JOIN memories ON id = memories_fts.rowid
-         WHERE memories_fts MATCH :words AND {selection.where}
-         ORDER BY score DESC LIMIT :limit
-        """,
-        {**selection.values, "words": _any_of(words[:MAX_WORDS]), "limit": limit},
-    )
-    return dict(rows)
+    values = {**selection.values, "words": _any_of(words[:MAX_WORDS]), "limit": limit}
+    ranked = """
+        SELECT rowid AS hit, -bm25(memories_fts, 3, 1, 2) AS score FROM memories_fts(:words)
+    """
+    selected = f"CROSS JOIN memories ON id = hit WHERE {selection.where} ORDER BY score DESC"
+    # Most memories pass the filters, and looking each match up would double the time.
+    best: list[Any] = db.execute(
+        f"{ranked} ORDER BY score DESC LIMIT 2 * :limit", values
+    ).fetchall()
+    passing = selection.among(hit for hit, _ in best)
+    kept = {
+        row[0]
+        for row in db.execute(f"SELECT id FROM memories WHERE {passing.where}", passing.values)
+    }
+    if len(kept) >= limit or len(best) < 2 * limit:
+        return dict([row for row in best if row[0] in kept][:limit])
+    return dict(db.execute(f"SELECT hit, score FROM ({ranked}) {selected} LIMIT :limit", values))
 
 
 def _any_of(words: Iterable[str]) -> str:
     return " OR ".join(f'"{word}"' for word in words)
 
 
-def guesses(db: apsw.Connection, words: list[str], *, thorough: bool) -> list[str]:
-    """Known words that the unknown ones begin, or could be a typo for.
-
-    Reading the whole vocabulary is slow, so the first letter is trusted unless `thorough`.
-    """
-    unknown = [word for word in words[:MAX_WORDS] if _may_be_typo(db, word)][:MAX_TYPOS]
-    starts = {word: "" if thorough else word[0] for word in unknown}
-    known = {start: _vocabulary(db, start) for start in set(starts.values())}
-    return [guess for word in unknown for guess in _nearest(word, known[starts[word]])]
+def knows(db: apsw.Connection, word: str) -> bool:
+    """Whether some memory has a form of this word."""
+    return bool(db.execute("SELECT 1 FROM memories_fts(?) LIMIT 1", (_any_of([word]),)).get)
 
 
-def _may_be_typo(db: apsw.Connection, word: str) -> bool:
-    if len(word) < SHORTEST_TYPO or not word.isalpha():
-        return False
-    return not db.execute("SELECT 1 FROM memories_fts(?) LIMIT 1", (_any_of([word]),)).get
-
-
-def _vocabulary(db: apsw.Connection, start: str) -> list[str]:
-    rows = db.execute(
-        "SELECT term FROM memory_vocabulary WHERE term >= ?1 AND term < ?1 || char(1114111)",
-        (start,),
-    )
-    return [str(term) for (term,) in rows]
-
-
-def _nearest(word: str, vocabulary: list[str]) -> list[str]:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    slips = 2 if len(word) >= LONG_WORD else 1
-    # A word's plural is as good a witness as the word.
-    near = [
-        match
-        for spelling, allowed in ((word, slips), (f"{word}s", 1), (word.removesuffix("s"), 1))
-        for match, *_ in process.extract(
-            spelling, vocabulary, scorer=OSA.distance, score_cutoff=allowed, limit=GUESSES_PER_TYPO
-        )
-    ]
-    longer = sorted((known for known in vocabulary if known.startswith(word)), key=len)
-    return list(dict.fromkeys([*near[:GUESSES_PER_TYPO], *longer[:GUESSES_PER_TYPO]]))
+def vocabulary(db: apsw.Connection) -> list[str]:
+    """Every word as it was spelt, in order."""
+    return [str(term) for (term,) in db.execute("SELECT term FROM memory_vocabulary")]
 
 
 def stems(db: apsw.Connection, words: Iterable[str]) -> set[str]:

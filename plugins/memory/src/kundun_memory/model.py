@@ -24,13 +24,13 @@ HIGH_IMPORTANCE = 80
 MEMORY_BYTES = 64 * 1024
 TITLE_CHARACTERS = 500
 LABEL_CHARACTERS = 200
-PATTERN_CHARACTERS = 1_000
+PATTERN_CHARACTERS = 500
 MAX_ANCHORS = 100
 LINK_FIELDS = ("supersedes", "relates_to", "conflicts_with")
 COMMIT_SOURCE = "git-commit"  # a record of a commit, whose code is expected to move on
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, cache_hash=True)
 class Anchor:
     """A definition, or with no `symbol` a file, as it was when someone last vouched for it.
 
@@ -65,6 +65,9 @@ class Anchor:
     def names(self) -> list[str]:
         """The names of what encloses it, and then its own."""
         return self.symbol.split(".") if self.symbol else []
+
+    def has_landmarks_in(self, text: str) -> bool:
+        return all(word in text for word in self.landmarks)
 
 
 @attrs.frozen(kw_only=True)

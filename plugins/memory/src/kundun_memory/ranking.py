@@ -5,14 +5,14 @@ from datetime import datetime
 from math import prod
 
 from kundun.api import Project, SearchProvider, SearchQuery, describe
-from kundun_memory import fulltext, store
+from kundun_memory import fulltext, store, typos
 from kundun_memory.model import Memory
 from kundun_memory.selection import Selection, live
 from kundun_memory.settings import MemorySettings, Ranking
 from kundun_memory.views import MemoryView, views
 from kundun_memory.words import keywords_of
 
-CANDIDATES = 100
+CANDIDATES = 50
 GUESS_WEIGHT = 0.6
 FADING_TYPES = ("bug", "task", "user_note")
 SECONDS_PER_DAY = 86_400
@@ -80,9 +80,7 @@ def _relevance(
 def _by_words(project: Project, query: str, selection: Selection, limit: int) -> dict[int, float]:
     db, words = project.knowledge.db, keywords_of(query)
     scores = fulltext.matches(db, words, selection, limit)
-    guesses = fulltext.guesses(db, words, thorough=False)
-    if not scores and not guesses:
-        guesses = fulltext.guesses(db, words, thorough=True)
+    guesses = typos.guesses(project, words)
     for memory_id, score in fulltext.matches(db, guesses, selection, limit).items():
         scores[memory_id] = scores.get(memory_id, 0) + GUESS_WEIGHT * score
     return scores

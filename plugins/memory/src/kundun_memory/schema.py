@@ -98,7 +98,8 @@ CREATE TABLE anchor_trails (
     same INTEGER NOT NULL,
     identity TEXT NOT NULL,
     file_id INTEGER NOT NULL,
-    searched_to INTEGER NOT NULL
+    searched_to INTEGER NOT NULL,
+    searched_in TEXT NOT NULL
 ) WITHOUT ROWID;
 """
 
@@ -112,5 +113,5 @@ def _create_memories(db: apsw.Connection) -> None:
 
 MIGRATIONS = (
     Migration(name="memories", store="knowledge", apply=_create_memories),
-    Migration(name="anchor trails", store="activity", apply=TRAILS),
+    Migration(name="trails", store="activity", apply=TRAILS),
 )

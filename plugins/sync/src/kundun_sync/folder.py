@@ -55,6 +55,12 @@ class TeamFolder:
         return {Path(line).stem for line in (log or "").splitlines()}
 
     def write(self, uid: str, revision: Revision) -> None:
+        if not re.fullmatch(FILE_NAME, f"{uid}.md"):
+            raise KundunError(
+                f"The store has a team memory whose uid, `{uid[:80]}`, is no file name.",
+                "Kundun did not write that store. Purge the memory, or remove `.kundun/`.",
+                code="unsafe_path",
+            )
         kept, dropped = ("deleted", "md") if revision.text is None else ("md", "deleted")
         write_atomically(self.path / f"{uid}.{kept}", to_file(revision))
         (self.path / f"{uid}.{dropped}").unlink(missing_ok=True)

@@ -23,8 +23,12 @@ def fingerprint(tokens: Iterable[str], names: Collection[str]) -> str:
 
 
 def landmarks(tokens: Iterable[str], names: Collection[str], source: str) -> tuple[str, ...]:
-    words = set(re.findall(LANDMARK, " ".join(tokens))) & set(re.findall(LANDMARK, source))
+    words = _words(" ".join(tokens)) & _words(source)
     return tuple(sorted(words - set(names), key=lambda word: (-len(word), word))[:LANDMARKS])
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(LANDMARK, text))
 
 
 def name_of(location: Location) -> str | None:
@@ -72,7 +76,7 @@ class Code:
         source = self.source(location)
         if digest(source) == anchor.text_hash:
             return True
-        if not all(word in source for word in anchor.landmarks):
+        if not anchor.has_landmarks_in(source):
             return False
         return anchor.fingerprint in _readings(self.tokens(location), anchor, location)
 
@@ -82,7 +86,7 @@ class Code:
         if longer > shorter * STRETCH + SLACK_LINES:
             return False
         source = self.source(location)
-        return all(word in source for word in anchor.landmarks)
+        return anchor.has_landmarks_in(source) and _words(source).issuperset(anchor.landmarks)
 
     def shared_landmarks(self, anchor: Anchor, location: Location) -> int:
         source = self.source(location)

@@ -6,12 +6,13 @@ from typing import get_args
 
 import attrs
 
-from kundun.api import InvalidArgument, KundunError, Location, Project
+from kundun.api import KundunError, Location, Project
 from kundun_memory.anchors import likeness
 from kundun_memory.anchors.likeness import Code
 from kundun_memory.anchors.mentions import meaning_of, mentions_in
 from kundun_memory.anchors.moves import twins_of
 from kundun_memory.anchors.tracking import Sighting, sight
+from kundun_memory.checks import check_anchor_count
 from kundun_memory.model import MAX_ANCHORS, Anchor, Relation
 
 
@@ -27,11 +28,8 @@ class AnchorMaker:
         return Code(self._project)
 
     def on_targets(self, about: Sequence[str], *, skip_unknown: bool = False) -> list[Anchor]:
-        if len(about) > MAX_ANCHORS and not skip_unknown:
-            raise InvalidArgument(
-                f"A memory can be about {MAX_ANCHORS} things at most.",
-                "Name the files or classes that hold them.",
-            )
+        if not skip_unknown:
+            check_anchor_count(len(about))
         anchors = []
         for text in about[:MAX_ANCHORS]:
             relation, target = _relation_and_target(text)

@@ -1,15 +1,20 @@
-"""Finding code that has left the place where it was anchored."""
+"""Finding code that has left the place where it was anchored.
+
+The likeliest places come first: the same name in another file, then another name in the same
+file, then any file indexed since. Last comes the same name with an edited body.
+"""
 
 import posixpath
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kundun.api import File, Location
 from kundun_memory.anchors.likeness import Code, length_of, name_of
 from kundun_memory.model import Anchor
 
-MAX_PARSED = 100
+MAX_PARSED = 40
 MAX_TWINS = 20
+MAX_NEIGHBOURS = 60
 COMMON_NAME = "*"  # in place of the twins that are too many to list
 
 
@@ -22,40 +27,80 @@ class Search(NamedTuple):
 
 
 def twins_of(code: Code, anchor: Anchor, location: Location) -> tuple[str, ...]:
-    """What a later search could mistake for this code: by name in its own file, else by target."""
+    """What a later search could mistake for this code: names in its own file, and other files.
+
+    Copies under another name are looked for in its folder only, which is where most of them are.
+    """
     own = location.file
-    namesakes = [one for one in code.namesakes(anchor) if one.target != location.target]
-    neighbours = code.definitions_in(own) if anchor.symbol else []
-    others = [one for one in neighbours if one.target != location.target] + namesakes
-    copies = _copies(code, anchor, others)
+    namesakes = code.namesakes(anchor)
     alike = [one for one in namesakes if name_of(one) == anchor.symbol or one.file == own]
-    named = [name_of(one) if one.file == own else one.target for one in copies + alike]
-    twins = tuple(dict.fromkeys(filter(None, named)))
-    return (
-        twins if len(twins) <= MAX_TWINS else (*twins[: min(len(copies), MAX_TWINS)], COMMON_NAME)
+    others = [*namesakes, *_inside(code, anchor, _neighbours(code, own))]
+    copies = _copies(code, anchor, [one for one in others if one.target != location.target])
+    labels = (
+        name_of(one) if one.file == own else one.file.path
+        for one in copies + alike
+        if one.target != location.target
     )
+    twins = tuple(dict.fromkeys(filter(None, labels)))
+    if len(twins) > MAX_TWINS:
+        return (*twins[: min(len(copies), MAX_TWINS)], COMMON_NAME)
+    return twins
+
+
+def _neighbours(code: Code, own: File) -> list[File]:
+    folder = posixpath.dirname(own.path)
+    files = [
+        file
+        for file in code.index.files(below=folder, language=own.language)
+        if posixpath.dirname(file.path) == folder and file != own
+    ]
+    return [own, *files[:MAX_NEIGHBOURS]]
 
 
 def find_moves(code: Code, searched_to: Mapping[Anchor, int]) -> dict[Anchor, Search]:
-    """Look for each anchor's code, in one pass over the files above the id it was searched to."""
-    if not searched_to:
-        return {}
+    """Look for each anchor's code. No file up to its id in `searched_to` has a copy."""
+    copies = {anchor: _obvious_copies(code, anchor) for anchor in searched_to}
+    lost = {anchor: last for anchor, last in searched_to.items() if not copies[anchor]}
+    for anchor, candidates in _candidates(code, lost).items():
+        copies[anchor] = _copies(code, anchor, _without_twins(anchor, candidates))
+    return {anchor: _verdict(code, anchor, found) for anchor, found in copies.items()}
+
+
+def _obvious_copies(code: Code, anchor: Anchor) -> list[Location]:
+    """The very same name and body is the same code, however long it has been indexed."""
+    namesakes = [] if COMMON_NAME in anchor.twins else code.namesakes(anchor)
+    same_name = [one for one in namesakes if name_of(one) == anchor.symbol]
+    home = code.index.file(anchor.path)
+    return _copies(code, anchor, _without_twins(anchor, same_name)) or _copies(
+        code, anchor, _without_twins(anchor, _inside(code, anchor, [home] if home else []))
+    )
+
+
+def _candidates(code: Code, searched_to: Mapping[Anchor, int]) -> dict[Anchor, list[Location]]:
+    """What is in the files that could hold each anchor's code. Each file is unpacked once."""
     candidates: dict[Anchor, list[Location]] = {anchor: [] for anchor in searched_to}
-    families = {anchor: _family(code, anchor.path) for anchor in searched_to}
-    oldest = min(searched_to.values())
-    for file in (file for file in code.index.files() if file.id > oldest):
-        family = _family(code, file.path)
-        seekers = [
-            anchor
-            for anchor, last in searched_to.items()
-            if file.id > last and families[anchor] == family and _may_hold(anchor, file)
-        ]
-        text = code.index.text(file) if seekers else ""
-        for anchor in seekers:
-            if all(word in text for word in anchor.landmarks):
-                inside = code.definitions_in(file) if anchor.symbol else [Location(file, None)]
-                candidates[anchor] += inside
-    return {anchor: _choose(code, anchor, found) for anchor, found in candidates.items()}
+    by_family: dict[str, list[tuple[Anchor, int]]] = {}
+    for anchor, last in searched_to.items():
+        by_family.setdefault(_family(code, anchor.path), []).append((anchor, last))
+    oldest = min(searched_to.values(), default=0)
+    for file in code.index.files() if searched_to else ():
+        seekers = by_family.get(_family(code, file.path), []) if file.id > oldest else []
+        due = [anchor for anchor, last in seekers if file.id > last and _may_hold(anchor, file)]
+        text = code.index.text(file) if due else ""
+        for anchor in due:
+            if anchor.has_landmarks_in(text):
+                candidates[anchor] += _parts(code, anchor, file)
+    return candidates
+
+
+def _inside(code: Code, anchor: Anchor, files: Iterable[File]) -> Iterator[Location]:
+    for file in files:
+        if anchor.has_landmarks_in(code.index.text(file)):
+            yield from _parts(code, anchor, file)
+
+
+def _parts(code: Code, anchor: Anchor, file: File) -> list[Location]:
+    return code.definitions_in(file) if anchor.symbol else [Location(file, None)]
 
 
 def _family(code: Code, path: str) -> str:
@@ -68,26 +113,23 @@ def _may_hold(anchor: Anchor, file: File) -> bool:
     return file.path == anchor.path or file.indexed_at >= (anchor.anchored_at or "")
 
 
-def _choose(code: Code, anchor: Anchor, candidates: Sequence[Location]) -> Search:
-    def is_new(location: Location) -> bool:
-        return location.target not in anchor.twins and name_of(location) not in anchor.twins
-
-    namesakes = [one for one in code.namesakes(anchor) if is_new(one)]
-    # The very same name and body is the same code, however long it has been indexed.
-    exact = [one for one in namesakes if name_of(one) == anchor.symbol]
-    if COMMON_NAME in anchor.twins:
-        exact = [one for one in exact if _may_hold(anchor, one.file)]
-    copies = _copies(code, anchor, exact) or _copies(code, anchor, [*filter(is_new, candidates)])
-    if copies:
-        return _only_best(copies, lambda one: one in namesakes, same=True)
-    heirs = [one for one in namesakes if _could_be_heir(code, anchor, one)]
-    return _only_best(heirs, lambda one: name_of(one) == anchor.symbol, same=False)
+def _without_twins(anchor: Anchor, locations: Iterable[Location]) -> list[Location]:
+    twins = set(anchor.twins)
+    return [one for one in locations if twins.isdisjoint((one.file.path, name_of(one)))]
 
 
-def _copies(code: Code, anchor: Anchor, locations: Sequence[Location]) -> list[Location]:
-    likely = [one for one in dict.fromkeys(locations) if code.could_be_same(anchor, one)]
+def _copies(code: Code, anchor: Anchor, locations: Iterable[Location]) -> list[Location]:
+    likely = list(dict.fromkeys(one for one in locations if code.could_be_same(anchor, one)))
     likely.sort(key=lambda one: (one.file.path != anchor.path, abs(length_of(one) - anchor.lines)))
     return [one for one in likely[:MAX_PARSED] if code.is_same(anchor, one)]
+
+
+def _verdict(code: Code, anchor: Anchor, copies: Sequence[Location]) -> Search:
+    namesakes = _without_twins(anchor, code.namesakes(anchor))
+    if copies:
+        return _only_best(copies, namesakes.__contains__, same=True)
+    heirs = [one for one in namesakes if _could_be_heir(code, anchor, one)]
+    return _only_best(heirs, lambda one: name_of(one) == anchor.symbol, same=False)
 
 
 def _could_be_heir(code: Code, anchor: Anchor, location: Location) -> bool:

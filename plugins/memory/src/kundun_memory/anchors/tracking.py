@@ -37,7 +37,8 @@ Sightings = Mapping[Anchor, Sighting]
 class Trail(NamedTuple):
     """The last place where the code was seen, in the file of this id: 0 once it has gone.
 
-    No file up to the id `searched_to` holds code that has gone. Ids hold for one index identity.
+    Code that has gone was last looked for in the index version `searched_in`, and no file up to
+    the id `searched_to` holds it. Ids are valid for one index identity.
     """
 
     path: str
@@ -46,6 +47,7 @@ class Trail(NamedTuple):
     identity: str
     file_id: int = 0
     searched_to: int = 0
+    searched_in: str = ""
 
 
 def sight_memories(project: Project, memories: Iterable[Memory]) -> Sightings:
@@ -124,9 +126,10 @@ class _Tracker:
         return Trail(path, symbol, same, self._identity, file.id)
 
     def _search(self, gone: Mapping[Anchor, Trail]) -> dict[Anchor, Trail]:
-        newest = self._code.index.version[1]
-        trails = {anchor: last._replace(file_id=0) for anchor, last in gone.items()}
-        due = {a: last.searched_to for a, last in gone.items() if last.searched_to < newest}
+        _, newest, count = self._code.index.version
+        version = f"{newest}/{count}"
+        trails = {a: last._replace(file_id=0, searched_in=version) for a, last in gone.items()}
+        due = {a: last.searched_to for a, last in gone.items() if last.searched_in != version}
         for anchor, (location, same, contested) in find_moves(self._code, due).items():
             if location:
                 file = location.file

@@ -138,8 +138,9 @@ def _links(project: Project, memory: Memory) -> Iterator[LinkView]:
         outgoing, incoming = LINK_KINDS[name]
         linked = filter(None, (store.with_uid(db, uid) for uid in getattr(memory, name)))
         yield from (LinkView(outgoing, other.id, other.title) for other in linked)
-        linking = Selection(f"instr({name}, json_quote(:uid))", {"uid": memory.uid})
-        yield from (LinkView(incoming, one.id, one.title) for one in store.select(db, linking))
+        linking = Selection(f"instr({name}, :quoted)", {"quoted": f'"{memory.uid}"'})
+        others = store.select(db, linking, order="id")
+        yield from (LinkView(incoming, other.id, other.title) for other in others)
 
 
 def review_memories(project: Project, given: ReviewParameters) -> Listing:
