@@ -47,7 +47,10 @@ def test_a_pattern_matches_by_line(search, pattern, lines):
     assert places(search(pattern, FILES, regex=True, path="z.py")) == [("z.py", n) for n in lines]
 
 
-@pytest.mark.parametrize("pattern", ["(", "a{999999999}", "((a{999}){999}){999}", "(" * 4000])
+@pytest.mark.parametrize(
+    "pattern",
+    ["(", "a{999999999}", "((a{999}){999}){999}", "(" * 500, "0" * 8000, f"({'a|b' * 99}){{9000}}"],
+)
 def test_a_bad_pattern_is_refused_with_its_cause(search, pattern):
     with pytest.raises(InvalidArgument, match="The pattern"):
         search(pattern, FILES, regex=True)

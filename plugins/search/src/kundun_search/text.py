@@ -18,7 +18,8 @@ from kundun_search.rows import chunk_at
 from kundun_search.terms import term_list, words_in
 
 SECONDS = 5.0
-MOST_REPEATS = 100_000
+PATTERN_CHARACTERS = 500  # no time limit covers the preparing of a literal, which is cubic
+UNROLLED_CHARACTERS = 500_000
 FALLBACK_MATCHES = 2_000
 FALLBACK_BYTES = 5_000_000  # so that a search with no answer is quick too
 
@@ -31,6 +32,7 @@ class Needle(NamedTuple):
 
     find: Finder
     terms: list[str]
+    in_lower_case: bool = False
 
 
 class Match(NamedTuple):
@@ -47,23 +49,20 @@ def exact(literal: str) -> Needle:
 
 
 def any_case(literal: str) -> Needle:
-    pattern = re.compile(re.escape(literal), re.IGNORECASE)
-    lowered = literal.lower()
-
-    def find(text: str, start: int, _: float) -> int:
-        # Ruling a file out this way is ten times as fast as the pattern.
-        found = (start or lowered in text.lower()) and pattern.search(text, start)
-        return found.start() if found else -1
-
-    return Needle(find, [])
+    return Needle(exact(literal.lower()).find, [], in_lower_case=True)
 
 
 def regular(expression: str) -> Needle:
     import regex  # type: ignore[import-untyped]  # unlike `re`, it can be stopped
 
-    if _repeats(expression) > MOST_REPEATS:
+    if len(expression) > PATTERN_CHARACTERS:
         raise InvalidArgument(
-            f"The pattern repeats something more than {MOST_REPEATS:,} times.",
+            f"The pattern is longer than {PATTERN_CHARACTERS} characters.",
+            "Shorten it, or search with `--exact`.",
+        )
+    if _repeats(expression) * len(expression) > UNROLLED_CHARACTERS:
+        raise InvalidArgument(
+            "The pattern has repeat counts that are too large.",
             "Use `+` or `*` in place of the counts.",
         )
     try:
@@ -98,8 +97,9 @@ def matches(
             project.note("Not every file was read for parts of words. `exact` reads them all.")
             return
         most_bytes -= file.size_bytes
+        text = index.text(file).lower() if needle.in_lower_case else index.text(file)
         try:
-            yield from _matches_in(file, index.text(file), needle.find, deadline)
+            yield from _matches_in(file, text, needle.find, deadline)
         except (TimeoutError, MemoryError):
             project.note(
                 f"The search was stopped at {file.path}, so matches may be missing: it may take "
