@@ -2,6 +2,7 @@ import json
 import os
 import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -60,16 +61,23 @@ def test_a_killed_daemon_is_not_found_and_can_be_replaced(stoppable, wait_until)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGTERM")
-def test_a_terminated_daemon_cleans_up(stoppable):
-    with subprocess.Popen(stoppable.command("daemon", "--json"), stdout=subprocess.PIPE) as process:
+def test_a_terminated_daemon_cleans_up_and_ends_though_a_call_is_stuck(stoppable, wait_until):
+    def events(type):
+        return stoppable.call("get_recent_events", type=type)["events"]
+
+    command = stoppable.command("daemon", "--json")
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process, ThreadPoolExecutor() as pool:
         try:
             assert json.loads(process.stdout.readline())["running"]
-            control.find(stoppable.project).call("get_sessions")
+            with stoppable.project.knowledge.writing():
+                pool.submit(control.find(stoppable.project).call, "cleanup")
+                wait_until(lambda: events("cleanup.started"))
+                process.terminate()
+                assert process.wait(40) == 0
         finally:
-            process.terminate()
+            process.kill()
 
-    assert process.returncode == 0
-    assert stoppable.call("get_recent_events", type="daemon.stopped")["events"]
+    assert events("daemon.stopped") and not events("cleanup.completed")
 
 
 def test_mcp_may_restart_where_the_config_allows_it(serve):

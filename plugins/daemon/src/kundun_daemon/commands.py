@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import attrs
 
@@ -40,7 +40,7 @@ class Restart(NamedTuple):
     url: str | None = None
 
 
-def run_daemon(host: Host, given: DaemonParameters) -> DaemonState | None:
+def run_daemon(host: Host, given: DaemonParameters) -> DaemonState:
     from kundun_daemon import control
 
     if given.background and given.stop:
@@ -50,7 +50,6 @@ def run_daemon(host: Host, given: DaemonParameters) -> DaemonState | None:
     project = host.project()
     if not (given.background or given.stop):
         _run_in_foreground(project)
-        return None
     found = control.find(project)
     if given.stop:
         if found:
@@ -60,7 +59,7 @@ def run_daemon(host: Host, given: DaemonParameters) -> DaemonState | None:
     return DaemonState(running=True, changed=not found, url=daemon.url, pid=daemon.record.pid)
 
 
-def _run_in_foreground(project: Project) -> None:
+def _run_in_foreground(project: Project) -> NoReturn:
     from kundun_daemon import control
     from kundun_daemon.server import open_server
 
@@ -70,20 +69,18 @@ def _run_in_foreground(project: Project) -> None:
         print(to_json({"ok": True, **to_reply(state)}) if wants_json else render(state), flush=True)
         server.stop_on_signals()
         server.serve_until_stopped()
-    if not server.wants_restart:
-        return
-    # A new process, so that changed settings and upgraded plugins take effect.
-    project.host.close()
-    if sys.platform == "win32":  # which cannot replace a process
+    # A restart is a new process, so that changed settings and upgraded plugins take effect.
+    if server.wants_restart and sys.platform == "win32":  # which cannot replace a process
         control.spawn(project)
-    else:
+    elif server.wants_restart:
         command = control.command_line(project) + ["--json"] * wants_json
         os.execve(command[0], command, control.environment())
+    os._exit(0)  # an ordinary exit would wait for any call that is stuck
 
 
-def render(state: DaemonState | None) -> str:
-    if state is None or not state.running:
-        return "The daemon has stopped." if state and state.changed else "No daemon was running."
+def render(state: DaemonState) -> str:
+    if not state.running:
+        return "The daemon has stopped." if state.changed else "No daemon was running."
     verb = "listens" if state.changed else "was already listening"
     return f"The daemon {verb} at {state.url} (process {state.pid})."
 
