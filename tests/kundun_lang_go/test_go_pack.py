@@ -193,6 +193,12 @@ def test_half_typed_code_keeps_the_rest_of_its_file(make_sandbox, typed):
     assert callers(make_sandbox({"a.go": source}), "first") == {"last": "exact"}
 
 
+@pytest.mark.parametrize("typed", ["var x =", "func half(", "type T struct {"])
+def test_a_half_typed_declaration_keeps_the_next(make_sandbox, typed):
+    source = f"package a\nfunc first() {{}}\n\n{typed}\n\nfunc last() {{ first() }}\n"
+    assert callers(make_sandbox({"a.go": source}), "first") == {"last": "exact"}
+
+
 def test_impact_suggests_testing_the_package(make_sandbox):
     test = "package store\nfunc TestOpen(t *testing.T) { Open() }\n"
     box = make_sandbox({**PROJECT, "store/store_test.go": test})

@@ -170,6 +170,13 @@ class Cart
     assert callers(make_sandbox({"a.php": source}), "first") == {"Cart.last": "exact"}
 
 
+@pytest.mark.parametrize("typed", ["public $x =", "const X = [", "public function half() {"])
+def test_a_half_typed_member_keeps_the_next(make_sandbox, typed):
+    box = make_sandbox({"a.php": f"<?php\nclass A {{\n  {typed}\n  function last() {{}}\n}}\n"})
+    [found] = box.call("find_symbol", name="last")["results"]
+    assert found["parentSymbol"] == "A"
+
+
 def test_impact_suggests_phpunit(make_sandbox):
     test = r"<?php class IssueTest { function testIt() { \Shop\Billing\issue(); } }"
     box = make_sandbox({**PROJECT, "tests/IssueTest.php": test})

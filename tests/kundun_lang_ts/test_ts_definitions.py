@@ -32,6 +32,8 @@ const Bin = class { empty() {} };
 function* walk() { const step = useCallback(() => {}, []); load({ success: () => {} }); }
 export default () => {};
 Shelf.prototype.lift = Shelf.prototype.raise = function () {};
+Object.assign(Shelf.prototype, { dust() {} });
+onload = function () {};
 """
 FILES = {"a.ts": TYPESCRIPT, "b.js": JAVASCRIPT}
 
@@ -64,6 +66,8 @@ def test_each_kind_of_definition_has_its_parent_and_line(make_sandbox):
         "step": ("function", "walk", 10),
         "default": ("function", None, 11),
         "lift": ("method", "Shelf", 12),
+        "dust": ("method", "Shelf", 13),
+        "onload": ("function", None, 14),
         "Lens": ("interface", None, 17),
     }
     found = {
@@ -119,3 +123,9 @@ export function last() {{
 }}
 """
     assert callers({path: source}, "first") == {"last": "exact"}
+
+
+@pytest.mark.parametrize("typed", ["const x =", "export function half(", "interface I {"])
+def test_a_half_typed_declaration_keeps_the_next(callers, typed):
+    source = f"function first() {{}}\n{typed}\nexport function last() {{ first(); }}\n"
+    assert callers({"a.ts": source}, "first") == {"last": "exact"}

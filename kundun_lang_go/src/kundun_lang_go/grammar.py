@@ -25,6 +25,7 @@ from kundun_treesitter import (
     query_beside,
     text_of,
 )
+from kundun_treesitter.unfinished import without_unfinished_lines
 
 BASIC_TYPES = """
     bool byte rune string error int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr
@@ -126,4 +127,5 @@ GRAMMAR = Grammar(
     imports=read_imports,
     refine=refine,
     finish=repeat_constant_types,
+    repair=without_unfinished_lines,
 )

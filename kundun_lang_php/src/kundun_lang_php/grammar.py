@@ -10,6 +10,8 @@ from tree_sitter import Language, Node, Tree
 from kundun.api import Facts, Import, Symbol
 from kundun_lang_php.values import KEYWORDS, SHAPES, TYPES
 from kundun_treesitter import ROOT, SELF, Grammar, query_beside, text_of
+from kundun_treesitter.recovery import with_brackets_closed
+from kundun_treesitter.unfinished import without_unfinished_lines
 
 INCLUDED_PATH = re.compile(r"""['"]([\w./-]+\.\w+)['"][\s)]*$""")
 
@@ -55,6 +57,14 @@ def name_constructors(facts: Facts, tree: Tree) -> Facts:
     return facts
 
 
+def repair(source: bytes, tree: Tree) -> bytes | None:
+    """Without its `<?php` any file parses, as HTML, so that line is never the unfinished one."""
+    repaired = without_unfinished_lines(source, tree)
+    if repaired and repaired.count(b"<?") < source.count(b"<?"):
+        return with_brackets_closed(source, tree)
+    return repaired
+
+
 GRAMMAR = Grammar(
     language=Language(tree_sitter_php.language_php()),
     query=query_beside(__file__, "facts.scm"),
@@ -64,4 +74,5 @@ GRAMMAR = Grammar(
     imports=read_imports,
     refine=refine,
     finish=name_constructors,
+    repair=repair,
 )

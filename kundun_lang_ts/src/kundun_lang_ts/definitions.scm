@@ -64,6 +64,10 @@
           (generator_function body: (_) @body)
           (class !name body: (_) @body)]
   (#not-eq? @name "exports")) @definition.function
+(program (expression_statement (assignment_expression
+  left: (identifier) @name
+  right: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)])
+  @definition.function))
 ; The first name of `res.set = res.header = function () {}`
 (assignment_expression
   left: (member_expression object: [(identifier) (member_expression)] @parent property: (_) @name)
@@ -95,6 +99,11 @@
   left: (member_expression object: (identifier) @parent property: (_) @_member)
   right: (object)
   (#eq? @_member "prototype")) @container
+(call_expression
+  function: (member_expression) @_function
+  arguments: (arguments
+    . (member_expression object: (identifier) @parent property: (_) @_member) (object) @container)
+  (#eq? @_function "Object.assign") (#eq? @_member "prototype"))
 
 ; Variables
 

@@ -13,6 +13,7 @@ from kundun_lang_ts.definitions import finish, refine
 from kundun_lang_ts.imports import read_imports
 from kundun_lang_ts.values import SHAPES, TYPES
 from kundun_treesitter import ByPath, Grammar, query_beside
+from kundun_treesitter.unfinished import without_unfinished_lines
 
 # The grammar knows neither `<in T, out U>` nor `export type *`.
 NEWER_SYNTAX = re.compile(
@@ -41,6 +42,7 @@ def _grammar(language: object, *queries: str) -> Grammar:
         prepare=prepare,
         refine=refine,
         finish=finish,
+        repair=without_unfinished_lines,
         respell=respell,
     )
 

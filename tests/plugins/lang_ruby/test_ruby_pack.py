@@ -19,7 +19,7 @@ module Shop
     attr_reader :owner, :spare
 
     def initialize
-      @spare = Shop::Cart.new
+      @spare = Cart.new
     end
 
     class << self
@@ -122,6 +122,12 @@ def test_half_typed_code_keeps_the_rest_of_its_file(make_sandbox, typed):
     half = f"  def half\n    {typed}\n  end\n"
     source = f"class A\n  def first\n  end\n\n{half}\n  def last\n    first\n  end\nend\n"
     assert callers(make_sandbox({"a.rb": source}), "first") == {"A.last": "exact"}
+
+
+@pytest.mark.parametrize("typed", ["def half(a,", "def half", "SIZES = [", "class B"])
+def test_a_half_typed_definition_keeps_the_next(make_sandbox, typed):
+    box = make_sandbox({"a.rb": f"class A\n  {typed}\n\n  def last\n  end\nend\n"})
+    assert [one["parentSymbol"] for one in box.call("find_symbol", name="last")["results"]] == ["A"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
 from kundun.api import Facts, Import, Reference, Symbol
-from kundun_lang_ruby.repair import LANGUAGE, without_broken_bodies
+from kundun_lang_ruby.repair import LANGUAGE, without_unfinished_code
 from kundun_lang_ruby.values import SHAPES
 from kundun_treesitter import ROOT, SELF, SUPER, Grammar, follow, query_beside, text_of
 
@@ -80,6 +80,6 @@ GRAMMAR = Grammar(
     imports=read_imports,
     refine=refine,
     finish=finish,
-    repair=without_broken_bodies,
+    repair=without_unfinished_code,
     locals_are_callable=False,
 )

@@ -1,4 +1,4 @@
-"""Empty a half-typed method. A missing `end` would make it swallow the rest of the file."""
+"""Blank half-typed code. A missing `end` would make it swallow the rest of the file."""
 
 import re
 
@@ -13,22 +13,28 @@ METHOD = re.compile(
          (?P<end>\n(?P=indent)end\b)?""",
     re.MULTILINE | re.VERBOSE,
 )
+# A line that promises more, yet is followed by a definition that is no deeper.
+UNFINISHED = re.compile(
+    rb"""^(?P<indent>[ \t]*+)(?:[^\s#].*[,\[({=.]|(?:def|class|module)\b[^;=\n]*(?<!end))
+         (?=\n++(?P=indent)(?:def|class|module)[ ])""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
-def without_broken_bodies(source: bytes, tree: Tree) -> bytes | None:
-    """A source of the same length and lines, or None where no method is at fault."""
+def without_unfinished_code(source: bytes, tree: Tree) -> bytes | None:
+    """A source of the same length and lines, or None where no fault was found."""
     if not tree.root_node.has_error:
         return None
-    parser = Parser(LANGUAGE)
-
-    def emptied(method: re.Match[bytes]) -> bytes:
-        if not parser.parse(method[0]).root_node.has_error:
-            return method[0]
-        heading = source[method.start() : method.start("body")]
-        body = re.sub(rb"[^\n]", b" ", method["body"])
-        return heading + (
-            body + method["end"] if method["end"] else body.replace(b"   ", b"end", 1)
-        )
-
-    repaired = METHOD.sub(emptied, source)
+    repaired = METHOD.sub(_emptied, UNFINISHED.sub(lambda line: _blank(line[0]), source))
     return repaired if repaired != source else None
+
+
+def _emptied(method: re.Match[bytes]) -> bytes:
+    if not Parser(LANGUAGE).parse(method[0]).root_node.has_error:
+        return method[0]
+    heading, body = method.string[method.start() : method.start("body")], _blank(method["body"])
+    return heading + (body + method["end"] if method["end"] else body.replace(b"   ", b"end", 1))
+
+
+def _blank(code: bytes) -> bytes:
+    return re.sub(rb"[^\n]", b" ", code)
