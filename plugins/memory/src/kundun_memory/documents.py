@@ -27,7 +27,7 @@ def memory_from(project: Project, front: Mapping[str, Any], body: str) -> Memory
     """A checked memory from a file that anyone may have written. Raises KundunError."""
     fields = {key: value for key, value in front.items() if key != "history"}
     memory = structure_arguments(Memory, {"content": body} | fields, local=True)
-    if body.strip() and memory.content != body:
+    if body.strip() and "content" in map(str.lower, front):
         raise InvalidArgument("It has both a `content` field and a body.", "Keep one of them.")
     if memory.team and not memory.author:
         raise InvalidArgument("It is marked for the team, and has no `author`.", "Add one.")

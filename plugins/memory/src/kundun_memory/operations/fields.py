@@ -51,24 +51,28 @@ class Fields:
     source: str | None = param(
         None, help="Where it comes from.", max_length=limits.PATH_CHARACTERS, listed=False
     )
-    rationale: str | None = param(None, help="Why it was decided.", listed=False)
+    rationale: str | None = param(None, help="Why it was decided.")
     rejected: tuple[str, ...] | None = param(
-        None, help="An alternative that was turned down, and why.", split=False, listed=False
+        None,
+        help="An alternative that was turned down, and why.",
+        split=False,
+        hint="Alternatives that lost",
     )
     key: str | None = param(
         None,
         help="Makes it a replaceable fact: adding with the same key replaces it.",
         max_length=LABEL_CHARACTERS,
-        listed=False,
+        hint="Replaces the memory of this key",
     )
     expires: str | None = param(
         None,
         help="When it stops being shown: a date, a span such as 30d, or `never`.",
         max_length=100,
-        listed=False,
+        hint="A date, or 30d",
     )
     supersedes: tuple[int, ...] | None = param(
-        None, help="The ids of memories that it replaces, which are archived.", listed=False
+        None,
+        help="The ids of memories that it replaces, which are archived.",
     )
     relates_to: tuple[int, ...] | None = param(
         None, help="The ids of related memories.", listed=False
@@ -80,7 +84,7 @@ class Fields:
         None,
         help="A regular expression that no added line may match. `kundun check` enforces it.",
         max_length=PATTERN_CHARACTERS,
-        listed=False,
+        hint="Regex no added line may match",
     )
     forbid_paths: tuple[str, ...] | None = param(
         None,
@@ -88,7 +92,7 @@ class Fields:
         max_length=PATTERN_CHARACTERS,
         listed=False,
     )
-    team: bool | None = param(None, help="Share it through `kundun sync`.", listed=False)
+    team: bool | None = param(None, help="Share it through `kundun sync`.")
 
 
 def changes_in(project: Project, given: Fields) -> dict[str, Any]:
