@@ -14,6 +14,7 @@ from kundun.git import Git, repository_at
 from kundun.hookspecs import hookimpl, hookspec
 from kundun.host import Host
 from kundun.index.chunks import Chunk
+from kundun.index.ignore import path_matcher
 from kundun.index.languages import Languages
 from kundun.index.reader import File, Index, Location
 from kundun.index.roles import Role
@@ -23,7 +24,7 @@ from kundun.masking import MASK, mask_secrets
 from kundun.operations import Command, Operation, Prompt, Resource, ToolSet, deferred
 from kundun.paging import limit_param, offset_param, page
 from kundun.parameters import NoParameters, Parameter, json_schema, param, parameters_of
-from kundun.paths import NoProject, own_command, user_folder
+from kundun.paths import NoProject, inside, own_command, user_folder
 from kundun.plugins import PluginFailure, Plugins
 from kundun.project import Project, timestamp
 from kundun.providers import AnalysedFile, Hit, IndexRows, SearchProvider, SearchQuery
@@ -131,6 +132,7 @@ __all__ = [
     "hookimpl",
     "hookspec",
     "id_range",
+    "inside",
     "json_schema",
     "limit_param",
     "limits",
@@ -143,6 +145,7 @@ __all__ = [
     "page",
     "param",
     "parameters_of",
+    "path_matcher",
     "printable",
     "read_regular",
     "repository_at",

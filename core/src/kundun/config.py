@@ -11,6 +11,7 @@ from kundun.errors import KundunError, did_you_mean
 from kundun.parameters import Parameter, parameters_of
 from kundun.paths import CONFIG_FILE
 from kundun.plugins import Plugins
+from kundun.rendering import printable
 from kundun.settings import CoreSettings
 
 T = TypeVar("T")
@@ -111,6 +112,6 @@ def _unknown_keys(
         owners = [parameter for parameter in declared if fold(parameter.name) == fold(key)]
         groups: list[type] = [owner.type for owner in owners if attrs.has(owner.type)]
         if not owners and not key.startswith("$"):
-            yield prefix + key[:80], key, [parameter.key for parameter in declared]
+            yield prefix + printable(key[:80]), key, [parameter.key for parameter in declared]
         elif groups and isinstance(value, dict):
             yield from _unknown_keys(value, groups, f"{prefix}{key}.")

@@ -176,7 +176,7 @@ def _dictionary(value: object, kind: object) -> dict[str, object]:
         try:
             converted[key] = _converter().structure(item, typing.get_args(kind)[1])
         except WrongValue as error:
-            raise WrongValue(str(error), key, *error.keys) from None
+            raise WrongValue(str(error), key[:200], *error.keys) from None
     return converted
 
 

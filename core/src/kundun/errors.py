@@ -3,6 +3,10 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from kundun.rendering import printable
+
+PART_CHARACTERS = 4_000
+
 
 class KundunError(Exception):
     """A failure with its cause and its mend, both whole sentences. The code is for programs."""
@@ -18,7 +22,13 @@ class KundunError(Exception):
             self.code = code
 
     def reply(self) -> dict[str, object]:
-        return {"ok": False, "error": {"code": self.code, "message": str(self)}}
+        """A message may quote what a user gave, so its size and its characters are checked."""
+        parts = (
+            text if len(text) <= PART_CHARACTERS else f"{text[:PART_CHARACTERS]}…"
+            for text in (self.cause, self.mend)
+        )
+        message = printable(" ".join(parts).strip())
+        return {"ok": False, "error": {"code": self.code, "message": message}}
 
 
 class InvalidArgument(KundunError):

@@ -34,6 +34,11 @@ def stamp(status: os.stat_result, salt: int = 0) -> int:
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, salt))
 
 
+def birthmark(path: Path) -> str:
+    """What a file keeps when it is moved, and no copy has: so a clone cannot bring it along."""
+    return str(path.lstat().st_ino)
+
+
 def is_racy(status: os.stat_result, read_at_ns: int) -> bool:
     """Whether a further edit could fall in the same tick of the file system's clock."""
     tick = 2 * SECOND_NS if status.st_mtime_ns % SECOND_NS == 0 else SECOND_NS // 20

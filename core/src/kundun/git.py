@@ -11,6 +11,7 @@ POINTER_BYTES = 100_000
 TIMEOUT_SECONDS = 30
 # Settings by which a repository could make a read-only command run a program or mangle a path.
 SAFE_SETTINGS = ("core.fsmonitor=false", "log.showSignature=false", "core.quotePath=false")
+OBJECTS = ("objects", "commondir")
 
 
 class Repository(NamedTuple):
@@ -48,6 +49,19 @@ def _pointed_at(file: Path, label: str = "") -> Path:
     raise ValueError(f"{file} points nowhere")
 
 
+def _is_forged(folder: Path) -> bool:
+    """Whether git would obey a config that came with the project's files.
+
+    It takes any folder with a `HEAD` and objects for a repository, and a clone can hold one.
+    """
+    for place in (folder, *folder.parents):
+        if os.path.lexists(place / ".git"):
+            return not repository_at(place)
+        if os.path.lexists(place / "HEAD") and any(os.path.lexists(place / one) for one in OBJECTS):
+            return True
+    return False
+
+
 class Git:
     """Runs git in a folder. Every failure, a missing git included, is a result of None."""
 
@@ -62,13 +76,14 @@ class Git:
     def run_bytes(self, *arguments: str) -> bytes | None:
         import subprocess
 
-        if os.path.lexists(self.folder / ".git") and not repository_at(self.folder):
+        if _is_forged(self.folder):
             return None
         settings = [part for setting in SAFE_SETTINGS for part in ("-c", setting)]
         with suppress(OSError, subprocess.TimeoutExpired):
             done = subprocess.run(
                 ["git", "--no-optional-locks", "--literal-pathspecs", *settings, *arguments],
                 cwd=self.folder,
+                env={**os.environ, "GIT_NO_LAZY_FETCH": "1"},  # a partial clone would go online
                 stdin=subprocess.DEVNULL,  # on Windows, an inherited MCP stdin hangs git
                 capture_output=True,
                 timeout=TIMEOUT_SECONDS,

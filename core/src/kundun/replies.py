@@ -13,6 +13,7 @@ from kundun.parameters import camel_case, default_of
 Reply = dict[str, Any]
 ELLIPSIS = "…"
 MARKER_CHARACTERS = 120  # room for the keys that announce a cut
+SMALLEST_PART = 16
 
 
 def to_reply(value: object) -> Any:
@@ -55,7 +56,8 @@ def fit(reply: Reply, limit: int, *, paged: str | None = None, offset: int = 0) 
     """Cut a reply to `limit` characters of JSON, heaviest part first, and say what was cut.
 
     A cut of the `paged` list sets `total` and `nextOffset`. Any other cut is named under
-    `truncated`, with the number of items or characters that there were.
+    `truncated`, with the number of items or characters that there were. Keys are kept, even
+    where they alone pass the limit.
     """
     text = to_json(reply)
     if len(text) <= limit:
@@ -63,6 +65,8 @@ def fit(reply: Reply, limit: int, *, paged: str | None = None, offset: int = 0) 
     reply = dict(json.loads(text))
     while (excess := len(to_json(reply)) - limit) > 0:
         parts = sorted(_parts(reply), key=lambda part: part[0], reverse=True)
+        if not parts or parts[0][0] <= SMALLEST_PART:
+            break
         size, holder, key = parts[0]
         whole = holder[key]
         # The heaviest part gives way only down to its rival, so one list cannot starve the rest.

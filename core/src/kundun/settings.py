@@ -46,7 +46,9 @@ class CleanupSettings:
 
 @attrs.frozen(kw_only=True)
 class CoreSettings:
-    project_name: str | None = param(None, help="The default is the root folder's name.")
+    project_name: str | None = param(
+        None, help="The default is the root folder's name.", max_length=200
+    )
     database_path: str = param(
         DEFAULT_DATABASE, help="The knowledge store. Outside `.kundun/` it needs `kundun trust`."
     )

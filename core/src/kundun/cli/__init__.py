@@ -1,6 +1,7 @@
 """The `kundun` program."""
 
 import gc
+import os
 import sys
 
 
@@ -9,6 +10,8 @@ def main() -> None:
         import multiprocessing
 
         multiprocessing.freeze_support()
+    if sys.platform == "win32":  # or a `git.exe` in the project would be found first
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     # Start-up makes many objects and no garbage, so collecting during it is wasted time.
     gc.set_threshold(100_000)
     from kundun.cli.program import run

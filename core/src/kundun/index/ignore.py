@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 # The expression, whether it is for the whole path rather than the name, whether it is for
@@ -105,3 +105,19 @@ def first_verdict(sets: Iterable[RuleSet], path: str, name: str, is_folder: bool
         if (verdict := rules.verdict(path, name, is_folder)) is not None:
             return verdict
     return None
+
+
+def path_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """Whether gitignore-style patterns name a file, or else the nearest folder around it."""
+    rules = RuleSet(parse_rules("\n".join(patterns)))
+
+    def matches(path: str) -> bool:
+        is_folder = False
+        while path:
+            folder, _, name = path.rpartition("/")
+            if (verdict := rules.verdict(path, name, is_folder)) is not None:
+                return verdict
+            path, is_folder = folder, True
+        return False
+
+    return matches

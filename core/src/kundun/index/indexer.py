@@ -5,11 +5,12 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kundun.calls import Call, Progress
+from kundun.files import birthmark, read_regular, write_atomically
 from kundun.index.cache import FileCache
 from kundun.index.difference import Changes, Difference, compare
 from kundun.index.history import ScanRun, announce_changes, recent_runs
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 RECORDED_FILES = 200  # a catch-up of more files than this counts as a scan
 PROGRESS_POLL_SECONDS = 0.05
 PAUSE_MARKER = ("runtime", "paused")
+MARKER_BYTES = 100
 PAUSED = "Indexing is paused, so this answer may be stale. `kundun indexing resume` ends the pause."
 BUSY = "Another process is updating the index, so this answer may be stale."
 
@@ -93,19 +95,22 @@ class Indexer:
     @property
     def paused(self) -> bool:
         """Whether indexing is paused, for every process on the project."""
-        return self._project.root.joinpath(DATA_FOLDER, *PAUSE_MARKER).exists()
+        marker = self._project.root.joinpath(DATA_FOLDER, *PAUSE_MARKER)
+        with suppress(OSError):
+            return read_regular(marker, MARKER_BYTES)[0] == birthmark(marker.parent).encode()
+        return False
 
     @paused.setter
     def paused(self, paused: bool) -> None:
         marker = self._project.data_path(*PAUSE_MARKER)
         if paused:
-            marker.touch()
+            write_atomically(marker, birthmark(marker.parent))
         else:
             marker.unlink(missing_ok=True)
 
     def meta(self) -> dict[str, Any]:
         meta = read_meta(self._store.db)
-        return meta if meta.get("layout") == self._layout.version else {}
+        return meta if self._layout.describes(self._store.db, meta) else {}
 
     def is_scanning(self) -> bool:
         with self._locked(lambda: False) as held:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import apsw
 
 from kundun.errors import KundunError
+from kundun.files import birthmark
 from kundun.index.schema import INDEX_FORMAT, SCHEMA, read_meta, write_meta
 from kundun.paths import DATA_FOLDER, inside
 from kundun.providers import SearchProvider
@@ -29,7 +32,16 @@ class Layout:
         declared = project.plugins.collect("kundun_search_providers", SearchProvider)
         rows = {provider.name: provider.rows for provider in declared if provider.rows}
         self.providers = list(rows.values())
-        self.version = repr((INDEX_FORMAT, [(name, one.version) for name, one in rows.items()]))
+        self._tables = repr((INDEX_FORMAT, [(name, one.version) for name, one in rows.items()]))
+
+    def describes(self, db: apsw.Connection, meta: Mapping[str, Any]) -> bool:
+        """An index that was made elsewhere could say anything about the files, so it never fits."""
+        return bool(meta.get("layout", "") == self._version(db))
+
+    def _version(self, db: apsw.Connection) -> str | None:
+        with suppress(FileNotFoundError):
+            return f"{self._tables} {birthmark(Path(db.filename))}"
+        return None
 
     def create(self) -> None:
         """Start empty, or in a linked worktree from the main one's index. Needs the lock."""
@@ -41,8 +53,8 @@ class Layout:
                 db.execute(SCHEMA).fetchall()
                 for provider in self.providers:
                     db.execute(provider.schema).fetchall()
-        identity = os.urandom(8).hex()
-        write_meta(store.db, {"layout": self.version, "identity": identity, "complete": False})
+        identity, version = os.urandom(8).hex(), self._version(store.db)
+        write_meta(store.db, {"layout": version, "identity": identity, "complete": False})
 
     def migrate(self) -> bool:
         """Give plugins their own tables. False if one of them finds a newer version's."""
@@ -62,7 +74,7 @@ class Layout:
         with suppress(apsw.Error, KundunError):
             path = inside(stores.main_root, DATA_FOLDER, "cache", "index.sqlite")
             with closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE)) as source:
-                if read_meta(source).get("layout") == self.version:
+                if self.describes(source, read_meta(source)):
                     load(source, stores.index_writer.path)
                     stores.index_writer.db.execute("DELETE FROM removed_files; DELETE FROM meta")
                     return True

@@ -15,6 +15,7 @@ class DamagedBlob(Exception):
 DAMAGE = (apsw.CorruptError, apsw.NotADBError, DamagedBlob)
 FULL = {errno.ENOSPC, getattr(errno, "EDQUOT", errno.ENOSPC), errno.EFBIG}
 FORBIDDEN = {errno.EACCES, errno.EPERM, errno.EROFS}
+OBSTRUCTED = {errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ELOOP, errno.ENAMETOOLONG}
 
 
 class DamagedStore(KundunError):
@@ -52,6 +53,12 @@ def explain_storage_error(error: apsw.Error | OSError) -> KundunError | None:
             f"Kundun may not write where it has to ({error}).",
             "Make the project's `.kundun` folder writable. What was saved before is intact.",
             code="read_only",
+        )
+    if isinstance(error, OSError) and number in OBSTRUCTED:
+        return KundunError(
+            f"Kundun cannot use {str(error.filename2 or error.filename)[:300]}: {error.strerror}.",
+            "Move aside what is in the way, or choose another path.",
+            code="unusable_path",
         )
     if isinstance(error, apsw.BusyError):
         return KundunError(

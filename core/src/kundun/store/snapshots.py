@@ -74,7 +74,7 @@ def restore(snapshot: Path, store: Path, keep_at: Path) -> None:
             raise KundunError(f"{snapshot} is damaged too.", "Choose an older one.")
         for suffix in ("", "-wal"):
             if os.path.exists(f"{store}{suffix}"):
-                shutil.copyfile(f"{store}{suffix}", f"{keep_at}{suffix}")
+                shutil.copyfile(f"{store}{suffix}", f"{keep_at}{suffix}", follow_symlinks=False)
         erase(store)
         load(source, store)
     finally:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import apsw
 
+from kundun.config import InvalidConfig
 from kundun.errors import KundunError
 from kundun.git import repository_at
 from kundun.paths import DATA_FOLDER, inside
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 PATIENT_MS = 60_000
 HASTY_MS = 200
 KEPT_MIGRATION_COPIES = 5
+EXPENDABLE_FOLDERS = ("cache", "runtime")
 
 
 class Stores:
@@ -71,6 +73,8 @@ class Stores:
         )
         if path.parent.is_relative_to(self.main_root / DATA_FOLDER):
             parts = path.relative_to(self.main_root / DATA_FOLDER).parts
+            if parts[0].lower() in EXPENDABLE_FOLDERS:
+                raise InvalidConfig(f"`databasePath` is in {parts[0]}/, which may be erased.")
             return self.data_path(*parts, root=self.main_root)
         self._project.consent.require("databasePath", configured, "write outside `.kundun/`")
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -35,11 +35,8 @@ class Plan:
     def file(self, edit: Edit) -> SettingsFile:
         """Links are followed, since dot-files are often linked, but never out of the project."""
         path = Path(os.path.realpath(edit.path))
-        if (
-            self._root
-            and edit.path.is_relative_to(self._root)
-            and not path.is_relative_to(self._root)
-        ):
+        root = self._root
+        if root and edit.path.is_relative_to(root) and not _is_project_file(path, root):
             raise KundunError(
                 f"{edit.path} is a link that leaves the project.",
                 "Replace the link, or edit that file yourself. No file was changed.",
@@ -72,6 +69,11 @@ class Plan:
             self._receipts[str(file.path)] = sorted(file.made)
             kept = {path: made for path, made in self._receipts.items() if made}
             write_atomically(self._receipts_file, json.dumps(kept, indent=2))
+
+
+def _is_project_file(path: Path, root: Path) -> bool:
+    """git's own folder holds hooks and settings that run commands."""
+    return path.is_relative_to(root) and ".git" not in map(str.lower, path.relative_to(root).parts)
 
 
 def set_up(host: Host, given: UninstallParameters) -> Report:

@@ -67,7 +67,17 @@ def _places(project: Project) -> tuple[Path, str]:
         raise KundunError(
             f"{project.root} is not in a git repository.", "Run `git init`.", code="no_repository"
         )
-    folder = (project.root / hooks).resolve()
+    named = Path(os.path.abspath(project.root / hooks))
+    folder = Path(os.path.realpath(named))
+    top = Path(os.path.abspath(project.root / ("../" * prefix.count("/"))))
+    # A link among the project's files may have come with a clone. One in `.git` is the user's.
+    is_cloned = named.is_relative_to(top) and not named.is_relative_to(top / ".git")
+    if is_cloned and not folder.is_relative_to(top):
+        raise KundunError(
+            f"Git looks for hooks in {named}, a link that leaves the repository.",
+            "Replace the link, or set `core.hooksPath` to its target.",
+            code="unsafe_path",
+        )
     if folder.exists() and not folder.is_dir():
         raise KundunError(
             f"Git looks for hooks in {folder}, which is not a folder.",

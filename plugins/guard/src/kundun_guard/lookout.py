@@ -4,12 +4,11 @@ from collections.abc import Collection, Iterator
 from datetime import datetime, timedelta
 from itertools import islice
 
-from kundun.api import FileChange, Project, changes_since
+from kundun.api import FileChange, Project, changes_since, path_matcher
 from kundun_guard.alerts import Alert, Kind, raise_alert
 from kundun_guard.approaches import failed_code, resemblance
 from kundun_guard.check import touched_memories
 from kundun_guard.parameters import ALLOW_MARK
-from kundun_guard.patterns import path_test
 from kundun_guard.rules import guarding_memories, is_code, judged, violations
 from kundun_guard.settings import AlertSettings, GuardSettings
 
@@ -55,8 +54,8 @@ class Lookout:
         changes = changes_since(project)
         if changes is None:  # with no commit to compare with, all of a saved file is new
             changes = [FileChange(project, "", False, "added", one, one) for one in rested if one]
-        included = path_test(settings.include, when_empty=True)
-        excluded = path_test(settings.exclude, when_empty=False)
+        included = path_matcher(settings.include or ["*"])
+        excluded = path_matcher(settings.exclude)
         due = [
             change
             for change in changes

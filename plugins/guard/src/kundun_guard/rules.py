@@ -10,10 +10,18 @@ from typing import Literal, NamedTuple
 
 import regex  # type: ignore[import-untyped]  # unlike `re`, it can be stopped
 
-from kundun.api import MASK, FileChange, KundunError, Project, Reply, decode, read_regular
+from kundun.api import (
+    MASK,
+    FileChange,
+    KundunError,
+    Project,
+    Reply,
+    decode,
+    path_matcher,
+    read_regular,
+)
 from kundun_guard.approaches import failed_code, reintroductions
 from kundun_guard.parameters import ALLOW_MARK
-from kundun_guard.patterns import path_test
 
 SECONDS_PER_RULE = 2.0
 # `regex` unrolls counted repeats as it compiles, before any time limit applies.
@@ -51,14 +59,19 @@ def violations(project: Project, changes: Sequence[FileChange], *, staged: bool)
     found: list[Violation] = []
     for memory in guarding_memories(project) if changes else ():
         try:
-            applies = path_test(memory.get("forbidPaths", ()), when_empty=True)
-            covered = [change for change in changes if applies(change.path)]
-            found.extend(_broken(project, memory, covered, staged))
+            found.extend(_broken(project, memory, _covered(memory, changes), staged))
         except TimeoutError:
             _skipped(project, memory, f"It took more than {SECONDS_PER_RULE:g} seconds.")
         except (regex.error, KundunError) as error:
             _skipped(project, memory, str(error))
     return sorted(found, key=lambda one: (one.relative_path, one.line))
+
+
+def _covered(memory: Reply, changes: Sequence[FileChange]) -> Sequence[FileChange]:
+    if not memory.get("forbidPaths"):
+        return changes
+    applies = path_matcher(memory["forbidPaths"])
+    return [change for change in changes if applies(change.path)]
 
 
 def _skipped(project: Project, memory: Reply, reason: str) -> None:
