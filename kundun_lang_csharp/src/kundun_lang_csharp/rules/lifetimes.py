@@ -34,11 +34,10 @@ def find_captive_services(root: Node) -> Flagged:
 
     for call in calls:
         if re.fullmatch(SINGLETON, name_of(call)):
-            if any(is_scoped(name) or captures(name) for name in _services(call)):
+            services = set(_services(call))
+            if any(is_scoped(name) or captures(name) for name in services):
                 yield call
-            elif any(
-                re.fullmatch(MAY_BE_PER_REQUEST, name) for name in {*_services(call)} - {*classes}
-            ):
+            elif any(re.fullmatch(MAY_BE_PER_REQUEST, name) for name in services - classes.keys()):
                 yield Doubt(call)
         elif name_of(call) == "AddDbContext" and _asks_for_a_singleton(call):
             yield call
@@ -59,9 +58,8 @@ def _services(call: Node) -> Iterator[str]:
     if any(name_of(one).endswith("Scope") for one in inner):
         return
     for node in arguments.find("typeof_expression", "object_creation_expression"):
-        if (
-            node.enclosing(*LAMBDAS).enclosing(*LAMBDAS).order < call.order
-        ):  # not in a factory's factory
+        makes_a_factory = arguments.holds(node.enclosing(*LAMBDAS).enclosing(*LAMBDAS))
+        if not makes_a_factory:
             yield simple_name(node["type"])
     for resolved in inner:
         if name_of(resolved) in ("GetService", "GetRequiredService"):

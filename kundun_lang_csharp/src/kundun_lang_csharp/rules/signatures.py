@@ -46,11 +46,7 @@ def find_async_voids(root: Node) -> Flagged:
             if not (is_event_handler(method) or has_modifier(method, "override") or is_unity):
                 yield method["name"]
     for function in root.find(*LAMBDAS):
-        user = (
-            function.parent.parent.parent
-            if function.parent.type == "argument"
-            else function.parent.parent
-        )
+        user = function.enclosing("argument_list", "variable_declarator", "block").parent
         taker = name_of(user) or simple_name(user["type"])
         if has_modifier(function, "async") and taker in (*TAKES_AN_ACTION, "Action"):
             yield function
