@@ -54,7 +54,8 @@ def load(visit: Visit) -> dict[str, Any]:
         "growth": _growth([metrics, *metrics["snapshots"]]),
         "operation": _current_operation(index, visit.call("get_sessions")["sessions"]),
         "events": visit.call("get_recent_events", limit=7)["events"],
-        "findings": visit.attempt("list_findings", limit=1),
+        # Listing findings first checks what is unchecked, which would compete with a scan.
+        "findings": index["state"] == "ready" and visit.attempt("list_findings", limit=1),
         "memory_stats": visit.attempt("memory_stats"),
         "important": visit.attempt("list_important_memories", limit=6),
         "tasks": visit.attempt("list_tasks", status=["pending", "in_progress", "blocked"], limit=1),
