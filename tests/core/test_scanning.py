@@ -85,6 +85,16 @@ def test_config_changes_take_effect_without_an_edit(make_sandbox, indexed):
     assert indexed(sandbox) == {}
 
 
+@pytest.mark.parametrize("typed", ["caf\u00e9", "cafe\u0301"])
+@pytest.mark.parametrize("on_disk", ["caf\u00e9", "cafe\u0301"])
+def test_the_config_finds_a_folder_however_its_accent_is_encoded(
+    make_sandbox, indexed, typed, on_disk
+):
+    sandbox = make_sandbox({f"{on_disk}/a.txt": "x", "b.txt": "x"})
+    sandbox.configure(exclude=[typed])
+    assert list(indexed(sandbox)) == ["b.txt"]
+
+
 def test_an_empty_scan_says_why(make_sandbox):
     sandbox = make_sandbox({"lib/a.txt": "x"})
     sandbox.configure(include=["src"])

@@ -163,3 +163,13 @@ def test_cleanup_runs_by_itself_after_some_scans(sandbox, enabled):
     for _ in range(4):
         sandbox.call("scan_project")
     assert len(sandbox.project.events.recent(9, "cleanup.completed")) == enabled
+
+
+def test_a_running_process_follows_a_changed_database_path(sandbox, make_sandbox):
+    sandbox.call("create_task", title="Before")
+    sandbox.configure(databasePath=".kundun/other.sqlite")
+    sandbox.call("create_task", title="After")
+
+    tasks = make_sandbox(root=sandbox.root).call("list_tasks")["tasks"]
+
+    assert [task["title"] for task in tasks] == ["After"]

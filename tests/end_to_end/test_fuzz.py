@@ -120,6 +120,17 @@ def test_every_operation_answers_or_explains(shop, operation):
     shop.call("resume_indexing")
 
 
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("context_for", {"task": "empty"}),
+        ("search_memory", {"query": "tax", "offset": 2**63 - 1024}),
+    ],
+)
+def test_rare_arguments_are_answered_or_explained(shop, name, arguments):
+    check_reply(shop, name, arguments)
+
+
 @examples(150)
 @given(TEXTS)
 def test_a_target_is_found_or_explained(shop, target):

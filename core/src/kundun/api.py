@@ -25,7 +25,9 @@ from kundun.operations import Command, Operation, Prompt, Resource, ToolSet, def
 from kundun.paging import limit_param, offset_param, page
 from kundun.parameters import NoParameters, Parameter, json_schema, param, parameters_of
 from kundun.paths import NoProject, inside, own_command, user_folder
+from kundun.patterns import is_too_repetitive
 from kundun.plugins import PluginFailure, Plugins
+from kundun.processes import Child, can_fork, is_supervised
 from kundun.project import Project, timestamp
 from kundun.providers import AnalysedFile, Hit, IndexRows, SearchProvider, SearchQuery
 from kundun.rendering import count_of, outline, printable, table
@@ -60,6 +62,7 @@ __all__ = [
     "Brief",
     "Caller",
     "Check",
+    "Child",
     "Chunk",
     "Cleanup",
     "CodeContext",
@@ -119,6 +122,7 @@ __all__ = [
     "SymbolChange",
     "ToolSet",
     "__version__",
+    "can_fork",
     "changes_since",
     "config_keys",
     "count_of",
@@ -133,6 +137,8 @@ __all__ = [
     "hookspec",
     "id_range",
     "inside",
+    "is_supervised",
+    "is_too_repetitive",
     "json_schema",
     "limit_param",
     "limits",

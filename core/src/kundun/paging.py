@@ -14,7 +14,12 @@ def limit_param(default: int) -> Any:
 
 
 def offset_param() -> Any:
-    return param(0, help="How many to pass over: the `nextOffset` of the last reply.", minimum=0)
+    return param(
+        0,
+        help="How many to pass over: the `nextOffset` of the last reply.",
+        minimum=0,
+        maximum=limits.OFFSET,
+    )
 
 
 def page(items: Sequence[T], limit: int, offset: int = 0) -> tuple[Sequence[T], int | None]:

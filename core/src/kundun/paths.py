@@ -42,7 +42,9 @@ def find_root(named: str | Path | None, start: Path | None = None) -> Path:
 def relative_to_root(root: Path, path: str) -> str:
     """A path as replies spell it: from the root, with `/`. The root itself is empty."""
     text = path.strip().replace("\\", "/")
-    if os.path.isabs(text) or os.path.splitdrive(text)[0]:
+    if text.startswith("//") and not root.as_posix().startswith("//"):
+        text = ".."  # merely resolving it would make Windows sign in to that host
+    elif os.path.isabs(text) or os.path.splitdrive(text)[0]:
         real = Path(os.path.realpath(text))
         text = real.relative_to(root).as_posix() if real.is_relative_to(root) else ".."
     text = posixpath.normpath(text)

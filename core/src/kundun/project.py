@@ -104,7 +104,9 @@ class Project:
         """The config as it is on disk now. Raises InvalidConfig."""
         values = self._config_values()
         if self._config is None or self._config.values != values:
-            self._config = Config(values, self.plugins)
+            earlier, self._config = self._config, Config(values, self.plugins)
+            if earlier and earlier.core.database_path != self._config.core.database_path:
+                self.knowledge.relocate()
         return self._config
 
     def _config_values(self) -> Mapping[str, Any]:

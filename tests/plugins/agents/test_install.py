@@ -131,3 +131,13 @@ def test_json_edits_keep_all_other_values_and_comments(members, trailing_comma, 
     del expected[key := data.draw(st.sampled_from(sorted(expected)))]
     document.remove([key])
     assert document.value == expected
+
+
+@pytest.mark.parametrize("ending", ["", "\n", "\n\n\n"])
+@pytest.mark.parametrize("text", ['model = "x"', '[mcp_servers.other]\ncommand = "x"'])
+def test_toml_gets_its_ending_back(kundun, sandbox, text, ending):
+    file = sandbox.write(".codex/config.toml", text + ending)
+    kundun("install", "codex")
+    assert "kundun" in tomllib.loads(file.read_text("utf-8"))["mcp_servers"]
+    kundun("uninstall", "codex")
+    assert file.read_text("utf-8") == text + ending

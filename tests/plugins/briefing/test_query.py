@@ -35,6 +35,7 @@ def test_without_sql_the_tables_are_listed(query):
         "ATTACH '{other}' AS other",
         "VACUUM INTO '{other}'",
         "SELECT zeroblob(100000000)",
+        "SELECT 'a' LIKE printf('%.*c', 40000, 'a')",
         "SELECT nothing_here",
         "SELECT ?",
     ],

@@ -63,7 +63,15 @@ def test_a_rule_sees_a_key_that_the_reply_never_shows(shop, staged):
     assert token not in json.dumps(reply)
 
 
-@pytest.mark.parametrize("pattern", [r"^(a|aa)+$", r"((a{1000}){1000}){1000}"])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"^(a|aa)+$",
+        r"((a{1000}){1000}){1000}",
+        "(?x)((a{1000}) {1 000})#\n{1000}",
+        f"({'[ab]c?' * 70}){{99999}}",
+    ],
+)
 def test_a_runaway_pattern_is_named_and_the_other_rules_still_hold(shop, monkeypatch, pattern):
     monkeypatch.setattr("kundun_guard.rules.SECONDS_PER_RULE", 0.2)
     slow = remember(shop, forbid=pattern)
@@ -85,6 +93,8 @@ def test_a_runaway_pattern_is_named_and_the_other_rules_still_hold(shop, monkeyp
         ("Polling was slow. Use `queue.wait(5)`.", "queue.wait(5)", False),
         ("`card.bill(2)` failed.", "gift_card.bill(2)", False),
         ("`card.bill(2)` failed.", "# not card.bill(2)", False),
+        ("`card.bill(2)` failed.", "pay()  # not card.bill(2)", False),
+        ("`card.bill('all', [1,])` failed.", "card.bill('all', [1,])", True),
         ("Changing `charge()` did not help.", "charge()", False),
     ],
 )

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from kundun.index.ignore import RuleSet, parse_rules
 from kundun.paths import CONFIG_FILE, DATA_FOLDER
@@ -14,7 +15,7 @@ class Selection:
     """Plain names and paths are looked up in sets. Only real patterns pay for pathspec."""
 
     def __init__(self, include: Iterable[str], exclude: Iterable[str]) -> None:
-        included = {_tidy(entry).lstrip("/") for entry in include}
+        included = {entry.lstrip("/") for entry in _tidy(include)}
         self.is_all = not included or not included.isdisjoint((".", ""))
         self._included = included
         self._include_rules = _rules(f"/{entry}" for entry in included if WILDCARD.search(entry))
@@ -24,7 +25,7 @@ class Selection:
             for stem, entry in zip(self._stems, included, strict=True)
             if stem != entry
         )
-        excluded = [_tidy(entry) for entry in exclude]
+        excluded = _tidy(exclude)
         self._excluded = {".git", CONFIG_FILE, *excluded}
         self._exclude_rules = _rules(one for one in excluded if "/" in one or WILDCARD.search(one))
 
@@ -44,8 +45,10 @@ class Selection:
         )
 
 
-def _tidy(entry: str) -> str:
-    return posixpath.normpath(entry.strip().replace("\\", "/"))
+def _tidy(entries: Iterable[str]) -> list[str]:
+    """An accent may be one character or two, and a file system keeps whichever it was given."""
+    paths = (posixpath.normpath(entry.strip().replace("\\", "/")) for entry in entries)
+    return [one for path in paths for one in {path, *(normalize(f, path) for f in ("NFC", "NFD"))}]
 
 
 def _rules(patterns: Iterable[str]) -> RuleSet | None:

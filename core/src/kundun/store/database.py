@@ -157,6 +157,10 @@ class Store:
         if self._was_replaced():
             self.release()
 
+    def relocate(self) -> None:
+        """Have every thread look for the file anew. Transactions under way end in the old one."""
+        self._thread = threading.local()
+
     def release(self) -> None:
         """Close this thread's connection."""
         if db := vars(self._thread).pop("db", None):

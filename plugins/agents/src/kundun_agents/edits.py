@@ -31,6 +31,11 @@ def _drop_if_ours(document: Document, made: set[str], *path: str) -> None:
         document.remove(path)
 
 
+def _ending_like(original: str, edited: str) -> str:
+    body = edited.rstrip("\n")
+    return body and body + original[len(original.rstrip("\n")) :]
+
+
 class JsonServer(NamedTuple):
     path: Path
     group: str
@@ -63,7 +68,7 @@ class TomlServer(NamedTuple):
     entry: Mapping[str, Any]
 
     def add(self, text: str, made: set[str]) -> str:
-        document = tomlkit.parse(text)
+        document = tomlkit.parse(text.rstrip("\n") + "\n" if text else "")
         if self.group not in document:
             made.add(self.group)
             document[self.group] = tomlkit.table(is_super_table=True)
@@ -73,7 +78,7 @@ class TomlServer(NamedTuple):
         for key, value in self.entry.items():
             if servers[SERVER].get(key) != value:
                 servers[SERVER][key] = value
-        return tomlkit.dumps(document)
+        return _ending_like(text or "\n", tomlkit.dumps(document))
 
     def remove(self, text: str, made: set[str]) -> str:
         document = tomlkit.parse(text)
@@ -90,8 +95,7 @@ class TomlServer(NamedTuple):
         del servers[SERVER]
         if not servers and self.group in made:
             del document[self.group]
-        remaining = tomlkit.dumps(document).rstrip("\n")
-        return remaining and remaining + text[len(text.rstrip("\n")) :]
+        return _ending_like(text, tomlkit.dumps(document))
 
     def _servers(self, document: tomlkit.TOMLDocument) -> Any:
         if not isinstance(servers := document[self.group], dict):

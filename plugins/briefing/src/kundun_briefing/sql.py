@@ -15,6 +15,7 @@ SECONDS = 2.0
 VALUE_BYTES = 500_000
 RESULT_CHARACTERS = 5_000_000
 COLUMNS = 100
+PATTERN_BYTES = 500  # one LIKE is one step, which no deadline interrupts
 BUSY_MS = 5_000
 STEPS_BETWEEN_CHECKS = 50
 READING = {apsw.SQLITE_SELECT, apsw.SQLITE_READ, apsw.SQLITE_FUNCTION, apsw.SQLITE_RECURSIVE}
@@ -57,6 +58,7 @@ def _confine(db: apsw.Connection) -> None:
     db.set_busy_timeout(BUSY_MS)
     db.limit(apsw.SQLITE_LIMIT_LENGTH, VALUE_BYTES)
     db.limit(apsw.SQLITE_LIMIT_COLUMN, COLUMNS)
+    db.limit(apsw.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, PATTERN_BYTES)
     db.set_progress_handler(lambda: time.monotonic() > deadline, STEPS_BETWEEN_CHECKS)
     db.authorizer = _authorize
 

@@ -16,6 +16,7 @@ ADVICE = re.compile(
 )
 RESEMBLANCE = 0.7  # of an approach's pairs of neighbouring tokens
 FEWEST_PAIRS = 4
+MOST_PARSES = 10  # further occurrences in one file are taken to be code
 
 
 def failed_code(memory: Reply) -> list[str]:
@@ -41,27 +42,30 @@ def reintroductions(project: Project, tokens: Sequence[str], change: FileChange)
 
     Code that only moved within its file, or that stands in a comment, does not count.
     """
-    if not all(token in change.text for token in tokens):
-        return
-    numbered = [
-        (token, number)
-        for number, line in enumerate(change.text.split("\n"), 1)
-        for token in TOKEN.findall(line)
-    ]
-    words, added = [token for token, _ in numbered], dict(change.added_lines)
-    lines = [
-        min(touched)
+    places = _in_code(project, tokens, change.path, change.text)
+    if places and len(places) > len(_in_code(project, tokens, change.path, change.old_text)):
+        added = dict(change.added_lines)
+        firsts = (next((line for line in lines if line in added), 0) for lines in places)
+        yield from filter(None, dict.fromkeys(firsts))
+
+
+def _in_code(project: Project, tokens: Sequence[str], path: str, text: str) -> list[range]:
+    """The lines of each occurrence. One is in a comment if the code is the same without it."""
+    if not all(token in text for token in tokens):
+        return []
+    found = list(TOKEN.finditer(text))
+    words, languages = [one[0] for one in found], project.languages
+    spans = [
+        (found[at].start(), found[at + len(tokens) - 1].end())
         for at, word in enumerate(words)
         if word == tokens[0] and words[at : at + len(tokens)] == tokens
-        if (touched := [number for _, number in numbered[at : at + len(tokens)] if number in added])
     ]
-
-    def occurrences(text: str) -> int:
-        code = "".join(project.languages.tokens(change.path, text)) if text else ""
-        return "".join(code.split()).count("".join(tokens))
-
-    if lines and occurrences(change.text) > occurrences(change.old_text):
-        yield from dict.fromkeys(lines)
+    code = languages.tokens(path, text) if spans else []
+    return [
+        range(text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 2)
+        for number, (start, end) in enumerate(spans)
+        if number >= MOST_PARSES or languages.tokens(path, text[:start] + text[end:]) != code
+    ]
 
 
 def resemblance(tokens: Sequence[str], change: FileChange) -> int | None:

@@ -1,7 +1,5 @@
 """Judge added lines by the memories that forbid something."""
 
-import math
-import re
 import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -17,6 +15,7 @@ from kundun.api import (
     Project,
     Reply,
     decode,
+    is_too_repetitive,
     path_matcher,
     read_regular,
 )
@@ -24,8 +23,6 @@ from kundun_guard.approaches import failed_code, reintroductions
 from kundun_guard.parameters import ALLOW_MARK
 
 SECONDS_PER_RULE = 2.0
-# `regex` unrolls counted repeats as it compiles, before any time limit applies.
-UNROLLED_REPEATS = 1_000_000
 SOURCE_CHARACTERS = 200
 REASON_CHARACTERS = 300
 
@@ -126,10 +123,7 @@ def _matches(
 
 
 def _compiled(pattern: str) -> regex.Pattern:
-    counts = re.findall(r"(\)?)\{0*([1-9]\d{0,9})", pattern)
-    of_groups = math.prod(int(count) for group, count in counts if group)
-    longest = max((int(count) for group, count in counts if not group), default=1)
-    if of_groups * longest > UNROLLED_REPEATS:
+    if is_too_repetitive(pattern):
         raise KundunError("Its counted repeats are too large.")
     return regex.compile(pattern)
 

@@ -1,0 +1,24 @@
+"""Regular expressions that someone else wrote."""
+
+import re
+from math import prod
+
+UNROLLED_CHARACTERS = 500_000
+
+
+def is_too_repetitive(expression: str) -> bool:
+    """Whether the `regex` package would unroll too much of it. No time limit covers compiling."""
+    # In verbose mode, spaces and comments can stand within a count, or between it and its group.
+    is_verbose = re.search(r"\(\?\w*x", expression) is not None
+    text = re.sub(r"\s", "", expression)
+    readings = [text, re.sub(r"#.*|\s", "", expression)] if is_verbose else [text]
+    return any(
+        _repeats(one, is_verbose) * len(expression) > UNROLLED_CHARACTERS for one in readings
+    )
+
+
+def _repeats(text: str, all_may_nest: bool) -> int:
+    counts = re.findall(r"(\)?)\{0*([1-9][0-9]{0,30})", text)
+    nested = [int(count) for closing, count in counts if closing or all_may_nest]
+    plain = [int(count) for closing, count in counts if not (closing or all_may_nest)]
+    return prod(nested) * max(plain, default=1)
