@@ -69,7 +69,7 @@ async def test_tool_lists_stay_within_their_budget(sandbox, tools, budget):
 async def test_all_adds_tools_and_names_may_be_dotted(sandbox):
     async with Client(build_server(sandbox.host, tools="all", dotted_names=True)) as client:
         names = {tool.name for tool in (await client.list_tools()).tools}
-    assert {"kundun.find", "kundun.map", "kundun.query", "kundun.search_code"} <= names
+    assert {"kundun.find", "kundun.get_repository_map", "kundun.search_code"} <= names
 
 
 async def test_instructions_name_context_for_first_and_only_listed_tools(sandbox):
