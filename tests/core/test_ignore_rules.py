@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kundun.api import KundunError
+
 FOLDERS = ["", "a/", "a/b/", "a/b/a/", "b/", "b/c1/"]
 FILES = {f"{folder}{name}": "x" for folder in FOLDERS for name in ("x.js", "c2", "y z.txt")}
 segments = st.sampled_from(
@@ -114,3 +116,8 @@ def test_a_pattern_made_to_backtrack_does_not_hang(make_sandbox, indexed):
     name = "a" * 120
     rules = "".join("*a" * stars + "*b\n" for stars in (3, 5, 30))
     assert name in indexed(make_sandbox({".gitignore": rules, name: "x"}))
+
+
+def test_an_oversized_ignore_file_is_refused_rather_than_passed_over(make_sandbox):
+    with pytest.raises(KundunError, match="gitignore is larger"):
+        make_sandbox({".gitignore": "a\n" * 200_000}).call("scan_project")

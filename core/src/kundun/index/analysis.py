@@ -27,14 +27,13 @@ UNTRUSTED_STAMP = 0  # matches no file, so the next sweep compares hashes
 
 
 class Work(NamedTuple):
-    """A file to look at. With `failure`, its parser has hung or crashed and is left out."""
+    """A file to look at. Its rows stay if it still has the known hash."""
 
     path: str
     size: int
     stamp: int
     recipe: int
     known_hash: str | None
-    failure: str | None = None
 
 
 class Unchanged(NamedTuple):
@@ -71,7 +70,8 @@ class Analyser:
     max_bytes: int
     records_binaries: bool
 
-    def __call__(self, work: Work) -> Result:
+    def __call__(self, work: Work, failure: str | None = None) -> Result:
+        """With a `failure`, the file's parser has hung or crashed on it and is left out."""
         started = time.time_ns()
         try:
             raw, status = read_regular(os.path.join(self.root, work.path), self.max_bytes)
@@ -97,10 +97,11 @@ class Analyser:
             "stamp": stamp,
             "recipe": work.recipe,
         }
-        return self._analyse(work, text, columns, binary)
+        return self._analyse(work.path, text, columns, binary, failure)
 
-    def _analyse(self, work: Work, text: str, columns: dict[str, Any], binary: bool) -> Analysed:
-        path, failure = work.path, work.failure
+    def _analyse(
+        self, path: str, text: str, columns: dict[str, Any], binary: bool, failure: str | None
+    ) -> Analysed:
         language, facts = None, Facts()
         try:
             language = None if binary else self.languages.detect(path, text)

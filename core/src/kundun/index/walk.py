@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kundun import limits
+from kundun.errors import KundunError
 from kundun.files import stamp
 from kundun.index.ignore import RuleSet, first_verdict, parse_rules
 from kundun.index.languages import Languages
@@ -167,7 +169,12 @@ class Walker:
     def _rules(self, file: Path | None, prefix: str) -> tuple[RuleSet, ...]:
         try:
             rules = file and self._parsed.get(file, parse_rules, limits.IGNORE_FILE_BYTES)
-        except OSError:
+        except OSError as error:
+            if error.errno == errno.EFBIG:  # going on would index what it hides
+                raise KundunError(
+                    f"{file} is larger than {limits.IGNORE_FILE_BYTES:,} bytes.",
+                    "Join its lines into fewer patterns.",
+                ) from None
             return ()
         return (RuleSet(rules, prefix, fold_case=self._fold_case),) if rules else ()
 

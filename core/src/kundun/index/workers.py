@@ -4,29 +4,37 @@
 """
 
 import gc
-import multiprocessing
 import os
-import signal
+import pickle
 import sys
-import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection, wait
-from typing import Any
+from multiprocessing.sharedctypes import RawValue
+from typing import Any, NamedTuple
 
 from kundun import limits
 from kundun.errors import KundunError
 from kundun.index.analysis import Analyser, Result, Skipped, Work
+from kundun.processes import Child
 
-BATCH_FILES = 48
 BATCH_BYTES = 250_000
-BATCHES_IN_FLIGHT = 2
+RARE_KIND_BYTES = 700_000
+FILE_BYTES = 1_000  # what a file costs however small it is
+BATCHES_IN_FLIGHT = 6  # enough to keep a worker busy while the parent commits
 MAX_WORKERS = 6  # the one writer keeps up with about this many
 NICENESS = 5
 START_SECONDS = 60
-NOT_STARTED = -1
+NOT_STARTED, IDLE = -2, -1
+
+
+class Batch(NamedTuple):
+    """Positions in the work list, which every worker has: a message never fills a pipe."""
+
+    positions: range
+    failure: str | None = None
 
 
 def worker_count() -> int:
@@ -34,83 +42,54 @@ def worker_count() -> int:
     return min(MAX_WORKERS, cores if cores <= 4 else cores - 1)
 
 
-def _serve(pipe: Connection, position: Any, analyser: Analyser) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    sys.stdout = sys.stderr
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+def _serve(pipe: Connection, position: Any, analyser: Analyser, work: Sequence[Work]) -> None:
     if sys.platform != "win32":
         os.nice(NICENESS)
     gc.freeze()
-    gc.set_threshold(100_000)
-    with suppress(EOFError, OSError):
-        while True:
-            results = []
-            for position.value, work in enumerate(pipe.recv()):
-                results.append(analyser(work))
-            pipe.send(results)
+    gc.disable()  # a file makes many objects and few cycles, so once a batch is enough
+    sender = ThreadPoolExecutor(1)  # the parent reads nothing while it commits
+    while True:
+        position.value = IDLE
+        positions, failure = pipe.recv()
+        results = []
+        for position.value in positions:
+            results.append(analyser(work[position.value], failure))
+        sender.submit(pipe.send_bytes, pickle.dumps(results))
+        gc.collect(0)
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-class Worker:
-    def __init__(self, analyser: Analyser) -> None:
-        # Forking saves the imports, and is safe only while this process has one thread.
-        alone = sys.platform == "linux" and threading.active_count() == 1
-        # A spawned Python would first import from the current folder, which may be the project's.
-        os.environ["PYTHONSAFEPATH"] = "1"
-        context: Any = multiprocessing.get_context("fork" if alone else "spawn")
-        self.pipe, far_end = context.Pipe()
-        self.position = context.RawValue("i", NOT_STARTED)
-        self.process = context.Process(
-            target=_serve, args=(far_end, self.position, analyser), daemon=True
-        )
-        self.process.start()
-        far_end.close()
-        self.batches: deque[list[Work]] = deque()
+class Worker(Child):
+    def __init__(self, analyser: Analyser, work: Sequence[Work]) -> None:
+        self.position = RawValue("i", NOT_STARTED)
+        super().__init__(_serve, self.position, analyser, work)
+        self.batches: deque[Batch] = deque()
         self._seen_at = (NOT_STARTED, time.monotonic())
 
-    def give(self, batch: list[Work]) -> None:
-        if not self.batches:
-            self._seen_at = (self.position.value, time.monotonic())
+    def give(self, batch: Batch) -> None:
         self.batches.append(batch)
-        with suppress(OSError):  # a dead worker is noticed when its pipe is read
-            self.pipe.send(batch)
+        self.send(batch)
 
     def take(self) -> list[Result]:
         results: list[Result] = self.pipe.recv()
         self.batches.popleft()
-        self._seen_at = (self.position.value, time.monotonic())
         return results
 
     def is_stuck(self) -> bool:
         position, since = self._seen_at
-        if position != self.position.value:
+        if position != self.position.value or not self.batches:
             self._seen_at = (self.position.value, time.monotonic())
             return False
-        allowed = START_SECONDS if position == NOT_STARTED else limits.SECONDS_PER_FILE
+        allowed = START_SECONDS if position < 0 else limits.SECONDS_PER_FILE
         return time.monotonic() - since > allowed
 
-    def stop(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self.pipe.close()
 
-
-def analyse_in_workers(analyser: Analyser, work: Sequence[Work]) -> Iterator[list[Result]]:
-    """Yield results as batches finish. Few are in flight, so memory does not grow with `work`."""
-    waiting = deque(_batches(work))
-    workers = [Worker(analyser) for _ in range(min(worker_count(), len(waiting)))]
+def analyse_in_workers(analyser: Analyser, files: Sequence[Work]) -> Iterator[list[Result]]:
+    """Yield results as batches finish. Few are in flight, so memory does not grow with `files`."""
+    work, waiting = _plan(files)
+    workers = [Worker(analyser, work) for _ in range(min(worker_count(), len(waiting)))]
     try:
         while waiting or any(worker.batches for worker in workers):
-            for depth in range(BATCHES_IN_FLIGHT):
-                for worker in workers:
-                    if waiting and len(worker.batches) == depth:
-                        worker.give(waiting.popleft())
+            _hand_out(waiting, workers)
             ready = wait([worker.pipe for worker in workers if worker.batches], timeout=0.5)
             for number, worker in enumerate(workers):
                 failure = None
@@ -121,42 +100,74 @@ def analyse_in_workers(analyser: Analyser, work: Sequence[Work]) -> Iterator[lis
                         failure = "Its parser crashed."
                     else:
                         yield results
-                elif worker.batches and not worker.pipe.poll() and worker.is_stuck():
+                elif worker.is_stuck():
                     failure = f"Its parser took more than {limits.SECONDS_PER_FILE:g} seconds."
                 if failure:
                     worker.stop()
-                    yield _requeue(worker, failure, waiting)
-                    workers[number] = Worker(analyser)
+                    yield _requeue(worker, failure, work, waiting)
+                    workers[number] = Worker(analyser, work)
     finally:
         for worker in workers:
             worker.stop()
 
 
-def _requeue(worker: Worker, failure: str, waiting: deque[list[Work]]) -> list[Result]:
+def _hand_out(waiting: deque[Batch], workers: Sequence[Worker]) -> None:
+    """Queues get shorter towards the end, so that the workers finish together."""
+    while waiting:
+        worker = min(workers, key=lambda one: len(one.batches))
+        if len(worker.batches) >= min(BATCHES_IN_FLIGHT, 2 + len(waiting) // len(workers)):
+            return
+        worker.give(waiting.popleft())
+
+
+def _requeue(
+    worker: Worker, failure: str, work: Sequence[Work], waiting: deque[Batch]
+) -> list[Result]:
     """Put a lost worker's files back. The culprit is retried as plain text, once."""
-    if worker.position.value == NOT_STARTED:
+    culprit = worker.position.value
+    if culprit == NOT_STARTED:
         raise KundunError(
             "An indexing process could not start.",
             "Check that the machine has free memory, and run `kundun plugins`.",
             code="worker_failed",
         )
-    batch = worker.batches[0]
-    culprit = batch.pop(min(worker.position.value, len(batch) - 1))
-    waiting.extend(one for one in worker.batches if one)
-    if culprit.failure:
-        return [Skipped(culprit.path, "unreadable", culprit.size, culprit.stamp, failure)]
-    waiting.append([culprit._replace(failure=failure)])
-    return []
+    given_up: list[Result] = []
+    for batch in worker.batches:
+        if culprit not in batch.positions:
+            waiting.append(batch)
+        elif batch.failure:
+            file = work[culprit]
+            given_up.append(Skipped(file.path, "unreadable", file.size, file.stamp, failure))
+        else:
+            others = range(batch.positions.start, culprit), range(culprit + 1, batch.positions.stop)
+            waiting += [
+                *map(Batch, filter(None, others)),
+                Batch(range(culprit, culprit + 1), failure),
+            ]
+    return given_up
 
 
-def _batches(work: Sequence[Work]) -> Iterator[list[Work]]:
-    batch: list[Work] = []
-    size = 0
-    for one in work:
-        batch.append(one)
-        size += one.size + len(one.path) * 64  # long paths count, so a batch fits a pipe's buffer
-        if len(batch) == BATCH_FILES or size >= BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _plan(files: Sequence[Work]) -> tuple[list[Work], deque[Batch]]:
+    """Files of a kind go together, the largest kind first.
+
+    Loading a grammar can cost more than a few files do, so a rare kind goes to one worker whole.
+    """
+    kinds: defaultdict[int, list[Work]] = defaultdict(list)
+    for file in files:
+        kinds[file.recipe].append(file)
+    work: list[Work] = []
+    batches: deque[Batch] = deque()
+    for kind in sorted(kinds.values(), key=_weight, reverse=True):
+        limit = BATCH_BYTES if _weight(kind) > RARE_KIND_BYTES else RARE_KIND_BYTES
+        start, weight = len(work), 0
+        for file in kind:
+            work.append(file)
+            weight += file.size + FILE_BYTES
+            if weight > limit or file is kind[-1]:
+                batches.append(Batch(range(start, len(work))))
+                start, weight = len(work), 0
+    return work, batches
+
+
+def _weight(files: Sequence[Work]) -> int:
+    return sum(file.size + FILE_BYTES for file in files)

@@ -124,7 +124,8 @@ def _widen(passage: Passage, in_file: Sequence[Passage]) -> None:
     first = max(1, passage.first_line - FEWEST_LINES, *above)
     last = min(len(passage.file_lines), passage.last_line + FEWEST_LINES, *below)
     filled = [n for n in range(first, last + 1) if passage.file_lines[n - 1].strip()]
-    passage.first_line, passage.last_line = filled[0], filled[-1]
+    if filled:
+        passage.first_line, passage.last_line = filled[0], filled[-1]
 
 
 def _passage(index: Index, hit: Reply) -> Passage:

@@ -12,6 +12,7 @@ LONGEST_TERM = 64
 WORD_BYTES = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts that join words or their particles.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af"
+FIRST_COMPLEX_SCRIPT = "\u0900"
 STOP_WORDS = set(b"an and are as at be by for if in is it of on or self that the this to".split())
 
 find_parts = re.compile(rb"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+").findall
@@ -79,6 +80,14 @@ def _identifier_terms(word: bytes) -> bytes:
 
 def _unicode_terms(word: str) -> bytes:
     accents, pieces = _unicode_patterns()
+    if (
+        word.isalpha()
+        and max(word) < FIRST_COMPLEX_SCRIPT
+        and unicodedata.is_normalized("NFKD", word)
+    ):
+        folded = word.casefold()  # the usual word of an alphabet, with no accent to strip
+        if not folded.isascii():
+            return f"{folded[:LONGEST_TERM]} ".encode() if len(folded) > 1 else b""
     plain = unicodedata.normalize("NFC", accents.sub("", unicodedata.normalize("NFKD", word)))
     if plain.isascii():
         return terms_of(plain)

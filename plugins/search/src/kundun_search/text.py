@@ -9,6 +9,7 @@ from math import inf, prod
 from operator import itemgetter
 from typing import NamedTuple
 
+from kundun.api import is_too_repetitive
 from kundun.api import File, Hit, Index, InvalidArgument, Project, SearchQuery, id_range
 from kundun_search.chunks import chunk_starts
 from kundun_search.intent import ROLE_WEIGHTS
@@ -18,9 +19,7 @@ from kundun_search.rows import chunk_at
 from kundun_search.terms import term_list, words_in
 
 SECONDS = 5.0
-PATTERN_CHARACTERS = 500  # no time limit covers the preparing of a literal, which is cubic
-UNROLLED_CHARACTERS = 500_000
-FALLBACK_MATCHES = 2_000
+PATTERN_CHARACTERS = 500  FALLBACK_MATCHES = 2_000
 FALLBACK_BYTES = 5_000_000  # so that a search with no answer is quick too
 
 # Given a text, where to start and the seconds left: where the next match begins, or -1.
@@ -60,7 +59,7 @@ def regular(expression: str) -> Needle:
             f"The pattern is longer than {PATTERN_CHARACTERS} characters.",
             "Shorten it, or search with `--exact`.",
         )
-    if _repeats(expression) * len(expression) > UNROLLED_CHARACTERS:
+    if is_too_repetitive(expression):
         raise InvalidArgument(
             "The pattern has repeat counts that are too large.",
             "Use `+` or `*` in place of the counts.",
@@ -78,13 +77,6 @@ def regular(expression: str) -> Needle:
         return found.start() if found else -1
 
     return Needle(find, [])
-
-
-def _repeats(expression: str) -> int:
-    """At most how often the compiler would unroll a part. No time limit covers compiling."""
-    counts = re.findall(r"(\)?)\s*\{\s*([0-9]{1,30})", expression)
-    groups = prod(max(1, int(count)) for closing, count in counts if closing)
-    return groups * max([1, *(int(count) for closing, count in counts if not closing)])
 
 
 def matches(

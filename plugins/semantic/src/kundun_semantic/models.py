@@ -42,14 +42,12 @@ def _is_folder(project: Project, model: str) -> bool:
 
 def _locator(project: Project, model: str, download: bool) -> Callable[[str], Path | None]:
     """From a file's name in the model to the file, where it exists."""
-    if not _is_folder(project, model):
-        if model != DEFAULT_MODEL:
-            project.consent.require("semantic.model", model, "download and run that model")
+    is_folder = _is_folder(project, model)
+    if is_folder or model != DEFAULT_MODEL:
+        project.consent.require("semantic.model", model, "load and run that model")
+    if not is_folder:
         return lambda name: _from_hub(model, name, download)
     folder = Path(os.path.abspath(project.root / os.path.expanduser(model)))
-    if folder.is_relative_to(project.root):
-        return lambda name: _existing(project.path(project.relative(str(folder / name))))
-    project.consent.require("semantic.model", model, "run a model from outside the project")
     return lambda name: _existing(folder / name)
 
 

@@ -67,6 +67,8 @@ class Extraction:
                 continue
             end = captures[pattern.key][0].end_byte
             name, receiver = text[start:end], ""
+            if not (is_plain := name.isidentifier()):
+                name = source[start:end].decode("utf-8", "replace")
             kind: Any = pattern.role
             if kind == "reference":
                 kind = "call" if text[end : end + 1] == "(" else "use"
@@ -76,7 +78,7 @@ class Extraction:
                 if kind == "use" or (called_on := self._called_local(name)) is None:
                     continue
                 receiver = called_on
-            if not name.isidentifier():
+            if not is_plain:
                 name, receiver = self._split(name, receiver)
             if not name or (
                 kind == "use"
@@ -152,7 +154,7 @@ class Extraction:
         reader, scope, headings = self._reader, self._scopes.current, self._headings
         named = node if pattern.fixed_name else captures["name"][0]
         name_start, end = named.start_byte, node.end_byte
-        name = pattern.fixed_name or reader.by_bytes[name_start : named.end_byte]
+        name = pattern.fixed_name or reader.text(named)
         if not name:
             return None
         parent, kind = scope.parent, pattern.kind
@@ -190,7 +192,7 @@ class Extraction:
     def _local(self, pattern: Pattern, captures: Captures) -> None:
         scopes, node = self._scopes, captures[pattern.key][0]
         start = node.start_byte
-        name = self._reader.by_bytes[start : node.end_byte]
+        name = self._reader.text(node)
         if len(captures) == 1 and scopes.current.type and name in self._grammar.keywords:
             return  # a parameter `self` that says nothing more
         while scopes.current.start >= start + len(name):  # the value is itself a scope

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 from tree_sitter import Language, Node, Query, QueryCursor, Tree
 
+from kundun.api import is_supervised
 from kundun_treesitter.headings import Note
 from kundun_treesitter.parsing import SECONDS, ParseTimeout
 
@@ -67,10 +68,10 @@ class Patterns:
         return _in_order(named, opening), notes
 
     def _run(self, tree: Tree) -> list[tuple[int, Captures]]:
-        deadline = monotonic() + SECONDS
-        found = QueryCursor(self._query).matches(
-            tree.root_node, progress_callback=lambda at: monotonic() > deadline
-        )
+        cursor, deadline = QueryCursor(self._query), monotonic() + SECONDS
+        if is_supervised():
+            return cursor.matches(tree.root_node)
+        found = cursor.matches(tree.root_node, progress_callback=lambda at: monotonic() > deadline)
         if monotonic() > deadline:
             raise ParseTimeout
         return found

@@ -5,6 +5,8 @@ from time import monotonic
 
 from tree_sitter import Language, Node, Parser, Tree
 
+from kundun.api import is_supervised
+
 SECONDS = 10.0
 READ_BYTES = 4_096
 CLOSING = frozenset(")]}")
@@ -16,8 +18,10 @@ class ParseTimeout(TimeoutError):
 
 
 def parse(language: Language, source: bytes) -> Tree:
-    """Through a reader, because a parse of bytes heeds no deadline."""
+    """A deadline needs a reader, which costs a tenth more. A worker has its parent's instead."""
     parser, deadline = Parser(language), monotonic() + SECONDS
+    if is_supervised():
+        return parser.parse(source)
     try:
         return parser.parse(
             lambda at, _: source[at : at + READ_BYTES],

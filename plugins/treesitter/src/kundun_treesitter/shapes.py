@@ -46,18 +46,10 @@ LITERAL = Shape(step="literal")
 Shapes = Mapping[str, Shape | Callable[["Reader", Node], str]]
 
 
-class _Decoded:
-    def __init__(self, source: bytes) -> None:
-        self._source = source
-
-    def __getitem__(self, span: slice) -> str:
-        return self._source[span].decode("utf-8", "replace")
-
-
 class Reader:
     """Reads one file's nodes. A node with no shape is `UNKNOWN`.
 
-    by_bytes: the source as text, to be sliced at byte offsets.
+    by_bytes: one character for each byte. A slice that is an identifier is exact, and quick.
     locals:   expressions for the keywords, and for the variables in force.
     """
 
@@ -65,14 +57,14 @@ class Reader:
         self, source: bytes, shapes: Shapes, keywords: Mapping[str, str], types: Types
     ) -> None:
         self.source = source
-        self.by_bytes = source.decode() if source.isascii() else _Decoded(source)
+        self.by_bytes = source.decode("ascii", "replace")
         self.types = types
         self.locals = dict(keywords)
         self._shapes = shapes
         self._depth = 0
 
     def text(self, node: Node) -> str:
-        return self.by_bytes[node.start_byte : node.end_byte]
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def type(self, node: Node) -> str:
         """An expression for a value of the type that a node spells, which may be a local."""
@@ -88,8 +80,10 @@ class Reader:
             return UNKNOWN
         if shape is NAME:
             text = self.by_bytes[node.start_byte : node.end_byte]
-            known = self.locals.get(text)
-            return known or (text if text.isidentifier() else self.path(name_parts(text)))
+            if text.isidentifier():
+                return self.locals.get(text) or text
+            text = self.text(node)
+            return self.locals.get(text) or self.path(name_parts(text))
         if shape is LITERAL:
             return BUILTIN
         if shape is VARIABLE:
@@ -114,7 +108,7 @@ class Reader:
         if name is None or (child := _child(node, name)) is None:
             found = self.value(source)
         else:
-            text = self.by_bytes[child.start_byte : child.end_byte]
+            text = self.text(child)
             if source is None:
                 found = self.path(name_parts(text))
             else:
