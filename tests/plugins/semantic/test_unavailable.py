@@ -79,5 +79,7 @@ def test_a_bad_model_folder_is_named(shop, names, reason):
     for name in names:
         shop.write(f"model/{name}", "nonsense")
     shop.configure(semantic={"enabled": True, "model": "model"})
+    assert "kundun trust semantic.model" in reason_for_words_alone(shop)
+    shop.call("trust", key="semantic.model")
 
     assert reason in reason_for_words_alone(shop)

@@ -1,16 +1,23 @@
 """Find text as it is written: for `--exact`, `--regex`, and when no word of a question is known."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Set
 from itertools import groupby, islice
-from math import inf, prod
+from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from kundun.api import is_too_repetitive
-from kundun.api import File, Hit, Index, InvalidArgument, Project, SearchQuery, id_range
+from kundun.api import (
+    File,
+    Hit,
+    Index,
+    InvalidArgument,
+    Project,
+    SearchQuery,
+    id_range,
+    is_too_repetitive,
+)
 from kundun_search.chunks import chunk_starts
 from kundun_search.intent import ROLE_WEIGHTS
 from kundun_search.postings import all_of, files_with, numbers
@@ -19,7 +26,8 @@ from kundun_search.rows import chunk_at
 from kundun_search.terms import term_list, words_in
 
 SECONDS = 5.0
-PATTERN_CHARACTERS = 500  FALLBACK_MATCHES = 2_000
+PATTERN_CHARACTERS = 500
+FALLBACK_MATCHES = 2_000
 FALLBACK_BYTES = 5_000_000  # so that a search with no answer is quick too
 
 # Given a text, where to start and the seconds left: where the next match begins, or -1.
