@@ -157,7 +157,11 @@ class Project:
         if call is None:
             raise RuntimeError("The index is read inside a call or a `Project.scope`.")
         if call.index is None:
-            self.indexer.catch_up(call)
+            from kundun.index.patience import catch_up
+
+            if self.knowledge.in_transaction:
+                raise RuntimeError("Use `project.index` before `project.knowledge.writing()`.")
+            catch_up(self.indexer, call)
             call.index = call.resources.enter_context(self.indexer.view())
         return call.index
 

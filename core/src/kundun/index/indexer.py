@@ -7,18 +7,19 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from kundun.calls import Call, Progress
+from kundun.calls import Progress
 from kundun.files import birthmark, read_regular, write_atomically
 from kundun.index.cache import FileCache
-from kundun.index.difference import Changes, Difference, compare
-from kundun.index.history import ScanRun, announce_changes, recent_runs
+from kundun.index.difference import Changes, compare
+from kundun.index.history import recent_runs
 from kundun.index.languages import Languages
 from kundun.index.layout import Layout
 from kundun.index.lock import exclusive
 from kundun.index.reader import Index
-from kundun.index.schema import read_meta, write_meta
+from kundun.index.schema import read_meta
+from kundun.index.update import Refreshed, Setup, Update
 from kundun.index.walk import Walker
 from kundun.languages import Extractor, Language
 from kundun.paths import DATA_FOLDER
@@ -26,32 +27,10 @@ from kundun.paths import DATA_FOLDER
 if TYPE_CHECKING:
     from kundun.index.keeper import Keeper
     from kundun.project import Project
-    from kundun.settings import CoreSettings
 
-RECORDED_FILES = 200  # a catch-up of more files than this counts as a scan
 PROGRESS_POLL_SECONDS = 0.05
 PAUSE_MARKER = ("runtime", "paused")
 MARKER_BYTES = 100
-PAUSED = "Indexing is paused, so this answer may be stale. `kundun indexing resume` ends the pause."
-BUSY = "Another process is updating the index, so this answer may be stale."
-
-
-class Stopped(BaseException):
-    """The process is ending. What was committed stays, and the next scan does the rest."""
-
-
-class Refreshed(NamedTuple):
-    changes: Changes
-    scan_id: int | None = None
-    left_out: int = 0
-
-
-class Setup(NamedTuple):
-    """What follows from one version of the config."""
-
-    settings: CoreSettings
-    languages: Languages
-    walker: Walker
 
 
 class Indexer:
@@ -148,46 +127,10 @@ class Indexer:
 
     # Refreshing
 
-    def catch_up(self, call: Call) -> None:
-        """Refresh for a call, within its caller's patience."""
-        project, caller = self._project, call.caller
-        if project.knowledge.in_transaction:
-            raise RuntimeError("Use `project.index` before `project.knowledge.writing()`.")
-        if self.paused:
-            call.notes.append(PAUSED)
-        elif caller.patience is None or self.meta().get("complete"):
-            if self.refresh(progress=caller.progress, wait=caller.patience != 0) is None:
-                call.notes.append(BUSY)
-        elif not (caller.patience and self._await_first_index(caller.patience, caller.progress)):
-            meta = self.meta()
-            call.extras["indexing"] = {"done": meta.get("done", 0), "total": meta.get("total", 0)}
-
-    def _await_first_index(self, seconds: float, progress: Progress | None) -> bool:
-        """Build it on another thread, which goes on after this call has answered."""
-        errors: list[Exception] = []
-
-        def build() -> None:
-            try:
-                self.refresh()
-            except Exception as error:
-                errors.append(error)
-            except Stopped:
-                pass
-
-        thread = threading.Thread(name="kundun-first-index", target=build, daemon=True)
-        thread.start()
-        deadline = time.monotonic() + seconds
-        while thread.is_alive() and time.monotonic() < deadline:
-            thread.join(PROGRESS_POLL_SECONDS)
-            self._relay_progress(progress)
-        if errors:
-            raise errors[0]
-        return not thread.is_alive()
-
-    def _relay_progress(self, progress: Progress | None) -> bool:
+    def relay_progress(self, progress: Progress | None) -> None:
+        """Pass on how far the scan of another thread or process has come."""
         if progress and (meta := self.meta()).get("scanning"):
             progress(meta["done"], meta["total"], "Indexing")
-        return True
 
     def scan(self, *, force: bool = False) -> Refreshed:
         """A full scan that someone asked for. It runs even while indexing is paused."""
@@ -214,7 +157,8 @@ class Indexer:
         started = time.perf_counter()
 
         def keep_waiting() -> bool:
-            return wait and self._relay_progress(progress)
+            self.relay_progress(progress)
+            return wait
 
         while not self._mutex.acquire(timeout=PROGRESS_POLL_SECONDS):
             if not keep_waiting():
@@ -234,7 +178,8 @@ class Indexer:
                         return None
                     self._prepare()
                     starts = starts if swept == self._basis(setup) else [""]
-                    refreshed = self._scan(setup, starts, started, progress, recorded, force)
+                    update = Update(self._project, setup, self._layout, progress, force)
+                    refreshed = update.run(starts, started, recorded=recorded)
                     swept = self._basis(setup)
             self._swept = swept if watcher else None
             return refreshed
@@ -261,85 +206,3 @@ class Indexer:
             )
             edited = {(path, one.size) for path, one in suspects.items()} - set(racy)
         return len(edited) + len(gone)
-
-    def _scan(
-        self,
-        setup: Setup,
-        starts: list[str],
-        started: float,
-        progress: Progress | None,
-        recorded: bool,
-        force: bool,
-    ) -> Refreshed:
-        db, meta = self._store.db, self.meta()
-        difference = self._survey(setup.walker, starts, force)
-        first = not meta["complete"]
-        recorded = recorded or first or len(difference.suspects) > RECORDED_FILES
-        run = ScanRun(self._project, started) if recorded else None
-
-        def committed(done: int, total: int, path: str) -> None:
-            if self.keeper and self.keeper.stopping.is_set():
-                raise Stopped
-            if run and total:
-                run.progress(done, total, path)
-            if progress and total:
-                progress(done, total, "Indexing")
-
-        changes = Changes()
-        try:
-            if difference.suspects or difference.gone:
-                # A scan that never ended may have been killed by a parser: use workers this time.
-                changes = self._apply(
-                    setup, difference, committed, force, bool(meta.get("scanning"))
-                )
-            state = {"complete": True, "scanning": False, "languages": setup.languages.signature}
-            if any(meta.get(key) != value for key, value in state.items()):
-                write_meta(db, state)
-        except BaseException as error:
-            if run:
-                run.fail(error)
-            raise
-        if len(changes) > RECORDED_FILES:
-            self._store.shrink_log()
-        if changes:
-            announce_changes(self._project, changes, first=first)
-        if run:
-            indexed = db.execute("SELECT count(*) FROM files").get
-            skipped = db.execute("SELECT count(*) FROM skipped_files").get
-            run.complete(changes, indexed + skipped, skipped)
-        return Refreshed(changes, run.id if run else None, setup.walker.left_out)
-
-    def _survey(self, walker: Walker, starts: list[str], force: bool) -> Difference:
-        if starts != [""]:
-            return compare(self._store.db, walker.walk(starts), starts)
-        watcher = self.keeper.watcher if self.keeper else None
-        if watcher:
-            watcher.start_sweep()
-        found = walker.walk_all()
-        if watcher:
-            watcher.finish_sweep()
-        difference = compare(self._store.db, found, starts)
-        return difference._replace(suspects=found) if force else difference
-
-    def _apply(
-        self, setup: Setup, difference: Difference, committed: Progress, force: bool, isolate: bool
-    ) -> Changes:
-        from kundun.index.analysis import Analyser
-        from kundun.index.scan import Scan
-
-        analyser = Analyser(
-            root=str(self._project.root),
-            languages=setup.languages,
-            derivers=[provider.derive for provider in self._layout.providers],
-            max_bytes=setup.settings.max_file_size_kb * 1024,
-            records_binaries=setup.settings.scan_binary_files,
-        )
-        return Scan(
-            db=self._store.db,
-            analyser=analyser,
-            providers=self._layout.providers,
-            now=self._project.timestamp,
-            committed=committed,
-            force=force,
-            isolate=isolate,
-        ).apply(difference)

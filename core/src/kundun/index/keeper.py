@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from kundun.errors import describe
-from kundun.index.indexer import Stopped
+from kundun.index.update import Stopped
 from kundun.index.watcher import Watcher, WatchingFailed
 from kundun.store.faults import DAMAGE
 
