@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from kundun.index.reader import File, Index, Location
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Language:
     """A kind of text file.
 
@@ -46,7 +46,7 @@ class Parser(Protocol):
         """A definition's tokens, or with None the file's, without comments or layout."""
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Extractor:
     """Finds the facts in one language. A new `version` has its files indexed again.
 
@@ -59,7 +59,7 @@ class Extractor:
     load: Callable[[], Parser]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Resolver:
     """What the call graph must know about a family of languages.
 

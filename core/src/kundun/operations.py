@@ -17,7 +17,7 @@ R = TypeVar("R")
 ToolSet = Literal["lean", "standard", "all"]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Operation(Generic[P, R]):
     """Something to ask of a project.
 
@@ -48,7 +48,7 @@ class Operation(Generic[P, R]):
     works_with_broken_config: bool = False
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Command(Generic[P, R]):
     """A program for the command line alone: a server, or anything that may have no project.
 
@@ -67,7 +67,7 @@ class Command(Generic[P, R]):
     extensible: bool = False
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Resource:
     """An MCP resource: an operation's reply under a URI.
 
@@ -83,7 +83,7 @@ class Resource:
     updated_by: tuple[str, ...] = ()
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Prompt:
     """An MCP prompt: text that a user sends by name."""
 

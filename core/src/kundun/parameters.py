@@ -12,7 +12,7 @@ from kundun import limits
 JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", dict: "object"}
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Options:
     help: str = ""
     hint: str = ""
@@ -72,12 +72,12 @@ def param(
     return attrs.field(default=default, metadata={Options: options})
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class NoParameters:
     """For an operation that takes nothing."""
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Parameter:
     """A declared field, as the adapters see it. `type` is never optional."""
 

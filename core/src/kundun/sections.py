@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Q = TypeVar("Q")
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Section(Generic[Q]):
     """A share of the answer to one class of request. A plugin may define further classes.
 

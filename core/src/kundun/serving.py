@@ -18,7 +18,7 @@ RETRY_SECONDS = 30.0
 STOP_SECONDS = 2.0
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Job:
     """Recurring work, on a thread of its own, in processes that serve in one of `roles`.
 

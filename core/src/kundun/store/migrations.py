@@ -19,7 +19,7 @@ Steps = Sequence[tuple[str, "Migration"]]
 PLUGIN_MISTAKES = (apsw.SQLError, apsw.ConstraintError)  # the rest are faults of the disk
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, eq=False)
 class Migration:
     """One step towards a plugin's tables: SQL, or a function. A released step never changes.
 
