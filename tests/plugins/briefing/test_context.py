@@ -111,6 +111,33 @@ def test_a_copy_of_the_code_is_not_shown_again(shop):
     assert sources.count(FILES["billing/money.py"].strip()) == 1
 
 
+def test_only_the_best_passages_bring_their_doc_comment(sandbox):
+    for n in range(4):
+        body = f"function refund{n}($sum)\n{{\n    return pay($sum, {n});\n}}\n"
+        sandbox.write(f"r{n}.php", f"<?php\n/**\n * Refund a payment.\n */\n{body}")
+
+    code = context(sandbox, "refund a payment")["code"]
+
+    assert ["/**" in piece["source"] for piece in code] == [True, True, False, False]
+
+
+def test_a_helper_that_is_used_everywhere_is_no_neighbour(shop):
+    shop.write("billing/money.py", FILES["billing/money.py"].replace("to_cents", "minor"))
+    shop.write("billing/refunds.py", FILES["billing/refunds.py"].replace("to_cents", "minor"))
+    before = context(shop, "give back to the customer")["neighbours"]
+    for n in range(30):
+        shop.write(f"use{n}.py", f"from billing.money import minor\nminor({n})\n")
+
+    assert [one["target"] for one in before] == ["billing/money.py::minor"]
+    assert context(shop, "give back to the customer")["neighbours"] == []
+
+
+def test_a_large_file_gives_a_sample_of_its_code(shop):
+    reply = shop.tool("get_file_context", path="jobs/nightly.py")
+    assert reply["chunks"][0]["content"].startswith("def run_all")
+    assert len(json.dumps(reply)) < 3_500
+
+
 def test_an_empty_answer_says_why(shop):
     assert "No code matches" in context(shop, "zebra")["notes"][0]
 
@@ -126,7 +153,7 @@ def test_a_small_file_comes_whole_with_what_is_known_about_it(shop):
 
 
 def test_a_large_file_pages_its_outline_and_shows_the_chunks_that_matter(sandbox):
-    names = [f"step_{n}" for n in range(280)]
+    names = [f"step_{n}" for n in range(300)]
     sandbox.write("steps.py", "".join(f"def {name}(a, b):\n    return a\n\n" for name in names))
     sandbox.call("add_memory", type="bug", title="Slow", content="Very.", about="step_250")
 
@@ -156,6 +183,11 @@ def test_find_and_the_summary_join_every_plugin(shop):
         ("context_for", {"task": "refund_payment"}, "#1 Never twice (risk): Banks pay both."),
         ("get_file_context", {"path": "billing/money.py"}, "1-2  function  def to_cents"),
         ("find", {"query": "refund_payment"}, "billing/refunds.py:4 refund_payment"),
+        ("read_symbol", {"target": "refund_payment"}, "- #1 Add a limit (pending, medium)"),
+        ("analyze_impact", {"target": "refund_payment"}, "- #1 Never twice (risk): Banks pay"),
+        ("cleanup", {"dryRun": True}, "Nothing is due for cleanup."),
+        ("index_status", {}, "Holds      4 files"),
+        ("recent_changes", {}, "changed  billing/money.py"),
         ("project_summary", {}, "#1 Add a limit (pending, medium)"),
         ("get_session_brief", {}, "next: #1 Add a limit"),
         ("query", {"sql": "SELECT id, title FROM tasks"}, "id  title\n1   Add a limit"),

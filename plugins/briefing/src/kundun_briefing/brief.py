@@ -60,7 +60,7 @@ def _handoff(project: Project, handoff: Handoff | None, silent: Marker | None) -
 
 def _gap(project: Project, since: Marker | None) -> Reply:
     if since is None:
-        project.note("Nothing is on record yet. Call `end_session` before you stop.")
+        project.note("There is no hand-off yet. Leave one with `end_session` (`kundun handoff`).")
         return {"hours": None, "label": None}
     hours = _hours_since(project, since)
     label = next((label for under, label in GAPS if hours < under), "stale")

@@ -15,6 +15,11 @@ SAME_FILE_DECAY = 0.8
 LINES_OF_CONTEXT = 2
 HEADER_FACTOR = 1.5  # lines read better under the head of their definition
 FEWEST_LINES = 3
+# Behind the best passages, a doc comment is left out, and a field or constant counts for less.
+LEADING_PASSAGES = 2
+VALUE_FACTOR = 0.5
+VALUE_KINDS = ("variable", "constant", "field", "property", "case")
+COMMENT_MARKS = ("/*", "*", "//", "--", "# ")
 
 
 @attrs.define(slots=False)
@@ -65,11 +70,20 @@ class Passage:
         enough = end - start + 1 >= min(FEWEST_LINES, len(self._costs) - 1)
         return self._reply(start, end) if enough else None
 
+    @property
+    def _head(self) -> int:
+        """Where a part starts at the earliest: a doc comment gives way to its code."""
+        line = self.symbol.start_line if self.symbol else 0
+        enough_follow = self.first_line <= line <= self.last_line - FEWEST_LINES + 1
+        return line if enough_follow else self.first_line
+
+    def drop_doc_comment(self) -> None:
+        above = range(self.first_line, self._head)
+        code = (n for n in above if not self.file_lines[n - 1].lstrip().startswith(COMMENT_MARKS))
+        self.first_line = next(code, self._head)
+
     def _window(self, room: int) -> tuple[int, int]:
-        # A doc comment gives way to the code that it describes.
-        head = self.symbol.start_line if self.symbol else 0
-        head = head if self.first_line <= head <= self.last_line else self.first_line
-        lines = self.matching_lines
+        head, lines = self._head, self.matching_lines
         starts = [head, *(max(head, line - LINES_OF_CONTEXT) for line in lines)]
 
         def worth(window: tuple[int, int]) -> float:
@@ -84,7 +98,7 @@ class Passage:
         costs, skipped = self._costs, start - self.first_line
         taken = max(skipped, bisect_right(costs, costs[skipped] + room) - 1)
         if taken == len(costs) - 1:
-            skipped = bisect_left(costs, costs[-1] - room)
+            skipped = max(bisect_left(costs, costs[-1] - room), self._head - self.first_line)
         return self.first_line + skipped, self.first_line + taken - 1
 
     def _reply(self, start: int, end: int) -> Reply:
@@ -111,6 +125,10 @@ def passages(index: Index, hits: Iterable[Reply]) -> list[Passage]:
             passage.score *= SAME_FILE_DECAY ** sum(one.file == passage.file for one in found)
             texts.add(text)
             found.append(passage)
+    for passage in found[LEADING_PASSAGES:]:
+        passage.drop_doc_comment()
+        if passage.symbol and passage.symbol.kind in VALUE_KINDS:
+            passage.score *= VALUE_FACTOR
     for passage in found:
         if passage.last_line - passage.first_line + 1 < FEWEST_LINES:
             _widen(passage, [one for one in found if one.file == passage.file])

@@ -1,17 +1,31 @@
 """One file: its outline, the chunks most worth reading, and what is known about it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from kundun.api import Chunk, CodeContext, File, Index, Location, Project, Reply, timestamp
+from kundun.api import (
+    Chunk,
+    CodeContext,
+    File,
+    Index,
+    Location,
+    Project,
+    Reply,
+    Symbol,
+    timestamp,
+)
+from kundun_briefing.excerpts import VALUE_KINDS
 from kundun_briefing.overview import with_lists
 from kundun_briefing.parameters import FileParameters
 
 KNOWLEDGE_KEYS = ("relatedMemories", "relatedTasks", "diagnostics")
 CHUNK_CHARACTERS = 5_000
+# Of a larger file the outline is what matters, unless a query asks for code.
+SAMPLE_CHARACTERS = 2_000
 CHUNK_OVERHEAD = 70  # its keys and line numbers
+MOST_SIGNED = 100
 WEIGHED_CHUNKS = 300
 COUNTED_USERS = 50
 
@@ -53,13 +67,27 @@ def get_file_context(project: Project, given: FileParameters) -> Reply:
                 datetime.fromtimestamp(max(file.modified_ms, 0) / 1e3, UTC)
             ),
         },
-        "symbols": [
-            Outlined(one.name, one.kind, one.start_line, one.end_line, one.signature, one.parent)
-            for one in symbols[given.offset :]
-        ],
+        "symbols": _outline(file, symbols)[given.offset :],
         "chunks": [] if given.offset else _chunks(project, file, given.query, known),
         **known,
     }
+
+
+def _is_small(file: File) -> bool:
+    return file.size_bytes <= CHUNK_CHARACTERS
+
+
+def _outline(file: File, symbols: Sequence[Symbol]) -> list[Outlined]:
+    """The larger the file, the fewer signatures: first those of values go, then all."""
+
+    def signature(one: Symbol) -> str:
+        is_told = _is_small(file) or (one.kind not in VALUE_KINDS and len(symbols) <= MOST_SIGNED)
+        return one.signature if is_told else ""
+
+    return [
+        Outlined(one.name, one.kind, one.start_line, one.end_line, signature(one), one.parent)
+        for one in symbols
+    ]
 
 
 def _chunks(project: Project, file: File, query: str, known: Reply) -> list[Shown]:
@@ -71,15 +99,17 @@ def _chunks(project: Project, file: File, query: str, known: Reply) -> list[Show
         chunk for n, chunk in enumerate(chunks) if n < WEIGHED_CHUNKS or chunk.start_line in asked
     ]
     candidates.sort(key=lambda chunk: (asked.get(chunk.start_line, 0), worth(chunk)), reverse=True)
-    shown, room = [], CHUNK_CHARACTERS
+    shown: list[Shown] = []
+    room = CHUNK_CHARACTERS if asked or _is_small(file) else SAMPLE_CHARACTERS
     for start, end, position in candidates:
         content = "\n".join(lines[start - 1 : end])
+        name = None if position is None else symbols[position].qualified_name
         if len(content) + CHUNK_OVERHEAD <= room:
             room -= len(content) + CHUNK_OVERHEAD
-            name = None if position is None else symbols[position].qualified_name
             shown.append(Shown(start, end, content, name))
-        elif not shown and end == start:  # a minified file
-            return [Shown(start, end, content[:CHUNK_CHARACTERS] + "…")]
+        elif not shown:  # the best is too long to come whole
+            head = content[:room].rpartition("\n")[0] or content[:room]
+            shown, room = [Shown(start, start + head.count("\n"), f"{head}…", name)], 0
     if len(shown) < len(chunks):
         project.note(
             f"These are {len(shown)} of {len(chunks):,} chunks. "

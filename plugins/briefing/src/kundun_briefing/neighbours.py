@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, zip_longest
 
-from kundun.api import Location, NotFound, Project, Reply
+from kundun.api import Index, Location, NotFound, Project, Reply, Symbol
 from kundun_briefing.excerpts import Passage
 
 CENTRES = 2
 CALLS_READ = 12
-# The callers of a name that more files use are slow to resolve, and none of them is close.
+# A name that more files use is a common helper: it is close to none of its callers.
 MOST_CALLING_FILES = 25
 
 
@@ -32,6 +32,10 @@ def neighbours_of(project: Project, code: Sequence[Passage]) -> list[Reply]:
     return [{"target": target, "signature": text} for target, text in signatures.items()]
 
 
+def _is_specific(index: Index, symbol: Symbol | None) -> bool:
+    return bool(symbol and len(index.files_mentioning(symbol.name)) <= MOST_CALLING_FILES)
+
+
 def _calls(project: Project, centre: Passage, *, outgoing: bool) -> list[Reply]:
     with suppress(NotFound):  # a name with punctuation may not be a valid target
         reply = project.call(
@@ -48,12 +52,14 @@ def _calls(project: Project, centre: Passage, *, outgoing: bool) -> list[Reply]:
 def _callees(project: Project, centre: Passage) -> Iterator[Location]:
     for call in _calls(project, centre, outgoing=True):
         with suppress(NotFound):
-            yield project.index.locate(call["target"])[0]
+            callee = project.index.locate(call["target"])[0]
+            if _is_specific(project.index, callee.symbol):
+                yield callee
 
 
 def _callers(project: Project, centre: Passage) -> Iterator[Location]:
     index = project.index
-    if centre.symbol and len(index.files_mentioning(centre.symbol.name)) <= MOST_CALLING_FILES:
+    if _is_specific(index, centre.symbol):
         for call in _calls(project, centre, outgoing=False):
             file = index.require_file(call["relativePath"])
             yield Location(file, index.symbol_at(file, call["line"]))

@@ -53,6 +53,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         summary="Show the latest hand-offs in full.",
         parameters=parameters.HistoryParameters,
         run=deferred("kundun_briefing.handoffs:list_handoffs"),
+        render=rendering.handoffs,
         command="handoffs",
     ),
     Operation(

@@ -59,7 +59,11 @@ def file_context(reply: Reply) -> str:
     file = reply["file"]
     facts = filter(None, (file["language"], file["role"], count_of(file["lineCount"], "line")))
     symbols = table(
-        (f"{one.start_line}-{one.end_line}", one.kind, one.signature or one.name)
+        (
+            f"{one.start_line}-{one.end_line}",
+            one.kind,
+            one.signature or ".".join(filter(None, (one.parent_symbol, one.name))),
+        )
         for one in reply["symbols"]
     )
     return _paragraphs(
@@ -68,6 +72,16 @@ def file_context(reply: Reply) -> str:
         overview(reply | dict.fromkeys(("file", "symbols", "chunks"))),
         *(_source(f"{one.start_line}-{one.end_line}", one.content) for one in reply["chunks"]),
     )
+
+
+def handoffs(reply: Reply) -> str:
+    return _paragraphs(*map(_handoff, reply["handoffs"]))
+
+
+def _handoff(one: Reply) -> str:
+    heading = filter(None, (f"#{one['id']}", one["at"], one.get("branch"), one.get("client")))
+    next_steps = one["nextSteps"] and f"Next: {one['nextSteps']}"
+    return "\n".join(filter(None, ("  ".join(heading), one["summary"], next_steps)))
 
 
 def rows(reply: Reply) -> str:
