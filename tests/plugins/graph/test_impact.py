@@ -37,6 +37,18 @@ def test_callers_come_by_distance_up_to_the_depth(project):
     assert "shop/web.py" not in reply["files"]
 
 
+def test_callers_come_a_page_at_a_time(project):
+    sandbox = project(FILES)
+    whole = sandbox.call("analyze_impact", target="rate")["callers"]
+
+    first = sandbox.call("analyze_impact", target="rate", limit=2)
+    rest = sandbox.call("analyze_impact", target="rate", offset=first["nextOffset"])
+
+    assert first["callers"] + rest["callers"] == whole
+    assert first["total"] == len(whole)
+    assert "nextOffset" not in rest
+
+
 def test_tests_are_ranked_with_reasons_and_a_command(project):
     reply = project(FILES).call("analyze_impact", target="rate", depth=1)
     assert [one["relativePath"] for one in reply["tests"]] == [

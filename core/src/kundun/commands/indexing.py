@@ -4,11 +4,13 @@ from typing import Any
 
 import attrs
 
-from kundun.index.status import index_status
+from kundun.index.status import IndexStatus, index_status
 from kundun.operations import Operation, Resource
 from kundun.paging import limit_param, offset_param
 from kundun.parameters import NoParameters, param
 from kundun.project import Project
+from kundun.rendering import count_of, table
+from kundun.replies import Reply
 
 
 @attrs.frozen(kw_only=True)
@@ -61,12 +63,44 @@ def recent_changes(project: Project, given: RecentParameters) -> dict[str, Any]:
     }
 
 
+def _tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} {number:,}" for name, number in counts.items())
+
+
+def render_status(status: IndexStatus) -> str:
+    progress = f", {status.done:,} of {status.total:,} done" if status.done < status.total else ""
+    sizes = (status.files, "file"), (status.chunks, "chunk"), (status.symbols, "symbol")
+    rows = {
+        "State": status.state + progress + (", paused" if status.paused else ""),
+        "Holds": ", ".join(count_of(*size) for size in sizes),
+        "Languages": _tally(status.languages),
+        "Skipped": _tally(status.skipped),
+        "With errors": status.files_with_errors,
+        "Missing extras": ", ".join(status.missing_extras),
+        "Last scan": status.last_scans and "{startedAt}, {status}".format_map(status.last_scans[0]),
+    }
+    return table(row for row in rows.items() if row[1])
+
+
+def render_skipped(reply: Reply) -> str:
+    files = table((one["reason"], one["path"]) for one in reply["files"])
+    more = f"\nFor more: --offset {reply['nextOffset']}" if "nextOffset" in reply else ""
+    return files + more or "No such file was skipped."
+
+
+def render_recent(reply: Reply) -> str:
+    rows = [(one["modifiedAt"], "changed", one["relativePath"]) for one in reply["changedFiles"]]
+    rows += [(one["deletedAt"], "removed", one["relativePath"]) for one in reply["removedFiles"]]
+    return table(sorted(rows, reverse=True)) or "No file is indexed."
+
+
 OPERATIONS: list[Operation[Any, Any]] = [
     Operation(
         name="index_status",
         summary="Show what the index holds, without updating it.",
         parameters=NoParameters,
         run=lambda project, _: index_status(project),
+        render=render_status,
         command="indexing status",
     ),
     Operation(
@@ -74,6 +108,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         summary="List the files that the last scan skipped, with the reason.",
         parameters=SkippedParameters,
         run=skipped_files,
+        render=render_skipped,
         command="indexing skipped",
         paged="files",
     ),
@@ -82,6 +117,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         summary="List the files that changed or were removed most recently.",
         parameters=RecentParameters,
         run=recent_changes,
+        render=render_recent,
         command="indexing recent",
     ),
     Operation(
@@ -89,6 +125,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         summary="Stop updating the index, in every process. Answers then say they may be stale.",
         parameters=NoParameters,
         run=lambda project, _: _set_paused(project, True),
+        render=lambda _: "Indexing is paused until `kundun indexing resume`.",
         command="indexing pause",
         effect="write",
     ),
@@ -97,6 +134,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         summary="Update the index again after a pause.",
         parameters=NoParameters,
         run=lambda project, _: _set_paused(project, False),
+        render=lambda _: "Indexing is on.",
         command="indexing resume",
         effect="write",
     ),

@@ -21,7 +21,7 @@ class ScanParameters:
     force: bool = param(False, help="Analyse every file again, changed or not.")
     details: bool = param(False, help="List the new, changed, removed and skipped files.")
     root_path: str | None = param(
-        None, help="Must be this project's root.", max_length=limits.PATH_CHARACTERS, listed=False
+        None, help="Must be this project's root.", max_length=limits.PATH_CHARACTERS
     )
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from kundun.api import CodeContext, File, Location, Project, Span, count_of, outline, table
+from kundun.api import CodeContext, File, Location, Project, Span, outline, page, table
 from kundun_graph.dangling import dangling_sites
 from kundun_graph.graphs import graph_of
+from kundun_graph.knowledge import memory_line
 from kundun_graph.parameters import ImpactParameters
 from kundun_graph.reach import Path, reach_of
 from kundun_graph.related_tests import rank_tests
@@ -38,12 +39,13 @@ class Test(NamedTuple):
 
 class Impact(NamedTuple):
     callers: list[Caller]
-    total_callers: int
+    total: int
     files: list[str]
     tests: list[Test]
     test_command: str | None
     related_memories: list[Any]
     changed: list[str] | None = None
+    next_offset: int | None = None
 
 
 class Subject(NamedTuple):
@@ -78,14 +80,16 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
         project.note(f"The nearest {LISTED_FILES} of {len(files):,} files are listed.")
     context = project.gather(CodeContext(subject.spans[:MAX_SPANS])) if subject.spans else {}
     changed = [f"{one.path}::{one.symbol}" if one.symbol else one.path for one in subject.spans]
+    shown, next_offset = page(near, given.limit, given.offset)
     return Impact(
-        [_caller(one) for one in near[: given.limit]],
+        [_caller(one) for one in shown],
         len(near),
         files[:LISTED_FILES],
         [Test(one.file.path, one.reason) for one in tests],
         command,
         context.get("relatedMemories", []),
         None if given.target else changed[:LISTED_CHANGES],
+        next_offset,
     )
 
 
@@ -159,10 +163,12 @@ def render(impact: Impact) -> str:
     )
     parts = {
         "Changed": "\n".join(impact.changed or ()),
-        f"Callers by distance ({len(impact.callers)} of {impact.total_callers:,})": callers,
-        count_of(len(impact.files), "file"): "\n".join(impact.files),
+        "Memories": list(map(memory_line, impact.related_memories)),
+        "Callers by distance": callers,
+        f"For more of the {impact.total:,}": impact.next_offset
+        and f"--offset {impact.next_offset}",
+        "Files": ", ".join(impact.files),
         "Tests": table(impact.tests),
         "Run": impact.test_command,
     }
-    shown = outline({**parts, "Memories": impact.related_memories})
-    return shown or "No impact was found."
+    return outline(parts) or "No impact was found."

@@ -1,10 +1,8 @@
 """The declarations. Every command loads them, so an operation's code is imported on use."""
 
-from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
-from kundun.api import Operation
+from kundun.api import Operation, deferred
 from kundun_graph.parameters import (
     DanglingParameters,
     ImpactParameters,
@@ -14,18 +12,13 @@ from kundun_graph.parameters import (
     SymbolParameters,
 )
 
-
-def _lazy(module: str, function: str) -> Callable[..., Any]:
-    return lambda *given: getattr(import_module(f"kundun_graph.{module}"), function)(*given)
-
-
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         name="find_symbol",
         summary="Find where a class, function, method, constant or table is defined, by name.",
         parameters=SymbolParameters,
-        run=_lazy("symbols", "find_symbol"),
-        render=_lazy("symbols", "render"),
+        run=deferred("kundun_graph.symbols:find_symbol"),
+        render=deferred("kundun_graph.symbols:render"),
         command="symbol",
         tools="standard",
         paged="results",
@@ -35,8 +28,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         summary="Read one definition or file, with the memories, tasks and findings about it.",
         details="A definition comes with its decorators and doc comment. A long one is paged.",
         parameters=ReadParameters,
-        run=_lazy("reading", "read_symbol"),
-        render=_lazy("reading", "render"),
+        run=deferred("kundun_graph.reading:read_symbol"),
+        render=deferred("kundun_graph.reading:render"),
         command="read",
         tools="lean",
     ),
@@ -48,8 +41,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         "through a base type, or where only one definition could be meant. Matches by name alone "
         "are counted in `possible`.",
         parameters=ReferenceParameters,
-        run=_lazy("references", "find_references"),
-        render=_lazy("references", "render"),
+        run=deferred("kundun_graph.references:find_references"),
+        render=deferred("kundun_graph.references:render"),
         command="references",
         tools="lean",
         paged="results",
@@ -61,17 +54,18 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         details="Without a target it looks at the uncommitted change. The test command is only "
         "suggested, never run.",
         parameters=ImpactParameters,
-        run=_lazy("impact", "analyze_impact"),
-        render=_lazy("impact", "render"),
+        run=deferred("kundun_graph.impact:analyze_impact"),
+        render=deferred("kundun_graph.impact:render"),
         command="impact",
         tools="standard",
+        paged="callers",
     ),
     Operation(
         name="get_repository_map",
         summary="Get the signatures of the most central definitions, within a token budget.",
         parameters=MapParameters,
-        run=_lazy("repository_map", "get_repository_map"),
-        render=_lazy("repository_map", "render"),
+        run=deferred("kundun_graph.repository_map:get_repository_map"),
+        render=deferred("kundun_graph.repository_map:render"),
         command="map",
         tools="all",
     ),
@@ -79,7 +73,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         name="dangling_references",
         summary="List the references that still point at what the uncommitted change removes.",
         parameters=DanglingParameters,
-        run=_lazy("dangling", "dangling_references"),
+        run=deferred("kundun_graph.dangling:dangling_references"),
         local=True,
     ),
 )

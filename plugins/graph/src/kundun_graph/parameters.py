@@ -59,9 +59,8 @@ class ReferenceParameters:
 class ImpactParameters:
     target: str | None = _target(None, "Omit for the uncommitted change")
     depth: int = param(3, help="How many calls away to list callers.", minimum=1, maximum=10)
-    limit: int = param(
-        40, help="How many callers to list.", minimum=1, maximum=limits.RESULTS, listed=False
-    )
+    limit: int = param(40, help="How many callers to list.", minimum=1, maximum=limits.RESULTS)
+    offset: int = offset_param()
 
 
 @attrs.frozen(kw_only=True)

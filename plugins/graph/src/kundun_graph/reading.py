@@ -12,6 +12,7 @@ from kundun.api import (
     outline,
     to_json,
 )
+from kundun_graph.knowledge import finding_line, memory_line, task_line
 from kundun_graph.parameters import ReadParameters
 
 CONTEXT_KEYS = ("relatedMemories", "relatedTasks", "diagnostics")
@@ -64,5 +65,11 @@ def _fitting(lines: list[str], taken: int) -> int:
 def render(reply: dict[str, Any]) -> str:
     first = reply.get("sourceStartLine", reply["startLine"])
     place = f"{reply['relativePath']}:{first}-{reply['endLine']}"
-    context = outline({key: reply[key] for key in CONTEXT_KEYS})
+    context = outline(
+        {
+            "Memories": list(map(memory_line, reply["relatedMemories"])),
+            "Tasks": list(map(task_line, reply["relatedTasks"])),
+            "Findings": list(map(finding_line, reply["diagnostics"])),
+        }
+    )
     return "\n".join(filter(None, [place, reply["source"], context and f"\n{context}"]))

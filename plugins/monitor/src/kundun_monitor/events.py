@@ -45,7 +45,7 @@ def render(result: Events) -> str:
 
 GET_RECENT_EVENTS = Operation(
     name="get_recent_events",
-    summary="List what every client and process did on this project lately, newest first.",
+    summary="List what every client and process did on this project lately.",
     parameters=EventParameters,
     run=get_recent_events,
     render=render,

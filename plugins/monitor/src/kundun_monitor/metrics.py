@@ -1,11 +1,12 @@
 """`kundun metrics`: current counts, their snapshots, and the latency of tools."""
 
 from collections import defaultdict
+from operator import itemgetter
 from typing import NamedTuple
 
 import attrs
 
-from kundun.api import Metrics, Operation, Project, Reply, Resource, param
+from kundun.api import Metrics, Operation, Project, Reply, Resource, outline, param, table
 from kundun_monitor.liveness import open_session_count
 from kundun_monitor.records import KEPT_ROWS, ago, trim
 
@@ -102,11 +103,21 @@ def get_metrics(project: Project, given: MetricsParameters) -> Reply:
     return current | {"toolLatency": _tool_latency(project), "snapshots": snapshots}
 
 
+def render(reply: Reply) -> str:
+    current = outline(reply | {"toolLatency": None, "snapshots": None})
+    latency = [("TOOL", "CALLS", "MEDIAN MS", "95% MS"), *reply["toolLatency"]]
+    shown = ("createdAt", "indexedFiles", "memoryCount", "taskCount", "dbSizeBytes")
+    snapshots = [("SNAPSHOT", "FILES", "MEMORIES", "TASKS", "BYTES")]
+    snapshots += map(itemgetter(*shown), reply["snapshots"])
+    return "\n\n".join([current, *(table(rows) for rows in (latency, snapshots) if rows[1:])])
+
+
 GET_METRICS = Operation(
     name="get_metrics",
     summary="Get counts, store size and tool latency, with the latest snapshots of them.",
     parameters=MetricsParameters,
     run=get_metrics,
+    render=render,
     command="metrics",
     tools="standard",
 )

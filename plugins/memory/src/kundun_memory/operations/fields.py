@@ -46,7 +46,7 @@ class Fields:
         None, help="How an approach turned out."
     )
     confidence: float | None = param(
-        None, help="How sure it is, from 0 to 1.", minimum=0, maximum=1, listed=False
+        None, help="How sure it is, from 0 to 1.", minimum=0, maximum=1
     )
     source: str | None = param(
         None, help="Where it comes from.", max_length=limits.PATH_CHARACTERS, listed=False
