@@ -86,6 +86,14 @@ def test_a_method_that_names_its_type_follows_the_types_rename(make_notebook):
     assert notes.anchors(memory) == [("a.go", "Basket.Size", "moved")]
 
 
+def test_a_deletion_is_no_move_to_an_old_copy_in_another_folder(make_notebook):
+    copy = f"class Order:\n{TOTAL.replace('total', 'due')}"
+    notes = make_notebook({"cart.py": CART, "orders/order.py": copy})
+    memory = notes.add(about="Cart.total")
+    apply(notes, {"cart.py": WITHOUT_TOTAL, "orders/order.py": f"{copy}\nLIMIT = 1\n"})
+    assert notes.anchors(memory) == [(*HOME, "missing")]
+
+
 def test_a_lookalike_that_was_always_there_is_no_move(make_notebook):
     twin = f"class Order:\n{TOTAL}"
     notes = make_notebook({"cart.py": f"{CART}\n{twin}", "old/cart.py": CART})

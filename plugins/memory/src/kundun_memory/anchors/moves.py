@@ -29,12 +29,13 @@ class Search(NamedTuple):
 def twins_of(code: Code, anchor: Anchor, location: Location) -> tuple[str, ...]:
     """What a later search could mistake for this code: names in its own file, and other files.
 
-    Copies under another name are looked for in its folder only, which is where most of them are.
+    Copies under another name are looked for in its folder, and where the same names are used.
     """
     own = location.file
     namesakes = code.namesakes(anchor)
     alike = [one for one in namesakes if name_of(one) == anchor.symbol or one.file == own]
-    others = [*namesakes, *_inside(code, anchor, _neighbours(code, own))]
+    files = dict.fromkeys([*_neighbours(code, own), *_kindred(code, anchor, own)])
+    others = [*namesakes, *_inside(code, anchor, files)]
     copies = _copies(code, anchor, [one for one in others if one.target != location.target])
     labels = (
         name_of(one) if one.file == own else one.file.path
@@ -55,6 +56,12 @@ def _neighbours(code: Code, own: File) -> list[File]:
         if posixpath.dirname(file.path) == folder and file != own
     ]
     return [own, *files[:MAX_NEIGHBOURS]]
+
+
+def _kindred(code: Code, anchor: Anchor, own: File) -> list[File]:
+    """A copy refers to all that the code refers to, so the users of the rarest name will do."""
+    users = (code.index.files_mentioning(word) for word in anchor.landmarks)
+    return min((files for files in users if own in files), key=len, default=[])[:MAX_NEIGHBOURS]
 
 
 def find_moves(code: Code, searched_to: Mapping[Anchor, int]) -> dict[Anchor, Search]:
