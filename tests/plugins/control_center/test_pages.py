@@ -153,3 +153,8 @@ def test_desktop_opens_the_browser_signed_in_unless_a_window_takes_over(make_sit
     assert open_desktop(site.sandbox.host, DesktopParameters()).opened
     site.client.cookies.clear()
     assert "Tool latency" in site.client.get(opened[0], follow_redirects=True).text
+
+
+def test_a_very_long_file_is_shown_without_its_picture(site):
+    site.sandbox.write("long.py", "".join(f"def f{n}():\n    f0()\n" for n in range(1_100)))
+    assert "too long to picture" in site.client.get("/ui/code/show?target=long.py").text

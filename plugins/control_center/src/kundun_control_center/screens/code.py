@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from kundun.api import Reply
 from kundun_control_center.callgraph import call_graph
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.visit import Visit
 
 HITS_A_PAGE = 20
 REFERENCES = 500
+# The references of more lines take seconds to resolve, and a picture of them says little.
+MOST_PICTURED_LINES = 2_000
 
 
 def _search(visit: Visit) -> dict[str, Any]:
@@ -29,6 +32,15 @@ def _search(visit: Visit) -> dict[str, Any]:
     return {"found": found, "named": named, "page_size": HITS_A_PAGE}
 
 
+def _references(visit: Visit, target: str, lines: int) -> tuple[Reply, Reply]:
+    if lines > MOST_PICTURED_LINES:
+        return {"notes": ["It is too long to picture. Search for one of its definitions."]}, {}
+    return (
+        visit.attempt("find_references", target=target, limit=REFERENCES),
+        visit.attempt("find_references", target=target, outgoing=True, limit=REFERENCES),
+    )
+
+
 def _definition(visit: Visit) -> dict[str, Any]:
     from kundun_control_center.highlighting import highlighted
 
@@ -36,8 +48,7 @@ def _definition(visit: Visit) -> dict[str, Any]:
     code = visit.call("read_symbol", target=target, offset=visit.offset())
     path = code["relativePath"]
     exact = f"{path}::{code['symbol']}" if "symbol" in code else path
-    incoming = visit.attempt("find_references", target=exact, limit=REFERENCES)
-    outgoing = visit.attempt("find_references", target=exact, outgoing=True, limit=REFERENCES)
+    incoming, outgoing = _references(visit, exact, code["endLine"] - code["startLine"] + 1)
     return {
         "code": code,
         "target": exact,
