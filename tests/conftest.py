@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,3 +10,14 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def callers():
+    """`callers(sandbox, target)`: the certainty of each definition that calls the target."""
+
+    def find(sandbox, target, kind="call", **options):
+        reply = sandbox.call("find_references", target=target, kind=kind, **options)
+        return {one["symbol"]: one["certainty"] for one in reply["results"]}
+
+    return find

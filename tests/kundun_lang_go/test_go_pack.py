@@ -68,11 +68,6 @@ PROJECT = {
 }
 
 
-def callers(box, target, kind="call"):
-    found = box.call("find_references", target=target, kind=kind)["results"]
-    return {one["symbol"]: one["certainty"] for one in found}
-
-
 @pytest.mark.parametrize(
     ("name", "kind", "parent", "line", "signature"),
     [
@@ -124,14 +119,14 @@ def test_reading_a_grouped_type_brings_its_comment(make_sandbox):
         ("func use() { store.Level(2).Describe() }", "Level.Describe"),
     ],
 )
-def test_an_evident_receiver_names_one_method(make_sandbox, code, target):
+def test_an_evident_receiver_names_one_method(callers, make_sandbox, code, target):
     user = f'package app\nimport "shop.invalid/m/store"\n{code}\n'
     box = make_sandbox({**PROJECT, "app/app.go": user})
     assert callers(box, target)["use"] == "exact"
     assert callers(box, "Other." + target.partition(".")[2]) == {}
 
 
-def test_a_call_through_an_interface_likely_reaches_what_implements_it(make_sandbox):
+def test_a_call_through_an_interface_likely_reaches_what_implements_it(callers, make_sandbox):
     box = make_sandbox(
         {**PROJECT, "store/use.go": "package store\nfunc use(s Saver) { s.Save(true) }"}
     )
@@ -139,7 +134,7 @@ def test_a_call_through_an_interface_likely_reaches_what_implements_it(make_sand
     assert callers(box, "Ledger.Save") == {"use": "likely"}
 
 
-def test_embedding_inherits_and_a_literal_uses_its_fields(make_sandbox):
+def test_embedding_inherits_and_a_literal_uses_its_fields(callers, make_sandbox):
     box = make_sandbox({**PROJECT, "store/use.go": "package store\nvar one = Entry{Amount: 1}"})
     assert callers(box, "Audit", "inherit") == {"Ledger": "exact"}
     assert callers(box, "Entry.Amount", "use") == {"one": "exact"}
@@ -169,7 +164,7 @@ def test_embedding_inherits_and_a_literal_uses_its_fields(make_sandbox):
         ({}, '"d.invalid/owner/repo/lib"', "lib.Run"),
     ],
 )
-def test_an_import_finds_its_package(make_sandbox, manifests, spec, call):
+def test_an_import_finds_its_package(callers, make_sandbox, manifests, spec, call):
     files = {
         "lib/lib.go": "package lib\nfunc Run() {}\n",
         "app/app.go": f"package app\nimport {spec}\nfunc use() {{ {call}() }}\n",
@@ -178,7 +173,7 @@ def test_an_import_finds_its_package(make_sandbox, manifests, spec, call):
 
 
 @pytest.mark.parametrize("manifests", [{}, {"go.mod": "module a.invalid/m\n"}])
-def test_the_standard_library_is_not_a_folder_of_the_same_name(make_sandbox, manifests):
+def test_the_standard_library_is_not_a_folder_of_the_same_name(callers, make_sandbox, manifests):
     files = {
         "json/json.go": "package json\nfunc Marshal() {}\n",
         "app.go": 'package app\nimport "encoding/json"\nfunc use() { json.Marshal() }\n',
@@ -187,14 +182,14 @@ def test_the_standard_library_is_not_a_folder_of_the_same_name(make_sandbox, man
 
 
 @pytest.mark.parametrize("typed", ["x := ", "if x {", "call(a,", "x.", 's := "open'])
-def test_half_typed_code_keeps_the_rest_of_its_file(make_sandbox, typed):
+def test_half_typed_code_keeps_the_rest_of_its_file(callers, make_sandbox, typed):
     half = f"func half() {{\n\t{typed}\n}}\n"
     source = f"package a\nfunc first() {{}}\n{half}\nfunc last() {{\n\tfirst()\n}}\n"
     assert callers(make_sandbox({"a.go": source}), "first") == {"last": "exact"}
 
 
 @pytest.mark.parametrize("typed", ["var x =", "func half(", "type T struct {"])
-def test_a_half_typed_declaration_keeps_the_next(make_sandbox, typed):
+def test_a_half_typed_declaration_keeps_the_next(callers, make_sandbox, typed):
     source = f"package a\nfunc first() {{}}\n\n{typed}\n\nfunc last() {{ first() }}\n"
     assert callers(make_sandbox({"a.go": source}), "first") == {"last": "exact"}
 

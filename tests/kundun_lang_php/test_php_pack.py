@@ -46,11 +46,6 @@ RIVAL = r"<?php namespace Other; class Invoice { function settle() {} function s
 PROJECT = {"src/Billing.php": SHOP, "src/Other.php": RIVAL}
 
 
-def callers(box, target, kind="call"):
-    found = box.call("find_references", target=target, kind=kind)["results"]
-    return {one["symbol"]: one["certainty"] for one in found}
-
-
 def beside(code):
     return {**PROJECT, "app/use.php": f"<?php\nnamespace App;\n{code}\n"}
 
@@ -100,7 +95,7 @@ def test_a_class_is_read_with_its_doc_block_and_attributes(make_sandbox):
         "function run() { try {} catch (Invoice $i) { $i->settle(); } }",
     ],
 )
-def test_an_evident_receiver_names_one_method(make_sandbox, code):
+def test_an_evident_receiver_names_one_method(callers, make_sandbox, code):
     box = make_sandbox(beside(f"use Shop\\Billing\\Invoice;\n{code}"))
     assert callers(box, "Billing.php::Invoice.settle") == {"run": "exact"}
     assert callers(box, "Other.php::settle") == {}
@@ -117,11 +112,11 @@ def test_an_evident_receiver_names_one_method(make_sandbox, code):
         (r"function run(\Shop\Billing\Invoice $i) { $i->stamp(); }", "Stamps.stamp"),
     ],
 )
-def test_a_name_is_found_through_namespaces_and_aliases(make_sandbox, code, target):
+def test_a_name_is_found_through_namespaces_and_aliases(callers, make_sandbox, code, target):
     assert callers(make_sandbox(beside(code)), target) == {"run": "exact"}
 
 
-def test_a_subclass_reaches_its_parent_and_an_interface_its_classes(make_sandbox):
+def test_a_subclass_reaches_its_parent_and_an_interface_its_classes(callers, make_sandbox):
     code = r"""
         use Shop\Billing\{Invoice, Payable};
         class Refund extends Invoice {
@@ -141,7 +136,7 @@ def test_a_subclass_reaches_its_parent_and_an_interface_its_classes(make_sandbox
     "path",
     ["__DIR__ . '/../lib/tools.php'", "dirname(__DIR__) . '/lib/tools.php'", "'lib/tools.php'"],
 )
-def test_an_include_chooses_between_global_functions(make_sandbox, path):
+def test_an_include_chooses_between_global_functions(callers, make_sandbox, path):
     tools = "<?php function tidy() {}"
     user = f"<?php namespace App; require_once {path}; function run() {{ tidy(); }}"
     box = make_sandbox({"lib/tools.php": tools, "old/tools.php": tools, "app/a.php": user})
@@ -150,7 +145,7 @@ def test_an_include_chooses_between_global_functions(make_sandbox, path):
 
 
 @pytest.mark.parametrize("typed", ["$x = ", "if ($x) {", "call($a,", "$this->", "$x = [1,"])
-def test_half_typed_code_keeps_the_rest_of_its_file(make_sandbox, typed):
+def test_half_typed_code_keeps_the_rest_of_its_file(callers, make_sandbox, typed):
     source = f"""<?php
 class Cart
 {{

@@ -13,14 +13,3 @@ def project(make_sandbox):
         )
 
     return make
-
-
-@pytest.fixture
-def callers():
-    """`callers(sandbox, target)` gives the certainty of each caller, by its name."""
-
-    def find(sandbox, target, **options):
-        reply = sandbox.call("find_references", target=target, kind="call", **options)
-        return {one["symbol"]: one["certainty"] for one in reply["results"]}
-
-    return find

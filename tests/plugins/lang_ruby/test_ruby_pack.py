@@ -42,11 +42,6 @@ RIVAL = "class Cart\n  def pay!; end\n  def stamp; end\n  def note=(text); end\n
 PROJECT = {"lib/shop.rb": SHOP, "lib/rival.rb": RIVAL}
 
 
-def callers(box, target, kind="call"):
-    found = box.call("find_references", target=target, kind=kind)["results"]
-    return {one["symbol"]: one["certainty"] for one in found}
-
-
 @pytest.mark.parametrize(
     ("name", "kind", "parent", "line", "signature"),
     [
@@ -92,19 +87,19 @@ def test_a_class_is_read_with_its_comment_and_a_string_defines_nothing(make_sand
         ("class Shop::Till\n extend Shop::Stamps\nend\ndef run = Shop::Till.stamp", "stamp"),
     ],
 )
-def test_an_evident_receiver_names_one_method(make_sandbox, code, name):
+def test_an_evident_receiver_names_one_method(callers, make_sandbox, code, name):
     box = make_sandbox({**PROJECT, "use.rb": code})
     found = box.call("find_references", target=f"shop.rb::{name}", kind="call")["results"]
     assert [one["certainty"] for one in found if one["relativePath"] == "use.rb"] == ["exact"]
     assert callers(box, f"rival.rb::{name}") == {}
 
 
-def test_a_local_hides_a_method_unless_it_is_called_with_arguments(make_sandbox):
+def test_a_local_hides_a_method_unless_it_is_called_with_arguments(callers, make_sandbox):
     source = "def tax(a = 0); end\ndef hidden(tax) = tax\ndef called(tax) = tax(1)\n"
     assert callers(make_sandbox({"a.rb": source}), "tax") == {"called": "exact"}
 
 
-def test_new_calls_initialize_and_include_inherits(make_sandbox):
+def test_new_calls_initialize_and_include_inherits(callers, make_sandbox):
     box = make_sandbox(PROJECT)
     assert set(callers(box, "initialize")) == {"Shop.Cart.initialize", "Shop.Cart.build"}
     assert callers(box, "Stamps", "inherit") == {"Shop.Cart": "exact"}
@@ -118,7 +113,7 @@ def test_require_imports_a_file(make_sandbox, line):
 
 
 @pytest.mark.parametrize("typed", ["x = ", "if x", "call(a,", "x.", "items.each do |x|"])
-def test_half_typed_code_keeps_the_rest_of_its_file(make_sandbox, typed):
+def test_half_typed_code_keeps_the_rest_of_its_file(callers, make_sandbox, typed):
     half = f"  def half\n    {typed}\n  end\n"
     source = f"class A\n  def first\n  end\n\n{half}\n  def last\n    first\n  end\nend\n"
     assert callers(make_sandbox({"a.rb": source}), "first") == {"A.last": "exact"}

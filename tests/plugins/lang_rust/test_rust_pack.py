@@ -81,11 +81,6 @@ def test_definitions_have_their_kinds_owners_and_lines():
     assert found.split() == DEFINED.split()
 
 
-def test_calls_reach_what_they_name_and_no_namesake(make_sandbox):
+def test_calls_reach_what_they_name_and_no_namesake(callers, make_sandbox):
     sandbox = make_sandbox(PROJECT)
-    replies = {one: sandbox.call("find_references", target=one, kind="call") for one in CALLERS}
-    found = {
-        target: " ".join(sorted({one["symbol"] for one in reply["results"]}))
-        for target, reply in replies.items()
-    }
-    assert found == CALLERS
+    assert {one: " ".join(sorted(callers(sandbox, one))) for one in CALLERS} == CALLERS
