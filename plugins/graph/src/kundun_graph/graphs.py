@@ -1,17 +1,34 @@
 """Keep one graph for each project, for as long as its index stays the same."""
 
+import gc
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kundun.api import Project
-from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.graph import MAX_WEIGHT, Graph
+
+CUT = "The name is too common to read every file that has it. The nearest were read."
 
 
 class Keeper:
     def __init__(self, project: Project) -> None:
         self.lock = threading.RLock()
         self.graph: Graph | None = None
+        self._dropped_weight = 0
+
+    def take(self, project: Project) -> Graph:
+        """The kept graph or a new one. Until it is put back, a failure drops it half-built."""
+        graph, self.graph = self.graph, None
+        is_current = graph and graph.version == project.index.version and not graph.was_cut
+        if graph and is_current and graph.weight <= MAX_WEIGHT:
+            return graph
+        self._dropped_weight += graph.weight if graph else 0
+        del graph
+        if self._dropped_weight > MAX_WEIGHT // 2:
+            self._dropped_weight = 0
+            gc.collect()  # a graph is all cycles, and Python would get to them far too late
+        return Graph(project)
 
 
 @contextmanager
@@ -19,9 +36,9 @@ def graph_of(project: Project) -> Iterator[Graph]:
     """The project's graph, for one thread at a time."""
     index, keeper = project.index, project.state(Keeper)
     with keeper.lock:
-        graph, keeper.graph = keeper.graph, None  # one that a failure leaves half-built is dropped
-        if graph is None or graph.version != index.version:
-            graph = Graph(project)
-        graph.index = index
+        graph = keeper.take(project)
+        graph.begin_call(index)
         yield graph
-        keeper.graph = None if graph.is_full else graph
+        if graph.was_cut:
+            project.note(CUT)
+        keeper.graph = graph

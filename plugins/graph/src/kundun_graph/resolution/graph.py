@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import wraps
+from posixpath import commonpath
 from typing import Any, NamedTuple, TypeVar, cast
 
 from kundun.api import Facts, File, Index, Location, Project, Resolver, file_id_of, ordinal_of
@@ -12,7 +13,9 @@ from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
 F = TypeVar("F", bound=Callable[..., tuple[Any, ...]])
 MAX_DEPTH = 48
 MAX_RIVALS = 40
-MAX_WEIGHT = 400_000
+# In facts, of about 400 bytes each: what is kept between calls, and what one call may add.
+MAX_WEIGHT = 300_000
+MAX_FACTS_PER_CALL = 400_000
 
 
 class Graph:
@@ -29,11 +32,26 @@ class Graph:
         }
         self.families = frozenset(self._rules)  # those that a pack resolves
         self._units: dict[int, Unit] = {}
-        self._facts_held = 0
+        self._facts_held = self._facts_before = 0
+        self.was_cut = False
 
     @property
-    def is_full(self) -> bool:
-        return self._facts_held + len(self.memory) > MAX_WEIGHT
+    def weight(self) -> int:
+        return self._facts_held + len(self.memory)
+
+    def begin_call(self, index: Index) -> None:
+        self.index, self._facts_before = index, self._facts_held
+
+    def units_near(self, home: Unit, files: Iterable[File]) -> Iterator[Unit]:
+        """`home` and then the other files, the nearest first, while this call may read more."""
+        yield home
+        path = home.file.path
+        for file in sorted(files, key=lambda one: -len(commonpath((one.path, path)))):
+            if self._facts_held - self._facts_before > MAX_FACTS_PER_CALL:
+                self.was_cut = True
+                return
+            if file.id != home.file.id:
+                yield self.unit(file)
 
     def rules(self, language: str | None) -> Resolver:
         family = self._family(language) or ""

@@ -36,7 +36,7 @@ def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
     sites: list[Site] = []
     for name in names:  # it grows as aliases turn up
         files = () if target.is_local else mentioning(graph, family, name)
-        for unit in dict.fromkeys([target.unit, *map(graph.unit, files)]):
+        for unit in graph.units_near(target.unit, files):
             found = list(_references_in(graph, unit, name, target))
             imports = list(_imports_in(graph, unit, name, constructed or target))
             sites += found
@@ -86,7 +86,7 @@ def importers_of(graph: Graph, target: Unit) -> tuple[Site, ...]:
     word = target.module_name
     return tuple(
         _import_site(unit, taken)
-        for unit in map(graph.unit, mentioning(graph, target.rules.family, word))
+        for unit in graph.units_near(target, mentioning(graph, target.rules.family, word))
         for taken in unit.facts.imports
         if (word in taken.module or word == taken.member)
         and target in files_behind(graph, unit, taken)

@@ -1,0 +1,12 @@
+def test_a_name_in_too_many_files_is_answered_from_the_nearest_and_says_so(
+    make_sandbox, monkeypatch
+):
+    caller = "from near.fee import fee\n\n\ndef pay():\n    return fee()\n"
+    files = {f"far/m{n}.py": caller for n in range(20)}
+    sandbox = make_sandbox(files | {"near/fee.py": "def fee(): ...\n", "near/z.py": caller})
+    with monkeypatch.context() as patch:
+        patch.setattr("kundun_graph.resolution.graph.MAX_FACTS_PER_CALL", 6)
+        cut = sandbox.call("find_references", target="fee", kind="call")
+    assert "near/z.py" in {one["relativePath"] for one in cut["results"]}
+    assert cut["total"] < 21 and "too common" in cut["notes"][0]
+    assert sandbox.call("find_references", target="fee", kind="call")["total"] == 21
