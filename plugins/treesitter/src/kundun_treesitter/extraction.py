@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -42,8 +44,9 @@ class Extraction:
         self._grammar = grammar
         self._steps, notes = grammar.patterns.steps(tree)
         self._headings = Headings(original, notes)
-        self._reader = Reader(source, grammar.shapes, grammar.keywords, grammar.types)
+        self._reader = Reader(source, grammar.shapes_by_kind, grammar.keywords, grammar.types)
         self._scopes = Scopes(self._reader)
+        self._line_starts = _line_starts(source)
         self._symbols: list[Symbol] = []
         self._imports: list[Import] = []
         self._references: list[Reference] = []
@@ -57,23 +60,22 @@ class Extraction:
         """Most steps are references, so the usual ones are dealt with here, without a call."""
         reader, scopes, references = self._reader, self._scopes, self._references
         source, text, scope = reader.source, reader.by_bytes, scopes.current
-        line, counted = 1, 0
-        for start, pattern, captures in self._steps:
+        line, line_starts = 0, self._line_starts
+        for start, pattern, captures, end, receiver_node in self._steps:
             while start >= scope.end:
                 scope = scopes.close()
             if not pattern.refers:
                 HANDLERS[pattern.role](self, pattern, captures)
                 scope = scopes.current
                 continue
-            end = captures[pattern.key][0].end_byte
             name, receiver = text[start:end], ""
             if not (is_plain := name.isidentifier()):
                 name = source[start:end].decode("utf-8", "replace")
             kind: Any = pattern.role
             if kind == "reference":
                 kind = "call" if text[end : end + 1] == "(" else "use"
-            if "receiver" in captures:
-                receiver = reader.value(captures["receiver"][0])
+            if receiver_node is not None:
+                receiver = reader.value(receiver_node)
             elif name in scope.locals:
                 if kind == "use" or (called_on := self._called_local(name)) is None:
                     continue
@@ -85,8 +87,8 @@ class Extraction:
                 and (receiver == BUILTIN or (start < self._told_until and self._told in (name, "")))
             ):
                 continue
-            line += source.count(b"\n", counted, start)
-            counted = start
+            while start >= line_starts[line]:
+                line += 1
             references.append(Reference(name, kind, line, scope.owner, receiver))
         return Facts(self._symbols, self._imports, references, self._namespace, self._bindings)
 
@@ -153,7 +155,7 @@ class Extraction:
     def _symbol(self, pattern: Pattern, captures: Captures, node: Node) -> Symbol | None:
         reader, scope, headings = self._reader, self._scopes.current, self._headings
         named = node if pattern.fixed_name else captures["name"][0]
-        name_start, end = named.start_byte, node.end_byte
+        name_start, end, line_starts = named.start_byte, node.end_byte, self._line_starts
         name = pattern.fixed_name or reader.text(named)
         if not name:
             return None
@@ -165,13 +167,13 @@ class Extraction:
         heading = headings.of(node.start_byte, name_start)
         body = captures["body"][0] if "body" in captures else node.child_by_field_name("body")
         is_whole = body is not None or kind in FUNCTION_KINDS
-        line = named.start_point[0] + 1
+        line = bisect_right(line_starts, name_start)
         symbol = Symbol(
             name,
             kind,
             line,
-            line + reader.source.count(b"\n", name_start, end - 1),
-            line - reader.source.count(b"\n", heading.first, name_start),
+            max(line, bisect_right(line_starts, end - 1)),
+            min(line, bisect_right(line_starts, heading.first)),
             heading.start,
             end,
             headings.signature(heading.own, body.start_byte if body else end, has_body=is_whole),
@@ -264,6 +266,11 @@ class Extraction:
             if taken.alias not in self._grammar.keywords:
                 self._reader.locals.pop(taken.alias, None)
             self._told_until, self._told = node.end_byte, ""
+
+
+def _line_starts(source: bytes) -> list[int]:
+    """The byte at which each line starts, and one beyond the end."""
+    return [0, *accumulate([len(line) + 1 for line in source.split(b"\n")])]
 
 
 HANDLERS = {

@@ -14,7 +14,7 @@ from kundun_treesitter.extraction import Extraction
 from kundun_treesitter.matching import Patterns
 from kundun_treesitter.parsing import parse, tokens_between
 from kundun_treesitter.recovery import with_brackets_closed
-from kundun_treesitter.shapes import Shapes
+from kundun_treesitter.shapes import Reading, Shapes, by_kind
 from kundun_treesitter.types import Types
 
 CACHED_TREES = 4
@@ -58,6 +58,10 @@ class Grammar:
     @cached_property
     def patterns(self) -> Patterns:
         return Patterns(self.language, self.query)
+
+    @cached_property
+    def shapes_by_kind(self) -> dict[int, Reading]:
+        return by_kind(self.shapes, self.language)
 
     def tree(self, path: str, text: str) -> Tree:
         """A file's tree, kept for the next few callers. Raises `ParseTimeout`."""

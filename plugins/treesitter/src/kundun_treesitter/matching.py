@@ -2,7 +2,6 @@
 
 from operator import itemgetter
 from time import monotonic
-from typing import Any
 
 from msgspec import Struct
 from tree_sitter import Language, Node, Query, QueryCursor, Tree
@@ -17,7 +16,7 @@ REFERRING_ROLES = ("call", "use", "reference")
 NAMING_ROLES = ("local", "attribute", *REFERRING_ROLES, "ignore")
 NOTE_ROLES = ("comment", "decorator")
 OTHER_ROLES = ("export", "base", "container", "namespace", "scope", "return", "import", *NOTE_ROLES)
-PARTS = ("type", "value", "alias", "item", "body", "doc", "parent", "extends", "receiver")
+PARTS = {"type", "value", "alias", "item", "body", "doc", "parent", "extends", "receiver"}
 VARIABLE_KINDS = frozenset(("variable", "constant"))
 
 
@@ -33,9 +32,15 @@ class Pattern(Struct, frozen=True, gc=False):
     refers: bool = False
 
 
-Step = tuple[Any, Pattern, Captures]
-"""A match, after the byte at which it takes effect."""
+Match = tuple[Pattern, Captures]
+Opening = tuple[Node, Pattern, Captures]
+Step = tuple[int, Pattern, Captures, int, Node | None]
+"""The byte at which a match takes effect, its pattern, its captures, its end and its receiver.
 
+References far outnumber the rest, so they keep the last two in place of their captures.
+"""
+
+NO_CAPTURES: Captures = {}
 ASSIGNMENT = Pattern(-1, "assignment", "name", "name")
 ATTRIBUTE_USE = Pattern(-1, "use", "attribute", "attribute", refers=True)
 
@@ -47,25 +52,33 @@ class Patterns:
 
     def steps(self, tree: Tree) -> tuple[list[Step], list[Note]]:
         """The steps in source order, the outer first where two tie, and the notes."""
-        named: dict[int, Step] = {}
-        opening: list[tuple[Node, Pattern, Captures]] = []
+        references: dict[int, Step] = {}
+        named: dict[int, Match] = {}
+        opening: list[Opening] = []
         notes: list[Note] = []
-        known = self._known
-        for number, captures in self._run(tree):
+        known, matches = self._known, self._run(tree)
+        matches.reverse()
+        while matches:  # each is freed while the processor still has it at hand
+            number, captures = matches.pop()
             pattern = known[number] or self._learn(number, captures)
-            if key := pattern.key:
-                start = captures[key][0].start_byte
-                if start not in named:
-                    named[start] = start, pattern, captures
-                else:
-                    named[start] = _merged(named[start], (start, pattern, captures))
+            if pattern.refers:
+                node = captures[pattern.key][0]
+                receiver = captures["receiver"][0] if "receiver" in captures else None
+                start = node.start_byte
+                step = start, pattern, NO_CAPTURES, node.end_byte, receiver
+                references[start] = (
+                    _better(references[start], step) if start in references else step
+                )
+            elif pattern.key:
+                start, match = captures[pattern.key][0].start_byte, (pattern, captures)
+                named[start] = _merged(named[start], match) if start in named else match
             elif pattern.role in NOTE_ROLES:
                 nodes = captures[pattern.role]
                 is_decorator = pattern.role == "decorator"
                 notes.append(Note(nodes[0].start_byte, nodes[-1].end_byte, is_decorator))
             elif pattern.capture:
                 opening.append((captures[pattern.capture][0], pattern, captures))
-        return _in_order(named, opening), notes
+        return _in_order(references, named, opening), notes
 
     def _run(self, tree: Tree) -> list[tuple[int, Captures]]:
         cursor, deadline = QueryCursor(self._query), monotonic() + SECONDS
@@ -90,43 +103,57 @@ class Patterns:
         return pattern
 
 
-def _merged(one: Step, other: Step) -> Step:
+def _better(one: Step, other: Step) -> Step:
     first, later = (one, other) if one[1].order <= other[1].order else (other, one)
-    captures, more = first[2], later[2]
-    if not later[1].refers or later[1].role == first[1].role:
-        for part in PARTS:
-            if part in more and part not in captures:
-                captures[part] = more[part]
-    elif first[1].role == "attribute" and "receiver" in more:  # assigning is a use as well
-        captures["receiver"] = more["receiver"]
+    lacks_receiver = first[4] is None and later[1].role == first[1].role
+    return (*first[:4], later[4]) if lacks_receiver else first
+
+
+def _merged(one: Match, other: Match) -> Match:
+    first, later = (one, other) if one[0].order <= other[0].order else (other, one)
+    captures, more = first[1], later[1]
+    for part in more:
+        if part in PARTS and part not in captures:
+            captures[part] = more[part]
     return first
 
 
-def _in_order(named: dict[int, Step], opening: list[tuple[Node, Pattern, Captures]]) -> list[Step]:
-    steps: list[Step] = []
-    for step in named.values():
-        if step[1].refers:
-            steps.append(step)
+def _in_order(
+    references: dict[int, Step], named: dict[int, Match], opening: list[Opening]
+) -> list[Step]:
+    """At one byte, what opens comes first, then what holds `@from` there, a use, and a binding."""
+    early: list[Step] = []
+    late: list[Step] = []
+    for start, (pattern, captures) in named.items():
+        if rival := references.get(start):
+            if rival[1].order < pattern.order:
+                continue
+            del references[start]
+        if pattern.role == "ignore":
             continue
-        start, pattern, captures = step
         if pattern.role == "definition":
             opening.append((captures[pattern.capture][0], pattern, captures))
-            if pattern.kind in VARIABLE_KINDS and not pattern.fixed_name:
-                steps.append((_bound_at(start, captures), ASSIGNMENT, captures))
-        elif pattern.role != "ignore":
-            steps.append((_bound_at(start, captures), pattern, captures))
-            if pattern.role == "attribute" and "receiver" in captures:
-                steps.append((start, ATTRIBUTE_USE, captures))
+            if pattern.fixed_name or pattern.kind not in VARIABLE_KINDS:
+                continue
+            pattern = ASSIGNMENT
+        elif pattern.role == "attribute" and (owner := _receiver(rival, captures)):
+            end = captures["attribute"][0].end_byte  # assigning is a use as well
+            references[start] = start, ATTRIBUTE_USE, NO_CAPTURES, end, owner
+        if "from" in captures:
+            early.append((captures["from"][0].start_byte, pattern, captures, 0, None))
+        else:
+            late.append((_bound_at(start, captures), pattern, captures, 0, None))
     opening.sort(key=lambda one: -one[0].end_byte)
-    steps[:0] = [(node.start_byte, pattern, captures) for node, pattern, captures in opening]
-    steps.sort(key=itemgetter(0))
-    return steps
+    opened = [(node.start_byte, pattern, captures, 0, None) for node, pattern, captures in opening]
+    return sorted([*opened, *early, *references.values(), *late], key=itemgetter(0))
 
 
-def _bound_at(name_start: int, captures: Captures) -> float:
-    """Just before a value ends: after the names in it, and within the scope that ends with it."""
-    if "from" in captures:
-        return captures["from"][0].start_byte
+def _receiver(use: Step | None, captures: Captures) -> Node | None:
+    return (use and use[4]) or (captures["receiver"][0] if "receiver" in captures else None)
+
+
+def _bound_at(name_start: int, captures: Captures) -> int:
+    """A value's last byte: after the names in it, and within the scope that ends with it."""
     value = captures.get("value") or captures.get("item")
     end = value[0].end_byte if value else 0
-    return end - 0.5 if end > name_start else name_start
+    return end - 1 if end > name_start else name_start

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from tree_sitter import Node
+from tree_sitter import Language, Node
 
 from kundun_treesitter.expressions import BUILTIN, INSTANCE, UNKNOWN, either, follow, name_parts
 from kundun_treesitter.types import Types
@@ -43,18 +43,29 @@ VARIABLE = Shape(step="variable")
 LITERAL = Shape(step="literal")
 """A value of a built-in type."""
 
-Shapes = Mapping[str, Shape | Callable[["Reader", Node], str]]
+Reading = Shape | Callable[["Reader", Node], str]
+Shapes = Mapping[str, Reading]
+
+
+def by_kind(shapes: Shapes, language: Language) -> dict[int, Reading]:
+    """Shapes by `Node.kind_id`, which is quicker to look up than the name of a node's type."""
+    names = {kind: language.node_kind_for_id(kind) for kind in range(language.node_kind_count)}
+    return {kind: shapes[name] for kind, name in names.items() if name and name in shapes}
 
 
 class Reader:
     """Reads one file's nodes. A node with no shape is `UNKNOWN`.
 
-    by_bytes: one character for each byte. A slice that is an identifier is exact, and quick.
+    by_bytes: one character for each byte. A slice that is ASCII is exact, and quick.
     locals:   expressions for the keywords, and for the variables in force.
     """
 
     def __init__(
-        self, source: bytes, shapes: Shapes, keywords: Mapping[str, str], types: Types
+        self,
+        source: bytes,
+        shapes: Mapping[int, Reading],
+        keywords: Mapping[str, str],
+        types: Types,
     ) -> None:
         self.source = source
         self.by_bytes = source.decode("ascii", "replace")
@@ -64,6 +75,9 @@ class Reader:
         self._depth = 0
 
     def text(self, node: Node) -> str:
+        text = self.by_bytes[node.start_byte : node.end_byte]
+        if text.isascii():
+            return text
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def type(self, node: Node) -> str:
@@ -76,7 +90,7 @@ class Reader:
         return found
 
     def value(self, node: Node | None) -> str:
-        if node is None or (shape := self._shapes.get(node.type)) is None:
+        if node is None or (shape := self._shapes.get(node.kind_id)) is None:
             return UNKNOWN
         if shape is NAME:
             text = self.by_bytes[node.start_byte : node.end_byte]
