@@ -41,6 +41,7 @@ def echo(make_sandbox, plugin):
         ({"tags": '["a,b", "c"]'}, {"tags": ["a,b", "c"]}),
         ({"ids": 7}, {"ids": [7]}),
         ({"ids": ["#7", 8]}, {"ids": [7, 8]}),
+        ({"title": ["a", "b"]}, {"title": "a\nb"}),
         ({"title": 404}, {"title": "404"}),
     ],
 )

@@ -117,3 +117,13 @@ def test_a_cloned_link_cannot_lead_out_of_the_project(sandbox, tmp_path, name):
     with pytest.raises(KundunError, match="link"):
         sandbox.call("cleanup")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("switches", "symbols"), [({"cpp": False}, 0), ({"cpp": False, "c": True}, 1)]
+)
+def test_the_cpp_switch_covers_c_unless_it_has_its_own(make_sandbox, switches, symbols):
+    sandbox = make_sandbox({"a.c": "int one(void) { return 1; }\n"})
+    sandbox.configure(languages=switches)
+    sandbox.call("scan_project")
+    assert sandbox.call("index_status")["symbols"] == symbols

@@ -126,6 +126,8 @@ def _refuse(wanted: str, value: object) -> WrongValue:
 
 
 def _text(value: object, _: object) -> str:
+    if isinstance(value, list) and all(isinstance(line, str) for line in value):
+        value = "\n".join(value)  # as models send "next steps"
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise _refuse("text", value)
     return UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", str(value))

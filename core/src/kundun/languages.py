@@ -20,6 +20,7 @@ class Language:
     interpreters: programs whose `#!` line marks a file that has no extension.
     looks_like:   decides from the content between languages that share a pattern.
     family:       languages that can call each other share one. The default is the name.
+    part_of:      a language whose switch in the config also holds for this one.
     form:         `code`, `config` (where unquoted values may be secrets) or `prose`.
     extra:        set on a stand-in, which yields to any pack: the extra that installs that pack,
                   or empty where there is none.
@@ -30,6 +31,7 @@ class Language:
     interpreters: tuple[str, ...] = ()
     looks_like: Callable[[str], bool] | None = None
     family: str = attrs.Factory(lambda self: self.name, takes_self=True)
+    part_of: str | None = None
     form: str = "code"
     extra: str | None = None
 

@@ -16,7 +16,7 @@ def load_parser() -> Parser:
 @hookimpl
 def kundun_languages() -> Iterable[Language]:
     return [
-        Language(name="c", patterns=("*.c",), family="cpp"),
+        Language(name="c", patterns=("*.c",), family="cpp", part_of="cpp"),
         Language(name="cpp", patterns=tuple(f"*.{one}" for one in CPP_EXTENSIONS.split())),
     ]
 

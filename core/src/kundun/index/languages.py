@@ -18,7 +18,7 @@ class Languages:
         self.by_name: dict[str, Language] = {}
         for language in sorted(languages, key=lambda language: language.extra is not None):
             self.by_name.setdefault(language.name, language)
-        self._off = {name.lower() for name, enabled in on.items() if not enabled}
+        self._switches = {name.lower(): enabled for name, enabled in on.items()}
         self._extractors = {one.language: one for one in extractors if self.is_on(one.language)}
         self._parsers: dict[str, Parser] = {}
         self._by_pattern: dict[str, list[Language]] = {}
@@ -67,7 +67,8 @@ class Languages:
 
     def is_on(self, language: str) -> bool:
         """False where the config's `languages` switches it off."""
-        return language not in self._off
+        whole = getattr(self.by_name.get(language), "part_of", None) or ""
+        return self._switches.get(language, self._switches.get(whole, True))
 
     def family(self, language: str | None) -> str | None:
         known = self.by_name.get(language or "")
