@@ -12,7 +12,9 @@ def decode(raw: bytes) -> str:
 
     # Given nothing, the library logs that it could not decode it.
     text = raw and UnicodeDammit(raw, user_encodings=ENCODINGS).unicode_markup
-    return text.replace("\r\n", "\n").replace("\r", "\n") if text else ""
+    if text and "\r" in text:
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text or ""
 
 
 def is_binary(raw: bytes) -> bool:

@@ -34,18 +34,20 @@ def cut(lines: Sequence[str], symbols: Sequence[Symbol]) -> Iterator[Chunk]:
             start = stop + 1
 
 
-def _regions(line_count: int, symbols: Sequence[Symbol]) -> Iterator[Chunk]:
+def _regions(line_count: int, symbols: Sequence[Symbol]) -> list[tuple[int, int, int | None]]:
     """Each stretch of lines, with the innermost definition that is worth a chunk of its own."""
+    regions: list[tuple[int, int, int | None]] = []
     position = 1
     open_symbols: list[int] = []
 
-    def advance(to: int) -> Iterator[Chunk]:
+    def advance(to: int) -> None:
         nonlocal position
         while open_symbols and (end := min(symbols[open_symbols[-1]].end_line, line_count)) < to:
-            yield Chunk(position, end, open_symbols.pop())
+            regions.append((position, end, open_symbols.pop()))
             position = max(position, end + 1)
-        yield Chunk(position, to - 1, open_symbols[-1] if open_symbols else None)
-        position = max(position, to)
+        if position < to:
+            regions.append((position, to - 1, open_symbols[-1] if open_symbols else None))
+            position = to
 
     for number, symbol in enumerate(symbols):
         holder = symbols[open_symbols[-1]] if open_symbols else None
@@ -53,9 +55,10 @@ def _regions(line_count: int, symbols: Sequence[Symbol]) -> Iterator[Chunk]:
         if is_local and holder and holder.end_line - holder.start_line < 2 * MAX_LINES:
             continue
         if symbol.kind in CALLABLE_KINDS or symbol.end_line - symbol.first_line >= SMALL_LINES:
-            yield from advance(min(symbol.first_line, line_count + 1))
+            advance(min(symbol.first_line, line_count + 1))
             open_symbols.append(number)
-    yield from advance(line_count + 1)
+    advance(line_count + 1)
+    return regions
 
 
 def _stop(lines: Sequence[str], start: int, end: int) -> int:

@@ -112,12 +112,16 @@ def analyse_in_workers(analyser: Analyser, files: Sequence[Work]) -> Iterator[li
 
 
 def _hand_out(waiting: deque[Batch], workers: Sequence[Worker]) -> None:
-    """Queues get shorter towards the end, so that the workers finish together."""
+    """Queues get shorter towards the end, so that the workers finish together.
+
+    Half of the workers start from the far end. So fewer of them learn the words of each kind, and
+    neither a slow grammar nor a flood of plain text for the writer is left until last.
+    """
     while waiting:
         worker = min(workers, key=lambda one: len(one.batches))
         if len(worker.batches) >= min(BATCHES_IN_FLIGHT, 2 + len(waiting) // len(workers)):
             return
-        worker.give(waiting.popleft())
+        worker.give(waiting.pop() if workers.index(worker) % 2 else waiting.popleft())
 
 
 def _requeue(
