@@ -173,3 +173,14 @@ def test_a_running_process_follows_a_changed_database_path(sandbox, make_sandbox
     tasks = make_sandbox(root=sandbox.root).call("list_tasks")["tasks"]
 
     assert [task["title"] for task in tasks] == ["After"]
+
+
+@pytest.mark.parametrize(
+    "sql", ["PRAGMA user_version = 1", "CREATE TABLE _migrations AS SELECT 6 AS version"]
+)
+def test_a_store_of_an_unknown_format_is_refused(sandbox, sql):
+    db = apsw.Connection(str(sandbox.project.data_path("kundun.sqlite")))
+    db.execute(sql)
+    with pytest.raises(KundunError, match="Upgrade Kundun"):
+        titles(sandbox)
+    assert not db.table_exists(None, "tasks")

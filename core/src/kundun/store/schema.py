@@ -1,6 +1,11 @@
 """The core's own tables in the knowledge and activity stores."""
 
+import apsw
+
+from kundun.store.faults import NewerStore
 from kundun.store.migrations import Migration
+
+LAST_TYPESCRIPT_VERSION = 5
 
 # A store of the TypeScript Kundun-Agent also holds an index and run history, which are derived.
 KNOWLEDGE = """
@@ -51,6 +56,17 @@ CREATE TABLE cleanup_runs (
     status TEXT NOT NULL
 );
 """
+
+
+def refuse_unknown_format(db: apsw.Connection) -> None:
+    """`user_version` stays 0 until a change that the migrations table cannot express."""
+    if version := db.pragma("user_version"):
+        raise NewerStore("core", f"format {version}")
+    if db.table_exists(None, "_migrations"):
+        version = db.execute("SELECT coalesce(max(version), 0) FROM _migrations").get
+        if version > LAST_TYPESCRIPT_VERSION:
+            raise NewerStore("the TypeScript program", str(version))
+
 
 MIGRATIONS = (
     Migration(name="project", store="knowledge", apply=KNOWLEDGE),

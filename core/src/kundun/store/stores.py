@@ -16,6 +16,7 @@ from kundun.paths import DATA_FOLDER, inside
 from kundun.store.database import Store, connect, erase
 from kundun.store.faults import DAMAGE, DamagedBlob, DamagedStore, NewerStore
 from kundun.store.migrations import migrate, pending, steps_for
+from kundun.store.schema import refuse_unknown_format
 from kundun.store.snapshots import Snapshots, copy_database
 
 if TYPE_CHECKING:
@@ -90,6 +91,7 @@ class Stores:
         steps = steps_for(project.plugins, "knowledge")
         try:
             db = connect(path, busy_ms=PATIENT_MS, synchronous="FULL")
+            refuse_unknown_format(db)
             if pending(db, steps) and db.execute("SELECT count(*) FROM sqlite_schema").get:
                 self._copy_before_migrating(db)
             migrate(db, steps, project.plugins, project.timestamp())
