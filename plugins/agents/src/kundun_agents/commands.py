@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 import attrs
 
-from kundun.api import Command, Host, NoParameters, ToolSet, param
+from kundun.api import Command, NoParameters, ToolSet, deferred, param
 
 ClientName = Literal[
     "claude", "claude-desktop", "codex", "cursor", "vscode", "gemini", "windsurf", "cline"
@@ -56,18 +56,6 @@ class Report(NamedTuple):
     notes: list[str]
 
 
-def _set_up(host: Host, given: UninstallParameters) -> Report:
-    from kundun_agents.installer import set_up
-
-    return set_up(host, given)
-
-
-def _hook(host: Host, _: NoParameters) -> None:
-    from kundun_agents.hook import answer_hook
-
-    answer_hook(host)
-
-
 def _render(report: Report) -> str:
     lines = [edit.diff or f"{edit.action}d {edit.path}" for edit in report.files]
     return "\n".join(lines) or "Nothing to change."
@@ -79,7 +67,7 @@ COMMANDS: list[Command[Any, Any]] = [
         summary="Register the server, hooks and instructions with a coding agent.",
         details="Other entries and comments are kept. `kundun install git` adds the commit guard.",
         parameters=InstallParameters,
-        run=_set_up,
+        run=deferred("kundun_agents.installer:set_up"),
         render=_render,
         extensible=True,
     ),
@@ -88,7 +76,7 @@ COMMANDS: list[Command[Any, Any]] = [
         summary="Remove what `install` added, and nothing else.",
         details="`kundun uninstall git` removes the commit guard.",
         parameters=UninstallParameters,
-        run=_set_up,
+        run=deferred("kundun_agents.installer:set_up"),
         render=_render,
         extensible=True,
     ),
@@ -103,7 +91,7 @@ COMMANDS: list[Command[Any, Any]] = [
         command="hook",
         summary="Answer a client's hook event, read from standard input. Always exits 0.",
         parameters=NoParameters,
-        run=_hook,
+        run=deferred("kundun_agents.hook:answer_hook"),
         ignores_unknown_options=True,
     ),
 ]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
-from kundun.api import Caller, Host, KundunError, Project, describe, timestamp
+from kundun.api import Caller, Host, KundunError, NoParameters, Project, describe, timestamp
 from kundun_agents.context import at_start, before_edit
 from kundun_agents.events import HookEvent, parse_event
 
@@ -15,7 +15,7 @@ MAX_EVENT_BYTES = 20_000_000
 REMEMBERED = timedelta(days=30)
 
 
-def answer_hook(host: Host) -> None:
+def answer_hook(host: Host, _: NoParameters) -> None:
     """Never raises: to a client, a failing hook means "block this edit"."""
     project = None
     try:
