@@ -68,6 +68,6 @@ def test_a_spawned_worker_imports_nothing_from_the_current_folder(make_sandbox, 
     sandbox = make_sandbox(dict.fromkeys(["signal.py", "pickle.py"], "raise SystemExit(99)\n"))
     monkeypatch.chdir(sandbox.root)
     monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
-    monkeypatch.setattr("kundun.index.scan.WORKER_BYTES", 0)
+    monkeypatch.setattr("kundun.index.writing.scan.WORKER_BYTES", 0)
     monkeypatch.setattr("threading.active_count", lambda: 2)
     assert sandbox.call("scan_project")["new"] == 2

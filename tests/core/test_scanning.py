@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kundun import limits
 from kundun.api import Caller, Extractor, Facts, Language, Symbol
-from kundun.index import scan
-from kundun.index.lock import exclusive
+from kundun.index.writing import scan
+from kundun.index.writing.lock import exclusive
+from kundun.values import limits
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's file types")
 

@@ -16,7 +16,7 @@ def watcher_health(sandbox):
 
 def test_a_watched_call_lists_no_folder_and_is_never_stale(make_sandbox, indexed, monkeypatch):
     sandbox = make_sandbox({"src/a.txt": "0"})
-    monkeypatch.setattr("kundun.index.keeper.START_SECONDS", 600)
+    monkeypatch.setattr("kundun.runtime.background.START_SECONDS", 600)
     with sandbox.project.serving("test"):
         indexed(sandbox)
         with monkeypatch.context() as patch:

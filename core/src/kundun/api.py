@@ -1,39 +1,11 @@
 """Everything that a plugin may use. The other modules of the core are private and may change."""
 
-from kundun import __version__, limits
-from kundun.calls import Caller
-from kundun.changes import FileChange, SymbolChange, changes_since
-from kundun.config import config_keys, value_at
-from kundun.conversion import structure_arguments
-from kundun.dispatch import Outcome, explain
-from kundun.errors import InvalidArgument, KundunError, NotFound, describe, did_you_mean, nearest
-from kundun.events import Event
-from kundun.facts import Facts, Import, Reference, ReferenceKind, Symbol
-from kundun.files import read_regular, write_atomically
-from kundun.git import Git, repository_at
-from kundun.hookspecs import hookimpl, hookspec
-from kundun.host import Host
-from kundun.index.chunks import Chunk
-from kundun.index.ignore import path_matcher
-from kundun.index.languages import Languages
-from kundun.index.reader import File, Index, Location
-from kundun.index.roles import Role
-from kundun.index.schema import ORDINAL_BITS, file_id_of, id_range, ordinal_of
-from kundun.languages import Extractor, Language, Parser, Resolver
-from kundun.masking import MASK, mask_secrets
-from kundun.operations import Command, Operation, Prompt, Resource, ToolSet, deferred
-from kundun.paging import limit_param, offset_param, page
-from kundun.parameters import NoParameters, Parameter, json_schema, param, parameters_of
-from kundun.paths import NoProject, inside, own_command, user_folder
-from kundun.patterns import is_too_repetitive
-from kundun.plugins import PluginFailure, Plugins
-from kundun.processes import Child, can_fork, is_supervised
-from kundun.project import Project, timestamp
-from kundun.providers import AnalysedFile, Hit, IndexRows, SearchProvider, SearchQuery
-from kundun.rendering import count_of, outline, printable, table
-from kundun.replies import Reply, fit, to_json, to_reply
-from kundun.rules import Document, Place, Rule, Severity
-from kundun.sections import (
+from kundun import __version__
+from kundun.config.values import config_keys, value_at
+from kundun.declarations.operations import Command, Operation, Prompt, Resource, ToolSet, deferred
+from kundun.declarations.providers import AnalysedFile, Hit, IndexRows, SearchProvider, SearchQuery
+from kundun.declarations.rules import Document, Place, Rule, Severity
+from kundun.declarations.sections import (
     Brief,
     Check,
     Cleanup,
@@ -48,11 +20,47 @@ from kundun.sections import (
     Span,
     Summary,
 )
-from kundun.serving import Job
+from kundun.hookspecs import hookimpl, hookspec
+from kundun.index.analysing.chunks import Chunk
+from kundun.index.analysing.languages import Languages
+from kundun.index.analysing.roles import Role
+from kundun.index.reading.reader import File, Index, Location
+from kundun.index.schema import ORDINAL_BITS, file_id_of, id_range, ordinal_of
+from kundun.index.selecting.ignore import path_matcher
+from kundun.project.calls import Caller
+from kundun.project.changes import FileChange, SymbolChange, changes_since
+from kundun.project.project import Project, timestamp
+from kundun.runtime.dispatch import Outcome, explain
+from kundun.runtime.host import Host
+from kundun.runtime.serving import Job
 from kundun.store.database import Store
+from kundun.store.events import Event
 from kundun.store.faults import DAMAGE
 from kundun.store.migrations import Migration
-from kundun.text import decode
+from kundun.system.files import read_regular, write_atomically
+from kundun.system.git import Git, repository_at
+from kundun.system.paths import NoProject, inside, own_command, user_folder
+from kundun.system.plugins import PluginFailure, Plugins
+from kundun.system.processes import Child, can_fork, is_supervised
+from kundun.values import limits
+from kundun.values.conversion import structure_arguments
+from kundun.values.errors import (
+    InvalidArgument,
+    KundunError,
+    NotFound,
+    describe,
+    did_you_mean,
+    nearest,
+)
+from kundun.values.facts import Facts, Import, Reference, ReferenceKind, Symbol
+from kundun.values.languages import Extractor, Language, Parser, Resolver
+from kundun.values.masking import MASK, mask_secrets
+from kundun.values.paging import limit_param, offset_param, page
+from kundun.values.parameters import NoParameters, Parameter, json_schema, param, parameters_of
+from kundun.values.patterns import is_too_repetitive
+from kundun.values.rendering import count_of, outline, printable, table
+from kundun.values.replies import Reply, fit, to_json, to_reply
+from kundun.values.text import decode
 
 __all__ = [
     "DAMAGE",

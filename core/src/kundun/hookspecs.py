@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 if TYPE_CHECKING:
-    from kundun.events import Event
-    from kundun.languages import Extractor, Language, Resolver
-    from kundun.operations import Command, Operation, Prompt, Resource
-    from kundun.project import Project
-    from kundun.providers import SearchProvider
-    from kundun.rules import Rule
-    from kundun.sections import Section
-    from kundun.serving import Job
+    from kundun.declarations.operations import Command, Operation, Prompt, Resource
+    from kundun.declarations.providers import SearchProvider
+    from kundun.declarations.rules import Rule
+    from kundun.declarations.sections import Section
+    from kundun.project.project import Project
+    from kundun.runtime.serving import Job
+    from kundun.store.events import Event
     from kundun.store.migrations import Migration
+    from kundun.values.languages import Extractor, Language, Resolver
 
 hookspec = pluggy.HookspecMarker("kundun")
 hookimpl = pluggy.HookimplMarker("kundun")

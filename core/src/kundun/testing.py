@@ -10,14 +10,14 @@ from typing import Any
 
 import pytest
 
-from kundun.calls import Caller
-from kundun.host import Host
-from kundun.index.languages import Languages
-from kundun.languages import Language
-from kundun.paths import CONFIG_FILE, ROOT_VARIABLE, own_command
-from kundun.plugins import Plugins
-from kundun.replies import Reply, to_json
-from kundun.rules import Document, Rule
+from kundun.declarations.rules import Document, Rule
+from kundun.index.analysing.languages import Languages
+from kundun.project.calls import Caller
+from kundun.runtime.host import Host
+from kundun.system.paths import CONFIG_FILE, ROOT_VARIABLE, own_command
+from kundun.system.plugins import Plugins
+from kundun.values.languages import Language
+from kundun.values.replies import Reply, to_json
 
 Files = Mapping[str, str | bytes]
 

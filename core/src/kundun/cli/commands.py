@@ -7,13 +7,13 @@ import click
 
 from kundun import __version__
 from kundun.cli.options import arguments_from, click_parameter, global_options
-from kundun.conversion import structure_arguments
-from kundun.errors import did_you_mean
-from kundun.host import Host
-from kundun.operations import Command, Operation
-from kundun.parameters import parameters_of
-from kundun.rendering import outline, printable
-from kundun.replies import to_reply
+from kundun.declarations.operations import Command, Operation
+from kundun.runtime.host import Host
+from kundun.values.conversion import structure_arguments
+from kundun.values.errors import did_you_mean
+from kundun.values.parameters import parameters_of
+from kundun.values.rendering import outline, printable
+from kundun.values.replies import to_reply
 
 Declared = Operation[Any, Any] | Command[Any, Any]
 HELP = "Index a project, answer questions about its code, and remember what was decided."

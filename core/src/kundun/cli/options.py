@@ -7,12 +7,12 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from kundun.conversion import split_list
-from kundun.errors import InvalidArgument
-from kundun.host import Host
-from kundun.parameters import Parameter
-from kundun.paths import ROOT_VARIABLE
-from kundun.text import decode
+from kundun.runtime.host import Host
+from kundun.system.paths import ROOT_VARIABLE
+from kundun.values.conversion import split_list
+from kundun.values.errors import InvalidArgument
+from kundun.values.parameters import Parameter
+from kundun.values.text import decode
 
 METAVARS = {int: "N", float: "NUMBER"}
 MAX_BYTES_PER_CHARACTER = 4

@@ -12,10 +12,10 @@ import click
 
 from kundun.cli.commands import Commands
 from kundun.cli.progress import ProgressBar
-from kundun.dispatch import explain
-from kundun.errors import InvalidArgument, KundunError
-from kundun.host import Host
-from kundun.rendering import printable
+from kundun.runtime.dispatch import explain
+from kundun.runtime.host import Host
+from kundun.values.errors import InvalidArgument, KundunError
+from kundun.values.rendering import printable
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141

@@ -4,11 +4,11 @@ import re
 
 import attrs
 
-from kundun.operations import Operation
-from kundun.parameters import param
-from kundun.rendering import table
-from kundun.replies import Reply
-from kundun.upkeep import clean_up
+from kundun.commands.maintenance import clean_up
+from kundun.declarations.operations import Operation
+from kundun.values.parameters import param
+from kundun.values.rendering import table
+from kundun.values.replies import Reply
 
 
 @attrs.frozen(kw_only=True)

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import attrs
 
-from kundun.errors import NotFound
-from kundun.operations import Operation
-from kundun.parameters import param
-from kundun.project import Project
-from kundun.sections import Problem
+from kundun.declarations.operations import Operation
+from kundun.declarations.sections import Problem
+from kundun.project.project import Project
+from kundun.values.errors import NotFound
+from kundun.values.parameters import param
 
 
 @attrs.frozen(kw_only=True)
@@ -28,7 +28,7 @@ class Diagnosis:
 
 
 def doctor(project: Project, given: DoctorParameters) -> Diagnosis:
-    from kundun.checkup import find_problems
+    from kundun.commands.problems import find_problems
 
     restored, previous = _restore(project, given.snapshot) if given.restore else (None, None)
     problems = find_problems(project, fix=given.fix)
@@ -42,7 +42,7 @@ def doctor(project: Project, given: DoctorParameters) -> Diagnosis:
 
 
 def _restore(project: Project, wanted: str | None) -> tuple[Path, Path | None]:
-    from kundun.checkup import snapshots_of_lost_stores
+    from kundun.commands.problems import snapshots_of_lost_stores
     from kundun.store.snapshots import restore
 
     stores = project.stores

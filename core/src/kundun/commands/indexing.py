@@ -4,13 +4,13 @@ from typing import Any
 
 import attrs
 
+from kundun.declarations.operations import Operation, Resource
 from kundun.index.status import IndexStatus, index_status
-from kundun.operations import Operation, Resource
-from kundun.paging import limit_param, offset_param
-from kundun.parameters import NoParameters, param
-from kundun.project import Project
-from kundun.rendering import count_of, table
-from kundun.replies import Reply
+from kundun.project.project import Project
+from kundun.values.paging import limit_param, offset_param
+from kundun.values.parameters import NoParameters, param
+from kundun.values.rendering import count_of, table
+from kundun.values.replies import Reply
 
 
 @attrs.frozen(kw_only=True)

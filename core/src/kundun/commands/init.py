@@ -6,13 +6,13 @@ from pathlib import Path
 
 import attrs
 
-from kundun.files import write_atomically
-from kundun.host import Host
-from kundun.operations import Command
-from kundun.parameters import param
-from kundun.paths import CONFIG_FILE, ROOT_VARIABLE, NoProject
-from kundun.project import Project
-from kundun.settings import CoreSettings
+from kundun.config.settings import CoreSettings
+from kundun.declarations.operations import Command
+from kundun.project.project import Project
+from kundun.runtime.host import Host
+from kundun.system.files import write_atomically
+from kundun.system.paths import CONFIG_FILE, ROOT_VARIABLE, NoProject
+from kundun.values.parameters import param
 
 
 @attrs.frozen(kw_only=True)

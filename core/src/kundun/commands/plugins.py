@@ -3,11 +3,11 @@
 import attrs
 
 from kundun import __version__
-from kundun.host import Host
-from kundun.operations import Command
-from kundun.parameters import NoParameters
-from kundun.plugins import CORE, PluginFailure
-from kundun.rendering import count_of
+from kundun.declarations.operations import Command
+from kundun.runtime.host import Host
+from kundun.system.plugins import CORE, PluginFailure
+from kundun.values.parameters import NoParameters
+from kundun.values.rendering import count_of
 
 NAMING_FIELDS = ("code", "name", "command", "language", "family", "request", "__name__")
 LISTED_NAMES = 6

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import attrs
 
-from kundun import limits
-from kundun.errors import InvalidArgument
-from kundun.index.difference import FileError
+from kundun.commands.maintenance import clean_up_if_due
+from kundun.declarations.operations import Operation
 from kundun.index.status import IndexStatus, index_status
-from kundun.operations import Operation
-from kundun.parameters import param
-from kundun.project import Project
-from kundun.rendering import count_of
-from kundun.upkeep import clean_up_if_due
+from kundun.index.writing.difference import FileError
+from kundun.project.project import Project
+from kundun.values import limits
+from kundun.values.errors import InvalidArgument
+from kundun.values.parameters import param
+from kundun.values.rendering import count_of
 
 
 @attrs.frozen(kw_only=True)

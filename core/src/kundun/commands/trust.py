@@ -2,12 +2,12 @@
 
 import attrs
 
-from kundun.config import value_at
-from kundun.errors import NotFound
-from kundun.operations import Operation
-from kundun.parameters import param
-from kundun.paths import CONFIG_FILE
-from kundun.project import Project
+from kundun.config.values import value_at
+from kundun.declarations.operations import Operation
+from kundun.project.project import Project
+from kundun.system.paths import CONFIG_FILE
+from kundun.values.errors import NotFound
+from kundun.values.parameters import param
 
 
 @attrs.frozen(kw_only=True)

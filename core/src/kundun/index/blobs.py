@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 import zstandard
 
-from kundun.facts import Facts, Symbol
 from kundun.store.faults import DamagedBlob
+from kundun.values.facts import Facts, Symbol
 
 
 class _Codecs(threading.local):

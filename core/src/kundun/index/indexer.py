@@ -9,24 +9,24 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from kundun.calls import Progress
-from kundun.files import birthmark, read_regular, write_atomically
-from kundun.index.cache import FileCache
-from kundun.index.difference import Changes, compare
-from kundun.index.history import recent_runs
-from kundun.index.languages import Languages
-from kundun.index.layout import Layout
-from kundun.index.lock import exclusive
-from kundun.index.reader import Index
+from kundun.index.analysing.languages import Languages
+from kundun.index.reading.cache import FileCache
+from kundun.index.reading.reader import Index
 from kundun.index.schema import read_meta
-from kundun.index.update import Refreshed, Setup, Update
-from kundun.index.walk import Walker
-from kundun.languages import Extractor, Language
-from kundun.paths import DATA_FOLDER
+from kundun.index.selecting.walk import Walker
+from kundun.index.writing.difference import Changes, compare
+from kundun.index.writing.history import recent_runs
+from kundun.index.writing.layout import Layout
+from kundun.index.writing.lock import exclusive
+from kundun.index.writing.update import Refreshed, Setup, Update
+from kundun.project.calls import Progress
+from kundun.system.files import birthmark, read_regular, write_atomically
+from kundun.system.paths import DATA_FOLDER
+from kundun.values.languages import Extractor, Language
 
 if TYPE_CHECKING:
-    from kundun.index.keeper import Keeper
-    from kundun.project import Project
+    from kundun.project.project import Project
+    from kundun.runtime.background import Keeper
 
 PROGRESS_POLL_SECONDS = 0.05
 PAUSE_MARKER = ("runtime", "paused")

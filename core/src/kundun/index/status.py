@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 if TYPE_CHECKING:
-    from kundun.project import Project
+    from kundun.project.project import Project
 
 
 @attrs.frozen(kw_only=True)

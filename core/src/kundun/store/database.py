@@ -11,8 +11,8 @@ from typing import Any
 
 import apsw
 
-from kundun.errors import KundunError
 from kundun.store.faults import DAMAGE
+from kundun.values.errors import KundunError
 
 OPEN_FLAGS = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE
 WAL_BYTES = 4_000_000

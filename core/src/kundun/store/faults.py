@@ -5,7 +5,7 @@ from pathlib import Path
 
 import apsw
 
-from kundun.errors import KundunError
+from kundun.values.errors import KundunError
 
 
 class DamagedBlob(Exception):

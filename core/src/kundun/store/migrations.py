@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Literal
 import apsw
 import attrs
 
-from kundun.errors import describe
 from kundun.store.faults import NewerStore
+from kundun.values.errors import describe
 
 if TYPE_CHECKING:
-    from kundun.plugins import Plugins
+    from kundun.system.plugins import Plugins
 
 StoreName = Literal["knowledge", "activity", "index"]
 Steps = Sequence[tuple[str, "Migration"]]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import apsw
 
-from kundun.errors import KundunError
 from kundun.store.database import erase
+from kundun.values.errors import KundunError
 
 KEPT_PER_STORE = 14
 KEPT_STORES = 5

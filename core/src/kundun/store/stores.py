@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 
 import apsw
 
-from kundun.config import InvalidConfig
-from kundun.errors import KundunError
-from kundun.git import repository_at
-from kundun.paths import DATA_FOLDER, inside
+from kundun.config.values import InvalidConfig
 from kundun.store.database import Store, connect, erase
 from kundun.store.faults import DAMAGE, DamagedBlob, DamagedStore, NewerStore
 from kundun.store.migrations import migrate, pending, steps_for
 from kundun.store.schema import refuse_unknown_format
 from kundun.store.snapshots import Snapshots, copy_database
+from kundun.system.git import repository_at
+from kundun.system.paths import DATA_FOLDER, inside
+from kundun.values.errors import KundunError
 
 if TYPE_CHECKING:
-    from kundun.project import Project
+    from kundun.project.project import Project
 
 PATIENT_MS = 60_000
 HASTY_MS = 200

@@ -35,7 +35,7 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
 `@ignore`     a name that later patterns must leave alone.
 `@comment`, `@decorator`  what may stand above a definition and belong to it.
 
-Values and receivers become the expressions of `kundun.facts` by `Grammar.shapes`. Types are read
+Values and receivers become the expressions of `Reference` by `Grammar.shapes`. Types are read
 from their text by `Grammar.types`. Diagnostics rules get their trees from `Grammar.tree`.
 """
 

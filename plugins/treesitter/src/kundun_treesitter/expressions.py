@@ -1,4 +1,4 @@
-"""Build the expressions that `kundun.facts` describes."""
+"""Build the expressions that `kundun.values.facts` describes."""
 
 import re
 

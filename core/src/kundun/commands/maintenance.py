@@ -1,0 +1,112 @@
+"""Cleanup: each plugin removes its own, by hand, on a timer, or after some scans."""
+
+from __future__ import annotations
+
+import time
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any
+
+import apsw
+
+from kundun.declarations.sections import Cleanup
+from kundun.index.writing.history import recent_runs
+from kundun.runtime.serving import Job
+
+if TYPE_CHECKING:
+    from kundun.project.project import Project
+
+COUNTS = (
+    "removedFiles",
+    "removedChunks",
+    "removedSymbols",
+    "removedMemories",
+    "archivedTasks",
+    "removedLogs",
+)
+CHECK_SECONDS = 60.0
+VACUUM_SHARE = 0.1  # of an index's pages that are free, before rewriting it is worth the time
+
+
+def clean_up(project: Project, *, dry_run: bool) -> dict[str, Any]:
+    started, started_at = time.perf_counter(), project.timestamp()
+    if not dry_run:
+        project.emit("cleanup.started")
+    counts = dict.fromkeys(COUNTS, 0) | project.gather(Cleanup(dry_run))
+    vacuumed = not dry_run and project.config.core.cleanup.vacuum_after_cleanup and _vacuum(project)
+    if not dry_run:
+        project.activity.record(
+            """
+            INSERT INTO cleanup_runs (started_at, finished_at, removed_chunks, removed_files,
+                                      removed_memories, vacuum_executed, duration_ms, status)
+            VALUES (?, ?, ?, ?, ?, ?, ?, 'completed')
+            """,
+            (
+                started_at,
+                project.timestamp(),
+                counts["removedChunks"],
+                counts["removedFiles"],
+                counts["removedMemories"],
+                vacuumed,
+                round((time.perf_counter() - started) * 1000),
+            ),
+        )
+        project.emit("cleanup.completed", **counts)
+    return {"dryRun": dry_run, **counts, "vacuumExecuted": vacuumed}
+
+
+def _vacuum(project: Project) -> bool:
+    index = project.stores.index_writer
+    stores = [project.knowledge, project.activity]
+    if index.db.pragma("freelist_count") > VACUUM_SHARE * index.db.pragma("page_count"):
+        stores.append(index)
+    try:
+        for store in stores:
+            store.db.execute("VACUUM")
+            store.shrink_log()
+    except apsw.BusyError:
+        return False
+    return True
+
+
+def last_cleanup(project: Project) -> dict[str, Any] | None:
+    return next(iter(recent_runs(project.activity, "cleanup_runs", 1)), None)
+
+
+def clean_up_if_due(project: Project) -> None:
+    """Time counts from the last cleanup or, before there was one, from the first scan."""
+    config = project.config.core
+    if not config.enable_auto_cleanup:
+        return
+    since, scans = project.activity.db.execute(
+        """
+        SELECT coalesce(last, min(started_at)), count(started_at)
+          FROM (SELECT max(finished_at) AS last FROM cleanup_runs)
+          LEFT JOIN scan_runs ON started_at > coalesce(last, '')
+        """
+    ).get
+    interval = timedelta(hours=config.cleanup.interval_hours)
+    overdue = since and project.now() - datetime.fromisoformat(since) >= interval
+    if overdue or scans >= config.cleanup.after_scans:
+        clean_up(project, dry_run=False)
+
+
+def _cleanup_job(project: Project) -> float:
+    clean_up_if_due(project)
+    return min(CHECK_SECONDS, project.config.core.cleanup.interval_hours * 3600)
+
+
+def _auto_scan_job(project: Project) -> float:
+    settings = project.config.core.auto_scan
+    interval = settings.interval_minutes * 60
+    if settings.enabled and not project.indexer.paused:
+        last = project.indexer.recent_scans(1)
+        age = project.now() - datetime.fromisoformat(last[0]["startedAt"]) if last else None
+        if age is None or age.total_seconds() >= interval:
+            project.indexer.scan()
+    return min(CHECK_SECONDS, interval / 2)
+
+
+JOBS = (
+    Job(name="cleanup", run=_cleanup_job, delay=5),
+    Job(name="auto-scan", run=_auto_scan_job),
+)

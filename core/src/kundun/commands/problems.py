@@ -1,0 +1,97 @@
+"""What `kundun doctor` looks at."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import apsw
+
+from kundun.declarations.sections import Doctor, Problem
+from kundun.project.project import Project
+from kundun.store.database import erase
+from kundun.store.snapshots import store_id, store_of
+from kundun.system.paths import DATA_FOLDER
+from kundun.values.errors import KundunError
+from kundun.values.rendering import count_of
+
+RESTORE = "`kundun doctor --restore` puts the newest snapshot in its place, and keeps this file."
+SALVAGE = "There is no snapshot. Move it aside, or try `.recover` in the sqlite3 shell."
+FIX = "Run `kundun doctor --fix`."
+
+
+def find_problems(project: Project, *, fix: bool) -> list[Problem]:
+    problems = [
+        Problem("plugins", f"{one.plugin} ({one.during}): {one.reason}", "Upgrade or uninstall it.")
+        for one in project.plugins.check()
+    ]
+    area = "config"
+    try:
+        problems += [Problem(area, one, "Correct or remove it.") for one in project.config.warnings]
+        area = "index"
+        problems += _expendable_stores(project, fix)
+        problems += _index(project, fix)
+        area = "knowledge"
+        problems += _knowledge(project)
+    except KundunError as error:
+        return [*problems, Problem(area, error.cause, error.mend)]
+    if all(one.fixed or one.area not in ("knowledge", "stores") for one in problems):
+        problems += [Problem(**one) for one in project.gather(Doctor(fix)).get("problems", [])]
+    return problems
+
+
+def snapshots_of_lost_stores(project: Project) -> list[Path]:
+    """Snapshots of an earlier store, when the present one is missing or was never restored to."""
+    present = None
+    with suppress(KundunError, apsw.Error):
+        if project.knowledge.path.exists():
+            present = store_id(project.knowledge.db)
+    snapshots = project.stores.snapshots.all()
+    return [one for one in snapshots if store_of(one) != present]
+
+
+def _knowledge(project: Project) -> Iterator[Problem]:
+    store, snapshots = project.knowledge, project.stores.snapshots.all()
+    if damage := store.damage():
+        yield Problem(
+            "knowledge", f"{store.path} is damaged: {damage}", RESTORE if snapshots else SALVAGE
+        )
+    elif snapshots and len(snapshots_of_lost_stores(project)) == len(snapshots):
+        yield Problem("knowledge", "The store was lost, and a snapshot of it exists.", RESTORE)
+    elif broken := store.db.execute("PRAGMA foreign_key_check").fetchall():
+        rows = count_of(len(broken), "row")
+        yield Problem("knowledge", f"{rows} in `{broken[0][0]!s}` point at nothing.", RESTORE)
+
+
+def _expendable_stores(project: Project, fix: bool) -> Iterator[Problem]:
+    folder = project.data_path()
+    if not os.access(folder, os.W_OK):
+        raise KundunError(f"{folder} is read-only.", f"Make {DATA_FOLDER} writable.")
+    for store in (project.activity, project.stores.index_writer):
+        if damage := store.damage():
+            if fix:
+                store.release()
+                erase(store.path)
+            yield Problem("stores", f"{store.path} is damaged: {damage}", FIX, fix)
+
+
+def _index(project: Project, fix: bool) -> Iterator[Problem]:
+    indexer = project.indexer
+    if project.stores.index_writer.damage():
+        return
+    if indexer.paused:
+        yield Problem("index", "Indexing is paused.", "Run `kundun indexing resume`.")
+    interrupted = indexer.meta().get("scanning") and not indexer.is_scanning()
+    if behind := indexer.files_behind():
+        cause = "A scan was interrupted, and " if interrupted else ""
+        if fix:
+            indexer.scan()
+        yield Problem(
+            "index", f"{cause}{count_of(behind, 'file')} on disk and in the index differ.", FIX, fix
+        )
+    with indexer.view() as index:
+        query = "SELECT relative_path, error FROM files WHERE error IS NOT NULL LIMIT 20"
+        failures = index.db.execute(query).fetchall()
+    for path, error in failures:
+        mend = "`kundun scan --force` tries again; .kundunignore leaves the file out."
+        yield Problem("index", f"{path!s}: {error!s}", mend)

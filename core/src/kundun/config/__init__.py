@@ -1,0 +1,1 @@
+"""`kundun.config.json`, and the user's consent to its risky values."""

@@ -1,0 +1,49 @@
+"""Remember what small files parse to, because importing their parsers would slow every command."""
+
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from kundun import __version__
+from kundun.system.files import birthmark, is_racy, read_regular, stamp, write_atomically
+from kundun.values.text import decode
+
+CACHE_BYTES = 16_000_000
+
+
+class ParsedFiles:
+    """A cache of JSON values by file. One that came with a clone is passed over."""
+
+    def __init__(self, cache: Path) -> None:
+        self._cache = cache
+        self._entries: dict[str, list[Any]] = {}
+        self._unsaved = False
+        with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
+            saved = json.loads(read_regular(cache, CACHE_BYTES)[0])[self._edition()]
+            self._entries = {path: [mark, value] for path, (mark, value) in dict(saved).items()}
+
+    def _edition(self) -> str:
+        return f"{__version__} {birthmark(self._cache.parent)}"
+
+    def get(self, path: Path, parse: Callable[[str], Any], limit: int) -> Any:
+        """Parse a file's text, unless it is as it was. Raises OSError like `read_regular`."""
+        entry = self._entries.get(str(path))
+        if entry and entry[0] == stamp(path.lstat()):
+            return entry[1]
+        started = time.time_ns()
+        raw, status = read_regular(path, limit)
+        value = parse(decode(raw))
+        if not is_racy(status, started):
+            self._entries[str(path)] = [stamp(status), value]
+            self._unsaved = True
+        return value
+
+    def save(self) -> None:
+        if self._unsaved and self._cache.parent.is_dir():
+            self._unsaved = False
+            kept = {path: one for path, one in self._entries.copy().items() if Path(path).exists()}
+            with suppress(OSError, RecursionError):
+                write_atomically(self._cache, json.dumps({self._edition(): kept}))

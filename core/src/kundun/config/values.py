@@ -1,0 +1,117 @@
+"""`kundun.config.json`: one file, whose keys the core and the plugins declare."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+import attrs
+
+from kundun.config.settings import CoreSettings
+from kundun.system.paths import CONFIG_FILE
+from kundun.system.plugins import Plugins
+from kundun.values.conversion import WrongValue, fold, structure
+from kundun.values.errors import KundunError, did_you_mean
+from kundun.values.parameters import Parameter, parameters_of
+from kundun.values.rendering import printable
+
+T = TypeVar("T")
+
+
+class InvalidConfig(KundunError):
+    code = "invalid_config"
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(
+            f"In {CONFIG_FILE}: {problem}", "Correct it, or remove it for the default."
+        )
+
+
+def parse_config(text: str) -> dict[str, Any]:
+    try:
+        values = json.loads(text) if text.strip() else {}
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InvalidConfig(
+            f"the JSON breaks at {place} ({error.msg}). JSON has no comments or trailing commas."
+        ) from None
+    except (RecursionError, ValueError):
+        raise InvalidConfig("a value is nested too deeply or is too long.") from None
+    if not isinstance(values, dict):
+        raise InvalidConfig("the top level must be an object, in braces.")
+    return values
+
+
+class Config:
+    """Checked settings. `values` is the file as it was written, unknown keys included."""
+
+    def __init__(self, values: Mapping[str, Any], plugins: Plugins) -> None:
+        self.values = values
+        self._settings: dict[type, Any] = {}
+        self.core = self.settings(CoreSettings)
+        self.warnings: list[str] = []
+        # Other plugins' settings are imported only when the file has a key that could be theirs.
+        if any(_unknown_keys(values, [CoreSettings])):
+            classes = plugins.collect("kundun_settings", type)
+            for cls in classes:
+                self.settings(cls)
+            self.warnings = [
+                f"{CONFIG_FILE} has the unknown key `{key}`. {did_you_mean(name, known)}".strip()
+                for key, name, known in _unknown_keys(values, classes)
+            ][:20]
+
+    def settings(self, cls: type[T]) -> T:
+        if cls not in self._settings:
+            try:
+                self._settings[cls] = structure(cls, self.values)
+            except WrongValue as error:
+                raise InvalidConfig(error.sentence()) from None
+        settings: T = self._settings[cls]
+        return settings
+
+
+def config_keys(classes: Sequence[type], prefix: str = "") -> Iterator[tuple[str, Parameter]]:
+    """Every key that these settings classes declare, by its dotted name."""
+    for cls in classes:
+        for parameter in parameters_of(cls):
+            if attrs.has(parameter.type):
+                yield from config_keys([parameter.type], f"{prefix}{parameter.key}.")
+            else:
+                yield prefix + parameter.key, parameter
+
+
+def with_changes(values: Mapping[str, Any], changes: Mapping[str, object]) -> dict[str, Any]:
+    """A copy with dotted keys set, or removed by None. Keys keep their spelling and order."""
+    updated = dict(values)
+    for dotted, value in changes.items():
+        name, _, rest = dotted.partition(".")
+        key = next((key for key in updated if fold(key) == fold(name)), name)
+        if rest:
+            group = updated.get(key)
+            updated[key] = with_changes(group if isinstance(group, dict) else {}, {rest: value})
+        elif value is None:
+            updated.pop(key, None)
+        else:
+            updated[key] = value
+    return updated
+
+
+def value_at(values: Any, dotted: str) -> Any:
+    """What the file says for a dotted key, or None."""
+    for name in dotted.split("."):
+        group = values if isinstance(values, Mapping) else {}
+        values = {fold(key): value for key, value in group.items()}.get(fold(name))
+    return values
+
+
+def _unknown_keys(
+    values: Mapping[str, Any], classes: Sequence[type], prefix: str = ""
+) -> Iterator[tuple[str, str, list[str]]]:
+    """Each unknown key in full, its last part, and the keys that could stand there."""
+    declared = [parameter for cls in classes for parameter in parameters_of(cls)]
+    for key, value in values.items():
+        owners = [parameter for parameter in declared if fold(parameter.name) == fold(key)]
+        groups: list[type] = [owner.type for owner in owners if attrs.has(owner.type)]
+        if not owners and not key.startswith("$"):
+            yield prefix + printable(key[:80]), key, [parameter.key for parameter in declared]
+        elif groups and isinstance(value, dict):
+            yield from _unknown_keys(value, groups, f"{prefix}{key}.")

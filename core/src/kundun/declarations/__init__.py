@@ -1,0 +1,1 @@
+"""What a plugin declares: operations, sections, jobs, rules, resolvers and searches."""

@@ -1,0 +1,105 @@
+"""What a plugin offers to its users. One declaration gives the command, the tool and the route."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+import attrs
+
+if TYPE_CHECKING:
+    from kundun.project.project import Project
+    from kundun.runtime.host import Host
+
+P = TypeVar("P")
+R = TypeVar("R")
+ToolSet = Literal["lean", "standard", "all"]
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Operation(Generic[P, R]):
+    """Something to ask of a project.
+
+    name:       for `Project.call`, the MCP tool and the route `/api/<name>`.
+    summary:    one or two sentences, shown to models and in `--help`.
+    details:    more help for people.
+    parameters: an attrs class of `param` fields.
+    run:        returns an attrs value or a mapping; `replies.to_reply` gives its keys.
+    render:     the value as text for a terminal. Without it, the reply is printed as an outline.
+    command:    its words on the command line, such as `memory add`. None for no command.
+    tools:      the smallest MCP tool set that lists it. None for no tool.
+    paged:      the reply key of a list that an `offset` parameter pages through.
+    local:      true keeps it from MCP and HTTP: only commands and other plugins reach it.
+    """
+
+    name: str
+    summary: str
+    details: str = ""
+    parameters: type[P]
+    run: Callable[[Project, P], R]
+    render: Callable[[R], str] | None = None
+    exit_code: Callable[[R], int] | None = None
+    command: str | None = None
+    tools: ToolSet | None = None
+    effect: Literal["read", "write", "destructive"] = "read"
+    paged: str | None = None
+    local: bool = False
+    works_with_broken_config: bool = False
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Command(Generic[P, R]):
+    """A program for the command line alone: a server, or anything that may have no project.
+
+    A command that returns None has printed for itself. One that is `extensible` gives way to
+    longer ones, as `install` does to `install git`.
+    """
+
+    command: str
+    summary: str
+    details: str = ""
+    parameters: type[P]
+    run: Callable[[Host, P], R]
+    render: Callable[[R], str] | None = None
+    exit_code: Callable[[R], int] | None = None
+    ignores_unknown_options: bool = False
+    extensible: bool = False
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Resource:
+    """An MCP resource: an operation's reply under a URI.
+
+    In a template such as `kundun://memory/{id}`, each variable is one more argument.
+    Subscribers hear of a change when an event of a type in `updated_by` is stored.
+    """
+
+    uri: str
+    name: str
+    description: str
+    operation: str
+    arguments: Mapping[str, Any] = attrs.Factory(dict)
+    updated_by: tuple[str, ...] = ()
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Prompt:
+    """An MCP prompt: text that a user sends by name."""
+
+    name: str
+    description: str
+    text: str
+
+
+def deferred(name: str) -> Callable[..., Any]:
+    """The function `package.module:function`, imported when it is first called.
+
+    Finding one command imports the declarations of many. With this as `run`, that stays cheap.
+    """
+
+    def call(*arguments: object) -> Any:
+        module, _, function = name.partition(":")
+        return getattr(import_module(module), function)(*arguments)
+
+    return call

@@ -1,0 +1,103 @@
+"""The languages in force: which one a file is in, and its parser."""
+
+import hashlib
+import re
+import zlib
+from collections.abc import Iterable, Mapping
+
+from kundun.values.facts import Facts, Symbol
+from kundun.values.languages import Extractor, Language, Parser
+
+SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([a-z]+)")
+
+
+class Languages:
+    def __init__(
+        self, languages: Iterable[Language], extractors: Iterable[Extractor], on: Mapping[str, bool]
+    ) -> None:
+        self.by_name: dict[str, Language] = {}
+        for language in sorted(languages, key=lambda language: language.extra is not None):
+            self.by_name.setdefault(language.name, language)
+        self._switches = {name.lower(): enabled for name, enabled in on.items()}
+        self._extractors = {one.language: one for one in extractors if self.is_on(one.language)}
+        self._parsers: dict[str, Parser] = {}
+        self._by_pattern: dict[str, list[Language]] = {}
+        for language in self.by_name.values():
+            patterns = [pattern.lower().removeprefix("*") for pattern in language.patterns]
+            for pattern in (*patterns, *([""] if language.interpreters else [])):
+                self._by_pattern.setdefault(pattern, []).append(language)
+        self._recipes = {key: self._recipe(group) for key, group in self._by_pattern.items()}
+        self.signature = self._recipe(self.by_name.values())
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_parsers": {}}
+
+    def _recipe(self, languages: Iterable[Language]) -> int:
+        versions = [
+            (one.name, getattr(self._extractors.get(one.name), "version", None))
+            for one in languages
+        ]
+        return zlib.crc32(repr(versions).encode())
+
+    def _pattern(self, name: str) -> str | None:
+        """The longest declared ending of a file name. A name with no dot may be a script."""
+        name = name.lower()
+        if "." not in name:
+            return name if name in self._by_pattern else ""
+        while name not in self._by_pattern:
+            if (dot := name.find(".", 1)) < 0:
+                return None
+            name = name[dot:]
+        return name
+
+    def recipe(self, name: str) -> int:
+        """A number that changes when a file of this name would be analysed differently."""
+        return self._recipes.get(self._pattern(name), 0)  # type: ignore[arg-type]
+
+    def detect(self, path: str, text: str) -> Language | None:
+        pattern = self._pattern(path.rpartition("/")[2])
+        candidates = self._by_pattern.get(pattern, []) if pattern is not None else []
+        if pattern == "":
+            shebang = SHEBANG.match(text)
+            return next((c for c in candidates if shebang and shebang[1] in c.interpreters), None)
+        for candidate in candidates if len(candidates) > 1 else ():
+            if candidate.looks_like and candidate.looks_like(text):
+                return candidate
+        return next((c for c in candidates if not c.looks_like), next(iter(candidates), None))
+
+    def is_on(self, language: str) -> bool:
+        """False where the config's `languages` switches it off."""
+        whole = getattr(self.by_name.get(language), "part_of", None) or ""
+        return self._switches.get(language, self._switches.get(whole, True))
+
+    def family(self, language: str | None) -> str | None:
+        known = self.by_name.get(language or "")
+        return known.family if known else language
+
+    def missing_extra(self, language: str | None) -> str | None:
+        """The extra that would give this language symbols, if it has none now."""
+        known = self.by_name.get(language or "")
+        return known.extra if known and self.is_on(known.name) else None
+
+    def parser(self, language: Language | None) -> Parser | None:
+        if language is None or language.name not in self._extractors:
+            return None
+        if language.name not in self._parsers:
+            self._parsers[language.name] = self._extractors[language.name].load()
+        return self._parsers[language.name]
+
+    def extract(self, path: str, text: str) -> Facts:
+        """The facts of any text, such as an older version of a file."""
+        parser = self.parser(self.detect(path, text))
+        return parser.extract(path, text) if parser else Facts()
+
+    def tokens(self, path: str, text: str, symbol: Symbol | None = None) -> list[str]:
+        """The tokens of a definition or a file. Without a pack they are the words of the text."""
+        parser = self.parser(self.detect(path, text))
+        return list(parser.tokens(path, text, symbol)) if parser else text.split()
+
+    def fingerprint(self, path: str, text: str, symbol: Symbol | None = None) -> str:
+        """A hash of a definition or a file that ignores comments, layout and its own name."""
+        name = symbol.name if symbol else None
+        tokens = ("" if token == name else token for token in self.tokens(path, text, symbol))
+        return hashlib.sha256("\0".join(tokens).encode()).hexdigest()[:16]

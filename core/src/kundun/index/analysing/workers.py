@@ -1,0 +1,177 @@
+"""Analyse many files in worker processes, where a hang or a crash costs one file's symbols.
+
+`concurrent.futures` can neither time out one task nor tell which one broke its pool.
+"""
+
+import gc
+import os
+import pickle
+import sys
+import time
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import Connection, wait
+from multiprocessing.sharedctypes import RawValue
+from typing import Any, NamedTuple
+
+from kundun.index.analysing.analysis import Analyser, Result, Skipped, Work
+from kundun.system.processes import Child
+from kundun.values import limits
+from kundun.values.errors import KundunError
+
+BATCH_BYTES = 250_000
+RARE_KIND_BYTES = 700_000
+FILE_BYTES = 1_000  # what a file costs however small it is
+BATCHES_IN_FLIGHT = 6  # enough to keep a worker busy while the parent commits
+MAX_WORKERS = 6  # the one writer keeps up with about this many
+NICENESS = 5
+START_SECONDS = 60
+NOT_STARTED, IDLE = -2, -1
+
+
+class Batch(NamedTuple):
+    """Positions in the work list, which every worker has: a message never fills a pipe."""
+
+    positions: range
+    failure: str | None = None
+
+
+def worker_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(MAX_WORKERS, cores if cores <= 4 else cores - 1)
+
+
+def _serve(pipe: Connection, position: Any, analyser: Analyser, work: Sequence[Work]) -> None:
+    if sys.platform != "win32":
+        os.nice(NICENESS)
+    gc.freeze()
+    gc.disable()  # a file makes many objects and few cycles, so once a batch is enough
+    sender = ThreadPoolExecutor(1)  # the parent reads nothing while it commits
+    while True:
+        position.value = IDLE
+        positions, failure = pipe.recv()
+        results = []
+        for position.value in positions:
+            results.append(analyser(work[position.value], failure))
+        sender.submit(pipe.send_bytes, pickle.dumps(results))
+        gc.collect(0)
+
+
+class Worker(Child):
+    def __init__(self, analyser: Analyser, work: Sequence[Work]) -> None:
+        self.position = RawValue("i", NOT_STARTED)
+        super().__init__(_serve, self.position, analyser, work)
+        self.batches: deque[Batch] = deque()
+        self._seen_at = (NOT_STARTED, time.monotonic())
+
+    def give(self, batch: Batch) -> None:
+        self.batches.append(batch)
+        self.send(batch)
+
+    def take(self) -> list[Result]:
+        results: list[Result] = self.pipe.recv()
+        self.batches.popleft()
+        return results
+
+    def is_stuck(self) -> bool:
+        position, since = self._seen_at
+        if position != self.position.value or not self.batches:
+            self._seen_at = (self.position.value, time.monotonic())
+            return False
+        allowed = START_SECONDS if position < 0 else limits.SECONDS_PER_FILE
+        return time.monotonic() - since > allowed
+
+
+def analyse_in_workers(analyser: Analyser, files: Sequence[Work]) -> Iterator[list[Result]]:
+    """Yield results as batches finish. Few are in flight, so memory does not grow with `files`."""
+    work, waiting = _plan(files)
+    workers = [Worker(analyser, work) for _ in range(min(worker_count(), len(waiting)))]
+    try:
+        while waiting or any(worker.batches for worker in workers):
+            _hand_out(waiting, workers)
+            ready = wait([worker.pipe for worker in workers if worker.batches], timeout=0.5)
+            for number, worker in enumerate(workers):
+                failure = None
+                if worker.pipe in ready:
+                    try:
+                        results = worker.take()
+                    except (EOFError, OSError):
+                        failure = "Its parser crashed."
+                    else:
+                        yield results
+                elif worker.is_stuck():
+                    failure = f"Its parser took more than {limits.SECONDS_PER_FILE:g} seconds."
+                if failure:
+                    worker.stop()
+                    yield _requeue(worker, failure, work, waiting)
+                    workers[number] = Worker(analyser, work)
+    finally:
+        for worker in workers:
+            worker.stop()
+
+
+def _hand_out(waiting: deque[Batch], workers: Sequence[Worker]) -> None:
+    """Queues get shorter towards the end, so that the workers finish together.
+
+    Half of the workers start from the far end. So fewer of them learn the words of each kind, and
+    neither a slow grammar nor a flood of plain text for the writer is left until last.
+    """
+    while waiting:
+        worker = min(workers, key=lambda one: len(one.batches))
+        if len(worker.batches) >= min(BATCHES_IN_FLIGHT, 2 + len(waiting) // len(workers)):
+            return
+        worker.give(waiting.pop() if workers.index(worker) % 2 else waiting.popleft())
+
+
+def _requeue(
+    worker: Worker, failure: str, work: Sequence[Work], waiting: deque[Batch]
+) -> list[Result]:
+    """Put a lost worker's files back. The culprit is retried as plain text, once."""
+    culprit = worker.position.value
+    if culprit == NOT_STARTED:
+        raise KundunError(
+            "An indexing process could not start.",
+            "Check that the machine has free memory, and run `kundun plugins`.",
+            code="worker_failed",
+        )
+    given_up: list[Result] = []
+    for batch in worker.batches:
+        if culprit not in batch.positions:
+            waiting.append(batch)
+        elif batch.failure:
+            file = work[culprit]
+            given_up.append(Skipped(file.path, "unreadable", file.size, file.stamp, failure))
+        else:
+            others = range(batch.positions.start, culprit), range(culprit + 1, batch.positions.stop)
+            waiting += [
+                *map(Batch, filter(None, others)),
+                Batch(range(culprit, culprit + 1), failure),
+            ]
+    return given_up
+
+
+def _plan(files: Sequence[Work]) -> tuple[list[Work], deque[Batch]]:
+    """Files of a kind go together, the largest kind first.
+
+    Loading a grammar can cost more than a few files do, so a rare kind goes to one worker whole.
+    """
+    kinds: defaultdict[int, list[Work]] = defaultdict(list)
+    for file in files:
+        kinds[file.recipe].append(file)
+    work: list[Work] = []
+    batches: deque[Batch] = deque()
+    for kind in sorted(kinds.values(), key=_weight, reverse=True):
+        limit = BATCH_BYTES if _weight(kind) > RARE_KIND_BYTES else RARE_KIND_BYTES
+        start, weight = len(work), 0
+        for file in kind:
+            work.append(file)
+            weight += file.size + FILE_BYTES
+            if weight > limit or file is kind[-1]:
+                batches.append(Batch(range(start, len(work))))
+                start, weight = len(work), 0
+    return work, batches
+
+
+def _weight(files: Sequence[Work]) -> int:
+    return sum(file.size + FILE_BYTES for file in files)

@@ -1,0 +1,239 @@
+"""The index as plugins read it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import apsw
+
+from kundun.declarations.sections import Span
+from kundun.index import blobs
+from kundun.index.analysing.chunks import Chunk
+from kundun.index.reading.cache import FileCache
+from kundun.index.schema import file_id_of, id_range, ordinal_of, read_meta, under
+from kundun.values.facts import Facts, Symbol
+
+if TYPE_CHECKING:
+    from kundun.index.analysing.roles import Role
+    from kundun.project.project import Project
+
+T = TypeVar("T")
+FILE_COLUMNS = """id, relative_path, language, role, size_bytes, line_count, importance_score, hash,
+                  modified_ms, indexed_at"""
+BYTES_PER_FACT = 200
+BYTES_PER_LINE = 100
+
+
+class File(NamedTuple):
+    """One version of a file: its id is never used again once its content changes."""
+
+    id: int
+    path: str
+    language: str | None
+    role: Role
+    size_bytes: int
+    line_count: int
+    importance: float
+    hash: str
+    modified_ms: int
+    indexed_at: str
+
+
+class Location(NamedTuple):
+    """A definition or, with no symbol, a whole file."""
+
+    file: File
+    symbol: Symbol | None
+
+    @property
+    def target(self) -> str:
+        """The TARGET that names this."""
+        return f"{self.file.path}::{self.symbol.qualified_name}" if self.symbol else self.file.path
+
+    @property
+    def span(self) -> Span:
+        if symbol := self.symbol:
+            return Span(self.file.path, symbol.qualified_name, symbol.first_line, symbol.end_line)
+        return Span(self.file.path, None, 1, self.file.line_count)
+
+
+class Index:
+    """One consistent state of the index, for one thread. Treat what it returns as read-only.
+
+    `db` reads the tables of `kundun.index.schema`, and a plugin's own.
+    """
+
+    def __init__(self, project: Project, cache: FileCache) -> None:
+        self._project = project
+        self._cache = cache
+        self._files: dict[int, File] = {}
+        self.db = project.stores.index_reader.db
+        self._outermost = not self.db.in_transaction
+        if self._outermost:
+            self.db.execute("BEGIN DEFERRED")
+        self.identity: str = read_meta(self.db).get("identity", "")
+
+    def release(self) -> None:
+        if self._outermost:
+            with suppress(apsw.Error):
+                self.db.execute("ROLLBACK")
+
+    @cached_property
+    def version(self) -> tuple[str, int, int]:
+        """Differs whenever a file was added, changed or removed."""
+        counts = "SELECT (SELECT max(id) FROM files), (SELECT count(*) FROM files)"
+        newest, count = self.db.execute(counts).get
+        return self.identity, newest or 0, count
+
+    def derived(self, key: object, load: Callable[[], T]) -> T:
+        """What `load` gives, remembered under `key` until any file changes."""
+        return self._cache.derived(self.version, key, load)
+
+    @contextmanager
+    def writing(self) -> Iterator[apsw.Connection]:
+        """A transaction on a plugin's own index tables. Afterwards this view moves on to see it.
+
+        A file read before may be gone by then, so keep the block short and read first.
+        """
+        with self._project.stores.index_writer.writing() as db:
+            yield db
+        self.db.execute("COMMIT; BEGIN DEFERRED")
+        self._files.clear()
+        vars(self).pop("version", None)
+
+    # Files
+
+    def _select_files(self, clauses: str, values: Any = ()) -> list[File]:
+        rows = self.db.execute(f"SELECT {FILE_COLUMNS} FROM files {clauses}", values)
+        return list(map(File._make, rows))
+
+    def file(self, path: str) -> File | None:
+        """The file at a path as replies spell it."""
+        return next(iter(self._select_files("WHERE relative_path = ?", (path,))), None)
+
+    def file_by_id(self, file_id: int) -> File | None:
+        if file_id not in self._files:
+            self._files |= {one.id: one for one in self._select_files("WHERE id = ?", (file_id,))}
+        return self._files.get(file_id)
+
+    def files(self, *, language: str | None = None, below: str | None = None) -> list[File]:
+        """Files in path order. `below` is a folder or a file, as replies spell it."""
+        conditions = [
+            under("relative_path") if below else "1",
+            "language = :language" if language else "1",
+        ]
+        return self._select_files(
+            f"WHERE {' AND '.join(conditions)} ORDER BY relative_path",
+            {"under": below, "language": language},
+        )
+
+    def files_ending(self, tail: str) -> list[File]:
+        """Files whose path is `tail` or ends in `/tail`, in any letter case."""
+        pattern = "%/" + tail.replace("!", "!!").replace("%", "!%").replace("_", "!_")
+        return self._select_files(
+            """WHERE id IN (SELECT id FROM files WHERE '/' || relative_path LIKE ? ESCAPE '!')
+               ORDER BY relative_path""",
+            (pattern,),
+        )
+
+    def files_mentioning(self, name: str) -> list[File]:
+        """Files that may refer to or import a name, in any letter case. `facts` tells how."""
+        words = "".join(c if c.isalnum() or c in "_$" or not c.isascii() else " " for c in name)
+        query = " ".join(f'"{word}"' for word in words.split(" ") if word) or '""'
+        return self._select_files(
+            "WHERE id IN (SELECT rowid FROM mentions(?)) ORDER BY relative_path", (query,)
+        )
+
+    def require_file(self, path: str) -> File:
+        """The file that a user named. Raises NotFound, with the reason or near names."""
+        from kundun.index.reading.targets import require_file
+
+        return require_file(self._project, self, path)
+
+    # Contents
+
+    def _column(self, file: File, column: str) -> bytes | None:
+        query = f"SELECT {column} FROM file_contents WHERE file_id = ?"
+        blob: bytes | None = self.db.execute(query, (file.id,)).get
+        return blob
+
+    def _cached(self, file: File, column: str, unpack: Callable[[bytes], T], empty: T) -> T:
+        def load() -> T:
+            blob = self._column(file, column)
+            return unpack(blob) if blob else empty
+
+        value: T = self._cache.get((self.identity, file.id, column), load, _weight)
+        return value
+
+    def text(self, file: File) -> str:
+        """The file's text with secrets masked and LF line ends. Not cached: fit for a full pass."""
+        blob = self._column(file, "text")
+        return blobs.unpack_text(blob) if blob else ""
+
+    def lines(self, file: File) -> list[str]:
+        """The same text by lines, where line n is at n - 1."""
+        return self._cached(
+            file, "text", lambda b: blobs.unpack_text(b).split("\n")[: file.line_count], []
+        )
+
+    def symbols(self, file: File) -> list[Symbol]:
+        return self._cached(file, "symbols", blobs.unpack_symbols, [])
+
+    def facts(self, file: File) -> Facts:
+        return self._cached(
+            file, "links", lambda b: blobs.unpack_facts(b, self.symbols(file)), Facts()
+        )
+
+    def chunks(self, file: File) -> list[Chunk]:
+        """In file order: the chunk at position n has the id `id_range(file.id)[0] + n`."""
+        query = "SELECT start_line, end_line, symbol FROM file_chunks WHERE id BETWEEN ? AND ?"
+        return list(map(Chunk._make, self.db.execute(query, id_range(file.id))))
+
+    def fingerprint(self, file: File, symbol: Symbol | None = None) -> str:
+        """A hash of a definition or a file that ignores comments, layout and its own name."""
+        return self._cache.get(
+            (self.identity, file.id, symbol),
+            lambda: self._project.languages.fingerprint(file.path, self.text(file), symbol),
+            len,
+        )
+
+    # Definitions
+
+    def definition(self, symbol_id: int) -> Location | None:
+        """The definition behind a row of the `symbols` table."""
+        file = self.file_by_id(file_id_of(symbol_id))
+        return Location(file, self.symbols(file)[ordinal_of(symbol_id)]) if file else None
+
+    def definitions(self, name: str, *, any_case: bool = False) -> list[Location]:
+        """Every definition of a bare name."""
+        exact = "" if any_case else "AND name = ?1 COLLATE BINARY"
+        rows = self.db.execute(f"SELECT id FROM symbols WHERE name = ?1 {exact}", (name,))
+        return [found for (one,) in rows.fetchall() if (found := self.definition(one))]  # type: ignore[arg-type]
+
+    def symbol_at(self, file: File, line: int) -> Symbol | None:
+        """The innermost definition that holds a line."""
+        holders = [one for one in self.symbols(file) if one.first_line <= line <= one.end_line]
+        return min(holders, key=lambda one: one.end_line - one.first_line, default=None)
+
+    def locate(self, target: str) -> list[Location]:
+        """All that a TARGET names, source before tests. Raises NotFound with near names."""
+        from kundun.index.reading.targets import locate
+
+        return locate(self._project, self, target)
+
+    def locate_one(self, target: str) -> Location:
+        """What a TARGET names. Raises NotFound, or `ambiguous_target` with the candidates."""
+        from kundun.index.reading.targets import only_one
+
+        return only_one(target, self.locate(target))
+
+
+def _weight(value: Any) -> int:
+    if isinstance(value, Facts):
+        return (len(value.references) + len(value.imports)) * BYTES_PER_FACT
+    if value and isinstance(value[0], str):
+        return sum(map(len, value)) + len(value) * BYTES_PER_LINE
+    return len(value) * 2 * BYTES_PER_FACT

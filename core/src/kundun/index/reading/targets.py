@@ -1,0 +1,197 @@
+"""TARGETs: `name`, `Class.method`, `path`, `path::name`, `path::Class.method`, `path:line`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from kundun.index.reading.reader import File, Index, Location
+from kundun.values.errors import InvalidArgument, KundunError, NotFound, did_you_mean
+
+if TYPE_CHECKING:
+    from kundun.project.project import Project
+
+PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d{1,9})?", re.DOTALL)
+SEPARATOR = re.compile(r"::|->|\\|\.|(?<=\w)#")
+LISTED_CANDIDATES = 12
+SKIP_REASONS = {
+    "sensitive_file": "it may hold secrets",
+    "binary_file": "it is binary",
+    "too_large": "it is larger than `maxFileSizeKb`",
+    "symlink": "it is a symbolic link",
+}
+
+
+def locate(project: Project, index: Index, target: str) -> list[Location]:
+    text = target.strip().strip("`").removesuffix("()")
+    if not text:
+        raise InvalidArgument("The target is empty.", "Give a name, `Class.method` or a path.")
+    path, separator, name = text.partition("::")
+    if separator and name and (files := _files(project, index, path)):
+        inside = [Location(file, symbol) for file in files for symbol in index.symbols(file)]
+        found = _named(index, inside, name, exactly_first=True)
+        if not found:
+            names = {one.symbol.qualified_name for one in inside if one.symbol}
+            raise NotFound(
+                f"{files[0].path} defines no `{name[:80]}`.",
+                did_you_mean(name, names, 3) or _no_symbols_mend(project, files[0]),
+                code="unknown_target",
+            )
+        return found
+    if (place := PATH_AND_LINE.fullmatch(text)) and (files := _files(project, index, place[1])):
+        return [_at_line(index, file, int(place[2])) for file in files]
+    if not separator and ("." in text or "/" in text) and (files := _files(project, index, text)):
+        return [Location(file, None) for file in files]
+    last = SEPARATOR.split(text)[-1]
+    spellings = dict.fromkeys((last, last.lstrip("$"), text))
+    candidates = [one for name in spellings for one in index.definitions(name, any_case=True)]
+    if "/" not in text and (found := _named(index, candidates, text, exactly_first=False)):
+        return found
+    if file := index.file(text):
+        return [Location(file, None)]
+    path = place[1] if place else path
+    if "/" in path or os.path.isfile(project.root / project.relative(path)):
+        raise _no_such_file(project, index, project.relative(path))
+    raise _no_such_name(project, index, text, last, candidates)
+
+
+def only_one(target: str, found: Sequence[Location]) -> Location:
+    """A declaration yields to its definition. Of overloads in one file, the longest stands in."""
+    defined = {_short_name(one) for one in found if not _is_declaration(one)}
+    found = [one for one in found if not _is_declaration(one) or _short_name(one) not in defined]
+    distinct = list(dict.fromkeys(one.target for one in found))
+    if len(distinct) == 1:
+        return max(found, key=lambda one: one.span.end_line - one.span.start_line)
+    more = len(distinct) - LISTED_CANDIDATES
+    listing = ", ".join(distinct[:LISTED_CANDIDATES]) + (f" and {more} more" if more > 0 else "")
+    raise KundunError(
+        f"`{target[:80]}` names {len(distinct)} things.",
+        f"Choose one: {listing}.",
+        code="ambiguous_target",
+    )
+
+
+def _is_declaration(location: Location) -> bool:
+    return location.symbol is not None and location.symbol.signature.endswith(";")
+
+
+def _short_name(location: Location) -> tuple[str, ...]:
+    return tuple(location.symbol.qualified_name.split(".")[-2:]) if location.symbol else ()
+
+
+def require_file(project: Project, index: Index, path: str) -> File:
+    files = _files(project, index, path)
+    if not files:
+        raise _no_such_file(project, index, project.relative(path))
+    return only_one(path, [Location(file, None) for file in files]).file
+
+
+def _files(project: Project, index: Index, path: str) -> list[File]:
+    """The file at a path or, failing that, those whose path ends so."""
+    if path.startswith("\\") and "." not in path:  # a PHP namespace, not a drive's root
+        return []
+    exact = index.file(path) or index.file(relative := project.relative(path))
+    if exact:
+        return [exact]
+    return index.files_ending(relative) if "." in relative else []
+
+
+def _at_line(index: Index, file: File, line: int) -> Location:
+    if not 1 <= line <= file.line_count:
+        raise NotFound(
+            f"{file.path} has no line {line}.",
+            f"Its lines are 1 to {file.line_count}.",
+            code="unknown_target",
+        )
+    return Location(file, index.symbol_at(file, line))
+
+
+def _named(
+    index: Index, candidates: Iterable[Location], name: str, *, exactly_first: bool
+) -> list[Location]:
+    """The best matches: in the given letter case before any other."""
+    wanted = [part.lstrip("$") for part in SEPARATOR.split(name) if part]
+    ranked: dict[tuple[bool, int], list[Location]] = {}
+    for location in dict.fromkeys(candidates):
+        assert location.symbol
+        own = [part.lstrip("$") for part in SEPARATOR.split(location.symbol.qualified_name)]
+        if not wanted or own[-1].lower() != wanted[-1].lower():
+            continue
+        shared = min(len(own), len(wanted))
+        if [part.lower() for part in own[-shared:]] != [part.lower() for part in wanted[-shared:]]:
+            continue
+        outer = wanted[:-shared]
+        if outer and not _lies_in(index, location.file, outer):
+            continue
+        closeness = 2 if outer else int(exactly_first and len(own) != len(wanted))
+        ranked.setdefault((own[-shared:] != wanted[-shared:], closeness), []).append(location)
+    best = ranked[min(ranked)] if ranked else []
+    # `Cart` means the class, not its constructor as well.
+    best = [one for one in best if not _is_constructor(one)] or best
+    return sorted(best, key=lambda one: (one.file.role != "source", one.file.path))
+
+
+def _is_constructor(location: Location) -> bool:
+    symbol = location.symbol
+    return symbol is not None and symbol.parent.rpartition(".")[2] == symbol.name
+
+
+def _lies_in(index: Index, file: File, qualifiers: Sequence[str]) -> bool:
+    """Whether words before a name, such as a package or a namespace, fit a file."""
+    places = f"{file.path}/{index.facts(file).namespace}".lower()
+    return qualifiers[-1].lower() in re.split(r"[/.\\:]", places)
+
+
+def _no_symbols_mend(project: Project, file: File) -> str:
+    if extra := project.languages.missing_extra(file.language):
+        return f"Symbols in {file.language} need the `{extra}` extra of kundun-agent."
+    return "Ask for the file's outline to see what it defines."
+
+
+def _no_such_file(project: Project, index: Index, path: str) -> NotFound:
+    reason = index.db.execute(
+        "SELECT reason FROM skipped_files WHERE relative_path = ?", (path,)
+    ).get
+    if reason:
+        why, mend = SKIP_REASONS.get(reason, reason.replace("_", " ")), ""
+    elif os.path.isdir(project.root / path):
+        why, mend = "it is a folder", "Name a file in it."
+    elif os.path.exists(project.root / path):
+        why, mend = "an ignore rule or the config leaves it out", "See `include` and `exclude`."
+    else:
+        name = path.rpartition("/")[2]
+        twins = [file.path for file in index.files_ending(name)]
+        alike = index.db.execute(
+            "SELECT relative_path FROM files WHERE instr(relative_path, ?) LIMIT 3000", (name[:2],)
+        )
+        why = "there is no such file"
+        mend = did_you_mean(path, twins, 3) or did_you_mean(path, (str(p) for (p,) in alike), 3)
+    return NotFound(f"{path[:200] or '.'} is not in the index: {why}.", mend, code="unknown_target")
+
+
+def _no_such_name(
+    project: Project, index: Index, text: str, last: str, namesakes: Sequence[Location]
+) -> NotFound:
+    mend = did_you_mean(text, {one.symbol.qualified_name for one in namesakes if one.symbol}, 3)
+    if not mend:
+        rows = index.db.execute(
+            """
+            SELECT DISTINCT name COLLATE BINARY FROM symbols
+             WHERE length(name) BETWEEN length(:name) - 4 AND length(:name) + 8
+               AND (name BETWEEN :start AND :start || char(1114111) OR instr(lower(name), :end))
+             LIMIT 5000
+            """,
+            {"name": last, "start": last[:2], "end": last[-4:].lower()},
+        )
+        mend = did_you_mean(last, (str(name) for (name,) in rows), 3)
+    present = index.db.execute("SELECT DISTINCT language FROM files")
+    extras = {project.languages.missing_extra(str(language)) for (language,) in present}
+    if missing := ",".join(sorted(filter(None, extras))):
+        mend += f" Some files have no symbols without `kundun-agent[{missing}]`."
+    return NotFound(
+        f"Nothing in this project is named `{text[:80]}`.",
+        mend.strip() or "Search the code for it instead.",
+        code="unknown_target",
+    )

@@ -1,0 +1,56 @@
+"""The config's `include` and `exclude`."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from unicodedata import normalize
+
+from kundun.index.selecting.ignore import RuleSet, parse_rules
+from kundun.system.paths import CONFIG_FILE, DATA_FOLDER
+
+WILDCARD = re.compile(r"[*?\[]")
+
+
+class Selection:
+    """Plain names and paths are looked up in sets. Only real patterns pay for pathspec."""
+
+    def __init__(self, include: Iterable[str], exclude: Iterable[str]) -> None:
+        included = {entry.lstrip("/") for entry in _tidy(include)}
+        self.is_all = not included or not included.isdisjoint((".", ""))
+        self._included = included
+        self._include_rules = _rules(f"/{entry}" for entry in included if WILDCARD.search(entry))
+        self._stems = [WILDCARD.split(f"{entry}/")[0].rpartition("/")[0] for entry in included]
+        self._open_stems = tuple(
+            f"{stem}/".lstrip("/")
+            for stem, entry in zip(self._stems, included, strict=True)
+            if stem != entry
+        )
+        excluded = _tidy(exclude)
+        self._excluded = {".git", CONFIG_FILE, *excluded}
+        self._exclude_rules = _rules(one for one in excluded if "/" in one or WILDCARD.search(one))
+
+    def excludes(self, path: str, name: str, is_folder: bool) -> bool:
+        if name in self._excluded or name.startswith(DATA_FOLDER):
+            return True
+        return bool(self._exclude_rules and self._exclude_rules.verdict(path, name, is_folder))
+
+    def includes(self, path: str, name: str, is_folder: bool) -> bool:
+        rules = self._include_rules
+        return path in self._included or bool(rules and rules.verdict(path, name, is_folder))
+
+    def leads_to_included(self, folder: str) -> bool:
+        prefix = f"{folder}/"
+        return prefix.startswith(self._open_stems) or any(
+            f"{stem}/".startswith(prefix) for stem in self._stems
+        )
+
+
+def _tidy(entries: Iterable[str]) -> list[str]:
+    """An accent may be one character or two, and a file system keeps whichever it was given."""
+    paths = (posixpath.normpath(entry.strip().replace("\\", "/")) for entry in entries)
+    return [one for path in paths for one in {path, *(normalize(f, path) for f in ("NFC", "NFD"))}]
+
+
+def _rules(patterns: Iterable[str]) -> RuleSet | None:
+    text = "\n".join(patterns)
+    return RuleSet(parse_rules(text)) if text else None

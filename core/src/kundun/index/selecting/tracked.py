@@ -1,0 +1,58 @@
+"""What git tracks, which no ignore rule hides."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from kundun.system.files import read_regular, stamp
+from kundun.system.git import POINTER_BYTES, Git, repository_at
+
+
+class TrackedFiles:
+    """One repository's files and their folders. Git is asked only once something is ignored."""
+
+    def __init__(self, folder: Path, prefix: str) -> None:
+        self._folder = folder
+        self._prefix = prefix
+        repository = repository_at(folder)
+        self.exclude_file = repository.common_folder / "info" / "exclude" if repository else None
+        self._index_file = repository.git_folder / "index" if repository else None
+        self._exclude_stamp = _stamp(self.exclude_file)
+        self._index_stamp = _stamp(self._index_file)
+        self._paths: set[str] | None = None
+
+    def is_linked_worktree(self) -> bool:
+        with suppress(OSError):
+            pointer = read_regular(self._folder / ".git", POINTER_BYTES)[0]
+            return pointer.strip().replace(b"\\", b"/").split(b"/")[-2:-1] == [b"worktrees"]
+        return False
+
+    def __contains__(self, path: str) -> bool:
+        if self._paths is None:
+            self._paths = self._list()
+        return path in self._paths
+
+    def changes(self) -> set[str]:
+        """The paths whose verdict git's own files may have changed since the last look."""
+        if (exclude_stamp := _stamp(self.exclude_file)) != self._exclude_stamp:
+            self._exclude_stamp = exclude_stamp
+            return {self._prefix.removesuffix("/")}
+        if self._paths is None or (index_stamp := _stamp(self._index_file)) == self._index_stamp:
+            return set()
+        before, self._index_stamp, self._paths = self._paths, index_stamp, self._list()
+        return before ^ self._paths
+
+    def _list(self) -> set[str]:
+        listing = os.fsdecode(Git(self._folder).run_bytes("ls-files", "-z") or b"")
+        paths = {self._prefix + path for path in listing.split("\0")[:-1]}
+        level = paths
+        while level := {path.rpartition("/")[0] for path in level} - {""}:
+            paths |= level
+        return paths
+
+
+def _stamp(file: Path | None) -> int | None:
+    try:
+        return stamp(file.stat()) if file else None
+    except OSError:
+        return None

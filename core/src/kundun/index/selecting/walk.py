@@ -1,0 +1,235 @@
+"""Find the files that belong in the index, without following a link or reading a source file."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from kundun.config.parsed import ParsedFiles
+from kundun.config.settings import CoreSettings
+from kundun.index.analysing.languages import Languages
+from kundun.index.selecting.ignore import RuleSet, first_verdict, parse_rules
+from kundun.index.selecting.selection import Selection
+from kundun.index.selecting.sensitive import is_sensitive
+from kundun.index.selecting.tracked import TrackedFiles
+from kundun.system.files import stamp
+from kundun.values import limits
+from kundun.values.errors import KundunError
+
+GIT_IGNORE = ".gitignore"
+OWN_IGNORE = ".kundunignore"
+ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+# An entry of one of these names changes what its whole folder contributes.
+FOLDER_MARKERS = {".git", GIT_IGNORE, OWN_IGNORE, *ENVIRONMENT_MARKERS}
+PLAIN_FOLDER = os.stat_result((stat.S_IFDIR, *[0] * 9))
+JUNCTION_TAG = 0xA0000003  # Windows reports a junction as a folder
+
+
+class Found(NamedTuple):
+    """A file that is not ignored. With a `reason`, it is skipped unread."""
+
+    stamp: int
+    size: int
+    recipe: int
+    reason: str | None
+
+
+class Scope(NamedTuple):
+    """What a folder's entries inherit. Rule sets are ordered from the deepest."""
+
+    tracked: TrackedFiles
+    git_rules: tuple[RuleSet, ...] = ()
+    own_rules: tuple[RuleSet, ...] = ()
+    ignored: bool = False  # entered only for the files in it that git tracks
+    included: bool = False
+
+
+class Walker:
+    """Walks one project under one config, and remembers enough to walk a part of it again."""
+
+    def __init__(
+        self,
+        root: Path,
+        settings: CoreSettings,
+        languages: Languages,
+        parsed: ParsedFiles,
+        entering: Callable[[str], None],
+    ) -> None:
+        self._root = root
+        self._prefix = os.path.join(root, "")
+        self._max_bytes = settings.max_file_size_kb * 1024
+        self._salt = settings.scan_binary_files
+        self._recipe = lru_cache(maxsize=4096)(languages.recipe)
+        self._parsed = parsed
+        self._entering = entering
+        self._selection = Selection(settings.include, settings.exclude)
+        self._fold_case = _folds_case(root)
+        self._scopes: dict[str, Scope] = {}
+        self._repositories: dict[str, TrackedFiles] = {}
+        self.left_out = 0
+
+    def walk_all(self) -> dict[str, Found]:
+        self._scopes.clear()
+        self._repositories = {"": TrackedFiles(self._root, "")}
+        self.left_out = 0
+        found: dict[str, Found] = {}
+        self._descend([("", Scope(self._repositories[""], included=self._selection.is_all))], found)
+        return found
+
+    def widen(self, paths: Iterable[str]) -> list[str]:
+        """The files and folders to walk again after these changed. The root is the empty one."""
+        changed = {*paths}
+        for repository in list(self._repositories.values()):
+            changed.update(repository.changes())
+        starts = set()
+        for path in changed:
+            folder, _, name = path.rpartition("/")
+            if name in FOLDER_MARKERS:
+                path = folder
+            while path and (folder := path.rpartition("/")[0]) not in self._scopes:
+                path = folder
+            starts.add(path)
+        if "" in starts:
+            return [""]
+        return sorted(path for path in starts if starts.isdisjoint(_ancestors(path)))
+
+    def walk(self, starts: Iterable[str]) -> dict[str, Found]:
+        """Walk what `widen` returned."""
+        found: dict[str, Found] = {}
+        folders: list[tuple[str, Scope]] = []
+        for path in starts:
+            if self._scopes.pop(path, None):
+                below = path + "/"
+                self._scopes = {k: v for k, v in self._scopes.items() if not k.startswith(below)}
+            folder, _, name = path.rpartition("/")
+            try:
+                status = os.lstat(self._prefix + path)
+            except OSError:
+                continue
+            self._visit(path, name, status, self._scopes[folder], folders, found)
+        self._descend(folders, found)
+        return found
+
+    def _descend(self, folders: list[tuple[str, Scope]], found: dict[str, Found]) -> None:
+        while folders:
+            folder, scope = folders.pop()
+            self._entering(folder)  # before the listing, so that a watcher misses nothing
+            try:
+                with os.scandir(self._prefix + folder) as listing:
+                    entries = {entry.name: entry for entry in listing}
+            except OSError as error:
+                if not isinstance(error, FileNotFoundError | NotADirectoryError):
+                    found[folder or "."] = Found(1, 0, 0, "unreadable")
+                continue
+            prefix = f"{folder}/" if folder else ""
+            if not FOLDER_MARKERS.isdisjoint(entries):
+                entered = self._enter(prefix, entries.keys(), scope)
+                if isinstance(entered, str):
+                    found[folder] = Found(1, 0, 0, entered)
+                    continue
+                scope = entered
+            self._scopes[folder] = scope
+            for name, entry in entries.items():
+                try:
+                    # The listing already says what is a folder, except that it hides junctions.
+                    is_folder = sys.platform != "win32" and entry.is_dir(follow_symlinks=False)
+                    status = PLAIN_FOLDER if is_folder else entry.stat(follow_symlinks=False)
+                except OSError:
+                    continue
+                self._visit(prefix + name, name, status, scope, folders, found)
+
+    def _enter(self, prefix: str, names: Iterable[str], scope: Scope) -> Scope | str:
+        """The scope inside a folder that holds a marker, or the reason to skip the folder."""
+        folder = self._root / prefix
+        if prefix and any(marker in names for marker in ENVIRONMENT_MARKERS):
+            return "virtual_environment"
+        if ".git" in names:
+            tracked = TrackedFiles(folder, prefix)
+            if prefix and tracked.is_linked_worktree():
+                return "linked_worktree"
+            self._repositories[prefix] = tracked
+            rules = self._rules(tracked.exclude_file, prefix)
+            scope = scope._replace(tracked=tracked, git_rules=rules, ignored=False)
+        if GIT_IGNORE in names:
+            scope = scope._replace(
+                git_rules=self._rules(folder / GIT_IGNORE, prefix) + scope.git_rules
+            )
+        if OWN_IGNORE in names:
+            scope = scope._replace(
+                own_rules=self._rules(folder / OWN_IGNORE, prefix) + scope.own_rules
+            )
+        return scope
+
+    def _rules(self, file: Path | None, prefix: str) -> tuple[RuleSet, ...]:
+        try:
+            rules = file and self._parsed.get(file, parse_rules, limits.IGNORE_FILE_BYTES)
+        except OSError as error:
+            if error.errno == errno.EFBIG:  # going on would index what it hides
+                raise KundunError(
+                    f"{file} is larger than {limits.IGNORE_FILE_BYTES:,} bytes.",
+                    "Join its lines into fewer patterns.",
+                ) from None
+            return ()
+        return (RuleSet(rules, prefix, fold_case=self._fold_case),) if rules else ()
+
+    def _visit(
+        self,
+        path: str,
+        name: str,
+        status: os.stat_result,
+        scope: Scope,
+        folders: list[tuple[str, Scope]],
+        found: dict[str, Found],
+    ) -> None:
+        mode = status.st_mode
+        is_folder = stat.S_ISDIR(mode) and getattr(status, "st_reparse_tag", 0) != JUNCTION_TAG
+        if self._selection.excludes(path, name, is_folder):
+            return
+        included = scope.included or self._selection.includes(path, name, is_folder)
+        ignored = scope.own_rules and first_verdict(scope.own_rules, path, name, is_folder)
+        if ignored or not (included or (is_folder and self._selection.leads_to_included(path))):
+            self.left_out += 1
+            return
+        if ignored is not False:  # a `!` rule of our own overrides git
+            ignored = scope.ignored or first_verdict(scope.git_rules, path, name, is_folder)
+            if ignored and path not in scope.tracked:
+                self.left_out += 1
+                return
+        if not name.isascii() and (printable := _printable(path)) != path:
+            found[printable] = Found(1, 0, 0, "undecodable_name")
+        elif is_folder:
+            if (scope.ignored, scope.included) != (bool(ignored), included):
+                scope = scope._replace(ignored=bool(ignored), included=included)
+            folders.append((path, scope))
+        else:
+            reason = None
+            if not stat.S_ISREG(mode):
+                reason = "symlink" if stat.S_ISLNK(mode) or stat.S_ISDIR(mode) else "special_file"
+            elif is_sensitive(path):
+                reason = "sensitive_file"
+            elif status.st_size > self._max_bytes:
+                reason = "too_large"
+            recipe = self._recipe(name)
+            salt = recipe * 4 + self._salt * 2 + bool(reason)
+            found[path] = Found(stamp(status, salt), status.st_size, recipe, reason)
+
+
+def _ancestors(path: str) -> Iterable[str]:
+    while path := path.rpartition("/")[0]:
+        yield path
+
+
+def _printable(path: str) -> str:
+    return path.encode(errors="backslashreplace").decode()
+
+
+def _folds_case(root: Path) -> bool:
+    """Whether the file system ignores letter case, as git then does."""
+    swapped = root.with_name(root.name.swapcase())
+    return swapped.name != root.name and swapped.exists() and swapped.samefile(root)

@@ -1,0 +1,1 @@
+"""Applying a scan to the index's tables."""

@@ -1,0 +1,122 @@
+"""One update of the index, from the walk to its record. The caller holds the lock."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from kundun.index.schema import read_meta, write_meta
+from kundun.index.writing.difference import Changes, Difference, compare
+from kundun.index.writing.history import ScanRun, announce_changes
+from kundun.project.calls import Progress
+
+if TYPE_CHECKING:
+    from kundun.config.settings import CoreSettings
+    from kundun.index.analysing.languages import Languages
+    from kundun.index.selecting.walk import Walker
+    from kundun.index.writing.layout import Layout
+    from kundun.project.project import Project
+
+RECORDED_FILES = 200  # a catch-up of more files than this counts as a scan
+
+
+class Stopped(BaseException):
+    """The process is ending. What was committed stays, and the next scan does the rest."""
+
+
+class Setup(NamedTuple):
+    """What follows from one version of the config."""
+
+    settings: CoreSettings
+    languages: Languages
+    walker: Walker
+
+
+class Refreshed(NamedTuple):
+    changes: Changes
+    scan_id: int | None = None
+    left_out: int = 0
+
+
+class Update:
+    def __init__(
+        self, project: Project, setup: Setup, layout: Layout, progress: Progress | None, force: bool
+    ) -> None:
+        self._project = project
+        self._setup = setup
+        self._providers = layout.providers
+        self._progress = progress
+        self._force = force
+        self._keeper = project.indexer.keeper
+        self._db = project.stores.index_writer.db
+        self._meta = read_meta(self._db)
+        self._run: ScanRun | None = None
+
+    def run(self, starts: list[str], started: float, *, recorded: bool) -> Refreshed:
+        """Update what lies below `starts`, where the empty path is the root."""
+        difference, first = self._survey(starts), not self._meta["complete"]
+        if recorded or first or len(difference.suspects) > RECORDED_FILES:
+            self._run = ScanRun(self._project, started)
+        try:
+            changes = self._apply(difference) if any(difference) else Changes()
+            self._mark_complete()
+        except BaseException as error:
+            if self._run:
+                self._run.fail(error)
+            raise
+        if len(changes) > RECORDED_FILES:
+            self._project.stores.index_writer.shrink_log()
+        if changes:
+            announce_changes(self._project, changes, first=first)
+        if self._run:
+            indexed = self._db.execute("SELECT count(*) FROM files").get
+            skipped = self._db.execute("SELECT count(*) FROM skipped_files").get
+            self._run.complete(changes, indexed + skipped, skipped)
+        return Refreshed(changes, self._run.id if self._run else None, self._setup.walker.left_out)
+
+    def _survey(self, starts: list[str]) -> Difference:
+        if starts != [""]:
+            return compare(self._db, self._setup.walker.walk(starts), starts)
+        watcher = self._keeper.watcher if self._keeper else None
+        if watcher:
+            watcher.start_sweep()
+        found = self._setup.walker.walk_all()
+        if watcher:
+            watcher.finish_sweep()
+        difference = compare(self._db, found, starts)
+        return difference._replace(suspects=found) if self._force else difference
+
+    def _apply(self, difference: Difference) -> Changes:
+        from kundun.index.analysing.analysis import Analyser
+        from kundun.index.writing.scan import Scan
+
+        settings, languages, _ = self._setup
+        analyser = Analyser(
+            root=str(self._project.root),
+            languages=languages,
+            derivers=[provider.derive for provider in self._providers],
+            max_bytes=settings.max_file_size_kb * 1024,
+            records_binaries=settings.scan_binary_files,
+        )
+        return Scan(
+            db=self._db,
+            analyser=analyser,
+            providers=self._providers,
+            now=self._project.timestamp,
+            committed=self._committed,
+            force=self._force,
+            # A scan that never ended may have been killed by a parser: use workers this time.
+            isolate=bool(self._meta.get("scanning")),
+        ).apply(difference)
+
+    def _committed(self, done: int, total: int, path: str) -> None:
+        if self._keeper and self._keeper.stopping.is_set():
+            raise Stopped
+        if self._run and total:
+            self._run.progress(done, total, path)
+        if self._progress and total:
+            self._progress(done, total, "Indexing")
+
+    def _mark_complete(self) -> None:
+        state = {"complete": True, "scanning": False, "languages": self._setup.languages.signature}
+        if any(self._meta.get(key) != value for key, value in state.items()):
+            write_meta(self._db, state)

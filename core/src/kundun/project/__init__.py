@@ -1,0 +1,1 @@
+"""The project that an operation is handed, and the call in progress."""

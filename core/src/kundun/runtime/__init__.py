@@ -1,0 +1,1 @@
+"""The process: it finds declarations, dispatches calls and runs background work."""

@@ -1,0 +1,55 @@
+"""Things that happened, stored so that other processes can follow them."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from kundun.store.database import Store
+from kundun.values.replies import to_json
+
+KEPT_EVENTS = 5_000
+
+
+@attrs.frozen(kw_only=True)
+class Event:
+    """`id` rises with each stored event. One that was only announced in its process has none."""
+
+    type: str
+    at: str
+    data: Mapping[str, Any]
+    id: int | None = None
+
+
+class EventLog:
+    """The latest events of every process on a project."""
+
+    def __init__(self, activity: Store) -> None:
+        self._activity = activity
+
+    def append(self, event: Event) -> None:
+        self._activity.record(
+            """
+            INSERT INTO events (type, at, data) VALUES (:type, :at, :data);
+            DELETE FROM events WHERE id <= last_insert_rowid() - :kept;
+            """,
+            {"type": event.type, "at": event.at, "data": to_json(event.data), "kept": KEPT_EVENTS},
+        )
+
+    def last_id(self) -> int:
+        return int(self._activity.db.execute("SELECT coalesce(max(id), 0) FROM events").get)
+
+    def after(self, event_id: int, limit: int = 500) -> list[Event]:
+        """The events that follow one, oldest first. An id from a replaced store starts over."""
+        start = event_id if event_id <= self.last_id() else 0
+        return self._select("WHERE id > ? ORDER BY id LIMIT ?", start, limit)
+
+    def recent(self, limit: int, type_prefix: str = "", offset: int = 0) -> list[Event]:
+        """The latest events, newest first."""
+        clauses = "WHERE substr(type, 1, length(?1)) = ?1 ORDER BY id DESC LIMIT ?2 OFFSET ?3"
+        return self._select(clauses, type_prefix, limit, offset)
+
+    def _select(self, clauses: str, *values: str | int) -> list[Event]:
+        rows = self._activity.db.execute(f"SELECT id, type, at, data FROM events {clauses}", values)
+        return [Event(id=n, type=kind, at=at, data=json.loads(data)) for n, kind, at, data in rows]

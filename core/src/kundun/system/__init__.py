@@ -1,0 +1,1 @@
+"""What lies outside Python's own memory: paths, files, git, processes and installed plugins."""

@@ -1,0 +1,86 @@
+"""Where a project is, and what lies inside it."""
+
+import os
+import posixpath
+import sys
+from pathlib import Path
+
+from kundun.values.errors import InvalidArgument, KundunError
+
+CONFIG_FILE = "kundun.config.json"
+DATA_FOLDER = ".kundun"
+ROOT_VARIABLE = "KUNDUN_PROJECT_ROOT"
+NAME_A_ROOT = f"Run this inside a project, or name one with --project-root or {ROOT_VARIABLE}."
+
+
+class NoProject(KundunError):
+    code = "no_project"
+
+
+def find_root(named: str | Path | None, start: Path | None = None) -> Path:
+    """The named folder, else the one in the environment, else the nearest marked parent."""
+    if named := named or os.environ.get(ROOT_VARIABLE):
+        root = Path(os.path.realpath(os.path.expanduser(named)))
+        if not root.is_dir():
+            raise NoProject(f"The project root {root} is not a folder.", "Check the path.")
+    else:
+        start = (start or Path.cwd()).resolve()
+        markers = (CONFIG_FILE, DATA_FOLDER, ".git")
+        for root in (start, *start.parents):
+            if any(os.path.lexists(root / marker) for marker in markers):
+                break
+        else:
+            raise NoProject(
+                f"No project was found at or above {start}.",
+                f"{NAME_A_ROOT} `kundun init` makes the current folder a project.",
+            )
+    if root == root.parent or str(root) == os.path.realpath(os.path.expanduser("~")):
+        raise NoProject(f"{root} is a home folder or a whole drive, not a project.", NAME_A_ROOT)
+    return root
+
+
+def relative_to_root(root: Path, path: str) -> str:
+    """A path as replies spell it: from the root, with `/`. The root itself is empty."""
+    text = path.strip().replace("\\", "/")
+    if text.startswith("//") and not root.as_posix().startswith("//"):
+        text = ".."  # merely resolving it would make Windows sign in to that host
+    elif os.path.isabs(text) or os.path.splitdrive(text)[0]:
+        real = Path(os.path.realpath(text))
+        text = real.relative_to(root).as_posix() if real.is_relative_to(root) else ".."
+    text = posixpath.normpath(text)
+    if text.split("/")[0] in ("..", ""):
+        raise InvalidArgument(
+            f"The path {path[:200]} is outside the project.",
+            f"Give a path inside {root}.",
+            code="outside_project",
+        )
+    return "" if text == "." else text
+
+
+def inside(base: Path, *parts: str) -> Path:
+    """A path under a resolved folder, with no link or `..` on the way that could lead out."""
+    path = base.joinpath(*parts)
+    if not path.is_relative_to(base) or Path(os.path.realpath(path)) != path:
+        raise KundunError(
+            f"{path} goes through a symbolic link or leaves {base}, so Kundun will not use it.",
+            "Remove the link.",
+            code="unsafe_path",
+        )
+    return path
+
+
+def user_folder() -> Path:
+    """Where Kundun keeps what must outlive a checkout: snapshots, consent, the project list."""
+    if chosen := os.environ.get("KUNDUN_HOME"):
+        return Path(chosen)
+    from platformdirs import user_data_path
+
+    return user_data_path("kundun", appauthor=False)
+
+
+def own_command() -> list[str]:
+    """The command line that starts this Kundun from any folder, without PATH."""
+    if getattr(sys, "frozen", False):
+        return [sys.executable]
+    # Without -P, Python would import modules from the current folder: the project's code.
+    return [sys.executable, "-P", "-m", "kundun"]

@@ -1,0 +1,147 @@
+"""Find plugins and call their hooks. No other module talks to pluggy."""
+
+import sys
+import threading
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, TypeVar
+
+import attrs
+import pluggy
+
+from kundun import hookspecs
+from kundun.commands import plugin as builtin
+from kundun.values.errors import describe, did_you_mean
+
+T = TypeVar("T")
+CORE = "core"
+NAME_STEM = 4  # enough letters to see `tasks` in `create_task`
+NOT_DECLARATIONS = {"kundun_event", "kundun_hookspecs"}
+
+
+@attrs.frozen(kw_only=True)
+class PluginFailure:
+    plugin: str
+    during: str
+    reason: str
+
+
+def _stdout_kept_clean() -> AbstractContextManager[object]:
+    """What a plugin prints as it is imported must not end up in JSON or on an MCP wire."""
+    is_main = threading.current_thread() is threading.main_thread()
+    return redirect_stdout(sys.stderr) if is_main else nullcontext()
+
+
+class Plugins:
+    """The plugins of this process. One that fails is left out and remembered by name."""
+
+    def __init__(self, extra: Mapping[str, object] | None = None) -> None:
+        self._manager = pluggy.PluginManager("kundun")
+        self._manager.add_hookspecs(hookspecs)
+        self._declared: dict[tuple[str, str], list[Any]] = {}
+        self._failures: dict[tuple[str, str], PluginFailure] = {}
+        self._entry_points: dict[str, EntryPoint] = {}
+        self._manager.register(builtin, CORE)
+        for entry in sorted(entry_points(group="kundun"), key=lambda entry: entry.name):
+            self._entry_points.setdefault(entry.name, entry)
+            with self.isolated(entry.name, "loading"), _stdout_kept_clean():
+                self._register(entry.load(), entry.name)
+        for name, plugin in (extra or {}).items():
+            with self.isolated(name, "loading"):
+                self._register(plugin, name)
+
+    def _register(self, plugin: object, name: str) -> None:
+        try:
+            self._manager.register(plugin, name)
+        except pluggy.PluginValidationError:
+            self._manager.unregister(name=name)  # pluggy keeps the hooks it had seen so far
+            raise
+
+    @property
+    def names(self) -> list[str]:
+        """The plugins that loaded."""
+        return [name for name, _ in self._manager.list_name_plugin()]
+
+    @property
+    def failures(self) -> list[PluginFailure]:
+        """What has failed so far. Call `check` first to see what would."""
+        return list(self._failures.values())
+
+    def distribution(self, plugin: str) -> str | None:
+        entry = self._entry_points.get(plugin)
+        return f"{entry.dist.name} {entry.dist.version}" if entry and entry.dist else None
+
+    def fail(self, plugin: str, during: str, reason: str) -> None:
+        self._failures[plugin, during] = PluginFailure(plugin=plugin, during=during, reason=reason)
+
+    @contextmanager
+    def isolated(self, plugin: str, during: str) -> Iterator[None]:
+        """Record an exception of the block against a plugin, instead of raising it."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            self.fail(plugin, during, describe(error))
+
+    def each(
+        self, hook: str, kind: type[T], first: str = "", only: Collection[str] | None = None
+    ) -> Iterator[tuple[str, T]]:
+        """Yield a hook's declarations with their plugin, asking plugins only as far as needed.
+
+        A plugin whose name shows in `first` goes ahead of the rest, which saves their imports.
+        """
+        implementations = sorted(
+            (one for one in self._implementations(hook) if not only or one.plugin_name in only),
+            key=lambda one: one.plugin_name[:NAME_STEM] not in first,
+        )
+        for implementation in implementations:
+            for declaration in self._declarations(hook, implementation):
+                if isinstance(declaration, kind):
+                    yield implementation.plugin_name, declaration
+
+    def collect(self, hook: str, kind: type[T]) -> list[T]:
+        """Every plugin's declarations of one kind, for a hook that takes no arguments."""
+        return [declaration for _, declaration in self.each(hook, kind)]
+
+    def notify(self, hook: str, **arguments: object) -> None:
+        """Call a hook for its effect, in every plugin, whatever the others raise."""
+        for one in self._implementations(hook):
+            with self.isolated(one.plugin_name, hook):
+                one.function(*(arguments[name] for name in one.argnames))
+
+    def hooks(self, plugin: str) -> list[str]:
+        """The hooks that declare something, among those that a plugin implements."""
+        callers = self._manager.get_hookcallers(self._manager.get_plugin(plugin)) or []
+        return [caller.name for caller in callers if caller.name not in NOT_DECLARATIONS]
+
+    def check(self) -> list[PluginFailure]:
+        """Call every declaring hook and look for misspelt ones, then return all failures."""
+        for plugin, module in self.each("kundun_hookspecs", object):
+            if (plugin, "specs") not in self._declared:
+                self._declared[plugin, "specs"] = []
+                with self.isolated(plugin, "kundun_hookspecs"):
+                    self._manager.add_hookspecs(module)  # type: ignore[arg-type]
+        callers: dict[str, pluggy.HookCaller] = vars(self._manager.hook)
+        known = [name for name, caller in callers.items() if caller.has_spec()]
+        for name, caller in callers.items():
+            for one in caller.get_hookimpls():
+                if name not in known and not one.optionalhook:
+                    reason = f"There is no hook of this name. {did_you_mean(name, known)}"
+                    self.fail(one.plugin_name, name, reason.strip())
+                elif name in known and not one.argnames and name not in NOT_DECLARATIONS:
+                    self._declarations(name, one)
+        return self.failures
+
+    def _implementations(self, hook: str) -> list[pluggy.HookImpl]:
+        caller: pluggy.HookCaller | None = getattr(self._manager.hook, hook, None)
+        return caller.get_hookimpls() if caller else []
+
+    def _declarations(self, hook: str, implementation: pluggy.HookImpl) -> list[Any]:
+        key = (implementation.plugin_name, hook)
+        if key not in self._declared:
+            declared: list[Any] = []
+            with self.isolated(*key), _stdout_kept_clean():
+                result: Any = implementation.function()
+                declared = list(result or ())
+            self._declared.setdefault(key, declared)
+        return self._declared[key]

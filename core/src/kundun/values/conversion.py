@@ -1,0 +1,202 @@
+"""Turn arguments and config values into typed ones: strictly, yet as models and people send them.
+
+Left to itself cattrs reads "false" as true and "auth" as four tags, so every type has a hook.
+"""
+
+import json
+import math
+import re
+import typing
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache, partial
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+import attrs
+
+from kundun.values import limits
+from kundun.values.errors import InvalidArgument, did_you_mean
+from kundun.values.parameters import Options, Parameter, parameters_of
+
+if TYPE_CHECKING:
+    import cattrs
+
+T = TypeVar("T")
+TRUTH = {"true": True, "yes": True, "on": True, "1": True}
+TRUTH |= {"false": False, "no": False, "off": False, "0": False}
+LARGEST_INTEGER = 2**63 - 1
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class WrongValue(Exception):
+    """A value that does not fit. The message finishes a sentence that starts with its key."""
+
+    def __init__(self, problem: str, *keys: str) -> None:
+        super().__init__(problem)
+        self.keys = keys
+
+    def sentence(self) -> str:
+        return f"`{'.'.join(self.keys)}` {self}."
+
+
+def fold(key: str) -> str:
+    """Make `taskId`, `task_id` and `task-id` one name."""
+    return key.replace("_", "").replace("-", "").strip().casefold()
+
+
+def structure_arguments(cls: type[T], given: Mapping[str, object], *, local: bool) -> T:
+    """Convert a call's arguments. An unknown one is an error: a misspelt `dryRun` would delete."""
+    accepted = [one for one in parameters_of(cls) if local or not one.options.local]
+    spellings = {fold(name) for one in accepted for name in (one.name, one.flag)}
+    for key in given:
+        if fold(key) not in spellings:
+            names = [one.key for one in accepted]
+            listing = f"The arguments are: {', '.join(names)}." if names else "It takes none."
+            raise InvalidArgument(
+                f"There is no argument `{key[:80]}`.", did_you_mean(key, names) or listing
+            )
+    try:
+        return structure(cls, given)
+    except WrongValue as error:
+        raise InvalidArgument(error.sentence()) from None
+
+
+def structure(cls: type[T], given: object) -> T:
+    """Build an attrs class from the keys that it knows. Null stands for "not given"."""
+    by_name = {fold(key): value for key, value in _mapping(given).items() if value is not None}
+    values = {}
+    for parameter in parameters_of(cls):
+        value = by_name.get(fold(parameter.name), by_name.get(fold(parameter.flag)))
+        if value is None or (value == "" and parameter.type is not str and not parameter.item_type):
+            if parameter.required:
+                raise WrongValue("is required", parameter.key)
+            continue
+        try:
+            values[parameter.name] = _convert(value, parameter)
+        except WrongValue as error:
+            raise WrongValue(str(error), parameter.key, *error.keys) from None
+    return cls(**values)
+
+
+def _convert(value: object, parameter: Parameter) -> object:
+    options = parameter.options
+    if parameter.item_type is None:
+        return _checked(_converter().structure(value, parameter.type), options)
+    items = _items(value, split=options.split)
+    return tuple(
+        _checked(_converter().structure(one, parameter.item_type), options) for one in items
+    )
+
+
+def _checked(value: object, options: Options) -> object:
+    if isinstance(value, str) and len(value) > options.max_length:
+        raise WrongValue(f"has {len(value):,} characters: shorten it to {options.max_length:,}")
+    if isinstance(value, int | float):
+        if options.minimum is not None and value < options.minimum:
+            raise WrongValue(f"must be at least {options.minimum:,}, not {value:,}")
+        if options.maximum is not None and value > options.maximum:
+            raise WrongValue(f"must be at most {options.maximum:,}, not {value:,}")
+    return value
+
+
+def split_list(text: str, *, split: bool = True) -> list[object]:
+    """The items of a list that arrived as one string: JSON, or words between commas."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(parsed := json.loads(text), list):
+            return parsed
+    parts: Iterable[str] = map(str.strip, text.split(",")) if split else [text]
+    return [part for part in parts if part]
+
+
+def _items(value: object, *, split: bool) -> list[object]:
+    if isinstance(value, str):
+        value = split_list(value, split=split)
+    items = (
+        [one for one in value if one is not None] if isinstance(value, list | tuple) else [value]
+    )
+    if len(items) > limits.LIST_ITEMS:
+        raise WrongValue(f"has {len(items):,} items: give at most {limits.LIST_ITEMS:,}")
+    return items
+
+
+def _refuse(wanted: str, value: object) -> WrongValue:
+    kind = "an object" if isinstance(value, Mapping) else "a list"
+    shown = kind if isinstance(value, Mapping | list) else json.dumps(value, default=str)[:60]
+    return WrongValue(f"must be {wanted}, not {shown}")
+
+
+def _text(value: object, _: object) -> str:
+    if isinstance(value, list) and all(isinstance(line, str) for line in value):
+        value = "\n".join(value)  # as models send "next steps"
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise _refuse("text", value)
+    return UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", str(value))
+
+
+def _boolean(value: object, _: object) -> bool:
+    truth = TRUTH.get(str(value).strip().lower()) if isinstance(value, str | int) else None
+    if truth is None:
+        raise _refuse("true or false", value)
+    return truth
+
+
+def _number(value: object, _: object) -> float:
+    if isinstance(value, str | int | float) and not isinstance(value, bool):
+        with suppress(ValueError, OverflowError):
+            if math.isfinite(number := float(value)):
+                return number
+    raise _refuse("a number", value)
+
+
+def _integer(value: object, kind: object) -> int:
+    number = _number(value.strip().removeprefix("#") if isinstance(value, str) else value, kind)
+    if not number.is_integer() or abs(number) > LARGEST_INTEGER:
+        raise _refuse("a whole number of at most 18 digits", value)
+    return value if isinstance(value, int) else int(number)
+
+
+def _choice(value: object, kind: object) -> object:
+    choices = typing.get_args(kind)
+    for choice in choices:
+        if isinstance(value, str) and fold(value.replace(" ", "")) == fold(choice):
+            return choice
+    raise _refuse(f"one of {', '.join(choices)}", value)
+
+
+def _mapping(value: object) -> Mapping[str, object]:
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
+    if not isinstance(value, Mapping):
+        raise _refuse("an object", value)
+    return value
+
+
+def _dictionary(value: object, kind: object) -> dict[str, object]:
+    converted = {}
+    for key, item in _mapping(value).items():
+        try:
+            converted[key] = _converter().structure(item, typing.get_args(kind)[1])
+        except WrongValue as error:
+            raise WrongValue(str(error), key[:200], *error.keys) from None
+    return converted
+
+
+def _has_origin(origin: object, kind: object) -> bool:
+    return typing.get_origin(kind) is origin
+
+
+@cache
+def _converter() -> "cattrs.BaseConverter":
+    import cattrs
+
+    converter = cattrs.BaseConverter(detailed_validation=False)
+    converter.register_structure_hook(str, _text)
+    converter.register_structure_hook(bool, _boolean)
+    converter.register_structure_hook(int, _integer)
+    converter.register_structure_hook(float, _number)
+    register = converter.register_structure_hook_func
+    register(partial(_has_origin, Literal), _choice)
+    register(partial(_has_origin, dict), _dictionary)
+    register(attrs.has, lambda value, kind: structure(kind, value))
+    return converter
