@@ -62,11 +62,16 @@ def declared_names(host):
         yield from (f"hook {name}" for name in vars(module) if name.startswith("kundun_"))
 
 
+def members_of(cls):
+    own = [base for base in cls.__mro__ if base.__module__.startswith("kundun")]
+    return {member for base in own for member in vars(base) if member[0] != "_"}
+
+
 def api_names():
     for name in api.__all__:
         yield f"api {name}"
         if inspect.isclass(value := getattr(api, name)):
-            yield from (f"api {name}.{member}" for member in vars(value) if member[0] != "_")
+            yield from (f"api {name}.{member}" for member in members_of(value))
 
 
 def reply_keys(sandbox):

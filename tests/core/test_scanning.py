@@ -175,8 +175,8 @@ def test_a_call_does_not_wait_for_ever_for_a_first_index(make_sandbox):
     sandbox.call("index_status")
     ask = partial(sandbox.project.dispatch, "recent_changes", {})
     with exclusive(sandbox.project.data_path("cache", "index.lock"), lambda: False):
-        assert ask(Caller(patience=0.1)).reply["indexing"] == {"done": 0, "total": 0}
-    reply = ask(Caller(patience=60)).reply
+        assert ask(Caller(wait_limit=0.1)).reply["indexing"] == {"done": 0, "total": 0}
+    reply = ask(Caller(wait_limit=60)).reply
     assert reply["changedFiles"] and "indexing" not in reply
 
 

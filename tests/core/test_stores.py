@@ -116,7 +116,7 @@ def test_a_write_that_cannot_be_made_is_explained_and_loses_nothing(sandbox, pra
 
 
 def test_a_locked_activity_store_never_fails_a_call(make_sandbox, monkeypatch):
-    monkeypatch.setattr("kundun.store.stores.HASTY_MS", 1)
+    monkeypatch.setattr("kundun.store.stores.SHORT_WAIT_MS", 1)
     sandbox = make_sandbox({"a.txt": "x"})
     sandbox.call("index_status")
     with make_sandbox(root=sandbox.root).project.activity.writing():

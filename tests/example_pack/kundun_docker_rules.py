@@ -17,7 +17,7 @@ def kundun_rules():
         severity="warning",
         message="This image is not pinned. Consider naming a version.",
         reason="`latest` moves, so the same commit builds differently later.",
-        mend="Name a version or a digest.",
+        fix="Name a version or a digest.",
         find=find_latest,
         flags=("FROM python:latest", "from node:latest AS build"),
         allows=("FROM python:3.13", "# FROM python:latest"),

@@ -2,8 +2,10 @@
 
 from kundun import __version__
 from kundun.config.values import config_keys, value_at
-from kundun.declarations.operations import Command, Operation, Prompt, Resource, ToolSet, deferred
-from kundun.declarations.providers import AnalysedFile, Hit, IndexRows, SearchProvider, SearchQuery
+from kundun.declarations.jobs import Job
+from kundun.declarations.operations import Operation, Prompt, Resource, ToolSet
+from kundun.declarations.providers import Hit, SearchProvider, SearchQuery
+from kundun.declarations.resolvers import Resolver
 from kundun.declarations.rules import Document, Place, Rule, Severity
 from kundun.declarations.sections import (
     Brief,
@@ -17,22 +19,18 @@ from kundun.declarations.sections import (
     Metrics,
     Problem,
     Section,
-    Span,
     Summary,
 )
-from kundun.hookspecs import hookimpl, hookspec
-from kundun.index.analysing.chunks import Chunk
 from kundun.index.analysing.languages import Languages
-from kundun.index.analysing.roles import Role
-from kundun.index.reading.reader import File, Index, Location
+from kundun.index.derived import AnalysedFile, IndexRows
+from kundun.index.reading.view import Index
 from kundun.index.schema import ORDINAL_BITS, file_id_of, id_range, ordinal_of
 from kundun.index.selecting.ignore import path_matcher
-from kundun.project.calls import Caller
 from kundun.project.changes import FileChange, SymbolChange, changes_since
-from kundun.project.project import Project, timestamp
-from kundun.runtime.dispatch import Outcome, explain
-from kundun.runtime.host import Host
-from kundun.runtime.serving import Job
+from kundun.project.project import Project
+from kundun.released import deferred
+from kundun.runtime.dispatch import explain
+from kundun.runtime.host import Command, Host, host_of
 from kundun.store.database import Store
 from kundun.store.events import Event
 from kundun.store.faults import DAMAGE
@@ -40,9 +38,10 @@ from kundun.store.migrations import Migration
 from kundun.system.files import read_regular, write_atomically
 from kundun.system.git import Git, repository_at
 from kundun.system.paths import NoProject, inside, own_command, user_folder
-from kundun.system.plugins import PluginFailure, Plugins
+from kundun.system.plugins import PluginFailure, Plugins, hookimpl, hookspec
 from kundun.system.processes import Child, can_fork, is_supervised
 from kundun.values import limits
+from kundun.values.caller import Caller
 from kundun.values.conversion import structure_arguments
 from kundun.values.errors import (
     InvalidArgument,
@@ -53,14 +52,16 @@ from kundun.values.errors import (
     nearest,
 )
 from kundun.values.facts import Facts, Import, Reference, ReferenceKind, Symbol
-from kundun.values.languages import Extractor, Language, Parser, Resolver
+from kundun.values.languages import Extractor, Language, Parser
 from kundun.values.masking import MASK, mask_secrets
 from kundun.values.paging import limit_param, offset_param, page
 from kundun.values.parameters import NoParameters, Parameter, json_schema, param, parameters_of
 from kundun.values.patterns import is_too_repetitive
+from kundun.values.places import Chunk, File, Location, Role, Span
 from kundun.values.rendering import count_of, outline, printable, table
-from kundun.values.replies import Reply, fit, to_json, to_reply
+from kundun.values.replies import Outcome, Reply, fit, to_json, to_reply
 from kundun.values.text import decode
+from kundun.values.timestamps import timestamp
 
 __all__ = [
     "DAMAGE",
@@ -143,6 +144,7 @@ __all__ = [
     "fit",
     "hookimpl",
     "hookspec",
+    "host_of",
     "id_range",
     "inside",
     "is_supervised",

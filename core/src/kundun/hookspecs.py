@@ -10,21 +10,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import pluggy
+from kundun.system.plugins import hookspec
 
 if TYPE_CHECKING:
-    from kundun.declarations.operations import Command, Operation, Prompt, Resource
+    from kundun.declarations.jobs import Job
+    from kundun.declarations.operations import Operation, Prompt, Resource
     from kundun.declarations.providers import SearchProvider
+    from kundun.declarations.resolvers import Resolver
     from kundun.declarations.rules import Rule
     from kundun.declarations.sections import Section
     from kundun.project.project import Project
-    from kundun.runtime.serving import Job
+    from kundun.runtime.host import Command
     from kundun.store.events import Event
     from kundun.store.migrations import Migration
-    from kundun.values.languages import Extractor, Language, Resolver
-
-hookspec = pluggy.HookspecMarker("kundun")
-hookimpl = pluggy.HookimplMarker("kundun")
+    from kundun.values.languages import Extractor, Language
 
 
 @hookspec

@@ -12,10 +12,10 @@ import pytest
 
 from kundun.declarations.rules import Document, Rule
 from kundun.index.analysing.languages import Languages
-from kundun.project.calls import Caller
 from kundun.runtime.host import Host
 from kundun.system.paths import CONFIG_FILE, ROOT_VARIABLE, own_command
 from kundun.system.plugins import Plugins
+from kundun.values.caller import Caller
 from kundun.values.languages import Language
 from kundun.values.replies import Reply, to_json
 

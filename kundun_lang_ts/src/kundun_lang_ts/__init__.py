@@ -3,15 +3,7 @@
 from collections.abc import Iterable
 
 from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
-
-FAMILY = "javascript"
-PATTERNS = {
-    "typescript": ("*.ts", "*.tsx", "*.mts", "*.cts"),
-    "javascript": ("*.js", "*.jsx", "*.mjs", "*.cjs"),
-    "vue": ("*.vue",),
-    "svelte": ("*.svelte",),
-}
-INTERPRETERS = {"typescript": ("deno", "tsx"), "javascript": ("node", "nodejs", "bun")}
+from kundun_lang_ts.languages import FAMILY, INTERPRETERS, PATTERNS
 
 
 def load_parser() -> Parser:

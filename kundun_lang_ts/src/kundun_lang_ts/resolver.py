@@ -5,7 +5,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from kundun.api import File, Index, Resolver
-from kundun_lang_ts import FAMILY, PATTERNS, manifests
+from kundun_lang_ts import manifests
+from kundun_lang_ts.languages import FAMILY, PATTERNS
 from kundun_lang_ts.manifests import join
 
 ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".vue", ".svelte", ".d.ts")

@@ -167,7 +167,7 @@ def test_a_caller_with_no_patience_starts_no_index(repository):
     hand_off(repository)
     repository.write("quota.py", "")
 
-    reply = repository.project.dispatch("get_session_brief", {}, Caller(patience=0)).reply
+    reply = repository.project.dispatch("get_session_brief", {}, Caller(wait_limit=0)).reply
 
     assert reply["git"]["filesChanged"] == ["quota.py"]
     assert not repository.project.indexer.meta().get("complete")

@@ -96,7 +96,7 @@ def test_the_whole_reply_is_within_budget_true_to_the_files_and_repeats_nothing(
 
 
 def test_the_smallest_budget_has_room_for_an_unfinished_index(make_sandbox):
-    caller = Caller(transport="stdio", patience=0)
+    caller = Caller(transport="stdio", wait_limit=0)
     arguments = {"task": "refund", "budget": 40}
 
     reply = make_sandbox(FILES).project.dispatch("context_for", arguments, caller).reply

@@ -28,7 +28,7 @@ def test_a_rule_flags_and_allows_its_examples(rule):
 @every_rule
 def test_a_rule_suggests_and_explains(rule):
     assert re.search(r"(?i)\b(?:consider|may)\b", rule.message)
-    assert rule.reason.endswith(".") and rule.mend.endswith(".")
+    assert rule.reason.endswith(".") and rule.fix.endswith(".")
 
 
 @every_rule

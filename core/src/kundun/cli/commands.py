@@ -7,8 +7,8 @@ import click
 
 from kundun import __version__
 from kundun.cli.options import arguments_from, click_parameter, global_options
-from kundun.declarations.operations import Command, Operation
-from kundun.runtime.host import Host
+from kundun.declarations.operations import Operation
+from kundun.runtime.host import Command, Host
 from kundun.values.conversion import structure_arguments
 from kundun.values.errors import did_you_mean
 from kundun.values.parameters import parameters_of
@@ -100,6 +100,7 @@ def _execute(host: Host, declared: Declared, arguments: dict[str, object]) -> in
     if isinstance(declared, Operation):
         value, reply = host.project().dispatch(declared.name, arguments, host.caller)
     else:
+        host.require_enabled(declared, host.enabled_plugins)
         value = declared.run(host, structure_arguments(declared.parameters, arguments, local=True))
         if value is None:
             return 0

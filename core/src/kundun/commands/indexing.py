@@ -99,7 +99,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         name="index_status",
         summary="Show what the index holds, without updating it.",
         parameters=NoParameters,
-        run=lambda project, _: index_status(project),
+        run=lambda project, _: index_status(project.indexer),
         render=render_status,
         command="indexing status",
     ),

@@ -7,9 +7,8 @@ from pathlib import Path
 import attrs
 
 from kundun.config.settings import CoreSettings
-from kundun.declarations.operations import Command
 from kundun.project.project import Project
-from kundun.runtime.host import Host
+from kundun.runtime.host import Command, Host
 from kundun.system.files import write_atomically
 from kundun.system.paths import CONFIG_FILE, ROOT_VARIABLE, NoProject
 from kundun.values.parameters import param

@@ -1,19 +1,15 @@
 """Cleanup: each plugin removes its own, by hand, on a timer, or after some scans."""
 
-from __future__ import annotations
-
 import time
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import apsw
 
+from kundun.declarations.jobs import Job
 from kundun.declarations.sections import Cleanup
 from kundun.index.writing.history import recent_runs
-from kundun.runtime.serving import Job
-
-if TYPE_CHECKING:
-    from kundun.project.project import Project
+from kundun.project.project import Project
 
 COUNTS = (
     "removedFiles",

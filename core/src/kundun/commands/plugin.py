@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from kundun.hookspecs import hookimpl
+from kundun.system.plugins import hookimpl
 
 if TYPE_CHECKING:
-    from kundun.declarations.operations import Command, Operation, Resource
+    from kundun.declarations.jobs import Job
+    from kundun.declarations.operations import Operation, Resource
     from kundun.declarations.sections import Section
-    from kundun.runtime.serving import Job
+    from kundun.runtime.host import Command
     from kundun.store.migrations import Migration
 
 
@@ -62,3 +63,10 @@ def kundun_jobs() -> Iterable[Job]:
     from kundun.commands.maintenance import JOBS
 
     return JOBS
+
+
+@hookimpl
+def kundun_hookspecs() -> Iterable[object]:
+    from kundun import hookspecs
+
+    return [hookspecs]

@@ -2,10 +2,8 @@
 
 import attrs
 
-from kundun import __version__
-from kundun.declarations.operations import Command
-from kundun.runtime.host import Host
-from kundun.system.plugins import CORE, PluginFailure
+from kundun.runtime.host import Command, Host
+from kundun.system.plugins import PluginFailure
 from kundun.values.parameters import NoParameters
 from kundun.values.rendering import count_of
 
@@ -37,9 +35,7 @@ def list_plugins(host: Host, _: NoParameters) -> PluginReport:
     loaded = [
         LoadedPlugin(
             name=name,
-            distribution=f"kundun-core {__version__}"
-            if name == CORE
-            else plugins.distribution(name),
+            distribution=plugins.distribution(name),
             provides={
                 hook.removeprefix("kundun_"): names
                 for hook in plugins.hooks(name)

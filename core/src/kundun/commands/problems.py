@@ -34,7 +34,7 @@ def find_problems(project: Project, *, fix: bool) -> list[Problem]:
         area = "knowledge"
         problems += _knowledge(project)
     except KundunError as error:
-        return [*problems, Problem(area, error.cause, error.mend)]
+        return [*problems, Problem(area, error.cause, error.fix)]
     if all(one.fixed or one.area not in ("knowledge", "stores") for one in problems):
         problems += [Problem(**one) for one in project.gather(Doctor(fix)).get("problems", [])]
     return problems
@@ -85,7 +85,7 @@ def _index(project: Project, fix: bool) -> Iterator[Problem]:
     if behind := indexer.files_behind():
         cause = "A scan was interrupted, and " if interrupted else ""
         if fix:
-            indexer.scan()
+            indexer.scan(progress=project.caller.progress)
         yield Problem(
             "index", f"{cause}{count_of(behind, 'file')} on disk and in the index differ.", FIX, fix
         )
@@ -93,5 +93,5 @@ def _index(project: Project, fix: bool) -> Iterator[Problem]:
         query = "SELECT relative_path, error FROM files WHERE error IS NOT NULL LIMIT 20"
         failures = index.db.execute(query).fetchall()
     for path, error in failures:
-        mend = "`kundun scan --force` tries again; .kundunignore leaves the file out."
-        yield Problem("index", f"{path!s}: {error!s}", mend)
+        advice = "`kundun scan --force` tries again; .kundunignore leaves the file out."
+        yield Problem("index", f"{path!s}: {error!s}", advice)

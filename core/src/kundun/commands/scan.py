@@ -54,8 +54,10 @@ def scan(project: Project, given: ScanParameters) -> ScanResult:
             f"Leave it out to scan {project.root}.",
         )
     started = time.perf_counter()
-    changes, scan_id, left_out = project.indexer.scan(force=given.force)
-    status = index_status(project)
+    changes, scan_id, left_out = project.indexer.scan(
+        force=given.force, progress=project.caller.progress
+    )
+    status = index_status(project.indexer)
     _advise(project, status, left_out)
     skipped = sum(status.skipped.values())
     result = ScanResult(

@@ -10,9 +10,10 @@ import apsw
 from kundun.commands.maintenance import last_cleanup
 from kundun.declarations.sections import Cleanup, Component, Health, Metrics, Section, Summary
 from kundun.index.status import index_status
-from kundun.project.project import Project, timestamp
+from kundun.project.project import Project
 from kundun.values.errors import KundunError, describe
 from kundun.values.rendering import count_of
+from kundun.values.timestamps import timestamp
 
 IMPORTANT_FILES = 12
 LARGE_LOG_BYTES = 256_000_000
@@ -27,7 +28,7 @@ def summary(project: Project, _: Summary) -> dict[str, Any]:
         """,
         (IMPORTANT_FILES,),
     ).fetchall()
-    status = index_status(project)
+    status = index_status(project.indexer)
     shown = ("startedAt", "status", "filesIndexed", "durationMs")
     return {
         "projectName": project.name,
@@ -41,7 +42,7 @@ def summary(project: Project, _: Summary) -> dict[str, Any]:
 
 
 def metrics(project: Project, _: Metrics) -> dict[str, Any]:
-    status, cleanup = index_status(project), last_cleanup(project)
+    status, cleanup = index_status(project.indexer), last_cleanup(project)
     stores = (project.knowledge, project.activity, project.stores.index_writer)
     durations = (scan["durationMs"] for scan in status.last_scans if scan["status"] == "completed")
     return {
@@ -106,7 +107,7 @@ def _scanner(project: Project) -> Component:
 
 
 def _indexer(project: Project) -> Component:
-    status = index_status(project)
+    status = index_status(project.indexer)
     progress = f"{status.done:,} of {count_of(status.total, 'file')}"
     if status.state == "interrupted":
         return Component(
@@ -125,19 +126,19 @@ def _indexer(project: Project) -> Component:
 
 
 def _watcher(project: Project) -> Component:
-    keeper = project.indexer.keeper
-    if keeper is None:
+    watching = project.indexer.watching
+    if watching is None:
         return Component("ok", "Not needed: a command sweeps before it answers.")
-    if watcher := keeper.usable_watcher():
-        watching = f"Watching {count_of(watcher.watch_count, 'folder')}."
+    if watcher := watching.usable_watcher():
+        detail = f"Watching {count_of(watcher.watch_count, 'folder')}."
         if watcher.overflows:
             return Component(
-                "warning", f"{watching} {count_of(watcher.overflows, 'overflow')} forced a sweep."
+                "warning", f"{detail} {count_of(watcher.overflows, 'overflow')} forced a sweep."
             )
-        return Component("ok", watching)
+        return Component("ok", detail)
     expected = sys.platform != "linux"
     return Component(
-        "ok" if expected else "warning", f"Every call sweeps. {keeper.fallback_reason}"
+        "ok" if expected else "warning", f"Every call sweeps. {watching.fallback_reason}"
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kundun import __version__
-from kundun.system.files import birthmark, is_racy, read_regular, stamp, write_atomically
+from kundun.system.files import inode_of, is_racy, read_regular, stamp, write_atomically
 from kundun.values.text import decode
 
 CACHE_BYTES = 16_000_000
@@ -26,7 +26,7 @@ class ParsedFiles:
             self._entries = {path: [mark, value] for path, (mark, value) in dict(saved).items()}
 
     def _edition(self) -> str:
-        return f"{__version__} {birthmark(self._cache.parent)}"
+        return f"{__version__} {inode_of(self._cache.parent)}"
 
     def get(self, path: Path, parse: Callable[[str], Any], limit: int) -> Any:
         """Parse a file's text, unless it is as it was. Raises OSError like `read_regular`."""

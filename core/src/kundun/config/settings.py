@@ -59,6 +59,9 @@ class CoreSettings:
     languages: dict[str, bool] = param(
         attrs.Factory(dict), help="A language set to false is searched as plain text only."
     )
+    disabled_plugins: tuple[str, ...] = param(
+        (), help="Plugins to switch off, by the names that `kundun plugins` shows.", max_length=200
+    )
     enable_auto_cleanup: bool = param(True, help="Clean up without being asked.")
     auto_scan: AutoScan = AutoScan()
     cleanup: CleanupSettings = CleanupSettings()

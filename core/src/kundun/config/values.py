@@ -8,13 +8,14 @@ import attrs
 
 from kundun.config.settings import CoreSettings
 from kundun.system.paths import CONFIG_FILE
-from kundun.system.plugins import Plugins
+from kundun.system.plugins import CORE, Plugins
 from kundun.values.conversion import WrongValue, fold, structure
 from kundun.values.errors import KundunError, did_you_mean
 from kundun.values.parameters import Parameter, parameters_of
 from kundun.values.rendering import printable
 
 T = TypeVar("T")
+MAX_WARNINGS = 20
 
 
 class InvalidConfig(KundunError):
@@ -42,22 +43,32 @@ def parse_config(text: str) -> dict[str, Any]:
 
 
 class Config:
-    """Checked settings. `values` is the file as it was written, unknown keys included."""
+    """Checked settings.
+
+    values:  the file as it was written, unknown keys included.
+    plugins: the installed plugins that it does not switch off.
+    """
 
     def __init__(self, values: Mapping[str, Any], plugins: Plugins) -> None:
         self.values = values
         self._settings: dict[type, Any] = {}
         self.core = self.settings(CoreSettings)
-        self.warnings: list[str] = []
+        self.plugins = plugins.without(self.core.disabled_plugins)
+        self.warnings = [
+            f"`disabledPlugins` names `{printable(name)}`, which is not a plugin that can be "
+            f"switched off. {did_you_mean(name, set(plugins.names) - {CORE})}".strip()
+            for name in self.core.disabled_plugins[:MAX_WARNINGS]
+            if name not in self.plugins.disabled
+        ]
         # Other plugins' settings are imported only when the file has a key that could be theirs.
         if any(_unknown_keys(values, [CoreSettings])):
             classes = plugins.collect("kundun_settings", type)
             for cls in classes:
                 self.settings(cls)
-            self.warnings = [
+            self.warnings += [
                 f"{CONFIG_FILE} has the unknown key `{key}`. {did_you_mean(name, known)}".strip()
                 for key, name, known in _unknown_keys(values, classes)
-            ][:20]
+            ][:MAX_WARNINGS]
 
     def settings(self, cls: type[T]) -> T:
         if cls not in self._settings:

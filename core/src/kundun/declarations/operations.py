@@ -1,16 +1,11 @@
 """What a plugin offers to its users. One declaration gives the command, the tool and the route."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 import attrs
 
-if TYPE_CHECKING:
-    from kundun.project.project import Project
-    from kundun.runtime.host import Host
+from kundun.project.project import Project
 
 P = TypeVar("P")
 R = TypeVar("R")
@@ -49,25 +44,6 @@ class Operation(Generic[P, R]):
 
 
 @attrs.frozen(kw_only=True, eq=False)
-class Command(Generic[P, R]):
-    """A program for the command line alone: a server, or anything that may have no project.
-
-    A command that returns None has printed for itself. One that is `extensible` gives way to
-    longer ones, as `install` does to `install git`.
-    """
-
-    command: str
-    summary: str
-    details: str = ""
-    parameters: type[P]
-    run: Callable[[Host, P], R]
-    render: Callable[[R], str] | None = None
-    exit_code: Callable[[R], int] | None = None
-    ignores_unknown_options: bool = False
-    extensible: bool = False
-
-
-@attrs.frozen(kw_only=True, eq=False)
 class Resource:
     """An MCP resource: an operation's reply under a URI.
 
@@ -90,16 +66,3 @@ class Prompt:
     name: str
     description: str
     text: str
-
-
-def deferred(name: str) -> Callable[..., Any]:
-    """The function `package.module:function`, imported when it is first called.
-
-    Finding one command imports the declarations of many. With this as `run`, that stays cheap.
-    """
-
-    def call(*arguments: object) -> Any:
-        module, _, function = name.partition(":")
-        return getattr(import_module(module), function)(*arguments)
-
-    return call

@@ -1,46 +1,12 @@
 """How a plugin adds a ranked search."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Set
+from typing import NamedTuple
 
 import attrs
 
-if TYPE_CHECKING:
-    import apsw
-
-    from kundun.index.analysing.chunks import Chunk
-    from kundun.project.project import Project
-    from kundun.values.facts import Symbol
-
-
-@attrs.frozen(kw_only=True)
-class AnalysedFile:
-    """A file as a worker has it: masked, parsed and cut into chunks."""
-
-    path: str
-    language: str | None
-    role: str
-    lines: Sequence[str]
-    symbols: Sequence[Symbol]
-    chunks: Sequence[Chunk]
-
-
-@attrs.frozen(kw_only=True)
-class IndexRows:
-    """Rows that commit together with each indexed file. A new `version` rebuilds the index.
-
-    derive: runs in a worker, so it is a module-level function that returns plain values.
-    insert: gets a batch of (file id, what `derive` returned), in rising id order.
-    delete: gets the ids of files whose rows must go, while their chunks are still there.
-    """
-
-    version: int | str
-    schema: str
-    derive: Callable[[AnalysedFile], Any]
-    insert: Callable[[apsw.Connection, Sequence[tuple[int, Any]]], None]
-    delete: Callable[[apsw.Connection, Sequence[int]], None]
+from kundun.index.derived import IndexRows
+from kundun.project.project import Project
 
 
 @attrs.frozen(kw_only=True)

@@ -32,7 +32,7 @@ class Rule:
     """A heuristic, with code that it flags and code that it allows.
 
     code:     unique, such as `sql/missing-where`. Users name it in the config and in comments.
-    message:  one sentence that reads as a suggestion. `reason` says why, and `mend` what to do.
+    message:  one sentence that reads as a suggestion. `reason` says why, and `fix` what to do.
     find:     a pure function. It runs in a worker process, and must survive half-typed code.
     flags:    examples, like `allows`. Each is the text of a file in the first of `languages`, or
               a path and a text. `kundun.testing.wrong_examples` runs them.
@@ -44,7 +44,7 @@ class Rule:
     severity: Severity
     message: str
     reason: str
-    mend: str
+    fix: str
     find: Callable[[Document], Iterable[Place]]
     flags: tuple[str | tuple[str, str], ...]
     allows: tuple[str | tuple[str, str], ...]

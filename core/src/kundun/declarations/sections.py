@@ -1,15 +1,13 @@
 """Joint answers: one plugin asks, and each that has something to say adds its share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import attrs
 
-if TYPE_CHECKING:
-    from kundun.project.changes import FileChange
-    from kundun.project.project import Project
+from kundun.project.changes import FileChange
+from kundun.project.project import Project
+from kundun.values.places import Span
 
 Q = TypeVar("Q")
 
@@ -23,15 +21,6 @@ class Section(Generic[Q]):
 
     request: type[Q]
     build: Callable[[Project, Q], Mapping[str, Any]]
-
-
-class Span(NamedTuple):
-    """A definition by its qualified name, or with no `symbol` a whole file."""
-
-    path: str
-    symbol: str | None
-    start_line: int
-    end_line: int
 
 
 class CodeContext(NamedTuple):

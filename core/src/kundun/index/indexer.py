@@ -1,32 +1,29 @@
 """Keep the index equal to the disk."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from kundun.config.file import ConfigFile
+from kundun.config.settings import CoreSettings
 from kundun.index.analysing.languages import Languages
 from kundun.index.reading.cache import FileCache
-from kundun.index.reading.reader import Index
+from kundun.index.reading.view import Index
 from kundun.index.schema import read_meta
 from kundun.index.selecting.walk import Walker
+from kundun.index.selecting.watcher import Watching
 from kundun.index.writing.difference import Changes, compare
 from kundun.index.writing.history import recent_runs
 from kundun.index.writing.layout import Layout
 from kundun.index.writing.lock import exclusive
 from kundun.index.writing.update import Refreshed, Setup, Update
-from kundun.project.calls import Progress
-from kundun.system.files import birthmark, read_regular, write_atomically
+from kundun.store.stores import Stores
+from kundun.system.files import inode_of, read_regular, write_atomically
 from kundun.system.paths import DATA_FOLDER
+from kundun.values.caller import Progress
 from kundun.values.languages import Extractor, Language
-
-if TYPE_CHECKING:
-    from kundun.project.project import Project
-    from kundun.runtime.background import Keeper
 
 PROGRESS_POLL_SECONDS = 0.05
 PAUSE_MARKER = ("runtime", "paused")
@@ -34,56 +31,66 @@ MARKER_BYTES = 100
 
 
 class Indexer:
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._store = project.stores.index_writer
+    def __init__(self, stores: Stores, config: ConfigFile) -> None:
+        self._stores = stores
+        self._config = config
+        self._store = stores.index_writer
         self._mutex = threading.Lock()
         self._cache = FileCache()
         self._current: Setup | None = None
-        self._migrated: str | None = None
+        self._layouts: dict[frozenset[str], Layout] = {}
+        self._migrated: object = None
         # What the last sweep held for. While it stands, the watcher's paths are all that changed.
         self._swept: object = None
-        self.keeper: Keeper | None = None
-
-    @cached_property
-    def _layout(self) -> Layout:
-        return Layout(self._project)
+        self.watching: Watching | None = None
 
     def languages(self) -> Languages:
         return self._setup().languages
 
     def _setup(self) -> Setup:
-        project = self._project
-        settings = project.config.core
-        if self._current is None or self._current.settings != settings:
+        config = self._config.current
+        if self._current is None or self._current.settings != config.core:
             languages = Languages(
-                project.plugins.collect("kundun_languages", Language),
-                project.plugins.collect("kundun_extractors", Extractor),
-                settings.languages,
+                config.plugins.collect("kundun_languages", Language),
+                config.plugins.collect("kundun_extractors", Extractor),
+                config.core.languages,
             )
-            walker = Walker(project.root, settings, languages, project.parsed_files, self._entering)
-            self._current = Setup(settings, languages, walker)
+            walker = self._walker(config.core, languages, self._entering)
+            self._current = Setup(config.core, languages, walker)
         return self._current
 
+    def _walker(
+        self, settings: CoreSettings, languages: Languages, entering: Callable[[str], None]
+    ) -> Walker:
+        return Walker(self._stores.root, settings, languages, self._config.parsed_files, entering)
+
+    @property
+    def _layout(self) -> Layout:
+        """The tables in force. They do not depend on a sound config, so health can read them."""
+        plugins = self._config.plugins
+        if plugins.disabled not in self._layouts:
+            self._layouts[plugins.disabled] = Layout(self._stores, plugins)
+        return self._layouts[plugins.disabled]
+
     def _entering(self, folder: str) -> None:
-        if self.keeper and self.keeper.watcher:
-            self.keeper.watcher.watch(folder)
+        if self.watching and self.watching.watcher:
+            self.watching.watcher.watch(folder)
 
     # State
 
     @property
     def paused(self) -> bool:
         """Whether indexing is paused, for every process on the project."""
-        marker = self._project.root.joinpath(DATA_FOLDER, *PAUSE_MARKER)
+        marker = self._stores.root.joinpath(DATA_FOLDER, *PAUSE_MARKER)
         with suppress(OSError):
-            return read_regular(marker, MARKER_BYTES)[0] == birthmark(marker.parent).encode()
+            return read_regular(marker, MARKER_BYTES)[0] == inode_of(marker.parent).encode()
         return False
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        marker = self._project.data_path(*PAUSE_MARKER)
+        marker = self._stores.data_path(*PAUSE_MARKER)
         if paused:
-            write_atomically(marker, birthmark(marker.parent))
+            write_atomically(marker, inode_of(marker.parent))
         else:
             marker.unlink(missing_ok=True)
 
@@ -96,7 +103,7 @@ class Indexer:
             return not held
 
     def recent_scans(self, limit: int) -> list[dict[str, Any]]:
-        return recent_runs(self._project.activity, "scan_runs", limit)
+        return recent_runs(self._stores.activity, "scan_runs", limit)
 
     @contextmanager
     def view(self) -> Iterator[Index]:
@@ -105,17 +112,17 @@ class Indexer:
             with self._locked(lambda: not self._is_prepared()) as held:
                 if held:
                     self._prepare()
-        index = Index(self._project, self._cache)
+        index = Index(self._stores, self._cache, self.languages)
         try:
             yield index
         finally:
             index.release()
 
     def _is_prepared(self) -> bool:
-        identity = self.meta().get("identity")
-        if identity and identity != self._migrated and self._layout.migrate():
-            self._migrated = identity
-        return identity is not None and identity == self._migrated
+        identity, layout = self.meta().get("identity"), self._layout
+        if identity and (identity, layout) != self._migrated and layout.migrate():
+            self._migrated = identity, layout
+        return (identity, layout) == self._migrated
 
     def _prepare(self) -> None:
         if not self._is_prepared():
@@ -123,7 +130,7 @@ class Indexer:
             self._is_prepared()
 
     def _locked(self, keep_waiting: Callable[[], bool]) -> AbstractContextManager[bool]:
-        return exclusive(self._project.data_path("cache", "index.lock"), keep_waiting)
+        return exclusive(self._stores.data_path("cache", "index.lock"), keep_waiting)
 
     # Refreshing
 
@@ -132,9 +139,8 @@ class Indexer:
         if progress and (meta := self.meta()).get("scanning"):
             progress(meta["done"], meta["total"], "Indexing")
 
-    def scan(self, *, force: bool = False) -> Refreshed:
+    def scan(self, *, force: bool = False, progress: Progress | None = None) -> Refreshed:
         """A full scan that someone asked for. It runs even while indexing is paused."""
-        progress = self._project.caller.progress
         refreshed = self.refresh(progress=progress, sweep=True, recorded=True, force=force)
         assert refreshed is not None
         return refreshed
@@ -165,7 +171,7 @@ class Indexer:
                 return None
         try:
             setup = self._setup()
-            watcher = self.keeper.usable_watcher() if self.keeper else None
+            watcher = self.watching.usable_watcher() if self.watching else None
             swept, self._swept = self._swept, None  # until this refresh has succeeded
             dirty = watcher.drain() if watcher else set()
             partial = watcher and swept == self._basis(setup) and not (sweep or force)
@@ -178,7 +184,9 @@ class Indexer:
                         return None
                     self._prepare()
                     starts = starts if swept == self._basis(setup) else [""]
-                    update = Update(self._project, setup, self._layout, progress, force)
+                    update = Update(
+                        self._stores, setup, self._layout, self.watching, progress, force
+                    )
                     refreshed = update.run(starts, started, recorded=recorded)
                     swept = self._basis(setup)
             self._swept = swept if watcher else None
@@ -188,13 +196,12 @@ class Indexer:
 
     def _basis(self, setup: Setup) -> object:
         meta = self.meta()
-        return setup.walker, meta.get("identity"), meta.get("languages"), self.keeper
+        return setup.walker, meta.get("identity"), meta.get("languages"), self.watching
 
     def files_behind(self) -> int:
         """How many files a scan would add, remove or find edited."""
         settings, languages, _ = self._setup()
-        project = self._project
-        walker = Walker(project.root, settings, languages, project.parsed_files, lambda _: None)
+        walker = self._walker(settings, languages, lambda _: None)
         with self.view() as index:
             suspects, gone = compare(index.db, walker.walk_all(), [""])
             # These were indexed in the instant they were written, so their stamps tell nothing.

@@ -1,13 +1,10 @@
 """The state of the index, measured without refreshing it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
-if TYPE_CHECKING:
-    from kundun.project.project import Project
+from kundun.index.indexer import Indexer
 
 
 @attrs.frozen(kw_only=True)
@@ -28,8 +25,7 @@ class IndexStatus:
     last_scans: list[dict[str, Any]]
 
 
-def index_status(project: Project) -> IndexStatus:
-    indexer = project.indexer
+def index_status(indexer: Indexer) -> IndexStatus:
     with indexer.view() as index:
         meta = indexer.meta()
 
@@ -54,7 +50,7 @@ def index_status(project: Project) -> IndexStatus:
             symbols=count("symbols"),
             files_with_errors=count("files WHERE error IS NOT NULL"),
             languages=languages,
-            missing_extras=sorted({*filter(None, map(project.languages.missing_extra, languages))}),
+            missing_extras=sorted({*filter(None, map(index.languages.missing_extra, languages))}),
             skipped=tally("reason", "skipped_files"),
             last_scans=indexer.recent_scans(5),
         )

@@ -1,16 +1,12 @@
 """What differs between a commit and the working tree, down to lines and definitions."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from kundun.project.project import Project
+from kundun.values.facts import Symbol
 from kundun.values.text import decode, is_binary
-
-if TYPE_CHECKING:
-    from kundun.project.project import Project
-    from kundun.values.facts import Symbol
 
 Status = Literal["added", "modified", "removed"]
 STATUSES: dict[str, Status] = {"A": "added", "D": "removed"}

@@ -6,20 +6,21 @@ from contextlib import suppress
 
 from kundun.index.indexer import PROGRESS_POLL_SECONDS, Indexer
 from kundun.index.writing.update import Stopped
-from kundun.project.calls import Call, Progress
+from kundun.project.calls import Call
+from kundun.values.caller import Progress
 
 PAUSED = "Indexing is paused, so this answer may be stale. `kundun indexing resume` ends the pause."
 BUSY = "Another process is updating the index, so this answer may be stale."
 
 
 def catch_up(indexer: Indexer, call: Call) -> None:
-    patience, progress = call.caller.patience, call.caller.progress
+    wait_limit, progress = call.caller.wait_limit, call.caller.progress
     if indexer.paused:
         call.notes.append(PAUSED)
-    elif patience is None or indexer.meta().get("complete"):
-        if indexer.refresh(progress=progress, wait=patience != 0) is None:
+    elif wait_limit is None or indexer.meta().get("complete"):
+        if indexer.refresh(progress=progress, wait=wait_limit != 0) is None:
             call.notes.append(BUSY)
-    elif not (patience and _await_first_index(indexer, patience, progress)):
+    elif not (wait_limit and _await_first_index(indexer, wait_limit, progress)):
         meta = indexer.meta()
         call.extras["indexing"] = {"done": meta.get("done", 0), "total": meta.get("total", 0)}
 

@@ -2,62 +2,68 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
-import os
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from datetime import UTC, datetime
-from functools import cached_property
+from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
 from kundun.config.consent import Consent
+from kundun.config.file import ConfigFile
 from kundun.config.parsed import ParsedFiles
-from kundun.config.values import Config, InvalidConfig, parse_config, with_changes
-from kundun.declarations.sections import Section, merge
-from kundun.project.calls import CURRENT_CALL, Call, Caller
-from kundun.runtime.dispatch import Outcome, dispatch
+from kundun.config.values import Config
+from kundun.index.analysing.languages import Languages
+from kundun.index.reading.view import Index
+from kundun.project.calls import CURRENT_CALL, Call
 from kundun.store.database import Store
-from kundun.store.events import Event, EventLog
-from kundun.store.faults import DAMAGE
+from kundun.store.events import Event
 from kundun.store.stores import Stores
 from kundun.system import paths
-from kundun.system.files import write_atomically
 from kundun.system.git import Git
-from kundun.values import limits
-from kundun.values.conversion import structure_arguments
-from kundun.values.errors import describe
-from kundun.values.replies import Reply, to_reply
+from kundun.system.plugins import Plugins
+from kundun.values.caller import Caller
+from kundun.values.replies import Outcome, Reply
+from kundun.values.timestamps import timestamp
 
 if TYPE_CHECKING:
-    from kundun.index.analysing.languages import Languages
     from kundun.index.indexer import Indexer
-    from kundun.index.reading.reader import Index
-    from kundun.runtime.host import Host
 
 T = TypeVar("T")
 
 
-def timestamp(moment: datetime) -> str:
-    """The one stored form of a time, which sorts as text: `2026-01-31T09:30:00.000Z`."""
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+class Runtime(Protocol):
+    """What a project asks of its `Host`, which knows the plugins' declarations."""
+
+    plugins: Plugins
+    clock: Callable[[], datetime]
+
+    def dispatch(
+        self, project: Project, name: str, arguments: Mapping[str, object], caller: Caller
+    ) -> Outcome: ...
+
+    def call(self, project: Project, name: str, arguments: Mapping[str, object]) -> Reply: ...
+
+    def offers(self, project: Project, name: str) -> bool: ...
+
+    def gather(self, project: Project, request: object, only: Collection[str] | None) -> Reply: ...
+
+    def serving(self, project: Project, role: str) -> AbstractContextManager[None]: ...
 
 
 class Project:
     """A root folder with its config, stores and index. Safe to share between threads."""
 
-    def __init__(self, host: Host, root: Path) -> None:
+    def __init__(self, host: Runtime, root: Path) -> None:
         self.host = host
-        self.plugins = host.plugins
         self.root = root
         self.git = Git(root)
-        self.stores = Stores(self)
-        self.events = EventLog(self.stores.activity)
+        self._config = ConfigFile(root, host.plugins)
+        self.stores = Stores(
+            root, self._config, now=self.timestamp, note=self.note, listener=self._notify
+        )
+        self.events = self.stores.events
         self.role: str | None = None  # what `serving` was given, while it lasts
-        self._config: Config | None = None
-        self._warned_about: Config | None = None
         self._state: dict[object, Any] = {}
         self._state_lock = threading.RLock()
 
@@ -84,11 +90,10 @@ class Project:
         """A file under `.kundun/`, whose folders then exist."""
         return self.stores.data_path(*parts)
 
-    @cached_property
+    @property
     def user_folder(self) -> Path:
         """This project's place in the user's data folder. Linked worktrees share it."""
-        home = self.stores.main_root
-        return paths.user_folder() / "projects" / hashlib.sha256(os.fsencode(home)).hexdigest()[:16]
+        return self.stores.user_folder
 
     @property
     def consent(self) -> Consent:
@@ -96,28 +101,19 @@ class Project:
 
     # Config
 
-    @cached_property
+    @property
     def parsed_files(self) -> ParsedFiles:
-        return ParsedFiles(paths.inside(self.root, paths.DATA_FOLDER, "cache", "parsed.json"))
+        return self._config.parsed_files
+
+    @property
+    def plugins(self) -> Plugins:
+        """The installed plugins that this project's config does not switch off."""
+        return self._config.plugins
 
     @property
     def config(self) -> Config:
         """The config as it is on disk now. Raises InvalidConfig."""
-        values = self._config_values()
-        if self._config is None or self._config.values != values:
-            earlier, self._config = self._config, Config(values, self.plugins)
-            if earlier and earlier.core.database_path != self._config.core.database_path:
-                self.knowledge.relocate()
-        return self._config
-
-    def _config_values(self) -> Mapping[str, Any]:
-        try:
-            file = self.root / paths.CONFIG_FILE
-            return dict(self.parsed_files.get(file, parse_config, limits.CONFIG_BYTES))
-        except FileNotFoundError:
-            return {}
-        except OSError as error:
-            raise InvalidConfig(f"the file cannot be read. {error.strerror}.") from None
+        return self._config.current
 
     def settings(self, cls: type[T]) -> T:
         """The current values of a class that `kundun_settings` declares."""
@@ -125,16 +121,11 @@ class Project:
 
     def config_warnings(self) -> list[str]:
         """The config's warnings, given once in a process."""
-        config, warned = self.config, self._warned_about
-        self._warned_about = config
-        return [] if config is warned else config.warnings
+        return self._config.new_warnings()
 
     def update_config(self, changes: Mapping[str, object]) -> None:
         """Set dotted keys, or remove them with None. A wrong value changes nothing."""
-        values = with_changes(self._config_values(), changes)
-        Config(values, self.plugins)
-        text = json.dumps(values, indent=2, ensure_ascii=False)
-        write_atomically(self.root / paths.CONFIG_FILE, text + "\n")
+        self._config.update(changes)
 
     # Data
 
@@ -169,9 +160,12 @@ class Project:
     @property
     def indexer(self) -> Indexer:
         """Scans, and the index's state without a refresh."""
+        return self.state(Project._make_indexer)
+
+    def _make_indexer(self) -> Indexer:
         from kundun.index.indexer import Indexer
 
-        return self.state(Indexer)
+        return Indexer(self.stores, self._config)
 
     @property
     def languages(self) -> Languages:
@@ -196,34 +190,19 @@ class Project:
 
     def dispatch(self, name: str, arguments: Mapping[str, object], caller: Caller) -> Outcome:
         """Serve a client's call. This is for adapters; plugins use `call`."""
-        return dispatch(self, self.host.operation(name, local=caller.is_local), arguments, caller)
+        return self.host.dispatch(self, name, arguments, caller)
 
     def offers(self, name: str) -> bool:
         """Whether some plugin has this operation."""
-        return self.host.find_operation(name) is not None
+        return self.host.offers(self, name)
 
     def call(self, name: str, /, **arguments: object) -> Reply:
         """Run an operation as part of the current call, and return its reply keys."""
-        operation = self.host.operation(name)
-        with self.scope():
-            parameters = structure_arguments(operation.parameters, arguments, local=True)
-            return dict(to_reply(operation.run(self, parameters)))
+        return self.host.call(self, name, arguments)
 
     def gather(self, request: object, only: Collection[str] | None = None) -> Reply:
         """The shares of all plugins, or `only` of those named. One that fails leaves a note."""
-        answer: Reply = {}
-        with self.scope():
-            for plugin, section in self.plugins.each("kundun_sections", Section, only=only):
-                if section.request is not type(request):
-                    continue
-                try:
-                    merge(answer, to_reply(section.build(self, request)))
-                except DAMAGE:
-                    raise
-                except Exception as error:
-                    self.plugins.fail(plugin, type(request).__name__, describe(error))
-                    self.note(f"The {plugin} plugin's part is missing. {describe(error)}")
-        return answer
+        return self.host.gather(self, request, only)
 
     @contextmanager
     def scope(self, caller: Caller | None = None) -> Iterator[Call]:
@@ -264,14 +243,11 @@ class Project:
 
     def emit(self, type: str, /, **data: object) -> None:
         """Store an event for every process, and announce it in this one. Never raises."""
-        event = Event(type=type, at=self.timestamp(), data=to_reply(data))
-        self.events.append(event)
-        self.plugins.notify("kundun_event", project=self, event=event)
+        self.events.emit(type, **data)
 
     def announce(self, type: str, /, **data: object) -> None:
         """Tell the plugins of this process alone."""
-        event = Event(type=type, at=self.timestamp(), data=data)
-        self.plugins.notify("kundun_event", project=self, event=event)
+        self.events.announce(type, **data)
 
     def log(self, source: str, message: str) -> None:
         self.announce("log", source=source, message=message)
@@ -284,15 +260,16 @@ class Project:
         **details: object,
     ) -> None:
         """Put a fault on record for health and the logs."""
-        self.emit(f"health.{severity}", source=source, message=message, **details)
+        self.events.report(source, message, severity, **details)
+
+    def _notify(self, event: Event) -> None:
+        self.plugins.notify("kundun_event", project=self, event=event)
 
     # Lifetime
 
     def serving(self, role: str) -> AbstractContextManager[None]:
         """Keep the index current and run the plugins' jobs, as `mcp`, `daemon` or `watch`."""
-        from kundun.runtime.serving import serving
-
-        return serving(self, role)
+        return self.host.serving(self, role)
 
     def close(self) -> None:
         self.stores.close()

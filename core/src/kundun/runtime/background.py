@@ -1,19 +1,13 @@
 """Index in the background of a long-lived process, so that calls find the work done."""
 
-from __future__ import annotations
-
-import threading
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from kundun.index.selecting.watcher import Watcher, WatchingFailed
+from kundun.index.selecting.watcher import Watching
 from kundun.index.writing.update import Stopped
+from kundun.project.project import Project
 from kundun.store.faults import DAMAGE
 from kundun.values.errors import describe
-
-if TYPE_CHECKING:
-    from kundun.project.project import Project
 
 START_SECONDS = 0.3  # a client's handshake goes first
 SETTLE_SECONDS = 0.15  # editors and git write in bursts
@@ -24,31 +18,18 @@ POLL_SHARE = 0.05  # of one core, at most, goes to polling without a watcher
 SAFETY_SWEEP_SECONDS = 600.0
 
 
-class Keeper:
-    def __init__(self, project: Project, stopping: threading.Event) -> None:
+class BackgroundIndexer:
+    def __init__(self, project: Project, watching: Watching) -> None:
         self._project = project
-        self.stopping = stopping
-        self.watcher: Watcher | None = None
-        self.fallback_reason: str | None = None
+        self._watching = watching
+        self._stopping = watching.stopping
         self._reported = ""
-        try:
-            self.watcher = Watcher(project.root)
-        except WatchingFailed as error:
-            self.fallback_reason = str(error)
-
-    def usable_watcher(self) -> Watcher | None:
-        """The watcher, unless it has missed a folder: then it is given up for good."""
-        if self.watcher and self.watcher.failure:
-            self.fallback_reason = self.watcher.failure
-            self.close()
-            self._project.report("watcher", self.fallback_reason, "warning")
-        return self.watcher
 
     def run(self) -> None:
         with suppress(Stopped):
-            self.stopping.wait(START_SECONDS)
+            self._stopping.wait(START_SECONDS)
             sweep_at = 0.0
-            while not self.stopping.is_set():
+            while not self._stopping.is_set():
                 started = time.monotonic()
                 sweep = started >= sweep_at
                 self._refresh(sweep)
@@ -58,26 +39,26 @@ class Keeper:
 
     def _sweep_pause(self, took: float) -> float:
         """Without a watcher, only a process that reacts to edits has a reason to poll."""
-        if self.watcher or self._project.role == "mcp":
+        if self._watching.watcher or self._project.role == "mcp":
             return SAFETY_SWEEP_SECONDS
         return min(max(POLL_SECONDS, took / POLL_SHARE), 30 * POLL_SECONDS)
 
     def _wait(self, until: float) -> None:
-        while time.monotonic() < until and not self.stopping.is_set():
-            watcher = self.watcher
+        while time.monotonic() < until and not self._stopping.is_set():
+            watcher = self._watching.watcher
             if watcher is None or self._reported or self._project.indexer.paused:
-                self.stopping.wait(POLL_SECONDS)
+                self._stopping.wait(POLL_SECONDS)
                 if self._reported:
                     return
             elif watcher.wait(TICK_SECONDS):
-                self.stopping.wait(SETTLE_SECONDS)
+                self._stopping.wait(SETTLE_SECONDS)
                 return
 
     def _refresh(self, sweep: bool) -> None:
         project = self._project
         try:
             with project.scope():
-                if not project.indexer.paused and not self.stopping.is_set():
+                if not project.indexer.paused and not self._stopping.is_set():
                     project.indexer.refresh(sweep=sweep)
             self._reported = ""
         except Exception as error:
@@ -87,8 +68,3 @@ class Keeper:
             if describe(error) != self._reported:
                 self._reported = describe(error)
                 project.report("indexer", self._reported)
-
-    def close(self) -> None:
-        watcher, self.watcher = self.watcher, None
-        if watcher:
-            watcher.close()

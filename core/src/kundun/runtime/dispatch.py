@@ -1,30 +1,19 @@
 """The one way into an operation, for every adapter."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import apsw
 
 from kundun.declarations.operations import Operation
-from kundun.project.calls import Caller
+from kundun.project.project import Project
 from kundun.store.faults import DAMAGE, explain_storage_error
 from kundun.values import limits
+from kundun.values.caller import Caller
 from kundun.values.conversion import structure_arguments
 from kundun.values.errors import KundunError, describe
-from kundun.values.replies import Reply, fit, to_reply
-
-if TYPE_CHECKING:
-    from kundun.project.project import Project
-
-
-class Outcome(NamedTuple):
-    """A result as its operation returned it, and as a reply with `ok` and any `notes`."""
-
-    value: Any
-    reply: Reply
+from kundun.values.replies import Outcome, fit, to_reply
 
 
 def dispatch(
@@ -77,7 +66,7 @@ def _attempt(
 
 
 def explain(error: Exception, project: Project | None = None) -> KundunError:
-    """Any exception as one with a cause and a mend. An unforeseen one is logged whole."""
+    """Any exception as one with a cause and a fix. An unforeseen one is logged whole."""
     if isinstance(error, KundunError):
         return error
     if isinstance(error, apsw.Error | OSError) and (known := explain_storage_error(error)):

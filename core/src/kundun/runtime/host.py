@@ -1,16 +1,48 @@
 """A Kundun process: its plugins, and the projects that it has open."""
 
-from collections.abc import Callable, Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar, cast
 
-from kundun.declarations.operations import Command, Operation
-from kundun.project.calls import Caller
+import attrs
+
+from kundun.declarations.operations import Operation
+from kundun.declarations.sections import Section, merge
 from kundun.project.project import Project
-from kundun.system.paths import find_root
+from kundun.runtime.dispatch import dispatch
+from kundun.store.faults import DAMAGE
+from kundun.system.paths import CONFIG_FILE, NoProject, find_root
 from kundun.system.plugins import Plugins
-from kundun.values.errors import NotFound, did_you_mean
+from kundun.values.caller import Caller
+from kundun.values.conversion import structure_arguments
+from kundun.values.errors import KundunError, NotFound, describe, did_you_mean
+from kundun.values.replies import Outcome, Reply, to_reply
+
+P = TypeVar("P")
+R = TypeVar("R")
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Command(Generic[P, R]):
+    """A program for the command line alone: a server, or anything that may have no project.
+
+    A command that returns None has printed for itself. One that is `extensible` gives way to
+    longer ones, as `install` does to `install git`.
+    """
+
+    command: str
+    summary: str
+    details: str = ""
+    parameters: type[P]
+    run: Callable[[Host, P], R]
+    render: Callable[[R], str] | None = None
+    exit_code: Callable[[R], int] | None = None
+    ignores_unknown_options: bool = False
+    extensible: bool = False
 
 
 class Host:
@@ -34,7 +66,6 @@ class Host:
         self.wants_json = False
         self.caller = Caller(transport="cli")
         self._projects: dict[Path, Project] = {}
-        self._operations: dict[str, Operation[Any, Any]] = {}
 
     def project(self, root: str | Path | None = None, *, start: Path | None = None) -> Project:
         """The project at `root`, else the user's choice, else the one that holds `start`.
@@ -44,39 +75,103 @@ class Host:
         found = find_root(root or self.named_root, start)
         return self._projects.get(found) or self._projects.setdefault(found, Project(self, found))
 
+    @property
+    def enabled_plugins(self) -> Plugins:
+        """The plugins that the user's project has switched on. Outside a project, all."""
+        try:
+            return self.project().plugins
+        except NoProject:
+            return self.plugins
+
+    # Declarations
+
     def declarations(self, first: str = "") -> Iterator[Operation[Any, Any] | Command[Any, Any]]:
-        """Operations and commands, importing each plugin's only when it is reached."""
+        """Yield operations and commands, importing each plugin's only when it is reached."""
         for _, declared in self.plugins.each("kundun_operations", object, first):
-            if isinstance(declared, Operation):
-                self._operations.setdefault(declared.name, declared)
             if isinstance(declared, Operation | Command):
                 yield declared
 
-    def operations(self) -> list[Operation[Any, Any]]:
-        """Every operation. Of two with one name the first counts, and the other is reported."""
+    def operations(self, plugins: Plugins | None = None) -> list[Operation[Any, Any]]:
+        """Return every operation. Of two with one name the first counts, and the other fails."""
         found: dict[str, Operation[Any, Any]] = {}
-        for plugin, operation in self.plugins.each("kundun_operations", Operation):
+        for plugin, operation in (plugins or self.plugins).each("kundun_operations", Operation):
             if found.setdefault(operation.name, operation) is not operation:
                 self.plugins.fail(plugin, operation.name, "Another operation has this name.")
         return list(found.values())
 
-    def find_operation(self, name: str) -> Operation[Any, Any] | None:
-        unseen = self.declarations(first=name)
-        while name not in self._operations and next(unseen, None):
-            pass
-        return self._operations.get(name)
+    def find_operation(
+        self, name: str, plugins: Plugins | None = None
+    ) -> Operation[Any, Any] | None:
+        declared = (plugins or self.plugins).each("kundun_operations", Operation, first=name)
+        return next((operation for _, operation in declared if operation.name == name), None)
 
-    def operation(self, name: str, *, local: bool = True) -> Operation[Any, Any]:
-        operation = self.find_operation(name)
+    def operation(
+        self, name: str, *, local: bool = True, plugins: Plugins | None = None
+    ) -> Operation[Any, Any]:
+        operation = self.find_operation(name, plugins)
         if operation and (local or not operation.local):
             return operation
-        known = [other.name for other in self.operations() if local or not other.local]
+        self.require_enabled(self.find_operation(name), plugins or self.plugins)
+        known = [other.name for other in self.operations(plugins) if local or not other.local]
         raise NotFound(
             f"There is no operation `{name[:80]}`.",
             did_you_mean(name, known) or "`kundun plugins` lists what is installed.",
             code="unknown_operation",
         )
 
+    def require_enabled(self, declaration: object, plugins: Plugins) -> None:
+        """Raise if an operation or a command belongs to a plugin that is switched off."""
+        for plugin in plugins.disabled:
+            owned = self.plugins.each("kundun_operations", object, only=[plugin])
+            if any(declared is declaration for _, declared in owned):
+                raise KundunError(
+                    f"This needs the {plugin} plugin, which is switched off.",
+                    f"Remove it from `disabledPlugins` in {CONFIG_FILE}.",
+                    code="plugin_disabled",
+                )
+
+    # What a project asks for
+
+    def dispatch(
+        self, project: Project, name: str, arguments: Mapping[str, object], caller: Caller
+    ) -> Outcome:
+        operation = self.operation(name, local=caller.is_local, plugins=project.plugins)
+        return dispatch(project, operation, arguments, caller)
+
+    def call(self, project: Project, name: str, arguments: Mapping[str, object]) -> Reply:
+        operation = self.operation(name, plugins=project.plugins)
+        with project.scope():
+            parameters = structure_arguments(operation.parameters, arguments, local=True)
+            return dict(to_reply(operation.run(project, parameters)))
+
+    def offers(self, project: Project, name: str) -> bool:
+        return self.find_operation(name, project.plugins) is not None
+
+    def gather(self, project: Project, request: object, only: Collection[str] | None) -> Reply:
+        answer: Reply = {}
+        with project.scope():
+            for plugin, section in project.plugins.each("kundun_sections", Section, only=only):
+                if section.request is not type(request):
+                    continue
+                try:
+                    merge(answer, to_reply(section.build(project, request)))
+                except DAMAGE:
+                    raise
+                except Exception as error:
+                    self.plugins.fail(plugin, type(request).__name__, describe(error))
+                    project.note(f"The {plugin} plugin's part is missing. {describe(error)}")
+        return answer
+
+    def serving(self, project: Project, role: str) -> AbstractContextManager[None]:
+        from kundun.runtime.serving import serving
+
+        return serving(project, role)
+
     def close(self) -> None:
         while self._projects:
             self._projects.popitem()[1].close()
+
+
+def host_of(project: Project) -> Host:
+    """Return the host that opened a project, for a server that needs all of its operations."""
+    return cast(Host, project.host)

@@ -1,41 +1,22 @@
 """What a long-lived process does between calls."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from functools import partial
 
-import attrs
-
+from kundun.declarations.jobs import Job
+from kundun.index.selecting.watcher import Watching
+from kundun.project.project import Project
+from kundun.runtime.background import BackgroundIndexer
 from kundun.values.errors import describe
-
-if TYPE_CHECKING:
-    from kundun.project.project import Project
 
 RETRY_SECONDS = 30.0
 STOP_SECONDS = 2.0
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class Job:
-    """Recurring work, on a thread of its own, in processes that serve in one of `roles`.
-
-    `run` is called inside a `Project.scope`, first after `delay` seconds. It returns the seconds
-    until its next turn, or None to end. If it raises, that is reported and it is tried again.
-    """
-
-    name: str
-    run: Callable[[Project], float | None]
-    roles: tuple[str, ...] = ("mcp", "daemon")
-    delay: float = 1.0
-
-
 @contextmanager
 def serving(project: Project, role: str) -> Iterator[None]:
-    from kundun.runtime.background import Keeper
-
     stop = threading.Event()
     threads: list[threading.Thread] = []
 
@@ -45,8 +26,9 @@ def serving(project: Project, role: str) -> Iterator[None]:
                 threads.append(_start(job.name, _repeat, project, job, stop))
 
     project.role = role
-    keeper = project.indexer.keeper = Keeper(project, stop)
-    threads.append(_start("keeper", keeper.run))
+    warn = partial(project.report, "watcher", severity="warning")
+    watching = project.indexer.watching = Watching(project.root, stop, warn)
+    threads.append(_start("indexer", BackgroundIndexer(project, watching).run))
     starter = _start("jobs", start_jobs)  # their imports must not delay a handshake
     try:
         yield
@@ -55,8 +37,8 @@ def serving(project: Project, role: str) -> Iterator[None]:
         starter.join()
         for thread in threads:
             thread.join(STOP_SECONDS)
-        project.role = project.indexer.keeper = None
-        keeper.close()
+        project.role = project.indexer.watching = None
+        watching.close()
 
 
 def _start(name: str, function: Callable[..., None], *arguments: object) -> threading.Thread:

@@ -130,11 +130,11 @@ class Store:
     def shrink_log(self) -> None:
         """Empty the write-ahead log, unless that would mean waiting for a reader."""
         db = self.db
-        patience = db.pragma("busy_timeout")
+        busy_ms = db.pragma("busy_timeout")
         db.set_busy_timeout(0)
         with suppress(apsw.BusyError):
             db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
-        db.set_busy_timeout(patience)
+        db.set_busy_timeout(busy_ms)
 
     def damage(self) -> str | None:
         """What SQLite's own check finds wrong, if anything. It reads the whole file."""

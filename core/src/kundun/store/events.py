@@ -1,13 +1,13 @@
 """Things that happened, stored so that other processes can follow them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import attrs
 
 from kundun.store.database import Store
-from kundun.values.replies import to_json
+from kundun.values.replies import to_json, to_reply
 
 KEPT_EVENTS = 5_000
 
@@ -25,8 +25,23 @@ class Event:
 class EventLog:
     """The latest events of every process on a project."""
 
-    def __init__(self, activity: Store) -> None:
+    def __init__(
+        self, activity: Store, now: Callable[[], str], listener: Callable[[Event], object]
+    ) -> None:
         self._activity = activity
+        self._now = now
+        self._listener = listener
+
+    def emit(self, type: str, /, **data: object) -> None:
+        event = Event(type=type, at=self._now(), data=to_reply(data))
+        self.append(event)
+        self._listener(event)
+
+    def announce(self, type: str, /, **data: object) -> None:
+        self._listener(Event(type=type, at=self._now(), data=data))
+
+    def report(self, source: str, message: str, severity: str = "error", **details: object) -> None:
+        self.emit(f"health.{severity}", source=source, message=message, **details)
 
     def append(self, event: Event) -> None:
         self._activity.record(

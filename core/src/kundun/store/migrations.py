@@ -1,18 +1,14 @@
 """Each plugin's named steps, applied once however many processes race."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import apsw
 import attrs
 
 from kundun.store.faults import NewerStore
+from kundun.system.plugins import Plugins
 from kundun.values.errors import describe
-
-if TYPE_CHECKING:
-    from kundun.system.plugins import Plugins
 
 StoreName = Literal["knowledge", "activity", "index"]
 Steps = Sequence[tuple[str, "Migration"]]

@@ -1,58 +1,84 @@
 """Where a project's databases live, and how each is opened and healed."""
 
-from __future__ import annotations
-
+import hashlib
 import os
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import apsw
 
+from kundun.config.consent import Consent
+from kundun.config.file import ConfigFile
+from kundun.config.settings import CoreSettings
 from kundun.config.values import InvalidConfig
 from kundun.store.database import Store, connect, erase
+from kundun.store.events import Event, EventLog
 from kundun.store.faults import DAMAGE, DamagedBlob, DamagedStore, NewerStore
 from kundun.store.migrations import migrate, pending, steps_for
 from kundun.store.schema import refuse_unknown_format
 from kundun.store.snapshots import Snapshots, copy_database
 from kundun.system.git import repository_at
-from kundun.system.paths import DATA_FOLDER, inside
+from kundun.system.paths import DATA_FOLDER, inside, user_folder
 from kundun.values.errors import KundunError
 
-if TYPE_CHECKING:
-    from kundun.project.project import Project
-
-PATIENT_MS = 60_000
-HASTY_MS = 200
+LONG_WAIT_MS = 60_000
+SHORT_WAIT_MS = 200
 KEPT_MIGRATION_COPIES = 5
 EXPENDABLE_FOLDERS = ("cache", "runtime")
 
 
 class Stores:
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    """`note` tells the current caller something, and `listener` hears each event."""
+
+    def __init__(
+        self,
+        root: Path,
+        config: ConfigFile,
+        *,
+        now: Callable[[], str],
+        note: Callable[[str], None],
+        listener: Callable[[Event], object],
+    ) -> None:
+        self.root = root
+        self.now = now
+        self._config = config
+        self._note = note
+        config.on_change = self._follow_config
         self.knowledge = Store(self._knowledge_path, self._open_knowledge)
         self.activity = Store(self._activity_path, self._open_activity)
         # Readers hold a snapshot for a whole call, so writing needs connections of its own.
         self.index_reader = Store(self._index_path, self._open_index)
         self.index_writer = Store(self._index_path, self._open_index)
         self._all = (self.knowledge, self.activity, self.index_reader, self.index_writer)
+        self.events = EventLog(self.activity, now, listener)
+
+    def _follow_config(self, old: CoreSettings, new: CoreSettings) -> None:
+        # A plugin that is switched on again may have migrations to run.
+        if (old.database_path, old.disabled_plugins) != (new.database_path, new.disabled_plugins):
+            self.knowledge.relocate()
+            self.activity.relocate()
 
     @cached_property
     def main_root(self) -> Path:
         """The folder whose `.kundun/` has the knowledge: the main worktree, for a linked one."""
-        repository = repository_at(self._project.root)
+        repository = repository_at(self.root)
         if repository is None or not repository.is_linked_worktree:
-            return self._project.root
+            return self.root
         common = repository.common_folder
         return common.parent if common.name == ".git" else common
 
+    @cached_property
+    def user_folder(self) -> Path:
+        digest = hashlib.sha256(os.fsencode(self.main_root)).hexdigest()
+        return user_folder() / "projects" / digest[:16]
+
     @property
     def snapshots(self) -> Snapshots:
-        return Snapshots(self._project.user_folder / "snapshots")
+        return Snapshots(self.user_folder / "snapshots")
 
     def data_path(self, *parts: str, root: Path | None = None) -> Path:
-        root = root or self._project.root
+        root = root or self.root
         path = inside(root, DATA_FOLDER, *parts)
         marker = root / DATA_FOLDER / ".gitignore"
         if not os.path.lexists(marker):
@@ -68,7 +94,7 @@ class Stores:
         return self.data_path("runtime", "activity.sqlite")
 
     def _knowledge_path(self) -> Path:
-        configured = self._project.config.core.database_path
+        configured = self._config.current.core.database_path
         path = Path(
             os.path.normpath(self.main_root / os.path.expanduser(configured.replace("\\", "/")))
         )
@@ -77,30 +103,30 @@ class Stores:
             if parts[0].lower() in EXPENDABLE_FOLDERS:
                 raise InvalidConfig(f"`databasePath` is in {parts[0]}/, which may be erased.")
             return self.data_path(*parts, root=self.main_root)
-        self._project.consent.require("databasePath", configured, "write outside `.kundun/`")
+        Consent(self.user_folder).require("databasePath", configured, "write outside `.kundun/`")
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
     def _open_knowledge(self, path: Path) -> apsw.Connection:
-        project = self._project
+        plugins = self._config.plugins
         if not path.exists() and self.snapshots.all():
-            project.note(
+            self._note(
                 "This project's knowledge store is gone, and a snapshot of it exists. "
                 "`kundun doctor --restore` brings it back."
             )
-        steps = steps_for(project.plugins, "knowledge")
+        steps = steps_for(plugins, "knowledge")
         try:
-            db = connect(path, busy_ms=PATIENT_MS, synchronous="FULL")
+            db = connect(path, busy_ms=LONG_WAIT_MS, synchronous="FULL")
             refuse_unknown_format(db)
             if pending(db, steps) and db.execute("SELECT count(*) FROM sqlite_schema").get:
                 self._copy_before_migrating(db)
-            migrate(db, steps, project.plugins, project.timestamp())
+            migrate(db, steps, plugins, self.now())
         except DAMAGE:
             raise DamagedStore(path) from None
         return db
 
     def _copy_before_migrating(self, db: apsw.Connection) -> None:
-        moment = self._project.timestamp().replace(":", "")
+        moment = self.now().replace(":", "")
         copy = self.data_path("snapshots", f"before-migration-{moment}.sqlite", root=self.main_root)
         copy_database(db, copy)
         # The oldest stays: a step that keeps failing must not push out the original.
@@ -108,14 +134,12 @@ class Stores:
             old.unlink(missing_ok=True)
 
     def _open_activity(self, path: Path) -> apsw.Connection:
-        project = self._project
+        plugins = self._config.plugins
 
         def prepared() -> apsw.Connection:
-            db = connect(path, busy_ms=PATIENT_MS, synchronous="NORMAL")
-            migrate(
-                db, steps_for(project.plugins, "activity"), project.plugins, project.timestamp()
-            )
-            db.set_busy_timeout(HASTY_MS)
+            db = connect(path, busy_ms=LONG_WAIT_MS, synchronous="NORMAL")
+            migrate(db, steps_for(plugins, "activity"), plugins, self.now())
+            db.set_busy_timeout(SHORT_WAIT_MS)
             return db
 
         try:
@@ -125,7 +149,7 @@ class Stores:
             return prepared()
 
     def _open_index(self, path: Path) -> apsw.Connection:
-        return connect(path, busy_ms=PATIENT_MS, synchronous="NORMAL")
+        return connect(path, busy_ms=LONG_WAIT_MS, synchronous="NORMAL")
 
     def reopen_replaced(self) -> None:
         for store in self._all:
@@ -140,7 +164,7 @@ class Stores:
                 for each in self._all:
                     each.release()
                 erase(store.path)
-                self._project.report(name, f"It was damaged and is rebuilt: {damage}", "warning")
+                self.events.report(name, f"It was damaged and is rebuilt: {damage}", "warning")
                 healed = True
         return healed
 
@@ -148,9 +172,9 @@ class Stores:
         if self.knowledge.written:
             self.knowledge.written = False
             try:
-                self.snapshots.take(self.knowledge.db, self._project.timestamp()[:10])
+                self.snapshots.take(self.knowledge.db, self.now()[:10])
             except (OSError, apsw.Error, KundunError) as error:
-                self._project.report("snapshots", f"No snapshot was taken: {error}", "warning")
+                self.events.report("snapshots", f"No snapshot was taken: {error}", "warning")
 
     def close(self) -> None:
         for store in self._all:

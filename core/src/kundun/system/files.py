@@ -34,8 +34,8 @@ def stamp(status: os.stat_result, salt: int = 0) -> int:
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, salt))
 
 
-def birthmark(path: Path) -> str:
-    """What a file keeps when it is moved, and no copy has: so a clone cannot bring it along."""
+def inode_of(path: Path) -> str:
+    """Return the file's inode number. It survives a move, but not a copy or a clone."""
     return str(path.lstat().st_ino)
 
 

@@ -1,23 +1,26 @@
 """Find plugins and call their hooks. No other module talks to pluggy."""
 
+import copy
 import sys
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import attrs
 import pluggy
 
-from kundun import hookspecs
-from kundun.commands import plugin as builtin
 from kundun.values.errors import describe, did_you_mean
 
 T = TypeVar("T")
 CORE = "core"
 NAME_STEM = 4  # enough letters to see `tasks` in `create_task`
-NOT_DECLARATIONS = {"kundun_event", "kundun_hookspecs"}
+NOT_DECLARATIONS = {"kundun_event", "kundun_service", "kundun_hookspecs"}
+NO_WRAPPERS = "Hook wrappers are not supported, so this hook is never called. Return declarations."
+
+hookspec = pluggy.HookspecMarker("kundun")
+hookimpl = pluggy.HookimplMarker("kundun")
 
 
 @attrs.frozen(kw_only=True)
@@ -38,15 +41,18 @@ class Plugins:
 
     def __init__(self, extra: Mapping[str, object] | None = None) -> None:
         self._manager = pluggy.PluginManager("kundun")
-        self._manager.add_hookspecs(hookspecs)
         self._declared: dict[tuple[str, str], list[Any]] = {}
         self._failures: dict[tuple[str, str], PluginFailure] = {}
         self._entry_points: dict[str, EntryPoint] = {}
-        self._manager.register(builtin, CORE)
-        for entry in sorted(entry_points(group="kundun"), key=lambda entry: entry.name):
+        self.disabled: frozenset[str] = frozenset()
+        # The core's own plugin goes first: it brings the specs that the others are checked against.
+        installed = entry_points(group="kundun")
+        for entry in sorted(installed, key=lambda e: (not e.module.startswith("kundun."), e.name)):
             self._entry_points.setdefault(entry.name, entry)
             with self.isolated(entry.name, "loading"), _stdout_kept_clean():
                 self._register(entry.load(), entry.name)
+            if entry.name == CORE:
+                self._add_hookspecs()
         for name, plugin in (extra or {}).items():
             with self.isolated(name, "loading"):
                 self._register(plugin, name)
@@ -58,15 +64,30 @@ class Plugins:
             self._manager.unregister(name=name)  # pluggy keeps the hooks it had seen so far
             raise
 
+    def _add_hookspecs(self) -> None:
+        for plugin, module in self.each("kundun_hookspecs", object):
+            if (plugin, "specs") not in self._declared:
+                self._declared[plugin, "specs"] = []
+                with self.isolated(plugin, "kundun_hookspecs"):
+                    self._manager.add_hookspecs(module)  # type: ignore[arg-type]
+
+    def without(self, names: Collection[str]) -> Self:
+        """Return a view in which these plugins are switched off. The core never is."""
+        view = copy.copy(self)
+        installed = {*self.names, *self._entry_points} - {CORE}
+        view.disabled = self.disabled | installed.intersection(names)
+        return view
+
     @property
     def names(self) -> list[str]:
-        """The plugins that loaded."""
-        return [name for name, _ in self._manager.list_name_plugin()]
+        """The plugins that loaded and are switched on."""
+        return [name for name, _ in self._manager.list_name_plugin() if name not in self.disabled]
 
     @property
     def failures(self) -> list[PluginFailure]:
         """What has failed so far. Call `check` first to see what would."""
-        return list(self._failures.values())
+        failures = list(self._failures.values())
+        return [failure for failure in failures if failure.plugin not in self.disabled]
 
     def distribution(self, plugin: str) -> str | None:
         entry = self._entry_points.get(plugin)
@@ -103,11 +124,13 @@ class Plugins:
         """Every plugin's declarations of one kind, for a hook that takes no arguments."""
         return [declaration for _, declaration in self.each(hook, kind)]
 
-    def notify(self, hook: str, **arguments: object) -> None:
-        """Call a hook for its effect, in every plugin, whatever the others raise."""
-        for one in self._implementations(hook):
-            with self.isolated(one.plugin_name, hook):
-                one.function(*(arguments[name] for name in one.argnames))
+    def notify(self, hook: str, **arguments: object) -> list[object]:
+        """Call a hook in every plugin, whatever the others raise, and return the results."""
+        results = []
+        for hook_impl in self._implementations(hook):
+            with self.isolated(hook_impl.plugin_name, hook):
+                results.append(hook_impl.function(*map(arguments.__getitem__, hook_impl.argnames)))
+        return results
 
     def hooks(self, plugin: str) -> list[str]:
         """The hooks that declare something, among those that a plugin implements."""
@@ -115,26 +138,30 @@ class Plugins:
         return [caller.name for caller in callers if caller.name not in NOT_DECLARATIONS]
 
     def check(self) -> list[PluginFailure]:
-        """Call every declaring hook and look for misspelt ones, then return all failures."""
-        for plugin, module in self.each("kundun_hookspecs", object):
-            if (plugin, "specs") not in self._declared:
-                self._declared[plugin, "specs"] = []
-                with self.isolated(plugin, "kundun_hookspecs"):
-                    self._manager.add_hookspecs(module)  # type: ignore[arg-type]
+        """Call every declaring hook and look for unusable ones, then return all failures."""
+        self._add_hookspecs()
         callers: dict[str, pluggy.HookCaller] = vars(self._manager.hook)
         known = [name for name, caller in callers.items() if caller.has_spec()]
         for name, caller in callers.items():
-            for one in caller.get_hookimpls():
-                if name not in known and not one.optionalhook:
+            for hook_impl in caller.get_hookimpls():
+                if _is_wrapper(hook_impl):
+                    self.fail(hook_impl.plugin_name, name, NO_WRAPPERS)
+                elif name not in known and not hook_impl.optionalhook:
                     reason = f"There is no hook of this name. {did_you_mean(name, known)}"
-                    self.fail(one.plugin_name, name, reason.strip())
-                elif name in known and not one.argnames and name not in NOT_DECLARATIONS:
-                    self._declarations(name, one)
+                    self.fail(hook_impl.plugin_name, name, reason.strip())
+        for name in sorted(set(known) - NOT_DECLARATIONS):
+            for hook_impl in self._implementations(name):
+                if not hook_impl.argnames:
+                    self._declarations(name, hook_impl)
         return self.failures
 
     def _implementations(self, hook: str) -> list[pluggy.HookImpl]:
         caller: pluggy.HookCaller | None = getattr(self._manager.hook, hook, None)
-        return caller.get_hookimpls() if caller else []
+        return [
+            hook_impl
+            for hook_impl in (caller.get_hookimpls() if caller else ())
+            if hook_impl.plugin_name not in self.disabled and not _is_wrapper(hook_impl)
+        ]
 
     def _declarations(self, hook: str, implementation: pluggy.HookImpl) -> list[Any]:
         key = (implementation.plugin_name, hook)
@@ -145,3 +172,8 @@ class Plugins:
                 declared = list(result or ())
             self._declared.setdefault(key, declared)
         return self._declared[key]
+
+
+def _is_wrapper(hook_impl: pluggy.HookImpl) -> bool:
+    """Implementations are called one by one, to isolate failures, so there is nothing to wrap."""
+    return hook_impl.wrapper or hook_impl.hookwrapper

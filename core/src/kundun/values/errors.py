@@ -9,15 +9,15 @@ PART_CHARACTERS = 4_000
 
 
 class KundunError(Exception):
-    """A failure with its cause and its mend, both whole sentences. The code is for programs."""
+    """A failure with its cause and its fix, both whole sentences. The code is for programs."""
 
     code: str = "error"
     exit_code: ClassVar[int] = 1
 
-    def __init__(self, cause: str, mend: str = "", *, code: str | None = None) -> None:
-        super().__init__(f"{cause} {mend}".strip())
+    def __init__(self, cause: str, fix: str = "", *, code: str | None = None) -> None:
+        super().__init__(f"{cause} {fix}".strip())
         self.cause = cause
-        self.mend = mend
+        self.fix = fix
         if code:
             self.code = code
 
@@ -25,7 +25,7 @@ class KundunError(Exception):
         """A message may quote what a user gave, so its size and its characters are checked."""
         parts = (
             text if len(text) <= PART_CHARACTERS else f"{text[:PART_CHARACTERS]}…"
-            for text in (self.cause, self.mend)
+            for text in (self.cause, self.fix)
         )
         message = printable(" ".join(parts).strip())
         return {"ok": False, "error": {"code": self.code, "message": message}}

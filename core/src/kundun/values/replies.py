@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -109,3 +109,10 @@ def _shortened(value: Any, room: int) -> Any:
     while kept < len(items) - 1 and (room := room - len(to_json(items[kept])) - 1) > 0:
         kept += 1
     return type(value)(items[: max(kept, 1)])
+
+
+class Outcome(NamedTuple):
+    """A result as its operation returned it, and as a reply with `ok` and any `notes`."""
+
+    value: Any
+    reply: Reply

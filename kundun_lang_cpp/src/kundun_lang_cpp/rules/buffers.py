@@ -183,7 +183,7 @@ UNSAFE_FUNCTION = Rule(
     severity="warning",
     message="This function writes without a limit. Consider one that takes the buffer's size.",
     reason="A longer input than expected overwrites whatever lies behind the buffer.",
-    mend="Use std::string or std::format, or snprintf() and fgets(). Give scanf's %s a width.",
+    fix="Use std::string or std::format, or snprintf() and fgets(). Give scanf's %s a width.",
     find=finder(GRAMMAR, find_unbounded_calls),
     flags=bodies(
         "std::strcat (out,\n    in);",
@@ -209,7 +209,7 @@ RAW_BUFFER = Rule(
     severity="warning",
     message="Nothing visible keeps this within the buffer. Consider checking the size first.",
     reason="A size or index beyond the buffer overwrites other data, which can be exploited.",
-    mend="Compare it with the buffer's size, or use std::vector, std::array or std::span.",
+    fix="Compare it with the buffer's size, or use std::vector, std::array or std::span.",
     find=finder(GRAMMAR, find_overruns),
     flags=(
         *bodies(

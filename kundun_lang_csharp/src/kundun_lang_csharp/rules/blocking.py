@@ -123,7 +123,7 @@ BLOCKING_RESULT = Rule(
     severity="warning",
     message="Reading a task's result blocks the thread. Consider awaiting it.",
     reason="It can deadlock in a synchronization context, and starves the thread pool.",
-    mend="Make the method async and await the task.",
+    fix="Make the method async and await the task.",
     find=finder(GRAMMAR, find_blocking_results),
     flags=members(
         'string F() => client.GetStringAsync("/a")\n        .Result;',
@@ -155,7 +155,7 @@ BLOCKING_WAIT = Rule(
     severity="warning",
     message="Waiting for a task blocks the thread. Consider awaiting it.",
     reason="It can deadlock in a synchronization context, and starves the thread pool.",
-    mend="Make the method async, and await the task or Task.WhenAll.",
+    fix="Make the method async, and await the task or Task.WhenAll.",
     find=finder(GRAMMAR, find_blocking_waits),
     flags=members(
         "void F() { Task.Delay(100).Wait(); }",

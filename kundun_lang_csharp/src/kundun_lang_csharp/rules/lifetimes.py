@@ -91,7 +91,7 @@ DI_LIFETIME = Rule(
     severity="warning",
     message="A scoped service seems to live as long as the application. Consider AddScoped.",
     reason="All requests then share one context or connection, which is not safe across threads.",
-    mend="Register it as scoped, or let the singleton make a scope with IServiceScopeFactory.",
+    fix="Register it as scoped, or let the singleton make a scope with IServiceScopeFactory.",
     find=finder(GRAMMAR, find_captive_services),
     flags=(
         "builder.Services.AddSingleton<IOrders, Data.OrdersDbContext>();",

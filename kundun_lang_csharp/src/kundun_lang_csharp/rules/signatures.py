@@ -114,7 +114,7 @@ ASYNC_VOID = Rule(
     severity="warning",
     message="Nobody can await an `async void` method. Consider returning a Task.",
     reason="Its exceptions bypass the caller and end the process.",
-    mend="Return Task. Keep `async void` for event handlers.",
+    fix="Return Task. Keep `async void` for event handlers.",
     find=finder(GRAMMAR, find_async_voids),
     flags=members(
         "private static async\n        void Send(string text) { await Task.Yield(); }",
@@ -138,7 +138,7 @@ MISSING_CANCELLATION = Rule(
     severity="info",
     message="This async work gets no CancellationToken. Consider taking one and passing it on.",
     reason="It goes on after the request is abandoned or the host is told to stop.",
-    mend="Add a CancellationToken parameter, and give it to each call that is awaited.",
+    fix="Add a CancellationToken parameter, and give it to each call that is awaited.",
     find=finder(GRAMMAR, find_uncancellable_work),
     flags=members(
         "public async Task<List<Order>> All() { return await db.Orders.ToListAsync(); }",

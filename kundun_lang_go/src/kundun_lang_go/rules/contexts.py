@@ -130,7 +130,7 @@ CONTEXT_NOT_PROPAGATED = Rule(
     severity="warning",
     message="This call does not get the context that is at hand. Consider passing it on.",
     reason="The caller's deadline and cancellation stop here, so the work outlives the request.",
-    mend="Pass the context, or use the variant that takes one. To detach, use WithoutCancel.",
+    fix="Pass the context, or use the variant that takes one. To detach, use WithoutCancel.",
     find=finder(GRAMMAR, find_dropped_contexts),
     flags=go(
         "func f(ctx context.Context) { save(context.TODO()) }",
@@ -160,7 +160,7 @@ GOROUTINE_NO_SYNC = Rule(
     severity="warning",
     message="Nothing visible stops or awaits this goroutine. Consider a context or a WaitGroup.",
     reason="It may run on after its work is moot, or be cut off halfway when the program ends.",
-    mend="Return when a context is done, or count it in a WaitGroup or errgroup.",
+    fix="Return when a context is done, or count it in a WaitGroup or errgroup.",
     find=finder(GRAMMAR, find_loose_goroutines),
     flags=go(
         "go func() { for { refresh(); time.Sleep(time.Second) } }()",

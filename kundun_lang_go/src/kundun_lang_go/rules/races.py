@@ -109,7 +109,7 @@ SHARED_STATE = Rule(
     severity="warning",
     message="Goroutines may write this at the same time. Consider a mutex, atomic or channel.",
     reason="A data race loses updates, and one on a map ends the program.",
-    mend="Guard it, or give each goroutine a variable of its own. `go test -race` confirms it.",
+    fix="Guard it, or give each goroutine a variable of its own. `go test -race` confirms it.",
     find=finder(GRAMMAR, find_shared_writes),
     flags=go(
         "total := 0\nfor _, x := range xs { go func(x int) { total += x }(x) }",

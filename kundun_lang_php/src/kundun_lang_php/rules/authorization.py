@@ -92,7 +92,7 @@ MISSING_AUTHORIZATION = Rule(
     severity="info",
     message="This action changes data and shows no access check. Consider adding one.",
     reason="Unless a route's middleware guards it, any caller can change anyone's record.",
-    mend="Call a policy, gate or voter first, or take a form request that authorizes.",
+    fix="Call a policy, gate or voter first, or take a form request that authorizes.",
     find=finder(GRAMMAR, find_unguarded_actions),
     flags=_controllers(
         "public function destroy($id) { Note::destroy($id); }",

@@ -80,7 +80,7 @@ DANGEROUS_CALL = Rule(
     severity="critical",
     message="Variable input seems to choose a file, a command or code. Consider restricting it.",
     reason="A value such as `../../.env` or `; rm -r` reaches files and programs it should not.",
-    mend="Choose from a fixed list. Use basename() for a file name, escapeshellarg() for a shell.",
+    fix="Choose from a fixed list. Use basename() for a file name, escapeshellarg() for a shell.",
     find=finder(GRAMMAR, find_dangerous_calls),
     flags=php(
         "unlink('files/' . $_POST['name']);",

@@ -119,7 +119,7 @@ RAW_INPUT = Rule(
     severity="warning",
     message="Request input seems to be used as it came. Consider validating it first.",
     reason="The client chooses the content and even the type of every superglobal.",
-    mend="Cast it, pass it through filter_input() or a validator, or match it against a list.",
+    fix="Cast it, pass it through filter_input() or a validator, or match it against a list.",
     find=finder(GRAMMAR, find_raw_input),
     flags=php(
         "header('Location: ' . $_GET['to']);",
@@ -160,7 +160,7 @@ UNESCAPED_OUTPUT = Rule(
     severity="error",
     message="This output may hold unescaped input. Consider htmlspecialchars().",
     reason="Markup in the value runs as script in the browser of whoever sees the page.",
-    mend="Escape the value where it is written, or use a template engine that does.",
+    fix="Escape the value where it is written, or use a template engine that does.",
     find=finder(GRAMMAR, find_unescaped_output),
     flags=php(
         "echo '<i>' . $_GET['q'] . '</i>';",

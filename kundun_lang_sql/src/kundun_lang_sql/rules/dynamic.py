@@ -146,7 +146,7 @@ DYNAMIC_CONCAT = Rule(
     severity="warning",
     message="This runs SQL that was joined from text and values. Consider parameters.",
     reason="A value that holds a quote can change the statement: SQL injection.",
-    mend="Pass values with sp_executesql or USING, and quote names with QUOTENAME or format('%I').",
+    fix="Pass values with sp_executesql or USING, and quote names with QUOTENAME or format('%I').",
     find=in_script(find_spliced_statements),
     flags=(
         "EXECUTE ('DROP TABLE ' + @name)",

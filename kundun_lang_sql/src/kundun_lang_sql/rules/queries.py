@@ -31,7 +31,7 @@ SELECT_STAR = Rule(
     severity="info",
     message="Consider naming the columns instead of selecting *.",
     reason="The result changes with the table, and carries columns that nobody reads.",
-    mend="List the columns that the caller needs.",
+    fix="List the columns that the caller needs.",
     find=in_script(find_stars),
     flags=(
         "select\n  *\nfrom orders;",

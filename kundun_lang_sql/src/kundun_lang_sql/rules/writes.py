@@ -87,7 +87,7 @@ MISSING_WHERE = Rule(
     severity="warning",
     message="This statement has no WHERE clause, so it may change every row.",
     reason="One UPDATE or DELETE without a condition rewrites or empties the whole table.",
-    mend="Add a WHERE clause. To mean every row, say so with TRUNCATE or `WHERE true`.",
+    fix="Add a WHERE clause. To mean every row, say so with TRUNCATE or `WHERE true`.",
     find=in_script(find_unbounded_writes),
     flags=(
         "delete from sessions",
@@ -122,7 +122,7 @@ MISSING_TRANSACTION = Rule(
     severity="info",
     message="Several writes follow one another here. Consider one transaction for them.",
     reason="If a later write fails, the earlier ones stay and the data is left half changed.",
-    mend="Put them between BEGIN and COMMIT, unless the tool that runs this file does so.",
+    fix="Put them between BEGIN and COMMIT, unless the tool that runs this file does so.",
     find=in_script(find_unguarded_writes),
     flags=(
         "INSERT INTO archive SELECT id FROM orders; DELETE FROM orders WHERE id > 0;",

@@ -114,7 +114,7 @@ SERVER_CLIENT_BOUNDARY = Rule(
     severity="error",
     message="This seems to be on the wrong side of the server/client boundary. Consider moving it.",
     reason="A browser has no server modules or secrets, and a server no state or events.",
-    mend='Keep server work in a server component or action. Mark the rest "use client".',
+    fix='Keep server work in a server component or action. Mark the rest "use client".',
     find=finder(GRAMMAR, find_crossings),
     flags=(
         *_client(

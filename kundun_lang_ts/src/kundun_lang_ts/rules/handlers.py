@@ -151,7 +151,7 @@ UNSAFE_HANDLER = Rule(
     severity="critical",
     message="Request data seems to reach a query, a command or a path. Consider keeping it apart.",
     reason="The client can then run its own SQL or commands, or read any file.",
-    mend="Bind query parameters, give execFile a list of arguments, and confine paths to a root.",
+    fix="Bind query parameters, give execFile a list of arguments, and confine paths to a root.",
     find=finder(GRAMMAR, find_unsafe_handlers),
     flags=(
         *_routes(
@@ -206,7 +206,7 @@ MISSING_VALIDATION = Rule(
     severity="info",
     message="This request data is passed on with no visible check. Consider a schema.",
     reason="The client chooses its fields and their types, whatever the annotations say.",
-    mend="Parse it with a schema, or test each field, before it is used.",
+    fix="Parse it with a schema, or test each field, before it is used.",
     find=finder(GRAMMAR, find_unvalidated_bodies),
     flags=(
         *_routes(

@@ -32,7 +32,7 @@ def answer_hook(host: Host, _: NoParameters) -> None:
 
 
 def context_for_event(project: Project, event: HookEvent) -> str:
-    with project.scope(Caller(transport="cli", patience=0)):
+    with project.scope(Caller(transport="cli", wait_limit=0)):
         if event.starts_conversation:
             _forget(project, event)
             lines = at_start(project)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from kundun.api import Caller, KundunError, Project, Reply
 
 # A page shows what there is, rather than wait for a first index.
-CALLER = Caller(transport="http", patience=1.0)
+CALLER = Caller(transport="http", wait_limit=1.0)
 NUMBER_DIGITS = 9
 
 

@@ -12,7 +12,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp
 
-from kundun.api import InvalidArgument, KundunError, Project, did_you_mean, explain
+from kundun.api import InvalidArgument, KundunError, Project, did_you_mean, explain, host_of
 from kundun_daemon.access import Access
 from kundun_daemon.guard import Guard, locked_response
 from kundun_daemon.hookspecs import Routes
@@ -44,7 +44,7 @@ def build_app(project: Project, access: Access, stop: Callable[[bool], None]) ->
     if project.settings(DaemonSettings).desktop.launch_mcp_automatically:
         from kundun_mcp.server import build_server
 
-        mcp = build_server(project.host).streamable_http_app(max_request_body_size=BODY_BYTES)
+        mcp = build_server(host_of(project)).streamable_http_app(max_request_body_size=BODY_BYTES)
         routes += mcp.routes
         lifespan = mcp.router.lifespan_context
     for plugin, extension in project.plugins.each("kundun_routes", Routes):

@@ -13,6 +13,7 @@ from kundun.api import (
     NoParameters,
     Operation,
     Project,
+    host_of,
     param,
     to_json,
     to_reply,
@@ -65,7 +66,7 @@ def _run_in_foreground(project: Project) -> NoReturn:
 
     with open_server(project) as server:
         state = DaemonState(running=True, changed=True, url=server.record.url, pid=os.getpid())
-        wants_json = project.host.wants_json
+        wants_json = host_of(project).wants_json
         print(to_json({"ok": True, **to_reply(state)}) if wants_json else render(state), flush=True)
         server.stop_on_signals()
         server.serve_until_stopped()

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kundun.api import Operation, Project
+from kundun.api import Operation, Project, host_of
 from kundun_daemon.web import CALLER, arguments_of, in_thread, json_response
 
 SHORT_PATHS = (
@@ -31,7 +31,7 @@ class Endpoint(NamedTuple):
 
 def endpoints(project: Project) -> list[Endpoint]:
     """GET is only for an operation that changes nothing, so that no link can act."""
-    offered = {one.name: one for one in project.host.operations() if not one.local}
+    offered = {one.name: one for one in host_of(project).operations() if not one.local}
     short = [
         Endpoint(path, (method,), offered[name])
         for method, path, name in SHORT_PATHS

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from kundun.api import Caller, InvalidArgument, KundunError, NotFound, limits, to_json
 
 T = TypeVar("T")
-CALLER = Caller(transport="http", patience=limits.FIRST_INDEX_WAIT_SECONDS)
+CALLER = Caller(transport="http", wait_limit=limits.FIRST_INDEX_WAIT_SECONDS)
 CANNOT_BE_DONE = 409
 STATUS_BY_CODE = {
     "unauthorized": 401,

@@ -6,10 +6,10 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 from kundun.api import Document, Place, Project, Rule, Symbol
-from kundun_diagnostics.findings import Finding
+from kundun_diagnostics.findings import Finding, Verdict
 from kundun_diagnostics.rulebook import Rulebook
 
 if TYPE_CHECKING:
@@ -17,13 +17,6 @@ if TYPE_CHECKING:
 
 SOURCE_CHARACTERS = 200
 LOSSES_PER_RULE = 2  # after this many hangs or crashes in one call, a rule is not tried again
-
-
-class Verdict(NamedTuple):
-    """Findings by fingerprint, and by code the reason why a rule gave no answer."""
-
-    findings: dict[str, Finding]
-    failures: dict[str, str]
 
 
 class SpareWorkers(list["Worker"]):

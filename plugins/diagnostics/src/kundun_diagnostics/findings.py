@@ -12,8 +12,6 @@ from kundun_diagnostics.rulebook import SEVERITIES, RuleFailure
 if TYPE_CHECKING:
     import apsw
 
-    from kundun_diagnostics.checker import Verdict
-
 # At `:path` or in that folder. `0` is the character after `/`.
 BELOW = "(relative_path = :path OR relative_path >= :path || '/' AND relative_path < :path || '0')"
 WORST_FIRST = " ".join(f"WHEN '{name}' THEN {-rank}" for rank, name in enumerate(SEVERITIES))
@@ -32,6 +30,13 @@ class Finding(NamedTuple):
     symbol: str | None = None
     id: int | None = None
     resolved_at: str | None = None
+
+
+class Verdict(NamedTuple):
+    """Findings by fingerprint, and by code the reason why a rule gave no answer."""
+
+    findings: dict[str, Finding]
+    failures: dict[str, str]
 
 
 class Scope(NamedTuple):

@@ -77,7 +77,7 @@ class Inquiry:
         if not self._enabled:
             return self._report(selection, Refreshed(0, 0))
         project.emit("diagnostics.started", path=selection.scope.path, language=self._language)
-        refreshed = self._refresh(selection, project.caller.patience, retry_failed=True)
+        refreshed = self._refresh(selection, project.caller.wait_limit, retry_failed=True)
         report = self._report(selection, refreshed)
         duration = round((time.perf_counter() - started) * 1000)
         run = Run(project.timestamp(), duration, report.files_analyzed, report.findings)
@@ -147,7 +147,7 @@ class Inquiry:
             results=results,
             total=total,
             next_offset=end if end < total else None,
-            mends={one.code: rules[one.code].mend for one in results if one.code in rules},
+            mends={one.code: rules[one.code].fix for one in results if one.code in rules},
             suggested_commands=suggested_commands(project, languages),
             latest_run=latest_run(project),
             sarif=sarif,

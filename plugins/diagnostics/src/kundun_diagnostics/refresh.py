@@ -4,8 +4,8 @@ import time
 from typing import NamedTuple
 
 from kundun.api import Document, File, Project, count_of
-from kundun_diagnostics.checker import Checker, Verdict
-from kundun_diagnostics.findings import Scope, resolve_removed_files, save
+from kundun_diagnostics.checker import Checker
+from kundun_diagnostics.findings import Scope, Verdict, resolve_removed_files, save
 from kundun_diagnostics.rulebook import Rulebook
 
 BATCH_FILES = 100

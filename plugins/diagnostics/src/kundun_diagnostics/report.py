@@ -92,7 +92,7 @@ class Explanation(NamedTuple):
             tuple(one if isinstance(one, str) else one[1] for one in group if examples)
             for group in (rule.flags, rule.allows)
         )
-        texts = (rule.message, rule.reason, rule.mend)
+        texts = (rule.message, rule.reason, rule.fix)
         return cls(rule.code, rule.severity, enabled, rule.languages, plugin, *texts, flags, allows)
 
     def lines(self) -> Iterator[str]:

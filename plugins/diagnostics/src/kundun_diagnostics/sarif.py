@@ -40,7 +40,7 @@ def _rule(rule: Rule) -> dict[str, Any]:
         "id": rule.code,
         "shortDescription": {"text": rule.message},
         "fullDescription": {"text": rule.reason},
-        "help": {"text": rule.mend},
+        "help": {"text": rule.fix},
         "defaultConfiguration": {"level": LEVELS[rule.severity]},
     }
 

@@ -11,7 +11,7 @@ from kundun_graph.resolution.graph import MAX_WEIGHT, Graph
 CUT = "The name is too common to read every file that has it. The nearest were read."
 
 
-class Keeper:
+class GraphCache:
     def __init__(self, project: Project) -> None:
         self.lock = threading.RLock()
         self.graph: Graph | None = None
@@ -34,11 +34,11 @@ class Keeper:
 @contextmanager
 def graph_of(project: Project) -> Iterator[Graph]:
     """The project's graph, for one thread at a time."""
-    index, keeper = project.index, project.state(Keeper)
-    with keeper.lock:
-        graph = keeper.take(project)
+    index, cache = project.index, project.state(GraphCache)
+    with cache.lock:
+        graph = cache.take(project)
         graph.begin_call(index)
         yield graph
         if graph.was_cut:
             project.note(CUT)
-        keeper.graph = graph
+        cache.graph = graph

@@ -28,7 +28,7 @@ def caller_of(context: ServerRequestContext[Any]) -> Caller:
         session_id=session_id,
         client_name=name,
         client_version=client.version[:NAME_CHARACTERS] if client else None,
-        patience=limits.FIRST_INDEX_WAIT_SECONDS,
+        wait_limit=limits.FIRST_INDEX_WAIT_SECONDS,
         progress=_progress_sender(context),
     )
 

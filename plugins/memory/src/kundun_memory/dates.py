@@ -11,7 +11,7 @@ HOURS = {"h": 1, "hour": 1, "d": 24, "day": 24, "w": 168, "week": 168}
 HOURS |= {"mo": 720, "month": 720, "y": 8760, "year": 8760}
 DAYS_AHEAD = {"today": 0, "tomorrow": 1}
 LONGEST_DATE = 100
-MEND = "Give a date such as 2027-03-31 or 31 March 2027, or a span such as 12h, 30d, 2w, 6mo or 1y."
+FIX = "Give a date such as 2027-03-31 or 31 March 2027, or a span such as 12h, 30d, 2w, 6mo or 1y."
 
 
 def expiry(text: str, now: datetime) -> str | None:
@@ -51,7 +51,7 @@ def _spelt_out(text: str) -> date:
     # Whatever the text leaves out comes from the default, so two defaults show what that is.
     one, other = (read(datetime(2000 + 4 * n, 1 + 2 * n, 1 + n, n), False) for n in (0, 1))
     if one.date() != other.date():
-        raise InvalidArgument(f"`{text}` lacks a day, a month or a year.", MEND)
+        raise InvalidArgument(f"`{text}` lacks a day, a month or a year.", FIX)
     if not text[:4].isdigit() and (swapped := read(datetime.min, True).date()) != one.date():
         raise InvalidArgument(
             f"`{text}` could be {one.date()} or {swapped}.", "Give the one that you mean."
@@ -69,4 +69,4 @@ def _as_timestamp(when: date, text: str) -> str:
 
 
 def _no_date(text: str) -> InvalidArgument:
-    return InvalidArgument(f"`{text[:LONGEST_DATE]}` is not a date.", MEND)
+    return InvalidArgument(f"`{text[:LONGEST_DATE]}` is not a date.", FIX)

@@ -1,21 +1,10 @@
 """Choose the embedder that the config names, and keep it loaded."""
 
 import threading
-from collections.abc import Sequence
-from typing import Protocol
 
 from kundun.api import Project
+from kundun_semantic.embedding import Embedder
 from kundun_semantic.settings import settings_of
-
-Vector = Sequence[float]
-
-
-class Embedder(Protocol):
-    """`identity` changes whenever the vectors would."""
-
-    identity: str
-
-    def embed(self, texts: Sequence[str]) -> list[Vector]: ...
 
 
 class Embedders:

@@ -7,7 +7,7 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 from kundun.api import KundunError
-from kundun_semantic.embedders import Vector
+from kundun_semantic.embedding import Vector
 
 DEFAULT_MODEL = "all-minilm"
 SECONDS = 10

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 
 from kundun.api import KundunError, describe
-from kundun_semantic.embedders import Vector
+from kundun_semantic.embedding import Vector
 from kundun_semantic.models import ModelFiles
 
 MOST_TOKENS = 256

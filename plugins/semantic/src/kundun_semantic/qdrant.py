@@ -10,7 +10,7 @@ from qdrant_client import QdrantClient, models
 from qdrant_client.http.exceptions import ApiException
 
 from kundun.api import KundunError, Project, describe
-from kundun_semantic.embedders import Vector
+from kundun_semantic.embedding import Vector
 
 KEY_VARIABLE = "KUNDUN_QDRANT_API_KEY"
 SECONDS = 10

@@ -74,5 +74,5 @@ def _nearest(space: Space, corpus: str, text: str, among: set[int] | None) -> di
 
 
 def _note_gap(project: Project, done: int, total: int, things: str) -> None:
-    mend = "The rest is being embedded." if project.role else "`kundun embed` adds the rest."
-    project.note(f"Search by meaning covers {done:,} of {total:,} {things}. {mend}")
+    fix = "The rest is being embedded." if project.role else "`kundun embed` adds the rest."
+    project.note(f"Search by meaning covers {done:,} of {total:,} {things}. {fix}")

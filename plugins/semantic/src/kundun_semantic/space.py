@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from kundun.api import Project
 from kundun_semantic.catalog import Catalog, open_database
-from kundun_semantic.embedders import Embedder, Embedders
+from kundun_semantic.embedders import Embedders
+from kundun_semantic.embedding import Embedder
 from kundun_semantic.settings import settings_of
 from kundun_semantic.stores import SqliteVectors, VectorStore
 

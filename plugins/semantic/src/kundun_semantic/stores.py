@@ -9,7 +9,7 @@ import apsw
 import sqlite_vec  # type: ignore[import-untyped]
 
 from kundun_semantic.catalog import AMONG, column, on_change
-from kundun_semantic.embedders import Vector
+from kundun_semantic.embedding import Vector
 
 CORPORA = ("code", "memories")
 

@@ -48,7 +48,7 @@ class Remote(NamedTuple):
         try:
             _git(clone, "push", "-q", "--", self.address, f"HEAD:{self._reference}")
         except GitFailed as error:
-            raise Overtaken(error.cause, error.mend) from None
+            raise Overtaken(error.cause, error.fix) from None
 
 
 def address_of(repository: str, base: Path) -> str:

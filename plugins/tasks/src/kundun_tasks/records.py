@@ -176,7 +176,7 @@ def _blamed_on(label: str) -> Iterator[None]:
     try:
         yield
     except KundunError as error:
-        raise InvalidArgument(f"{label}: {error.cause}", error.mend, code=error.code) from None
+        raise InvalidArgument(f"{label}: {error.cause}", error.fix, code=error.code) from None
 
 
 OPERATIONS: list[Operation[Any, Any]] = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 from tree_sitter import Node, Tree
@@ -24,9 +24,7 @@ from kundun_treesitter.headings import Headings
 from kundun_treesitter.matching import ASSIGNMENT, VARIABLE_KINDS, Captures, Pattern
 from kundun_treesitter.scopes import Scopes
 from kundun_treesitter.shapes import Reader
-
-if TYPE_CHECKING:
-    from kundun_treesitter.grammar import Grammar
+from kundun_treesitter.syntax import Syntax
 
 TYPE_KINDS = frozenset(
     ("class", "struct", "interface", "trait", "enum", "record", "union", "module", "object", "type")
@@ -40,11 +38,11 @@ MAX_PARENT_CHARACTERS = 500
 class Extraction:
     """`original` is the source before it was rewritten for the parser."""
 
-    def __init__(self, grammar: Grammar, tree: Tree, source: bytes, original: bytes) -> None:
-        self._grammar = grammar
-        self._steps, notes = grammar.patterns.steps(tree)
+    def __init__(self, syntax: Syntax, tree: Tree, source: bytes, original: bytes) -> None:
+        self._syntax = syntax
+        self._steps, notes = syntax.patterns.steps(tree)
         self._headings = Headings(original, notes)
-        self._reader = Reader(source, grammar.shapes_by_kind, grammar.keywords, grammar.types)
+        self._reader = Reader(source, syntax.shapes_by_kind, syntax.keywords, syntax.types)
         self._scopes = Scopes(self._reader)
         self._line_starts = _line_starts(source)
         self._symbols: list[Symbol] = []
@@ -94,9 +92,9 @@ class Extraction:
 
     def _called_local(self, name: str) -> str | None:
         """The receiver of a call by a local's name, where it still names a definition."""
-        if name in self._grammar.keywords:
+        if name in self._syntax.keywords:
             return None
-        if not self._grammar.locals_are_callable:
+        if not self._syntax.locals_are_callable:
             return ""
         held = self._reader.locals[name]
         return held[: -len(name) - 1] if held.endswith(f".{name}") and "|" not in held else None
@@ -105,7 +103,7 @@ class Extraction:
         *qualifiers, name = name_parts(text)
         if qualifiers and not receiver:
             receiver = self._reader.path(qualifiers)
-        is_void = name == ROOT or (not receiver and name in self._grammar.keywords)
+        is_void = name == ROOT or (not receiver and name in self._syntax.keywords)
         return "" if is_void else name, receiver
 
     def _held(self, captures: Captures) -> tuple[str, bool]:
@@ -137,7 +135,7 @@ class Extraction:
                 self._bind(symbol.qualified_name, symbol.type)
                 return
             self._variables.add(key)
-        if scope.holds != "members" and symbol.name not in self._grammar.keywords:
+        if scope.holds != "members" and symbol.name not in self._syntax.keywords:
             scope.locals.pop(symbol.name, None)
         kind = symbol.kind
         holds = "code" if kind in CODE_KINDS else "members" if kind in TYPE_KINDS else "names"
@@ -185,7 +183,7 @@ class Extraction:
             reader.type(captures["extends"][0]) if "extends" in captures else "",
             body is not None,
         )
-        refine = self._grammar.refine
+        refine = self._syntax.refine
         return refine(symbol, node, heading.decorators) if refine else symbol
 
     def _type_name(self, node: Node) -> str:
@@ -195,7 +193,7 @@ class Extraction:
         scopes, node = self._scopes, captures[pattern.key][0]
         start = node.start_byte
         name = self._reader.text(node)
-        if len(captures) == 1 and scopes.current.type and name in self._grammar.keywords:
+        if len(captures) == 1 and scopes.current.type and name in self._syntax.keywords:
             return  # a parameter `self` that says nothing more
         while scopes.current.start >= start + len(name):  # the value is itself a scope
             scopes.close()
@@ -261,9 +259,9 @@ class Extraction:
 
     def _import(self, pattern: Pattern, captures: Captures) -> None:
         node = captures["import"][0]
-        for taken in self._grammar.imports(node):
+        for taken in self._syntax.imports(node):
             self._imports.append(taken)
-            if taken.alias not in self._grammar.keywords:
+            if taken.alias not in self._syntax.keywords:
                 self._reader.locals.pop(taken.alias, None)
             self._told_until, self._told = node.end_byte, ""
 

@@ -1,21 +1,18 @@
-"""What a pack declares."""
+"""The parsers that a pack returns from its extractor."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 import attrs
-from tree_sitter import Language, Node, Parser, Tree
+from tree_sitter import Parser, Tree
 
-from kundun.api import Facts, Import, Symbol
+from kundun.api import Facts, Symbol
 from kundun_treesitter.extraction import Extraction
-from kundun_treesitter.matching import Patterns
 from kundun_treesitter.parsing import parse, tokens_between
-from kundun_treesitter.recovery import with_brackets_closed
-from kundun_treesitter.shapes import Reading, Shapes, by_kind
-from kundun_treesitter.types import Types
+from kundun_treesitter.syntax import Syntax
 
 CACHED_TREES = 4
 
@@ -25,43 +22,8 @@ def query_beside(module_file: str, *names: str) -> str:
     return "\n".join(Path(module_file).with_name(name).read_text("utf-8") for name in names)
 
 
-@attrs.frozen(kw_only=True, eq=False, slots=False)
-class Grammar:
-    """A `kundun.api.Parser` made of a tree-sitter language and a query.
-
-    shapes:   how each type of node gives a value.
-    keywords: expressions for names that are no variables, such as `SELF` for `this`.
-    locals_are_callable: false where `size()` is a method even beside a variable `size`.
-    imports:  reads a node captured as `@import`.
-    prepare:  rewrites a file's source, given its path, and moves no byte or line. It may blank
-              macros, or all that surrounds an embedded script.
-    repair:   given a source and its tree, a likewise rewritten source that may parse better.
-    refine:   amends a definition, given its node and the text of its decorators. None drops it.
-    finish:   amends a file's facts.
-    respell:  the token that stands for a whole node in a fingerprint, empty to leave the node
-              out, or None for its own tokens.
-    """
-
-    language: Language
-    query: str
-    shapes: Shapes = attrs.Factory(dict)
-    keywords: Mapping[str, str] = {}
-    types: Types = attrs.Factory(Types)
-    locals_are_callable: bool = True
-    imports: Callable[[Node], Iterable[Import]] = lambda node: ()
-    prepare: Callable[[str, bytes], bytes] = lambda path, source: source
-    repair: Callable[[bytes, Tree], bytes | None] = with_brackets_closed
-    refine: Callable[[Symbol, Node, Sequence[str]], Symbol | None] | None = None
-    finish: Callable[[Facts, Tree], Facts] = lambda facts, tree: facts
-    respell: Callable[[Node], str | None] = lambda node: None
-
-    @cached_property
-    def patterns(self) -> Patterns:
-        return Patterns(self.language, self.query)
-
-    @cached_property
-    def shapes_by_kind(self) -> dict[int, Reading]:
-        return by_kind(self.shapes, self.language)
+class Grammar(Syntax):
+    """A `kundun.api.Parser` for a `Syntax`, whose fields it is constructed with."""
 
     def tree(self, path: str, text: str) -> Tree:
         """A file's tree, kept for the next few callers. Raises `ParseTimeout`."""

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from kundun.declarations.providers import AnalysedFile
 from kundun.index import blobs
-from kundun.index.analysing.chunks import Chunk, cut
+from kundun.index.analysing.chunks import cut
 from kundun.index.analysing.languages import Languages
 from kundun.index.analysing.roles import importance_of, role_of
+from kundun.index.derived import AnalysedFile
 from kundun.index.schema import MAX_ORDINALS
 from kundun.index.selecting.sensitive import is_database_dump
 from kundun.system.files import is_racy, read_regular
@@ -21,6 +21,7 @@ from kundun.values import limits
 from kundun.values.errors import describe
 from kundun.values.facts import Facts
 from kundun.values.masking import mask_secrets
+from kundun.values.places import Chunk
 from kundun.values.text import decode, is_binary
 
 UNTRUSTED_STAMP = 0  # matches no file, so the next sweep compares hashes

@@ -1,22 +1,14 @@
 """Cut a file into the pieces that a search returns."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from kundun.values.facts import Symbol
+from kundun.values.places import Chunk
 
 MAX_LINES = 60
 MAX_CHARACTERS = 4_000
 CALLABLE_KINDS = {"function", "method", "constructor", "procedure", "trigger"}
 SMALL_LINES = 3  # a shorter constant or field shares a chunk with its neighbours
-
-
-class Chunk(NamedTuple):
-    """Lines count from 1 and include both ends. `symbol` is a position in the file's symbols."""
-
-    start_line: int
-    end_line: int
-    symbol: int | None
 
 
 def cut(lines: Sequence[str], symbols: Sequence[Symbol]) -> Iterator[Chunk]:

@@ -1,9 +1,8 @@
 """What part a file plays in its project, and how important that makes it."""
 
 import re
-from typing import Literal
 
-Role = Literal["source", "test", "doc", "example", "config", "data", "generated", "vendored"]
+from kundun.values.places import Role
 
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 FOLDER_ROLES: dict[Role, set[str]] = {

@@ -1,24 +1,19 @@
-"""The index as plugins read it."""
-
-from __future__ import annotations
+"""Queries on the index's tables."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import apsw
 
-from kundun.declarations.sections import Span
 from kundun.index import blobs
-from kundun.index.analysing.chunks import Chunk
+from kundun.index.analysing.languages import Languages
 from kundun.index.reading.cache import FileCache
 from kundun.index.schema import file_id_of, id_range, ordinal_of, read_meta, under
+from kundun.store.stores import Stores
 from kundun.values.facts import Facts, Symbol
-
-if TYPE_CHECKING:
-    from kundun.index.analysing.roles import Role
-    from kundun.project.project import Project
+from kundun.values.places import Chunk, File, Location
 
 T = TypeVar("T")
 FILE_COLUMNS = """id, relative_path, language, role, size_bytes, line_count, importance_score, hash,
@@ -27,54 +22,26 @@ BYTES_PER_FACT = 200
 BYTES_PER_LINE = 100
 
 
-class File(NamedTuple):
-    """One version of a file: its id is never used again once its content changes."""
+class IndexReader:
+    """The files, texts and definitions of one consistent state of the index."""
 
-    id: int
-    path: str
-    language: str | None
-    role: Role
-    size_bytes: int
-    line_count: int
-    importance: float
-    hash: str
-    modified_ms: int
-    indexed_at: str
-
-
-class Location(NamedTuple):
-    """A definition or, with no symbol, a whole file."""
-
-    file: File
-    symbol: Symbol | None
-
-    @property
-    def target(self) -> str:
-        """The TARGET that names this."""
-        return f"{self.file.path}::{self.symbol.qualified_name}" if self.symbol else self.file.path
-
-    @property
-    def span(self) -> Span:
-        if symbol := self.symbol:
-            return Span(self.file.path, symbol.qualified_name, symbol.first_line, symbol.end_line)
-        return Span(self.file.path, None, 1, self.file.line_count)
-
-
-class Index:
-    """One consistent state of the index, for one thread. Treat what it returns as read-only.
-
-    `db` reads the tables of `kundun.index.schema`, and a plugin's own.
-    """
-
-    def __init__(self, project: Project, cache: FileCache) -> None:
-        self._project = project
+    def __init__(
+        self, stores: Stores, cache: FileCache, languages: Callable[[], Languages]
+    ) -> None:
+        self.root = stores.root
+        self._stores = stores
+        self._languages = languages
         self._cache = cache
         self._files: dict[int, File] = {}
-        self.db = project.stores.index_reader.db
+        self.db = stores.index_reader.db
         self._outermost = not self.db.in_transaction
         if self._outermost:
             self.db.execute("BEGIN DEFERRED")
         self.identity: str = read_meta(self.db).get("identity", "")
+
+    @property
+    def languages(self) -> Languages:
+        return self._languages()
 
     def release(self) -> None:
         if self._outermost:
@@ -98,7 +65,7 @@ class Index:
 
         A file read before may be gone by then, so keep the block short and read first.
         """
-        with self._project.stores.index_writer.writing() as db:
+        with self._stores.index_writer.writing() as db:
             yield db
         self.db.execute("COMMIT; BEGIN DEFERRED")
         self._files.clear()
@@ -147,12 +114,6 @@ class Index:
             "WHERE id IN (SELECT rowid FROM mentions(?)) ORDER BY relative_path", (query,)
         )
 
-    def require_file(self, path: str) -> File:
-        """The file that a user named. Raises NotFound, with the reason or near names."""
-        from kundun.index.reading.targets import require_file
-
-        return require_file(self._project, self, path)
-
     # Contents
 
     def _column(self, file: File, column: str) -> bytes | None:
@@ -196,7 +157,7 @@ class Index:
         """A hash of a definition or a file that ignores comments, layout and its own name."""
         return self._cache.get(
             (self.identity, file.id, symbol),
-            lambda: self._project.languages.fingerprint(file.path, self.text(file), symbol),
+            lambda: self.languages.fingerprint(file.path, self.text(file), symbol),
             len,
         )
 
@@ -217,18 +178,6 @@ class Index:
         """The innermost definition that holds a line."""
         holders = [one for one in self.symbols(file) if one.first_line <= line <= one.end_line]
         return min(holders, key=lambda one: one.end_line - one.first_line, default=None)
-
-    def locate(self, target: str) -> list[Location]:
-        """All that a TARGET names, source before tests. Raises NotFound with near names."""
-        from kundun.index.reading.targets import locate
-
-        return locate(self._project, self, target)
-
-    def locate_one(self, target: str) -> Location:
-        """What a TARGET names. Raises NotFound, or `ambiguous_target` with the candidates."""
-        from kundun.index.reading.targets import only_one
-
-        return only_one(target, self.locate(target))
 
 
 def _weight(value: Any) -> int:

@@ -1,17 +1,13 @@
 """TARGETs: `name`, `Class.method`, `path`, `path::name`, `path::Class.method`, `path:line`."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
-from kundun.index.reading.reader import File, Index, Location
+from kundun.index.reading.reader import IndexReader
+from kundun.system.paths import relative_to_root
 from kundun.values.errors import InvalidArgument, KundunError, NotFound, did_you_mean
-
-if TYPE_CHECKING:
-    from kundun.project.project import Project
+from kundun.values.places import File, Location
 
 PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d{1,9})?", re.DOTALL)
 SEPARATOR = re.compile(r"::|->|\\|\.|(?<=\w)#")
@@ -24,25 +20,25 @@ SKIP_REASONS = {
 }
 
 
-def locate(project: Project, index: Index, target: str) -> list[Location]:
+def locate(index: IndexReader, target: str) -> list[Location]:
     text = target.strip().strip("`").removesuffix("()")
     if not text:
         raise InvalidArgument("The target is empty.", "Give a name, `Class.method` or a path.")
     path, separator, name = text.partition("::")
-    if separator and name and (files := _files(project, index, path)):
+    if separator and name and (files := _files(index, path)):
         inside = [Location(file, symbol) for file in files for symbol in index.symbols(file)]
         found = _named(index, inside, name, exactly_first=True)
         if not found:
             names = {one.symbol.qualified_name for one in inside if one.symbol}
             raise NotFound(
                 f"{files[0].path} defines no `{name[:80]}`.",
-                did_you_mean(name, names, 3) or _no_symbols_mend(project, files[0]),
+                did_you_mean(name, names, 3) or _no_symbols_fix(index, files[0]),
                 code="unknown_target",
             )
         return found
-    if (place := PATH_AND_LINE.fullmatch(text)) and (files := _files(project, index, place[1])):
+    if (place := PATH_AND_LINE.fullmatch(text)) and (files := _files(index, place[1])):
         return [_at_line(index, file, int(place[2])) for file in files]
-    if not separator and ("." in text or "/" in text) and (files := _files(project, index, text)):
+    if not separator and ("." in text or "/" in text) and (files := _files(index, text)):
         return [Location(file, None) for file in files]
     last = SEPARATOR.split(text)[-1]
     spellings = dict.fromkeys((last, last.lstrip("$"), text))
@@ -52,9 +48,9 @@ def locate(project: Project, index: Index, target: str) -> list[Location]:
     if file := index.file(text):
         return [Location(file, None)]
     path = place[1] if place else path
-    if "/" in path or os.path.isfile(project.root / project.relative(path)):
-        raise _no_such_file(project, index, project.relative(path))
-    raise _no_such_name(project, index, text, last, candidates)
+    if "/" in path or os.path.isfile(index.root / relative_to_root(index.root, path)):
+        raise _no_such_file(index, relative_to_root(index.root, path))
+    raise _no_such_name(index, text, last, candidates)
 
 
 def only_one(target: str, found: Sequence[Location]) -> Location:
@@ -81,24 +77,24 @@ def _short_name(location: Location) -> tuple[str, ...]:
     return tuple(location.symbol.qualified_name.split(".")[-2:]) if location.symbol else ()
 
 
-def require_file(project: Project, index: Index, path: str) -> File:
-    files = _files(project, index, path)
+def require_file(index: IndexReader, path: str) -> File:
+    files = _files(index, path)
     if not files:
-        raise _no_such_file(project, index, project.relative(path))
+        raise _no_such_file(index, relative_to_root(index.root, path))
     return only_one(path, [Location(file, None) for file in files]).file
 
 
-def _files(project: Project, index: Index, path: str) -> list[File]:
+def _files(index: IndexReader, path: str) -> list[File]:
     """The file at a path or, failing that, those whose path ends so."""
     if path.startswith("\\") and "." not in path:  # a PHP namespace, not a drive's root
         return []
-    exact = index.file(path) or index.file(relative := project.relative(path))
+    exact = index.file(path) or index.file(relative := relative_to_root(index.root, path))
     if exact:
         return [exact]
     return index.files_ending(relative) if "." in relative else []
 
 
-def _at_line(index: Index, file: File, line: int) -> Location:
+def _at_line(index: IndexReader, file: File, line: int) -> Location:
     if not 1 <= line <= file.line_count:
         raise NotFound(
             f"{file.path} has no line {line}.",
@@ -109,7 +105,7 @@ def _at_line(index: Index, file: File, line: int) -> Location:
 
 
 def _named(
-    index: Index, candidates: Iterable[Location], name: str, *, exactly_first: bool
+    index: IndexReader, candidates: Iterable[Location], name: str, *, exactly_first: bool
 ) -> list[Location]:
     """The best matches: in the given letter case before any other."""
     wanted = [part.lstrip("$") for part in SEPARATOR.split(name) if part]
@@ -138,28 +134,28 @@ def _is_constructor(location: Location) -> bool:
     return symbol is not None and symbol.parent.rpartition(".")[2] == symbol.name
 
 
-def _lies_in(index: Index, file: File, qualifiers: Sequence[str]) -> bool:
+def _lies_in(index: IndexReader, file: File, qualifiers: Sequence[str]) -> bool:
     """Whether words before a name, such as a package or a namespace, fit a file."""
     places = f"{file.path}/{index.facts(file).namespace}".lower()
     return qualifiers[-1].lower() in re.split(r"[/.\\:]", places)
 
 
-def _no_symbols_mend(project: Project, file: File) -> str:
-    if extra := project.languages.missing_extra(file.language):
+def _no_symbols_fix(index: IndexReader, file: File) -> str:
+    if extra := index.languages.missing_extra(file.language):
         return f"Symbols in {file.language} need the `{extra}` extra of kundun-agent."
     return "Ask for the file's outline to see what it defines."
 
 
-def _no_such_file(project: Project, index: Index, path: str) -> NotFound:
+def _no_such_file(index: IndexReader, path: str) -> NotFound:
     reason = index.db.execute(
         "SELECT reason FROM skipped_files WHERE relative_path = ?", (path,)
     ).get
     if reason:
-        why, mend = SKIP_REASONS.get(reason, reason.replace("_", " ")), ""
-    elif os.path.isdir(project.root / path):
-        why, mend = "it is a folder", "Name a file in it."
-    elif os.path.exists(project.root / path):
-        why, mend = "an ignore rule or the config leaves it out", "See `include` and `exclude`."
+        why, fix = SKIP_REASONS.get(reason, reason.replace("_", " ")), ""
+    elif os.path.isdir(index.root / path):
+        why, fix = "it is a folder", "Name a file in it."
+    elif os.path.exists(index.root / path):
+        why, fix = "an ignore rule or the config leaves it out", "See `include` and `exclude`."
     else:
         name = path.rpartition("/")[2]
         twins = [file.path for file in index.files_ending(name)]
@@ -167,15 +163,15 @@ def _no_such_file(project: Project, index: Index, path: str) -> NotFound:
             "SELECT relative_path FROM files WHERE instr(relative_path, ?) LIMIT 3000", (name[:2],)
         )
         why = "there is no such file"
-        mend = did_you_mean(path, twins, 3) or did_you_mean(path, (str(p) for (p,) in alike), 3)
-    return NotFound(f"{path[:200] or '.'} is not in the index: {why}.", mend, code="unknown_target")
+        fix = did_you_mean(path, twins, 3) or did_you_mean(path, (str(p) for (p,) in alike), 3)
+    return NotFound(f"{path[:200] or '.'} is not in the index: {why}.", fix, code="unknown_target")
 
 
 def _no_such_name(
-    project: Project, index: Index, text: str, last: str, namesakes: Sequence[Location]
+    index: IndexReader, text: str, last: str, namesakes: Sequence[Location]
 ) -> NotFound:
-    mend = did_you_mean(text, {one.symbol.qualified_name for one in namesakes if one.symbol}, 3)
-    if not mend:
+    fix = did_you_mean(text, {one.symbol.qualified_name for one in namesakes if one.symbol}, 3)
+    if not fix:
         rows = index.db.execute(
             """
             SELECT DISTINCT name COLLATE BINARY FROM symbols
@@ -185,13 +181,13 @@ def _no_such_name(
             """,
             {"name": last, "start": last[:2], "end": last[-4:].lower()},
         )
-        mend = did_you_mean(last, (str(name) for (name,) in rows), 3)
+        fix = did_you_mean(last, (str(name) for (name,) in rows), 3)
     present = index.db.execute("SELECT DISTINCT language FROM files")
-    extras = {project.languages.missing_extra(str(language)) for (language,) in present}
+    extras = {index.languages.missing_extra(str(language)) for (language,) in present}
     if missing := ",".join(sorted(filter(None, extras))):
-        mend += f" Some files have no symbols without `kundun-agent[{missing}]`."
+        fix += f" Some files have no symbols without `kundun-agent[{missing}]`."
     return NotFound(
         f"Nothing in this project is named `{text[:80]}`.",
-        mend.strip() or "Search the code for it instead.",
+        fix.strip() or "Search the code for it instead.",
         code="unknown_target",
     )

@@ -9,6 +9,8 @@ import errno
 import os
 import select
 import sys
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -114,3 +116,30 @@ def _file_system(root: Path) -> str:
             if root.is_relative_to(place.replace("\\040", " ")) and len(place) >= depth:
                 kind, depth = name, len(place)
     return kind
+
+
+class Watching:
+    """A long-lived process's watcher or, where it has none, the reason."""
+
+    def __init__(self, root: Path, stopping: threading.Event, warn: Callable[[str], None]) -> None:
+        self.stopping = stopping
+        self.watcher: Watcher | None = None
+        self.fallback_reason: str | None = None
+        self._warn = warn
+        try:
+            self.watcher = Watcher(root)
+        except WatchingFailed as error:
+            self.fallback_reason = str(error)
+
+    def usable_watcher(self) -> Watcher | None:
+        """Return the watcher, unless it has missed a folder: then it is given up for good."""
+        if self.watcher and self.watcher.failure:
+            self.fallback_reason = self.watcher.failure
+            self.close()
+            self._warn(self.fallback_reason)
+        return self.watcher
+
+    def close(self) -> None:
+        watcher, self.watcher = self.watcher, None
+        if watcher:
+            watcher.close()

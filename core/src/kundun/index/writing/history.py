@@ -1,17 +1,14 @@
 """The record that scans leave: a row in `scan_runs`, and events."""
 
-from __future__ import annotations
-
 import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kundun.index.writing.difference import Changes
 from kundun.store.database import Store
+from kundun.store.events import EventLog
+from kundun.store.stores import Stores
 from kundun.values.errors import describe
 from kundun.values.parameters import camel_case
-
-if TYPE_CHECKING:
-    from kundun.project.project import Project
 
 EVENT_PATHS = 100
 
@@ -19,30 +16,32 @@ EVENT_PATHS = 100
 class ScanRun:
     """A scan that was asked for, or a large one. Small catch-ups leave only `index.completed`."""
 
-    def __init__(self, project: Project, started: float) -> None:
-        self._project = project
+    def __init__(self, stores: Stores, started: float) -> None:
+        self._stores = stores
         self._started = started
         # This process holds the index lock, so whoever left a run open is gone.
-        self.id = project.activity.record(
+        self.id = stores.activity.record(
             """
             UPDATE scan_runs SET status = 'interrupted' WHERE status = 'running';
             INSERT INTO scan_runs (started_at, status) VALUES (?, 'running');
             """,
-            (project.timestamp(),),
+            (stores.now(),),
         )
-        project.emit("scan.started", scanId=self.id)
+        stores.events.emit("scan.started", scanId=self.id)
 
     def progress(self, done: int, total: int, path: str) -> None:
         if done == 0:
-            self._project.emit("index.started", scanId=self.id, total=total)
+            self._stores.events.emit("index.started", scanId=self.id, total=total)
             return
         for event in ("scan.progress", "index.progress"):
-            self._project.emit(event, scanId=self.id, done=done, total=total, currentFile=path)
+            self._stores.events.emit(
+                event, scanId=self.id, done=done, total=total, currentFile=path
+            )
 
     def complete(self, changes: Changes, scanned: int, skipped: int) -> None:
         indexed = len(changes.new) + len(changes.changed)
         duration = self._finish("completed", (scanned, indexed, skipped, len(changes.errors)))
-        self._project.emit(
+        self._stores.events.emit(
             "scan.completed",
             scanId=self.id,
             filesScanned=scanned,
@@ -55,27 +54,27 @@ class ScanRun:
     def fail(self, error: BaseException) -> None:
         if isinstance(error, Exception):
             self._finish("failed", (0, 0, 0, 1))
-            self._project.emit("scan.failed", scanId=self.id, message=describe(error))
+            self._stores.events.emit("scan.failed", scanId=self.id, message=describe(error))
         else:
             self._finish("interrupted", (0, 0, 0, 0))
 
     def _finish(self, status: str, counts: tuple[int, int, int, int]) -> int:
         duration = round((time.perf_counter() - self._started) * 1000)
-        self._project.activity.record(
+        self._stores.activity.record(
             """
             UPDATE scan_runs
                SET status = ?, finished_at = ?, duration_ms = ?, files_scanned = ?,
                    files_indexed = ?, files_skipped = ?, errors_count = ?
              WHERE id = ?
             """,
-            (status, self._project.timestamp(), duration, *counts, self.id),
+            (status, self._stores.now(), duration, *counts, self.id),
         )
         return duration
 
 
-def announce_changes(project: Project, changes: Changes, *, first: bool) -> None:
+def announce_changes(events: EventLog, changes: Changes, *, first: bool) -> None:
     """`index.completed`, with the first of the paths. A first index names none."""
-    project.emit(
+    events.emit(
         "index.completed",
         count=len(changes),
         changed=[] if first else (changes.changed + changes.new)[:EVENT_PATHS],

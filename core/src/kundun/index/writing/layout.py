@@ -1,36 +1,35 @@
 """Make the index's tables, afresh whenever those on disk are of another version."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import apsw
 
-from kundun.declarations.providers import SearchProvider
+from kundun.index.derived import RowOwner
 from kundun.index.schema import INDEX_FORMAT, SCHEMA, read_meta, write_meta
 from kundun.store.database import erase
 from kundun.store.faults import NewerStore
 from kundun.store.migrations import migrate, steps_for
 from kundun.store.snapshots import load
-from kundun.system.files import birthmark
+from kundun.store.stores import Stores
+from kundun.system.files import inode_of
 from kundun.system.paths import DATA_FOLDER, inside
+from kundun.system.plugins import Plugins
 from kundun.values.errors import KundunError
-
-if TYPE_CHECKING:
-    from kundun.project.project import Project
 
 
 class Layout:
     """The tables that this process's core and plugins expect."""
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        declared = project.plugins.collect("kundun_search_providers", SearchProvider)
-        rows = {provider.name: provider.rows for provider in declared if provider.rows}
+    def __init__(self, stores: Stores, plugins: Plugins) -> None:
+        self._stores = stores
+        self._plugins = plugins
+        declared = plugins.collect("kundun_search_providers", object)
+        owners = [provider for provider in declared if isinstance(provider, RowOwner)]
+        rows = {provider.name: provider.rows for provider in owners if provider.rows}
         self.providers = list(rows.values())
         self._tables = repr((INDEX_FORMAT, [(name, one.version) for name, one in rows.items()]))
 
@@ -40,12 +39,12 @@ class Layout:
 
     def _version(self, db: apsw.Connection) -> str | None:
         with suppress(FileNotFoundError):
-            return f"{self._tables} {birthmark(Path(db.filename))}"
+            return f"{self._tables} {inode_of(Path(db.filename))}"
         return None
 
     def create(self) -> None:
         """Start empty, or in a linked worktree from the main one's index. Needs the lock."""
-        store = self._project.stores.index_writer
+        store = self._stores.index_writer
         store.release()
         erase(store.path)
         if not self._copy_from_main_worktree():
@@ -58,18 +57,17 @@ class Layout:
 
     def migrate(self) -> bool:
         """Give plugins their own tables. False if one of them finds a newer version's."""
-        project = self._project
-        steps = steps_for(project.plugins, "index")
+        steps = steps_for(self._plugins, "index")
         try:
-            migrate(project.stores.index_writer.db, steps, project.plugins, project.timestamp())
+            migrate(self._stores.index_writer.db, steps, self._plugins, self._stores.now())
         except NewerStore:
             return False
         return True
 
     def _copy_from_main_worktree(self) -> bool:
         """No stamp will match, so each file's hash decides whether its rows are kept."""
-        stores = self._project.stores
-        if stores.main_root == self._project.root:
+        stores = self._stores
+        if stores.main_root == stores.root:
             return False
         with suppress(apsw.Error, KundunError):
             path = inside(stores.main_root, DATA_FOLDER, "cache", "index.sqlite")

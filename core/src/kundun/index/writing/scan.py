@@ -7,8 +7,8 @@ from contextlib import closing
 import apsw
 import attrs
 
-from kundun.declarations.providers import IndexRows
 from kundun.index.analysing.analysis import Analysed, Analyser, Result, Skipped, Work
+from kundun.index.derived import IndexRows
 from kundun.index.schema import write_meta
 from kundun.index.selecting.walk import Found
 from kundun.index.writing.difference import Changes, Difference, FileError

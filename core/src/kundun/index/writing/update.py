@@ -1,20 +1,17 @@
 """One update of the index, from the walk to its record. The caller holds the lock."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
-
+from kundun.config.settings import CoreSettings
+from kundun.index.analysing.languages import Languages
 from kundun.index.schema import read_meta, write_meta
+from kundun.index.selecting.walk import Walker
+from kundun.index.selecting.watcher import Watching
 from kundun.index.writing.difference import Changes, Difference, compare
 from kundun.index.writing.history import ScanRun, announce_changes
-from kundun.project.calls import Progress
-
-if TYPE_CHECKING:
-    from kundun.config.settings import CoreSettings
-    from kundun.index.analysing.languages import Languages
-    from kundun.index.selecting.walk import Walker
-    from kundun.index.writing.layout import Layout
-    from kundun.project.project import Project
+from kundun.index.writing.layout import Layout
+from kundun.store.stores import Stores
+from kundun.values.caller import Progress
 
 RECORDED_FILES = 200  # a catch-up of more files than this counts as a scan
 
@@ -39,15 +36,21 @@ class Refreshed(NamedTuple):
 
 class Update:
     def __init__(
-        self, project: Project, setup: Setup, layout: Layout, progress: Progress | None, force: bool
+        self,
+        stores: Stores,
+        setup: Setup,
+        layout: Layout,
+        watching: Watching | None,
+        progress: Progress | None,
+        force: bool,
     ) -> None:
-        self._project = project
+        self._stores = stores
         self._setup = setup
         self._providers = layout.providers
         self._progress = progress
         self._force = force
-        self._keeper = project.indexer.keeper
-        self._db = project.stores.index_writer.db
+        self._watching = watching
+        self._db = stores.index_writer.db
         self._meta = read_meta(self._db)
         self._run: ScanRun | None = None
 
@@ -55,7 +58,7 @@ class Update:
         """Update what lies below `starts`, where the empty path is the root."""
         difference, first = self._survey(starts), not self._meta["complete"]
         if recorded or first or len(difference.suspects) > RECORDED_FILES:
-            self._run = ScanRun(self._project, started)
+            self._run = ScanRun(self._stores, started)
         try:
             changes = self._apply(difference) if any(difference) else Changes()
             self._mark_complete()
@@ -64,9 +67,9 @@ class Update:
                 self._run.fail(error)
             raise
         if len(changes) > RECORDED_FILES:
-            self._project.stores.index_writer.shrink_log()
+            self._stores.index_writer.shrink_log()
         if changes:
-            announce_changes(self._project, changes, first=first)
+            announce_changes(self._stores.events, changes, first=first)
         if self._run:
             indexed = self._db.execute("SELECT count(*) FROM files").get
             skipped = self._db.execute("SELECT count(*) FROM skipped_files").get
@@ -76,7 +79,7 @@ class Update:
     def _survey(self, starts: list[str]) -> Difference:
         if starts != [""]:
             return compare(self._db, self._setup.walker.walk(starts), starts)
-        watcher = self._keeper.watcher if self._keeper else None
+        watcher = self._watching.watcher if self._watching else None
         if watcher:
             watcher.start_sweep()
         found = self._setup.walker.walk_all()
@@ -89,10 +92,10 @@ class Update:
         from kundun.index.analysing.analysis import Analyser
         from kundun.index.writing.scan import Scan
 
-        settings, languages, _ = self._setup
+        settings = self._setup.settings
         analyser = Analyser(
-            root=str(self._project.root),
-            languages=languages,
+            root=str(self._stores.root),
+            languages=self._setup.languages,
             derivers=[provider.derive for provider in self._providers],
             max_bytes=settings.max_file_size_kb * 1024,
             records_binaries=settings.scan_binary_files,
@@ -101,7 +104,7 @@ class Update:
             db=self._db,
             analyser=analyser,
             providers=self._providers,
-            now=self._project.timestamp,
+            now=self._stores.now,
             committed=self._committed,
             force=self._force,
             # A scan that never ended may have been killed by a parser: use workers this time.
@@ -109,7 +112,7 @@ class Update:
         ).apply(difference)
 
     def _committed(self, done: int, total: int, path: str) -> None:
-        if self._keeper and self._keeper.stopping.is_set():
+        if self._watching and self._watching.stopping.is_set():
             raise Stopped
         if self._run and total:
             self._run.progress(done, total, path)

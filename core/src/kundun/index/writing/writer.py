@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import apsw
 
-from kundun.declarations.providers import IndexRows
 from kundun.index.analysing.analysis import Analysed, Result, Skipped, Unchanged
+from kundun.index.derived import IndexRows
 from kundun.index.schema import ORDINAL_BITS, id_range
 
 INSERT_FILE = """

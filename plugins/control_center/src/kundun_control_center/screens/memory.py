@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kundun.api import parameters_of
+from kundun.api import host_of, parameters_of
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.visit import Visit
 
@@ -12,7 +12,7 @@ NEEDS = ("list_important_memories",)
 
 
 def _types(visit: Visit) -> tuple[str, ...]:
-    declared = parameters_of(visit.project.host.operation("add_memory").parameters)
+    declared = parameters_of(host_of(visit.project).operation("add_memory").parameters)
     return next(one.choices for one in declared if one.name == "type")
 
 

@@ -74,7 +74,7 @@ SQL_CONCAT = Rule(
     severity="error",
     message="This SQL seems to be built from a variable. Consider a bound parameter.",
     reason="Whoever controls the value can change the statement and read or alter any data.",
-    mend="Write a placeholder and pass the value beside it. Take names from a fixed list.",
+    fix="Write a placeholder and pass the value beside it. Take names from a fixed list.",
     find=finder(GRAMMAR, find_built_sql),
     flags=(
         'db.execute(f"SELECT a FROM t WHERE b = {b}")',
@@ -106,7 +106,7 @@ SHELL_INJECTION = Rule(
     severity="error",
     message="A variable seems to reach a shell. Consider a list of arguments without one.",
     reason="A value such as `; rm -r` runs as a command of its own.",
-    mend="Pass a list to subprocess.run() without shell=True, or use shlex.quote().",
+    fix="Pass a list to subprocess.run() without shell=True, or use shlex.quote().",
     find=finder(GRAMMAR, find_shell_commands),
     flags=(
         'subprocess.run(f"tar c {folder}", shell=True)',
@@ -129,7 +129,7 @@ EVAL = Rule(
     severity="warning",
     message="A string is run as code. Consider parsing it as data.",
     reason="Whoever controls the string can do anything that the program can.",
-    mend="Use ast.literal_eval(), json.loads() or a table of functions.",
+    fix="Use ast.literal_eval(), json.loads() or a table of functions.",
     find=finder(GRAMMAR, find_eval),
     flags=("total = eval(formula)", 'exec(f"{name} = 1")', "eval(input())", "builtins.eval(text)"),
     allows=(

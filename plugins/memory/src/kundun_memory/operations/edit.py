@@ -45,8 +45,8 @@ def edit_memory(project: Project, given: OneMemory) -> Updated:
             arguments = changes | {"id": memory.id}
             update_memory(project, structure_arguments(UpdateParameters, arguments, local=True))
     except KundunError as error:
-        mend = f"{error.mend} Nothing was changed, and your text is in {draft}."
-        raise KundunError(error.cause, mend.strip(), code="invalid_edit") from None
+        fix = f"{error.fix} Nothing was changed, and your text is in {draft}."
+        raise KundunError(error.cause, fix.strip(), code="invalid_edit") from None
     draft.unlink()
     if not changes:
         project.note("Nothing was changed.")
@@ -59,8 +59,8 @@ def _open_editor(draft: Path) -> None:
     try:
         click.edit(filename=str(draft))
     except click.ClickException as error:
-        mend = f"Set VISUAL or EDITOR to an editor that waits. The text is in {draft}."
-        raise KundunError(f"{error.message}.", mend, code="editor_failed") from None
+        fix = f"Set VISUAL or EDITOR to an editor that waits. The text is in {draft}."
+        raise KundunError(f"{error.message}.", fix, code="editor_failed") from None
 
 
 def _form(project: Project, memory: Memory) -> dict[str, Any]:

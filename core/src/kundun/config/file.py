@@ -1,0 +1,70 @@
+"""A project's config file, read again whenever it changes."""
+
+import json
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from kundun.config.parsed import ParsedFiles
+from kundun.config.settings import CoreSettings
+from kundun.config.values import Config, InvalidConfig, parse_config, with_changes
+from kundun.system.files import write_atomically
+from kundun.system.paths import CONFIG_FILE, DATA_FOLDER, inside
+from kundun.system.plugins import Plugins
+from kundun.values import limits
+from kundun.values.errors import KundunError
+
+
+class ConfigFile:
+    """`on_change` is called with the old and the new core settings after an edit."""
+
+    def __init__(self, root: Path, installed: Plugins) -> None:
+        self._root = root
+        self._installed = installed
+        self._config: Config | None = None
+        self._warned_about: Config | None = None
+        self.on_change: Callable[[CoreSettings, CoreSettings], None] = lambda old, new: None
+
+    @cached_property
+    def parsed_files(self) -> ParsedFiles:
+        return ParsedFiles(inside(self._root, DATA_FOLDER, "cache", "parsed.json"))
+
+    @property
+    def current(self) -> Config:
+        """The config as it is on disk now. Raises InvalidConfig."""
+        values = self._values()
+        if self._config is None or self._config.values != values:
+            earlier, self._config = self._config, Config(values, self._installed)
+            if earlier:
+                self.on_change(earlier.core, self._config.core)
+        return self._config
+
+    @property
+    def plugins(self) -> Plugins:
+        """The plugins that are switched on. While the config is broken, all of them."""
+        try:
+            return self.current.plugins
+        except KundunError:
+            return self._installed
+
+    def _values(self) -> Mapping[str, Any]:
+        try:
+            file = self._root / CONFIG_FILE
+            return dict(self.parsed_files.get(file, parse_config, limits.CONFIG_BYTES))
+        except FileNotFoundError:
+            return {}
+        except OSError as error:
+            raise InvalidConfig(f"the file cannot be read. {error.strerror}.") from None
+
+    def new_warnings(self) -> list[str]:
+        """Return the warnings, once for each version of the file."""
+        config, warned = self.current, self._warned_about
+        self._warned_about = config
+        return [] if config is warned else config.warnings
+
+    def update(self, changes: Mapping[str, object]) -> None:
+        values = with_changes(self._values(), changes)
+        Config(values, self._installed)  # raises before anything is written
+        text = json.dumps(values, indent=2, ensure_ascii=False)
+        write_atomically(self._root / CONFIG_FILE, text + "\n")

@@ -1,0 +1,21 @@
+"""How a plugin declares recurring work."""
+
+from collections.abc import Callable
+
+import attrs
+
+from kundun.project.project import Project
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Job:
+    """Recurring work, on a thread of its own, in processes that serve in one of `roles`.
+
+    `run` is called inside a `Project.scope`, first after `delay` seconds. It returns the seconds
+    until its next turn, or None to end. If it raises, that is reported and it is tried again.
+    """
+
+    name: str
+    run: Callable[[Project], float | None]
+    roles: tuple[str, ...] = ("mcp", "daemon")
+    delay: float = 1.0

@@ -1,0 +1,14 @@
+"""What every embedder offers."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+Vector = Sequence[float]
+
+
+class Embedder(Protocol):
+    """`identity` changes whenever the vectors would."""
+
+    identity: str
+
+    def embed(self, texts: Sequence[str]) -> list[Vector]: ...
