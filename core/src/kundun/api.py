@@ -5,19 +5,41 @@ from kundun.config.values import config_keys, value_at
 from kundun.declarations.jobs import Job
 from kundun.declarations.operations import Operation, Prompt, Resource, ToolSet
 from kundun.declarations.providers import Hit, SearchProvider, SearchQuery
+from kundun.declarations.records import (
+    AnchorSummary,
+    CodeMatch,
+    Component,
+    DanglingReference,
+    Finding,
+    MemorySummary,
+    Problem,
+    Record,
+    TaskSummary,
+    Violation,
+)
 from kundun.declarations.resolvers import Resolver
+from kundun.declarations.results import (
+    BriefResult,
+    CheckResult,
+    CleanupResult,
+    CodeContextResult,
+    DoctorResult,
+    FindResult,
+    HealthResult,
+    MetricsResult,
+    SummaryResult,
+    TaskOverview,
+)
 from kundun.declarations.rules import Document, Place, Rule, Severity
 from kundun.declarations.sections import (
     Brief,
     Check,
     Cleanup,
     CodeContext,
-    Component,
     Doctor,
     Find,
     Health,
     Metrics,
-    Problem,
     Section,
     Summary,
 )
@@ -42,6 +64,7 @@ from kundun.system.plugins import PluginFailure, Plugins, hookimpl, hookspec
 from kundun.system.processes import Child, can_fork, is_supervised
 from kundun.values import limits
 from kundun.values.caller import Caller
+from kundun.values.contributions import Contribution, Request, Result, merge
 from kundun.values.conversion import structure_arguments
 from kundun.values.errors import (
     InvalidArgument,
@@ -57,7 +80,7 @@ from kundun.values.masking import MASK, mask_secrets
 from kundun.values.paging import limit_param, offset_param, page
 from kundun.values.parameters import NoParameters, Parameter, json_schema, param, parameters_of
 from kundun.values.patterns import is_too_repetitive
-from kundun.values.places import Chunk, File, Location, Role, Span
+from kundun.values.places import Chunk, File, Location, Role, Span, SymbolEntry
 from kundun.values.rendering import count_of, outline, printable, table
 from kundun.values.replies import Outcome, Reply, fit, to_json, to_reply
 from kundun.values.text import decode
@@ -68,16 +91,25 @@ __all__ = [
     "MASK",
     "ORDINAL_BITS",
     "AnalysedFile",
+    "AnchorSummary",
     "Brief",
+    "BriefResult",
     "Caller",
     "Check",
+    "CheckResult",
     "Child",
     "Chunk",
     "Cleanup",
+    "CleanupResult",
     "CodeContext",
+    "CodeContextResult",
+    "CodeMatch",
     "Command",
     "Component",
+    "Contribution",
+    "DanglingReference",
     "Doctor",
+    "DoctorResult",
     "Document",
     "Event",
     "Extractor",
@@ -85,8 +117,11 @@ __all__ = [
     "File",
     "FileChange",
     "Find",
+    "FindResult",
+    "Finding",
     "Git",
     "Health",
+    "HealthResult",
     "Hit",
     "Host",
     "Import",
@@ -98,7 +133,9 @@ __all__ = [
     "Language",
     "Languages",
     "Location",
+    "MemorySummary",
     "Metrics",
+    "MetricsResult",
     "Migration",
     "NoParameters",
     "NoProject",
@@ -113,11 +150,14 @@ __all__ = [
     "Problem",
     "Project",
     "Prompt",
+    "Record",
     "Reference",
     "ReferenceKind",
     "Reply",
+    "Request",
     "Resolver",
     "Resource",
+    "Result",
     "Role",
     "Rule",
     "SearchProvider",
@@ -127,9 +167,14 @@ __all__ = [
     "Span",
     "Store",
     "Summary",
+    "SummaryResult",
     "Symbol",
     "SymbolChange",
+    "SymbolEntry",
+    "TaskOverview",
+    "TaskSummary",
     "ToolSet",
+    "Violation",
     "__version__",
     "can_fork",
     "changes_since",
@@ -153,6 +198,7 @@ __all__ = [
     "limit_param",
     "limits",
     "mask_secrets",
+    "merge",
     "nearest",
     "offset_param",
     "ordinal_of",

@@ -1,7 +1,7 @@
 """The hooks that a plugin may implement.
 
 Each is called when its declarations are first needed, so a plugin imports its own modules
-inside the hook. If a hook raises, that plugin's share is left out, and `kundun plugins` and
+inside the hook. If a hook raises, its declarations are left out, and `kundun plugins` and
 health report why. Order has no meaning.
 """
 
@@ -76,8 +76,17 @@ def kundun_prompts() -> Iterable[Prompt]:
 
 @hookspec
 def kundun_sections() -> Iterable[Section[Any]]:
-    """Return this plugin's shares of joint answers. Called when one is first gathered."""
+    """Return this plugin's sections. Called when the first request is made."""
     return ()
+
+
+@hookspec
+def kundun_service(project: Project, interface: type) -> object | None:
+    """Return this plugin's implementation of an abstract class, or None if it has none.
+
+    Called for each `Project.service`, so compare the class before importing anything. The first
+    plugin to answer wins, and the errors of its methods reach whoever calls them.
+    """
 
 
 @hookspec

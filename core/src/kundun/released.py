@@ -1,15 +1,19 @@
 """Everything that is kept only because release 0.1 had it. New code uses none of this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from importlib import import_module
 from operator import attrgetter
 from typing import Any
 
+import msgspec
+
+from kundun.declarations.records import Component, Problem
 from kundun.declarations.rules import Rule
-from kundun.declarations.sections import Problem
 from kundun.values.caller import Caller
+from kundun.values.contributions import R, Result
 from kundun.values.errors import KundunError
+from kundun.values.replies import to_reply
 
 
 def deferred(name: str) -> Callable[..., Any]:
@@ -20,6 +24,24 @@ def deferred(name: str) -> Callable[..., Any]:
         return getattr(import_module(module), function)(*arguments)
 
     return call
+
+
+def result_type_of(request: object) -> type[Result]:
+    """Return the type of a request's contributions. Release 0.1's requests did not name one."""
+    return getattr(request, "result_type", Result)
+
+
+def result_from_mapping(result_type: type[R], mapping: Mapping[str, Any]) -> R:
+    """Convert the reply keys that a section of release 0.1 returns. Unknown ones are `extra`."""
+    reply = to_reply(mapping)
+    known = set(result_type.__struct_encode_fields__) - {"extra"}
+    fields = {key: reply.pop(key) for key in known & reply.keys()}
+    # These two are named tuples, which msgspec reads from arrays alone.
+    if isinstance(problems := fields.get("problems"), list):
+        fields["problems"] = [Problem(**problem) for problem in problems]
+    if isinstance(components := fields.get("components"), dict):
+        fields["components"] = {name: Component(**state) for name, state in components.items()}
+    return msgspec.convert(fields | {"extra": reply}, result_type)
 
 
 def _accept_alias(cls: Any, alias: str, name: str) -> None:

@@ -1,8 +1,12 @@
 """C and C++ support."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
+
+if TYPE_CHECKING:
+    from kundun_contracts.toolchains import Toolchain
 
 CPP_EXTENSIONS = "cpp cc cxx c++ cppm ixx h hpp hh hxx h++ inl ipp tpp tcc ino"
 
@@ -38,3 +42,10 @@ def kundun_rules() -> Iterable[Rule]:
     from kundun_lang_cpp.rules import RULES
 
     return RULES
+
+
+@hookimpl(optionalhook=True)
+def kundun_toolchains() -> Iterable["Toolchain"]:
+    from kundun_lang_cpp.toolchain import TOOLCHAIN
+
+    return [TOOLCHAIN]

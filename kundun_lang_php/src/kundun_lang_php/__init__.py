@@ -1,8 +1,12 @@
 """PHP support."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
+
+if TYPE_CHECKING:
+    from kundun_contracts.toolchains import Toolchain
 
 
 def load_parser() -> Parser:
@@ -33,3 +37,10 @@ def kundun_rules() -> Iterable[Rule]:
     from kundun_lang_php.rules import RULES
 
     return RULES
+
+
+@hookimpl(optionalhook=True)
+def kundun_toolchains() -> Iterable["Toolchain"]:
+    from kundun_lang_php.toolchain import TOOLCHAIN
+
+    return [TOOLCHAIN]

@@ -1,9 +1,13 @@
 """TypeScript, JavaScript, Vue and Svelte support."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
 from kundun_lang_ts.languages import FAMILY, INTERPRETERS, PATTERNS
+
+if TYPE_CHECKING:
+    from kundun_contracts.toolchains import Toolchain
 
 
 def load_parser() -> Parser:
@@ -37,3 +41,10 @@ def kundun_rules() -> Iterable[Rule]:
     from kundun_lang_ts.rules import RULES
 
     return RULES
+
+
+@hookimpl(optionalhook=True)
+def kundun_toolchains() -> Iterable["Toolchain"]:
+    from kundun_lang_ts.toolchain import TOOLCHAIN
+
+    return [TOOLCHAIN]

@@ -26,7 +26,7 @@ def test_code_context_checks_only_its_files_and_shows_only_its_lines(make_sandbo
 
 
 def test_the_summary_shows_grave_findings_and_says_when_it_is_partial(make_sandbox, monkeypatch):
-    monkeypatch.setattr("kundun_diagnostics.shares.GLANCE_SECONDS", -1)
+    monkeypatch.setattr("kundun_diagnostics.sections.GLANCE_SECONDS", -1)
     sandbox = make_sandbox({"a.php": INJECTION, "b.php": INJECTION})
 
     with sandbox.project.scope() as call:

@@ -5,7 +5,7 @@ from pathlib import Path
 import attrs
 
 from kundun.declarations.operations import Operation
-from kundun.declarations.sections import Problem
+from kundun.declarations.records import Problem
 from kundun.project.project import Project
 from kundun.values.errors import NotFound
 from kundun.values.parameters import param

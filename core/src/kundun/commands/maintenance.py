@@ -10,15 +10,8 @@ from kundun.declarations.jobs import Job
 from kundun.declarations.sections import Cleanup
 from kundun.index.writing.history import recent_runs
 from kundun.project.project import Project
+from kundun.values.replies import to_reply
 
-COUNTS = (
-    "removedFiles",
-    "removedChunks",
-    "removedSymbols",
-    "removedMemories",
-    "archivedTasks",
-    "removedLogs",
-)
 CHECK_SECONDS = 60.0
 VACUUM_SHARE = 0.1  # of an index's pages that are free, before rewriting it is worth the time
 
@@ -27,7 +20,7 @@ def clean_up(project: Project, *, dry_run: bool) -> dict[str, Any]:
     started, started_at = time.perf_counter(), project.timestamp()
     if not dry_run:
         project.emit("cleanup.started")
-    counts = dict.fromkeys(COUNTS, 0) | project.gather(Cleanup(dry_run))
+    counts = project.ask(Cleanup(dry_run))
     vacuumed = not dry_run and project.config.core.cleanup.vacuum_after_cleanup and _vacuum(project)
     if not dry_run:
         project.activity.record(
@@ -39,15 +32,15 @@ def clean_up(project: Project, *, dry_run: bool) -> dict[str, Any]:
             (
                 started_at,
                 project.timestamp(),
-                counts["removedChunks"],
-                counts["removedFiles"],
-                counts["removedMemories"],
+                counts.removed_chunks,
+                counts.removed_files,
+                counts.removed_memories,
                 vacuumed,
                 round((time.perf_counter() - started) * 1000),
             ),
         )
-        project.emit("cleanup.completed", **counts)
-    return {"dryRun": dry_run, **counts, "vacuumExecuted": vacuumed}
+        project.emit("cleanup.completed", **to_reply(counts))
+    return {"dryRun": dry_run, **to_reply(counts), "vacuumExecuted": vacuumed}
 
 
 def _vacuum(project: Project) -> bool:

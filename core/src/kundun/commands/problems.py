@@ -7,7 +7,8 @@ from pathlib import Path
 
 import apsw
 
-from kundun.declarations.sections import Doctor, Problem
+from kundun.declarations.records import Problem
+from kundun.declarations.sections import Doctor
 from kundun.project.project import Project
 from kundun.store.database import erase
 from kundun.store.snapshots import store_id, store_of
@@ -36,7 +37,7 @@ def find_problems(project: Project, *, fix: bool) -> list[Problem]:
     except KundunError as error:
         return [*problems, Problem(area, error.cause, error.fix)]
     if all(one.fixed or one.area not in ("knowledge", "stores") for one in problems):
-        problems += [Problem(**one) for one in project.gather(Doctor(fix)).get("problems", [])]
+        problems += project.ask(Doctor(fix)).problems
     return problems
 
 

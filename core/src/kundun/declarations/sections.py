@@ -1,12 +1,24 @@
-"""Joint answers: one plugin asks, and each that has something to say adds its share."""
+"""Sections: one plugin makes a request, and each that has something to say contributes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import attrs
 
+from kundun.declarations.results import (
+    BriefResult,
+    CheckResult,
+    CleanupResult,
+    CodeContextResult,
+    DoctorResult,
+    FindResult,
+    HealthResult,
+    MetricsResult,
+    SummaryResult,
+)
 from kundun.project.changes import FileChange
 from kundun.project.project import Project
+from kundun.values.contributions import Result
 from kundun.values.places import Span
 
 Q = TypeVar("Q")
@@ -14,81 +26,98 @@ Q = TypeVar("Q")
 
 @attrs.frozen(eq=False)
 class Section(Generic[Q]):
-    """A share of the answer to one class of request. A plugin may define further classes.
+    """A plugin's contribution to one class of request. A plugin may define further classes.
 
-    `build` returns reply keys. Among shares, lists are joined and mappings are merged.
+    `build` returns the request's `result_type`. A result of another shape, or an exception, is
+    left out of the answer and reported with the plugin's name.
     """
 
     request: type[Q]
-    build: Callable[[Project, Q], Mapping[str, Any]]
+    build: Callable[[Project, Q], Result | Mapping[str, Any]]
 
 
 class CodeContext(NamedTuple):
-    """What is known about some code: `relatedMemories`, `relatedTasks`, `diagnostics`."""
+    """What is known about some code. Diagnostics take time, so an asker may do without."""
 
     spans: Sequence[Span]
+    with_diagnostics: bool = True
+
+    @property
+    def result_type(self) -> type[CodeContextResult]:
+        return CodeContextResult
 
 
 class Summary(NamedTuple):
     """The project at a glance."""
 
+    @property
+    def result_type(self) -> type[SummaryResult]:
+        return SummaryResult
+
 
 class Brief(NamedTuple):
-    """What happened since the last hand-off's timestamp, or None when there was none."""
+    """What happened since the last hand-off's timestamp, which is None if there was none."""
 
     since: str | None
 
+    @property
+    def result_type(self) -> type[BriefResult]:
+        return BriefResult
+
 
 class Find(NamedTuple):
-    """Whatever matches a question, under one key for each kind of thing."""
+    """Whatever matches a query. With `knowledge_only`, code and findings are not wanted."""
 
     query: str
     limit: int
+    knowledge_only: bool = False
+
+    @property
+    def result_type(self) -> type[FindResult]:
+        return FindResult
 
 
 class Check(NamedTuple):
-    """A verdict on a change."""
+    """What is wrong with a change."""
 
     changes: Sequence[FileChange]
 
+    @property
+    def result_type(self) -> type[CheckResult]:
+        return CheckResult
+
 
 class Health(NamedTuple):
-    """Measured state: `{"components": {name: Component}}`. Must not refresh the index."""
+    """The measured state of each component. A section must not refresh the index."""
 
-
-class Component(NamedTuple):
-    status: Literal["ok", "warning", "error"]
-    detail: str
+    @property
+    def result_type(self) -> type[HealthResult]:
+        return HealthResult
 
 
 class Metrics(NamedTuple):
-    """Current counts, such as `memoryCount`. Must not refresh the index."""
+    """Current counts. A section must not refresh the index."""
+
+    @property
+    def result_type(self) -> type[MetricsResult]:
+        return MetricsResult
 
 
 class Cleanup(NamedTuple):
-    """Remove what is over, and count it. A dry run changes nothing and counts the same."""
+    """Remove what has expired, and count it. A dry run changes nothing and counts the same."""
 
     dry_run: bool
 
+    @property
+    def result_type(self) -> type[CleanupResult]:
+        return CleanupResult
+
 
 class Doctor(NamedTuple):
-    """Look for faults, mend the safe ones if asked, and return `{"problems": [Problem]}`."""
+    """Look for problems and, if asked, fix those that are safe to fix."""
 
     fix: bool
 
-
-class Problem(NamedTuple):
-    area: str
-    problem: str
-    mend: str
-    fixed: bool = False
-
-
-def merge(answer: dict[str, Any], share: Mapping[str, Any]) -> None:
-    for key, value in share.items():
-        if isinstance(answer.get(key), dict):
-            merge(answer[key], value)
-        elif isinstance(answer.get(key), list):
-            answer[key] += value
-        else:
-            answer[key] = value
+    @property
+    def result_type(self) -> type[DoctorResult]:
+        return DoctorResult

@@ -6,8 +6,9 @@ import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
+from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, cast
 
 from kundun.config.consent import Consent
 from kundun.config.file import ConfigFile
@@ -23,13 +24,15 @@ from kundun.system import paths
 from kundun.system.git import Git
 from kundun.system.plugins import Plugins
 from kundun.values.caller import Caller
-from kundun.values.replies import Outcome, Reply
+from kundun.values.contributions import Contribution, Request, Result, merge
+from kundun.values.replies import Outcome, Reply, to_reply
 from kundun.values.timestamps import timestamp
 
 if TYPE_CHECKING:
     from kundun.index.indexer import Indexer
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Result)
 
 
 class Runtime(Protocol):
@@ -46,7 +49,9 @@ class Runtime(Protocol):
 
     def offers(self, project: Project, name: str) -> bool: ...
 
-    def gather(self, project: Project, request: object, only: Collection[str] | None) -> Reply: ...
+    def contributions(
+        self, project: Project, request: Request[R], only: Collection[str] | None
+    ) -> list[Contribution[R]]: ...
 
     def serving(self, project: Project, role: str) -> AbstractContextManager[None]: ...
 
@@ -189,7 +194,7 @@ class Project:
     # Calls
 
     def dispatch(self, name: str, arguments: Mapping[str, object], caller: Caller) -> Outcome:
-        """Serve a client's call. This is for adapters; plugins use `call`."""
+        """Serve a client's call. This is for adapters; plugins use `ask` and `service`."""
         return self.host.dispatch(self, name, arguments, caller)
 
     def offers(self, name: str) -> bool:
@@ -200,9 +205,24 @@ class Project:
         """Run an operation as part of the current call, and return its reply keys."""
         return self.host.call(self, name, arguments)
 
-    def gather(self, request: object, only: Collection[str] | None = None) -> Reply:
-        """The shares of all plugins, or `only` of those named. One that fails leaves a note."""
-        return self.host.gather(self, request, only)
+    def contributions(self, request: Request[R]) -> list[Contribution[R]]:
+        """Return each plugin's checked result. One that fails is left out, with a note."""
+        return self.host.contributions(self, request, None)
+
+    def ask(self, request: Request[R]) -> R:
+        """Return all contributions to a request, merged."""
+        results = (contribution.value for contribution in self.contributions(request))
+        return reduce(merge, results, request.result_type())
+
+    def gather(self, request: Any, only: Collection[str] | None = None) -> Reply:
+        """Return the merged contributions of all plugins, or `only` of some, as reply keys."""
+        results = [value for _, value in self.host.contributions(self, request, only)]
+        return dict(to_reply(reduce(merge, results))) if results else {}
+
+    def service(self, interface: Callable[..., T]) -> T | None:
+        """Return what some plugin offers for an abstract class, or None if no plugin does."""
+        offers = self.plugins.notify("kundun_service", project=self, interface=interface)
+        return cast("T | None", next(filter(None, offers), None))
 
     @contextmanager
     def scope(self, caller: Caller | None = None) -> Iterator[Call]:

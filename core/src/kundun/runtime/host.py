@@ -11,19 +11,20 @@ from typing import Any, Generic, TypeVar, cast
 import attrs
 
 from kundun.declarations.operations import Operation
-from kundun.declarations.sections import Section, merge
 from kundun.project.project import Project
+from kundun.runtime.contributions import contributions
 from kundun.runtime.dispatch import dispatch
-from kundun.store.faults import DAMAGE
 from kundun.system.paths import CONFIG_FILE, NoProject, find_root
 from kundun.system.plugins import Plugins
 from kundun.values.caller import Caller
+from kundun.values.contributions import Contribution, Request, Result
 from kundun.values.conversion import structure_arguments
-from kundun.values.errors import KundunError, NotFound, describe, did_you_mean
+from kundun.values.errors import KundunError, NotFound, did_you_mean
 from kundun.values.replies import Outcome, Reply, to_reply
 
 P = TypeVar("P")
 R = TypeVar("R")
+Q = TypeVar("Q", bound=Result)
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -147,20 +148,10 @@ class Host:
     def offers(self, project: Project, name: str) -> bool:
         return self.find_operation(name, project.plugins) is not None
 
-    def gather(self, project: Project, request: object, only: Collection[str] | None) -> Reply:
-        answer: Reply = {}
-        with project.scope():
-            for plugin, section in project.plugins.each("kundun_sections", Section, only=only):
-                if section.request is not type(request):
-                    continue
-                try:
-                    merge(answer, to_reply(section.build(project, request)))
-                except DAMAGE:
-                    raise
-                except Exception as error:
-                    self.plugins.fail(plugin, type(request).__name__, describe(error))
-                    project.note(f"The {plugin} plugin's part is missing. {describe(error)}")
-        return answer
+    def contributions(
+        self, project: Project, request: Request[Q], only: Collection[str] | None
+    ) -> list[Contribution[Q]]:
+        return contributions(project, request, only)
 
     def serving(self, project: Project, role: str) -> AbstractContextManager[None]:
         from kundun.runtime.serving import serving

@@ -29,6 +29,9 @@ class PluginFailure:
     during: str
     reason: str
 
+    def __str__(self) -> str:
+        return f"{self.plugin} ({self.during}): {self.reason}"
+
 
 def _stdout_kept_clean() -> AbstractContextManager[object]:
     """What a plugin prints as it is imported must not end up in JSON or on an MCP wire."""

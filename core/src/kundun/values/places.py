@@ -55,3 +55,22 @@ class Chunk(NamedTuple):
     start_line: int
     end_line: int
     symbol: int | None
+
+
+class SymbolEntry(NamedTuple):
+    """A definition in brief, which is read without unpacking its file.
+
+    `position` is its place in `Index.symbols`, and `Index.definition(id)` gives all of it.
+    """
+
+    id: int
+    file_id: int
+    position: int
+    name: str
+    kind: str
+    parent: str
+    start_line: int
+    end_line: int
+    path: str
+    role: Role
+    language: str | None

@@ -7,7 +7,10 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import attrs
+import msgspec
+from msgspec import Struct
 
+from kundun.values.contributions import Result
 from kundun.values.parameters import camel_case, default_of
 
 Reply = dict[str, Any]
@@ -22,6 +25,7 @@ def to_reply(value: object) -> Any:
     A field of an attrs class or a named tuple becomes a camelCase key, which is left out while it
     holds its default. So give a default to exactly those fields that a reply may omit. The keys
     of a mapping stay as they are. A field named with a leading `_` is for the text renderer alone.
+    A msgspec struct leaves its defaults out only if it says `omit_defaults`.
     """
     if value is None or isinstance(value, str | int | float):
         return value
@@ -31,17 +35,25 @@ def to_reply(value: object) -> Any:
         return {key: to_reply(item) for key, item in value.items()}
     if isinstance(value, PurePath):
         return str(value)
-    return {
+    reply = {
         key: to_reply(item)
         for name, key, default in _keys(type(value))  # type: ignore[arg-type]
         if (item := getattr(value, name)) != default and not (default == () and item == [])
     }
+    if isinstance(value, Result):
+        extra = reply.pop("extra", {})
+        reply |= {key: item for key, item in extra.items() if key not in reply}
+    return reply
 
 
 @cache
 def _keys(cls: Any) -> list[tuple[str, str, object]]:
     if attrs.has(cls):
         defaults = {field.name: default_of(field) for field in attrs.fields(cls)}
+    elif issubclass(cls, Struct):
+        omits = cls.__struct_config__.omit_defaults
+        fields = msgspec.structs.fields(cls)
+        defaults = {field.name: field.default if omits else attrs.NOTHING for field in fields}
     else:
         defaults = dict.fromkeys(cls._fields, attrs.NOTHING) | cls._field_defaults
     return [(name, camel_case(name), value) for name, value in defaults.items() if name[0] != "_"]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import tomlkit
 
-from kundun_agents.commands import INSTRUCTIONS
+from kundun_agents.instructions import INSTRUCTIONS
 from kundun_agents.jsonc import Document
 
 SERVER = "kundun"

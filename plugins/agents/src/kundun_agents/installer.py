@@ -18,8 +18,8 @@ from kundun.api import (
     write_atomically,
 )
 from kundun_agents.clients import CLIENTS, Setup
-from kundun_agents.commands import InstallParameters, Report, UninstallParameters
 from kundun_agents.edits import Edit, Instructions
+from kundun_agents.parameters import InstallParameters, Report, UninstallParameters
 from kundun_agents.settings_file import SettingsFile
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from kundun.api import KundunError, read_regular, write_atomically
-from kundun_agents.commands import FileEdit
+from kundun_agents.parameters import FileEdit
 
 MAX_BYTES = 50_000_000
 

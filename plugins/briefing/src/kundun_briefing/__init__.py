@@ -40,3 +40,14 @@ def kundun_event(project: Project, event: Event) -> None:
         from kundun_briefing.markers import Markers
 
         project.state(Markers).keep(event.data["caller"], leaving=event.type != "call.started")
+
+
+@hookimpl
+def kundun_service(project: Project, interface: type) -> object | None:
+    from kundun_contracts.sessions import Sessions
+
+    if interface is Sessions:
+        from kundun_briefing.brief import SessionService
+
+        return SessionService(project)
+    return None

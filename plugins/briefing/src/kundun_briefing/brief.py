@@ -2,22 +2,40 @@
 
 from datetime import datetime
 
-from kundun.api import Brief, NoParameters, Project, Reply, fit, to_json, to_reply
+from msgspec.structs import replace
+
+from kundun.api import Brief, BriefResult, NoParameters, Project, Reply, fit, to_json, to_reply
 from kundun_briefing.handoffs import Handoff, recent_handoffs
 from kundun_briefing.history import changed_symbols, history_since
 from kundun_briefing.markers import Marker, marker_after
-from kundun_briefing.overview import with_lists
+from kundun_contracts.sessions import SessionBrief, Sessions
 
 BRIEF_CHARACTERS = 3_850
 HANDOFF_CHARACTERS = 1_400
 SMALLEST_CHANGES = 1_800
 STALE_HOURS = 14 * 24
 GAPS = ((6, "same-day"), (20, "overnight"), (STALE_HOURS, "multi-day"))
-NO_TASKS: Reply = {"inProgress": [], "next": None, "changed": [], "blocked": []}
 NO_HANDOFF = "The last client left without a hand-off."
 
 
-def get_session_brief(project: Project, _: NoParameters) -> Reply:
+class SessionService(Sessions):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def brief(self) -> SessionBrief:
+        project = self._project
+        handoff, silent, since = _last_stop(project)
+        return SessionBrief(
+            summary=handoff.summary if handoff else NO_HANDOFF if silent else "",
+            next_steps=handoff.next_steps if handoff else "",
+            gap=_gap_label(_hours_since(project, since)) if since else None,
+            commits=[commit["subject"] for commit in history_since(project, since).git["commits"]],
+            news=_news(project, since),
+        )
+
+
+def _last_stop(project: Project) -> tuple[Handoff | None, Marker | None, Marker | None]:
+    """Return the last hand-off, a client that left without one since, and where to count from."""
     handoff = next(iter(recent_handoffs(project, 1)), None)
     silent = marker_after(project, handoff and handoff.marker)
     # A client that left no word did work that nobody reported, so a hand-off before it still
@@ -25,6 +43,11 @@ def get_session_brief(project: Project, _: NoParameters) -> Reply:
     since = handoff.marker if handoff else silent
     if since and silent and _hours_since(project, since) >= STALE_HOURS:
         since = silent
+    return handoff, silent, since
+
+
+def get_session_brief(project: Project, _: NoParameters) -> Reply:
+    handoff, silent, since = _last_stop(project)
     head = {"handoff": _handoff(project, handoff, silent), "gap": _gap(project, since)}
     if silent:
         head["lastSession"] = {"client": silent.client, "at": silent.at, "handedOff": False}
@@ -32,21 +55,26 @@ def get_session_brief(project: Project, _: NoParameters) -> Reply:
     changes = {
         "git": history.git,
         "changedSymbols": to_reply(list(changed_symbols(project, history.changes))),
-        "tasks": NO_TASKS,
-    } | _shares(project, since)
+    }
+    changes |= {
+        key: value
+        for key, value in to_reply(_news(project, since)).items()
+        if key not in (*head, *changes)
+    }
     with project.scope() as call:
         room = BRIEF_CHARACTERS - len(to_json([head, call.notes, call.extras]))
     return head | fit(changes, max(room, SMALLEST_CHANGES))
 
 
-def _shares(project: Project, since: Marker | None) -> Reply:
-    shares = with_lists(project.gather(Brief(since and since.at)), "newMemories", "staleMemories")
-    in_doubt = {memory["id"] for memory in shares["staleMemories"]}
-    for memory in shares["newMemories"]:
-        if memory["id"] in in_doubt:  # told in full there
-            memory.pop("content", None)
-            memory.pop("anchors", None)
-    return shares
+def _news(project: Project, since: Marker | None) -> BriefResult:
+    """Return the plugins' contributions. A memory that is new and stale is told in full once."""
+    news = project.ask(Brief(since.at if since else None))
+    stale = {memory.id for memory in news.stale_memories}
+    new = [
+        replace(memory, content="", anchors=()) if memory.id in stale else memory
+        for memory in news.new_memories
+    ]
+    return replace(news, new_memories=new)
 
 
 def _handoff(project: Project, handoff: Handoff | None, silent: Marker | None) -> Reply | None:
@@ -63,11 +91,15 @@ def _gap(project: Project, since: Marker | None) -> Reply:
         project.note("There is no hand-off yet. Leave one with `end_session` (`kundun handoff`).")
         return {"hours": None, "label": None}
     hours = _hours_since(project, since)
-    label = next((label for under, label in GAPS if hours < under), "stale")
+    label = _gap_label(hours)
     gap = {"hours": round(hours, 1), "label": label}
     if label == "stale":
         gap["advice"] = "Much may have changed. Re-check the hand-off and open tasks in the code."
     return gap
+
+
+def _gap_label(hours: float) -> str:
+    return next((label for under, label in GAPS if hours < under), "stale")
 
 
 def _hours_since(project: Project, marker: Marker) -> float:

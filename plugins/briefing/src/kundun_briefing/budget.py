@@ -4,13 +4,15 @@ import json
 from collections.abc import Iterable
 from typing import TypeVar
 
+from kundun.api import to_reply
+
 T = TypeVar("T")
 SEPARATOR = len(", ")
 
 
 def cost(item: object) -> int:
     """What an item adds to a reply in its widest spelling, which is that of `--json`."""
-    return len(json.dumps(item, ensure_ascii=False)) + SEPARATOR
+    return len(json.dumps(to_reply(item), ensure_ascii=False)) + SEPARATOR
 
 
 class Budget:

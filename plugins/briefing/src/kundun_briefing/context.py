@@ -9,9 +9,11 @@ from kundun_briefing.budget import Budget, cost
 from kundun_briefing.excerpts import Passage, passages
 from kundun_briefing.neighbours import neighbours_of
 from kundun_briefing.parameters import ContextParameters
+from kundun_contracts.code import CodeSearch
 
 # The most that each part may take. Code gets whatever they leave.
 MEMORIES, TASKS, NEIGHBOURS, READ_NEXT, NOTES = 0.3, 0.08, 0.1, 0.05, 0.25
+OTHER_PLUGINS = 0.15
 # Small excerpts of the chosen passages take this much, and the rest lengthens the best.
 BREADTH = 0.6
 SMALLEST_EXCERPT = 550
@@ -30,37 +32,44 @@ def context_for(project: Project, given: ContextParameters) -> Reply:
         characters = min(characters, limits.REPLY_CHARACTERS)
     found = _search(project, given.task, characters)
     chosen = _chosen(found, characters)
-    memories, tasks = related.knowledge(project, given.task, chosen)
+    known = related.knowledge(project, given.task, [passage.span for passage in chosen])
     neighbours = neighbours_of(project, chosen)
 
     budget = _after_envelope(project, characters)
     memories = budget.take(
-        related.shortened(memories, budget.share(MEMORIES)), MEMORIES if found else 1 - TASKS
+        related.shortened(known.related_memories, budget.share(MEMORIES)),
+        MEMORIES if found else 1 - TASKS,
     )
-    tasks = budget.take(tasks, TASKS if found else 1)
+    tasks = budget.take(known.related_tasks, TASKS if found else 1)
+    extra = dict(budget.take(known.extra.items(), OTHER_PLUGINS))
+    if left_out := known.extra.keys() - extra.keys():
+        extra["truncated"] = dict.fromkeys(sorted(left_out), 1)
+        budget.left -= cost(extra["truncated"]) + len("truncated")
     neighbours = budget.take(neighbours, NEIGHBOURS)
     excerpts = _excerpts(chosen, budget.left - budget.share(READ_NEXT))
     budget.left -= sum(map(cost, excerpts.values()))
     named = {one["target"] for one in neighbours}
     unread = [target for target in dict.fromkeys(_unread(found, excerpts)) if target not in named]
-    return {
+    reply = {
         "code": list(excerpts.values()),
         "neighbours": neighbours,
         "memories": memories,
         "tasks": tasks,
         "readNext": budget.take(unread[:SUGGESTIONS], 1),
     }
+    return reply | {key: value for key, value in extra.items() if key not in reply}
 
 
 def _search(project: Project, task: str, characters: int) -> list[Passage]:
-    if not project.offers("rank_chunks"):
+    search = project.service(CodeSearch)
+    if search is None:
         project.note("Finding code needs the search plugin.")
         return []
     limit = min(max(FEWEST_HITS, characters // CHARACTERS_PER_HIT), MOST_HITS)
-    hits = project.call("rank_chunks", query=task, limit=limit)["chunks"]
+    hits = search.rank(task, limit)
     if not hits:
         project.note("No code matches. Name a symbol, a file or an error message.")
-    return passages(project.index, (h for h in hits if h["score"] >= RELEVANT * hits[0]["score"]))
+    return passages(project.index, (h for h in hits if h.score >= RELEVANT * hits[0].score))
 
 
 def _chosen(found: Sequence[Passage], characters: int) -> Sequence[Passage]:

@@ -9,6 +9,7 @@ import attrs
 
 from kundun.api import File, Index, Reply, Span, Symbol, to_json
 from kundun_briefing.budget import cost
+from kundun_contracts.code import RankedChunk
 
 # A further place in a file that is shown already tells less than the first place in another.
 SAME_FILE_DECAY = 0.8
@@ -112,7 +113,7 @@ class Passage:
         return reply | {"source": self.text(start, end)}
 
 
-def passages(index: Index, hits: Iterable[Reply]) -> list[Passage]:
+def passages(index: Index, hits: Iterable[RankedChunk]) -> list[Passage]:
     """Search hits as passages that neither overlap nor repeat a text, the most useful first."""
     found: list[Passage] = []
     texts: set[str] = set()
@@ -146,9 +147,9 @@ def _widen(passage: Passage, in_file: Sequence[Passage]) -> None:
         passage.first_line, passage.last_line = filled[0], filled[-1]
 
 
-def _passage(index: Index, hit: Reply) -> Passage:
-    file = index.require_file(hit["relativePath"])
-    first, last, chunks = hit["startLine"], hit["endLine"], index.chunks(file)
+def _passage(index: Index, hit: RankedChunk) -> Passage:
+    file = hit.file
+    first, last, chunks = hit.start_line, hit.end_line, index.chunks(file)
     position = next((chunk.symbol for chunk in chunks if chunk.start_line == first), None)
     symbol = None if position is None else index.symbols(file)[position]
     if symbol:
@@ -156,8 +157,8 @@ def _passage(index: Index, hit: Reply) -> Passage:
         # The members of a class are passages of their own, so its chunk stays as it is.
         if all(chunk.symbol == position for chunk in inner):
             first, last = min(first, symbol.first_line), min(symbol.end_line, file.line_count)
-    matching = sorted(line for line in hit["matchingLines"] if first <= line <= last)
-    return Passage(file, symbol, first, last, hit["score"], matching, index.lines(file))
+    matching = sorted(line for line in hit.matching_lines if first <= line <= last)
+    return Passage(file, symbol, first, last, hit.score, matching, index.lines(file))
 
 
 def _overlap(one: Passage, other: Passage) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kundun.api import (
     Chunk,
     CodeContext,
+    CodeContextResult,
     File,
     Index,
     Location,
@@ -15,12 +16,12 @@ from kundun.api import (
     Reply,
     Symbol,
     timestamp,
+    to_reply,
 )
 from kundun_briefing.excerpts import VALUE_KINDS
-from kundun_briefing.overview import with_lists
 from kundun_briefing.parameters import FileParameters
+from kundun_contracts.code import CodeSearch
 
-KNOWLEDGE_KEYS = ("relatedMemories", "relatedTasks", "diagnostics")
 CHUNK_CHARACTERS = 5_000
 # Of a larger file the outline is what matters, unless a query asks for code.
 SAMPLE_CHARACTERS = 2_000
@@ -53,9 +54,9 @@ def get_file_context(project: Project, given: FileParameters) -> Reply:
     if not symbols and (extra := project.languages.missing_extra(file.language)):
         project.note(f"An outline needs this language's pack: install kundun-agent[{extra}].")
     # Further pages go on with the outline alone.
-    known = {} if given.offset else project.gather(CodeContext([Location(file, None).span]))
-    known = with_lists(known, *KNOWLEDGE_KEYS)
-    return {
+    request = CodeContext([Location(file, None).span])
+    known = CodeContextResult() if given.offset else project.ask(request)
+    reply = {
         "file": {
             "relativePath": file.path,
             "language": file.language,
@@ -69,8 +70,8 @@ def get_file_context(project: Project, given: FileParameters) -> Reply:
         },
         "symbols": _outline(file, symbols)[given.offset :],
         "chunks": [] if given.offset else _chunks(project, file, given.query, known),
-        **known,
     }
+    return reply | {key: value for key, value in to_reply(known).items() if key not in reply}
 
 
 def _is_small(file: File) -> bool:
@@ -90,7 +91,7 @@ def _outline(file: File, symbols: Sequence[Symbol]) -> list[Outlined]:
     ]
 
 
-def _chunks(project: Project, file: File, query: str, known: Reply) -> list[Shown]:
+def _chunks(project: Project, file: File, query: str, known: CodeContextResult) -> list[Shown]:
     """The most useful that fit, in file order. A small file comes whole."""
     index = project.index
     lines, symbols, chunks = index.lines(file), index.symbols(file), index.chunks(file)
@@ -120,20 +121,19 @@ def _chunks(project: Project, file: File, query: str, known: Reply) -> list[Show
 
 def _asked_for(project: Project, file: File, query: str) -> dict[int, float]:
     """The scores of the chunks that match a query, by their first line."""
-    if not query.strip() or not project.offers("rank_chunks"):
-        return {}
-    hits = project.call("rank_chunks", query=query, path=file.path, limit=20)["chunks"]
-    return {hit["startLine"]: hit["score"] for hit in hits if hit["relativePath"] == file.path}
+    search = project.service(CodeSearch) if query.strip() else None
+    hits = search.rank(query, 20, file.path) if search else []
+    return {hit.start_line: hit.score for hit in hits if hit.file == file}
 
 
-def _worth(index: Index, file: File, known: Reply) -> Callable[[Chunk], tuple[bool, float]]:
+def _worth(
+    index: Index, file: File, known: CodeContextResult
+) -> Callable[[Chunk], tuple[bool, float]]:
     """Code with a memory or a finding leads; then comes what many files use and has substance."""
     symbols = index.symbols(file)
-    anchors = (
-        anchor for memory in known["relatedMemories"] for anchor in memory.get("anchors", ())
-    )
-    remembered = {one.get("symbol") for one in anchors if one["relativePath"] == file.path}
-    flagged = [finding["line"] for finding in known["diagnostics"]]
+    anchors = (anchor for memory in known.related_memories for anchor in memory.anchors)
+    remembered = {anchor.symbol for anchor in anchors if anchor.relative_path == file.path}
+    flagged = [finding.line for finding in known.diagnostics]
 
     def worth(chunk: Chunk) -> tuple[bool, float]:
         noted = any(chunk.start_line <= line <= chunk.end_line for line in flagged)
@@ -143,8 +143,8 @@ def _worth(index: Index, file: File, known: Reply) -> Callable[[Chunk], tuple[bo
         if not chunk.start_line <= symbol.start_line <= chunk.end_line:  # the rest of a long one
             return noted, 0
         # Files that mention a common name are shared out among its definitions.
-        namesakes = index.db.execute("SELECT count(*) FROM symbols WHERE name = ?", (symbol.name,))
-        users = len(index.files_mentioning(symbol.name)) / max(1, namesakes.get)
+        namesakes = len(index.symbol_entries(symbol.name))
+        users = len(index.files_mentioning(symbol.name)) / max(1, namesakes)
         substance = math.log(2 + chunk.end_line - symbol.start_line)
         value = math.log(2 + min(users, COUNTED_USERS)) * substance
         return noted or symbol.qualified_name in remembered, value

@@ -93,7 +93,7 @@ def _log(git: Git, limit: int, *revisions: str) -> list[Commit]:
 
 
 def changed_symbols(project: Project, changes: Sequence[FileChange]) -> Iterator[ChangedSymbol]:
-    """Source files go first. A caller with no patience gets none: it would have to wait."""
+    """Source files go first. A caller with a wait limit of 0 gets none: it would have to wait."""
     if not changes or project.caller.wait_limit == 0:
         return
     index = project.index

@@ -2,16 +2,73 @@
 
 from typing import Any
 
-from kundun.api import NoParameters, Operation, Reply, deferred
-from kundun_briefing import parameters, rendering
+from kundun.api import FindResult, NoParameters, Operation, Project, Reply, SummaryResult
+from kundun_briefing import rendering
+from kundun_briefing.parameters import (
+    ContextParameters,
+    FileParameters,
+    FindParameters,
+    HandoffParameters,
+    HistoryParameters,
+    QueryParameters,
+)
 
-OPERATIONS: list[Operation[Any, Reply]] = [
+
+def _context_for(project: Project, given: ContextParameters) -> Reply:
+    from kundun_briefing.context import context_for
+
+    return context_for(project, given)
+
+
+def _get_file_context(project: Project, given: FileParameters) -> Reply:
+    from kundun_briefing.file_context import get_file_context
+
+    return get_file_context(project, given)
+
+
+def _get_session_brief(project: Project, given: NoParameters) -> Reply:
+    from kundun_briefing.brief import get_session_brief
+
+    return get_session_brief(project, given)
+
+
+def _end_session(project: Project, given: HandoffParameters) -> Reply:
+    from kundun_briefing.handoffs import end_session
+
+    return end_session(project, given)
+
+
+def _list_handoffs(project: Project, given: HistoryParameters) -> Reply:
+    from kundun_briefing.handoffs import list_handoffs
+
+    return list_handoffs(project, given)
+
+
+def _project_summary(project: Project, given: NoParameters) -> SummaryResult:
+    from kundun_briefing.overview import project_summary
+
+    return project_summary(project, given)
+
+
+def _find(project: Project, given: FindParameters) -> FindResult:
+    from kundun_briefing.overview import find
+
+    return find(project, given)
+
+
+def _query(project: Project, given: QueryParameters) -> Reply:
+    from kundun_briefing.sql import query
+
+    return query(project, given)
+
+
+OPERATIONS: list[Operation[Any, Any]] = [
     Operation(
         name="context_for",
         summary="Start any task here: the code that matters, with its memories and tasks, "
         "within a token budget.",
-        parameters=parameters.ContextParameters,
-        run=deferred("kundun_briefing.context:context_for"),
+        parameters=ContextParameters,
+        run=_context_for,
         render=rendering.context,
         command="context",
         tools="lean",
@@ -20,8 +77,8 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         name="get_file_context",
         summary="Before reading or editing a file: its outline, key chunks, memories, tasks "
         "and findings.",
-        parameters=parameters.FileParameters,
-        run=deferred("kundun_briefing.file_context:get_file_context"),
+        parameters=FileParameters,
+        run=_get_file_context,
         render=rendering.file_context,
         command="file",
         tools="standard",
@@ -32,7 +89,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         summary="Resume work: the last hand-off, and the commits, tasks and memories "
         "that changed since.",
         parameters=NoParameters,
-        run=deferred("kundun_briefing.brief:get_session_brief"),
+        run=_get_session_brief,
         render=rendering.overview,
         command="brief",
         tools="lean",
@@ -41,8 +98,8 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         name="end_session",
         summary="Before you stop: leave a summary and next steps for the next conversation.",
         details="The current commit and branch are recorded with them.",
-        parameters=parameters.HandoffParameters,
-        run=deferred("kundun_briefing.handoffs:end_session"),
+        parameters=HandoffParameters,
+        run=_end_session,
         render=lambda reply: f"Saved hand-off #{reply['id']}.",
         command="handoff",
         tools="lean",
@@ -51,8 +108,8 @@ OPERATIONS: list[Operation[Any, Reply]] = [
     Operation(
         name="list_handoffs",
         summary="Show the latest hand-offs in full.",
-        parameters=parameters.HistoryParameters,
-        run=deferred("kundun_briefing.handoffs:list_handoffs"),
+        parameters=HistoryParameters,
+        run=_list_handoffs,
         render=rendering.handoffs,
         command="handoffs",
     ),
@@ -61,7 +118,7 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         summary="The project at a glance: languages, key files and memories, open tasks, "
         "findings and health.",
         parameters=NoParameters,
-        run=deferred("kundun_briefing.overview:project_summary"),
+        run=_project_summary,
         render=rendering.overview,
         command="summary",
         tools="standard",
@@ -69,8 +126,8 @@ OPERATIONS: list[Operation[Any, Reply]] = [
     Operation(
         name="find",
         summary="Search code, docs, memories, tasks and findings at once.",
-        parameters=parameters.FindParameters,
-        run=deferred("kundun_briefing.overview:find"),
+        parameters=FindParameters,
+        run=_find,
         render=rendering.overview,
         command="find",
         tools="all",
@@ -79,8 +136,8 @@ OPERATIONS: list[Operation[Any, Reply]] = [
         name="query",
         summary="Run read-only SQL on the memories, tasks and hand-offs. "
         "With no SQL, list the tables.",
-        parameters=parameters.QueryParameters,
-        run=deferred("kundun_briefing.sql:query"),
+        parameters=QueryParameters,
+        run=_query,
         render=rendering.rows,
         command="query",
         tools="all",

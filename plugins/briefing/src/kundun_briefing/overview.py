@@ -1,26 +1,27 @@
-"""Answers that are nothing but every plugin's share."""
+"""Answers that consist of every plugin's contribution and nothing else."""
 
-from kundun.api import Find, InvalidArgument, NoParameters, Project, Reply, Summary
+from kundun.api import (
+    Find,
+    FindResult,
+    InvalidArgument,
+    NoParameters,
+    Project,
+    Summary,
+    SummaryResult,
+)
 from kundun_briefing.parameters import FindParameters
 
-SUMMARY_LISTS = ("importantMemories", "openTasks", "criticalDiagnostics", "suggestedCommands")
-FOUND_KINDS = ("code", "docs", "memories", "tasks")
+
+def project_summary(project: Project, _: NoParameters) -> SummaryResult:
+    return project.ask(Summary())
 
 
-def with_lists(reply: Reply, *keys: str) -> Reply:
-    """A reply has its keys even when the plugin that fills one is absent."""
-    return reply | {key: reply.get(key, []) for key in keys}
-
-
-def project_summary(project: Project, _: NoParameters) -> Reply:
-    summary = with_lists(project.gather(Summary()), *SUMMARY_LISTS)
-    return summary | {"health": summary.get("health")}
-
-
-def find(project: Project, given: FindParameters) -> Reply:
+def find(project: Project, given: FindParameters) -> FindResult:
     if not given.query.strip():
         raise InvalidArgument("The query is empty.", "Give some words to look for.")
-    found = with_lists(project.gather(Find(given.query, given.limit)), *FOUND_KINDS)
-    if not any(found.values()):
+    found = project.ask(Find(given.query, given.limit))
+    if not any(
+        (found.code, found.docs, found.memories, found.tasks, found.findings, *found.extra.values())
+    ):
         project.note("Nothing matches. Try fewer or other words.")
     return found

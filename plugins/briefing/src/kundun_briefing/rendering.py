@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from kundun.api import Reply, count_of, outline, table
+from kundun.api import Reply, count_of, outline, table, to_reply
 
 
-def overview(reply: Reply) -> str:
+def overview(result: object) -> str:
     """An outline in which each memory, task, commit or place takes one line."""
-    return outline(_condensed(reply))
+    return outline(_condensed(to_reply(result)))
 
 
 def _condensed(value: Any) -> Any:

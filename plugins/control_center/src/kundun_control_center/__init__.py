@@ -30,7 +30,7 @@ def kundun_settings() -> Iterable[type]:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-    from kundun_control_center.shares import SECTIONS
+    from kundun_control_center.sections import SECTIONS
 
     return SECTIONS
 

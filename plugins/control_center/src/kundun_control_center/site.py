@@ -71,7 +71,8 @@ async def _switch(project: Project, request: Request) -> Response:
 
 def _link_to(project: Project, root: object) -> str:
     """Each project has a daemon of its own. Only one that was used before can be reached."""
-    if root not in [known["root"] for known in project.call("list_projects")["projects"]]:
+    known = project.plugins.collect("kundun_known_projects", Path)
+    if root not in list(map(str, known)):
         raise NotFound(
             "That folder is not one of this machine's projects.", "Run `kundun desktop` in it."
         )

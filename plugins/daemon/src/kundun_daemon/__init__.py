@@ -22,7 +22,7 @@ def kundun_settings() -> Iterable[type]:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-    from kundun_daemon.shares import SECTIONS
+    from kundun_daemon.sections import SECTIONS
 
     return SECTIONS
 

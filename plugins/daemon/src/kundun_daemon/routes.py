@@ -31,7 +31,9 @@ class Endpoint(NamedTuple):
 
 def endpoints(project: Project) -> list[Endpoint]:
     """GET is only for an operation that changes nothing, so that no link can act."""
-    offered = {one.name: one for one in host_of(project).operations() if not one.local}
+    offered = {
+        one.name: one for one in host_of(project).operations(project.plugins) if not one.local
+    }
     short = [
         Endpoint(path, (method,), offered[name])
         for method, path, name in SHORT_PATHS

@@ -22,7 +22,7 @@ def kundun_resources() -> Iterable[Resource]:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-    from kundun_diagnostics.shares import SECTIONS
+    from kundun_diagnostics.sections import SECTIONS
 
     return SECTIONS
 
@@ -39,3 +39,10 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_diagnostics.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_hookspecs() -> Iterable[object]:
+    from kundun_diagnostics import hookspecs
+
+    return [hookspecs]

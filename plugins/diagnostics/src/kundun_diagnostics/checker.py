@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
-from kundun.api import Document, Place, Project, Rule, Symbol
-from kundun_diagnostics.findings import Finding, Verdict
+from kundun.api import Document, Finding, Place, Project, Rule, Symbol
+from kundun_diagnostics.findings import Verdict
 from kundun_diagnostics.rulebook import Rulebook
 
 if TYPE_CHECKING:

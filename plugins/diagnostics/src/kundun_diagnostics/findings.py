@@ -1,35 +1,19 @@
 """The stored findings. Only those of a file's present content are ever read."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from kundun.api import File, Index, Severity
+import apsw
+import msgspec
+
+from kundun.api import File, Finding, Index
 from kundun_diagnostics.rulebook import SEVERITIES, RuleFailure
-
-if TYPE_CHECKING:
-    import apsw
 
 # At `:path` or in that folder. `0` is the character after `/`.
 BELOW = "(relative_path = :path OR relative_path >= :path || '/' AND relative_path < :path || '0')"
+COLUMNS = Finding.__struct_fields__
 WORST_FIRST = " ".join(f"WHEN '{name}' THEN {-rank}" for rank, name in enumerate(SEVERITIES))
-
-
-class Finding(NamedTuple):
-    """`source` is the line itself, and `symbol` the definition that holds it."""
-
-    relative_path: str
-    line: int
-    column: int
-    severity: Severity
-    code: str
-    message: str
-    source: str
-    symbol: str | None = None
-    id: int | None = None
-    resolved_at: str | None = None
 
 
 class Verdict(NamedTuple):
@@ -46,43 +30,40 @@ class Scope(NamedTuple):
     skipped_roles: Sequence[str]
     path: str | None = None
 
-    def select(self, index: Index, query: str, **values: object) -> list[Any]:
-        """The rows of a query that reads these files from the table `scope`."""
-        return index.db.execute(
-            f"""
-            WITH scope AS (
-                SELECT f.id, f.relative_path, f.importance_score, c.failures,
-                       c.hash IS f.hash AND c.recipe IS recipe.value AS is_checked
-                  FROM files AS f
-                 CROSS JOIN json_each(:recipes) AS recipe ON recipe.key = f.language
-                  LEFT JOIN diagnostics_checks AS c USING (relative_path)
-                 WHERE f.role NOT IN (SELECT value FROM json_each(:roles))
-                   AND {BELOW if self.path else "1"}
-            )
-            {query}
-            """,
-            {
-                "recipes": json.dumps(self.recipes),
-                "roles": json.dumps(self.skipped_roles),
-                "path": self.path,
-                **values,
-            },
-        ).fetchall()
+    def files(self, index: Index) -> list[File]:
+        # A call asks several times, and most projects have far more files than findings.
+        files = index.files(below=self.path) if self.path else index.derived(__name__, index.files)
+        return [
+            file
+            for file in files
+            if file.language in self.recipes and file.role not in self.skipped_roles
+        ]
+
+    def checked(self, index: Index) -> dict[str, str | None]:
+        """Return the paths whose findings are current, each with its failed rules as JSON."""
+        query = f"SELECT * FROM diagnostics_checks WHERE {BELOW if self.path else ':path ISNULL'}"
+        rows: Any = index.db.execute(query, {"path": self.path})
+        stored = {(path, digest, recipe): failures for path, digest, recipe, failures in rows}
+        keys = ((f.path, f.hash, self.recipes[f.language or ""]) for f in self.files(index))
+        return {key[0]: stored[key] for key in keys if key in stored}
 
     def unchecked(self, index: Index, *, or_failed: bool = False) -> list[int]:
-        """The ids of the files that need checking, the most important first."""
-        query = """SELECT id FROM scope WHERE NOT is_checked OR (:failed AND failures NOT NULL)
-                    ORDER BY importance_score DESC"""
-        return [one for (one,) in self.select(index, query, failed=or_failed)]
-
-    def count_files(self, index: Index, *, checked_only: bool) -> int:
-        query = "SELECT count(*) FROM scope WHERE is_checked OR NOT :checked_only"
-        return int(self.select(index, query, checked_only=checked_only)[0][0])
+        """Return the ids of the files that need checking, the most important first."""
+        checked = self.checked(index)
+        due = [
+            file
+            for file in self.files(index)
+            if file.path not in checked or (or_failed and checked[file.path])
+        ]
+        return [file.id for file in sorted(due, key=lambda file: -file.importance)]
 
     def failures(self, index: Index) -> list[RuleFailure]:
-        query = """SELECT key, value, count(*), min(relative_path) FROM scope, json_each(failures)
-                    WHERE is_checked GROUP BY key"""
-        return list(map(RuleFailure._make, self.select(index, query)))
+        by_code: dict[str, RuleFailure] = {}
+        for path, failures in self.checked(index).items():
+            for code, reason in json.loads(failures).items() if failures else ():
+                first = by_code.get(code) or RuleFailure(code, reason, 0, path)
+                by_code[code] = first._replace(files=first.files + 1)
+        return sorted(by_code.values())
 
 
 class Selection(NamedTuple):
@@ -102,10 +83,9 @@ class Selection(NamedTuple):
                AND (:path ISNULL OR {BELOW})"""
             if self.resolved
             else """resolved_at ISNULL
-                    AND relative_path IN (SELECT relative_path FROM scope WHERE is_checked)"""
+                    AND relative_path IN (SELECT value FROM json_each(:checked))"""
         )
-        return self.scope.select(
-            index,
+        return index.db.execute(
             f"""
             SELECT {columns} FROM diagnostics
              WHERE {state}
@@ -120,24 +100,29 @@ class Selection(NamedTuple):
                )
             {ending}
             """,
-            severities=json.dumps(self.severities),
-            codes=json.dumps(self.codes),
-            words=json.dumps(self.words),
-            spare_words=self.spare_words,
-            **values,
-        )
+            {
+                "recipes": json.dumps(self.scope.recipes),
+                "path": self.scope.path,
+                "checked": json.dumps(list(self.scope.checked(index))),
+                "severities": json.dumps(self.severities),
+                "codes": json.dumps(self.codes),
+                "words": json.dumps(self.words),
+                "spare_words": self.spare_words,
+                **values,
+            },
+        ).fetchall()
 
     def read(self, index: Index, limit: int | None = None, offset: int = 0) -> list[Finding]:
         """The worst first, then in the order of the files."""
         rows = self._select(
             index,
-            ", ".join(f'"{name}"' for name in Finding._fields),
+            ", ".join(f'"{name}"' for name in COLUMNS),
             f"""ORDER BY CASE severity {WORST_FIRST} END, relative_path, line, code
                 LIMIT :limit OFFSET :offset""",
             limit=limit or -1,
             offset=offset,
         )
-        return list(map(Finding._make, rows))
+        return [Finding(**dict(zip(COLUMNS, row, strict=True))) for row in rows]
 
     def total(self, index: Index) -> int:
         return int(self._select(index, "count(*)", "")[0][0])
@@ -153,8 +138,6 @@ def save(
     db: apsw.Connection, file: File, verdict: Verdict, codes: Iterable[str], recipe: int, now: str
 ) -> None:
     """Replace a file's findings with a verdict of the rules in `codes`."""
-    if not db.execute("SELECT 1 FROM files WHERE id = ?", (file.id,)).get:
-        return  # it changed meanwhile
     answered = json.dumps([code for code in codes if code not in verdict.failures])
     # What a rule that failed or is switched off once found has not been fixed: it is unknown.
     db.execute(
@@ -175,7 +158,8 @@ def save(
                                       "column" = :column, source = :source, resolved_at = NULL
         """,
         [
-            finding._asdict() | {"fingerprint": fingerprint, "language": file.language, "now": now}
+            msgspec.structs.asdict(finding)
+            | {"fingerprint": fingerprint, "language": file.language, "now": now}
             for fingerprint, finding in verdict.findings.items()
         ],
     )
@@ -187,15 +171,16 @@ def save(
 
 
 def resolve_removed_files(index: Index, now: str) -> None:
-    gone = "relative_path NOT IN (SELECT relative_path FROM files)"
-    if index.db.execute(f"SELECT EXISTS (SELECT 1 FROM diagnostics_checks WHERE {gone})").get:
+    checked = {path for (path,) in index.db.execute("SELECT relative_path FROM diagnostics_checks")}
+    if gone := checked.difference(index.paths().values()):
         with index.writing() as db:
-            db.execute(
-                f"""
-                UPDATE diagnostics SET resolved_at = ? WHERE resolved_at ISNULL AND {gone};
-                DELETE FROM diagnostics_checks WHERE {gone}
+            db.executemany(
+                """
+                UPDATE diagnostics SET resolved_at = :now
+                 WHERE resolved_at ISNULL AND relative_path = :path;
+                DELETE FROM diagnostics_checks WHERE relative_path = :path
                 """,
-                (now,),
+                [{"now": now, "path": path} for path in gone],
             )
 
 

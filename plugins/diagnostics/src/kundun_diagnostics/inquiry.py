@@ -71,7 +71,7 @@ class Inquiry:
         return self._report(selection, self._refresh(selection, LOOK_SECONDS, retry_failed=False))
 
     def run(self) -> Report:
-        """Check all that needs it, within the caller's patience, and put the run on record."""
+        """Check all that needs it, within the caller's wait limit, and put the run on record."""
         project, started = self._project, time.perf_counter()
         selection = self._selection()
         if not self._enabled:
@@ -128,7 +128,7 @@ class Inquiry:
         failures += self._rulebook.broken_plugins() if self._enabled else []
         for failure in failures:
             project.note(failure.sentence())
-        analyzed = selection.scope.count_files(index, checked_only=True)
+        analyzed = len(selection.scope.checked(index))
         languages = languages_present(project, selection.scope.path)
         languages &= {self._language} if self._language else languages
         self._explain_gaps(selection, analyzed, languages)
@@ -169,7 +169,7 @@ class Inquiry:
         if analyzed:
             return
         everything = selection.scope._replace(skipped_roles=())
-        if left_out := everything.count_files(project.index, checked_only=False):
+        if left_out := len(everything.files(project.index)):
             project.note(
                 f"{count_of(left_out, 'file')} left out as test, generated or vendored code. "
                 f"`--all-files` (allFiles) checks those too."

@@ -1,7 +1,27 @@
 """`kundun diagnostics`, its tool and its resource."""
 
-from kundun.api import Operation, Resource, deferred
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from kundun.api import Operation, Project, Resource
 from kundun_diagnostics.parameters import Parameters
+
+if TYPE_CHECKING:
+    from kundun_diagnostics.report import Report, RuleList
+
+
+def _run_diagnostics(project: Project, given: Parameters) -> Report | RuleList:
+    from kundun_diagnostics.inquiry import run_diagnostics
+
+    return run_diagnostics(project, given)
+
+
+def _list_findings(project: Project, given: Parameters) -> Report | RuleList:
+    from kundun_diagnostics.inquiry import list_findings
+
+    return list_findings(project, given)
+
 
 RUN_DIAGNOSTICS = Operation(
     name="run_diagnostics",
@@ -9,7 +29,7 @@ RUN_DIAGNOSTICS = Operation(
     details="Only changed files are checked again. A `kundun-ignore: CODE` comment silences a "
     "finding. A rule that fails makes the exit code 1.",
     parameters=Parameters,
-    run=deferred("kundun_diagnostics.inquiry:run_diagnostics"),
+    run=_run_diagnostics,
     render=lambda result: result.render(),
     exit_code=lambda result: result.exit_code(),
     command="diagnostics",
@@ -20,7 +40,7 @@ LIST_FINDINGS = Operation(
     name="list_findings",
     summary="The findings after a short refresh, which does not count as a run.",
     parameters=Parameters,
-    run=deferred("kundun_diagnostics.inquiry:list_findings"),
+    run=_list_findings,
     paged="results",
 )
 RESOURCE = Resource(

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from kundun.api import Rule, Severity, count_of, to_reply
-from kundun_diagnostics.findings import Finding
+from kundun.api import Finding, Rule, Severity, count_of, to_reply
 from kundun_diagnostics.parameters import Format
 from kundun_diagnostics.rulebook import SEVERITIES, RuleFailure
 

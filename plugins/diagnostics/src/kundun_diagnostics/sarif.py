@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from kundun.api import Rule, __version__
-from kundun_diagnostics.findings import Finding
+from kundun.api import Finding, Rule, __version__
 from kundun_diagnostics.rulebook import RuleFailure
 
 LEVELS = {"info": "note", "warning": "warning", "error": "error", "critical": "error"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Operation, hookimpl
+from kundun.api import Operation, Project, Section, hookimpl
 
 
 @hookimpl
@@ -11,3 +11,21 @@ def kundun_operations() -> Iterable[Operation[Any, Any]]:
     from kundun_graph.operations import OPERATIONS
 
     return OPERATIONS
+
+
+@hookimpl
+def kundun_sections() -> Iterable[Section[Any]]:
+    from kundun_graph.operations import SECTIONS
+
+    return SECTIONS
+
+
+@hookimpl
+def kundun_service(project: Project, interface: type) -> object | None:
+    from kundun_contracts.code import CallGraph
+
+    if interface is CallGraph:
+        from kundun_graph.service import GraphService
+
+        return GraphService(project)
+    return None

@@ -4,7 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kundun.api import Facts, File, FileChange, Import, Project, Reference
+from kundun.api import (
+    Check,
+    CheckResult,
+    DanglingReference,
+    Facts,
+    File,
+    FileChange,
+    Import,
+    Project,
+    Reference,
+)
 from kundun_graph.graphs import graph_of
 from kundun_graph.parameters import DanglingParameters
 from kundun_graph.resolution.evaluation import (
@@ -23,29 +33,30 @@ from kundun_graph.resolution.values import Bases, Binding, Instance, Module, Val
 from kundun_graph.uncommitted import uncommitted_changes
 
 MAX_REMOVED = 1_000
-
-
-class Dangling(NamedTuple):
-    """`target` is the definition that is gone, as `path::name`."""
-
-    relative_path: str
-    line: int
-    symbol: str | None
-    kind: str
-    certainty: Certainty
-    target: str
+CHECK_REFERENCES = 100
 
 
 class DanglingReferences(NamedTuple):
     total: int
-    results: list[Dangling]
+    results: list[DanglingReference]
 
 
 def dangling_references(project: Project, given: DanglingParameters) -> DanglingReferences:
-    changes = uncommitted_changes(project, staged=given.staged)
+    found = _dangling(project, uncommitted_changes(project, staged=given.staged))
+    return DanglingReferences(len(found), found[: given.limit])
+
+
+def check(project: Project, request: Check) -> CheckResult:
+    found = _dangling(project, request.changes) if request.changes else []
+    if len(found) > CHECK_REFERENCES:
+        project.note(f"These are {CHECK_REFERENCES} of {len(found):,} dangling references.")
+    return CheckResult(dangling_references=found[:CHECK_REFERENCES])
+
+
+def _dangling(project: Project, changes: Sequence[FileChange]) -> list[DanglingReference]:
     with graph_of(project) as graph:
         found = [
-            Dangling(
+            DanglingReference(
                 site.unit.file.path,
                 site.line,
                 site.owner.name if site.owner else None,
@@ -55,10 +66,9 @@ def dangling_references(project: Project, given: DanglingParameters) -> Dangling
             )
             for site, removed in dangling_sites(project, graph, changes)
         ]
-    found = sorted(
+    return sorted(
         set(found), key=lambda one: (one.certainty, one.relative_path, one.line, one.target)
     )
-    return DanglingReferences(len(found), found[: given.limit])
 
 
 def dangling_sites(

@@ -1,9 +1,19 @@
 """`kundun impact`."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from kundun.api import CodeContext, File, Location, Project, Span, outline, page, table
+from kundun.api import (
+    CodeContext,
+    File,
+    Location,
+    MemorySummary,
+    Project,
+    Span,
+    outline,
+    page,
+    table,
+)
 from kundun_graph.dangling import dangling_sites
 from kundun_graph.graphs import graph_of
 from kundun_graph.knowledge import memory_line
@@ -43,7 +53,7 @@ class Impact(NamedTuple):
     files: list[str]
     tests: list[Test]
     test_command: str | None
-    related_memories: list[Any]
+    related_memories: Sequence[MemorySummary]
     changed: list[str] | None = None
     next_offset: int | None = None
 
@@ -78,7 +88,7 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
         project.note("No caller was found. Calls by a framework or by reflection are not seen.")
     if len(files) > LISTED_FILES:
         project.note(f"The nearest {LISTED_FILES} of {len(files):,} files are listed.")
-    context = project.gather(CodeContext(subject.spans[:MAX_SPANS])) if subject.spans else {}
+    known = project.ask(CodeContext(subject.spans[:MAX_SPANS], with_diagnostics=False))
     changed = [f"{one.path}::{one.symbol}" if one.symbol else one.path for one in subject.spans]
     shown, next_offset = page(near, given.limit, given.offset)
     return Impact(
@@ -87,7 +97,7 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
         files[:LISTED_FILES],
         [Test(one.file.path, one.reason) for one in tests],
         command,
-        context.get("relatedMemories", []),
+        known.related_memories,
         None if given.target else changed[:LISTED_CHANGES],
         next_offset,
     )

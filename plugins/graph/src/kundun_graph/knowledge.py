@@ -1,17 +1,16 @@
-"""What other plugins know about some code, as one line each for a terminal."""
+"""What other plugins know about some code, as one line each."""
 
-from kundun.api import Reply
-
-
-def memory_line(memory: Reply) -> str:
-    marks = filter(None, (memory["type"], memory.get("outcome"), memory.get("stale") and "STALE"))
-    content = " ".join(memory["content"].split())
-    return f"#{memory['id']} {memory['title']} ({', '.join(marks)}): {content}"
+from kundun.api import Finding, MemorySummary, TaskSummary
 
 
-def task_line(task: Reply) -> str:
-    return f"#{task['id']} {task['title']} ({task['status']}, {task['priority']})"
+def memory_line(memory: MemorySummary) -> str:
+    marks = filter(None, (memory.type, memory.outcome, "STALE" * memory.stale))
+    return f"#{memory.id} {memory.title} ({', '.join(marks)}): {' '.join(memory.content.split())}"
 
 
-def finding_line(finding: Reply) -> str:
-    return f"line {finding['line']}, {finding['severity']} {finding['code']}: {finding['message']}"
+def task_line(task: TaskSummary) -> str:
+    return f"#{task.id} {task.title} ({task.status}, {task.priority})"
+
+
+def finding_line(finding: Finding) -> str:
+    return f"line {finding.line}, {finding.severity} {finding.code}: {finding.message}"

@@ -1,8 +1,10 @@
 """The declarations. Every command loads them, so an operation's code is imported on use."""
 
-from typing import Any
+from __future__ import annotations
 
-from kundun.api import Operation, deferred
+from typing import TYPE_CHECKING, Any
+
+from kundun.api import Check, CheckResult, Operation, Project, Section
 from kundun_graph.parameters import (
     DanglingParameters,
     ImpactParameters,
@@ -12,13 +14,94 @@ from kundun_graph.parameters import (
     SymbolParameters,
 )
 
+if TYPE_CHECKING:
+    from kundun_graph.dangling import DanglingReferences
+    from kundun_graph.impact import Impact
+    from kundun_graph.reading import Source
+    from kundun_graph.references import References
+    from kundun_graph.repository_map import Map
+    from kundun_graph.symbols import Matches
+
+
+def _find_symbol(project: Project, given: SymbolParameters) -> Matches:
+    from kundun_graph.symbols import find_symbol
+
+    return find_symbol(project, given)
+
+
+def _render_symbols(matches: Matches) -> str:
+    from kundun_graph.symbols import render
+
+    return render(matches)
+
+
+def _read_symbol(project: Project, given: ReadParameters) -> Source:
+    from kundun_graph.reading import read_symbol
+
+    return read_symbol(project, given)
+
+
+def _render_reading(read: Source) -> str:
+    from kundun_graph.reading import render
+
+    return render(read)
+
+
+def _find_references(project: Project, given: ReferenceParameters) -> References:
+    from kundun_graph.references import find_references
+
+    return find_references(project, given)
+
+
+def _render_references(references: References) -> str:
+    from kundun_graph.references import render
+
+    return render(references)
+
+
+def _analyze_impact(project: Project, given: ImpactParameters) -> Impact:
+    from kundun_graph.impact import analyze_impact
+
+    return analyze_impact(project, given)
+
+
+def _render_impact(impact: Impact) -> str:
+    from kundun_graph.impact import render
+
+    return render(impact)
+
+
+def _get_repository_map(project: Project, given: MapParameters) -> Map:
+    from kundun_graph.repository_map import get_repository_map
+
+    return get_repository_map(project, given)
+
+
+def _render_repository_map(found: Map) -> str:
+    from kundun_graph.repository_map import render
+
+    return render(found)
+
+
+def _dangling_references(project: Project, given: DanglingParameters) -> DanglingReferences:
+    from kundun_graph.dangling import dangling_references
+
+    return dangling_references(project, given)
+
+
+def _check(project: Project, request: Check) -> CheckResult:
+    from kundun_graph.dangling import check
+
+    return check(project, request)
+
+
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         name="find_symbol",
         summary="Find where a class, function, method, constant or table is defined, by name.",
         parameters=SymbolParameters,
-        run=deferred("kundun_graph.symbols:find_symbol"),
-        render=deferred("kundun_graph.symbols:render"),
+        run=_find_symbol,
+        render=_render_symbols,
         command="symbol",
         tools="standard",
         paged="results",
@@ -28,8 +111,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         summary="Read one definition or file, with the memories, tasks and findings about it.",
         details="A definition comes with its decorators and doc comment. A long one is paged.",
         parameters=ReadParameters,
-        run=deferred("kundun_graph.reading:read_symbol"),
-        render=deferred("kundun_graph.reading:render"),
+        run=_read_symbol,
+        render=_render_reading,
         command="read",
         tools="lean",
     ),
@@ -41,8 +124,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         "through a base type, or where only one definition could be meant. Matches by name alone "
         "are counted in `possible`.",
         parameters=ReferenceParameters,
-        run=deferred("kundun_graph.references:find_references"),
-        render=deferred("kundun_graph.references:render"),
+        run=_find_references,
+        render=_render_references,
         command="references",
         tools="lean",
         paged="results",
@@ -54,8 +137,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         details="Without a target it looks at the uncommitted change. The test command is only "
         "suggested, never run.",
         parameters=ImpactParameters,
-        run=deferred("kundun_graph.impact:analyze_impact"),
-        render=deferred("kundun_graph.impact:render"),
+        run=_analyze_impact,
+        render=_render_impact,
         command="impact",
         tools="standard",
         paged="callers",
@@ -64,8 +147,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         name="get_repository_map",
         summary="Get the signatures of the most central definitions, within a token budget.",
         parameters=MapParameters,
-        run=deferred("kundun_graph.repository_map:get_repository_map"),
-        render=deferred("kundun_graph.repository_map:render"),
+        run=_get_repository_map,
+        render=_render_repository_map,
         command="map",
         tools="all",
     ),
@@ -73,7 +156,10 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         name="dangling_references",
         summary="List the references that still point at what the uncommitted change removes.",
         parameters=DanglingParameters,
-        run=deferred("kundun_graph.dangling:dangling_references"),
+        run=_dangling_references,
         local=True,
     ),
 )
+
+
+SECTIONS = (Section(Check, _check),)

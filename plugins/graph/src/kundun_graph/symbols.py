@@ -1,25 +1,13 @@
 """`kundun symbol`."""
 
 import re
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
-from kundun.api import InvalidArgument, Location, NotFound, Project, page, table
+from kundun.api import InvalidArgument, Location, NotFound, Project, SymbolEntry, page, table
 from kundun_graph.parameters import SymbolParameters
 
 SEPARATOR = re.compile(r"::|->|\\|\.|(?<=\w)#")
-LAST_CHARACTER = chr(0x10FFFF)
-
-# Sorted by how well the name fits, then source before tests, and types before their namesakes.
-MATCHES = """
-SELECT symbols.id FROM symbols JOIN files ON files.id = file_id
- WHERE name BETWEEN :name AND :last
-   AND (:parent = '' OR instr(lower('.' || parent_symbol || char(0)), '.' || :parent || char(0)))
-   AND (:kind IS NULL OR kind = :kind OR (:kind = 'function' AND kind = 'method'))
-   AND (:language IS NULL OR language = :language)
-   AND (:path = '' OR relative_path = :path OR instr(relative_path, :path || '/') = 1)
- ORDER BY name != :name COLLATE BINARY, name != :name, role != 'source', parent_symbol != '',
-          length(name), relative_path, start_line
-"""
 
 
 class Match(NamedTuple):
@@ -58,23 +46,37 @@ def _matching(project: Project, given: SymbolParameters, text: str) -> list[int]
     """The name as it is, else as a member of a type, else as one in a module or namespace."""
     *qualifiers, last = SEPARATOR.split(text)
     last = last.lstrip("$") or text
-    filters = {
-        "kind": given.kind and given.kind.lower(),
-        "language": given.language and given.language.lower(),
-        "path": project.relative(given.path).rstrip("/") if given.path else "",
-    }
+    folder = project.relative(given.path).rstrip("/") if given.path else ""
 
     def search(name: str, parent: str = "") -> list[int]:
-        last = name + LAST_CHARACTER if given.prefix else name
-        values = filters | {"name": name, "last": last, "parent": parent.lower()}
-        rows: list[Any] = project.index.db.execute(MATCHES, values).fetchall()
-        return [one for (one,) in rows]
+        entries = [
+            entry
+            for entry in project.index.symbol_entries(name, prefix=given.prefix)
+            if _passes(entry, given, folder)
+            and (not parent or f".{entry.parent}".lower().endswith(f".{parent.lower()}"))
+        ]
+        return [entry.id for entry in sorted(entries, key=partial(_rank, name))]
 
     found = search(text) or (search(last, ".".join(qualifiers)) if last != text else [])
     if found or not qualifiers:
         return found
     located = set(_located(project, text))
     return [one for one in search(last) if located and project.index.definition(one) in located]
+
+
+def _passes(entry: SymbolEntry, given: SymbolParameters, folder: str) -> bool:
+    kind, language = (given.kind or "").lower(), (given.language or "").lower()
+    return (
+        (kind in ("", entry.kind) or (kind, entry.kind) == ("function", "method"))
+        and language in ("", entry.language)
+        and (not folder or f"{entry.path}/".startswith(f"{folder}/"))
+    )
+
+
+def _rank(name: str, entry: SymbolEntry) -> tuple[object, ...]:
+    """Sort by how well the name fits, then source before tests, and types before members."""
+    fit = entry.name != name, entry.name.lower() != name.lower()
+    return *fit, entry.role != "source", bool(entry.parent), len(entry.name)
 
 
 def _located(project: Project, text: str) -> list[Location]:

@@ -39,12 +39,12 @@ def kundun_migrations() -> Iterable[Migration]:
 
 @hookimpl
 def kundun_jobs() -> Iterable[Job]:
-    def look(project: Project) -> float:
-        from kundun_guard.lookout import Lookout
+    def poll(project: Project) -> float:
+        from kundun_guard.saves import SaveMonitor
 
-        return project.state(Lookout).look()
+        return project.state(SaveMonitor).poll()
 
-    return [Job(name="alerts", run=look, roles=("daemon", "watch"), delay=0)]
+    return [Job(name="alerts", run=poll, roles=("daemon", "watch"), delay=0)]
 
 
 @hookimpl

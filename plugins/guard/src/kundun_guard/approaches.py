@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from kundun.api import FileChange, Project, Reply
+from kundun.api import FileChange, Project
+from kundun_contracts.memories import MemoryRule
 
 CODE = re.compile(r"^ {0,3}```[^\n`]*\n(.*?)```|`([^`\n]+)`", re.MULTILINE | re.DOTALL)
 TOKEN = re.compile(r"\w+|\S")
@@ -19,15 +20,11 @@ FEWEST_PAIRS = 4
 MOST_PARSES = 10  # further occurrences in one file are taken to be code
 
 
-def failed_code(memory: Reply) -> list[str]:
+def failed_code(memory: MemoryRule) -> list[str]:
     """The tokens of the first code that a memory quotes, other than a place or the remedy."""
-    text = f"{memory['title']}\n\n{memory['content']}"
+    text = f"{memory.title}\n\n{memory.content}"
     prose = CODE.sub(lambda quoted: "_" * len(quoted[0]), text)
-    places = {
-        anchor.get(key)
-        for anchor in memory.get("anchors", ())
-        for key in ("relativePath", "symbol")
-    }
+    places = {name for anchor in memory.anchors for name in anchor}
     ends = [0, *(end.end() for end in CLAUSE_END.finditer(prose)), len(prose)]
     for start, end in pairwise(ends):
         for quoted in () if ADVICE.search(prose[start:end]) else CODE.finditer(text, start, end):

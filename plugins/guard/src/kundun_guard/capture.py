@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from kundun.api import Host, NoParameters, Project, changes_since
+from kundun_contracts.memories import CommitRecord, Memories
 
-IMPORTANCE = 10
 MOST_FILES = 20
 MOST_SYMBOLS_PER_FILE = 5
 TITLE_CHARACTERS = 200
@@ -23,19 +23,15 @@ def capture_commit(host: Host, _: NoParameters) -> None:
         return
     sha, identity, subject, body = commit.split("\0", 3)
     with project.scope(host.caller):
-        project.call(
-            "add_memory",
-            type="user_note",
+        record = CommitRecord(
             title=subject[:TITLE_CHARACTERS] or f"Commit {sha}",
             content=f"Commit {sha}. {body[:BODY_CHARACTERS]}".strip(),
-            importance_score=IMPORTANCE,
-            source="git-commit",
-            tags=["commit"],
             # Amending keeps the parents and the author's time, so it replaces the memory.
             key=f"commit {identity[-60:].strip()}",
             about=list(_targets(project, paths[:MOST_FILES])),
-            skip_unknown=True,
         )
+        if memories := project.service(Memories):
+            memories.record_commit(record)
 
 
 def _is_replaying(project: Project) -> bool:

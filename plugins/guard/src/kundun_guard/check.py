@@ -2,44 +2,47 @@
 
 from collections.abc import Iterator, Sequence
 
+import msgspec
+
 from kundun.api import (
     Check,
-    CodeContext,
+    CheckResult,
     FileChange,
     Host,
     KundunError,
+    MemorySummary,
     NoParameters,
     Project,
-    Reply,
     Span,
     changes_since,
-    to_reply,
+    merge,
 )
+from kundun_contracts.memories import Memories
 from kundun_guard.parameters import CheckParameters
+from kundun_guard.results import CommitVerdict, Verdict
 from kundun_guard.rules import guarding_memories, judged, violations
 
 # No definition has this name, so it brings the memories about a file and not those about its parts.
 OUTSIDE_DEFINITIONS = "<top level>"
 
 
-def check_changes(project: Project, given: CheckParameters) -> Reply:
+def check_changes(project: Project, given: CheckParameters) -> Verdict:
     changes = _changes(project, given.staged)
     if not changes:
         project.note("Nothing is staged." if given.staged else "There is no uncommitted change.")
-    return {
-        "filesChecked": len(changes),
-        "violations": to_reply(violations(project, changes, staged=given.staged)),
-        "relatedMemories": touched_memories(project, changes),
-        "danglingReferences": _dangling(project, given.staged) if changes else [],
-        "findings": [],
-    } | project.gather(Check(changes))
+    own = CheckResult(
+        violations=violations(project, changes, staged=given.staged),
+        related_memories=touched_memories(project, changes),
+    )
+    result = merge(own, project.ask(Check(changes)))
+    return Verdict(files_checked=len(changes), **msgspec.structs.asdict(result))
 
 
-def check_commit(host: Host, _: NoParameters) -> Reply:
+def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
     """Only what can stop a commit. Hooks may be shared with projects that have no rules."""
     project = host.project()
     if not project.is_in_use:
-        return {"violations": []}
+        return CommitVerdict([])
     with project.scope(host.caller) as call:
         changes = _changes(project, staged=True) if guarding_memories(project) else []
         found = violations(project, changes, staged=True)
@@ -47,7 +50,7 @@ def check_commit(host: Host, _: NoParameters) -> Reply:
         if found and (own := changes_since(project, "MERGE_HEAD", staged=True)) is not None:
             new_to_both = set(violations(project, own, staged=True))
             found = [one for one in found if one in new_to_both]
-    return {"violations": to_reply(found), "notes": call.notes}
+    return CommitVerdict(found, call.notes)
 
 
 def _changes(project: Project, staged: bool) -> list[FileChange]:
@@ -61,21 +64,10 @@ def _changes(project: Project, staged: bool) -> list[FileChange]:
     return judged(project, changes)
 
 
-def _dangling(project: Project, staged: bool) -> list[Reply]:
-    if not project.offers("dangling_references"):
-        return []
-    found = project.call("dangling_references", staged=staged)
-    if found["total"] > len(found["results"]):
-        project.note(
-            f"These are {len(found['results'])} of {found['total']:,} dangling references."
-        )
-    return list(found["results"])
-
-
-def touched_memories(project: Project, changes: Sequence[FileChange]) -> list[Reply]:
+def touched_memories(project: Project, changes: Sequence[FileChange]) -> Sequence[MemorySummary]:
     spans = [span for change in changes for span in _spans(change)]
-    known = project.gather(CodeContext(spans), only=("memory",)) if spans else {}
-    return list(known.get("relatedMemories", []))
+    memories = project.service(Memories)
+    return memories.about(spans) if memories and spans else []
 
 
 def _spans(change: FileChange) -> Iterator[Span]:

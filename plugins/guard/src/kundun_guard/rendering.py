@@ -1,9 +1,16 @@
 """Replies as text for a terminal."""
 
-from collections.abc import Callable
-
-from kundun.api import Reply, count_of
+from kundun.api import (
+    DanglingReference,
+    Finding,
+    MemorySummary,
+    Reply,
+    Violation,
+    count_of,
+    outline,
+)
 from kundun_guard.parameters import ALLOW_MARK
+from kundun_guard.results import CommitVerdict, Verdict
 
 SHOWN_BY_HOOK = 10
 OVERRIDE = f"""\
@@ -13,53 +20,47 @@ Kundun stopped this commit. To go ahead all the same:
   for good          run `kundun memory archive ID`"""
 
 
-def _place(item: Reply) -> str:
-    return f"{item['relativePath']}:{item['line']}"
-
-
-def _violation(one: Reply) -> str:
-    verb = "breaks the rule of" if one["kind"] == "rule" else "repeats the failed approach of"
-    reason = " ".join(one["reason"].split())
+def _violation(violation: Violation) -> str:
+    verb = (
+        "repeats the failed approach" if violation.kind == "failed_approach" else "breaks the rule"
+    )
+    owner = f" of memory #{violation.memory_id}" if violation.memory_id else ""
     return (
-        f"{_place(one)} {verb} memory #{one['memoryId']}: {one['title']}\n"
-        f"    {one['source']}\n    Why: {reason}"
+        f"{violation.relative_path}:{violation.line} {verb}{owner}: {violation.title}\n"
+        f"    {violation.source}\n    Why: {' '.join(violation.reason.split())}"
     )
 
 
-def _memory(one: Reply) -> str:
-    marks = filter(None, (one["type"], one.get("outcome"), one.get("stale") and "stale"))
-    return f"#{one['id']} {one['title']} ({', '.join(marks)})"
+def _memory(memory: MemorySummary) -> str:
+    marks = filter(None, (memory.type, memory.outcome, "stale" * memory.stale))
+    return f"#{memory.id} {memory.title} ({', '.join(marks)})"
 
 
-def _dangling(one: Reply) -> str:
-    return f"{_place(one)} refers to {one['target']}"
+def _dangling(reference: DanglingReference) -> str:
+    return f"{reference.relative_path}:{reference.line} refers to {reference.target}"
 
 
-def _finding(one: Reply) -> str:
-    return f"{_place(one)} {one['severity']} {one['code']}: {one['message']}"
+def _finding(finding: Finding) -> str:
+    place = f"{finding.relative_path}:{finding.line}"
+    return f"{place} {finding.severity} {finding.code}: {finding.message}"
 
 
-PARTS: tuple[tuple[str, str, Callable[[Reply], str]], ...] = (
-    ("violations", "Violations", _violation),
-    ("danglingReferences", "References to what was removed or renamed", _dangling),
-    ("findings", "New findings", _finding),
-    ("relatedMemories", "Memories about the changed code", _memory),
-)
+def verdict(result: Verdict) -> str:
+    lists = {
+        "Violations": [*map(_violation, result.violations)],
+        "References to what was removed or renamed": [*map(_dangling, result.dangling_references)],
+        "New findings": [*map(_finding, result.findings)],
+        "Memories about the changed code": [*map(_memory, result.related_memories)],
+    }
+    parts = ["\n  ".join([f"{heading}:", *lines]) for heading, lines in lists.items() if lines]
+    found = count_of(len(result.violations), "violation")
+    total = f"{found} in {count_of(result.files_checked, 'changed file')}."
+    return "\n\n".join(filter(None, [*parts, outline(result.extra), total]))
 
 
-def verdict(reply: Reply) -> str:
-    parts = [
-        "\n  ".join([f"{heading}:", *map(spell, reply[key])])
-        for key, heading, spell in PARTS
-        if reply[key]
-    ]
-    found = count_of(len(reply["violations"]), "violation")
-    return "\n\n".join([*parts, f"{found} in {count_of(reply['filesChecked'], 'changed file')}."])
-
-
-def refusal(reply: Reply) -> str:
-    violations = list(map(_violation, reply["violations"][:SHOWN_BY_HOOK]))
-    if more := len(reply["violations"][SHOWN_BY_HOOK:]):
+def refusal(result: CommitVerdict) -> str:
+    violations = list(map(_violation, result.violations[:SHOWN_BY_HOOK]))
+    if more := len(result.violations[SHOWN_BY_HOOK:]):
         violations.append(f"And {more:,} more: `kundun check --staged` lists them all.")
     return "\n\n".join([*violations, OVERRIDE]) if violations else ""
 
@@ -70,7 +71,8 @@ def hook_changes(reply: Reply) -> str:
 
 
 def alert_line(alert: Reply) -> str:
-    return f"{_place(alert)} {alert['message']}: {alert['title']} (memory #{alert['memoryId']})"
+    place = f"{alert['relativePath']}:{alert['line']}"
+    return f"{place} {alert['message']}: {alert['title']} (memory #{alert['memoryId']})"
 
 
 def alerts(reply: Reply) -> str:

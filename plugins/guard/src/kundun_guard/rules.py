@@ -4,7 +4,6 @@ import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple
 
 import regex  # type: ignore[import-untyped]  # unlike `re`, it can be stopped
 
@@ -13,12 +12,13 @@ from kundun.api import (
     FileChange,
     KundunError,
     Project,
-    Reply,
+    Violation,
     decode,
     is_too_repetitive,
     path_matcher,
     read_regular,
 )
+from kundun_contracts.memories import Memories, MemoryRule
 from kundun_guard.approaches import failed_code, reintroductions
 from kundun_guard.parameters import ALLOW_MARK
 
@@ -27,20 +27,10 @@ SOURCE_CHARACTERS = 200
 REASON_CHARACTERS = 300
 
 
-class Violation(NamedTuple):
-    memory_id: int
-    title: str
-    kind: Literal["rule", "failed_approach"]
-    relative_path: str
-    line: int
-    source: str
-    reason: str
-
-
-def guarding_memories(project: Project) -> list[Reply]:
-    """The live memories that have a rule or record a failure."""
-    offered = project.offers("list_memory_rules")
-    return list(project.call("list_memory_rules")["memories"]) if offered else []
+def guarding_memories(project: Project) -> list[MemoryRule]:
+    """Return the live memories that have a rule or record a failure."""
+    memories = project.service(Memories)
+    return memories.rules() if memories else []
 
 
 def judged(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
@@ -64,21 +54,21 @@ def violations(project: Project, changes: Sequence[FileChange], *, staged: bool)
     return sorted(found, key=lambda one: (one.relative_path, one.line))
 
 
-def _covered(memory: Reply, changes: Sequence[FileChange]) -> Sequence[FileChange]:
-    if not memory.get("forbidPaths"):
+def _covered(memory: MemoryRule, changes: Sequence[FileChange]) -> Sequence[FileChange]:
+    if not memory.forbid_paths:
         return changes
-    applies = path_matcher(memory["forbidPaths"])
+    applies = path_matcher(memory.forbid_paths)
     return [change for change in changes if applies(change.path)]
 
 
-def _skipped(project: Project, memory: Reply, reason: str) -> None:
-    project.note(f"The rule of memory #{memory['id']} was not fully checked. {reason}")
+def _skipped(project: Project, memory: MemoryRule, reason: str) -> None:
+    project.note(f"The rule of memory #{memory.id} was not fully checked. {reason}")
 
 
 def _broken(
-    project: Project, memory: Reply, changes: Sequence[FileChange], staged: bool
+    project: Project, memory: MemoryRule, changes: Sequence[FileChange], staged: bool
 ) -> Iterator[Violation]:
-    if pattern := memory.get("forbid"):
+    if pattern := memory.forbid:
         places = _matches(project, pattern, changes, staged)
     else:
         tokens = failed_code(memory)
@@ -92,13 +82,13 @@ def _broken(
         source = change.added_lines[bisect_left(change.added_lines, (line, ""))][1]
         if ALLOW_MARK not in source:
             yield Violation(
-                memory_id=memory["id"],
-                title=memory["title"],
+                memory_id=memory.id,
+                title=memory.title,
                 kind="rule" if pattern else "failed_approach",
                 relative_path=change.path,
                 line=line,
                 source=source.strip()[:SOURCE_CHARACTERS],
-                reason=memory["content"][:REASON_CHARACTERS],
+                reason=memory.content[:REASON_CHARACTERS],
             )
 
 

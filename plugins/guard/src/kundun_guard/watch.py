@@ -27,7 +27,7 @@ from kundun_guard.rendering import alert_line
 
 POLL_SECONDS = 0.2
 LOCK_SECONDS = 1.0  # someone may hold it for a moment, to see whether it is free
-PATIENCE_SECONDS = 30.0
+WAIT_SECONDS = 30.0
 WINDOWS_DETACHED = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(
     subprocess, "CREATE_NEW_PROCESS_GROUP", 0
 )
@@ -93,7 +93,7 @@ class Watch:
 
 
 def _await(condition: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + WAIT_SECONDS
     while not (holds := condition()) and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
     return holds

@@ -67,7 +67,9 @@ class Handlers:
     def __init__(self, host: Host, projects: ServedProjects, tools: ToolSet, dotted: bool) -> None:
         self._host = host
         self._projects = projects
-        self._listed = [one for one in host.operations() if in_set(one, tools)]
+        # With several projects, each call is checked against the config of its own.
+        self._plugins = host.plugins if projects.roots else host.enabled_plugins
+        self._listed = [one for one in host.operations(self._plugins) if in_set(one, tools)]
         self._dotted = dotted
         self.updates = Updates(host)
 
@@ -130,7 +132,7 @@ class Handlers:
     # Resources
 
     def _resources(self, *, templates: bool) -> list[Resource]:
-        declared = self._host.plugins.collect("kundun_resources", Resource)
+        declared = self._plugins.collect("kundun_resources", Resource)
         return [one for one in declared if ("{" in one.uri) == templates]
 
     async def list_resources(self, *_: object) -> types.ListResourcesResult:
@@ -152,7 +154,7 @@ class Handlers:
     async def read_resource(
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        for resource in self._host.plugins.collect("kundun_resources", Resource):
+        for resource in self._plugins.collect("kundun_resources", Resource):
             if (variables := UriTemplate.parse(resource.uri).match(params.uri)) is not None:
                 break
         else:
@@ -181,14 +183,14 @@ class Handlers:
     # Prompts
 
     async def list_prompts(self, *_: object) -> types.ListPromptsResult:
-        declared = self._host.plugins.collect("kundun_prompts", Prompt)
+        declared = self._plugins.collect("kundun_prompts", Prompt)
         prompts = [types.Prompt(name=one.name, description=one.description) for one in declared]
         return types.ListPromptsResult(prompts=prompts)
 
     async def get_prompt(
         self, _: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
-        for prompt in self._host.plugins.collect("kundun_prompts", Prompt):
+        for prompt in self._plugins.collect("kundun_prompts", Prompt):
             if prompt.name == params.name:
                 message = types.PromptMessage(
                     role="user", content=types.TextContent(text=prompt.text)

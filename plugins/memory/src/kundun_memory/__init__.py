@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Migration, Operation, Prompt, Resource, Section, hookimpl
+from kundun.api import Migration, Operation, Project, Prompt, Resource, Section, hookimpl
 
 
 @hookimpl
@@ -15,7 +15,7 @@ def kundun_operations() -> Iterable[Operation[Any, Any]]:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-    from kundun_memory.shares import SECTIONS
+    from kundun_memory.sections import SECTIONS
 
     return SECTIONS
 
@@ -46,3 +46,18 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_memory.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_service(project: Project, interface: type) -> object | None:
+    from kundun_contracts.memories import Memories, TeamMemories
+
+    if interface is Memories:
+        from kundun_memory.service import MemoryService
+
+        return MemoryService(project)
+    if interface is TeamMemories:
+        from kundun_memory.team import TeamService
+
+        return TeamService(project)
+    return None

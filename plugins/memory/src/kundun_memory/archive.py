@@ -1,5 +1,6 @@
 """A folder of Markdown files that holds all the knowledge of a project."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from kundun.api import (
     read_regular,
     write_atomically,
 )
+from kundun_contracts.tasks import FrontMatter, ImportCounts, TaskArchive
 from kundun_memory import front_matter, store
 from kundun_memory.documents import document, history_from, memory_from
 from kundun_memory.model import Change, Memory, new_uid
@@ -44,8 +46,9 @@ def export_to(project: Project, folder: Path) -> Exported:
     for text_hash in {anchor.text_hash for memory in memories for anchor in memory.anchors}:
         if (code := store.kept_code(db, text_hash)) is not None:
             files[f"code/{text_hash}.txt"] = code
-    tasks = project.call("export_tasks")["tasks"] if project.offers("export_tasks") else []
-    for task in tasks:
+    archive = project.service(TaskArchive)
+    tasks = archive.export() if archive else []
+    for task in map(dict, tasks):
         body = task.pop("description", None) or ""
         files[f"tasks/{task['id']}.md"] = front_matter.join({"kind": TASK_KIND} | task, body)
     for name, text in files.items():
@@ -70,7 +73,7 @@ def import_from(project: Project, source: Path) -> dict[str, Any]:
             counts[verdict] += 1
             ids[str(entry.memory.id)] = saved.id
         tasks = _import_tasks(project, reader.tasks, ids)
-    return {"memories": counts, "tasks": tasks, "skipped": reader.skipped}
+    return {"memories": counts, "tasks": tasks._asdict(), "skipped": reader.skipped}
 
 
 def _markdown_files(source: Path) -> list[Path]:
@@ -154,13 +157,10 @@ def _create(writing: Writer, entry: Entry) -> Memory:
 
 
 def _import_tasks(
-    project: Project, tasks: dict[str, dict[str, Any]], ids: dict[str, int]
-) -> dict[str, Any]:
-    if tasks and not project.offers("import_tasks"):
+    project: Project, tasks: Mapping[str, FrontMatter], memory_ids: Mapping[str, int]
+) -> ImportCounts:
+    if tasks and (archive := project.service(TaskArchive)):
+        return archive.restore(tasks, memory_ids)
+    if tasks:
         project.note("The task files were left out: the tasks plugin is not installed.")
-    elif tasks:
-        for task in tasks.values():
-            if isinstance(related := task.get("relatedMemories"), list):
-                task["relatedMemories"] = [ids.get(str(one), one) for one in related]
-        return project.call("import_tasks", tasks=tasks)
-    return {"created": 0, "updated": 0, "unchanged": 0}
+    return ImportCounts(0, 0, 0)

@@ -90,9 +90,7 @@ def _by_providers(
     project: Project, query: str, limit: int
 ) -> Iterator[tuple[str, float, dict[int, float]]]:
     def documents() -> dict[int, str]:
-        kept = live(project.timestamp())
-        sql = f"SELECT id, title || char(10) || content FROM memories WHERE {kept.where}"
-        return dict(project.knowledge.db.execute(sql, kept.values))
+        return store.texts(project.knowledge.db, live(project.timestamp()))
 
     question = SearchQuery(text=query, limit=limit, documents=documents)
     for provider in project.plugins.collect("kundun_search_providers", SearchProvider):

@@ -83,6 +83,11 @@ def count(db: apsw.Connection, selection: Selection) -> int:
     return int(db.execute(query, selection.values).get)
 
 
+def texts(db: apsw.Connection, selection: Selection) -> dict[int, str]:
+    query = f"SELECT id, title || char(10) || content FROM memories WHERE {selection.where}"
+    return dict(db.execute(query, selection.values))
+
+
 def first(db: apsw.Connection, condition: str, **values: object) -> Memory | None:
     """The oldest memory that meets a condition, where one in use goes before one put away."""
     order = "deleted_at IS NOT NULL, archived_at IS NOT NULL, id"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import attrs
 
-from kundun.api import Project
+from kundun.api import AnchorSummary, MemorySummary, Project
 from kundun_memory.anchors.tracking import Sighting, Sightings, Status, is_stale, sight_memories
 from kundun_memory.model import Anchor, Change, Memory
 
@@ -64,20 +64,6 @@ class MemoryView(NamedTuple):
     explain: Mapping[str, float] | None = None
 
 
-class ShortView(NamedTuple):
-    """A memory inside some other answer."""
-
-    id: int
-    type: str
-    title: str
-    content: str
-    importance: int
-    outcome: str | None = None
-    stale: bool = False
-    author: str | None = None
-    anchors: Sequence[AnchorView] = ()
-
-
 class Listing(NamedTuple):
     count: int  # type: ignore[assignment]
     memories: Sequence[MemoryView]
@@ -104,10 +90,10 @@ def views(project: Project, memories: Sequence[Memory]) -> list[MemoryView]:
     return [view(memory, sightings) for memory in memories]
 
 
-def short(memory: MemoryView) -> ShortView:
+def short(memory: MemoryView) -> MemorySummary:
     content = memory.content
     anchors = sorted(memory.anchors, key=lambda one: one.status in ("current", "moved"))
-    return ShortView(
+    return MemorySummary(
         id=memory.id,
         type=memory.type,
         title=memory.title,
@@ -116,7 +102,12 @@ def short(memory: MemoryView) -> ShortView:
         outcome=memory.outcome,
         stale=memory.stale,
         author=memory.edited_by or memory.author,
-        anchors=anchors[:SHORT_ANCHORS],
+        anchors=[
+            AnchorSummary(
+                anchor.relative_path, anchor.symbol, anchor.status, anchor.relation, anchor.was
+            )
+            for anchor in anchors[:SHORT_ANCHORS]
+        ],
     )
 
 

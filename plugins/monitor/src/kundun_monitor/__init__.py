@@ -41,7 +41,7 @@ def kundun_resources() -> Iterable[Resource]:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-    from kundun_monitor.shares import SECTIONS
+    from kundun_monitor.sections import SECTIONS
 
     return SECTIONS
 

@@ -1,5 +1,6 @@
 """`kundun health`: every plugin's measured state, and one verdict."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import apsw
@@ -13,7 +14,6 @@ from kundun.api import (
     Reply,
     Resource,
     table,
-    to_reply,
 )
 from kundun_monitor.metrics import recent_activity
 from kundun_monitor.records import ago
@@ -22,24 +22,24 @@ WORST_FIRST = ("error", "warning", "ok")
 SHOWN_PROBLEMS = 10
 
 
-def _components(project: Project) -> Reply:
+def _components(project: Project) -> Mapping[str, Component]:
     try:
-        return dict(project.gather(Health())["components"])
+        return project.ask(Health()).components
     except (apsw.CorruptError, apsw.NotADBError):
         if not (damage := project.knowledge.damage()):
             raise  # an expendable store, which the dispatcher rebuilds
         detail = f"The knowledge store is damaged ({damage}). Run `kundun doctor`."
-        return {"sqlite": to_reply(Component("error", detail))}
+        return {"sqlite": Component("error", detail)}
 
 
-def _verdict(components: Reply) -> str:
-    return str(min((one["status"] for one in components.values()), key=WORST_FIRST.index))
+def _verdict(components: Mapping[str, Component]) -> str:
+    return min((part.status for part in components.values()), key=WORST_FIRST.index)
 
 
 def health_in_brief(project: Project) -> Reply:
     """The verdict, and under `problems` the detail of each component that is not ok."""
     components = _components(project)
-    problems = {name: one["detail"] for name, one in components.items() if one["status"] != "ok"}
+    problems = {name: part.detail for name, part in components.items() if part.status != "ok"}
     return {"status": _verdict(components)} | ({"problems": problems} if problems else {})
 
 
@@ -63,9 +63,7 @@ def get_health(project: Project, _: NoParameters) -> Reply:
 
 
 def render(health: dict[str, Any]) -> str:
-    components = (
-        (name, one["status"], one["detail"]) for name, one in health["components"].items()
-    )
+    components = ((name, *component) for name, component in health["components"].items())
     latency = health["avgToolLatencyMs"]
     lines = [
         f"Health: {health['status']}",

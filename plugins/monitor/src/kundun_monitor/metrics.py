@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
-from kundun.api import Metrics, Operation, Project, Reply, Resource, outline, param, table
+from kundun.api import Metrics, Operation, Project, Reply, Resource, outline, param, table, to_reply
 from kundun_monitor.liveness import open_session_count
 from kundun_monitor.records import KEPT_ROWS, ago, trim
 
@@ -58,7 +58,7 @@ def current_metrics(project: Project) -> Reply:
         **dict.fromkeys(COLUMNS, 0),
         "createdAt": project.timestamp(),
         "activeSessions": open_session_count(project),
-        **project.gather(Metrics()),
+        **to_reply(project.ask(Metrics())),
         **recent_activity(project),
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Operation, SearchProvider, Section, hookimpl
+from kundun.api import Operation, Project, SearchProvider, Section, hookimpl
 
 
 @hookimpl
@@ -25,3 +25,14 @@ def kundun_sections() -> Iterable[Section[Any]]:
     from kundun_search.operations import SECTIONS
 
     return SECTIONS
+
+
+@hookimpl
+def kundun_service(project: Project, interface: type) -> object | None:
+    from kundun_contracts.code import CodeSearch
+
+    if interface is CodeSearch:
+        from kundun_search.answers import SearchService
+
+        return SearchService(project)
+    return None

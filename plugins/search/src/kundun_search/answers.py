@@ -3,13 +3,25 @@
 from collections.abc import Set
 from itertools import islice
 
-from kundun.api import Find, InvalidArgument, Project, SearchQuery, Symbol, count_of, limits, page
+from kundun.api import (
+    CodeMatch,
+    Find,
+    FindResult,
+    InvalidArgument,
+    Project,
+    SearchQuery,
+    Symbol,
+    count_of,
+    limits,
+    page,
+)
+from kundun_contracts.code import CodeSearch, RankedChunk
 from kundun_search.chunks import passage_of
 from kundun_search.filters import allowed_files, docs_and_rest
-from kundun_search.operations import RankParameters, SearchParameters
+from kundun_search.parameters import RankParameters, SearchParameters
 from kundun_search.question import parse
 from kundun_search.ranking import rank
-from kundun_search.results import Found, RankedChunk, Result
+from kundun_search.results import Found, ListedChunk
 from kundun_search.snippets import matching_lines, numbered, snippet
 
 PER_FILE = 2
@@ -36,7 +48,7 @@ def _ranked(project: Project, given: SearchParameters, file_ids: Set[int] | None
     query = SearchQuery(text=given.query, limit=wanted, file_ids=file_ids, per_file=PER_FILE)
     shown, next_offset = page(rank(project, query), given.limit, given.offset)
     results = [
-        Result(
+        CodeMatch(
             one.path,
             passage.start_line,
             passage.end_line,
@@ -65,7 +77,7 @@ def _lines(project: Project, given: SearchParameters, file_ids: Set[int] | None)
     for file, line, column in shown:
         name = _name(index.symbol_at(file, line))
         excerpt = numbered(line, index.lines(file)[line - 1], column)
-        results.append(Result(file.path, line, line, name, 1.0, excerpt))
+        results.append(CodeMatch(file.path, line, line, name, 1.0, excerpt))
     return Found(len(results), results, len(matches), next_offset)
 
 
@@ -81,31 +93,48 @@ def _why_empty(project: Project, given: SearchParameters, file_ids: Set[int] | N
     return f"No word of the query is in the text or the names of {searched}. Try other words."
 
 
-def code_and_docs(project: Project, request: Find) -> dict[str, list[Result]]:
-    """Two searches, because in one the docs would seldom get past the code."""
+def code_and_docs(project: Project, request: Find) -> FindResult:
+    """Search twice, because in one search the docs would seldom get past the code."""
+    if request.knowledge_only:
+        return FindResult()
     given = SearchParameters(query=request.query, limit=request.limit)
-    docs, code = docs_and_rest(project)
-    return {
-        key: _ranked(project, given, file_ids).results if file_ids else []
-        for key, file_ids in (("code", code), ("docs", docs))
-    }
+    docs, code = (
+        _ranked(project, given, file_ids).results if file_ids else []
+        for file_ids in docs_and_rest(project)
+    )
+    return FindResult(code=code, docs=docs)
 
 
-def rank_chunks(project: Project, given: RankParameters) -> dict[str, list[RankedChunk]]:
-    file_ids = allowed_files(project, given.language, given.path)
-    query = SearchQuery(text=given.query, limit=given.limit, file_ids=file_ids)
+class SearchService(CodeSearch):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def rank(
+        self, query: str, limit: int, path: str | None = None, language: str | None = None
+    ) -> list[RankedChunk]:
+        project = self._project
+        file_ids = allowed_files(project, language, path)
+        return [
+            RankedChunk(
+                passage.file,
+                passage.start_line,
+                passage.end_line,
+                ranked.score,
+                list(matching_lines(passage, parse(query))),
+                passage.symbol,
+            )
+            for ranked in rank(project, SearchQuery(text=query, limit=limit, file_ids=file_ids))[
+                :limit
+            ]
+            if (passage := passage_of(project.index, ranked.chunk_id))
+        ]
+
+
+def rank_chunks(project: Project, given: RankParameters) -> dict[str, list[ListedChunk]]:
+    ranked = SearchService(project).rank(given.query, given.limit, given.path, given.language)
     chunks = [
-        RankedChunk(
-            one.path,
-            passage.start_line,
-            passage.end_line,
-            one.score,
-            passage.file.role,
-            list(matching_lines(passage, parse(given.query))),
-            _name(passage.symbol),
-        )
-        for one in rank(project, query)[: given.limit]
-        if (passage := passage_of(project.index, one.chunk_id))
+        ListedChunk(file.path, start, end, score, file.role, list(lines), _name(symbol))
+        for file, start, end, score, lines, symbol in ranked
     ]
     return {"chunks": chunks}
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from operator import add, mul
 
-from kundun.api import Hit, Index, id_range
+from kundun.api import Hit, Index
 from kundun_search import weights
 from kundun_search.chunks import chunk_starts
 from kundun_search.file_signals import Candidate, Evidence
@@ -47,7 +47,7 @@ class ChunkJudge:
             share = totals[chunk] / totals[order[0]] * weights.NEXT_HIT**rank if rank else 1
             signals = {name: scores.get(chunk, 0) for name, scores in by_signal.items()}
             signals |= {name: value * share for name, value in of_file.items()}
-            yield Hit(id_range(evidence.file.id)[0] + chunk, sum(signals.values()), signals)
+            yield Hit(self._index.chunk_id(evidence.file, chunk), sum(signals.values()), signals)
 
     def _text(self, evidence: Evidence) -> Scores:
         """BM25, in which a term's repeats count for less and less."""

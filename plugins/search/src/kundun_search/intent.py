@@ -2,7 +2,9 @@
 
 import re
 
-ROLE_WEIGHTS = {
+from kundun.api import Role
+
+ROLE_WEIGHTS: dict[Role, float] = {
     "source": 1.0,
     "config": 0.5,
     "test": 0.3,
@@ -46,7 +48,7 @@ CONFIG_WORDS = r"(?i)\b(?:config\w*|settings?|dependenc\w+|workflow|docker\w*|js
 
 def read_intent(text: str) -> tuple[dict[str, float], str]:
     """The weight of each role, and the question without the words that asked for one."""
-    weights, asked = dict(ROLE_WEIGHTS), False
+    weights, asked = {str(role): weight for role, weight in ROLE_WEIGHTS.items()}, False
     plain = text.strip().rstrip("?.").lower()
     for role, (asks, mentions) in WORDING.items():
         if re.search(mentions, plain):

@@ -1,39 +1,41 @@
 """`kundun search`, and the ranking that other plugins build on."""
 
-from typing import Any
+from __future__ import annotations
 
-import attrs
+from typing import TYPE_CHECKING, Any
 
-from kundun.api import Find, Operation, Section, deferred, limit_param, limits, offset_param, param
+from kundun.api import Find, FindResult, Operation, Project, Section
+from kundun_search.parameters import RankParameters, SearchParameters
 
-
-@attrs.frozen(kw_only=True)
-class RankParameters:
-    query: str = param(
-        help="A question, a name, a file name, an error message or a stack trace.",
-        positional=True,
-        stdin=True,
-        max_length=limits.QUERY_CHARACTERS,
-    )
-    language: str | None = param(None, help="Only files in this language.", max_length=50)
-    path: str | None = param(
-        None,
-        help="Only this folder, file or glob.",
-        hint="Folder, file or glob",
-        max_length=limits.PATH_CHARACTERS,
-    )
-    limit: int = limit_param(10)
+if TYPE_CHECKING:
+    from kundun_search.results import Found, ListedChunk
 
 
-@attrs.frozen(kw_only=True)
-class SearchParameters(RankParameters):
-    offset: int = offset_param()
-    exact: bool = param(False, help="List every line that holds this text, letter case included.")
-    regex: bool = param(False, help="List every line that matches this regular expression.")
-    explain: bool = param(False, help="Name the signals behind each score.", listed=False)
+def _code_and_docs(project: Project, request: Find) -> FindResult:
+    from kundun_search.answers import code_and_docs
+
+    return code_and_docs(project, request)
 
 
-SECTIONS = (Section(Find, deferred("kundun_search.answers:code_and_docs")),)
+def _search_code(project: Project, given: SearchParameters) -> Found:
+    from kundun_search.answers import search_code
+
+    return search_code(project, given)
+
+
+def _render_results(found: Found) -> str:
+    from kundun_search.results import render
+
+    return render(found)
+
+
+def _rank_chunks(project: Project, given: RankParameters) -> dict[str, list[ListedChunk]]:
+    from kundun_search.answers import rank_chunks
+
+    return rank_chunks(project, given)
+
+
+SECTIONS = (Section(Find, _code_and_docs),)
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         name="search_code",
@@ -42,8 +44,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         details="A ranked search shows at most two places in a file. Source comes before tests "
         "and docs, unless the question asks for those.",
         parameters=SearchParameters,
-        run=deferred("kundun_search.answers:search_code"),
-        render=deferred("kundun_search.results:render"),
+        run=_search_code,
+        render=_render_results,
         command="search",
         tools="standard",
         paged="results",
@@ -52,7 +54,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         name="rank_chunks",
         summary="The chunks that best answer a question, however many share a file.",
         parameters=RankParameters,
-        run=deferred("kundun_search.answers:rank_chunks"),
+        run=_rank_chunks,
         local=True,
     ),
 )

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import takewhile
 from math import log
 from operator import eq
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from kundun.api import File, Index, file_id_of
+from kundun.api import File, Index
 from kundun_search import weights
-from kundun_search.postings import all_of, files_with, numbers, phrase_of
+from kundun_search.postings import all_of, files_with, phrase_of
 from kundun_search.question import Name, Question
 from kundun_search.shortlist import Shortlist
 from kundun_search.terms import term_list
@@ -45,14 +45,9 @@ def pointers(index: Index, question: Question, shortlist: Shortlist) -> Iterator
 
 
 def _definitions(index: Index, wanted: Name, share: float) -> Iterator[Pointer]:
-    rows: Any = index.db.execute(
-        """
-        SELECT id, name, kind, start_line, end_line, parent_symbol FROM symbols WHERE name = ?
-         ORDER BY parent_symbol = ? DESC, end_line - start_line DESC LIMIT ?
-        """,
-        (*wanted, MOST_DEFINITIONS),
-    )
-    for symbol_id, name, kind, start, end, parent in rows:
+    entries = index.symbol_entries(wanted.name)
+    entries.sort(key=lambda e: (e.parent != wanted.holder, e.start_line - e.end_line))
+    for _, file_id, _, name, kind, parent, start, end, *_ in entries[:MOST_DEFINITIONS]:
         # Of two definitions with one name, the longer is more often the one that is meant.
         value = weights.DEFINITION * share * (1 + log(1 + end - start) / 10)
         if name != wanted.name:  # in another letter case
@@ -61,7 +56,7 @@ def _definitions(index: Index, wanted: Name, share: float) -> Iterator[Pointer]:
             value /= 2
         if wanted.holder and parent.rpartition(".")[2].lower() == wanted.holder.lower():
             value *= 2
-        yield Pointer(file_id_of(symbol_id), start, "definition", value)
+        yield Pointer(file_id, start, "definition", value)
 
 
 def _literals(index: Index, literal: str, share: float, shortlist: Shortlist) -> Iterator[Pointer]:
@@ -112,11 +107,6 @@ def named_files(index: Index, question: Question) -> set[int]:
 
 def _files_ending(index: Index, tail: str) -> Iterator[File]:
     """Like `Index.files_ending`, but it looks at only the paths that have the tail's terms."""
-    found = numbers(
-        index.db,
-        """SELECT json_group_array(id) FROM files WHERE id IN (SELECT rowid FROM search_paths(?1))
-              AND lower(substr('/' || relative_path, -length(?2))) = ?2""",
-        all_of(term_list(tail)),
-        tail,
-    )
-    return filter(None, map(index.file_by_id, found))
+    holders = files_with(index.db, "search_paths", all_of(term_list(tail)))
+    files = filter(None, map(index.file_by_id, holders))
+    return (file for file in files if f"/{file.path.lower()}".endswith(tail))

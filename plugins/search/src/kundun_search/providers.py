@@ -1,13 +1,24 @@
 """The searches that this plugin declares. Every command loads this module."""
 
-from kundun.api import SearchProvider, deferred
+from collections.abc import Iterator
+
+from kundun.api import Hit, Project, SearchProvider, SearchQuery
 from kundun_search.rows import ROWS
 
+
+def _search_words(project: Project, query: SearchQuery) -> Iterator[Hit]:
+    from kundun_search.words import search
+
+    return search(project, query)
+
+
+def _search_text(project: Project, query: SearchQuery) -> Iterator[Hit]:
+    from kundun_search.text import search
+
+    return search(project, query)
+
+
 PROVIDERS = (
-    SearchProvider(
-        name="words", search=deferred("kundun_search.words:search"), convincing=2.0, rows=ROWS
-    ),
-    SearchProvider(
-        name="exactText", search=deferred("kundun_search.text:search"), fallback_for="words"
-    ),
+    SearchProvider(name="words", search=_search_words, convincing=2.0, rows=ROWS),
+    SearchProvider(name="exactText", search=_search_text, fallback_for="words"),
 )

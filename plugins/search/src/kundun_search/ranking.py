@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kundun.api import DAMAGE, Hit, Project, SearchProvider, SearchQuery, describe, file_id_of
+from kundun.api import DAMAGE, Hit, Project, SearchProvider, SearchQuery, describe
 from kundun_search.question import parse
 
 
@@ -44,7 +44,7 @@ def rank(project: Project, query: SearchQuery) -> list[Ranked]:
         shares.setdefault(share.hit.id, []).append(share)
     ranked = []
     for chunk_id, parts in shares.items():
-        file = index.file_by_id(file_id_of(chunk_id))
+        file = index.file_of_chunk(chunk_id)
         if file and (query.file_ids is None or file.id in query.file_ids):
             weight = question.weight_of(file)
             score = weight * sum(hit.score * scale for _, hit, scale in parts)

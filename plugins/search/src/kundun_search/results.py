@@ -2,25 +2,17 @@
 
 from typing import NamedTuple
 
-
-class Result(NamedTuple):
-    relative_path: str
-    start_line: int
-    end_line: int
-    symbol: str | None = None
-    score: float | None = None
-    snippet: str = ""
-    signals: dict[str, float] | None = None
+from kundun.api import CodeMatch
 
 
 class Found(NamedTuple):
     count: int  # type: ignore[assignment]
-    results: list[Result]
+    results: list[CodeMatch]
     total: int | None = None
     next_offset: int | None = None
 
 
-class RankedChunk(NamedTuple):
+class ListedChunk(NamedTuple):
     relative_path: str
     start_line: int
     end_line: int
@@ -38,7 +30,7 @@ def render(found: Found) -> str:
     return "\n\n".join(blocks)
 
 
-def _block(result: Result) -> str:
+def _block(result: CodeMatch) -> str:
     span = "-".join(dict.fromkeys(map(str, (result.start_line, result.end_line))))
     lines = [f"{result.relative_path}:{span}  {result.symbol or ''}".rstrip()]
     lines += [f"  {line}" for line in result.snippet.split("\n")]

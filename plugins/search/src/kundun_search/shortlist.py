@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from heapq import heappush, heappushpop, nlargest
 from math import log
-from typing import Any
 
 from kundun.api import Index, Project, SearchQuery
 from kundun_search import weights
@@ -23,8 +22,7 @@ class Roles:
         identity, newest, roles = self._known
         if identity != index.identity:
             newest, roles = 0, {}
-        rows: Any = index.db.execute("SELECT id, role FROM files WHERE id > ?", (newest,))
-        added = dict(rows)
+        added = index.roles(after=newest)
         roles.update(added)
         self._known = index.identity, max(added, default=newest), roles
         return roles

@@ -15,12 +15,11 @@ from kundun.api import (
     InvalidArgument,
     Project,
     SearchQuery,
-    id_range,
     is_too_repetitive,
 )
 from kundun_search.chunks import chunk_starts
 from kundun_search.intent import ROLE_WEIGHTS
-from kundun_search.postings import all_of, files_with, numbers
+from kundun_search.postings import all_of, files_with
 from kundun_search.question import MOST_TERMS
 from kundun_search.rows import chunk_at
 from kundun_search.terms import term_list, words_in
@@ -113,12 +112,7 @@ def _files(index: Index, needle: Needle, file_ids: Set[int] | None) -> Iterator[
         holders = set(files_with(index.db, "search_text", all_of(needle.terms)))
         file_ids = holders if file_ids is None else holders & file_ids
     for role in ROLE_WEIGHTS:
-        in_role = numbers(
-            index.db,
-            """SELECT json_group_array(id)
-                 FROM (SELECT id FROM files WHERE role = ? ORDER BY relative_path)""",
-            role,
-        )
+        in_role = index.paths(role=role)
         wanted = (one for one in in_role if file_ids is None or one in file_ids)
         yield from filter(None, map(index.file_by_id, wanted))
 
@@ -142,4 +136,4 @@ def search(project: Project, query: SearchQuery) -> Iterator[Hit]:
     for file, in_file in groupby(islice(found, max(FALLBACK_MATCHES, query.limit)), itemgetter(0)):
         starts = chunk_starts(project.index, file)
         for chunk, count in Counter(chunk_at(starts, match.line) for match in in_file).items():
-            yield Hit(id_range(file.id)[0] + chunk, count / (count + 1))
+            yield Hit(project.index.chunk_id(file, chunk), count / (count + 1))

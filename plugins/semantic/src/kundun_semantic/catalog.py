@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import apsw
 
-from kundun.api import DAMAGE, ORDINAL_BITS, Index, KundunError, Project, id_range
+from kundun.api import DAMAGE, Index, KundunError, Project
 from kundun_semantic.summaries import key_of, summaries_of
 
 BUSY_MS = 10_000
@@ -20,17 +20,20 @@ SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY);
-CREATE TABLE IF NOT EXISTS summaries (
+DROP TABLE IF EXISTS files;  -- release 0.1's catalog, which is made again from the index
+DROP TABLE IF EXISTS summaries;
+CREATE TABLE IF NOT EXISTS summarised_files (id INTEGER PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS chunk_summaries (
+    file_id INTEGER NOT NULL,
     chunk_id INTEGER NOT NULL,
     key INTEGER NOT NULL,
     text TEXT NOT NULL,
     is_source INTEGER NOT NULL,
     stored INTEGER NOT NULL DEFAULT 0,
-    PRIMARY KEY (chunk_id, key)
+    PRIMARY KEY (file_id, chunk_id, key)
 ) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS summaries_by_key ON summaries (key);
-CREATE INDEX IF NOT EXISTS summaries_in_line ON summaries (stored, is_source DESC);
+CREATE INDEX IF NOT EXISTS summaries_by_key ON chunk_summaries (key);
+CREATE INDEX IF NOT EXISTS summaries_in_line ON chunk_summaries (stored, is_source DESC);
 """
 
 
@@ -94,51 +97,56 @@ class Catalog:
     def follow(self, index: Index) -> None:
         """Summarise the files that are new, and forget those that are gone."""
         db, version = self._db, repr(index.version)
-        if fact(db, "version") == version:
+        if fact(db, "index version") == version:
             return
         with db:
-            on_change(db, "index", index.identity, "DELETE FROM files; DELETE FROM summaries")
-            live, known = (column(one, "SELECT id FROM files") for one in (index.db, db))
+            on_change(
+                db,
+                "index",
+                index.identity,
+                "DELETE FROM summarised_files; DELETE FROM chunk_summaries",
+            )
+            live, known = index.paths().keys(), column(db, "SELECT id FROM summarised_files")
             for file_id in known - live:
-                db.execute("DELETE FROM files WHERE id = ?", (file_id,))
-                db.execute(
-                    "DELETE FROM summaries WHERE chunk_id BETWEEN ? AND ?", id_range(file_id)
-                )
+                db.execute("DELETE FROM summarised_files WHERE id = ?", (file_id,))
+                db.execute("DELETE FROM chunk_summaries WHERE file_id = ?", (file_id,))
             for file in filter(None, map(index.file_by_id, sorted(live - known))):
-                db.execute("INSERT INTO files VALUES (?)", (file.id,))
+                db.execute("INSERT INTO summarised_files VALUES (?)", (file.id,))
                 db.executemany(
-                    "REPLACE INTO summaries (chunk_id, key, text, is_source) VALUES (?, ?, ?, ?)",
+                    "REPLACE INTO chunk_summaries VALUES (?, ?, ?, ?, ?, 0)",
                     [
-                        (chunk_id, key_of("code", text), text, file.role == "source")
+                        (file.id, chunk_id, key_of("code", text), text, file.role == "source")
                         for chunk_id, text in summaries_of(index, file)
                     ],
                 )
-            db.execute("REPLACE INTO facts VALUES ('version', ?)", (version,))
+            db.execute("REPLACE INTO facts VALUES ('index version', ?)", (version,))
 
     def belong_to(self, space: str) -> None:
         """With another model or another store, nothing counts as stored."""
-        on_change(self._db, "space", space, "UPDATE summaries SET stored = 0")
+        on_change(self._db, "space", space, "UPDATE chunk_summaries SET stored = 0")
 
     def doubt(self) -> None:
-        self._db.execute("UPDATE summaries SET stored = 0")
+        self._db.execute("UPDATE chunk_summaries SET stored = 0")
 
     def coverage(self) -> Coverage:
         return Coverage(
-            *self._db.execute("SELECT count(nullif(stored, 0)), count(*) FROM summaries").get
+            *self._db.execute("SELECT count(nullif(stored, 0)), count(*) FROM chunk_summaries").get
         )
 
     def waiting(self, most: int) -> dict[int, str]:
         """Summaries by key that have no vector yet, those of source files first."""
-        query = "SELECT key, text FROM summaries WHERE stored = 0 ORDER BY is_source DESC LIMIT ?"
+        query = (
+            "SELECT key, text FROM chunk_summaries WHERE stored = 0 ORDER BY is_source DESC LIMIT ?"
+        )
         return dict(self._db.execute(query, (most,)))
 
     def mark_stored(self, keys: Iterable[int]) -> None:
-        update = f"UPDATE summaries SET stored = 1 WHERE key {AMONG}"
+        update = f"UPDATE chunk_summaries SET stored = 1 WHERE key {AMONG}"
         self._db.execute(update, (json.dumps(list(keys)),))
 
     def keys(self, file_ids: Set[int] | None = None) -> set[int]:
-        query = f"SELECT key FROM summaries WHERE ? OR chunk_id >> {ORDINAL_BITS} {AMONG}"
+        query = f"SELECT key FROM chunk_summaries WHERE ? OR file_id {AMONG}"
         return column(self._db, query, file_ids is None, json.dumps(list(file_ids or ())))
 
     def chunks_of(self, key: int) -> set[int]:
-        return column(self._db, "SELECT chunk_id FROM summaries WHERE key = ?", key)
+        return column(self._db, "SELECT chunk_id FROM chunk_summaries WHERE key = ?", key)

@@ -1,29 +1,65 @@
-"""Providers, the job and shares. While the plugin is off, they import nothing more."""
+"""Providers, the job and sections. While the plugin is off, they import nothing more."""
 
-from collections.abc import Callable
-from typing import Any
-
-from kundun.api import Cleanup, Health, Job, Project, SearchProvider, Section, deferred
+from kundun.api import (
+    Cleanup,
+    CleanupResult,
+    Health,
+    HealthResult,
+    Hit,
+    Job,
+    Project,
+    SearchProvider,
+    SearchQuery,
+    Section,
+)
 from kundun_semantic.settings import settings_of
 
 OFF_SECONDS = 30.0
 
 
-def _if_enabled(function: str, otherwise: object) -> Callable[..., Any]:
-    def run(project: Project, *arguments: object) -> Any:
-        if not settings_of(project).enabled:
-            return otherwise
-        return deferred(f"kundun_semantic.{function}")(project, *arguments)
+def _search_code(project: Project, query: SearchQuery) -> list[Hit]:
+    if not settings_of(project).enabled:
+        return []
+    from kundun_semantic.search import code
 
-    return run
+    return code(project, query)
+
+
+def _search_memories(project: Project, query: SearchQuery) -> list[Hit]:
+    if not settings_of(project).enabled:
+        return []
+    from kundun_semantic.search import memories
+
+    return memories(project, query)
+
+
+def _embed_some(project: Project) -> float:
+    if not settings_of(project).enabled:
+        return OFF_SECONDS
+    from kundun_semantic.filling import take_turn
+
+    return take_turn(project)
+
+
+def _health(project: Project, request: Health) -> HealthResult:
+    if not settings_of(project).enabled:
+        return HealthResult()
+    from kundun_semantic.sections import health
+
+    return health(project, request)
+
+
+def _cleanup(project: Project, request: Cleanup) -> CleanupResult:
+    if not settings_of(project).enabled:
+        return CleanupResult()
+    from kundun_semantic.sections import cleanup
+
+    return cleanup(project, request)
 
 
 PROVIDERS = (
-    SearchProvider(name="semantic", search=_if_enabled("search:code", ()), weight=0.3),
-    SearchProvider(name="semantic", corpus="memories", search=_if_enabled("search:memories", ())),
+    SearchProvider(name="semantic", search=_search_code, weight=0.3),
+    SearchProvider(name="semantic", corpus="memories", search=_search_memories),
 )
-JOBS = (Job(name="semantic", run=_if_enabled("filling:take_turn", OFF_SECONDS), delay=3),)
-SECTIONS = (
-    Section(Health, _if_enabled("shares:health", {})),
-    Section(Cleanup, _if_enabled("shares:cleanup", {})),
-)
+JOBS = (Job(name="semantic", run=_embed_some, delay=3),)
+SECTIONS = (Section(Health, _health), Section(Cleanup, _cleanup))

@@ -4,7 +4,8 @@ import time
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from kundun.api import Project, limits
+from kundun.api import Project
+from kundun_contracts.memories import Memories
 from kundun_semantic.space import BATCH, Space, open_space
 from kundun_semantic.summaries import MEMORY_CHARACTERS, key_of
 
@@ -12,7 +13,6 @@ TURN_SECONDS = 1.5
 BUSY_PAUSE = 0.5
 IDLE_PAUSE = 15.0
 REPORT_SECONDS = 15.0
-LIST_MEMORIES = "list_important_memories"
 
 
 class Backlog:
@@ -29,10 +29,8 @@ def memory_key(text: str) -> int:
 
 def live_memories(project: Project) -> dict[int, str]:
     """Texts by key, spelt as a memory search gives them."""
-    if not project.offers(LIST_MEMORIES) or not project.call("memory_stats")["total"]:
-        return {}
-    listed = project.call(LIST_MEMORIES, limit=limits.RESULTS)["memories"]
-    texts = (f"{memory['title']}\n{memory['content']}" for memory in listed)
+    memories = project.service(Memories)
+    texts = memories.texts().values() if memories else ()
     return {memory_key(text): text[:MEMORY_CHARACTERS] for text in texts}
 
 

@@ -1,26 +1,13 @@
 """`kundun embed`."""
 
-from typing import NamedTuple
-
-import attrs
-
-from kundun.api import Operation, count_of, deferred, param
+from kundun.api import Operation, Project, count_of
+from kundun_semantic.parameters import Embedded, EmbedParameters
 
 
-@attrs.frozen(kw_only=True)
-class EmbedParameters:
-    move: bool = param(False, help="First move the vectors kept locally to `semantic.qdrantUrl`.")
-    prune: bool = param(False, help="Remove vectors that no present code or memory uses.")
-    force: bool = param(False, help="Remove every vector, and embed everything again.")
+def _bring_up_to_date(project: Project, given: EmbedParameters) -> Embedded:
+    from kundun_semantic.maintenance import bring_up_to_date
 
-
-class Embedded(NamedTuple):
-    model: str
-    store: str
-    summaries: int
-    embedded: int
-    moved: int
-    removed: int
+    return bring_up_to_date(project, given)
 
 
 def render(result: Embedded) -> str:
@@ -35,7 +22,7 @@ EMBED = Operation(
     summary="Compute the vectors that search by meaning still lacks.",
     details="A running server does this in the background. The first run downloads the model.",
     parameters=EmbedParameters,
-    run=deferred("kundun_semantic.upkeep:bring_up_to_date"),
+    run=_bring_up_to_date,
     render=render,
     command="embed",
     effect="write",

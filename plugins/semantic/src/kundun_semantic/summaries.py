@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 
-from kundun.api import File, Index, Symbol, id_range
+from kundun.api import File, Index, Symbol
 
 SUMMARY_CHARACTERS = 320
 MEMORY_CHARACTERS = 2_000
@@ -22,15 +22,16 @@ def summaries_of(index: Index, file: File) -> Iterator[tuple[int, str]]:
     """A summary for the file and one for each definition, each with the id of its first chunk."""
     if file.role in SKIPPED_ROLES or not (chunks := index.chunks(file)):
         return
-    lines, symbols, first_id = index.lines(file), index.symbols(file), id_range(file.id)[0]
+    lines, symbols = index.lines(file), index.symbols(file)
     names = " ".join(_words(symbol.name) for symbol in symbols[:20] if not symbol.parent)
-    yield first_id, _brief(f"{_words(file.path)}. {names or _opening(lines)}")
+    yield index.chunk_id(file, 0), _brief(f"{_words(file.path)}. {names or _opening(lines)}")
     seen = set()
-    for chunk_id, (start, end, number) in enumerate(chunks, first_id):
+    for position, (start, end, number) in enumerate(chunks):
         if number is not None and number not in seen:
             seen.add(number)
             symbol = symbols[number]
-            yield chunk_id, _definition(symbol, lines[max(start, symbol.start_line) - 1 : end])
+            body = lines[max(start, symbol.start_line) - 1 : end]
+            yield index.chunk_id(file, position), _definition(symbol, body)
 
 
 def _definition(symbol: Symbol, lines: list[str]) -> str:

@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from kundun.api import KundunError, NotFound, Project
-from kundun_sync.merge import Copy, Sides
+from kundun_contracts.memories import SharedMemory
+from kundun_sync.merge import Sides
 from kundun_sync.places import Place, open_place
 from kundun_sync.remote import Overtaken
 from kundun_sync.revisions import NOTHING, Revision
@@ -85,7 +86,7 @@ def pull(project: Project) -> Report:
     with open_place(project) as place, project.knowledge.writing():
         survey = _settled(project, place)
         for sides in survey.with_move("pull"):
-            _take(project, survey, sides)
+            _take(survey, sides)
         return _report(place, survey)._replace(applied="incoming")
 
 
@@ -100,7 +101,7 @@ def _settled(project: Project, place: Place) -> Survey:
     if answer == "ask" or not conflicts:
         return survey
     for sides in conflicts:
-        _settle(project, survey, sides, answer)
+        _settle(survey, sides, answer)
         project.note(f"`sync.onConflict` kept {answer} for “{_conflict(sides).title}”.")
     return Survey(project, place)
 
@@ -113,9 +114,9 @@ def resolve(project: Project, memory: str | None, keep: Keep) -> list[str]:
             conflicts = [one for one in survey.with_move("conflict") if _is_named(one, memory)]
             faulty = [one for one in survey.faulty if memory and _is_named(one, memory)]
             for sides in conflicts:
-                _settle(project, survey, sides, keep)
-            mended = {sides.uid: _mended(project, survey, sides, keep) for sides in faulty}
-        _write(project, place, survey, mended)
+                _settle(survey, sides, keep)
+            replacements = {sides.uid: _replacement(survey, sides, keep) for sides in faulty}
+        _write(project, place, survey, replacements)
     if memory and not (conflicts or faulty):
         raise NotFound(f"No conflict concerns `{memory}`.", "`kundun sync status` lists them.")
     return [sides.uid for sides in conflicts + faulty]
@@ -125,16 +126,16 @@ def _is_named(sides: Sides, memory: str | None) -> bool:
     return memory in (None, sides.uid, sides.local and str(sides.local.id))
 
 
-def _settle(project: Project, survey: Survey, sides: Sides, keep: Keep) -> None:
+def _settle(survey: Survey, sides: Sides, keep: Keep) -> None:
     if keep == "local" or (keep == "both" and not sides.team_copy):
         survey.agree(sides.uid, sides.accepted)
         return
     if keep == "both" and sides.local:
-        project.call("apply_team_memory", text=sides.local.text, as_copy=True)
-    _take(project, survey, sides)
+        survey.memories.apply(sides.local.text, as_copy=True)
+    _take(survey, sides)
 
 
-def _mended(project: Project, survey: Survey, sides: Sides, keep: Keep) -> Revision:
+def _replacement(survey: Survey, sides: Sides, keep: Keep) -> Revision:
     """What replaces a faulty file: the stored memory, or the file's own text once it is stored."""
     ancestor = (sides.team or NOTHING).absorbing(sides.base)
     if keep == "local":
@@ -143,15 +144,15 @@ def _mended(project: Project, survey: Survey, sides: Sides, keep: Keep) -> Revis
         return ancestor.followed_by(sides.local_text)
     if not sides.team_copy:
         raise KundunError("The team's file cannot be read.", "Correct it, or use `--keep local`.")
-    _settle(project, survey, sides, keep)
+    _settle(survey, sides, keep)
     return ancestor.followed_by(sides.team_text)
 
 
-def _take(project: Project, survey: Survey, sides: Sides) -> None:
+def _take(survey: Survey, sides: Sides) -> None:
     if sides.team_copy:
-        project.call("apply_team_memory", text=sides.team_copy.text)
+        survey.memories.apply(sides.team_copy.text)
     else:
-        project.call("withdraw_team_memory", uid=sides.uid)
+        survey.memories.withdraw(sides.uid)
     survey.agree(sides.uid, sides.accepted)
 
 
@@ -171,7 +172,7 @@ def _report(place: Place, survey: Survey) -> Report:
     )
 
 
-def _item(sides: Sides, arriving: Copy | None, *, is_new: bool) -> Item:
+def _item(sides: Sides, arriving: SharedMemory | None, *, is_new: bool) -> Item:
     local_id = sides.local.id if sides.local else None
     if arriving is None:
         return Item("deleted", sides.uid, local_id, sides.local.title if sides.local else None)

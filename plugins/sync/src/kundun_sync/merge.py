@@ -2,30 +2,20 @@
 
 from typing import Literal, NamedTuple
 
+from kundun_contracts.memories import SharedMemory
 from kundun_sync.revisions import NOTHING, Revision
 
 Move = Literal["rest", "agree", "push", "pull", "conflict"]
-
-
-class Copy(NamedTuple):
-    """A memory in the standard text that the memory plugin gives it."""
-
-    uid: str
-    id: int
-    type: str
-    title: str
-    author: str | None
-    text: str
 
 
 class Sides(NamedTuple):
     """`team` is None where the team has no file. `private` marks a memory that is kept back."""
 
     uid: str
-    local: Copy | None = None
+    local: SharedMemory | None = None
     base: Revision = NOTHING
     team: Revision | None = None
-    team_copy: Copy | None = None
+    team_copy: SharedMemory | None = None
     private: bool = False
 
     @property

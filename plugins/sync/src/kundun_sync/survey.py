@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from kundun.api import KundunError, Project, mask_secrets
+from kundun_contracts.memories import TeamMemories
 from kundun_sync.folder import NAME
-from kundun_sync.merge import Copy, Move, Sides
+from kundun_sync.merge import Move, Sides
 from kundun_sync.places import Place
 from kundun_sync.revisions import NOTHING, Revision
 from kundun_sync.settings import SyncSettings
@@ -33,9 +34,14 @@ class Survey:
         self._files, strays = place.folder.list()
         stray = "It is not named for a memory's uid. Bring it in with `kundun import`."
         self.skipped = [Skipped(f"{NAME}/{name}", stray) for name in strays]
-        own = project.call("list_team_memories")
-        local = {one["uid"]: Copy(**one) for one in own["memories"]}
-        private, bases = set(own["private"]), self._bases()
+        memories = project.service(TeamMemories)
+        if memories is None:
+            raise KundunError(
+                "Sharing needs the memory plugin.", "`kundun plugins` shows its state."
+            )
+        self.memories = memories
+        local = {memory.uid: memory for memory in memories.shared()}
+        private, bases = set(memories.private_uids()), self._bases()
         for uid in dict.fromkeys([*local, *self._files, *bases]):
             self._add(Sides(uid, local.get(uid), bases.get(uid, NOTHING), private=uid in private))
 
@@ -83,7 +89,7 @@ class Survey:
         team = self._place.folder.read(name)
         if team.text is None or (team.is_intact and sides.base.descends_from(team)):
             return sides._replace(team=team)
-        copy = Copy(**self._project.call("read_team_memory", text=team.text))
+        copy = self.memories.read(team.text)
         if copy.uid != sides.uid:
             raise KundunError(f"It holds the memory {copy.uid}.", f"Name it {copy.uid}.md.")
         return sides._replace(team=team, team_copy=copy)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Migration, Operation, Resource, Section, hookimpl
+from kundun.api import Migration, Operation, Project, Resource, Section, hookimpl
 
 
 @hookimpl
@@ -22,7 +22,7 @@ def kundun_resources() -> Iterable[Resource]:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-    from kundun_tasks.shares import SECTIONS
+    from kundun_tasks.sections import SECTIONS
 
     return SECTIONS
 
@@ -39,3 +39,14 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_tasks.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_service(project: Project, interface: type) -> object | None:
+    from kundun_contracts.tasks import TaskArchive
+
+    if interface is TaskArchive:
+        from kundun_tasks.records import ArchiveService
+
+        return ArchiveService(project)
+    return None

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from kundun.api import NotFound, Operation, Project, limits, param
+from kundun.api import Operation, Project, limits, param
+from kundun_contracts.memories import Memories
 from kundun_tasks import reading, rendering, writing
 from kundun_tasks.model import (
     OPEN_STATUSES,
@@ -106,12 +107,10 @@ def update_task(project: Project, given: Edit) -> Saved:
 
 
 def _note_unknown_memories(project: Project, given: Details) -> None:
-    for memory_id in given.related_memories or ():
-        try:
-            if project.offers("show_memory"):
-                project.call("show_memory", id=memory_id, count_use=False)
-        except NotFound as error:
-            project.note(error.cause)
+    if given.related_memories and (memories := project.service(Memories)):
+        for memory_id in given.related_memories:
+            if not memories.exists(memory_id):
+                project.note(f"This project has no memory {memory_id}.")
 
 
 def _edited(project: Project, task: Task, given: Edit) -> Task:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 import apsw
 import attrs
@@ -18,9 +18,11 @@ from kundun.api import (
     Reply,
     limits,
     param,
+    structure_arguments,
     timestamp,
     to_reply,
 )
+from kundun_contracts.tasks import FrontMatter, ImportCounts, TaskArchive
 from kundun_tasks import reading, writing
 from kundun_tasks.model import (
     TEXT_CHARACTERS,
@@ -78,12 +80,6 @@ class ImportParameters:
     dry_run: bool = param(False, help="Count what would change, and change nothing.")
 
 
-class Imported(NamedTuple):
-    created: int
-    updated: int
-    unchanged: int
-
-
 def exported(db: apsw.Connection) -> dict[str, Reply]:
     """Every task's record by its uid."""
     uids = dict(db.execute("SELECT id, uid FROM tasks"))
@@ -99,7 +95,7 @@ def exported(db: apsw.Connection) -> dict[str, Reply]:
     return records
 
 
-def import_tasks(project: Project, given: ImportParameters) -> Imported:
+def import_tasks(project: Project, given: ImportParameters) -> ImportCounts:
     with project.knowledge.writing() as db:
         db.execute("SAVEPOINT import_tasks")
         before = exported(db)
@@ -111,7 +107,7 @@ def import_tasks(project: Project, given: ImportParameters) -> Imported:
         kind = "task.updated" if record["uid"] in before else "task.created"
         project.emit(kind, id=record["id"], title=record["title"])
     created = sum(record["uid"] not in before for record in changed)
-    return Imported(created, len(changed) - created, len(given.tasks) - len(changed))
+    return ImportCounts(created, len(changed) - created, len(given.tasks) - len(changed))
 
 
 def _merge(project: Project, db: apsw.Connection, records: Mapping[str, Record]) -> None:
@@ -179,12 +175,29 @@ def _blamed_on(label: str) -> Iterator[None]:
         raise InvalidArgument(f"{label}: {error.cause}", error.fix, code=error.code) from None
 
 
+class ArchiveService(TaskArchive):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def export(self) -> list[FrontMatter]:
+        return list(exported(self._project.knowledge.db).values())
+
+    def restore(
+        self, files: Mapping[str, FrontMatter], memory_ids: Mapping[str, int]
+    ) -> ImportCounts:
+        given = structure_arguments(ImportParameters, {"tasks": files}, local=True)
+        for name, record in given.tasks.items():
+            related = tuple(str(memory_ids.get(old, old)) for old in record.related_memories)
+            given.tasks[name] = attrs.evolve(record, related_memories=related)
+        return import_tasks(self._project, given)
+
+
 OPERATIONS: list[Operation[Any, Any]] = [
     Operation(
         name="export_tasks",
         summary="Return every task as a record that `import_tasks` takes.",
         parameters=NoParameters,
-        run=lambda project, _: {"tasks": list(exported(project.knowledge.db).values())},
+        run=lambda project, _: {"tasks": ArchiveService(project).export()},
         local=True,
     ),
     Operation(

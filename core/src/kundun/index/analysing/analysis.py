@@ -60,7 +60,7 @@ class Analysed(NamedTuple):
     derived: list[Any]
 
 
-Result = Unchanged | Skipped | Analysed
+FileResult = Unchanged | Skipped | Analysed
 
 
 @attrs.frozen(kw_only=True)
@@ -71,7 +71,7 @@ class Analyser:
     max_bytes: int
     records_binaries: bool
 
-    def __call__(self, work: Work, failure: str | None = None) -> Result:
+    def __call__(self, work: Work, failure: str | None = None) -> FileResult:
         """With a `failure`, the file's parser has hung or crashed on it and is left out."""
         started = time.time_ns()
         try:

@@ -15,7 +15,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.sharedctypes import RawValue
 from typing import Any, NamedTuple
 
-from kundun.index.analysing.analysis import Analyser, Result, Skipped, Work
+from kundun.index.analysing.analysis import Analyser, FileResult, Skipped, Work
 from kundun.system.processes import Child
 from kundun.values import limits
 from kundun.values.errors import KundunError
@@ -69,8 +69,8 @@ class Worker(Child):
         self.batches.append(batch)
         self.send(batch)
 
-    def take(self) -> list[Result]:
-        results: list[Result] = self.pipe.recv()
+    def take(self) -> list[FileResult]:
+        results: list[FileResult] = self.pipe.recv()
         self.batches.popleft()
         return results
 
@@ -83,7 +83,7 @@ class Worker(Child):
         return time.monotonic() - since > allowed
 
 
-def analyse_in_workers(analyser: Analyser, files: Sequence[Work]) -> Iterator[list[Result]]:
+def analyse_in_workers(analyser: Analyser, files: Sequence[Work]) -> Iterator[list[FileResult]]:
     """Yield results as batches finish. Few are in flight, so memory does not grow with `files`."""
     work, waiting = _plan(files)
     workers = [Worker(analyser, work) for _ in range(min(worker_count(), len(waiting)))]
@@ -126,7 +126,7 @@ def _hand_out(waiting: deque[Batch], workers: Sequence[Worker]) -> None:
 
 def _requeue(
     worker: Worker, failure: str, work: Sequence[Work], waiting: deque[Batch]
-) -> list[Result]:
+) -> list[FileResult]:
     """Put a lost worker's files back. The culprit is retried as plain text, once."""
     culprit = worker.position.value
     if culprit == NOT_STARTED:
@@ -135,7 +135,7 @@ def _requeue(
             "Check that the machine has free memory, and run `kundun plugins`.",
             code="worker_failed",
         )
-    given_up: list[Result] = []
+    given_up: list[FileResult] = []
     for batch in worker.batches:
         if culprit not in batch.positions:
             waiting.append(batch)

@@ -1,6 +1,8 @@
 """Queries on the index's tables."""
 
-from collections.abc import Callable, Iterator
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, TypeVar
@@ -10,10 +12,18 @@ import apsw
 from kundun.index import blobs
 from kundun.index.analysing.languages import Languages
 from kundun.index.reading.cache import FileCache
-from kundun.index.schema import file_id_of, id_range, ordinal_of, read_meta, under
+from kundun.index.schema import (
+    MAX_ORDINALS,
+    ORDINAL_BITS,
+    file_id_of,
+    id_range,
+    ordinal_of,
+    read_meta,
+    under,
+)
 from kundun.store.stores import Stores
 from kundun.values.facts import Facts, Symbol
-from kundun.values.places import Chunk, File, Location
+from kundun.values.places import Chunk, File, Location, Role, SymbolEntry
 
 T = TypeVar("T")
 FILE_COLUMNS = """id, relative_path, language, role, size_bytes, line_count, importance_score, hash,
@@ -37,7 +47,9 @@ class IndexReader:
         self._outermost = not self.db.in_transaction
         if self._outermost:
             self.db.execute("BEGIN DEFERRED")
-        self.identity: str = read_meta(self.db).get("identity", "")
+        meta = read_meta(self.db)
+        self.identity: str = meta.get("identity", "")
+        self.is_complete = bool(meta.get("complete"))  # false until the first scan has ended
 
     @property
     def languages(self) -> Languages:
@@ -97,6 +109,16 @@ class IndexReader:
             {"under": below, "language": language},
         )
 
+    def paths(self, *, language: str | None = None, role: Role | None = None) -> dict[int, str]:
+        """Return paths by file id, in path order. It is quicker than `files`."""
+        query = """SELECT id, relative_path FROM files
+                    WHERE (?1 ISNULL OR language = ?1) AND (?2 ISNULL OR role = ?2) ORDER BY 2"""
+        return dict(self.db.execute(query, (language, role)))
+
+    def roles(self, after: int = 0) -> dict[int, Role]:
+        """Return roles by file id. Ids only rise, so `after` reads just the newer files."""
+        return dict(self.db.execute("SELECT id, role FROM files WHERE id > ?", (after,)))
+
     def files_ending(self, tail: str) -> list[File]:
         """Files whose path is `tail` or ends in `/tail`, in any letter case."""
         pattern = "%/" + tail.replace("!", "!!").replace("%", "!%").replace("_", "!_")
@@ -149,7 +171,7 @@ class IndexReader:
         )
 
     def chunks(self, file: File) -> list[Chunk]:
-        """In file order: the chunk at position n has the id `id_range(file.id)[0] + n`."""
+        """Return a file's chunks in order."""
         query = "SELECT start_line, end_line, symbol FROM file_chunks WHERE id BETWEEN ? AND ?"
         return list(map(Chunk._make, self.db.execute(query, id_range(file.id))))
 
@@ -161,7 +183,48 @@ class IndexReader:
             len,
         )
 
+    # Chunks by the ids that search providers return
+
+    def chunk_id(self, file: File, position: int) -> int:
+        return id_range(file.id)[0] + position
+
+    def file_of_chunk(self, chunk_id: int) -> File | None:
+        return self.file_by_id(file_id_of(chunk_id))
+
+    def chunk(self, chunk_id: int) -> Chunk | None:
+        query = "SELECT start_line, end_line, symbol FROM file_chunks WHERE id = ?"
+        return next(map(Chunk._make, self.db.execute(query, (chunk_id,)).fetchall()), None)
+
     # Definitions
+
+    def symbol_entries(self, name: str, *, prefix: bool = False) -> list[SymbolEntry]:
+        """Return the definitions of a bare name in any letter case, in path order."""
+        rows = self.db.execute(
+            f"""
+            SELECT symbols.id, file_id, symbols.id & {MAX_ORDINALS - 1}, name, kind, parent_symbol,
+                   start_line, end_line, relative_path, role, language
+              FROM symbols JOIN files ON files.id = file_id
+             WHERE name BETWEEN ? AND ? ORDER BY relative_path, symbols.id
+            """,
+            (name, name + chr(sys.maxunicode) * prefix),
+        )
+        return list(map(SymbolEntry._make, rows))
+
+    def missing(self, places: Iterable[tuple[str, str | None]]) -> set[tuple[str, str | None]]:
+        """Return those pairs of a path and a qualified name, or None, that the index lacks."""
+        rows = self.db.execute(
+            f"""
+            WITH places (path, symbol) AS MATERIALIZED (
+                 SELECT value ->> 0, value ->> 1 FROM json_each(?))
+            SELECT path, symbol FROM places LEFT JOIN files ON relative_path = path
+             WHERE files.id IS NULL OR symbol IS NOT NULL AND NOT EXISTS (
+                   SELECT 1 FROM symbols
+                    WHERE id >= files.id << {ORDINAL_BITS} AND id < (files.id + 1) << {ORDINAL_BITS}
+                      AND symbol = iif(parent_symbol = '', name, parent_symbol || '.' || name))
+            """,
+            (json.dumps(list(places)),),
+        )
+        return set(rows)
 
     def definition(self, symbol_id: int) -> Location | None:
         """The definition behind a row of the `symbols` table."""

@@ -7,7 +7,7 @@ from contextlib import closing
 import apsw
 import attrs
 
-from kundun.index.analysing.analysis import Analysed, Analyser, Result, Skipped, Work
+from kundun.index.analysing.analysis import Analysed, Analyser, FileResult, Skipped, Work
 from kundun.index.derived import IndexRows
 from kundun.index.schema import write_meta
 from kundun.index.selecting.walk import Found
@@ -70,7 +70,7 @@ class Scan:
             Work(path, one.size, one.stamp, one.recipe, hashes.get(path)) for path, one in suspects
         ]
 
-    def _analyse(self, work: Sequence[Work]) -> Generator[list[Result], None, None]:
+    def _analyse(self, work: Sequence[Work]) -> Generator[list[FileResult], None, None]:
         if work and (self.isolate or sum(one.size for one in work) > WORKER_BYTES):
             from kundun.index.analysing.workers import analyse_in_workers
 
@@ -79,10 +79,10 @@ class Scan:
             yield from ([self.analyser(one)] for one in work)
 
 
-def _commits(batches: Iterable[list[Result]]) -> Iterator[list[Result]]:
+def _commits(batches: Iterable[list[FileResult]]) -> Iterator[list[FileResult]]:
     """Group results into transactions: large ones are faster, small ones bound memory and loss."""
 
-    pending: list[Result] = []
+    pending: list[FileResult] = []
     size, since = 0, time.monotonic()
     for batch in batches:
         pending += batch
@@ -95,7 +95,7 @@ def _commits(batches: Iterable[list[Result]]) -> Iterator[list[Result]]:
         yield pending
 
 
-def _count(results: Sequence[Result], replaced: set[str], changes: Changes) -> list[str]:
+def _count(results: Sequence[FileResult], replaced: set[str], changes: Changes) -> list[str]:
     """Add a batch to the tally, and return the files that it took out of the index."""
 
     dropped = []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import apsw
 
-from kundun.index.analysing.analysis import Analysed, Result, Skipped, Unchanged
+from kundun.index.analysing.analysis import Analysed, FileResult, Skipped, Unchanged
 from kundun.index.derived import IndexRows
 from kundun.index.schema import ORDINAL_BITS, id_range
 
@@ -43,7 +43,7 @@ class Writer:
     def mark_removed(self, paths: Sequence[str], now: str) -> None:
         self._db.executemany("REPLACE INTO removed_files VALUES (?, ?)", [(p, now) for p in paths])
 
-    def write(self, results: Sequence[Result], now: str) -> set[str]:
+    def write(self, results: Sequence[FileResult], now: str) -> set[str]:
         """Store a batch, and return the paths whose earlier content it replaced or dropped."""
         db = self._db
         replaced = self.forget([one.path for one in results if not isinstance(one, Unchanged)])

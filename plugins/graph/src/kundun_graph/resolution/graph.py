@@ -5,9 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import wraps
 from posixpath import commonpath
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
-from kundun.api import Facts, File, Index, Location, Project, Resolver, file_id_of, ordinal_of
+from kundun.api import (
+    Facts,
+    File,
+    Index,
+    Location,
+    Project,
+    Resolver,
+    SymbolEntry,
+)
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
 
 F = TypeVar("F", bound=Callable[..., tuple[Any, ...]])
@@ -79,9 +87,9 @@ class Graph:
         namesakes = unit.by_name.get(location.symbol.qualified_name, ())
         return [one for one in namesakes if one.symbol == location.symbol]
 
-    def load(self, rows: Iterable[Row]) -> list[Definition]:
-        files = ((self.index.file_by_id(file_id_of(row.id)), row.id) for row in rows)
-        return [self.unit(file).definitions[ordinal_of(one)] for file, one in files if file]
+    def load(self, entries: Iterable[SymbolEntry]) -> list[Definition]:
+        files = ((self.index.file_by_id(entry.file_id), entry.position) for entry in entries)
+        return [self.unit(file).definitions[position] for file, position in files if file]
 
 
 def remembered(work: F) -> F:
@@ -104,29 +112,11 @@ def remembered(work: F) -> F:
     return cast(F, recall)
 
 
-class Row(NamedTuple):
-    """Enough of a definition to rule it out without unpacking its file."""
-
-    id: int
-    name: str
-    kind: str
-    parent: str
-    path: str
-    role: str
-
-
 @remembered
-def rows_named(graph: Graph, family: str, name: str) -> tuple[Row, ...]:
+def rows_named(graph: Graph, family: str, name: str) -> tuple[SymbolEntry, ...]:
     """A family's definitions of a bare name, in any letter case."""
-    rows: Iterable[Any] = graph.index.db.execute(
-        """
-        SELECT symbols.id, name, kind, parent_symbol, relative_path, role, language
-          FROM symbols JOIN files ON files.id = file_id WHERE name = ?
-         ORDER BY relative_path, symbols.id
-        """,
-        (name,),
-    )
-    return tuple(Row(*row) for *row, language in rows if graph.rules(language).family == family)
+    entries = graph.index.symbol_entries(name)
+    return tuple(entry for entry in entries if graph.rules(entry.language).family == family)
 
 
 @remembered

@@ -1,10 +1,9 @@
 """The memories that are anchored in some code, wherever it was when they were written."""
 
-import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from kundun.api import ORDINAL_BITS, Project, Span
+from kundun.api import Project, Span
 from kundun_memory import store
 from kundun_memory.anchors.tracking import Sighting, sight
 from kundun_memory.selection import Selection
@@ -31,7 +30,7 @@ def anchored_in(
     ).fetchall()
     if not places:
         return {}
-    vacated = _vacated(project, {(path, symbol) for path, symbol, _ in places})
+    vacated = project.index.missing({(path, symbol) for path, symbol, _ in places})
     ids = {memory for path, symbol, memory in places if (path, symbol) in vacated or wanted(path)}
     return {
         memory: inside
@@ -53,20 +52,3 @@ def _sighted(project: Project, selection: Selection) -> dict[int, list[Sighting]
     anchors = store.anchors_of(project.knowledge.db, selection)
     sightings = sight(project, (anchor for group in anchors.values() for anchor in group))
     return {memory: [sightings[one] for one in group] for memory, group in anchors.items()}
-
-
-def _vacated(project: Project, places: Iterable[tuple[str, str | None]]) -> set[Any]:
-    """The places where the index has no such file or definition."""
-    rows = project.index.db.execute(
-        f"""
-        WITH places (path, symbol) AS MATERIALIZED (
-             SELECT value ->> 0, value ->> 1 FROM json_each(?))
-        SELECT path, symbol FROM places LEFT JOIN files ON relative_path = path
-         WHERE files.id IS NULL OR symbol IS NOT NULL AND NOT EXISTS (
-               SELECT 1 FROM symbols
-                WHERE id >= files.id << {ORDINAL_BITS} AND id < (files.id + 1) << {ORDINAL_BITS}
-                  AND symbol = iif(parent_symbol = '', name, parent_symbol || '.' || name))
-        """,
-        (json.dumps(list(places)),),
-    )
-    return set(rows)

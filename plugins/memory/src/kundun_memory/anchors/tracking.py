@@ -105,7 +105,7 @@ class _Tracker:
                 trails[anchor] = trail
             else:
                 gone[anchor] = last
-        if gone and self._project.indexer.meta().get("complete"):
+        if gone and self._code.index.is_complete:
             trails |= self._search(gone)
         return trails
 

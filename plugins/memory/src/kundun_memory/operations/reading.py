@@ -9,11 +9,13 @@ from kundun.api import (
     NoParameters,
     Operation,
     Project,
+    Reply,
     limit_param,
     limits,
     offset_param,
     page,
     param,
+    to_reply,
 )
 from kundun_memory import ranking, store
 from kundun_memory.anchors.differences import difference
@@ -23,6 +25,7 @@ from kundun_memory.operations.filters import Filters, in_doubt, selected
 from kundun_memory.operations.update import OneMemory
 from kundun_memory.rendering import render_listing, render_review, render_whole
 from kundun_memory.selection import EVERY, STATES, Selection, in_state, live
+from kundun_memory.service import MemoryService
 from kundun_memory.views import LinkView, Listing, MemoryView, anchor_view, listing, view, views
 
 Sort = Literal["importance", "created", "updated", "used", "uses", "title"]
@@ -180,18 +183,12 @@ def memory_stats(project: Project, _: NoParameters) -> dict[str, Any]:
     }
 
 
-def list_memory_rules(project: Project, _: NoParameters) -> dict[str, list[dict[str, Any]]]:
-    """Anchors are given as they were made, so that a commit hook need not wait for the index."""
-    rules = live(project.timestamp()).narrowed("forbid IS NOT NULL OR outcome = 'failed'")
+def list_memory_rules(project: Project, _: NoParameters) -> Reply:
     return {
         "memories": [
-            {
-                name: getattr(one, name)
-                for name in ("id", "type", "title", "content", "outcome", "forbid")
-            }
-            | {"forbidPaths": one.forbid_paths, "author": one.edited_by or one.author}
-            | {"anchors": [{"relativePath": a.path, "symbol": a.symbol} for a in one.anchors]}
-            for one in store.select(project.knowledge.db, rules)
+            to_reply(rule)
+            | {"anchors": [{"relativePath": path, "symbol": name} for path, name in rule.anchors]}
+            for rule in MemoryService(project).rules()
         ]
     }
 

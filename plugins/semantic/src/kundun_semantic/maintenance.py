@@ -3,7 +3,7 @@
 from kundun.api import InvalidArgument, KundunError, Project
 from kundun_semantic.catalog import Catalog
 from kundun_semantic.filling import fill_code, fill_memories, live_memories
-from kundun_semantic.operations import Embedded, EmbedParameters
+from kundun_semantic.parameters import Embedded, EmbedParameters
 from kundun_semantic.settings import settings_of
 from kundun_semantic.space import Space, open_space
 from kundun_semantic.stores import CORPORA, VectorStore

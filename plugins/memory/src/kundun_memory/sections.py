@@ -1,4 +1,4 @@
-"""What memory adds to joint answers."""
+"""This plugin's sections."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -6,19 +6,27 @@ from typing import Any
 
 from kundun.api import (
     Brief,
+    BriefResult,
     Cleanup,
+    CleanupResult,
     CodeContext,
+    CodeContextResult,
     Component,
     Doctor,
+    DoctorResult,
     Find,
+    FindResult,
     Health,
+    HealthResult,
+    MemorySummary,
     Metrics,
+    MetricsResult,
     Problem,
     Project,
-    Reply,
     Section,
     Span,
     Summary,
+    SummaryResult,
     count_of,
     timestamp,
 )
@@ -29,7 +37,7 @@ from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
 from kundun_memory.operations.filters import in_doubt, written_by_hand
 from kundun_memory.selection import EVERY, Selection, live
 from kundun_memory.settings import MemorySettings
-from kundun_memory.views import ShortView, short, views
+from kundun_memory.views import short, views
 
 RELATED = 10
 HIGHLIGHTS = 5
@@ -40,12 +48,12 @@ def _live(project: Project) -> Selection:
     return live(project.timestamp())
 
 
-def _highlights(project: Project, selection: Selection) -> list[ShortView]:
+def _highlights(project: Project, selection: Selection) -> list[MemorySummary]:
     memories = store.select(project.knowledge.db, selection, limit=HIGHLIGHTS)
     return [short(one) for one in views(project, memories)]
 
 
-def code_context(project: Project, request: CodeContext) -> Reply:
+def code_context(project: Project, request: CodeContext) -> CodeContextResult:
     spans: dict[str, list[Span]] = {}
     for span in request.spans:
         spans.setdefault(span.path, []).append(span)
@@ -62,17 +70,19 @@ def code_context(project: Project, request: CodeContext) -> Reply:
     memories = sorted(store.select(project.knowledge.db, EVERY.among(nearness)), key=urgency)
     if left_out := len(memories[RELATED:]):
         project.note(f"{left_out} more memories concern this code: search memory by `path`.")
-    return {"relatedMemories": [short(one) for one in views(project, memories[:RELATED])]}
+    return CodeContextResult(
+        related_memories=[short(one) for one in views(project, memories[:RELATED])]
+    )
 
 
-def summary(project: Project, _: Summary) -> Reply:
-    return {
-        "importantMemories": _highlights(project, written_by_hand(_live(project))),
-        "counts": {"memories": store.count(project.knowledge.db, _live(project))},
-    }
+def summary(project: Project, _: Summary) -> SummaryResult:
+    return SummaryResult(
+        important_memories=_highlights(project, written_by_hand(_live(project))),
+        counts={"memories": store.count(project.knowledge.db, _live(project))},
+    )
 
 
-def brief(project: Project, request: Brief) -> Reply:
+def brief(project: Project, request: Brief) -> BriefResult:
     """A memory that was pulled or imported is new here, whenever it was written."""
     arrived = (
         "SELECT coalesce(min(at), created_at) FROM memory_history WHERE memory_id = memories.id"
@@ -80,47 +90,47 @@ def brief(project: Project, request: Brief) -> Reply:
     new = written_by_hand(_live(project)).narrowed(
         f"({arrived}) > :since", since=request.since or ""
     )
-    return {
-        "newMemories": _highlights(project, new),
-        "staleMemories": _highlights(project, in_doubt(project, _live(project))),
-    }
+    return BriefResult(
+        new_memories=_highlights(project, new),
+        stale_memories=_highlights(project, in_doubt(project, _live(project))),
+    )
 
 
-def find(project: Project, request: Find) -> Reply:
+def find(project: Project, request: Find) -> FindResult:
     found = ranking.search(project, request.query, _live(project), request.limit)
-    return {"memories": [short(one) for one in found]}
+    return FindResult(memories=[short(one) for one in found])
 
 
-def health(project: Project, _: Health) -> Reply:
+def health(project: Project, _: Health) -> HealthResult:
     db = project.knowledge.db
     component = Component("ok", count_of(store.count(db, _live(project)), "memory", "memories"))
     if store.count(db, EVERY.narrowed(UNSEARCHABLE)):
         component = Component("warning", "Search misses some memories: run `kundun doctor --fix`.")
-    return {"components": {"memory": component}}
+    return HealthResult(components={"memory": component})
 
 
-def metrics(project: Project, _: Metrics) -> Reply:
-    return {"memoryCount": store.count(project.knowledge.db, _live(project))}
+def metrics(project: Project, _: Metrics) -> MetricsResult:
+    return MetricsResult(memory_count=store.count(project.knowledge.db, _live(project)))
 
 
-def cleanup(project: Project, request: Cleanup) -> Reply:
+def cleanup(project: Project, request: Cleanup) -> CleanupResult:
     days = project.settings(MemorySettings).cleanup.delete_low_importance_memories_after_days
     over = Selection(
         f"julianday(expires_at) <= julianday(:cutoff) AND importance_score < {HIGH_IMPORTANCE}",
         {"cutoff": timestamp(project.now() - timedelta(days=days))},
     )
     if request.dry_run:
-        return {"removedMemories": store.count(project.knowledge.db, over)}
+        return CleanupResult(removed_memories=store.count(project.knowledge.db, over))
     with project.knowledge.writing() as db:
         removed = store.ids_of(db, over)
         store.erase(db, removed)
     anchors = store.anchors_of(db, EVERY).values()
     forget_trails(project, keep=(anchor for group in anchors for anchor in group))
-    return {"removedMemories": len(removed)}
+    return CleanupResult(removed_memories=len(removed))
 
 
-def doctor(project: Project, request: Doctor) -> Reply:
-    return {"problems": list(_problems(project, fix=request.fix))}
+def doctor(project: Project, request: Doctor) -> DoctorResult:
+    return DoctorResult(problems=list(_problems(project, fix=request.fix)))
 
 
 def _problems(project: Project, *, fix: bool) -> Iterator[Problem]:

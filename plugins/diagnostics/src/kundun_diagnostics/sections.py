@@ -1,31 +1,38 @@
-"""This plugin's shares of joint answers. Each checks only the files that it is asked about."""
+"""This plugin's sections. Each checks only the files that it is asked about."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
-from typing import Any
 
 from kundun.api import (
     Check,
+    CheckResult,
     Cleanup,
+    CleanupResult,
     CodeContext,
+    CodeContextResult,
     Component,
     Document,
     FileChange,
     Find,
+    Finding,
+    FindResult,
     Health,
+    HealthResult,
     Metrics,
+    MetricsResult,
     Project,
     Section,
     Span,
     Summary,
+    SummaryResult,
     count_of,
     timestamp,
 )
 from kundun_diagnostics.checker import Checker
 from kundun_diagnostics.commands import languages_present, suggested_commands
-from kundun_diagnostics.findings import Finding, Scope, Selection, purge_resolved
+from kundun_diagnostics.findings import Scope, Selection, purge_resolved
 from kundun_diagnostics.refresh import refresh, scope_of
 from kundun_diagnostics.rulebook import SEVERITIES, Rulebook, RuleFailure
 from kundun_diagnostics.settings import Settings
@@ -38,12 +45,12 @@ CHECK_FINDINGS = 100
 QUERY_WORDS = 12
 
 
-def code_context(project: Project, request: CodeContext) -> dict[str, Any]:
+def code_context(project: Project, request: CodeContext) -> CodeContextResult:
     spans: dict[str, list[Span]] = {}
     for span in request.spans:
         spans.setdefault(span.path, []).append(span)
-    if not (spans and _is_enabled(project)):
-        return {"diagnostics": []}
+    if not (spans and request.with_diagnostics and _is_enabled(project)):
+        return CodeContextResult()
     if len(spans) > CONTEXT_FILES:
         project.note(f"Diagnostics cover the first {CONTEXT_FILES} of {len(spans):,} files.")
     found: list[Finding] = []
@@ -56,42 +63,42 @@ def code_context(project: Project, request: CodeContext) -> dict[str, Any]:
                 for finding in Selection(scope).read(project.index)
                 if any(_holds(span, finding.line) for span in spans[path])
             ]
-    return {"diagnostics": _worst(project, found, CONTEXT_FINDINGS)}
+    return CodeContextResult(diagnostics=_worst(project, found, CONTEXT_FINDINGS))
 
 
 def _holds(span: Span, line: int) -> bool:
     return span.symbol is None or span.start_line <= line <= span.end_line
 
 
-def summary(project: Project, _: Summary) -> dict[str, Any]:
+def summary(project: Project, _: Summary) -> SummaryResult:
     commands = suggested_commands(project, languages_present(project))
     if not _is_enabled(project):
-        return {"criticalDiagnostics": [], "suggestedCommands": commands}
+        return SummaryResult(suggested_commands=commands)
     scope = _glance(project)
     grave = Selection(scope, severities=("critical", "error"))
-    return {
-        "counts": {"diagnostics": Selection(scope).total(project.index)},
-        "criticalDiagnostics": grave.read(project.index, SUMMARY_FINDINGS),
-        "suggestedCommands": commands,
-    }
+    return SummaryResult(
+        counts={"diagnostics": Selection(scope).total(project.index)},
+        critical_diagnostics=grave.read(project.index, SUMMARY_FINDINGS),
+        suggested_commands=commands,
+    )
 
 
-def find(project: Project, request: Find) -> dict[str, Any]:
+def find(project: Project, request: Find) -> FindResult:
     """Findings that hold more than half of a question's words."""
     words = list(dict.fromkeys(re.findall(r"\w{3,}", request.query.lower())))[:QUERY_WORDS]
-    if not (words and _is_enabled(project)):
-        return {"findings": []}
+    if request.knowledge_only or not (words and _is_enabled(project)):
+        return FindResult()
     selection = Selection(_glance(project), words=words, spare_words=(len(words) - 1) // 2)
-    return {"findings": selection.read(project.index, request.limit)}
+    return FindResult(findings=selection.read(project.index, request.limit))
 
 
-def check(project: Project, request: Check) -> dict[str, Any]:
+def check(project: Project, request: Check) -> CheckResult:
     if not (request.changes and _is_enabled(project)):
-        return {"findings": []}
+        return CheckResult()
     with Checker(project, Rulebook(project)) as checker:
         found = [one for change in request.changes for one in _new(project, checker, change)]
         _note(project, checker.rulebook.broken_plugins())
-    return {"findings": _worst(project, found, CHECK_FINDINGS)}
+    return CheckResult(findings=_worst(project, found, CHECK_FINDINGS))
 
 
 def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Finding]:
@@ -119,8 +126,8 @@ def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Fin
                 yield finding
 
 
-def health(project: Project, _: Health) -> dict[str, Any]:
-    return {"components": {"diagnostics": _state(project)}}
+def health(project: Project, _: Health) -> HealthResult:
+    return HealthResult(components={"diagnostics": _state(project)})
 
 
 def _state(project: Project) -> Component:
@@ -137,18 +144,19 @@ def _state(project: Project) -> Component:
     return Component("ok", f"{count_of(rules, 'rule')} in force.")
 
 
-def metrics(project: Project, _: Metrics) -> dict[str, Any]:
+def metrics(project: Project, _: Metrics) -> MetricsResult:
     if not _is_enabled(project):
-        return {"diagnosticsCount": 0}
+        return MetricsResult()
     with project.indexer.view() as index:
-        return {"diagnosticsCount": Selection(scope_of(Rulebook(project))).total(index)}
+        return MetricsResult(diagnostics_count=Selection(scope_of(Rulebook(project))).total(index))
 
 
-def cleanup(project: Project, request: Cleanup) -> dict[str, Any]:
+def cleanup(project: Project, request: Cleanup) -> CleanupResult:
     days = project.settings(Settings).cleanup.delete_resolved_diagnostics_after_days
     before = timestamp(project.now() - timedelta(days=days))
     with project.indexer.view() as index:
-        return {"removedDiagnostics": purge_resolved(index, before, dry_run=request.dry_run)}
+        removed = purge_resolved(index, before, dry_run=request.dry_run)
+    return CleanupResult(extra={"removedDiagnostics": removed})
 
 
 def _is_enabled(project: Project) -> bool:

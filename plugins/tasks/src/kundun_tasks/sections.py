@@ -1,24 +1,32 @@
-"""What tasks add to joint answers."""
+"""This plugin's sections."""
 
 import json
-from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 from kundun.api import (
     Brief,
+    BriefResult,
     Cleanup,
+    CleanupResult,
     CodeContext,
+    CodeContextResult,
     Component,
     Doctor,
+    DoctorResult,
     Find,
+    FindResult,
     Health,
+    HealthResult,
     Metrics,
+    MetricsResult,
     Problem,
     Project,
-    Reply,
     Section,
     Summary,
+    SummaryResult,
+    TaskOverview,
+    TaskSummary,
     timestamp,
 )
 from kundun_tasks import reading, writing
@@ -31,20 +39,9 @@ LISTED_TASKS = 10
 NOTE_CHARACTERS = 160
 
 
-class Mention(NamedTuple):
-    """A task in few tokens, beside the answer to another question."""
-
-    id: int
-    title: str
-    status: str
-    priority: str
-    open_blockers: Sequence[int] = ()
-    last_note: str = ""
-
-
 def _mentions(
     project: Project, where: str, limit: int, order: str = reading.WORK_ORDER, **values: Any
-) -> list[Mention]:
+) -> list[TaskSummary]:
     db = project.knowledge.db
     mentions = []
     for task in reading.select(db, where, values, order=order, limit=limit):
@@ -52,78 +49,82 @@ def _mentions(
         note = notes[-1].text if notes else ""
         note = note if len(note) <= NOTE_CHARACTERS else note[:NOTE_CHARACTERS] + "…"
         mentions.append(
-            Mention(task.id, task.title, task.status, task.priority, task.open_blockers, note)
+            TaskSummary(task.id, task.title, task.status, task.priority, task.open_blockers, note)
         )
     return mentions
 
 
-def _next(project: Project) -> Mention | None:
+def _next(project: Project) -> TaskSummary | None:
     return next(iter(_mentions(project, reading.READY, 1)), None)
 
 
-def code_context(project: Project, request: CodeContext) -> Reply:
+def code_context(project: Project, request: CodeContext) -> CodeContextResult:
     paths = json.dumps(list({span.path for span in request.spans}))
     where = f"{reading.OPEN} AND {reading.ABOUT_PATHS}"
-    return {"relatedTasks": _mentions(project, where, RELATED_TASKS, paths=paths)}
+    return CodeContextResult(related_tasks=_mentions(project, where, RELATED_TASKS, paths=paths))
 
 
-def summary(project: Project, _: Summary) -> Reply:
-    return {
-        "counts": {"openTasks": reading.count(project.knowledge.db, reading.OPEN)},
-        "openTasks": _mentions(project, reading.OPEN, LISTED_TASKS),
-        "nextTask": _next(project),
-    }
+def summary(project: Project, _: Summary) -> SummaryResult:
+    return SummaryResult(
+        counts={"openTasks": reading.count(project.knowledge.db, reading.OPEN)},
+        open_tasks=_mentions(project, reading.OPEN, LISTED_TASKS),
+        next_task=_next(project),
+    )
 
 
-def brief(project: Project, request: Brief) -> Reply:
+def brief(project: Project, request: Brief) -> BriefResult:
     # That a cleanup archived a task finished long ago is no news.
     changed = (
         "updated_at > :since AND NOT (status = 'archived' AND ifnull(completed_at < :since, 0))"
     )
-    return {
-        "tasks": {
-            "inProgress": _mentions(project, "status = 'in_progress'", LISTED_TASKS),
-            "next": _next(project),
-            "changed": _mentions(
+    return BriefResult(
+        tasks=TaskOverview(
+            in_progress=_mentions(project, "status = 'in_progress'", LISTED_TASKS),
+            next=_next(project),
+            changed=_mentions(
                 project, changed, LISTED_TASKS, "updated_at DESC", since=request.since
             ),
-            "blocked": _mentions(project, reading.WAITING, LISTED_TASKS),
-        }
-    }
+            blocked=_mentions(project, reading.WAITING, LISTED_TASKS),
+        )
+    )
 
 
-def find(project: Project, request: Find) -> Reply:
+def find(project: Project, request: Find) -> FindResult:
     ids = json.dumps(matching_ids(project.knowledge.db, request.query))
     where = "id IN (SELECT value FROM json_each(:ids))"
-    return {"tasks": _mentions(project, where, request.limit, ids=ids)}
+    return FindResult(tasks=_mentions(project, where, request.limit, ids=ids))
 
 
-def health(project: Project, _: Health) -> Reply:
+def health(project: Project, _: Health) -> HealthResult:
     db = project.knowledge.db
     open_count, waiting = reading.count(db, reading.OPEN), reading.count(db, reading.WAITING)
-    return {"components": {"tasks": Component("ok", f"{open_count:,} open, {waiting:,} blocked.")}}
+    return HealthResult(
+        components={"tasks": Component("ok", f"{open_count:,} open, {waiting:,} blocked.")}
+    )
 
 
-def metrics(project: Project, _: Metrics) -> Reply:
-    return {"taskCount": reading.count(project.knowledge.db)}
+def metrics(project: Project, _: Metrics) -> MetricsResult:
+    return MetricsResult(task_count=reading.count(project.knowledge.db))
 
 
-def cleanup(project: Project, request: Cleanup) -> Reply:
+def cleanup(project: Project, request: Cleanup) -> CleanupResult:
     days = project.settings(TaskSettings).cleanup.archive_completed_tasks_after_days
     values = {"before": timestamp(project.now() - timedelta(days=days))}
     where = "status = 'completed' AND coalesce(completed_at, updated_at) <= :before"
     if request.dry_run:
-        return {"archivedTasks": len(reading.select(project.knowledge.db, where, values))}
+        return CleanupResult(
+            archived_tasks=len(reading.select(project.knowledge.db, where, values))
+        )
     with project.knowledge.writing() as db:
         over = [reading.with_log(db, task) for task in reading.select(db, where, values)]
         for task in over:
             writing.save(db, writing.with_status(task, "archived", project.timestamp(), "cleanup"))
     for task in over:
         project.emit("task.updated", id=task.id, title=task.title, status="archived")
-    return {"archivedTasks": len(over)}
+    return CleanupResult(archived_tasks=len(over))
 
 
-def doctor(project: Project, _: Doctor) -> Reply:
+def doctor(project: Project, _: Doctor) -> DoctorResult:
     """Another program may have written values that no list or queue knows."""
     problems = [
         Problem(
@@ -134,7 +135,7 @@ def doctor(project: Project, _: Doctor) -> Reply:
         for field, known in (("status", Status), ("priority", Priority))
         for task in reading.select(project.knowledge.db, f"{field} NOT IN {get_args(known)}")
     ]
-    return {"problems": problems}
+    return DoctorResult(problems=problems)
 
 
 SECTIONS = (

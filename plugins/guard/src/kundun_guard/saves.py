@@ -12,12 +12,12 @@ from kundun_guard.parameters import ALLOW_MARK
 from kundun_guard.rules import guarding_memories, is_code, judged, violations
 from kundun_guard.settings import AlertSettings, GuardSettings
 
-LOOK_SECONDS = 0.5
+POLL_SECONDS = 0.5
 ALERTS_PER_FILE = 10
 EVERY_FILE = ""
 
 
-class Lookout:
+class SaveMonitor:
     """Saves are learnt from stored events, since any process may be the one that indexes them."""
 
     def __init__(self, project: Project) -> None:
@@ -25,7 +25,7 @@ class Lookout:
         self._last_event = project.events.last_id()
         self._saved_at: dict[str, datetime] = {EVERY_FILE: project.now()}
 
-    def look(self) -> float:
+    def poll(self) -> float:
         project = self._project
         settings = project.settings(GuardSettings).alerts
         self._note_saves()
@@ -38,7 +38,7 @@ class Lookout:
                 for alert, source in islice(_alerts(project, change), ALERTS_PER_FILE):
                     raise_alert(project, alert, source or head)
         self._saved_at = {path: at for path, at in self._saved_at.items() if path not in rested}
-        return LOOK_SECONDS
+        return POLL_SECONDS
 
     def _note_saves(self) -> None:
         for event in self._project.events.after(self._last_event):
@@ -68,24 +68,26 @@ class Lookout:
 def _alerts(project: Project, change: FileChange) -> Iterator[tuple[Alert, str]]:
     """Alerts with the line that caused them, if one did. A memory gives only its gravest kind."""
     path, lines, told = change.path, dict(change.added_lines), set()
-    for one in violations(project, [change], staged=False):
-        told.add(one.memory_id)
-        message = "Breaks a rule" if one.kind == "rule" else "Repeats a failed approach"
-        yield Alert(one.kind, one.memory_id, one.title, path, one.line, message), one.source
+    kind: Kind
+    for broken in violations(project, [change], staged=False):
+        told.add(memory_id := broken.memory_id or 0)
+        kind = "rule" if broken.kind == "rule" else "failed_approach"
+        message = "Breaks a rule" if kind == "rule" else "Repeats a failed approach"
+        yield Alert(kind, memory_id, broken.title, path, broken.line, message), broken.source
     for memory in guarding_memories(project) if is_code(project, change) else ():
-        if memory.get("outcome") == "failed" and memory["id"] not in told:
+        if memory.outcome == "failed" and memory.id not in told:
             line = resemblance(failed_code(memory), change)
             if line and ALLOW_MARK not in lines[line]:
-                told.add(memory["id"])
+                told.add(memory.id)
                 message = "Resembles a failed approach"
                 yield (
-                    Alert("failed_approach", memory["id"], memory["title"], path, line, message),
+                    Alert("failed_approach", memory.id, memory.title, path, line, message),
                     "",
                 )
-    for memory in touched_memories(project, [change]):
-        failed = memory.get("outcome") == "failed"
-        if (failed or memory["type"] == "risk") and memory["id"] not in told:
+    for touched in touched_memories(project, [change]):
+        failed = touched.outcome == "failed"
+        if touched.is_warning and touched.id not in told:
             message = "Touches code where an approach failed" if failed else "Touches a risk"
             place = path, min(lines, default=1)
-            kind: Kind = "failed_approach" if failed else "risk"
-            yield Alert(kind, memory["id"], memory["title"], *place, message), ""
+            kind = "failed_approach" if failed else "risk"
+            yield Alert(kind, touched.id, touched.title, *place, message), ""

@@ -1,15 +1,13 @@
-"""This plugin's shares of health and cleanup."""
+"""This plugin's contributions to health and cleanup."""
 
-from typing import Any
-
-from kundun.api import Cleanup, Component, Health, KundunError, Project
+from kundun.api import Cleanup, CleanupResult, Component, Health, HealthResult, KundunError, Project
 from kundun_semantic.catalog import Catalog, open_database
+from kundun_semantic.maintenance import unused
 from kundun_semantic.space import open_space
 from kundun_semantic.stores import SqliteVectors
-from kundun_semantic.upkeep import unused
 
 
-def health(project: Project, _: Health) -> dict[str, Any]:
+def health(project: Project, _: Health) -> HealthResult:
     try:
         with open_space(project, download=False) as space:
             space.embedder.embed(["Does the embedder answer?"])
@@ -17,10 +15,10 @@ def health(project: Project, _: Health) -> dict[str, Any]:
         component = Component("ok", f"{done:,} of {total:,} summaries are in {space.store.place}.")
     except KundunError as error:
         component = Component("warning", f"Search goes by words alone. {error}")
-    return {"components": {"semantic": component}}
+    return HealthResult(components={"semantic": component})
 
 
-def cleanup(project: Project, request: Cleanup) -> dict[str, Any]:
+def cleanup(project: Project, request: Cleanup) -> CleanupResult:
     """Only the local store: what looks unused in a shared one may be a teammate's branch."""
     with project.indexer.view() as index, open_database(project) as db:
         catalog, store = Catalog(db), SqliteVectors(db)
@@ -28,4 +26,4 @@ def cleanup(project: Project, request: Cleanup) -> dict[str, Any]:
         doomed = unused(project, catalog, store)
         for corpus, keys in () if request.dry_run else doomed.items():
             store.remove(corpus, keys)
-    return {"removedVectors": sum(map(len, doomed.values()))}
+    return CleanupResult(extra={"removedVectors": sum(map(len, doomed.values()))})

@@ -1,0 +1,108 @@
+"""The core's contribution to `kundun health`."""
+
+import sys
+
+import apsw
+
+from kundun.commands.maintenance import last_cleanup
+from kundun.declarations.records import Component
+from kundun.declarations.results import HealthResult
+from kundun.declarations.sections import Health
+from kundun.index.status import index_status
+from kundun.project.project import Project
+from kundun.values.errors import KundunError, describe
+from kundun.values.rendering import count_of
+
+LARGE_LOG_BYTES = 256_000_000
+
+
+def health(project: Project, _: Health) -> HealthResult:
+    components = {}
+    for measure in (_config, _plugins, _sqlite, _wal, _scanner, _indexer, _watcher, _cleanup):
+        try:
+            component = measure(project)
+        except (KundunError, apsw.Error, OSError) as error:
+            component = Component("error", describe(error))
+        components[measure.__name__.lstrip("_")] = component
+    return HealthResult(components=components)
+
+
+def _config(project: Project) -> Component:
+    warnings = project.config.warnings
+    return Component("warning", " ".join(warnings)) if warnings else Component("ok", "Valid.")
+
+
+def _plugins(project: Project) -> Component:
+    plugins = project.plugins
+    off = f" Switched off: {', '.join(sorted(plugins.disabled))}." if plugins.disabled else ""
+    if failures := plugins.check():
+        return Component("error", " ".join(map(str, failures)) + off)
+    return Component("ok", f"{len(plugins.names)} loaded.{off}")
+
+
+def _sqlite(project: Project) -> Component:
+    if damage := project.knowledge.damage():
+        return Component(
+            "error", f"The knowledge store is damaged ({damage}). Run `kundun doctor`."
+        )
+    project.knowledge.db.execute("SELECT 1 FROM project_meta").fetchall()
+    return Component("ok", f"SQLite {apsw.sqlite_lib_version()}; the store passes its check.")
+
+
+def _wal(project: Project) -> Component:
+    if (mode := project.knowledge.db.pragma("journal_mode")) != "wal":
+        return Component("warning", f"The journal mode is {mode}, so readers wait for writers.")
+    index = project.stores.index_writer
+    if index.path.exists() and index.size_bytes() - index.path.stat().st_size > LARGE_LOG_BYTES:
+        return Component("warning", "The index's log is large: a reader may be stuck.")
+    return Component("ok", "Write-ahead logging is on.")
+
+
+def _scanner(project: Project) -> Component:
+    if project.indexer.paused:
+        return Component("warning", "Paused, so answers may be stale.")
+    for scan in project.indexer.recent_scans(1):
+        verdict = f"The last scan, of {scan['startedAt']}, is {scan['status']}."
+        return Component("error" if scan["status"] == "failed" else "ok", verdict)
+    return Component("ok", "No scan yet.")
+
+
+def _indexer(project: Project) -> Component:
+    status = index_status(project.indexer)
+    progress = f"{status.done:,} of {count_of(status.total, 'file')}"
+    if status.state == "interrupted":
+        return Component(
+            "warning", f"Incomplete: a scan stopped at {progress}. Any call resumes it."
+        )
+    if status.state == "scanning":
+        return Component("ok", f"Indexing: {progress}.")
+    if status.state == "empty":
+        return Component("warning", "Not built yet. The first question about code builds it.")
+    if status.files_with_errors:
+        failed = count_of(status.files_with_errors, "file")
+        return Component("warning", f"{failed} could not be analysed. Run `kundun doctor`.")
+    return Component(
+        "ok", f"{count_of(status.files, 'file')}, {count_of(status.symbols, 'symbol')}."
+    )
+
+
+def _watcher(project: Project) -> Component:
+    watching = project.indexer.watching
+    if watching is None:
+        return Component("ok", "Not needed: a command sweeps before it answers.")
+    if watcher := watching.usable_watcher():
+        detail = f"Watching {count_of(watcher.watch_count, 'folder')}."
+        if watcher.overflows:
+            return Component(
+                "warning", f"{detail} {count_of(watcher.overflows, 'overflow')} forced a sweep."
+            )
+        return Component("ok", detail)
+    expected = sys.platform != "linux"
+    return Component(
+        "ok" if expected else "warning", f"Every call sweeps. {watching.fallback_reason}"
+    )
+
+
+def _cleanup(project: Project) -> Component:
+    last = last_cleanup(project)
+    return Component("ok", f"Last run at {last['finishedAt']}." if last else "Not run yet.")

@@ -1,0 +1,113 @@
+"""The items that sections contribute. Their fields are reply keys."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from kundun.declarations.rules import Severity
+
+
+class Record(Struct, frozen=True, kw_only=True, rename="camel", omit_defaults=True):
+    """The base of an item. A field that holds its default is left out of replies."""
+
+
+class AnchorSummary(Record, frozen=True):
+    """The code that a memory is about. `was` is its former TARGET, once it has moved."""
+
+    relative_path: str
+    symbol: str | None
+    status: str
+    relation: str | None = None
+    was: str | None = None
+
+
+class MemorySummary(Record, frozen=True, kw_only=True):
+    id: int
+    type: str
+    title: str
+    content: str = ""
+    importance: int | None = None
+    outcome: str | None = None
+    stale: bool = False
+    author: str | None = None
+    anchors: Sequence[AnchorSummary] = ()
+
+    @property
+    def is_warning(self) -> bool:
+        return self.type == "risk" or self.outcome == "failed"
+
+
+class TaskSummary(Record, frozen=True):
+    id: int
+    title: str
+    status: str
+    priority: str
+    open_blockers: Sequence[int] = ()
+    last_note: str = ""
+
+
+class Finding(Record, frozen=True, kw_only=True):
+    """What a diagnostics rule found. `source` is the line, and `symbol` the definition it is in."""
+
+    relative_path: str
+    line: int
+    column: int | None = None
+    severity: Severity
+    code: str
+    message: str
+    source: str | None = None
+    symbol: str | None = None
+    id: int | None = None
+    resolved_at: str | None = None
+
+
+class Violation(Record, frozen=True, kw_only=True):
+    """A line that fails `kundun check`. Our own `kind`s are `rule` and `failed_approach`."""
+
+    memory_id: int | None = None
+    title: str
+    kind: str
+    relative_path: str
+    line: int
+    source: str
+    reason: str
+
+
+class DanglingReference(Record, frozen=True):
+    """A use of a definition that a change removes. `target` is that one, as `path::name`."""
+
+    relative_path: str
+    line: int
+    symbol: str | None
+    kind: str
+    certainty: str
+    target: str
+
+
+class CodeMatch(Record, frozen=True):
+    """A search result. `signals` names the parts of the score, on request."""
+
+    relative_path: str
+    start_line: int
+    end_line: int
+    symbol: str | None = None
+    score: float | None = None
+    snippet: str = ""
+    signals: Mapping[str, float] | None = None
+
+
+class Component(NamedTuple):
+    """The measured state of one part of Kundun."""
+
+    status: Literal["ok", "warning", "error"]
+    detail: str
+
+
+class Problem(NamedTuple):
+    """A fault that `kundun doctor` reports. `mend` is the reply key for its fix."""
+
+    area: str
+    problem: str
+    mend: str
+    fixed: bool = False

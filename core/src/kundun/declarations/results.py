@@ -1,0 +1,97 @@
+"""What a section returns for each of the core's requests. Fill only the fields that you have."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from kundun.declarations.records import (
+    CodeMatch,
+    Component,
+    DanglingReference,
+    Finding,
+    MemorySummary,
+    Problem,
+    TaskSummary,
+    Violation,
+)
+from kundun.values.contributions import Result
+
+
+class CodeContextResult(Result, frozen=True):
+    related_memories: Sequence[MemorySummary] = ()
+    related_tasks: Sequence[TaskSummary] = ()
+    diagnostics: Sequence[Finding] = ()
+
+
+class SummaryResult(Result, frozen=True):
+    project_name: str | None = None
+    project_root: str | None = None
+    counts: Mapping[str, int] = {}
+    languages: Mapping[str, int] = {}
+    important_files: Sequence[str] = ()
+    last_scans: Sequence[Mapping[str, Any]] = ()
+    last_cleanup: Mapping[str, Any] | None = None
+    critical_diagnostics: Sequence[Finding] = ()
+    suggested_commands: Sequence[str] = ()
+    important_memories: Sequence[MemorySummary] = ()
+    health: Mapping[str, Any] | None = None
+    open_tasks: Sequence[TaskSummary] = ()
+    next_task: TaskSummary | None = None
+
+
+class TaskOverview(Result, frozen=True):
+    in_progress: Sequence[TaskSummary] = ()
+    next: TaskSummary | None = None
+    changed: Sequence[TaskSummary] = ()
+    blocked: Sequence[TaskSummary] = ()
+
+
+class BriefResult(Result, frozen=True):
+    tasks: TaskOverview = TaskOverview()
+    new_memories: Sequence[MemorySummary] = ()
+    stale_memories: Sequence[MemorySummary] = ()
+
+
+class FindResult(Result, frozen=True):
+    code: Sequence[CodeMatch] = ()
+    docs: Sequence[CodeMatch] = ()
+    memories: Sequence[MemorySummary] = ()
+    tasks: Sequence[TaskSummary] = ()
+    findings: Sequence[Finding] = ()
+
+
+class CheckResult(Result, frozen=True):
+    violations: Sequence[Violation] = ()
+    related_memories: Sequence[MemorySummary] = ()
+    dangling_references: Sequence[DanglingReference] = ()
+    findings: Sequence[Finding] = ()
+
+
+class HealthResult(Result, frozen=True):
+    components: Mapping[str, Component] = {}
+
+
+class MetricsResult(Result, frozen=True):
+    indexed_files: int = 0
+    indexed_chunks: int = 0
+    memory_count: int = 0
+    task_count: int = 0
+    diagnostics_count: int = 0
+    db_size_bytes: int = 0
+    scan_duration_ms: int | None = None
+    cleanup_duration_ms: int | None = None
+    last_cleanup_at: str | None = None
+
+
+class CleanupResult(Result, frozen=True):
+    """Counts of what was removed. Put a count of another kind in `extra`."""
+
+    removed_files: int = 0
+    removed_chunks: int = 0
+    removed_symbols: int = 0
+    removed_memories: int = 0
+    archived_tasks: int = 0
+    removed_logs: int = 0
+
+
+class DoctorResult(Result, frozen=True):
+    problems: Sequence[Problem] = ()

@@ -1,0 +1,89 @@
+"""Reading and writing memories."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kundun.api import MemorySummary, Span
+
+
+class MemoryRule(NamedTuple):
+    """A memory that forbids a pattern or records a failed approach.
+
+    `anchors` are pairs of a path and a qualified name, as they were when it was written.
+    """
+
+    id: int
+    type: str
+    title: str
+    content: str
+    outcome: str | None
+    forbid: str | None
+    forbid_paths: Sequence[str]
+    author: str | None
+    anchors: Sequence[tuple[str, str | None]]
+
+
+class CommitRecord(NamedTuple):
+    """A commit to remember. It replaces one of the same `key`, and `about` holds TARGETs."""
+
+    title: str
+    content: str
+    key: str
+    about: Sequence[str]
+
+
+class Memories(ABC):
+    @abstractmethod
+    def exists(self, memory_id: int) -> bool: ...
+
+    @abstractmethod
+    def about(self, spans: Sequence[Span]) -> Sequence[MemorySummary]:
+        """Return the live memories that are anchored in some code, warnings first."""
+
+    @abstractmethod
+    def most_important(self, limit: int, at_least: int) -> list[MemorySummary]: ...
+
+    @abstractmethod
+    def rules(self) -> list[MemoryRule]:
+        """Return the live rules. It never waits for the index, so a commit hook can call it."""
+
+    @abstractmethod
+    def texts(self) -> dict[int, str]:
+        """Return each live memory's title and content by its id, as a search provider gets them."""
+
+    @abstractmethod
+    def record_commit(self, commit: CommitRecord) -> None: ...
+
+
+class SharedMemory(NamedTuple):
+    """A team memory. `text` is equal in every clone, and `id` is 0 for one that is not stored."""
+
+    uid: str
+    id: int
+    type: str
+    title: str
+    author: str | None
+    text: str
+
+
+class TeamMemories(ABC):
+    """Team memories as Markdown, for a plugin that carries them between clones."""
+
+    @abstractmethod
+    def shared(self) -> list[SharedMemory]: ...
+
+    @abstractmethod
+    def private_uids(self) -> list[str]: ...
+
+    @abstractmethod
+    def read(self, text: str) -> SharedMemory:
+        """Check a memory's text and return it in its standard form. Raises KundunError."""
+
+    @abstractmethod
+    def apply(self, text: str, *, as_copy: bool = False) -> SharedMemory:
+        """Store a text in place of the memory of its uid or, `as_copy`, beside it."""
+
+    @abstractmethod
+    def withdraw(self, uid: str) -> None:
+        """Delete, recoverably, a memory that the team has deleted."""

@@ -1,0 +1,35 @@
+"""The call graph as other plugins use it."""
+
+from itertools import chain
+
+from kundun.api import Location, Project
+from kundun_contracts.code import CallGraph
+from kundun_graph.graphs import graph_of
+from kundun_graph.resolution.incoming import sites_of
+from kundun_graph.resolution.links import link_of
+
+
+class GraphService(CallGraph):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def callers(self, location: Location, limit: int) -> list[Location]:
+        with graph_of(self._project) as graph:
+            sites = [
+                site for target in graph.definitions(location) for site in sites_of(graph, target)
+            ]
+        calls = [site for site in sites if site.kind == "call" and site.certainty != "possible"]
+        calls.sort(key=lambda site: (site.certainty, site.unit.file.role != "source"))
+        return list(dict.fromkeys(site.owner.location for site in calls if site.owner))[:limit]
+
+    def callees(self, location: Location, limit: int) -> list[Location]:
+        _, _, first, last = location.span
+        with graph_of(self._project) as graph:
+            unit = graph.unit(location.file)
+            links = [
+                link_of(graph, unit, reference)
+                for reference in unit.facts.references
+                if reference.kind == "call" and first <= reference.line <= last
+            ]
+        targets = chain(*(link.exact for link in links), *(link.likely for link in links))
+        return list(dict.fromkeys(target.location for target in targets))[:limit]

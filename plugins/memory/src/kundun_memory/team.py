@@ -1,0 +1,68 @@
+"""Team memories as Markdown text, for a plugin that carries them between clones."""
+
+import attrs
+
+from kundun.api import InvalidArgument, Project
+from kundun_contracts.memories import SharedMemory, TeamMemories
+from kundun_memory import documents, front_matter, store
+from kundun_memory.model import Memory, new_uid
+from kundun_memory.saving import writer
+from kundun_memory.selection import Selection
+
+PULLED = "pulled"
+
+
+class TeamService(TeamMemories):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def shared(self) -> list[SharedMemory]:
+        selection = Selection("team AND deleted_at IS NULL", {})
+        return list(map(_shared, store.select(self._project.knowledge.db, selection, order="id")))
+
+    def private_uids(self) -> list[str]:
+        query = "SELECT uid FROM memories WHERE NOT team AND deleted_at IS NULL"
+        return [uid for (uid,) in self._project.knowledge.db.execute(query)]
+
+    def read(self, text: str) -> SharedMemory:
+        return _shared(_parsed(self._project, text))
+
+    def apply(self, text: str, *, as_copy: bool = False) -> SharedMemory:
+        new = _parsed(self._project, text)
+        with writer(self._project) as writing:
+            uid = new_uid() if as_copy else new.uid
+            new = attrs.evolve(new, uid=uid, team=True, updated_at=writing.now)
+            if old := store.with_uid(writing.db, new.uid):
+                new = attrs.evolve(
+                    new, id=old.id, last_used_at=old.last_used_at, use_count=old.use_count
+                )
+            return _shared(writing.adopt(old, new, PULLED, by=new.edited_by or new.author))
+
+    def withdraw(self, uid: str) -> None:
+        with writer(self._project) as writing:
+            old = store.with_uid(writing.db, uid)
+            if old and old.team and not old.deleted_at:
+                writing.adopt(old, attrs.evolve(old, deleted_at=writing.now), PULLED, by=None)
+
+
+def _shareable(memory: Memory) -> Memory:
+    """Without what belongs to one clone: its id, its use and its clock."""
+    anchors = tuple(attrs.evolve(anchor, anchored_at=None) for anchor in memory.anchors)
+    return attrs.evolve(
+        memory.unused(), id=0, team=False, updated_at="", deleted_at=None, anchors=anchors
+    )
+
+
+def _shared(memory: Memory) -> SharedMemory:
+    author, text = memory.edited_by or memory.author, documents.document(_shareable(memory))
+    return SharedMemory(memory.uid, memory.id, memory.type, memory.title, author, text)
+
+
+def _parsed(project: Project, text: str) -> Memory:
+    memory = _shareable(documents.memory_from(project, *front_matter.split(text)))
+    if not (memory.uid and memory.created_at and memory.author):
+        raise InvalidArgument(
+            "It lacks a `uid`, an `author` or a `createdAt`.",
+            "Bring a new memory in with `kundun import`, and share that.",
+        )
+    return memory
