@@ -36,3 +36,14 @@ def test_a_store_of_an_earlier_version_opens_whole(make_sandbox, folder):
         assert holds(reply, expected), reply
     assert sandbox.call("add_memory", type="bug", title="New", content="Written later.")["id"] > 4
     assert sandbox.call("doctor")["healthy"]
+
+
+def test_memories_and_tasks_of_release_0_1_are_indexed_again(make_sandbox):
+    folder = HERE / "stores" / "0.1.0"
+    sandbox = make_sandbox(json.loads((folder / "expected.json").read_bytes())["files"])
+    with closing(apsw.Connection(str(sandbox.project.data_path("kundun.sqlite")))) as db:
+        db.execute((folder / "kundun.sql").read_text(encoding="utf-8")).fetchall()
+        db.execute("UPDATE memories SET content = 'In Łódź.'; UPDATE tasks SET title = 'Łódź'")
+
+    assert sandbox.call("search_memory", query="lodz")["count"]
+    assert sandbox.call("list_tasks", query="lodz")["count"]

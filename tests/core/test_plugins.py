@@ -1,6 +1,11 @@
+import json
+
+import attrs
 import pytest
 
-from kundun.api import NoParameters, Operation, Section, Summary
+from kundun.api import KundunError, NoParameters, Operation, Section, Summary, hookimpl
+from kundun.cli.program import run
+from kundun.testing import installed_rules
 
 PING = Operation(name="ping", summary="Ping.", parameters=NoParameters, run=lambda *_: {"pong": 1})
 
@@ -71,3 +76,54 @@ def test_a_spawned_worker_imports_nothing_from_the_current_folder(make_sandbox, 
     monkeypatch.setattr("kundun.index.writing.scan.WORKER_BYTES", 0)
     monkeypatch.setattr("threading.active_count", lambda: 2)
     assert sandbox.call("scan_project")["new"] == 2
+
+
+def test_no_installed_declaration_has_a_mistake(sandbox):
+    assert json.loads(sandbox.run("plugins", "--json").stdout)["failed"] == []
+
+
+@pytest.mark.parametrize("style", ["wrapper", "hookwrapper"])
+def test_a_wrapper_is_refused_by_name(make_sandbox, plugin, style):
+    def wrapper():
+        yield fail()
+
+    wrapping = plugin(operations=[PING])
+    wrapping.kundun_rules = hookimpl(**{style: True})(wrapper)
+    sandbox = make_sandbox(plugins={"wrapping": wrapping})
+    assert "wrappers are not supported" in failures(sandbox)["wrapping", "kundun_rules"]
+    assert sandbox.call("ping")["pong"] == 1
+
+
+def test_a_rule_for_an_undeclared_language_is_reported(make_sandbox, plugin, capsys):
+    rule = attrs.evolve(installed_rules()[0], code="x/y", languages=("pyton",))
+    run(["plugins"], make_sandbox(plugins={"mine": plugin(rules=[rule])}).host)
+    assert "mine (rule x/y): No plugin declares the language `pyton`" in capsys.readouterr().out
+
+
+def test_a_plugin_is_switched_off_and_on_while_a_process_runs(sandbox):
+    sandbox.write("a.py", "def alpha(): pass\n")
+    sandbox.configure(disabledPlugins=["tasks", "search"])
+    assert "openTasks" not in sandbox.call("project_summary")["counts"]
+    assert "off: search, tasks" in sandbox.call("get_health")["components"]["plugins"]["detail"]
+    with pytest.raises(KundunError, match="tasks plugin, which is switched off"):
+        sandbox.call("create_task", title="Later")
+
+    sandbox.configure()
+    assert sandbox.call("create_task", title="Later")["id"] == 1
+    assert sandbox.call("search_code", query="alpha")["count"] == 1
+
+    sandbox.configure(disabledPlugins=["tasks"])
+    assert sandbox.call("doctor")["healthy"]
+    sandbox.configure()
+    assert sandbox.call("list_tasks")["count"] == 1
+
+
+def test_a_command_of_a_disabled_plugin_refuses(sandbox):
+    sandbox.configure(disabledPlugins=["agents"])
+    assert "switched off" in sandbox.run("instructions").stderr
+
+
+@pytest.mark.parametrize(("name", "advice"), [("task", "Did you mean `tasks`?"), ("core", "not")])
+def test_a_name_that_cannot_be_switched_off_is_a_warning(sandbox, name, advice):
+    sandbox.configure(disabledPlugins=[name])
+    assert advice in sandbox.call("scan_project")["notes"][0]

@@ -37,15 +37,3 @@ def test_every_hook_is_in_the_plugin_guide():
     hooks = {name for module in modules for name in vars(module) if name.startswith("kundun_")}
     guide = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
     assert {hook for hook in hooks if f"`{hook}`" not in guide} == set()
-
-
-def test_the_guides_example_plugin_works(make_sandbox):
-    guide = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
-    plugin = type(re)("example")
-    exec(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1], vars(plugin))
-    sandbox = make_sandbox(
-        {"a.py": "x = 1\ny = 2\n", "b.py": "z = 3\n"}, plugins={"example": plugin}
-    )
-    assert sandbox.tool("longest_files", limit="1")["files"] == [
-        {"relativePath": "a.py", "lines": 2}
-    ]

@@ -1,4 +1,8 @@
-"""Everything that a plugin may use. The other modules of the core are private and may change."""
+"""Everything that a plugin may use. The other modules of the core are private and may change.
+
+Most plugins need only a few of these names: `docs/plugins.md` sorts them by task. Those that come
+from `kundun.released` are kept for older plugins, and have better replacements.
+"""
 
 from kundun import __version__
 from kundun.config.values import config_keys, value_at
@@ -43,8 +47,8 @@ from kundun.declarations.sections import (
     Section,
     Summary,
 )
-from kundun.index.analysing.languages import Languages
 from kundun.index.derived import AnalysedFile, IndexRows
+from kundun.index.languages import Languages
 from kundun.index.reading.view import Index
 from kundun.index.schema import ORDINAL_BITS, file_id_of, id_range, ordinal_of
 from kundun.index.selecting.ignore import path_matcher
@@ -85,11 +89,13 @@ from kundun.values.rendering import count_of, outline, printable, table
 from kundun.values.replies import Outcome, Reply, fit, to_json, to_reply
 from kundun.values.text import decode
 from kundun.values.timestamps import timestamp
+from kundun.values.words import STOP_WORDS, keywords_of, words_of
 
 __all__ = [
     "DAMAGE",
     "MASK",
     "ORDINAL_BITS",
+    "STOP_WORDS",
     "AnalysedFile",
     "AnchorSummary",
     "Brief",
@@ -195,6 +201,7 @@ __all__ = [
     "is_supervised",
     "is_too_repetitive",
     "json_schema",
+    "keywords_of",
     "limit_param",
     "limits",
     "mask_secrets",
@@ -218,5 +225,6 @@ __all__ = [
     "to_reply",
     "user_folder",
     "value_at",
+    "words_of",
     "write_atomically",
 ]

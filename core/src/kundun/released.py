@@ -1,4 +1,4 @@
-"""Everything that is kept only because release 0.1 had it. New code uses none of this."""
+"""What release 0.1 offered to plugins and later releases replaced. It all keeps working."""
 
 from collections.abc import Callable, Mapping
 from functools import wraps
@@ -10,10 +10,22 @@ import msgspec
 
 from kundun.declarations.records import Component, Problem
 from kundun.declarations.rules import Rule
+from kundun.index.schema import ORDINAL_BITS, file_id_of, id_range, ordinal_of
 from kundun.values.caller import Caller
 from kundun.values.contributions import R, Result
 from kundun.values.errors import KundunError
 from kundun.values.replies import to_reply
+
+# The row-id arithmetic is replaced by `Index.chunk_id`, `Index.file_of_chunk` and `SymbolEntry`.
+__all__ = [
+    "ORDINAL_BITS",
+    "deferred",
+    "file_id_of",
+    "id_range",
+    "ordinal_of",
+    "result_from_mapping",
+    "result_type_of",
+]
 
 
 def deferred(name: str) -> Callable[..., Any]:
@@ -38,9 +50,9 @@ def result_from_mapping(result_type: type[R], mapping: Mapping[str, Any]) -> R:
     fields = {key: reply.pop(key) for key in known & reply.keys()}
     # These two are named tuples, which msgspec reads from arrays alone.
     if isinstance(problems := fields.get("problems"), list):
-        fields["problems"] = [Problem(**problem) for problem in problems]
+        fields["problems"] = [[*Problem(**problem)] for problem in problems]
     if isinstance(components := fields.get("components"), dict):
-        fields["components"] = {name: Component(**state) for name, state in components.items()}
+        fields["components"] = {name: [*Component(**state)] for name, state in components.items()}
     return msgspec.convert(fields | {"extra": reply}, result_type)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 
 from kundun.declarations.rules import Document, Rule
-from kundun.index.analysing.languages import Languages
+from kundun.index.languages import Languages
 from kundun.runtime.host import Host
 from kundun.system.paths import CONFIG_FILE, ROOT_VARIABLE, own_command
 from kundun.system.plugins import Plugins

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from kundun.api import Facts, Import, Reference, Symbol
 from kundun_lang_cpp.macros import KEYWORDS
-from kundun_treesitter import UNKNOWN
-from kundun_treesitter.headings import Headings, Note
+from kundun_treesitter import UNKNOWN, Headings, Note
 
 INCLUDED = re.compile(rb'\s*["<]([^">\n]+)')
 DEFINED = re.compile(rb"\s*+(\w++)(?:\(([^()]*+)\))?")

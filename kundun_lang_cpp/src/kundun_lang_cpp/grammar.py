@@ -25,13 +25,14 @@ from kundun_treesitter import (
     Grammar,
     Reader,
     Shape,
+    extract_branches,
     follow,
+    merge,
     name_parts,
     query_beside,
     text_of,
+    without_unfinished_lines,
 )
-from kundun_treesitter.conditionals import extract_branches, merge
-from kundun_treesitter.unfinished import without_unfinished_lines
 
 DECLARATOR = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
 TYPED_CALL = re.compile(r"(?:std::)?(?:\w+_cast|make_unique|make_shared)\s*<(.*)>", re.DOTALL)

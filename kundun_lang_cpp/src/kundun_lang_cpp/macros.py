@@ -7,7 +7,7 @@ its spelling and its neighbours: `API int f()`, `void f() NOEXCEPT`, `BEGIN_NAME
 import re
 import string
 
-from kundun_treesitter.conditionals import Preprocessed
+from kundun_treesitter import Preprocessed
 
 SHAPE = rb"(?:_*[A-Z][A-Z0-9_]++|[A-Z]\w*?_[A-Z]{3,}+|\w+?API_\w++|__\w++|_[A-Z]\w*_)(?!\w)"
 MACRO_SHAPED = re.compile(SHAPE)

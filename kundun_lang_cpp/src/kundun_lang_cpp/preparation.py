@@ -3,7 +3,7 @@
 import re
 
 from kundun_lang_cpp.macros import hide_macros
-from kundun_treesitter.conditionals import Preprocessed, code_reader
+from kundun_treesitter import Preprocessed, code_reader
 
 code_of = code_reader(
     rb"//(?:[^\\\n]++|\\\n?)*+|/\*.*?(?:\*/|\Z)"

@@ -20,16 +20,18 @@ from kundun_treesitter import (
     SUPER,
     UNKNOWN,
     Grammar,
+    Preprocessed,
     Reader,
     Shape,
     Types,
+    code_reader,
+    extract_branches,
     follow,
     name_parts,
     query_beside,
     text_of,
+    without_unfinished_lines,
 )
-from kundun_treesitter.conditionals import Preprocessed, code_reader, extract_branches
-from kundun_treesitter.unfinished import without_unfinished_lines
 
 code_of = code_reader(
     rb'//[^\n]*+|/\*.*?(?:\*/|\Z)|(?P<fence>"{3,}+).*?(?:(?P=fence)|\Z)|@\$?"(?:[^"]++|"")*+"?'

@@ -24,8 +24,8 @@ from kundun_treesitter import (
     follow,
     query_beside,
     text_of,
+    without_unfinished_lines,
 )
-from kundun_treesitter.unfinished import without_unfinished_lines
 
 BASIC_TYPES = """
     bool byte rune string error int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr

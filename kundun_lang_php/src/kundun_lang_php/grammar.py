@@ -9,9 +9,15 @@ from tree_sitter import Language, Node, Tree
 
 from kundun.api import Facts, Import, Symbol
 from kundun_lang_php.values import KEYWORDS, SHAPES, TYPES
-from kundun_treesitter import ROOT, SELF, Grammar, query_beside, text_of
-from kundun_treesitter.recovery import with_brackets_closed
-from kundun_treesitter.unfinished import without_unfinished_lines
+from kundun_treesitter import (
+    ROOT,
+    SELF,
+    Grammar,
+    query_beside,
+    text_of,
+    with_brackets_closed,
+    without_unfinished_lines,
+)
 
 INCLUDED_PATH = re.compile(r"""['"]([\w./-]+\.\w+)['"][\s)]*$""")
 

@@ -17,11 +17,11 @@ from kundun_treesitter import (
     VARIABLE,
     Reader,
     Shape,
+    Shapes,
     Types,
     follow,
     text_of,
 )
-from kundun_treesitter.shapes import Shapes
 
 KEYWORDS = {"$this": SELF, "self": SELF, "static": SELF, "parent": SUPER}
 TYPES = Types(

@@ -12,8 +12,7 @@ from kundun_lang_ts.components import COMPONENT_ENDINGS, is_typescript, keep_scr
 from kundun_lang_ts.definitions import finish, refine
 from kundun_lang_ts.imports import read_imports
 from kundun_lang_ts.values import SHAPES, TYPES
-from kundun_treesitter import ByPath, Grammar, query_beside
-from kundun_treesitter.unfinished import without_unfinished_lines
+from kundun_treesitter import ByPath, Grammar, query_beside, without_unfinished_lines
 
 # The grammar knows neither `<in T, out U>` nor `export type *`.
 NEWER_SYNTAX = re.compile(

@@ -17,10 +17,10 @@ from kundun_treesitter import (
     UNKNOWN,
     Reader,
     Shape,
+    Shapes,
     Types,
     follow,
 )
-from kundun_treesitter.shapes import Shapes
 
 TYPES = Types(
     noise={"null", "undefined", "void", "never", "readonly"},

@@ -13,7 +13,7 @@ from kundun.values.parameters import param
 
 @attrs.frozen(kw_only=True)
 class DoctorParameters:
-    fix: bool = param(False, help="Apply the mends that lose nothing.")
+    fix: bool = param(False, help="Apply the fixes that lose nothing.")
     restore: bool = param(False, help="Put a snapshot in place of the knowledge store.")
     snapshot: str | None = param(None, help="Which one, by its name or day. Default: the newest.")
 
@@ -77,7 +77,7 @@ def render(result: Diagnosis) -> str:
 
 DOCTOR = Operation(
     name="doctor",
-    summary="Check the config, plugins, stores and index, and name the mend for each fault.",
+    summary="Check the config, plugins, stores and index, and name the fix for each fault.",
     details="Exits 1 while a problem remains.",
     parameters=DoctorParameters,
     run=doctor,

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any] | Command[Any, Any]]:
-    from kundun.commands import cleanup, doctor, indexing, init, plugins, scan, trust
+    from kundun.commands import cleanup, doctor, facts, indexing, init, plugins, scan, trust
 
     return [
         init.INIT,
@@ -26,6 +26,7 @@ def kundun_operations() -> Iterable[Operation[Any, Any] | Command[Any, Any]]:
         cleanup.CLEANUP,
         doctor.DOCTOR,
         plugins.PLUGINS,
+        facts.FACTS,
         trust.TRUST,
     ]
 

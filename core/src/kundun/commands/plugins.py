@@ -22,12 +22,15 @@ class LoadedPlugin:
 class PluginReport:
     plugins: list[LoadedPlugin]
     failed: list[PluginFailure]
+    disabled: list[str]
 
 
 def list_plugins(host: Host, _: NoParameters) -> PluginReport:
-    plugins = host.plugins
+    from kundun.commands.mistakes import find_mistakes
+
+    plugins = host.enabled_plugins
     plugins.check()
-    host.operations()  # reports names that two plugins claim
+    host.operations(plugins)  # reports names that two plugins claim
 
     def provided(plugin: str, hook: str) -> list[str]:
         return [_name(one) for owner, one in plugins.each(hook, object) if owner == plugin]
@@ -44,7 +47,9 @@ def list_plugins(host: Host, _: NoParameters) -> PluginReport:
         )
         for name in plugins.names
     ]
-    return PluginReport(plugins=loaded, failed=plugins.failures)
+    return PluginReport(
+        plugins=loaded, failed=find_mistakes(plugins), disabled=sorted(plugins.disabled)
+    )
 
 
 def _name(declaration: object) -> str:
@@ -62,7 +67,8 @@ def render(report: PluginReport) -> str:
             more = len(names) - LISTED_NAMES
             rest = f" and {count_of(more, 'other')}" if more > 0 else ""
             lines.append(f"  {hook}: {', '.join(names[:LISTED_NAMES])}{rest}")
-    lines += [f"FAILED {one.plugin} ({one.during}): {one.reason}" for one in report.failed]
+    lines += [f"{name} (switched off in the config)" for name in report.disabled]
+    lines += [f"FAILED {failure}" for failure in report.failed]
     return "\n".join(lines)
 
 

@@ -23,8 +23,8 @@ FIX = "Run `kundun doctor --fix`."
 
 def find_problems(project: Project, *, fix: bool) -> list[Problem]:
     problems = [
-        Problem("plugins", f"{one.plugin} ({one.during}): {one.reason}", "Upgrade or uninstall it.")
-        for one in project.plugins.check()
+        Problem("plugins", str(failure), "Upgrade it, or name it in `disabledPlugins`.")
+        for failure in project.plugins.check()
     ]
     area = "config"
     try:

@@ -8,7 +8,7 @@ from typing import Any
 
 from kundun.config.file import ConfigFile
 from kundun.config.settings import CoreSettings
-from kundun.index.analysing.languages import Languages
+from kundun.index.languages import Languages
 from kundun.index.reading.cache import FileCache
 from kundun.index.reading.view import Index
 from kundun.index.schema import read_meta

@@ -90,7 +90,7 @@ class FileChange:
         return prints
 
     def _blob(self, revision: str, path: str) -> str:
-        from kundun.index.selecting.sensitive import is_sensitive
+        from kundun.index.sensitive import is_sensitive
         from kundun.values.masking import mask_secrets
 
         git, name = self._project.git, f"{revision}:./{path}"

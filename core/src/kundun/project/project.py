@@ -14,7 +14,7 @@ from kundun.config.consent import Consent
 from kundun.config.file import ConfigFile
 from kundun.config.parsed import ParsedFiles
 from kundun.config.values import Config
-from kundun.index.analysing.languages import Languages
+from kundun.index.languages import Languages
 from kundun.index.reading.view import Index
 from kundun.project.calls import CURRENT_CALL, Call
 from kundun.store.database import Store

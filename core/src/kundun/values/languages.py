@@ -1,7 +1,7 @@
 """How a plugin teaches Kundun a language."""
 
 from collections.abc import Callable, Iterable
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import attrs
 
@@ -42,6 +42,14 @@ class Parser(Protocol):
 
     def tokens(self, path: str, text: str, symbol: Symbol | None) -> Iterable[str]:
         """A definition's tokens, or with None the file's, without comments or layout."""
+
+
+@runtime_checkable
+class CheckedParser(Protocol):
+    """A `Parser` that can find mistakes in its own declaration, for `kundun plugins`."""
+
+    def mistakes(self, path: str) -> Iterable[str]:
+        """Return a sentence for each mistake in how a file of this name would be read."""
 
 
 @attrs.frozen(kw_only=True, eq=False)

@@ -1,6 +1,5 @@
 """This plugin's sections. Each checks only the files that it is asked about."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
@@ -28,6 +27,7 @@ from kundun.api import (
     Summary,
     SummaryResult,
     count_of,
+    keywords_of,
     timestamp,
 )
 from kundun_diagnostics.checker import Checker
@@ -85,7 +85,7 @@ def summary(project: Project, _: Summary) -> SummaryResult:
 
 def find(project: Project, request: Find) -> FindResult:
     """Findings that hold more than half of a question's words."""
-    words = list(dict.fromkeys(re.findall(r"\w{3,}", request.query.lower())))[:QUERY_WORDS]
+    words = [word for word in keywords_of(request.query) if len(word) > 2][:QUERY_WORDS]
     if request.knowledge_only or not (words and _is_enabled(project)):
         return FindResult()
     selection = Selection(_glance(project), words=words, spare_words=(len(words) - 1) // 2)

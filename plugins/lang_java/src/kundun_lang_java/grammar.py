@@ -25,8 +25,8 @@ from kundun_treesitter import (
     name_parts,
     query_beside,
     text_of,
+    without_unfinished_lines,
 )
-from kundun_treesitter.unfinished import without_unfinished_lines
 
 CONSTANT = re.compile(r"(?:\w+ )*(?:static final|final static) ")
 NAMES = ("identifier", "type_identifier", "scoped_type_identifier", "generic_type", "this", "super")

@@ -13,9 +13,9 @@ from kundun_treesitter import (
     UNKNOWN,
     Reader,
     Shape,
+    Shapes,
     follow,
 )
-from kundun_treesitter.shapes import Shapes
 
 LITERALS = (
     *("string", "heredoc_beginning", "integer", "float", "true", "false", "nil", "regex"),

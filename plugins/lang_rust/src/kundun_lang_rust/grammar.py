@@ -9,8 +9,7 @@ from tree_sitter import Language, Node, Tree
 
 from kundun.api import Facts, Import, Reference, Symbol
 from kundun_lang_rust.values import SHAPES, TYPES
-from kundun_treesitter import SELF, Grammar, query_beside, text_of
-from kundun_treesitter.unfinished import without_unfinished_lines
+from kundun_treesitter import SELF, Grammar, query_beside, text_of, without_unfinished_lines
 
 MAX_NESTING = 20
 OWN_MODULES = re.compile(r"\A(?:crate|super|self)\.(?:[a-z_]\w*\.)*")

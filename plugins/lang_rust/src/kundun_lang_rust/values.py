@@ -11,11 +11,11 @@ from kundun_treesitter import (
     UNKNOWN,
     Reader,
     Shape,
+    Shapes,
     Types,
     follow,
     name_parts,
 )
-from kundun_treesitter.shapes import Shapes
 
 WRAPPER_NAMES = "Arc Box Cell Cow Mutex MutexGuard Option Pin Rc Ref RefCell RefMut Result RwLock"
 # A wrapper stands for what it holds, so the methods that open or copy one change nothing.

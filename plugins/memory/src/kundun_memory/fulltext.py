@@ -1,13 +1,13 @@
-"""The search tables: stemmed words to rank by, and words as they were spelt, to mend typos."""
+"""The search tables: stemmed words to rank by, and words as they were spelt, to correct typos."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import apsw
 
+from kundun.api import words_of
 from kundun_memory.model import Memory
 from kundun_memory.selection import Selection
-from kundun_memory.words import words_of
 
 MAX_WORDS = 64
 
@@ -88,6 +88,6 @@ def vocabulary(db: apsw.Connection) -> list[str]:
 
 
 def stems(db: apsw.Connection, words: Iterable[str]) -> set[str]:
-    tokenize = db.fts5_tokenizer("porter", ["unicode61"])
+    tokenize = db.fts5_tokenizer("porter", ["ascii"])
     tokens = tokenize(" ".join(words).encode(), apsw.FTS5_TOKENIZE_QUERY, None)
     return {str(token[-1]) for token in tokens}

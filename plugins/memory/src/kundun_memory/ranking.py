@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from math import prod
 
-from kundun.api import Project, SearchProvider, SearchQuery, describe
+from kundun.api import Project, SearchProvider, SearchQuery, describe, keywords_of
 from kundun_memory import fulltext, store, typos
 from kundun_memory.model import Memory
 from kundun_memory.selection import Selection, live
 from kundun_memory.settings import MemorySettings, Ranking
 from kundun_memory.views import MemoryView, views
-from kundun_memory.words import keywords_of
 
 CANDIDATES = 50
 GUESS_WEIGHT = 0.6

@@ -104,14 +104,30 @@ CREATE TABLE anchor_trails (
 """
 
 
-def _create_memories(db: apsw.Connection) -> None:
+# Words arrive split and folded, so these tokenizers only stem them.
+SEARCH_TABLES = """
+DROP TABLE memory_vocabulary;
+DROP TABLE memory_spellings;
+DROP TABLE memories_fts;
+CREATE VIRTUAL TABLE memories_fts USING fts5 (
+    title, content, labels, content = '', contentless_delete = 1, tokenize = 'porter ascii'
+);
+CREATE VIRTUAL TABLE memory_spellings USING fts5 (
+    words, content = '', contentless_delete = 1, detail = none, tokenize = ascii
+);
+CREATE VIRTUAL TABLE memory_vocabulary USING fts5vocab (memory_spellings, row);
+"""
+
+
+def _index_words(db: apsw.Connection) -> None:
     from kundun_memory.store import rebuild_search
 
-    db.execute(MEMORIES).fetchall()
+    db.execute(SEARCH_TABLES).fetchall()
     rebuild_search(db)
 
 
 MIGRATIONS = (
-    Migration(name="memories", store="knowledge", apply=_create_memories),
+    Migration(name="memories", store="knowledge", apply=MEMORIES),
+    Migration(name="folded-words", store="knowledge", apply=_index_words),
     Migration(name="trails", store="activity", apply=TRAILS),
 )

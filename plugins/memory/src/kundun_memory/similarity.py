@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 import apsw
 
+from kundun.api import keywords_of
 from kundun_memory import fulltext, store
 from kundun_memory.model import COMMIT_SOURCE, Memory
 from kundun_memory.selection import live
-from kundun_memory.words import keywords_of
 
 CANDIDATES = 10
 REPORTED = 3

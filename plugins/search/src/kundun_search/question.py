@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kundun.api import File
 from kundun_search import weights
 from kundun_search.intent import read_intent
-from kundun_search.terms import is_compound, term_list, words_in
+from kundun_search.terms import is_compound, term_list, tokens_in
 from kundun_search.traces import Frame, split_error, split_trace
 from kundun_search.vocabulary import FILLER_WORDS, related_terms, vague_terms
 
@@ -74,7 +74,7 @@ def parse(text: str) -> Question:
     frames, text = split_trace(text.encode(errors="replace").decode())
     error_class, text = split_error(text)
     roles, subject = read_intent(text)
-    words = _telling(subject) or _telling(text) or [word.decode() for word in words_in(text)]
+    words = _telling(subject) or _telling(text) or [word.decode() for word in tokens_in(text)]
     terms = dict.fromkeys(term_list(error_class), weights.ERROR_CLASS)
     for found in map(term_list, words):
         share = weights.VAGUE if vague_terms().issuperset(found) else 1.0
@@ -97,7 +97,7 @@ def parse(text: str) -> Question:
 
 def _telling(text: str) -> list[str]:
     """The words that say something. "Where" opens a question, and later on means SQL's."""
-    words = (word.decode() for word in words_in(re.sub(r"(?i)^\s*where\b", "", text)))
+    words = (word.decode() for word in tokens_in(re.sub(r"(?i)^\s*where\b", "", text)))
     return [word for word in words if word.lower() not in FILLER_WORDS and term_list(word)]
 
 

@@ -22,7 +22,7 @@ from kundun_search.intent import ROLE_WEIGHTS
 from kundun_search.postings import all_of, files_with
 from kundun_search.question import MOST_TERMS
 from kundun_search.rows import chunk_at
-from kundun_search.terms import term_list, words_in
+from kundun_search.terms import term_list, tokens_in
 
 SECONDS = 5.0
 PATTERN_CHARACTERS = 500
@@ -49,7 +49,7 @@ class Match(NamedTuple):
 
 def exact(literal: str) -> Needle:
     literal = literal.replace("\r\n", "\n")
-    inner_words = words_in(f"x{literal}x")[1:-1]  # the outer two may be ends of longer words
+    inner_words = tokens_in(f"x{literal}x")[1:-1]  # the outer two may be ends of longer words
     terms = term_list(b" ".join(inner_words).decode())
     return Needle(lambda text, start, _: text.find(literal, start), terms[:MOST_TERMS])
 

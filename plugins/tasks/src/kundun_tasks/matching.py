@@ -1,32 +1,43 @@
 """Find tasks by the words of their title, description, files and notes."""
 
-import re
 from collections import Counter
+from typing import Any
 
 import apsw
 
+from kundun.api import keywords_of, words_of
+
 MAX_WORDS = 40
 ENOUGH_WORDS = 3
-FILLER = """a an and are as at be by can do does for from how i in is it of on or should that the
-this to we what when where which why with"""
-UNSPACED_SCRIPTS = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+
+
+def index_words(db: apsw.Connection, task_id: int | None = None) -> None:
+    """Make one task findable by its present text or, with no id, all of them."""
+    rows: list[Any] = db.execute(
+        f"""
+        SELECT id, concat_ws(' ', title, description,
+               (SELECT group_concat(value, ' ') FROM json_each(related_files)),
+               (SELECT group_concat(text, ' ') FROM task_notes WHERE task_id = tasks.id))
+          FROM tasks WHERE {"?1 ISNULL" if task_id is None else "id = ?1"}
+        """,
+        (task_id,),
+    ).fetchall()
+    db.executemany(
+        "REPLACE INTO task_words (rowid, text) VALUES (?, ?)",
+        [(found, " ".join(words_of(text, single_characters=True))) for found, text in rows],
+    )
 
 
 def matching_ids(db: apsw.Connection, query: str) -> list[int]:
-    """The tasks that have the most of the query's words, if that is half of them or three.
+    """Return the tasks that have the most of the query's words, if that is half of them or three.
 
-    A word matches its other forms and whatever starts with it, in any case and without accents.
+    A word matches its other forms and whatever starts with it.
     """
-    words = list(dict.fromkeys(re.findall(r"[^\W_]+", query.lower())))
-    words = ([word for word in words if word not in FILLER.split()] or words)[:MAX_WORDS]
-    hits = Counter(task_id for word in words for task_id in _holding(db, word))
+    words = keywords_of(query)[:MAX_WORDS]
+    hits = Counter(
+        task_id
+        for word in words
+        for (task_id,) in db.execute("SELECT rowid FROM task_words(?)", (f'"{word}"*',))
+    )
     needed = max(min(len(words) / 2, ENOUGH_WORDS), max(hits.values(), default=0))
     return [task_id for task_id, count in hits.items() if count >= needed]
-
-
-def _holding(db: apsw.Connection, word: str) -> list[int]:
-    if re.search(UNSPACED_SCRIPTS, word):
-        rows = db.execute("SELECT rowid FROM task_words WHERE instr(lower(text), ?)", (word,))
-    else:
-        rows = db.execute("SELECT rowid FROM task_words(?)", (f'"{word}"*',))
-    return [task_id for (task_id,) in rows]

@@ -1,5 +1,7 @@
 """The tables of tasks."""
 
+import apsw
+
 from kundun.api import Migration
 
 # `tasks` starts as the TypeScript Kundun-Agent made it, so that its stores are adopted in place.
@@ -66,4 +68,23 @@ INSERT INTO task_words (rowid, text)
 SELECT id, concat_ws(' ', title, description, related_files) FROM tasks;
 """
 
-MIGRATIONS = (Migration(name="tasks", store="knowledge", apply=TASKS),)
+# Words arrive split and folded, so this tokenizer only stems them.
+WORDS = """
+DROP TABLE task_words;
+CREATE VIRTUAL TABLE task_words USING fts5 (
+    text, content = '', contentless_delete = 1, tokenize = 'porter ascii'
+);
+"""
+
+
+def _index_words(db: apsw.Connection) -> None:
+    from kundun_tasks.matching import index_words
+
+    db.execute(WORDS).fetchall()
+    index_words(db)
+
+
+MIGRATIONS = (
+    Migration(name="tasks", store="knowledge", apply=TASKS),
+    Migration(name="folded-words", store="knowledge", apply=_index_words),
+)

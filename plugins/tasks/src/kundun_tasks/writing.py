@@ -8,6 +8,7 @@ import apsw
 
 from kundun.api import InvalidArgument, KundunError, Project, mask_secrets
 from kundun_tasks import reading
+from kundun_tasks.matching import index_words
 from kundun_tasks.model import OPEN_STATUSES, Status, StatusChange, Task, numbered
 
 BLOCKERS_OF = "SELECT blocker_id FROM task_blockers WHERE task_id = ?"
@@ -84,15 +85,7 @@ def save(db: apsw.Connection, task: Task) -> None:
     )
     _append(db, "task_notes", task.id, task.notes, stored.notes)
     _append(db, "task_history", task.id, task.history, stored.history)
-    db.execute(
-        """
-        REPLACE INTO task_words (rowid, text)
-        SELECT id, concat_ws(' ', title, description, related_files,
-                             (SELECT group_concat(text, ' ') FROM task_notes WHERE task_id = id))
-          FROM tasks WHERE id = ?
-        """,
-        (task.id,),
-    )
+    index_words(db, task.id)
 
 
 def _append(

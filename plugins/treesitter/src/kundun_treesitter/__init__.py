@@ -39,6 +39,7 @@ Values and receivers become the expressions of `Reference` by `Grammar.shapes`. 
 from their text by `Grammar.types`. Diagnostics rules get their trees from `Grammar.tree`.
 """
 
+from kundun_treesitter.conditionals import Preprocessed, code_reader, extract_branches, merge
 from kundun_treesitter.expressions import (
     BUILTIN,
     CALL,
@@ -54,9 +55,12 @@ from kundun_treesitter.expressions import (
     name_parts,
 )
 from kundun_treesitter.grammar import ByPath, Grammar, query_beside
+from kundun_treesitter.headings import Headings, Note
 from kundun_treesitter.parsing import ParseTimeout, text_of
-from kundun_treesitter.shapes import LITERAL, NAME, VARIABLE, Reader, Shape
+from kundun_treesitter.recovery import with_brackets_closed
+from kundun_treesitter.shapes import LITERAL, NAME, VARIABLE, Reader, Shape, Shapes
 from kundun_treesitter.types import Types
+from kundun_treesitter.unfinished import without_unfinished_lines
 
 __all__ = [
     "BUILTIN",
@@ -73,13 +77,22 @@ __all__ = [
     "VARIABLE",
     "ByPath",
     "Grammar",
+    "Headings",
+    "Note",
     "ParseTimeout",
+    "Preprocessed",
     "Reader",
     "Shape",
+    "Shapes",
     "Types",
+    "code_reader",
     "either",
+    "extract_branches",
     "follow",
+    "merge",
     "name_parts",
     "query_beside",
     "text_of",
+    "with_brackets_closed",
+    "without_unfinished_lines",
 ]

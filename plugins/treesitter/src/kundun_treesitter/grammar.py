@@ -9,8 +9,9 @@ from pathlib import Path
 import attrs
 from tree_sitter import Parser, Tree
 
-from kundun.api import Facts, Symbol
+from kundun.api import Facts, Symbol, did_you_mean
 from kundun_treesitter.extraction import Extraction
+from kundun_treesitter.matching import CAPTURES, unknown_captures
 from kundun_treesitter.parsing import parse, tokens_between
 from kundun_treesitter.syntax import Syntax
 
@@ -46,6 +47,16 @@ class Grammar(Syntax):
         start, end = (symbol.start_byte, symbol.end_byte) if symbol else (0, len(source))
         return tokens_between(self.tree(path, text), source, start, end, self.respell)
 
+    def mistakes(self, path: str) -> list[str]:
+        """Return the query's unknown captures. A query that does not compile raises."""
+        self.extract(path, "")
+        known = [*CAPTURES, "definition.function"]
+        return [
+            f"The query has the unknown capture `@{name}`. "
+            + (did_you_mean(name, known) or "A capture of the pack's own starts with `_`.")
+            for name in unknown_captures(self.query)
+        ]
+
 
 @lru_cache(maxsize=CACHED_TREES)
 def _cached_tree(grammar: Grammar, path: str, text: str) -> Tree:
@@ -68,3 +79,6 @@ class ByPath:
 
     def tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
         return self.choose(path, text).tokens(path, text, symbol)
+
+    def mistakes(self, path: str) -> list[str]:
+        return self.choose(path, "").mistakes(path)

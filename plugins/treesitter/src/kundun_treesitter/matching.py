@@ -1,5 +1,6 @@
 """Run a pack's query, settle which pattern speaks for each name, and put the matches in order."""
 
+import re
 from operator import itemgetter
 from time import monotonic
 
@@ -17,6 +18,7 @@ NAMING_ROLES = ("local", "attribute", *REFERRING_ROLES, "ignore")
 NOTE_ROLES = ("comment", "decorator")
 OTHER_ROLES = ("export", "base", "container", "namespace", "scope", "return", "import", *NOTE_ROLES)
 PARTS = {"type", "value", "alias", "item", "body", "doc", "parent", "extends", "receiver"}
+CAPTURES = {*NAMING_ROLES, *OTHER_ROLES, *PARTS, "name", "from"}
 VARIABLE_KINDS = frozenset(("variable", "constant"))
 
 
@@ -43,6 +45,17 @@ References far outnumber the rest, so they keep the last two in place of their c
 NO_CAPTURES: Captures = {}
 ASSIGNMENT = Pattern(-1, "assignment", "name", "name")
 ATTRIBUTE_USE = Pattern(-1, "use", "attribute", "attribute", refers=True)
+
+
+def unknown_captures(source: str) -> list[str]:
+    """Return the captures of a query that mean nothing to the extractor."""
+    code = re.sub(r'"(?:\\.|[^"\\])*"|;.*', "", source)
+    captures = dict.fromkeys(re.findall(r"@([\w.-]+)", code))
+    return [
+        name
+        for name in captures
+        if name not in CAPTURES and not name.startswith(("_", "definition."))
+    ]
 
 
 class Patterns:

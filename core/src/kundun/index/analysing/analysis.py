@@ -11,11 +11,11 @@ import attrs
 
 from kundun.index import blobs
 from kundun.index.analysing.chunks import cut
-from kundun.index.analysing.languages import Languages
 from kundun.index.analysing.roles import importance_of, role_of
 from kundun.index.derived import AnalysedFile
+from kundun.index.languages import Languages
 from kundun.index.schema import MAX_ORDINALS
-from kundun.index.selecting.sensitive import is_database_dump
+from kundun.index.sensitive import is_database_dump
 from kundun.system.files import is_racy, read_regular
 from kundun.values import limits
 from kundun.values.errors import describe

@@ -3,8 +3,8 @@
 import re
 
 from kundun.values.places import Role
+from kundun.values.words import words_of
 
-WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 FOLDER_ROLES: dict[Role, set[str]] = {
     "vendored": {"vendor", "vendored", "_vendor", "third_party", "third-party", "node_modules"},
     "generated": {"generated", "__generated__", "__snapshots__", "dist"},
@@ -85,6 +85,6 @@ def importance_of(path: str, role: Role) -> int:
     folders = path.lower().split("/")[:-1]
     if not MINOR_FOLDERS.isdisjoint(folders):
         return score - 30
-    words = {word.lower() for word in WORD.findall(path)}
+    words = set(words_of(path))
     central = (words | {word.removesuffix("s") for word in words}) & CENTRAL_WORDS
     return score + (25 + 5 * min(len(central), 3) if central else 0) - min(len(folders), 5)

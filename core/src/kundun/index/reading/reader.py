@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import apsw
 
 from kundun.index import blobs
-from kundun.index.analysing.languages import Languages
+from kundun.index.languages import Languages
 from kundun.index.reading.cache import FileCache
 from kundun.index.schema import (
     MAX_ORDINALS,

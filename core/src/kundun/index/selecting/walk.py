@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from kundun.config.parsed import ParsedFiles
 from kundun.config.settings import CoreSettings
-from kundun.index.analysing.languages import Languages
+from kundun.index.languages import Languages
 from kundun.index.selecting.ignore import RuleSet, first_verdict, parse_rules
 from kundun.index.selecting.selection import Selection
-from kundun.index.selecting.sensitive import is_sensitive
 from kundun.index.selecting.tracked import TrackedFiles
+from kundun.index.sensitive import is_sensitive
 from kundun.system.files import stamp
 from kundun.values import limits
 from kundun.values.errors import KundunError

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kundun.config.settings import CoreSettings
-from kundun.index.analysing.languages import Languages
+from kundun.index.languages import Languages
 from kundun.index.schema import read_meta, write_meta
 from kundun.index.selecting.walk import Walker
 from kundun.index.selecting.watcher import Watching
