@@ -63,7 +63,7 @@ def test_risks_come_once_per_conversation_and_again_after_compaction(hook, sandb
         ("postToolUse", "Read", {"file_path": "pay.py"}),
     ],
 )
-def test_each_clients_dialect_is_understood(hook, risk, name, tool, tool_input):
+def test_each_clients_format_is_understood(hook, risk, name, tool, tool_input):
     assert "Never retry" in hook(name, tool_name=tool, tool_input=tool_input)
 
 

@@ -16,15 +16,20 @@ class Notebook(Sandbox):
         return self.call("update_memory", id=memory_id, **fields)
 
     def listed(self, **filters):
-        return [one["id"] for one in self.call("list_important_memories", **filters)["memories"]]
+        return [
+            memory["id"] for memory in self.call("list_important_memories", **filters)["memories"]
+        ]
 
     def found(self, query, **filters):
-        return [one["id"] for one in self.call("search_memory", query=query, **filters)["memories"]]
+        return [
+            memory["id"]
+            for memory in self.call("search_memory", query=query, **filters)["memories"]
+        ]
 
     def anchors(self, memory_id):
         return [
-            (one["relativePath"], one["symbol"], one["status"])
-            for one in self.show(memory_id)["anchors"]
+            (anchor["relativePath"], anchor["symbol"], anchor["status"])
+            for anchor in self.show(memory_id)["anchors"]
         ]
 
 

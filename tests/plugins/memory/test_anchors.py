@@ -134,7 +134,7 @@ def test_status_follows_the_branch_and_the_worktree(make_notebook, tmp_path):
     assert notes.anchors(memory) == [(*HOME, "current")]
 
 
-def test_review_shows_the_change_until_it_is_vouched_for(make_notebook):
+def test_review_shows_the_change_until_it_is_confirmed(make_notebook):
     notes = make_notebook({"cart.py": CART})
     confirmed, rewritten, retagged = (notes.add(title, about="Cart.total") for title in "abc")
     notes.write("cart.py", CART.replace(" - ", " + "))
@@ -196,7 +196,7 @@ def test_an_unknown_target_saves_nothing(make_notebook):
 
 def related(notes, path, symbol):
     answer = notes.project.gather(CodeContext([Span(path, symbol, 1, 1)]))
-    return [one["id"] for one in answer["relatedMemories"]]
+    return [memory["id"] for memory in answer["relatedMemories"]]
 
 
 def test_memories_arrive_with_their_code_warnings_first(make_notebook):

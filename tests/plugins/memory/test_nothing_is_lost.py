@@ -31,7 +31,7 @@ def test_no_sequence_of_operations_loses_a_memory(make_notebook, tmp_path_factor
             super().__init__()
             self.notes = make_notebook({"fee.py": VERSIONS[0]})
             self.texts = {}  # every content that each memory was given, oldest first
-            self.perishable = set()
+            self.expiring = set()
             self.export = None
 
         @rule(
@@ -46,7 +46,7 @@ def test_no_sequence_of_operations_loses_a_memory(make_notebook, tmp_path_factor
             memory = self.notes.add("Note", content, expires=expires, skip_unknown=True, **fields)
             assert memory in self.notes.found(content)
             self.texts.setdefault(memory, []).append(content)
-            self.perishable |= {memory} if expires else set()
+            self.expiring |= {memory} if expires else set()
             return memory
 
         @rule(memory=ids, content=WORDS)
@@ -87,11 +87,11 @@ def test_no_sequence_of_operations_loses_a_memory(make_notebook, tmp_path_factor
         @rule(days=st.sampled_from([2, 100]))
         def wait_and_clean_up(self, days):
             self.notes.clock.advance(days=days)
-            low = {one for one in self.perishable if self.notes.show(one)["importance"] < 80}
+            low = {memory for memory in self.expiring if self.notes.show(memory)["importance"] < 80}
             self.notes.call("cleanup")
             for memory in low - set(self.notes.listed(state="all")):
                 del self.texts[memory]
-                self.perishable.remove(memory)
+                self.expiring.remove(memory)
                 self.export = None
 
         @invariant()

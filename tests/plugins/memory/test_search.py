@@ -56,7 +56,7 @@ def test_relevance_leads_and_importance_breaks_ties(notes):
 
 def explained(notes, query):
     found = notes.call("search_memory", query=query, explain=True)["memories"]
-    return {one["id"]: one["explain"] for one in found}
+    return {memory["id"]: memory["explain"] for memory in found}
 
 
 def test_bugs_fade_decisions_do_not_and_staleness_counts_as_configured(make_notebook):
@@ -79,7 +79,11 @@ def test_use_promotes_slowly_never_to_high_and_never_when_stale(make_notebook):
     assert len(notes.listed(never_used=True)) == 3
     for _ in range(9):
         notes.found("queue")
-    assert [notes.show(one)["importance"] for one in (middling, nearly_high, stale)] == [53, 79, 50]
+    assert [notes.show(memory)["importance"] for memory in (middling, nearly_high, stale)] == [
+        53,
+        79,
+        50,
+    ]
     assert notes.show(stale)["useCount"] == 9
 
 
@@ -119,11 +123,13 @@ def test_another_plugins_search_is_fused_or_named_when_it_fails(make_notebook, w
     notes = make_notebook(plugins={"meaning": Plugin()})
     by_word, by_sense = notes.add("A car"), notes.add("An automobile")
     reply = notes.call("search_memory", query="car")
-    assert [one["id"] for one in reply["memories"]] == ([by_word, by_sense] if works else [by_word])
+    assert [memory["id"] for memory in reply["memories"]] == (
+        [by_word, by_sense] if works else [by_word]
+    )
     assert ("no model" in str(reply.get("notes"))) != works
 
 
-def test_doctor_mends_a_search_table_that_lost_rows(notes):
+def test_doctor_fixes_a_search_table_that_lost_rows(notes):
     memory = notes.add("Findable")
     notes.project.knowledge.db.execute("DELETE FROM memories_fts WHERE rowid = ?", (memory,))
     (problem,) = notes.project.gather(Doctor(fix=True), only=("memory",))["problems"]

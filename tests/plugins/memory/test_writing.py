@@ -39,7 +39,7 @@ def test_a_key_replaces_its_fact_and_keeps_the_old_one_on_record(notes):
 def test_similar_memories_are_pointed_out(notes, title, content, reason):
     first = notes.add("Retry payments", "The worker retries a failed payment 3 times.")
     reply = notes.call("add_memory", type="decision", title=title, content=content)
-    assert [(one["id"], one["reason"]) for one in reply.get("similar", [])] == (
+    assert [(memory["id"], memory["reason"]) for memory in reply.get("similar", [])] == (
         [(first, reason)] if reason else []
     )
 
@@ -140,18 +140,20 @@ def test_rules_are_listed_for_a_guard(notes):
     assert notes.call("list_memory_rules")["memories"] == []
 
 
-def test_the_brief_has_what_is_new_and_what_is_in_doubt_but_no_commit_records(make_notebook):
+def test_the_brief_has_what_is_new_and_what_is_stale_but_no_commit_records(make_notebook):
     notes = make_notebook({"a.txt": "one"})
-    doubted = notes.add("Old", about="a.txt")
+    stale = notes.add("Old", about="a.txt")
     since = notes.project.timestamp()
     notes.clock.advance(minutes=1)
     new = notes.add("New")
     notes.add("A commit", about="a.txt", source="git-commit")
     notes.write("a.txt", "two")
     brief = notes.project.gather(Brief(since), only=("memory",))
-    assert [[one["id"] for one in brief[key]] for key in ("newMemories", "staleMemories")] == [
+    assert [
+        [memory["id"] for memory in brief[key]] for key in ("newMemories", "staleMemories")
+    ] == [
         [new],
-        [doubted],
+        [stale],
     ]
 
 

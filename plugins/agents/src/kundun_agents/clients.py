@@ -13,7 +13,7 @@ from kundun_agents.edits import Edit, Hooks, Instructions, JsonServer, TomlServe
 
 
 class Setup(NamedTuple):
-    """`root` is None for the user's scope. `server` and `hook` are command lines."""
+    """What to install: two command lines, in a project's `root` or with None for the user."""
 
     root: Path | None
     server: list[str]
@@ -23,7 +23,7 @@ class Setup(NamedTuple):
         return {**more, "command": self.server[0], "args": self.server[1:]}
 
     def folder(self, name: str, variable: str = "") -> Path:
-        """A client's dot-folder: the project's, or the user's wherever a variable has moved it."""
+        """Return a client's dot-folder: the project's, or the user's, which a variable may move."""
         return (
             self.root / name if self.root else Path(os.environ.get(variable) or Path.home() / name)
         )
@@ -116,7 +116,7 @@ def _windsurf(setup: Setup) -> list[Edit]:
 
 
 def _cline_folder() -> Path:
-    """The VS Code extension's, unless only the command-line program is in use."""
+    """Return the VS Code extension's folder, unless only the command-line program is in use."""
     extension = application_folder("Code") / "User" / "globalStorage" / "saoudrizwan.claude-dev"
     program = Path.home() / ".cline" / "data"
     return program if program.exists() and not extension.exists() else extension
@@ -133,7 +133,7 @@ def _claude_desktop(setup: Setup) -> list[Edit]:
 
 
 class Client(NamedTuple):
-    """The first of its edits registers the server."""
+    """A coding agent that can be set up. The first of its edits registers the server."""
 
     edits: Callable[[Setup], list[Edit]]
     program: str

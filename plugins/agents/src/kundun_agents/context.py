@@ -20,7 +20,7 @@ class Line(NamedTuple):
 
 
 def within_limit(heading: str, lines: Iterable[Line]) -> list[Line]:
-    """The heading and the lines that fit, or nothing where there are no lines."""
+    """Return the heading and the lines that fit, or nothing where there are no lines."""
     kept, room = [Line(heading)], MAX_CHARACTERS - len(heading)
     for line in lines:
         text = " ".join(line.text.split())

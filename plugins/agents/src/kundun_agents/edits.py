@@ -1,7 +1,7 @@
 """The kinds of entry that Kundun puts in other programs' files, and takes out again.
 
 Each works on text with LF line ends, and raises ValueError for a file that it cannot follow.
-`made` holds the names of the containers that Kundun itself added: only those are removed.
+`added` holds the names of the containers that Kundun itself added: only those are removed.
 """
 
 import re
@@ -20,14 +20,14 @@ BLOCK = re.compile(rf"\n?{START}.*?{END}\n?", re.DOTALL)
 OUR_HOOK = re.compile(r"""(?:^|[\\/\s'"])kundun(?:-agent)?(?:\.exe)?['"]? hook$""", re.IGNORECASE)
 
 
-def _note_missing(document: Document, made: set[str], *path: str) -> None:
-    made.update(
+def _note_missing(document: Document, added: set[str], *path: str) -> None:
+    added.update(
         ".".join(path[:n]) for n in range(1, len(path) + 1) if document.get(path[:n]) is None
     )
 
 
-def _drop_if_ours(document: Document, made: set[str], *path: str) -> None:
-    if ".".join(path) in made and document.get(path) in ({}, []):
+def _drop_if_ours(document: Document, added: set[str], *path: str) -> None:
+    if ".".join(path) in added and document.get(path) in ({}, []):
         document.remove(path)
 
 
@@ -41,9 +41,9 @@ class JsonServer(NamedTuple):
     group: str
     entry: Mapping[str, Any]
 
-    def add(self, text: str, made: set[str]) -> str:
+    def add(self, text: str, added: set[str]) -> str:
         document = Document(text)
-        _note_missing(document, made, self.group)
+        _note_missing(document, added, self.group)
         present = document.get([self.group, SERVER])
         # What the user added to our entry, such as `env`, stays.
         for key, value in self.entry.items() if isinstance(present, dict) else ():
@@ -53,12 +53,12 @@ class JsonServer(NamedTuple):
             document.set([self.group, SERVER], self.entry)
         return document.text
 
-    def remove(self, text: str, made: set[str]) -> str:
+    def remove(self, text: str, added: set[str]) -> str:
         document = Document(text)
         if document.get([self.group, SERVER]) is None:
             return text
         document.remove([self.group, SERVER])
-        _drop_if_ours(document, made, self.group)
+        _drop_if_ours(document, added, self.group)
         return document.text
 
 
@@ -67,10 +67,10 @@ class TomlServer(NamedTuple):
     group: str
     entry: Mapping[str, Any]
 
-    def add(self, text: str, made: set[str]) -> str:
+    def add(self, text: str, added: set[str]) -> str:
         document = tomlkit.parse(text.rstrip("\n") + "\n" if text else "")
         if self.group not in document:
-            made.add(self.group)
+            added.add(self.group)
             document[self.group] = tomlkit.table(is_super_table=True)
         servers = self._servers(document)
         if not isinstance(servers.get(SERVER), dict):
@@ -80,7 +80,7 @@ class TomlServer(NamedTuple):
                 servers[SERVER][key] = value
         return _ending_like(text or "\n", tomlkit.dumps(document))
 
-    def remove(self, text: str, made: set[str]) -> str:
+    def remove(self, text: str, added: set[str]) -> str:
         document = tomlkit.parse(text)
         if self.group not in document or SERVER not in (servers := self._servers(document)):
             return text
@@ -93,7 +93,7 @@ class TomlServer(NamedTuple):
             kept = tail[0].lstrip("\n")
             return re.sub(ours, lambda _: kept, tomlkit.dumps(document), flags=re.MULTILINE)
         del servers[SERVER]
-        if not servers and self.group in made:
+        if not servers and self.group in added:
             del document[self.group]
         return _ending_like(text, tomlkit.dumps(document))
 
@@ -104,34 +104,34 @@ class TomlServer(NamedTuple):
 
 
 class Hooks(NamedTuple):
-    """`entries` has one list item for each event. `required` are top-level keys of the format."""
+    """A client's hooks: a list item for each event, and the top-level keys that are `required`."""
 
     path: Path
     entries: Mapping[str, Mapping[str, Any]]
     required: Mapping[str, Any] = {}
 
-    def add(self, text: str, made: set[str]) -> str:
+    def add(self, text: str, added: set[str]) -> str:
         document = Document(text)
         for key, value in self.required.items():
             if document.get([key]) is None:
-                made.add(key)
+                added.add(key)
                 document.set([key], value)
         for event, entry in self.entries.items():
             if entry not in self._listed(document, event):
                 self._remove_ours(document, event)
-                _note_missing(document, made, "hooks", event)
+                _note_missing(document, added, "hooks", event)
                 document.set(["hooks", event, len(self._listed(document, event))], entry)
         return document.text
 
-    def remove(self, text: str, made: set[str]) -> str:
+    def remove(self, text: str, added: set[str]) -> str:
         document = Document(text)
         before = document.text
         for event in self.entries:
             self._remove_ours(document, event)
-            _drop_if_ours(document, made, "hooks", event)
-        _drop_if_ours(document, made, "hooks")
+            _drop_if_ours(document, added, "hooks", event)
+        _drop_if_ours(document, added, "hooks")
         for key in self.required:
-            if key in made and document.value.keys() == {key}:
+            if key in added and document.value.keys() == {key}:
                 document.remove([key])
         return text if document.text == before else document.text
 
@@ -163,13 +163,13 @@ def _is_ours(hook: object) -> bool:
 class Instructions(NamedTuple):
     path: Path
 
-    def add(self, text: str, made: set[str]) -> str:
+    def add(self, text: str, added: set[str]) -> str:
         block = f"{START}\n{INSTRUCTIONS}{END}"
         if self._has_block(text):
             return text[: text.index(START)] + block + text[text.index(END) + len(END) :]
         return f"{text}\n{block}\n" if text else f"{block}\n"
 
-    def remove(self, text: str, made: set[str]) -> str:
+    def remove(self, text: str, added: set[str]) -> str:
         if not self._has_block(text):
             return text
         before, after = BLOCK.split(text)

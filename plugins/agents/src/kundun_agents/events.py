@@ -1,4 +1,4 @@
-"""Hook events, in the dialects of the clients that send them."""
+"""Hook events, in the formats of the clients that send them."""
 
 import json
 import re
@@ -34,13 +34,15 @@ class HookEvent(NamedTuple):
 
 
 def parse_event(raw: bytes) -> HookEvent | None:
-    """None for an event that needs no answer. Raises ValueError for what is no event."""
+    """Return the event, or None if it needs no answer. Raises ValueError for other input."""
     message = json.loads(raw)
     if not isinstance(message, dict):
         raise ValueError("the event is not a JSON object")
 
     def text(*keys: str) -> str:
-        return next((one for key in keys if isinstance(one := message.get(key), str) and one), "")
+        return next(
+            (value for key in keys if isinstance(value := message.get(key), str) and value), ""
+        )
 
     name, tool = text("hook_event_name", "hookEventName"), text("tool_name")
     reads = name in LATE_EVENTS and "read" in tool.lower()

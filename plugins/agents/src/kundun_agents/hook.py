@@ -16,7 +16,7 @@ REMEMBERED = timedelta(days=30)
 
 
 def answer_hook(host: Host, _: NoParameters) -> None:
-    """Never raises: to a client, a failing hook means "block this edit"."""
+    """Answer the event on standard input. Never raises: a failing hook may block an edit."""
     project = None
     try:
         event = parse_event(sys.stdin.buffer.read(MAX_EVENT_BYTES))
@@ -54,7 +54,7 @@ def context_for_event(project: Project, event: HookEvent) -> str:
 
 
 def _forget(project: Project, event: HookEvent) -> None:
-    """After compaction a conversation has lost its warnings. A resumed one still has them."""
+    """Forget what a conversation was told, unless it is resumed and so still has it."""
     project.activity.record(
         "DELETE FROM hook_deliveries WHERE (conversation = ? AND ?) OR at < ?",
         (event.conversation, event.source != "resume", timestamp(project.now() - REMEMBERED)),

@@ -1,4 +1,4 @@
-"""Plan every edit first, so that a file which cannot be edited leaves all of them untouched."""
+"""Install and uninstall. All edits are planned first, so one bad file leaves all untouched."""
 
 import json
 import os
@@ -26,14 +26,14 @@ from kundun_agents.settings_file import SettingsFile
 class Plan:
     def __init__(self, root: Path | None) -> None:
         self._root = root
-        self._receipts_file = user_folder() / "installed.json"
-        self._receipts: dict[str, list[str]] = {}
+        self._manifest_file = user_folder() / "installed.json"
+        self._manifest: dict[str, list[str]] = {}
         with suppress(OSError, ValueError):
-            self._receipts = json.loads(self._receipts_file.read_bytes())
+            self._manifest = json.loads(self._manifest_file.read_bytes())
         self._files: dict[Path, SettingsFile] = {}
 
     def file(self, edit: Edit) -> SettingsFile:
-        """Links are followed, since dot-files are often linked, but never out of the project."""
+        """Return the file that an edit changes. Links are followed, but not out of the project."""
         path = Path(os.path.realpath(edit.path))
         root = self._root
         if root and edit.path.is_relative_to(root) and not _is_project_file(path, root):
@@ -43,14 +43,14 @@ class Plan:
                 code="unsafe_path",
             )
         if path not in self._files:
-            made = set(self._receipts.get(str(path), ())) if path.exists() else set()
-            self._files[path] = SettingsFile(path, made if path.parent.exists() else {"/"})
+            added = set(self._manifest.get(str(path), ())) if path.exists() else set()
+            self._files[path] = SettingsFile(path, added if path.parent.exists() else {"/"})
         return self._files[path]
 
     def edited(self, edit: Edit, *, adding: bool) -> str:
         file = self.file(edit)
         try:
-            return edit.add(file.text, file.made) if adding else edit.remove(file.text, file.made)
+            return edit.add(file.text, file.added) if adding else edit.remove(file.text, file.added)
         except (ValueError, RecursionError) as error:
             raise file.unreadable(error) from None
 
@@ -66,13 +66,13 @@ class Plan:
     def save(self) -> None:
         for file in self.changed:
             file.save()
-            self._receipts[str(file.path)] = sorted(file.made)
-            kept = {path: made for path, made in self._receipts.items() if made}
-            write_atomically(self._receipts_file, json.dumps(kept, indent=2))
+            self._manifest[str(file.path)] = sorted(file.added)
+            kept = {path: added for path, added in self._manifest.items() if added}
+            write_atomically(self._manifest_file, json.dumps(kept, indent=2))
 
 
 def _is_project_file(path: Path, root: Path) -> bool:
-    """git's own folder holds hooks and settings that run commands."""
+    """Whether a path is in the project and not in `.git`, whose files can run commands."""
     return path.is_relative_to(root) and ".git" not in map(str.lower, path.relative_to(root).parts)
 
 
@@ -95,7 +95,7 @@ def set_up(host: Host, given: UninstallParameters) -> Report:
         for edit in edits[name]:
             users = [other for other in edits if other not in names and edit in edits[other]]
             shared = isinstance(edit, Instructions) and any(
-                plan.has(edits[one][0]) for one in users
+                plan.has(edits[user][0]) for user in users
             )
             if adding or not shared:
                 plan.file(edit).text = plan.edited(edit, adding=adding)

@@ -26,7 +26,7 @@ def _blank(pattern: re.Pattern[str], text: str) -> str:
 
 
 class Document:
-    """Raises ValueError for text that is not an object in JSON with comments."""
+    """An object in JSON with comments. Other text raises ValueError."""
 
     def __init__(self, text: str) -> None:
         self._set_text(text if _blank(COMMENT, text).strip() else f"{text}{{}}\n")
@@ -95,10 +95,12 @@ class Document:
         self._set_text(head + rest)
 
     def _container(self, path: Sequence[Key]) -> tuple[int, list[Entry], int]:
-        """Where the object or list at a path opens, its entries, and where it closes."""
+        """Return where the object or list at a path opens, its entries, and where it closes."""
         opening = self._skip(0)
         for key in path:
-            opening = [one for one in self._entries(opening) if one.key == key][-1].value_start
+            opening = [entry for entry in self._entries(opening) if entry.key == key][
+                -1
+            ].value_start
         entries = self._entries(opening)
         return opening, entries, self._skip(entries[-1].end if entries else opening + 1)
 

@@ -13,11 +13,11 @@ MAX_BYTES = 50_000_000
 
 
 class SettingsFile:
-    """`made` names what Kundun added to it. The file itself is the empty name."""
+    """A settings file. `added` names what Kundun added to it, with "" for the file itself."""
 
-    def __init__(self, path: Path, made: set[str]) -> None:
+    def __init__(self, path: Path, added: set[str]) -> None:
         self.path = path
-        self.made = made
+        self.added = added
         self.existed = path.exists()
         try:
             raw = read_regular(path, MAX_BYTES)[0] if self.existed else b""
@@ -31,7 +31,7 @@ class SettingsFile:
     def unreadable(self, error: Exception) -> KundunError:
         return KundunError(
             f"{self.path} cannot be edited safely: {error}.",
-            "Mend it and try again. No file was changed.",
+            "Fix it and try again. No file was changed.",
             code="unreadable_settings",
         )
 
@@ -40,31 +40,31 @@ class SettingsFile:
         return self.text != self._original
 
     @property
-    def _is_spent(self) -> bool:
-        return "" in self.made and self.text.strip() in ("", "{}")
+    def _is_emptied(self) -> bool:
+        return "" in self.added and self.text.strip() in ("", "{}")
 
     def describe(self, *, with_diff: bool) -> FileEdit:
         before, after = (
             self._original.splitlines(),
-            [] if self._is_spent else self.text.splitlines(),
+            [] if self._is_emptied else self.text.splitlines(),
         )
         lines = difflib.unified_diff(
             before, after, str(self.path), str(self.path), lineterm="", n=1
         )
         diff = "\n".join(lines) if with_diff else None
-        if self._is_spent:
+        if self._is_emptied:
             return FileEdit(str(self.path), "delete", diff)
         return FileEdit(str(self.path), "update" if self.existed else "create", diff)
 
     def save(self) -> None:
-        if self._is_spent:
+        if self._is_emptied:
             self.path.unlink()
-            if "/" in self.made:
+            if "/" in self.added:
                 with suppress(OSError):  # only while empty
                     os.rmdir(self.path.parent)
-            self.made.clear()
+            self.added.clear()
             return
         if not self.existed:
-            self.made.add("")
+            self.added.add("")
         text = self.text.replace("\n", "\r\n") if self._crlf else self.text
         write_atomically(self.path, text.encode(self._encoding, "surrogateescape"))

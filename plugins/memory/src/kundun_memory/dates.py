@@ -15,7 +15,7 @@ FIX = "Give a date such as 2027-03-31 or 31 March 2027, or a span such as 12h, 3
 
 
 def expiry(text: str, now: datetime) -> str | None:
-    """The timestamp that `--expires` means, or None for never. A day lasts to its end, in UTC."""
+    """Return the timestamp for `--expires`, or None for never. A date lasts to its end in UTC."""
     words = " ".join(text.lower().split())
     if words in ("", "never", "none"):
         return None
@@ -28,7 +28,7 @@ def expiry(text: str, now: datetime) -> str | None:
 
 
 def moment(text: str) -> str:
-    """A written date or time as a timestamp. One that could mean two things is refused."""
+    """Return a written date or time as a timestamp. An ambiguous date is refused."""
     for parse in (date.fromisoformat, datetime.fromisoformat):
         with suppress(ValueError):
             return _as_timestamp(parse(text.strip()), text)
@@ -49,14 +49,14 @@ def _spelt_out(text: str) -> date:
         return parsed
 
     # Whatever the text leaves out comes from the default, so two defaults show what that is.
-    one, other = (read(datetime(2000 + 4 * n, 1 + 2 * n, 1 + n, n), False) for n in (0, 1))
-    if one.date() != other.date():
+    first, other = (read(datetime(2000 + 4 * n, 1 + 2 * n, 1 + n, n), False) for n in (0, 1))
+    if first.date() != other.date():
         raise InvalidArgument(f"`{text}` lacks a day, a month or a year.", FIX)
-    if not text[:4].isdigit() and (swapped := read(datetime.min, True).date()) != one.date():
+    if not text[:4].isdigit() and (swapped := read(datetime.min, True).date()) != first.date():
         raise InvalidArgument(
-            f"`{text}` could be {one.date()} or {swapped}.", "Give the one that you mean."
+            f"`{text}` could be {first.date()} or {swapped}.", "Give the first that you mean."
         )
-    return one if one == other else one.date()
+    return first if first == other else first.date()
 
 
 def _as_timestamp(when: date, text: str) -> str:

@@ -51,7 +51,7 @@ def clear(db: apsw.Connection) -> None:
 def matches(
     db: apsw.Connection, words: list[str], selection: Selection, limit: int
 ) -> dict[int, float]:
-    """The BM25 scores of the best selected memories that hold any of the words."""
+    """Return the BM25 scores of the best selected memories that hold any of the words."""
     if not words:
         return {}
     values = {**selection.values, "words": _any_of(words[:MAX_WORDS]), "limit": limit}
@@ -83,7 +83,7 @@ def knows(db: apsw.Connection, word: str) -> bool:
 
 
 def vocabulary(db: apsw.Connection) -> list[str]:
-    """Every word as it was spelt, in order."""
+    """Return every word as it was spelt, sorted."""
     return [str(term) for (term,) in db.execute("SELECT term FROM memory_vocabulary")]
 
 

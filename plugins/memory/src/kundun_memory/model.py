@@ -32,13 +32,13 @@ COMMIT_SOURCE = "git-commit"  # a record of a commit, whose code is expected to 
 
 @attrs.frozen(kw_only=True, cache_hash=True)
 class Anchor:
-    """A definition, or with no `symbol` a file, as it was when someone last vouched for it.
+    """A definition, or with no `symbol` a file, as it was when last saved or confirmed.
 
     mention:     the words in the memory's text that it was inferred from.
     fingerprint: a hash of its tokens, without its own name or those of what encloses it.
-    text_hash:   a hash of its exact text, which spares a parse and names the stored code.
+    text_hash:   a hash of its exact text, which saves a parse and is the key of the stored code.
     landmarks:   some of its longest words, which find candidates for a move without a parse.
-    twins:       what already looked like it, and so cannot be where it has gone.
+    twins:       lookalikes that existed already, and so cannot be where it has moved.
     """
 
     path: str = param(max_length=limits.PATH_CHARACTERS)
@@ -63,7 +63,7 @@ class Anchor:
 
     @property
     def names(self) -> list[str]:
-        """The names of what encloses it, and then its own."""
+        """The parts of its qualified name."""
         return self.symbol.split(".") if self.symbol else []
 
     def has_landmarks_in(self, text: str) -> bool:
@@ -72,7 +72,7 @@ class Anchor:
 
 @attrs.frozen(kw_only=True)
 class Memory:
-    """`id` is this store's number, 0 until saved. `uid` is the same in every clone and export.
+    """A memory. `id` is its number in this store, 0 until saved. `uid` is equal in every clone.
 
     Links hold uids. `earned_importance` is the part of `importance` that use has added.
     """
@@ -110,11 +110,11 @@ class Memory:
 
     @property
     def prose(self) -> str:
-        """All that its author wrote."""
+        """All of its free text."""
         return "\n".join(filter(None, (self.title, self.content, self.rationale, *self.rejected)))
 
     def unused(self) -> "Memory":
-        """As it would be had it never been retrieved."""
+        """Return the memory without the effects of being retrieved."""
         return attrs.evolve(
             self,
             importance=max(0, self.importance - self.earned_importance),

@@ -18,28 +18,29 @@ SECONDS_PER_DAY = 86_400
 
 
 def search(project: Project, query: str, selection: Selection, wanted: int) -> list[MemoryView]:
-    """The best `wanted` memories, each with the parts of its score under `explain`."""
+    """Return the best `wanted` memories, each with the parts of its score under `explain`."""
     weights, now = project.settings(MemorySettings).memory, project.now()
-    shares = _relevance(project, query, selection, max(CANDIDATES, 2 * wanted))
-    memories = store.select(project.knowledge.db, selection.among(shares))
+    relevance = _relevance(project, query, selection, max(CANDIDATES, 2 * wanted))
+    memories = store.select(project.knowledge.db, selection.among(relevance))
     factors = {
-        memory.id: {"relevance": sum(shares[memory.id].values())} | _factors(memory, weights, now)
+        memory.id: {"relevance": sum(relevance[memory.id].values())}
+        | _factors(memory, weights, now)
         for memory in memories
     }
     memories.sort(key=lambda memory: -prod(factors[memory.id].values()))
     found = []
-    for memory in views(project, _contenders(memories, factors, wanted, weights)):
+    for memory in views(project, _candidates(memories, factors, wanted, weights)):
         parts = factors[memory.id] | {"staleness": 1 - weights.stale_weight * memory.stale}
-        parts = {"score": prod(parts.values()), **parts, **shares[memory.id]}
+        parts = {"score": prod(parts.values()), **parts, **relevance[memory.id]}
         found.append((parts["score"], memory._replace(explain=_rounded(parts))))
     found.sort(key=lambda scored: -scored[0])
     return [memory for _, memory in found[:wanted]]
 
 
-def _contenders(
+def _candidates(
     ranked: list[Memory], factors: Mapping[int, Mapping[str, float]], wanted: int, weights: Ranking
 ) -> list[Memory]:
-    """Those that could make the cut if all before them were stale. Only their code is checked."""
+    """Return those that could be among the best if all before them were stale."""
     if len(ranked) <= wanted:
         return ranked
     floor = prod(factors[ranked[wanted - 1].id].values()) * (1 - weights.stale_weight)
@@ -64,16 +65,16 @@ def _factors(memory: Memory, weights: Ranking, now: datetime) -> dict[str, float
 def _relevance(
     project: Project, query: str, selection: Selection, limit: int
 ) -> dict[int, dict[str, float]]:
-    """Each candidate's share from each kind of search, whose best hit scores its weight."""
+    """Return each candidate's score from each kind of search. The best hit scores its weight."""
     searches = [("words", 1.0, _by_words(project, query, selection, limit))]
     searches += _by_providers(project, query, limit)
-    shares: dict[int, dict[str, float]] = {}
+    relevance: dict[int, dict[str, float]] = {}
     for name, weight, scores in searches:
         best = max(scores.values(), default=0)
         for memory_id, score in scores.items():
             if score > 0:
-                shares.setdefault(memory_id, {})[name] = weight * score / best
-    return shares
+                relevance.setdefault(memory_id, {})[name] = weight * score / best
+    return relevance
 
 
 def _by_words(project: Project, query: str, selection: Selection, limit: int) -> dict[int, float]:

@@ -29,11 +29,11 @@ def render_review(result: Listing) -> str:
 
 
 def render_whole(memory: MemoryView) -> str:
-    return _block(memory, memory.content, _particulars(memory))
+    return _block(memory, memory.content, _details(memory))
 
 
-def _block(memory: MemoryView, content: str, particulars: Iterable[str]) -> str:
-    lines = [content, *map(_anchor, memory.anchors), *particulars]
+def _block(memory: MemoryView, content: str, details: Iterable[str]) -> str:
+    lines = [content, *map(_anchor, memory.anchors), *details]
     if memory.explain:
         lines.append(", ".join(f"{name} {value:g}" for name, value in memory.explain.items()))
     return _heading(memory) + "\n" + indent("\n".join(lines), "    ")
@@ -72,7 +72,7 @@ def _anchor(anchor: AnchorView) -> str:
     return line
 
 
-def _particulars(memory: MemoryView) -> Iterator[str]:
+def _details(memory: MemoryView) -> Iterator[str]:
     paths = f" in {', '.join(memory.forbid_paths)}" if memory.forbid_paths else ""
     facts = [
         ("rationale", memory.rationale),

@@ -1,4 +1,4 @@
-"""The one way by which a memory is written: with its history, its author and an event."""
+"""Saving a memory, with its history, its author and an event."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -56,7 +56,7 @@ class Writer:
 
 @contextmanager
 def writer(project: Project) -> Iterator[Writer]:
-    """A transaction whose events follow its commit. Make anchors first: they need the index."""
+    """Open a transaction, and emit its events after the commit. Create anchors beforehand."""
     with project.knowledge.writing() as db:
         writing = Writer(project, db)
         yield writing
@@ -65,7 +65,7 @@ def writer(project: Project) -> Iterator[Writer]:
 
 
 def former_values(old: Memory, new: Memory) -> dict[str, str]:
-    """The fields that an edit changes, by their reply keys, as the text that they held."""
+    """Return the old text of each field that an edit changes, by its reply key."""
     return {
         field.key: _as_text(getattr(old, field.name))
         for field in parameters_of(Memory)
@@ -74,7 +74,7 @@ def former_values(old: Memory, new: Memory) -> dict[str, str]:
 
 
 def _statement(memory: Memory) -> tuple[str, str | None]:
-    """What its last editor answers for."""
+    """Return the parts whose change makes someone the memory's last editor."""
     return memory.prose, memory.forbid
 
 

@@ -32,9 +32,9 @@ from kundun.api import (
 )
 from kundun_memory import ranking, store
 from kundun_memory.anchors.lookup import anchored_in, closeness
-from kundun_memory.anchors.tracking import forget_trails
+from kundun_memory.anchors.tracking import forget_locations
 from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
-from kundun_memory.operations.filters import in_doubt, written_by_hand
+from kundun_memory.operations.filters import only_stale, without_commit_records
 from kundun_memory.selection import EVERY, Selection, live
 from kundun_memory.settings import MemorySettings
 from kundun_memory.views import short, views
@@ -50,7 +50,7 @@ def _live(project: Project) -> Selection:
 
 def _highlights(project: Project, selection: Selection) -> list[MemorySummary]:
     memories = store.select(project.knowledge.db, selection, limit=HIGHLIGHTS)
-    return [short(one) for one in views(project, memories)]
+    return [short(memory) for memory in views(project, memories)]
 
 
 def code_context(project: Project, request: CodeContext) -> CodeContextResult:
@@ -59,8 +59,8 @@ def code_context(project: Project, request: CodeContext) -> CodeContextResult:
         spans.setdefault(span.path, []).append(span)
     nearness = {
         memory_id: near
-        for memory_id, sightings in anchored_in(project, _live(project), spans.__contains__).items()
-        if (near := max(closeness(one, spans[one.path]) for one in sightings))
+        for memory_id, states in anchored_in(project, _live(project), spans.__contains__).items()
+        if (near := max(closeness(state, spans[state.path]) for state in states))
     }
 
     def urgency(memory: Memory) -> tuple[bool, bool, int]:
@@ -71,34 +71,34 @@ def code_context(project: Project, request: CodeContext) -> CodeContextResult:
     if left_out := len(memories[RELATED:]):
         project.note(f"{left_out} more memories concern this code: search memory by `path`.")
     return CodeContextResult(
-        related_memories=[short(one) for one in views(project, memories[:RELATED])]
+        related_memories=[short(memory) for memory in views(project, memories[:RELATED])]
     )
 
 
 def summary(project: Project, _: Summary) -> SummaryResult:
     return SummaryResult(
-        important_memories=_highlights(project, written_by_hand(_live(project))),
+        important_memories=_highlights(project, without_commit_records(_live(project))),
         counts={"memories": store.count(project.knowledge.db, _live(project))},
     )
 
 
 def brief(project: Project, request: Brief) -> BriefResult:
-    """A memory that was pulled or imported is new here, whenever it was written."""
+    """Return the new and the stale memories. A pulled or imported one is new on arrival."""
     arrived = (
         "SELECT coalesce(min(at), created_at) FROM memory_history WHERE memory_id = memories.id"
     )
-    new = written_by_hand(_live(project)).narrowed(
+    new = without_commit_records(_live(project)).narrowed(
         f"({arrived}) > :since", since=request.since or ""
     )
     return BriefResult(
         new_memories=_highlights(project, new),
-        stale_memories=_highlights(project, in_doubt(project, _live(project))),
+        stale_memories=_highlights(project, only_stale(project, _live(project))),
     )
 
 
 def find(project: Project, request: Find) -> FindResult:
     found = ranking.search(project, request.query, _live(project), request.limit)
-    return FindResult(memories=[short(one) for one in found])
+    return FindResult(memories=[short(memory) for memory in found])
 
 
 def health(project: Project, _: Health) -> HealthResult:
@@ -125,7 +125,7 @@ def cleanup(project: Project, request: Cleanup) -> CleanupResult:
         removed = store.ids_of(db, over)
         store.erase(db, removed)
     anchors = store.anchors_of(db, EVERY).values()
-    forget_trails(project, keep=(anchor for group in anchors for anchor in group))
+    forget_locations(project, keep=(anchor for group in anchors for anchor in group))
     return CleanupResult(removed_memories=len(removed))
 
 
@@ -141,14 +141,14 @@ def _problems(project: Project, *, fix: bool) -> Iterator[Problem]:
         problem = f"Search misses {count_of(missed, 'memory', 'memories')}."
         yield Problem("memory", problem, "Run `kundun doctor --fix`.", fixed=fix)
     where, values = _live(project)
-    rivals = project.knowledge.db.execute(
+    duplicates = project.knowledge.db.execute(
         f"""
         SELECT key, group_concat(id, ', ') FROM memories WHERE {where} AND key IS NOT NULL
          GROUP BY key HAVING count(*) > 1
         """,
         values,
     )
-    for key, ids in rivals:
+    for key, ids in duplicates:
         problem = f"Memories {ids!s} share the key `{key!s}`."
         yield Problem("memory", problem, "Archive all but the one that holds.")
 

@@ -1,4 +1,4 @@
-"""Which memories, as a condition on the `memories` table."""
+"""Selections of memories, as SQL conditions on the `memories` table."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -17,7 +17,7 @@ STATES: dict[State, str] = {
 
 
 class Selection(NamedTuple):
-    """SQL of our own, and the values that it names."""
+    """A WHERE clause, which holds no user's text, and its bound values."""
 
     where: str
     values: Mapping[str, Any]

@@ -1,4 +1,4 @@
-"""Memories as other plugins use them."""
+"""The `Memories` service, through which other plugins use memories."""
 
 from collections.abc import Sequence
 

@@ -35,7 +35,7 @@ def similar_to(db: apsw.Connection, memory: Memory, now: str) -> list[Similar]:
     )
     words = keywords_of(_text(memory))[:QUERY_WORDS]
     scores = fulltext.matches(db, words, others, CANDIDATES)
-    candidates = sorted(store.select(db, others.among(scores)), key=lambda one: -scores[one.id])
+    candidates = sorted(store.select(db, others.among(scores)), key=lambda other: -scores[other.id])
     stems = _stems(db, _text(memory))
     found = []
     for other in candidates:
@@ -57,9 +57,9 @@ def _stems(db: apsw.Connection, text: str) -> set[str]:
     return fulltext.stems(db, keywords_of(re.sub(NEGATION, " ", text)))
 
 
-def _disagree(one: Memory, other: Memory) -> bool:
-    """One denies what the other says, their figures differ, or only one of them worked."""
-    denials = {re.search(NEGATION, _text(memory)) is None for memory in (one, other)}
-    ours, theirs = (set(re.findall(NUMBER, _text(memory))) for memory in (one, other))
-    opposite_outcomes = {one.outcome, other.outcome} == {"worked", "failed"}
+def _disagree(first: Memory, other: Memory) -> bool:
+    """Whether only one has a negation, their figures differ, or their outcomes are opposite."""
+    denials = {re.search(NEGATION, _text(memory)) is None for memory in (first, other)}
+    ours, theirs = (set(re.findall(NUMBER, _text(memory))) for memory in (first, other))
+    opposite_outcomes = {first.outcome, other.outcome} == {"worked", "failed"}
     return len(denials) == 2 or bool(ours - theirs and theirs - ours) or opposite_outcomes

@@ -32,7 +32,9 @@ def _decoded(names: list[str], row: Iterable[Any]) -> dict[str, Any]:
 
 def _encoded(names: list[str], record: object) -> list[Any]:
     values = (getattr(record, name) for name in names)
-    return [json.dumps(one, ensure_ascii=False) if type(one) is tuple else one for one in values]
+    return [
+        json.dumps(value, ensure_ascii=False) if type(value) is tuple else value for value in values
+    ]
 
 
 def select(
@@ -59,7 +61,7 @@ def select(
 
 
 def anchors_of(db: apsw.Connection, selection: Selection) -> dict[int, list[Anchor]]:
-    """The anchors of the selected memories that have any."""
+    """Return the anchors of the selected memories that have any."""
     rows: Iterable[Any] = db.execute(
         f"""
         SELECT id, {", ".join(ANCHOR_FIELDS)} FROM memory_anchors JOIN memories ON id = memory_id
@@ -89,7 +91,7 @@ def texts(db: apsw.Connection, selection: Selection) -> dict[int, str]:
 
 
 def first(db: apsw.Connection, condition: str, **values: object) -> Memory | None:
-    """The oldest memory that meets a condition, where one in use goes before one put away."""
+    """Return the oldest memory that meets a condition, preferring live to archived or deleted."""
     order = "deleted_at IS NOT NULL, archived_at IS NOT NULL, id"
     return next(iter(select(db, Selection(condition, values), order=order, limit=1)), None)
 
@@ -114,7 +116,7 @@ def require(db: apsw.Connection, memory_id: int) -> Memory:
 
 
 def put(db: apsw.Connection, memory: Memory) -> Memory:
-    """Write a memory whole. One without an id is given the next."""
+    """Insert or replace a memory. Without an id it is given the next."""
     marks = ", ".join("?" * len(COLUMNS))
     updates = ", ".join(f"{column} = excluded.{column}" for column in COLUMNS[1:])
     memory_id = db.execute(
@@ -130,7 +132,10 @@ def put(db: apsw.Connection, memory: Memory) -> Memory:
         INSERT INTO memory_anchors (memory_id, position, {", ".join(ANCHOR_FIELDS)})
         VALUES (?, ?{", ?" * len(ANCHOR_FIELDS)})
         """,
-        [(memory_id, n, *_encoded(ANCHOR_FIELDS, one)) for n, one in enumerate(memory.anchors)],
+        [
+            (memory_id, n, *_encoded(ANCHOR_FIELDS, anchor))
+            for n, anchor in enumerate(memory.anchors)
+        ],
     )
     saved = attrs.evolve(memory, id=memory_id)
     fulltext.index(db, saved)
@@ -156,7 +161,7 @@ def rebuild_search(db: apsw.Connection) -> None:
 def use_statement(
     used: Iterable[int], stale: Iterable[int], now: str
 ) -> tuple[str, dict[str, Any]]:
-    """SQL that counts a use. Every third earns a point, unless the memory is stale."""
+    """Return SQL that counts a use. Every third earns a point, unless the memory is stale."""
     point = f"""(
         (use_count + 1) % {USES_PER_POINT} = 0 AND earned_importance < {MAX_EARNED}
         AND importance_score + 1 < {HIGH_IMPORTANCE}
@@ -183,7 +188,7 @@ def record_change(db: apsw.Connection, memory_id: int, change: Change) -> None:
 
 
 def history(db: apsw.Connection, memory_id: int) -> list[Change]:
-    """Oldest first."""
+    """Return a memory's changes, oldest first."""
     rows: Iterable[Any] = db.execute(
         "SELECT at, action, by, before FROM memory_history WHERE memory_id = ? ORDER BY id",
         (memory_id,),

@@ -1,4 +1,4 @@
-"""The known words that an unknown one could stand for."""
+"""Spelling correction for a search, from the words that memories hold."""
 
 from bisect import bisect_left
 
@@ -9,11 +9,11 @@ MAX_TYPOS = 8
 GUESSES_PER_TYPO = 3
 SHORTEST_TYPO = 4
 MEDIUM_WORD = 6  # from here on, the first letter may be the wrong one
-LONG_WORD = 8  # and from here on, two slips are forgiven
+LONG_WORD = 8  # and from here on, two typos are forgiven
 
 
 class _Vocabulary:
-    """Reading it takes longer than a search, so it is kept until a memory is written."""
+    """A cache of all words until a memory is written: reading them is slower than a search."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -33,7 +33,7 @@ class _Vocabulary:
 
 
 def guesses(project: Project, words: list[str]) -> list[str]:
-    """For the words that no memory has: those that they begin, or could be a typo for."""
+    """Return completions and corrections for the words that no memory has."""
     db = project.knowledge.db
     spelt = [word for word in words if len(word) >= SHORTEST_TYPO and word.isalpha()]
     unknown = [word for word in spelt[: fulltext.MAX_WORDS] if not fulltext.knows(db, word)]
@@ -62,9 +62,9 @@ def _near(word: str, vocabulary: list[str]) -> list[str]:
 
     known = vocabulary if len(word) >= MEDIUM_WORD else _starting_with(word[0], vocabulary)
     other_number = word.removesuffix("s") if word.endswith("s") else f"{word}s"
-    for spelling, slips in ((word, 2 if len(word) >= LONG_WORD else 1), (other_number, 1)):
+    for spelling, typos in ((word, 2 if len(word) >= LONG_WORD else 1), (other_number, 1)):
         near = process.extract(
-            spelling, known, scorer=OSA.distance, score_cutoff=slips, limit=GUESSES_PER_TYPO
+            spelling, known, scorer=OSA.distance, score_cutoff=typos, limit=GUESSES_PER_TYPO
         )
         if near:
             return [match for match, distance, _ in near if distance == near[0][1]]

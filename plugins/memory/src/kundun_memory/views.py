@@ -6,7 +6,7 @@ from typing import NamedTuple
 import attrs
 
 from kundun.api import AnchorSummary, MemorySummary, Project
-from kundun_memory.anchors.tracking import Sighting, Sightings, Status, is_stale, sight_memories
+from kundun_memory.anchors.tracking import AnchorState, States, Status, is_stale, states_of_memories
 from kundun_memory.model import Anchor, Change, Memory
 
 SHORT_CONTENT = 400
@@ -14,7 +14,7 @@ SHORT_ANCHORS = 3
 
 
 class AnchorView(NamedTuple):
-    """`was` is the target that it was made on, once its code has moved."""
+    """An anchor in a reply. `was` is its former target, once its code has moved."""
 
     relative_path: str
     symbol: str | None
@@ -74,25 +74,25 @@ class Listing(NamedTuple):
 COPIED = [name for name in MemoryView._fields if name in attrs.fields_dict(Memory)]
 
 
-def anchor_view(anchor: Anchor, sighting: Sighting) -> AnchorView:
-    was = anchor.target if sighting.target != anchor.target else None
-    return AnchorView(sighting.path, sighting.symbol, sighting.status, anchor.relation, was)
+def anchor_view(anchor: Anchor, state: AnchorState) -> AnchorView:
+    was = anchor.target if state.target != anchor.target else None
+    return AnchorView(state.path, state.symbol, state.status, anchor.relation, was)
 
 
-def view(memory: Memory, sightings: Sightings) -> MemoryView:
+def view(memory: Memory, states: States) -> MemoryView:
     fields = {name: getattr(memory, name) for name in COPIED}
-    fields["anchors"] = [anchor_view(anchor, sightings[anchor]) for anchor in memory.anchors]
-    return MemoryView(**fields, stale=is_stale(memory, sightings))
+    fields["anchors"] = [anchor_view(anchor, states[anchor]) for anchor in memory.anchors]
+    return MemoryView(**fields, stale=is_stale(memory, states))
 
 
 def views(project: Project, memories: Sequence[Memory]) -> list[MemoryView]:
-    sightings = sight_memories(project, memories)
-    return [view(memory, sightings) for memory in memories]
+    states = states_of_memories(project, memories)
+    return [view(memory, states) for memory in memories]
 
 
 def short(memory: MemoryView) -> MemorySummary:
     content = memory.content
-    anchors = sorted(memory.anchors, key=lambda one: one.status in ("current", "moved"))
+    anchors = sorted(memory.anchors, key=lambda anchor: anchor.status in ("current", "moved"))
     return MemorySummary(
         id=memory.id,
         type=memory.type,

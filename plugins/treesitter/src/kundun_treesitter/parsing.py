@@ -18,7 +18,7 @@ class ParseTimeout(TimeoutError):
 
 
 def parse(language: Language, source: bytes) -> Tree:
-    """A deadline needs a reader, which costs a tenth more. A worker has its parent's instead."""
+    """Parse within a deadline, which costs a tenth more. A worker's parent keeps its deadline."""
     parser, deadline = Parser(language), monotonic() + SECONDS
     if is_supervised():
         return parser.parse(source)
@@ -38,7 +38,7 @@ def text_of(node: Node | None) -> str:
 def tokens_between(
     tree: Tree, source: bytes, start: int, end: int, respell: Callable[[Node], str | None]
 ) -> list[str]:
-    """Tokens without comments, nor what formatters change: trailing commas and kinds of quote."""
+    """Return the tokens in a byte range, without comments, trailing commas or kinds of quote."""
     tokens: list[str] = []
     for token in _leaves(tree, source, start, end, respell):
         if token in CLOSING and tokens[-1:] == [","]:

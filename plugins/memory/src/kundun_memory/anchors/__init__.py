@@ -1,1 +1,1 @@
-"""The ties between memories and code."""
+"""Anchors: the links from memories to the code that they are about."""

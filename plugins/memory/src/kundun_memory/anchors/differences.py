@@ -1,13 +1,13 @@
-"""What happened to a stale anchor's code."""
+"""The diff between a stale anchor's code as it was and as it is."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from kundun.api import Project, decode, mask_secrets
 from kundun_memory import store
-from kundun_memory.anchors.likeness import Code, fingerprint
-from kundun_memory.anchors.making import whereabouts
-from kundun_memory.anchors.tracking import Sighting
+from kundun_memory.anchors.creation import current_location
+from kundun_memory.anchors.matching import Code, fingerprint
+from kundun_memory.anchors.tracking import AnchorState
 from kundun_memory.model import Anchor
 
 SHOWN_CHARACTERS = 6_000
@@ -21,9 +21,9 @@ class Difference(NamedTuple):
     diff: str | None = None
 
 
-def difference(project: Project, anchor: Anchor, sighting: Sighting) -> Difference:
+def difference(project: Project, anchor: Anchor, state: AnchorState) -> Difference:
     code = Code(project)
-    location = None if sighting.status == "missing" else whereabouts(code, anchor, sighting)
+    location = None if state.status == "missing" else current_location(code, anchor, state)
     after = code.source(location) if location else None
     before = store.kept_code(project.knowledge.db, anchor.text_hash) or _from_git(project, anchor)
     diff = _unified(before, after) if before and after is not None else None
@@ -48,10 +48,10 @@ def _unified(before: str, after: str) -> str:
 
 
 def _from_git(project: Project, anchor: Anchor) -> str | None:
-    """A teammate's anchor comes without its code, which the file's history usually has."""
+    """Return the anchored code from git's history. A teammate's anchor comes without it."""
     for text in _committed_versions(project, anchor.path):
         symbols = project.languages.extract(anchor.path, text).symbols
-        named = [one for one in symbols if one.qualified_name == anchor.symbol]
+        named = [symbol for symbol in symbols if symbol.qualified_name == anchor.symbol]
         for symbol in named if anchor.symbol else [None]:
             tokens = project.languages.tokens(anchor.path, text, symbol)
             if fingerprint(tokens, anchor.names) == anchor.fingerprint:

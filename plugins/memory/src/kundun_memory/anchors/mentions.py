@@ -14,7 +14,7 @@ LOOKS_LIKE_CODE = r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_[^\W_]|\w\w\.[A-Za-z]|:
 
 
 def mentions_in(text: str) -> list[str]:
-    """The words that are written as code. Plain prose has none, and so never needs the index."""
+    """Return the words that are written as code. Plain prose has none, so it needs no index."""
     words = (
         match["word"]
         for match in re.finditer(WORD, re.sub(NOT_MENTIONS, " ", text))
@@ -24,7 +24,7 @@ def mentions_in(text: str) -> list[str]:
 
 
 def meaning_of(index: Index, mention: str) -> Location | None:
-    """The one thing of exactly this name, if there is just one."""
+    """Return the definition or file of exactly this name, unless it is ambiguous."""
     name = re.split(r"::|->|[.\\#]", mention)[-1]
     path = mention.replace("\\", "/")
     # A failed `locate` works out near names, which is too slow for every word of a text.

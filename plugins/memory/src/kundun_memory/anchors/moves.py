@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kundun.api import File, Location
-from kundun_memory.anchors.likeness import Code, length_of, name_of
+from kundun_memory.anchors.matching import Code, length_of, name_of
 from kundun_memory.model import Anchor
 
 MAX_PARSED = 40
@@ -19,28 +19,28 @@ COMMON_NAME = "*"  # in place of the twins that are too many to list
 
 
 class Search(NamedTuple):
-    """Where the code is now, and whether unchanged. `contested` means several equal matches."""
+    """Where the code is now, and whether unchanged. `ambiguous` means several equal matches."""
 
     location: Location | None = None
     same: bool = False
-    contested: bool = False
+    ambiguous: bool = False
 
 
 def twins_of(code: Code, anchor: Anchor, location: Location) -> tuple[str, ...]:
-    """What a later search could mistake for this code: names in its own file, and other files.
+    """Return what a later search could mistake for this code: names in its file, and paths.
 
     Copies under another name are looked for in its folder, and where the same names are used.
     """
     own = location.file
-    namesakes = code.namesakes(anchor)
-    alike = [one for one in namesakes if name_of(one) == anchor.symbol or one.file == own]
-    files = dict.fromkeys([*_neighbours(code, own), *_kindred(code, anchor, own)])
-    others = [*namesakes, *_inside(code, anchor, files)]
-    copies = _copies(code, anchor, [one for one in others if one.target != location.target])
+    same_named = code.same_named(anchor)
+    alike = [other for other in same_named if name_of(other) == anchor.symbol or other.file == own]
+    files = dict.fromkeys([*_neighbours(code, own), *_files_using_same_names(code, anchor, own)])
+    others = [*same_named, *_inside(code, anchor, files)]
+    copies = _copies(code, anchor, [other for other in others if other.target != location.target])
     labels = (
-        name_of(one) if one.file == own else one.file.path
-        for one in copies + alike
-        if one.target != location.target
+        name_of(other) if other.file == own else other.file.path
+        for other in copies + alike
+        if other.target != location.target
     )
     twins = tuple(dict.fromkeys(filter(None, labels)))
     if len(twins) > MAX_TWINS:
@@ -58,8 +58,8 @@ def _neighbours(code: Code, own: File) -> list[File]:
     return [own, *files[:MAX_NEIGHBOURS]]
 
 
-def _kindred(code: Code, anchor: Anchor, own: File) -> list[File]:
-    """A copy refers to all that the code refers to, so the users of the rarest name will do."""
+def _files_using_same_names(code: Code, anchor: Anchor, own: File) -> list[File]:
+    """Return the files that use the code's rarest name, as any copy of it must."""
     users = (code.index.files_mentioning(word) for word in anchor.landmarks)
     return min((files for files in users if own in files), key=len, default=[])[:MAX_NEIGHBOURS]
 
@@ -74,9 +74,9 @@ def find_moves(code: Code, searched_to: Mapping[Anchor, int]) -> dict[Anchor, Se
 
 
 def _obvious_copies(code: Code, anchor: Anchor) -> list[Location]:
-    """The very same name and body is the same code, however long it has been indexed."""
-    namesakes = [] if COMMON_NAME in anchor.twins else code.namesakes(anchor)
-    same_name = [one for one in namesakes if name_of(one) == anchor.symbol]
+    """Return unchanged copies of the same name or in the same file, however old they are."""
+    same_named = [] if COMMON_NAME in anchor.twins else code.same_named(anchor)
+    same_name = [other for other in same_named if name_of(other) == anchor.symbol]
     home = code.index.file(anchor.path)
     return _copies(code, anchor, _without_twins(anchor, same_name)) or _copies(
         code, anchor, _without_twins(anchor, _inside(code, anchor, [home] if home else []))
@@ -84,7 +84,7 @@ def _obvious_copies(code: Code, anchor: Anchor) -> list[Location]:
 
 
 def _candidates(code: Code, searched_to: Mapping[Anchor, int]) -> dict[Anchor, list[Location]]:
-    """What is in the files that could hold each anchor's code. Each file is unpacked once."""
+    """Return the definitions in the files that could hold each anchor's code."""
     candidates: dict[Anchor, list[Location]] = {anchor: [] for anchor in searched_to}
     by_family: dict[str, list[tuple[Anchor, int]]] = {}
     for anchor, last in searched_to.items():
@@ -116,31 +116,33 @@ def _family(code: Code, path: str) -> str:
 
 
 def _may_hold(anchor: Anchor, file: File) -> bool:
-    """Code cannot have moved into a file that is as it was when the anchor was made."""
+    """Whether the code can have moved here: not if the file is older than the anchor."""
     return file.path == anchor.path or file.indexed_at >= (anchor.anchored_at or "")
 
 
 def _without_twins(anchor: Anchor, locations: Iterable[Location]) -> list[Location]:
     twins = set(anchor.twins)
-    return [one for one in locations if twins.isdisjoint((one.file.path, name_of(one)))]
+    return [other for other in locations if twins.isdisjoint((other.file.path, name_of(other)))]
 
 
 def _copies(code: Code, anchor: Anchor, locations: Iterable[Location]) -> list[Location]:
-    likely = list(dict.fromkeys(one for one in locations if code.could_be_same(anchor, one)))
-    likely.sort(key=lambda one: (one.file.path != anchor.path, abs(length_of(one) - anchor.lines)))
-    return [one for one in likely[:MAX_PARSED] if code.is_same(anchor, one)]
+    likely = list(dict.fromkeys(other for other in locations if code.could_be_same(anchor, other)))
+    likely.sort(
+        key=lambda other: (other.file.path != anchor.path, abs(length_of(other) - anchor.lines))
+    )
+    return [other for other in likely[:MAX_PARSED] if code.is_same(anchor, other)]
 
 
 def _verdict(code: Code, anchor: Anchor, copies: Sequence[Location]) -> Search:
-    namesakes = _without_twins(anchor, code.namesakes(anchor))
+    same_named = _without_twins(anchor, code.same_named(anchor))
     if copies:
-        return _only_best(copies, namesakes.__contains__, same=True)
-    heirs = [one for one in namesakes if _could_be_heir(code, anchor, one)]
-    return _only_best(heirs, lambda one: name_of(one) == anchor.symbol, same=False)
+        return _only_best(copies, same_named.__contains__, same=True)
+    edited = [other for other in same_named if _could_be_edited_copy(code, anchor, other)]
+    return _only_best(edited, lambda other: name_of(other) == anchor.symbol, same=False)
 
 
-def _could_be_heir(code: Code, anchor: Anchor, location: Location) -> bool:
-    """Whether a namesake with another body is the anchored code, moved and edited."""
+def _could_be_edited_copy(code: Code, anchor: Anchor, location: Location) -> bool:
+    """Whether a definition of the same name is the anchored code, moved and edited."""
     if COMMON_NAME in anchor.twins or not _may_hold(anchor, location.file):
         return False
     if _family(code, location.file.path) != _family(code, anchor.path):
@@ -153,7 +155,7 @@ def _could_be_heir(code: Code, anchor: Anchor, location: Location) -> bool:
 def _only_best(
     matches: Sequence[Location], preferred: Callable[[Location], bool], *, same: bool
 ) -> Search:
-    best = {one.target: one for one in [*filter(preferred, matches)] or matches}
+    best = {other.target: other for other in [*filter(preferred, matches)] or matches}
     if len(best) != 1:
-        return Search(contested=bool(best))
+        return Search(ambiguous=bool(best))
     return Search(best.popitem()[1], same)

@@ -1,7 +1,7 @@
 """Where each anchor's code is now, and whether it has changed.
 
 This is worked out on reading, so it is right on every branch and in every clone. What was found
-is kept as a trail in the worktree's activity store: while a file keeps its id nothing is read
+is cached in the worktree's activity store: while a file keeps its id nothing is read
 again, and code that moves and is edited later is still followed.
 """
 
@@ -10,14 +10,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from kundun.api import File, Project
-from kundun_memory.anchors.likeness import Code, digest, name_of
+from kundun_memory.anchors.matching import Code, digest, name_of
 from kundun_memory.anchors.moves import find_moves
 from kundun_memory.model import Anchor, Memory, target_of
 
 Status = Literal["current", "moved", "changed", "missing"]
 
 
-class Sighting(NamedTuple):
+class AnchorState(NamedTuple):
     path: str
     symbol: str | None
     status: Status
@@ -31,10 +31,10 @@ class Sighting(NamedTuple):
         return target_of(self.path, self.symbol)
 
 
-Sightings = Mapping[Anchor, Sighting]
+States = Mapping[Anchor, AnchorState]
 
 
-class Trail(NamedTuple):
+class LastSeen(NamedTuple):
     """The last place where the code was seen, in the file of this id: 0 once it has gone.
 
     Code that has gone was last looked for in the index version `searched_in`, and no file up to
@@ -50,39 +50,39 @@ class Trail(NamedTuple):
     searched_in: str = ""
 
 
-def sight_memories(project: Project, memories: Iterable[Memory]) -> Sightings:
-    return sight(project, (anchor for memory in memories for anchor in memory.anchors))
+def states_of_memories(project: Project, memories: Iterable[Memory]) -> States:
+    return states_of(project, (anchor for memory in memories for anchor in memory.anchors))
 
 
-def is_stale(memory: Memory, sightings: Sightings) -> bool:
-    return any(sightings[anchor].is_stale for anchor in memory.anchors)
+def is_stale(memory: Memory, states: States) -> bool:
+    return any(states[anchor].is_stale for anchor in memory.anchors)
 
 
-def sight(project: Project, anchors: Iterable[Anchor]) -> Sightings:
-    """With no anchors, the index is not touched."""
+def states_of(project: Project, anchors: Iterable[Anchor]) -> States:
+    """Return each anchor's present place and status. With no anchors, the index is not read."""
     keys = {anchor: _key(anchor) for anchor in anchors}
     if not keys:
         return {}
     tracker = _Tracker(project)
     stored = _load(project, keys.values())
-    trails = tracker.follow({anchor: stored.get(key) for anchor, key in keys.items()})
-    _save(project, {keys[a]: one for a, one in trails.items() if one != stored.get(keys[a])})
+    locations = tracker.follow({anchor: stored.get(key) for anchor, key in keys.items()})
+    _save(project, {keys[a]: seen for a, seen in locations.items() if seen != stored.get(keys[a])})
     # While a first index is being built, code that it lacks so far is not in doubt.
     return {
-        anchor: _sighting(anchor, trails[anchor])
-        if anchor in trails
-        else Sighting(anchor.path, anchor.symbol, "current")
+        anchor: _state(anchor, locations[anchor])
+        if anchor in locations
+        else AnchorState(anchor.path, anchor.symbol, "current")
         for anchor in keys
     }
 
 
-def _sighting(anchor: Anchor, trail: Trail) -> Sighting:
-    if not trail.file_id:
-        return Sighting(anchor.path, anchor.symbol, "missing")
-    if not trail.same:
-        return Sighting(trail.path, trail.symbol, "changed")
-    at_home = (trail.path, trail.symbol) == (anchor.path, anchor.symbol)
-    return Sighting(trail.path, trail.symbol, "current" if at_home else "moved")
+def _state(anchor: Anchor, last_seen: LastSeen) -> AnchorState:
+    if not last_seen.file_id:
+        return AnchorState(anchor.path, anchor.symbol, "missing")
+    if not last_seen.same:
+        return AnchorState(last_seen.path, last_seen.symbol, "changed")
+    at_home = (last_seen.path, last_seen.symbol) == (anchor.path, anchor.symbol)
+    return AnchorState(last_seen.path, last_seen.symbol, "current" if at_home else "moved")
 
 
 class _Tracker:
@@ -92,24 +92,26 @@ class _Tracker:
         self._identity = self._code.index.identity
         self._files: dict[str, File | None] = {}
 
-    def follow(self, known: Mapping[Anchor, Trail | None]) -> dict[Anchor, Trail]:
-        trails: dict[Anchor, Trail] = {}
-        gone: dict[Anchor, Trail] = {}
+    def follow(self, known: Mapping[Anchor, LastSeen | None]) -> dict[Anchor, LastSeen]:
+        locations: dict[Anchor, LastSeen] = {}
+        gone: dict[Anchor, LastSeen] = {}
         for anchor, stored in known.items():
-            last = stored or Trail(anchor.path, anchor.symbol, False, self._identity)
+            last = stored or LastSeen(anchor.path, anchor.symbol, False, self._identity)
             if last.identity != self._identity:
-                last = Trail(last.path, last.symbol, False, self._identity)
+                last = LastSeen(last.path, last.symbol, False, self._identity)
             places = dict.fromkeys([(anchor.path, anchor.symbol), (last.path, last.symbol)])
             seen = (self._look(anchor, path, symbol, last) for path, symbol in places)
-            if trail := next(filter(None, seen), None):
-                trails[anchor] = trail
+            if last_seen := next(filter(None, seen), None):
+                locations[anchor] = last_seen
             else:
                 gone[anchor] = last
         if gone and self._code.index.is_complete:
-            trails |= self._search(gone)
-        return trails
+            locations |= self._search(gone)
+        return locations
 
-    def _look(self, anchor: Anchor, path: str, symbol: str | None, last: Trail) -> Trail | None:
+    def _look(
+        self, anchor: Anchor, path: str, symbol: str | None, last: LastSeen
+    ) -> LastSeen | None:
         if path not in self._files:
             self._files[path] = self._code.index.file(path)
         if not (file := self._files[path]):
@@ -117,53 +119,55 @@ class _Tracker:
         if (last.file_id, last.symbol) == (file.id, symbol):
             return last
         if found := self._code.named(file, symbol):
-            same = any(self._code.is_same(anchor, one) for one in found)
+            same = any(self._code.is_same(anchor, location) for location in found)
         elif extra := self._code.languages.missing_extra(file.language):
             self._project.note(f"Anchors in {path} are judged roughly without the `{extra}` extra.")
             same = self._code.holds_text(anchor, file)
         else:
             return None
-        return Trail(path, symbol, same, self._identity, file.id)
+        return LastSeen(path, symbol, same, self._identity, file.id)
 
-    def _search(self, gone: Mapping[Anchor, Trail]) -> dict[Anchor, Trail]:
+    def _search(self, gone: Mapping[Anchor, LastSeen]) -> dict[Anchor, LastSeen]:
         _, newest, count = self._code.index.version
         version = f"{newest}/{count}"
-        trails = {a: last._replace(file_id=0, searched_in=version) for a, last in gone.items()}
+        locations = {a: last._replace(file_id=0, searched_in=version) for a, last in gone.items()}
         due = {a: last.searched_to for a, last in gone.items() if last.searched_in != version}
-        for anchor, (location, same, contested) in find_moves(self._code, due).items():
+        for anchor, (location, same, ambiguous) in find_moves(self._code, due).items():
             if location:
                 file = location.file
-                trails[anchor] = Trail(file.path, name_of(location), same, self._identity, file.id)
-            elif not contested:
-                trails[anchor] = trails[anchor]._replace(searched_to=newest)
-        return trails
+                locations[anchor] = LastSeen(
+                    file.path, name_of(location), same, self._identity, file.id
+                )
+            elif not ambiguous:
+                locations[anchor] = locations[anchor]._replace(searched_to=newest)
+        return locations
 
 
 def _key(anchor: Anchor) -> str:
     return digest(f"{anchor.target} {anchor.fingerprint} {anchor.text_hash} {anchor.anchored_at}")
 
 
-def _load(project: Project, keys: Iterable[str]) -> dict[str, Trail]:
+def _load(project: Project, keys: Iterable[str]) -> dict[str, LastSeen]:
     rows: Iterable[Sequence[Any]] = project.activity.db.execute(
         f"""
-        SELECT anchor, {", ".join(Trail._fields)} FROM anchor_trails
+        SELECT anchor, {", ".join(LastSeen._fields)} FROM anchor_trails
          WHERE anchor IN (SELECT value FROM json_each(?))
         """,
         (json.dumps(list(keys)),),
     )
-    return {row[0]: Trail._make(row[1:]) for row in rows}
+    return {row[0]: LastSeen._make(row[1:]) for row in rows}
 
 
-def _save(project: Project, trails: Mapping[str, Trail]) -> None:
-    if trails:
-        values = ", ".join(f"value ->> {n}" for n in range(len(Trail._fields)))
+def _save(project: Project, locations: Mapping[str, LastSeen]) -> None:
+    if locations:
+        values = ", ".join(f"value ->> {n}" for n in range(len(LastSeen._fields)))
         project.activity.record(
             f"REPLACE INTO anchor_trails SELECT key, {values} FROM json_each(?)",
-            (json.dumps(trails),),
+            (json.dumps(locations),),
         )
 
 
-def forget_trails(project: Project, *, keep: Iterable[Anchor]) -> None:
+def forget_locations(project: Project, *, keep: Iterable[Anchor]) -> None:
     project.activity.record(
         "DELETE FROM anchor_trails WHERE anchor NOT IN (SELECT value FROM json_each(?))",
         (json.dumps([_key(anchor) for anchor in keep]),),

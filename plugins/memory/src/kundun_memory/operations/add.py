@@ -7,7 +7,7 @@ import attrs
 
 from kundun.api import Operation, Project, param
 from kundun_memory import store
-from kundun_memory.anchors.making import AnchorMaker
+from kundun_memory.anchors.creation import AnchorMaker
 from kundun_memory.checks import checked
 from kundun_memory.model import LINK_FIELDS, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
@@ -26,7 +26,7 @@ class AddParameters(Fields):
 
 
 class Added(NamedTuple):
-    """`anchors` shows what the memory was tied to, which may be more than was asked for."""
+    """The reply of `add_memory`. `anchors` includes those inferred from the text."""
 
     id: int
     anchors: Sequence[str] = ()
@@ -49,7 +49,7 @@ def add_memory(project: Project, given: AddParameters) -> Added:
 
 
 def _save(project: Project, writing: Writer, new: Memory, changes: dict[str, Any]) -> Memory:
-    """A memory of the same key is replaced, and one of the same text is added to."""
+    """Save a new memory, replace the memory of the same key, or extend that of the same text."""
     keyed = store.first(writing.db, "key = :key AND deleted_at IS NULL", key=new.key)
     old = keyed or store.with_same_text(writing.db, new)
     if old is None or (old.key and new.key and old.key != new.key):
@@ -62,14 +62,14 @@ def _save(project: Project, writing: Writer, new: Memory, changes: dict[str, Any
 
 
 def _replaced(old: Memory, new: Memory, changes: dict[str, Any]) -> Memory:
-    """The new fact in the old one's place: what explained the old text goes with it."""
+    """Return the old memory with the new text. Fields that explained the old text are reset."""
     fresh = ("rationale", "rejected", "outcome", "confidence", "source", "expires_at", "anchors")
     changes = {name: getattr(new, name) for name in fresh} | changes
     return checked(attrs.evolve(old, **changes, archived_at=None))
 
 
 def _joined(old: Memory, new: Memory, changes: dict[str, Any], now: str) -> Memory:
-    """The first memory, in use again, with whatever more was said this time."""
+    """Return the old memory, restored, with the new tags, links and anchors added."""
     for name in ("tags", "rejected", *LINK_FIELDS):
         changes[name] = tuple(dict.fromkeys(getattr(old, name) + getattr(new, name)))
     if old.has_expired(now):
@@ -77,8 +77,8 @@ def _joined(old: Memory, new: Memory, changes: dict[str, Any], now: str) -> Memo
     anchors = {anchor.target: anchor for anchor in old.anchors}
     for anchor in new.anchors:
         known = anchors.get(anchor.target)
-        is_news = not known or known.fingerprint != anchor.fingerprint or anchor.relation
-        if is_news and not (known and anchor.mention):
+        is_new = not known or known.fingerprint != anchor.fingerprint or anchor.relation
+        if is_new and not (known and anchor.mention):
             anchors[anchor.target] = anchor
     changes |= {"anchors": tuple(anchors.values()), "archived_at": None, "deleted_at": None}
     return checked(attrs.evolve(old, **changes))
@@ -86,7 +86,7 @@ def _joined(old: Memory, new: Memory, changes: dict[str, Any], now: str) -> Memo
 
 def render(result: Added) -> str:
     about = f", about {', '.join(result.anchors)}" if result.anchors else ""
-    warnings = (f"Possible {one.reason} of {one.id}: {one.title}" for one in result.similar)
+    warnings = (f"Possible {other.reason} of {other.id}: {other.title}" for other in result.similar)
     return "\n".join([f"Saved memory {result.id}{about}.", *warnings])
 
 

@@ -15,7 +15,7 @@ from kundun.api import (
     write_atomically,
 )
 from kundun_memory import store
-from kundun_memory.anchors.tracking import sight_memories
+from kundun_memory.anchors.tracking import states_of_memories
 from kundun_memory.model import LINK_FIELDS, MEMORY_BYTES, Memory
 from kundun_memory.operations.update import (
     OneMemory,
@@ -64,10 +64,10 @@ def _open_editor(draft: Path) -> None:
 
 
 def _form(project: Project, memory: Memory) -> dict[str, Any]:
-    """The editable fields, under the names that `memory update` takes."""
-    sightings = sight_memories(project, [memory])
+    """Return the editable fields, under the names that `memory update` takes."""
+    states = states_of_memories(project, [memory])
     about = [
-        f"{anchor.relation}:" * bool(anchor.relation) + sightings[anchor].target
+        f"{anchor.relation}:" * bool(anchor.relation) + states[anchor].target
         for anchor in memory.anchors
         if not anchor.mention
     ]
@@ -92,7 +92,7 @@ def _form(project: Project, memory: Memory) -> dict[str, Any]:
 
 
 def _changes(original: str, edited: str) -> dict[str, Any]:
-    """The fields that differ. One that was emptied or removed is cleared."""
+    """Return the fields that differ. An emptied or removed field is cleared."""
     from kundun_memory import front_matter
 
     old, new = (

@@ -22,7 +22,7 @@ def content_param(default: Any = attrs.NOTHING) -> Any:
 
 @attrs.frozen(kw_only=True)
 class Fields:
-    """None leaves a field as it is, and an empty value clears it."""
+    """The optional fields of a memory. None leaves a field as it is, and an empty value clears."""
 
     about: tuple[str, ...] | None = param(
         None,
@@ -96,7 +96,7 @@ class Fields:
 
 
 def changes_in(project: Project, given: Fields) -> dict[str, Any]:
-    """The fields of a memory that the arguments set, but for its anchors."""
+    """Return the fields of a memory that the arguments set, except its anchors."""
     changes = {
         name: value for name in AS_GIVEN if (value := getattr(given, name, None)) is not None
     }
@@ -110,7 +110,9 @@ def changes_in(project: Project, given: Fields) -> dict[str, Any]:
         changes["forbid_paths"] = ()
     for name in LINK_FIELDS:
         if (ids := getattr(given, name)) is not None:
-            linked = (store.require(project.knowledge.db, one) for one in dict.fromkeys(ids))
+            linked = (
+                store.require(project.knowledge.db, memory_id) for memory_id in dict.fromkeys(ids)
+            )
             changes[name] = tuple(memory.uid for memory in linked)
     return changes
 

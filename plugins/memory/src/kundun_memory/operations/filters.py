@@ -46,16 +46,16 @@ def selected(project: Project, given: Filters) -> Selection:
         selection = selection.narrowed("importance_score >= :least", least=given.min_importance)
     if given.path or given.language:
         selection = selection.among(anchored_in(project, selection, _path_test(project, given)))
-    return in_doubt(project, selection) if given.stale else selection
+    return only_stale(project, selection) if given.stale else selection
 
 
-def written_by_hand(selection: Selection) -> Selection:
+def without_commit_records(selection: Selection) -> Selection:
     return selection.narrowed("source IS NOT :commits", commits=COMMIT_SOURCE)
 
 
-def in_doubt(project: Project, selection: Selection) -> Selection:
-    """Those that are stale. A record of a commit is history, and needs no review."""
-    return selection.among(stale_among(project, written_by_hand(selection)))
+def only_stale(project: Project, selection: Selection) -> Selection:
+    """Narrow a selection to its stale memories. Records of commits need no review."""
+    return selection.among(stale_among(project, without_commit_records(selection)))
 
 
 def _path_test(project: Project, given: Filters) -> Callable[[str], bool]:

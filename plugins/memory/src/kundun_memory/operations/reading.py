@@ -19,9 +19,9 @@ from kundun.api import (
 )
 from kundun_memory import ranking, store
 from kundun_memory.anchors.differences import difference
-from kundun_memory.anchors.tracking import Sightings, sight_memories
+from kundun_memory.anchors.tracking import States, states_of_memories
 from kundun_memory.model import LINK_FIELDS, Memory, MemoryType
-from kundun_memory.operations.filters import Filters, in_doubt, selected
+from kundun_memory.operations.filters import Filters, only_stale, selected
 from kundun_memory.operations.update import OneMemory
 from kundun_memory.rendering import render_listing, render_review, render_whole
 from kundun_memory.selection import EVERY, STATES, Selection, in_state, live
@@ -120,13 +120,16 @@ def _explain_emptiness(project: Project, selection: Selection) -> None:
 
 def _count_use(project: Project, memories: Sequence[MemoryView]) -> None:
     if memories:
-        used, stale = [one.id for one in memories], [one.id for one in memories if one.stale]
+        used, stale = (
+            [memory.id for memory in memories],
+            [memory.id for memory in memories if memory.stale],
+        )
         project.knowledge.record(*store.use_statement(used, stale, project.timestamp()))
 
 
 def show_memory(project: Project, given: ShowParameters) -> dict[str, MemoryView]:
     memory = store.require(project.knowledge.db, given.id)
-    shown = _with_differences(project, memory, sight_memories(project, [memory]))._replace(
+    shown = _with_differences(project, memory, states_of_memories(project, [memory]))._replace(
         links=list(dict.fromkeys(_links(project, memory))),
         history=store.history(project.knowledge.db, memory.id),
     )
@@ -147,20 +150,20 @@ def _links(project: Project, memory: Memory) -> Iterator[LinkView]:
 
 
 def review_memories(project: Project, given: ReviewParameters) -> Listing:
-    db, stale = project.knowledge.db, in_doubt(project, live(project.timestamp()))
+    db, stale = project.knowledge.db, only_stale(project, live(project.timestamp()))
     memories = store.select(db, stale, limit=given.limit, offset=given.offset)
-    sightings = sight_memories(project, memories)
-    shown = [_with_differences(project, memory, sightings) for memory in memories]
+    states = states_of_memories(project, memories)
+    shown = [_with_differences(project, memory, states) for memory in memories]
     return listing(shown, store.count(db, stale), given.offset)
 
 
-def _with_differences(project: Project, memory: Memory, sightings: Sightings) -> MemoryView:
+def _with_differences(project: Project, memory: Memory, states: States) -> MemoryView:
     anchors = []
     for anchor in memory.anchors:
-        sighting = sightings[anchor]
-        change = difference(project, anchor, sighting)._asdict() if sighting.is_stale else {}
-        anchors.append(anchor_view(anchor, sighting)._replace(**change))
-    return view(memory, sightings)._replace(anchors=anchors)
+        state = states[anchor]
+        change = difference(project, anchor, state)._asdict() if state.is_stale else {}
+        anchors.append(anchor_view(anchor, state)._replace(**change))
+    return view(memory, states)._replace(anchors=anchors)
 
 
 def memory_stats(project: Project, _: NoParameters) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import attrs
 
 from kundun.api import InvalidArgument, KundunError, Operation, Project, param
 from kundun_memory import store
-from kundun_memory.anchors.making import AnchorMaker
+from kundun_memory.anchors.creation import AnchorMaker
 from kundun_memory.checks import checked
 from kundun_memory.model import Anchor, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
@@ -69,14 +69,14 @@ def update_memory(project: Project, given: UpdateParameters) -> Updated:
         if given.action:
             new = attrs.evolve(new, **_effect(given.action, new, writing.now))
         store.keep_code(writing.db, maker.sources)
-        save_with_links(writing, old, new, _deed(given))
+        save_with_links(writing, old, new, _history_action(given))
     return Updated(new.id, new.importance if new.importance != old.importance else None)
 
 
 def _anchors(
     maker: AnchorMaker, memory: Memory, about: tuple[str, ...] | None
 ) -> tuple[Anchor, ...]:
-    """Whoever rewrites or confirms a memory vouches for it against the code as it is now."""
+    """Return anchors on the code as it is now, which an edit or a confirmation implies."""
     kept = [anchor for anchor in memory.anchors if about is None or anchor.mention]
     return maker.with_mentions(maker.on_targets(about or ()) + maker.renewed(kept), memory.prose)
 
@@ -93,7 +93,7 @@ def _effect(action: Action, memory: Memory, now: str) -> dict[str, Any]:
     return {"importance": max(0, min(100, memory.importance + step)), "earned_importance": 0}
 
 
-def _deed(given: UpdateParameters) -> str:
+def _history_action(given: UpdateParameters) -> str:
     return f"{given.action}d" if given.action else "confirmed" if given.confirm else "edited"
 
 
@@ -107,9 +107,9 @@ def _act(action: Action, project: Project, given: OneMemory) -> Updated:
     return update_memory(project, UpdateParameters(id=given.id, action=action))
 
 
-def render(deed: str, result: Updated) -> str:
+def render(verb: str, result: Updated) -> str:
     importance = "" if result.importance is None else f" Its importance is {result.importance}."
-    return f"{deed} memory {result.id}.{importance}"
+    return f"{verb} memory {result.id}.{importance}"
 
 
 SUMMARIES: dict[Action, str] = {

@@ -1,4 +1,4 @@
-"""New anchors: on the targets that an author names, and on what the text mentions."""
+"""Creating anchors on the targets that an author names, and on what the text mentions."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -7,17 +7,17 @@ from typing import get_args
 import attrs
 
 from kundun.api import KundunError, Location, Project
-from kundun_memory.anchors import likeness
-from kundun_memory.anchors.likeness import Code
+from kundun_memory.anchors import matching
+from kundun_memory.anchors.matching import Code
 from kundun_memory.anchors.mentions import meaning_of, mentions_in
 from kundun_memory.anchors.moves import twins_of
-from kundun_memory.anchors.tracking import Sighting, sight
+from kundun_memory.anchors.tracking import AnchorState, states_of
 from kundun_memory.checks import check_anchor_count
 from kundun_memory.model import MAX_ANCHORS, Anchor, Relation
 
 
 class AnchorMaker:
-    """Makes the anchors of one save. `sources` collects the code they stand on, by its hash."""
+    """Creates the anchors of one save. `sources` collects their code, by its hash."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -41,30 +41,32 @@ class AnchorMaker:
         return anchors
 
     def with_mentions(self, anchors: Sequence[Anchor], text: str) -> tuple[Anchor, ...]:
-        """The anchors that were asked for, and one for each unambiguous name in the text."""
+        """Return the given anchors, and one for each unambiguous name in the text."""
         mentions = mentions_in(text)
-        # One that followed a rename stays, though the text has the old name.
-        kept = [one for one in anchors if one.mention is None or one.mention in mentions]
-        known = {one.mention for one in kept}
+        # An anchor that followed a rename stays, though the text has the old name.
+        kept = [
+            anchor for anchor in anchors if anchor.mention is None or anchor.mention in mentions
+        ]
+        known = {anchor.mention for anchor in kept}
         meanings = {m: meaning_of(self._code.index, m) for m in mentions if m not in known}
         found = {mention: place for mention, place in meanings.items() if place}
         # "`total` in cart.py" is about the function, and not about all the rest of its file.
-        narrowed = {one.path for one in kept if one.symbol}
+        narrowed = {anchor.path for anchor in kept if anchor.symbol}
         narrowed |= {place.file.path for place in found.values() if place.symbol}
-        targets = {one.target for one in kept}
+        targets = {anchor.target for anchor in kept}
         for mention, place in found.items():
             if place.target not in targets and (place.symbol or place.file.path not in narrowed):
                 kept.append(self._anchor(place, None, mention))
         return _distinct(kept)[:MAX_ANCHORS]
 
     def renewed(self, anchors: Iterable[Anchor]) -> list[Anchor]:
-        """The anchors on their code as it is now. One whose code has vanished is dropped."""
+        """Return new anchors on the code as it is now, without those whose code is gone."""
         renewed = []
-        for anchor, sighting in sight(self._project, anchors).items():
-            if sighting.status == "missing":
+        for anchor, state in states_of(self._project, anchors).items():
+            if state.status == "missing":
                 self._project.note(f"{anchor.target} is gone, so its anchor was dropped.")
-            elif sighting.status != "current" and (
-                place := whereabouts(self._code, anchor, sighting)
+            elif state.status != "current" and (
+                place := current_location(self._code, anchor, state)
             ):
                 renewed.append(self._anchor(place, anchor.relation, anchor.mention))
             else:
@@ -74,7 +76,7 @@ class AnchorMaker:
     def _anchor(
         self, location: Location, relation: Relation | None, mention: str | None = None
     ) -> Anchor:
-        symbol = likeness.name_of(location)
+        symbol = matching.name_of(location)
         names = symbol.split(".") if symbol else []
         source, tokens = self._code.source(location), self._code.tokens(location)
         anchor = Anchor(
@@ -82,24 +84,24 @@ class AnchorMaker:
             symbol=symbol,
             relation=relation,
             mention=mention,
-            fingerprint=likeness.fingerprint(tokens, names),
-            text_hash=likeness.digest(source),
-            lines=likeness.length_of(location),
-            landmarks=likeness.landmarks(tokens, names, source),
+            fingerprint=matching.fingerprint(tokens, names),
+            text_hash=matching.digest(source),
+            lines=matching.length_of(location),
+            landmarks=matching.landmarks(tokens, names, source),
             anchored_at=self._project.timestamp(),
         )
         self.sources[anchor.text_hash] = source
         return attrs.evolve(anchor, twins=twins_of(self._code, anchor, location))
 
 
-def whereabouts(code: Code, anchor: Anchor, sighting: Sighting) -> Location | None:
-    """The code that was sighted. Among overloads, the one most like the anchored code."""
-    file = code.index.file(sighting.path)
+def current_location(code: Code, anchor: Anchor, state: AnchorState) -> Location | None:
+    """Return where the anchor's code is now. Of overloads, the most similar is chosen."""
+    file = code.index.file(state.path)
     return max(
-        code.named(file, sighting.symbol) if file else (),
-        key=lambda one: (
-            code.shared_landmarks(anchor, one),
-            -abs(likeness.length_of(one) - anchor.lines),
+        code.named(file, state.symbol) if file else (),
+        key=lambda found: (
+            code.shared_landmarks(anchor, found),
+            -abs(matching.length_of(found) - anchor.lines),
         ),
         default=None,
     )
@@ -114,8 +116,8 @@ def _relation_and_target(text: str) -> tuple[Relation | None, str]:
 
 
 def _distinct(anchors: Iterable[Anchor]) -> tuple[Anchor, ...]:
-    """One for each target: the first that was asked for, else the first that was inferred."""
+    """Return one anchor for each target. An explicit anchor wins over an inferred one."""
     by_target: dict[str, Anchor] = {}
-    for anchor in sorted(anchors, key=lambda one: one.mention is not None):
+    for anchor in sorted(anchors, key=lambda anchor: anchor.mention is not None):
         by_target.setdefault(anchor.target, anchor)
     return tuple(by_target.values())

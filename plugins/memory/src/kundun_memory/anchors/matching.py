@@ -1,4 +1,4 @@
-"""Whether some code is the code that an anchor was made on."""
+"""Comparing code with the code that an anchor was made on."""
 
 import hashlib
 import re
@@ -41,7 +41,7 @@ def length_of(location: Location) -> int:
 
 
 class Code:
-    """The indexed code, as anchors look at it."""
+    """Reads definitions from the index and compares them with anchors."""
 
     def __init__(self, project: Project) -> None:
         self.index: Index = project.index
@@ -56,16 +56,16 @@ class Code:
         return self.languages.tokens(file.path, self.index.text(file), location.symbol)
 
     def named(self, file: File, symbol: str | None) -> list[Location]:
-        """A file itself, or its definitions of one qualified name: overloads are several."""
+        """Return the file itself, or its definitions of a qualified name, overloads included."""
         if symbol is None:
             return [Location(file, None)]
-        return [one for one in self.definitions_in(file) if name_of(one) == symbol]
+        return [found for found in self.definitions_in(file) if name_of(found) == symbol]
 
     def definitions_in(self, file: File) -> list[Location]:
         return [Location(file, symbol) for symbol in self.index.symbols(file)]
 
-    def namesakes(self, anchor: Anchor) -> list[Location]:
-        """Everything that has the anchor's bare name, or its file name."""
+    def same_named(self, anchor: Anchor) -> list[Location]:
+        """Return everything that has the anchor's bare name, or its file name."""
         if anchor.symbol:
             return self.index.definitions(anchor.names[-1])
         files = self.index.files_ending(anchor.path.rpartition("/")[2])
@@ -78,10 +78,12 @@ class Code:
             return True
         if not anchor.has_landmarks_in(source):
             return False
-        return anchor.fingerprint in _readings(self.tokens(location), anchor, location)
+        return anchor.fingerprint in _fingerprints_under_old_names(
+            self.tokens(location), anchor, location
+        )
 
     def could_be_same(self, anchor: Anchor, location: Location) -> bool:
-        """A test that needs no parse."""
+        """Whether its length and words allow `is_same`. This needs no parse."""
         shorter, longer = sorted((anchor.lines, length_of(location)))
         if longer > shorter * STRETCH + SLACK_LINES:
             return False
@@ -93,7 +95,7 @@ class Code:
         return sum(word in source for word in anchor.landmarks)
 
     def holds_text(self, anchor: Anchor, file: File) -> bool:
-        """Whether the anchored lines are in a file exactly, for want of a parser."""
+        """Whether the file has exactly the anchored lines. For languages with no parser."""
         lines = self.index.lines(file)
         starts = {
             start
@@ -105,8 +107,10 @@ class Code:
         return any(digest(window) == anchor.text_hash for window in windows)
 
 
-def _readings(tokens: list[str], anchor: Anchor, location: Location) -> Iterator[str]:
-    """The fingerprints that some tokens would have had under the anchor's names."""
+def _fingerprints_under_old_names(
+    tokens: list[str], anchor: Anchor, location: Location
+) -> Iterator[str]:
+    """Yield the fingerprints that the tokens would have had before a rename."""
     old = set(anchor.names)
     new = set((name_of(location) or "").split(".")) - old - {""}
     yield fingerprint(tokens, old | new)
