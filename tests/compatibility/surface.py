@@ -4,6 +4,7 @@ import inspect
 import os
 import tempfile
 from pathlib import Path
+from typing import get_args
 
 from kundun import api, hookspecs
 from kundun.testing import Sandbox
@@ -47,7 +48,10 @@ def declared_names(host):
         owners += [f"route /api/{declared.name}"] if is_served else []
         yield from owners
         if is_served and declared.tools:
-            yield f"tool {declared.name} in {declared.tools}"
+            sets = get_args(api.ToolSet)
+            yield from (
+                f"tool {declared.name} in {name}" for name in sets[sets.index(declared.tools) :]
+            )
         for one in api.parameters_of(declared.parameters):
             if declared.command:
                 flag = one.flag.upper() if one.options.positional else f"--{one.flag}"

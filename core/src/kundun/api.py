@@ -85,7 +85,7 @@ from kundun.values.paging import limit_param, offset_param, page
 from kundun.values.parameters import NoParameters, Parameter, json_schema, param, parameters_of
 from kundun.values.patterns import is_too_repetitive
 from kundun.values.places import Chunk, File, Location, Role, Span, SymbolEntry
-from kundun.values.rendering import count_of, outline, printable, table
+from kundun.values.rendering import by_file, count_of, next_page, outline, printable, table
 from kundun.values.replies import Outcome, Reply, fit, to_json, to_reply
 from kundun.values.text import decode
 from kundun.values.timestamps import timestamp
@@ -182,6 +182,7 @@ __all__ = [
     "ToolSet",
     "Violation",
     "__version__",
+    "by_file",
     "can_fork",
     "changes_since",
     "config_keys",
@@ -207,6 +208,7 @@ __all__ = [
     "mask_secrets",
     "merge",
     "nearest",
+    "next_page",
     "offset_param",
     "ordinal_of",
     "outline",

@@ -3,16 +3,18 @@
 import json
 from typing import Any
 
+import attrs
 import click
 
 from kundun import __version__
 from kundun.cli.options import arguments_from, click_parameter, global_options
 from kundun.declarations.operations import Operation
+from kundun.runtime.dispatch import render
 from kundun.runtime.host import Command, Host
 from kundun.values.conversion import structure_arguments
 from kundun.values.errors import did_you_mean
 from kundun.values.parameters import parameters_of
-from kundun.values.rendering import outline, printable
+from kundun.values.rendering import printable
 from kundun.values.replies import to_reply
 
 Declared = Operation[Any, Any] | Command[Any, Any]
@@ -36,15 +38,15 @@ class Commands(click.Group):
             click.version_option(__version__, "--version", message="kundun %(version)s")(self)
 
     def list_commands(self, ctx: click.Context | None) -> list[str]:
-        commands = (declared.command or "" for declared in self._host.declarations())
-        own = (one.removeprefix(self._prefix) for one in commands if one.startswith(self._prefix))
+        lines = (declared.command or "" for declared in self._host.declarations())
+        own = (line.removeprefix(self._prefix) for line in lines if line.startswith(self._prefix))
         return sorted({command.split()[0] for command in own if command})
 
     def _first_match(self, words: str) -> Declared | None:
-        """The command of these words, or one that starts with them."""
+        """Return the command of these words, or the first that starts with them."""
         declarations = self._host.declarations(first=words.split(" ")[0])
         return next(
-            (one for one in declarations if f"{one.command} ".startswith(f"{words} ")), None
+            (found for found in declarations if f"{found.command} ".startswith(f"{words} ")), None
         )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
@@ -81,8 +83,8 @@ def _command(host: Host, declared: Declared) -> click.Command:
     def run(**given: Any) -> int:
         return _execute(host, declared, arguments_from(parameters, given))
 
-    described = [one for one in parameters if one.options.positional and one.options.help]
-    argument_help = "\n".join(f"{one.flag.upper()}: {one.options.help}" for one in described)
+    described = [p for p in parameters if p.options.positional and p.options.help]
+    argument_help = "\n".join(f"{p.flag.upper()}: {p.options.help}" for p in described)
     paragraphs = (declared.summary, declared.details, argument_help and f"\b\n{argument_help}")
     lenient = isinstance(declared, Command) and declared.ignores_unknown_options
     return click.Command(
@@ -98,7 +100,8 @@ def _command(host: Host, declared: Declared) -> click.Command:
 
 def _execute(host: Host, declared: Declared, arguments: dict[str, object]) -> int:
     if isinstance(declared, Operation):
-        value, reply = host.project().dispatch(declared.name, arguments, host.caller)
+        caller = attrs.evolve(host.caller, wants_text=not host.wants_json)
+        value, reply = host.project().dispatch(declared.name, arguments, caller)
     else:
         host.require_enabled(declared, host.enabled_plugins)
         value = declared.run(host, structure_arguments(declared.parameters, arguments, local=True))
@@ -108,8 +111,7 @@ def _execute(host: Host, declared: Declared, arguments: dict[str, object]) -> in
     if host.wants_json:
         click.echo(json.dumps(reply, ensure_ascii=False))
     else:
-        keys = {key: item for key, item in reply.items() if key not in ("ok", "notes")}
-        if text := declared.render(value) if declared.render else outline(keys):
+        if text := render(declared.render, value):
             click.echo(printable(text))
     for note in reply.get("notes", ()):
         click.echo(f"note: {printable(note)}", err=True)

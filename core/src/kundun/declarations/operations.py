@@ -1,4 +1,4 @@
-"""What a plugin offers to its users. One declaration gives the command, the tool and the route."""
+"""Operations, resources and prompts. One operation gives a command, a tool and a route."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, Literal, TypeVar
@@ -9,19 +9,19 @@ from kundun.project.project import Project
 
 P = TypeVar("P")
 R = TypeVar("R")
-ToolSet = Literal["lean", "standard", "all"]
+ToolSet = Literal["lean", "agent", "standard", "all"]  # each includes those before it
 
 
 @attrs.frozen(kw_only=True, eq=False)
 class Operation(Generic[P, R]):
-    """Something to ask of a project.
+    """A question or an action on a project.
 
     name:       for `Project.call`, the MCP tool and the route `/api/<name>`.
     summary:    one or two sentences, shown to models and in `--help`.
     details:    more help for people.
     parameters: an attrs class of `param` fields.
     run:        returns an attrs value or a mapping; `replies.to_reply` gives its keys.
-    render:     the value as text for a terminal. Without it, the reply is printed as an outline.
+    render:     the value as text for people and models. The default is an outline of its keys.
     command:    its words on the command line, such as `memory add`. None for no command.
     tools:      the smallest MCP tool set that lists it. None for no tool.
     paged:      the reply key of a list that an `offset` parameter pages through.

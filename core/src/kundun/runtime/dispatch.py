@@ -1,19 +1,25 @@
-"""The one way into an operation, for every adapter."""
+"""Run an operation for any adapter: the command line, MCP or HTTP."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import apsw
+import attrs
 
 from kundun.declarations.operations import Operation
+from kundun.project.calls import Call
 from kundun.project.project import Project
 from kundun.store.faults import DAMAGE, explain_storage_error
 from kundun.values import limits
 from kundun.values.caller import Caller
 from kundun.values.conversion import structure_arguments
 from kundun.values.errors import KundunError, describe
+from kundun.values.rendering import outline, printable
 from kundun.values.replies import Outcome, fit, to_reply
+
+NOTES_CHARACTERS = 4_000
+CUT_NOTICE_CHARACTERS = 100
 
 
 def dispatch(
@@ -56,6 +62,8 @@ def _attempt(
         if not operation.works_with_broken_config:
             call.notes += project.config_warnings()
         value = operation.run(project, parameters)
+        if caller.is_mcp and caller.wants_text:
+            return _as_text(project, operation, parameters, value, call)
     reply = {"ok": True, **to_reply(value), **call.extras}
     if call.notes:
         reply["notes"] = list(dict.fromkeys(call.notes))
@@ -65,8 +73,40 @@ def _attempt(
     return Outcome(value, reply)
 
 
+def _as_text(
+    project: Project, operation: Operation[Any, Any], parameters: Any, value: Any, call: Call
+) -> Outcome:
+    """Return a reply whose `text` is the rendered value and its notes, within the size limit.
+
+    A page that is too long is asked for again with fewer items, so that its renderer states the
+    true count and the next offset.
+    """
+    while True:
+        ending = [f"note: {note}" for note in dict.fromkeys(call.notes)]
+        ending += [outline(call.extras)] if call.extras else []
+        body, notes = render(operation.render, value), "\n".join(ending)[:NOTES_CHARACTERS]
+        room = limits.REPLY_CHARACTERS - len(notes) - CUT_NOTICE_CHARACTERS
+        can_shorten = len(body) > room and operation.paged and hasattr(parameters, "limit")
+        items = len(to_reply(value).get(operation.paged, ())) if can_shorten else 0
+        if items <= 1 or items > (parameters.limit or items):
+            break
+        parameters = attrs.evolve(parameters, limit=max(1, items * room // len(body) * 9 // 10))
+        value = operation.run(project, parameters)
+    if len(body) > room:
+        body = f"{body[:room]}…\nCut: this is {room:,} of {len(body):,} characters."
+    text = printable("\n".join(filter(None, (body, notes)))) or "Nothing."
+    return Outcome(value, {"ok": True, "text": text})
+
+
+def render(renderer: Callable[[Any], str] | None, value: object) -> str:
+    """Return a result as text: by its operation's renderer, or else as an outline of its keys."""
+    if renderer:
+        return renderer(value)
+    return outline({key: item for key, item in to_reply(value).items() if key != "notes"})
+
+
 def explain(error: Exception, project: Project | None = None) -> KundunError:
-    """Any exception as one with a cause and a fix. An unforeseen one is logged whole."""
+    """Return any exception as one with a cause and a fix. An unforeseen one is logged whole."""
     if isinstance(error, KundunError):
         return error
     if isinstance(error, apsw.Error | OSError) and (known := explain_storage_error(error)):

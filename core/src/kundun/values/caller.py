@@ -15,6 +15,7 @@ class Caller:
     wait_limit: seconds to wait for a first index before answering from what is there. None waits
                 until it is complete, and 0 does not start one.
     progress:   called with the number done, the total and a message.
+    wants_text: the answer will be read as its operation renders it, and not as JSON.
     """
 
     transport: Literal["cli", "stdio", "mcp-http", "http", "internal"] = "internal"
@@ -23,6 +24,7 @@ class Caller:
     client_version: str | None = None
     wait_limit: float | None = None
     progress: Progress | None = None
+    wants_text: bool = False
 
     @property
     def is_local(self) -> bool:

@@ -46,3 +46,17 @@ def _outline(value: Any) -> Iterator[str]:
 def printable(text: str) -> str:
     """Text without the control characters by which stored text could drive a terminal."""
     return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", text)
+
+
+def by_file(lines: Iterable[tuple[str, str]]) -> str:
+    """Return pairs of a path and a line as each path once, followed by its lines."""
+    groups: dict[str, list[str]] = {}
+    for path, line in lines:
+        groups.setdefault(path, [path]).append(line)
+    return "\n\n".join("\n".join(group) for group in groups.values())
+
+
+def next_page(total: int | None, next_offset: int | None) -> str:
+    """Return the sentence that says how a cut list goes on, or nothing if it is whole."""
+    in_all = f"{total:,} in all. " if total else ""
+    return f"{in_all}For more, use offset {next_offset}." if next_offset else ""

@@ -81,7 +81,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=_get_file_context,
         render=rendering.file_context,
         command="file",
-        tools="standard",
+        tools="agent",
         paged="symbols",
     ),
     Operation(

@@ -10,6 +10,8 @@ from kundun.api import (
     MemorySummary,
     Project,
     Span,
+    by_file,
+    next_page,
     outline,
     page,
     table,
@@ -167,18 +169,24 @@ def _command(graph: Graph, tests: list[File]) -> str | None:
 
 
 def render(impact: Impact) -> str:
-    callers = table(
-        (one.distance, f"{one.relative_path}:{one.line}", one.symbol, one.via and f"via {one.via}")
-        for one in impact.callers
-    )
+    callers = by_file((caller.relative_path, _caller_line(caller)) for caller in impact.callers)
+    shown = {caller.relative_path for caller in impact.callers}
     parts = {
         "Changed": "\n".join(impact.changed or ()),
         "Memories": list(map(memory_line, impact.related_memories)),
-        "Callers by distance": callers,
-        f"For more of the {impact.total:,}": impact.next_offset
-        and f"--offset {impact.next_offset}",
-        "Files": ", ".join(impact.files),
+        "Callers": f"{callers}\n{next_page(impact.total, impact.next_offset)}".strip().replace(
+            "\n\n", "\n"
+        ),
+        "Other files": ", ".join(path for path in impact.files if path not in shown),
         "Tests": table(impact.tests),
         "Run": impact.test_command,
     }
     return outline(parts) or "No impact was found."
+
+
+def _caller_line(caller: Caller) -> str:
+    route = caller.via and f"{caller.distance} calls away, via {caller.via}"
+    marks = ", ".join(
+        filter(None, (route, "" if caller.certainty == "exact" else caller.certainty))
+    )
+    return f"{caller.line}: {caller.symbol or 'top level'}" + (f"  [{marks}]" if marks else "")

@@ -108,7 +108,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     ),
     Operation(
         name="read_symbol",
-        summary="Read one definition or file, with the memories, tasks and findings about it.",
+        summary="Read a definition, a file or a range of lines, with the memories about it.",
         details="A definition comes with its decorators and doc comment. A long one is paged.",
         parameters=ReadParameters,
         run=_read_symbol,
@@ -140,7 +140,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         run=_analyze_impact,
         render=_render_impact,
         command="impact",
-        tools="standard",
+        tools="agent",
         paged="callers",
     ),
     Operation(

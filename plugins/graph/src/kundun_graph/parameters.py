@@ -6,8 +6,8 @@ import attrs
 
 from kundun.api import ReferenceKind, limit_param, limits, offset_param, param
 
-TARGET_HELP = "A name, `Class.method`, a path, `path::name` or `path:line`."
-TARGET_HINT = "name, Class.method, path, path::name or path:line"
+TARGET_HELP = "A name, `Class.method`, a path, `path::name`, `path:line` or `path:A-B`."
+TARGET_HINT = "name, Class.method, path, path::name, path:line or path:A-B"
 
 
 def _target(default: Any = attrs.NOTHING, hint: str = TARGET_HINT) -> Any:

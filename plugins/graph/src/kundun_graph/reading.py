@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kundun.api import (
     CodeContext,
+    File,
     Finding,
     Index,
     InvalidArgument,
@@ -11,8 +12,10 @@ from kundun.api import (
     MemorySummary,
     Project,
     Result,
+    Span,
     TaskSummary,
     limits,
+    next_page,
     outline,
     to_json,
     to_reply,
@@ -41,18 +44,30 @@ class Source(Result, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def read_symbol(project: Project, given: ReadParameters) -> Source:
-    location = _meant(project.index, given.target)
-    file, symbol, span = location.file, location.symbol, location.span
-    lines = project.index.lines(file)[span.start_line - 1 : span.end_line]
+    index = project.index
+    if line_range := index.line_range(given.target):
+        file, first, last = line_range
+        symbol, span, asked_about = (
+            None,
+            Span(file.path, None, first, last),
+            _within(index, *line_range),
+        )
+    else:
+        file, symbol = location = _meant(index, given.target)
+        span, asked_about = location.span, [location.span]
+    lines = index.lines(file)[span.start_line - 1 : span.end_line]
     if given.offset and given.offset >= len(lines):
         raise InvalidArgument(
-            f"{location.target} has only {len(lines)} lines.", "Give a smaller `offset`."
+            f"{given.target} has only {len(lines)} lines.", "Give a smaller `offset`."
         )
-    known = project.ask(CodeContext([span]))
+    known = project.ask(CodeContext(asked_about))
     lines = lines[given.offset :]
     taken = len(to_json(to_reply(known)))
     count = len(lines) if project.caller.is_local else _fitting(lines, taken)
-    first, start_line = span.start_line + given.offset, symbol.start_line if symbol else 1
+    first, start_line = (
+        span.start_line + given.offset,
+        symbol.start_line if symbol else span.start_line,
+    )
     is_cut = count < len(lines)
     return Source(
         relative_path=file.path,
@@ -71,17 +86,28 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
     )
 
 
+def _within(index: Index, file: File, first: int, last: int) -> list[Span]:
+    """Return the parts of definitions that some lines hold, or the whole file if they hold none."""
+    symbols = [s for s in index.symbols(file) if s.first_line <= last and first <= s.end_line]
+    holders = {symbol.parent for symbol in symbols}
+    return [
+        Span(file.path, s.qualified_name, max(first, s.first_line), min(last, s.end_line))
+        for s in symbols
+        if s.qualified_name not in holders
+    ] or [Location(file, None).span]
+
+
 def _meant(index: Index, target: str) -> Location:
-    """A definition is not made ambiguous by its prototypes in other files."""
+    """Return what a target names. Prototypes in other files do not make it ambiguous."""
     found = index.locate(target)
-    symbols = [one.symbol for one in found if one.symbol]
-    defined = [one for one in found if one.symbol and one.symbol.has_body]
-    is_one_thing = len({(one.namespace, one.qualified_name, one.kind) for one in symbols}) == 1
+    symbols = [match.symbol for match in found if match.symbol]
+    defined = [match for match in found if match.symbol and match.symbol.has_body]
+    is_one_thing = len({(s.namespace, s.qualified_name, s.kind) for s in symbols}) == 1
     return defined[0] if is_one_thing and len(defined) == 1 else index.locate_one(target)
 
 
 def _fitting(lines: list[str], taken: int) -> int:
-    """How many whole lines a reply has room for, and at least one."""
+    """Return how many whole lines a reply has room for, and at least one."""
     room = max(limits.REPLY_CHARACTERS - taken, limits.REPLY_CHARACTERS // 2) - ROOM_FOR_THE_REST
     for count, line in enumerate(lines):
         if (room := room - len(to_json(line))) < 0:
@@ -91,7 +117,8 @@ def _fitting(lines: list[str], taken: int) -> int:
 
 def render(read: Source) -> str:
     first = read.source_start_line or read.start_line
-    place = f"{read.relative_path}:{first}-{read.end_line}"
+    last = first + read.source.count("\n")
+    place = f"{read.relative_path}:{first}-{last}"
     context = outline(
         {
             "Memories": list(map(memory_line, read.related_memories)),
@@ -100,4 +127,14 @@ def render(read: Source) -> str:
             **read.extra,
         }
     )
-    return "\n".join(filter(None, [place, read.source, context and f"\n{context}"]))
+    return "\n".join(
+        filter(
+            None,
+            [
+                place,
+                read.source,
+                next_page(read.total, read.next_offset),
+                context and f"\n{context}",
+            ],
+        )
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from kundun.api import Location, Project, count_of, page, table
+from kundun.api import Index, Location, Project, by_file, count_of, next_page, page
 from kundun_graph.graphs import graph_of
 from kundun_graph.parameters import ReferenceParameters
 from kundun_graph.resolution.graph import Graph, rows_named
@@ -16,10 +16,11 @@ CERTAINTIES: tuple[Certainty, ...] = ("exact", "likely", "possible")
 MAX_TARGETS = 200
 MAX_POSSIBLE_TARGETS = 5
 NAMED_UNRESOLVED = 8
+LINE_CHARACTERS = 160
 
 
 class Found(NamedTuple):
-    """`target` is what an outgoing reference points at."""
+    """A reference. `target` is what an outgoing one points at, and `text` its source line."""
 
     relative_path: str
     line: int
@@ -27,6 +28,7 @@ class Found(NamedTuple):
     kind: str
     certainty: Certainty
     target: str | None = None
+    text: str = ""
 
 
 class References(NamedTuple):
@@ -55,7 +57,14 @@ def find_references(project: Project, given: ReferenceParameters) -> References:
             _why_none(project, given, locations, len(found) - len(wanted), possible, unresolved)
         )
     results, next_offset = page(listed, given.limit, given.offset)
+    results = [found._replace(text=_source_line(project.index, found)) for found in results]
     return References(len(listed), results, possible, next_offset)
+
+
+def _source_line(index: Index, found: Found) -> str:
+    lines = index.lines(index.require_file(found.relative_path))
+    line = "".join(lines[found.line - 1 : found.line]).strip()
+    return line if len(line) <= LINE_CHARACTERS else f"{line[:LINE_CHARACTERS]}…"
 
 
 def _pointing_at(project: Project, graph: Graph, locations: list[Location]) -> list[Site]:
@@ -148,13 +157,16 @@ def _why_none(
 
 
 def render(references: References) -> str:
-    rows = (
-        (f"{one.relative_path}:{one.line}", one.kind, one.certainty, one.target or one.symbol)
-        for one in references.results
-    )
     summary = count_of(references.total, "reference")
-    if references.next_offset:
-        summary += f"; --offset {references.next_offset} shows more"
     if references.possible:
         summary += f"; {references.possible:,} possible"
-    return f"{table(rows)}\n{summary}.".lstrip()
+    listing = by_file((found.relative_path, _line(found)) for found in references.results)
+    return f"{listing}\n\n{summary}. {next_page(None, references.next_offset)}".strip()
+
+
+def _line(found: Found) -> str:
+    """Return `line: source`, then where it leads or what holds it, and any doubt."""
+    holder = found.symbol and f"in {found.symbol.rpartition('.')[2]}"
+    doubt = found.certainty if found.certainty != "exact" else None
+    marks = ", ".join(filter(None, (f"to {found.target}" if found.target else holder, doubt)))
+    return f"{found.line}: {found.text}" + (f"  [{marks}]" if marks else "")

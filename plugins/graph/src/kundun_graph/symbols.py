@@ -4,7 +4,16 @@ import re
 from functools import partial
 from typing import NamedTuple
 
-from kundun.api import InvalidArgument, Location, NotFound, Project, SymbolEntry, page, table
+from kundun.api import (
+    InvalidArgument,
+    Location,
+    NotFound,
+    Project,
+    SymbolEntry,
+    next_page,
+    page,
+    table,
+)
 from kundun_graph.parameters import SymbolParameters
 
 SEPARATOR = re.compile(r"::|->|\\|\.|(?<=\w)#")
@@ -125,5 +134,5 @@ def render(matches: Matches) -> str:
         )
         for one in matches.results
     )
-    more = f"\n{matches.count} of {matches.total:,} are shown." if matches.total else ""
-    return (table(rows) or "No definitions.") + more
+    more = next_page(matches.total, matches.next_offset)
+    return f"{table(rows) or 'No definitions.'}\n{more}".rstrip()

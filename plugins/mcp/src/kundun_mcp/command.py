@@ -5,6 +5,7 @@ from pathlib import Path
 import attrs
 
 from kundun.api import Command, Host, InvalidArgument, ToolSet, param
+from kundun_mcp.replies import ReplyFormat
 
 
 @attrs.frozen(kw_only=True)
@@ -13,6 +14,7 @@ class McpParameters:
         (), help="With --projects, the folders to serve.", positional=True
     )
     tools: ToolSet = param("standard", help="Which tools to list. Each costs tokens on every turn.")
+    replies: ReplyFormat = param("json", help="Text is shorter, and easier for a model to read.")
     dotted_names: bool = param(False, help="List tools as `kundun.NAME`. Some clients refuse dots.")
     projects: bool = param(
         False, help="Serve several projects: ROOTS, or else all that were used on this machine."
@@ -29,7 +31,9 @@ def serve(host: Host, given: McpParameters) -> None:
     roots = [Path(root) for root in given.roots]
     if given.projects and not roots:
         roots = host.plugins.collect("kundun_known_projects", Path)
-    serve_stdio(host, roots=roots, tools=given.tools, dotted_names=given.dotted_names)
+    serve_stdio(
+        host, roots=roots, tools=given.tools, dotted_names=given.dotted_names, replies=given.replies
+    )
 
 
 MCP = Command(

@@ -5,17 +5,19 @@ from pathlib import Path
 
 OPENING = (
     "Kundun indexes this project and keeps its memories and tasks. Answers always reflect the "
-    "files as they are now, so never scan first. Prefer these tools to grep and to reading whole "
-    "files."
+    "files as they are now, so never scan first. Start with context_for, and pass the whole task "
+    "or bug report as it was written, stack trace included. If its confidence is low, try the "
+    "project's own words, or grep. Grep is also the better tool for ignored, vendored or very "
+    "large files, which are not indexed, and for a match across lines."
 )
 ADVICE = {
     "context_for": "first, for any task or question: its code, memories and tasks in one call.",
     "get_session_brief": "as a conversation starts: the last hand-off and what changed since.",
-    "search_code": "find code by a question, identifier or error message.",
+    "search_code": "more places for a question or message; with exact or regex, every line.",
     "find_symbol": "where a name is defined.",
-    "read_symbol": "one definition's source, with what is remembered about it.",
+    "read_symbol": "a definition's source, or the lines `path:10-40`, with what is remembered.",
     "get_file_context": "a file's outline.",
-    "find_references": "who calls or uses a definition, or what it calls.",
+    "find_references": "the lines that call or use a definition, without its namesakes'.",
     "analyze_impact": "before an edit: what could break, and which tests to run.",
     "search_memory": "why something is as it is, and what was tried before.",
     "add_memory": "keep a decision, risk or failed approach; tie it to code with `about`.",
@@ -31,7 +33,7 @@ CLOSING = (
 
 
 def instructions(tools: Collection[str], roots: Sequence[Path], problem: str | None) -> str:
-    lines = [f"Kundun cannot answer until this is mended: {problem}"] if problem else []
+    lines = [f"Kundun cannot answer until this is fixed: {problem}"] if problem else []
     lines.append(OPENING)
     lines += [f"- {name}: {advice}" for name, advice in ADVICE.items() if name in tools]
     lines.append(CLOSING)

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 import anyio
+import attrs
 from mcp import MCPError, UriTemplate, types
 from mcp.server import Server, ServerRequestContext
 
@@ -23,7 +24,8 @@ from kundun.api import (
 from kundun_mcp.callers import caller_of
 from kundun_mcp.instructions import instructions
 from kundun_mcp.projects import ServedProjects
-from kundun_mcp.tools import DOTTED_PREFIX, ROOT_ARGUMENT, as_tool, in_set
+from kundun_mcp.replies import ReplyFormat
+from kundun_mcp.tools import DOTTED_PREFIX, ROOT_ARGUMENT, as_tool, listed
 from kundun_mcp.updates import Updates
 
 T = TypeVar("T")
@@ -36,10 +38,11 @@ def build_server(
     *,
     tools: ToolSet = "standard",
     dotted_names: bool = False,
+    replies: ReplyFormat = "json",
     projects: ServedProjects | None = None,
 ) -> Server[Any]:
-    """A server for the host's project. It starts, and explains itself, even if that is unusable."""
-    handlers = Handlers(host, projects or ServedProjects(host), tools, dotted_names)
+    """Return a server for the host's project. If that is unusable, each call says why."""
+    handlers = Handlers(host, projects or ServedProjects(host), tools, dotted_names, replies)
     return Server(
         "kundun",
         version=__version__,
@@ -64,13 +67,21 @@ async def _in_thread(function: Callable[..., T], *arguments: object) -> T:
 
 
 class Handlers:
-    def __init__(self, host: Host, projects: ServedProjects, tools: ToolSet, dotted: bool) -> None:
+    def __init__(
+        self,
+        host: Host,
+        projects: ServedProjects,
+        tools: ToolSet,
+        dotted: bool,
+        replies: ReplyFormat,
+    ) -> None:
         self._host = host
         self._projects = projects
         # With several projects, each call is checked against the config of its own.
         self._plugins = host.plugins if projects.roots else host.enabled_plugins
-        self._listed = [one for one in host.operations(self._plugins) if in_set(one, tools)]
+        self._listed = listed(host.operations(self._plugins), tools)
         self._dotted = dotted
+        self._wants_text = replies == "text"
         self.updates = Updates(host)
 
     def instructions(self) -> str:
@@ -79,7 +90,7 @@ class Handlers:
             self._projects.choose().config  # noqa: B018 - reading it is what checks it
         except KundunError as error:
             problem = None if self._projects.roots else str(error)
-        return instructions({one.name for one in self._listed}, self._projects.roots, problem)
+        return instructions({tool.name for tool in self._listed}, self._projects.roots, problem)
 
     @asynccontextmanager
     async def lifespan(self, _: Server[Any]) -> AsyncIterator[None]:
@@ -97,7 +108,7 @@ class Handlers:
         # Every client asks this as it connects, so it is where a session and indexing begin.
         self._background.start_soon(_in_thread, self._greet, caller_of(context))
         several = bool(self._projects.roots)
-        tools = [as_tool(one, dotted=self._dotted, choose_root=several) for one in self._listed]
+        tools = [as_tool(op, dotted=self._dotted, choose_root=several) for op in self._listed]
         return types.ListToolsResult(tools=tools)
 
     def _greet(self, caller: Caller) -> None:
@@ -108,11 +119,15 @@ class Handlers:
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         name = params.name.removeprefix(DOTTED_PREFIX)
-        reply = await _in_thread(
-            self._answer, name, params.arguments or {}, caller_of(context), True
+        caller = attrs.evolve(caller_of(context), wants_text=self._wants_text)
+        reply = await _in_thread(self._answer, name, params.arguments or {}, caller, True)
+        if self._wants_text:
+            text = reply["text"] if reply["ok"] else reply["error"]["message"]
+        else:
+            text = to_json(reply)
+        return types.CallToolResult(
+            content=[types.TextContent(text=text)], is_error=not reply["ok"]
         )
-        content = types.TextContent(text=to_json(reply))
-        return types.CallToolResult(content=[content], is_error=not reply["ok"])
 
     def _answer(self, name: str, given: Mapping[str, Any], caller: Caller, is_tool: bool) -> Reply:
         arguments = dict(given)
@@ -133,21 +148,29 @@ class Handlers:
 
     def _resources(self, *, templates: bool) -> list[Resource]:
         declared = self._plugins.collect("kundun_resources", Resource)
-        return [one for one in declared if ("{" in one.uri) == templates]
+        return [resource for resource in declared if ("{" in resource.uri) == templates]
 
     async def list_resources(self, *_: object) -> types.ListResourcesResult:
         resources = [
-            types.Resource(uri=one.uri, name=one.name, description=one.description, mime_type=JSON)
-            for one in self._resources(templates=False)
+            types.Resource(
+                uri=resource.uri,
+                name=resource.name,
+                description=resource.description,
+                mime_type=JSON,
+            )
+            for resource in self._resources(templates=False)
         ]
         return types.ListResourcesResult(resources=resources)
 
     async def list_templates(self, *_: object) -> types.ListResourceTemplatesResult:
         templates = [
             types.ResourceTemplate(
-                uri_template=one.uri, name=one.name, description=one.description, mime_type=JSON
+                uri_template=resource.uri,
+                name=resource.name,
+                description=resource.description,
+                mime_type=JSON,
             )
-            for one in self._resources(templates=True)
+            for resource in self._resources(templates=True)
         ]
         return types.ListResourceTemplatesResult(resource_templates=templates)
 
@@ -184,7 +207,7 @@ class Handlers:
 
     async def list_prompts(self, *_: object) -> types.ListPromptsResult:
         declared = self._plugins.collect("kundun_prompts", Prompt)
-        prompts = [types.Prompt(name=one.name, description=one.description) for one in declared]
+        prompts = [types.Prompt(name=p.name, description=p.description) for p in declared]
         return types.ListPromptsResult(prompts=prompts)
 
     async def get_prompt(

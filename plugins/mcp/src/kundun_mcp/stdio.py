@@ -14,13 +14,14 @@ from mcp.server.stdio import stdio_server
 
 from kundun.api import Host, ToolSet
 from kundun_mcp.projects import ServedProjects
+from kundun_mcp.replies import ReplyFormat
 from kundun_mcp.server import build_server
 
 GOODBYE_SECONDS = 5
 
 
 def serve_stdio(
-    host: Host, *, roots: Sequence[Path], tools: ToolSet, dotted_names: bool
+    host: Host, *, roots: Sequence[Path], tools: ToolSet, dotted_names: bool, replies: ReplyFormat
 ) -> NoReturn:
     projects = ServedProjects(host, roots)
 
@@ -34,7 +35,9 @@ def serve_stdio(
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), leave)
-    server = build_server(host, tools=tools, dotted_names=dotted_names, projects=projects)
+    server = build_server(
+        host, tools=tools, dotted_names=dotted_names, replies=replies, projects=projects
+    )
     anyio.run(_run, server)
     leave()
 

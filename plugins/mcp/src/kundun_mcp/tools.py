@@ -1,30 +1,38 @@
 """Operations as MCP tools."""
 
+from collections.abc import Iterable
 from typing import Any, get_args
 
 from mcp import types
 
 from kundun.api import Operation, ToolSet, json_schema
+from kundun_mcp.instructions import ADVICE
 
 DOTTED_PREFIX = "kundun."
 ROOT_ARGUMENT = "rootPath"
 TOOL_SETS: tuple[ToolSet, ...] = get_args(ToolSet)
 
 
-def in_set(operation: Operation[Any, Any], tools: ToolSet) -> bool:
-    wanted = TOOL_SETS[: TOOL_SETS.index(tools) + 1]
-    return not operation.local and operation.tools in wanted
+def listed(operations: Iterable[Operation[Any, Any]], tools: ToolSet) -> list[Operation[Any, Any]]:
+    """Return the operations of a tool set, in the order in which an agent should try them."""
+    sets = TOOL_SETS[: TOOL_SETS.index(tools) + 1]
+    rank = {name: position for position, name in enumerate(ADVICE)}
+    chosen = (op for op in operations if not op.local and op.tools in sets)
+    return sorted(chosen, key=lambda operation: rank.get(operation.name, len(rank)))
 
 
 def as_tool(operation: Operation[Any, Any], *, dotted: bool, choose_root: bool) -> types.Tool:
     schema = json_schema(operation.parameters, brief=True)
     if choose_root:
         schema["properties"][ROOT_ARGUMENT] = {"type": "string"}
-    # Only the hint that differs from the protocol's default is sent: each byte is paid for.
+    # Each byte is paid for, so a hint is sent only where a client acts on it. Codex asks before
+    # every write that could reach an open world.
     if operation.effect == "read":
         annotations = types.ToolAnnotations(read_only_hint=True)
     else:
-        annotations = types.ToolAnnotations(destructive_hint=operation.effect == "destructive")
+        annotations = types.ToolAnnotations(
+            destructive_hint=operation.effect == "destructive", open_world_hint=False
+        )
     return types.Tool(
         name=DOTTED_PREFIX * dotted + operation.name,
         description=operation.summary,

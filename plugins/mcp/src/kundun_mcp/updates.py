@@ -64,7 +64,7 @@ class Updates:
             self._last_event = events[-1].id
         happened = {event.type for event in events}
         resources = self._host.plugins.collect("kundun_resources", Resource)
-        return [one.uri for one in resources if not happened.isdisjoint(one.updated_by)]
+        return [found.uri for found in resources if not happened.isdisjoint(found.updated_by)]
 
     async def _publish(self, uri: str) -> None:
         await self._bus.publish(ResourceUpdated(uri=uri))

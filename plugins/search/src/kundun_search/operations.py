@@ -47,7 +47,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         run=_search_code,
         render=_render_results,
         command="search",
-        tools="standard",
+        tools="agent",
         paged="results",
     ),
     Operation(

@@ -30,12 +30,12 @@ class Filters:
     )
     status: tuple[Status, ...] = param((), help="Only these statuses.")
     with_notes: bool = param(False, help="Include each task's notes and status history.")
-    priority: tuple[Priority, ...] = param((), help="Only these priorities.", listed=False)
-    parent: int | None = param(None, help="Only the sub-tasks of this task.", listed=False)
+    priority: tuple[Priority, ...] = param((), help="Only these priorities.")
+    parent: int | None = param(None, help="Only the sub-tasks of this task.")
     file: str | None = param(
-        None, help="Only tasks about this file.", max_length=limits.PATH_CHARACTERS, listed=False
+        None, help="Only tasks about this file.", max_length=limits.PATH_CHARACTERS
     )
-    ready: bool = param(False, help="Only open tasks that nothing blocks.", listed=False)
+    ready: bool = param(False, help="Only open tasks that nothing blocks.")
     limit: int = limit_param(100)
     offset: int = offset_param()
 

@@ -10,6 +10,7 @@ from kundun.values.errors import InvalidArgument, KundunError, NotFound, did_you
 from kundun.values.places import File, Location
 
 PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d{1,9})?", re.DOTALL)
+PATH_AND_RANGE = re.compile(r"(.+?)(?::|#L)(\d{1,9})-L?(\d{1,9})", re.DOTALL)
 SEPARATOR = re.compile(r"::|->|\\|\.|(?<=\w)#")
 LISTED_CANDIDATES = 12
 SKIP_REASONS = {
@@ -29,7 +30,7 @@ def locate(index: IndexReader, target: str) -> list[Location]:
         inside = [Location(file, symbol) for file in files for symbol in index.symbols(file)]
         found = _named(index, inside, name, exactly_first=True)
         if not found:
-            names = {one.symbol.qualified_name for one in inside if one.symbol}
+            names = {match.symbol.qualified_name for match in inside if match.symbol}
             raise NotFound(
                 f"{files[0].path} defines no `{name[:80]}`.",
                 did_you_mean(name, names, 3) or _no_symbols_fix(index, files[0]),
@@ -41,9 +42,11 @@ def locate(index: IndexReader, target: str) -> list[Location]:
     if not separator and ("." in text or "/" in text) and (files := _files(index, text)):
         return [Location(file, None) for file in files]
     last = SEPARATOR.split(text)[-1]
-    spellings = dict.fromkeys((last, last.lstrip("$"), text))
-    candidates = [one for name in spellings for one in index.definitions(name, any_case=True)]
+    candidates = _namesakes(index, text)
     if "/" not in text and (found := _named(index, candidates, text, exactly_first=False)):
+        return found
+    holder = ".".join(SEPARATOR.split(text)[:-1])
+    if holder and "/" not in text and (found := _inherited(index, holder, candidates)):
         return found
     if file := index.file(text):
         return [Location(file, None)]
@@ -53,13 +56,57 @@ def locate(index: IndexReader, target: str) -> list[Location]:
     raise _no_such_name(index, text, last, candidates)
 
 
+def line_range(index: IndexReader, target: str) -> tuple[File, int, int] | None:
+    """Return the file and the lines that `path:A-B` names, or None for another kind of target."""
+    place = PATH_AND_RANGE.fullmatch(target.strip().strip("`"))
+    if place is None or not _files(index, place[1]):
+        return None
+    file, first, last = require_file(index, place[1]), int(place[2]), int(place[3])
+    if last < first:
+        raise InvalidArgument(f"The range {first}-{last} runs backwards.", "Swap its ends.")
+    _at_line(index, file, first)  # raises where the file is shorter
+    return file, first, min(last, file.line_count)
+
+
+def _inherited(index: IndexReader, holder: str, members: Sequence[Location]) -> list[Location]:
+    """Return those members that the nearest base of a class defines. Bases are matched by name."""
+    types = _named(index, _namesakes(index, holder), holder, exactly_first=False)
+    seen: set[str] = set()
+    while types and members:
+        families = {index.languages.family(file.language) for file, _ in types}
+        bases = (base for _, symbol in types if symbol for base in symbol.bases)
+        names = {re.sub(r"\.<\w+>", "", base).rpartition(".")[2] for base in bases} - seen
+        seen |= names
+        found = [
+            member
+            for member in members
+            if member.symbol and member.symbol.parent.rpartition(".")[2] in names
+            if index.languages.family(member.file.language) in families
+        ]
+        if found:
+            return [member for member in found if member.symbol and member.symbol.has_body] or found
+        types = [location for name in sorted(names) for location in index.definitions(name)]
+    return []
+
+
+def _namesakes(index: IndexReader, text: str) -> list[Location]:
+    last = SEPARATOR.split(text)[-1]
+    spellings = dict.fromkeys((last, last.lstrip("$"), text))
+    return [found for name in spellings for found in index.definitions(name, any_case=True)]
+
+
 def only_one(target: str, found: Sequence[Location]) -> Location:
-    """A declaration yields to its definition. Of overloads in one file, the longest stands in."""
-    defined = {_short_name(one) for one in found if not _is_declaration(one)}
-    found = [one for one in found if not _is_declaration(one) or _short_name(one) not in defined]
-    distinct = list(dict.fromkeys(one.target for one in found))
+    """Return the single thing that was found, or raise with the candidates.
+
+    A definition wins over its declaration, and the longest overload in a file over the others.
+    """
+    defined = {_short_name(match) for match in found if not _is_declaration(match)}
+    found = [
+        match for match in found if not _is_declaration(match) or _short_name(match) not in defined
+    ]
+    distinct = list(dict.fromkeys(match.target for match in found))
     if len(distinct) == 1:
-        return max(found, key=lambda one: one.span.end_line - one.span.start_line)
+        return max(found, key=lambda match: match.span.end_line - match.span.start_line)
     more = len(distinct) - LISTED_CANDIDATES
     listing = ", ".join(distinct[:LISTED_CANDIDATES]) + (f" and {more} more" if more > 0 else "")
     raise KundunError(
@@ -85,7 +132,7 @@ def require_file(index: IndexReader, path: str) -> File:
 
 
 def _files(index: IndexReader, path: str) -> list[File]:
-    """The file at a path or, failing that, those whose path ends so."""
+    """Return the file at a path or, failing that, those whose path ends so."""
     if path.startswith("\\") and "." not in path:  # a PHP namespace, not a drive's root
         return []
     exact = index.file(path) or index.file(relative := relative_to_root(index.root, path))
@@ -107,7 +154,7 @@ def _at_line(index: IndexReader, file: File, line: int) -> Location:
 def _named(
     index: IndexReader, candidates: Iterable[Location], name: str, *, exactly_first: bool
 ) -> list[Location]:
-    """The best matches: in the given letter case before any other."""
+    """Return the best matches for a name. The given letter case goes before any other."""
     wanted = [part.lstrip("$") for part in SEPARATOR.split(name) if part]
     ranked: dict[tuple[bool, int], list[Location]] = {}
     for location in dict.fromkeys(candidates):
@@ -125,8 +172,8 @@ def _named(
         ranked.setdefault((own[-shared:] != wanted[-shared:], closeness), []).append(location)
     best = ranked[min(ranked)] if ranked else []
     # `Cart` means the class, not its constructor as well.
-    best = [one for one in best if not _is_constructor(one)] or best
-    return sorted(best, key=lambda one: (one.file.role != "source", one.file.path))
+    best = [match for match in best if not _is_constructor(match)] or best
+    return sorted(best, key=lambda match: (match.file.role != "source", match.file.path))
 
 
 def _is_constructor(location: Location) -> bool:
@@ -170,7 +217,9 @@ def _no_such_file(index: IndexReader, path: str) -> NotFound:
 def _no_such_name(
     index: IndexReader, text: str, last: str, namesakes: Sequence[Location]
 ) -> NotFound:
-    fix = did_you_mean(text, {one.symbol.qualified_name for one in namesakes if one.symbol}, 3)
+    fix = did_you_mean(
+        text, {match.symbol.qualified_name for match in namesakes if match.symbol}, 3
+    )
     if not fix:
         rows = index.db.execute(
             """

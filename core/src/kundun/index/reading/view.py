@@ -22,3 +22,7 @@ class Index(IndexReader):
     def locate_one(self, target: str) -> Location:
         """Return what a TARGET names. Raises NotFound, or `ambiguous_target` with candidates."""
         return targets.only_one(target, self.locate(target))
+
+    def line_range(self, target: str) -> tuple[File, int, int] | None:
+        """Return the file and both ends of a TARGET `path:A-B`, or None for any other kind."""
+        return targets.line_range(self, target)

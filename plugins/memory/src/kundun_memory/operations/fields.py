@@ -48,9 +48,7 @@ class Fields:
     confidence: float | None = param(
         None, help="How sure it is, from 0 to 1.", minimum=0, maximum=1
     )
-    source: str | None = param(
-        None, help="Where it comes from.", max_length=limits.PATH_CHARACTERS, listed=False
-    )
+    source: str | None = param(None, help="Where it comes from.", max_length=limits.PATH_CHARACTERS)
     rationale: str | None = param(None, help="Why it was decided.")
     rejected: tuple[str, ...] | None = param(
         None,
@@ -74,11 +72,9 @@ class Fields:
         None,
         help="The ids of memories that it replaces, which are archived.",
     )
-    relates_to: tuple[int, ...] | None = param(
-        None, help="The ids of related memories.", listed=False
-    )
+    relates_to: tuple[int, ...] | None = param(None, help="The ids of related memories.")
     conflicts_with: tuple[int, ...] | None = param(
-        None, help="The ids of memories that it disagrees with.", listed=False
+        None, help="The ids of memories that it disagrees with."
     )
     forbid: str | None = param(
         None,
@@ -90,7 +86,6 @@ class Fields:
         None,
         help="Limit that rule to these paths or .gitignore-style patterns.",
         max_length=PATTERN_CHARACTERS,
-        listed=False,
     )
     team: bool | None = param(None, help="Share it through `kundun sync`.")
 

@@ -12,7 +12,7 @@ from kundun_memory.selection import Selection, State, in_state
 
 @attrs.frozen(kw_only=True)
 class Filters:
-    type: MemoryType | None = param(None, help="Only this type.", listed=False)
+    type: MemoryType | None = param(None, help="Only this type.")
     tags: tuple[str, ...] = param(
         (), help="Only with all of these tags.", max_length=LABEL_CHARACTERS
     )
@@ -20,15 +20,13 @@ class Filters:
         None, help="Only about code in this file or folder.", max_length=limits.PATH_CHARACTERS
     )
     language: str | None = param(
-        None, help="Only about code in this language.", max_length=LABEL_CHARACTERS, listed=False
+        None, help="Only about code in this language.", max_length=LABEL_CHARACTERS
     )
     stale: bool = param(False, help="Only those whose code changed or vanished.")
-    state: State = param("live", help="Which memories to look among.", listed=False)
-    never_used: bool = param(False, help="Only those that were never retrieved.", listed=False)
-    team: bool | None = param(None, help="Only shared ones, or only private ones.", listed=False)
-    min_importance: float = param(
-        0, help="Only from this importance up.", minimum=0, maximum=100, listed=False
-    )
+    state: State = param("live", help="Which memories to look among.")
+    never_used: bool = param(False, help="Only those that were never retrieved.")
+    team: bool | None = param(None, help="Only shared ones, or only private ones.")
+    min_importance: float = param(0, help="Only from this importance up.", minimum=0, maximum=100)
 
 
 def selected(project: Project, given: Filters) -> Selection:

@@ -47,7 +47,7 @@ COUNTED_TAGS = 100
 
 
 def count_use_param() -> Any:
-    return param(True, help="Count this as a use, which slowly adds importance.", listed=False)
+    return param(True, help="Count this as a use, which slowly adds importance.")
 
 
 @attrs.frozen(kw_only=True)
@@ -58,13 +58,13 @@ class SearchParameters(Filters):
     type: MemoryType | None = param(None, help="Only this type.")
     limit: int = limit_param(10)
     offset: int = offset_param()
-    explain: bool = param(False, help="Show the parts of each score.", listed=False)
+    explain: bool = param(False, help="Show the parts of each score.")
     count_use: bool = count_use_param()
 
 
 @attrs.frozen(kw_only=True)
 class ListParameters(Filters):
-    sort: Sort = param("importance", help="The order.", listed=False)
+    sort: Sort = param("importance", help="The order.")
     limit: int = limit_param(20)
     offset: int = offset_param()
 
@@ -205,7 +205,7 @@ READS: list[Operation[Any, Any]] = [
         run=search_memory,
         render=render_listing,
         command="memory search",
-        tools="standard",
+        tools="agent",
         paged="memories",
     ),
     Operation(

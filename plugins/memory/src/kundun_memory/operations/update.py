@@ -24,7 +24,7 @@ def id_param() -> Any:
 @attrs.frozen(kw_only=True)
 class UpdateParameters(Fields):
     id: int = id_param()
-    type: MemoryType | None = param(None, help="What kind of knowledge it is.", listed=False)
+    type: MemoryType | None = param(None, help="What kind of knowledge it is.")
     title: str | None = param(None, help="One line.")
     content: str | None = content_param(None)
     confirm: bool = param(False, help="It still holds: tie it to its code as that is now.")

@@ -1,0 +1,5 @@
+"""The forms in which a tool can answer."""
+
+from typing import Literal
+
+ReplyFormat = Literal["json", "text"]
