@@ -11,7 +11,7 @@ from kundun_mcp.server import build_server
 
 pytestmark = pytest.mark.anyio
 FILES = {
-    "fee.py": "class Base:\n    def fee(self):\n        return 1\n\n\nclass Card(Base):\n    pass\n",
+    "fee.py": "class Base:\n    def fee(self):\n        return 1\n\n\nclass Card(Base):\n    ...\n",
     "pay.py": "from fee import Card\n\n\ndef pay():\n    Card().fee()\n    return Card().fee()\n",
 }
 
