@@ -4,7 +4,9 @@ from typing import Literal, NamedTuple
 
 from kundun.values.facts import Symbol
 
-Role = Literal["source", "test", "doc", "example", "config", "data", "generated", "vendored"]
+Role = Literal[
+    "source", "test", "doc", "example", "config", "data", "translation", "generated", "vendored"
+]
 
 
 class Span(NamedTuple):

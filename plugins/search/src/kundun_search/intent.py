@@ -13,6 +13,7 @@ ROLE_WEIGHTS: dict[Role, float] = {
     "vendored": 0.3,
     "generated": 0.2,
     "data": 0.2,
+    "translation": 0.2,
 }
 PASSED_OVER = 0.3  # source, when the question asks for something else
 MENTIONED = 0.5  # "test client" may be a test or the code behind one

@@ -80,4 +80,4 @@ def delete(db: apsw.Connection, file_ids: Sequence[int]) -> None:
         db.executemany(f"DELETE FROM {table} WHERE rowid = ?", [(one,) for one in file_ids])
 
 
-ROWS = IndexRows(version=4, schema=SCHEMA, derive=derive, insert=insert, delete=delete)
+ROWS = IndexRows(version=5, schema=SCHEMA, derive=derive, insert=insert, delete=delete)

@@ -8,7 +8,7 @@ from kundun.api import File, Index, Symbol
 
 SUMMARY_CHARACTERS = 320
 MEMORY_CHARACTERS = 2_000
-SKIPPED_ROLES = {"data", "generated", "vendored"}
+SKIPPED_ROLES = {"data", "translation", "generated", "vendored"}
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_A-Za-z]+")
 
 

@@ -1,0 +1,112 @@
+"""Keep the tables equal to the latest commits of `git log`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import apsw
+
+from kundun.api import Git, Index, Project, mask_secrets, words_of
+from kundun_history.settings import HistorySettings
+
+POLL_SECONDS = 15.0
+INDEX_POLL_SECONDS = 1.0
+MESSAGE_CHARACTERS = 2_000
+# A commit that changes more files is a reformatting or an import, and says nothing about any one.
+MOST_FILES = 30
+# Without renames and text, git reads only trees. The leading NULs set a commit off from paths.
+LOG = ("log", "-z", "--no-merges", "--no-renames", "--relative", "--name-only", "--encoding=UTF-8")
+FORMAT = "--format=%x00%x00%H %B"
+
+
+class Commit(NamedTuple):
+    sha: str
+    message: str
+    paths: list[str]
+
+
+class State(NamedTuple):
+    head: str | None
+    depth: int | None
+
+
+def stored_state(db: apsw.Connection) -> State | None:
+    rows = db.execute("SELECT head, depth FROM history_state").fetchall()
+    return next(map(State._make, rows), None)
+
+
+def follow_head(project: Project) -> float:
+    """Read new commits in a server's background, once the first index is complete."""
+    with project.indexer.view() as index:
+        if not index.is_complete or project.indexer.paused:
+            return INDEX_POLL_SECONDS
+        update(project, index)
+    return POLL_SECONDS
+
+
+def update_for_command(project: Project, index: Index) -> None:
+    """Read new commits where no background job does, but not for a project's first answer."""
+    if project.role or project.caller.wait_limit == 0:
+        return
+    if stored_state(index.db):
+        update(project, index)
+    else:
+        with index.writing() as db:
+            db.execute("INSERT OR IGNORE INTO history_state (id) VALUES (1)")
+
+
+def update(project: Project, index: Index) -> None:
+    """Add the commits since the last read. After a rebase or on another branch, read all again."""
+    git, old = project.git, stored_state(index.db)
+    head, depth = git.head(), project.settings(HistorySettings).history.depth
+    if old == (head, depth):
+        return
+    base = old.head if old and old.depth == depth else None
+    if base and not (head and git.run("merge-base", "--is-ancestor", base, head) is not None):
+        base = None
+    commits = _read(git, f"{base}..{head}" if base else head, depth) if head and depth else []
+    with index.writing() as db:
+        if stored_state(db) == old:  # or another process has come first
+            _store(db, commits, keep=depth - len(commits) if base else 0)
+            db.execute("REPLACE INTO history_state VALUES (1, ?, ?)", (head, depth))
+
+
+def _read(git: Git, revisions: str, depth: int) -> list[Commit]:
+    """Return commits oldest first. If git fails or takes too long, there are none."""
+    commits = []
+    for entry in (git.run(*LOG, FORMAT, f"-{depth}", revisions, "--") or "").split("\0\0"):
+        heading, *paths = entry.strip("\0").split("\0")
+        sha, _, message = heading.partition(" ")
+        if sha:
+            commits.append(Commit(sha, message, [path.removeprefix("\n") for path in paths]))
+    return commits[::-1]
+
+
+def _store(db: apsw.Connection, commits: Sequence[Commit], keep: int) -> None:
+    """Append commits, after dropping all but the newest `keep` of those that are stored."""
+    newest = db.execute("SELECT coalesce(max(id), 0) FROM history_commits").get
+    db.execute(
+        """
+        DELETE FROM history_words WHERE rowid <= :last;
+        DELETE FROM history_changes WHERE commit_id <= :last;
+        DELETE FROM history_commits WHERE id <= :last
+        """,
+        {"last": newest - keep},
+    )
+    numbered = list(enumerate(commits, newest + 1))
+    db.executemany(
+        "INSERT INTO history_commits VALUES (?, ?, ?)",
+        [(number, commit.sha, len(commit.paths)) for number, commit in numbered],
+    )
+    focused = [(n, commit) for n, commit in numbered if 0 < len(commit.paths) <= MOST_FILES]
+    db.executemany(
+        "INSERT OR IGNORE INTO history_changes VALUES (?, ?)",
+        [(number, path) for number, commit in focused for path in commit.paths],
+    )
+    db.executemany(
+        "INSERT INTO history_words (rowid, message) VALUES (?, ?)",
+        [(number, _words(commit.message)) for number, commit in focused],
+    )
+
+
+def _words(message: str) -> str:
+    return " ".join(words_of(mask_secrets(message[:MESSAGE_CHARACTERS])))
