@@ -119,6 +119,16 @@ CREATE VIRTUAL TABLE memory_vocabulary USING fts5vocab (memory_spellings, row);
 """
 
 
+# So that an import can tell a purged memory from a new one.
+PURGED = """
+CREATE TABLE purged_memories (uid TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TRIGGER record_purge AFTER DELETE ON memories
+BEGIN
+    INSERT OR IGNORE INTO purged_memories VALUES (old.uid);
+END;
+"""
+
+
 def _index_words(db: apsw.Connection) -> None:
     from kundun_memory.store import rebuild_search
 
@@ -129,5 +139,6 @@ def _index_words(db: apsw.Connection) -> None:
 MIGRATIONS = (
     Migration(name="memories", store="knowledge", apply=MEMORIES),
     Migration(name="folded-words", store="knowledge", apply=_index_words),
+    Migration(name="purged", store="knowledge", apply=PURGED),
     Migration(name="trails", store="activity", apply=TRAILS),
 )
