@@ -140,9 +140,9 @@ int after(void) { return 0; }
 @pytest.mark.parametrize("path", ["a.c", "a.cpp"])
 def test_a_split_ifdef_gives_both_heads_and_keeps_the_rest(path):
     facts = load_parser().extract(path, SPLIT)
-    spans = [(one.name, one.start_line, one.end_line) for one in facts.symbols]
+    spans = [(symbol.name, symbol.start_line, symbol.end_line) for symbol in facts.symbols]
     assert spans == [("open_handle", 2, 14), ("open_descriptor", 4, 14), ("after", 15, 15)]
-    calls = {one.name: facts.symbols[one.owner].name for one in facts.references}
+    calls = {reference.name: facts.symbols[reference.owner].name for reference in facts.references}
     assert calls == {"widen": "open_handle", "narrow": "open_descriptor", "check": "open_handle"}
 
 
@@ -154,15 +154,17 @@ def test_reading_gives_the_template_head_and_prefers_a_definition(make_sandbox):
 
 def test_an_include_finds_its_header_under_any_folder(make_sandbox):
     found = make_sandbox(PROJECT).call("find_references", target="valve.h", kind="import")
-    assert {one["relativePath"] for one in found["results"]} == {"src/valve.cpp", "src/uses.cpp"}
+    assert {row["relativePath"] for row in found["results"]} == {"src/valve.cpp", "src/uses.cpp"}
 
 
 def test_definitions_have_their_kinds_owners_and_lines():
     symbols = load_parser().extract("pump.hpp", SOURCE).symbols
-    found = ", ".join(f"{one.start_line} {one.kind} {one.qualified_name}" for one in symbols)
+    found = ", ".join(
+        f"{symbol.start_line} {symbol.kind} {symbol.qualified_name}" for symbol in symbols
+    )
     assert found.split() == DEFINED.split()
 
 
 def test_calls_reach_what_they_name_and_no_namesake(callers, make_sandbox):
     sandbox = make_sandbox(PROJECT)
-    assert {one: " ".join(sorted(callers(sandbox, one))) for one in CALLERS} == CALLERS
+    assert {target: " ".join(sorted(callers(sandbox, target))) for target in CALLERS} == CALLERS

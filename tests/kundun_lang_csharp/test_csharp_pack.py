@@ -102,10 +102,12 @@ def test_a_signature_leaves_out_attributes_and_directives():
 
 def test_definitions_have_their_kinds_owners_and_lines():
     symbols = load_parser().extract("Till.cs", SOURCE).symbols
-    found = ", ".join(f"{one.start_line} {one.kind} {one.qualified_name}" for one in symbols)
+    found = ", ".join(
+        f"{symbol.start_line} {symbol.kind} {symbol.qualified_name}" for symbol in symbols
+    )
     assert found.split() == DEFINED.split()
 
 
 def test_calls_reach_what_they_name_and_no_namesake(callers, make_sandbox):
     sandbox = make_sandbox(PROJECT)
-    assert {one: " ".join(sorted(callers(sandbox, one))) for one in CALLERS} == CALLERS
+    assert {target: " ".join(sorted(callers(sandbox, target))) for target in CALLERS} == CALLERS

@@ -133,9 +133,9 @@ def test_references_ignore_letter_case_and_a_missing_schema(make_sandbox):
     sandbox = make_sandbox(files)
     for target, sites in expected.items():
         found = sandbox.call("find_references", target=target)["results"]
-        assert {(one["symbol"], one["kind"]) for one in found} == sites, target
+        assert {(row["symbol"], row["kind"]) for row in found} == sites, target
     readers = sandbox.call("find_references", target="a.sql", kind="import")["results"]
-    assert [one["relativePath"] for one in readers] == ["all.sql"]
+    assert [row["relativePath"] for row in readers] == ["all.sql"]
 
 
 def test_layout_comments_and_letter_case_are_no_change():

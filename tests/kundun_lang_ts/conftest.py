@@ -3,5 +3,5 @@ import pytest
 
 @pytest.fixture
 def callers(callers, make_sandbox):
-    """The same, given files in place of a sandbox."""
+    """Return `callers`, taking files in place of a sandbox."""
     return lambda files, target, kind="call": callers(make_sandbox(files), target, kind)

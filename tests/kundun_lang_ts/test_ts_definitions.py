@@ -72,13 +72,13 @@ def test_each_kind_of_definition_has_its_parent_and_line(make_sandbox):
     }
     found = {
         name: [
-            (one["kind"], one.get("parentSymbol"), one["startLine"])
-            for one in box.call("find_symbol", name=name)["results"]
-            if one["name"] == name
+            (row["kind"], row.get("parentSymbol"), row["startLine"])
+            for row in box.call("find_symbol", name=name)["results"]
+            if row["name"] == name
         ]
         for name in expected
     }
-    assert found == {name: [one] for name, one in expected.items()}
+    assert found == {name: [place] for name, place in expected.items()}
 
 
 def test_imports_locals_strings_and_callbacks_define_nothing(make_sandbox):
@@ -105,7 +105,7 @@ def test_a_class_is_read_with_its_comment_and_decorator(make_sandbox):
 def test_only_the_scripts_of_a_component_are_code(make_sandbox, path, opening):
     markup = "<p>é function ghost() {}</p>\n<!-- <script>function ghost() {}</script> -->"
     box = make_sandbox({path: f"{markup}\n{opening}\nfunction flip() {{}}\n</script>\n"})
-    assert [one["startLine"] for one in box.call("find_symbol", name="flip")["results"]] == [4]
+    assert [row["startLine"] for row in box.call("find_symbol", name="flip")["results"]] == [4]
     assert box.call("find_symbol", name="ghost")["results"] == []
 
 

@@ -21,7 +21,9 @@ def load_parser() -> Parser:
 def kundun_languages() -> Iterable[Language]:
     return [
         Language(name="c", patterns=("*.c",), family="cpp", part_of="cpp"),
-        Language(name="cpp", patterns=tuple(f"*.{one}" for one in CPP_EXTENSIONS.split())),
+        Language(
+            name="cpp", patterns=tuple(f"*.{extension}" for extension in CPP_EXTENSIONS.split())
+        ),
     ]
 
 

@@ -1,4 +1,4 @@
-"""What a query cannot tell about a C or C++ definition."""
+"""Refine C and C++ definitions beyond what a query can tell."""
 
 import re
 from collections.abc import Sequence
@@ -55,7 +55,7 @@ def _with_plain_name(symbol: Symbol) -> Symbol:
     if operator:
         sign = " ".join(operator[1].split())
         name = f"operator {sign}" if sign[:1].isalpha() else "operator" + sign.replace(" ", "")
-    parent = ".".join(one for one in owners if one != ROOT)
+    parent = ".".join(owner for owner in owners if owner != ROOT)
     return replace(symbol, name=name, parent=parent or symbol.parent)
 
 
@@ -80,12 +80,15 @@ def _function(symbol: Symbol, node: Node, holder: Node) -> Symbol | None:
 
 
 def _is_misplaced_definition(node: Node) -> bool:
-    """A function in a function follows a missing brace, unless it is a loop made by a macro."""
+    """Return whether a missing brace put a function in a function.
+
+    A macro's loop is no such case.
+    """
     return node.type == "function_definition" and node.start_point.column == 0
 
 
 def _made_by_macro(symbol: Symbol, node: Node) -> Symbol | None:
-    """`HANDLER(reset) { }` defines `reset`, and `TEST(Cart, total) { }` `Cart.total_Test`."""
+    """Name a macro's function: `reset` for `HANDLER(reset)`, `A.b_Test` for `TEST(A, b)`."""
     if node.type != "function_definition":
         return None
     arguments = WORD.findall(symbol.signature.partition("(")[2])
@@ -95,7 +98,7 @@ def _made_by_macro(symbol: Symbol, node: Node) -> Symbol | None:
 
 
 def _as_declaration(symbol: Symbol) -> Symbol:
-    """The semicolon tells a prototype from the definition that it announces."""
+    """End a prototype's signature with `;`, which tells it from the definition."""
     return replace(symbol, signature=f"{symbol.signature};")
 
 
@@ -107,7 +110,7 @@ def _variable(symbol: Symbol) -> Symbol:
 
 
 def _case(symbol: Symbol, cases: Node) -> Symbol:
-    """The cases of a plain enum are names of the scope around it."""
+    """Place the case of a plain enum in the scope around the enum."""
     enum = cases.parent
     if enum is None or enum.children[1].type in ("class", "struct"):
         return symbol
@@ -116,7 +119,7 @@ def _case(symbol: Symbol, cases: Node) -> Symbol:
 
 
 def _alias(symbol: Symbol, node: Node) -> Symbol | None:
-    """In `typedef struct led led`, the two are one."""
+    """Treat the two names in `typedef struct led led` as one definition."""
     if node.type == "alias_declaration" and "<" in symbol.signature.partition("=")[2]:
         held = TYPES.value(symbol.signature.partition("=")[2])  # `using Ptr = shared_ptr<Pump>`
         return replace(symbol, type=held.removesuffix(f".{INSTANCE}"))
@@ -129,11 +132,11 @@ def _alias(symbol: Symbol, node: Node) -> Symbol | None:
 
 
 def _outside_declared_name(symbol: Symbol, holder: Node) -> Symbol:
-    """In `struct led { ... } status;` the type is no member of the variable."""
+    """Keep the type in `struct led { ... } status;` from becoming a member of the variable."""
     outer, _, last = symbol.parent.rpartition(".")
     return replace(symbol, parent=outer) if last in _declared_names(holder) else symbol
 
 
 def _declared_names(node: Node) -> list[str]:
     declarators = node.children_by_field_name("declarator") if node.type in DECLARATIONS else []
-    return [name for one in declarators for name in WORD.findall(text_of(one))[:1]]
+    return [name for declarator in declarators for name in WORD.findall(text_of(declarator))[:1]]

@@ -16,7 +16,7 @@ OPENING_TEST = re.compile(rb"\s*+(?:#\s*pragma.*+\s*+)?#\s*if.*+\s*+")
 
 
 def read_directives(source: bytes, directives: Sequence[re.Match[bytes]]) -> Facts:
-    """`directives` are matches in the source's code: their word, and the rest."""
+    """Return the facts in directives. Each match holds a directive's word and the rest."""
     facts = Facts([], [], [])
     line, counted, previous_end = 1, 0, 0
     for directive in directives:
@@ -36,14 +36,14 @@ def read_directives(source: bytes, directives: Sequence[re.Match[bytes]]) -> Fac
 
 
 def _is_guard(directive: re.Match[bytes], head: re.Match[bytes]) -> bool:
-    """Whether it is the empty macro that keeps a header from being read twice."""
+    """Return whether it is the empty macro that keeps a header from being read twice."""
     code = directive.string
     is_empty = not code[head.end(1) : directive.end()].strip()
     return is_empty and bool(OPENING_TEST.fullmatch(code, 0, directive.start()))
 
 
 def _comments_above(source: bytes, earliest: int, directive: re.Match[bytes]) -> Iterator[Note]:
-    """Only comments are blank in the code, so they fill the space after the last of it."""
+    """Return the comments above a directive: the blanked text after the last code."""
     code_end = earliest + len(directive.string[earliest : directive.start()].rstrip())
     for comment in COMMENT.finditer(source, code_end, directive.start()):
         yield Note(*comment.span(), is_decorator=False)
@@ -82,7 +82,7 @@ def _calls(
 
 
 def _receiver(lead: bytes) -> str:
-    """What stands before a called name: nothing, a namespace, or some value."""
+    """Return the receiver of a called name: nothing, a namespace, or an unknown value."""
     if lead in (b".", b"->", b">::"):
         return UNKNOWN
     return lead.decode().removesuffix("::").replace("::", ".")

@@ -40,7 +40,7 @@ LITERALS = ("string_literal", "raw_string_literal", "number_literal", "char_lite
 
 
 def _query(*names: str, references: bool) -> str:
-    """A query cannot recurse, so each `{{declarator}}` is written out behind pointers."""
+    """Return the query with each `{{declarator}}` written out, since a query cannot recurse."""
 
     def behind_pointers(match: re.Match[str]) -> str:
         bare = match[1]
@@ -56,7 +56,7 @@ def read_using(statement: Node) -> Iterator[Import]:
     if not statement.named_children:
         return
     line = statement.start_point.row + 1
-    parts = [one for one in name_parts(text_of(statement.named_children[-1])) if one != ROOT]
+    parts = [part for part in name_parts(text_of(statement.named_children[-1])) if part != ROOT]
     if statement.type == "namespace_alias_definition":
         alias = text_of(statement.child_by_field_name("name"))
         yield Import(".".join(parts[:-1]), line, parts[-1], alias)
@@ -67,7 +67,7 @@ def read_using(statement: Node) -> Iterator[Import]:
 
 
 def call_result(reader: Reader, call: Node) -> str:
-    """Casts and `make_unique` state their result's type."""
+    """Return the expression for a call's result. Casts and `make_unique` state its type."""
     function = call.children[0]
     is_name = function.type in ("template_function", "qualified_identifier")
     if is_name and (typed := TYPED_CALL.fullmatch(reader.text(function))):
@@ -77,7 +77,7 @@ def call_result(reader: Reader, call: Node) -> str:
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
 class PreprocessedGrammar(Grammar):
-    """Adds what only the preprocessor sees: includes, macros and rival branches."""
+    """A grammar that adds what only the preprocessor sees: includes, macros and `#if` branches."""
 
     def extract(self, path: str, text: str) -> Facts:
         source = text.encode()

@@ -76,7 +76,7 @@ def hide_macros(file: Preprocessed) -> None:
 
 def _hide_in_type_head(file: Preprocessed, head: re.Match[bytes]) -> None:
     """Leave only the name of `class EXPORT Gear FINAL {`."""
-    parts = [one for one in HEAD_PART.finditer(head.string, *head.span(1)) if one[1] != b"final"]
+    parts = [part for part in HEAD_PART.finditer(head.string, *head.span(1)) if part[1] != b"final"]
     plain = [part for part in parts if not MACRO_SHAPED.fullmatch(part[1])]
     if not parts or parts[-1][2]:  # `struct point origin(void) {`
         return
@@ -114,7 +114,7 @@ class _Hider:
             self._replace_with_type(start, name_end, end)
 
     def _leads(self, name: bytes, start: int, end: int) -> bool:
-        """Whether it stands before a declaration or a statement that is whole without it."""
+        """Return whether it stands before a declaration or a statement that is whole without it."""
         after, before = self._next(end), self._previous(start)[0]
         has_arguments = end > start + len(name)
         if before in BEFORE_PLAIN_NAME:
@@ -135,13 +135,13 @@ class _Hider:
         return self._precedes_declaration(name, end, has_arguments)
 
     def _is_sole_item(self, start: int, after: bytes) -> bool:
-        """Of an enum or an initializer, unlike `struct request { COMMON_FIELDS }`."""
+        """Return whether it is the only item of an enum or an initializer, and not of a struct."""
         before, brace = self._previous(start)
         keyword = self._previous(self._previous(brace)[1])[0]
         return (before, after) == (b"{", b"}") and keyword not in (b"class", b"struct", b"union")
 
     def _precedes_declaration(self, name: bytes, end: int, has_arguments: bool) -> bool:
-        """Unlike `DWORD count(void)`, where the capitals are the type."""
+        """Return whether a declaration follows the macro. In `DWORD count(void)` it is the type."""
         if not has_arguments and CONVENTION.search(self._next(end)) and not DECORATION.search(name):
             return False  # `DWORD WINAPI run(void)`
         if TYPED_NAME.match(self._code, end) or CONVERSION.match(self._code, end):
@@ -151,7 +151,7 @@ class _Hider:
         return bool(DECORATION.search(name)) and not DECLARED.match(self._code, end)
 
     def _trails(self, start: int, end: int) -> bool:
-        """Whether it follows a whole declarator: `f() NOEXCEPT`, `int n GUARDED_BY(lock)`."""
+        """Return whether it follows a declarator: `f() NOEXCEPT`, `int n GUARDED_BY(lock)`."""
         before, at = self._previous(start)
         for _ in QUALIFIERS:  # each may stand once
             if before in QUALIFIERS:
@@ -196,7 +196,7 @@ class _Hider:
         return bytes(match[1]) if match else b""
 
     def _previous(self, at: int) -> tuple[bytes, int]:
-        """The token before a position, and where it starts."""
+        """Return the token before a position, and where it starts."""
         window_start = max(at - REACH, 0)
         text = bytes(self._code[window_start:at]).rstrip()
         start = len(text.rstrip(WORD_BYTES))
@@ -211,7 +211,7 @@ class _Hider:
 
 
 def _pair_parentheses(code: bytearray) -> dict[int, int]:
-    """The position of each one's partner."""
+    """Return the position of each one's partner."""
     partners: dict[int, int] = {}
     waiting: list[int] = []
     for mark in PARENTHESIS.finditer(code):

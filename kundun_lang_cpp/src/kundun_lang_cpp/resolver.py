@@ -15,13 +15,17 @@ LIBRARY_METHODS = """
 
 
 def resolve(index: Index, file: File, header: str) -> list[File]:
-    """The header beside the file or else, as include paths are unknown, the nearest of its name."""
+    """Return the header beside the file or else, as include paths are unknown, the nearest of its
+    name.
+    """
     path = header.replace("\\", "/")
     beside = index.file(posixpath.normpath(posixpath.join(posixpath.dirname(file.path), path)))
     if beside:
         return [beside]
     others = index.files_ending(path.lstrip("./"))
-    return sorted(others, key=lambda one: -len(posixpath.commonpath([one.path, file.path])))[:1]
+    return sorted(others, key=lambda header: -len(posixpath.commonpath([header.path, file.path])))[
+        :1
+    ]
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:

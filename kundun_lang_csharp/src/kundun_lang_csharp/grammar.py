@@ -84,7 +84,7 @@ def call_result(reader: Reader, call: Node) -> str:
 
 
 def tested_value(reader: Reader, dot: Node) -> str:
-    """What stands before the `?` of `a?.b`, given the dot."""
+    """Return what stands before the `?` of `a?.b`, given the dot."""
     holder = dot.parent
     for _ in range(MAX_CHAIN):
         if holder is None:

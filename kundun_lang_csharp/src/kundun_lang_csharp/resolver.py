@@ -20,7 +20,7 @@ LIBRARY_METHODS = """
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:
-    """A test class is named as its file is."""
+    """Return a `dotnet test` command, assuming that a test class is named after its file."""
     tests = (f"FullyQualifiedName~{PurePosixPath(file.path).stem}" for file in files)
     return shlex.join(["dotnet", "test", "--filter", "|".join(tests)])
 

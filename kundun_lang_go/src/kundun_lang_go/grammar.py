@@ -46,7 +46,9 @@ def read_imports(spec: Node) -> Iterator[Import]:
 
 
 def _package_name(path: str) -> str:
-    """The name that convention gives a package: `yaml` for `go-yaml`, `yaml.v3` or `yaml/v2`."""
+    """Return the name that convention gives a package: `yaml` for `go-yaml`, `yaml.v3` or
+    `yaml/v2`.
+    """
     found = PACKAGE_IN_PATH.search(path[-100:])
     return found[1].replace("-", "") if found else ""
 
@@ -60,7 +62,7 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | No
 
 
 def repeat_constant_types(facts: Facts, tree: Tree) -> Facts:
-    """A constant with no value repeats the one before it, as in a list that `iota` counts."""
+    """Give a constant with no value the type of the one before it, as in an `iota` list."""
     symbols = facts.symbols
     for position, symbol in enumerate(symbols):
         if position and symbol.kind == symbols[position - 1].kind == "constant" and not symbol.type:
@@ -94,8 +96,8 @@ def variadic_value(reader: Reader, parameter: Node) -> str:
 
 
 def switched_value(reader: Reader, switch: Node) -> str:
-    """The type of one of its cases or, by default, any other."""
-    cases = [one for case in switch.children for one in case.children_by_field_name("type")]
+    """Return the type of one of its cases or, by default, any other."""
+    cases = [stated for case in switch.children for stated in case.children_by_field_name("type")]
     return either(*map(reader.type, cases), UNKNOWN)
 
 

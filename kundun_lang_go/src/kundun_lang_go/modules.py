@@ -16,7 +16,7 @@ STANDARD_ROOTS = """
 
 
 def candidate_folders(index: Index, file: File, path: str) -> Iterator[str]:
-    """Where a package may be, the likeliest first. The root is the empty string."""
+    """Return where a package may be, the likeliest first. The root is the empty string."""
     modules = _modules(index, file)
     for prefix, folder in sorted(modules, key=lambda module: -len(module[0])):
         if not prefix or path == prefix or path.startswith(f"{prefix}/"):
@@ -27,7 +27,7 @@ def candidate_folders(index: Index, file: File, path: str) -> Iterator[str]:
 
 
 def _modules(index: Index, file: File) -> list[tuple[str, str]]:
-    """Import prefixes with their folders: first as the file's manifests say, then any other."""
+    """Return import prefixes with their folders, those of the file's own manifests first."""
     own = list(_manifests_above(index, file, "go.mod"))[:1]
     others = index.derived(__name__, lambda: index.files_ending("go.mod"))
     deciding = [*_manifests_above(index, file, "go.work"), *own]
@@ -52,13 +52,13 @@ def _manifests_above(index: Index, file: File, name: str) -> Iterator[File]:
 
 
 def _guessed_folders(index: Index, path: str) -> Iterator[str]:
-    """With no `go.mod`: a GOPATH layout, or the longest end of the path that is a folder."""
+    """Yield with no `go.mod`: a GOPATH layout, or the longest end of the path that is a folder."""
     yield f"src/{path}"
     first, *rest = parts = path.split("/")
     if rest and first not in STANDARD_ROOTS.split():
         for start in range(len(parts)):
             tail = "/".join(parts[start:])
             yield from (tail, f"src/{tail}")
-        at_root = (one for one in index.files(language="go") if "/" not in one.path)
-        if any(index.facts(one).namespace == parts[-1] for one in at_root):
+        at_root = (source for source in index.files(language="go") if "/" not in source.path)
+        if any(index.facts(source).namespace == parts[-1] for source in at_root):
             yield ""

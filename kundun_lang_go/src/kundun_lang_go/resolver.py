@@ -22,12 +22,12 @@ def resolve(index: Index, file: File, path: str) -> list[File]:
 
 
 def _package(index: Index, file: File, path: str) -> list[File]:
-    """A package is the files of one folder, without its tests."""
+    """Return a package's files: those of one folder, without its tests."""
     for folder in candidate_folders(index, file, path):
         package = [
-            one
-            for one in index.files(language="go", below=folder)
-            if posixpath.dirname(one.path) == folder and not one.path.endswith("_test.go")
+            source
+            for source in index.files(language="go", below=folder)
+            if posixpath.dirname(source.path) == folder and not source.path.endswith("_test.go")
         ]
         if package:
             return package

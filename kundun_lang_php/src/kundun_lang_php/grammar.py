@@ -30,7 +30,9 @@ def read_imports(statement: Node) -> Iterator[Import]:
 
 
 def _used_names(statement: Node) -> Iterator[Import]:
-    prefix = "".join(text_of(one) for one in statement.children if one.type == "namespace_name")
+    prefix = "".join(
+        text_of(child) for child in statement.children if child.type == "namespace_name"
+    )
     for clause in (statement.child_by_field_name("body") or statement).named_children:
         if clause.type == "namespace_use_clause":
             parts = f"{prefix}\\{text_of(clause.named_children[0])}".split("\\")
@@ -40,7 +42,10 @@ def _used_names(statement: Node) -> Iterator[Import]:
 
 
 def _included_path(start: str, rest: str) -> str:
-    """The path in `START . 'REST'`. It begins with a dot where it starts at the file's folder."""
+    """Return the path in `START . 'REST'`.
+
+    It begins with a dot where it starts at the file's folder.
+    """
     if "__DIR__" not in start and "__FILE__" not in start:
         return rest.lstrip("/")
     levels = start.count("dirname") - ("__FILE__" in start)
@@ -56,15 +61,15 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
 
 
 def name_constructors(facts: Facts, tree: Tree) -> Facts:
-    """`new self` and `new static` call the constructor of the enclosing class."""
-    for position, one in enumerate(facts.references):
-        if one.receiver == SELF and one.name in ("self", "static"):
-            facts.references[position] = replace(one, name="__construct")
+    """Record `new self` and `new static` as calls of the enclosing class's constructor."""
+    for position, reference in enumerate(facts.references):
+        if reference.receiver == SELF and reference.name in ("self", "static"):
+            facts.references[position] = replace(reference, name="__construct")
     return facts
 
 
 def repair(source: bytes, tree: Tree) -> bytes | None:
-    """Without its `<?php` any file parses, as HTML, so that line is never the unfinished one."""
+    """Repair half-typed code, but never by blanking `<?php`: any file then parses, as HTML."""
     repaired = without_unfinished_lines(source, tree)
     if repaired and repaired.count(b"<?") < source.count(b"<?"):
         return with_brackets_closed(source, tree)

@@ -20,7 +20,7 @@ LIBRARY_METHODS = """
 
 
 def resolve(index: Index, file: File, path: str) -> list[File]:
-    """Beside the file, at the root, or the only one whose path ends so."""
+    """Return the included file: beside this one, at the root, or the only one with that ending."""
     if "/" not in path and not path.endswith((".php", ".phtml")):  # a namespace
         return []
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(file.path), path))

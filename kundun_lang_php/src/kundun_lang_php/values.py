@@ -37,7 +37,7 @@ CONTAINER_CALLS = frozenset(("app", "resolve", "make", "get"))
 
 
 def _documented(reader: Reader, node: Node, tag: str, variable: str = "") -> str:
-    """The type that a tag gives in the doc block right before a node."""
+    """Return the type that a tag gives in the doc block right before a node."""
     before = reader.source[max(node.start_byte - DOC_BYTES, 0) : node.start_byte].rstrip()
     if before.endswith(b"*/"):
         block = before.rpartition(b"/*")[2].decode(errors="replace")
@@ -83,7 +83,7 @@ def _called(reader: Reader, node: Node) -> str:
 
 
 def _class_argument(call: Node) -> Node | None:
-    """The `Cart::class` of `app(Cart::class)`, for which a service container gives a Cart."""
+    """Return the `Cart::class` of `app(Cart::class)`, for which a container gives a Cart."""
     arguments = call.child_by_field_name("arguments")
     first = arguments.named_child(0) if arguments and arguments.named_child_count else None
     return first.named_children[-1] if first and text_of(first).endswith("::class") else None

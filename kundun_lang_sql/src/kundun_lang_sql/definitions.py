@@ -40,7 +40,7 @@ TSQL_BODY_STARTS = VERBS | WRITES | {"WITH"}
 
 
 class Definition(NamedTuple):
-    """`start` and `end` are the positions of its first and last tokens."""
+    """A CREATE statement. `start` and `end` are the positions of its first and last tokens."""
 
     kind: str
     name: Name
@@ -56,7 +56,7 @@ class _Head(NamedTuple):
 
 
 def find_definitions(script: Script) -> list[Definition]:
-    """In source order. One that a routine makes while it runs lies within that routine."""
+    """Find definitions in source order. One that a routine creates lies within that routine."""
     heads = {at: head for at in script.find(("CREATE", "ALTER")) if (head := _head(script, at))}
     found: list[Definition] = []
     routine_end = -1
@@ -90,12 +90,12 @@ def _head(script: Script, start: int) -> _Head | None:
         return None
     if script.key(start) == "ALTER" and not _gives_body(script, kind, name):
         return None
-    options = {script.key(one) for one in range(start, at)}
+    options = {script.key(position) for position in range(start, at)}
     return _Head(kind, name, name.text.startswith("#") or bool(options & {"TEMP", "TEMPORARY"}))
 
 
 def _skip_modifiers(script: Script, at: int) -> int:
-    """Past such words as `OR REPLACE`, and MySQL's `DEFINER = 'user'@'host'`."""
+    """Return the position after modifiers such as `OR REPLACE` and `DEFINER = 'user'@'host'`."""
     while script.key(at := script.skip(at, MODIFIERS)) == "=":
         at += 2
         while script.kind(at) != "word" and script.key(at) not in TERMINATORS:
@@ -104,7 +104,7 @@ def _skip_modifiers(script: Script, at: int) -> int:
 
 
 def _gives_body(script: Script, kind: str, name: Name) -> bool:
-    """T-SQL scripts often define a routine or a view with ALTER."""
+    """Return whether an ALTER defines a routine or a view, as T-SQL scripts often do."""
     clauses = map(script.key, script.statement(name.at))
     return (kind in ROUTINES or kind == "view") and "AS" in clauses
 
@@ -117,7 +117,7 @@ def _plain_end(script: Script, name: Name) -> int:
 
 
 def _routine_end(script: Script, at: int, heads: dict[int, _Head]) -> int:
-    """A routine ends with its batch, or else at the first semicolon outside its blocks."""
+    """Return where a routine ends: with its batch, or at the first semicolon outside its blocks."""
     blocks = bodies = 0
     takes_batch = False
     while (key := script.key(at := script.after(at))) != BATCH_END:

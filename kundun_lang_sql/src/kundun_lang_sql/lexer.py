@@ -1,4 +1,4 @@
-"""SQL text as tokens, in any dialect and any state of repair.
+"""Split SQL text into tokens, in any dialect and even when it is half-typed.
 
 Library tokenizers need the dialect named, refuse a half-typed string, and hand over a routine's
 body as one string, so this is a pattern of our own.
@@ -25,7 +25,7 @@ MAX_BODY_DEPTH = 8
 
 
 class Token(NamedTuple):
-    """`key` is what the grammar sees: a word in capitals or a mark, and empty for data.
+    """A token. `key` is what the grammar sees: a word in capitals or a mark, and empty for data.
 
     kind: `word`, `quoted` (a name), `variable`, `string`, `number`, `mark`, `comment`, or
           `include`, whose text is the path that a client command reads.
@@ -123,7 +123,7 @@ class _Lexer:
         return end
 
     def _dollar_quoted(self, start: int, inside: int, closing: int, depth: int) -> Iterator[Token]:
-        """The code of an SQL routine, or else a string."""
+        """Read a dollar-quoted text as the code of an SQL routine, or else as a string."""
         end = closing + inside - start
         before = self._text[max(start - CLAUSE_REACH, 0) : start].rpartition(";")[2]
         after = self._text[end : end + CLAUSE_REACH].partition(";")[0]

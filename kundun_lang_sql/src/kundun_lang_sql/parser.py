@@ -18,7 +18,7 @@ DOC_CHARACTERS = 400
 
 
 class SqlParser:
-    """A symbol's `start_byte` and `end_byte` count characters."""
+    """The parser for SQL. A symbol's `start_byte` and `end_byte` count characters."""
 
     def extract(self, path: str, text: str) -> Facts:
         script = Script(text)
@@ -26,12 +26,14 @@ class SqlParser:
         kept = _lasting(definitions)
         return Facts(
             symbols=[_symbol(script, definition) for definition in kept],
-            imports=[Import(one.text, one.line) for one in script.tokens if one.kind == "include"],
+            imports=[
+                Import(token.text, token.line) for token in script.tokens if token.kind == "include"
+            ],
             references=list(_references(script, definitions, kept)),
         )
 
     def tokens(self, path: str, text: str, symbol: Symbol | None) -> Iterator[str]:
-        """Keywords and unquoted names mean the same in any letter case."""
+        """Return tokens, with keywords and unquoted names in one letter case."""
         start, end = (symbol.start_byte, symbol.end_byte) if symbol else (0, len(text))
         for token in Script(text).tokens:
             if start <= token.start < end:
@@ -40,7 +42,7 @@ class SqlParser:
 
 
 def _lasting(definitions: list[Definition]) -> list[Definition]:
-    """All but the scratch tables that routines make."""
+    """Keep all definitions but the temporary tables that routines create."""
     kept, routine_end = [], -1
     for definition in definitions:
         if definition.start > routine_end or not definition.temporary:
@@ -74,7 +76,7 @@ def _last_line(token: Token) -> int:
 
 
 def _comments_above(script: Script, start: int) -> list[Token]:
-    """The comments that end right above a statement, on lines of their own."""
+    """Return the comments that end right above a statement, on lines of their own."""
     first = script.tokens[start]
     code_line = _last_line(script.tokens[start - 1]) if start else 0
     end = at = bisect_left(script.comments, first.start, key=lambda comment: comment.start)
@@ -87,7 +89,7 @@ def _comments_above(script: Script, start: int) -> list[Token]:
 
 
 def _signature(script: Script, definition: Definition) -> str:
-    """The statement up to its body or its list of columns, on one line."""
+    """Return the statement up to its body or its list of columns, on one line."""
     ends = BODY_LEADS | {"("} if definition.kind == "table" else BODY_LEADS
     end = definition.name.at + 1
     while end <= definition.end and script.key(end) not in ends:

@@ -36,11 +36,11 @@ class Mention(NamedTuple):
 
 
 def find_mentions(script: Script, definitions: Sequence[Definition]) -> list[Mention]:
-    """In source order. The first reading of a name stands: `INTO t (a)` is no call."""
+    """Find the names that statements use, in source order. `INTO t (a)` is a use and no call."""
     found: dict[int, Mention] = {}
     readings = [
-        *(one for definition in definitions for one in _in_heading(script, definition)),
-        *(one for at in range(len(script.tokens)) for one in _after_keyword(script, at)),
+        *(mention for definition in definitions for mention in _in_heading(script, definition)),
+        *(mention for at in range(len(script.tokens)) for mention in _after_keyword(script, at)),
         *_in_calls(script),
     ]
     for mention in readings:
@@ -62,7 +62,7 @@ def _at(script: Script, at: int, kind: ReferenceKind) -> Iterator[Mention]:
 
 
 def _in_heading(script: Script, definition: Definition) -> Iterator[Mention]:
-    """The table that an index or a trigger is on, and the types of columns and parameters."""
+    """Yield the table that an index or a trigger is on, and the types of columns and parameters."""
     after_name = definition.name.at + 1
     if definition.kind in ("index", "trigger", "policy", "synonym"):
         lead = "FOR" if definition.kind == "synonym" else "ON"
@@ -101,7 +101,7 @@ def _after_keyword(script: Script, at: int) -> Iterator[Mention]:
 
 
 def _sources(script: Script, at: int) -> Iterator[Mention]:
-    """Each table in `FROM a x, b AS y`."""
+    """Yield each table in `FROM a x, b AS y`."""
     while (name := script.name(script.skip(at, FILLERS))) and script.key(name.at) not in KEYWORDS:
         at = name.at + 1
         yield Mention(name, "call" if script.has_arguments(name) else "use")

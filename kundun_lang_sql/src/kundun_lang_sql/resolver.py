@@ -6,7 +6,7 @@ from kundun.api import File, Index, Resolver
 
 
 def resolve(index: Index, file: File, script: str) -> list[File]:
-    """A client reads a script from beside the one that names it, or from where it was started."""
+    """Return an included script: beside the file that names it, or where the client started."""
     path = script.replace("\\", "/")
     places = (posixpath.join(posixpath.dirname(file.path), path), path)
     return [found for place in places if (found := index.file(posixpath.normpath(place)))][:1]

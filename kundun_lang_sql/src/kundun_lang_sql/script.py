@@ -41,7 +41,7 @@ class Name(NamedTuple):
 
 
 class Script:
-    """Positions are indexes into `tokens`, which holds no comments."""
+    """A file's tokens without comments. A position is an index into `tokens`."""
 
     def __init__(self, text: str) -> None:
         found = tokenize(text)
@@ -60,11 +60,11 @@ class Script:
         return (at for at, token in enumerate(self.tokens) if token.key in keys)
 
     def after(self, at: int) -> int:
-        """The next position, past all that a parenthesis or a CASE expression holds."""
+        """Return the next position, past all that a parenthesis or a CASE expression holds."""
         return self._closers.get(at, at) + 1
 
     def items(self, opener: int) -> list[list[int]]:
-        """The outermost positions of each item in a parenthesis, or each part of a CASE."""
+        """Find the outermost positions of each item in a parenthesis, or each part of a CASE."""
         items: list[list[int]] = [[]]
         at, end = opener + 1, self.after(opener) - 1
         while at < end:
@@ -76,7 +76,10 @@ class Script:
         return [item for item in items if item]
 
     def has_arguments(self, name: Name) -> bool:
-        """Whether a name after FROM is a function's. A table may have a hint in parentheses."""
+        """Return whether a name after FROM is a function's.
+
+        A table may have a hint in parentheses.
+        """
         return self.key(name.at + 1) == "(" and self.key(name.at + 2) != "NOLOCK"
 
     def skip(self, at: int, keys: Collection[str]) -> int:
@@ -97,7 +100,7 @@ class Script:
         return Name(schema, _unquoted(self.tokens[at]), at)
 
     def is_write(self, at: int) -> bool:
-        """Whether a statement that changes rows starts here."""
+        """Return whether a statement that changes rows starts here."""
         return (
             self.key(at) in WRITES
             and self.key(at - 1) not in BEFORE_NO_WRITE
@@ -107,12 +110,12 @@ class Script:
         )
 
     def written(self, at: int) -> int:
-        """The position of the table that the write at `at` changes."""
+        """Return the position of the table that the write at `at` changes."""
         at = self.skip(at + 1, WRITE_OPTIONS)
         return self.skip(self.after(at), WRITE_OPTIONS) if self.key(at) == "(" else at
 
     def statement(self, start: int) -> Iterator[int]:
-        """The positions of a statement's outermost tokens, from `start` to its end."""
+        """Find the positions of a statement's outermost tokens, from `start` to its end."""
         yield start
         at = self.after(start)
         awaits_set = self.key(start) == "UPDATE"
@@ -135,7 +138,7 @@ class Script:
         return key in VERBS or self.is_write(at)
 
     def query_names(self) -> set[str]:
-        """The names that WITH clauses give, in lower case."""
+        """Return the names that WITH clauses give, in lower case."""
         names = set()
         for at in self.find(("AS",)):
             if self.key(self.skip(at + 1, ("NOT", "MATERIALIZED"))) == "(":
@@ -151,7 +154,7 @@ class Script:
 
 
 def _pair(tokens: list[Token]) -> dict[int, int]:
-    """Where each parenthesis and CASE expression closes. None reaches past a terminator."""
+    """Find where each parenthesis and CASE expression closes. None reaches past a terminator."""
     closers: dict[int, int] = {}
     waiting: list[int] = []
     for at, token in enumerate(tokens):

@@ -21,7 +21,7 @@ def is_typescript(source: bytes) -> bool:
 
 
 def keep_scripts(path: str, source: bytes) -> bytes:
-    """A component with all but its scripts blanked. Any other file as it is."""
+    """Return a component with all but its scripts blanked. Any other file as it is."""
     if not path.lower().endswith(COMPONENT_ENDINGS):
         return source
     kept = bytearray(source.translate(BLANK))

@@ -32,7 +32,7 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | No
 
 
 def _ancestors(node: Node) -> Iterator[Node]:
-    """The nearest few. Finding a parent is slow in a deep tree."""
+    """Yield the nearest few ancestors. Finding a parent is slow in a deep tree."""
     for _ in range(MAX_ANCESTORS):
         if (parent := node.parent) is None:
             return
@@ -40,13 +40,16 @@ def _ancestors(node: Node) -> Iterator[Node]:
 
 
 def _is_incidental(symbol: Symbol, node: Node) -> bool:
-    """Whether something has a name, but is better seen as part of what holds it."""
+    """Return whether something has a name, but is better seen as part of what holds it."""
     kind = node.type
     if kind in ("property_signature", "method_signature"):  # of a type that has no name
-        holder = next((one.type for one in _ancestors(node) if one.type not in COMBINED_TYPES), "")
+        holder = next(
+            (ancestor.type for ancestor in _ancestors(node) if ancestor.type not in COMBINED_TYPES),
+            "",
+        )
         return holder not in ("interface_body", "class_body", "type_alias_declaration")
     if kind == "pair":  # a callback among the options of a call
-        outer = [one.type for one in _ancestors(node)]
+        outer = [ancestor.type for ancestor in _ancestors(node)]
         is_option = outer[1:2] in (["arguments"], ["jsx_expression"])
         return is_option and bool(symbol.parent) and not CODE.isdisjoint(outer)
     if kind in ("function_expression", "class") and (parent := node.parent):  # a second name
@@ -60,21 +63,23 @@ def _is_incidental(symbol: Symbol, node: Node) -> bool:
 
 
 def _placed(symbol: Symbol, node: Node) -> Symbol:
-    """What is assigned to a member, or named `A.B`, belongs to what is left of the dot."""
+    """Give a member assignment, or a name such as `A.B`, the parent left of the dot."""
     if symbol.kind == "namespace":
         parent, _, name = symbol.qualified_name.rpartition(".")
         return replace(symbol, name=name, parent=parent)
     if node.type != "assignment_expression":
         return symbol
     if symbol.parent == SELF:
-        holders = (one for one in _ancestors(node) if one.type.endswith("_declaration"))
+        holders = (
+            ancestor for ancestor in _ancestors(node) if ancestor.type.endswith("_declaration")
+        )
         return replace(symbol, parent=text_of(next(holders, node).child_by_field_name("name")))
     parent = "" if symbol.parent in EXPORTS else symbol.parent.removesuffix(".prototype")
     return replace(symbol, parent=parent.removeprefix("module.").removeprefix("exports."))
 
 
 def _plain_name(name: str) -> str:
-    """A key without its quotes or brackets."""
+    """Return a key without its quotes or brackets."""
     return name.strip("[]").rpartition(".")[2] if name[0] == "[" else name.strip("'\"") or name
 
 
@@ -93,13 +98,13 @@ def _kind(symbol: Symbol, node: Node) -> str:
         return "object"
     if symbol.kind == "variable" and _keyword(node) == "const":
         return "constant"
-    if symbol.kind == "method" and any(one.type in ("get", "set") for one in node.children):
+    if symbol.kind == "method" and any(child.type in ("get", "set") for child in node.children):
         return "property"
     return "function" if symbol.kind == "method" and _is_exported(symbol, node) else symbol.kind
 
 
 def _is_exported(symbol: Symbol, member: Node) -> bool:
-    """Whether it is `exports.name = ...`, or a member of `module.exports = {...}`."""
+    """Return whether it is `exports.name = ...`, or a member of `module.exports = {...}`."""
     if symbol.parent:
         return False
     holder = member.parent and member.parent.parent
@@ -108,7 +113,7 @@ def _is_exported(symbol: Symbol, member: Node) -> bool:
 
 
 def _acts(literal: Node) -> bool:
-    """Whether an object literal has functions, or names that may be some."""
+    """Return whether an object literal has functions, or names that may be some."""
     return any(
         value.type in CODE or (value.type in NAMES and text_of(value)[:1].islower())
         for value in map(_value_of, literal.named_children)
@@ -143,25 +148,25 @@ def finish(facts: Facts, tree: Tree) -> Facts:
             facts.bindings.update(_borrowed_members(symbol, node or tree.root_node))
     constructors = _constructor_functions(facts.symbols)
     references = [
-        _direct(one, constructors.get(one.owner))
-        for one in facts.references
-        if one.name not in PLUMBING
+        _direct(reference, constructors.get(reference.owner))
+        for reference in facts.references
+        if reference.name not in PLUMBING
     ]
     return replace(facts, references=references)
 
 
 def _constructor_functions(symbols: Sequence[Symbol]) -> dict[int, str]:
-    """By position, the functions that have methods, and so are the class of their `this`."""
-    holders = {one.parent for one in symbols if one.kind == "method"}
+    """Return the functions that have methods and so serve as classes, by position."""
+    holders = {symbol.parent for symbol in symbols if symbol.kind == "method"}
     return {
-        position: one.name
-        for position, one in enumerate(symbols)
-        if one.kind == "function" and one.name in holders and one.name[:1].isupper()
+        position: symbol.name
+        for position, symbol in enumerate(symbols)
+        if symbol.kind == "function" and symbol.name in holders and symbol.name[:1].isupper()
     }
 
 
 def _direct(reference: Reference, constructor: str | None) -> Reference:
-    """`exports.save` is this file's `save`, and `Cart.prototype.save` is a member of Cart."""
+    """Simplify a receiver: `exports.save` is the file's `save`, `Cart.prototype.save` is Cart's."""
     receiver = reference.receiver
     if receiver == SUPER and reference.name == "super":
         return replace(reference, name="constructor")
@@ -175,7 +180,7 @@ def _direct(reference: Reference, constructor: str | None) -> Reference:
 
 
 def _borrowed_members(symbol: Symbol, node: Node) -> Iterator[tuple[str, str]]:
-    """The members of `{ load, save: store }`, which are defined elsewhere."""
+    """Yield the members of `{ load, save: store }`, which are defined elsewhere."""
     for member in _value_of(node).named_children:
         value = _value_of(member)
         if value.type in NAMES:

@@ -27,7 +27,7 @@ def prepare(path: str, source: bytes) -> bytes:
 
 
 def respell(node: Node) -> str | None:
-    """Semicolons at the ends of statements are a matter of style."""
+    """Leave semicolons out of fingerprints, since they are a matter of style."""
     return "" if node.type == ";" else None
 
 

@@ -22,7 +22,7 @@ def read_imports(node: Node) -> Iterator[Import]:
         clause = node.named_children[0]
         source = node.child_by_field_name("source") or clause.child_by_field_name("source")
         module = _unquoted(source)
-        everything = "*" if any(one.type == "*" for one in node.children) else ""
+        everything = "*" if any(child.type == "*" for child in node.children) else ""
         bindings = list(_declared_names(node)) or [(node, everything, "")]
     if module:
         for holder, member, alias in bindings:
@@ -30,7 +30,7 @@ def read_imports(node: Node) -> Iterator[Import]:
 
 
 def loaded_module(call: Node) -> str:
-    """The module that a call of `require` or `import` names, else nothing."""
+    """Return the module that a call of `require` or `import` names, else nothing."""
     function = call.child_by_field_name("function")
     if function and function.type in ("identifier", "import") and function.text in LOADERS:
         first = first_argument(call)
@@ -41,11 +41,13 @@ def loaded_module(call: Node) -> str:
 def first_argument(call: Node) -> Node | None:
     arguments = call.child_by_field_name("arguments")
     given = arguments.named_children if arguments else []
-    return next((one for one in given if one.type != "comment"), None)
+    return next((argument for argument in given if argument.type != "comment"), None)
 
 
 def stand_in(module: str) -> str:
-    """An alias for a module that is loaded in mid-expression, as in `require("./db").open()`."""
+    """Return an alias for a module that is loaded in mid-expression, as in
+    `require("./db").open()`.
+    """
     return "module:" + re.sub(r"[.|]", "_", module)
 
 

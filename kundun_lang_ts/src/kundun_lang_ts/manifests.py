@@ -28,7 +28,7 @@ class Config(NamedTuple):
 
 
 def join(folder: str, path: str) -> str:
-    """A path from the root, which itself is the empty string."""
+    """Return a path from the root, which itself is the empty string."""
     joined = posixpath.normpath(posixpath.join(folder, path))
     return "" if joined == "." else joined
 
@@ -47,23 +47,37 @@ def read(index: Index, path: str) -> Config | None:
 
 
 def nearest(index: Index, folder: str, *names: str) -> str:
-    """The path of the first of these files in a folder or above it, or nothing."""
+    """Return the path of the first of these files in a folder or above it, or nothing."""
     folders = PurePosixPath(folder, "_").parents
     paths = (str(above / name) for above in folders for name in names)
     return next((path for path in paths if read(index, path)), "")
 
 
 def aliased(index: Index, folder: str, module: str) -> Iterator[str]:
-    """The places that `paths` and `baseUrl` give a module."""
+    """Yield the places that `paths` and `baseUrl` give a module."""
     path = nearest(index, folder, *CONFIG_NAMES)
     if (config := read(index, path)) is None:
         return
     # A config may leave its options to those that it refers to, as Vite's templates do.
-    referred = (_mapping(one).get("path") for one in _list(config.values.get("references")))
-    for start in (path, *(join(config.folder, one) for one in referred if isinstance(one, str))):
+    referred = (
+        _mapping(reference).get("path") for reference in _list(config.values.get("references"))
+    )
+    for start in (
+        path,
+        *(join(config.folder, place) for place in referred if isinstance(place, str)),
+    ):
         options = _compiler_options(index, start)
-        base = next((_base_url(one) for one in options if "baseUrl" in one.values), None)
-        if table := next((one for one in options if "paths" in one.values), None):
+        base = next(
+            (
+                _base_url(config_options)
+                for config_options in options
+                if "baseUrl" in config_options.values
+            ),
+            None,
+        )
+        if table := next(
+            (config_options for config_options in options if "paths" in config_options.values), None
+        ):
             for target in _mapped(_mapping(table.values["paths"]), module):
                 yield join(table.folder if base is None else base, target)
         if base is not None:
@@ -75,13 +89,13 @@ def _base_url(options: Config) -> str:
 
 
 def _compiler_options(index: Index, path: str) -> list[Config]:
-    """The options of a config and of those that it extends, the one that prevails first."""
+    """Return the options of a config and of those that it extends, the one that prevails first."""
     options: list[Config] = []
     pending = [path]
     while pending and len(options) < MAX_CONFIGS:
         path = pending.pop()
         spellings = (path, f"{path}.json", join(path, CONFIG_NAMES[0]))
-        if config := next(filter(None, (read(index, one) for one in spellings)), None):
+        if config := next(filter(None, (read(index, spelling) for spelling in spellings)), None):
             options.append(Config(config.folder, _mapping(config.values.get("compilerOptions"))))
             for parent in _strings(config.values.get("extends")):
                 package, inner = _package_of(index, parent)
@@ -92,7 +106,7 @@ def _compiler_options(index: Index, path: str) -> list[Config]:
 
 
 def packaged(index: Index, folder: str, module: str) -> Iterator[str]:
-    """The places that the project's own packages give a module, in a workspace or not."""
+    """Yield the places that the project's own packages give a module, in a workspace or not."""
     if module.startswith("#"):
         if own := read(index, nearest(index, folder, "package.json")):
             targets = _mapped(_mapping(own.values.get("imports")), module)
@@ -104,7 +118,10 @@ def packaged(index: Index, folder: str, module: str) -> Iterator[str]:
 
 
 def entry_points(package: Config, inner: str = "") -> Iterator[str]:
-    """The places of a package's main module, or of one inside it. Sources come before builds."""
+    """Yield the places of a package's main module, or of one inside it.
+
+    Sources come before builds.
+    """
     exports = package.values.get("exports")
     by_path = exports if any(key.startswith(".") for key in _mapping(exports)) else {".": exports}
     targets = list(_mapped(_mapping(by_path), f"./{inner}" if inner else "."))
@@ -124,12 +141,14 @@ def depends_on(package: Config, name: str) -> bool:
 
 
 def _package_of(index: Index, module: str) -> tuple[Config | None, str]:
-    """The project's package that a module is in, and the rest of the module's path."""
+    """Return the project's package that a module is in, and the rest of the module's path."""
 
     def load() -> dict[str, Config]:
-        manifests = sorted(index.files_ending("package.json"), key=lambda one: -len(one.path))
-        packages = filter(None, (read(index, one.path) for one in manifests))
-        return {str(one.values.get("name")): one for one in packages}
+        manifests = sorted(
+            index.files_ending("package.json"), key=lambda manifest: -len(manifest.path)
+        )
+        packages = filter(None, (read(index, manifest.path) for manifest in manifests))
+        return {str(package.values.get("name")): package for package in packages}
 
     parts = module.split("/")
     length = 2 if module.startswith("@") else 1
@@ -137,7 +156,10 @@ def _package_of(index: Index, module: str) -> tuple[Config | None, str]:
 
 
 def _mapped(table: Json, module: str) -> Iterator[str]:
-    """The targets of a module in a table whose keys may hold a `*`. The longest prefix is first."""
+    """Yield the targets of a module in a table whose keys may hold a `*`.
+
+    The longest prefix is first.
+    """
     yield from _strings(table.get(module))
     for key in sorted(table, key=lambda key: -key.find("*")):
         start, star, end = key.partition("*")
@@ -147,7 +169,7 @@ def _mapped(table: Json, module: str) -> Iterator[str]:
 
 
 def _strings(value: object) -> Iterator[str]:
-    """Every string in a value, through lists and tables of conditions."""
+    """Yield every string in a value, through lists and tables of conditions."""
     if isinstance(value, str):
         yield value
     for inner in (*_list(value), *_mapping(value).values()):

@@ -41,13 +41,13 @@ def resolve(index: Index, file: File, module: str) -> list[File]:
         files = (
             index.file(path) for place in _places(index, folder, module) for path in _paths(place)
         )
-        return next(([one] for one in files if one and one.language in PATTERNS), [])
+        return next(([found] for found in files if found and found.language in PATTERNS), [])
 
     return index.derived((__name__, folder, module), search)
 
 
 def _places(index: Index, folder: str, module: str) -> Iterator[str]:
-    """Where a module may be, the likeliest first, with or without an extension."""
+    """Yield where a module may be, the likeliest first, with or without an extension."""
     alias, _, rest = module.partition("/")
     if alias in (".", ".."):
         place = join(folder, module)
@@ -66,14 +66,14 @@ def _paths(place: str) -> Iterator[str]:
     stem, ending = posixpath.splitext(place := place.lstrip("/"))
     yield from (stem + source for source in SOURCES_OF.get(ending, ()))
     yield place
-    yield from (start + one for start in (place, join(place, "index")) for one in ENDINGS)
+    yield from (start + suffix for start in (place, join(place, "index")) for suffix in ENDINGS)
     if ending in SOURCES_OF:
         yield f"{stem}.d.ts"
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:
-    """With the runner that the tests' package or the root's depends on, else with Node's own."""
-    own = (manifests.nearest(index, posixpath.dirname(one.path), "package.json") for one in files)
+    """Return a command for the runner that the tests' package or the root uses, else Node's own."""
+    own = (manifests.nearest(index, posixpath.dirname(file.path), "package.json") for file in files)
     packages = filter(None, (manifests.read(index, path) for path in (*own, "package.json")))
     runners = (
         command
@@ -81,7 +81,7 @@ def test_command(index: Index, files: Sequence[File]) -> str:
         for name, command in TEST_RUNNERS.items()
         if manifests.depends_on(package, name)
     )
-    return f"{next(runners, 'node --test')} {shlex.join(one.path for one in files)}"
+    return f"{next(runners, 'node --test')} {shlex.join(file.path for file in files)}"
 
 
 RESOLVER = Resolver(

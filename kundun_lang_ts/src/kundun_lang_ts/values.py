@@ -58,13 +58,13 @@ def _called(reader: Reader, call: Node) -> str:
 
 
 def _cast(reader: Reader, node: Node) -> str:
-    """`as const` and `as any` leave a value what it was."""
+    """Return the value of a cast. `as const` and `as any` leave it unchanged."""
     stated = reader.type(node.named_children[-1]) if node.named_child_count > 1 else ""
     return stated if stated not in ("", UNKNOWN) else reader.value(node.named_child(0))
 
 
 def _destructured(reader: Reader, node: Node) -> str:
-    """A member of what a declaration takes apart, or of the type that it states."""
+    """Return a member of what a declaration takes apart, or of the type that it states."""
     declaration = node.parent and node.parent.parent
     if declaration is None:
         return UNKNOWN
@@ -81,7 +81,7 @@ def _destructured(reader: Reader, node: Node) -> str:
 
 
 def _documented_parameter(reader: Reader, node: Node) -> str:
-    """The type that `@param` gives in the comment above the line where the parameters begin."""
+    """Return the type that `@param` gives in the comment above the function's first line."""
     start = (node.parent or node).start_byte
     above = reader.source[max(start - DOC_BYTES, 0) : start].rpartition(b"\n")[0].rstrip()
     if above.endswith(b"*/"):

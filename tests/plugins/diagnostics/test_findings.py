@@ -15,7 +15,7 @@ MIXED = {"web/total.js": EVAL, "api/remove.php": INJECTION, "web/old.ts": "// @t
 
 def found(sandbox, **arguments):
     results = sandbox.call("run_diagnostics", **arguments)["results"]
-    return [(one["relativePath"], one["line"], one["code"]) for one in results]
+    return [(row["relativePath"], row["line"], row["code"]) for row in results]
 
 
 def test_findings_come_worst_first_with_their_line_and_mend(make_sandbox):
@@ -23,13 +23,13 @@ def test_findings_come_worst_first_with_their_line_and_mend(make_sandbox):
 
     assert reply["filesAnalyzed"] == 3
     assert reply["bySeverity"] == {"info": 1, "warning": 2, "error": 0, "critical": 1}
-    assert [one["severity"] for one in reply["results"]] == [
+    assert [row["severity"] for row in reply["results"]] == [
         "critical",
         "warning",
         "warning",
         "info",
     ]
-    (evaluated,) = (one for one in reply["results"] if one["code"] == "js/eval")
+    (evaluated,) = (row for row in reply["results"] if row["code"] == "js/eval")
     assert (evaluated["line"], evaluated["column"], evaluated["symbol"]) == (2, 10, "total")
     assert evaluated["source"] == "return eval(formula);"
     assert "JSON.parse" in reply["mends"]["js/eval"]
@@ -65,7 +65,7 @@ def test_pages_cover_every_finding_once(make_sandbox):
     lines, offset = [], 0
     while offset is not None:
         reply = sandbox.tool("list_findings", limit=200, offset=offset)
-        lines += [one["line"] for one in reply["results"]]
+        lines += [row["line"] for row in reply["results"]]
         offset = reply.get("nextOffset")
 
     assert lines == list(range(1, 301))
@@ -228,5 +228,5 @@ def test_sarif_holds_every_finding_under_a_fingerprint_of_its_own(make_sandbox):
     place = run["results"][0]["locations"][0]["physicalLocation"]
     assert log["version"] == "2.1.0" and run["invocations"][0]["executionSuccessful"]
     assert place["artifactLocation"]["uri"] == "my%20app.js"
-    assert len({one["partialFingerprints"]["kundun/v1"] for one in run["results"]}) == 60
+    assert len({row["partialFingerprints"]["kundun/v1"] for row in run["results"]}) == 60
     assert "js/eval" in {rule["id"] for rule in run["tool"]["driver"]["rules"]}

@@ -130,6 +130,6 @@ def test_an_installed_pack_reports_through_the_command_and_mcp(make_sandbox, tmp
         return json.loads(called.content[0].text), json.loads(read.contents[0].text)
 
     for reply in asyncio.run(ask()):
-        assert [one["code"] for one in reply["results"]] == ["docker/latest-tag"]
+        assert [row["code"] for row in reply["results"]] == ["docker/latest-tag"]
     sandbox.write("Dockerfile", "FROM node:latest\n")
     assert "Dockerfile:1:10: warning docker/latest-tag" in sandbox.run("diagnostics").stdout

@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture
 def project(make_sandbox):
-    """`project(files)`, from indented sources whose first line is line 1."""
+    """Return `project(files)`, which takes indented sources whose first line is line 1."""
 
     def make(files, **options):
         return make_sandbox(

@@ -27,12 +27,12 @@ def committed(project):
 
 def dangling(sandbox, **options):
     results = sandbox.call("dangling_references", **options)["results"]
-    return {(one["relativePath"], one["kind"], one["target"]) for one in results}
+    return {(row["relativePath"], row["kind"], row["target"]) for row in results}
 
 
 def test_callers_come_by_distance_up_to_the_depth(project):
     reply = project(FILES).call("analyze_impact", target="rate", depth=2)
-    found = [(one["symbol"], one["distance"]) for one in reply["callers"]]
+    found = [(caller["symbol"], caller["distance"]) for caller in reply["callers"]]
     assert found == [("Cart.total", 1), ("make", 1), ("test_rate", 1), ("Cart.pay", 2)]
     assert "shop/web.py" not in reply["files"]
 
@@ -51,7 +51,7 @@ def test_callers_come_a_page_at_a_time(project):
 
 def test_tests_are_ranked_with_reasons_and_a_command(project):
     reply = project(FILES).call("analyze_impact", target="rate", depth=1)
-    assert [one["relativePath"] for one in reply["tests"]] == [
+    assert [test["relativePath"] for test in reply["tests"]] == [
         "tests/test_direct.py",
         "tests/test_far.py",
     ]
@@ -69,7 +69,7 @@ def test_a_method_that_only_a_framework_calls_leads_to_tests_of_its_type(project
     )
     reply = sandbox.call("analyze_impact", target="App.__call__")
     assert reply["callers"] == []
-    assert [one["relativePath"] for one in reply["tests"]] == ["tests/test_pages.py"]
+    assert [test["relativePath"] for test in reply["tests"]] == ["tests/test_pages.py"]
 
 
 def test_without_a_target_the_changed_definitions_count(committed):
@@ -83,7 +83,7 @@ def test_without_a_target_the_changed_definitions_count(committed):
 def test_the_callers_of_a_removed_definition_are_affected(committed):
     committed.write("shop/tax.py", "def unrelated(): ...")
     reply = committed.call("analyze_impact")
-    assert {"Cart.total", "checkout"} <= {one["symbol"] for one in reply["callers"]}
+    assert {"Cart.total", "checkout"} <= {caller["symbol"] for caller in reply["callers"]}
     assert reply["tests"][0]["relativePath"] == "tests/test_direct.py"
 
 

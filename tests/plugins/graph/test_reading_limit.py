@@ -7,6 +7,6 @@ def test_a_name_in_too_many_files_is_answered_from_the_nearest_and_says_so(
     with monkeypatch.context() as patch:
         patch.setattr("kundun_graph.resolution.graph.MAX_FACTS_PER_CALL", 6)
         cut = sandbox.call("find_references", target="fee", kind="call")
-    assert "near/z.py" in {one["relativePath"] for one in cut["results"]}
+    assert "near/z.py" in {row["relativePath"] for row in cut["results"]}
     assert cut["total"] < 21 and "too common" in cut["notes"][0]
     assert sandbox.call("find_references", target="fee", kind="call")["total"] == 21

@@ -16,19 +16,19 @@ SHOP = {
 
 def test_each_kind_of_reference_is_listed_at_the_line_of_its_name(project):
     reply = project(SHOP).call("find_references", target="Base")
-    found = [(one["line"], one["kind"], one["symbol"]) for one in reply["results"]]
+    found = [(row["line"], row["kind"], row["symbol"]) for row in reply["results"]]
     assert found == [(1, "import", None), (2, "inherit", "Cart"), (3, "use", "Cart.pay")]
 
 
 def test_a_file_is_referred_to_by_its_importers_and_users(project):
     sandbox = project(SHOP | {"main.py": "from shop import base"})
     reply = sandbox.call("find_references", target="shop/base.py", kind="import")
-    assert {one["relativePath"] for one in reply["results"]} == {"main.py", "shop/cart.py"}
+    assert {row["relativePath"] for row in reply["results"]} == {"main.py", "shop/cart.py"}
 
 
 def test_outgoing_references_name_their_targets(project):
     reply = project(SHOP).call("find_references", target="Cart.pay", outgoing=True)
-    targets = [one["target"] for one in reply["results"]]
+    targets = [row["target"] for row in reply["results"]]
     assert targets == ["shop/base.py::Base", "shop/base.py::helper"]
 
 
@@ -45,7 +45,7 @@ def test_thousands_of_uses_are_paged_within_the_reply_limit(project):
     lines, offset = [], 0
     while offset is not None:
         reply = sandbox.tool("find_references", target="hot", limit=10_000, offset=offset)
-        lines += [one["line"] for one in reply["results"]]
+        lines += [row["line"] for row in reply["results"]]
         offset = reply.get("nextOffset")
     assert lines == list(range(2, 1502))
 

@@ -19,4 +19,4 @@ def test_the_most_used_definitions_come_first_within_the_budget(project):
 
 def test_a_path_narrows_the_map(project):
     reply = project(FILES).call("get_repository_map", path="app")
-    assert {one["relativePath"].partition("/")[0] for one in reply["files"]} == {"app"}
+    assert {file["relativePath"].partition("/")[0] for file in reply["files"]} == {"app"}

@@ -18,7 +18,7 @@ FILES = {
 
 
 def places(reply):
-    return [f"{one['relativePath']}:{one['startLine']}" for one in reply["results"]]
+    return [f"{row['relativePath']}:{row['startLine']}" for row in reply["results"]]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_reading_shows_the_memories_about_the_code(project):
         "add_memory", type="risk", title="Rounding", content="Cents.", about=["Cart.total"]
     )
     reply = sandbox.call("read_symbol", target="shop/cart.py:5")
-    assert [one["title"] for one in reply["relatedMemories"]] == ["Rounding"]
+    assert [memory["title"] for memory in reply["relatedMemories"]] == ["Rounding"]
 
 
 def test_an_ambiguous_target_lists_its_candidates(project):

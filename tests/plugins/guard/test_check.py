@@ -13,7 +13,7 @@ def remember(sandbox, content="Seen before.", *, title="Known", type="bug", **fi
 
 def places(sandbox, **arguments):
     violations = sandbox.call("check_changes", **arguments)["violations"]
-    return [(one["relativePath"], one["line"]) for one in violations]
+    return [(violation["relativePath"], violation["line"]) for violation in violations]
 
 
 def test_only_added_lines_break_a_rule(shop):
@@ -79,7 +79,7 @@ def test_a_runaway_pattern_is_named_and_the_other_rules_still_hold(shop, monkeyp
 
     reply = shop.call("check_changes")
 
-    assert [one["memoryId"] for one in reply["violations"]] == [1]
+    assert [violation["memoryId"] for violation in reply["violations"]] == [1]
     assert any(f"#{slow} was not fully checked" in note for note in reply["notes"])
 
 
@@ -120,7 +120,7 @@ def test_memories_come_for_the_touched_code_alone(shop):
 
     def related(text):
         shop.write("pay.py", text)
-        return {one["id"] for one in shop.call("check_changes")["relatedMemories"]}
+        return {memory["id"] for memory in shop.call("check_changes")["relatedMemories"]}
 
     assert related(code.replace("bill(1)", "bill(2)")) == {on_charge, on_file}
     assert related("import os\n" + code) == {on_file}

@@ -50,7 +50,7 @@ def test_definitions_have_a_kind_a_parent_and_the_line_of_their_name():
 
 
 def test_signatures_are_one_line_without_comments_and_docs_are_plain():
-    symbols = {one.name: one for one in GRAMMAR.extract("a.py", SOURCE).symbols}
+    symbols = {symbol.name: symbol for symbol in GRAMMAR.extract("a.py", SOURCE).symbols}
     assert symbols["serve"].signature == "async def serve(self, drink: str) -> None"
     assert symbols["Café"].signature == "class Café(Base)"
     assert symbols["Café"].doc.startswith("Serves drinks.")
@@ -60,13 +60,15 @@ def test_signatures_are_one_line_without_comments_and_docs_are_plain():
 def test_a_half_typed_line_keeps_the_rest_of_the_file(line):
     source = f"def before():\n    {line}\n\nclass After:\n    def method(self):\n        before()\n"
     facts = GRAMMAR.extract("a.py", source)
-    assert {"before", "After", "After.method"} <= {one.qualified_name for one in facts.symbols}
+    assert {"before", "After", "After.method"} <= {
+        symbol.qualified_name for symbol in facts.symbols
+    }
 
 
 def test_deep_nesting_keeps_its_neighbours():
     source = f"def before(): ...\ndeep = {'[(' * 1500}{')]' * 1500}\ndef after(): ...\n"
     facts = GRAMMAR.extract("a.py", source)
-    assert [one.name for one in facts.symbols] == ["before", "deep", "after"]
+    assert [symbol.name for symbol in facts.symbols] == ["before", "deep", "after"]
     assert len(GRAMMAR.tokens("a.py", source, facts.symbols[1])) == 6002
 
 
@@ -99,6 +101,8 @@ def test_indentation_strings_tuples_and_decorators_are_changes(sandbox, changed)
 def test_any_edit_gives_places_within_the_file(start, cut, typed):
     text = SOURCE[:start] + typed + SOURCE[start + cut :]
     facts = GRAMMAR.extract("a.py", text)
-    for one in facts.symbols:
-        assert 1 <= one.first_line <= one.start_line <= one.end_line <= text.count("\n") + 1
-    assert all(one.owner < len(facts.symbols) for one in facts.references)
+    for symbol in facts.symbols:
+        assert (
+            1 <= symbol.first_line <= symbol.start_line <= symbol.end_line <= text.count("\n") + 1
+        )
+    assert all(reference.owner < len(facts.symbols) for reference in facts.references)

@@ -14,7 +14,7 @@ import pytest
 def test_an_import_finds_its_file(make_sandbox, importer, statement, module):
     sandbox = make_sandbox({importer: f"{statement}\nutil.work()", module: "def work(): ..."})
     reply = sandbox.call("find_references", target="work", kind="call")
-    assert [one["relativePath"] for one in reply["results"]] == [importer]
+    assert [row["relativePath"] for row in reply["results"]] == [importer]
 
 
 def test_a_module_in_a_package_does_not_stand_in_for_a_library(make_sandbox):

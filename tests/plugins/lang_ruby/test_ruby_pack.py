@@ -90,7 +90,7 @@ def test_a_class_is_read_with_its_comment_and_a_string_defines_nothing(make_sand
 def test_an_evident_receiver_names_one_method(callers, make_sandbox, code, name):
     box = make_sandbox({**PROJECT, "use.rb": code})
     found = box.call("find_references", target=f"shop.rb::{name}", kind="call")["results"]
-    assert [one["certainty"] for one in found if one["relativePath"] == "use.rb"] == ["exact"]
+    assert [row["certainty"] for row in found if row["relativePath"] == "use.rb"] == ["exact"]
     assert callers(box, f"rival.rb::{name}") == {}
 
 
@@ -109,7 +109,7 @@ def test_new_calls_initialize_and_include_inherits(callers, make_sandbox):
 def test_require_imports_a_file(make_sandbox, line):
     box = make_sandbox({**PROJECT, "bin/run.rb": line})
     found = box.call("find_references", target="lib/shop.rb", kind="import")["results"]
-    assert [one["relativePath"] for one in found] == ["bin/run.rb"]
+    assert [row["relativePath"] for row in found] == ["bin/run.rb"]
 
 
 @pytest.mark.parametrize("typed", ["x = ", "if x", "call(a,", "x.", "items.each do |x|"])
@@ -122,7 +122,7 @@ def test_half_typed_code_keeps_the_rest_of_its_file(callers, make_sandbox, typed
 @pytest.mark.parametrize("typed", ["def half(a,", "def half", "SIZES = [", "class B"])
 def test_a_half_typed_definition_keeps_the_next(make_sandbox, typed):
     box = make_sandbox({"a.rb": f"class A\n  {typed}\n\n  def last\n  end\nend\n"})
-    assert [one["parentSymbol"] for one in box.call("find_symbol", name="last")["results"]] == ["A"]
+    assert [row["parentSymbol"] for row in box.call("find_symbol", name="last")["results"]] == ["A"]
 
 
 @pytest.mark.parametrize(

@@ -30,8 +30,8 @@ def in_rust(items):
 )
 def test_the_next_definition_keeps_its_place_and_its_calls(make_sandbox, ending, spell):
     texts = (
-        f"void before() {{\n}}\n{one}\nvoid after() {{\n    before();\n}}\n" for one in UNFINISHED
+        f"void before() {{\n}}\n{line}\nvoid after() {{\n    before();\n}}\n" for line in UNFINISHED
     )
     sandbox = make_sandbox({f"f{n}.{ending}": spell(text) for n, text in enumerate(texts)})
     calls = sandbox.call("find_references", target="before", kind="call")["results"]
-    assert [one["symbol"].removeprefix("Holder.") for one in calls] == ["after"] * len(UNFINISHED)
+    assert [row["symbol"].removeprefix("Holder.") for row in calls] == ["after"] * len(UNFINISHED)

@@ -48,7 +48,7 @@ class TaskSummary(Record, frozen=True):
 
 
 class Finding(Record, frozen=True, kw_only=True):
-    """What a diagnostics rule found. `source` is the line, and `symbol` the definition it is in."""
+    """A diagnostics finding. `source` is its line, and `symbol` the definition it is in."""
 
     relative_path: str
     line: int

@@ -1,4 +1,4 @@
-"""The languages in force: which one a file is in, and its parser."""
+"""Detect a file's language, and load its parser."""
 
 import hashlib
 import re
@@ -19,7 +19,11 @@ class Languages:
         for language in sorted(languages, key=lambda language: language.extra is not None):
             self.by_name.setdefault(language.name, language)
         self._switches = {name.lower(): enabled for name, enabled in on.items()}
-        self._extractors = {one.language: one for one in extractors if self.is_on(one.language)}
+        self._extractors = {
+            extractor.language: extractor
+            for extractor in extractors
+            if self.is_on(extractor.language)
+        }
         self._parsers: dict[str, Parser] = {}
         self._by_pattern: dict[str, list[Language]] = {}
         for language in self.by_name.values():
@@ -34,13 +38,13 @@ class Languages:
 
     def _recipe(self, languages: Iterable[Language]) -> int:
         versions = [
-            (one.name, getattr(self._extractors.get(one.name), "version", None))
-            for one in languages
+            (language.name, getattr(self._extractors.get(language.name), "version", None))
+            for language in languages
         ]
         return zlib.crc32(repr(versions).encode())
 
     def _pattern(self, name: str) -> str | None:
-        """The longest declared ending of a file name. A name with no dot may be a script."""
+        """Return the longest declared ending of a file name. A name with no dot may be a script."""
         name = name.lower()
         if "." not in name:
             return name if name in self._by_pattern else ""
@@ -51,7 +55,7 @@ class Languages:
         return name
 
     def recipe(self, name: str) -> int:
-        """A number that changes when a file of this name would be analysed differently."""
+        """Return a number that changes when a file of this name would be analysed differently."""
         return self._recipes.get(self._pattern(name), 0)  # type: ignore[arg-type]
 
     def detect(self, path: str, text: str) -> Language | None:
@@ -66,7 +70,7 @@ class Languages:
         return next((c for c in candidates if not c.looks_like), next(iter(candidates), None))
 
     def is_on(self, language: str) -> bool:
-        """False where the config's `languages` switches it off."""
+        """Return False if the config's `languages` switches the language off."""
         whole = getattr(self.by_name.get(language), "part_of", None) or ""
         return self._switches.get(language, self._switches.get(whole, True))
 
@@ -75,7 +79,7 @@ class Languages:
         return known.family if known else language
 
     def missing_extra(self, language: str | None) -> str | None:
-        """The extra that would give this language symbols, if it has none now."""
+        """Return the extra that would give this language symbols, if it has none now."""
         known = self.by_name.get(language or "")
         return known.extra if known and self.is_on(known.name) else None
 
@@ -87,17 +91,20 @@ class Languages:
         return self._parsers[language.name]
 
     def extract(self, path: str, text: str) -> Facts:
-        """The facts of any text, such as an older version of a file."""
+        """Return the facts of any text, such as an older version of a file."""
         parser = self.parser(self.detect(path, text))
         return parser.extract(path, text) if parser else Facts()
 
     def tokens(self, path: str, text: str, symbol: Symbol | None = None) -> list[str]:
-        """The tokens of a definition or a file. Without a pack they are the words of the text."""
+        """Return the tokens of a definition or a file.
+
+        Without a pack they are the words of the text.
+        """
         parser = self.parser(self.detect(path, text))
         return list(parser.tokens(path, text, symbol)) if parser else text.split()
 
     def fingerprint(self, path: str, text: str, symbol: Symbol | None = None) -> str:
-        """A hash of a definition or a file that ignores comments, layout and its own name."""
+        """Return a hash of a definition or a file, ignoring comments, layout and its name."""
         name = symbol.name if symbol else None
         tokens = ("" if token == name else token for token in self.tokens(path, text, symbol))
         return hashlib.sha256("\0".join(tokens).encode()).hexdigest()[:16]

@@ -112,7 +112,7 @@ class Facts(Struct, frozen=True, array_like=True, omit_defaults=True):
     bindings: dict[str, str] = {}
 
     def mentions(self) -> set[str]:
-        """The names by which `Index.files_mentioning` finds this file."""
+        """Return the names by which `Index.files_mentioning` finds this file."""
         names = {reference.name for reference in self.references}
         for taken in self.imports:
             names.update((taken.module, taken.member or Reference.DEFAULT))

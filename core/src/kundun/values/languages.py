@@ -1,4 +1,4 @@
-"""How a plugin teaches Kundun a language."""
+"""The declarations by which a plugin adds a language."""
 
 from collections.abc import Callable, Iterable
 from typing import Protocol, runtime_checkable
@@ -41,7 +41,7 @@ class Parser(Protocol):
     def extract(self, path: str, text: str) -> Facts: ...
 
     def tokens(self, path: str, text: str, symbol: Symbol | None) -> Iterable[str]:
-        """A definition's tokens, or with None the file's, without comments or layout."""
+        """Return a definition's tokens, or with None the file's, without comments or layout."""
 
 
 @runtime_checkable

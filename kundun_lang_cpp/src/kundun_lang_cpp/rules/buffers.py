@@ -40,7 +40,10 @@ BYTE_TYPES = r"(?:unsigned |signed )?char|(?:std::)?(?:u?int8_t|byte)|BYTE"
 
 
 def find_unbounded_calls(root: Node) -> Flagged:
-    own = {one["declarator"]["declarator"].text for one in root.find("function_definition")}
+    own = {
+        definition["declarator"]["declarator"].text
+        for definition in root.find("function_definition")
+    }
     for call in root.find("call_expression"):
         name = c_function(call)
         template = call["arguments"][SCANS[name]].text if name in SCANS else ""
@@ -80,7 +83,7 @@ def _judge_write(call: Node, destination: Node, size: Node) -> Flagged:
 
 
 def _start_of(destination: Node) -> Node:
-    """`b` for `b`, `b + n` and `&b[n]`."""
+    """Return the buffer that an address points into: `b` for `b`, `b + n` and `&b[n]`."""
     if (
         destination["operator"].type == "&"
         and destination["argument"].type == "subscript_expression"
@@ -94,14 +97,14 @@ def _number(node: Node) -> int | None:
 
 
 def _capacity(name: Node) -> int | None:
-    """The bytes in an array, where its declaration says so."""
+    """Return the bytes in an array, where its declaration says so."""
     is_bytes = re.fullmatch(BYTE_TYPES, name.enclosing(*DECLARATIONS)["type"].text)
     is_flat = name.parent.parent.type not in ("array_declarator", "pointer_declarator")
     return _number(dimension_of(name)) if is_bytes and is_flat else None
 
 
 def _is_unchecked(size: Node, follow: bool = True) -> bool:
-    """Whether a size depends on a variable that its function never compares or caps."""
+    """Return whether a size depends on a variable that its function never compares or caps."""
     if size.find("sizeof_expression") and size["operator"].type == "-":
         return False
     if re.search(r"(?i)\b(?:min|clamp|strnlen)\b", size.text) or size["operator"].type in (
@@ -127,7 +130,7 @@ def _is_unchecked(size: Node, follow: bool = True) -> bool:
 
 
 def _was_sized(destination: Node, size: Node) -> bool:
-    """Whether the destination was allocated or resized from what the size is made of."""
+    """Return whether the destination was allocated or resized from what the size is made of."""
     names = {name.text for name in size.find(*NAMES)}
     holders = {name.text for name in destination.find(*NAMES)} - {"data", "get"}
     return bool(names & holders) or any(
@@ -137,13 +140,16 @@ def _was_sized(destination: Node, size: Node) -> bool:
 
 
 def _sizings(function: Node) -> list[set[str]]:
-    """The names in each statement that may give a buffer its size."""
+    """Return the names in each statement that may give a buffer its size."""
     calls = function.find("call_expression")
     statements = [
         *function.find("assignment_expression", "declaration", "field_initializer"),
         *(call for call in calls if last_name(call["function"]) in ("resize", "reserve")),
     ]
-    return [{name.text for name in one.find(*NAMES, "type_identifier")} for one in statements]
+    return [
+        {name.text for name in statement.find(*NAMES, "type_identifier")}
+        for statement in statements
+    ]
 
 
 def _bad_indexes(root: Node) -> Flagged:
@@ -173,8 +179,8 @@ def _bad_indexes(root: Node) -> Flagged:
 def _is_up_to_the_caller(value: Node, loop_test: Node) -> bool:
     if declared_name(value).enclosing(*DECLARATIONS).type != "parameter_declaration":
         return False
-    tests = (one for one in value.scope(*FUNCTIONS).memo(comparisons) if one is not loop_test)
-    return not any(name.text == value.text for one in tests for name in one.find(*NAMES))
+    tests = (test for test in value.scope(*FUNCTIONS).memo(comparisons) if test is not loop_test)
+    return not any(name.text == value.text for test in tests for name in test.find(*NAMES))
 
 
 UNSAFE_FUNCTION = Rule(

@@ -36,7 +36,7 @@ def find_raw_news(root: Node) -> Flagged:
 
 
 def _owner_of(node: Node) -> str:
-    """The type or function that is handed a new object."""
+    """Return the type or function that is handed a new object."""
     if node.parent.type not in ("argument_list", "initializer_list"):
         return ""
     user = node.parent.parent
@@ -61,7 +61,7 @@ def find_raw_deletes(root: Node) -> Flagged:
 
 
 def find_unchecked_arithmetic(root: Node) -> Flagged:
-    """Once for each pointer and function, since a cursor is moved many times."""
+    """Flag unbounded pointer arithmetic, once for each pointer and function."""
     reported = set()
     for node, pointer, offset in sorted(_moves(root), key=lambda move: move[0].order):
         function = node.enclosing(*FUNCTIONS)
@@ -74,7 +74,7 @@ def find_unchecked_arithmetic(root: Node) -> Flagged:
 
 
 def _moves(root: Node) -> Iterator[tuple[Node, Node, Node]]:
-    """Each piece of arithmetic on a pointer, with that pointer and its offset."""
+    """Yield each piece of arithmetic on a pointer, with that pointer and its offset."""
     for node in root.find("update_expression"):
         if _is_pointer(node["argument"]):
             yield node, node["argument"], NOTHING
@@ -102,17 +102,17 @@ def _is_pointer(node: Node) -> bool:
 
 
 def _bounded_names(function: Node) -> set[str]:
-    """The variables that a function compares, or loops on until a terminator."""
+    """Return the variables that a function compares, or loops on until a terminator."""
     tested = (
         pointer["argument"]
         for loop in function.find(*LOOPS)
         for pointer in loop["condition"].find("pointer_expression")
     )
-    return compared_names(function) | {name.text for one in tested for name in one.find(*NAMES)}
+    return compared_names(function) | {name.text for test in tested for name in test.find(*NAMES)}
 
 
 def _marks_an_end(node: Node, function: Node) -> bool:
-    """`p + n` as the end of a range is never read."""
+    """Return whether `p + n` only marks the end of a range, and so is never read."""
     if node.parent.type in ("argument_list", "initializer_list"):
         return any(sibling.text == node["left"].text for sibling in node.parent.children)
     if node.parent.type == "return_statement":

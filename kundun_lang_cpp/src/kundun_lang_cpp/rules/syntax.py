@@ -16,12 +16,14 @@ NULLS = ("NULL", "nullptr", "0")
 
 
 def bodies(*examples: str) -> tuple[str, ...]:
-    """Examples as whole files, each inside a function with a few parameters."""
-    return tuple(f"void f(char *out, const char *in, int n) {{\n  {one}\n}}" for one in examples)
+    """Return examples as whole files, each inside a function with a few parameters."""
+    return tuple(
+        f"void f(char *out, const char *in, int n) {{\n  {example}\n}}" for example in examples
+    )
 
 
 def c_function(call: Node) -> str:
-    """The name of a function that is called bare, or in `::` or `std::`. Else nothing."""
+    """Return the name of a function that is called bare, or in `::` or `std::`. Else nothing."""
     function = call["function"]
     if function.type == "qualified_identifier" and function["scope"].text in ("", "std"):
         function = function["name"]
@@ -29,14 +31,14 @@ def c_function(call: Node) -> str:
 
 
 def last_name(node: Node) -> str:
-    """`c` for `c`, `a::c<T>` and `a->c`."""
+    """Return the last part of a name: `c` for `c`, `a::c<T>` and `a->c`."""
     while inner := node["name"] or node["field"]:
         node = inner
     return node.text
 
 
 def uncast(node: Node) -> Node:
-    """An expression without its parentheses and casts."""
+    """Return an expression without its parentheses and casts."""
     while True:
         if node.type == "parenthesized_expression":
             node = node[0]
@@ -49,7 +51,7 @@ def uncast(node: Node) -> Node:
 
 
 def declared_name(node: Node) -> Node:
-    """Where a variable or member was declared. Its parent tells an array from a pointer."""
+    """Return where a variable or member was declared. Its parent tells an array from a pointer."""
     if node.type == "identifier" and (bindings := C.flow(node).bindings(node)):
         return bindings[0].variable
     if node.type in (*NAMES, "field_expression"):
@@ -58,14 +60,14 @@ def declared_name(node: Node) -> Node:
 
 
 def is_pointer(name: Node) -> bool:
-    """Of a declared name. An array parameter is a pointer too."""
+    """Return whether a declared name is a pointer. An array parameter is one too."""
     if name.parent.type == "array_declarator":
         return name.enclosing(*DECLARATIONS).type == "parameter_declaration"
     return name.parent.type == "pointer_declarator"
 
 
 def dimension_of(name: Node) -> Node:
-    """The number of items in the array that a declared name stands for."""
+    """Return the number of items in the array that a declared name stands for."""
     return NOTHING if is_pointer(name) else name.parent["size"]
 
 
@@ -80,7 +82,7 @@ def compared_names(function: Node) -> set[str]:
 
 
 def comparisons(function: Node) -> list[Node]:
-    """The tests that may set an upper bound, which one against zero or null does not."""
+    """Return the tests that may set an upper bound, which one against zero or null does not."""
     return [
         node
         for node in function.find("binary_expression")
@@ -89,9 +91,13 @@ def comparisons(function: Node) -> list[Node]:
 
 
 def _members(root: Node) -> dict[str, Node]:
-    """Members by name. One that several types declare differently is unknown."""
+    """Return members by name. One that several types declare differently is unknown."""
     members: dict[str, Node] = {}
-    for name in (one.variable for one in _declarations(root) if one.variable.type == NAMES[1]):
+    for name in (
+        declaration.variable
+        for declaration in _declarations(root)
+        if declaration.variable.type == NAMES[1]
+    ):
         if members.setdefault(name.text, name).parent.text != name.parent.text:
             members[name.text] = NOTHING
     return members

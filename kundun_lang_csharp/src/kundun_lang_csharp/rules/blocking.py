@@ -29,7 +29,7 @@ FOLLOWED_VARIABLES = 5
 
 
 def _is_task(node: Node, hops: int = FOLLOWED_VARIABLES) -> bool:
-    """Whether an expression is a task, as far as this file shows."""
+    """Return whether an expression is a task, as far as this file shows."""
     while node.type in ("parenthesized_expression", "postfix_unary_expression"):
         node = node[0]
     if node.type == "invocation_expression":
@@ -64,7 +64,7 @@ def _return_types(root: Node) -> dict[str, str]:
 
 
 def _may_block(task: Node) -> bool:
-    """Whether a task may be unfinished here, in a place that need not block."""
+    """Return whether a task may be unfinished here, in a place that need not block."""
     member = task.scope(*MEMBERS)
     if member["name"].text == "Main":
         return False
@@ -77,7 +77,7 @@ def _may_block(task: Node) -> bool:
 
 
 def _settled(member: Node) -> dict[str, int]:
-    """Where a member first awaits each task, or tests whether it is finished."""
+    """Return where a member first awaits each task, or tests whether it is finished."""
     settled: dict[str, int] = {}
     for node in member.find("await_expression", *ACCESSES):
         if node.type == "await_expression":
@@ -110,7 +110,7 @@ def find_blocking_waits(root: Node) -> Flagged:
 
 
 def _blocks(member: Node, receiver: Node) -> Flagged:
-    """A call to another file's method may return a task, whatever its name."""
+    """Return whether a call blocks on a task. Another file's method may return one."""
     name, is_task = name_of(receiver), _is_task(receiver)
     is_known = name in receiver.root.memo(_return_types) or re.search(NO_TASK, name)
     if (is_task or (name and not is_known)) and _may_block(receiver):

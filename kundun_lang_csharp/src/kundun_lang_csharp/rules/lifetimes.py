@@ -20,11 +20,15 @@ HOSTED_BASES = {"BackgroundService", "IHostedService"}
 
 def find_captive_services(root: Node) -> Flagged:
     calls = root.find("invocation_expression")
-    classes = {one["name"].text: one for one in root.find(*TYPES)}
+    classes = {declaration["name"].text: declaration for declaration in root.find(*TYPES)}
     scoped = {
         name for call in calls if re.fullmatch(SCOPED, name_of(call)) for name in _services(call)
     }
-    scoped |= {name for name, one in classes.items() if any(map(_is_per_request, _bases(one)))}
+    scoped |= {
+        name
+        for name, declaration in classes.items()
+        if any(map(_is_per_request, _bases(declaration)))
+    }
 
     def is_scoped(name: str) -> bool:
         return name in scoped or _is_per_request(name)
@@ -51,11 +55,11 @@ def _is_per_request(name: str) -> bool:
 
 
 def _services(call: Node) -> Iterator[str]:
-    """The types that a registration names, makes or resolves."""
+    """Return the types that a registration names, makes or resolves."""
     yield from map(simple_name, call["function"]["name"].child("type_argument_list").children)
     arguments = call["arguments"]
     inner = arguments.find("invocation_expression")
-    if any(name_of(one).endswith("Scope") for one in inner):
+    if any(name_of(inner_call).endswith("Scope") for inner_call in inner):
         return
     for node in arguments.find("typeof_expression", "object_creation_expression"):
         makes_a_factory = arguments.holds(node.enclosing(*LAMBDAS).enclosing(*LAMBDAS))
@@ -67,11 +71,15 @@ def _services(call: Node) -> Iterator[str]:
 
 
 def _asks_for_a_singleton(call: Node) -> bool:
-    """The first lifetime is the context's, and the second that of its options."""
-    lifetimes = [one for one in call["arguments"].children if "ServiceLifetime." in one[-1].text]
+    """Return whether a registration's first lifetime is singleton. The second is the options'."""
+    lifetimes = [
+        argument
+        for argument in call["arguments"].children
+        if "ServiceLifetime." in argument[-1].text
+    ]
     return any(
-        one.text.endswith("Singleton") and one["name"].text != "optionsLifetime"
-        for one in lifetimes[:1]
+        lifetime.text.endswith("Singleton") and lifetime["name"].text != "optionsLifetime"
+        for lifetime in lifetimes[:1]
     )
 
 
@@ -80,9 +88,13 @@ def _bases(declaration: Node) -> list[str]:
 
 
 def _dependencies(declaration: Node) -> list[str]:
-    lists = [one["parameters"] for one in declaration.find("constructor_declaration")]
+    lists = [
+        constructor["parameters"] for constructor in declaration.find("constructor_declaration")
+    ]
     lists.append(declaration.child("parameter_list"))
-    return [simple_name(parameter["type"]) for one in lists for parameter in one.children]
+    return [
+        simple_name(parameter["type"]) for parameters in lists for parameter in parameters.children
+    ]
 
 
 DI_LIFETIME = Rule(

@@ -56,22 +56,24 @@ def find_uncancellable_work(root: Node) -> Flagged:
     for method in root.find(*METHODS):
         calls = _awaited_calls(method)
         tokens = {
-            one["name"].text
-            for one in method["parameters"].children
-            if simple_name(one["type"]) == "CancellationToken"
+            parameter["name"].text
+            for parameter in method["parameters"].children
+            if simple_name(parameter["type"]) == "CancellationToken"
         }
         unreached = [call for call in calls if not _gets_a_token(call, tokens)]
         if tokens:
             is_used = any(name.text in tokens for name in method["body"].find("identifier"))
             yield from (
-                one for one in unreached if not is_used or re.fullmatch(CANCELLABLE, name_of(one))
+                call
+                for call in unreached
+                if not is_used or re.fullmatch(CANCELLABLE, name_of(call))
             )
         elif calls and unreached == calls and _is_free_to_change(method):
             yield method["name"]
 
 
 def _awaited_calls(method: Node) -> list[Node]:
-    """The calls whose tasks a method awaits or returns."""
+    """Yield the calls whose tasks a method awaits or returns."""
     if return_type(method) not in ("Task", "ValueTask", "IAsyncEnumerable"):
         return []
     calls = []
@@ -95,9 +97,9 @@ def _gets_a_token(call: Node, tokens: set[str]) -> bool:
 
 
 def _is_free_to_change(method: Node) -> bool:
-    """Whether the method's signature is its own, and not one that a framework calls."""
-    attributes = {simple_name(one["name"]) for one in method.find("attribute")}
-    types = {simple_name(one["type"]) for one in method["parameters"].children}
+    """Return whether the method's signature is its own, and not one that a framework calls."""
+    attributes = {simple_name(attribute["name"]) for attribute in method.find("attribute")}
+    types = {simple_name(parameter["type"]) for parameter in method["parameters"].children}
     return not (
         has_modifier(method, "override")
         or method.child("explicit_interface_specifier")

@@ -12,12 +12,12 @@ ACCESSES = ("member_access_expression", "member_binding_expression")
 
 
 def members(*examples: str) -> tuple[str, ...]:
-    """Examples as whole files, each inside a class."""
-    return tuple(f"class Shop\n{{\n    {one}\n}}" for one in examples)
+    """Return examples as whole files, each inside a class."""
+    return tuple(f"class Shop\n{{\n    {example}\n}}" for example in examples)
 
 
 def simple_name(node: Node) -> str:
-    """`C` for `C`, `A.B.C`, `C<T>`, `C?` and `a?.C`."""
+    """Return a type's bare name: `C` for `C`, `A.B.C`, `C<T>`, `C?` and `a?.C`."""
     while node and node.type != "identifier":
         if node.type == "predefined_type":
             break
@@ -31,14 +31,14 @@ def name_of(call: Node) -> str:
 
 
 def receiver_of(access: Node) -> Node:
-    """What stands before the dot of `a.b` or `a?.b`."""
+    """Return what stands before the dot of `a.b` or `a?.b`."""
     if access.type == "member_binding_expression":
         access = access.enclosing("conditional_access_expression")
     return access["expression"] or access["condition"]
 
 
 def unconfigured(task: Node) -> Node:
-    """A task without its `.ConfigureAwait(...)`."""
+    """Return a task without its `.ConfigureAwait(...)`."""
     return receiver_of(task["function"]) if name_of(task) == "ConfigureAwait" else task
 
 
@@ -70,7 +70,7 @@ def _subscribed(root: Node) -> set[str]:
 
 
 def declaration_of(name: Node) -> Node:
-    """The declared type of a variable or member. For `var` it is the initial value."""
+    """Return the declared type of a variable or member. For `var` it is the initial value."""
     bindings = CSHARP.flow(name).bindings(name)
     return bindings[0].value if bindings else NOTHING
 

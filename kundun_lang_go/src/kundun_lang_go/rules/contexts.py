@@ -44,7 +44,7 @@ def find_dropped_contexts(root: Node) -> Flagged:
 
 
 def _holder_of_context(node: Node) -> Node:
-    """The innermost function around a node that is given a context."""
+    """Return the innermost function around a node that is given a context."""
     function = node.enclosing(*FUNCTIONS)
     while function and CONTEXT_TYPES.isdisjoint(
         parameter["type"].text for parameter in function["parameters"].children
@@ -54,7 +54,7 @@ def _holder_of_context(node: Node) -> Node:
 
 
 def _detaches(call: Node, holder: Node) -> bool:
-    """Whether work has to outlive the context, or there is none to pass on."""
+    """Return whether work has to outlive the context, or there is none to pass on."""
     is_later = holder.holds(call.enclosing("go_statement", "defer_statement"))
     is_fallback = re.search(
         r"(?i)(?:ctx|context)\w* == nil", call.enclosing("if_statement")["condition"].text
@@ -96,11 +96,13 @@ def _never_ends(loop: Node) -> bool:
 
 
 def _is_coordinated(code: Node) -> bool:
-    """Whether code shows a context, a channel or a wait group, or serves until it is shut down."""
+    """Return whether code shows a context, a channel or a wait group, or serves until it is shut
+    down.
+    """
     names = code.find("identifier", "field_identifier")
     return (
         bool(code.find("send_statement", "channel_type") or calls_named(code, "close", "Wait"))
-        or any(not re.search(TIMER, one["operand"].text) for one in receives(code))
+        or any(not re.search(TIMER, receive["operand"].text) for receive in receives(code))
         or any("Serve" in name_of(call) for call in code.find("call_expression"))
         or any(words_of(name.text) & COORDINATION_WORDS or _is_channel(name) for name in names)
     )
@@ -118,9 +120,9 @@ def _is_counted(statement: Node) -> bool:
 
 
 def _first_count(function: Node) -> int:
-    """Where a function first adds to a wait group."""
+    """Return where a function first adds to a wait group."""
     adds = calls_named(function, "Add")
-    counts = (one.order for one in adds if words_of(one["function"].text) & {"wg", "wait", "group"})
+    counts = (add.order for add in adds if words_of(add["function"].text) & {"wg", "wait", "group"})
     return next(counts, function.end)
 
 

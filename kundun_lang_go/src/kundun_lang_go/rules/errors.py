@@ -30,7 +30,7 @@ RETURNS_ERROR = r"""(?x)
 
 def find_ignored_errors(root: Node) -> Flagged:
     for node in root.find("short_var_declaration", "assignment_statement", "var_spec"):
-        names = node["left"].children or [one for one in node.children if one.role == "name"]
+        names = node["left"].children or [child for child in node.children if child.role == "name"]
         values = (node["right"] or node["value"]).children
         if len(values) == 1 and names and names[-1].text == "_" and _may_be_an_error(values[0]):
             is_assertion = node.type == "var_spec" and len(names) == 1  # var _ T = value

@@ -24,12 +24,14 @@ def find_shared_writes(root: Node) -> Flagged:
             if _is_contended(start, body, target, declared):
                 yield target
     for function in root.find(*FUNCTIONS):
-        if any(one["type"].text in HANDLER_TYPES for one in function["parameters"].children):
+        if any(
+            parameter["type"].text in HANDLER_TYPES for parameter in function["parameters"].children
+        ):
             yield from (target for target, _ in _unguarded_writes(function))
 
 
 def _goroutines(root: Node) -> Iterator[tuple[Node, Node]]:
-    """Where each starts, and the function that it runs."""
+    """Find where each goroutine starts, and the function that it runs."""
     for statement in root.find("go_statement"):
         if body := function_called(statement[0]):
             yield statement, body
@@ -39,7 +41,9 @@ def _goroutines(root: Node) -> Iterator[tuple[Node, Node]]:
 
 
 def _unguarded_writes(body: Node) -> Iterator[tuple[Node, Node]]:
-    """What a function writes outside itself before any lock, with that variable's declaration."""
+    """Yield what a function writes outside itself before any lock, with that variable's
+    declaration.
+    """
     locks = calls_named(body, "Lock", "lock", "TryLock")
     locked_from = locks[0].order if locks else body.end
     for target in _targets(body):
@@ -82,7 +86,7 @@ def _variable_of(target: Node) -> Node:
 
 def _is_contended(start: Node, body: Node, target: Node, declared: Node) -> bool:
     starter, loop = start.scope(*FUNCTIONS), start.enclosing("for_statement")
-    joined_at = next((one for one in starter.memo(_joins) if one >= start.end), starter.end)
+    joined_at = next((join for join in starter.memo(_joins) if join >= start.end), starter.end)
     if starter.holds(loop) and not loop.holds(declared) and joined_at >= loop.end:
         return True  # several of these goroutines run at once
     signals = body.find("send_statement") or calls_named(body, "close", "Done")
@@ -93,11 +97,11 @@ def _is_contended(start: Node, body: Node, target: Node, declared: Node) -> bool
 
 
 def _joins(function: Node) -> list[int]:
-    """Where a function itself waits for other goroutines."""
+    """Return where a function itself waits for other goroutines."""
     drains = [
-        one
-        for one in function.find("range_clause")
-        if declaration_of(one["right"]).value.find("channel_type")
+        clause
+        for clause in function.find("range_clause")
+        if declaration_of(clause["right"]).value.find("channel_type")
     ]
     joins = (*calls_named(function, "Wait"), *receives(function), *drains)
     return sorted(join.order for join in joins if join.scope(*FUNCTIONS) is function)

@@ -9,12 +9,12 @@ FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
 
 
 def go(*examples: str) -> tuple[str, ...]:
-    """Examples as whole files. Bare statements get a function around them."""
+    """Return examples as whole files. Bare statements get a function around them."""
     return tuple(
-        f"package p\n{one}\n"
-        if one.startswith(("func ", "var "))
-        else f"package p\nfunc f() {{\n{one}\n}}\n"
-        for one in examples
+        f"package p\n{example}\n"
+        if example.startswith(("func ", "var "))
+        else f"package p\nfunc f() {{\n{example}\n}}\n"
+        for example in examples
     )
 
 
@@ -28,11 +28,15 @@ def calls_named(scope: Node, *names: str) -> list[Node]:
 
 
 def receives(scope: Node) -> list[Node]:
-    return [one for one in scope.find("unary_expression") if one["operator"].type == "<-"]
+    return [
+        expression
+        for expression in scope.find("unary_expression")
+        if expression["operator"].type == "<-"
+    ]
 
 
 def function_called(call: Node) -> Node:
-    """The function behind a call, where this file has exactly one that it can be."""
+    """Return the function behind a call, where this file has exactly one that it can be."""
     function = call["function"]
     if function.type == "func_literal":
         return function
@@ -42,15 +46,17 @@ def function_called(call: Node) -> Node:
     if function["field"]:
         # `s := NewStore()` and `s *Store` both name the type whose method this is.
         described = declaration_of(function["operand"]).value.text.lower()
-        candidates = [one for one in candidates if _is_method_of(one, described)]
+        candidates = [candidate for candidate in candidates if _is_method_of(candidate, described)]
     else:
-        candidates = [one for one in candidates if not one["receiver"]]
+        candidates = [candidate for candidate in candidates if not candidate["receiver"]]
     return candidates[0] if len(candidates) == 1 else NOTHING
 
 
 def _is_method_of(function: Node, described: str) -> bool:
     types = function["receiver"].find("type_identifier")[:1]
-    return any(re.match(rf"[&*]?(?:new\(?)?{one.text.lower()}\b", described) for one in types)
+    return any(
+        re.match(rf"[&*]?(?:new\(?)?{type_name.text.lower()}\b", described) for type_name in types
+    )
 
 
 def _declared_functions(root: Node) -> dict[str, list[Node]]:
@@ -61,7 +67,7 @@ def _declared_functions(root: Node) -> dict[str, list[Node]]:
 
 
 def declaration_of(variable: Node) -> Binding:
-    """Where a variable was declared. Its value is what tells most about its type."""
+    """Return where a variable was declared. Its value is what tells most about its type."""
     visible = (
         binding
         for binding in GO.flow(variable).bindings(variable)

@@ -26,7 +26,9 @@ PLAIN_REQUESTS = {"Request", "ServerRequest"}
 
 def find_unguarded_actions(root: Node) -> Flagged:
     for controller in filter(_is_controller, root.find("class_declaration")):
-        methods = [one for one in controller["body"].children if one.type == "method_declaration"]
+        methods = [
+            member for member in controller["body"].children if member.type == "method_declaration"
+        ]
         if re.search(GUARDS, controller["attributes"].text) or any(map(_guards_all, methods)):
             continue
         for method in methods:
@@ -60,7 +62,7 @@ def _is_action(method: Node) -> bool:
 
 
 def _changes_data(method: Node) -> bool:
-    calls = [one for one in method.find(*CALLS) if receiver_of(one)]
+    calls = [call for call in method.find(*CALLS) if receiver_of(call)]
     if words_of(method["name"].text) & CHANGING_ACTIONS:
         return bool(calls)
     return any(
@@ -70,7 +72,7 @@ def _changes_data(method: Node) -> bool:
 
 
 def _is_guarded(method: Node) -> bool:
-    types = [one["type"].text.rpartition("\\")[2] for one in method.find(*PARAMETERS)]
+    types = [parameter["type"].text.rpartition("\\")[2] for parameter in method.find(*PARAMETERS)]
     return (
         bool(re.search(GUARDS, method["attributes"].text))
         # A form request authorizes before the action runs.
@@ -83,7 +85,9 @@ def _is_guarded(method: Node) -> bool:
 
 
 def _controllers(*members: str) -> tuple[str, ...]:
-    return php(*(f"class NoteController extends Controller {{\n    {one}\n}}" for one in members))
+    return php(
+        *(f"class NoteController extends Controller {{\n    {member}\n}}" for member in members)
+    )
 
 
 MISSING_AUTHORIZATION = Rule(

@@ -44,7 +44,7 @@ def find_raw_input(root: Node) -> Flagged:
 
 
 def _is_handled(node: Node, hops: int) -> bool:
-    """Whether a value is only tested, converted or escaped, here or by way of variables."""
+    """Return whether a value is only tested, converted or escaped, here or by way of variables."""
     while not PHP.flow(node).is_checked(node):
         user = node.parent.parent.parent if node.parent.type == "argument" else node.parent
         if node.role == "condition" and user.type != "conditional_expression":
@@ -72,7 +72,7 @@ def _is_variable_handled(variable: Node, hops: int) -> bool:
 
 
 def _uses(root: Node) -> dict[Node, list[Node]]:
-    """For each variable that is assigned, the places that may see that value."""
+    """Return, for each assigned variable, the places that may see its value."""
     uses: dict[Node, list[Node]] = {}
     for use in root.find("variable_name"):
         for binding in PHP.flow(root).bindings(use):
@@ -81,7 +81,7 @@ def _uses(root: Node) -> dict[Node, list[Node]]:
 
 
 def _outputs(root: Node) -> Iterator[tuple[Node, Node]]:
-    """Each statement that writes to the page, with what it writes."""
+    """Yield each statement that writes to the page, with what it writes."""
     for node in root.find("echo_statement", "print_intrinsic", "exit_statement"):
         yield node, node[0]
     for call in root.find("function_call_expression", "object_creation_expression"):
@@ -92,7 +92,7 @@ def _outputs(root: Node) -> Iterator[tuple[Node, Node]]:
             yield from ((call, value) for value in values if isinstance(value, Node))
     statements = root.find("expression_statement")
     after = {tag.end for tag in root.find("php_tag") if tag.text == "<?="}
-    yield from ((one, one[0]) for one in statements if one.order in after)
+    yield from ((statement, statement[0]) for statement in statements if statement.order in after)
 
 
 def find_unescaped_output(root: Node) -> Flagged:

@@ -67,7 +67,7 @@ def find_built_sql(root: Node) -> Flagged:
             yield builder
         elif any(map(is_variable, origins)):
             yield flag(builder, certain=is_value)
-        elif is_value and any(one.type in (*CALLS, *PROPERTIES) for one in origins):
+        elif is_value and any(origin.type in (*CALLS, *PROPERTIES) for origin in origins):
             yield flag(builder, certain=False)
 
 

@@ -17,18 +17,20 @@ VALIDATORS = {
 
 
 def php(*examples: str) -> tuple[str, ...]:
-    """Examples as whole files. One that starts with markup or a tag is whole already."""
-    return tuple(one if one.startswith("<") else f"<?php\n{one}" for one in examples)
+    """Return examples as whole files. One that starts with markup or a tag is whole already."""
+    return tuple(
+        example if example.startswith("<") else f"<?php\n{example}" for example in examples
+    )
 
 
 def name_of(call: Node) -> str:
-    """What is called or constructed, in lower case and without its namespace."""
+    """Return what is called or constructed, in lower case and without its namespace."""
     name = call["function"] or call["name"] or call.child("name", "qualified_name")
     return name.text.rpartition("\\")[2].lower()
 
 
 def function_of(node: Node) -> str:
-    """The name of a plain function that a node calls, or nothing."""
+    """Return the name of a plain function that a node calls, or nothing."""
     return name_of(node) if node.type == "function_call_expression" else ""
 
 
@@ -45,7 +47,7 @@ def argument(call: Node, position: int = 0) -> Node:
 
 
 def literal_of(node: Node) -> str:
-    """The text between a string's quotes."""
+    """Return the text between a string's quotes."""
     return node.text[1:-1] if node.type in ("string", "encapsed_string") else ""
 
 
@@ -58,9 +60,9 @@ def _bindings(root: Node) -> Iterator[Binding]:
             target, adds = target[0], True
         if target.type in ("variable_name", "list_literal"):
             value = node if node["operator"] else node["right"]
-            yield from (Binding(one, value, adds) for one in target.find("variable_name"))
+            yield from (Binding(variable, value, adds) for variable in target.find("variable_name"))
     for loop in root.find("foreach_statement"):
-        yield from (Binding(one, loop[0]) for one in loop[1].find("variable_name"))
+        yield from (Binding(variable, loop[0]) for variable in loop[1].find("variable_name"))
 
 
 def _checks(root: Node) -> Iterator[Node]:

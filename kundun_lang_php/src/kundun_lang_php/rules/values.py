@@ -67,7 +67,7 @@ FORMAT_MARK = r"%(?:\d+\$)?[-+0-9.]*[a-zA-Z]"
 
 
 def is_raw_input(node: Node) -> bool:
-    """A superglobal that the client fills, or the request's body."""
+    """Return whether a node is a superglobal that the client fills, or the request's body."""
     if node.type == "variable_name":
         return node.text in SUPERGLOBALS and not _is_set_by_server(node)
     if node.type == "subscript_expression":
@@ -84,7 +84,7 @@ def _is_client_header(item: Node) -> bool:
 
 
 def is_request_data(node: Node) -> bool:
-    """Raw input, or what a framework's request object hands over unchecked."""
+    """Return whether a node is raw input, or unchecked data from a framework's request object."""
     if node.type in PROPERTIES:
         return bool(re.fullmatch(REQUEST, node["object"].text))
     if node.type not in CALLS:
@@ -103,14 +103,17 @@ def _filters(call: Node) -> bool:
 
 
 def is_variable(origin: Node) -> bool:
-    """Whether a caller or a client may choose a value. An object's own settings do not count."""
+    """Return whether a caller or a client may choose a value.
+
+    An object's own settings do not count.
+    """
     name = origin["name"] if origin.type in PARAMETERS else origin
     is_named = name.type in ("variable_name", "dynamic_variable_name", *PROPERTIES)
     return is_named and not re.match(SETTINGS, name.text)
 
 
 def pieces_of(node: Node) -> Sequence[Piece] | None:
-    """The texts and expressions that a node joins."""
+    """Return the texts and expressions that a node joins."""
     if node.type in ("string", "string_content", "escape_sequence"):
         return [literal_of(node) if node.type == "string" else node.text]
     if node.type in ("encapsed_string", "heredoc_body", "parenthesized_expression"):
@@ -120,13 +123,13 @@ def pieces_of(node: Node) -> Sequence[Piece] | None:
     if node["operator"].type in (".", ".="):
         return [node["left"], node["right"]]
     if function_of(node) in ("sprintf", "printf") and literal_of(template := argument(node)):
-        embedded = [one for one in template.children if one.type not in LITERALS]
+        embedded = [child for child in template.children if child.type not in LITERALS]
         return [*filled(literal_of(template), FORMAT_MARK, arguments_of(node)[1:]), *embedded]
     return None
 
 
 class Use(NamedTuple):
-    """A use of values, such as HTML or SQL. `escapes` matches the calls that make them fit."""
+    """A destination of values, such as HTML or SQL. `escapes` matches calls that make them safe."""
 
     escapes: str
 
@@ -134,14 +137,14 @@ class Use(NamedTuple):
         return PHP.flow(node).origins(node, self.parts)
 
     def may_pass_request_data(self, origin: Node) -> bool:
-        """Whether a value comes from an unknown function that was given request data."""
+        """Return whether a value comes from an unknown function that was given request data."""
         given = arguments_of(origin) if function_of(origin) else ()
-        return any(is_request_data(one) for value in given for one in self.origins(value))
+        return any(is_request_data(origin) for value in given for origin in self.origins(value))
 
     def is_built(self, node: Node) -> bool:
-        """Whether a node's value is joined from several pieces."""
+        """Return whether a node's value is joined from several pieces."""
         traced = PHP.flow(node).trace(node, self.parts)
-        return any(len(pieces_of(one) or ()) > 1 for one, _ in traced)
+        return any(len(pieces_of(step) or ()) > 1 for step, _ in traced)
 
     def parts(self, node: Node) -> Sequence[Node] | None:
         kind = node.type
@@ -187,7 +190,7 @@ class Use(NamedTuple):
         if function in ("array_fill", "str_repeat"):
             return [argument(call, 2 if function == "array_fill" else 0)]
         if function == "sprintf":
-            return [one for one in pieces_of(call) or arguments if isinstance(one, Node)]
+            return [piece for piece in pieces_of(call) or arguments if isinstance(piece, Node)]
         if call.type in METHOD_CALLS and name_of(call) in ("tostring", "trim", "value"):
             return [call["object"]]
         return arguments if function in CARRIERS else None

@@ -21,7 +21,7 @@ MAX_NESTING = 20
 
 
 class Text(IntEnum):
-    """What a value may hold, from the best to the worst."""
+    """The kinds of text that a value may hold, from the safest to the most dangerous."""
 
     FIXED = 0  # literals, and values that were quoted
     OUTSIDE = 1  # one value from elsewhere, as it came
@@ -42,7 +42,7 @@ def find_spliced_statements(script: Script) -> Iterator[int]:
 
 
 def _text_run_by(script: Script, at: int) -> int | None:
-    """Where the expression starts whose value the token at `at` runs as SQL."""
+    """Return the start of the expression that the token at `at` runs as SQL."""
     key = script.key(at)
     if key == "PREPARE" and script.key(at + 2) == "FROM":
         return at + 3
@@ -82,7 +82,7 @@ class _Values:
                 self._held[script.tokens[at + 1].text.lower()] = self.of_expression(start + 1)
 
     def _assigned(self, at: int) -> str | None:
-        """The variable in `SET @a =`, `a :=` or `DECLARE @a varchar(90) =`."""
+        """Return the variable in `SET @a =`, `a :=` or `DECLARE @a varchar(90) =`."""
         script = self._script
         for start in range(at - 1, max(at - 7, 0) - 1, -1):
             if script.key(start - 1) in BEFORE_ASSIGNED:
@@ -133,7 +133,10 @@ def _joined(worst: Text) -> Text:
 
 
 def _unquoted_arguments(template: str) -> set[int]:
-    """The arguments that PostgreSQL's format() puts in as they are. The first is number 1."""
+    """Return the arguments that PostgreSQL's format() puts in as they are.
+
+    The first is number 1.
+    """
     numbers = count(1)
     slots = [slot for slot in PLACEHOLDER.findall(template) if slot[1] != "%"]
     styles = [(int(given) if given else next(numbers), style) for given, style in slots]

@@ -1,4 +1,4 @@
-"""From a search over tokens to a rule's `find`."""
+"""Turn a search over tokens into a rule's `find`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache

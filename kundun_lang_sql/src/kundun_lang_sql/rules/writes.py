@@ -13,8 +13,12 @@ OTHER_BRANCH = words("ELSE ELSEIF ELSIF")
 
 
 def _lasting_writes(script: Script) -> dict[int, str]:
-    """The table of each write, by position. Scratch tables and WITH queries are left out."""
-    scratch = {one.name.text.lower() for one in find_definitions(script) if one.temporary}
+    """Return the table of each write, by position. Scratch tables and WITH queries are left out."""
+    scratch = {
+        definition.name.text.lower()
+        for definition in find_definitions(script)
+        if definition.temporary
+    }
     scratch |= script.query_names()
     writes = filter(script.is_write, script.find(WRITES))
     tables = {at: name.text.lower() for at in writes if (name := script.name(script.written(at)))}
@@ -31,7 +35,7 @@ def find_unbounded_writes(script: Script) -> Iterator[int]:
 
 
 def find_unguarded_writes(script: Script) -> Iterator[int]:
-    """The first of several writes that no transaction holds, once for a script or a procedure."""
+    """Flag the first of several writes outside a transaction, once a script or a procedure."""
     writes = _lasting_writes(script)
     for unit in _units(script):
         loose = _outside_transactions(script, unit, writes)
@@ -42,7 +46,7 @@ def find_unguarded_writes(script: Script) -> Iterator[int]:
 
 
 def _units(script: Script) -> Iterator[Iterable[int]]:
-    """Each procedure, and the script around them. Functions and triggers are atomic anyway."""
+    """Split a script into its procedures and the rest. Functions and triggers are atomic anyway."""
     outside = set(range(len(script.tokens)))
     for definition in find_definitions(script):
         if definition.kind in ROUTINES:

@@ -31,7 +31,7 @@ OTHER_ROUTERS = r"remix|react-router|react-native|expo|@angular|@inertiajs"
 
 def find_crossings(root: Node) -> Flagged:
     directives, path = _directives(root), root.source.document.path
-    modules = [literal_of(one["source"]) for one in root.find("import_statement")]
+    modules = [literal_of(statement["source"]) for statement in root.find("import_statement")]
     if "use client" in directives:
         yield from _server_code(root)
     elif "use server" in directives or "server-only" in modules:
@@ -65,7 +65,9 @@ def _server_code(root: Node) -> Iterator[Node]:
     for environment in root.find("member_expression"):
         if last_name(environment) == "env" and environment.text == "process.env":
             user = environment.parent
-            names = [(one["key"] or one["left"] or one).text for one in user["name"].children]
+            names = [
+                (entry["key"] or entry["left"] or entry).text for entry in user["name"].children
+            ]
             if not all(re.fullmatch(PUBLIC_VARIABLES, name) for name in names or [last_name(user)]):
                 yield environment
     for export in root.find("export_statement"):
@@ -74,7 +76,11 @@ def _server_code(root: Node) -> Iterator[Node]:
         is_component = export.has_token("default") or (name[:1].isupper() and not name.isupper())
         if name in SERVER_EXPORTS or (is_component and declared.has_token("async")):
             yield export
-    yield from (one for one in root.find(*FUNCTIONS) if "use server" in _directives(one["body"]))
+    yield from (
+        function
+        for function in root.find(*FUNCTIONS)
+        if "use server" in _directives(function["body"])
+    )
 
 
 def _imports_from_the_server(statement: Node) -> bool:
@@ -99,9 +105,14 @@ def _client_code(root: Node) -> Iterator[Node]:
         if re.match("on[A-Z]", attribute[0].text) and is_event and not is_action:
             yield attribute
     declared = {name.text for name in root.find("identifier") if name.role in ("name", "pattern")}
-    if not any(one["argument"].text in BROWSER_OBJECTS for one in root.find("unary_expression")):
+    if not any(
+        expression["argument"].text in BROWSER_OBJECTS
+        for expression in root.find("unary_expression")
+    ):
         browser = BROWSER_OBJECTS - declared
-        yield from (one for one in root.find("member_expression") if one["object"].text in browser)
+        yield from (
+            access for access in root.find("member_expression") if access["object"].text in browser
+        )
 
 
 def _client(*bodies: str) -> tuple[tuple[str, str], ...]:

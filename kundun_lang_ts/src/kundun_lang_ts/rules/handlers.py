@@ -54,7 +54,7 @@ REPLIES = r"(?:console|log|logger|res|response|reply|c|Response|NextResponse)\b"
 
 
 def _sinks(call: Node) -> list[Node]:
-    """The arguments that a call takes as a command, a path or a query."""
+    """Yield the arguments that a call takes as a command, a path or a query."""
     name, receiver, arguments = name_of(call), receiver_of(call), arguments_of(call).children
     if name in COMMANDS and re.fullmatch(PROCESS_MODULES, receiver.text):
         return arguments[: 2 if _uses_a_shell(call) else 1]
@@ -83,9 +83,11 @@ def _query_of(call: Node) -> Node:
 
 
 def _is_text(node: Node) -> bool:
-    """Whether a value is joined with literal text, unlike an id that is looked up."""
+    """Return whether a value is joined with literal text, unlike an id that is looked up."""
     traced = SCRIPT.flow(node).trace(node, parts)
-    return any(one.type in ("string", "template_string") and " " in one.text for one, _ in traced)
+    return any(
+        step.type in ("string", "template_string") and " " in step.text for step, _ in traced
+    )
 
 
 def find_unsafe_handlers(root: Node) -> Flagged:
@@ -110,7 +112,7 @@ def find_unvalidated_bodies(root: Node) -> Flagged:
 
 
 def _shaped_by_the_client(value: Node) -> Iterator[Node]:
-    """Anything from the body, or the whole query. One item of the query is just a string."""
+    """Return whether the client decides a value's shape: the body, or the whole query."""
     for data in request_data_in(value):
         part = part_of_request(data)
         if part == "body" or (part == "query" and data is unwrapped(value)):
@@ -118,13 +120,21 @@ def _shaped_by_the_client(value: Node) -> Iterator[Node]:
 
 
 def _validates(handler: Node) -> bool:
-    """Whether a handler, or the route around it, shows any check of what it was sent."""
+    """Return whether a handler, or the route around it, shows any check of what it was sent."""
     route = handler.parent if handler.parent.type == "arguments" else NOTHING
-    guards = [one for one in route.children if one.end <= handler.order and one.type != "string"]
+    guards = [
+        argument
+        for argument in route.children
+        if argument.end <= handler.order and argument.type != "string"
+    ]
     callees = [call["function"] for call in (route.parent, *handler.find("call_expression"))]
-    if any(name_of(guard) == "body" for one in guards for guard in one.find("call_expression")):
+    if any(
+        name_of(guard) == "body"
+        for guard_node in guards
+        for guard in guard_node.find("call_expression")
+    ):
         return True
-    if any(_names_a_check(one.text) for one in (*guards, *callees)):
+    if any(_names_a_check(checker.text) for checker in (*guards, *callees)):
         return True
     tested = (
         data

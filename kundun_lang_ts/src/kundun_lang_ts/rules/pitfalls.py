@@ -27,7 +27,7 @@ RESPONSE_CHECKS = {"check", "handle", "ensure", "assert", "unwrap"}
 
 
 def _values_of(node: Node) -> list[Node]:
-    """An expression or, for a variable, what it was given."""
+    """Return an expression or, for a variable, the values that it was given."""
     bindings = SCRIPT.flow(node).bindings(node) if node.type == "identifier" else []
     return [unwrapped(binding.value) for binding in bindings] or [node]
 
@@ -156,7 +156,7 @@ TS_IGNORE = Rule(
     severity="info",
     message="The type checker is silenced here. Consider `@ts-expect-error` with a reason.",
     reason="It hides every error there, now and later, and stays when the error is gone.",
-    fix="Mend the type, or use `@ts-expect-error`, which reports when it is no longer needed.",
+    fix="Correct the type, or use `@ts-expect-error`, which reports when it is no longer needed.",
     find=finder(GRAMMAR, find_silenced_checks),
     flags=("// @ts-ignore\nrun(1);", "/* @ts-ignore: old types */\nrun(1);", "//@ts-nocheck\n"),
     allows=(

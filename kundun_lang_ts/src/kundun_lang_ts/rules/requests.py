@@ -49,12 +49,14 @@ KEEPERS = {
 
 
 def is_request(node: Node) -> bool:
-    """Whether an expression or a parameter is a handler's request."""
+    """Return whether an expression or a parameter is a handler's request."""
     node = unwrapped(node)
     if last_name(node) in REQUEST_NAMES:
         return True
     if node.type == "identifier" and not _is_declaration(node):
-        return any(_is_request_parameter(one.value) for one in SCRIPT.flow(node).bindings(node))
+        return any(
+            _is_request_parameter(binding.value) for binding in SCRIPT.flow(node).bindings(node)
+        )
     return _is_request_parameter(node)
 
 
@@ -76,7 +78,10 @@ def _is_request_parameter(name: Node) -> bool:
 
 
 def part_of_request(node: Node) -> str:
-    """The name under which a node takes data from a request, such as `body`. Else nothing."""
+    """Return the name under which a node takes data from a request, such as `body`.
+
+    Else nothing.
+    """
     if node.type == "call_expression":
         name = name_of(node)
         if name == "readBody":
@@ -104,9 +109,9 @@ def _declared_part(name: Node) -> str:
 
 def _has_server_actions(root: Node) -> bool:
     return any(
-        one[0].text[1:-1] == "use server"
-        for one in root.find("expression_statement")
-        if one[0].type == "string"
+        statement[0].text[1:-1] == "use server"
+        for statement in root.find("expression_statement")
+        if statement[0].type == "string"
     )
 
 
@@ -122,7 +127,7 @@ def _is_declaration(node: Node) -> bool:
 
 
 def taken_from(name: Node) -> tuple[Node, Node]:
-    """For a name in a pattern: its entry in the outermost pattern, and what that takes apart."""
+    """Return a destructured name's entry in the outermost pattern, and the value taken apart."""
     entry, pattern = NOTHING, name
     while pattern.parent.type.endswith("_pattern"):
         entry, pattern = pattern, pattern.parent
@@ -168,7 +173,7 @@ def _call_parts(call: Node) -> Sequence[Node] | None:
 
 
 def may_pass_request_data(node: Node) -> bool:
-    """Whether a value comes from a function that was given request data, and is no cleaner."""
+    """Return whether a value comes from an unsanitising function that was given request data."""
     return any(
         request_data_in(argument)
         for origin in SCRIPT.flow(node).origins(node, parts)
@@ -178,5 +183,5 @@ def may_pass_request_data(node: Node) -> bool:
 
 
 def request_data_in(node: Node) -> list[Node]:
-    """The places where a node's value leaves a request."""
-    return [one for one in SCRIPT.flow(node).origins(node, parts) if part_of_request(one)]
+    """Return the places where a node's value is read from a request."""
+    return [origin for origin in SCRIPT.flow(node).origins(node, parts) if part_of_request(origin)]

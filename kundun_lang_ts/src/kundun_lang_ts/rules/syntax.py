@@ -27,7 +27,7 @@ def unwrapped(node: Node) -> Node:
 
 
 def user_of(node: Node) -> Node:
-    """The parent that does something with a node's value."""
+    """Return the parent that does something with a node's value."""
     while node.parent.type in WRAPPERS:
         node = node.parent
     return node.parent
@@ -38,7 +38,7 @@ def literal_of(node: Node) -> str:
 
 
 def last_name(node: Node) -> str:
-    """`c` for `c`, `a.c` and `a["c"]`."""
+    """Return the last part of a name: `c` for `c`, `a.c` and `a["c"]`."""
     node = unwrapped(node)
     if node.type == "identifier":
         return node.text
@@ -58,20 +58,20 @@ def receiver_of(call: Node) -> Node:
 
 
 def arguments_of(call: Node) -> Node:
-    """The list of arguments. A tagged template has none: its tag gets the values apart."""
+    """Return a call's list of arguments. A tagged template has none: its tag gets the values."""
     return call.child("arguments")
 
 
 def is_global(node: Node, *names: str) -> bool:
-    """Whether a node names one of these built-ins, directly or by way of the global object."""
+    """Return whether a node names one of these built-ins, directly or on the global object."""
     node = unwrapped(node)
     return last_name(node) in names and unwrapped(node["object"]).text in GLOBAL_OBJECTS
 
 
 def option(call: Node, name: str) -> Node:
-    """The entry of this name in any object among a call's arguments."""
-    entries = (entry for one in arguments_of(call).children for entry in one.children)
-    return next((one for one in entries if (one["key"] or one).text == name), NOTHING)
+    """Return the entry of this name in any object among a call's arguments."""
+    entries = (entry for argument in arguments_of(call).children for entry in argument.children)
+    return next((entry for entry in entries if (entry["key"] or entry).text == name), NOTHING)
 
 
 def parameters_of(function: Node) -> list[Node]:
@@ -91,7 +91,7 @@ def _declared_in(pattern: Node) -> Iterator[Node]:
 
 
 def _bindings(root: Node) -> Iterator[Binding]:
-    """A parameter, or a name in a pattern, has itself as its value: its place tells the rest."""
+    """Find a file's bindings. A parameter, or a name in a pattern, has itself as its value."""
     for function in root.find(*FUNCTIONS):
         for parameter in parameters_of(function):
             yield from (Binding(name, name) for name in _declared_in(parameter))

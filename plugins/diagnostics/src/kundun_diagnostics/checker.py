@@ -1,4 +1,4 @@
-"""From one text to its findings."""
+"""Run the rules on one text, and return its findings."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ LOSSES_PER_RULE = 2  # after this many hangs or crashes in one call, a rule is n
 
 
 class SpareWorkers(list["Worker"]):
-    """A server keeps a worker between calls, because it cannot fork one."""
+    """Workers that a server keeps between calls, because it cannot fork new ones."""
 
     def __init__(self, _: Project) -> None:
         pass
@@ -88,7 +88,9 @@ class Checker:
 def _findings(
     document: Document, symbols: Sequence[Symbol], found: list[tuple[Rule, Place]]
 ) -> dict[str, Finding]:
-    """One finding for each rule and line, under a fingerprint that survives a shift of lines."""
+    """Return one finding for each rule and line, under a fingerprint that survives a shift of
+    lines.
+    """
     from kundun_diagnostics.ignores import Ignores
 
     lines = document.text.split("\n")
@@ -119,7 +121,7 @@ def _findings(
 
 
 def _holders(symbols: Sequence[Symbol]) -> dict[int, str]:
-    """The innermost definition of each line."""
+    """Return the innermost definition of each line."""
     outermost_first = sorted(symbols, key=lambda symbol: symbol.first_line - symbol.end_line)
     return {
         line: symbol.qualified_name

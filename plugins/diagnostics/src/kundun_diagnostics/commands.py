@@ -20,7 +20,7 @@ def suggested_commands(project: Project, languages: Collection[str]) -> list[str
 
 
 def _folders(project: Project, manifest: str | None) -> list[str]:
-    """The root or, where it has no manifest, the first few folders near it that have one."""
+    """Return the root or, where it has no manifest, the first few folders near it that have one."""
     if manifest is None or (project.root / manifest).is_file():
         return [""]
     nested = [

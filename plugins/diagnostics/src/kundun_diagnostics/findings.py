@@ -17,14 +17,14 @@ WORST_FIRST = " ".join(f"WHEN '{name}' THEN {-rank}" for rank, name in enumerate
 
 
 class Verdict(NamedTuple):
-    """Findings by fingerprint, and by code the reason why a rule gave no answer."""
+    """The result of checking a file: findings by fingerprint, and each failed rule's reason."""
 
     findings: dict[str, Finding]
     failures: dict[str, str]
 
 
 class Scope(NamedTuple):
-    """Some files: those in the languages of `recipes`, at or below `path` if there is one."""
+    """A set of files: those in the languages of `recipes`, at or below `path` if there is one."""
 
     recipes: Mapping[str, int]
     skipped_roles: Sequence[str]
@@ -67,7 +67,10 @@ class Scope(NamedTuple):
 
 
 class Selection(NamedTuple):
-    """Some findings. Empty `severities` or `codes` mean all. `spare_words` need not match."""
+    """A filter on findings.
+
+    Empty `severities` or `codes` mean all. `spare_words` need not match.
+    """
 
     scope: Scope
     severities: Sequence[str] = ()
@@ -113,7 +116,7 @@ class Selection(NamedTuple):
         ).fetchall()
 
     def read(self, index: Index, limit: int | None = None, offset: int = 0) -> list[Finding]:
-        """The worst first, then in the order of the files."""
+        """Return the findings, the worst first and then in the order of the files."""
         rows = self._select(
             index,
             ", ".join(f'"{name}"' for name in COLUMNS),

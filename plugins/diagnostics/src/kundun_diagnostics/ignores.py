@@ -14,7 +14,7 @@ LINE_CHARACTERS = 2_000
 
 
 class Ignores:
-    """A comment silences its own line or, where it stands alone, the next line of code."""
+    """A file's ignore comments. One silences its own line or, alone on a line, the next code."""
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._silenced: set[tuple[str, int | None]] = set()
@@ -26,11 +26,11 @@ class Ignores:
             for directive in DIRECTIVE.finditer(comment):
                 codes = re.findall(CODE, directive["codes"].lower())
                 if directive["whole_file"]:
-                    self._silenced.update((one, None) for one in codes)
+                    self._silenced.update((silenced, None) for silenced in codes)
                 else:
                     waiting += codes
             if code.strip(" \t{"):
-                self._silenced.update((one, number) for one in waiting)
+                self._silenced.update((silenced, number) for silenced in waiting)
                 waiting = []
 
     def silences(self, code: str, line: int) -> bool:
@@ -38,6 +38,6 @@ class Ignores:
 
 
 def _split(line: str) -> tuple[str, str]:
-    """A line's code, and its comment."""
+    """Split a line into its code and its comment."""
     start = COMMENT_START.search(STRING.sub(lambda string: "_" * len(string[0]), line))
     return (line[: start.start()], line[start.start() :]) if start else (line, "")

@@ -66,7 +66,7 @@ class Inquiry:
         return RuleList(count=len(rules), rules=rules, format=self._given.format)
 
     def look(self) -> Report:
-        """The findings as far as a short refresh gets."""
+        """Return the findings as far as a short refresh gets."""
         selection = self._selection()
         return self._report(selection, self._refresh(selection, LOOK_SECONDS, retry_failed=False))
 
@@ -147,7 +147,11 @@ class Inquiry:
             results=results,
             total=total,
             next_offset=end if end < total else None,
-            mends={one.code: rules[one.code].fix for one in results if one.code in rules},
+            mends={
+                finding.code: rules[finding.code].fix
+                for finding in results
+                if finding.code in rules
+            },
             suggested_commands=suggested_commands(project, languages),
             latest_run=latest_run(project),
             sarif=sarif,

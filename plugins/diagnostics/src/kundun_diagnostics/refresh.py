@@ -23,8 +23,8 @@ def scope_of(
     language: str | None = None,
     all_files: bool = False,
 ) -> Scope:
-    languages = [one for one in rulebook.by_language if language in (None, one)]
-    recipes = {one: rulebook.recipe(one) for one in languages}
+    languages = [name for name in rulebook.by_language if language in (None, name)]
+    recipes = {name: rulebook.recipe(name) for name in languages}
     return Scope(recipes, () if all_files else rulebook.settings.skip_roles, path)
 
 

@@ -20,7 +20,7 @@ class Run(NamedTuple):
 
 @attrs.frozen(kw_only=True, eq=False)
 class Report:
-    """`files_analyzed` counts the files that it covers, and `files_updated` those read for it."""
+    """The findings of a run. `files_analyzed` counts files covered, `files_updated` files read."""
 
     heuristic: bool
     files_analyzed: int
@@ -42,7 +42,9 @@ class Report:
 
     def exit_code(self) -> int:
         failing = SEVERITIES[SEVERITIES.index(self._fail_on) :] if self._fail_on else ()
-        return int(bool(self.failed_rules) or any(self.by_severity[one] for one in failing))
+        return int(
+            bool(self.failed_rules) or any(self.by_severity[severity] for severity in failing)
+        )
 
     def render(self) -> str:
         if self._format == "text":
@@ -50,11 +52,12 @@ class Report:
         return json.dumps(self.sarif or {"ok": True, **to_reply(self)}, indent=2)
 
     def _results(self) -> Iterator[str]:
-        for one in self.results:
-            state = f" (resolved at {one.resolved_at})" if one.resolved_at else ""
-            yield f"{one.relative_path}:{one.line}:{one.column}: {one.severity} {one.code}{state}"
-            yield from (f"  {one.message}", f"  | {one.source}", "")
-        yield from (f"{code}: {mend}" for code, mend in self.mends.items())
+        for finding in self.results:
+            state = f" (resolved at {finding.resolved_at})" if finding.resolved_at else ""
+            place = f"{finding.relative_path}:{finding.line}:{finding.column}"
+            yield f"{place}: {finding.severity} {finding.code}{state}"
+            yield from (f"  {finding.message}", f"  | {finding.source}", "")
+        yield from (f"{code}: {fix}" for code, fix in self.mends.items())
         yield from [""] if self.mends else []
 
     def _ending(self) -> Iterator[str]:
@@ -67,7 +70,7 @@ class Report:
         if self.next_offset:
             yield f"Showing {len(self.results):,}. For the next: --offset {self.next_offset}."
         if self.failed_rules:
-            yield f"Incomplete: {', '.join(one.code for one in self.failed_rules)} failed."
+            yield f"Incomplete: {', '.join(failure.code for failure in self.failed_rules)} failed."
         if self.suggested_commands:
             yield "\nFor a thorough check, consider:"
             yield from (f"  {command}" for command in self.suggested_commands)
@@ -88,7 +91,9 @@ class Explanation(NamedTuple):
     @classmethod
     def of(cls, rule: Rule, plugin: str, *, enabled: bool, examples: bool) -> "Explanation":
         flags, allows = (
-            tuple(one if isinstance(one, str) else one[1] for one in group if examples)
+            tuple(
+                example if isinstance(example, str) else example[1] for example in group if examples
+            )
             for group in (rule.flags, rule.allows)
         )
         texts = (rule.message, rule.reason, rule.fix)
@@ -97,7 +102,7 @@ class Explanation(NamedTuple):
     def lines(self) -> Iterator[str]:
         state = self.severity if self.enabled else "off"
         yield f"{self.code} ({state}; {', '.join(self.languages)})"
-        yield from (f"  {self.message}", f"  Why:  {self.reason}", f"  Mend: {self.mend}")
+        yield from (f"  {self.message}", f"  Why:  {self.reason}", f"  Fix:  {self.mend}")
         for label, examples in (("Flags", self.flags), ("Allows", self.allows)):
             for example in examples:
                 yield f"  {label}:"

@@ -52,11 +52,14 @@ class Rulebook:
         return self.settings.rules.get(rule.code, True)
 
     def release(self, rule: Rule) -> str | None:
-        """The distribution and version that a rule comes from. None when it is not installed."""
+        """Return the distribution and version that a rule comes from.
+
+        None when it is not installed.
+        """
         return self._releases[self.plugin_of[rule.code]]
 
     def recipe(self, language: str) -> int:
-        """A number that changes when a file in this language would be checked differently."""
+        """Return a number that changes when this language's files would be checked differently."""
         parts = sorted(
             (rule.code, rule.version, rule.severity, rule.message, self.release(rule))
             for rule in self.by_language[language]
@@ -64,7 +67,7 @@ class Rulebook:
         return zlib.crc32(repr(parts).encode())
 
     def broken_plugins(self) -> list[RuleFailure]:
-        """The plugins whose rules are missing, or which may have some and did not load."""
+        """Return the plugins whose rules are missing, or which may have some and did not load."""
         return [
             RuleFailure(f"plugin {failure.plugin}", failure.reason)
             for failure in self._plugins.failures

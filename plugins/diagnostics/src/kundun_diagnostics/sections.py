@@ -84,7 +84,7 @@ def summary(project: Project, _: Summary) -> SummaryResult:
 
 
 def find(project: Project, request: Find) -> FindResult:
-    """Findings that hold more than half of a question's words."""
+    """Return findings that hold more than half of a question's words."""
     words = [word for word in keywords_of(request.query) if len(word) > 2][:QUERY_WORDS]
     if request.knowledge_only or not (words and _is_enabled(project)):
         return FindResult()
@@ -96,13 +96,15 @@ def check(project: Project, request: Check) -> CheckResult:
     if not (request.changes and _is_enabled(project)):
         return CheckResult()
     with Checker(project, Rulebook(project)) as checker:
-        found = [one for change in request.changes for one in _new(project, checker, change)]
+        found = [
+            finding for change in request.changes for finding in _new(project, checker, change)
+        ]
         _note(project, checker.rulebook.broken_plugins())
     return CheckResult(findings=_worst(project, found, CHECK_FINDINGS))
 
 
 def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Finding]:
-    """Findings on added lines, without those that were only moved or indented."""
+    """Yield findings on added lines, without those that were only moved or indented."""
     file = project.index.file(change.path)
     if change.status == "removed" or (file and file.role in checker.rulebook.settings.skip_roles):
         return
@@ -115,9 +117,11 @@ def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Fin
         return
     before = checker.check(Document(change.path, language.name, change.old_text))
     added = {number for number, _ in change.added_lines}
-    old = Counter((one.code, one.source) for one in before.findings.values())
+    old = Counter((finding.code, finding.source) for finding in before.findings.values())
     old.subtract(
-        (one.code, one.source) for one in verdict.findings.values() if one.line not in added
+        (finding.code, finding.source)
+        for finding in verdict.findings.values()
+        if finding.line not in added
     )
     for finding in verdict.findings.values():
         if finding.line in added:
@@ -164,7 +168,7 @@ def _is_enabled(project: Project) -> bool:
 
 
 def _glance(project: Project) -> Scope:
-    """The whole project, checked as far as a moment allows."""
+    """Return the whole project, checked as far as a moment allows."""
     with Checker(project, Rulebook(project)) as checker:
         return _refreshed(project, checker, scope_of(checker.rulebook))
 
@@ -183,7 +187,7 @@ def _note(project: Project, failures: Iterable[RuleFailure]) -> None:
 def _worst(project: Project, findings: Sequence[Finding], limit: int) -> list[Finding]:
     if len(findings) > limit:
         project.note(f"Showing the worst {limit} of {len(findings):,} findings.")
-    return sorted(findings, key=lambda one: -SEVERITIES.index(one.severity))[:limit]
+    return sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity))[:limit]
 
 
 SECTIONS = (

@@ -63,6 +63,9 @@ def _serve(pipe: Connection, given: Mapping[str, Finder], loads_plugins: bool) -
 
 def _answer(find: Finder, document: Document) -> Answer:
     try:
-        return [Place(int(one.line), int(one.column), bool(one.doubtful)) for one in find(document)]
+        return [
+            Place(int(place.line), int(place.column), bool(place.doubtful))
+            for place in find(document)
+        ]
     except (Exception, SystemExit) as error:
         return describe(error)[:REASON_CHARACTERS]

@@ -67,29 +67,42 @@ def _dangling(project: Project, changes: Sequence[FileChange]) -> list[DanglingR
             for site, removed in dangling_sites(project, graph, changes)
         ]
     return sorted(
-        set(found), key=lambda one: (one.certainty, one.relative_path, one.line, one.target)
+        set(found),
+        key=lambda reference: (
+            reference.certainty,
+            reference.relative_path,
+            reference.line,
+            reference.target,
+        ),
     )
 
 
 def dangling_sites(
     project: Project, graph: Graph, changes: Sequence[FileChange]
 ) -> Iterator[tuple[Site, Definition]]:
-    """A reference dangles if it resolves to nothing now, and looks where a definition was."""
-    removed = [one for change in changes for one in _removed_by(project, graph, change)]
+    """Yield the references that resolve to nothing now, and that meant a removed definition."""
+    removed = [
+        definition for change in changes for definition in _removed_by(project, graph, change)
+    ]
     for gone in removed[:MAX_REMOVED]:
         name = gone.symbol.name
         for unit in map(graph.unit, mentioning(graph, gone.unit.rules.family, name)):
             for taken in unit.facts.imports:
                 if taken.member == name and _import_dangles(graph, unit, taken, gone):
                     yield Site(unit, taken.line, "import", None, "exact"), gone
-            for one in unit.references.get(name.lower(), ()):
-                is_named = one.name == name or unit.rules.ignore_case
-                if is_named and (certainty := _reference_dangles(graph, unit, one, gone)):
-                    yield Site(unit, one.line, one.kind, unit.owner(one), certainty), gone
+            for reference in unit.references.get(name.lower(), ()):
+                is_named = reference.name == name or unit.rules.ignore_case
+                if is_named and (certainty := _reference_dangles(graph, unit, reference, gone)):
+                    yield (
+                        Site(
+                            unit, reference.line, reference.kind, unit.owner(reference), certainty
+                        ),
+                        gone,
+                    )
 
 
 def _removed_by(project: Project, graph: Graph, change: FileChange) -> list[Definition]:
-    """Definitions of the file as it was, which is in no index."""
+    """Return the definitions that a change removes, read from the file's old text."""
     if change.status == "added":
         return []
     languages, path, text = project.languages, change.old_path, change.old_text
@@ -100,13 +113,17 @@ def _removed_by(project: Project, graph: Graph, change: FileChange) -> list[Defi
     now = languages.extract(path, change.text) if change.path == path else Facts()
     file = File(-1, path, language.name, "source", 0, 0, 0, "", 0, "")
     unit = Unit(file, graph.rules(language.name), old.symbols, lambda _: old)
-    kept = {(one.namespace, one.qualified_name) for one in now.symbols}
-    return [one for one in unit.definitions if (one.symbol.namespace, one.name) not in kept]
+    kept = {(symbol.namespace, symbol.qualified_name) for symbol in now.symbols}
+    return [
+        definition
+        for definition in unit.definitions
+        if (definition.symbol.namespace, definition.name) not in kept
+    ]
 
 
 def _import_dangles(graph: Graph, unit: Unit, taken: Import, gone: Definition) -> bool:
     meanings = imported(graph, unit, taken)
-    if any(not isinstance(one, Module) or one.units for one in meanings):
+    if any(not isinstance(meaning, Module) or meaning.units for meaning in meanings):
         return False
     return _held_it(graph, Module(taken.module, unit, units_of(graph, unit, taken.module)), gone)
 
@@ -120,8 +137,8 @@ def _reference_dangles(
     if not reference.receiver:
         return "exact" if _bare_name_meant(graph, unit, owner, name, gone) else None
     values = evaluate(graph, unit, owner, reference.receiver)
-    meanings = [one for value in values for one in members(graph, value, name)]
-    if any(isinstance(one, Binding) for one in meanings):
+    meanings = [member for value in values for member in members(graph, value, name)]
+    if any(isinstance(meaning, Binding) for meaning in meanings):
         return None
     if any(_held_it(graph, value, gone) for value in values):
         return "exact"
@@ -136,7 +153,7 @@ def _bare_name_meant(
     graph: Graph, unit: Unit, owner: Definition | None, name: str, gone: Definition
 ) -> bool:
     if imports := unit.aliases.get(name):
-        return any(_import_dangles(graph, unit, one, gone) for one in imports)
+        return any(_import_dangles(graph, unit, taken, gone) for taken in imports)
     if lookup(graph, unit, owner, name)[0]:
         return False
     if gone.is_local:
@@ -147,14 +164,16 @@ def _bare_name_meant(
         return unit.rules.implicit_self and _held_it(graph, enclosing_type(graph, owner), gone)
     if unit.rules.scope == "project":
         return gone.symbol.namespace in visible_namespaces(unit, unit.namespace_at(owner))
-    wildcards = (one for taken in unit.aliases.get("*", ()) for one in imported(graph, unit, taken))
+    wildcards = (
+        meaning for taken in unit.aliases.get("*", ()) for meaning in imported(graph, unit, taken)
+    )
     return _is_same_file(unit, gone) or any(
-        isinstance(one, Module) and _held_it(graph, one, gone) for one in wildcards
+        isinstance(meaning, Module) and _held_it(graph, meaning, gone) for meaning in wildcards
     )
 
 
 def _is_same_file(unit: Unit, gone: Definition) -> bool:
-    """Where a folder shares its names, it counts as one file."""
+    """Return whether a definition was in this file or, where a folder is one scope, its folder."""
     if unit.rules.scope == "folder":
         return unit.folder == gone.unit.folder
     return unit.file.path == gone.unit.file.path
@@ -167,10 +186,10 @@ def _held_it(graph: Graph, value: Value, gone: Definition) -> bool:
     if not isinstance(holder, Definition):
         return False
     return any(
-        isinstance(one, Definition)
-        and one.symbol.name == last_part(gone.symbol.parent)
-        and (one.unit.rules.open_types or _is_same_file(one.unit, gone))
-        for one in lineage(graph, holder)
+        isinstance(ancestor, Definition)
+        and ancestor.symbol.name == last_part(gone.symbol.parent)
+        and (ancestor.unit.rules.open_types or _is_same_file(ancestor.unit, gone))
+        for ancestor in lineage(graph, holder)
     )
 
 
@@ -182,7 +201,7 @@ def _module_held_it(graph: Graph, module: Module, gone: Definition) -> bool:
     if module.units:  # the file itself, or one that passes the name on
         name = gone.symbol.name
         return any(
-            _is_same_file(one, gone) or name in one.aliases or "*" in one.aliases
-            for one in module.units
+            _is_same_file(unit, gone) or name in unit.aliases or "*" in unit.aliases
+            for unit in module.units
         )
     return gone.unit.module_name in re.split(r"[/.:]", module.name)[-2:]  # the last may be a suffix

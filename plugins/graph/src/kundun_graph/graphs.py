@@ -18,7 +18,10 @@ class GraphCache:
         self._dropped_weight = 0
 
     def take(self, project: Project) -> Graph:
-        """The kept graph or a new one. Until it is put back, a failure drops it half-built."""
+        """Remove and return the cached graph, or a new one.
+
+        A failure thus drops a half-built graph.
+        """
         graph, self.graph = self.graph, None
         is_current = graph and graph.version == project.index.version and not graph.was_cut
         if graph and is_current and graph.weight <= MAX_WEIGHT:
@@ -33,7 +36,7 @@ class GraphCache:
 
 @contextmanager
 def graph_of(project: Project) -> Iterator[Graph]:
-    """The project's graph, for one thread at a time."""
+    """Lend the project's graph to one thread at a time."""
     index, cache = project.index, project.state(GraphCache)
     with cache.lock:
         graph = cache.take(project)

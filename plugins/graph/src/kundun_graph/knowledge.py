@@ -1,4 +1,4 @@
-"""What other plugins know about some code, as one line each."""
+"""Render memories, tasks and findings as one line each."""
 
 from kundun.api import Finding, MemorySummary, TaskSummary
 

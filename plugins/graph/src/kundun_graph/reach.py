@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kundun.api import File, Reference
 from kundun_graph.resolution.evaluation import holder_of
-from kundun_graph.resolution.graph import Graph, mentioning, remembered
+from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.incoming import Site, constructed_by, sites_of
 from kundun_graph.resolution.units import Definition
 
@@ -26,7 +26,7 @@ MAX_FOLLOWED = 300
 
 
 class Path(NamedTuple):
-    """How a reference leads to the code in question.
+    """A chain of references that leads to the code in question.
 
     via:     the definition that it points at.
     is_seen: false where a step is presumed: that a member of a type in use gets called.
@@ -40,7 +40,7 @@ class Path(NamedTuple):
 
 
 class Reach(NamedTuple):
-    """A path for each pair of a definition and what it refers to.
+    """The result of a search: a path for each pair of a definition and what it refers to.
 
     whole_to: the distance up to which no seen path was passed over.
     """
@@ -50,7 +50,7 @@ class Reach(NamedTuple):
 
 
 class Lead(NamedTuple):
-    """Leads to the callers that are asked for sort first, and the others by strength."""
+    """A definition whose callers are yet to be read. Those within `depth` sort first."""
 
     rank: tuple[float, float, int]
     definition: Definition
@@ -99,15 +99,19 @@ def reach_of(
             take(path)
         if (holder := holder_of(graph, lead.definition)) and not _is_test_case(holder):
             queue(holder, lead.distance + 1, lead.strength * UNSEEN_STEP, False)
-    left = (one for one in leads + passed_over if one.is_seen and one.definition not in followed)
-    return Reach(paths, min((one.distance for one in left), default=float("inf")))
+    left = (
+        lead for lead in leads + passed_over if lead.is_seen and lead.definition not in followed
+    )
+    return Reach(paths, min((lead.distance for lead in left), default=float("inf")))
 
 
 def _cost(graph: Graph, definition: Definition) -> int:
     if definition.is_local:
         return 0
     named = filter(None, (definition, constructed_by(graph, definition)))
-    return sum(len(mentioning(graph, one.unit.rules.family, one.symbol.name)) for one in named)
+    return sum(
+        len(mentioning(graph, callee.unit.rules.family, callee.symbol.name)) for callee in named
+    )
 
 
 def _paths_to(graph: Graph, lead: Lead) -> Iterable[Path]:
@@ -120,9 +124,9 @@ def _paths_to(graph: Graph, lead: Lead) -> Iterable[Path]:
     return by_owner.values()
 
 
-@remembered
+@cached
 def _injections(graph: Graph, definition: Definition) -> tuple[Site, ...]:
-    """The uses of a parameter that a test framework fills with this function's result."""
+    """Return the uses of a parameter that a test framework fills with this function's result."""
     unit, name = definition.unit, definition.symbol.name
     if definition.location not in unit.rules.injected(graph.index, unit.file, name):
         return ()
@@ -137,12 +141,12 @@ def _injections(graph: Graph, definition: Definition) -> tuple[Site, ...]:
 
 def _uses_of_parameter(graph: Graph, file: File, name: str) -> Iterator[Site]:
     unit, head = graph.unit(file), Reference.UNKNOWN + name
-    for one in unit.facts.references:
-        if one.receiver.partition(".")[0] == head:
-            yield Site(unit, one.line, "call", unit.owner(one), "likely")
+    for reference in unit.facts.references:
+        if reference.receiver.partition(".")[0] == head:
+            yield Site(unit, reference.line, "call", unit.owner(reference), "likely")
 
 
 def _is_test_case(definition: Definition) -> bool:
-    """Nothing calls these, and there are many."""
+    """Return whether a definition is a test case, which nothing calls."""
     is_named_so = definition.symbol.name.lower().startswith("test")
     return is_named_so and definition.is_callable and definition.unit.file.role == "test"

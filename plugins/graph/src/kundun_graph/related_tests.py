@@ -36,10 +36,12 @@ class Clue(NamedTuple):
 def rank_tests(
     graph: Graph, changed: Sequence[Unit], definitions: Sequence[Definition], paths: Sequence[Path]
 ) -> list[Clue]:
-    """Each test file with the sum of its clues, and the strongest as its reason."""
-    reaching = sorted(_by_references(paths), key=lambda one: -one.score)
+    """Return each test file with the sum of its clues, and the strongest as its reason."""
+    reaching = sorted(_by_references(paths), key=lambda clue: -clue.score)
     callers = (
-        one.site.owner for one in paths if one.distance == 1 and one.site.unit.file.role != "test"
+        path.site.owner
+        for path in paths
+        if path.distance == 1 and path.site.unit.file.role != "test"
     )
     named = [*definitions, *filter(None, callers)][:MAX_NAMES]
     clues = [*reaching, *_by_words(graph, named, reaching), *_by_files(graph, changed)]
@@ -48,45 +50,49 @@ def rank_tests(
         if _holds_tests(graph, clue.file):
             by_file.setdefault(clue.file, []).append(clue)
     summed = (
-        max(clues, key=lambda one: one.score)._replace(score=sum(one.score for one in clues))
+        max(clues, key=lambda clue: clue.score)._replace(score=sum(clue.score for clue in clues))
         for clues in by_file.values()
     )
-    return sorted(summed, key=lambda one: (-one.score, one.file.path))
+    return sorted(summed, key=lambda clue: (-clue.score, clue.file.path))
 
 
 def _holds_tests(graph: Graph, file: File) -> bool:
-    """Test folders also hold fixtures and helpers, which cannot be run."""
+    """Return whether a file can be run as tests. Test folders also hold fixtures and helpers."""
     if file.role != "test" or graph.rules(file.language).family not in graph.families:
         return False
     stem = _stem(file)
     if stem != "conftest" and TEST_NAME.search(stem):
         return True
-    callables = (one.symbol.name for one in graph.unit(file).definitions if one.is_callable)
+    callables = (
+        definition.symbol.name
+        for definition in graph.unit(file).definitions
+        if definition.is_callable
+    )
     has_cases = any(name.lower().startswith("test") for name in callables)
     return stem != "conftest" and (has_cases or _is_script(graph, file))
 
 
 def _is_script(graph: Graph, file: File) -> bool:
-    """Tests written as calls, in the style of `describe` and `it`."""
+    """Return whether a file's tests are calls, in the style of `describe` and `it`."""
     return not graph.unit(file).references.keys().isdisjoint(("describe", "it"))
 
 
 def _by_references(paths: Sequence[Path]) -> Iterator[Clue]:
-    """Many weak paths add up, but never to more than a direct call."""
+    """Score files by their paths to the code. Many weak paths never outweigh a direct call."""
     by_file: dict[File, list[Path]] = {}
     for path in paths:
         if path.site.unit.file.role == "test":
             by_file.setdefault(path.site.unit.file, []).append(path)
     for file, found in by_file.items():
-        best = max(found, key=lambda one: one.strength)
-        breadth = math.tanh(BREADTH * math.sqrt(sum(one.strength for one in found)))
+        best = max(found, key=lambda path: path.strength)
+        breadth = math.tanh(BREADTH * math.sqrt(sum(path.strength for path in found)))
         score = DIRECT * best.strength**2 + breadth
-        yield Clue(file, score, _reason(best, len({one.site.owner for one in found})))
+        yield Clue(file, score, _reason(best, len({path.site.owner for path in found})))
 
 
 def _by_words(graph: Graph, changed: Sequence[Definition], reaching: list[Clue]) -> Iterator[Clue]:
-    """Among the files that reach the code, those whose tests are named in its rarer words."""
-    wanted = _words(one.symbol.name for one in changed)
+    """Score files that reach the code by the rare words that their tests' names share with it."""
+    wanted = _words(definition.symbol.name for definition in changed)
     shared = {
         clue.file: wanted & _words([clue.file.path, *graph.unit(clue.file).by_name])
         for clue in reaching[:MAX_COMPARED]
@@ -94,12 +100,14 @@ def _by_words(graph: Graph, changed: Sequence[Definition], reaching: list[Clue])
     files_with = Counter(word for words in shared.values() for word in words)
     for file, words in shared.items():
         if words:
-            score = SHARED_WORD * sum(1 / files_with[one] for one in words) / math.sqrt(len(wanted))
+            score = (
+                SHARED_WORD * sum(1 / files_with[word] for word in words) / math.sqrt(len(wanted))
+            )
             yield Clue(file, score, "its tests are named in the same words")
 
 
 def _words(names: Iterable[str]) -> set[str]:
-    """Cut short, so that `handler` meets `handle`."""
+    """Return the words of some names, cut short so that `handler` matches `handle`."""
     return {word.lower()[:STEM_LETTERS] for word in WORD.findall(" ".join(names))} - EMPTY_WORDS
 
 
@@ -132,7 +140,7 @@ def _stem(file: File) -> str:
 
 
 def _subject(file: File) -> str:
-    """`cart` for `cart.py`, `CartTest.java`, `cart/index.ts` and `cart/tests.py`."""
+    """Return what a file is about: `cart` for `cart.py`, `CartTest.java` and `cart/index.ts`."""
     stem = TEST_NAME.sub("", _stem(file)) if file.role == "test" else _stem(file)
     if stem in ("", *FOLDER_STEMS):
         stem = TEST_NAME.sub("", file.path.rpartition("/")[0].rpartition("/")[2])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kundun.api import File, Project, limits, to_json
 from kundun_graph.graphs import graph_of
 from kundun_graph.parameters import MapParameters
-from kundun_graph.resolution.graph import Graph, remembered
+from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.links import link_of
 from kundun_graph.resolution.units import Definition, Unit
 
@@ -27,7 +27,7 @@ FILE_OVERHEAD = 36
 
 
 class MappedFile(NamedTuple):
-    """Each definition is its line and signature, indented by how deep it lies."""
+    """A file in the map. Each definition is its line and signature, indented by its depth."""
 
     relative_path: str
     definitions: list[str]
@@ -49,14 +49,17 @@ def get_repository_map(project: Project, given: MapParameters) -> Map:
     chosen: dict[Unit, dict[Definition, None]] = {}
     for definition in ranked:
         unit = definition.unit
-        new = [one for one in _with_holders(definition) if one not in chosen.get(unit, ())]
-        room -= sum(len(to_json(_line(one))) + 1 for one in new)
+        new = [holder for holder in _with_holders(definition) if holder not in chosen.get(unit, ())]
+        room -= sum(len(to_json(_line(added))) + 1 for added in new)
         room -= 0 if unit in chosen else len(to_json(unit.file.path)) + FILE_OVERHEAD
         if room < 0:
             break
         chosen.setdefault(unit, {}).update(dict.fromkeys(new))
     files = [
-        MappedFile(unit.file.path, [_line(one) for one in unit.definitions if one in kept])
+        MappedFile(
+            unit.file.path,
+            [_line(definition) for definition in unit.definitions if definition in kept],
+        )
         for unit, kept in chosen.items()
     ]
     return Map(files, sum(map(len, chosen.values())), len(ranked))
@@ -76,40 +79,45 @@ def _line(definition: Definition) -> str:
     return f"{indent}{definition.symbol.start_line}: {signature}"
 
 
-@remembered
+@cached
 def _ranked(graph: Graph, below: str) -> tuple[Definition, ...]:
-    """A file is as central as those that refer to it, and passes that on to what it refers to."""
+    """Return definitions by centrality: a file passes its PageRank on to what it refers to."""
     code = [
-        one for one in graph.index.files() if graph.rules(one.language).family in graph.families
+        file for file in graph.index.files() if graph.rules(file.language).family in graph.families
     ]
-    inside = [one for one in code if f"{one.path}/".startswith(f"{below}/") or not below]
-    shown = [one for one in inside if one.role == "source"] or inside
-    readers = {*_sample(shown), *_sample([one for one in code if one.role in READERS])}
+    inside = [file for file in code if f"{file.path}/".startswith(f"{below}/") or not below]
+    shown = [file for file in inside if file.role == "source"] or inside
+    readers = {*_sample(shown), *_sample([file for file in code if file.role in READERS])}
     uses = {unit: _uses(graph, unit) for unit in map(graph.unit, sorted(readers))}
     scores: defaultdict[Definition, float] = defaultdict(float)
     for unit, rank in _page_rank(uses).items():
-        for target, share in uses[unit].items():
-            scores[target] += rank * share
+        for target, weight in uses[unit].items():
+            scores[target] += rank * weight
             if target.container:
-                scores[target.container] += rank * share * TO_HOLDER
+                scores[target.container] += rank * weight * TO_HOLDER
     ranked = (pair for file in shown for pair in _spread(graph.unit(file), scores))
-    return tuple(one for _, one in sorted(ranked, key=lambda pair: -pair[0]))
+    return tuple(definition for _, definition in sorted(ranked, key=lambda pair: -pair[0]))
 
 
 def _sample(files: list[File]) -> list[File]:
-    return files[:: math.ceil(sum(one.size_bytes for one in files) / SAMPLED_BYTES) or 1]
+    return files[:: math.ceil(sum(file.size_bytes for file in files) / SAMPLED_BYTES) or 1]
 
 
 def _uses(graph: Graph, unit: Unit) -> dict[Definition, float]:
-    """What a file refers to, in shares that add up to 1."""
+    """Return the definitions that a file refers to, with weights that add up to at most 1."""
     counts = Counter(
-        one for each in unit.facts.references for one in link_of(graph, unit, each).exact
+        target
+        for reference in unit.facts.references
+        for target in link_of(graph, unit, reference).exact
     )
     weights = {
-        one: math.sqrt(n) * (OWN_FILE if one.unit is unit else 1) for one, n in counts.items()
+        target: math.sqrt(n) * (OWN_FILE if target.unit is unit else 1)
+        for target, n in counts.items()
     }
-    total = sum(weights.values()) + 1  # so that a file with few references is no megaphone
-    return {one: weight / total for one, weight in weights.items()}
+    total = (
+        sum(weights.values()) + 1
+    )  # so that a file with few references does not give each a large weight
+    return {target: weight / total for target, weight in weights.items()}
 
 
 def _page_rank(uses: dict[Unit, dict[Definition, float]]) -> dict[Unit, float]:
@@ -117,30 +125,41 @@ def _page_rank(uses: dict[Unit, dict[Definition, float]]) -> dict[Unit, float]:
     for _ in range(ROUNDS):
         passed = dict.fromkeys(uses, 1.0)
         for unit, targets in uses.items():
-            for target, share in targets.items():
+            for target, weight in targets.items():
                 if target.unit is not unit and target.unit in passed:
-                    passed[target.unit] += DAMPING * ranks[unit] * share
+                    passed[target.unit] += DAMPING * ranks[unit] * weight
         ranks = passed
     return {unit: math.sqrt(rank * len(uses[unit])) for unit, rank in ranks.items()}
 
 
 def _spread(unit: Unit, scores: dict[Definition, float]) -> Iterable[tuple[float, Definition]]:
-    """Each further definition of a file counts for less, so that one file cannot fill the map."""
+    """Score a file's definitions, each further one lower, so that one file cannot fill the map."""
 
-    def score(one: Definition) -> float:
-        is_private = one.symbol.name.startswith("_")
-        return scores.get(one, 0) * (PRIVATE if is_private else 1) * (VALUE if one.is_value else 1)
+    def score(definition: Definition) -> float:
+        is_private = definition.symbol.name.startswith("_")
+        return (
+            scores.get(definition, 0)
+            * (PRIVATE if is_private else 1)
+            * (VALUE if definition.is_value else 1)
+        )
 
-    distinct = (max(same, key=lambda one: one.symbol.has_body) for same in unit.by_name.values())
-    visible = [one for one in distinct if not any(each.is_local for each in _with_holders(one))]
+    distinct = (
+        max(same, key=lambda definition: definition.symbol.has_body)
+        for same in unit.by_name.values()
+    )
+    visible = [
+        definition
+        for definition in distinct
+        if not any(holder.is_local for holder in _with_holders(definition))
+    ]
     best_first = enumerate(sorted(visible, key=score, reverse=True), 1)
-    return [(score(one) / place**CROWDING, one) for place, one in best_first]
+    return [(score(definition) / place**CROWDING, definition) for place, definition in best_first]
 
 
 def render(found: Map) -> str:
     lines = [
         line
         for file in found.files
-        for line in (file.relative_path, *(f"  {one}" for one in file.definitions))
+        for line in (file.relative_path, *(f"  {definition}" for definition in file.definitions))
     ]
     return "\n".join([*lines, f"{found.shown:,} of {found.total:,} definitions."])

@@ -15,4 +15,4 @@ def uncommitted_changes(project: Project, *, staged: bool) -> list[FileChange]:
         )
     if len(changes) > MAX_FILES:
         project.note(f"Of {len(changes):,} changed files, {MAX_FILES} were looked at.")
-    return sorted(changes, key=lambda one: one.status == "added")[:MAX_FILES]
+    return sorted(changes, key=lambda change: change.status == "added")[:MAX_FILES]

@@ -39,7 +39,10 @@ def check_changes(project: Project, given: CheckParameters) -> Verdict:
 
 
 def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
-    """Only what can stop a commit. Hooks may be shared with projects that have no rules."""
+    """Check only what can stop a commit.
+
+    Git hooks may be shared with projects that have no rules.
+    """
     project = host.project()
     if not project.is_in_use:
         return CommitVerdict([])
@@ -49,7 +52,7 @@ def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
         # What a merge brings in was judged when it was committed.
         if found and (own := changes_since(project, "MERGE_HEAD", staged=True)) is not None:
             new_to_both = set(violations(project, own, staged=True))
-            found = [one for one in found if one in new_to_both]
+            found = [violation for violation in found if violation in new_to_both]
     return CommitVerdict(found, call.notes)
 
 

@@ -56,7 +56,7 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
 
 
 def field_value(reader: Reader, access: Node) -> str:
-    """`Outer.this` is an instance of `Outer`."""
+    """Return the expression for a field access. `Outer.this` is an instance of `Outer`."""
     holder, field = access.children[0], access.children[-1]
     if field.type == "this":
         return reader.type(holder) or UNKNOWN

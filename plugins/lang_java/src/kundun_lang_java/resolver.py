@@ -19,14 +19,14 @@ LIBRARY_METHODS = """
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:
-    """A test class is named as its file is."""
+    """Return a Maven or Gradle command, assuming that a test class is named after its file."""
     classes = [PurePosixPath(file.path).stem for file in files]
     if index.file("pom.xml"):
         return shlex.join(["mvn", "test", f"-Dtest={','.join(classes)}"])
     if not any(map(index.file, ("build.gradle", "build.gradle.kts", "settings.gradle"))):
         return ""
     program = "./gradlew" if index.file("gradlew") else "gradle"
-    return shlex.join([program, "test", *(word for one in classes for word in ("--tests", one))])
+    return shlex.join([program, "test", *(word for name in classes for word in ("--tests", name))])
 
 
 RESOLVER = Resolver(

@@ -65,13 +65,15 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
 
 
 def respell(node: Node) -> str | None:
-    """A doc string is a comment, and a colon tells how many statements are indented under it."""
+    """Respell for fingerprints: drop doc strings, and give each colon its count of statements."""
     kind = node.type
     if kind in ("expression_statement", "line_continuation"):
         return None if _is_code(node) else ""
     if kind == ":" and (holder := node.parent):
-        blocks = (one for one in holder.named_children if one.type == "block")
-        return f":{sum(_is_code(one) for block in blocks for one in block.named_children)}"
+        blocks = (child for child in holder.named_children if child.type == "block")
+        return (
+            f":{sum(_is_code(statement) for block in blocks for statement in block.named_children)}"
+        )
     if kind == "tuple" and sum(map(_is_code, node.named_children)) == 1:
         return "".join(text_of(node).split())  # its comma makes it a tuple
     if kind in ("string_start", "string_end"):
@@ -80,7 +82,7 @@ def respell(node: Node) -> str | None:
 
 
 def _is_code(node: Node) -> bool:
-    is_doc = node.type == "expression_statement" and [one.type for one in node.children] == [
+    is_doc = node.type == "expression_statement" and [child.type for child in node.children] == [
         "string"
     ]
     return not is_doc and not node.is_extra

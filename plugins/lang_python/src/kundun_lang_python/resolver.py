@@ -51,28 +51,31 @@ def resolve(index: Index, file: File, module: str) -> list[File]:
 
 def _module_at(index: Index, path: str) -> list[File]:
     files = (index.file((path + ending).lstrip("/")) for ending in ENDINGS)
-    return index.derived((__name__, "at", path), lambda: next(([one] for one in files if one), []))
+    return index.derived(
+        (__name__, "at", path), lambda: next(([file] for file in files if file), [])
+    )
 
 
 def _is_package(index: Index, folder: str) -> bool:
-    return any(one.path.startswith(f"{folder}/") for one in _module_at(index, folder))
+    return any(file.path.startswith(f"{folder}/") for file in _module_at(index, folder))
 
 
 def _under_any_root(index: Index, file: File, tail: str) -> list[File]:
-    """Any folder that is no package may be on the import path. The nearest is the likeliest."""
+    """Return the nearest module of a name, as any non-package folder may be on the path."""
     found = index.derived((__name__, tail), lambda: _importable_as(index, tail))
     folders = set(PurePosixPath(file.path).parents)
     return sorted(
-        found, key=lambda one: -len(folders.intersection(PurePosixPath(one.path).parents))
+        found,
+        key=lambda candidate: -len(folders.intersection(PurePosixPath(candidate.path).parents)),
     )[:1]
 
 
 def _importable_as(index: Index, tail: str) -> list[File]:
     by_name = index.derived(__name__, lambda: _by_module_name(index))
     return [
-        one
-        for one in by_name.get(tail.rpartition("/")[2], ())
-        if (path := _module_path(one)).endswith(f"/{tail}")
+        file
+        for file in by_name.get(tail.rpartition("/")[2], ())
+        if (path := _module_path(file)).endswith(f"/{tail}")
         and not _is_package(index, path.removesuffix(f"/{tail}"))
     ]
 
@@ -89,7 +92,7 @@ def _module_path(file: File) -> str:
 
 
 def fixtures(index: Index, file: File, name: str) -> Iterable[Location]:
-    """pytest fills a parameter from the nearest function of its name."""
+    """Return the pytest fixture for a parameter: the nearest function of its name."""
     if file.role != "test":
         return []
     folders = file.path.split("/")[:-1]

@@ -19,7 +19,7 @@ DECLARING = frozenset(
 
 
 def read_imports(call: Node) -> Iterator[Import]:
-    """A path that `require_relative` takes is given a leading dot."""
+    """Yield a call's import. A path that `require_relative` takes gets a leading dot."""
     method, arguments = map(call.child_by_field_name, ("method", "arguments"))
     if arguments:
         path = text_of(arguments.named_children[-1].named_children[0])
@@ -37,7 +37,7 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
 
 
 def _signature(symbol: Symbol, node: Node) -> str:
-    """No bracket opens a body, so a heading ends with its last part."""
+    """Return a definition's heading. No bracket opens a body, so it ends with its last part."""
     parts = filter(None, map(node.child_by_field_name, ("parameters", "superclass", "name")))
     last, text = next(parts, None), node.text or b""
     heading = text[: last.end_byte - node.start_byte] if last else text.partition(b"\n")[0]
@@ -49,9 +49,11 @@ def _signature(symbol: Symbol, node: Node) -> str:
 def finish(facts: Facts, tree: Tree) -> Facts:
     references = [
         meant
-        for one in facts.references
-        if one.receiver or one.name not in DECLARING
-        for meant in _meanings(one, facts.symbols[one.owner] if one.owner >= 0 else None)
+        for reference in facts.references
+        if reference.receiver or reference.name not in DECLARING
+        for meant in _meanings(
+            reference, facts.symbols[reference.owner] if reference.owner >= 0 else None
+        )
     ]
     return replace(facts, references=references)
 

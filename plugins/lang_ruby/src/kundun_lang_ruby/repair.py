@@ -22,7 +22,7 @@ UNFINISHED = re.compile(
 
 
 def without_unfinished_code(source: bytes, tree: Tree) -> bytes | None:
-    """A source of the same length and lines, or None where no fault was found."""
+    """Return a source of the same length and lines, or None where no fault was found."""
     if not tree.root_node.has_error:
         return None
     repaired = METHOD.sub(_emptied, UNFINISHED.sub(lambda line: _blank(line[0]), source))

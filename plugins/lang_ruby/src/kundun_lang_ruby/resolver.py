@@ -20,17 +20,19 @@ LIBRARY_METHODS = """
 
 
 def resolve(index: Index, file: File, module: str) -> list[File]:
-    """Beside the file, or under a folder that is usually on the load path. The nearest wins."""
+    """Return the nearest required file: beside this one, or under a usual load path folder."""
     path = module.removesuffix(".rb") + ".rb"
     if path.startswith("."):
         found = index.file(posixpath.normpath(posixpath.join(posixpath.dirname(file.path), path)))
         return [found] if found else []
     loadable = [
-        one
-        for one in index.files_ending(path)
-        if posixpath.basename(one.path[: -len(path)].rstrip("/")) in LOAD_FOLDERS
+        candidate
+        for candidate in index.files_ending(path)
+        if posixpath.basename(candidate.path[: -len(path)].rstrip("/")) in LOAD_FOLDERS
     ]
-    return sorted(loadable, key=lambda one: -len(posixpath.commonpath([one.path, file.path])))[:1]
+    return sorted(
+        loadable, key=lambda candidate: -len(posixpath.commonpath([candidate.path, file.path]))
+    )[:1]
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:

@@ -25,7 +25,7 @@ KEEP_THE_VALUE = frozenset(("freeze", "dup", "clone", "tap", "class"))
 
 
 def _named(reader: Reader, node: Node) -> str:
-    """A bare word is a local, or else a call."""
+    """Return the expression for a bare word, which is a local or else a call."""
     name = reader.text(node)
     return SELF if name == "new" else reader.locals.get(name) or follow(name, CALL)
 

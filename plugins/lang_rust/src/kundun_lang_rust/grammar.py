@@ -35,7 +35,7 @@ def read_imports(item: Node) -> Iterator[Import]:
 
 
 def _used(tree: Node, prefix: list[str], depth: int) -> Iterator[tuple[list[str], Node, str]]:
-    """Each whole path in `a::{b as c, d::*}`, with its node and the name that it gets."""
+    """Yield each whole path in `a::{b as c, d::*}`, with its node and the name that it gets."""
     if tree.type in ("use_list", "scoped_use_list"):
         items = tree.child_by_field_name("list") or tree
         prefix = prefix + _parts(tree.child_by_field_name("path"))
@@ -54,7 +54,7 @@ def _parts(path: Node | None) -> list[str]:
 
 
 def _modules_around(node: Node) -> list[str]:
-    """The inline modules that hold a node, outermost first."""
+    """Return the inline modules that hold a node, outermost first."""
     modules: list[str] = []
     holder = node.parent
     for _ in range(MAX_NESTING):
@@ -67,7 +67,7 @@ def _modules_around(node: Node) -> list[str]:
 
 
 def _from_file(path: list[str], modules: list[str]) -> list[str]:
-    """A path as the file's top would spell it: in `mod tests { }`, `super` is the file itself."""
+    """Respell a path from the file's top: in `mod tests { }`, `super` is the file itself."""
     ups = next((count for count, part in enumerate(path) if part != "super"), len(path))
     if not modules or (not ups and path[:1] != ["self"]):
         return path
@@ -78,11 +78,13 @@ def _from_file(path: list[str], modules: list[str]) -> list[str]:
 
 def finish(facts: Facts, tree: Tree) -> Facts:
     """Name methods by their type alone, and spell `super::` from the top of the file."""
-    modules = [one for one in facts.symbols if one.kind == "namespace"]
+    modules = [symbol for symbol in facts.symbols if symbol.kind == "namespace"]
     return replace(
         facts,
-        symbols=[replace(one, parent=OWN_MODULES.sub("", one.parent)) for one in facts.symbols],
-        references=[_seen_from_top(one, modules) for one in facts.references],
+        symbols=[
+            replace(symbol, parent=OWN_MODULES.sub("", symbol.parent)) for symbol in facts.symbols
+        ],
+        references=[_seen_from_top(reference, modules) for reference in facts.references],
         bindings={OWN_MODULES.sub("", name): held for name, held in facts.bindings.items()},
     )
 
@@ -90,7 +92,9 @@ def finish(facts: Facts, tree: Tree) -> Facts:
 def _seen_from_top(reference: Reference, modules: list[Symbol]) -> Reference:
     if not modules or reference.receiver.partition(".")[0] != "super":
         return reference
-    around = [one.name for one in modules if one.start_line <= reference.line <= one.end_line]
+    around = [
+        module.name for module in modules if module.start_line <= reference.line <= module.end_line
+    ]
     path = _from_file(reference.receiver.split("."), around)
     return replace(reference, receiver=".".join(path[1:] if path[0] == "self" else path))
 

@@ -67,24 +67,26 @@ def _parent(index: Index, file: File) -> File | None:
     if _is_crate_root(path) or file.path == "mod.rs":
         return None
     module = path.parent if path.name == "mod.rs" else path.with_suffix("")
-    holders = [one for one in map(index.file, _holders(module.parent)) if one and one != file]
+    holders = [
+        holder for holder in map(index.file, _holders(module.parent)) if holder and holder != file
+    ]
     # A library and a program may share a folder, and only one of them declares the module.
-    declaring = (one for one in holders if _declares(index, one, module.name))
+    declaring = (holder for holder in holders if _declares(index, holder, module.name))
     return next(declaring, holders[0] if holders else None)
 
 
 def _holders(folder: PurePosixPath) -> Iterator[str]:
-    """The files that may be the module whose children lie in a folder."""
+    """Yield the files that may be the module whose children lie in a folder."""
     yield from (str(folder / name) for name in ("mod.rs", *CRATE_ROOTS))
     yield f"{folder}.rs"
 
 
 def _declares(index: Index, file: File, module: str) -> bool:
-    return any(one.module == f"self::{module}" for one in index.facts(file).imports)
+    return any(taken.module == f"self::{module}" for taken in index.facts(file).imports)
 
 
 def _library(index: Index, crate: str) -> File | None:
-    """The root of the project's own crate of this name."""
+    """Return the root of the project's own crate of this name."""
     for manifest in index.files_ending("Cargo.toml"):
         names = CRATE_NAME.findall("\n".join(index.lines(manifest)))
         if crate in (name.replace("-", "_") for name in names):
@@ -94,7 +96,7 @@ def _library(index: Index, crate: str) -> File | None:
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:
-    """Cargo can choose integration tests by their files, but no others."""
+    """Return a `cargo test` command. Only integration tests can be chosen by their files."""
     paths = [PurePosixPath(file.path) for file in files]
     if not all(path.parent.name == "tests" and _is_crate_root(path) for path in paths):
         return "cargo test"

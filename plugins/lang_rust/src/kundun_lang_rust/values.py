@@ -51,7 +51,7 @@ def call_result(reader: Reader, call: Node) -> str:
 
 
 def path_value(reader: Reader, path: Node) -> str:
-    """In a path, `self` is a module, and a variable's name means nothing."""
+    """Return the expression for a path, in which `self` is a module and locals do not count."""
     head, *rest = name_parts(reader.text(path))
     if head == "self" and rest:
         head, *rest = rest
@@ -59,7 +59,7 @@ def path_value(reader: Reader, path: Node) -> str:
 
 
 def before_mark(reader: Reader, mark: Node) -> str:
-    """What the tokens before a `.` or a `::` in a macro's arguments give."""
+    """Return the expression for the tokens before a `.` or a `::` in a macro's arguments."""
     steps: list[str] = []
     token = mark.prev_sibling
     while token and len(steps) < MAX_TOKEN_STEPS:
@@ -86,12 +86,12 @@ def name_value(reader: Reader, name: Node) -> str:
 
 
 def self_value(reader: Reader, node: Node) -> str:
-    """`self.x` is the object's, and `self::x` the module's."""
+    """Return the expression for `self`: the object in `self.x`, and the module in `self::x`."""
     return "" if reader.source.startswith(b"::", node.end_byte) else SELF
 
 
 def stated_type(reader: Reader, bracketed: Node) -> str:
-    """`<Cart as Priced>` and `<Cart>`."""
+    """Return the type in `<Cart as Priced>` or `<Cart>`."""
     return TYPES.named(reader.text(bracketed)) or UNKNOWN
 
 

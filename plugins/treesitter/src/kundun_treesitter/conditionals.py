@@ -24,12 +24,12 @@ BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def blank(text: bytes | bytearray) -> bytes:
-    """As many spaces, with the line breaks kept."""
+    """Return the text as spaces, with its line breaks kept."""
     return bytes(text.translate(BLANKS))
 
 
 def code_reader(not_code: bytes) -> Callable[[bytes], bytes]:
-    """A function from source to code, given a pattern for a language's comments and strings."""
+    """Return a function from source to code, given a pattern for comments and strings."""
     return partial(re.compile(not_code, re.DOTALL).sub, _hidden)
 
 
@@ -88,7 +88,7 @@ class Preprocessed:
         self._dead_levels += opener[2].strip() in NEVER
 
     def _end(self, closer: re.Match[bytes]) -> list[Span]:
-        """The live branches of the innermost `#if` so far."""
+        """Return the live branches of the innermost `#if` so far."""
         branches, opener = self._open.pop()
         if opener[2].strip() not in NEVER:
             branches.append((opener.end(), closer.start()))
@@ -117,7 +117,7 @@ def _is_whole(code: bytearray) -> bool:
 def extract_branches(
     extract: Callable[[str], Facts], source: bytes, code: bytes
 ) -> tuple[Facts, list[re.Match[bytes]]]:
-    """A file's facts, with those of rival branches from a second parse, and its directives."""
+    """Return a file's facts, with other branches from a second parse, and its directives."""
     first = Preprocessed(source, code)
     facts = extract(first.source.decode())
     if first.has_rivals:
@@ -126,21 +126,25 @@ def extract_branches(
 
 
 def merge(facts: Facts, more: Facts) -> Facts:
-    """Two readings of one file as one. Where both have a definition, the first stands."""
-    places = {_place(one) for one in facts.symbols}
-    symbols = facts.symbols + [one for one in more.symbols if _place(one) not in places]
-    symbols.sort(key=lambda one: one.start_byte)
-    positions = {_place(one): position for position, one in enumerate(symbols)}
+    """Merge two readings of one file. Where both have a definition, the first is kept."""
+    places = {_place(symbol) for symbol in facts.symbols}
+    symbols = facts.symbols + [symbol for symbol in more.symbols if _place(symbol) not in places]
+    symbols.sort(key=lambda symbol: symbol.start_byte)
+    positions = {_place(symbol): position for position, symbol in enumerate(symbols)}
 
     def moved(reading: Facts, reference: Reference) -> Reference:
         if reference.owner < 0:
             return reference
         return replace(reference, owner=positions[_place(reading.symbols[reference.owner])])
 
-    known = {(one.line, one.name) for one in facts.references}
-    references = [moved(facts, one) for one in facts.references]
-    references += [moved(more, one) for one in more.references if (one.line, one.name) not in known]
-    references.sort(key=lambda one: one.line)
+    known = {(reference.line, reference.name) for reference in facts.references}
+    references = [moved(facts, reference) for reference in facts.references]
+    references += [
+        moved(more, reference)
+        for reference in more.references
+        if (reference.line, reference.name) not in known
+    ]
+    references.sort(key=lambda reference: reference.line)
     imports = list(dict.fromkeys(facts.imports + more.imports))
     return replace(facts, symbols=symbols, imports=imports, references=references)
 

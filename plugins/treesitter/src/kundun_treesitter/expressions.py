@@ -16,7 +16,7 @@ MAX_NESTED_ARGUMENTS = 8
 
 
 def follow(expression: str, steps: str) -> str:
-    """An expression with more steps. One that grows too long is given up."""
+    """Return an expression with more steps, or `UNKNOWN` if it grows too long."""
     if len(expression) > MAX_CHARACTERS:
         return UNKNOWN
     if "|" in expression:
@@ -25,13 +25,18 @@ def follow(expression: str, steps: str) -> str:
 
 
 def either(*expressions: str) -> str:
-    """Any one of these. The last few are kept."""
-    options = dict.fromkeys(one for each in expressions if each for one in each.split("|"))
+    """Return an expression for any one of these. Only the last few are kept."""
+    options = dict.fromkeys(
+        option for expression in expressions if expression for option in expression.split("|")
+    )
     return "|".join(list(options)[-MAX_ALTERNATIVES:])
 
 
 def name_parts(text: str) -> list[str]:
-    """The parts of a qualified name, without type arguments. A leading separator gives `ROOT`."""
+    """Return the parts of a qualified name, without type arguments.
+
+    A leading separator gives `ROOT`.
+    """
     if "operator" not in text:  # its `<` opens nothing
         for _ in range(min(text.count("<"), MAX_NESTED_ARGUMENTS)):
             text = TYPE_ARGUMENTS.sub("", text)

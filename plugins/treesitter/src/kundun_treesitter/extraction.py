@@ -36,7 +36,7 @@ MAX_PARENT_CHARACTERS = 500
 
 
 class Extraction:
-    """`original` is the source before it was rewritten for the parser."""
+    """One file's extraction. `original` is the source before it was rewritten for the parser."""
 
     def __init__(self, syntax: Syntax, tree: Tree, source: bytes, original: bytes) -> None:
         self._syntax = syntax
@@ -55,7 +55,10 @@ class Extraction:
         self._told_until, self._told = 0, ""  # uses of this name, or of any, are recorded already
 
     def run(self) -> Facts:
-        """Most steps are references, so the usual ones are dealt with here, without a call."""
+        """Return the file's facts.
+
+        References, which are most steps, are handled inline for speed.
+        """
         reader, scopes, references = self._reader, self._scopes, self._references
         source, text, scope = reader.source, reader.by_bytes, scopes.current
         line, line_starts = 0, self._line_starts
@@ -91,7 +94,7 @@ class Extraction:
         return Facts(self._symbols, self._imports, references, self._namespace, self._bindings)
 
     def _called_local(self, name: str) -> str | None:
-        """The receiver of a call by a local's name, where it still names a definition."""
+        """Return the receiver of a call by a local's name, where it still names a definition."""
         if name in self._syntax.keywords:
             return None
         if not self._syntax.locals_are_callable:
@@ -107,7 +110,7 @@ class Extraction:
         return "" if is_void else name, receiver
 
     def _held(self, captures: Captures) -> tuple[str, bool]:
-        """What a name holds, and whether a declared type says so."""
+        """Return what a name holds, and whether a declared type says so."""
         reader = self._reader
         declared = reader.type(captures["type"][0]) if "type" in captures else ""
         if declared and (declared != UNKNOWN or captures.keys().isdisjoint(("value", "item"))):
@@ -267,7 +270,7 @@ class Extraction:
 
 
 def _line_starts(source: bytes) -> list[int]:
-    """The byte at which each line starts, and one beyond the end."""
+    """Return the byte at which each line starts, and one beyond the end."""
     return [0, *accumulate([len(line) + 1 for line in source.split(b"\n")])]
 
 

@@ -19,7 +19,7 @@ CACHED_TREES = 4
 
 
 def query_beside(module_file: str, *names: str) -> str:
-    """The text of query files in the folder of a module's `__file__`."""
+    """Return the text of query files in the folder of a module's `__file__`."""
     return "\n".join(Path(module_file).with_name(name).read_text("utf-8") for name in names)
 
 
@@ -27,7 +27,7 @@ class Grammar(Syntax):
     """A `kundun.api.Parser` for a `Syntax`, whose fields it is constructed with."""
 
     def tree(self, path: str, text: str) -> Tree:
-        """A file's tree, kept for the next few callers. Raises `ParseTimeout`."""
+        """Return a file's tree, kept for the next few callers. Raises `ParseTimeout`."""
         return _cached_tree(self, path, text)
 
     def extract(self, path: str, text: str) -> Facts:

@@ -25,7 +25,7 @@ class Note(Struct, order=True, gc=False):
 
 
 class Heading(Struct, gc=False):
-    """first: where its notes begin. start: where its code does. own: where its signature does."""
+    """Byte offsets: `first` of the notes, `start` of the code, `own` of the signature."""
 
     first: int
     start: int
@@ -41,7 +41,10 @@ class Headings:
         self._starts = [*(note.start for note in self._notes), sys.maxsize]
 
     def of(self, node_start: int, name_start: int) -> Heading:
-        """Notes may stand before a definition's node, or inside it before the name."""
+        """Return a definition's heading.
+
+        Notes may stand before its node, or in it before the name.
+        """
         source, notes = self._source, self._notes
         after = before = bisect_left(self._starts, node_start)
         own = first = start = node_start
@@ -57,14 +60,16 @@ class Headings:
         if before == after:
             return Heading(first, start, own, "", [])
         texts = [
-            (_text(source, one.start, one.end), one.is_decorator) for one in notes[before:after]
+            (_text(source, note.start, note.end), note.is_decorator) for note in notes[before:after]
         ]
         comment = "\n".join(text for text, is_decorator in texts if not is_decorator)
         decorators = [text for text, is_decorator in texts if is_decorator]
         return Heading(first, start, own, _tidy(COMMENT_MARKS.sub("", comment)), decorators)
 
     def _leads_to(self, note: Note, position: int) -> bool:
-        """Whether a note begins its line, and only words such as `export` lie between the two."""
+        """Return whether a note begins its line, and only words such as `export` lie between the
+        two.
+        """
         source = self._source
         if not 0 <= position - note.end < SIGNATURE_CHARACTERS:
             return False
@@ -79,7 +84,7 @@ class Headings:
         return not before.rpartition(b"\n")[2].strip()
 
     def signature(self, start: int, end: int, *, has_body: bool) -> str:
-        """On one line. What has no body, such as a constant, shows only its first."""
+        """Return a signature on one line. A definition with no body shows only its first line."""
         text = self._without_comments(start, min(end, start + 4 * SIGNATURE_CHARACTERS)).strip()
         if "\n" in text:
             text = PADDING.sub("", " ".join(text.split())) if has_body else text.partition("\n")[0]

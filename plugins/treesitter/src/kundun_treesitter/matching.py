@@ -1,4 +1,4 @@
-"""Run a pack's query, settle which pattern speaks for each name, and put the matches in order."""
+"""Run a pack's query, choose one pattern for each name, and put the matches in order."""
 
 import re
 from operator import itemgetter
@@ -23,7 +23,7 @@ VARIABLE_KINDS = frozenset(("variable", "constant"))
 
 
 class Pattern(Struct, frozen=True, gc=False):
-    """capture: holds the pattern's node. key: holds the name that patterns compete for."""
+    """A query pattern. `capture` holds its node, and `key` the name that patterns compete for."""
 
     order: int
     role: str
@@ -64,7 +64,7 @@ class Patterns:
         self._known: list[Pattern | None] = [None] * self._query.pattern_count
 
     def steps(self, tree: Tree) -> tuple[list[Step], list[Note]]:
-        """The steps in source order, the outer first where two tie, and the notes."""
+        """Return the steps in source order, the outer first where two tie, and the notes."""
         references: dict[int, Step] = {}
         named: dict[int, Match] = {}
         opening: list[Opening] = []
@@ -104,10 +104,10 @@ class Patterns:
 
     def _learn(self, number: int, captures: Captures) -> Pattern:
         fixed = self._query.pattern_settings(number).get("name") or ""
-        if capture := next((one for one in captures if one.startswith("definition.")), None):
+        if capture := next((name for name in captures if name.startswith("definition.")), None):
             key, kind = capture if fixed else "name", capture.partition(".")[2]
             pattern = Pattern(number, "definition", capture, key, kind, fixed)
-        elif role := next((one for one in NAMING_ROLES + OTHER_ROLES if one in captures), None):
+        elif role := next((name for name in NAMING_ROLES + OTHER_ROLES if name in captures), None):
             key = role if role in NAMING_ROLES else ""
             pattern = Pattern(number, role, role, key, "", fixed, role in REFERRING_ROLES)
         else:  # its one capture is optional, and absent here
@@ -116,14 +116,14 @@ class Patterns:
         return pattern
 
 
-def _better(one: Step, other: Step) -> Step:
-    first, later = (one, other) if one[1].order <= other[1].order else (other, one)
+def _better(known: Step, other: Step) -> Step:
+    first, later = (known, other) if known[1].order <= other[1].order else (other, known)
     lacks_receiver = first[4] is None and later[1].role == first[1].role
     return (*first[:4], later[4]) if lacks_receiver else first
 
 
-def _merged(one: Match, other: Match) -> Match:
-    first, later = (one, other) if one[0].order <= other[0].order else (other, one)
+def _merged(known: Match, other: Match) -> Match:
+    first, later = (known, other) if known[0].order <= other[0].order else (other, known)
     captures, more = first[1], later[1]
     for part in more:
         if part in PARTS and part not in captures:
@@ -134,7 +134,7 @@ def _merged(one: Match, other: Match) -> Match:
 def _in_order(
     references: dict[int, Step], named: dict[int, Match], opening: list[Opening]
 ) -> list[Step]:
-    """At one byte, what opens comes first, then what holds `@from` there, a use, and a binding."""
+    """Sort steps by byte. On a tie: what opens, what holds `@from` there, a use, then a binding."""
     early: list[Step] = []
     late: list[Step] = []
     for start, (pattern, captures) in named.items():
@@ -156,7 +156,7 @@ def _in_order(
             early.append((captures["from"][0].start_byte, pattern, captures, 0, None))
         else:
             late.append((_bound_at(start, captures), pattern, captures, 0, None))
-    opening.sort(key=lambda one: -one[0].end_byte)
+    opening.sort(key=lambda entry: -entry[0].end_byte)
     opened = [(node.start_byte, pattern, captures, 0, None) for node, pattern, captures in opening]
     return sorted([*opened, *early, *references.values(), *late], key=itemgetter(0))
 
@@ -166,7 +166,7 @@ def _receiver(use: Step | None, captures: Captures) -> Node | None:
 
 
 def _bound_at(name_start: int, captures: Captures) -> int:
-    """A value's last byte: after the names in it, and within the scope that ends with it."""
+    """Return a value's last byte: after the names in it, and within the scope that ends with it."""
     value = captures.get("value") or captures.get("item")
     end = value[0].end_byte if value else 0
     return end - 1 if end > name_start else name_start

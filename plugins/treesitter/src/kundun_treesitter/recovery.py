@@ -10,7 +10,7 @@ MAX_REPAIRS = 5
 
 
 class Token(NamedTuple):
-    """mark: the bracket that it is, if any. indent: that of its line, which it may lead."""
+    """A token. `mark` is its bracket, if any. `indent` is that of its line, which it may lead."""
 
     start: int
     end: int
@@ -20,7 +20,7 @@ class Token(NamedTuple):
 
 
 def with_brackets_closed(source: bytes, tree: Tree) -> bytes | None:
-    """A source of the same length and lines, or None where no bracket is missing."""
+    """Return a source of the same length and lines, or None where no bracket is missing."""
     counts = ((source.count(a.encode()), source.count(b.encode())) for a, b in CLOSERS.items())
     if not tree.root_node.has_error or all(opened <= closed for opened, closed in counts):
         return None
@@ -51,11 +51,13 @@ def _tokens(source: bytes, tree: Tree) -> Iterator[Token]:
 
 
 def _unclosed(tokens: list[Token]) -> list[int]:
-    """Where a closer is missing, indentation tells which opener it was meant for."""
+    """Return the positions of unclosed brackets, using indentation to pair the others."""
     found: list[int] = []
     for opener, closer in CLOSERS.items():
-        marks = [(number, one) for number, one in enumerate(tokens) if one.mark in (opener, closer)]
-        missing = sum(1 if one.mark == opener else -1 for _, one in marks)
+        marks = [
+            (number, token) for number, token in enumerate(tokens) if token.mark in (opener, closer)
+        ]
+        missing = sum(1 if token.mark == opener else -1 for _, token in marks)
         stack: list[int] = []
         for number, token in marks:
             if token.mark == opener:
@@ -70,9 +72,9 @@ def _unclosed(tokens: list[Token]) -> list[int]:
 
 
 def _contents(tokens: list[Token], position: int) -> list[Token]:
-    """What follows an opener, up to the next line that is no deeper than its own."""
+    """Return what follows an opener, up to the next line that is no deeper than its own."""
     indent, after = tokens[position].indent, tokens[position + 1 :]
-    ends = (number for number, one in enumerate(after) if one.leads and one.indent <= indent)
+    ends = (number for number, token in enumerate(after) if token.leads and token.indent <= indent)
     return after[: next(ends, len(after))]
 
 
@@ -80,7 +82,7 @@ def _close(source: bytearray, opener: Token, contents: list[Token]) -> int:
     """Write the closer, and return the byte up to which nothing more needs repair."""
     closer = CLOSERS[opener.mark].encode()
     end = contents[-1].end if contents else opener.end
-    last_line = next((one.start for one in reversed(contents) if one.leads), None)
+    last_line = next((token.start for token in reversed(contents) if token.leads), None)
     if opener.mark == "{" and last_line:  # a block keeps its code: its last line moves left
         source[last_line - 1 : end] = source[last_line:end] + closer
         return opener.end

@@ -8,7 +8,7 @@ from kundun_treesitter.shapes import Reader
 
 
 class Scope(Struct, gc=False):
-    """What holds between two bytes.
+    """A scope between two bytes.
 
     holds:  `members` directly in a type, `code` in a function, else `names`.
     owner:  the position of the nearest definition.
@@ -35,7 +35,7 @@ class Scopes:
         self._assigned_at: dict[str, int] = {}
 
     def open(self, node: Node, holds: str) -> Scope:
-        """Code gets locals of its own, which start as those around it."""
+        """Open a scope. Code gets locals of its own, which start as those around it."""
         outer = self.current
         self._outer.append(outer)
         inner = self._reader.locals = outer.locals.copy() if holds == "code" else outer.locals
@@ -57,7 +57,10 @@ class Scopes:
         return self.current
 
     def assign(self, node: Node, name: str, held: str, *, declared: bool, again: bool) -> None:
-        """A declared type outlasts the values that are assigned `again` later."""
+        """Record a local's value.
+
+        A declared type outlasts values that are assigned `again` later.
+        """
         scope = self.current
         if not held or held == UNKNOWN:
             held = UNKNOWN + name
@@ -74,7 +77,9 @@ class Scopes:
 
 
 def _in_branch(name: Node, earlier: int) -> bool:
-    """Whether an assignment lies in a block that an earlier one does not, so either may hold."""
+    """Return whether an assignment lies in a block that an earlier one does not, so either may
+    hold.
+    """
     assignment = name.parent
     statement = assignment and assignment.parent
     block = statement and statement.parent

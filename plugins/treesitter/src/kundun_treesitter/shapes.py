@@ -48,7 +48,7 @@ Shapes = Mapping[str, Reading]
 
 
 def by_kind(shapes: Shapes, language: Language) -> dict[int, Reading]:
-    """Shapes by `Node.kind_id`, which is quicker to look up than the name of a node's type."""
+    """Return shapes by `Node.kind_id`, which is quicker to look up than a node type's name."""
     names = {kind: language.node_kind_for_id(kind) for kind in range(language.node_kind_count)}
     return {kind: shapes[name] for kind, name in names.items() if name and name in shapes}
 
@@ -81,7 +81,7 @@ class Reader:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def type(self, node: Node) -> str:
-        """An expression for a value of the type that a node spells, which may be a local."""
+        """Return an expression for a value of the type that a node spells, which may be a local."""
         found = self.types.value(self.text(node))
         head, is_instance, steps = found.partition(f".{INSTANCE}")
         bound = self.locals.get(head, "") if is_instance and "|" not in found else ""
@@ -110,7 +110,7 @@ class Reader:
         return found
 
     def path(self, parts: list[str]) -> str:
-        """An expression for a qualified name."""
+        """Return an expression for a qualified name."""
         head = self.locals.get(parts[0]) or parts[0]
         return follow(head, ".".join(parts[1:])) if len(parts) > 1 else head
 

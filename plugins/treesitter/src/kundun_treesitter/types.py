@@ -43,17 +43,17 @@ class Types:
     keywords: Mapping[str, str] = {}
 
     def value(self, text: str) -> str:
-        """An expression for a value of this type. Empty where the text names no type."""
+        """Return an expression for a value of this type. Empty where the text names no type."""
         return _value(self, text[:MAX_CHARACTERS])
 
     def named(self, text: str) -> str:
-        """An expression for the type itself, such as a base, whatever its arguments."""
+        """Return an expression for the type itself, such as a base, whatever its arguments."""
         return _named(self, text[:MAX_CHARACTERS])
 
 
 @lru_cache(maxsize=4096)
 def _named(types: Types, text: str) -> str:
-    words = (one for one in TOKEN.findall(text) if one not in types.noise)
+    words = (token for token in TOKEN.findall(text) if token not in types.noise)
     word = next(filter(_is_name, words), "")
     return word and (types.keywords.get(word) or ".".join(name_parts(word)))
 
@@ -67,7 +67,7 @@ def _value(types: Types, text: str) -> str:
 
 
 def _arguments(types: Types, tokens: Iterator[str]) -> list[str]:
-    """The types up to the closing bracket, one for each comma."""
+    """Return the types up to the closing bracket, one for each comma."""
     found: list[str] = []
     options = current = name = ""
     depth = 0
@@ -91,14 +91,14 @@ def _arguments(types: Types, tokens: Iterator[str]) -> list[str]:
 
 
 def _bracketed(types: Types, name: str, current: str, word: str, depth: int) -> tuple[str, int]:
-    """`[]` and `[3]` make an array, and so does `map[key]`. Any other `[word]` is an argument."""
+    """Apply `[word]` to a type: `[]`, `[3]` and `map[key]` make an array, others an argument."""
     if not word or word.isdigit() or name == "map":
         return current, depth + 1
     return _applied(types, name, current, "[", [_value(types, word)]), depth
 
 
 def _applied(types: Types, name: str, current: str, bracket: str, arguments: list[str]) -> str:
-    given = [one for one in arguments if one] or [UNKNOWN]
+    given = [argument for argument in arguments if argument] or [UNKNOWN]
     if bracket == "{":
         return UNKNOWN
     if name in types.unions:

@@ -45,7 +45,7 @@ def _first_error(node: Node) -> Node:
 
 
 def _unfinished(lines: list[bytes]) -> Iterator[range]:
-    """Runs of lines that promise more, yet are followed by a line that is no deeper."""
+    """Yield runs of lines that promise more, yet are followed by a line that is no deeper."""
     following, end = b"", None
     for row in range(len(lines) - 1, -1, -1):
         line = lines[row].partition(b"//")[0].rstrip()

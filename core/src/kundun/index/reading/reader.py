@@ -62,18 +62,18 @@ class IndexReader:
 
     @cached_property
     def version(self) -> tuple[str, int, int]:
-        """Differs whenever a file was added, changed or removed."""
+        """Return a value that changes whenever a file is added, changed or removed."""
         counts = "SELECT (SELECT max(id) FROM files), (SELECT count(*) FROM files)"
         newest, count = self.db.execute(counts).get
         return self.identity, newest or 0, count
 
     def derived(self, key: object, load: Callable[[], T]) -> T:
-        """What `load` gives, remembered under `key` until any file changes."""
+        """Return the result of `load`, cached under `key` until any file changes."""
         return self._cache.derived(self.version, key, load)
 
     @contextmanager
     def writing(self) -> Iterator[apsw.Connection]:
-        """A transaction on a plugin's own index tables. Afterwards this view moves on to see it.
+        """Open a transaction on a plugin's own index tables. This view then sees its writes.
 
         A file read before may be gone by then, so keep the block short and read first.
         """
@@ -90,16 +90,18 @@ class IndexReader:
         return list(map(File._make, rows))
 
     def file(self, path: str) -> File | None:
-        """The file at a path as replies spell it."""
+        """Return the file at a path as replies spell it."""
         return next(iter(self._select_files("WHERE relative_path = ?", (path,))), None)
 
     def file_by_id(self, file_id: int) -> File | None:
         if file_id not in self._files:
-            self._files |= {one.id: one for one in self._select_files("WHERE id = ?", (file_id,))}
+            self._files |= {
+                file.id: file for file in self._select_files("WHERE id = ?", (file_id,))
+            }
         return self._files.get(file_id)
 
     def files(self, *, language: str | None = None, below: str | None = None) -> list[File]:
-        """Files in path order. `below` is a folder or a file, as replies spell it."""
+        """Return files in path order. `below` is a folder or a file, as replies spell it."""
         conditions = [
             under("relative_path") if below else "1",
             "language = :language" if language else "1",
@@ -120,7 +122,7 @@ class IndexReader:
         return dict(self.db.execute("SELECT id, role FROM files WHERE id > ?", (after,)))
 
     def files_ending(self, tail: str) -> list[File]:
-        """Files whose path is `tail` or ends in `/tail`, in any letter case."""
+        """Return files whose path is `tail` or ends in `/tail`, in any letter case."""
         pattern = "%/" + tail.replace("!", "!!").replace("%", "!%").replace("_", "!_")
         return self._select_files(
             """WHERE id IN (SELECT id FROM files WHERE '/' || relative_path LIKE ? ESCAPE '!')
@@ -129,7 +131,10 @@ class IndexReader:
         )
 
     def files_mentioning(self, name: str) -> list[File]:
-        """Files that may refer to or import a name, in any letter case. `facts` tells how."""
+        """Return files that may refer to or import a name, in any letter case.
+
+        `facts` tells how.
+        """
         words = "".join(c if c.isalnum() or c in "_$" or not c.isascii() else " " for c in name)
         query = " ".join(f'"{word}"' for word in words.split(" ") if word) or '""'
         return self._select_files(
@@ -152,12 +157,15 @@ class IndexReader:
         return value
 
     def text(self, file: File) -> str:
-        """The file's text with secrets masked and LF line ends. Not cached: fit for a full pass."""
+        """Return the file's text with secrets masked and LF line ends.
+
+        Not cached: fit for a full pass.
+        """
         blob = self._column(file, "text")
         return blobs.unpack_text(blob) if blob else ""
 
     def lines(self, file: File) -> list[str]:
-        """The same text by lines, where line n is at n - 1."""
+        """Return the same text by lines, where line n is at n - 1."""
         return self._cached(
             file, "text", lambda b: blobs.unpack_text(b).split("\n")[: file.line_count], []
         )
@@ -176,7 +184,7 @@ class IndexReader:
         return list(map(Chunk._make, self.db.execute(query, id_range(file.id))))
 
     def fingerprint(self, file: File, symbol: Symbol | None = None) -> str:
-        """A hash of a definition or a file that ignores comments, layout and its own name."""
+        """Return a hash of a definition or a file, ignoring comments, layout and its name."""
         return self._cache.get(
             (self.identity, file.id, symbol),
             lambda: self.languages.fingerprint(file.path, self.text(file), symbol),
@@ -227,20 +235,22 @@ class IndexReader:
         return set(rows)
 
     def definition(self, symbol_id: int) -> Location | None:
-        """The definition behind a row of the `symbols` table."""
+        """Return the definition behind a row of the `symbols` table."""
         file = self.file_by_id(file_id_of(symbol_id))
         return Location(file, self.symbols(file)[ordinal_of(symbol_id)]) if file else None
 
     def definitions(self, name: str, *, any_case: bool = False) -> list[Location]:
-        """Every definition of a bare name."""
+        """Return every definition of a bare name."""
         exact = "" if any_case else "AND name = ?1 COLLATE BINARY"
         rows = self.db.execute(f"SELECT id FROM symbols WHERE name = ?1 {exact}", (name,))
-        return [found for (one,) in rows.fetchall() if (found := self.definition(one))]  # type: ignore[arg-type]
+        return [found for (symbol_id,) in rows.fetchall() if (found := self.definition(symbol_id))]  # type: ignore[arg-type]
 
     def symbol_at(self, file: File, line: int) -> Symbol | None:
-        """The innermost definition that holds a line."""
-        holders = [one for one in self.symbols(file) if one.first_line <= line <= one.end_line]
-        return min(holders, key=lambda one: one.end_line - one.first_line, default=None)
+        """Return the innermost definition that holds a line."""
+        holders = [
+            symbol for symbol in self.symbols(file) if symbol.first_line <= line <= symbol.end_line
+        ]
+        return min(holders, key=lambda symbol: symbol.end_line - symbol.first_line, default=None)
 
 
 def _weight(value: Any) -> int:

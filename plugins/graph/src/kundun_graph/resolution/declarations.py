@@ -1,17 +1,17 @@
-"""What declarations say by themselves, before any expression is worked out."""
+"""Look-ups that need only declarations, and evaluate no expression."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from kundun.api import Reference
-from kundun_graph.resolution.graph import Graph, mentioning, remembered, rows_named
+from kundun_graph.resolution.graph import Graph, cached, mentioning, rows_named
 from kundun_graph.resolution.units import Definition, last_part
 from kundun_graph.resolution.values import Binding, Meaning, only_definitions
 
 
 def is_fluent(meaning: Meaning) -> bool:
-    """A method that returns its receiver, whose type may be more than the one that defines it."""
+    """Return whether a method returns its receiver, which may be of a subtype."""
     return (
         isinstance(meaning, Definition)
         and meaning.is_callable
@@ -20,10 +20,12 @@ def is_fluent(meaning: Meaning) -> bool:
 
 
 def has_methods(definition: Definition) -> bool:
-    """A function that serves as a class."""
-    own = (one for one in definition.unit.definitions if one.symbol.parent == definition.name)
+    """Return whether a function has methods, and so serves as a class."""
+    own = (
+        member for member in definition.unit.definitions if member.symbol.parent == definition.name
+    )
     return definition.name in definition.unit.parents and any(
-        one.symbol.kind == "method" for one in own
+        member.symbol.kind == "method" for member in own
     )
 
 
@@ -34,30 +36,34 @@ def is_named_as_its_type(meaning: Meaning) -> bool:
 
 
 def is_open_to(scope: Definition, owner: Definition | None) -> bool:
-    """Without an implied receiver, only the statements right in a type see its members."""
+    """Return whether `owner` sees a scope's names, in a language with no implied receiver."""
     if not scope.is_type:
         return not scope.is_value or scope is owner
     is_in_body = scope is owner or bool(owner and owner.symbol.kind in ("field", "constant"))
     return is_in_body and scope.unit.rules.scope == "file"
 
 
-@remembered
+@cached
 def members_anywhere(graph: Graph, family: str, name: str, parent: str) -> tuple[Definition, ...]:
     rows = rows_named(graph, family, name)
     return tuple(graph.load(r for r in rows if r.name == name and last_part(r.parent) == parent))
 
 
 def other_than(owner: Definition | None, found: tuple[Meaning, ...]) -> tuple[Meaning, ...]:
-    """In `form = form` and `class Form(Form)` a definition does not mean itself."""
+    """Drop `owner` from some meanings: in `form = form` a definition does not mean itself."""
     if owner is None or not owner.is_value:
         return found
     place = owner.unit, owner.symbol.start_byte
-    own = [one for one in only_definitions(found) if (one.unit, one.symbol.start_byte) == place]
-    return tuple(one for one in found if one not in own)
+    own = [
+        definition
+        for definition in only_definitions(found)
+        if (definition.unit, definition.symbol.start_byte) == place
+    ]
+    return tuple(meaning for meaning in found if meaning not in own)
 
 
 def assigned_in(holder: Definition, name: str) -> list[Binding]:
-    """What an object literal, or the methods of a type, assign to a member."""
+    """Return what an object literal, or the methods of a type, assign to a member."""
     unit = holder.unit
     if not (expression := unit.facts.bindings.get(f"{holder.name}.{name}")):
         return []
@@ -69,19 +75,21 @@ def assigned_in(holder: Definition, name: str) -> list[Binding]:
 
 
 def nested_in(holder: Definition, name: str) -> list[Definition]:
-    """A type may mix in one that it holds."""
-    return [one for one in holder.unit.by_name.get(f"{holder.name}.{name}", ()) if one.is_type]
+    """Return the nested types of a name. A type may mix in one that it holds."""
+    return [
+        member for member in holder.unit.by_name.get(f"{holder.name}.{name}", ()) if member.is_type
+    ]
 
 
 def stated_bases(graph: Graph, definition: Definition) -> Iterator[Binding]:
-    """From every part of a type. What an alias stands for counts as its base."""
+    """Yield the bases that any part of a type states. An alias's target counts as its base."""
     unit, symbol = definition.unit, definition.symbol
     parts, units = [definition], [unit]
     if unit.rules.open_types:
         parts = list(
             members_anywhere(graph, unit.rules.family, symbol.name, last_part(symbol.parent))
         )
-        parts = [one for one in parts if one.key == definition.key]
+        parts = [part for part in parts if part.key == definition.key]
         units += map(
             graph.unit, mentioning(graph, unit.rules.family, f"{symbol.name}.{Reference.SUPER}")
         )

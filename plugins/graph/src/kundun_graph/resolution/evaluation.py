@@ -17,7 +17,7 @@ from kundun_graph.resolution.declarations import (
     other_than,
     stated_bases,
 )
-from kundun_graph.resolution.graph import Graph, remembered
+from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.names import (
     extensions_named,
     imported,
@@ -46,15 +46,17 @@ MAX_ANCESTORS = 200
 TYPE_PARAMETER = re.compile(r"_?[A-Z]\d?|_?T(?:[A-Z][a-z]|_)\w*")
 
 
-@remembered
+@cached
 def evaluate(graph: Graph, unit: Unit, owner: Definition | None, text: str) -> tuple[Value, ...]:
-    """The values that an expression may have, where it stands in `owner`."""
+    """Return the values that an expression may have, where it stands in `owner`."""
     found: list[Value] = []
     for option in text.split("|"):
         head, *steps = option.replace(f".{Reference.CALL}", Reference.CALL).split(".")
         values = _head(graph, unit, owner, head)
         for step in steps:
-            values = distinct(one for each in values for one in _step(graph, unit, each, step))
+            values = distinct(
+                result for value in values for result in _step(graph, unit, value, step)
+            )
         found += values
     return distinct(found)
 
@@ -77,7 +79,9 @@ def _head(graph: Graph, unit: Unit, owner: Definition | None, head: str) -> tupl
     else:
         values = _named(graph, unit, owner, name, name != head)
     return (
-        values if name == head else distinct(one for each in values for one in _called(graph, each))
+        values
+        if name == head
+        else distinct(result for value in values for result in _called(graph, value))
     )
 
 
@@ -92,13 +96,17 @@ def _named(
     return tuple(Module(joined(space, name), unit) for space in spaces)
 
 
-@remembered
+@cached
 def _injected(graph: Graph, unit: Unit, name: str) -> tuple[Value, ...]:
     sources = unit.rules.injected(graph.index, unit.file, name)
-    results = (one for at in sources for f in graph.definitions(at) for one in _called(graph, f))
+    results = (
+        result for at in sources for f in graph.definitions(at) for result in _called(graph, f)
+    )
     # What a generator yields is declared as a collection.
     return distinct(
-        one for each in results for one in (each.items if isinstance(each, Many) else [each])
+        value
+        for result in results
+        for value in (result.items if isinstance(result, Many) else [result])
     )
 
 
@@ -113,47 +121,56 @@ def _step(graph: Graph, unit: Unit, value: Value, step: str) -> Iterable[Value]:
         name = step.removesuffix(Reference.CALL)
         if not name.endswith((">", Reference.CALL)):  # a member, and no other step
             return _returned(graph, unit, value, name)
-        return [one for each in _step(graph, unit, value, name) for one in _called(graph, each)]
+        return [
+            result
+            for callee in _step(graph, unit, value, name)
+            for result in _called(graph, callee)
+        ]
     return distinct(values_of(graph, fitting(members(graph, value, step), False)))
 
 
 def _returned(graph: Graph, unit: Unit, receiver: Value, name: str) -> Iterable[Value]:
-    """What calling a member gives."""
+    """Return what calling a member gives."""
     if isinstance(receiver, Many):
         if name in unit.rules.item_methods:
             return receiver.items
         return [receiver if name in unit.rules.collection_methods else None]
     found = fitting(members(graph, receiver, name), True) or extensions_named(graph, unit, name)
-    if any(one.symbol.kind == "property" for one in only_definitions(found)):  # an accessor
+    if any(member.symbol.kind == "property" for member in only_definitions(found)):  # an accessor
         return [
-            one if isinstance(one, Instance | Many) else None for one in values_of(graph, found)
+            value if isinstance(value, Instance | Many) else None
+            for value in values_of(graph, found)
         ]
     if found and all(map(is_fluent, found)) and not isinstance(receiver, Bases | Module):
         return [Instance(receiver, False) if isinstance(receiver, Definition) else receiver]
-    return distinct(one for each in values_of(graph, found) for one in _called(graph, each))
+    return distinct(
+        result for callee in values_of(graph, found) for result in _called(graph, callee)
+    )
 
 
 def _items(graph: Graph, value: Value) -> Iterable[Value]:
     if isinstance(value, Definition) and value.is_type:  # `Box[int]` is a `Box`
         return [value]
     held = _held_by(graph, value.type) if isinstance(value, Instance) else [value]
-    return [one for each in held if isinstance(each, Many) for one in each.items] or [None]
+    return [
+        item for collection in held if isinstance(collection, Many) for item in collection.items
+    ] or [None]
 
 
 def values_of(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
-    for one in meanings:
-        if isinstance(one, Binding):
-            yield from evaluate(graph, one.unit, one.owner, one.expression) or [None]
-        elif isinstance(one, Definition) and one.is_value:
-            if one.name in one.unit.parents and one.symbol.kind != "property":
-                yield one  # an object with members of its own
-            yield from _held_by(graph, one)
+    for meaning in meanings:
+        if isinstance(meaning, Binding):
+            yield from evaluate(graph, meaning.unit, meaning.owner, meaning.expression) or [None]
+        elif isinstance(meaning, Definition) and meaning.is_value:
+            if meaning.name in meaning.unit.parents and meaning.symbol.kind != "property":
+                yield meaning  # an object with members of its own
+            yield from _held_by(graph, meaning)
         else:
-            yield one
+            yield meaning
 
 
 def _held_by(graph: Graph, definition: Definition) -> tuple[Value, ...]:
-    """What a variable holds, a function returns, or an alias stands for."""
+    """Return what a variable holds, a function returns, or an alias stands for."""
     return evaluate(graph, definition.unit, definition, definition.symbol.type) or (None,)
 
 
@@ -162,10 +179,10 @@ def _called(graph: Graph, value: Value) -> Iterable[Value]:
         if value.units:
             wholes = values_of(graph, in_module(graph, value, Reference.DEFAULT))
             return [
-                one
-                for each in wholes
-                if isinstance(each, Definition)
-                for one in _called(graph, each)
+                result
+                for whole in wholes
+                if isinstance(whole, Definition)
+                for result in _called(graph, whole)
             ]
         return [Foreign("") if _plain_name(value)[:1].isupper() else None]
     if not isinstance(value, Definition):
@@ -190,7 +207,7 @@ def _plain_name(module: Module) -> str:
 def lookup(
     graph: Graph, unit: Unit, owner: Definition | None, name: str
 ) -> tuple[tuple[Meaning, ...], Instance | None]:
-    """What a bare name means in `owner`, and the implied receiver if it is a member."""
+    """Return what a bare name means in `owner`, and the implied receiver if it is a member."""
     scope = owner
     while scope:
         is_implied = scope.is_type and unit.rules.implicit_self
@@ -208,38 +225,42 @@ def _in_scope(graph: Graph, scope: Definition, name: str) -> tuple[Meaning, ...]
     if not scope.is_type:
         unit, lines = scope.unit, range(scope.symbol.start_line + 1, scope.symbol.end_line + 1)
         local = (
-            one
-            for one in unit.by_name.get(f"{scope.name}.{name}", ())
-            if one.symbol.kind != "method"
+            definition
+            for definition in unit.by_name.get(f"{scope.name}.{name}", ())
+            if definition.symbol.kind != "method"
         )
-        imports = (one for one in unit.aliases.get(name, ()) if one.line in lines)
-        return (*local, *(one for taken in imports for one in imported(graph, unit, taken)))
+        imports = (taken for taken in unit.aliases.get(name, ()) if taken.line in lines)
+        return (*local, *(meaning for taken in imports for meaning in imported(graph, unit, taken)))
     if not scope.unit.rules.implicit_self:
         return _own_members(graph, scope, name)
     return () if name == scope.symbol.name else _inherited(graph, scope, name, 0)
 
 
 def holder_of(graph: Graph, definition: Definition) -> Definition | None:
-    """What it is a member of, also where it is written outside that."""
+    """Return the type or function that holds a definition, even if it is written elsewhere."""
     if not definition.symbol.parent:
         return None
     return definition.container or next(iter(_holders_elsewhere(graph, definition)), None)
 
 
-@remembered
+@cached
 def _holders_elsewhere(graph: Graph, definition: Definition) -> tuple[Definition, ...]:
     unit, symbol = definition.unit, definition.symbol
     head, *steps = symbol.parent.split(".")
     found = top_level(graph, unit, symbol.namespace, head) or sole_type(graph, unit, head)
     found = found or (Module(joined(symbol.namespace, head), unit),)
     for step in steps:
-        found = tuple(one for each in values_of(graph, found) for one in members(graph, each, step))
+        found = tuple(
+            member for value in values_of(graph, found) for member in members(graph, value, step)
+        )
     holders = only_definitions(found)
-    return tuple(one for one in holders if one.name.count(".") < definition.name.count("."))
+    return tuple(
+        holder for holder in holders if holder.name.count(".") < definition.name.count(".")
+    )
 
 
 def enclosing_type(graph: Graph, owner: Definition | None) -> Definition | None:
-    """The nearest type around a definition, or whatever else holds the nearest method."""
+    """Return the nearest type around a definition, or whatever else holds the nearest method."""
     while owner and not owner.is_type:
         holder = holder_of(graph, owner)
         if holder and (owner.symbol.kind == "method" or holder.symbol.kind == "variable"):
@@ -258,9 +279,9 @@ def members(graph: Graph, value: Value, name: str) -> tuple[Meaning, ...]:
     return _inherited(graph, value, name, 0) if isinstance(value, Definition) else ()
 
 
-@remembered
+@cached
 def _inherited(graph: Graph, start: Definition, name: str, skip: int) -> tuple[Meaning, ...]:
-    """The nearest definitions, with what methods on the way assign to that name."""
+    """Return the nearest definitions, with what methods on the way assign to that name."""
     assigned: list[Meaning] = []
     for spelling in spellings(graph, start.unit, name):
         for holder in lineage(graph, start)[skip:]:
@@ -279,17 +300,19 @@ def _own_members(graph: Graph, holder: Definition, name: str) -> tuple[Definitio
     found = unit.by_name.get(f"{holder.name}.{name}", [])
     if len(unit.by_name.get(holder.name, ())) > 1:
         namespace = holder.symbol.namespace
-        found = [one for one in found if one.symbol.namespace == namespace]
+        found = [member for member in found if member.symbol.namespace == namespace]
     if not unit.rules.open_types:
         return tuple(found)
     rows = members_anywhere(graph, unit.rules.family, name, holder.symbol.name)
-    elsewhere = (one for one in rows if (own := holder_of(graph, one)) and own.key == holder.key)
+    elsewhere = (
+        member for member in rows if (own := holder_of(graph, member)) and own.key == holder.key
+    )
     return tuple(dict.fromkeys([*found, *elsewhere]))
 
 
-@remembered
+@cached
 def lineage(graph: Graph, start: Definition) -> tuple[Definition | Foreign, ...]:
-    """A type and its ancestors, each before its own bases, and the leftmost first."""
+    """Return a type and its ancestors, each before its own bases, and the leftmost first."""
     order: list[Definition | Foreign] = []
     seen: set[Definition | Foreign] = {start}
     path: list[tuple[Definition | Foreign, list[Definition | Foreign]]]
@@ -303,12 +326,14 @@ def lineage(graph: Graph, start: Definition) -> tuple[Definition | Foreign, ...]
     return tuple(reversed(order))
 
 
-@remembered
+@cached
 def _bases(graph: Graph, definition: Definition) -> tuple[Definition | Foreign, ...]:
     found: list[Definition | Foreign] = []
     for expression, unit, owner in stated_bases(graph, definition):
         values = evaluate(graph, unit, owner, expression)
-        types = [one.type if isinstance(one, Instance) else one for one in values]
-        own = [one for one in types if isinstance(one, Definition) and one.key != definition.key]
+        types = [value.type if isinstance(value, Instance) else value for value in values]
+        own = [
+            base for base in types if isinstance(base, Definition) and base.key != definition.key
+        ]
         found += own or nested_in(definition, expression) or [Foreign(last_part(expression))]
     return tuple(found)

@@ -1,4 +1,4 @@
-"""What has been worked out about one state of the index."""
+"""The cache of resolved references for one state of the index."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ MAX_FACTS_PER_CALL = 400_000
 
 
 class Graph:
-    """`index` is the current call's view, which always shows the state that `version` names."""
+    """The files and results read so far. `index` always shows the state that `version` names."""
 
     def __init__(self, project: Project) -> None:
         self.index: Index = project.index
@@ -36,7 +36,8 @@ class Graph:
         self.depth = 0
         self._family = project.languages.family
         self._rules = {
-            one.family: one for one in project.plugins.collect("kundun_resolvers", Resolver)
+            resolver.family: resolver
+            for resolver in project.plugins.collect("kundun_resolvers", Resolver)
         }
         self.families = frozenset(self._rules)  # those that a pack resolves
         self._units: dict[int, Unit] = {}
@@ -51,10 +52,12 @@ class Graph:
         self.index, self._facts_before = index, self._facts_held
 
     def units_near(self, home: Unit, files: Iterable[File]) -> Iterator[Unit]:
-        """`home` and then the other files, the nearest first, while this call may read more."""
+        """Yield `home` and then the other files, the nearest first, within this call's reading
+        limit.
+        """
         yield home
         path = home.file.path
-        for file in sorted(files, key=lambda one: -len(commonpath((one.path, path)))):
+        for file in sorted(files, key=lambda file: -len(commonpath((file.path, path)))):
             if self._facts_held - self._facts_before > MAX_FACTS_PER_CALL:
                 self.was_cut = True
                 return
@@ -80,20 +83,20 @@ class Graph:
         return facts
 
     def definitions(self, location: Location) -> list[Definition]:
-        """The one at a location or, for a whole file, all that it has."""
+        """Return the definition at a location or, for a whole file, all of its definitions."""
         unit = self.unit(location.file)
         if location.symbol is None:
             return unit.definitions
         namesakes = unit.by_name.get(location.symbol.qualified_name, ())
-        return [one for one in namesakes if one.symbol == location.symbol]
+        return [definition for definition in namesakes if definition.symbol == location.symbol]
 
     def load(self, entries: Iterable[SymbolEntry]) -> list[Definition]:
         files = ((self.index.file_by_id(entry.file_id), entry.position) for entry in entries)
         return [self.unit(file).definitions[position] for file, position in files if file]
 
 
-def remembered(work: F) -> F:
-    """Work a tuple out once for each graph. A cycle, or too long a chain, gives an empty one."""
+def cached(work: F) -> F:
+    """Cache a function's tuple for each graph. A cycle, or too long a chain, gives an empty one."""
 
     @wraps(work)
     def recall(graph: Graph, *arguments: Hashable) -> tuple[Any, ...]:
@@ -112,29 +115,29 @@ def remembered(work: F) -> F:
     return cast(F, recall)
 
 
-@remembered
+@cached
 def rows_named(graph: Graph, family: str, name: str) -> tuple[SymbolEntry, ...]:
-    """A family's definitions of a bare name, in any letter case."""
+    """Return a family's definitions of a bare name, in any letter case."""
     entries = graph.index.symbol_entries(name)
     return tuple(entry for entry in entries if graph.rules(entry.language).family == family)
 
 
-@remembered
+@cached
 def members_named(graph: Graph, family: str, name: str) -> tuple[Definition, ...]:
-    """Empty where there are so many that none could be singled out."""
+    """Return the members of a name, or none if there are too many to choose from."""
     rows = rows_named(graph, family, name)
     fit = [row for row in rows if row.name == name and row.parent and row.kind in MEMBER_KINDS]
     return tuple(graph.load(fit)) if len(fit) <= MAX_RIVALS else ()
 
 
-@remembered
+@cached
 def mentioning(graph: Graph, family: str, name: str) -> tuple[File, ...]:
     files = graph.index.files_mentioning(name)
     return tuple(file for file in files if graph.rules(file.language).family == family)
 
 
-@remembered
+@cached
 def units_of(graph: Graph, importer: Unit, module: str) -> tuple[Unit, ...]:
-    """The project's files behind a module, as one file spells it."""
+    """Return the project's files behind a module, as one file spells it."""
     files = importer.rules.resolve(graph.index, importer.file, module)
     return tuple(unit for unit in map(graph.unit, files) if unit.rules is importer.rules)

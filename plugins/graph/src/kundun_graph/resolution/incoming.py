@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kundun.api import Import, Reference, ReferenceKind
 from kundun_graph.resolution.evaluation import holder_of
-from kundun_graph.resolution.graph import Graph, mentioning, remembered, units_of
+from kundun_graph.resolution.graph import Graph, cached, mentioning, units_of
 from kundun_graph.resolution.links import Certainty, certainty_of, definitions_in, link_of
 from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import Definition, Unit, last_part
@@ -17,7 +17,7 @@ MAX_NAMES = 200
 
 
 class Site(NamedTuple):
-    """Where a reference stands. `owner` is the nearest named definition around it."""
+    """The place of a reference. `owner` is the nearest named definition around it."""
 
     unit: Unit
     line: int
@@ -26,9 +26,11 @@ class Site(NamedTuple):
     certainty: Certainty
 
 
-@remembered
+@cached
 def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
-    """References under the definition's own name, and under each other name that it is given."""
+    """Return references under the definition's own name, and under each other name that it is
+    given.
+    """
     names, family = [target.symbol.name], target.unit.rules.family
     constructed = constructed_by(graph, target)
     if constructed:
@@ -40,14 +42,18 @@ def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
             found = list(_references_in(graph, unit, name, target))
             imports = list(_imports_in(graph, unit, name, constructed or target))
             sites += found
-            sites += [] if constructed else [_import_site(unit, one) for one in imports]
-            aliases = [one.alias for one in imports]
-            if unit is target.unit or imports or any(one.certainty != "possible" for one in found):
+            sites += [] if constructed else [_import_site(unit, taken) for taken in imports]
+            aliases = [taken.alias for taken in imports]
+            if (
+                unit is target.unit
+                or imports
+                or any(site.certainty != "possible" for site in found)
+            ):
                 aliases += unit.holders.get(name, ())
             if constructed:
                 heirs = unit.subtypes.get(name, ())
-                aliases += (one for one in heirs if f"{one}.{names[0]}" not in unit.by_name)
-            names += [one for one in dict.fromkeys(aliases) if one and one not in names]
+                aliases += (heir for heir in heirs if f"{heir}.{names[0]}" not in unit.by_name)
+            names += [alias for alias in dict.fromkeys(aliases) if alias and alias not in names]
             del names[MAX_NAMES:]
     return tuple(dict.fromkeys(sites))
 
@@ -75,14 +81,18 @@ def _imports_in(graph: Graph, unit: Unit, name: str, target: Definition) -> Iter
 
 
 def _import_site(unit: Unit, taken: Import) -> Site:
-    around = (one for one in reversed(unit.definitions) if one.is_callable)
-    inside = (one for one in around if one.symbol.start_line < taken.line <= one.symbol.end_line)
+    around = (definition for definition in reversed(unit.definitions) if definition.is_callable)
+    inside = (
+        definition
+        for definition in around
+        if definition.symbol.start_line < taken.line <= definition.symbol.end_line
+    )
     return Site(unit, taken.line, "import", next(inside, None), "exact")
 
 
-@remembered
+@cached
 def importers_of(graph: Graph, target: Unit) -> tuple[Site, ...]:
-    """The imports that name a file as a module."""
+    """Return the imports that name a file as a module."""
     word = target.module_name
     return tuple(
         _import_site(unit, taken)
@@ -94,5 +104,7 @@ def importers_of(graph: Graph, target: Unit) -> tuple[Site, ...]:
 
 
 def files_behind(graph: Graph, unit: Unit, taken: Import) -> Iterable[Unit]:
-    modules = [one for one in imported(graph, unit, taken) if isinstance(one, Module)]
-    return [one for each in modules for one in each.units] or units_of(graph, unit, taken.module)
+    modules = [meaning for meaning in imported(graph, unit, taken) if isinstance(meaning, Module)]
+    return [source for module in modules for source in module.units] or units_of(
+        graph, unit, taken.module
+    )

@@ -1,4 +1,4 @@
-"""What one reference points at, and how surely."""
+"""Resolve one reference, and say how certain the result is."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from kundun_graph.resolution.evaluation import (
     members,
     values_of,
 )
-from kundun_graph.resolution.graph import Graph, remembered
+from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.guesses import extensions, loosely_named, only_member, overrides
 from kundun_graph.resolution.names import in_module, sole_type
 from kundun_graph.resolution.units import Definition, Unit
@@ -35,7 +35,7 @@ MAX_ALIASES = 8
 
 
 class Link(NamedTuple):
-    """exact, likely: the definitions that the reference names.
+    """A resolved reference. `exact` and `likely` are the definitions that it names.
 
     through: the types whose subtypes may override what it names.
     is_open: its receiver is unknown, so any member of that name is possible.
@@ -56,21 +56,29 @@ def link_of(graph: Graph, unit: Unit, reference: Reference) -> Link:
     return _link(graph, unit, owner, receiver, name, reference.kind == "call") or Link()
 
 
-@remembered
+@cached
 def _link(
     graph: Graph, unit: Unit, owner: Definition | None, receiver: str, name: str, calling: bool
 ) -> Link:
     values, answers = _looked_up(graph, unit, owner, receiver, name)
-    answers = [fitting(one, calling) for one in answers if one]
-    named = [each for one in answers if (each := definitions_in(graph, one))]
-    direct = tuple(one for each in named for one in each)
-    is_open = not answers and any(_may_have_more(graph, one) for one in values)
+    answers = [fitting(answer, calling) for answer in answers if answer]
+    named = [definitions for answer in answers if (definitions := definitions_in(graph, answer))]
+    direct = tuple(definition for definitions in named for definition in definitions)
+    is_open = not answers and any(_may_have_more(graph, value) for value in values)
     guessed = () if direct else _guess(graph, unit, values, receiver, name, is_open)
     if calling:
-        held = only_definitions(values_of(graph, (one for each in answers for one in each)))
-        guessed += tuple(one for one in held if one not in direct and not one.is_value)
+        held = only_definitions(
+            values_of(graph, (meaning for answer in answers for meaning in answer))
+        )
+        guessed += tuple(
+            definition
+            for definition in held
+            if definition not in direct and not definition.is_value
+        )
         direct, guessed = _with_constructors(graph, direct), _with_constructors(graph, guessed)
-    if len({each[0].key for each in named}) > 1:  # the receiver may be of several types
+    if (
+        len({definitions[0].key for definitions in named}) > 1
+    ):  # the receiver may be of several types
         direct, guessed = (), direct + guessed
     return Link(direct, guessed, tuple(filter(None, map(_overridable, values))), is_open)
 
@@ -78,7 +86,7 @@ def _link(
 def _looked_up(
     graph: Graph, unit: Unit, owner: Definition | None, receiver: str, name: str
 ) -> tuple[tuple[Value, ...], list[tuple[Meaning, ...]]]:
-    """What the receiver, written or implied, may be, and what the name means on each."""
+    """Return what the receiver, written or implied, may be, and what the name means on each."""
     if receiver:
         values = evaluate(graph, unit, owner, receiver)
         return values, [members(graph, value, name) for value in values]
@@ -99,12 +107,14 @@ def _guess(
 
 
 def definitions_in(graph: Graph, meanings: Iterable[Meaning]) -> tuple[Definition, ...]:
-    """The definitions behind some meanings, through exports and modules that stand for one."""
+    """Return the definitions behind some meanings, following exports and default exports."""
     found: list[Definition] = []
     pending = list(meanings)
     for _ in range(MAX_ALIASES):
         found += only_definitions(pending)
-        if not (pending := [one for each in pending for one in _stands_for(graph, each)]):
+        if not (
+            pending := [behind for meaning in pending for behind in _stands_for(graph, meaning)]
+        ):
             break
     return tuple(dict.fromkeys(found))
 
@@ -129,28 +139,28 @@ def _overridable(value: Value) -> Definition | Foreign | None:
 
 
 def _may_have_more(graph: Graph, value: Value) -> bool:
-    """A decorator may make anything of a function, and a type without the member may be a mixin.
+    """Return whether a value may have unseen members, as a decorated function or a mixin may.
 
     A base from outside the project explains a missing member well enough.
     """
     if isinstance(value, Instance):
-        return not any(isinstance(one, Foreign) for one in lineage(graph, value.type))
+        return not any(isinstance(ancestor, Foreign) for ancestor in lineage(graph, value.type))
     return value is None or (isinstance(value, Definition) and value.is_callable)
 
 
 def _with_constructors(graph: Graph, called: tuple[Definition, ...]) -> tuple[Definition, ...]:
     run = only_definitions(
-        one
-        for each in called
-        if each.is_type
-        for name in (each.symbol.name, *each.unit.rules.constructors)
-        for one in members(graph, each, name)
+        member
+        for callee in called
+        if callee.is_type
+        for name in (callee.symbol.name, *callee.unit.rules.constructors)
+        for member in members(graph, callee, name)
     )
-    return called + tuple(one for one in run if one.is_callable)
+    return called + tuple(member for member in run if member.is_callable)
 
 
 def certainty_of(graph: Graph, link: Link, name: str, target: Definition) -> Certainty | None:
-    """How surely a reference to `name` means a definition, or None if it does not."""
+    """Return how surely a reference to `name` means a definition, or None if it does not."""
     if target in link.exact:
         return "exact"
     if target in link.likely:

@@ -1,25 +1,25 @@
-"""What a name means at the top level of a file: through its imports, folder and namespaces."""
+"""Resolve a name at the top level of a file, through its imports, folder and namespaces."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
 from kundun.api import Import, Reference
-from kundun_graph.resolution.graph import Graph, members_named, remembered, rows_named, units_of
+from kundun_graph.resolution.graph import Graph, cached, members_named, rows_named, units_of
 from kundun_graph.resolution.units import Definition, Unit, joined, last_part, outward
 from kundun_graph.resolution.values import Binding, Meaning, Module, only_definitions
 
 
 def spellings(graph: Graph, unit: Unit, name: str) -> Iterable[str]:
-    """A name as it is written and then, where case is ignored, as definitions write it."""
+    """Return a name as it is written and then, where case is ignored, as definitions write it."""
     if not unit.rules.ignore_case:
         return (name,)
     return dict.fromkeys([name, *(row.name for row in rows_named(graph, unit.rules.family, name))])
 
 
-@remembered
+@cached
 def top_level(graph: Graph, unit: Unit, namespace: str, name: str) -> tuple[Meaning, ...]:
-    """Empty where nothing in the project explains the name."""
+    """Return what a name means at a file's top level, or nothing if the project lacks it."""
     if unit.rules.scope == "project":
         return _imported_as(graph, unit, name) or _in_namespaces(graph, unit, namespace, name)
     if found := offered_by(graph, unit, name):
@@ -33,9 +33,9 @@ def top_level(graph: Graph, unit: Unit, namespace: str, name: str) -> tuple[Mean
     return ()
 
 
-@remembered
+@cached
 def offered_by(graph: Graph, unit: Unit, name: str) -> tuple[Meaning, ...]:
-    """What a file defines or imports under a name."""
+    """Return what a file defines or imports under a name."""
     if found := (*unit.by_name.get(name, ()), *_imported_as(graph, unit, name)):
         return found
     for taken in reversed(unit.aliases.get("*", ())):
@@ -48,13 +48,15 @@ def offered_by(graph: Graph, unit: Unit, name: str) -> tuple[Meaning, ...]:
 
 
 def _imported_as(graph: Graph, unit: Unit, name: str) -> tuple[Meaning, ...]:
-    found = (one for taken in unit.aliases.get(name, ()) for one in imported(graph, unit, taken))
+    found = (
+        meaning for taken in unit.aliases.get(name, ()) for meaning in imported(graph, unit, taken)
+    )
     return tuple(dict.fromkeys(found))
 
 
-@remembered
+@cached
 def imported(graph: Graph, unit: Unit, taken: Import) -> tuple[Meaning, ...]:
-    """What an import names. For all of a module's names, that is the module."""
+    """Return what an import names. For all of a module's names, that is the module."""
     module = Module(
         taken.module.removeprefix(Reference.ROOT), unit, units_of(graph, unit, taken.module)
     )
@@ -66,9 +68,9 @@ def imported(graph: Graph, unit: Unit, taken: Import) -> tuple[Meaning, ...]:
     return (module,)
 
 
-@remembered
+@cached
 def in_module(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
-    """A member or a submodule. What the project does not hold is a module with no units."""
+    """Return a member or a submodule. What the project does not hold is a module with no units."""
     importer, separator = module.importer, module.importer.rules.separator
     if importer.rules.scope == "project":
         found = _in_namespace(graph, importer, module.name, name)
@@ -86,7 +88,7 @@ def in_module(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
         return (Module(path, importer, units_of(graph, importer, path)),)
     if name == Reference.DEFAULT:
         return (module,)
-    wholes = [one for one in module.units if Reference.DEFAULT in one.facts.bindings]
+    wholes = [unit for unit in module.units if Reference.DEFAULT in unit.facts.bindings]
     return tuple(
         Binding(f"{whole}.{name}", unit)
         for unit in wholes
@@ -95,7 +97,7 @@ def in_module(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
 
 
 def _in_definition(graph: Graph, module: Module, name: str) -> tuple[Definition, ...]:
-    """A module that is no file may be a definition in one, such as an inline module or an enum."""
+    """Look a name up in a module that is a definition, such as an inline module or an enum."""
     importer = module.importer
     if module.units or not importer.rules.bare_modules:
         return ()
@@ -104,13 +106,17 @@ def _in_definition(graph: Graph, module: Module, name: str) -> tuple[Definition,
         holders = in_module(graph, Module(outer, importer, units_of(graph, importer, outer)), last)
     else:
         holders = offered_by(graph, importer, last)
-    inside = (one.unit.by_name.get(f"{one.name}.{name}", ()) for one in only_definitions(holders))
-    return tuple(one for each in inside for one in each)
+    inside = (
+        holder.unit.by_name.get(f"{holder.name}.{name}", ()) for holder in only_definitions(holders)
+    )
+    return tuple(member for members in inside for member in members)
 
 
 def _exported(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
     if module.importer.rules.scope == "folder":
-        return tuple(one for unit in module.units for one in unit.by_name.get(name, ()))
+        return tuple(
+            definition for unit in module.units for definition in unit.by_name.get(name, ())
+        )
     found: list[Meaning] = []
     for unit in module.units:
         if name not in unit.by_name and name in unit.facts.bindings:
@@ -121,17 +127,21 @@ def _exported(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
 
 
 def sole_type(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
-    """A build's settings may imply imports, so the only type of a name will do."""
+    """Return the only type of a name, which a build's settings may import implicitly."""
     if unit.rules.scope != "project" or not unit.rules.implicit_self or name in unit.aliases:
         return ()
     rows = [row for row in rows_named(graph, unit.rules.family, name) if row.name == name]
-    types = [one for one in graph.load(row for row in rows if not row.parent) if one.is_type]
-    return tuple(types) if len({one.key for one in types}) == 1 else ()
+    types = [
+        definition
+        for definition in graph.load(row for row in rows if not row.parent)
+        if definition.is_type
+    ]
+    return tuple(types) if len({definition.key for definition in types}) == 1 else ()
 
 
 def extensions_named(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
     rivals = members_named(graph, unit.rules.family, name) if unit.rules.open_types else ()
-    return tuple(one for one in rivals if one.symbol.extends)
+    return tuple(rival for rival in rivals if rival.symbol.extends)
 
 
 def visible_namespaces(unit: Unit, namespace: str) -> Iterator[str]:
@@ -157,22 +167,28 @@ def _in_namespace(graph: Graph, unit: Unit, space: str, name: str) -> tuple[Defi
     return ()
 
 
-@remembered
+@cached
 def _fully_named(graph: Graph, family: str, space: str, name: str) -> tuple[Definition, ...]:
     parents, full_name = ("", last_part(space)), joined(space, name)
     rows = rows_named(graph, family, name)
     found = graph.load(row for row in rows if last_part(row.parent) in parents)
-    return tuple(one for one in found if one.full_name == full_name)
+    return tuple(definition for definition in found if definition.full_name == full_name)
 
 
 def nearest(graph: Graph, unit: Unit, found: tuple[Definition, ...]) -> tuple[Definition, ...]:
-    """Of rivals in several files, a file means its own, or else those of files that it loads."""
-    if len({one.unit for one in found if one.symbol.has_body}) < 2:
+    """Choose among namesakes: the file's own, else those of the files that it loads."""
+    if len({definition.unit for definition in found if definition.symbol.has_body}) < 2:
         return found
     loaded = (
-        one for taken in unit.aliases.get("", ()) for one in units_of(graph, unit, taken.module)
+        source
+        for taken in unit.aliases.get("", ())
+        for source in units_of(graph, unit, taken.module)
     )
     for near in ({unit}, set(loaded)):
-        if any(one.unit in near and one.symbol.has_body for one in found):
-            return tuple(one for one in found if one.unit in near or not one.symbol.has_body)
+        if any(definition.unit in near and definition.symbol.has_body for definition in found):
+            return tuple(
+                definition
+                for definition in found
+                if definition.unit in near or not definition.symbol.has_body
+            )
     return found

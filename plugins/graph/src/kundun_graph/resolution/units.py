@@ -19,7 +19,7 @@ FOLDER_STEMS = ("index", "__init__", "mod")  # a file so named stands for its fo
 
 
 class Definition:
-    """There is one for each symbol of a unit, so they compare by identity."""
+    """A symbol in its file. There is one object for each, so they compare by identity."""
 
     __slots__ = ("_outside", "name", "symbol", "unit")
 
@@ -51,28 +51,32 @@ class Definition:
 
     @property
     def key(self) -> tuple[object, str]:
-        """Equal for the parts of one thing, such as those of a partial class."""
+        """Return a key that is equal for the parts of one thing, such as a partial class."""
         unit = self.unit
         places = {"file": unit.file.id, "folder": unit.folder, "project": None}
         return places[unit.rules.scope], self.full_name
 
     @property
     def container(self) -> Definition | None:
-        """What holds it in its own file."""
+        """Return what holds it in its own file."""
         holders = self.unit.by_name.get(self.symbol.parent, ())
         line = self.symbol.start_line
-        around = (one for one in holders if one.symbol.start_line <= line <= one.symbol.end_line)
+        around = (
+            holder
+            for holder in holders
+            if holder.symbol.start_line <= line <= holder.symbol.end_line
+        )
         return next(around, holders[0] if holders else None)
 
     @property
     def is_local(self) -> bool:
-        """Whether it lies right in a function, so that no other file can name it."""
+        """Return whether it lies right in a function, so that no other file can name it."""
         is_member = self.symbol.kind in MEMBER_KINDS or self.unit.rules.scope == "project"
         return not is_member and bool(self.container and self.container.is_callable)
 
     @property
     def outside(self) -> Definition:
-        """A stand-in for the place where it stands, from which its members are not in sight."""
+        """Return a stand-in for the definition's place, from which its members are not visible."""
         if self._outside is None:
             self._outside = Definition(self.unit, replace(self.symbol, name="", kind="variable"))
         return self._outside
@@ -92,7 +96,7 @@ class Unit:
 
     @property
     def module_name(self) -> str:
-        """The last word by which imports name it."""
+        """Return the last word by which imports name it."""
         stem = self.file.path.rpartition("/")[2].partition(".")[0]
         is_folder = stem in FOLDER_STEMS or self.rules.scope == "folder"
         return self.folder.rpartition("/")[2] if is_folder else stem
@@ -103,7 +107,7 @@ class Unit:
 
     @cached_property
     def by_name(self) -> dict[str, list[Definition]]:
-        """By qualified name."""
+        """Return the definitions by qualified name."""
         found: dict[str, list[Definition]] = {}
         for definition in self.definitions:
             found.setdefault(definition.name, []).append(definition)
@@ -111,11 +115,11 @@ class Unit:
 
     @cached_property
     def parents(self) -> set[str]:
-        return {one.symbol.parent for one in self.definitions}
+        return {definition.symbol.parent for definition in self.definitions}
 
     @cached_property
     def aliases(self) -> dict[str, list[Import]]:
-        """Imports by the name that they bind. Those of a whole module's names are under `*`."""
+        """Return the imports by the name that they bind. Wildcard imports are under `*`."""
         found: dict[str, list[Import]] = {}
         for taken in self.facts.imports:
             found.setdefault("*" if taken.member == "*" else taken.alias, []).append(taken)
@@ -123,7 +127,7 @@ class Unit:
 
     @cached_property
     def references(self) -> dict[str, list[Reference]]:
-        """By name, in lower case."""
+        """Return the references by name, in lower case."""
         found: dict[str, list[Reference]] = {}
         for reference in self.facts.references:
             found.setdefault(reference.name.lower(), []).append(reference)
@@ -131,16 +135,20 @@ class Unit:
 
     @cached_property
     def holders(self) -> dict[str, list[str]]:
-        """The exports and variables that are another name for something, by its name."""
+        """Return the exports and variables that are another name for something, by its name."""
         exports = [(last_part(name), held) for name, held in self.facts.bindings.items()]
-        values = [(one.symbol.name, one.symbol.type) for one in self.definitions if one.is_value]
+        values = [
+            (definition.symbol.name, definition.symbol.type)
+            for definition in self.definitions
+            if definition.is_value
+        ]
         return _by_last_name(exports + values)
 
     @cached_property
     def subtypes(self) -> dict[str, list[str]]:
-        """The names of types, by the name of each base."""
-        symbols = (one.symbol for one in self.definitions)
-        return _by_last_name((one.name, base) for one in symbols for base in one.bases)
+        """Return the names of types, by the name of each base."""
+        symbols = (definition.symbol for definition in self.definitions)
+        return _by_last_name((symbol.name, base) for symbol in symbols for base in symbol.bases)
 
     def namespace_at(self, owner: Definition | None) -> str:
         return owner.symbol.namespace if owner else self.facts.namespace
@@ -166,6 +174,6 @@ def last_part(name: str) -> str:
 
 
 def outward(name: str) -> list[str]:
-    """`a.b.c`, `a.b` and `a`."""
+    """Return a dotted name and its prefixes: `a.b.c`, `a.b` and `a`."""
     parts = name.split(".") if name else []
     return [".".join(parts[:count]) for count in range(len(parts), 0, -1)]

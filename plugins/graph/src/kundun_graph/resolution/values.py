@@ -63,12 +63,16 @@ def distinct(values: Iterable[Value]) -> tuple[Value, ...]:
 
 
 def only_definitions(things: Iterable[object]) -> tuple[Definition, ...]:
-    return tuple(one for one in things if isinstance(one, Definition))
+    return tuple(thing for thing in things if isinstance(thing, Definition))
 
 
 def fitting(found: tuple[Meaning, ...], calling: bool) -> tuple[Meaning, ...]:
-    """A method and a field may share a name."""
+    """Prefer callables for a call and values otherwise, since a method and a field may share a
+    name.
+    """
     unfit = [
-        one for one in only_definitions(found) if (one.is_value if calling else one.is_callable)
+        definition
+        for definition in only_definitions(found)
+        if (definition.is_value if calling else definition.is_callable)
     ]
-    return tuple(one for one in found if one not in unfit) or found if unfit else found
+    return tuple(meaning for meaning in found if meaning not in unfit) or found if unfit else found

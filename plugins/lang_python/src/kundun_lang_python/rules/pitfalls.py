@@ -24,7 +24,7 @@ READ_ONLY_TYPES = {"Sequence", "Mapping", "Iterable", "Collection", "AbstractSet
 
 def find_bare_excepts(root: Node) -> Flagged:
     for clause in root.find("except_clause"):
-        raises_again = any(not one.children for one in clause.find("raise_statement"))
+        raises_again = any(not statement.children for statement in clause.find("raise_statement"))
         if clause[0].type == "block" and not raises_again:
             yield clause
 

@@ -26,7 +26,7 @@ def name_of(call: Node) -> str:
 
 
 def full_name(call: Node) -> str:
-    """What is called, with its module, however the file imported it."""
+    """Return the name of what is called, with its module, however the file imported it."""
     first, dot, rest = call["function"].text.partition(".")
     return call.root.memo(_imports).get(first, first) + dot + rest
 
@@ -47,16 +47,18 @@ def first_argument(call: Node) -> Node:
 
 
 def keyword(call: Node, name: str) -> Node:
-    given = (one for one in call["arguments"].children if one.type == "keyword_argument")
-    return next((one["value"] for one in given if one["name"].text == name), NOTHING)
+    given = (
+        argument for argument in call["arguments"].children if argument.type == "keyword_argument"
+    )
+    return next((argument["value"] for argument in given if argument["name"].text == name), NOTHING)
 
 
 def _values(node: Node) -> list[Node]:
-    """The arguments of a call, or the items right of a `%`."""
+    """Return the arguments of a call, or the items right of a `%`."""
     many = node.type in ("argument_list", "tuple", "dictionary")
     return [
-        one["value"] if one.type in ("keyword_argument", "pair") else one
-        for one in (node.children if many else [node])
+        item["value"] if item.type in ("keyword_argument", "pair") else item
+        for item in (node.children if many else [node])
     ]
 
 
@@ -65,13 +67,13 @@ def _template(node: Node) -> str | None:
         node = node[0]
     if node.type not in ("string", "concatenated_string") or node.find("interpolation"):
         return None
-    return "".join(one.text for one in node.find("string_content"))
+    return "".join(content.text for content in node.find("string_content"))
 
 
 def pieces_of(node: Node) -> Sequence[Piece] | None:
-    """The texts and expressions that a node joins."""
+    """Return the texts and expressions that a node joins."""
     if node.type == "string":
-        return [one["expression"] or one.text for one in node.children[1:-1]]
+        return [part["expression"] or part.text for part in node.children[1:-1]]
     if node.type in ("concatenated_string", "parenthesized_expression"):
         return node.children
     operator = node["operator"].type
@@ -103,7 +105,9 @@ def parts(node: Node) -> Sequence[Node] | None:
         if node["operator"].type == "*":
             return [node["left"]]
         return [
-            one for one in pieces_of(node) or (node["left"], node["right"]) if isinstance(one, Node)
+            piece
+            for piece in pieces_of(node) or (node["left"], node["right"])
+            if isinstance(piece, Node)
         ]
     if kind == "conditional_expression":
         return [node[0], node[2]]
@@ -131,7 +135,10 @@ def _call_parts(call: Node) -> Sequence[Node] | None:
 
 
 def is_variable(origin: Node) -> bool:
-    """Whether a caller or a client may choose a value. An object's own settings do not count."""
+    """Return whether a caller or a client may choose a value.
+
+    An object's own settings do not count.
+    """
     if origin.type == "call":
         return name_of(origin) == "input" or origin.text.startswith("request.")
     return origin.type != "attribute" or not origin.text.startswith(("self.", "cls.", "sys.exec"))
@@ -143,7 +150,7 @@ def origins(node: Node) -> list[Node]:
 
 def is_built(node: Node) -> bool:
     traced = PYTHON.flow(node).trace(node, parts)
-    return any(len(pieces_of(one) or ()) > 1 for one, _ in traced)
+    return any(len(pieces_of(step) or ()) > 1 for step, _ in traced)
 
 
 def _bindings(root: Node) -> Iterator[Binding]:

@@ -13,7 +13,7 @@ Parts = Callable[[Node], Sequence[Node] | None]
 
 
 class Binding(NamedTuple):
-    """A variable gets a value. A parameter's value is its declaration. `adds` is for `+=`."""
+    """An assignment to a variable. A parameter's value is its declaration. `adds` is for `+=`."""
 
     variable: Node
     value: Node
@@ -21,7 +21,7 @@ class Binding(NamedTuple):
 
     @property
     def start(self) -> int:
-        """The order of the first node that sees this value."""
+        """Return the order of the first node that sees this value."""
         return max(self.variable.end, self.value.end)
 
 
@@ -44,7 +44,7 @@ class Dialect(NamedTuple):
     checks: Callable[[Node], Iterable[Node]] = lambda root: ()
 
     def flow(self, node: Node) -> "Flow":
-        """The flow of the file that holds a node."""
+        """Return the flow of the file that holds a node."""
         return node.root.memo(self._build)
 
     def _build(self, root: Node) -> "Flow":
@@ -72,12 +72,12 @@ class Flow:
             yield (scope := scope.scope(*self._dialect.functions))
 
     def bindings(self, variable: Node) -> list[Binding]:
-        """Those whose value a use of a variable may hold, the latest first."""
+        """Return the bindings whose value a use of a variable may hold, the latest first."""
         reaching: list[Binding] = []
         name, limits = variable.text, (*self._dialect.branches, *self._dialect.functions)
         for depth, scope in enumerate(self._scopes(variable)):
             bindings = self._bindings.get((scope, name), [])
-            end = bisect_right(bindings, variable.order, key=lambda one: one.start)
+            end = bisect_right(bindings, variable.order, key=lambda binding: binding.start)
             earlier = bindings[max(0, end - FOLLOWED_BINDINGS) : end]
             # A function may be called after a binding that is written below it.
             for binding in reversed(earlier or (bindings if depth else [])):
@@ -87,7 +87,7 @@ class Flow:
         return reaching
 
     def is_checked(self, node: Node) -> bool:
-        """Whether this same expression was validated further up."""
+        """Return whether this same expression was validated further up."""
         if node.type not in self._checked_types:
             return False
         text = node.text
@@ -95,7 +95,7 @@ class Flow:
         return any(start is not None and start <= node.order for start in starts)
 
     def trace(self, node: Node, parts: Parts) -> Iterator[tuple[Node, bool]]:
-        """Every expression that a node's value is made of, and whether a value starts there."""
+        """Find each expression that makes up a node's value, and whether a value starts there."""
         pending, seen, followed = [node], {node}, 0
         while pending:
             node = pending.pop()
@@ -108,9 +108,9 @@ class Flow:
                 inner = [binding.value for binding in self.bindings(node)] or None
                 followed += len(inner or ())
             yield node, inner is None
-            pending += [one for one in inner or () if one not in seen]
+            pending += [part for part in inner or () if part not in seen]
             seen.update(inner or ())
 
     def origins(self, node: Node, parts: Parts) -> list[Node]:
-        """Where a node's value starts: parameters, unknown variables, calls and the like."""
-        return [one for one, starts in self.trace(node, parts) if starts]
+        """Return where a node's value starts: parameters, unknown variables, calls and the like."""
+        return [step for step, starts in self.trace(node, parts) if starts]

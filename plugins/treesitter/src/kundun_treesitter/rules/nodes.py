@@ -57,7 +57,7 @@ class Node:
         return self._raw is not None
 
     def __getitem__(self, key: str | int) -> Node:
-        """The child in a field, or at a position."""
+        """Return the child in a field, or at a position."""
         if isinstance(key, int):
             return (
                 self.children[key] if -len(self.children) <= key < len(self.children) else NOTHING
@@ -78,15 +78,15 @@ class Node:
         return Place(row + 1, len(before.decode(errors="replace")) + 1)
 
     def child(self, *types: str) -> Node:
-        """The first child of one of these types."""
+        """Return the first child of one of these types."""
         return next((child for child in self.children if child.type in types), NOTHING)
 
     def has_token(self, token: str) -> bool:
-        """Whether a keyword or sign such as `async` stands directly in this node."""
+        """Return whether a keyword or sign such as `async` stands directly in this node."""
         return bool(self) and any(child.type == token for child in self._raw.children)
 
     def find(self, *types: str) -> list[Node]:
-        """The nodes of these types within this one, itself included, from the top."""
+        """Find the nodes of these types within this one, itself included, from the top."""
         found: list[Node] = []
         for nodes in filter(None, map(self.source.by_type.get, types)):
             first = bisect_left(nodes, self.order, key=in_order)
@@ -97,7 +97,7 @@ class Node:
         return self.order <= other.order < self.end
 
     def enclosing(self, *types: str) -> Node:
-        """The nearest ancestor of one of these types."""
+        """Return the nearest ancestor of one of these types."""
         # Remembered along the way, or each link of a long chain would climb all of it.
         known = self.source.enclosing[types]
         passed, node = [self], self.parent
@@ -109,7 +109,7 @@ class Node:
         return found
 
     def scope(self, *types: str) -> Node:
-        """The same, or the root where there is none."""
+        """Return the nearest ancestor of one of these types, or else the root."""
         return self.enclosing(*types) or self.root
 
     @property
@@ -118,7 +118,7 @@ class Node:
         return root
 
     def memo(self, compute: Callable[[Node], T]) -> T:
-        """`compute(self)`, worked out once for all rules."""
+        """Return `compute(self)`, cached for all rules."""
         if (compute, self) not in self.source.memos:
             self.source.memos[compute, self] = compute(self)
         value: T = self.source.memos[compute, self]
@@ -129,7 +129,7 @@ NOTHING = Node(None, None, -1, Source(Document("", "", "")))
 
 
 class Doubt(NamedTuple):
-    """A node that is wrong only if something out of sight is so. It is reported as `info`."""
+    """A doubtful finding, which depends on code out of sight. It is reported as `info`."""
 
     node: Node
 
@@ -148,7 +148,7 @@ def finder(
 
 
 def words_of(name: str) -> set[str]:
-    """The lower-case words of an identifier or expression, however it joins them."""
+    """Return the lower-case words of an identifier or expression, however it joins them."""
     return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)}
 
 
@@ -171,7 +171,7 @@ def _root_of(grammar: Grammar | ByPath, document: Document) -> Node:
 
 
 def _read_descendants(cursor: tree_sitter.TreeCursor, parent: Node) -> None:
-    """Without recursion, because a long chain of operators nests thousands deep."""
+    """Wrap all descendants, without recursion: a long chain of operators nests thousands deep."""
     source, order = parent.source, 1
     while True:
         raw, role = cursor.node, cursor.field_name

@@ -53,7 +53,7 @@ class Strings(NamedTuple):
 
 
 def sql_holes(root: Node, flow: Flow, strings: Strings, queries: Iterable[Node]) -> Iterator[Hole]:
-    """The expressions inside text that reads as SQL, continues SQL, or reaches one of `queries`."""
+    """Find the expressions inside text that reads as SQL, continues SQL, or reaches `queries`."""
     sql: set[Node] = set()
     unbindable: set[Node] = set()
     for query in queries:
@@ -103,7 +103,7 @@ def _holes(builder: Node, pieces: Sequence[Piece], *, can_bind: bool) -> Iterato
 
 
 def filled(template: str, placeholder: str, values: Sequence[Node]) -> list[Piece]:
-    """A format string as pieces. A placeholder that ends like `%d` takes only a number."""
+    """Split a format string into pieces. A placeholder that ends like `%d` takes only a number."""
     texts, placeholders = re.split(placeholder, template), re.findall(placeholder, template)
     pieces: list[Piece] = [texts[0]]
     for position, (mark, text) in enumerate(zip(placeholders, texts[1:], strict=True)):

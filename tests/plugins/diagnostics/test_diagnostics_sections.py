@@ -1,4 +1,4 @@
-"""Findings in the answers of other plugins."""
+"""Findings that diagnostics contributes to the answers of other plugins."""
 
 from kundun.api import Check, CodeContext, Find, Metrics, Span, Summary, changes_since
 
@@ -9,14 +9,17 @@ INJECTION = "<?php\nunlink('files/' . $_GET['name']);\n"
 def new_findings(sandbox, staged=False):
     with sandbox.project.scope():
         changes = changes_since(sandbox.project, staged=staged)
-        return [one["source"] for one in sandbox.project.gather(Check(changes))["findings"]]
+        return [finding["source"] for finding in sandbox.project.gather(Check(changes))["findings"]]
 
 
 def test_code_context_checks_only_its_files_and_shows_only_its_lines(make_sandbox):
     sandbox = make_sandbox({"two.js": TWO, "other.php": INJECTION})
 
     def lines(span):
-        return [one["line"] for one in sandbox.project.gather(CodeContext([span]))["diagnostics"]]
+        return [
+            finding["line"]
+            for finding in sandbox.project.gather(CodeContext([span]))["diagnostics"]
+        ]
 
     assert lines(Span("two.js", "a", 1, 3)) == [2]
     assert lines(Span("two.js", "b", 4, 6)) == []
@@ -35,7 +38,9 @@ def test_the_summary_shows_grave_findings_and_says_when_it_is_partial(make_sandb
 
     assert len(partial["criticalDiagnostics"]) == 1
     assert any("partial: 1 file" in note for note in call.notes)
-    assert [one["code"] for one in whole["criticalDiagnostics"]] == ["php/dangerous-call"] * 2
+    assert [finding["code"] for finding in whole["criticalDiagnostics"]] == [
+        "php/dangerous-call"
+    ] * 2
     assert whole["counts"]["diagnostics"] == 4
     assert sandbox.project.gather(Metrics())["diagnosticsCount"] == 4
 
@@ -43,7 +48,9 @@ def test_the_summary_shows_grave_findings_and_says_when_it_is_partial(make_sandb
 def test_find_matches_findings_by_their_words(make_sandbox):
     project = make_sandbox({"two.js": TWO, "other.php": INJECTION}).project
 
-    assert [one["code"] for one in project.gather(Find("eval", 5))["findings"]] == ["js/eval"]
+    assert [finding["code"] for finding in project.gather(Find("eval", 5))["findings"]] == [
+        "js/eval"
+    ]
     assert project.gather(Find("invoice rounding", 5))["findings"] == []
 
 
