@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Mapping
 
 from kundun.values.facts import Facts, Symbol
-from kundun.values.languages import Extractor, Language, Parser
+from kundun.values.languages import CanonicalParser, Extractor, Language, Parser
 
 SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([a-z]+)")
 
@@ -103,8 +103,19 @@ class Languages:
         parser = self.parser(self.detect(path, text))
         return list(parser.tokens(path, text, symbol)) if parser else text.split()
 
+    def canonical_tokens(self, path: str, text: str, symbol: Symbol | None = None) -> list[str]:
+        """Return tokens that a formatter does not change. Without a pack: words and signs."""
+        parser = self.parser(self.detect(path, text))
+        if isinstance(parser, CanonicalParser):
+            return list(parser.canonical_tokens(path, text, symbol))
+        if parser:
+            return list(parser.tokens(path, text, symbol))
+        return re.findall(r"\w+|\S", text.replace("'", '"'))
+
     def fingerprint(self, path: str, text: str, symbol: Symbol | None = None) -> str:
         """Return a hash of a definition or a file, ignoring comments, layout and its name."""
         name = symbol.name if symbol else None
-        tokens = ("" if token == name else token for token in self.tokens(path, text, symbol))
+        tokens = (
+            "" if token == name else token for token in self.canonical_tokens(path, text, symbol)
+        )
         return hashlib.sha256("\0".join(tokens).encode()).hexdigest()[:16]

@@ -45,6 +45,14 @@ class Parser(Protocol):
 
 
 @runtime_checkable
+class CanonicalParser(Protocol):
+    """A `Parser` that also sees through a formatter's quotes, parentheses and semicolons."""
+
+    def canonical_tokens(self, path: str, text: str, symbol: Symbol | None) -> Iterable[str]:
+        """Return tokens that are equal for all formattings of the same code."""
+
+
+@runtime_checkable
 class CheckedParser(Protocol):
     """A `Parser` that can find mistakes in its own declaration, for `kundun plugins`."""
 

@@ -10,6 +10,7 @@ import attrs
 from tree_sitter import Parser, Tree
 
 from kundun.api import Facts, Symbol, did_you_mean
+from kundun_treesitter.canonical import canonical_tokens
 from kundun_treesitter.extraction import Extraction
 from kundun_treesitter.matching import CAPTURES, unknown_captures
 from kundun_treesitter.parsing import parse, tokens_between
@@ -47,6 +48,11 @@ class Grammar(Syntax):
         start, end = (symbol.start_byte, symbol.end_byte) if symbol else (0, len(source))
         return tokens_between(self.tree(path, text), source, start, end, self.respell)
 
+    def canonical_tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
+        source = text.encode()
+        start, end = (symbol.start_byte, symbol.end_byte) if symbol else (0, len(source))
+        return canonical_tokens(self.tree(path, text), source, start, end, self.respell)
+
     def mistakes(self, path: str) -> list[str]:
         """Return the query's unknown captures. A query that does not compile raises."""
         self.extract(path, "")
@@ -79,6 +85,9 @@ class ByPath:
 
     def tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
         return self.choose(path, text).tokens(path, text, symbol)
+
+    def canonical_tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
+        return self.choose(path, text).canonical_tokens(path, text, symbol)
 
     def mistakes(self, path: str) -> list[str]:
         return self.choose(path, "").mistakes(path)
