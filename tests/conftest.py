@@ -18,6 +18,6 @@ def callers():
 
     def find(sandbox, target, kind="call", **options):
         reply = sandbox.call("find_references", target=target, kind=kind, **options)
-        return {one["symbol"]: one["certainty"] for one in reply["results"]}
+        return {result["symbol"]: result["certainty"] for result in reply["results"]}
 
     return find

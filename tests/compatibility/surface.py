@@ -52,15 +52,21 @@ def declared_names(host):
             yield from (
                 f"tool {declared.name} in {name}" for name in sets[sets.index(declared.tools) :]
             )
-        for one in api.parameters_of(declared.parameters):
+        for parameter in api.parameters_of(declared.parameters):
             if declared.command:
-                flag = one.flag.upper() if one.options.positional else f"--{one.flag}"
-                yield from parameter_lines(owners[0], one, flag)
-            if is_served and not one.options.local:
-                yield from parameter_lines(owners[-1], one, one.key)
+                flag = (
+                    parameter.flag.upper()
+                    if parameter.options.positional
+                    else f"--{parameter.flag}"
+                )
+                yield from parameter_lines(owners[0], parameter, flag)
+            if is_served and not parameter.options.local:
+                yield from parameter_lines(owners[-1], parameter, parameter.key)
     collect = host.plugins.collect
-    yield from (f"resource {one.uri}" for one in collect("kundun_resources", api.Resource))
-    yield from (f"prompt {one.name}" for one in collect("kundun_prompts", api.Prompt))
+    yield from (
+        f"resource {resource.uri}" for resource in collect("kundun_resources", api.Resource)
+    )
+    yield from (f"prompt {prompt.name}" for prompt in collect("kundun_prompts", api.Prompt))
     yield from (f"config {key}" for key, _ in api.config_keys(collect("kundun_settings", type)))
     for module in (hookspecs, *collect("kundun_hookspecs", object)):
         yield from (f"hook {name}" for name in vars(module) if name.startswith("kundun_"))

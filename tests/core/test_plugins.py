@@ -15,7 +15,10 @@ def fail():
 
 
 def failures(sandbox):
-    return {(one.plugin, one.during): one.reason for one in sandbox.project.plugins.check()}
+    return {
+        (failure.plugin, failure.during): failure.reason
+        for failure in sandbox.project.plugins.check()
+    }
 
 
 def test_every_installed_plugin_is_sound(sandbox):
@@ -43,7 +46,7 @@ def test_a_hook_with_a_wrong_signature_keeps_the_plugin_out(make_sandbox, plugin
     assert not sandbox.project.offers("ping")
 
 
-def test_a_failing_share_is_named_and_the_rest_is_merged(make_sandbox, plugin):
+def test_a_failing_contribution_is_named_and_the_rest_is_merged(make_sandbox, plugin):
     sections = {
         "bad": plugin(sections=[Section(Summary, lambda *_: fail())]),
         "good": plugin(sections=[Section(Summary, lambda *_: {"counts": {"mine": 3}})]),

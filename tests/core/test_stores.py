@@ -29,7 +29,8 @@ def test_racing_openers_apply_each_step_once(make_sandbox, plugin):
     ]
     with ThreadPoolExecutor(6) as pool:
         counts = pool.map(
-            lambda one: one.project.knowledge.db.execute("SELECT count(*) FROM toys").get, racers
+            lambda racer: racer.project.knowledge.db.execute("SELECT count(*) FROM toys").get,
+            racers,
         )
     assert list(counts) == [1] * 6
 
@@ -123,7 +124,7 @@ def test_a_locked_activity_store_never_fails_a_call(make_sandbox, monkeypatch):
         assert sandbox.call("scan_project")["new"] == 1
 
 
-def test_doctor_finds_and_mends_an_index_that_is_behind(make_sandbox):
+def test_doctor_finds_and_fixes_an_index_that_is_behind(make_sandbox):
     sandbox = make_sandbox({"a.txt": "x"})
     sandbox.call("scan_project")
     sandbox.write("b.txt", "x")

@@ -39,12 +39,19 @@ def describe(declared):
         tool = f"Tool `{declared.name}` ({declared.tools}). " if declared.tools else ""
         parts.append(f"{tool}Route `/api/{declared.name}`.")
     rows = []
-    for one in parameters_of(declared.parameters):
-        flag = one.flag.upper() if one.options.positional else f"--{one.flag}"
-        names = [flag] * bool(declared.command) + [one.key] * (is_served and not one.options.local)
+    for parameter in parameters_of(declared.parameters):
+        flag = parameter.flag.upper() if parameter.options.positional else f"--{parameter.flag}"
+        names = [flag] * bool(declared.command) + [parameter.key] * (
+            is_served and not parameter.options.local
+        )
         if names:
             rows.append(
-                [" ".join(f"`{n}`" for n in names), kind_of(one), default_of(one), one.options.help]
+                [
+                    " ".join(f"`{n}`" for n in names),
+                    kind_of(parameter),
+                    default_of(parameter),
+                    parameter.options.help,
+                ]
             )
     if rows:
         parts.append(table(["Flag, argument", "Value", "Default", "Meaning"], rows))
@@ -53,9 +60,12 @@ def describe(declared):
 
 def reference(host):
     declared = list(host.declarations())
-    commands = sorted((one for one in declared if one.command), key=lambda one: one.command)
+    commands = sorted(
+        (entry for entry in declared if entry.command), key=lambda entry: entry.command
+    )
     served = sorted(
-        (one for one in declared if not one.command and not one.local), key=lambda one: one.name
+        (entry for entry in declared if not entry.command and not entry.local),
+        key=lambda entry: entry.name,
     )
     resources = host.plugins.collect("kundun_resources", Resource)
     prompts = host.plugins.collect("kundun_prompts", Prompt)
@@ -65,17 +75,22 @@ def reference(host):
         "## Operations without a command",
         *map(describe, served),
         "## MCP resources",
-        table(["URI", "Holds"], [[f"`{one.uri}`", one.description] for one in resources]),
+        table(
+            ["URI", "Holds"],
+            [[f"`{resource.uri}`", resource.description] for resource in resources],
+        ),
         "## MCP prompts",
-        table(["Name", "Purpose"], [[f"`{one.name}`", one.description] for one in prompts]),
+        table(
+            ["Name", "Purpose"], [[f"`{prompt.name}`", prompt.description] for prompt in prompts]
+        ),
     ]
 
 
 def configuration(host):
     keys = dict(config_keys(host.plugins.collect("kundun_settings", type)))
     rows = [
-        [f"`{key}`", kind_of(one), default_of(one), one.options.help]
-        for key, one in sorted(keys.items(), key=lambda item: ("." in item[0], item[0]))
+        [f"`{key}`", kind_of(parameter), default_of(parameter), parameter.options.help]
+        for key, parameter in sorted(keys.items(), key=lambda item: ("." in item[0], item[0]))
     ]
     return [table(["Key", "Value", "Default", "Meaning"], rows)]
 

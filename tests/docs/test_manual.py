@@ -21,7 +21,9 @@ def test_links_and_commands_exist(page):
     text = page.read_text(encoding="utf-8")
     for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
         assert (page.parent / link).exists(), link
-    commands = {one.command.split()[0] for one in Host().declarations() if one.command}
+    commands = {
+        declared.command.split()[0] for declared in Host().declarations() if declared.command
+    }
     assert set(re.findall(r"(?:^|`|\$ )kundun ([a-z][a-z-]*)", text, re.MULTILINE)) <= commands
 
 

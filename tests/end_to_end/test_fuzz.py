@@ -68,7 +68,9 @@ def fitting(kind, parameter):
         return st.sampled_from(parameter.choices)
     if attrs.has(kind):
         return arguments_for(kind)
-    longest = st.sampled_from(PIECES).map(lambda one: (one * 9000)[: parameter.options.max_length])
+    longest = st.sampled_from(PIECES).map(
+        lambda piece: (piece * 9000)[: parameter.options.max_length]
+    )
     texts = st.one_of(TEXTS, TEXTS.map(str.strip), st.sampled_from(PIECES[:8]), longest)
     by_type = {bool: st.booleans(), int: NUMBERS, float: st.floats(0, 1), str: texts}
     return by_type.get(kind, ANY_JSON)
@@ -77,11 +79,11 @@ def fitting(kind, parameter):
 def arguments_for(cls):
     """Values of the declared types, which get past the conversion and into the operation."""
     required, optional = {}, {}
-    for one in parameters_of(cls):
-        values = fitting(one.item_type or one.type, one)
-        if not one.options.local:
-            group = required if one.required or one.options.positional else optional
-            group[one.key] = st.lists(values, max_size=3) if one.item_type else values
+    for field in parameters_of(cls):
+        values = fitting(field.item_type or field.type, field)
+        if not field.options.local:
+            group = required if field.required or field.options.positional else optional
+            group[field.key] = st.lists(values, max_size=3) if field.item_type else values
     extras = st.lists(st.sampled_from(sorted(optional)), max_size=3) if optional else st.just([])
     return extras.flatmap(
         lambda keys: st.fixed_dictionaries(required | {key: optional[key] for key in keys})
@@ -100,10 +102,14 @@ def check_reply(sandbox, name, arguments):
 
 
 @pytest.mark.parametrize(
-    "operation", [one for one in HOST.operations() if not one.local], ids=lambda one: one.name
+    "operation",
+    [operation for operation in HOST.operations() if not operation.local],
+    ids=lambda operation: operation.name,
 )
 def test_every_operation_answers_or_explains(shop, operation):
-    keys = st.sampled_from([one.key for one in parameters_of(operation.parameters)] or ["limit"])
+    keys = st.sampled_from(
+        [field.key for field in parameters_of(operation.parameters)] or ["limit"]
+    )
 
     @examples(10 if parameters_of(operation.parameters) else 1)
     @given(arguments_for(operation.parameters))
@@ -304,7 +310,9 @@ def languages_of(sandbox, paths):
 
 
 def test_every_extractor_has_a_source_to_mutate(shop):
-    installed = {one.language for one in HOST.plugins.collect("kundun_extractors", Extractor)}
+    installed = {
+        extractor.language for extractor in HOST.plugins.collect("kundun_extractors", Extractor)
+    }
     assert installed <= languages_of(shop, SOURCES)
 
 
@@ -324,8 +332,8 @@ def test_extractors_and_rules_survive_mangled_source(shop, path, edits):
         assert 1 <= symbol.first_line <= symbol.start_line <= symbol.end_line <= last_line
         assert 0 <= symbol.start_byte <= symbol.end_byte <= len(text.encode())
         assert languages.fingerprint(path, text, symbol)
-    assert all(1 <= one.line <= last_line for one in (*facts.references, *facts.imports))
-    assert all(-1 <= one.owner < len(facts.symbols) for one in facts.references)
+    assert all(1 <= fact.line <= last_line for fact in (*facts.references, *facts.imports))
+    assert all(-1 <= reference.owner < len(facts.symbols) for reference in facts.references)
     (language,) = languages_of(shop, [path])
     for rule in HOST.plugins.collect("kundun_rules", Rule):
         places = rule.find(Document(path, language, text)) if language in rule.languages else ()

@@ -52,12 +52,12 @@ def clone_of(origin, make_sandbox, root):
     return make_sandbox(root=root)
 
 
-FOLDERS = (".kundun-team", *(f".kundun/{one}" for one in ("cache", "runtime", "logs", "export")))
+FOLDERS = (".kundun-team", *(f".kundun/{name}" for name in ("cache", "runtime", "logs", "export")))
 FILES = (
     *("kundun.config.json", ".gitignore", ".kundunignore", "linked.py", ".kundun/.gitignore"),
     *(f".kundun/kundun.sqlite{suffix}" for suffix in ("", "-wal", "-shm", "-journal")),
-    *(f".kundun/cache/{one}" for one in ("index.sqlite", "index.lock", "parsed.json")),
-    *(f".kundun/runtime/{one}" for one in ("activity.sqlite", "paused")),
+    *(f".kundun/cache/{name}" for name in ("index.sqlite", "index.lock", "parsed.json")),
+    *(f".kundun/runtime/{name}" for name in ("activity.sqlite", "paused")),
 )
 
 

@@ -109,7 +109,7 @@ def kundun_jobs() -> Iterable[Job]:
 
 @hookspec
 def kundun_event(project: Project, event: Event) -> None:
-    """Hear an event of this process, in the thread that raised it.
+    """Handle an event of this process, in the thread that raised it.
 
     Called for every event, so test its type before importing anything. A failure is reported
     and never reaches the caller.

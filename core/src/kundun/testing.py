@@ -71,14 +71,14 @@ class Sandbox:
         return self._dispatch(name, arguments, Caller(transport="cli"))
 
     def tool(self, name: str, /, **arguments: object) -> Reply:
-        """The same as an MCP client would get it: within the reply limit, with no local access."""
+        """Run an operation as an MCP client would: within the reply limit, with no local access."""
         return self._dispatch(name, arguments, Caller(transport="stdio"))
 
     def _dispatch(self, name: str, arguments: Mapping[str, object], caller: Caller) -> Reply:
         return dict(json.loads(to_json(self.project.dispatch(name, arguments, caller).reply)))
 
     def command(self, *arguments: object) -> list[str]:
-        """The command line that runs `kundun` on this project."""
+        """Return the command line that runs `kundun` on this project."""
         program = [*own_command(), "--project-root", str(self.root)]
         return [*program, *map(str, arguments)]
 
@@ -103,12 +103,12 @@ class Sandbox:
 
 
 def installed_rules() -> list[Rule]:
-    """The rules of every installed plugin."""
+    """Return the rules of every installed plugin."""
     return Plugins().collect("kundun_rules", Rule)
 
 
 def wrong_examples(rule: Rule) -> list[str]:
-    """The examples that a rule gets wrong, each marked as `missed` or as a `false alarm`."""
+    """Return the examples that a rule gets wrong, each marked as `missed` or as a `false alarm`."""
     languages = Languages(Plugins().collect("kundun_languages", Language), (), {})
 
     def is_flagged(example: str | tuple[str, str]) -> bool:
@@ -120,8 +120,8 @@ def wrong_examples(rule: Rule) -> list[str]:
             raise ValueError(f"{rule.code} is never run on a file named {path}.")
         return any(rule.find(Document(path, language.name, text)))
 
-    missed = [f"missed: {one}" for one in rule.flags if not is_flagged(one)]
-    return missed + [f"false alarm: {one}" for one in rule.allows if is_flagged(one)]
+    missed = [f"missed: {example}" for example in rule.flags if not is_flagged(example)]
+    return missed + [f"false alarm: {example}" for example in rule.allows if is_flagged(example)]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -140,7 +140,10 @@ def kundun_environment(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Non
 
 @pytest.fixture
 def make_sandbox(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[..., Sandbox]]:
-    """`make_sandbox(files, git=..., plugins=..., root=...)`. Each is closed after the test."""
+    """Return `make(files, git=..., plugins=..., root=...)`.
+
+    Each sandbox is closed after the test.
+    """
     made: list[Sandbox] = []
 
     def make(files: Files | None = None, *, root: Path | None = None, **options: Any) -> Sandbox:
@@ -154,5 +157,5 @@ def make_sandbox(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[
 
 @pytest.fixture
 def sandbox(make_sandbox: Callable[..., Sandbox]) -> Sandbox:
-    """An empty project."""
+    """Return an empty project."""
     return make_sandbox()

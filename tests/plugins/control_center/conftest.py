@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from kundun_daemon.testing import daemon_in_thread
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
-PATIENCE_MS = 30_000
+WAIT_MS = 30_000
 MARKUP = "<img src=x onerror=\"document.title='ran'\"> {{7*7}} '</textarea><script>"
 FILES = {
     "shop/cart.py": (
@@ -72,7 +72,7 @@ def browser():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
         pytest.skip("The browser tests need Chromium, Chrome or Edge on PATH.")
-    expect.set_options(timeout=PATIENCE_MS)
+    expect.set_options(timeout=WAIT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

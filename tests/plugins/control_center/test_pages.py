@@ -122,7 +122,7 @@ def test_a_refused_setting_changes_nothing(sandbox, changes, words):
 def test_null_restores_a_default_and_no_setting_grants_consent(site):
     def value_of(key):
         settings = site.daemon.call("get_settings")["settings"]
-        return next(one["value"] for one in settings if one["key"] == key)
+        return next(setting["value"] for setting in settings if setting["key"] == key)
 
     site.daemon.call("update_settings", changes={"autoScan.intervalMinutes": 3})
     assert value_of("autoScan.intervalMinutes") == 3

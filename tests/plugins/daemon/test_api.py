@@ -71,7 +71,11 @@ def test_a_body_over_a_megabyte_is_refused_before_anything_happens(served):
 def test_openapi_describes_every_operation_that_is_not_local(served):
     paths = served.client.get("/openapi.json").json()["paths"]
 
-    offered = {f"/api/{one.name}" for one in served.sandbox.host.operations() if not one.local}
+    offered = {
+        f"/api/{operation.name}"
+        for operation in served.sandbox.host.operations()
+        if not operation.local
+    }
     assert {path for path in paths if path.startswith("/api/")} == offered
     assert paths["/health"]["get"]["security"] == []
     for path in offered:
@@ -94,7 +98,9 @@ def test_mcp_is_served_over_http_and_cannot_restart_the_daemon(served, mode):
             transport = streamable_http_client(f"{served.daemon.url}/mcp", http_client=http)
             async with Client(transport, mode=mode) as client:
                 names = ("restart_daemon", "get_sessions")
-                return [json.loads((await client.call_tool(one)).content[0].text) for one in names]
+                return [
+                    json.loads((await client.call_tool(name)).content[0].text) for name in names
+                ]
 
     restart, sessions = anyio.run(talk)
 

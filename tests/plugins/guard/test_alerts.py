@@ -27,7 +27,7 @@ def save(sandbox, path, text, *, rest=2):
 
 def raised(sandbox):
     alerts = sandbox.call("list_alerts", limit=500)["alerts"]
-    return [(one["kind"], one["relativePath"], one["line"]) for one in reversed(alerts)]
+    return [(alert["kind"], alert["relativePath"], alert["line"]) for alert in reversed(alerts)]
 
 
 def test_a_broken_rule_reaches_every_channel_once(shop):
@@ -91,7 +91,7 @@ def test_the_file_keeps_the_last_fifty(shop):
         shop.write(f"wait{n}.py", "".join(f"time.sleep({line})\n" for line in range(10)))
     save(shop, "pay.py", "")
     filed = json.loads((shop.root / ".kundun/alerts.json").read_text())
-    assert [one["id"] for one in filed] == list(range(60, 10, -1))
+    assert [alert["id"] for alert in filed] == list(range(60, 10, -1))
 
 
 def test_a_plugins_channel_delivers_beside_one_that_fails_even_without_git(make_sandbox):

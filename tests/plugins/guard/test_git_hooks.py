@@ -11,7 +11,9 @@ PYTHON_HOOK = f"#!{sys.executable}\nprint('ran', file=open('ran.log', 'a'))\n".e
 
 
 def command(sandbox, words, **arguments):
-    declared = next(one for one in sandbox.host.declarations() if one.command == words)
+    declared = next(
+        declared for declared in sandbox.host.declarations() if declared.command == words
+    )
     return declared.run(
         sandbox.host, structure_arguments(declared.parameters, arguments, local=True)
     )
@@ -25,7 +27,9 @@ def try_commit(sandbox, code):
 
 def hooks(sandbox):
     folder = sandbox.root / ".git/hooks"
-    return {one.name: (one.read_bytes(), one.lstat().st_mode) for one in folder.glob("p*-commit*")}
+    return {
+        hook.name: (hook.read_bytes(), hook.lstat().st_mode) for hook in folder.glob("p*-commit*")
+    }
 
 
 def test_a_violation_stops_the_commit_and_says_how_to_go_on(shop, monkeypatch):
@@ -121,7 +125,7 @@ def test_a_commit_is_captured_once_with_what_it_touched(shop):
     (memory,) = shop.call("list_important_memories", tags="commit")["memories"]
 
     assert (memory["title"], memory["importance"]) == ("Bill two", 10)
-    assert [(one["symbol"], one["relation"]) for one in memory["anchors"]] == [
+    assert [(anchor["symbol"], anchor["relation"]) for anchor in memory["anchors"]] == [
         ("charge", "modifies")
     ]
 

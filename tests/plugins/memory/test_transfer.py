@@ -11,7 +11,7 @@ BY_HAND = "---\nType: Domain Rule\ntitle: no\ntags: a, b\nexpiresAt: 31 March 20
 
 
 def everything(notes):
-    return [notes.show(one) for one in sorted(notes.listed(state="all", limit=1000))]
+    return [notes.show(memory_id) for memory_id in sorted(notes.listed(state="all", limit=1000))]
 
 
 def test_an_export_is_lossless_and_importing_twice_changes_nothing(make_notebook, tmp_path):

@@ -75,7 +75,7 @@ def test_snapshots_are_spaced_however_many_processes_serve(make_sandbox):
     take_snapshot_if_due(sandbox.project)
 
     metrics = sandbox.call("get_metrics")
-    assert [one["indexedFiles"] for one in metrics["snapshots"]] == [2, 1]
+    assert [snapshot["indexedFiles"] for snapshot in metrics["snapshots"]] == [2, 1]
     assert metrics["indexedFiles"] == 2 and metrics["dbSizeBytes"] > 0
 
 
@@ -99,7 +99,11 @@ def test_cleanup_removes_old_records_just_as_its_dry_run_says(sandbox):
 
     counts = [sandbox.call("cleanup", dry_run=dry_run) for dry_run in (True, False, False)]
 
-    assert [[one[f"removed{key}"] for key in keys] for one in counts] == [[1] * 5, [1] * 5, [0] * 5]
+    assert [[count[f"removed{key}"] for key in keys] for count in counts] == [
+        [1] * 5,
+        [1] * 5,
+        [0] * 5,
+    ]
 
 
 @pytest.mark.parametrize("command", ["status", "health", "sessions", "events", "logs", "projects"])

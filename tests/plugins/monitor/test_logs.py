@@ -105,7 +105,7 @@ def test_projects_are_listed_once_used_and_forgotten_once_gone(make_sandbox):
     gone.call("scan_project")
 
     def listed():
-        return {one["root"]: one["name"] for one in kept.call("list_projects")["projects"]}
+        return {known["root"]: known["name"] for known in kept.call("list_projects")["projects"]}
 
     assert listed()[str(kept.root)] == "shop" and str(gone.root) in listed()
     gone.close()

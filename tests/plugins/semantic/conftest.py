@@ -72,6 +72,6 @@ def found(shop):
 
     def run(query, **arguments):
         results = shop.call("search_code", query=query, **arguments)["results"]
-        return [one.get("symbol", one["relativePath"]) for one in results]
+        return [result.get("symbol", result["relativePath"]) for result in results]
 
     return run

@@ -69,9 +69,9 @@ def test_two_clones_converge_and_lose_no_edit(make_clone, steps):
     for who, verb, choice in [(0, "add", 0), (0, "push", 0), (1, "pull", 0), *steps]:
         team.step(team.clones[who], verb, choice)
     team.settle()
-    one, other = map(contents, team.clones)
-    assert one == other
-    assert team.owed <= set(one)
+    ours, theirs = map(contents, team.clones)
+    assert ours == theirs
+    assert team.owed <= set(ours)
     for clone in team.clones:
         status = team.sync(clone, "sync_status")
         assert (

@@ -89,7 +89,7 @@ def test_a_conflict_keeps_both_until_it_is_resolved(first, second, keep, texts):
     assert pending(second) == {}
 
 
-def test_a_standing_answer_settles_conflicts(first, second):
+def test_the_config_can_settle_conflicts(first, second):
     second.configure(sync={"onConflict": "team"})
     assert diverge(first, second)["conflicts"] == []
     history = second.call("show_memory", id=1)["memory"]["history"]
@@ -134,7 +134,7 @@ def test_a_file_edited_by_hand_is_skipped_until_it_is_resolved(first, second, ke
         assert file.name in skipped["file"] and "by hand" in skipped["reason"]
     assert first.texts() == {"Shared": "First."}
     first.call("sync_resolve", id=file.stem, keep=keep)
-    first.git("commit", "-qam", "mend")
+    first.git("commit", "-qam", "fix")
     second.fetch()
     assert first.texts() == second.texts() == {"Shared": text}
     assert pending(first) == pending(second) == {}
@@ -170,22 +170,22 @@ def test_config_limits_the_types_and_can_push_after_each_change(make_clone):
 
 
 def test_a_separate_repository_needs_each_users_consent(make_clone, tmp_path, monkeypatch):
-    one, other = make_clone(git=True), make_clone()
-    one.git("init", "-q", "--bare", str(tmp_path))
-    one.call("sync_init", repository=str(tmp_path))
-    one.add()
-    monkeypatch.setenv("GIT_INDEX_FILE", str(one.root / ".git/index"))  # as inside a git hook
-    one.call("sync_push")
-    assert one.team_files() == [] and one.git("ls-files").stdout == ""
-    other.write("kundun.config.json", (one.root / "kundun.config.json").read_bytes())
+    owner, other = make_clone(git=True), make_clone()
+    owner.git("init", "-q", "--bare", str(tmp_path))
+    owner.call("sync_init", repository=str(tmp_path))
+    owner.add()
+    monkeypatch.setenv("GIT_INDEX_FILE", str(owner.root / ".git/index"))  # as inside a git hook
+    owner.call("sync_push")
+    assert owner.team_files() == [] and owner.git("ls-files").stdout == ""
+    other.write("kundun.config.json", (owner.root / "kundun.config.json").read_bytes())
     with pytest.raises(KundunError, match="kundun trust"):
         other.call("sync_pull", apply=True)
     other.call("trust", key="sync.repository")
     other.call("sync_pull", apply=True)
     other.update(content="Second.")
     other.call("sync_push")
-    one.call("sync_pull", apply=True)
-    assert one.texts() == {"Shared": "Second."}
+    owner.call("sync_pull", apply=True)
+    assert owner.texts() == {"Shared": "Second."}
 
 
 def test_a_repository_that_is_not_there_is_not_recorded(make_clone, tmp_path):

@@ -4,7 +4,7 @@ from kundun.api import KundunError
 
 
 def export(sandbox):
-    return {f"{one['uid']}.md": one for one in sandbox.call("export_tasks")["tasks"]}
+    return {f"{task['uid']}.md": task for task in sandbox.call("export_tasks")["tasks"]}
 
 
 @pytest.fixture

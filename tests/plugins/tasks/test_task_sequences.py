@@ -78,7 +78,7 @@ class Queue(RuleBasedStateMachine):
 
     @rule()
     def import_own_export(self):
-        records = {one["uid"]: one for one in self.sandbox.call("export_tasks")["tasks"]}
+        records = {task["uid"]: task for task in self.sandbox.call("export_tasks")["tasks"]}
         assert self.sandbox.call("import_tasks", tasks=records)["unchanged"] == len(records)
 
     @invariant()

@@ -211,7 +211,7 @@ def test_tasks_of_the_typescript_program_keep_their_ids(sandbox):
     assert listed(sandbox, query="coupon") == [9]
     assert create(sandbox) == 10
     problems = sandbox.project.gather(Doctor(False))["problems"]
-    assert any("unknown status `waiting`" in one["problem"] for one in problems)
+    assert any("unknown status `waiting`" in problem["problem"] for problem in problems)
 
 
 def test_the_command_line_shows_a_task_with_its_links(sandbox):

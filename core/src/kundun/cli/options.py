@@ -19,7 +19,7 @@ MAX_BYTES_PER_CHARACTER = 4
 
 
 def global_options(host: Host) -> list[click.Parameter]:
-    """The options that work both before and after a command."""
+    """Return the options that work both before and after a command."""
 
     def remember(_: click.Context, option: click.Parameter, value: object) -> None:
         if value and option.name:
@@ -47,7 +47,9 @@ def global_options(host: Host) -> list[click.Parameter]:
 
 def click_parameter(parameter: Parameter) -> click.Parameter:
     def complete(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
-        choices = [CompletionItem(one) for one in parameter.choices if one.startswith(typed)]
+        choices = [
+            CompletionItem(choice) for choice in parameter.choices if choice.startswith(typed)
+        ]
         return choices if parameter.choices else [CompletionItem(typed, type="file")]
 
     if parameter.options.positional:

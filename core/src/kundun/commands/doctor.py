@@ -48,7 +48,7 @@ def _restore(project: Project, wanted: str | None) -> tuple[Path, Path | None]:
     stores = project.stores
     # After a store vanished, the newest snapshot may be of its nearly empty successor.
     candidates = [*snapshots_of_lost_stores(project), *stores.snapshots.all()]
-    snapshot = next((one for one in candidates if one.name.startswith(wanted or "")), None)
+    snapshot = next((path for path in candidates if path.name.startswith(wanted or "")), None)
     if snapshot is None:
         raise NotFound(
             f"There is no such snapshot in {stores.snapshots.folder}.",
@@ -65,9 +65,11 @@ def render(result: Diagnosis) -> str:
     lines = [f"Restored from {result.restored_from}"] if result.restored_from else []
     if result.previous_store:
         lines.append(f"The store as it was is kept at {result.previous_store}")
-    for one in result.problems:
-        lines.append(f"{'fixed' if one.fixed else 'PROBLEM'} [{one.area}] {one.problem}")
-        lines += [] if one.fixed else [f"  {one.mend}"]
+    for problem in result.problems:
+        lines.append(
+            f"{'fixed' if problem.fixed else 'PROBLEM'} [{problem.area}] {problem.problem}"
+        )
+        lines += [] if problem.fixed else [f"  {problem.mend}"]
     if not result.problems:
         lines.append("No problems: the config, plugins, stores and index are sound.")
     if result.snapshots and not result.healthy:

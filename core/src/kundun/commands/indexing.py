@@ -83,14 +83,14 @@ def render_status(status: IndexStatus) -> str:
 
 
 def render_skipped(reply: Reply) -> str:
-    files = table((one["reason"], one["path"]) for one in reply["files"])
+    files = table((file["reason"], file["path"]) for file in reply["files"])
     more = f"\nFor more: --offset {reply['nextOffset']}" if "nextOffset" in reply else ""
     return files + more or "No such file was skipped."
 
 
 def render_recent(reply: Reply) -> str:
-    rows = [(one["modifiedAt"], "changed", one["relativePath"]) for one in reply["changedFiles"]]
-    rows += [(one["deletedAt"], "removed", one["relativePath"]) for one in reply["removedFiles"]]
+    rows = [(file["modifiedAt"], "changed", file["relativePath"]) for file in reply["changedFiles"]]
+    rows += [(file["deletedAt"], "removed", file["relativePath"]) for file in reply["removedFiles"]]
     return table(sorted(rows, reverse=True)) or "No file is indexed."
 
 

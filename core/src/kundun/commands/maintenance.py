@@ -13,7 +13,7 @@ from kundun.project.project import Project
 from kundun.values.replies import to_reply
 
 CHECK_SECONDS = 60.0
-VACUUM_SHARE = 0.1  # of an index's pages that are free, before rewriting it is worth the time
+VACUUM_FRACTION = 0.1  # of an index's pages that are free, before rewriting it is worth the time
 
 
 def clean_up(project: Project, *, dry_run: bool) -> dict[str, Any]:
@@ -46,7 +46,7 @@ def clean_up(project: Project, *, dry_run: bool) -> dict[str, Any]:
 def _vacuum(project: Project) -> bool:
     index = project.stores.index_writer
     stores = [project.knowledge, project.activity]
-    if index.db.pragma("freelist_count") > VACUUM_SHARE * index.db.pragma("page_count"):
+    if index.db.pragma("freelist_count") > VACUUM_FRACTION * index.db.pragma("page_count"):
         stores.append(index)
     try:
         for store in stores:
@@ -62,7 +62,10 @@ def last_cleanup(project: Project) -> dict[str, Any] | None:
 
 
 def clean_up_if_due(project: Project) -> None:
-    """Time counts from the last cleanup or, before there was one, from the first scan."""
+    """Run a cleanup if its interval or its number of scans has passed.
+
+    Time counts from the last cleanup or, before there was one, from the first scan.
+    """
     config = project.config.core
     if not config.enable_auto_cleanup:
         return

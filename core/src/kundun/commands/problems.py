@@ -28,7 +28,9 @@ def find_problems(project: Project, *, fix: bool) -> list[Problem]:
     ]
     area = "config"
     try:
-        problems += [Problem(area, one, "Correct or remove it.") for one in project.config.warnings]
+        problems += [
+            Problem(area, warning, "Correct or remove it.") for warning in project.config.warnings
+        ]
         area = "index"
         problems += _expendable_stores(project, fix)
         problems += _index(project, fix)
@@ -36,19 +38,19 @@ def find_problems(project: Project, *, fix: bool) -> list[Problem]:
         problems += _knowledge(project)
     except KundunError as error:
         return [*problems, Problem(area, error.cause, error.fix)]
-    if all(one.fixed or one.area not in ("knowledge", "stores") for one in problems):
+    if all(problem.fixed or problem.area not in ("knowledge", "stores") for problem in problems):
         problems += project.ask(Doctor(fix)).problems
     return problems
 
 
 def snapshots_of_lost_stores(project: Project) -> list[Path]:
-    """Snapshots of an earlier store, when the present one is missing or was never restored to."""
+    """Return the snapshots of earlier stores."""
     present = None
     with suppress(KundunError, apsw.Error):
         if project.knowledge.path.exists():
             present = store_id(project.knowledge.db)
     snapshots = project.stores.snapshots.all()
-    return [one for one in snapshots if store_of(one) != present]
+    return [snapshot for snapshot in snapshots if store_of(snapshot) != present]
 
 
 def _knowledge(project: Project) -> Iterator[Problem]:

@@ -117,8 +117,8 @@ def render(result: ScanResult) -> str:
         "removed": result.removed_files,
     }
     lines += [f"{label:8} {path}" for label, paths in listed.items() for path in paths or ()]
-    lines += [f"skipped  {one.path} ({one.reason})" for one in result.skipped_files or ()]
-    lines += [f"error    {one.path}: {one.message}" for one in result.errors]
+    lines += [f"skipped  {file.path} ({file.reason})" for file in result.skipped_files or ()]
+    lines += [f"error    {error.path}: {error.message}" for error in result.errors]
     return "\n".join(lines)
 
 

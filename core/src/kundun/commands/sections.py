@@ -87,7 +87,7 @@ def cleanup(project: Project, request: Cleanup) -> CleanupResult:
 
 
 def _remove_abandoned_files(project: Project, dry_run: bool) -> int:
-    """What a process that was killed while writing a file left behind."""
+    """Delete the temporary files that killed processes left behind, and return their number."""
     abandoned = [
         file
         for folder in (project.data_path(), project.user_folder)

@@ -17,7 +17,7 @@ from kundun.values.errors import KundunError
 
 
 class ConfigFile:
-    """`on_change` is called with the old and the new core settings after an edit."""
+    """A project's config file. After an edit, `on_change` gets the old and new core settings."""
 
     def __init__(self, root: Path, installed: Plugins) -> None:
         self._root = root

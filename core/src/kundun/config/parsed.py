@@ -44,6 +44,8 @@ class ParsedFiles:
     def save(self) -> None:
         if self._unsaved and self._cache.parent.is_dir():
             self._unsaved = False
-            kept = {path: one for path, one in self._entries.copy().items() if Path(path).exists()}
+            kept = {
+                path: entry for path, entry in self._entries.copy().items() if Path(path).exists()
+            }
             with suppress(OSError, RecursionError):
                 write_atomically(self._cache, json.dumps({self._edition(): kept}))

@@ -81,7 +81,7 @@ class Config:
 
 
 def config_keys(classes: Sequence[type], prefix: str = "") -> Iterator[tuple[str, Parameter]]:
-    """Every key that these settings classes declare, by its dotted name."""
+    """Yield every key that these settings classes declare, by its dotted name."""
     for cls in classes:
         for parameter in parameters_of(cls):
             if attrs.has(parameter.type):
@@ -91,7 +91,10 @@ def config_keys(classes: Sequence[type], prefix: str = "") -> Iterator[tuple[str
 
 
 def with_changes(values: Mapping[str, Any], changes: Mapping[str, object]) -> dict[str, Any]:
-    """A copy with dotted keys set, or removed by None. Keys keep their spelling and order."""
+    """Return a copy with dotted keys set, or removed by None.
+
+    Keys keep their spelling and order.
+    """
     updated = dict(values)
     for dotted, value in changes.items():
         name, _, rest = dotted.partition(".")
@@ -107,7 +110,7 @@ def with_changes(values: Mapping[str, Any], changes: Mapping[str, object]) -> di
 
 
 def value_at(values: Any, dotted: str) -> Any:
-    """What the file says for a dotted key, or None."""
+    """Return what the file says for a dotted key, or None."""
     for name in dotted.split("."):
         group = values if isinstance(values, Mapping) else {}
         values = {fold(key): value for key, value in group.items()}.get(fold(name))
@@ -117,7 +120,7 @@ def value_at(values: Any, dotted: str) -> Any:
 def _unknown_keys(
     values: Mapping[str, Any], classes: Sequence[type], prefix: str = ""
 ) -> Iterator[tuple[str, str, list[str]]]:
-    """Each unknown key in full, its last part, and the keys that could stand there."""
+    """Yield each unknown key in full, its last part, and the keys that could stand there."""
     declared = [parameter for cls in classes for parameter in parameters_of(cls)]
     for key, value in values.items():
         owners = [parameter for parameter in declared if fold(parameter.name) == fold(key)]

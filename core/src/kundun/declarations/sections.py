@@ -66,7 +66,7 @@ class Brief(NamedTuple):
 
 
 class Find(NamedTuple):
-    """Whatever matches a query. With `knowledge_only`, code and findings are not wanted."""
+    """A request for whatever matches a query. `knowledge_only` leaves out code and findings."""
 
     query: str
     limit: int
@@ -96,7 +96,7 @@ class Health(NamedTuple):
 
 
 class Metrics(NamedTuple):
-    """Current counts. A section must not refresh the index."""
+    """A request for current counts. A section must not refresh the index."""
 
     @property
     def result_type(self) -> type[MetricsResult]:

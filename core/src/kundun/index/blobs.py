@@ -12,7 +12,10 @@ from kundun.values.facts import Facts, Symbol
 
 
 class _Codecs(threading.local):
-    """Making one costs more than a small file does, and none may be shared between threads."""
+    """A compressor and a decompressor for each thread.
+
+    They are slow to make, and not thread-safe.
+    """
 
     def __init__(self) -> None:
         self.compressor = zstandard.ZstdCompressor(level=1)
@@ -31,7 +34,7 @@ def unpack_text(blob: bytes) -> str:
 
 
 def pack_facts(facts: Facts) -> tuple[bytes, bytes]:
-    """The symbols apart from the rest, because an outline needs only them."""
+    """Pack the symbols and the other facts separately: an outline needs only the symbols."""
     links = msgspec.structs.replace(facts, symbols=[])
     return _pack(facts.symbols), _pack(links)
 

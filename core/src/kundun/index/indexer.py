@@ -40,7 +40,7 @@ class Indexer:
         self._current: Setup | None = None
         self._layouts: dict[frozenset[str], Layout] = {}
         self._migrated: object = None
-        # What the last sweep held for. While it stands, the watcher's paths are all that changed.
+        # The state at the last sweep. While it holds, only the watcher's paths have changed.
         self._swept: object = None
         self.watching: Watching | None = None
 
@@ -107,7 +107,7 @@ class Indexer:
 
     @contextmanager
     def view(self) -> Iterator[Index]:
-        """The index as it stands, without a refresh: for health and other looks at its state."""
+        """Open the index as it stands, without a refresh: for health and status reports."""
         if not self._is_prepared():
             with self._locked(lambda: not self._is_prepared()) as held:
                 if held:
@@ -140,7 +140,7 @@ class Indexer:
             progress(meta["done"], meta["total"], "Indexing")
 
     def scan(self, *, force: bool = False, progress: Progress | None = None) -> Refreshed:
-        """A full scan that someone asked for. It runs even while indexing is paused."""
+        """Run a full scan that someone asked for, even while indexing is paused."""
         refreshed = self.refresh(progress=progress, sweep=True, recorded=True, force=force)
         assert refreshed is not None
         return refreshed
@@ -174,7 +174,7 @@ class Indexer:
             watcher = self.watching.usable_watcher() if self.watching else None
             swept, self._swept = self._swept, None  # until this refresh has succeeded
             dirty = watcher.drain() if watcher else set()
-            partial = watcher and swept == self._basis(setup) and not (sweep or force)
+            partial = watcher and swept == self._sweep_key(setup) and not (sweep or force)
             starts = setup.walker.widen(dirty) if partial else [""]
             refreshed = Refreshed(Changes())
             if starts:
@@ -183,23 +183,23 @@ class Indexer:
                     if not held:
                         return None
                     self._prepare()
-                    starts = starts if swept == self._basis(setup) else [""]
+                    starts = starts if swept == self._sweep_key(setup) else [""]
                     update = Update(
                         self._stores, setup, self._layout, self.watching, progress, force
                     )
                     refreshed = update.run(starts, started, recorded=recorded)
-                    swept = self._basis(setup)
+                    swept = self._sweep_key(setup)
             self._swept = swept if watcher else None
             return refreshed
         finally:
             self._mutex.release()
 
-    def _basis(self, setup: Setup) -> object:
+    def _sweep_key(self, setup: Setup) -> object:
         meta = self.meta()
         return setup.walker, meta.get("identity"), meta.get("languages"), self.watching
 
     def files_behind(self) -> int:
-        """How many files a scan would add, remove or find edited."""
+        """Return how many files a scan would add, remove or find edited."""
         settings, languages, _ = self._setup()
         walker = self._walker(settings, languages, lambda _: None)
         with self.view() as index:
@@ -211,5 +211,5 @@ class Indexer:
                 UNION SELECT relative_path, size_bytes FROM skipped_files WHERE stamp = 0
                 """
             )
-            edited = {(path, one.size) for path, one in suspects.items()} - set(racy)
+            edited = {(path, file.size) for path, file in suspects.items()} - set(racy)
         return len(edited) + len(gone)

@@ -77,7 +77,7 @@ CREATE TABLE removed_files (relative_path TEXT PRIMARY KEY, deleted_at TEXT NOT 
 
 
 def id_range(file_id: int) -> tuple[int, int]:
-    """The lowest and the highest id that a file's chunks or symbols can have."""
+    """Return the lowest and the highest id that a file's chunks or symbols can have."""
     return file_id << ORDINAL_BITS, ((file_id + 1) << ORDINAL_BITS) - 1
 
 
@@ -90,7 +90,10 @@ def ordinal_of(row_id: int) -> int:
 
 
 def under(column: str) -> str:
-    """SQL for "this path is `:under`, or lies in that folder". `0` is the character after `/`."""
+    """Return SQL for "the path is `:under`, or is in that folder".
+
+    `0` is the character after `/`.
+    """
     return f"({column} = :under OR ({column} >= :under || '/' AND {column} < :under || '0'))"
 
 

@@ -39,7 +39,7 @@ _matches_name = re.compile(SENSITIVE_NAMES).fullmatch
 
 
 def is_sensitive(path: str) -> bool:
-    """Code and docs are never sensitive merely for being named after secrets."""
+    """Return whether a file may hold secrets. Code and docs never do by their name alone."""
     folder, _, name = path.lower().rpartition("/")
     if name.endswith(SENSITIVE_ENDINGS) or _matches_name(name):
         return True
@@ -53,7 +53,7 @@ def is_sensitive(path: str) -> bool:
 
 
 def is_database_dump(text: str) -> bool:
-    """A dump that holds rows. One of the schema alone is source."""
+    """Return whether a text is a dump with rows. A dump of the schema alone is source."""
     has_header = any(f"\n{header}" in f"\n{text[:200]}" for header in DUMP_HEADERS)
     if not has_header:
         return False

@@ -9,7 +9,7 @@ from kundun.index.indexer import Indexer
 
 @attrs.frozen(kw_only=True)
 class IndexStatus:
-    """`state` is `ready`, `scanning`, `empty` before a first scan, or `interrupted`."""
+    """What the index holds. `state` is `ready`, `scanning`, `empty` or `interrupted`."""
 
     state: str
     paused: bool

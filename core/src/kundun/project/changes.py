@@ -81,7 +81,7 @@ class FileChange:
         ]
 
     def _prints(self, path: str, text: str) -> dict[str, tuple[Symbol, list[str]]]:
-        """Fingerprints by qualified name. Overloads share a name."""
+        """Return fingerprints by qualified name. Overloads share a name."""
         languages = self._project.languages
         prints: dict[str, tuple[Symbol, list[str]]] = {}
         for symbol in languages.extract(path, text).symbols if text else ():
@@ -109,7 +109,7 @@ class FileChange:
 def changes_since(
     project: Project, base: str = "HEAD", *, staged: bool = False
 ) -> list[FileChange] | None:
-    """The working tree against a commit, untracked files included, or only what is staged.
+    """Return the working tree against a commit, untracked files included, or only what is staged.
 
     None where there is no repository or no such commit.
     """

@@ -84,15 +84,15 @@ class Project:
         return (self.stores.main_root / paths.DATA_FOLDER).is_dir()
 
     def relative(self, path: str) -> str:
-        """A path that a user gave, as replies spell it. One outside the root is refused."""
+        """Return a path that a user gave, as replies spell it. One outside the root is refused."""
         return paths.relative_to_root(self.root, path)
 
     def path(self, relative: str) -> Path:
-        """A place in the project that is safe to read or write: no link leads to it."""
+        """Return a place in the project that is safe to read or write: no link leads to it."""
         return paths.inside(self.root, relative)
 
     def data_path(self, *parts: str) -> Path:
-        """A file under `.kundun/`, whose folders then exist."""
+        """Return a file under `.kundun/`, whose folders then exist."""
         return self.stores.data_path(*parts)
 
     @property
@@ -121,11 +121,11 @@ class Project:
         return self._config.current
 
     def settings(self, cls: type[T]) -> T:
-        """The current values of a class that `kundun_settings` declares."""
+        """Return the current values of a class that `kundun_settings` declares."""
         return self.config.settings(cls)
 
     def config_warnings(self) -> list[str]:
-        """The config's warnings, given once in a process."""
+        """Return the config's warnings, given once in a process."""
         return self._config.new_warnings()
 
     def update_config(self, changes: Mapping[str, object]) -> None:
@@ -178,7 +178,7 @@ class Project:
         return self.indexer.languages()
 
     def state(self, factory: Callable[[Project], T]) -> T:
-        """The one object that `factory` makes for this project in this process: a cache."""
+        """Return the object that `factory` makes for this project, made once in each process."""
         with self._state_lock:
             if factory not in self._state:
                 self._state[factory] = factory(self)
@@ -198,7 +198,7 @@ class Project:
         return self.host.dispatch(self, name, arguments, caller)
 
     def offers(self, name: str) -> bool:
-        """Whether some plugin has this operation."""
+        """Return whether some plugin has this operation."""
         return self.host.offers(self, name)
 
     def call(self, name: str, /, **arguments: object) -> Reply:
@@ -226,7 +226,7 @@ class Project:
 
     @contextmanager
     def scope(self, caller: Caller | None = None) -> Iterator[Call]:
-        """Be inside a call: the current one, else a new one for `caller`."""
+        """Enter the current call or, if there is none, a new one for `caller`."""
         if current := self._call:
             yield current
             return

@@ -13,7 +13,7 @@ START_SECONDS = 0.3  # a client's handshake goes first
 SETTLE_SECONDS = 0.15  # editors and git write in bursts
 TICK_SECONDS = 0.25
 POLL_SECONDS = 2.0
-POLL_SHARE = 0.05  # of one core, at most, goes to polling without a watcher
+POLL_FRACTION = 0.05  # of one core, at most, goes to polling without a watcher
 # inotify sees no edit made through a hard link outside the project.
 SAFETY_SWEEP_SECONDS = 600.0
 
@@ -38,10 +38,10 @@ class BackgroundIndexer:
                 self._wait(sweep_at)
 
     def _sweep_pause(self, took: float) -> float:
-        """Without a watcher, only a process that reacts to edits has a reason to poll."""
+        """Return the seconds until the next sweep. Only a process that reacts to edits polls."""
         if self._watching.watcher or self._project.role == "mcp":
             return SAFETY_SWEEP_SECONDS
-        return min(max(POLL_SECONDS, took / POLL_SHARE), 30 * POLL_SECONDS)
+        return min(max(POLL_SECONDS, took / POLL_FRACTION), 30 * POLL_SECONDS)
 
     def _wait(self, until: float) -> None:
         while time.monotonic() < until and not self._stopping.is_set():

@@ -69,7 +69,7 @@ class Host:
         self._projects: dict[Path, Project] = {}
 
     def project(self, root: str | Path | None = None, *, start: Path | None = None) -> Project:
-        """The project at `root`, else the user's choice, else the one that holds `start`.
+        """Return the project at `root`, else the user's choice, else the one that holds `start`.
 
         Raises NoProject. Nothing is read or written until the project is used.
         """

@@ -40,7 +40,7 @@ def connect(path: Path, *, busy_ms: int, synchronous: str) -> apsw.Connection:
 
 
 def _enter_wal_mode(db: apsw.Connection) -> None:
-    """SQLite skips its busy handler when two processes switch a new file at the same moment."""
+    """Switch to write-ahead logging, with retries: SQLite skips its busy handler for this."""
     deadline = time.monotonic() + OPEN_SECONDS
     while True:
         try:
@@ -74,7 +74,7 @@ def identity(path: Path) -> tuple[int, int] | None:
 
 
 class Store:
-    """Gives each thread a connection of its own, opened and prepared on first use."""
+    """A database that gives each thread a connection of its own, opened on first use."""
 
     def __init__(self, locate: Callable[[], Path], open: Callable[[Path], apsw.Connection]) -> None:
         self._locate = locate
@@ -104,7 +104,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[apsw.Connection]:
-        """A write transaction. It may be nested, and is undone if the block raises."""
+        """Open a write transaction. It may be nested, and is undone if the block raises."""
         db = self.db
         with db:
             yield db
@@ -137,7 +137,7 @@ class Store:
         db.set_busy_timeout(busy_ms)
 
     def damage(self) -> str | None:
-        """What SQLite's own check finds wrong, if anything. It reads the whole file."""
+        """Return what SQLite's own check finds wrong, if anything. It reads the whole file."""
         if not self.path.exists():
             return None
         db = apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READWRITE)

@@ -14,7 +14,10 @@ KEPT_EVENTS = 5_000
 
 @attrs.frozen(kw_only=True)
 class Event:
-    """`id` rises with each stored event. One that was only announced in its process has none."""
+    """Something that happened.
+
+    `id` rises with each stored event, and is None for an unstored one.
+    """
 
     type: str
     at: str
@@ -56,12 +59,15 @@ class EventLog:
         return int(self._activity.db.execute("SELECT coalesce(max(id), 0) FROM events").get)
 
     def after(self, event_id: int, limit: int = 500) -> list[Event]:
-        """The events that follow one, oldest first. An id from a replaced store starts over."""
+        """Return the events that follow one, oldest first.
+
+        An id from a replaced store starts over.
+        """
         start = event_id if event_id <= self.last_id() else 0
         return self._select("WHERE id > ? ORDER BY id LIMIT ?", start, limit)
 
     def recent(self, limit: int, type_prefix: str = "", offset: int = 0) -> list[Event]:
-        """The latest events, newest first."""
+        """Return the latest events, newest first."""
         clauses = "WHERE substr(type, 1, length(?1)) = ?1 ORDER BY id DESC LIMIT ?2 OFFSET ?3"
         return self._select(clauses, type_prefix, limit, offset)
 

@@ -34,7 +34,7 @@ def steps_for(plugins: Plugins, store: StoreName) -> Steps:
 
 
 def pending(db: apsw.Connection, steps: Steps) -> Steps:
-    """The steps still to apply. Raises NewerStore."""
+    """Return the steps still to apply. Raises NewerStore."""
     applied: set[tuple[str, str]] = set()
     if db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'migrations'").get:
         applied = set(db.execute("SELECT plugin, name FROM migrations"))

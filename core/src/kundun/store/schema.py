@@ -59,7 +59,10 @@ CREATE TABLE cleanup_runs (
 
 
 def refuse_unknown_format(db: apsw.Connection) -> None:
-    """`user_version` stays 0 until a change that the migrations table cannot express."""
+    """Raise NewerStore for a format that this release cannot read.
+
+    `user_version` stays 0 until a change that the migrations table cannot express.
+    """
     if version := db.pragma("user_version"):
         raise NewerStore("core", f"format {version}")
     if db.table_exists(None, "_migrations"):

@@ -33,7 +33,7 @@ class Snapshots:
         self.folder = folder
 
     def all(self) -> list[Path]:
-        """Newest first."""
+        """Return the snapshots, newest first."""
         files = self.folder.glob("*.sqlite")
         return sorted(files, key=lambda file: (file.name[:10], file.stat().st_mtime), reverse=True)
 

@@ -29,7 +29,10 @@ EXPENDABLE_FOLDERS = ("cache", "runtime")
 
 
 class Stores:
-    """`note` tells the current caller something, and `listener` hears each event."""
+    """A project's databases.
+
+    `note` adds a note to the current reply; `listener` gets each event.
+    """
 
     def __init__(
         self,
@@ -156,7 +159,7 @@ class Stores:
             store.reopen_if_replaced()
 
     def heal(self, error: Exception) -> bool:
-        """After SQLite met damage: empty whichever expendable store has it, and say if one did."""
+        """Empty whichever expendable store is damaged, and return whether one was."""
         healed = False
         for name, store in (("activity", self.activity), ("index", self.index_reader)):
             unreadable = isinstance(error, DamagedBlob) and store is self.index_reader

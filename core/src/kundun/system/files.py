@@ -30,7 +30,7 @@ def read_regular(path: str | Path, limit: int) -> tuple[bytes, os.stat_result]:
 
 
 def stamp(status: os.stat_result, salt: int = 0) -> int:
-    """A number that changes when the file does, unless it `is_racy`."""
+    """Return a number that changes when the file does, unless it `is_racy`."""
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, salt))
 
 
@@ -40,7 +40,7 @@ def inode_of(path: Path) -> str:
 
 
 def is_racy(status: os.stat_result, read_at_ns: int) -> bool:
-    """Whether a further edit could fall in the same tick of the file system's clock."""
+    """Return whether a further edit could fall in the same tick of the file system's clock."""
     tick = 2 * SECOND_NS if status.st_mtime_ns % SECOND_NS == 0 else SECOND_NS // 20
     changed = (status.st_mtime_ns, status.st_ctime_ns)
     return any(read_at_ns - tick < at < time.time_ns() + tick for at in changed)

@@ -26,7 +26,10 @@ class Repository(NamedTuple):
 
 
 def repository_at(folder: Path) -> Repository | None:
-    """The repository whose top is this folder. A `.git` file counts only if git points back."""
+    """Return the repository whose top is this folder.
+
+    A `.git` file counts only if git points back.
+    """
     marker = folder / ".git"
     if marker.is_dir() and not marker.is_symlink():
         return Repository(marker, marker)
@@ -50,14 +53,16 @@ def _pointed_at(file: Path, label: str = "") -> Path:
 
 
 def _is_forged(folder: Path) -> bool:
-    """Whether git would obey a config that came with the project's files.
+    """Return whether git would obey a config that came with the project's files.
 
     It takes any folder with a `HEAD` and objects for a repository, and a clone can hold one.
     """
     for place in (folder, *folder.parents):
         if os.path.lexists(place / ".git"):
             return not repository_at(place)
-        if os.path.lexists(place / "HEAD") and any(os.path.lexists(place / one) for one in OBJECTS):
+        if os.path.lexists(place / "HEAD") and any(
+            os.path.lexists(place / name) for name in OBJECTS
+        ):
             return True
     return False
 
@@ -69,7 +74,10 @@ class Git:
         self.folder = folder
 
     def run(self, *arguments: str) -> str | None:
-        """A command's output without its last newline. Put `--` before paths: they are literal."""
+        """Return a command's output without its last newline.
+
+        Put `--` before paths: they are literal.
+        """
         output = self.run_bytes(*arguments)
         return None if output is None else output.decode(errors="replace").removesuffix("\n")
 

@@ -18,7 +18,7 @@ class NoProject(KundunError):
 
 
 def find_root(named: str | Path | None, start: Path | None = None) -> Path:
-    """The named folder, else the one in the environment, else the nearest marked parent."""
+    """Return the named folder, else the one in the environment, else the nearest marked parent."""
     if named := named or os.environ.get(ROOT_VARIABLE):
         root = Path(os.path.realpath(os.path.expanduser(named)))
         if not root.is_dir():
@@ -40,7 +40,7 @@ def find_root(named: str | Path | None, start: Path | None = None) -> Path:
 
 
 def relative_to_root(root: Path, path: str) -> str:
-    """A path as replies spell it: from the root, with `/`. The root itself is empty."""
+    """Return a path as replies spell it: from the root, with `/`. The root itself is empty."""
     text = path.strip().replace("\\", "/")
     if text.startswith("//") and not root.as_posix().startswith("//"):
         text = ".."  # merely resolving it would make Windows sign in to that host
@@ -58,7 +58,7 @@ def relative_to_root(root: Path, path: str) -> str:
 
 
 def inside(base: Path, *parts: str) -> Path:
-    """A path under a resolved folder, with no link or `..` on the way that could lead out."""
+    """Return a path under a resolved folder, refusing any link or `..` on the way."""
     path = base.joinpath(*parts)
     if not path.is_relative_to(base) or Path(os.path.realpath(path)) != path:
         raise KundunError(
@@ -70,7 +70,7 @@ def inside(base: Path, *parts: str) -> Path:
 
 
 def user_folder() -> Path:
-    """Where Kundun keeps what must outlive a checkout: snapshots, consent, the project list."""
+    """Return the folder for what outlives a checkout: snapshots, consent, the project list."""
     if chosen := os.environ.get("KUNDUN_HOME"):
         return Path(chosen)
     from platformdirs import user_data_path
@@ -79,7 +79,7 @@ def user_folder() -> Path:
 
 
 def own_command() -> list[str]:
-    """The command line that starts this Kundun from any folder, without PATH."""
+    """Return the command line that starts this Kundun from any folder, without PATH."""
     if getattr(sys, "frozen", False):
         return [sys.executable]
     # Without -P, Python would import modules from the current folder: the project's code.

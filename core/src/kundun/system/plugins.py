@@ -34,7 +34,7 @@ class PluginFailure:
 
 
 def _stdout_kept_clean() -> AbstractContextManager[object]:
-    """What a plugin prints as it is imported must not end up in JSON or on an MCP wire."""
+    """Redirect stdout, so that what a plugin prints on import stays out of JSON and MCP output."""
     is_main = threading.current_thread() is threading.main_thread()
     return redirect_stdout(sys.stderr) if is_main else nullcontext()
 
@@ -115,8 +115,8 @@ class Plugins:
         A plugin whose name shows in `first` goes ahead of the rest, which saves their imports.
         """
         implementations = sorted(
-            (one for one in self._implementations(hook) if not only or one.plugin_name in only),
-            key=lambda one: one.plugin_name[:NAME_STEM] not in first,
+            (impl for impl in self._implementations(hook) if not only or impl.plugin_name in only),
+            key=lambda impl: impl.plugin_name[:NAME_STEM] not in first,
         )
         for implementation in implementations:
             for declaration in self._declarations(hook, implementation):
@@ -124,7 +124,7 @@ class Plugins:
                     yield implementation.plugin_name, declaration
 
     def collect(self, hook: str, kind: type[T]) -> list[T]:
-        """Every plugin's declarations of one kind, for a hook that takes no arguments."""
+        """Return every plugin's declarations of one kind, for a hook that takes no arguments."""
         return [declaration for _, declaration in self.each(hook, kind)]
 
     def notify(self, hook: str, **arguments: object) -> list[object]:
@@ -136,7 +136,7 @@ class Plugins:
         return results
 
     def hooks(self, plugin: str) -> list[str]:
-        """The hooks that declare something, among those that a plugin implements."""
+        """Return the hooks that declare something, among those that a plugin implements."""
         callers = self._manager.get_hookcallers(self._manager.get_plugin(plugin)) or []
         return [caller.name for caller in callers if caller.name not in NOT_DECLARATIONS]
 
@@ -178,5 +178,8 @@ class Plugins:
 
 
 def _is_wrapper(hook_impl: pluggy.HookImpl) -> bool:
-    """Implementations are called one by one, to isolate failures, so there is nothing to wrap."""
+    """Return whether a hook is a wrapper.
+
+    Hooks are called one by one, so there is nothing to wrap.
+    """
     return hook_impl.wrapper or hook_impl.hookwrapper

@@ -12,12 +12,12 @@ _is_child = False
 
 
 def is_supervised() -> bool:
-    """Whether this is a `Child`, which its parent ends when it takes too long."""
+    """Return whether this is a `Child`, which its parent ends when it takes too long."""
     return _is_child
 
 
 def can_fork() -> bool:
-    """Forking saves the imports, and is safe only while this process has one thread."""
+    """Return whether this process can fork, which is safe only while it has one thread."""
     return sys.platform == "linux" and threading.active_count() == 1
 
 

@@ -46,11 +46,11 @@ def fold(key: str) -> str:
 
 def structure_arguments(cls: type[T], given: Mapping[str, object], *, local: bool) -> T:
     """Convert a call's arguments. An unknown one is an error: a misspelt `dryRun` would delete."""
-    accepted = [one for one in parameters_of(cls) if local or not one.options.local]
-    spellings = {fold(name) for one in accepted for name in (one.name, one.flag)}
+    accepted = [field for field in parameters_of(cls) if local or not field.options.local]
+    spellings = {fold(name) for field in accepted for name in (field.name, field.flag)}
     for key in given:
         if fold(key) not in spellings:
-            names = [one.key for one in accepted]
+            names = [field.key for field in accepted]
             listing = f"The arguments are: {', '.join(names)}." if names else "It takes none."
             raise InvalidArgument(
                 f"There is no argument `{key[:80]}`.", did_you_mean(key, names) or listing
@@ -84,7 +84,7 @@ def _convert(value: object, parameter: Parameter) -> object:
         return _checked(_converter().structure(value, parameter.type), options)
     items = _items(value, split=options.split)
     return tuple(
-        _checked(_converter().structure(one, parameter.item_type), options) for one in items
+        _checked(_converter().structure(item, parameter.item_type), options) for item in items
     )
 
 
@@ -100,7 +100,7 @@ def _checked(value: object, options: Options) -> object:
 
 
 def split_list(text: str, *, split: bool = True) -> list[object]:
-    """The items of a list that arrived as one string: JSON, or words between commas."""
+    """Return the items of a list that arrived as one string: JSON, or words between commas."""
     with suppress(ValueError, RecursionError):
         if isinstance(parsed := json.loads(text), list):
             return parsed
@@ -112,7 +112,7 @@ def _items(value: object, *, split: bool) -> list[object]:
     if isinstance(value, str):
         value = split_list(value, split=split)
     items = (
-        [one for one in value if one is not None] if isinstance(value, list | tuple) else [value]
+        [item for item in value if item is not None] if isinstance(value, list | tuple) else [value]
     )
     if len(items) > limits.LIST_ITEMS:
         raise WrongValue(f"has {len(items):,} items: give at most {limits.LIST_ITEMS:,}")

@@ -22,7 +22,10 @@ class KundunError(Exception):
             self.code = code
 
     def reply(self) -> dict[str, object]:
-        """A message may quote what a user gave, so its size and its characters are checked."""
+        """Return the error as a reply.
+
+        It may quote a user's text, so it is cut and made printable.
+        """
         parts = (
             text if len(text) <= PART_CHARACTERS else f"{text[:PART_CHARACTERS]}…"
             for text in (self.cause, self.fix)
@@ -45,7 +48,7 @@ class NotFound(KundunError):
 
 
 def nearest(name: str, known: Iterable[str], count: int = 1) -> list[str]:
-    """The known names that a misspelt one most resembles, best first."""
+    """Return the known names that a misspelt one most resembles, best first."""
     from difflib import get_close_matches
 
     by_folded = {candidate.casefold(): candidate for candidate in known}
@@ -55,11 +58,11 @@ def nearest(name: str, known: Iterable[str], count: int = 1) -> list[str]:
 
 
 def did_you_mean(name: str, known: Iterable[str], count: int = 1) -> str:
-    """A sentence that offers the nearest names, or nothing when none is near."""
+    """Return a sentence that offers the nearest names, or nothing when none is near."""
     matches = nearest(name, known, count)
     return f"Did you mean {' or '.join(f'`{match}`' for match in matches)}?" if matches else ""
 
 
 def describe(error: BaseException) -> str:
-    """One line about any exception, fit to show to a user."""
+    """Return one line about any exception, fit to show to a user."""
     return str(error) if isinstance(error, KundunError) else f"{type(error).__name__}: {error}"

@@ -23,6 +23,6 @@ def offset_param() -> Any:
 
 
 def page(items: Sequence[T], limit: int, offset: int = 0) -> tuple[Sequence[T], int | None]:
-    """One page, and the offset of the next where there is one."""
+    """Return one page, and the offset of the next where there is one."""
     end = offset + limit
     return items[offset:end], end if end < len(items) else None

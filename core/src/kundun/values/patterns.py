@@ -7,13 +7,14 @@ UNROLLED_CHARACTERS = 500_000
 
 
 def is_too_repetitive(expression: str) -> bool:
-    """Whether the `regex` package would unroll too much of it. No time limit covers compiling."""
+    """Return whether the `regex` package would unroll too much of it. Compiling has no timeout."""
     # In verbose mode, spaces and comments can stand within a count, or between it and its group.
     is_verbose = re.search(r"\(\?\w*x", expression) is not None
     text = re.sub(r"\s", "", expression)
     readings = [text, re.sub(r"#.*|\s", "", expression)] if is_verbose else [text]
     return any(
-        _repeats(one, is_verbose) * len(expression) > UNROLLED_CHARACTERS for one in readings
+        _repeats(reading, is_verbose) * len(expression) > UNROLLED_CHARACTERS
+        for reading in readings
     )
 
 

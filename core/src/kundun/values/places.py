@@ -52,7 +52,10 @@ class Location(NamedTuple):
 
 
 class Chunk(NamedTuple):
-    """Lines count from 1 and include both ends. `symbol` is a position in the file's symbols."""
+    """A run of lines, counted from 1 with both ends.
+
+    `symbol` is a position in the file's symbols.
+    """
 
     start_line: int
     end_line: int

@@ -6,12 +6,12 @@ from typing import Any
 
 
 def count_of(number: int, noun: str, plural: str = "") -> str:
-    """`1 file`, `1,200 files`."""
+    """Return a number with its noun: `1 file`, `1,200 files`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def table(rows: Iterable[Sequence[object]]) -> str:
-    """Rows in aligned columns. None is an empty cell."""
+    """Return rows in aligned columns. None is an empty cell."""
     cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join(
@@ -21,7 +21,7 @@ def table(rows: Iterable[Sequence[object]]) -> str:
 
 
 def outline(reply: Mapping[str, Any]) -> str:
-    """Any reply as indented `key: value` lines, without its empty parts."""
+    """Return any reply as indented `key: value` lines, without its empty parts."""
     return "\n".join(_outline(reply))
 
 
@@ -44,7 +44,7 @@ def _outline(value: Any) -> Iterator[str]:
 
 
 def printable(text: str) -> str:
-    """Text without the control characters by which stored text could drive a terminal."""
+    """Return text without the control characters by which stored text could drive a terminal."""
     return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", text)
 
 

@@ -20,7 +20,7 @@ SMALLEST_PART = 16
 
 
 def to_reply(value: object) -> Any:
-    """A result as JSON values.
+    """Return a result as JSON values.
 
     A field of an attrs class or a named tuple becomes a camelCase key, which is left out while it
     holds its default. So give a default to exactly those fields that a reply may omit. The keys
@@ -60,7 +60,7 @@ def _keys(cls: Any) -> list[tuple[str, str, object]]:
 
 
 def to_json(reply: object) -> str:
-    """Compact JSON, as MCP and HTTP send it."""
+    """Return compact JSON, as MCP and HTTP send it."""
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -96,7 +96,10 @@ def fit(reply: Reply, limit: int, *, paged: str | None = None, offset: int = 0) 
 
 
 def _parts(holder: Any) -> Iterator[tuple[int, Any, Any]]:
-    """Everything that can be cut, with its size. A list keeps one item, which is cut inside."""
+    """Yield everything that can be cut, with its size.
+
+    A list keeps one item, which is cut inside.
+    """
     for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
         if key == "truncated":
             continue

@@ -7,7 +7,7 @@ SNIFF_BYTES = 8000  # as far as git looks
 
 
 def decode(raw: bytes) -> str:
-    """A file as people save it (UTF-8, UTF-16, Windows-1252, a BOM), with LF line ends."""
+    """Decode a file as people save it (UTF-8, UTF-16, Windows-1252, a BOM), with LF line ends."""
     from bs4 import UnicodeDammit
 
     # Given nothing, the library logs that it could not decode it.

@@ -11,7 +11,10 @@ ROW_HEIGHT = 50
 
 
 class Node(NamedTuple):
-    """`y` is its middle. `is_certain` is false where every reference is only likely."""
+    """A box in the picture.
+
+    `y` is its middle; `is_certain` is false if every reference is likely.
+    """
 
     target: str
     name: str
@@ -35,10 +38,10 @@ class CallGraph(NamedTuple):
 def call_graph(centre: str, incoming: Iterable[Reply], outgoing: Iterable[Reply]) -> CallGraph:
     incoming, outgoing = (sorted(side, key=_is_no_call) for side in (incoming, outgoing))
     sides = [
-        [(target, one["certainty"]) for target, one in side if target != centre]
+        [(target, reference["certainty"]) for target, reference in side if target != centre]
         for side in (
-            ((_source_of(one), one) for one in incoming),
-            ((one["target"], one) for one in outgoing),
+            ((_source_of(reference), reference) for reference in incoming),
+            ((reference["target"], reference) for reference in outgoing),
         )
     ]
     most = max(len({target for target, _ in side}) for side in sides)
@@ -55,7 +58,7 @@ def _source_of(reference: Reply) -> str:
 
 
 def _side(references: list[tuple[str, str]], height: int) -> Side:
-    """Calls come first, and source before tests, so the first references are the ones shown."""
+    """Lay out one side of the picture. Its first references are shown, so sort them first."""
     uses = Counter(target for target, _ in references)
     certain = {target for target, certainty in references if certainty == "exact"}
     shown = list(uses)[:NODES_A_SIDE]

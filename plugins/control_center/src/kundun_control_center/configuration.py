@@ -49,7 +49,7 @@ def _declared(project: Project) -> dict[str, tuple[type, Parameter]]:
 def _current(project: Project, cls: type, key: str) -> Any:
     value: Any = project.settings(cls)
     for name in key.split("."):
-        field = next(one for one in parameters_of(type(value)) if one.key == name)
+        field = next(field for field in parameters_of(type(value)) if field.key == name)
         value = getattr(value, field.name)
     return value
 
@@ -69,13 +69,17 @@ def get_settings(project: Project, _: NoParameters) -> dict[str, Any]:
         for key, (cls, parameter) in _declared(project).items()
     ]
     known = project.languages
-    parsed = {one.language for one in project.plugins.collect("kundun_extractors", Extractor)}
+    parsed = {
+        extractor.language for extractor in project.plugins.collect("kundun_extractors", Extractor)
+    }
     return {"settings": settings, "languages": {name: known.is_on(name) for name in sorted(parsed)}}
 
 
 def update_settings(project: Project, given: Changes) -> dict[str, Any]:
     declared = _declared(project)
-    tables = tuple(key for key, (_, one) in declared.items() if typing.get_origin(one.type) is dict)
+    tables = tuple(
+        key for key, (_, field) in declared.items() if typing.get_origin(field.type) is dict
+    )
     for key in given.changes:
         if key in FILE_ONLY:
             raise InvalidArgument(f"`{key}` is not changed here.", "Edit kundun.config.json.")

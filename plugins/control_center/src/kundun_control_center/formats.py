@@ -51,7 +51,7 @@ def duration(milliseconds: float | None) -> str:
 
 
 def label(name: str) -> str:
-    """`maxFileSizeKb` or `in_progress` as words."""
+    """Return `maxFileSizeKb` or `in_progress` as words."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", name).lower().split()
     text = " ".join(ACRONYMS.get(word, word) for word in words)
     return text[:1].upper() + text[1:]
@@ -63,7 +63,7 @@ def from_home(path: str) -> str:
 
 
 def numbered_lines(snippet: str) -> list[tuple[str, str]]:
-    """A search snippet's lines, each apart from the number that leads it."""
+    """Return a search snippet's lines, each apart from the number that leads it."""
     return re.findall(r"^(?:(\d+): ?)?(.*)", snippet, re.MULTILINE)
 
 

@@ -70,7 +70,7 @@ async def _switch(project: Project, request: Request) -> Response:
 
 
 def _link_to(project: Project, root: object) -> str:
-    """Each project has a daemon of its own. Only one that was used before can be reached."""
+    """Return a sign-in link to another project's daemon. Only a known project can be reached."""
     known = project.plugins.collect("kundun_known_projects", Path)
     if root not in list(map(str, known)):
         raise NotFound(

@@ -27,7 +27,7 @@ class Visit:
         return int(text) if text.isdecimal() else 0
 
     def url(self, **changes: object) -> str:
-        """This page with other query values. A false value drops its key."""
+        """Return this page's URL with other query values. A false value drops its key."""
         query = urlencode({key: value for key, value in (self.query | changes).items() if value})
         return f"{self.path}?{query}" if query else self.path
 
@@ -36,7 +36,7 @@ class Visit:
         return self.project.dispatch(operation, arguments, CALLER).reply
 
     def attempt(self, operation: str, /, **arguments: object) -> Reply:
-        """The same for a part that the page can do without: a refusal becomes a notice on it."""
+        """Run an operation that the page can do without: a refusal becomes a notice on the page."""
         if not self.project.offers(operation):
             return {}
         try:

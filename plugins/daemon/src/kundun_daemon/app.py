@@ -27,7 +27,7 @@ OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,2000}")  # a browser reads `//x` and `
 
 
 def build_app(project: Project, access: Access, stop: Callable[[bool], None]) -> ASGIApp:
-    """`stop` ends the server, and is told whether to restart it."""
+    """Return the web application. `stop` ends the server, and is told whether to restart it."""
     offered = endpoints(project)
     document = openapi_document(offered)
     extensions = project.plugins.collect("kundun_routes", Routes)

@@ -27,7 +27,7 @@ class DaemonParameters:
 
 
 class DaemonState(NamedTuple):
-    """`changed` is false where the daemon was already as it was asked to be."""
+    """What `kundun daemon` reports. `changed` is false if there was nothing to start or stop."""
 
     running: bool
     changed: bool

@@ -33,7 +33,10 @@ class Daemon:
         return self._post(f"/api/{operation}", arguments, CALL_SECONDS)
 
     def sign_in_link(self, path: str = "/") -> str:
-        """A link that signs a browser in and leads to `path`. It works once, within a minute."""
+        """Return a link that signs a browser in and leads to `path`.
+
+        It works once, within a minute.
+        """
         return self.url + str(self._post("/daemon/sign-in-link", {"next": path})["path"])
 
     def stop(self) -> None:
@@ -93,7 +96,7 @@ def find(project: Project) -> Daemon | None:
 
 
 def start(project: Project) -> Daemon:
-    """The running daemon, or else a new one in the background that outlives this process."""
+    """Return the running daemon, or else a new one in the background that outlives this process."""
     if daemon := find(project):
         return daemon
     runtime, process = Runtime(project), spawn(project)
@@ -115,7 +118,7 @@ def command_line(project: Project) -> list[str]:
 
 
 def environment() -> dict[str, str]:
-    """A frozen program must unpack afresh, or its files would go when its parent does."""
+    """Return a child's environment. A frozen program must unpack afresh to outlive its parent."""
     return {**os.environ, "PYINSTALLER_RESET_ENVIRONMENT": "1"}
 
 

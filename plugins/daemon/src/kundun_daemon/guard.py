@@ -40,7 +40,7 @@ LOCKED = KundunError(
 
 
 def locked_response(connection: HTTPConnection, extensions: Sequence[Routes]) -> Response:
-    pages = [one.locked_page for one in extensions if one.locked_page]
+    pages = [extension.locked_page for extension in extensions if extension.locked_page]
     response = error_response(LOCKED)
     if pages and "text/html" in connection.headers.get("accept", ""):
         response = HTMLResponse(pages[0](), response.status_code)
@@ -53,7 +53,9 @@ class Guard:
         self._app = app
         self._access = access
         self._extensions = extensions
-        self._open_prefixes = tuple(path for one in extensions for path in one.open_prefixes)
+        self._open_prefixes = tuple(
+            path for extension in extensions for path in extension.open_prefixes
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:

@@ -12,7 +12,7 @@ PORTS_TRIED = 100
 
 
 def loopback_address(settings: LocalApi) -> str:
-    """The address to listen on. Raises if the config rules the daemon out."""
+    """Return the address to listen on. Raises if the config rules the daemon out."""
     if not settings.enabled:
         raise KundunError(
             "The daemon is turned off for this project.",

@@ -49,8 +49,10 @@ def openapi_document(endpoints: Iterable[Endpoint]) -> Json:
         "info": {"title": "Kundun local API", "version": __version__},
         "security": [{"token": []}],
         "paths": {
-            one.path: {method.lower(): _described(one, method) for method in one.methods}
-            for one in endpoints
+            endpoint.path: {
+                method.lower(): _described(endpoint, method) for method in endpoint.methods
+            }
+            for endpoint in endpoints
         },
         "components": {
             "schemas": SCHEMAS,
@@ -81,8 +83,8 @@ def _described(endpoint: Endpoint, method: str) -> Json:
         described["security"] = []
     if method == "GET":
         described["parameters"] = [
-            {"name": name, "in": "query", "required": name in required, "schema": one}
-            for name, one in schema["properties"].items()
+            {"name": name, "in": "query", "required": name in required, "schema": shape}
+            for name, shape in schema["properties"].items()
         ]
     else:
         content = {"application/json": {"schema": schema | {"additionalProperties": False}}}

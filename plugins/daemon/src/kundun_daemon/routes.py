@@ -30,9 +30,14 @@ class Endpoint(NamedTuple):
 
 
 def endpoints(project: Project) -> list[Endpoint]:
-    """GET is only for an operation that changes nothing, so that no link can act."""
+    """Return the endpoints.
+
+    GET is only for an operation that changes nothing, so no link can act.
+    """
     offered = {
-        one.name: one for one in host_of(project).operations(project.plugins) if not one.local
+        operation.name: operation
+        for operation in host_of(project).operations(project.plugins)
+        if not operation.local
     }
     short = [
         Endpoint(path, (method,), offered[name])
@@ -40,8 +45,10 @@ def endpoints(project: Project) -> list[Endpoint]:
         if name in offered
     ]
     return short + [
-        Endpoint(f"/api/{name}", ("GET", "POST") if one.effect == "read" else ("POST",), one)
-        for name, one in offered.items()
+        Endpoint(
+            f"/api/{name}", ("GET", "POST") if operation.effect == "read" else ("POST",), operation
+        )
+        for name, operation in offered.items()
     ]
 
 

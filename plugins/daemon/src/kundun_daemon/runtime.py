@@ -41,14 +41,20 @@ class Runtime:
         self._record_file = self.folder / "daemon.json"
 
     def token(self) -> str:
-        """The same from one start to the next, so that clients and browsers stay signed in."""
+        """Return the token.
+
+        It is kept between starts, so that clients and browsers stay signed in.
+        """
         file = self.folder / "token"
         if not file.is_file() or not file.stat().st_size:
             write_atomically(file, os.urandom(32).hex(), mode=OWNER_ONLY)
         return file.read_text(encoding="ascii").strip()
 
     def running(self) -> Record | None:
-        """The record of the live daemon. A killed one leaves its record, but not its lock."""
+        """Return the record of the live daemon.
+
+        A killed one leaves its record, but not its lock.
+        """
         try:
             record = Record(*json.loads(self._record_file.read_bytes()))
         except (OSError, ValueError, TypeError):
@@ -67,7 +73,7 @@ class Runtime:
 
     @contextmanager
     def claim(self) -> Iterator[None]:
-        """Be the project's one daemon."""
+        """Hold the lock that makes this process the only daemon of the project."""
         from filelock import Timeout
 
         lock = self._lock()

@@ -51,7 +51,7 @@ class Server(uvicorn.Server):
         self.wants_restart, self.should_exit = restart, True
 
     def stop_on_signals(self) -> None:
-        """uvicorn raises a signal again once it has stopped, which would skip our clean-up."""
+        """Stop on a signal. uvicorn's own handler raises it again, which skips our clean-up."""
         for name in ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP"):
             number = getattr(signal, name, None)
             if number and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
@@ -68,7 +68,7 @@ class Server(uvicorn.Server):
 
 @contextmanager
 def open_server(project: Project) -> Iterator[Server]:
-    """A daemon that listens and can be found. Requests wait until it is told to serve."""
+    """Open a daemon that listens and can be found. Requests wait until it is told to serve."""
     settings, runtime = project.settings(DaemonSettings).desktop, Runtime(project)
     with runtime.claim(), listen(settings) as listener, project.serving("daemon"):
         server = Server(project, runtime, listener)

@@ -15,7 +15,7 @@ ID_DIGITS = 18
 
 
 def event_stream(project: Project) -> WebSocketRoute:
-    """Each reader follows the store at its own pace, so nothing queues up for a slow one."""
+    """Return the route. Each reader polls the store at its own pace, so nothing queues up."""
 
     def last_id() -> int:
         with project.scope():

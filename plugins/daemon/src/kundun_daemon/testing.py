@@ -12,7 +12,7 @@ from kundun_daemon.server import open_server
 
 @contextmanager
 def daemon_in_thread(project: Project) -> Iterator[Daemon]:
-    """A real daemon in this process. Set `desktop.localApiPort` to 0 for a free port."""
+    """Run a real daemon in this process. Set `desktop.localApiPort` to 0 for a free port."""
     with open_server(project) as server:
         thread = threading.Thread(target=server.serve_until_stopped, daemon=True)
         thread.start()

@@ -41,7 +41,7 @@ def error_response(error: KundunError) -> Response:
 
 
 async def arguments_of(request: Request) -> dict[str, Any]:
-    """The query's values, where a repeated key is a list, and over them the JSON body's."""
+    """Return the query's values, where a repeated key is a list, and over them the JSON body's."""
     query = request.query_params
     arguments: dict[str, Any] = {}
     for key, value in query.multi_items():

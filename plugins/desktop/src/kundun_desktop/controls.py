@@ -27,7 +27,7 @@ class MenuItem(NamedTuple):
 
 
 class Controls:
-    """`owns_daemon` says that the daemon was started for this window, and so ends with it."""
+    """The window's actions. With `owns_daemon`, the daemon was started for it and ends with it."""
 
     window: Window
 
@@ -52,7 +52,10 @@ class Controls:
         return [MenuItem(label, partial(self._explained, run)) for label, run in actions.items()]
 
     def may_close(self) -> bool:
-        """The close button hides the window only where a tray icon can bring it back."""
+        """Return whether to close.
+
+        The window is hidden instead where a tray icon can bring it back.
+        """
         with suppress(KundunError):
             wanted = self._project.settings(DesktopSettings).desktop.minimize_to_tray
             if wanted and self.has_tray and not self.exiting.is_set():

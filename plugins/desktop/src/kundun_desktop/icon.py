@@ -10,7 +10,7 @@ DOTS = ((10, 8, 1.3, WHITE), (10, 24, 1.3, WHITE), (22, 9, 3.2, AMBER), (22, 23,
 
 
 def draw_icon(pixels: int) -> Image.Image:
-    """Drawn large and scaled down, because Pillow does not smooth edges."""
+    """Draw the icon large and scale it down, because Pillow does not smooth edges."""
     image = Image.new("RGBA", (GRID * SCALE, GRID * SCALE))
     pen = ImageDraw.Draw(image)
     pen.rounded_rectangle((0, 0, *image.size), 8 * SCALE, TEAL)

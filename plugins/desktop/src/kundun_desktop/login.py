@@ -84,7 +84,7 @@ class LoginItem:
 
 
 def desktop_entry(command: list[str]) -> str:
-    """`Exec` is unescaped twice: once as a value of the file, then as a command line."""
+    """Return an autostart file. `Exec` is escaped twice: as a command line, then as a value."""
     quoted = (
         '"' + re.sub(r'(["`$\\])', r"\\\1", word).replace("%", "%%") + '"' for word in command
     )

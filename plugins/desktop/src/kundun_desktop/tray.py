@@ -11,7 +11,7 @@ Remove = Callable[[], object]
 
 
 def in_background(action: Callable[[], object]) -> Callable[[], None]:
-    """A scan takes seconds, during which a menu's own thread must go on."""
+    """Return a function that runs the action on a new thread, so that the menu stays responsive."""
     return lambda: threading.Thread(target=action, daemon=True).start()
 
 
@@ -33,7 +33,7 @@ def _native_tray(menu: Sequence[MenuItem], icon: Path) -> Remove:
 
 
 def _qt_tray(menu: Sequence[MenuItem], icon: Path) -> Remove | None:
-    """On X11 pystray's icon has no menu and may never hear a click. The window is Qt anyway."""
+    """Show the icon with Qt. On X11 pystray's icon has no menu, and may get no clicks."""
     from PySide6 import QtWebEngineWidgets  # noqa: F401 - must precede the application
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon

@@ -71,7 +71,7 @@ def _can_show_qt() -> bool:
 
 
 def _on_termination(action: Callable[[], object]) -> None:
-    """Python's signal handlers never run while the main thread idles in a GUI loop."""
+    """Run an action on SIGTERM. Python's own handlers never run while a GUI loop idles."""
     listener, bell = socket.socketpair()
     bell.setblocking(False)
     signal.set_wakeup_fd(bell.detach())
@@ -80,7 +80,7 @@ def _on_termination(action: Callable[[], object]) -> None:
 
 
 def _follow_login_setting(project: Project, controls: Controls) -> None:
-    """The Settings page only writes the key. Asking the user, and acting on it, happens here."""
+    """Ask the user and update the login item whenever the Settings page changes its key."""
     while not controls.exiting.wait(CONFIG_POLL_SECONDS):
         with suppress(KundunError, OSError):
             LoginItem(project).follow_config(

@@ -16,7 +16,7 @@ def sarif_log(
     fingerprints: Mapping[Any, str],
     failures: Sequence[RuleFailure],
 ) -> dict[str, Any]:
-    """`fingerprints` are by finding id. Paths are relative to the project's root."""
+    """Return a SARIF log. `fingerprints` are by finding id."""
     driver = {"name": "Kundun-Agent", "version": __version__, "rules": list(map(_rule, rules))}
     invocation = {
         "executionSuccessful": not failures,

@@ -51,7 +51,7 @@ def raise_alert(project: Project, alert: Alert, occasion: str) -> None:
 
 
 def recent_alerts(project: Project, limit: int, after: int = 0) -> list[Reply]:
-    """The newest first."""
+    """Return the latest alerts, newest first."""
     rows = project.activity.db.execute(
         "SELECT id, at, alert FROM alerts WHERE id > ? ORDER BY id DESC LIMIT ?", (after, limit)
     )

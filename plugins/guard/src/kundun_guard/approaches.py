@@ -21,7 +21,7 @@ MOST_PARSES = 10  # further occurrences in one file are taken to be code
 
 
 def failed_code(memory: MemoryRule) -> list[str]:
-    """The tokens of the first code that a memory quotes, other than a place or the remedy."""
+    """Return the tokens of the first code that a memory quotes, other than a path or the fix."""
     text = f"{memory.title}\n\n{memory.content}"
     prose = CODE.sub(lambda quoted: "_" * len(quoted[0]), text)
     places = {name for anchor in memory.anchors for name in anchor}
@@ -35,7 +35,7 @@ def failed_code(memory: MemoryRule) -> list[str]:
 
 
 def reintroductions(project: Project, tokens: Sequence[str], change: FileChange) -> Iterator[int]:
-    """The added lines that bring the code back, in any layout.
+    """Yield the added lines that bring the code back, in any layout.
 
     Code that only moved within its file, or that stands in a comment, does not count.
     """
@@ -47,11 +47,14 @@ def reintroductions(project: Project, tokens: Sequence[str], change: FileChange)
 
 
 def _in_code(project: Project, tokens: Sequence[str], path: str, text: str) -> list[range]:
-    """The lines of each occurrence. One is in a comment if the code is the same without it."""
+    """Return the lines of each occurrence.
+
+    One is in a comment if the code is the same without it.
+    """
     if not all(token in text for token in tokens):
         return []
     found = list(TOKEN.finditer(text))
-    words, languages = [one[0] for one in found], project.languages
+    words, languages = [token[0] for token in found], project.languages
     spans = [
         (found[at].start(), found[at + len(tokens) - 1].end())
         for at, word in enumerate(words)
@@ -66,7 +69,7 @@ def _in_code(project: Project, tokens: Sequence[str], path: str, text: str) -> l
 
 
 def resemblance(tokens: Sequence[str], change: FileChange) -> int | None:
-    """The added line most like the code, if the added lines together have most of it."""
+    """Return the added line most like the code, if the added lines together have most of it."""
     wanted = set(pairwise(tokens))
     if len(wanted) < FEWEST_PAIRS:
         return None

@@ -35,17 +35,17 @@ def capture_commit(host: Host, _: NoParameters) -> None:
 
 
 def _is_replaying(project: Project) -> bool:
-    """A rebase makes commits again that are on record already."""
+    """Return whether a rebase is under way. Its commits are on record already."""
     folder = project.git.run("rev-parse", "--absolute-git-dir") or ""
     return any((project.root / folder / name).exists() for name in REBASE_FOLDERS)
 
 
 def _targets(project: Project, paths: Sequence[str]) -> Iterator[str]:
     # Just after a commit, what is staged for its files is what it holds.
-    changes = {one.path: one for one in changes_since(project, "HEAD~", staged=True) or ()}
+    changes = {change.path: change for change in changes_since(project, "HEAD~", staged=True) or ()}
     for path in paths:
         changed = changes[path].symbols if path in changes else []
-        kept = [one for one in changed if one.status != "removed"]
+        kept = [change for change in changed if change.status != "removed"]
         if not 0 < len(kept) <= MOST_SYMBOLS_PER_FILE:
             yield f"modifies:{path}"
             continue

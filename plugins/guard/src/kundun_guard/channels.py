@@ -27,7 +27,7 @@ def to_log(project: Project, alert: Reply) -> None:
 
 
 def to_events(project: Project, alert: Reply) -> None:
-    """The event also tells MCP clients that the alerts resource has changed."""
+    """Emit `alert.raised`, which also tells MCP clients that the alerts resource has changed."""
     project.emit("alert.raised", **alert)
 
 

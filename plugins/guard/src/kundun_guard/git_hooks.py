@@ -46,7 +46,7 @@ def install(host: Host, given: InstallParameters) -> Reply:
             )
         blank = CALLER if os.path.lexists(path) else SHEBANG
         edits.append(Edit(path, script, with_block(script or blank, prefix, hook)))
-    return _carry_out(edits, given.dry_run)
+    return _apply(edits, given.dry_run)
 
 
 def uninstall(host: Host, given: UninstallParameters) -> Reply:
@@ -56,11 +56,11 @@ def uninstall(host: Host, given: UninstallParameters) -> Reply:
         script = _editable_script(folder / hook)
         if (rest := without_block(script, prefix)) != script:
             edits.append(Edit(folder / hook, script, "" if rest in (SHEBANG, CALLER) else rest))
-    return _carry_out(edits, given.dry_run)
+    return _apply(edits, given.dry_run)
 
 
 def _places(project: Project) -> tuple[Path, str]:
-    """The hooks folder, as `core.hooksPath` and worktrees decide it, and the root from the top."""
+    """Return git's hooks folder, and the project's path within its repository."""
     hooks = project.git.run("rev-parse", "--git-path", "hooks")
     prefix = project.git.run("rev-parse", "--show-prefix")
     if hooks is None or prefix is None:
@@ -88,7 +88,7 @@ def _places(project: Project) -> tuple[Path, str]:
 
 
 def _editable_script(path: Path) -> str:
-    """A link's target is someone else's file, and a hook that cannot run was switched off."""
+    """Return a hook's text if it is a shell script, and neither a link nor switched off."""
     if path.is_symlink() or not path.is_file() or not os.access(path, os.X_OK):
         return ""
     script = path.read_bytes().decode(*ENCODING)
@@ -99,7 +99,7 @@ def _aside(path: Path) -> Path:
     return path.with_name(path.name + SET_ASIDE)
 
 
-def _carry_out(edits: Iterable[Edit], dry_run: bool) -> Reply:
+def _apply(edits: Iterable[Edit], dry_run: bool) -> Reply:
     changes = []
     for edit in edits:
         if edit.after != edit.before:

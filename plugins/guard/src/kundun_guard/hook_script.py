@@ -28,7 +28,7 @@ BODY = """\
 
 
 def _marks(folder: str) -> tuple[str, str]:
-    """Each project of a repository has a block of its own."""
+    """Return the lines around a block. Each project of a repository has a block of its own."""
     name = f"kundun {quote(folder)}".strip()
     return f"# >>> {name} >>>\n", f"# <<< {name} <<<\n"
 
@@ -39,7 +39,7 @@ def without_block(script: str, folder: str) -> str:
 
 
 def with_block(script: str, folder: str, hook: str) -> str:
-    """The block goes first, since the user's lines may end in `exit` or `exec`."""
+    """Return the script with Kundun's block first, since the user's lines may `exit` or `exec`."""
     program, *arguments = own_command()
     program = PurePath(program).as_posix()
     body = BODY.format(

@@ -34,7 +34,7 @@ def guarding_memories(project: Project) -> list[MemoryRule]:
 
 
 def judged(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
-    """Without what the index leaves out, such as vendored code and the team's memory files."""
+    """Return the changes without the files that the index leaves out, such as vendored code."""
     return [
         change
         for change in changes
@@ -51,7 +51,7 @@ def violations(project: Project, changes: Sequence[FileChange], *, staged: bool)
             _skipped(project, memory, f"It took more than {SECONDS_PER_RULE:g} seconds.")
         except (regex.error, KundunError) as error:
             _skipped(project, memory, str(error))
-    return sorted(found, key=lambda one: (one.relative_path, one.line))
+    return sorted(found, key=lambda violation: (violation.relative_path, violation.line))
 
 
 def _covered(memory: MemoryRule, changes: Sequence[FileChange]) -> Sequence[FileChange]:
@@ -93,7 +93,7 @@ def _broken(
 
 
 def is_code(project: Project, change: FileChange) -> bool:
-    """Prose may well quote a failed approach."""
+    """Return whether a file is not prose, which may well quote a failed approach."""
     language = project.languages.detect(change.path, change.text)
     return language is None or language.form != "prose"
 
@@ -119,7 +119,7 @@ def _compiled(pattern: str) -> regex.Pattern:
 
 
 def _unmasked_lines(project: Project, change: FileChange, staged: bool) -> list[tuple[int, str]]:
-    """A rule against keys must see them. These lines are matched, and never shown."""
+    """Return the added lines unmasked, so that a rule against keys sees them. Never show these."""
     if any(MASK in line for _, line in change.added_lines):
         with suppress(OSError, IndexError):
             if staged:

@@ -18,7 +18,10 @@ EVERY_FILE = ""
 
 
 class SaveMonitor:
-    """Saves are learnt from stored events, since any process may be the one that indexes them."""
+    """Raises alerts for saved files.
+
+    It follows stored events, since any process may index a save.
+    """
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -30,14 +33,14 @@ class SaveMonitor:
         settings = project.settings(GuardSettings).alerts
         self._note_saves()
         quiet_since = project.now() - timedelta(seconds=settings.debounce_seconds)
-        rested = {path for path, at in self._saved_at.items() if at <= quiet_since}
-        if rested and settings.enabled:
+        idle = {path for path, at in self._saved_at.items() if at <= quiet_since}
+        if idle and settings.enabled:
             # Within one commit, further saves of the same code are no news.
             head = project.git.head() or ""
-            for change in self._changes(rested, settings):
+            for change in self._changes(idle, settings):
                 for alert, source in islice(_alerts(project, change), ALERTS_PER_FILE):
                     raise_alert(project, alert, source or head)
-        self._saved_at = {path: at for path, at in self._saved_at.items() if path not in rested}
+        self._saved_at = {path: at for path, at in self._saved_at.items() if path not in idle}
         return POLL_SECONDS
 
     def _note_saves(self) -> None:
@@ -49,36 +52,39 @@ class SaveMonitor:
                     paths.append(EVERY_FILE)
                 self._saved_at |= dict.fromkeys(paths, self._project.now())
 
-    def _changes(self, rested: Collection[str], settings: AlertSettings) -> list[FileChange]:
+    def _changes(self, idle: Collection[str], settings: AlertSettings) -> list[FileChange]:
         project = self._project
         changes = changes_since(project)
         if changes is None:  # with no commit to compare with, all of a saved file is new
-            changes = [FileChange(project, "", False, "added", one, one) for one in rested if one]
+            changes = [FileChange(project, "", False, "added", path, path) for path in idle if path]
         included = path_matcher(settings.include or ["*"])
         excluded = path_matcher(settings.exclude)
         due = [
             change
             for change in changes
-            if (change.path if change.path in self._saved_at else EVERY_FILE) in rested
+            if (change.path if change.path in self._saved_at else EVERY_FILE) in idle
             if included(change.path) and not excluded(change.path)
         ]
         return judged(project, due)
 
 
 def _alerts(project: Project, change: FileChange) -> Iterator[tuple[Alert, str]]:
-    """Alerts with the line that caused them, if one did. A memory gives only its gravest kind."""
-    path, lines, told = change.path, dict(change.added_lines), set()
+    """Yield alerts with the line that caused them, if one did.
+
+    A memory gives only its most severe kind.
+    """
+    path, lines, alerted = change.path, dict(change.added_lines), set()
     kind: Kind
     for broken in violations(project, [change], staged=False):
-        told.add(memory_id := broken.memory_id or 0)
+        alerted.add(memory_id := broken.memory_id or 0)
         kind = "rule" if broken.kind == "rule" else "failed_approach"
         message = "Breaks a rule" if kind == "rule" else "Repeats a failed approach"
         yield Alert(kind, memory_id, broken.title, path, broken.line, message), broken.source
     for memory in guarding_memories(project) if is_code(project, change) else ():
-        if memory.outcome == "failed" and memory.id not in told:
+        if memory.outcome == "failed" and memory.id not in alerted:
             line = resemblance(failed_code(memory), change)
             if line and ALLOW_MARK not in lines[line]:
-                told.add(memory.id)
+                alerted.add(memory.id)
                 message = "Resembles a failed approach"
                 yield (
                     Alert("failed_approach", memory.id, memory.title, path, line, message),
@@ -86,7 +92,7 @@ def _alerts(project: Project, change: FileChange) -> Iterator[tuple[Alert, str]]
                 )
     for touched in touched_memories(project, [change]):
         failed = touched.outcome == "failed"
-        if touched.is_warning and touched.id not in told:
+        if touched.is_warning and touched.id not in alerted:
             message = "Touches code where an approach failed" if failed else "Touches a risk"
             place = path, min(lines, default=1)
             kind = "failed_approach" if failed else "risk"

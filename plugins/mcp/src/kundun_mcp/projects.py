@@ -22,7 +22,7 @@ class ServedProjects:
         self._closed = False
 
     def choose(self, wanted: object = None) -> Project:
-        """The project that a call's `rootPath` names, by its path or its folder's name."""
+        """Return the project that a call's `rootPath` names, by its path or its folder's name."""
         try:
             default = self._host.project()
         except NoProject:

@@ -26,7 +26,7 @@ def serve_stdio(
     projects = ServedProjects(host, roots)
 
     def leave(*_: object) -> NoReturn:
-        """A thread that is blocked on stdin or in a scan would hold up an ordinary exit."""
+        """Close the projects and exit, without waiting for a thread that is blocked."""
         closing = threading.Thread(target=projects.close, daemon=True)
         closing.start()
         closing.join(GOODBYE_SECONDS)

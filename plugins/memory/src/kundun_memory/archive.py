@@ -42,7 +42,10 @@ class Entry(NamedTuple):
 def export_to(project: Project, folder: Path) -> Exported:
     db = project.knowledge.db
     memories = store.select(db, EVERY, order="id")
-    files = {f"memories/{one.uid}.md": document(one, store.history(db, one.id)) for one in memories}
+    files = {
+        f"memories/{memory.uid}.md": document(memory, store.history(db, memory.id))
+        for memory in memories
+    }
     for text_hash in {anchor.text_hash for memory in memories for anchor in memory.anchors}:
         if (code := store.kept_code(db, text_hash)) is not None:
             files[f"code/{text_hash}.txt"] = code
@@ -67,7 +70,7 @@ def import_from(project: Project, source: Path) -> dict[str, Any]:
         taken = set(store.ids_of(writing.db, EVERY))
         # Those that can keep their id go first, so that a renumbered one takes none of theirs.
         for entry in sorted(
-            reader.entries, key=lambda one: one.memory.id in taken or not one.memory.id
+            reader.entries, key=lambda entry: entry.memory.id in taken or not entry.memory.id
         ):
             verdict, saved = _store(project, writing, entry)
             counts[verdict] += 1

@@ -11,7 +11,7 @@ from kundun_memory.model import MAX_ANCHORS, MEMORY_BYTES, TITLE_CHARACTERS, Mem
 
 
 def checked(memory: Memory) -> Memory:
-    """The memory with its text tidied and its secrets masked. Raises InvalidArgument."""
+    """Return the memory with its text tidied and its secrets masked. Raises InvalidArgument."""
     _check_size(memory)
     memory = attrs.evolve(
         memory,

@@ -24,7 +24,7 @@ def document(memory: Memory, history: Sequence[Change] = ()) -> str:
 
 
 def memory_from(project: Project, front: Mapping[str, Any], body: str) -> Memory:
-    """A checked memory from a file that anyone may have written. Raises KundunError."""
+    """Return a checked memory from a file that anyone may have written. Raises KundunError."""
     fields = {key: value for key, value in front.items() if key != "history"}
     memory = structure_arguments(Memory, {"content": body} | fields, local=True)
     if body.strip() and "content" in map(str.lower, front):

@@ -16,7 +16,7 @@ NULLS = ("", "~", "null", "Null", "NULL")
 
 
 class _Dumper(yaml.SafeDumper):  # type: ignore[misc]
-    """Keeps every value on one line, where no line of a user's text can end the front matter."""
+    """A dumper that keeps each value on one line, so that no text can end the front matter."""
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
         style = None if data.isprintable() else '"'
@@ -30,7 +30,7 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 
 class _Loader(yaml.BaseLoader):  # type: ignore[misc]
-    """Leaves values as text, so that `title: no` stays "no", and refuses aliases and repeats."""
+    """A loader that leaves values as text (`no` is not false), and refuses aliases and repeats."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         if self.check_event(yaml.AliasEvent):
@@ -67,7 +67,7 @@ def _entry(key: str, value: object) -> str:
 
 
 def split(text: str) -> tuple[dict[str, Any], str]:
-    """The front matter, whose scalars are all text, and the body. Raises InvalidArgument."""
+    """Return the front matter, whose scalars are all text, and the body. Raises InvalidArgument."""
     document = DOCUMENT.match(text)
     if not document:
         raise InvalidArgument(

@@ -46,7 +46,7 @@ class TeamService(TeamMemories):
 
 
 def _shareable(memory: Memory) -> Memory:
-    """Without what belongs to one clone: its id, its use and its clock."""
+    """Return the memory without what belongs to one clone: its id, its use and its edit times."""
     anchors = tuple(attrs.evolve(anchor, anchored_at=None) for anchor in memory.anchors)
     return attrs.evolve(
         memory.unused(), id=0, team=False, updated_at="", deleted_at=None, anchors=anchors

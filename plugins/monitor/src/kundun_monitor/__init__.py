@@ -73,9 +73,9 @@ def kundun_event(project: Project, event: Event) -> None:
     if caller and caller.session_id:
         from kundun_monitor.tracker import Tracker
 
-        project.state(Tracker).hear(event, caller)
+        project.state(Tracker).handle(event, caller)
     # A command that succeeds, and stores no event, imports nothing of this plugin.
     if not caller or event.data.get("error"):
         from kundun_monitor.journal import Journal
 
-        project.state(Journal).hear(event)
+        project.state(Journal).handle(event)

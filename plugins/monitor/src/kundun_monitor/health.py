@@ -37,7 +37,7 @@ def _verdict(components: Mapping[str, Component]) -> str:
 
 
 def health_in_brief(project: Project) -> Reply:
-    """The verdict, and under `problems` the detail of each component that is not ok."""
+    """Return the verdict, and under `problems` the detail of each component that is not ok."""
     components = _components(project)
     problems = {name: part.detail for name, part in components.items() if part.status != "ok"}
     return {"status": _verdict(components)} | ({"problems": problems} if problems else {})
@@ -72,8 +72,8 @@ def render(health: dict[str, Any]) -> str:
         f"Average tool latency: {'no calls yet' if latency is None else f'{latency} ms'}",
     ]
     lines += [
-        f"{one['at']}  {one['severity']}  {one['source']}: {one['message']}"
-        for one in health["recentProblems"]
+        f"{problem['at']}  {problem['severity']}  {problem['source']}: {problem['message']}"
+        for problem in health["recentProblems"]
     ]
     return "\n".join(lines)
 

@@ -46,7 +46,7 @@ class Journal:
         self._project = project
         self._registered = False
 
-    def hear(self, event: Event) -> None:
+    def handle(self, event: Event) -> None:
         if event.type != "call.finished" and not self._registered:
             self._registered = True
             register(self._project)

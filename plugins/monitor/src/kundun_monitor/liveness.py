@@ -9,7 +9,7 @@ MISSED_HEARTBEATS_MINUTES = 3
 
 
 def open_session_count(project: Project) -> int:
-    """How many clients are connected now, to any process."""
+    """Return how many clients are connected now, to any process."""
     settle_sessions(project)
     return int(
         project.activity.db.execute("SELECT count(*) FROM sessions WHERE ended_at IS NULL").get

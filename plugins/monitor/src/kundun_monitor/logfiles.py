@@ -38,7 +38,7 @@ class LogFiles:
         self._project = project
 
     def files(self) -> list[Path]:
-        """Oldest first."""
+        """Return the log files, oldest first."""
         return sorted(self._project.data_path("logs").glob(NAME_PATTERN))
 
     def append(self, entries: Sequence[Entry]) -> None:
@@ -73,7 +73,7 @@ class LogFiles:
         return Position(files[-1].name, len(_whole_lines(files[-1]))) if files else Position("", 0)
 
     def after(self, position: Position) -> tuple[list[Entry], Position]:
-        """What was written since a position, oldest first, and the position behind it."""
+        """Return what was written since a position, oldest first, and the position behind it."""
         entries: list[Entry] = []
         for file in self.files():
             if file.name >= position.file:

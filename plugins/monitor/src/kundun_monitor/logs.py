@@ -45,7 +45,7 @@ class CommandParameters(LogParameters):
 
 
 class Logs(NamedTuple):
-    """Newest first."""
+    """A page of log entries, newest first."""
 
     logs: list[Entry]
     next_offset: int | None = None

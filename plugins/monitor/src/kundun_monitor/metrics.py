@@ -40,7 +40,10 @@ class ToolLatency(NamedTuple):
 
 
 def recent_activity(project: Project) -> Reply:
-    """Faults and tool latency over the last day. A call that was merely refused is no fault."""
+    """Return faults and tool latency over the last day.
+
+    A call that was merely refused is no fault.
+    """
     errors, latency = project.activity.db.execute(
         """
         SELECT (SELECT count(*) FROM health_events
@@ -53,7 +56,7 @@ def recent_activity(project: Project) -> Reply:
 
 
 def current_metrics(project: Project) -> Reply:
-    """A value for every column, and whatever else the plugins count."""
+    """Return a value for every column, and whatever else the plugins count."""
     return {
         **dict.fromkeys(COLUMNS, 0),
         "createdAt": project.timestamp(),
@@ -64,7 +67,7 @@ def current_metrics(project: Project) -> Reply:
 
 
 def take_snapshot_if_due(project: Project) -> None:
-    """One snapshot an interval, however many processes serve the project."""
+    """Store the metrics once an interval, however many processes serve the project."""
     taken = "SELECT 1 FROM metrics_snapshots WHERE created_at > :since"
     since = {"since": ago(project, minutes=SNAPSHOT_MINUTES)}
     if project.activity.db.execute(f"{taken} LIMIT 1", since).get:

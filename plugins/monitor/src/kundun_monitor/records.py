@@ -8,10 +8,10 @@ KEPT_ROWS = 10_000
 
 
 def trim(table: str) -> str:
-    """The statement that drops a table's oldest rows."""
+    """Return the statement that drops a table's oldest rows."""
     return f"DELETE FROM {table} WHERE id <= (SELECT max(id) FROM {table}) - {KEPT_ROWS}"
 
 
 def ago(project: Project, **span: float) -> str:
-    """The timestamp of a moment that far back."""
+    """Return the timestamp of a moment that far back."""
     return timestamp(project.now() - timedelta(**span))

@@ -33,7 +33,7 @@ def register(project: Project) -> None:
 
 
 def known_projects() -> list[KnownProject]:
-    """The most recently used first. A project whose folder is gone is forgotten."""
+    """Return the projects, the most recently used first. One whose folder is gone is forgotten."""
     projects = []
     for file in _folder().glob("*.json"):
         with suppress(OSError, ValueError, TypeError):

@@ -113,16 +113,16 @@ def render(result: Sessions) -> str:
     )
     rows = (
         (
-            one.client_name or "unknown",
-            one.session_id,
-            one.transport,
-            one.status,
-            one.last_activity_at,
-            one.tools_called,
-            one.errors_count,
-            one.current_operation,
+            session.client_name or "unknown",
+            session.session_id,
+            session.transport,
+            session.status,
+            session.last_activity_at,
+            session.tools_called,
+            session.errors_count,
+            session.current_operation,
         )
-        for one in result.sessions
+        for session in result.sessions
     )
     return f"{count_of(result.active_count, 'client')} connected.\n{table([heading, *rows])}"
 

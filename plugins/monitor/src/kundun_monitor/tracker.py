@@ -57,7 +57,7 @@ class TrackedSession:
     total_latency_ms: float = 0
     running: tuple[str, ...] = ()
 
-    def hear(self, event: Event, caller: Caller) -> None:
+    def handle(self, event: Event, caller: Caller) -> None:
         if caller.client_name:
             self.client_name, self.client_version = caller.client_name, caller.client_version
         if event.type == "client.disconnected":
@@ -85,7 +85,7 @@ class Tracker:
         self._changed = False
         self._beat_at = project.timestamp()
 
-    def hear(self, event: Event, caller: Caller) -> None:
+    def handle(self, event: Event, caller: Caller) -> None:
         session_id, data = str(caller.session_id), event.data
         with self._lock:
             if session_id not in self._sessions:
@@ -97,7 +97,7 @@ class Tracker:
                     started_at=event.at,
                     last_activity_at=event.at,
                 )
-            self._sessions[session_id].hear(event, caller)
+            self._sessions[session_id].handle(event, caller)
             if event.type == "call.finished":
                 took, error = data["durationMs"], data["error"]
                 self._calls.append(ToolCall(session_id, data["operation"], event.at, took, error))
@@ -112,7 +112,11 @@ class Tracker:
             self._beat_at = self._project.timestamp()
             with self._lock:
                 self._end_silent_sessions()
-                alive = [one.session_id for one in self._sessions.values() if not one.ended_at]
+                alive = [
+                    session.session_id
+                    for session in self._sessions.values()
+                    if not session.ended_at
+                ]
                 self._changed |= bool(self._sessions)
         self.flush()
         for session_id in alive:

@@ -44,7 +44,7 @@ class Coverage(NamedTuple):
 
 @contextmanager
 def open_database(project: Project) -> Iterator[apsw.Connection]:
-    """This plugin's own cache. It is apart from the index, so that it outlasts a rebuild."""
+    """Open this plugin's database. It is apart from the index, so that it outlasts a rebuild."""
     path = project.data_path("cache", "vectors.sqlite")
     with closing(apsw.Connection(str(path))) as db:
         db.set_busy_timeout(BUSY_MS)
@@ -54,7 +54,7 @@ def open_database(project: Project) -> Iterator[apsw.Connection]:
             yield db
         except DAMAGE as error:
             if _is_sound(db):
-                raise  # it is the index, which the core mends
+                raise  # it is the index, which the core rebuilds
             db.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)
             db.execute("VACUUM")
             raise KundunError(
@@ -121,11 +121,11 @@ class Catalog:
                 )
             db.execute("REPLACE INTO facts VALUES ('index version', ?)", (version,))
 
-    def belong_to(self, space: str) -> None:
-        """With another model or another store, nothing counts as stored."""
+    def reset_unless(self, space: str) -> None:
+        """Record the model and store in use. If they changed, no summary counts as stored."""
         on_change(self._db, "space", space, "UPDATE chunk_summaries SET stored = 0")
 
-    def doubt(self) -> None:
+    def mark_all_unstored(self) -> None:
         self._db.execute("UPDATE chunk_summaries SET stored = 0")
 
     def coverage(self) -> Coverage:
@@ -134,7 +134,7 @@ class Catalog:
         )
 
     def waiting(self, most: int) -> dict[int, str]:
-        """Summaries by key that have no vector yet, those of source files first."""
+        """Return summaries by key that have no vector yet, those of source files first."""
         query = (
             "SELECT key, text FROM chunk_summaries WHERE stored = 0 ORDER BY is_source DESC LIMIT ?"
         )

@@ -36,9 +36,9 @@ def _search_memories(project: Project, query: SearchQuery) -> list[Hit]:
 def _embed_some(project: Project) -> float:
     if not settings_of(project).enabled:
         return OFF_SECONDS
-    from kundun_semantic.filling import take_turn
+    from kundun_semantic.filling import embed_some
 
-    return take_turn(project)
+    return embed_some(project)
 
 
 def _health(project: Project, request: Health) -> HealthResult:

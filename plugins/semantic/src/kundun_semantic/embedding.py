@@ -7,7 +7,7 @@ Vector = Sequence[float]
 
 
 class Embedder(Protocol):
-    """`identity` changes whenever the vectors would."""
+    """Turns texts into vectors. `identity` changes whenever the vectors would."""
 
     identity: str
 

@@ -9,14 +9,14 @@ from kundun_contracts.memories import Memories
 from kundun_semantic.space import BATCH, Space, open_space
 from kundun_semantic.summaries import MEMORY_CHARACTERS, key_of
 
-TURN_SECONDS = 1.5
+RUN_SECONDS = 1.5
 BUSY_PAUSE = 0.5
 IDLE_PAUSE = 15.0
 REPORT_SECONDS = 15.0
 
 
 class Backlog:
-    """What this process's job knows between its turns."""
+    """What this process's job knows between its runs."""
 
     def __init__(self, _: Project) -> None:
         self.has_memories = True
@@ -28,7 +28,7 @@ def memory_key(text: str) -> int:
 
 
 def live_memories(project: Project) -> dict[int, str]:
-    """Texts by key, spelt as a memory search gives them."""
+    """Return texts by key, spelt as a memory search gives them."""
     memories = project.service(Memories)
     texts = memories.texts().values() if memories else ()
     return {memory_key(text): text[:MEMORY_CHARACTERS] for text in texts}
@@ -56,8 +56,8 @@ def fill_code(project: Project, space: Space, seconds: float = float("inf")) -> 
     return embedded
 
 
-def take_turn(project: Project) -> float:
-    """The job. It follows the index as it stands, and starts no scan."""
+def embed_some(project: Project) -> float:
+    """Embed for a moment, and return the seconds until the next run. It starts no scan."""
     if project.indexer.paused or project.indexer.is_scanning():
         return IDLE_PAUSE
     backlog = project.state(Backlog)
@@ -67,7 +67,7 @@ def take_turn(project: Project) -> float:
             backlog.has_memories = False
         with project.indexer.view() as index:
             space.catalog.follow(index)
-        embedded = fill_code(project, space, TURN_SECONDS)
+        embedded = fill_code(project, space, RUN_SECONDS)
         done, total = space.catalog.coverage()
     if embedded and (done == total or time.monotonic() > backlog.reported_at + REPORT_SECONDS):
         backlog.reported_at = time.monotonic()

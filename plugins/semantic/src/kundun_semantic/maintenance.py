@@ -25,15 +25,15 @@ def bring_up_to_date(project: Project, given: EmbedParameters) -> Embedded:
     with open_space(project, download=True) as space:
         store, catalog = space.store, space.catalog
         catalog.follow(index)
-        catalog.doubt()  # someone may have emptied a shared store
+        catalog.mark_all_unstored()  # someone may have emptied a shared store
         moved = _move(project, space) if given.move else 0
-        doomed = {corpus: store.keys(corpus) for corpus in CORPORA} if given.force else {}
+        to_remove = {corpus: store.keys(corpus) for corpus in CORPORA} if given.force else {}
         if given.prune and not given.force:
-            doomed = unused(project, catalog, store)
-        for corpus, keys in doomed.items():
+            to_remove = unused(project, catalog, store)
+        for corpus, keys in to_remove.items():
             store.remove(corpus, keys)
         embedded = fill_memories(project, space) + fill_code(project, space)
-        removed, total = sum(map(len, doomed.values())), catalog.coverage().total
+        removed, total = sum(map(len, to_remove.values())), catalog.coverage().total
         return Embedded(space.embedder.identity, store.place, total, embedded, moved, removed)
 
 
@@ -45,7 +45,10 @@ def unused(project: Project, catalog: Catalog, store: VectorStore) -> dict[str, 
 
 
 def _move(project: Project, space: Space) -> int:
-    """A vector leaves the local store only once Qdrant has it, so a move can be resumed."""
+    """Move the local vectors to Qdrant.
+
+    Each is deleted only once it is there, so this can resume.
+    """
     moved = 0
     for corpus in CORPORA:
         keys = list(space.local.keys(corpus))

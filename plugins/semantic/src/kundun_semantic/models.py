@@ -41,7 +41,7 @@ def _is_folder(project: Project, model: str) -> bool:
 
 
 def _locator(project: Project, model: str, download: bool) -> Callable[[str], Path | None]:
-    """From a file's name in the model to the file, where it exists."""
+    """Return a function from a file's name in the model to its path, or None if it is absent."""
     is_folder = _is_folder(project, model)
     if is_folder or model != DEFAULT_MODEL:
         project.consent.require("semantic.model", model, "load and run that model")

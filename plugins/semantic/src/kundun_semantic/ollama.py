@@ -36,14 +36,14 @@ class Ollama:
         except HTTPError as error:
             with error:
                 said = error.read(300).decode(errors="replace")
-            mend = f"Is the model there? `ollama pull {self._model}` fetches it."
-            raise self._failure(f"it answered {error.code} {said}", mend) from error
+            fix = f"Is the model there? `ollama pull {self._model}` fetches it."
+            raise self._failure(f"it answered {error.code} {said}", fix) from error
         except (OSError, HTTPException) as error:
             raise self._failure(str(error), "Start it with `ollama serve`.") from error
         except (ValueError, LookupError, TypeError) as error:
-            mend = "Check `semantic.ollamaUrl` and `semantic.model`."
-            raise self._failure("its answer holds no vector for each text", mend) from error
+            fix = "Check `semantic.ollamaUrl` and `semantic.model`."
+            raise self._failure("its answer holds no vector for each text", fix) from error
 
-    def _failure(self, reason: str, mend: str) -> KundunError:
+    def _failure(self, reason: str, fix: str) -> KundunError:
         cause = f"Ollama at {self._url} cannot embed: {reason}."
-        return KundunError(cause, mend, code="embedder_unavailable")
+        return KundunError(cause, fix, code="embedder_unavailable")

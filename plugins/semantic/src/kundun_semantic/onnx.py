@@ -38,7 +38,7 @@ class OnnxModel:
             self.identity = "onnx:" + hashlib.file_digest(weights, "sha256").hexdigest()[:16]
 
     def embed(self, texts: Sequence[str]) -> list[Vector]:
-        """One at a time: in a quantized model, a text's vector would depend on its batch."""
+        """Embed one text at a time: in a quantized model, a vector depends on its batch."""
         return [self._embed(text) for text in texts]
 
     def _embed(self, text: str) -> Vector:
@@ -48,7 +48,7 @@ class OnnxModel:
             "attention_mask": [tokens.attention_mask],
             "token_type_ids": [tokens.type_ids],
         }
-        inputs = {one.name: known[one.name] for one in self._session.get_inputs()}
+        inputs = {node.name: known[node.name] for node in self._session.get_inputs()}
         (output,) = self._session.run(None, inputs)[0]
         vector: Vector = (output.mean(axis=0) if output.ndim == 2 else output).tolist()
         return vector

@@ -19,7 +19,7 @@ PAGE = 1_000
 
 @contextmanager
 def open_qdrant(project: Project, url: str, model: str) -> Iterator["QdrantVectors"]:
-    """A server or, for what is no web address, the client's local mode in that folder."""
+    """Connect to a server or, for what is no web address, open the client's local mode there."""
     try:
         with closing(_client(project, url)) as client:
             yield QdrantVectors(client, url, _collection(project.name, model))
@@ -39,7 +39,7 @@ def _client(project: Project, url: str) -> QdrantClient:
 
 
 def _collection(project_name: str, model: str) -> str:
-    """The same for everyone who uses one model on one project, so that they share the work."""
+    """Return the collection's name, which is shared by all who use one model on one project."""
     name = re.sub(r"[^a-z0-9]+", "-", project_name.lower())[:60]
     return f"kundun-{name}-{hashlib.sha256(model.encode()).hexdigest()[:12]}"
 

@@ -19,11 +19,11 @@ def health(project: Project, _: Health) -> HealthResult:
 
 
 def cleanup(project: Project, request: Cleanup) -> CleanupResult:
-    """Only the local store: what looks unused in a shared one may be a teammate's branch."""
+    """Remove unused local vectors. What looks unused in a shared store may be a teammate's."""
     with project.indexer.view() as index, open_database(project) as db:
         catalog, store = Catalog(db), SqliteVectors(db)
         catalog.follow(index)
-        doomed = unused(project, catalog, store)
-        for corpus, keys in () if request.dry_run else doomed.items():
+        to_remove = unused(project, catalog, store)
+        for corpus, keys in () if request.dry_run else to_remove.items():
             store.remove(corpus, keys)
-    return CleanupResult(extra={"removedVectors": sum(map(len, doomed.values()))})
+    return CleanupResult(extra={"removedVectors": sum(map(len, to_remove.values()))})

@@ -15,7 +15,10 @@ BATCH = 32
 
 
 class Space(NamedTuple):
-    """`local` is also the `store`, unless the config names Qdrant."""
+    """An embedder with its store and catalog.
+
+    `local` is also the `store`, unless Qdrant is used.
+    """
 
     embedder: Embedder
     catalog: Catalog
@@ -42,7 +45,10 @@ class Space(NamedTuple):
 
 @contextmanager
 def open_space(project: Project, *, download: bool) -> Iterator[Space]:
-    """Raises KundunError when consent, the model or the store is lacking."""
+    """Open the embedder and the store.
+
+    Raises KundunError if consent or either of them is lacking.
+    """
     if url := settings_of(project).qdrant_url:
         risk = "store vectors of your code and your memories there"
         project.consent.require("semantic.qdrantUrl", url, risk)
@@ -50,12 +56,12 @@ def open_space(project: Project, *, download: bool) -> Iterator[Space]:
     with ExitStack() as stack:
         db = stack.enter_context(open_database(project))
         local = SqliteVectors(db)
-        local.belong_to(embedder.identity)
+        local.reset_unless(embedder.identity)
         store: VectorStore = local
         if url:
             from kundun_semantic.qdrant import open_qdrant
 
             store = stack.enter_context(open_qdrant(project, url, embedder.identity))
         catalog = Catalog(db)
-        catalog.belong_to(f"{embedder.identity} in {store.place}")
+        catalog.reset_unless(f"{embedder.identity} in {store.place}")
         yield Space(embedder, catalog, store, local)

@@ -30,7 +30,7 @@ class VectorStore(Protocol):
     def nearest(
         self, corpus: str, vector: Vector, most: int, among: Set[int] | None
     ) -> dict[int, float]:
-        """Keys with their cosine similarity."""
+        """Return keys with their cosine similarity."""
         ...
 
 
@@ -45,7 +45,7 @@ class SqliteVectors:
         db.enable_load_extension(False)
         self._db = db
 
-    def belong_to(self, model: str) -> None:
+    def reset_unless(self, model: str) -> None:
         """Drop the vectors of any other model."""
         drops = "".join(f"DROP TABLE IF EXISTS {corpus};" for corpus in CORPORA)
         on_change(self._db, "model", model, drops)

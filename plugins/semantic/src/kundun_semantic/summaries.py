@@ -13,13 +13,13 @@ WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_A-Za-z]+")
 
 
 def key_of(corpus: str, text: str) -> int:
-    """What a text's vector is stored under: the same on every branch and every machine."""
+    """Return what a text's vector is stored under: the same on every branch and every machine."""
     digest = hashlib.sha256(f"{corpus}\n{text}".encode(errors="replace")).digest()
     return int.from_bytes(digest[:8]) >> 1
 
 
 def summaries_of(index: Index, file: File) -> Iterator[tuple[int, str]]:
-    """A summary for the file and one for each definition, each with the id of its first chunk."""
+    """Yield a summary of the file and of each definition, with the id of its first chunk."""
     if file.role in SKIPPED_ROLES or not (chunks := index.chunks(file)):
         return
     lines, symbols = index.lines(file), index.symbols(file)
@@ -35,7 +35,7 @@ def summaries_of(index: Index, file: File) -> Iterator[tuple[int, str]]:
 
 
 def _definition(symbol: Symbol, lines: list[str]) -> str:
-    """Its name in words and its doc comment or, lacking that, the words that it starts with."""
+    """Return a definition's name in words, then its doc comment or else its first words."""
     about = symbol.doc or _words(_opening(lines))
     return _brief(f"{_words(symbol.qualified_name)}. {about}")
 

@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 
 from kundun.api import KundunError, NotFound, Project
 from kundun_contracts.memories import SharedMemory
+from kundun_sync.comparison import Comparison, Skipped, holds_secret
 from kundun_sync.merge import Sides
 from kundun_sync.places import Place, open_place
-from kundun_sync.remote import Overtaken
+from kundun_sync.remote import PushRejected
 from kundun_sync.revisions import NOTHING, Revision
 from kundun_sync.settings import SyncSettings
-from kundun_sync.survey import Skipped, Survey, holds_secret
 
 Keep = Literal["local", "team", "both"]
 PUSH_ATTEMPTS = 3
@@ -36,7 +36,10 @@ class Conflict(NamedTuple):
 
 
 class Report(NamedTuple):
-    """`applied` names the list that was carried out. The other is still to do."""
+    """The state of a sync.
+
+    `applied` names the list that was carried out; the other is still to do.
+    """
 
     place: str
     outgoing: list[Item]
@@ -48,13 +51,13 @@ class Report(NamedTuple):
 
 def status(project: Project) -> Report:
     with open_place(project) as place:
-        return _report(place, Survey(project, place))
+        return _report(place, Comparison(project, place))
 
 
 def push(project: Project) -> Report:
-    """A teammate may push between our fetch and our push, so a refusal is tried again."""
+    """Write our changes. A rejected push is tried again, since a teammate's may have come first."""
     for _ in range(PUSH_ATTEMPTS - 1):
-        with suppress(Overtaken):
+        with suppress(PushRejected):
             return _push_once(project)
     return _push_once(project)
 
@@ -62,13 +65,20 @@ def push(project: Project) -> Report:
 def _push_once(project: Project) -> Report:
     with open_place(project) as place:
         with project.knowledge.writing():
-            survey = _settled(project, place)
-        _write(project, place, survey, {one.uid: one.outgoing for one in survey.with_move("push")})
-        return _report(place, survey)._replace(applied="outgoing")
+            comparison = _settled(project, place)
+        _write(
+            project,
+            place,
+            comparison,
+            {sides.uid: sides.outgoing for sides in comparison.with_action("push")},
+        )
+        return _report(place, comparison)._replace(applied="outgoing")
 
 
-def _write(project: Project, place: Place, survey: Survey, files: dict[str, Revision]) -> None:
-    """A revision counts as agreed only once the team has it."""
+def _write(
+    project: Project, place: Place, comparison: Comparison, files: dict[str, Revision]
+) -> None:
+    """Write and publish revisions, and only then record them as the new bases."""
     if not files:
         return
     for uid, revision in files.items():
@@ -78,45 +88,47 @@ def _write(project: Project, place: Place, survey: Survey, files: dict[str, Revi
     place.publish()
     with project.knowledge.writing():
         for uid, revision in files.items():
-            survey.agree(uid, revision)
+            comparison.agree(uid, revision)
 
 
 def pull(project: Project) -> Report:
-    """One transaction, so that an edit made here meanwhile is never overwritten."""
+    """Store the team's changes in one transaction, so that no concurrent edit is overwritten."""
     with open_place(project) as place, project.knowledge.writing():
-        survey = _settled(project, place)
-        for sides in survey.with_move("pull"):
-            _take(survey, sides)
-        return _report(place, survey)._replace(applied="incoming")
+        comparison = _settled(project, place)
+        for sides in comparison.with_action("pull"):
+            _take(comparison, sides)
+        return _report(place, comparison)._replace(applied="incoming")
 
 
-def _settled(project: Project, place: Place) -> Survey:
-    """A survey after equal edits were recognised, and the standing answer to conflicts given."""
-    survey = Survey(project, place)
-    for sides in survey.with_move("agree"):
-        survey.agree(sides.uid, sides.accepted)
+def _settled(project: Project, place: Place) -> Comparison:
+    """Compare both sides, after recording equal edits and applying `sync.onConflict`."""
+    comparison = Comparison(project, place)
+    for sides in comparison.with_action("agree"):
+        comparison.agree(sides.uid, sides.accepted)
     answer = project.settings(SyncSettings).sync.on_conflict
-    # No standing answer may share again what its owner has made private.
-    conflicts = [sides for sides in survey.with_move("conflict") if not sides.private]
+    # `sync.onConflict` must not share again what its owner has made private.
+    conflicts = [sides for sides in comparison.with_action("conflict") if not sides.private]
     if answer == "ask" or not conflicts:
-        return survey
+        return comparison
     for sides in conflicts:
-        _settle(survey, sides, answer)
+        _settle(comparison, sides, answer)
         project.note(f"`sync.onConflict` kept {answer} for “{_conflict(sides).title}”.")
-    return Survey(project, place)
+    return Comparison(project, place)
 
 
 def resolve(project: Project, memory: str | None, keep: Keep) -> list[str]:
     """Settle one memory's conflict or faulty file, or with None every conflict."""
     with open_place(project) as place:
         with project.knowledge.writing():
-            survey = Survey(project, place)
-            conflicts = [one for one in survey.with_move("conflict") if _is_named(one, memory)]
-            faulty = [one for one in survey.faulty if memory and _is_named(one, memory)]
+            comparison = Comparison(project, place)
+            conflicts = [
+                sides for sides in comparison.with_action("conflict") if _is_named(sides, memory)
+            ]
+            faulty = [sides for sides in comparison.faulty if memory and _is_named(sides, memory)]
             for sides in conflicts:
-                _settle(survey, sides, keep)
-            replacements = {sides.uid: _replacement(survey, sides, keep) for sides in faulty}
-        _write(project, place, survey, replacements)
+                _settle(comparison, sides, keep)
+            replacements = {sides.uid: _replacement(comparison, sides, keep) for sides in faulty}
+        _write(project, place, comparison, replacements)
     if memory and not (conflicts or faulty):
         raise NotFound(f"No conflict concerns `{memory}`.", "`kundun sync status` lists them.")
     return [sides.uid for sides in conflicts + faulty]
@@ -126,49 +138,49 @@ def _is_named(sides: Sides, memory: str | None) -> bool:
     return memory in (None, sides.uid, sides.local and str(sides.local.id))
 
 
-def _settle(survey: Survey, sides: Sides, keep: Keep) -> None:
+def _settle(comparison: Comparison, sides: Sides, keep: Keep) -> None:
     if keep == "local" or (keep == "both" and not sides.team_copy):
-        survey.agree(sides.uid, sides.accepted)
+        comparison.agree(sides.uid, sides.accepted)
         return
     if keep == "both" and sides.local:
-        survey.memories.apply(sides.local.text, as_copy=True)
-    _take(survey, sides)
+        comparison.memories.apply(sides.local.text, as_copy=True)
+    _take(comparison, sides)
 
 
-def _replacement(survey: Survey, sides: Sides, keep: Keep) -> Revision:
-    """What replaces a faulty file: the stored memory, or the file's own text once it is stored."""
-    ancestor = (sides.team or NOTHING).absorbing(sides.base)
+def _replacement(comparison: Comparison, sides: Sides, keep: Keep) -> Revision:
+    """Return the revision that replaces a faulty file: our memory, or the file's own text."""
+    ancestor = (sides.team or NOTHING).merged_with(sides.base)
     if keep == "local":
         if not sides.local and not sides.base.id:
             raise KundunError("There is no local version.", "Correct the file, or remove it.")
         return ancestor.followed_by(sides.local_text)
     if not sides.team_copy:
         raise KundunError("The team's file cannot be read.", "Correct it, or use `--keep local`.")
-    _settle(survey, sides, keep)
+    _settle(comparison, sides, keep)
     return ancestor.followed_by(sides.team_text)
 
 
-def _take(survey: Survey, sides: Sides) -> None:
+def _take(comparison: Comparison, sides: Sides) -> None:
     if sides.team_copy:
-        survey.memories.apply(sides.team_copy.text)
+        comparison.memories.apply(sides.team_copy.text)
     else:
-        survey.memories.withdraw(sides.uid)
-    survey.agree(sides.uid, sides.accepted)
+        comparison.memories.withdraw(sides.uid)
+    comparison.agree(sides.uid, sides.accepted)
 
 
-def _report(place: Place, survey: Survey) -> Report:
+def _report(place: Place, comparison: Comparison) -> Report:
     return Report(
         place=place.name,
         outgoing=[
             _item(sides, sides.local, is_new=not (sides.team and sides.team.text))
-            for sides in survey.with_move("push")
+            for sides in comparison.with_action("push")
         ],
         incoming=[
             _item(sides, sides.team_copy, is_new=not sides.local)
-            for sides in survey.with_move("pull")
+            for sides in comparison.with_action("pull")
         ],
-        conflicts=[_conflict(sides) for sides in survey.with_move("conflict")],
-        skipped=survey.skipped,
+        conflicts=[_conflict(sides) for sides in comparison.with_action("conflict")],
+        skipped=comparison.skipped,
     )
 
 

@@ -27,7 +27,7 @@ class TeamFolder:
             )
 
     def list(self) -> tuple[dict[str, str], list[str]]:
-        """The file name of each uid, and the Markdown files that are not named for a uid."""
+        """Return the file name of each uid, and the Markdown files that are not named for a uid."""
         files, strays = {}, []
         # A merge can leave both files of one uid. `.md` sorts last, so the edit is not lost.
         for name in sorted(os.listdir(self.path)) if self.path.exists() else ():
@@ -48,7 +48,7 @@ class TeamFolder:
         return revision
 
     def once_committed(self) -> set[str]:
-        """The uids that this branch has ever had: a file that is absent now was removed."""
+        """Return the uids that this branch has ever had: a file that is absent now was removed."""
         log = self._git.run(
             "log", "--format=", "--name-only", "--no-renames", "--diff-filter=A", "--", NAME
         )

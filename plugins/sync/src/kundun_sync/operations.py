@@ -18,12 +18,12 @@ from kundun.api import (
     param,
 )
 from kundun_sync import exchange
+from kundun_sync.comparison import holds_secret
 from kundun_sync.folder import NAME
 from kundun_sync.places import REPOSITORY_KEY
 from kundun_sync.remote import Remote, address_of
 from kundun_sync.rendering import render_report
 from kundun_sync.settings import Sync, SyncSettings
-from kundun_sync.survey import holds_secret
 
 IN_BULK = ("pulled", "imported")  # these come inside a transaction, or by the thousand
 
@@ -89,7 +89,7 @@ def resolve(project: Project, given: ResolveParameters) -> Reply:
 
 
 def push_after(project: Project, event: Event) -> None:
-    """A push that fails must not fail the edit that it follows."""
+    """Push after a change, if `sync.autoPush` is on. A failed push never fails the change."""
     if event.data.get("action") not in IN_BULK and project.settings(SyncSettings).sync.auto_push:
         try:
             report = exchange.push(project)

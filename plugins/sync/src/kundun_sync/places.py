@@ -14,7 +14,7 @@ REPOSITORY_KEY = "sync.repository"
 
 
 class Place(NamedTuple):
-    """`publish` makes what was written to the folder reach the team."""
+    """A team folder. `publish` makes what was written to it reach the team."""
 
     name: str
     folder: TeamFolder
@@ -43,6 +43,6 @@ def open_place(project: Project) -> Iterator[Place]:
 
 
 def _identity(project: Project) -> dict[str, str]:
-    """The user's git identity, which may be set for the project's repository alone."""
+    """Return the user's git identity, which may be set for the project's repository alone."""
     values = {key: project.git.run("config", key) for key in ("user.name", "user.email")}
     return {key: value for key, value in values.items() if value}

@@ -19,7 +19,7 @@ class GitFailed(KundunError):
     code = "sync_failed"
 
 
-class Overtaken(GitFailed):
+class PushRejected(GitFailed):
     """A push was refused, perhaps because a teammate's came first."""
 
 
@@ -32,7 +32,10 @@ class Remote(NamedTuple):
         return f"refs/heads/{self.branch}"
 
     def has_branch(self, folder: Path) -> bool:
-        """Raises GitFailed if the repository cannot be reached."""
+        """Return whether the branch exists.
+
+        Raises GitFailed if the repository cannot be reached.
+        """
         _git(folder, "check-ref-format", "--branch", self.branch)
         return bool(_git(folder, "ls-remote", "--", self.address, self._reference))
 
@@ -48,11 +51,11 @@ class Remote(NamedTuple):
         try:
             _git(clone, "push", "-q", "--", self.address, f"HEAD:{self._reference}")
         except GitFailed as error:
-            raise Overtaken(error.cause, error.fix) from None
+            raise PushRejected(error.cause, error.fix) from None
 
 
 def address_of(repository: str, base: Path) -> str:
-    """A URL as it is, and a path made absolute, since git is run in another folder."""
+    """Return a URL as it is, and a path made absolute, since git is run in another folder."""
     path = base / os.path.expanduser(repository)
     return str(path.resolve()) if os.path.exists(path) else repository
 
@@ -85,6 +88,6 @@ def _git(folder: Path, *arguments: str, settings: Mapping[str, str] | None = Non
         raise GitFailed(cause, "Check the network, and try again.") from None
     if done.returncode:
         reason = mask_secrets(" ".join(done.stderr.split()))[:500]
-        mend = "Check `sync.repository`, `sync.branch` and your access. Nothing here is lost."
-        raise GitFailed(f"`git {arguments[0]}` failed: {reason}", mend)
+        fix = "Check `sync.repository`, `sync.branch` and your access. Nothing here is lost."
+        raise GitFailed(f"`git {arguments[0]}` failed: {reason}", fix)
     return done.stdout

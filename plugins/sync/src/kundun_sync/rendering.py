@@ -9,15 +9,15 @@ def render_report(report: Report) -> str:
     pushed, pulled = report.applied == "outgoing", report.applied == "incoming"
     sections = {
         f"Pushed to {report.place}:" if pushed else "To push, with `kundun sync push`:": [
-            _item(one) for one in report.outgoing
+            _item(item) for item in report.outgoing
         ],
         "Pulled:" if pulled else "To pull, with `kundun sync pull --apply`:": [
-            _item(one) for one in report.incoming
+            _item(item) for item in report.incoming
         ],
         "Conflicts, for `kundun sync resolve ID --keep local|team|both`:": [
-            line for one in report.conflicts for line in _conflict(one)
+            line for conflict in report.conflicts for line in _conflict(conflict)
         ],
-        "Skipped:": [f"{one.file}: {one.reason}" for one in report.skipped],
+        "Skipped:": [f"{skip.file}: {skip.reason}" for skip in report.skipped],
     }
     text = "\n".join("\n  ".join([heading, *lines]) for heading, lines in sections.items() if lines)
     return text or f"In step with {report.place}."

@@ -1,6 +1,6 @@
-"""Revisions of a team memory, and the seal that ends each file.
+"""Revisions of a team memory, and the checksum that ends each file.
 
-A revision's id is a hash of its text and its ancestors. So the seal shows an edit by hand, and
+A revision's id is a hash of its text and its ancestors. So the checksum shows an edit by hand, and
 tells a newer revision from an older one on another branch, and both from a rival.
 """
 
@@ -10,11 +10,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 KEPT_ANCESTORS = 50
-SEAL = r"<!-- kundun-sync: ((?:[0-9a-f]{8} +){1,200})-->\s*"
+CHECKSUM_LINE = r"<!-- kundun-sync: ((?:[0-9a-f]{8} +){1,200})-->\s*"
 
 
 class Revision(NamedTuple):
-    """`text` is None for a deletion. `lineage` is its own id, then its ancestors', newest first."""
+    """A version of a memory.
+
+    `text` is None for a deletion; `lineage` is its id, then its ancestors'.
+    """
 
     text: str | None
     lineage: tuple[str, ...] = ()
@@ -28,18 +31,18 @@ class Revision(NamedTuple):
         return self.id == _id(self.text, self.lineage[1:])
 
     def descends_from(self, other: "Revision") -> bool:
-        """Whether it is that revision or a later one. Everything descends from nothing."""
+        """Return whether it is that revision or a later one. Everything descends from nothing."""
         return other.id is None or other.id in self.lineage
 
     def followed_by(self, text: str | None) -> "Revision":
-        return _sealed(text, self.lineage)
+        return _revision(text, self.lineage)
 
-    def resealed(self) -> "Revision":
-        """This revision, fit to be written again."""
+    def with_valid_checksum(self) -> "Revision":
+        """Return this revision with a valid checksum, so that it can be written again."""
         return self if self.is_intact else self.followed_by(self.text)
 
-    def absorbing(self, other: "Revision") -> "Revision":
-        """This revision, as the outcome of another line of history too."""
+    def merged_with(self, other: "Revision") -> "Revision":
+        """Return this revision with another's ancestors added, as after a merge."""
         return self._replace(
             lineage=tuple(dict.fromkeys(self.lineage + other.lineage))[: 2 * KEPT_ANCESTORS]
         )
@@ -53,21 +56,21 @@ def _id(text: str | None, ancestors: Iterable[str]) -> str:
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:8]
 
 
-def _sealed(text: str | None, ancestors: tuple[str, ...]) -> Revision:
+def _revision(text: str | None, ancestors: tuple[str, ...]) -> Revision:
     kept = ancestors[:KEPT_ANCESTORS]
     return Revision(text, (_id(text, kept), *kept))
 
 
 def to_file(revision: Revision) -> str:
-    seal = f"<!-- kundun-sync: {' '.join(revision.lineage)} -->\n"
-    return seal if revision.text is None else f"{revision.text}\n{seal}"
+    checksum = f"<!-- kundun-sync: {' '.join(revision.lineage)} -->\n"
+    return checksum if revision.text is None else f"{revision.text}\n{checksum}"
 
 
 def from_file(content: str) -> Revision:
-    """What a file says. Its seal may be broken or absent."""
-    seals = list(re.finditer(SEAL, content))
-    if not seals:
+    """Return the revision in a file. Its checksum may be wrong or absent."""
+    checksums = list(re.finditer(CHECKSUM_LINE, content))
+    if not checksums:
         return Revision(content)
-    seal = seals[-1]
-    text = (content[: seal.start()] + content[seal.end() :]).rstrip()
-    return Revision(text + "\n" if text else None, tuple(seal[1].split()))
+    checksum = checksums[-1]
+    text = (content[: checksum.start()] + content[checksum.end() :]).rstrip()
+    return Revision(text + "\n" if text else None, tuple(checksum[1].split()))

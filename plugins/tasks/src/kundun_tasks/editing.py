@@ -66,7 +66,7 @@ class NextParameters:
 
 
 class Saved(NamedTuple):
-    """unblocked: the tasks that were waiting for this one alone."""
+    """A task after a write. `unblocked` lists the tasks that were waiting for this one alone."""
 
     id: int
     status: Status
@@ -144,7 +144,7 @@ def _closed(project: Project, task: Task) -> Saved:
         project.note(f"These sub-tasks are still open: {numbered([part.id for part in parts])}.")
     waited = "id IN (SELECT task_id FROM task_blockers WHERE blocker_id = :id)"
     freed = reading.select(db, f"{waited} AND {reading.READY}", values)
-    return Saved(task.id, task.status, tuple(one.id for one in freed))
+    return Saved(task.id, task.status, tuple(other.id for other in freed))
 
 
 def next_task(project: Project, given: NextParameters) -> Next:
@@ -159,7 +159,7 @@ def next_task(project: Project, given: NextParameters) -> Next:
 
 
 def _claim(project: Project) -> Task | None:
-    """Choosing and starting are one write transaction, so no two callers get the same task."""
+    """Choose and start a task in one transaction, so that no two callers get the same one."""
     with project.knowledge.writing() as db:
         task = reading.first(db, f"status = 'pending' AND {reading.READY}")
         if task is None:

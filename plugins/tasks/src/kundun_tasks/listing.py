@@ -47,7 +47,7 @@ class OneTask:
 
 @attrs.frozen(kw_only=True)
 class Listing:
-    """`total` and `by_status` count every page."""
+    """A page of tasks. `total` and `by_status` count every page."""
 
     count: int
     total: int
@@ -116,7 +116,7 @@ def task_blockers(project: Project, _: NoParameters) -> Blockages:
     blockages = [
         Blockage(task, waiting)
         for task in open_tasks.values()
-        if (waiting := [open_tasks[one] for one in task.blocks if one in open_tasks])
+        if (waiting := [open_tasks[task_id] for task_id in task.blocks if task_id in open_tasks])
     ]
     if not blockages:
         project.note("No open task waits for another.")
@@ -136,7 +136,8 @@ def _render_listing(listing: Listing) -> str:
 
 def _render_blockages(found: Blockages) -> str:
     return "\n".join(
-        rendering.rows([blocker]) + "".join(f"\n  blocks #{one.id} {one.title}" for one in blocks)
+        rendering.rows([blocker])
+        + "".join(f"\n  blocks #{task.id} {task.title}" for task in blocks)
         for blocker, blocks in found.blockers
     )
 

@@ -25,7 +25,7 @@ class StatusChange(NamedTuple):
 
 
 class Task(NamedTuple):
-    """Other tasks are named by id. `notes` and `history` are loaded only on request.
+    """A task. It names others by id, and `notes` and `history` are loaded only on request.
 
     open_blockers: those of `blocked_by` that are neither completed nor archived.
     """

@@ -96,7 +96,7 @@ def count(db: apsw.Connection, where: str = "1") -> int:
 
 
 def with_log(db: apsw.Connection, task: Task) -> Task:
-    """The task with its notes and status history, oldest first."""
+    """Return the task with its notes and status history, oldest first."""
     own = "WHERE task_id = ? ORDER BY at, rowid"
     notes = db.execute(f"SELECT at, text, author FROM task_notes {own}", (task.id,))
     history = db.execute(f"SELECT at, status, author FROM task_history {own}", (task.id,))

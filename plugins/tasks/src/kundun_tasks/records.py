@@ -81,7 +81,7 @@ class ImportParameters:
 
 
 def exported(db: apsw.Connection) -> dict[str, Reply]:
-    """Every task's record by its uid."""
+    """Return every task's record by its uid."""
     uids = dict(db.execute("SELECT id, uid FROM tasks"))
     records = {}
     for task in reading.select(db, order="id"):
@@ -89,7 +89,7 @@ def exported(db: apsw.Connection) -> dict[str, Reply]:
         records[uids[task.id]] = {
             "uid": uids[task.id],
             **{key: value for key, value in stored.items() if key not in DERIVED_KEYS},
-            "blockedBy": sorted(uids[one] for one in task.blocked_by),
+            "blockedBy": sorted(uids[blocker] for blocker in task.blocked_by),
             "parent": uids.get(task.parent_id),
         }
     return records
@@ -111,17 +111,22 @@ def import_tasks(project: Project, given: ImportParameters) -> ImportCounts:
 
 
 def _merge(project: Project, db: apsw.Connection, records: Mapping[str, Record]) -> None:
-    """Every task exists before any link is made. The later version wins, but no note is lost."""
+    """Store the records, first the tasks and then their links.
+
+    The later version wins, but keeps all notes.
+    """
     ids: dict[str, int] = dict(db.execute("SELECT uid, id FROM tasks"))
     local, taken = set(ids), set(ids.values())
     # Those whose id is free go first, or the others might be given it.
-    for record in sorted(records.values(), key=lambda one: one.id is None or one.id in taken):
+    for record in sorted(
+        records.values(), key=lambda record: record.id is None or record.id in taken
+    ):
         if record.identity not in ids:
             task = writing.insert(db, record.identity, project.timestamp(), record.id)
             ids[record.identity] = task.id
     winners = {}
     for label, record in records.items():
-        with _blamed_on(label):
+        with _named_in_errors(label):
             stored = reading.require(db, ids[record.identity])
             task = _as_task(project, record, stored, ids)
             if record.identity not in local or task.updated_at >= stored.updated_at:
@@ -131,7 +136,7 @@ def _merge(project: Project, db: apsw.Connection, records: Mapping[str, Record])
             else:
                 writing.save(db, stored._replace(notes=task.notes))
     for label, task in winners.items():
-        with _blamed_on(label):
+        with _named_in_errors(label):
             writing.save(db, task)
 
 
@@ -149,8 +154,10 @@ def _as_task(project: Project, record: Record, stored: Task, ids: Mapping[str, i
         blocked_by=[ids[uid] for uid in record.blocked_by if uid in ids],
         parent_id=ids.get(record.parent or ""),
         claimed_by=record.claimed_by,
-        notes=[Note(_time(one.at), writing.clean_text(one.text), one.by) for one in record.notes],
-        history=[StatusChange(_time(one.at), one.status, one.by) for one in record.history],
+        notes=[
+            Note(_time(note.at), writing.clean_text(note.text), note.by) for note in record.notes
+        ],
+        history=[StatusChange(_time(step.at), step.status, step.by) for step in record.history],
         created_at=_time(record.created_at or stored.created_at),
         updated_at=_time(record.updated_at or stored.updated_at),
         completed_at=_time(record.completed_at) if record.completed_at else None,
@@ -168,7 +175,7 @@ def _time(text: str) -> str:
 
 
 @contextmanager
-def _blamed_on(label: str) -> Iterator[None]:
+def _named_in_errors(label: str) -> Iterator[None]:
     try:
         yield
     except KundunError as error:

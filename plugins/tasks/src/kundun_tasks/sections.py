@@ -125,7 +125,7 @@ def cleanup(project: Project, request: Cleanup) -> CleanupResult:
 
 
 def doctor(project: Project, _: Doctor) -> DoctorResult:
-    """Another program may have written values that no list or queue knows."""
+    """Report unknown statuses and priorities, which another program may have written."""
     problems = [
         Problem(
             "tasks",

@@ -26,12 +26,12 @@ def clean_title(title: str) -> str:
 
 
 def clean_paths(project: Project, paths: Iterable[str]) -> list[str]:
-    """The files need not exist: a task may be to write them."""
+    """Return the paths relative to the root. They need not exist: a task may be to write them."""
     return list(dict.fromkeys(filter(None, map(project.relative, paths))))
 
 
 def insert(db: apsw.Connection, uid: str, now: str, wanted_id: int | None = None) -> Task:
-    """An empty task, for `save` to fill. It gets the wanted id if that is free."""
+    """Insert an empty task, for `save` to fill. It gets the wanted id if that is free."""
     db.execute(
         """
         INSERT INTO tasks (id, uid, title, description, related_files, related_memories,
@@ -45,7 +45,7 @@ def insert(db: apsw.Connection, uid: str, now: str, wanted_id: int | None = None
 
 
 def with_status(task: Task, status: Status, now: str, by: str | None) -> Task:
-    """The task in another status. A retry, and archiving, keep the first completion time."""
+    """Return the task in another status. A retry, and archiving, keep the first completion time."""
     if status == task.status:
         return task
     completed_at = task.completed_at or (now if status == "completed" else None)
@@ -79,7 +79,7 @@ def save(db: apsw.Connection, task: Task) -> None:
         task._asdict()
         | {
             "related_files": json.dumps(list(task.related_files), ensure_ascii=False),
-            "related_memories": json.dumps([str(one) for one in task.related_memories]),
+            "related_memories": json.dumps([str(memory_id) for memory_id in task.related_memories]),
             "blocked_by": json.dumps(list(task.blocked_by)),
         },
     )

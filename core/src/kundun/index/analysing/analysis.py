@@ -72,7 +72,10 @@ class Analyser:
     records_binaries: bool
 
     def __call__(self, work: Work, failure: str | None = None) -> FileResult:
-        """With a `failure`, the file's parser has hung or crashed on it and is left out."""
+        """Analyse one file.
+
+        With a `failure`, its parser hung or crashed before, and is not used.
+        """
         started = time.time_ns()
         try:
             raw, status = read_regular(os.path.join(self.root, work.path), self.max_bytes)
@@ -150,8 +153,8 @@ class Analyser:
             (symbols, links, blobs.pack_text(text)),
             [(*chunk, *measures) for chunk, measures in chunks.items()],
             [
-                (one.name, one.kind, one.start_line, one.end_line, one.parent)
-                for one in facts.symbols
+                (symbol.name, symbol.kind, symbol.start_line, symbol.end_line, symbol.parent)
+                for symbol in facts.symbols
             ],
             " ".join(facts.mentions()),
             derived,
@@ -159,7 +162,7 @@ class Analyser:
 
 
 def _distinct_chunks(lines: list[str], facts: Facts) -> dict[Chunk, tuple[int, int]]:
-    """Chunks with their hash and token estimate. Text that a file repeats is one chunk."""
+    """Return chunks with their hash and token estimate. Text that a file repeats is one chunk."""
     chunks: dict[Chunk, tuple[int, int]] = {}
     seen = set()
     for chunk in cut(lines, facts.symbols):

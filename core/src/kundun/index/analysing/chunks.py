@@ -12,7 +12,7 @@ SMALL_LINES = 3  # a shorter constant or field shares a chunk with its neighbour
 
 
 def cut(lines: Sequence[str], symbols: Sequence[Symbol]) -> Iterator[Chunk]:
-    """Chunks follow definitions where there are any. They never overlap, and cover all text."""
+    """Yield chunks that follow definitions, never overlap, and cover all text."""
     for start, end, symbol in _regions(len(lines), symbols):
         while start <= end:
             if not lines[start - 1].strip():
@@ -27,7 +27,7 @@ def cut(lines: Sequence[str], symbols: Sequence[Symbol]) -> Iterator[Chunk]:
 
 
 def _regions(line_count: int, symbols: Sequence[Symbol]) -> list[tuple[int, int, int | None]]:
-    """Each stretch of lines, with the innermost definition that is worth a chunk of its own."""
+    """Return each stretch of lines, with the innermost definition that gets its own chunk."""
     regions: list[tuple[int, int, int | None]] = []
     position = 1
     open_symbols: list[int] = []
@@ -54,7 +54,7 @@ def _regions(line_count: int, symbols: Sequence[Symbol]) -> list[tuple[int, int,
 
 
 def _stop(lines: Sequence[str], start: int, end: int) -> int:
-    """The last line of a chunk that begins at `start`: before a blank line where one is near."""
+    """Return a chunk's last line, which is before a blank line where one is near."""
     stop = min(end, start + MAX_LINES - 1)
     while stop > start and sum(map(len, lines[start - 1 : stop])) > MAX_CHARACTERS:
         stop = (start + stop) // 2

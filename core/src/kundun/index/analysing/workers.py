@@ -31,7 +31,7 @@ NOT_STARTED, IDLE = -2, -1
 
 
 class Batch(NamedTuple):
-    """Positions in the work list, which every worker has: a message never fills a pipe."""
+    """Files by their position in the work list. Every worker has that, so messages stay small."""
 
     positions: range
     failure: str | None = None
@@ -112,13 +112,14 @@ def analyse_in_workers(analyser: Analyser, files: Sequence[Work]) -> Iterator[li
 
 
 def _hand_out(waiting: deque[Batch], workers: Sequence[Worker]) -> None:
-    """Queues get shorter towards the end, so that the workers finish together.
+    """Give the waiting batches to the workers.
 
+    Queues get shorter towards the end, so that the workers finish together.
     Half of the workers start from the far end. So fewer of them learn the words of each kind, and
     neither a slow grammar nor a flood of plain text for the writer is left until last.
     """
     while waiting:
-        worker = min(workers, key=lambda one: len(one.batches))
+        worker = min(workers, key=lambda worker: len(worker.batches))
         if len(worker.batches) >= min(BATCHES_IN_FLIGHT, 2 + len(waiting) // len(workers)):
             return
         worker.give(waiting.pop() if workers.index(worker) % 2 else waiting.popleft())
@@ -152,7 +153,7 @@ def _requeue(
 
 
 def _plan(files: Sequence[Work]) -> tuple[list[Work], deque[Batch]]:
-    """Files of a kind go together, the largest kind first.
+    """Order the files and cut them into batches: by language, the largest language first.
 
     Loading a grammar can cost more than a few files do, so a rare kind goes to one worker whole.
     """

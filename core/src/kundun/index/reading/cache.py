@@ -11,7 +11,7 @@ ENTRY_BYTES = 200
 
 
 class FileCache:
-    """Unpacked contents, shared by all calls. The oldest entries make room."""
+    """A cache of unpacked file contents, shared by all calls. The oldest entries make room."""
 
     def __init__(self) -> None:
         self._entries: OrderedDict[object, tuple[Any, int]] = OrderedDict()
@@ -33,7 +33,7 @@ class FileCache:
         return value
 
     def derived(self, version: object, key: object, load: Callable[[], T]) -> T:
-        """Values of one version of the whole index. Another version drops them all."""
+        """Return a value cached for this version of the index. Another version drops them all."""
         known, values = self._derived
         if known != version:
             self._derived = (version, values := {})

@@ -23,7 +23,7 @@ POSIX_CLASSES = {
 
 
 def parse_rules(text: str) -> list[Rule]:
-    """The rules of an ignore file. As in git, a malformed line matches nothing."""
+    """Return the rules of an ignore file. As in git, a malformed line matches nothing."""
     rules = (_rule(line) for line in text.split("\n") if line.strip() and line[0] != "#")
     return [rule for rule in rules if rule]
 
@@ -49,7 +49,9 @@ def _rule(line: str) -> Rule | None:
         segments, whole_path = segments[-1:], False
     if segments.count("**") > MAX_DOUBLE_STARS:
         return None
-    anchored = "/" + "/".join(one if one == "**" else re.sub(r"\*+", "*", one) for one in segments)
+    anchored = "/" + "/".join(
+        segment if segment == "**" else re.sub(r"\*+", "*", segment) for segment in segments
+    )
     with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
         for pattern in GitIgnoreSpec.from_lines([anchored], backend="simple").patterns:
             if pattern.regex:
@@ -59,12 +61,12 @@ def _rule(line: str) -> Rule | None:
 
 
 def _without_backtracking(expression: str) -> str:
-    """Text between two stars of a name may as well match at its first place, as in fnmatch."""
+    """Make the text between two stars match at its first place, as fnmatch does, in linear time."""
     if expression.count(STAR) < 2:
         return expression
     first, *middle, last = expression.split(STAR)
     between = (
-        STAR + one if "/" in one.replace("[^/]", "") else f"(?>{STAR}?{one})" for one in middle
+        STAR + part if "/" in part.replace("[^/]", "") else f"(?>{STAR}?{part})" for part in middle
     )
     return first + "".join(between) + STAR + last
 
@@ -86,7 +88,7 @@ class RuleSet:
             return re.compile("|".join(rule[0] for rule in rules) or "(?!)", self._flags)
 
     def verdict(self, path: str, name: str, is_folder: bool) -> bool | None:
-        """True to ignore, False where a `!` rule keeps it, None where no rule speaks of it."""
+        """Return True to ignore, False where a `!` rule keeps it, and None for no match."""
         path = path[self._base_length :]
         if not (self._any_name.fullmatch(name) or self._any_path.fullmatch(path)):
             return None
@@ -108,7 +110,7 @@ def first_verdict(sets: Iterable[RuleSet], path: str, name: str, is_folder: bool
 
 
 def path_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
-    """Whether gitignore-style patterns name a file, or else the nearest folder around it."""
+    """Return a function that tells whether gitignore-style patterns match a file or its folders."""
     rules = RuleSet(parse_rules("\n".join(patterns)))
 
     def matches(path: str) -> bool:

@@ -12,7 +12,10 @@ WILDCARD = re.compile(r"[*?\[]")
 
 
 class Selection:
-    """Plain names and paths are looked up in sets. Only real patterns pay for pathspec."""
+    """The paths that the config selects.
+
+    Names are looked up in sets; only patterns need pathspec.
+    """
 
     def __init__(self, include: Iterable[str], exclude: Iterable[str]) -> None:
         included = {entry.lstrip("/") for entry in _tidy(include)}
@@ -27,7 +30,9 @@ class Selection:
         )
         excluded = _tidy(exclude)
         self._excluded = {".git", CONFIG_FILE, *excluded}
-        self._exclude_rules = _rules(one for one in excluded if "/" in one or WILDCARD.search(one))
+        self._exclude_rules = _rules(
+            entry for entry in excluded if "/" in entry or WILDCARD.search(entry)
+        )
 
     def excludes(self, path: str, name: str, is_folder: bool) -> bool:
         if name in self._excluded or name.startswith(DATA_FOLDER):
@@ -46,9 +51,11 @@ class Selection:
 
 
 def _tidy(entries: Iterable[str]) -> list[str]:
-    """An accent may be one character or two, and a file system keeps whichever it was given."""
+    """Normalise the entries, each in both Unicode forms: a file system may keep either."""
     paths = (posixpath.normpath(entry.strip().replace("\\", "/")) for entry in entries)
-    return [one for path in paths for one in {path, *(normalize(f, path) for f in ("NFC", "NFD"))}]
+    return [
+        form for path in paths for form in {path, *(normalize(f, path) for f in ("NFC", "NFD"))}
+    ]
 
 
 def _rules(patterns: Iterable[str]) -> RuleSet | None:

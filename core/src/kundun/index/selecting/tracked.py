@@ -33,7 +33,7 @@ class TrackedFiles:
         return path in self._paths
 
     def changes(self) -> set[str]:
-        """The paths whose verdict git's own files may have changed since the last look."""
+        """Return the paths that became tracked, untracked or excluded since the last call."""
         if (exclude_stamp := _stamp(self.exclude_file)) != self._exclude_stamp:
             self._exclude_stamp = exclude_stamp
             return {self._prefix.removesuffix("/")}

@@ -83,7 +83,10 @@ class Walker:
         return found
 
     def widen(self, paths: Iterable[str]) -> list[str]:
-        """The files and folders to walk again after these changed. The root is the empty one."""
+        """Return the files and folders to walk again after these changed.
+
+        The root is the empty one.
+        """
         changed = {*paths}
         for repository in list(self._repositories.values()):
             changed.update(repository.changes())
@@ -145,7 +148,7 @@ class Walker:
                 self._visit(prefix + name, name, status, scope, folders, found)
 
     def _enter(self, prefix: str, names: Iterable[str], scope: Scope) -> Scope | str:
-        """The scope inside a folder that holds a marker, or the reason to skip the folder."""
+        """Return the scope inside a folder that holds a marker, or the reason to skip it."""
         folder = self._root / prefix
         if prefix and any(marker in names for marker in ENVIRONMENT_MARKERS):
             return "virtual_environment"
@@ -230,6 +233,6 @@ def _printable(path: str) -> str:
 
 
 def _folds_case(root: Path) -> bool:
-    """Whether the file system ignores letter case, as git then does."""
+    """Return whether the file system ignores letter case, as git then does."""
     swapped = root.with_name(root.name.swapcase())
     return swapped.name != root.name and swapped.exists() and swapped.samefile(root)

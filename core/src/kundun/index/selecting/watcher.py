@@ -83,7 +83,7 @@ class Watcher:
         self._before_sweep.clear()
 
     def drain(self) -> set[str]:
-        """The paths that changed since the last call. The root, an empty path, means all."""
+        """Return the paths that changed since the last call. The root, an empty path, means all."""
         paths = set()
         for event in self._inotify.read(timeout=0):
             folder = self._folders.get(event.wd)

@@ -43,5 +43,5 @@ def compare(db: apsw.Connection, found: Mapping[str, Found], starts: Sequence[st
         else:
             places = [{"under": start} for start in starts]
             stored.update(db.executemany(f"{query} WHERE {under('relative_path')}", places))
-    suspects = {path: one for path, one in found.items() if stored.pop(path, None) != one.stamp}
+    suspects = {path: file for path, file in found.items() if stored.pop(path, None) != file.stamp}
     return Difference(suspects, list(stored))

@@ -73,7 +73,7 @@ class ScanRun:
 
 
 def announce_changes(events: EventLog, changes: Changes, *, first: bool) -> None:
-    """`index.completed`, with the first of the paths. A first index names none."""
+    """Emit `index.completed` with the first changed paths. A first index names none."""
     events.emit(
         "index.completed",
         count=len(changes),
@@ -83,7 +83,7 @@ def announce_changes(events: EventLog, changes: Changes, *, first: bool) -> None
 
 
 def recent_runs(activity: Store, table: str, limit: int) -> list[dict[str, Any]]:
-    """Rows of `scan_runs` or `cleanup_runs` with reply keys, newest first."""
+    """Return rows of `scan_runs` or `cleanup_runs` with reply keys, newest first."""
     names = [camel_case(row[1]) for row in activity.db.execute(f"PRAGMA table_info({table})")]
     rows = activity.db.execute(f"SELECT * FROM {table} ORDER BY id DESC LIMIT ?", (limit,))
     return [dict(zip(names, row, strict=True)) for row in rows]

@@ -31,10 +31,13 @@ class Layout:
         owners = [provider for provider in declared if isinstance(provider, RowOwner)]
         rows = {provider.name: provider.rows for provider in owners if provider.rows}
         self.providers = list(rows.values())
-        self._tables = repr((INDEX_FORMAT, [(name, one.version) for name, one in rows.items()]))
+        self._tables = repr((INDEX_FORMAT, [(name, owned.version) for name, owned in rows.items()]))
 
     def describes(self, db: apsw.Connection, meta: Mapping[str, Any]) -> bool:
-        """An index that was made elsewhere could say anything about the files, so it never fits."""
+        """Return whether an index has these tables and was made here.
+
+        A copied one could be forged.
+        """
         return bool(meta.get("layout", "") == self._version(db))
 
     def _version(self, db: apsw.Connection) -> str | None:
@@ -65,7 +68,10 @@ class Layout:
         return True
 
     def _copy_from_main_worktree(self) -> bool:
-        """No stamp will match, so each file's hash decides whether its rows are kept."""
+        """Copy the main worktree's index, if it fits.
+
+        Each file's hash then decides what is kept.
+        """
         stores = self._stores
         if stores.main_root == stores.root:
             return False

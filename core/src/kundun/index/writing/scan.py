@@ -23,7 +23,7 @@ WORKER_BYTES = 1_500_000
 
 @attrs.define(kw_only=True)
 class Scan:
-    """`committed` hears (done, total, latest path) after each commit, and may raise to stop."""
+    """One scan. `committed` gets (done, total, latest path) after each commit, and may raise."""
 
     db: apsw.Connection
     analyser: Analyser
@@ -37,9 +37,11 @@ class Scan:
 
         changes, writer = Changes(), Writer(self.db, self.providers)
         suspects = sorted(difference.suspects.items())
-        work = self._work([(path, one) for path, one in suspects if not one.reason])
+        work = self._work([(path, file) for path, file in suspects if not file.reason])
         unread = [
-            Skipped(path, one.reason, one.size, one.stamp) for path, one in suspects if one.reason
+            Skipped(path, file.reason, file.size, file.stamp)
+            for path, file in suspects
+            if file.reason
         ]
         with self.db:
             changes.removed = sorted(writer.forget(difference.gone)) + sorted(
@@ -64,19 +66,20 @@ class Scan:
     def _work(self, suspects: Sequence[tuple[str, Found]]) -> list[Work]:
 
         query = "SELECT relative_path, hash FROM files WHERE relative_path = ? AND recipe = ?"
-        keys = [] if self.force else [(path, one.recipe) for path, one in suspects]
+        keys = [] if self.force else [(path, file.recipe) for path, file in suspects]
         hashes = dict(self.db.executemany(query, keys))
         return [
-            Work(path, one.size, one.stamp, one.recipe, hashes.get(path)) for path, one in suspects
+            Work(path, file.size, file.stamp, file.recipe, hashes.get(path))
+            for path, file in suspects
         ]
 
     def _analyse(self, work: Sequence[Work]) -> Generator[list[FileResult], None, None]:
-        if work and (self.isolate or sum(one.size for one in work) > WORKER_BYTES):
+        if work and (self.isolate or sum(file.size for file in work) > WORKER_BYTES):
             from kundun.index.analysing.workers import analyse_in_workers
 
             yield from analyse_in_workers(self.analyser, work)
         else:
-            yield from ([self.analyser(one)] for one in work)
+            yield from ([self.analyser(file)] for file in work)
 
 
 def _commits(batches: Iterable[list[FileResult]]) -> Iterator[list[FileResult]]:
@@ -86,7 +89,9 @@ def _commits(batches: Iterable[list[FileResult]]) -> Iterator[list[FileResult]]:
     size, since = 0, time.monotonic()
     for batch in batches:
         pending += batch
-        size += sum(one.columns["size_bytes"] for one in batch if isinstance(one, Analysed))
+        size += sum(
+            result.columns["size_bytes"] for result in batch if isinstance(result, Analysed)
+        )
         overdue = time.monotonic() - since > COMMIT_SECONDS
         if pending and (overdue or len(pending) >= COMMIT_FILES or size >= COMMIT_BYTES):
             yield pending
@@ -99,15 +104,15 @@ def _count(results: Sequence[FileResult], replaced: set[str], changes: Changes) 
     """Add a batch to the tally, and return the files that it took out of the index."""
 
     dropped = []
-    for one in results:
+    for result in results:
         error = None
-        if isinstance(one, Analysed):
-            (changes.changed if one.path in replaced else changes.new).append(one.path)
-            error = one.columns["error"]
-        elif isinstance(one, Skipped):
-            dropped += [one.path] if one.path in replaced else []
-            error = one.error
+        if isinstance(result, Analysed):
+            (changes.changed if result.path in replaced else changes.new).append(result.path)
+            error = result.columns["error"]
+        elif isinstance(result, Skipped):
+            dropped += [result.path] if result.path in replaced else []
+            error = result.error
         if error:
-            changes.errors.append(FileError(one.path, error))
+            changes.errors.append(FileError(result.path, error))
     changes.removed += dropped
     return dropped

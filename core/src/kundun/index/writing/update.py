@@ -56,7 +56,7 @@ class Update:
 
     def run(self, starts: list[str], started: float, *, recorded: bool) -> Refreshed:
         """Update what lies below `starts`, where the empty path is the root."""
-        difference, first = self._survey(starts), not self._meta["complete"]
+        difference, first = self._find_difference(starts), not self._meta["complete"]
         if recorded or first or len(difference.suspects) > RECORDED_FILES:
             self._run = ScanRun(self._stores, started)
         try:
@@ -76,7 +76,7 @@ class Update:
             self._run.complete(changes, indexed + skipped, skipped)
         return Refreshed(changes, self._run.id if self._run else None, self._setup.walker.left_out)
 
-    def _survey(self, starts: list[str]) -> Difference:
+    def _find_difference(self, starts: list[str]) -> Difference:
         if starts != [""]:
             return compare(self._db, self._setup.walker.walk(starts), starts)
         watcher = self._watching.watcher if self._watching else None

@@ -32,7 +32,10 @@ class Writer:
         if stored:
             for provider in self._providers:
                 provider.delete(db, list(stored))
-            ids, ranges = [(one,) for one in stored], [id_range(one) for one in stored]
+            ids, ranges = (
+                [(file_id,) for file_id in stored],
+                [id_range(file_id) for file_id in stored],
+            )
             db.executemany("DELETE FROM file_chunks WHERE id BETWEEN ? AND ?", ranges)
             db.executemany("DELETE FROM symbols WHERE id BETWEEN ? AND ?", ranges)
             db.executemany("DELETE FROM mentions WHERE rowid = ?", ids)
@@ -46,26 +49,36 @@ class Writer:
     def write(self, results: Sequence[FileResult], now: str) -> set[str]:
         """Store a batch, and return the paths whose earlier content it replaced or dropped."""
         db = self._db
-        replaced = self.forget([one.path for one in results if not isinstance(one, Unchanged)])
+        replaced = self.forget(
+            [result.path for result in results if not isinstance(result, Unchanged)]
+        )
         db.executemany(
             "UPDATE files SET stamp = ?2 WHERE relative_path = ?1",
-            [one for one in results if isinstance(one, Unchanged)],
+            [result for result in results if isinstance(result, Unchanged)],
         )
         db.executemany(
             "INSERT INTO skipped_files VALUES (?, ?, ?, ?)",
-            [one[:4] for one in results if isinstance(one, Skipped) and one.reason != "vanished"],
+            [
+                result[:4]
+                for result in results
+                if isinstance(result, Skipped) and result.reason != "vanished"
+            ],
         )
-        files = [(self._insert(one, now), one) for one in results if isinstance(one, Analysed)]
+        files = [
+            (self._insert(result, now), result)
+            for result in results
+            if isinstance(result, Analysed)
+        ]
         db.executemany(
-            "DELETE FROM removed_files WHERE relative_path = ?", [(one.path,) for _, one in files]
+            "DELETE FROM removed_files WHERE relative_path = ?", [(file.path,) for _, file in files]
         )
         # Full-text rows go last and together: any other statement makes FTS5 flush a segment.
         db.executemany(
             "INSERT INTO mentions (rowid, names) VALUES (?, ?)",
-            [(file_id, one.mentions) for file_id, one in files if one.mentions],
+            [(file_id, file.mentions) for file_id, file in files if file.mentions],
         )
         for number, provider in enumerate(self._providers):
-            rows = [(file_id, one.derived[number]) for file_id, one in files]
+            rows = [(file_id, file.derived[number]) for file_id, file in files]
             provider.insert(db, [row for row in rows if row[1] is not None])
         return set(replaced)
 

@@ -14,7 +14,7 @@ HEADROOM = 1.15
 
 
 class Growth(NamedTuple):
-    """`points` lie on a grid of 100 by 100, from the first snapshot to now."""
+    """The chart of the index's size. `points` lie on a 100 by 100 grid, from the first to now."""
 
     points: str
     first: Reply
@@ -22,12 +22,12 @@ class Growth(NamedTuple):
 
 
 def _growth(history: Sequence[Reply]) -> Growth:
-    """`history` is newest first."""
+    """Return the chart of a history that is ordered newest first."""
     shown = history[:: len(history) // CHART_POINTS + 1][::-1]
-    times = [datetime.fromisoformat(one["createdAt"]).timestamp() for one in shown]
+    times = [datetime.fromisoformat(point["createdAt"]).timestamp() for point in shown]
     span = times[-1] - times[0] or 1
-    top = HEADROOM * max(one["indexedChunks"] for one in shown) or 1
-    heights = [100 - 100 * one["indexedChunks"] / top for one in shown]
+    top = HEADROOM * max(point["indexedChunks"] for point in shown) or 1
+    heights = [100 - 100 * point["indexedChunks"] / top for point in shown]
     points = [(100 * (at - times[0]) / span, y) for at, y in zip(times, heights, strict=True)]
     text = " ".join(f"{x:.1f},{y:.1f}" for x, y in [*points, (100, heights[-1])])
     return Growth(text, shown[0], shown[-1])
@@ -37,9 +37,9 @@ def _current_operation(index: Reply, sessions: Sequence[Reply]) -> str:
     if index["state"] == "scanning":
         return f"Indexing {index['done']:,} of {index['total']:,} files"
     running = [
-        f"{one['currentOperation']} for {one.get('clientName', 'a client')}"
-        for one in sessions
-        if "currentOperation" in one
+        f"{session['currentOperation']} for {session.get('clientName', 'a client')}"
+        for session in sessions
+        if "currentOperation" in session
     ]
     return ", ".join(running) or ("Idle, indexing paused" if index["paused"] else "Idle")
 

@@ -13,7 +13,7 @@ NEEDS = ("list_important_memories",)
 
 def _types(visit: Visit) -> tuple[str, ...]:
     declared = parameters_of(host_of(visit.project).operation("add_memory").parameters)
-    return next(one.choices for one in declared if one.name == "type")
+    return next(parameter.choices for parameter in declared if parameter.name == "type")
 
 
 def _listing(visit: Visit) -> dict[str, Any]:

@@ -78,12 +78,12 @@ function swap(current, fresh) {
   const scrollable = () => [...current.querySelectorAll(".scroll, .source")];
   const focusedId = document.activeElement.closest("[data-task]")?.id;
   const focusedAt = focusable().indexOf(document.activeElement);
-  const scrolled = scrollable().map((one) => [one.scrollLeft, one.scrollTop]);
+  const scrolled = scrollable().map((element) => [element.scrollLeft, element.scrollTop]);
 
   shown.set(fresh.id, fresh.innerHTML);
   current.replaceChildren(...fresh.childNodes);
 
-  scrollable().forEach((one, index) => one.scrollTo(...(scrolled[index] ?? [0, 0])));
+  scrollable().forEach((element, index) => element.scrollTo(...(scrolled[index] ?? [0, 0])));
   if (focusedAt >= 0) {
     (document.getElementById(focusedId) ?? focusable()[focusedAt])?.focus({ preventScroll: true });
   }

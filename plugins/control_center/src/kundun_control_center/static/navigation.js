@@ -4,7 +4,7 @@ import { isOnline } from "./live.js";
 import { toast } from "./toasts.js";
 
 function closeSwitchers(except = null) {
-  for (const one of document.querySelectorAll(".switcher")) one.open &&= one.contains(except);
+  for (const menu of document.querySelectorAll(".switcher")) menu.open &&= menu.contains(except);
 }
 
 // Leaving now would trade this page, which can reconnect, for the browser's error page.

@@ -47,7 +47,7 @@ def render_import(result: Reply) -> str:
         for kind in ("memories", "tasks")
     ]
     return "\n".join(
-        lines + [f"Skipped {one['file']}: {one['reason']}" for one in result["skipped"]]
+        lines + [f"Skipped {skip['file']}: {skip['reason']}" for skip in result["skipped"]]
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from kundun.api import KundunError, Project, mask_secrets
 from kundun_contracts.memories import TeamMemories
 from kundun_sync.folder import NAME
-from kundun_sync.merge import Move, Sides
+from kundun_sync.merge import Action, Sides
 from kundun_sync.places import Place
 from kundun_sync.revisions import NOTHING, Revision
 from kundun_sync.settings import SyncSettings
@@ -19,12 +19,15 @@ class Skipped(NamedTuple):
 
 
 def holds_secret(text: str | None) -> bool:
-    """Text is masked when it is saved, but a rule's pattern cannot be."""
+    """Return whether a text holds a secret. Saving masks all but a rule's pattern."""
     return text is not None and mask_secrets(text) != text
 
 
-class Survey:
-    """`sides` can be merged. `faulty` cannot, and has the team's copy only if it can be read."""
+class Comparison:
+    """Every team memory, here and in the team folder.
+
+    `sides` can be merged, and `faulty` cannot.
+    """
 
     def __init__(self, project: Project, place: Place) -> None:
         self._project = project
@@ -45,8 +48,8 @@ class Survey:
         for uid in dict.fromkeys([*local, *self._files, *bases]):
             self._add(Sides(uid, local.get(uid), bases.get(uid, NOTHING), private=uid in private))
 
-    def with_move(self, move: Move) -> list[Sides]:
-        return [sides for sides in self.sides if sides.move == move]
+    def with_action(self, action: Action) -> list[Sides]:
+        return [sides for sides in self.sides if sides.action == action]
 
     def agree(self, uid: str, base: Revision) -> None:
         with self._project.knowledge.writing() as db:
@@ -97,7 +100,9 @@ class Survey:
     def _is_shared_type(self, sides: Sides) -> bool:
         types = {name.lower() for name in self._project.settings(SyncSettings).sync.types}
         others = [
-            one.type for one in (sides.local, sides.team_copy) if one and one.type not in types
+            memory.type
+            for memory in (sides.local, sides.team_copy)
+            if memory and memory.type not in types
         ]
         if types and others:
             self._project.note(f"`sync.types` leaves out the memories of type {others[0]}.")
@@ -105,7 +110,7 @@ class Survey:
 
     def _would_leak(self, sides: Sides) -> bool:
         local = sides.local
-        if local is None or sides.move != "push" or not holds_secret(local.text):
+        if local is None or sides.action != "push" or not holds_secret(local.text):
             return False
         reason = f"Memory {local.id} seems to hold a secret, so it stays here. Edit that out."
         self.skipped.append(Skipped(f"{NAME}/{sides.uid}.md", reason))
