@@ -52,7 +52,8 @@ from kundun.index.languages import Languages
 from kundun.index.reading.view import Index
 from kundun.index.schema import ORDINAL_BITS, file_id_of, id_range, ordinal_of
 from kundun.index.selecting.ignore import path_matcher
-from kundun.project.changes import FileChange, SymbolChange, changes_since
+from kundun.project.changes import FileChange, changes_since
+from kundun.project.definitions import SymbolChange
 from kundun.project.project import Project
 from kundun.released import deferred
 from kundun.runtime.dispatch import explain
@@ -62,10 +63,11 @@ from kundun.store.events import Event
 from kundun.store.faults import DAMAGE
 from kundun.store.migrations import Migration
 from kundun.system.files import read_regular, write_atomically
-from kundun.system.git import Git, repository_at
+from kundun.system.git import Git
 from kundun.system.paths import NoProject, inside, own_command, user_folder
 from kundun.system.plugins import PluginFailure, Plugins, hookimpl, hookspec
 from kundun.system.processes import Child, can_fork, is_supervised
+from kundun.system.repository import repository_at
 from kundun.values import limits
 from kundun.values.caller import Caller
 from kundun.values.contributions import Contribution, Request, Result, merge

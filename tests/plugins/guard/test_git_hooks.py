@@ -133,3 +133,31 @@ def test_a_commit_is_captured_once_with_what_it_touched(shop):
 def test_installing_needs_a_repository(sandbox):
     with pytest.raises(KundunError, match="not in a git repository"):
         command(sandbox, "install git")
+
+
+def test_the_entry_for_pre_commit_lets_a_commit_through_on_a_broken_config(shop):
+    shop.write("kundun.config.json", "{broken")
+    done = shop.run("git-hook", "pre-commit")
+    assert done.returncode == 0 and "kundun.config.json" in done.stderr
+
+
+@posix
+@pytest.mark.parametrize("script", [None, "echo ran >> ran.log\n"])
+def test_with_husky_the_hook_goes_where_an_install_does_not_overwrite_it(shop, monkeypatch, script):
+    generated = '#!/usr/bin/env sh\n. "${0%/*}/h"'
+    shop.write(".husky/_/pre-commit", generated).chmod(0o755)
+    shop.git("config", "core.hooksPath", ".husky/_")
+    command(shop, "install git")  # as release 0.1 did
+    shop.write(".husky/_/h", 'sh -e "${0%/*}/../${0##*/}"\n')
+    own = shop.write(".husky/pre-commit", script) if script else shop.root / ".husky/pre-commit"
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+
+    command(shop, "install git")
+
+    assert (shop.root / ".husky/_/pre-commit").read_text() == generated
+    assert sys.executable not in own.read_text()
+    assert "No sleeps" in try_commit(shop, "time.sleep(1)\n").stderr
+    assert try_commit(shop, "pass\n").returncode == 0
+    assert (shop.root / "ran.log").exists() == bool(script)
+    command(shop, "uninstall git")
+    assert (own.read_text() if own.exists() else None) == script

@@ -1,105 +1,202 @@
 """What differs between a commit and the working tree, down to lines and definitions."""
 
-import re
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import Literal, NamedTuple
+from queue import Empty, SimpleQueue
 
+from kundun.index.sensitive import is_sensitive
+from kundun.project.definitions import Status, SymbolChange, Version, changed_definitions
 from kundun.project.project import Project
+from kundun.system.diffs import Diff, Entry, read_blobs
+from kundun.system.files import read_regular
+from kundun.values.errors import KundunError, describe
 from kundun.values.facts import Symbol
 from kundun.values.text import decode, is_binary
 
-Status = Literal["added", "modified", "removed"]
 STATUSES: dict[str, Status] = {"A": "added", "D": "removed"}
-DIFF = ("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--relative", "--find-renames")
-HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+BATCH_FILES = 100  # their paths must fit on a Windows command line
+COMPARE_SECONDS = 10.0
 
 
-class SymbolChange(NamedTuple):
-    """A definition as it is now or, if it was removed, as it was."""
+class Batch:
+    """Changed files that git is asked about together. `prefix` leads to their repository."""
 
-    symbol: Symbol
-    status: Status
+    def __init__(self, project: Project, diff: Diff, entries: Sequence[Entry], prefix: str) -> None:
+        self.largest = project.config.core.max_file_size_kb * 1024
+        self.staged = diff.staged
+        self._project = project
+        self._diff = diff
+        self._entries = entries
+        self._prefix = prefix
+
+    @cached_property
+    def old_blobs(self) -> dict[str, bytes]:
+        paths = [entry.old_path for entry in self._entries if entry.code != "A"]
+        return self._blobs(self._diff.base, paths)
+
+    @cached_property
+    def staged_blobs(self) -> dict[str, bytes]:
+        return self._blobs("", [entry.path for entry in self._entries if entry.code != "D"])
+
+    @cached_property
+    def added_lines(self) -> dict[str, list[range]]:
+        """The line numbers by path. Binary and large files are left out: their patch is huge."""
+        has_text = self.staged_blobs.get if self.staged else self._project.index.file
+        paths = {
+            path
+            for entry in self._entries
+            if entry.code not in "AD" and has_text(self._prefix + entry.path)
+            for path in (entry.old_path, entry.path)
+        }
+        added = self._diff.added_lines(list(paths)) if paths else {}
+        return {self._prefix + path: numbers for path, numbers in added.items()}
+
+    def _blobs(self, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
+        wanted = [path for path in paths if not is_sensitive(self._prefix + path)]
+        blobs = read_blobs(self._diff.git, revision, wanted, self.largest)
+        return {self._prefix + path: raw for path, raw in blobs.items() if not is_binary(raw)}
 
 
 class FileChange:
-    """One changed file. Texts are masked, and empty for a file that the index leaves out."""
+    """One changed file. Texts are masked, and empty for a file that the index leaves out.
+
+    A subclass for texts that are not in git sets them itself, and has no batch.
+    """
+
+    _batch: Batch | None = None
+    _symbols: list[SymbolChange] | None = None
+    _has_failed = False
 
     def __init__(
-        self, project: Project, base: str, staged: bool, status: Status, old_path: str, path: str
+        self,
+        project: Project,
+        base: str,
+        staged: bool,
+        status: Status,
+        old_path: str,
+        path: str,
+        batch: Batch | None = None,
     ) -> None:
+        entry = Entry("A" if status == "added" else "M", old_path, path)
         self._project = project
-        self._base = base
-        self._staged = staged
+        self._batch = batch or Batch(project, Diff(project.git, base, staged), [entry], "")
         self.status = status
         self.old_path = old_path
         self.path = path
 
     @cached_property
     def old_text(self) -> str:
-        return "" if self.status == "added" else self._blob(self._base, self.old_path)
+        assert self._batch
+        raw = b"" if self.status == "added" else self._batch.old_blobs.get(self.old_path, b"")
+        return self._masked(self.old_path, raw)
 
     @cached_property
     def text(self) -> str:
-        index = self._project.index
-        file = index.file(self.path)
-        if self.status == "removed" or (file is None and not self._staged):
+        assert self._batch
+        if self.status == "removed":
             return ""
-        return self._blob("", self.path) if self._staged or file is None else index.text(file)
+        if self._batch.staged:
+            return self._masked(self.path, self._batch.staged_blobs.get(self.path, b""))
+        file = self._project.index.file(self.path)
+        return self._project.index.text(file) if file else ""
 
     @cached_property
     def added_lines(self) -> list[tuple[int, str]]:
         """The new and rewritten lines, with their numbers."""
+        assert self._batch
         lines = self.text.removesuffix("\n").split("\n") if self.text else []
         if self.status == "added" or not lines:
             return list(enumerate(lines, 1))
-        paths = ("--", self.old_path, self.path)
-        patch = self._project.git.run(*_diff(self._base, self._staged, "-U0", "--text"), *paths)
-        return [
-            (number, lines[number - 1])
-            for start, count in HUNK.findall(patch or "")
-            for number in range(int(start), min(int(start) + int(count or 1), len(lines) + 1))
-        ]
+        hunks = self._batch.added_lines.get(self.path, ())
+        return [(n, lines[n - 1]) for hunk in hunks for n in hunk if n <= len(lines)]
 
     @cached_property
+    def unmasked_added_lines(self) -> list[tuple[int, str]]:
+        """The same lines with their secrets. They are for matching: never show or store them."""
+        from kundun.values.masking import MASK
+
+        if (batch := self._batch) and any(MASK in line for _, line in self.added_lines):
+            with suppress(OSError, IndexError, KundunError):
+                if batch.staged:
+                    raw = batch.staged_blobs[self.path]
+                else:
+                    raw, _ = read_regular(self._project.path(self.path), batch.largest)
+                lines = decode(raw).split("\n")
+                return [(number, lines[number - 1]) for number, _ in self.added_lines]
+        return self.added_lines
+
+    @property
     def symbols(self) -> list[SymbolChange]:
-        """Changed definitions. Comments and layout are no change, nor is a changed member."""
-        old, new = self._prints(self.old_path, self.old_text), self._prints(self.path, self.text)
-        changes = [SymbolChange(old[name][0], "removed") for name in old if name not in new]
-        for name, (symbol, prints) in new.items():
-            if name not in old:
-                changes.append(SymbolChange(symbol, "added"))
-            elif prints != old[name][1]:
-                changes.append(SymbolChange(symbol, "modified"))
-        holders = {change.symbol.parent for change in changes}
-        return [
-            change
-            for change in changes
-            if change.status != "modified"
-            or change.symbol.qualified_name not in holders
-            or change.symbol.kind in ("function", "method")
-            or change.symbol.signature != old[change.symbol.qualified_name][0].signature
-        ]
+        """The changed definitions. Comments and layout are no change, nor is a changed member.
 
-    def _prints(self, path: str, text: str) -> dict[str, tuple[Symbol, list[str]]]:
-        """Return fingerprints by qualified name. Overloads share a name."""
-        languages = self._project.languages
-        prints: dict[str, tuple[Symbol, list[str]]] = {}
-        for symbol in languages.extract(path, text).symbols if text else ():
-            entry = prints.setdefault(symbol.qualified_name, (symbol, []))
-            entry[1].append(languages.fingerprint(path, text, symbol))
-        return prints
+        There are none, and the reply gets a note, unless the file `is_parsed`.
+        """
+        return (self._symbols or []) if self.is_parsed else []
 
-    def _blob(self, revision: str, path: str) -> str:
-        from kundun.index.sensitive import is_sensitive
+    @property
+    def is_parsed(self) -> bool:
+        """Whether both versions can be parsed within the limits of time and size."""
+        if self.symbols_within(COMPARE_SECONDS) is None:
+            self._give_up(f"That took more than {COMPARE_SECONDS:g} seconds.")
+        return not self._has_failed
+
+    def symbols_within(self, seconds: float) -> list[SymbolChange] | None:
+        """Return `symbols`, or None if comparing the two versions takes longer than this."""
+        if self._symbols is None:
+            try:
+                self._symbols = self._compare(seconds)
+            except (Empty, TimeoutError):
+                return None
+            except KundunError as error:
+                self._give_up(str(error))
+        return self._symbols
+
+    def _give_up(self, reason: str) -> None:
+        self._symbols, self._has_failed = [], True
+        self._project.note(f"The definitions of {self.path} were not compared. {reason}")
+
+    def _compare(self, seconds: float) -> list[SymbolChange]:
+        """Parse on a thread of its own, since a parser cannot be stopped from outside."""
+        indexed, languages = self._indexed_symbols(), self._project.languages
+        old, new = (self.old_path, self.old_text), (self.path, self.text)
+        deadline = time.monotonic() + seconds
+        outcomes: SimpleQueue[list[SymbolChange] | Exception] = SimpleQueue()
+
+        def compare() -> None:
+            try:
+                versions = Version(languages, *old), Version(languages, *new, indexed)
+                outcomes.put(changed_definitions(*versions, deadline))
+            except TimeoutError as error:
+                outcomes.put(error)
+            except Exception as error:
+                outcomes.put(KundunError(describe(error)))
+
+        thread = threading.Thread(name="kundun-compare", target=compare, daemon=True)
+        thread.start()
+        thread.join(seconds)
+        if isinstance(outcome := outcomes.get_nowait(), Exception):
+            raise outcome
+        return outcome
+
+    def _indexed_symbols(self) -> list[Symbol] | None:
+        """Return the index's symbols if it holds this very text. Raises if its parser failed."""
+        if self._batch is None or not self.text:
+            return None
+        index = self._project.index
+        if (file := index.file(self.path)) is None or index.text(file) != self.text:
+            return None
+        error = index.db.execute("SELECT error FROM files WHERE id = ?", (file.id,)).get
+        if error and not index.symbols(file):
+            raise KundunError(error)
+        return index.symbols(file)
+
+    def _masked(self, path: str, raw: bytes) -> str:
         from kundun.values.masking import mask_secrets
 
-        git, name = self._project.git, f"{revision}:./{path}"
-        size = git.run("cat-file", "-s", name)
-        largest = self._project.config.core.max_file_size_kb * 1024
-        if is_sensitive(path) or not size or int(size) > largest:
-            return ""
-        raw = git.run_bytes("cat-file", "blob", name) or b""
-        if is_binary(raw):
+        if not raw:
             return ""
         text = decode(raw)
         language = self._project.languages.detect(path, text)
@@ -109,30 +206,26 @@ class FileChange:
 def changes_since(
     project: Project, base: str = "HEAD", *, staged: bool = False
 ) -> list[FileChange] | None:
-    """Return the working tree against a commit, untracked files included, or only what is staged.
+    """Return how the working tree, untracked files and submodules included, differs from a commit.
 
-    None where there is no repository or no such commit.
+    With `staged`, only what is staged counts. None where git fails or there is no such commit.
     """
     git = project.git
     commit = git.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{base}^{{commit}}")
     if commit is None and base == "HEAD":  # before the first commit, everything is new
         commit = git.run("hash-object", "-t", "tree", "--stdin")
-    listing = commit and git.run(*_diff(commit, staged, "--name-status", "-z"), "--")
-    if commit is None or listing is None:
+    return _changes(project, Diff(git, commit, staged), "") if commit else None
+
+
+def _changes(project: Project, diff: Diff, prefix: str) -> list[FileChange] | None:
+    if (entries := diff.entries()) is None:
         return None
     changes = []
-    fields = iter(listing.split("\0")[:-1])
-    for code in fields:
-        old_path = next(fields)
-        path = next(fields) if code[0] in "RC" else old_path
-        status = STATUSES.get(code[0], "modified")
-        changes.append(FileChange(project, commit, staged, status, old_path, path))
-    if not staged:
-        untracked = git.run("ls-files", "--others", "--exclude-standard", "-z") or ""
-        for path in untracked.split("\0")[:-1]:
-            changes.append(FileChange(project, commit, staged, "added", path, path))
+    for start in range(0, len(entries), BATCH_FILES):
+        batch = Batch(project, diff, entries[start : start + BATCH_FILES], prefix)
+        for code, old_path, path in entries[start : start + BATCH_FILES]:
+            status, paths = STATUSES.get(code, "modified"), (prefix + old_path, prefix + path)
+            changes.append(FileChange(project, diff.base, diff.staged, status, *paths, batch))
+    for path, inner in diff.submodules().items():
+        changes += _changes(project, inner, f"{prefix}{path}/") or ()
     return changes
-
-
-def _diff(base: str, staged: bool, *options: str) -> list[str]:
-    return [*DIFF, *options, *(["--cached"] if staged else []), base]

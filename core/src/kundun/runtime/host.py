@@ -52,6 +52,7 @@ class Host:
     named_root: the value of `--project-root`.
     wants_json: whether `--json` was given, for a command that prints for itself.
     caller:     the user at the terminal, for `Project.scope` and `Project.dispatch`.
+    served_roots: the folders that `kundun mcp --projects` serves.
     """
 
     def __init__(
@@ -65,6 +66,7 @@ class Host:
         self.named_root = named_root
         self.clock = clock
         self.wants_json = False
+        self.served_roots: list[Path] = []
         self.caller = Caller(transport="cli")
         self._projects: dict[Path, Project] = {}
 

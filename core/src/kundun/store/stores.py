@@ -18,8 +18,8 @@ from kundun.store.faults import DAMAGE, DamagedBlob, DamagedStore, NewerStore
 from kundun.store.migrations import migrate, pending, steps_for
 from kundun.store.schema import refuse_unknown_format
 from kundun.store.snapshots import Snapshots, copy_database
-from kundun.system.git import repository_at
 from kundun.system.paths import DATA_FOLDER, inside, user_folder
+from kundun.system.repository import repository_at
 from kundun.values.errors import KundunError
 
 LONG_WAIT_MS = 60_000

@@ -1,70 +1,44 @@
-"""The project's git repository, which may be absent or broken."""
+"""Run git for reading, so that no setting of the repository makes it run another program."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from kundun.system.files import read_regular
+from kundun.system.repository import untrusted_marker
+from kundun.values.errors import KundunError
 
-POINTER_BYTES = 100_000
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
+
 TIMEOUT_SECONDS = 30
-# Settings by which a repository could make a read-only command run a program or mangle a path.
-SAFE_SETTINGS = ("core.fsmonitor=false", "log.showSignature=false", "core.quotePath=false")
-OBJECTS = ("objects", "commondir")
-
-
-class Repository(NamedTuple):
-    """A worktree's own git folder, and the one that all its worktrees share."""
-
-    git_folder: Path
-    common_folder: Path
-
-    @property
-    def is_linked_worktree(self) -> bool:
-        return self.git_folder != self.common_folder
-
-
-def repository_at(folder: Path) -> Repository | None:
-    """Return the repository whose top is this folder.
-
-    A `.git` file counts only if git points back.
-    """
-    marker = folder / ".git"
-    if marker.is_dir() and not marker.is_symlink():
-        return Repository(marker, marker)
-    with suppress(OSError, ValueError):
-        git_folder = _pointed_at(marker, "gitdir:")
-        if not (git_folder / "commondir").exists():
-            owner = _pointed_at(git_folder / "config", "worktree =")
-            return Repository(git_folder, git_folder) if owner == folder else None
-        common_folder = _pointed_at(git_folder / "commondir")
-        registered = git_folder.parent == common_folder / "worktrees"
-        if registered and _pointed_at(git_folder / "gitdir") == marker:
-            return Repository(git_folder, common_folder)
-    return None
-
-
-def _pointed_at(file: Path, label: str = "") -> Path:
-    for line in os.fsdecode(read_regular(file, POINTER_BYTES)[0]).splitlines():
-        if line.strip().startswith(label):
-            return Path(os.path.realpath(file.parent / line.strip().removeprefix(label).strip()))
-    raise ValueError(f"{file} points nowhere")
-
-
-def _is_forged(folder: Path) -> bool:
-    """Return whether git would obey a config that came with the project's files.
-
-    It takes any folder with a `HEAD` and objects for a repository, and a clone can hold one.
-    """
-    for place in (folder, *folder.parents):
-        if os.path.lexists(place / ".git"):
-            return not repository_at(place)
-        if os.path.lexists(place / "HEAD") and any(
-            os.path.lexists(place / name) for name in OBJECTS
-        ):
-            return True
-    return False
+ENVIRONMENT = {
+    "GIT_NO_LAZY_FETCH": "1",  # a partial clone would go online
+    "GIT_ALLOW_PROTOCOL": "",  # the same for a git that does not know that variable
+    "GIT_DIFF_OPTS": "",  # it overrules `-U0`
+    "LANGUAGE": "en",
+}
+SETTINGS = (
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "diff.submodule=short",
+    "format.pretty=medium",  # a format with `%G?` runs `gpg.program`
+    "log.showSignature=false",
+    "status.submoduleSummary=false",
+)
+# These commands read no file's content and write nothing, so they run no driver and no hook.
+HARMLESS = {"config", "ls-tree", "merge-base", "rev-parse", "symbolic-ref", "var"}
+# Drivers have names of the repository's choosing, so they are looked up and then emptied.
+DRIVER_KEYS = r"^(filter\..*\.(clean|smudge|process|required)|merge\..*\.driver|hook\..*\.event)$"
+PLAIN_DIFF = ("--no-ext-diff", "--no-textconv")
+OWN_FILES_ONLY = "--ignore-submodules=dirty"  # in a submodule, git would run that one's drivers
+OPTIONS = {
+    **dict.fromkeys(("log", "show", "diff-tree"), PLAIN_DIFF),
+    **dict.fromkeys(("diff", "diff-files", "diff-index"), (*PLAIN_DIFF, OWN_FILES_ONLY)),
+    **dict.fromkeys(("annotate", "blame"), ("--no-textconv",)),
+    "status": (OWN_FILES_ONLY,),
+}
 
 
 class Git:
@@ -73,36 +47,76 @@ class Git:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def run(self, *arguments: str) -> str | None:
-        """Return a command's output without its last newline.
-
-        Put `--` before paths: they are literal.
-        """
-        output = self.run_bytes(*arguments)
+    def run(self, *arguments: str, input: bytes = b"") -> str | None:
+        """Return a command's output without its last newline. Paths after `--` are literal."""
+        output = self.run_bytes(*arguments, input=input)
         return None if output is None else output.decode(errors="replace").removesuffix("\n")
 
-    def run_bytes(self, *arguments: str) -> bytes | None:
-        import subprocess
-
-        if _is_forged(self.folder):
+    def run_bytes(self, *arguments: str, input: bytes = b"") -> bytes | None:
+        if untrusted_marker(self.folder):
             return None
-        settings = [part for setting in SAFE_SETTINGS for part in ("-c", setting)]
-        with suppress(OSError, subprocess.TimeoutExpired):
-            done = subprocess.run(
-                ["git", "--no-optional-locks", "--literal-pathspecs", *settings, *arguments],
-                cwd=self.folder,
-                env={**os.environ, "GIT_NO_LAZY_FETCH": "1"},  # a partial clone would go online
-                stdin=subprocess.DEVNULL,  # on Windows, an inherited MCP stdin hangs git
-                capture_output=True,
-                timeout=TIMEOUT_SECONDS,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-            if done.returncode == 0:
-                return done.stdout
-        return None
+        settings = [] if arguments[0] in HARMLESS else self._without_drivers()
+        if settings is None:
+            return None
+        done = self._start(_with_options(arguments), settings, input)
+        return done.stdout if done and done.returncode == 0 else None
 
     def head(self) -> str | None:
         return self.run("rev-parse", "--verify", "--quiet", "HEAD")
 
     def branch(self) -> str | None:
         return self.run("symbolic-ref", "--short", "--quiet", "HEAD")
+
+    def failure(self) -> KundunError:
+        """Return why git gave no answer. The code is `no_repository` if there simply is none."""
+        if marker := untrusted_marker(self.folder):
+            return KundunError(
+                f"{marker} does not lead to a git repository that this folder belongs to.",
+                "If a worktree or its main folder was moved, run `git worktree repair` in both.",
+                code="git_unavailable",
+            )
+        done = self._start(["rev-parse", "--git-dir"])
+        said = " ".join(done.stderr.decode(errors="replace").split()) if done else ""
+        if not any((place / ".git").exists() for place in (self.folder, *self.folder.parents)):
+            cause = f"{self.folder} is not in a git repository."
+            return KundunError(cause, "Run `git init`.", code="no_repository")
+        if done is None:
+            cause, fix = "git did not start.", "Install it, and put it on PATH."
+        elif "safe.directory" in said:  # git's own words hold the command to run
+            cause, fix = "git refuses a repository that belongs to another user.", said
+        else:
+            cause, fix = f"git cannot read this repository. {said}", "See what `git status` says."
+        return KundunError(cause.strip(), fix, code="git_unavailable")
+
+    def _without_drivers(self) -> list[str] | None:
+        """Return the settings that switch every driver and hook off, or None if none can."""
+        done = self._start(["config", "-z", "--name-only", "--get-regexp", DRIVER_KEYS])
+        if done is None or done.returncode > 1 or b"=" in done.stdout:  # `-c` splits at a `=`
+            return None
+        keys = os.fsdecode(done.stdout).split("\0")[:-1]
+        return [f"core.hooksPath={os.devnull}", *(f"{key}=" for key in keys)]
+
+    def _start(
+        self, arguments: Sequence[str], settings: Sequence[str] = (), input: bytes = b""
+    ) -> "CompletedProcess[bytes] | None":
+        import subprocess
+
+        overrides = [part for setting in (*SETTINGS, *settings) for part in ("-c", setting)]
+        with suppress(OSError, subprocess.TimeoutExpired):
+            return subprocess.run(
+                ["git", "--no-optional-locks", "--literal-pathspecs", *overrides, *arguments],
+                cwd=self.folder,
+                env=os.environ | ENVIRONMENT,
+                input=input,  # never our own stdin: on Windows, an MCP server's hangs git
+                capture_output=True,
+                timeout=TIMEOUT_SECONDS,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        return None
+
+
+def _with_options(arguments: Sequence[str]) -> list[str]:
+    """Put the safe options after the command's name, which may follow pairs of `-c KEY=VALUE`."""
+    if arguments[0] == "-c":
+        return [*arguments[:2], *_with_options(arguments[2:])]
+    return [arguments[0], *OPTIONS.get(arguments[0], ()), *arguments[1:]]

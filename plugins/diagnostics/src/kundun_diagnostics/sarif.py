@@ -1,10 +1,12 @@
 """Findings as SARIF 2.1.0, which code hosts and editors show beside the code."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
-from kundun.api import Finding, Rule, __version__
+from kundun.api import Finding, KundunError, Project, Rule, __version__, read_regular
+from kundun_diagnostics.line_hashes import line_hashes
 from kundun_diagnostics.rulebook import RuleFailure
 
 LEVELS = {"info": "note", "warning": "warning", "error": "error", "critical": "error"}
@@ -15,8 +17,20 @@ def sarif_log(
     findings: Sequence[Finding],
     fingerprints: Mapping[Any, str],
     failures: Sequence[RuleFailure],
+    project: Project | None = None,
 ) -> dict[str, Any]:
-    """Return a SARIF log. `fingerprints` are by finding id."""
+    """Return a SARIF log. `fingerprints` are by finding id.
+
+    Paths start at the top of the project's repository, which is where a code host looks.
+    """
+    prefix = (project and project.git.run("rev-parse", "--show-prefix")) or ""
+    hashes = _line_hashes(project, findings) if project else {}
+    results = []
+    for finding in findings:
+        prints = {"kundun/v1": fingerprints[finding.id]}
+        if line_hash := hashes.get((finding.relative_path, finding.line)):
+            prints["primaryLocationLineHash"] = line_hash
+        results.append(_result(finding, prefix + finding.relative_path, prints))
     driver = {"name": "Kundun-Agent", "version": __version__, "rules": list(map(_rule, rules))}
     invocation = {
         "executionSuccessful": not failures,
@@ -28,7 +42,7 @@ def sarif_log(
         "tool": {"driver": driver},
         "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(finding, fingerprints[finding.id]) for finding in findings],
+        "results": results,
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
@@ -44,9 +58,22 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, fingerprint: str) -> dict[str, Any]:
+def _line_hashes(project: Project, findings: Sequence[Finding]) -> dict[tuple[str, int], str]:
+    lines: dict[str, list[int]] = {}
+    for finding in findings:
+        lines.setdefault(finding.relative_path, []).append(finding.line)
+    hashes = {}
+    for path, numbers in lines.items():
+        with suppress(OSError, KundunError, IndexError):  # edited since it was checked
+            raw, _ = read_regular(project.path(path), project.config.core.max_file_size_kb * 1024)
+            by_line = line_hashes(raw, max(numbers))
+            hashes |= {(path, number): by_line[number - 1] for number in numbers}
+    return hashes
+
+
+def _result(finding: Finding, path: str, fingerprints: Mapping[str, str]) -> dict[str, Any]:
     location = {
-        "artifactLocation": {"uri": quote(finding.relative_path), "uriBaseId": "%SRCROOT%"},
+        "artifactLocation": {"uri": quote(path), "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": finding.line, "startColumn": finding.column},
     }
     return {
@@ -54,6 +81,6 @@ def _result(finding: Finding, fingerprint: str) -> dict[str, Any]:
         "level": LEVELS[finding.severity],
         "message": {"text": finding.message},
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"kundun/v1": fingerprint},
+        "partialFingerprints": fingerprints,
         "properties": {"severity": finding.severity},
     }

@@ -59,3 +59,14 @@ def kundun_alert_channels() -> Iterable["Channel"]:
     from kundun_guard.channels import CHANNELS
 
     return CHANNELS
+
+
+@hookimpl
+def kundun_service(project: Project, interface: type) -> object | None:
+    from kundun_contracts.guard import Guard
+
+    if interface is Guard:
+        from kundun_guard.rules import GuardService
+
+        return GuardService(project)
+    return None

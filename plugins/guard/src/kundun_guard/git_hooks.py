@@ -1,7 +1,7 @@
 """Put Kundun's lines into the repository's hooks, and take them out again."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
@@ -34,28 +34,53 @@ class Edit(NamedTuple):
 def install(host: Host, given: InstallParameters) -> Reply:
     project = host.project()
     folder, prefix = _places(project)
-    edits = []
-    for hook in HOOKS if given.capture else HOOKS[:1]:
-        path = folder / hook
-        script = _editable_script(path)
-        if not script and os.path.lexists(path) and os.path.lexists(_aside(path)):
-            raise KundunError(
-                f"Both {path} and {_aside(path).name} are hooks of yours.",
-                "Join them or remove one, and run this again.",
-                code="hook_conflict",
-            )
-        blank = CALLER if os.path.lexists(path) else SHEBANG
-        edits.append(Edit(path, script, with_block(script or blank, prefix, hook)))
+    hooks = HOOKS if given.capture else HOOKS[:1]
+    if husky := _husky_folder(folder):
+        edits = [_husky_edit(husky / hook, prefix) for hook in hooks]
+        edits += _removals(folder, prefix, hooks)  # release 0.1 wrote into the generated files
+    else:
+        edits = [_git_edit(folder / hook, prefix) for hook in hooks]
     return _apply(edits, given.dry_run)
+
+
+def _git_edit(path: Path, prefix: str) -> Edit:
+    script = _editable_script(path)
+    if not script and os.path.lexists(path) and os.path.lexists(_aside(path)):
+        raise KundunError(
+            f"Both {path} and {_aside(path).name} are hooks of yours.",
+            "Join them or remove one, and run this again.",
+            code="hook_conflict",
+        )
+    blank = CALLER if os.path.lexists(path) else SHEBANG
+    return Edit(path, script, with_block(script or blank, prefix, path.name, shared=False))
+
+
+def _husky_folder(hooks: Path) -> Path | None:
+    """Return where Husky 9 keeps the user's hooks. It overwrites those in `_` at every install."""
+    return hooks.parent if hooks.name == "_" and (hooks / "h").is_file() else None
+
+
+def _husky_edit(path: Path, prefix: str) -> Edit:
+    if path.is_symlink():
+        raise KundunError(
+            f"{path} is a link, which Kundun will not edit.",
+            "Add the line `kundun git-hook pre-commit` to its target.",
+            code="unsafe_path",
+        )
+    script = _husky_script(path)
+    return Edit(path, script, with_block(script, prefix, path.name, shared=True))
+
+
+def _husky_script(path: Path) -> str:
+    """Return a hook's text. Husky runs it with `sh`, whatever its mode and its first line."""
+    return path.read_bytes().decode(*ENCODING) if path.is_file() and not path.is_symlink() else ""
 
 
 def uninstall(host: Host, given: UninstallParameters) -> Reply:
     folder, prefix = _places(host.project())
-    edits = []
-    for hook in HOOKS:
-        script = _editable_script(folder / hook)
-        if (rest := without_block(script, prefix)) != script:
-            edits.append(Edit(folder / hook, script, "" if rest in (SHEBANG, CALLER) else rest))
+    edits = _removals(folder, prefix, HOOKS)
+    if husky := _husky_folder(folder):
+        edits += _removals(husky, prefix, HOOKS, _husky_script)
     return _apply(edits, given.dry_run)
 
 
@@ -64,9 +89,7 @@ def _places(project: Project) -> tuple[Path, str]:
     hooks = project.git.run("rev-parse", "--git-path", "hooks")
     prefix = project.git.run("rev-parse", "--show-prefix")
     if hooks is None or prefix is None:
-        raise KundunError(
-            f"{project.root} is not in a git repository.", "Run `git init`.", code="no_repository"
-        )
+        raise project.git.failure()
     named = Path(os.path.abspath(project.root / hooks))
     folder = Path(os.path.realpath(named))
     top = Path(os.path.abspath(project.root / ("../" * prefix.count("/"))))
@@ -95,6 +118,17 @@ def _editable_script(path: Path) -> str:
     return script if SHELL_SHEBANG.match(script) else ""
 
 
+def _removals(
+    folder: Path, prefix: str, hooks: Iterable[str], read: Callable[[Path], str] = _editable_script
+) -> list[Edit]:
+    edits = []
+    for hook in hooks:
+        script = read(folder / hook)
+        if (rest := without_block(script, prefix)) != script:
+            edits.append(Edit(folder / hook, script, "" if rest in (SHEBANG, CALLER) else rest))
+    return edits
+
+
 def _aside(path: Path) -> Path:
     return path.with_name(path.name + SET_ASIDE)
 
@@ -116,7 +150,7 @@ def _write(edit: Edit) -> None:
         if os.path.lexists(_aside(path)):
             _aside(path).rename(path)
         return
-    if not edit.before and os.path.lexists(path):
+    if not edit.before and os.path.lexists(path) and SET_ASIDE in edit.after:
         path.rename(_aside(path))
     write_atomically(path, edit.after.encode(*ENCODING), mode=None if edit.before else EXECUTABLE)
 

@@ -21,10 +21,15 @@ BODY = """\
 (
   [ "${{KUNDUN_GUARD:-}}" != off ] && [ -d {root} ] || exit 0
   unset GIT_DIR
-  if [ -x {program} ]; then set -- {command}; else set -- kundun; fi
+  {choice}
   "$@" --project-root {root} git-hook {hook} </dev/null || [ $? -ne {blocked} ]
 ) || exit 1
 """
+
+
+OWN_INSTALL = "if [ -x {program} ]; then set -- {command}; else set -- kundun; fi"
+# For a hook that the team shares, where not everyone has Kundun, nor at the same path.
+ON_PATH = "command -v kundun >/dev/null || exit 0; set -- kundun"
 
 
 def _marks(folder: str) -> tuple[str, str]:
@@ -38,19 +43,22 @@ def without_block(script: str, folder: str) -> str:
     return re.sub(f"{start}.*?{end}", "", script, flags=re.DOTALL)
 
 
-def with_block(script: str, folder: str, hook: str) -> str:
+def with_block(script: str, folder: str, hook: str, *, shared: bool) -> str:
     """Return the script with Kundun's block first, since the user's lines may `exit` or `exec`."""
     program, *arguments = own_command()
     program = PurePath(program).as_posix()
+    own = OWN_INSTALL.format(
+        program=shlex.quote(program), command=shlex.join([program, *arguments])
+    )
     body = BODY.format(
         root=shlex.quote(f"./{folder}"),
-        program=shlex.quote(program),
-        command=shlex.join([program, *arguments]),
+        choice=ON_PATH if shared else own,
         hook=hook,
         blocked=BLOCKED,
     )
     start, end = _marks(folder)
     if start + body + end in script:
         return script
-    shebang, _, rest = without_block(script, folder).partition("\n")
-    return f"{shebang}\n{start}{body}{end}{rest}"
+    rest = without_block(script, folder)
+    shebang = "".join(rest.partition("\n")[:2]) if rest.startswith("#!") else ""
+    return shebang + start + body + end + rest.removeprefix(shebang)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from kundun.api import Command, Host, NoParameters, Operation, Project, Reply
+from kundun.api import Command, Host, NoParameters, Operation, Project, Reply, explain
 from kundun_guard import rendering
 from kundun_guard.parameters import (
     BLOCKED,
@@ -51,8 +51,12 @@ def _uninstall(host: Host, given: UninstallParameters) -> Reply:
 
 def _check_commit(host: Host, given: NoParameters) -> CommitVerdict:
     from kundun_guard.check import check_commit
+    from kundun_guard.results import CommitVerdict
 
-    return check_commit(host, given)
+    try:
+        return check_commit(host, given)
+    except Exception as error:  # pre-commit and Husky stop a commit on any exit code but 0
+        return CommitVerdict([], [f"This commit was not checked. {explain(error)}"])
 
 
 def _capture_commit(host: Host, given: NoParameters) -> None:
@@ -109,7 +113,7 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
     Command(
         command="git-hook pre-commit",
         summary="Check what is staged against the rules. The installed hook runs this.",
-        details=f"It is silent, except on a violation: then it exits with {BLOCKED}.",
+        details=f"It exits with {BLOCKED} on a violation. A failure of its own is only a note.",
         parameters=NoParameters,
         run=_check_commit,
         render=rendering.refusal,

@@ -3,21 +3,18 @@
 import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 import regex  # type: ignore[import-untyped]  # unlike `re`, it can be stopped
 
 from kundun.api import (
-    MASK,
     FileChange,
     KundunError,
     Project,
     Violation,
-    decode,
     is_too_repetitive,
     path_matcher,
-    read_regular,
 )
+from kundun_contracts.guard import Guard
 from kundun_contracts.memories import Memories, MemoryRule
 from kundun_guard.approaches import failed_code, reintroductions
 from kundun_guard.parameters import ALLOW_MARK
@@ -42,11 +39,13 @@ def judged(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
     ]
 
 
-def violations(project: Project, changes: Sequence[FileChange], *, staged: bool) -> list[Violation]:
+def violations(
+    project: Project, changes: Sequence[FileChange], *, staged: bool = False
+) -> list[Violation]:
     found: list[Violation] = []
     for memory in guarding_memories(project) if changes else ():
         try:
-            found.extend(_broken(project, memory, _covered(memory, changes), staged))
+            found.extend(_broken(project, memory, _covered(memory, changes)))
         except TimeoutError:
             _skipped(project, memory, f"It took more than {SECONDS_PER_RULE:g} seconds.")
         except (regex.error, KundunError) as error:
@@ -66,10 +65,10 @@ def _skipped(project: Project, memory: MemoryRule, reason: str) -> None:
 
 
 def _broken(
-    project: Project, memory: MemoryRule, changes: Sequence[FileChange], staged: bool
+    project: Project, memory: MemoryRule, changes: Sequence[FileChange]
 ) -> Iterator[Violation]:
     if pattern := memory.forbid:
-        places = _matches(project, pattern, changes, staged)
+        places = _matches(pattern, changes)
     else:
         tokens = failed_code(memory)
         places = (
@@ -98,12 +97,10 @@ def is_code(project: Project, change: FileChange) -> bool:
     return language is None or language.form != "prose"
 
 
-def _matches(
-    project: Project, pattern: str, changes: Sequence[FileChange], staged: bool
-) -> Iterator[tuple[FileChange, int]]:
+def _matches(pattern: str, changes: Sequence[FileChange]) -> Iterator[tuple[FileChange, int]]:
     compiled, left = _compiled(pattern), SECONDS_PER_RULE
     for change in changes:
-        for number, line in _unmasked_lines(project, change, staged):
+        for number, line in change.unmasked_added_lines:  # a rule against keys must see them
             started = time.monotonic()
             match = compiled.search(line, timeout=left)
             if (left := left - (time.monotonic() - started)) <= 0:
@@ -118,15 +115,9 @@ def _compiled(pattern: str) -> regex.Pattern:
     return regex.compile(pattern)
 
 
-def _unmasked_lines(project: Project, change: FileChange, staged: bool) -> list[tuple[int, str]]:
-    """Return the added lines unmasked, so that a rule against keys sees them. Never show these."""
-    if any(MASK in line for _, line in change.added_lines):
-        with suppress(OSError, IndexError):
-            if staged:
-                raw = project.git.run_bytes("cat-file", "blob", f":./{change.path}") or b""
-            else:
-                largest = project.config.core.max_file_size_kb * 1024
-                raw = read_regular(project.path(change.path), largest)[0]
-            lines = decode(raw).split("\n")
-            return [(number, lines[number - 1]) for number, _ in change.added_lines]
-    return change.added_lines
+class GuardService(Guard):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def violations(self, changes: Sequence[FileChange]) -> list[Violation]:
+        return violations(self._project, changes)

@@ -75,7 +75,7 @@ def _alerts(project: Project, change: FileChange) -> Iterator[tuple[Alert, str]]
     """
     path, lines, alerted = change.path, dict(change.added_lines), set()
     kind: Kind
-    for broken in violations(project, [change], staged=False):
+    for broken in violations(project, [change]):
         alerted.add(memory_id := broken.memory_id or 0)
         kind = "rule" if broken.kind == "rule" else "failed_approach"
         message = "Breaks a rule" if kind == "rule" else "Repeats a failed approach"

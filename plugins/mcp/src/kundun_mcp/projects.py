@@ -15,7 +15,7 @@ class ServedProjects:
 
     def __init__(self, host: Host, roots: Sequence[Path] = ()) -> None:
         self._host = host
-        self.roots = [root.expanduser().resolve() for root in roots]
+        self.roots = host.served_roots = [root.expanduser().resolve() for root in roots]
         self._clients: dict[tuple[Project, str | None], Caller] = {}
         self._serving = ExitStack()
         self._lock = threading.RLock()

@@ -1,11 +1,11 @@
 """What git tracks, which no ignore rule hides."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
-from kundun.system.files import read_regular, stamp
-from kundun.system.git import POINTER_BYTES, Git, repository_at
+from kundun.system.files import stamp
+from kundun.system.git import Git
+from kundun.system.repository import repository_at
 
 
 class TrackedFiles:
@@ -20,12 +20,6 @@ class TrackedFiles:
         self._exclude_stamp = _stamp(self.exclude_file)
         self._index_stamp = _stamp(self._index_file)
         self._paths: set[str] | None = None
-
-    def is_linked_worktree(self) -> bool:
-        with suppress(OSError):
-            pointer = read_regular(self._folder / ".git", POINTER_BYTES)[0]
-            return pointer.strip().replace(b"\\", b"/").split(b"/")[-2:-1] == [b"worktrees"]
-        return False
 
     def __contains__(self, path: str) -> bool:
         if self._paths is None:

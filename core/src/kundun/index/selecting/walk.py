@@ -19,6 +19,7 @@ from kundun.index.selecting.selection import Selection
 from kundun.index.selecting.tracked import TrackedFiles
 from kundun.index.sensitive import is_sensitive
 from kundun.system.files import stamp
+from kundun.system.repository import worktree_link
 from kundun.values import limits
 from kundun.values.errors import KundunError
 
@@ -153,10 +154,9 @@ class Walker:
         if prefix and any(marker in names for marker in ENVIRONMENT_MARKERS):
             return "virtual_environment"
         if ".git" in names:
-            tracked = TrackedFiles(folder, prefix)
-            if prefix and tracked.is_linked_worktree():
+            if prefix and worktree_link(folder):
                 return "linked_worktree"
-            self._repositories[prefix] = tracked
+            tracked = self._repositories[prefix] = TrackedFiles(folder, prefix)
             rules = self._rules(tracked.exclude_file, prefix)
             scope = scope._replace(tracked=tracked, git_rules=rules, ignored=False)
         if GIT_IGNORE in names:

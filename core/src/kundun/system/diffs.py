@@ -1,0 +1,100 @@
+"""Read a git diff, with one git process for many files."""
+
+import codecs
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kundun.system.git import Git
+
+DIFF = ("diff", "--no-color", "--relative", "--find-renames")
+# Each of these options overrules a setting that would change which lines count as added.
+PATCH = ("-U0", "--inter-hunk-context=0", "--diff-algorithm=default", "--text", "--dst-prefix=b/")
+NEW_PATH = re.compile(rb'^\+\+\+ (?:"b/(.*)"|b/(.*?))\t?$', re.MULTILINE)
+HUNK = re.compile(rb"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+BLOB = re.compile(rb"^(\w+) blob (\d+)$")
+
+
+class Entry(NamedTuple):
+    """A changed file. `code` is git's status letter, and paths start at the folder git ran in."""
+
+    code: str
+    old_path: str
+    path: str
+
+
+class Diff(NamedTuple):
+    """The working tree, or what is staged, against a commit."""
+
+    git: Git
+    base: str
+    staged: bool
+
+    def _arguments(self, *options: str) -> list[str]:
+        return [*DIFF, *options, *(["--cached"] if self.staged else []), self.base, "--"]
+
+    def entries(self) -> list[Entry] | None:
+        """Return the changed files, untracked ones included, or None if git fails."""
+        listing = self.git.run(*self._arguments("--name-status", "-z"))
+        if listing is None:
+            return None
+        entries = []
+        fields = iter(listing.split("\0")[:-1])
+        for code in fields:
+            old_path = next(fields)
+            entries.append(Entry(code[0], old_path, next(fields) if code[0] in "RC" else old_path))
+        if not self.staged:
+            untracked = self.git.run("ls-files", "--others", "--exclude-standard", "-z") or ""
+            entries += [Entry("A", path, path) for path in untracked.split("\0")[:-1]]
+        return entries
+
+    def submodules(self) -> dict[str, "Diff"]:
+        """Return, by its path, the diff of each checked-out submodule's working tree."""
+        folder = self.git.folder
+        places = (folder, *folder.parents)
+        if self.staged or not any((place / ".gitmodules").exists() for place in places):
+            return {}
+        tracked = self.git.run("ls-files", "--stage", "-z") or ""
+        diffs = {}
+        for path in re.findall(r"(?:^|\0)160000 [^\t]+\t([^\0]+)", tracked):
+            if (folder / path / ".git").exists() and not (folder / path).is_symlink():
+                recorded = self.git.run("rev-parse", "--verify", "-q", f"{self.base}:./{path}")
+                git = Git(folder / path)
+                base = recorded and git.run("rev-parse", "--verify", "-q", f"{recorded}^{{commit}}")
+                diffs[path] = Diff(git, base or "HEAD", staged=False)
+        return diffs
+
+    def added_lines(self, paths: Sequence[str]) -> dict[str, list[range]]:
+        """Return the numbers of the new and rewritten lines of these files."""
+        patch = self.git.run_bytes(*self._arguments(*PATCH), *paths) or b""
+        added = {}
+        for part in patch.split(b"\ndiff --git "):
+            if name := NEW_PATH.search(part):
+                path = name[2] or codecs.escape_decode(name[1])[0]
+                added[os.fsdecode(path)] = [
+                    range(int(start), int(start) + int(count or 1))
+                    for start, count in HUNK.findall(part)
+                ]
+        return added
+
+
+def read_blobs(git: Git, revision: str, paths: Sequence[str], largest: int) -> dict[str, bytes]:
+    """Return the files up to a size from a commit or, with no revision, from the staging area."""
+    names = [f"{revision}:./{path}" for path in paths]
+    # A name with a line break cannot be a line of the batch, but its object id can.
+    lines = (name if name.isprintable() else git.run("rev-parse", name) or "?" for name in names)
+    listing = git.run_bytes("cat-file", "--batch-check", input=os.fsencode("\n".join(lines)))
+    found = {
+        path: blob
+        for path, line in zip(paths, (listing or b"").splitlines(), strict=False)
+        if (blob := BLOB.match(line)) and int(blob[2]) <= largest
+    }
+    ids = b"\n".join(blob[1] for blob in found.values())
+    stream = (ids and git.run_bytes("cat-file", "--batch", input=ids)) or b""
+    blobs, position = {}, 0
+    for path, blob in found.items():
+        start = position + len(blob[0]) + 1  # each is its header line, its bytes and a newline
+        blobs[path] = stream[start : start + int(blob[2])]
+        position = start + int(blob[2]) + 1
+    return blobs
