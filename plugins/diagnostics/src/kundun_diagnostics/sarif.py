@@ -62,7 +62,7 @@ def _line_hashes(project: Project, findings: Sequence[Finding]) -> dict[tuple[st
     lines: dict[str, list[int]] = {}
     for finding in findings:
         lines.setdefault(finding.relative_path, []).append(finding.line)
-    hashes = {}
+    hashes: dict[tuple[str, int], str] = {}
     for path, numbers in lines.items():
         with suppress(OSError, KundunError, IndexError):  # edited since it was checked
             raw, _ = read_regular(project.path(path), project.config.core.max_file_size_kb * 1024)
