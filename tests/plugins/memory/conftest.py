@@ -34,6 +34,12 @@ class Notebook(Sandbox):
 
 
 @pytest.fixture
+def own_user_store(tmp_path_factory, monkeypatch):
+    """Keeps a test's memories of the user's scope from all other tests."""
+    monkeypatch.setenv("KUNDUN_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
 def make_notebook(tmp_path_factory):
     made = []
 

@@ -43,6 +43,14 @@ def apply(notes, edits):
         ({"cart.py": None, "shop/c.py": CART}, ("shop/c.py", "Cart.total", "moved")),
         ({"cart.py": None, "c.py": CART.replace(" - ", " + ")}, ("c.py", "Cart.total", "changed")),
         ({"cart.py": None, "c.py": CART.replace("total", "due")}, ("c.py", "Cart.due", "moved")),
+        (
+            {"cart.py": CART.replace("amount - self.discount", "(\n  amount - self.discount\n)")},
+            (*HOME, "current"),
+        ),
+        (
+            {"cart.py": None, "c.py": CART.replace("total", "due").replace("discount", "rebate")},
+            ("c.py", "Cart.due", "changed"),
+        ),
         ({"cart.py": WITHOUT_TOTAL}, (*HOME, "missing")),
         ({"cart.py": None, "a.py": CART, "b.py": CART}, (*HOME, "missing")),
         (
@@ -100,6 +108,29 @@ def test_a_lookalike_that_was_always_there_is_no_move(make_notebook):
     memory = notes.add(about="cart.py::Cart.total")
     apply(notes, {"cart.py": f"{WITHOUT_TOTAL}\n{twin}", "old/cart.py": CART + "# edited\n"})
     assert notes.anchors(memory) == [(*HOME, "missing")]
+
+
+def test_similar_code_is_followed_only_if_it_is_new_and_the_only_match(make_notebook):
+    gross, net = (TOTAL.replace("total", name).replace("discount", name) for name in ("vat", "tip"))
+    notes = make_notebook({"cart.py": CART + gross})
+    memory = notes.add(about="Cart.total")
+    notes.write("cart.py", WITHOUT_TOTAL + gross)
+    assert notes.anchors(memory) == [(*HOME, "missing")]
+    notes.write("cart.py", WITHOUT_TOTAL + gross + net + net.replace("tip", "fee"))
+    assert notes.anchors(memory) == [(*HOME, "missing")]
+    notes.write("cart.py", WITHOUT_TOTAL + gross + net)
+    assert notes.anchors(memory) == [("cart.py", "Cart.tip", "changed")]
+
+
+def test_an_anchor_without_a_canonical_fingerprint_holds_and_gets_one(make_notebook):
+    notes = make_notebook({"cart.py": CART})
+    memory = notes.add(about="Cart.total")
+    notes.project.knowledge.db.execute("UPDATE memory_anchors SET canonical = NULL")
+    notes.write("cart.py", CART.replace(" - ", "  -  "))
+    assert notes.anchors(memory) == [(*HOME, "current")]
+    notes.update(memory, confirm=True)
+    notes.write("cart.py", CART.replace("self.discount", "(self.discount)"))
+    assert notes.anchors(memory) == [(*HOME, "current")]
 
 
 def test_code_that_moved_and_was_edited_later_is_changed(make_notebook):

@@ -104,6 +104,24 @@ def test_filters_and_pages(make_notebook):
     assert notes.call("memory_stats")["byType"] == {"decision": 1, "risk": 1}
 
 
+@pytest.mark.parametrize(
+    ("stored", "typed"),
+    [
+        ("#Kiln", "kiln"),
+        ("Façade", "#FAÇADE"),
+        ("отчёт", "ОТЧЁТ"),
+        ("ışık", "IŞIK"),
+        ("Straße", "STRASSE"),
+    ],
+)
+def test_tags_ignore_letter_case_and_a_hash(notes, stored, typed):
+    notes.add("Other", tags=["c#"])
+    memory = notes.add(tags=[stored])
+    assert notes.listed(tags=[typed]) == [memory]
+    notes.add("Respelt", tags=[typed])
+    assert sorted(notes.call("memory_stats")["tags"].values()) == [1, 2]
+
+
 @pytest.mark.parametrize("works", [True, False])
 def test_another_plugins_search_is_fused_or_named_when_it_fails(make_notebook, works):
     def by_meaning(project, query):

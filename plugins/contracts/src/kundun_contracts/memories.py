@@ -45,6 +45,14 @@ class Memories(ABC):
     def most_important(self, limit: int, at_least: int) -> list[MemorySummary]: ...
 
     @abstractmethod
+    def standing_rules(self, limit: int) -> list[MemorySummary]:
+        """Return what holds for any work: rules, general conventions, and high importance."""
+
+    @abstractmethod
+    def bearing_on(self, prompt: str, limit: int) -> list[MemorySummary]:
+        """Return the memories that clearly concern a prompt, the clearest first. Usually none."""
+
+    @abstractmethod
     def rules(self) -> list[MemoryRule]:
         """Return the live rules. It never waits for the index, so a commit hook can call it."""
 

@@ -8,9 +8,17 @@ from kundun.api import Migration, Operation, Project, Prompt, Resource, Section,
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:
-    from kundun_memory.operations import add, edit, reading, team, transfer, update
+    from kundun_memory.operations import add, edit, listing, reading, team, transfer, update
 
-    return [add.ADD, *reading.READS, *update.UPDATES, edit.EDIT, *transfer.TRANSFERS, *team.TEAM]
+    return [
+        add.ADD,
+        *listing.LISTINGS,
+        *reading.READS,
+        *update.UPDATES,
+        edit.EDIT,
+        *transfer.TRANSFERS,
+        *team.TEAM,
+    ]
 
 
 @hookimpl

@@ -82,6 +82,11 @@ def knows(db: apsw.Connection, word: str) -> bool:
     return bool(db.execute("SELECT 1 FROM memories_fts(?) LIMIT 1", (_any_of([word]),)).get)
 
 
+def count_holding(db: apsw.Connection, word: str) -> int:
+    """Return how many memories have a form of this word."""
+    return int(db.execute("SELECT count(*) FROM memories_fts(?)", (_any_of([word]),)).get)
+
+
 def vocabulary(db: apsw.Connection) -> list[str]:
     """Return every word as it was spelt, sorted."""
     return [str(term) for (term,) in db.execute("SELECT term FROM memory_vocabulary")]

@@ -28,6 +28,8 @@ PATTERN_CHARACTERS = 500
 MAX_ANCHORS = 100
 LINK_FIELDS = ("supersedes", "relates_to", "conflicts_with")
 COMMIT_SOURCE = "git-commit"  # a record of a commit, whose code is expected to move on
+FIRST_USER_ID = 9_000_001  # a project's ids lie below, and those of the user's store from here on
+SCOPE = "scope"  # the fingerprint of an anchor on a folder or a pattern
 
 
 @attrs.frozen(kw_only=True, cache_hash=True)
@@ -36,6 +38,7 @@ class Anchor:
 
     mention:     the words in the memory's text that it was inferred from.
     fingerprint: a hash of its tokens, without its own name or those of what encloses it.
+    canonical:   the same for its canonical tokens, which survive a formatter. 0.1 stored none.
     text_hash:   a hash of its exact text, which saves a parse and is the key of the stored code.
     landmarks:   some of its longest words, which find candidates for a move without a parse.
     twins:       lookalikes that existed already, and so cannot be where it has moved.
@@ -46,11 +49,17 @@ class Anchor:
     relation: Relation | None = None
     mention: str | None = param(None, max_length=LABEL_CHARACTERS)
     fingerprint: str = param(max_length=64)
+    canonical: str | None = param(None, max_length=64)
     text_hash: str = param(max_length=64)
     lines: int = param(minimum=0)
     landmarks: tuple[str, ...] = param((), max_length=LABEL_CHARACTERS)
     twins: tuple[str, ...] = param((), max_length=limits.PATH_CHARACTERS)
     anchored_at: str | None = None
+
+    @property
+    def is_scope(self) -> bool:
+        """Whether `path` is a pattern: see `anchors.scopes`."""
+        return self.fingerprint == SCOPE
 
     @property
     def target(self) -> str:

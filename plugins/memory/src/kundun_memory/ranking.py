@@ -1,6 +1,6 @@
 """Search: relevance leads, and importance, age and staleness adjust it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from math import prod
 
@@ -9,16 +9,50 @@ from kundun_memory import fulltext, store, typos
 from kundun_memory.model import Memory
 from kundun_memory.selection import Selection, live
 from kundun_memory.settings import MemorySettings, Ranking
-from kundun_memory.views import MemoryView, views
+from kundun_memory.stores import from_each
+from kundun_memory.views import MemoryView, labelled, views
 
 CANDIDATES = 50
 GUESS_WEIGHT = 0.6
 FADING_TYPES = ("bug", "task", "user_note")
 SECONDS_PER_DAY = 86_400
+Select = Callable[[Project], Selection]
 
 
-def search(project: Project, query: str, selection: Selection, wanted: int) -> list[MemoryView]:
+def search(
+    project: Project, stores: Sequence[Project], query: str, select: Select, wanted: int
+) -> list[MemoryView]:
     """Return the best `wanted` memories, each with the parts of its score under `explain`."""
+
+    def best_in(owner: Project) -> list[MemoryView]:
+        found = _search_store(owner, query, select(owner), wanted)
+        return [labelled(memory, owner, project) for memory in found]
+
+    rankings = [found for found in from_each(project, stores, best_in) if found]
+    if len(rankings) == 1:
+        return rankings[0]
+    # Each store's best hit has relevance 1, so stores are weighed by how good that hit is.
+    merged = []
+    for found in rankings:
+        weight = _coverage(project, query, found[0])
+        for memory in found:
+            parts = {**(memory.explain or {}), "store": weight}
+            parts["score"] *= weight
+            merged.append((parts["score"], memory._replace(explain=_rounded(parts))))
+    merged.sort(key=lambda scored: -scored[0])
+    return [memory for _, memory in merged[:wanted]]
+
+
+def _coverage(project: Project, query: str, memory: MemoryView) -> float:
+    """Return the share of the query's words in a memory. A hit by other means counts a little."""
+    text = " ".join((memory.title, memory.content, *memory.tags))
+    asked, held = (fulltext.stems(project.knowledge.db, keywords_of(t)) for t in (query, text))
+    return max(len(asked & held), GUESS_WEIGHT) / max(1, len(asked))
+
+
+def _search_store(
+    project: Project, query: str, selection: Selection, wanted: int
+) -> list[MemoryView]:
     weights, now = project.settings(MemorySettings).memory, project.now()
     relevance = _relevance(project, query, selection, max(CANDIDATES, 2 * wanted))
     memories = store.select(project.knowledge.db, selection.among(relevance))

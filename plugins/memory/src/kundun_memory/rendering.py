@@ -53,6 +53,8 @@ def _heading(memory: MemoryView) -> str:
         memory.deleted_at and "deleted",
         memory.archived_at and "archived",
         memory.team and "team",
+        memory.scope == "user" and "all your projects",
+        memory.root_path and f"in {memory.root_path}",
         memory.author and f"by {memory.author}",
         memory.edited_by and f"edited by {memory.edited_by}",
     )

@@ -138,7 +138,17 @@ def _index_words(db: apsw.Connection) -> None:
 
 MIGRATIONS = (
     Migration(name="memories", store="knowledge", apply=MEMORIES),
+    # Before the next step, which reads whole memories.
+    Migration(
+        name="canonical-fingerprints",
+        store="knowledge",
+        apply="ALTER TABLE memory_anchors ADD COLUMN canonical TEXT",
+    ),
     Migration(name="folded-words", store="knowledge", apply=_index_words),
     Migration(name="purged", store="knowledge", apply=PURGED),
     Migration(name="trails", store="activity", apply=TRAILS),
+    # Code that 0.1 gave up on may be found by its similarity.
+    Migration(
+        name="search-again", store="activity", apply="DELETE FROM anchor_trails WHERE NOT file_id"
+    ),
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from operator import itemgetter
 from typing import Any
 
 from kundun.api import (
@@ -37,6 +38,7 @@ from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
 from kundun_memory.operations.filters import only_stale, without_commit_records
 from kundun_memory.selection import EVERY, Selection, live
 from kundun_memory.settings import MemorySettings
+from kundun_memory.stores import from_both, user_stores
 from kundun_memory.views import short, views
 
 RELATED = 10
@@ -57,22 +59,26 @@ def code_context(project: Project, request: CodeContext) -> CodeContextResult:
     spans: dict[str, list[Span]] = {}
     for span in request.spans:
         spans.setdefault(span.path, []).append(span)
-    nearness = {
-        memory_id: near
-        for memory_id, states in anchored_in(project, _live(project), spans.__contains__).items()
-        if (near := max(closeness(state, spans[state.path]) for state in states))
-    }
 
-    def urgency(memory: Memory) -> tuple[bool, bool, int]:
-        is_warning = memory.type == "risk" or memory.outcome == "failed"
-        return memory.source == COMMIT_SOURCE, not is_warning, -nearness[memory.id]
+    def related(owner: Project) -> Iterator[tuple[tuple[bool, bool, int], MemorySummary]]:
+        nearness = {
+            memory_id: near
+            for memory_id, states in anchored_in(owner, _live(owner), spans).items()
+            if (near := max(closeness(state, spans.get(state.path, ())) for state in states))
+        }
 
-    memories = sorted(store.select(project.knowledge.db, EVERY.among(nearness)), key=urgency)
-    if left_out := len(memories[RELATED:]):
-        project.note(f"{left_out} more memories concern this code: search memory by `path`.")
-    return CodeContextResult(
-        related_memories=[short(memory) for memory in views(project, memories[:RELATED])]
-    )
+        def urgency(memory: Memory) -> tuple[bool, bool, int]:
+            is_warning = memory.type == "risk" or memory.outcome == "failed"
+            return memory.source == COMMIT_SOURCE, not is_warning, -nearness[memory.id]
+
+        memories = sorted(store.select(owner.knowledge.db, EVERY.among(nearness)), key=urgency)
+        if left_out := len(memories[RELATED:]):
+            owner.note(f"{left_out} more memories concern this code: search memory by `path`.")
+        shown = memories[:RELATED]
+        return zip(map(urgency, shown), map(short, views(owner, shown)), strict=True)
+
+    found = sorted(from_both(project, related), key=itemgetter(0))
+    return CodeContextResult(related_memories=[memory for _, memory in found])
 
 
 def summary(project: Project, _: Summary) -> SummaryResult:
@@ -97,7 +103,9 @@ def brief(project: Project, request: Brief) -> BriefResult:
 
 
 def find(project: Project, request: Find) -> FindResult:
-    found = ranking.search(project, request.query, _live(project), request.limit)
+    found = ranking.search(
+        project, [project, *user_stores(project)], request.query, _live, request.limit
+    )
     return FindResult(memories=[short(memory) for memory in found])
 
 

@@ -1,14 +1,22 @@
 """The `Memories` service, through which other plugins use memories."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
+from operator import itemgetter
 
 from kundun.api import CodeContext, MemorySummary, Project, Span
 from kundun_contracts.memories import CommitRecord, Memories, MemoryRule
 from kundun_memory import store
-from kundun_memory.model import COMMIT_SOURCE
+from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
 from kundun_memory.selection import EVERY, Selection, live
+from kundun_memory.stores import from_both
 
 COMMIT_IMPORTANCE = 10
+# Conventions about particular code arrive with that code.
+STANDING = f"""
+    forbid IS NOT NULL OR importance_score >= {HIGH_IMPORTANCE}
+    OR type IN ('convention', 'domain_rule') AND id NOT IN (SELECT memory_id FROM memory_anchors)
+"""
 
 
 class MemoryService(Memories):
@@ -24,14 +32,35 @@ class MemoryService(Memories):
         return code_context(self._project, CodeContext(spans)).related_memories
 
     def most_important(self, limit: int, at_least: int) -> list[MemorySummary]:
-        from kundun_memory.views import short, views
-
         selection = self._live().narrowed("importance_score >= :least", least=at_least)
-        memories = store.select(self._project.knowledge.db, selection, limit=limit)
-        return list(map(short, views(self._project, memories)))
+        return self._most_important(selection, limit)
+
+    def standing_rules(self, limit: int) -> list[MemorySummary]:
+        return self._most_important(self._live().narrowed(STANDING), limit)
+
+    def _most_important(self, selection: Selection, limit: int) -> list[MemorySummary]:
+        def read(owner: Project) -> list[MemorySummary]:
+            return _summaries(owner, store.select(owner.knowledge.db, selection, limit=limit))
+
+        found = from_both(self._project, read)
+        return sorted(found, key=lambda memory: -(memory.importance or 0))[:limit]
+
+    def bearing_on(self, prompt: str, limit: int) -> list[MemorySummary]:
+        from kundun_memory.recall import bearing_on
+
+        selection = self._live().narrowed("source IS NOT :commits", commits=COMMIT_SOURCE)
+
+        def read(owner: Project) -> Iterable[tuple[float, MemorySummary]]:
+            best = nlargest(limit, bearing_on(owner, prompt, selection), key=itemgetter(0))
+            summaries = _summaries(owner, [memory for _, memory in best])
+            return zip((score for score, _ in best), summaries, strict=True)
+
+        found = nlargest(limit, from_both(self._project, read), key=itemgetter(0))
+        return [memory for _, memory in found]
 
     def rules(self) -> list[MemoryRule]:
         selection = self._live().narrowed("forbid IS NOT NULL OR outcome = 'failed'")
+        memories = from_both(self._project, lambda s: store.select(s.knowledge.db, selection))
         return [
             MemoryRule(
                 id=memory.id,
@@ -40,11 +69,11 @@ class MemoryService(Memories):
                 content=memory.content,
                 outcome=memory.outcome,
                 forbid=memory.forbid,
-                forbid_paths=memory.forbid_paths,
+                forbid_paths=memory.forbid_paths or _scopes(memory),
                 author=memory.edited_by or memory.author,
                 anchors=[(anchor.path, anchor.symbol) for anchor in memory.anchors],
             )
-            for memory in store.select(self._project.knowledge.db, selection)
+            for memory in memories
         ]
 
     def texts(self) -> dict[int, str]:
@@ -68,3 +97,15 @@ class MemoryService(Memories):
 
     def _live(self) -> Selection:
         return live(self._project.timestamp())
+
+
+def _scopes(memory: Memory) -> list[str]:
+    """Return the patterns that limit the rule of a memory which is about nothing but scopes."""
+    named = [anchor for anchor in memory.anchors if not anchor.mention]
+    return [anchor.path for anchor in named] if all(anchor.is_scope for anchor in named) else []
+
+
+def _summaries(project: Project, memories: Sequence[Memory]) -> list[MemorySummary]:
+    from kundun_memory.views import short, views
+
+    return list(map(short, views(project, memories)))

@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 import apsw
 import attrs
 
-from kundun.api import NotFound
+from kundun.api import NotFound, user_folder
 from kundun_memory import fulltext
-from kundun_memory.model import HIGH_IMPORTANCE, LINK_FIELDS, Anchor, Change, Memory
+from kundun_memory.model import FIRST_USER_ID, HIGH_IMPORTANCE, LINK_FIELDS, Anchor, Change, Memory
 from kundun_memory.selection import EVERY, Selection
 
 FIELDS = [name for name in attrs.fields_dict(Memory) if name != "anchors"]
@@ -19,6 +20,11 @@ LISTS = {"tags", "rejected", "forbid_paths", "landmarks", "twins", *LINK_FIELDS}
 BY_IMPORTANCE = "importance_score DESC, updated_at DESC, id DESC"
 USES_PER_POINT = 3
 MAX_EARNED = 20
+
+
+def user_root() -> Path:
+    """Return the root of the project that keeps the user's own memories."""
+    return user_folder().resolve() / "user"
 
 
 def _decoded(names: list[str], row: Iterable[Any]) -> dict[str, Any]:
@@ -75,9 +81,34 @@ def anchors_of(db: apsw.Connection, selection: Selection) -> dict[int, list[Anch
     return anchors
 
 
+def anchored_paths(db: apsw.Connection) -> set[str]:
+    return {str(path) for (path,) in db.execute("SELECT DISTINCT path FROM memory_anchors")}
+
+
+def types_of(db: apsw.Connection, selection: Selection) -> dict[int, str]:
+    query = f"SELECT id, type FROM memories WHERE {selection.where}"
+    return dict(db.execute(query, selection.values))
+
+
+def tags_in(db: apsw.Connection, selection: Selection) -> dict[str, int]:
+    """Return how many of the selected memories have each tag, by its spelling."""
+    query = f"""
+        SELECT value, count(*)
+          FROM (SELECT tags FROM memories WHERE {selection.where}), json_each(tags)
+         GROUP BY 1 ORDER BY 2 DESC
+    """
+    return {str(tag): count for tag, count in db.execute(query, selection.values)}
+
+
 def ids_of(db: apsw.Connection, selection: Selection) -> list[int]:
     query = f"SELECT id FROM memories WHERE {selection.where}"
     return [row[0] for row in db.execute(query, selection.values)]
+
+
+def sort_keys(db: apsw.Connection, selection: Selection, columns: str) -> list[Any]:
+    """Return each memory's id, followed by what to sort it by: some columns, and the id again."""
+    query = f"SELECT id, {columns}, id FROM memories WHERE {selection.where}"
+    return db.execute(query, selection.values).fetchall()
 
 
 def count(db: apsw.Connection, selection: Selection) -> int:
@@ -124,7 +155,7 @@ def put(db: apsw.Connection, memory: Memory) -> Memory:
         INSERT INTO memories ({", ".join(COLUMNS)}) VALUES ({marks})
             ON CONFLICT (id) DO UPDATE SET {updates} RETURNING id
         """,
-        [memory.id or None, *_encoded(FIELDS[1:], memory)],
+        [_usable_id(db, memory.id), *_encoded(FIELDS[1:], memory)],
     ).get
     db.execute("DELETE FROM memory_anchors WHERE memory_id = ?", (memory_id,))
     db.executemany(
@@ -140,6 +171,15 @@ def put(db: apsw.Connection, memory: Memory) -> Memory:
     saved = attrs.evolve(memory, id=memory_id)
     fulltext.index(db, saved)
     return saved
+
+
+def _usable_id(db: apsw.Connection, memory_id: int) -> int | None:
+    """Return the id, or the next (None in a project) if it belongs to the other kind of store."""
+    is_users = Path(db.filename).is_relative_to(user_root())
+    if (memory_id >= FIRST_USER_ID) == is_users or count(db, EVERY.among([memory_id])):
+        return memory_id or None
+    last = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'memories'").get or 0
+    return max(last + 1, FIRST_USER_ID) if is_users else None
 
 
 def erase(db: apsw.Connection, ids: Iterable[int]) -> None:

@@ -6,8 +6,14 @@ from typing import NamedTuple
 import attrs
 
 from kundun.api import AnchorSummary, MemorySummary, Project
-from kundun_memory.anchors.tracking import AnchorState, States, Status, is_stale, states_of_memories
-from kundun_memory.model import Anchor, Change, Memory
+from kundun_memory.anchors.tracking import (
+    AnchorState,
+    States,
+    Status,
+    states_in,
+    states_of_memories,
+)
+from kundun_memory.model import FIRST_USER_ID, Anchor, Change, Memory
 
 SHORT_CONTENT = 400
 SHORT_ANCHORS = 3
@@ -62,6 +68,8 @@ class MemoryView(NamedTuple):
     links: Sequence[LinkView] = ()
     history: Sequence[Change] = ()
     explain: Mapping[str, float] | None = None
+    scope: str = "project"
+    root_path: str | None = None  # of another project
 
 
 class Listing(NamedTuple):
@@ -81,13 +89,24 @@ def anchor_view(anchor: Anchor, state: AnchorState) -> AnchorView:
 
 def view(memory: Memory, states: States) -> MemoryView:
     fields = {name: getattr(memory, name) for name in COPIED}
-    fields["anchors"] = [anchor_view(anchor, states[anchor]) for anchor in memory.anchors]
-    return MemoryView(**fields, stale=is_stale(memory, states))
+    own = states_in(memory, states)
+    fields["anchors"] = [anchor_view(anchor, state) for anchor, state in own.items()]
+    return MemoryView(
+        **fields,
+        stale=any(state.is_stale for state in own.values()),
+        scope="user" if memory.id >= FIRST_USER_ID else "project",
+    )
 
 
 def views(project: Project, memories: Sequence[Memory]) -> list[MemoryView]:
     states = states_of_memories(project, memories)
     return [view(memory, states) for memory in memories]
+
+
+def labelled(memory: MemoryView, owner: Project, asker: Project) -> MemoryView:
+    """Return a memory with its project's root, if that is another than the one that asks."""
+    is_foreign = owner is not asker and memory.scope == "project"
+    return memory._replace(root_path=str(owner.root)) if is_foreign else memory
 
 
 def short(memory: MemoryView) -> MemorySummary:

@@ -57,7 +57,8 @@ def canonical_tokens(
     """Return the canonical tokens in a byte range."""
     tokens: list[str] = []
     for kind, run in groupby(_Reader(source, start, end, respell).read(tree), type):
-        tokens += ["".join(run)] if kind is Text else run
+        parts = list(run)
+        tokens += ["".join(parts)] if kind is Text else parts
     return tokens
 
 
@@ -145,9 +146,10 @@ class _Reader:
             elif kind == "escape_interpolation":
                 yield Text(text[0])
             elif kind == "escape_sequence":
-                yield Text(text[1]) if text[1:] in ("'", '"') else text[:2] + text[2:].lower()
+                # The NUL tells an escape from the same two characters in a raw string.
+                yield Text(text[1] if text[1:] in ("'", '"') else f"\0{text[1]}{text[2:].lower()}")
             elif kind == "string_start":
-                yield "b" if "b" in text.lower() and node.prev_named_sibling is None else ""
+                yield "b" if "b" in text.lower() and _starts_literal(node) else ""
             elif kind not in ("string_end", "'", '"'):
                 yield Visit(child)
         yield Text(self._text(position, node.end_byte))
@@ -156,6 +158,11 @@ class _Reader:
 @cache
 def _is_operation(kind: str) -> bool:
     return kind not in GROUPS and OPERATION.search(kind) is not None
+
+
+def _starts_literal(string: Node) -> bool:
+    parent = string.parent
+    return not parent or parent.type not in STRINGS or parent.start_byte == string.start_byte
 
 
 def _is_filler(node: Node) -> bool:
@@ -170,7 +177,7 @@ def _is_filler(node: Node) -> bool:
 def _optional_tokens(node: Node, code: list[Node]) -> set[Node]:
     """Return those of a node's children that a formatter may add or remove."""
     kind = node.type
-    named = [child for child in code if child.is_named]
+    named = [child for child in code if child.is_named and child.type != "empty_statement"]
     only = named[0].type if len(named) == 1 else ""
     parent = node.parent.type if only and node.parent else ""
     signs = ""

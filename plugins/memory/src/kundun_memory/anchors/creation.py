@@ -6,14 +6,16 @@ from typing import get_args
 
 import attrs
 
-from kundun.api import KundunError, Location, Project
-from kundun_memory.anchors import matching
+from kundun.api import InvalidArgument, KundunError, Location, Project
+from kundun_contracts.routes import Routes
+from kundun_memory.anchors import matching, scopes
 from kundun_memory.anchors.matching import Code
 from kundun_memory.anchors.mentions import meaning_of, mentions_in
 from kundun_memory.anchors.moves import twins_of
 from kundun_memory.anchors.tracking import AnchorState, states_of
 from kundun_memory.checks import check_anchor_count
 from kundun_memory.model import MAX_ANCHORS, Anchor, Relation
+from kundun_memory.stores import is_user_store
 
 
 class AnchorMaker:
@@ -34,15 +36,42 @@ class AnchorMaker:
         for text in about[:MAX_ANCHORS]:
             relation, target = _relation_and_target(text)
             try:
-                anchors.append(self._anchor(self._code.index.locate_one(target), relation))
+                anchors.append(self._on_target(target.strip(), relation))
             except KundunError:
                 if not skip_unknown:
                     raise
         return anchors
 
+    def _on_target(self, target: str, relation: Relation | None) -> Anchor:
+        project, is_folder = self._project, target.endswith(("/", "\\"))
+        if scopes.is_pattern(target) or (is_folder and is_user_store(project)):
+            return self._on_pattern(target, relation)
+        if is_user_store(project):
+            raise InvalidArgument(
+                f"A memory for every project cannot be about `{target[:80]}` in one of them.",
+                "Give a pattern such as `*.py` or `tests/`, or leave out `scope`.",
+            )
+        try:
+            return self._anchor(self._code.index.locate_one(target), relation)
+        except KundunError:
+            if (folder := scopes.folder_named(project, target)) is not None:
+                return scopes.folder_scope(project, folder, relation)
+            routes = project.service(Routes)
+            if routes and len(handlers := routes.handlers(target)) == 1:
+                return self._anchor(handlers[0], relation)
+            raise
+
+    def _on_pattern(self, pattern: str, relation: Relation | None) -> Anchor:
+        project = self._project
+        anchor = scopes.pattern_scope(project, pattern, relation)
+        matches = scopes.matcher(anchor.path)
+        if not is_user_store(project) and not any(map(matches, project.index.paths().values())):
+            project.note(f"No file matches `{anchor.path}` yet.")
+        return anchor
+
     def with_mentions(self, anchors: Sequence[Anchor], text: str) -> tuple[Anchor, ...]:
         """Return the given anchors, and one for each unambiguous name in the text."""
-        mentions = mentions_in(text)
+        mentions = [] if is_user_store(self._project) else mentions_in(text)
         # An anchor that followed a rename stays, though the text has the old name.
         kept = [
             anchor for anchor in anchors if anchor.mention is None or anchor.mention in mentions
@@ -59,14 +88,21 @@ class AnchorMaker:
                 kept.append(self._anchor(place, None, mention))
         return _distinct(kept)[:MAX_ANCHORS]
 
-    def renewed(self, anchors: Iterable[Anchor]) -> list[Anchor]:
+    def renewed(self, anchors: Sequence[Anchor]) -> list[Anchor]:
         """Return new anchors on the code as it is now, without those whose code is gone."""
         renewed = []
-        for anchor, state in states_of(self._project, anchors).items():
+        states = states_of(self._project, anchors)
+        for anchor in anchors:
+            state = states[anchor]
             if state.status == "missing":
                 self._project.note(f"{anchor.target} is gone, so its anchor was dropped.")
-            elif state.status != "current" and (
-                place := current_location(self._code, anchor, state)
+            elif anchor.is_scope and state.status == "moved":
+                folder = scopes.folder_of(state.path)
+                renewed.append(scopes.folder_scope(self._project, folder, anchor.relation))
+            elif (
+                not anchor.is_scope
+                and (state.status != "current" or not anchor.canonical)
+                and (place := current_location(self._code, anchor, state))
             ):
                 renewed.append(self._anchor(place, anchor.relation, anchor.mention))
             else:
@@ -85,6 +121,7 @@ class AnchorMaker:
             relation=relation,
             mention=mention,
             fingerprint=matching.fingerprint(tokens, names),
+            canonical=matching.fingerprint(self._code.canonical_tokens(location), names),
             text_hash=matching.digest(source),
             lines=matching.length_of(location),
             landmarks=matching.landmarks(tokens, names, source),

@@ -1,17 +1,15 @@
 """The diff between a stale anchor's code as it was and as it is."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from kundun.api import Project, decode, mask_secrets
-from kundun_memory import store
+from kundun.api import Project
 from kundun_memory.anchors.creation import current_location
-from kundun_memory.anchors.matching import Code, fingerprint
+from kundun_memory.anchors.matching import Code
+from kundun_memory.anchors.originals import original_code
 from kundun_memory.anchors.tracking import AnchorState
 from kundun_memory.model import Anchor
 
 SHOWN_CHARACTERS = 6_000
-SEARCHED_COMMITS = 20
 MAX_COMPARED_LINES = 4_000
 
 
@@ -25,7 +23,7 @@ def difference(project: Project, anchor: Anchor, state: AnchorState) -> Differen
     code = Code(project)
     location = None if state.status == "missing" else current_location(code, anchor, state)
     after = code.source(location) if location else None
-    before = store.kept_code(project.knowledge.db, anchor.text_hash) or _from_git(project, anchor)
+    before = original_code(project, anchor)
     diff = _unified(before, after) if before and after is not None else None
     return Difference(*(text and _shortened(text) for text in (before, after, diff)))
 
@@ -45,31 +43,3 @@ def _unified(before: str, after: str) -> str:
     window = slice(start, start + MAX_COMPARED_LINES)
     lines = list(unified_diff(old[window], new[window], n=2, lineterm=""))[3:]
     return "\n".join("…" if line.startswith("@@") else line for line in lines)
-
-
-def _from_git(project: Project, anchor: Anchor) -> str | None:
-    """Return the anchored code from git's history. A teammate's anchor comes without it."""
-    for text in _committed_versions(project, anchor.path):
-        symbols = project.languages.extract(anchor.path, text).symbols
-        named = [symbol for symbol in symbols if symbol.qualified_name == anchor.symbol]
-        for symbol in named if anchor.symbol else [None]:
-            tokens = project.languages.tokens(anchor.path, text, symbol)
-            if fingerprint(tokens, anchor.names) == anchor.fingerprint:
-                lines = text.removesuffix("\n").split("\n")
-                code = "\n".join(
-                    lines[symbol.first_line - 1 : symbol.end_line] if symbol else lines
-                )
-                with project.knowledge.writing() as db:
-                    store.keep_code(db, {anchor.text_hash: code})
-                return code
-    return None
-
-
-def _committed_versions(project: Project, path: str) -> Iterator[str]:
-    log = project.git.run("log", f"-{SEARCHED_COMMITS}", "--format=%H", "--", path) or ""
-    for commit in log.split():
-        raw = project.git.run_bytes("cat-file", "blob", f"{commit}:./{path}")
-        if raw and len(raw) <= project.config.core.max_file_size_kb * 1024:
-            text = decode(raw)
-            language = project.languages.detect(path, text)
-            yield mask_secrets(text, language.form if language else "prose")

@@ -3,8 +3,10 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterable, Iterator
+from posixpath import basename
 
 from kundun.api import File, Index, Location, Project
+from kundun_contracts.similarity import CodeWords
 from kundun_memory.model import Anchor
 
 LANDMARKS = 5
@@ -35,9 +37,19 @@ def name_of(location: Location) -> str | None:
     return location.symbol.qualified_name if location.symbol else None
 
 
+def bare_name(anchor: Anchor) -> str:
+    return anchor.names[-1] if anchor.symbol else basename(anchor.path)
+
+
 def length_of(location: Location) -> int:
     span = location.span
     return span.end_line - span.start_line + 1
+
+
+def has_traces_of(anchor: Anchor, text: str) -> bool:
+    """Whether a text has the anchor's name or a third of its landmarks."""
+    shared = sum(word in text for word in anchor.landmarks)
+    return 3 * shared >= len(anchor.landmarks) or bare_name(anchor) in text
 
 
 class Code:
@@ -46,6 +58,7 @@ class Code:
     def __init__(self, project: Project) -> None:
         self.index: Index = project.index
         self.languages = project.languages
+        self._words: dict[Location, CodeWords] = {}
 
     def source(self, location: Location) -> str:
         span = location.span
@@ -54,6 +67,16 @@ class Code:
     def tokens(self, location: Location) -> list[str]:
         file = location.file
         return self.languages.tokens(file.path, self.index.text(file), location.symbol)
+
+    def canonical_tokens(self, location: Location) -> list[str]:
+        file = location.file
+        return self.languages.canonical_tokens(file.path, self.index.text(file), location.symbol)
+
+    def words(self, location: Location) -> CodeWords:
+        if location not in self._words:
+            name = location.symbol.name if location.symbol else basename(location.file.path)
+            self._words[location] = CodeWords.of(name, self.source(location))
+        return self._words[location]
 
     def named(self, file: File, symbol: str | None) -> list[Location]:
         """Return the file itself, or its definitions of a qualified name, overloads included."""
@@ -67,20 +90,26 @@ class Code:
     def same_named(self, anchor: Anchor) -> list[Location]:
         """Return everything that has the anchor's bare name, or its file name."""
         if anchor.symbol:
-            return self.index.definitions(anchor.names[-1])
-        files = self.index.files_ending(anchor.path.rpartition("/")[2])
+            return self.index.definitions(bare_name(anchor))
+        files = self.index.files_ending(bare_name(anchor))
         return [Location(file, None) for file in files]
 
     def is_same(self, anchor: Anchor, location: Location) -> bool:
         """Whether it differs from the anchored code in comments, layout and names at most."""
-        source = self.source(location)
-        if digest(source) == anchor.text_hash:
+        if digest(self.source(location)) == anchor.text_hash:
             return True
-        if not anchor.has_landmarks_in(source):
-            return False
-        return anchor.fingerprint in _fingerprints_under_old_names(
-            self.tokens(location), anchor, location
+        kinds = ((anchor.fingerprint, self.tokens), (anchor.canonical, self.canonical_tokens))
+        return any(
+            stored in _fingerprints_under_old_names(tokens(location), anchor, location)
+            for stored, tokens in kinds
+            if stored
         )
+
+    def could_be_similar(self, anchor: Anchor, location: Location) -> bool:
+        """Whether it has the anchor's name or enough of its landmarks to be worth comparing."""
+        shorter, longer = sorted((anchor.lines, length_of(location)))
+        is_near = longer <= shorter * STRETCH + SLACK_LINES
+        return is_near and has_traces_of(anchor, self.source(location))
 
     def could_be_same(self, anchor: Anchor, location: Location) -> bool:
         """Whether its length and words allow `is_same`. This needs no parse."""

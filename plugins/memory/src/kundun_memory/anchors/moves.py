@@ -1,20 +1,26 @@
 """Finding code that has left the place where it was anchored.
 
 The likeliest places come first: the same name in another file, then another name in the same
-file, then any file indexed since. Last comes the same name with an edited body.
+file, then any file indexed since. Last comes edited code: the most similar definition that
+has appeared since, or else one of the same name.
 """
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import attrs
+
 from kundun.api import File, Location
-from kundun_memory.anchors.matching import Code, length_of, name_of
+from kundun_contracts.similarity import SIMILAR, CodeWords, best_matches
+from kundun_memory.anchors.matching import Code, bare_name, has_traces_of, length_of, name_of
 from kundun_memory.model import Anchor
 
 MAX_PARSED = 40
 MAX_TWINS = 20
 MAX_NEIGHBOURS = 60
+LOOKALIKE = SIMILAR - 0.1  # a small edit could make it pass for the anchored code
 COMMON_NAME = "*"  # in place of the twins that are too many to list
 
 
@@ -44,8 +50,43 @@ def twins_of(code: Code, anchor: Anchor, location: Location) -> tuple[str, ...]:
     )
     twins = tuple(dict.fromkeys(filter(None, labels)))
     if len(twins) > MAX_TWINS:
-        return (*twins[: min(len(copies), MAX_TWINS)], COMMON_NAME)
-    return twins
+        twins = (*twins[: min(len(copies), MAX_TWINS)], COMMON_NAME)
+    similar = _similar_twins(code, attrs.evolve(anchor, twins=twins), location, files)
+    return tuple(dict.fromkeys((*twins, *similar, *_users_in_file(code, location))))
+
+
+def _users_in_file(code: Code, location: Location) -> list[str]:
+    """Return the TARGETs of the definitions beside it that use it. Being inlined is not a move."""
+    if location.symbol is None:
+        return []
+    name = re.compile(rf"\b{re.escape(location.symbol.name)}\b")
+    holders = {symbol.parent for symbol in code.index.symbols(location.file)}
+    return [
+        other.target
+        for other in code.definitions_in(location.file)
+        if other.target != location.target and name_of(other) not in holders
+        if name.search(code.source(other))
+    ][:MAX_TWINS]
+
+
+def _similar_twins(
+    code: Code, anchor: Anchor, location: Location, files: Iterable[File]
+) -> list[str]:
+    """Return the code that is merely similar: by name in the anchor's file, else by TARGET."""
+    nearby = (
+        other
+        for file in files
+        if has_traces_of(anchor, code.index.text(file))
+        for other in _parts(code, anchor, file)
+        if other.target != location.target and code.could_be_similar(anchor, other)
+    )
+    words = code.words(location)
+    scores = {
+        (other.file == location.file and name_of(other)) or other.target: score
+        for other in _without_twins(anchor, nearby)
+        if (score := words.similarity(code.words(other))) >= LOOKALIKE
+    }
+    return sorted(scores, key=lambda twin: -scores[twin])[:MAX_TWINS]
 
 
 def _neighbours(code: Code, own: File) -> list[File]:
@@ -64,13 +105,23 @@ def _files_using_same_names(code: Code, anchor: Anchor, own: File) -> list[File]
     return min((files for files in users if own in files), key=len, default=[])[:MAX_NEIGHBOURS]
 
 
-def find_moves(code: Code, searched_to: Mapping[Anchor, int]) -> dict[Anchor, Search]:
+def find_moves(
+    code: Code, searched_to: Mapping[Anchor, int], original: Callable[[Anchor], str | None]
+) -> dict[Anchor, Search]:
     """Look for each anchor's code. No file up to its id in `searched_to` has a copy."""
     copies = {anchor: _obvious_copies(code, anchor) for anchor in searched_to}
     lost = {anchor: last for anchor, last in searched_to.items() if not copies[anchor]}
-    for anchor, candidates in _candidates(code, lost).items():
-        copies[anchor] = _copies(code, anchor, _without_twins(anchor, candidates))
-    return {anchor: _verdict(code, anchor, found) for anchor, found in copies.items()}
+    candidates = _candidates(code, lost)
+    searches = {}
+    for anchor, found in copies.items():
+        new = _without_twins(anchor, candidates.get(anchor, ()))
+        same_named = _without_twins(anchor, code.same_named(anchor))
+        if found := found or _copies(code, anchor, new):
+            searches[anchor] = _only_best(found, same_named.__contains__, same=True)
+        else:
+            source = original(anchor) if new else None
+            searches[anchor] = _edited_copy(code, anchor, source, new, same_named)
+    return searches
 
 
 def _obvious_copies(code: Code, anchor: Anchor) -> list[Location]:
@@ -95,7 +146,7 @@ def _candidates(code: Code, searched_to: Mapping[Anchor, int]) -> dict[Anchor, l
         due = [anchor for anchor, last in seekers if file.id > last and _may_hold(anchor, file)]
         text = code.index.text(file) if due else ""
         for anchor in due:
-            if anchor.has_landmarks_in(text):
+            if has_traces_of(anchor, text):
                 candidates[anchor] += _parts(code, anchor, file)
     return candidates
 
@@ -133,11 +184,24 @@ def _copies(code: Code, anchor: Anchor, locations: Iterable[Location]) -> list[L
     return [other for other in likely[:MAX_PARSED] if code.is_same(anchor, other)]
 
 
-def _verdict(code: Code, anchor: Anchor, copies: Sequence[Location]) -> Search:
-    same_named = _without_twins(anchor, code.same_named(anchor))
-    if copies:
-        return _only_best(copies, same_named.__contains__, same=True)
-    edited = [other for other in same_named if _could_be_edited_copy(code, anchor, other)]
+def _edited_copy(
+    code: Code,
+    anchor: Anchor,
+    source: str | None,
+    candidates: Sequence[Location],
+    same_named: Sequence[Location],
+) -> Search:
+    """Find the code by its similarity to its original `source` or, failing that, by its name."""
+    old = tuple(f"{twin}." for twin in anchor.twins)
+    near = [
+        other
+        for other in (candidates if source else ())
+        if not f"{other.target}.".startswith(old) and code.could_be_similar(anchor, other)
+    ]
+    wanted = CodeWords.of(bare_name(anchor), source or "")
+    edited = best_matches(wanted, ((other, code.words(other)) for other in near)) or [
+        other for other in same_named if _could_be_edited_copy(code, anchor, other)
+    ]
     return _only_best(edited, lambda other: name_of(other) == anchor.symbol, same=False)
 
 

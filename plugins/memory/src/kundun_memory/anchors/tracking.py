@@ -6,21 +6,35 @@ again, and code that moves and is edited later is still followed.
 """
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from kundun.api import File, Project
+from kundun_memory.anchors import scopes
 from kundun_memory.anchors.matching import Code, digest, name_of
 from kundun_memory.anchors.moves import find_moves
+from kundun_memory.anchors.originals import original_code
 from kundun_memory.model import Anchor, Memory, target_of
 
 Status = Literal["current", "moved", "changed", "missing"]
 
 
 class AnchorState(NamedTuple):
+    """Where an anchor's code is now. The `path` of a scope is its pattern."""
+
     path: str
     symbol: str | None
     status: Status
+    is_scope: bool = False
+
+    def covers_any(self, paths: Collection[str]) -> bool:
+        return any(map(scopes.matcher(self.path), paths)) if self.is_scope else self.path in paths
+
+    def for_memory(self, anchor: Anchor, memory_type: str | None) -> "AnchorState":
+        """Return the state within a memory. A convention about a file outlasts edits to it."""
+        if memory_type == "convention" and self.status == "changed" and not self.symbol:
+            return self._replace(status="current" if self.path == anchor.path else "moved")
+        return self
 
     @property
     def is_stale(self) -> bool:
@@ -54,12 +68,24 @@ def states_of_memories(project: Project, memories: Iterable[Memory]) -> States:
     return states_of(project, (anchor for memory in memories for anchor in memory.anchors))
 
 
-def is_stale(memory: Memory, states: States) -> bool:
-    return any(states[anchor].is_stale for anchor in memory.anchors)
+def states_in(memory: Memory, states: States) -> dict[Anchor, AnchorState]:
+    return {anchor: states[anchor].for_memory(anchor, memory.type) for anchor in memory.anchors}
 
 
 def states_of(project: Project, anchors: Iterable[Anchor]) -> States:
     """Return each anchor's present place and status. With no anchors, the index is not read."""
+    distinct = set(anchors)
+    of_scopes = {anchor: _scope_state(project, anchor) for anchor in distinct if anchor.is_scope}
+    return of_scopes | _code_states(project, distinct - of_scopes.keys())
+
+
+def _scope_state(project: Project, anchor: Anchor) -> AnchorState:
+    pattern = scopes.present_pattern(project, anchor)
+    status: Status = "current" if pattern == anchor.path else "moved" if pattern else "missing"
+    return AnchorState(pattern or anchor.path, None, status, is_scope=True)
+
+
+def _code_states(project: Project, anchors: Iterable[Anchor]) -> dict[Anchor, AnchorState]:
     keys = {anchor: _key(anchor) for anchor in anchors}
     if not keys:
         return {}
@@ -132,7 +158,11 @@ class _Tracker:
         version = f"{newest}/{count}"
         locations = {a: last._replace(file_id=0, searched_in=version) for a, last in gone.items()}
         due = {a: last.searched_to for a, last in gone.items() if last.searched_in != version}
-        for anchor, (location, same, ambiguous) in find_moves(self._code, due).items():
+
+        def original(anchor: Anchor) -> str | None:
+            return original_code(self._project, anchor, ask_git=not gone[anchor].searched_in)
+
+        for anchor, (location, same, ambiguous) in find_moves(self._code, due, original).items():
             if location:
                 file = location.file
                 locations[anchor] = LastSeen(

@@ -13,6 +13,7 @@ from kundun_memory.model import LINK_FIELDS, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
 from kundun_memory.saving import Writer, writer
 from kundun_memory.similarity import Similar, similar_to
+from kundun_memory.stores import Scope, in_scope
 
 
 @attrs.frozen(kw_only=True)
@@ -20,6 +21,7 @@ class AddParameters(Fields):
     type: MemoryType = param(help="What kind of knowledge it is.")
     title: str = param(help="One line.")
     content: str = content_param()
+    scope: Scope = param("project", help="`user` keeps it for you, in all your projects.")
     skip_unknown: bool = param(
         False, help="Pass over any `--about` that names nothing.", local=True
     )
@@ -34,6 +36,11 @@ class Added(NamedTuple):
 
 
 def add_memory(project: Project, given: AddParameters) -> Added:
+    with in_scope(project, given.scope) as owner:
+        return _add(owner, given)
+
+
+def _add(project: Project, given: AddParameters) -> Added:
     changes = changes_in(project, given)
     new = checked(Memory(**changes))
     maker = AnchorMaker(project)

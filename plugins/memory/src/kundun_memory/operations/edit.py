@@ -24,11 +24,13 @@ from kundun_memory.operations.update import (
     render,
     update_memory,
 )
+from kundun_memory.stores import in_own_store
 
 DRAFT_BYTES = 16 * MEMORY_BYTES
 CLEARED = {"outcome": "none"}
 
 
+@in_own_store
 def edit_memory(project: Project, given: OneMemory) -> Updated:
     from kundun_memory import front_matter
 

@@ -9,6 +9,7 @@ from kundun_memory import store
 from kundun_memory.dates import expiry
 from kundun_memory.model import LABEL_CHARACTERS, LINK_FIELDS, PATTERN_CHARACTERS, Memory
 from kundun_memory.saving import Writer
+from kundun_memory.stores import is_user_store
 
 AS_GIVEN = (
     *("type", "title", "content", "tags", "confidence", "source", "key"),
@@ -26,9 +27,9 @@ class Fields:
 
     about: tuple[str, ...] | None = param(
         None,
-        help="The symbols or files that it concerns, as TARGETs. "
+        help="What it concerns: TARGETs, folders such as `billing/`, or patterns such as `*.html`. "
         "Each may start with `introduces:`, `modifies:` or `deprecates:`.",
-        hint="Symbols or paths it concerns",
+        hint="Symbols, paths, folders or globs",
         max_length=limits.PATH_CHARACTERS,
     )
     tags: tuple[str, ...] | None = param(
@@ -95,6 +96,11 @@ def changes_in(project: Project, given: Fields) -> dict[str, Any]:
     changes = {
         name: value for name in AS_GIVEN if (value := getattr(given, name, None)) is not None
     }
+    if given.team and is_user_store(project):
+        raise InvalidArgument(
+            "A memory for all your projects cannot be shared with one project's team.",
+            "Add it to that project, without `scope`.",
+        )
     if given.importance_score is not None:
         changes |= {"importance": round(given.importance_score), "earned_importance": 0}
     if given.outcome:

@@ -1,13 +1,18 @@
 """The filters that listing and searching share."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import attrs
 
 from kundun.api import Project, limits, param
+from kundun_memory import store
 from kundun_memory.anchors.lookup import anchored_in, stale_among
 from kundun_memory.model import COMMIT_SOURCE, LABEL_CHARACTERS, MemoryType
 from kundun_memory.selection import Selection, State, in_state
+from kundun_memory.stores import user_stores
+from kundun_memory.tags import tag_key
 
 
 @attrs.frozen(kw_only=True)
@@ -27,23 +32,58 @@ class Filters:
     never_used: bool = param(False, help="Only those that were never retrieved.")
     team: bool | None = param(None, help="Only shared ones, or only private ones.")
     min_importance: float = param(0, help="Only from this importance up.", minimum=0, maximum=100)
+    scope: Literal["project", "user", "all"] = param(
+        "all", help="Only the project's, or only those for all your projects.", listed=False
+    )
 
 
-def selected(project: Project, given: Filters) -> Selection:
+def stores_in_scope(
+    project: Project, given: Filters, others: Sequence[Project] = ()
+) -> list[Project]:
+    own = [project, *others] if given.scope != "user" else []
+    return own + (user_stores(project) if given.scope != "project" else [])
+
+
+def wanted_paths(project: Project, given: Filters) -> set[str] | None:
+    """Return the paths that pass the `path` and `language` filters, or None without those."""
+    if not (given.path or given.language):
+        return None
+    folder = project.relative(given.path or ".")
+    language = (given.language or "").strip().lower()
+    return {
+        path
+        for path, its_language in _known_paths(project, folder)
+        if not language or its_language == language
+    }
+
+
+def _known_paths(project: Project, folder: str) -> Iterator[tuple[str, str | None]]:
+    """Yield the files in a folder with their languages, and those that anchors have lost."""
+    indexed = {file.path: file.language for file in project.index.files(below=folder)}
+    yield from indexed.items()
+    for path in store.anchored_paths(project.knowledge.db) - indexed.keys():
+        if not folder or f"{path}/".startswith(f"{folder}/"):
+            detected = project.languages.detect(path, "")
+            yield path, detected.name if detected else None
+
+
+def selected(project: Project, given: Filters, paths: set[str] | None) -> Selection:
     selection = in_state(given.state, project.timestamp())
     if given.type:
         selection = selection.narrowed("type = :type", type=given.type)
-    for n, tag in enumerate(given.tags):
-        has_tag = f"EXISTS (SELECT 1 FROM json_each(tags) WHERE value = :tag{n} COLLATE NOCASE)"
-        selection = selection.narrowed(has_tag, **{f"tag{n}": tag.strip()})
+    in_use = store.tags_in(project.knowledge.db, selection) if given.tags else {}
+    for n, key in enumerate(map(tag_key, given.tags)):
+        spellings = json.dumps([tag for tag in in_use if tag_key(tag) == key])
+        has_tag = f"EXISTS (SELECT 1 FROM json_each(tags) JOIN json_each(:tag{n}) USING (value))"
+        selection = selection.narrowed(has_tag, **{f"tag{n}": spellings})
     if given.never_used:
         selection = selection.narrowed("last_used_at IS NULL")
     if given.team is not None:
         selection = selection.narrowed("team = :team", team=given.team)
     if given.min_importance:
         selection = selection.narrowed("importance_score >= :least", least=given.min_importance)
-    if given.path or given.language:
-        selection = selection.among(anchored_in(project, selection, _path_test(project, given)))
+    if paths is not None:
+        selection = selection.among(anchored_in(project, selection, paths))
     return only_stale(project, selection) if given.stale else selection
 
 
@@ -54,20 +94,3 @@ def without_commit_records(selection: Selection) -> Selection:
 def only_stale(project: Project, selection: Selection) -> Selection:
     """Narrow a selection to its stale memories. Records of commits need no review."""
     return selection.among(stale_among(project, without_commit_records(selection)))
-
-
-def _path_test(project: Project, given: Filters) -> Callable[[str], bool]:
-    folder = project.relative(given.path or ".")
-    language = (given.language or "").strip().lower()
-
-    def language_of(path: str) -> str | None:
-        if file := project.index.file(path):
-            return file.language
-        detected = project.languages.detect(path, "")
-        return detected.name if detected else None
-
-    def is_wanted(path: str) -> bool:
-        inside = not folder or f"{path}/".startswith(f"{folder}/")
-        return inside and (not language or language_of(path) == language)
-
-    return is_wanted

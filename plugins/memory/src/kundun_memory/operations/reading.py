@@ -1,7 +1,8 @@
-"""`kundun memory search`, `list`, `show`, `review` and `stats`."""
+"""`kundun memory show`, `review` and `stats`."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
 
 import attrs
 
@@ -11,32 +12,23 @@ from kundun.api import (
     Project,
     Reply,
     limit_param,
-    limits,
     offset_param,
-    page,
-    param,
     to_reply,
 )
-from kundun_memory import ranking, store
+from kundun_memory import store
 from kundun_memory.anchors.differences import difference
-from kundun_memory.anchors.tracking import States, states_of_memories
-from kundun_memory.model import LINK_FIELDS, Memory, MemoryType
-from kundun_memory.operations.filters import Filters, only_stale, selected
+from kundun_memory.anchors.tracking import States, states_in, states_of_memories
+from kundun_memory.model import LINK_FIELDS, Memory
+from kundun_memory.operations.filters import only_stale
+from kundun_memory.operations.listing import count_use, count_use_param
 from kundun_memory.operations.update import OneMemory
-from kundun_memory.rendering import render_listing, render_review, render_whole
-from kundun_memory.selection import EVERY, STATES, Selection, in_state, live
+from kundun_memory.rendering import render_review, render_whole
+from kundun_memory.selection import STATES, Selection, in_state, live
 from kundun_memory.service import MemoryService
-from kundun_memory.views import LinkView, Listing, MemoryView, anchor_view, listing, view, views
+from kundun_memory.stores import in_own_store
+from kundun_memory.tags import tag_key
+from kundun_memory.views import LinkView, Listing, MemoryView, anchor_view, listing, view
 
-Sort = Literal["importance", "created", "updated", "used", "uses", "title"]
-ORDERS: dict[Sort, str] = {
-    "importance": store.BY_IMPORTANCE,
-    "created": "created_at DESC, id DESC",
-    "updated": "updated_at DESC, id DESC",
-    "used": "last_used_at DESC, id DESC",
-    "uses": "use_count DESC, id DESC",
-    "title": "title COLLATE NOCASE, id",
-}
 # A link's name from the memory that holds it, and from the other end.
 LINK_KINDS = {
     "supersedes": ("supersedes", "supersededBy"),
@@ -44,29 +36,6 @@ LINK_KINDS = {
     "conflicts_with": ("conflictsWith", "conflictsWith"),
 }
 COUNTED_TAGS = 100
-
-
-def count_use_param() -> Any:
-    return param(True, help="Count this as a use, which slowly adds importance.")
-
-
-@attrs.frozen(kw_only=True)
-class SearchParameters(Filters):
-    query: str = param(
-        "", help="Words or a question.", positional=True, max_length=limits.QUERY_CHARACTERS
-    )
-    type: MemoryType | None = param(None, help="Only this type.")
-    limit: int = limit_param(10)
-    offset: int = offset_param()
-    explain: bool = param(False, help="Show the parts of each score.")
-    count_use: bool = count_use_param()
-
-
-@attrs.frozen(kw_only=True)
-class ListParameters(Filters):
-    sort: Sort = param("importance", help="The order.")
-    limit: int = limit_param(20)
-    offset: int = offset_param()
 
 
 @attrs.frozen(kw_only=True)
@@ -80,53 +49,7 @@ class ReviewParameters:
     offset: int = offset_param()
 
 
-def search_memory(project: Project, given: SearchParameters) -> Listing:
-    selection = selected(project, given)
-    if not given.query.strip():
-        return _page(project, selection, "importance", given.limit, given.offset)
-    ranked = ranking.search(project, given.query, selection, given.offset + given.limit + 1)
-    found, next_offset = page(ranked, given.limit, given.offset)
-    if not ranked:
-        _explain_emptiness(project, selection)
-    if given.count_use:
-        _count_use(project, found)
-    if not given.explain:
-        found = [memory._replace(explain=None) for memory in found]
-    return Listing(len(found), found, next_offset=next_offset)
-
-
-def list_memories(project: Project, given: ListParameters) -> Listing:
-    return _page(project, selected(project, given), given.sort, given.limit, given.offset)
-
-
-def _page(project: Project, selection: Selection, sort: Sort, limit: int, offset: int) -> Listing:
-    db = project.knowledge.db
-    memories = store.select(db, selection, order=ORDERS[sort], limit=limit, offset=offset)
-    total = store.count(db, selection)
-    if not total:
-        _explain_emptiness(project, selection)
-    return listing(views(project, memories), total, offset)
-
-
-def _explain_emptiness(project: Project, selection: Selection) -> None:
-    db = project.knowledge.db
-    if not store.count(db, EVERY):
-        project.note("This project has no memories yet.")
-    elif not store.count(db, selection):
-        project.note("No memory passes the filters. Archived and expired ones need `state`.")
-    else:
-        project.note("No memory has any of those words.")
-
-
-def _count_use(project: Project, memories: Sequence[MemoryView]) -> None:
-    if memories:
-        used, stale = (
-            [memory.id for memory in memories],
-            [memory.id for memory in memories if memory.stale],
-        )
-        project.knowledge.record(*store.use_statement(used, stale, project.timestamp()))
-
-
+@in_own_store
 def show_memory(project: Project, given: ShowParameters) -> dict[str, MemoryView]:
     memory = store.require(project.knowledge.db, given.id)
     shown = _with_differences(project, memory, states_of_memories(project, [memory]))._replace(
@@ -134,7 +57,7 @@ def show_memory(project: Project, given: ShowParameters) -> dict[str, MemoryView
         history=store.history(project.knowledge.db, memory.id),
     )
     if given.count_use:
-        _count_use(project, [shown])
+        count_use(project, [shown])
     return {"memory": shown}
 
 
@@ -159,8 +82,7 @@ def review_memories(project: Project, given: ReviewParameters) -> Listing:
 
 def _with_differences(project: Project, memory: Memory, states: States) -> MemoryView:
     anchors = []
-    for anchor in memory.anchors:
-        state = states[anchor]
+    for anchor, state in states_in(memory, states).items():
         change = difference(project, anchor, state)._asdict() if state.is_stale else {}
         anchors.append(anchor_view(anchor, state)._replace(**change))
     return view(memory, states)._replace(anchors=anchors)
@@ -171,18 +93,16 @@ def memory_stats(project: Project, _: NoParameters) -> dict[str, Any]:
     where, values = live(now)
     by_state = {state: store.count(db, in_state(state, now)) for state in STATES if state != "all"}
     by_type = db.execute(f"SELECT type, count(*) FROM memories WHERE {where} GROUP BY 1", values)
-    tags = db.execute(
-        f"""
-        SELECT value, count(*) FROM (SELECT tags FROM memories WHERE {where}), json_each(tags)
-         GROUP BY 1 ORDER BY 2 DESC LIMIT {COUNTED_TAGS}
-        """,
-        values,
-    )
+    spellings = store.tags_in(db, live(now))
+    commonest = {tag_key(tag): tag for tag in reversed(spellings)}
+    tags: Counter[str] = Counter()
+    for tag, count in spellings.items():
+        tags[commonest[tag_key(tag)]] += count
     return {
         "total": by_state["live"],
         "byType": dict(by_type),
         "byState": by_state,
-        "tags": dict(tags),
+        "tags": dict(tags.most_common(COUNTED_TAGS)),
     }
 
 
@@ -197,27 +117,6 @@ def list_memory_rules(project: Project, _: NoParameters) -> Reply:
 
 
 READS: list[Operation[Any, Any]] = [
-    Operation(
-        name="search_memory",
-        summary="Find saved decisions, risks and failed approaches before you design or debug.",
-        details="Typos and accents are forgiven. With no query, it lists by importance.",
-        parameters=SearchParameters,
-        run=search_memory,
-        render=render_listing,
-        command="memory search",
-        tools="agent",
-        paged="memories",
-    ),
-    Operation(
-        name="list_important_memories",
-        summary="List memories, the most important first.",
-        parameters=ListParameters,
-        run=list_memories,
-        render=render_listing,
-        command="memory list",
-        tools="standard",
-        paged="memories",
-    ),
     Operation(
         name="show_memory",
         summary="Show one memory whole, with its anchors, links and history.",

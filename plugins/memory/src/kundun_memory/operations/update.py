@@ -12,6 +12,7 @@ from kundun_memory.checks import checked
 from kundun_memory.model import Anchor, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
 from kundun_memory.saving import writer
+from kundun_memory.stores import in_own_store
 
 Action = Literal["archive", "restore", "delete", "promote", "demote"]
 IMPORTANCE_STEP = 10
@@ -46,6 +47,7 @@ class Updated(NamedTuple):
     importance: int | None = None
 
 
+@in_own_store
 def update_memory(project: Project, given: UpdateParameters) -> Updated:
     changes = changes_in(project, given)
     is_edit = bool(changes) or given.about is not None or given.confirm
@@ -137,7 +139,7 @@ UPDATES: list[Operation[Any, Updated]] = [
             name=f"{action}_memory",
             summary=summary,
             parameters=DeleteParameters if action == "delete" else OneMemory,
-            run=partial(_act, action),
+            run=in_own_store(partial(_act, action)),
             render=partial(render, f"{action.title()}d"),
             command=f"memory {action}",
             effect="write",

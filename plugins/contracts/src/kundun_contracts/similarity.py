@@ -1,0 +1,52 @@
+"""Recognising a definition that was renamed or moved, and perhaps edited too.
+
+Memories, documents and history all follow code, and must agree on where it went.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+# The words outside what most languages take for a comment or a doc string.
+WORD = re.compile(
+    r"""\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|/\*.*?(?:\*/|\Z)|(?<!\S)(?://|#\s|--\s)[^\n]*|(\w+)""",
+    re.DOTALL,
+)
+MAX_WORDS = 4_000
+FEWEST_WORDS = 8  # shorter definitions resemble each other by chance
+SIMILAR = 0.62
+SAME_NAME_BONUS = 0.2
+LEAD = 0.08  # by which the best match must beat the next
+
+
+class CodeWords(NamedTuple):
+    """A definition's bare name, and the words of its code in order."""
+
+    name: str
+    words: list[str]
+
+    @classmethod
+    def of(cls, name: str, source: str) -> "CodeWords":
+        return cls(name, [word for word in WORD.findall(source) if word][:MAX_WORDS])
+
+    def similarity(self, other: "CodeWords") -> float:
+        """Return the share of words that both have in the same order, more for an equal name."""
+        from rapidfuzz.distance import Indel
+
+        if self.name == other.name:
+            return Indel.normalized_similarity(self.words, other.words) + SAME_NAME_BONUS
+        ours, theirs = (words._without_name() for words in (self, other))
+        if min(len(ours), len(theirs)) < FEWEST_WORDS:
+            return float(ours == theirs and len(ours) >= FEWEST_WORDS // 2)
+        return Indel.normalized_similarity(ours, theirs)
+
+    def _without_name(self) -> list[str]:
+        return [word for word in self.words if word != self.name]
+
+
+def best_matches(wanted: CodeWords, candidates: Iterable[tuple[T, CodeWords]]) -> list[T]:
+    """Return the most similar candidate, several if they are about equal, or none."""
+    scores = [(wanted.similarity(words), candidate) for candidate, words in candidates]
+    best = max((score for score, _ in scores), default=0)
+    return [candidate for score, candidate in scores if best >= SIMILAR and score > best - LEAD]
