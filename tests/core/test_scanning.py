@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from kundun.api import Caller, Extractor, Facts, Language, Symbol
 from kundun.index.writing import scan
-from kundun.index.writing.lock import exclusive
+from kundun.store.lock import exclusive
 from kundun.values import limits
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's file types")
@@ -251,3 +251,14 @@ def test_after_any_edits_the_index_equals_a_fresh_one(make_sandbox, whole_index,
     fresh = make_sandbox(root=sandbox.root)
     assert incremental == whole_index(fresh)
     fresh.close()
+
+
+def test_an_include_entry_that_matches_nothing_is_named(make_sandbox):
+    sandbox = make_sandbox({"src/app/a.py": "x", "docs/a.md": "x"})
+    sandbox.configure(include=["./src/", "docs/*.md", "s*", "scr", "*.rst"])
+    (note,) = sandbox.call("scan_project")["notes"]
+    assert "matches `scr`, `*.rst`." in note
+    assert sandbox.call("get_health")["components"]["config"] == {
+        "status": "warning",
+        "detail": note,
+    }

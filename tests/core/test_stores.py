@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import apsw
@@ -6,6 +8,7 @@ import pytest
 
 from kundun.api import KundunError, Migration
 
+NO_SHM = shutil.ignore_patterns("*-shm")
 FIRST = Migration(name="first", store="knowledge", apply="CREATE TABLE toys (name)")
 SECOND = Migration(name="second", store="knowledge", apply="INSERT INTO toys VALUES ('top')")
 
@@ -185,3 +188,88 @@ def test_a_store_of_an_unknown_format_is_refused(sandbox, sql):
     with pytest.raises(KundunError, match="Upgrade Kundun"):
         titles(sandbox)
     assert not db.table_exists(None, "tasks")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
+def test_a_store_that_is_deleted_in_use_still_gets_its_last_snapshot(sandbox):
+    for title in ("First", "Last"):
+        sandbox.call("create_task", title=title)
+    shutil.rmtree(sandbox.root / ".kundun")
+    sandbox.call("create_task", title="Meanwhile")
+
+    assert "was lost" in sandbox.call("doctor")["problems"][0]["problem"]
+    assert sandbox.call("get_health")["components"]["sqlite"]["status"] == "warning"
+    assert sandbox.call("doctor", restore=True)["healthy"]
+    assert titles(sandbox) == ["First", "Last"]
+
+
+def test_a_worktree_whose_main_folder_moved_waits_for_the_repair(make_sandbox, tmp_path):
+    main, linked = make_sandbox({"a.txt": "x"}, git=True), make_sandbox()
+    main.commit("Start")
+    main.git("worktree", "add", "-q", str(linked.root))
+    linked.call("create_task", title="Shared")
+    moved = main.root.rename(tmp_path / "moved")
+
+    for process in (linked, make_sandbox(root=linked.root)):
+        with pytest.raises(KundunError, match="git worktree repair"):
+            process.call("create_task", title="Stranded")
+    assert linked.call("search_code", query="x", exact=True)["count"] == 1
+    with pytest.raises(KundunError, match="was moved"):
+        titles(main)
+    make_sandbox(root=moved).git("worktree", "repair")
+    assert titles(linked) == ["Shared"]
+
+    linked.write(".kundun/kundun.sqlite", "")  # as release 0.1 left it
+    assert [problem["area"] for problem in linked.call("doctor")["problems"]] == ["worktree"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no table of mounts")
+def test_on_a_network_drive_knowledge_has_a_rollback_journal(make_sandbox, monkeypatch):
+    local = make_sandbox()
+    local.call("create_task", title="Before")
+    local.close()
+    mounts = [("/", "ext4"), (str(local.root), "nfs4"), (f"{local.root}/.kun", "ext4")]
+    monkeypatch.setattr("kundun.system.mounts._mounts", lambda folder: mounts)
+
+    shared = make_sandbox(root=local.root)
+    shared.call("create_task", title="After")
+
+    assert titles(shared) == ["Before", "After"]
+    assert not (shared.root / ".kundun/kundun.sqlite-wal").exists()
+    assert "nfs4" in shared.call("get_health")["components"]["wal"]["detail"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs `ulimit`")
+def test_on_a_full_disk_knowledge_can_still_be_read(sandbox):
+    sandbox.call("create_task", title="Keep")
+    sandbox.close()
+
+    def run(*arguments):
+        command = ["sh", "-c", 'ulimit -f 0 && exec "$@"', "sh", *sandbox.command(*arguments)]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    assert "Keep" in run("task", "list").stdout
+    assert "may be full" in run("task", "create", "--title", "More").stderr
+
+
+@pytest.mark.parametrize("has_log", [False, True])
+def test_on_a_read_only_disk_knowledge_can_be_exported(
+    make_sandbox, monkeypatch, tmp_path, has_log
+):
+    def refuse(*_, **__):
+        raise apsw.CantOpenError("unable to open database file")
+
+    writer = make_sandbox()
+    writer.call("create_task", title="Keep")
+    if not has_log:
+        writer.close()
+    reader = make_sandbox(root=shutil.copytree(writer.root, tmp_path / "copy", ignore=NO_SHM))
+    before = sorted(reader.root.glob(".kundun/kundun.*"))
+    with monkeypatch.context() as patch:
+        patch.setattr("kundun.store.stores.connect", refuse)
+        assert reader.call("export_knowledge", folder=str(tmp_path / "out"))["tasks"] == 1
+        with pytest.raises(KundunError, match="writable"):
+            reader.call("create_task", title="Refused")
+        assert sorted(reader.root.glob(".kundun/kundun.*")) == before
+    reader.call("create_task", title="Later")
+    assert titles(reader) == ["Keep", "Later"]

@@ -46,6 +46,7 @@ def _restore(project: Project, wanted: str | None) -> tuple[Path, Path | None]:
     from kundun.store.snapshots import restore
 
     stores = project.stores
+    stores.snapshots.take_due()
     # After a store vanished, the newest snapshot may be of its nearly empty successor.
     candidates = [*snapshots_of_lost_stores(project), *stores.snapshots.all()]
     snapshot = next((path for path in candidates if path.name.startswith(wanted or "")), None)

@@ -5,11 +5,13 @@ import sys
 import apsw
 
 from kundun.commands.maintenance import last_cleanup
+from kundun.commands.problems import snapshots_of_lost_stores
 from kundun.declarations.records import Component
 from kundun.declarations.results import HealthResult
 from kundun.declarations.sections import Health
-from kundun.index.status import index_status
+from kundun.index.status import include_warnings, index_status
 from kundun.project.project import Project
+from kundun.system.mounts import remote_file_system
 from kundun.values.errors import KundunError, describe
 from kundun.values.rendering import count_of
 
@@ -28,7 +30,7 @@ def health(project: Project, _: Health) -> HealthResult:
 
 
 def _config(project: Project) -> Component:
-    warnings = project.config.warnings
+    warnings = [*project.config.warnings, *include_warnings(project.indexer, project.config.core)]
     return Component("warning", " ".join(warnings)) if warnings else Component("ok", "Valid.")
 
 
@@ -46,11 +48,19 @@ def _sqlite(project: Project) -> Component:
             "error", f"The knowledge store is damaged ({damage}). Run `kundun doctor`."
         )
     project.knowledge.db.execute("SELECT 1 FROM project_meta").fetchall()
+    if snapshots_of_lost_stores(project):
+        return Component("warning", "An earlier store was lost. Run `kundun doctor`.")
     return Component("ok", f"SQLite {apsw.sqlite_lib_version()}; the store passes its check.")
 
 
 def _wal(project: Project) -> Component:
-    if (mode := project.knowledge.db.pragma("journal_mode")) != "wal":
+    mode = project.knowledge.db.pragma("journal_mode")
+    if kind := remote_file_system(project.knowledge.path.parent):
+        state = "has a rollback journal, which is safe there and slower"
+        if mode == "wal":
+            state = "is held open with a write-ahead log, which is unsafe from two machines"
+        return Component("warning", f"On this shared drive ({kind}), the knowledge store {state}.")
+    if mode != "wal":
         return Component("warning", f"The journal mode is {mode}, so readers wait for writers.")
     index = project.stores.index_writer
     if index.path.exists() and index.size_bytes() - index.path.stat().st_size > LARGE_LOG_BYTES:

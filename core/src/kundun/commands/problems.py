@@ -3,21 +3,23 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 
 import apsw
 
+from kundun.config.settings import DEFAULT_DATABASE
 from kundun.declarations.records import Problem
 from kundun.declarations.sections import Doctor
 from kundun.project.project import Project
 from kundun.store.database import erase
-from kundun.store.snapshots import store_id, store_of
 from kundun.system.paths import DATA_FOLDER
 from kundun.values.errors import KundunError
 from kundun.values.rendering import count_of
 
 RESTORE = "`kundun doctor --restore` puts the newest snapshot in its place, and keeps this file."
 SALVAGE = "There is no snapshot. Move it aside, or try `.recover` in the sqlite3 shell."
+LOST_STORE_DAYS = 14  # after this long, whoever went on without it has made their choice
 FIX = "Run `kundun doctor --fix`."
 
 
@@ -35,7 +37,7 @@ def find_problems(project: Project, *, fix: bool) -> list[Problem]:
         problems += _expendable_stores(project, fix)
         problems += _index(project, fix)
         area = "knowledge"
-        problems += _knowledge(project)
+        problems += [*_knowledge(project), *_stranded_store(project)]
     except KundunError as error:
         return [*problems, Problem(area, error.cause, error.fix)]
     if all(problem.fixed or problem.area not in ("knowledge", "stores") for problem in problems):
@@ -44,13 +46,15 @@ def find_problems(project: Project, *, fix: bool) -> list[Problem]:
 
 
 def snapshots_of_lost_stores(project: Project) -> list[Path]:
-    """Return the snapshots of earlier stores."""
-    present = None
+    """Return the snapshots of stores that vanished and were never restored, newest first."""
+    snapshots = project.stores.snapshots
     with suppress(KundunError, apsw.Error):
         if project.knowledge.path.exists():
-            present = store_id(project.knowledge.db)
-    snapshots = project.stores.snapshots.all()
-    return [snapshot for snapshot in snapshots if store_of(snapshot) != present]
+            since = f"{project.now() - timedelta(days=LOST_STORE_DAYS):%Y-%m-%d}"
+            return [
+                file for file in snapshots.older_than(project.knowledge.db) if file.name > since
+            ]
+    return snapshots.all()
 
 
 def _knowledge(project: Project) -> Iterator[Problem]:
@@ -59,11 +63,23 @@ def _knowledge(project: Project) -> Iterator[Problem]:
         yield Problem(
             "knowledge", f"{store.path} is damaged: {damage}", RESTORE if snapshots else SALVAGE
         )
-    elif snapshots and len(snapshots_of_lost_stores(project)) == len(snapshots):
-        yield Problem("knowledge", "The store was lost, and a snapshot of it exists.", RESTORE)
+    elif lost := snapshots_of_lost_stores(project):
+        fix = f"{RESTORE} If you meant to start afresh, delete its snapshots in {lost[0].parent}."
+        yield Problem("knowledge", f"A store was lost, and has the snapshot {lost[0].stem}.", fix)
     elif broken := store.db.execute("PRAGMA foreign_key_check").fetchall():
         rows = count_of(len(broken), "row")
         yield Problem("knowledge", f"{rows} in `{broken[0][0]!s}` point at nothing.", RESTORE)
+
+
+def _stranded_store(project: Project) -> Iterator[Problem]:
+    own = project.root / DEFAULT_DATABASE
+    if project.stores.main_root != project.root and own.is_file():
+        yield Problem(
+            "worktree",
+            f"{own} is not in use: a worktree shares the store of its main folder.",
+            "To keep what it holds, move it into the `.kundun/` of an empty folder, run "
+            "`kundun export` there, and import that here. Otherwise delete it.",
+        )
 
 
 def _expendable_stores(project: Project, fix: bool) -> Iterator[Problem]:

@@ -7,7 +7,7 @@ import attrs
 
 from kundun.commands.maintenance import clean_up_if_due
 from kundun.declarations.operations import Operation
-from kundun.index.status import IndexStatus, index_status
+from kundun.index.status import IndexStatus, include_warnings, index_status
 from kundun.index.writing.difference import FileError
 from kundun.project.project import Project
 from kundun.values import limits
@@ -93,6 +93,8 @@ def _advise(project: Project, status: IndexStatus, left_out: int) -> None:
             f"the extras that it has now and these: kundun-agent[{extras}]."
         )
     if status.files:
+        for warning in include_warnings(project.indexer, project.config.core):
+            project.note(warning)
         return
     reasons = [f"{number} skipped as {reason}" for reason, number in status.skipped.items()]
     if include := project.config.core.include:

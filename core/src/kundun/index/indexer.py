@@ -17,8 +17,8 @@ from kundun.index.selecting.watcher import Watching
 from kundun.index.writing.difference import Changes, compare
 from kundun.index.writing.history import recent_runs
 from kundun.index.writing.layout import Layout
-from kundun.index.writing.lock import exclusive
 from kundun.index.writing.update import Refreshed, Setup, Update
+from kundun.store.lock import exclusive
 from kundun.store.stores import Stores
 from kundun.system.files import inode_of, read_regular, write_atomically
 from kundun.system.paths import DATA_FOLDER

@@ -4,7 +4,10 @@ from typing import Any
 
 import attrs
 
+from kundun.config.settings import CoreSettings
 from kundun.index.indexer import Indexer
+from kundun.index.selecting.selection import Selection
+from kundun.values.rendering import printable
 
 
 @attrs.frozen(kw_only=True)
@@ -54,3 +57,14 @@ def index_status(indexer: Indexer) -> IndexStatus:
             skipped=tally("reason", "skipped_files"),
             last_scans=indexer.recent_scans(5),
         )
+
+
+def include_warnings(indexer: Indexer, settings: CoreSettings) -> list[str]:
+    """Return a warning that names the config's `include` entries which match no indexed file."""
+    if not (settings.include and indexer.meta().get("complete")):
+        return []
+    with indexer.view() as index:
+        paths = index.paths().values()
+    idle = [entry for entry in settings.include if not Selection([entry], ()).includes_any(paths)]
+    names = printable(", ".join(f"`{entry[:80]}`" for entry in idle[:20]))
+    return [f"In `include`, no indexed file matches {names}. Paths start at the root."] * bool(idle)

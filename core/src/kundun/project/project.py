@@ -25,6 +25,7 @@ from kundun.system.git import Git
 from kundun.system.plugins import Plugins
 from kundun.values.caller import Caller
 from kundun.values.contributions import Contribution, Request, Result, merge
+from kundun.values.errors import KundunError
 from kundun.values.replies import Outcome, Reply, to_reply
 from kundun.values.timestamps import timestamp
 
@@ -65,7 +66,12 @@ class Project:
         self.git = Git(root)
         self._config = ConfigFile(root, host.plugins)
         self.stores = Stores(
-            root, self._config, now=self.timestamp, note=self.note, listener=self._notify
+            root,
+            self._config,
+            now=self.timestamp,
+            note=self.note,
+            listener=self._notify,
+            before_write=self._refuse_if_cancelled,
         )
         self.events = self.stores.events
         self.role: str | None = None  # what `serving` was given, while it lasts
@@ -239,7 +245,6 @@ class Project:
         finally:
             CURRENT_CALL.reset(token)
             self.parsed_files.save()
-        self.stores.after_call()
 
     @property
     def _call(self) -> Call | None:
@@ -249,6 +254,10 @@ class Project:
     @property
     def caller(self) -> Caller:
         return self._call.caller if self._call else Caller()
+
+    def _refuse_if_cancelled(self) -> None:
+        if self.caller.is_cancelled():
+            raise KundunError("The call was cancelled, so nothing was saved.", code="cancelled")
 
     def note(self, text: str) -> None:
         """Tell the caller something beside the answer: under `notes`, or on stderr."""

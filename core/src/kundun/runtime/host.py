@@ -158,7 +158,11 @@ class Host:
     def serving(self, project: Project, role: str) -> AbstractContextManager[None]:
         from kundun.runtime.serving import serving
 
-        return serving(project, role)
+        return serving(project, role, self._take_due_snapshots)
+
+    def _take_due_snapshots(self) -> None:
+        for project in list(self._projects.values()):
+            project.stores.snapshots.take_due()
 
     def close(self) -> None:
         while self._projects:

@@ -1,8 +1,10 @@
 """What a long-lived process does between calls."""
 
+import gc
+import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from kundun.declarations.jobs import Job
@@ -13,10 +15,14 @@ from kundun.values.errors import describe
 
 RETRY_SECONDS = 30.0
 STOP_SECONDS = 2.0
+SNAPSHOT_SECONDS = 2.0
+GC_THRESHOLD = 700  # Python's default, which the command line raises for a quick start
+OPEN_FILES = 4_096  # macOS allows 256 unless asked, and each thread has its own connections
 
 
 @contextmanager
-def serving(project: Project, role: str) -> Iterator[None]:
+def serving(project: Project, role: str, take_snapshots: Callable[[], None]) -> Iterator[None]:
+    _prepare_process()
     stop = threading.Event()
     threads: list[threading.Thread] = []
 
@@ -25,7 +31,12 @@ def serving(project: Project, role: str) -> Iterator[None]:
             if role in job.roles:
                 threads.append(_start(job.name, _repeat, project, job, stop))
 
+    def keep_snapshots() -> None:
+        while not stop.wait(SNAPSHOT_SECONDS):
+            take_snapshots()
+
     project.role = role
+    threads.append(_start("snapshots", keep_snapshots))
     warn = partial(project.report, "watcher", severity="warning")
     watching = project.indexer.watching = Watching(project.root, stop, warn)
     threads.append(_start("indexer", BackgroundIndexer(project, watching).run))
@@ -34,11 +45,24 @@ def serving(project: Project, role: str) -> Iterator[None]:
         yield
     finally:
         stop.set()
+        take_snapshots()  # first, because a server that is slow to stop exits regardless
         starter.join()
         for thread in threads:
             thread.join(STOP_SECONDS)
         project.role = project.indexer.watching = None
         watching.close()
+
+
+def _prepare_process() -> None:
+    gc.set_threshold(GC_THRESHOLD)
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+        if 0 <= soft < wanted:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _start(name: str, function: Callable[..., None], *arguments: object) -> threading.Thread:

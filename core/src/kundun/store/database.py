@@ -5,27 +5,32 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import apsw
 
-from kundun.store.faults import DAMAGE
+from kundun.store.faults import DAMAGE, is_unwritable
 from kundun.values.errors import KundunError
 
 OPEN_FLAGS = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE
 WAL_BYTES = 4_000_000
 OPEN_SECONDS = 10
+Opener = Callable[[Path], apsw.Connection]
 
 
-def connect(path: Path, *, busy_ms: int, synchronous: str) -> apsw.Connection:
+def connect(path: Path, *, busy_ms: int, synchronous: str, wal: bool = True) -> apsw.Connection:
     db = apsw.Connection(str(path), flags=OPEN_FLAGS)
     try:
         db.set_busy_timeout(busy_ms)
         # A deferred transaction that reads and then writes fails at once if another wrote between.
         db.transaction_mode = "IMMEDIATE"
-        _enter_wal_mode(db)
+        if wal:
+            _enter_wal_mode(db)
+        else:
+            with suppress(apsw.BusyError):  # another process has it open; health reports that
+                db.pragma("journal_mode", "DELETE")
         db.execute(
             f"""
             PRAGMA foreign_keys = ON;
@@ -52,17 +57,50 @@ def _enter_wal_mode(db: apsw.Connection) -> None:
             time.sleep(0.01)
 
 
+def open_plain(path: Path | str, flags: int = OPEN_FLAGS) -> closing[apsw.Connection]:
+    """Open a database for one `with` block, without preparing it."""
+    db = apsw.Connection(str(path), flags=flags)
+    db.set_busy_timeout(OPEN_SECONDS * 1000)
+    return closing(db)
+
+
 def erase(path: Path) -> None:
     """Empty a database, however damaged, in a way that its other connections survive."""
-    db = apsw.Connection(str(path), flags=OPEN_FLAGS)
-    try:
-        db.set_busy_timeout(OPEN_SECONDS * 1000)
+    with open_plain(path) as db:
         with suppress(*DAMAGE, apsw.SQLError):
             db.execute("SELECT count(*) FROM sqlite_schema").fetchall()  # stays in WAL mode
         db.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)
         db.execute("VACUUM")
-    finally:
-        db.close()
+
+
+def copy_into(target: apsw.Connection, source: apsw.Connection) -> None:
+    """Replace a database's content in place, so that its open connections follow."""
+    with target.backup("main", source, "main") as backup:
+        backup.step()
+
+
+def copy_in_memory(path: Path) -> apsw.Connection:
+    """Read a database without writing to its disk, where SQLite would create a `-shm` file."""
+    copy = apsw.Connection(":memory:")
+    no_locks = "win32-none" if os.name == "nt" else "unix-none"
+    options = f"vfs={no_locks}" if os.path.exists(f"{path}-wal") else "immutable=1"
+    flags = apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
+    with suppress(FileNotFoundError):
+        path.stat()
+        with open_plain(f"{path.as_uri()}?{options}", flags) as source:
+            source.pragma("locking_mode", "EXCLUSIVE")  # which keeps the log's index in memory
+            copy_into(copy, source)
+    return copy
+
+
+def damage_in(path: Path, flags: int = apsw.SQLITE_OPEN_READWRITE) -> str | None:
+    """Return what SQLite's own check finds wrong, if anything. It reads the whole file."""
+    try:
+        with open_plain(path, flags) as db:
+            verdict = str(db.execute("PRAGMA quick_check(1)").get)
+    except (*DAMAGE, apsw.SQLError) as error:
+        return str(error)
+    return None if verdict == "ok" else verdict
 
 
 def identity(path: Path) -> tuple[int, int] | None:
@@ -74,14 +112,29 @@ def identity(path: Path) -> tuple[int, int] | None:
 
 
 class Store:
-    """A database that gives each thread a connection of its own, opened on first use."""
+    """A database that gives each thread a connection of its own, opened on first use.
 
-    def __init__(self, locate: Callable[[], Path], open: Callable[[Path], apsw.Connection]) -> None:
+    stand_in:     opens a copy to read from, for one call, while the disk is full or read-only.
+    before_write: called as a transaction begins, and may raise to refuse it.
+    after_write:  called with the connection once a transaction has committed.
+    """
+
+    def __init__(
+        self,
+        locate: Callable[[], Path],
+        open: Opener,
+        *,
+        stand_in: Opener | None = None,
+        before_write: Callable[[], None] = lambda: None,
+        after_write: Callable[[apsw.Connection], None] = lambda db: None,
+    ) -> None:
         self._locate = locate
         self._open = open
+        self._stand_in = stand_in
+        self._before_write = before_write
+        self._after_write = after_write
         self._thread = threading.local()
         self._connections: weakref.WeakSet[apsw.Connection] = weakref.WeakSet()
-        self.written = False
 
     @property
     def path(self) -> Path:
@@ -92,8 +145,13 @@ class Store:
         """This thread's connection. Do not keep it beyond a call."""
         db: apsw.Connection | None = getattr(self._thread, "db", None)
         if db is None:
-            path = self.path
-            db = self._open(path)
+            path, self._thread.fault = self.path, None
+            try:
+                db = self._open(path)
+            except (apsw.Error, OSError) as error:
+                if not (self._stand_in and is_unwritable(error)):
+                    raise
+                db, self._thread.fault = self._stand_in(path), error
             self._thread.db, self._thread.path, self._thread.identity = db, path, identity(path)
             self._connections.add(db)
         return db
@@ -105,10 +163,21 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[apsw.Connection]:
         """Open a write transaction. It may be nested, and is undone if the block raises."""
+        is_outermost = not self.db.in_transaction
+        with self._transaction() as db:
+            if is_outermost:
+                self._before_write()  # only now, since the wait for the lock may have been long
+            yield db
+        if is_outermost:
+            self._after_write(db)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[apsw.Connection]:
         db = self.db
+        if self._thread.fault:
+            raise self._thread.fault
         with db:
             yield db
-        self.written = True
         if self._was_replaced():
             raise KundunError(
                 "The data folder was replaced during this write, so it was not kept.",
@@ -118,7 +187,7 @@ class Store:
 
     def record(self, sql: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> int | None:
         """Write if that is possible now, and return the last row id. For expendable records."""
-        with suppress(apsw.Error, OSError, KundunError), self.writing() as db:
+        with suppress(apsw.Error, OSError, KundunError), self._transaction() as db:
             db.execute(sql, values).fetchall()
             return db.last_insert_rowid()
         return None
@@ -138,23 +207,13 @@ class Store:
 
     def damage(self) -> str | None:
         """Return what SQLite's own check finds wrong, if anything. It reads the whole file."""
-        if not self.path.exists():
-            return None
-        db = apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READWRITE)
-        try:
-            db.set_busy_timeout(OPEN_SECONDS * 1000)
-            verdict = str(db.execute("PRAGMA quick_check(1)").get)
-        except (*DAMAGE, apsw.SQLError) as error:
-            verdict = str(error)
-        finally:
-            db.close()
-        return None if verdict == "ok" else verdict
+        return damage_in(self.path) if self.path.exists() else None
 
     def _was_replaced(self) -> bool:
         return hasattr(self._thread, "db") and identity(self._thread.path) != self._thread.identity
 
     def reopen_if_replaced(self) -> None:
-        if self._was_replaced():
+        if self._was_replaced() or getattr(self._thread, "fault", None):
             self.release()
 
     def relocate(self) -> None:

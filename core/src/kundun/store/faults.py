@@ -38,6 +38,12 @@ class NewerStore(KundunError):
         )
 
 
+def is_unwritable(error: apsw.Error | OSError) -> bool:
+    """Return whether an error says that the disk is full or read-only."""
+    explained = explain_storage_error(error)
+    return explained is not None and explained.code in ("disk_full", "read_only")
+
+
 def explain_storage_error(error: apsw.Error | OSError) -> KundunError | None:
     number = getattr(error, "errno", None)
     if isinstance(error, DAMAGE):

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 
 import apsw
@@ -12,14 +12,16 @@ from kundun.config.consent import Consent
 from kundun.config.file import ConfigFile
 from kundun.config.settings import CoreSettings
 from kundun.config.values import InvalidConfig
-from kundun.store.database import Store, connect, erase
+from kundun.store.database import Store, connect, copy_in_memory, erase
 from kundun.store.events import Event, EventLog
-from kundun.store.faults import DAMAGE, DamagedBlob, DamagedStore, NewerStore
+from kundun.store.faults import DAMAGE, DamagedBlob, DamagedStore, NewerStore, is_unwritable
 from kundun.store.migrations import migrate, pending, steps_for
 from kundun.store.schema import refuse_unknown_format
 from kundun.store.snapshots import Snapshots, copy_database
-from kundun.system.paths import DATA_FOLDER, inside, user_folder
-from kundun.system.repository import repository_at
+from kundun.system.files import write_atomically
+from kundun.system.mounts import remote_file_system
+from kundun.system.paths import DATA_FOLDER, NoProject, inside, user_folder
+from kundun.system.repository import repository_at, worktree_link
 from kundun.values.errors import KundunError
 
 LONG_WAIT_MS = 60_000
@@ -31,7 +33,9 @@ EXPENDABLE_FOLDERS = ("cache", "runtime")
 class Stores:
     """A project's databases.
 
-    `note` adds a note to the current reply; `listener` gets each event.
+    note:         adds a note to the current reply.
+    listener:     gets each event.
+    before_write: may raise to refuse a write to the knowledge store.
     """
 
     def __init__(
@@ -42,19 +46,30 @@ class Stores:
         now: Callable[[], str],
         note: Callable[[str], None],
         listener: Callable[[Event], object],
+        before_write: Callable[[], None],
     ) -> None:
         self.root = root
         self.now = now
         self._config = config
         self._note = note
         config.on_change = self._follow_config
-        self.knowledge = Store(self._knowledge_path, self._open_knowledge)
-        self.activity = Store(self._activity_path, self._open_activity)
+        self.activity = Store(
+            self._activity_path, self._open_activity, stand_in=self._activity_in_memory
+        )
+        self.events = EventLog(self.activity, now, listener)
+        warn = partial(self.events.report, "snapshots", severity="warning")
+        self.snapshots = Snapshots(lambda: self.user_folder / "snapshots", now, warn)
+        self.knowledge = Store(
+            self._knowledge_path,
+            self._open_knowledge,
+            stand_in=self._knowledge_in_memory,
+            before_write=before_write,
+            after_write=self.snapshots.mark_due,
+        )
         # Readers hold a snapshot for a whole call, so writing needs connections of its own.
         self.index_reader = Store(self._index_path, self._open_index)
         self.index_writer = Store(self._index_path, self._open_index)
         self._all = (self.knowledge, self.activity, self.index_reader, self.index_writer)
-        self.events = EventLog(self.activity, now, listener)
 
     def _follow_config(self, old: CoreSettings, new: CoreSettings) -> None:
         # A plugin that is switched on again may have migrations to run.
@@ -62,7 +77,7 @@ class Stores:
             self.knowledge.relocate()
             self.activity.relocate()
 
-    @cached_property
+    @property
     def main_root(self) -> Path:
         """The folder whose `.kundun/` has the knowledge: the main worktree, for a linked one."""
         repository = repository_at(self.root)
@@ -71,23 +86,24 @@ class Stores:
         common = repository.common_folder
         return common.parent if common.name == ".git" else common
 
-    @cached_property
+    @property
     def user_folder(self) -> Path:
         digest = hashlib.sha256(os.fsencode(self.main_root)).hexdigest()
         return user_folder() / "projects" / digest[:16]
 
-    @property
-    def snapshots(self) -> Snapshots:
-        return Snapshots(self.user_folder / "snapshots")
-
     def data_path(self, *parts: str, root: Path | None = None) -> Path:
         root = root or self.root
+        if not root.is_dir():
+            raise NoProject(f"{root} was moved or deleted.", "Restart Kundun in its new place.")
         path = inside(root, DATA_FOLDER, *parts)
         marker = root / DATA_FOLDER / ".gitignore"
-        if not os.path.lexists(marker):
-            marker.parent.mkdir(exist_ok=True)
-            marker.write_text("*\n")
-        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not os.path.lexists(marker):
+                write_atomically(marker, "*\n")
+        except OSError as error:
+            if not is_unwritable(error):  # reading may still work, and a write will say why not
+                raise
         return path
 
     def _index_path(self) -> Path:
@@ -105,10 +121,22 @@ class Stores:
             parts = path.relative_to(self.main_root / DATA_FOLDER).parts
             if parts[0].lower() in EXPENDABLE_FOLDERS:
                 raise InvalidConfig(f"`databasePath` is in {parts[0]}/, which may be erased.")
+            if not path.exists():
+                self._refuse_orphaned_worktree()
             return self.data_path(*parts, root=self.main_root)
         Consent(self.user_folder).require("databasePath", configured, "write outside `.kundun/`")
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
+
+    def _refuse_orphaned_worktree(self) -> None:
+        """Raise rather than start a store that would be out of use once the link is repaired."""
+        if (link := worktree_link(self.root)) and not link.exists():
+            raise KundunError(
+                f"This worktree's knowledge is in its main folder, and {link} is gone.",
+                "Run `git worktree repair` in the main folder's new place. If this folder now "
+                "stands alone, delete its `.git` file or set a `databasePath` outside `.kundun/`.",
+                code="worktree_moved",
+            )
 
     def _open_knowledge(self, path: Path) -> apsw.Connection:
         plugins = self._config.plugins
@@ -118,14 +146,26 @@ class Stores:
                 "`kundun doctor --restore` brings it back."
             )
         steps = steps_for(plugins, "knowledge")
+        is_local = not remote_file_system(path.parent)  # a write-ahead log needs shared memory
         try:
-            db = connect(path, busy_ms=LONG_WAIT_MS, synchronous="FULL")
+            db = connect(path, busy_ms=LONG_WAIT_MS, synchronous="FULL", wal=is_local)
             refuse_unknown_format(db)
             if pending(db, steps) and db.execute("SELECT count(*) FROM sqlite_schema").get:
                 self._copy_before_migrating(db)
             migrate(db, steps, plugins, self.now())
         except DAMAGE:
             raise DamagedStore(path) from None
+        return db
+
+    def _knowledge_in_memory(self, path: Path) -> apsw.Connection:
+        db, plugins = copy_in_memory(path), self._config.plugins
+        refuse_unknown_format(db)
+        migrate(db, steps_for(plugins, "knowledge"), plugins, self.now())
+        return db
+
+    def _activity_in_memory(self, _: Path) -> apsw.Connection:
+        db, plugins = apsw.Connection(":memory:"), self._config.plugins
+        migrate(db, steps_for(plugins, "activity"), plugins, self.now())
         return db
 
     def _copy_before_migrating(self, db: apsw.Connection) -> None:
@@ -171,14 +211,7 @@ class Stores:
                 healed = True
         return healed
 
-    def after_call(self) -> None:
-        if self.knowledge.written:
-            self.knowledge.written = False
-            try:
-                self.snapshots.take(self.knowledge.db, self.now()[:10])
-            except (OSError, apsw.Error, KundunError) as error:
-                self.events.report("snapshots", f"No snapshot was taken: {error}", "warning")
-
     def close(self) -> None:
+        self.snapshots.take_due()
         for store in self._all:
             store.close()

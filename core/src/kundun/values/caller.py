@@ -16,6 +16,7 @@ class Caller:
                 until it is complete, and 0 does not start one.
     progress:   called with the number done, the total and a message.
     wants_text: the answer will be read as its operation renders it, and not as JSON.
+    is_cancelled: whether the client has given up on the call, which then begins no write.
     """
 
     transport: Literal["cli", "stdio", "mcp-http", "http", "internal"] = "internal"
@@ -25,6 +26,7 @@ class Caller:
     wait_limit: float | None = None
     progress: Progress | None = None
     wants_text: bool = False
+    is_cancelled: Callable[[], bool] = bool
 
     @property
     def is_local(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import wait
 from typing import Any
 
+import anyio.from_thread
 from mcp.server import ServerRequestContext
 
 from kundun.api import Caller, limits
@@ -30,7 +31,19 @@ def caller_of(context: ServerRequestContext[Any]) -> Caller:
         client_version=client.version[:NAME_CHARACTERS] if client else None,
         wait_limit=limits.FIRST_INDEX_WAIT_SECONDS,
         progress=_progress_sender(context),
+        is_cancelled=_is_cancelled,
     )
+
+
+def _is_cancelled() -> bool:
+    """Return whether the request that this thread works for was cancelled."""
+    try:
+        anyio.from_thread.check_cancelled()
+    except asyncio.CancelledError:
+        return True
+    except RuntimeError:  # this thread works for no request
+        pass
+    return False
 
 
 def _progress_sender(context: ServerRequestContext[Any]) -> Callable[[int, int, str], None]:

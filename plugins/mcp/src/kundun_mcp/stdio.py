@@ -5,19 +5,22 @@ import signal
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import anyio
-from mcp.server import Server
+from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from kundun.api import Host, ToolSet
 from kundun_mcp.projects import ServedProjects
 from kundun_mcp.replies import ReplyFormat
+from kundun_mcp.requests import Requests
 from kundun_mcp.server import build_server
 
 GOODBYE_SECONDS = 5
+PARALLEL_CALLS = 12  # each has a thread, with connections of its own: this bounds the open files
 
 
 def serve_stdio(
@@ -43,6 +46,15 @@ def serve_stdio(
 
 
 async def _run(server: Server[Any]) -> None:
-    async with stdio_server() as (reader, writer):
+    slots = anyio.Semaphore(PARALLEL_CALLS)
+
+    async def wait_for_a_slot(ctx: ServerRequestContext[Any], call_next: Any) -> Any:
+        async with slots if ctx.method in ("tools/call", "resources/read") else nullcontext():
+            return await call_next(ctx)
+
+    server.middleware.append(wait_for_a_slot)
+    requests = Requests()
+    async with stdio_server(cast(anyio.AsyncFile[str], requests)) as (reader, writer):
+        requests.send = writer.send
         sys.stdout = sys.stderr
         await server.run(reader, writer, server.create_initialization_options())

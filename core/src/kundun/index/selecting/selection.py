@@ -43,6 +43,16 @@ class Selection:
         rules = self._include_rules
         return path in self._included or bool(rules and rules.verdict(path, name, is_folder))
 
+    def includes_any(self, files: Iterable[str]) -> bool:
+        """Return whether one of these files, or a folder that holds one, is included."""
+        level, is_folder = set(files), False
+        while level:
+            names = ((path, path.rpartition("/")[2]) for path in level)
+            if self.is_all or any(self.includes(path, name, is_folder) for path, name in names):
+                return True
+            level, is_folder = {path.rpartition("/")[0] for path in level} - {""}, True
+        return False
+
     def leads_to_included(self, folder: str) -> bool:
         prefix = f"{folder}/"
         return prefix.startswith(self._open_stems) or any(

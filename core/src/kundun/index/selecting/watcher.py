@@ -6,7 +6,6 @@ there every call sweeps.
 """
 
 import errno
-import os
 import select
 import sys
 import threading
@@ -14,21 +13,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-# File systems on which another machine, or the host of this one, can edit unseen.
-REMOTE_FILE_SYSTEMS = (
-    "nfs",
-    "cifs",
-    "smb",
-    "9p",
-    "fuse",
-    "virtiofs",
-    "vboxsf",
-    "drvfs",
-    "afs",
-    "ceph",
-    "lustre",
-    "fakeowner",
-)
+from kundun.system.mounts import remote_file_system
+
 MAX_PENDING = 20_000  # more changed paths than this cost as much as a sweep
 
 
@@ -42,7 +28,7 @@ class Watcher:
     def __init__(self, root: Path) -> None:
         if sys.platform != "linux":
             raise WatchingFailed("This system does not report file events in order.")
-        if (kind := _file_system(root)).startswith(REMOTE_FILE_SYSTEMS):
+        if kind := remote_file_system(root):
             raise WatchingFailed(f"The project is on a network or shared drive ({kind}).")
         from inotify_simple import INotify, flags
 
@@ -106,16 +92,6 @@ class Watcher:
 
     def close(self) -> None:
         self._inotify.close()
-
-
-def _file_system(root: Path) -> str:
-    kind, depth = "", 0
-    with suppress(OSError):
-        for line in os.fsdecode(Path("/proc/self/mounts").read_bytes()).splitlines():
-            _, place, name, *_ = line.split(" ")
-            if root.is_relative_to(place.replace("\\040", " ")) and len(place) >= depth:
-                kind, depth = name, len(place)
-    return kind
 
 
 class Watching:

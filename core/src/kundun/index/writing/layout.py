@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,9 @@ import apsw
 
 from kundun.index.derived import RowOwner
 from kundun.index.schema import INDEX_FORMAT, SCHEMA, read_meta, write_meta
-from kundun.store.database import erase
+from kundun.store.database import copy_into, erase, open_plain
 from kundun.store.faults import NewerStore
 from kundun.store.migrations import migrate, steps_for
-from kundun.store.snapshots import load
 from kundun.store.stores import Stores
 from kundun.system.files import inode_of
 from kundun.system.paths import DATA_FOLDER, inside
@@ -77,9 +76,9 @@ class Layout:
             return False
         with suppress(apsw.Error, KundunError):
             path = inside(stores.main_root, DATA_FOLDER, "cache", "index.sqlite")
-            with closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE)) as source:
+            with open_plain(path, apsw.SQLITE_OPEN_READWRITE) as source:
                 if self.describes(source, read_meta(source)):
-                    load(source, stores.index_writer.path)
+                    copy_into(stores.index_writer.db, source)
                     stores.index_writer.db.execute("DELETE FROM removed_files; DELETE FROM meta")
                     return True
         return False

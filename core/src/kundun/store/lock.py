@@ -1,4 +1,4 @@
-"""One process indexes at a time.
+"""A lock between processes.
 
 The lock is an exclusive transaction on an empty database: SQLite's locking already works on
 every system and between threads, and ends with a killed process.
