@@ -1,5 +1,9 @@
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from kundun.testing import Sandbox
 
 settings.register_profile(
     "seeded",
@@ -21,3 +25,12 @@ def callers():
         return {result["symbol"]: result["certainty"] for result in reply["results"]}
 
     return find
+
+
+@pytest.fixture(scope="session", autouse=True)
+def skip_without_git():
+    """Where git is not installed, as under Wine, a test is skipped as it first runs git."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not shutil.which("git"):
+            patch.setattr(Sandbox, "git", lambda *_, **__: pytest.skip("needs git"))
+        yield

@@ -1,9 +1,11 @@
 import json
+import os
 import sys
+from pathlib import Path
 
 import pytest
 
-from kundun.api import KundunError
+from kundun.api import Host, KundunError
 
 CONFIG = '{\n  "projectName": "preços",\n\n  "MaxFileSizeKB": "1"\n}\n'
 FILES = dict.fromkeys(
@@ -127,3 +129,12 @@ def test_the_cpp_switch_covers_c_unless_it_has_its_own(make_sandbox, switches, s
     sandbox.configure(languages=switches)
     sandbox.call("scan_project")
     assert sandbox.call("index_status")["symbols"] == symbols
+
+
+@pytest.mark.skipif(os.name != "nt", reason="is about drive letters")
+def test_a_path_as_editors_on_windows_send_it(make_sandbox):
+    sandbox = make_sandbox()
+    sandbox.configure()
+    sent = "/" + sandbox.root.as_posix()[0].lower() + sandbox.root.as_posix()[1:]
+    assert Host().project(sent).root == Host().project(start=Path(sent)).root == sandbox.root
+    assert sandbox.project.relative(f"{sent}/src/a.py") == "src/a.py"

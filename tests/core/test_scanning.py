@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kundun.api import Caller, Extractor, Facts, Language, Symbol
+from kundun.api import Caller, Extractor, Facts, KundunError, Language, Symbol
 from kundun.index.writing import scan
 from kundun.store.lock import exclusive
 from kundun.values import limits
@@ -44,6 +44,7 @@ def test_a_scan_tells_new_changed_and_removed_apart(make_sandbox):
 
 def test_an_edit_that_keeps_size_and_mtime_is_seen(make_sandbox, indexed):
     sandbox = make_sandbox({"a.txt": "one"})
+    time.sleep(0.1)  # or it counts as written while it was indexed, and is read again anyway
     indexed(sandbox)
     before = (sandbox.root / "a.txt").stat()
     os.utime(sandbox.write("a.txt", "two"), ns=(before.st_atime_ns, before.st_mtime_ns))
@@ -262,3 +263,36 @@ def test_an_include_entry_that_matches_nothing_is_named(make_sandbox):
         "status": "warning",
         "detail": note,
     }
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("in_workers", [False, pytest.param(True, marks=posix_only)])
+def test_a_broken_library_is_named_and_blames_no_file(
+    make_sandbox, indexed, monkeypatch, in_workers
+):
+    sandbox = make_sandbox({"a.py": "x = 1\n"})
+    with monkeypatch.context() as patch:
+        patch.setattr(scan, "WORKER_BYTES", 0 if in_workers else 10**9)
+        patch.setattr("threading.active_count", lambda: 1)
+        patch.setitem(sys.modules, "bs4", None)
+        with pytest.raises(KundunError, match=r"library fails to load.*bs4"):
+            sandbox.call("scan_project")
+    assert indexed(sandbox) == {"a.py": "x = 1\n"}
+
+
+def test_files_get_their_symbols_once_their_parser_loads_again(make_sandbox, plugin):
+    def load():
+        import toy_grammar  # noqa: F401
+
+        return ToyParser()
+
+    toy = plugin(
+        languages=[Language(name="toy", patterns=("*.toy",))],
+        extractors=[Extractor(language="toy", version=1, load=load)],
+    )
+    sandbox = make_sandbox({"a.toy": "alpha"}, plugins={"toy": toy})
+    assert "toy_grammar" in sandbox.call("scan_project")["errors"][0]["message"]
+    assert sandbox.call("scan_project")["filesIndexed"] == 0
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "toy_grammar", sys)
+        assert sandbox.call("find_symbol", name="alpha")["count"] == 1

@@ -64,7 +64,7 @@ from kundun.store.faults import DAMAGE
 from kundun.store.migrations import Migration
 from kundun.system.files import read_regular, write_atomically
 from kundun.system.git import Git
-from kundun.system.paths import NoProject, inside, own_command, user_folder
+from kundun.system.paths import NoProject, inside, native_path, own_command, user_folder
 from kundun.system.plugins import PluginFailure, Plugins, hookimpl, hookspec
 from kundun.system.processes import Child, can_fork, is_supervised
 from kundun.system.repository import repository_at
@@ -89,7 +89,7 @@ from kundun.values.patterns import is_too_repetitive
 from kundun.values.places import Chunk, File, Location, Role, Span, SymbolEntry
 from kundun.values.rendering import by_file, count_of, next_page, outline, printable, table
 from kundun.values.replies import Outcome, Reply, fit, to_json, to_reply
-from kundun.values.text import decode
+from kundun.values.text import decode, without_colours
 from kundun.values.timestamps import timestamp
 from kundun.values.words import STOP_WORDS, keywords_of, words_of
 
@@ -209,6 +209,7 @@ __all__ = [
     "limits",
     "mask_secrets",
     "merge",
+    "native_path",
     "nearest",
     "next_page",
     "offset_param",
@@ -229,6 +230,7 @@ __all__ = [
     "to_reply",
     "user_folder",
     "value_at",
+    "without_colours",
     "words_of",
     "write_atomically",
 ]

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from kundun.api import KundunError
+
 CODE = {"fee.py": "def fee(cents):\n    return cents // 40\n"}
 BY_HAND = "---\nType: Domain Rule\ntitle: no\ntags: a, b\nexpiresAt: 31 March 2091\n---\nPreços.\n"
 
@@ -44,15 +46,97 @@ def test_an_export_is_lossless_and_importing_twice_changes_nothing(make_notebook
 @given(text=st.text(min_size=1, max_size=30).map(lambda text: f"x{text}"))
 @example(text="a\x85b\u2028c\n---\n\ufeff: #")
 @example(text='<meta charset="latin-1"> é')
-def test_any_text_survives_the_round_trip(notes, tmp_path_factory, text):
-    memory = notes.add(text, text, rationale=text, tags=[text], rejected=[text])
-    folder = str(tmp_path_factory.mktemp("export"))
-    notes.call("export_knowledge", folder=folder)
-    before = notes.show(memory)
+@example(text="a #1 ## b # c\n#d")
+def test_any_text_survives_the_round_trip(make_notebook, tmp_path_factory, text):
+    source, target = make_notebook(), make_notebook()
+    source.add(text, text, rationale=text, tags=[text], rejected=[text])
+    source.call("create_task", title=text, description=text)
+    source.call("update_task", task_id=1, note=text)
+    assert_round_trip(source, target, tmp_path_factory.mktemp("export"))
+
+
+def assert_round_trip(source, target, folder):
+    source.call("export_knowledge", folder=str(folder))
+    assert target.call("import_knowledge", folder=str(folder))["skipped"] == []
+    assert everything(target) == everything(source)
+    tasks = [notes.call("export_tasks") for notes in (source, target)]
+    assert tasks[0] == tasks[1]
+    source.close()
+    target.close()
+
+
+def test_what_was_stored_past_a_limit_survives_the_round_trip(make_notebook, tmp_path):
+    source, title = make_notebook(CODE), "Rotate postgres://app:abc@db/shop ".ljust(500, "y")
+    with pytest.raises(KundunError, match="once its secrets are masked"):
+        source.add(title)
+    source.add(about=["fee", "*.py"])
+    source.call("create_task", title=title)
+    with source.project.knowledge.writing() as db:  # as earlier releases allowed
+        db.execute("UPDATE memories SET title = ?, content = ?", ("t" * 505, "c" * 70_000))
+        db.execute("UPDATE tasks SET related_files = '[\"../elsewhere\"]'")
+        notes = [(f"2026-01-01T00:00:{n / 100:06.3f}Z", f"Run {n}.") for n in range(1001)]
+        db.executemany("INSERT INTO task_notes VALUES (1, ?, ?, NULL)", notes)
+    assert_round_trip(source, make_notebook(CODE), tmp_path)
+
+
+def test_an_old_export_does_not_bring_back_what_was_purged(notes, tmp_path):
+    memory = notes.add()
+    notes.call("export_knowledge", folder=str(tmp_path))
     notes.call("delete_memory", id=memory, purge=True)
-    notes.call("import_knowledge", folder=folder)
-    assert notes.show(memory) == before
-    notes.call("delete_memory", id=memory, purge=True)
+    assert "purged" in notes.call("import_knowledge", folder=str(tmp_path))["notes"][0]
+    assert everything(notes) == []
+    notes.call("export_knowledge", folder=str(tmp_path))
+    assert list(tmp_path.rglob("*.md")) == []
+
+
+def test_the_user_s_memories_are_moved_only_on_request(notes, tmp_path, monkeypatch):
+    monkeypatch.setenv("KUNDUN_HOME", str(tmp_path / "old"))
+    notes.add("Tabs", scope="user")
+    folder = str(tmp_path / "export")
+    assert notes.call("export_knowledge", folder=folder)["memories"] == 0
+    assert notes.call("export_knowledge", folder=folder, scope="user")["memories"] == 1
+    monkeypatch.setenv("KUNDUN_HOME", str(tmp_path / "new"))
+    assert notes.call("import_knowledge", folder=folder, scope="user")["memories"]["created"] == 1
+    assert len(notes.found("tabs")) == 1
+
+
+def test_front_matter_takes_the_flags_and_keeps_a_hash(make_notebook, tmp_path):
+    notes = make_notebook(CODE)
+    old, keyed = notes.add("Old"), notes.add("Keyed", key="fee")
+    notes.call("create_task", title="First")
+    (tmp_path / "a.md").write_text(
+        "---\n#a comment\ntype: bug # another\ntitle: Fix #12 in C#\ntags: [#kiln, #C#]\n"
+        "expires: 2099-01-01\nimportance-score: 70\nabout: fee\nsupersedes: #1\nkey: fee\n"
+        "outcome: none\n---\nBody.\n"
+    )
+    (tmp_path / "b.md").write_text(
+        "---\nkind: task\ntitle: Close #3\nfiles: fee.py\nmemories: 2\nblocked-by: 1\n---\n"
+    )
+    notes.clock.advance(seconds=1)
+
+    first, second = (notes.call("import_knowledge", folder=str(tmp_path)) for _ in range(2))
+
+    assert (first["skipped"], second["memories"]["unchanged"]) == ([], 1)
+    assert (notes.listed(), sorted(notes.listed(state="archived"))) == ([3], [old, keyed])
+    assert [notes.show(3)[key] for key in ("title", "tags", "importance", "expiresAt")] == [
+        *("Fix #12 in C#", ["kiln", "C#"], 70, "2099-01-01T23:59:59.999Z")
+    ]
+    assert notes.anchors(3) == [("fee.py", "fee", "current")]
+    task = notes.call("show_task", id=2)["task"]
+    assert [task[key] for key in ("title", "relatedFiles", "relatedMemories", "blockedBy")] == [
+        *("Close #3", ["fee.py"], [2], [1])
+    ]
+
+
+def test_pasted_colours_are_dropped_and_hide_no_secret(notes):
+    pasted = (
+        "\x1b[1;31mFAILED\x1b[0m \x1b]8;;file:///a\x1b\\a\x1b]8;;\x1b\\ ghp_\x1b[2m" + "a1" * 18
+    )
+    memory = notes.show(notes.add(pasted, pasted))
+    notes.call("create_task", title=pasted, description=pasted)
+    task = notes.call("show_task", id=1)["task"]
+    texts = {memory["title"], memory["content"], task["title"], task["description"]}
+    assert texts == {"FAILED a [masked]"}
 
 
 def test_a_taken_id_is_replaced_and_tasks_follow(make_notebook, tmp_path):
@@ -94,6 +178,9 @@ def test_a_file_as_people_write_and_save_it(notes, tmp_path, encoding):
     [
         ("Just prose.", "no front matter"),
         (BY_HAND.replace("title: no", "title: a: b"), "line 3"),
+        (BY_HAND.replace("title: no", "title: Ticket # 12"), "line 3: a `#` would cut"),
+        (BY_HAND.replace("tags: a, b", "expires: 30d"), "twice"),
+        (BY_HAND.replace("title: no", "title: " + "x" * 501), "500"),
         (BY_HAND.replace("tags", "tgas"), "Did you mean `tags`"),
         (BY_HAND.replace("tags", "title"), "twice"),
         (BY_HAND.replace("a, b", "[&a x, *a]"), "aliases"),
@@ -138,3 +225,4 @@ def test_a_typescript_store_opens_whole(make_notebook, tmp_path):
     assert notes.found("exports") == [3]
     assert notes.call("archive_memory", id=5)["id"] == 5
     assert notes.add() == 21
+    assert_round_trip(notes, make_notebook(), tmp_path / "export")

@@ -24,6 +24,8 @@ class FakeOllama(BaseHTTPRequestHandler):
         self.server.texts += asked["input"]
         vectors = {"embeddings": [vector_of(text) for text in asked["input"]]}
         status, body = self.server.fault or (200, json.dumps(vectors))
+        if max(map(len, asked["input"])) > self.server.longest:
+            status, body = 400, '{"error": "the input length exceeds the context length"}'
         self.send_response(status if self.path == "/api/embed" else 404)
         self.end_headers()
         self.wfile.write(body.encode())
@@ -36,7 +38,7 @@ class FakeOllama(BaseHTTPRequestHandler):
 def ollama():
     """A server with Ollama's API. `texts` is what it embedded, and `fault` replaces its answer."""
     with HTTPServer(("127.0.0.1", 0), FakeOllama) as server:
-        server.texts, server.fault = [], None
+        server.texts, server.fault, server.longest = [], None, 10_000
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server

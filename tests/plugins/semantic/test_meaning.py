@@ -117,3 +117,36 @@ def test_a_server_embeds_a_backlog_that_a_search_only_reports(shop, enable, foun
         assert finished.wait(60)
 
     assert found("any physician?") == ["visit"]
+
+
+def test_a_text_that_is_too_long_for_ollama_is_cut_and_stops_no_other(shop, enable, ollama, found):
+    enable()
+    ollama.longest = 100
+    shop.write("long.py", f'def drive():\n    """The car {"goes on " * 40}"""\n')
+    assert shop.call("embed")["summaries"] == 7
+    assert set(found("any automobile?")) >= {"drive", "wash_car"}
+
+
+def test_a_qdrant_server_gets_the_index_that_strict_mode_demands(
+    shop, enable, found, monkeypatch, tmp_path
+):
+    from qdrant_client import QdrantClient
+
+    indexed = {}
+
+    class Strict(QdrantClient):
+        def create_payload_index(self, collection, field, schema):
+            indexed[field] = schema
+
+        def get_collection(self, collection):
+            return super().get_collection(collection).model_copy(update={"payload_schema": indexed})
+
+        def query_points(self, *arguments, **options):
+            assert indexed == {"corpus": "keyword"}
+            return super().query_points(*arguments, **options)
+
+    monkeypatch.setattr("kundun_semantic.qdrant._client", lambda *_: Strict(path=str(tmp_path)))
+    enable(qdrantUrl="http://qdrant.invalid")
+    assert found("any physician?") == ["visit"]
+    indexed.clear()  # as release 0.1 left its collections
+    assert found("any physician?") == ["visit"]

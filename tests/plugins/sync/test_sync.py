@@ -54,18 +54,48 @@ def test_nothing_private_or_secret_leaves(first):
     assert "Masked" in shared and token not in shared and "Diary" not in shared
 
 
-@pytest.mark.parametrize("how", ["delete", "private", "git rm"])
+@pytest.mark.parametrize("how", ["delete", "private"])
 def test_deletions_travel_and_are_recoverable(first, second, how):
-    if how == "git rm":
-        first.git("rm", "-qr", ".kundun-team")
-    else:
-        first.update(**{"action": "delete"} if how == "delete" else {"team": False})
+    first.update(**{"action": "delete"} if how == "delete" else {"team": False})
     first.share()
     assert not list(first.root.glob(".kundun-team/*.md"))
     second.fetch()
     assert second.texts() == {}
     second.call("restore_memory", id=1)
     assert pending(second) == {"outgoing": 1}
+
+
+def test_a_missing_file_deletes_nothing_and_is_written_again(first, second):
+    first.git("rm", "-qr", ".kundun-team")
+    first.commit("As a revert would")
+    second.fetch()
+    assert second.texts() == {"Shared": "First."}
+    assert "kundun memory delete" in second.call("sync_push")["notes"][0]
+    assert [file.suffix for file in second.team_files()] == [".md"]
+
+
+def test_a_sparse_checkout_is_named_and_changes_nothing(first, second):
+    second.git("sparse-checkout", "set", "src")
+    for operation, arguments in (("sync_pull", {"apply": True}), ("sync_push", {})):
+        with pytest.raises(KundunError, match="sparse-checkout add"):
+            second.call(operation, **arguments)
+    second.git("sparse-checkout", "add", ".kundun-team")
+    assert second.texts() == {"Shared": "First."} and pending(second) == {}
+
+
+@pytest.mark.parametrize("is_shared", [True, False])
+def test_a_key_keeps_one_value(first, second, is_shared):
+    first.add("Older", key="db")
+    second.clock.advance(seconds=1)
+    second.add("Newer", key="db", team=is_shared)
+    first.share()
+
+    assert "`db`" in second.fetch()["notes"][0]
+
+    keys = {title: memory.get("key") for title, memory in second.memories().items()}
+    assert keys == {"Shared": None} | (
+        {"Newer": "db"} if is_shared else {"Older": "db", "Newer": None}
+    )
 
 
 def diverge(first, second):

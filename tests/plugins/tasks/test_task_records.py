@@ -64,3 +64,17 @@ def test_a_bad_record_is_named_and_nothing_is_written(sandbox, fault):
             "import_tasks", tasks={"good.md": {"title": "A"}, "bad.md": {"title": "B", **fault}}
         )
     assert export(sandbox) == {}
+
+
+def test_a_chain_of_blockers_is_checked_for_cycles_once(sandbox):
+    def statements(length):
+        records = {
+            f"{n}.md": {"uid": f"{length}-{n}", "title": "Step", "blockedBy": [f"{length}-{n - 1}"]}
+            for n in range(length)
+        }
+        run = []
+        sandbox.project.knowledge.db.exec_trace = lambda *_: run.append(1) or True
+        sandbox.call("import_tasks", tasks=records)
+        return len(run)
+
+    assert statements(100) * 5 > statements(400)

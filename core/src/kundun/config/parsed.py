@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kundun import __version__
-from kundun.system.files import inode_of, is_racy, read_regular, stamp, write_atomically
+from kundun.system.files import inode_of, is_racy, read_regular, stamp_at, write_atomically
 from kundun.values.text import decode
 
 CACHE_BYTES = 16_000_000
@@ -30,14 +30,14 @@ class ParsedFiles:
 
     def get(self, path: Path, parse: Callable[[str], Any], limit: int) -> Any:
         """Parse a file's text, unless it is as it was. Raises OSError like `read_regular`."""
-        entry = self._entries.get(str(path))
-        if entry and entry[0] == stamp(path.lstat()):
+        entry, stamp = self._entries.get(str(path)), stamp_at(path)
+        if entry and entry[0] == stamp:
             return entry[1]
         started = time.time_ns()
         raw, status = read_regular(path, limit)
         value = parse(decode(raw))
         if not is_racy(status, started):
-            self._entries[str(path)] = [stamp(status), value]
+            self._entries[str(path)] = [stamp, value]
             self._unsaved = True
         return value
 

@@ -12,6 +12,7 @@ import apsw
 INDEX_FORMAT = 1
 ORDINAL_BITS = 16
 MAX_ORDINALS = 1 << ORDINAL_BITS
+PARSER_MISSING = "Its parser cannot be loaded."  # how `files.error` then starts
 
 SCHEMA = f"""
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;

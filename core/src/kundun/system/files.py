@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 import time
 from pathlib import Path
 
@@ -32,6 +33,24 @@ def read_regular(path: str | Path, limit: int) -> tuple[bytes, os.stat_result]:
 def stamp(status: os.stat_result, salt: int = 0) -> int:
     """Return a number that changes when the file does, unless it `is_racy`."""
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, salt))
+
+
+def stamp_at(path: Path) -> int:
+    """Return the `stamp` of the file at a path. Raises OSError."""
+    if sys.platform == "win32":
+        from kundun.system.windows import change_time
+
+        return stamp(path.lstat(), change_time(str(path)))
+    return stamp(path.lstat())
+
+
+def change_times_in(folder: str) -> dict[str, int]:
+    """Return the change time of each file in a folder, where `stat` does not give it."""
+    if sys.platform == "win32":
+        from kundun.system.windows import change_times
+
+        return change_times(folder)
+    return {}
 
 
 def inode_of(path: Path) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import sys
 from pathlib import Path
 
@@ -17,14 +18,19 @@ class NoProject(KundunError):
     code = "no_project"
 
 
+def native_path(path: str | Path) -> str:
+    """Return a path as this system spells it. Editors on Windows send `/c:/project`."""
+    return re.sub(r"^[/\\](?=[A-Za-z]:)", "", str(path)) if os.name == "nt" else str(path)
+
+
 def find_root(named: str | Path | None, start: Path | None = None) -> Path:
     """Return the named folder, else the one in the environment, else the nearest marked parent."""
     if named := named or os.environ.get(ROOT_VARIABLE):
-        root = Path(os.path.realpath(os.path.expanduser(named)))
+        root = Path(os.path.realpath(os.path.expanduser(native_path(named))))
         if not root.is_dir():
             raise NoProject(f"The project root {root} is not a folder.", "Check the path.")
     else:
-        start = (start or Path.cwd()).resolve()
+        start = Path(native_path(start or Path.cwd())).resolve()
         markers = (CONFIG_FILE, DATA_FOLDER, ".git")
         for root in (start, *start.parents):
             if any(os.path.lexists(root / marker) for marker in markers):
@@ -41,7 +47,7 @@ def find_root(named: str | Path | None, start: Path | None = None) -> Path:
 
 def relative_to_root(root: Path, path: str) -> str:
     """Return a path as replies spell it: from the root, with `/`. The root itself is empty."""
-    text = path.strip().replace("\\", "/")
+    text = native_path(path.strip()).replace("\\", "/")
     if text.startswith("//") and not root.as_posix().startswith("//"):
         text = ".."  # merely resolving it would make Windows sign in to that host
     elif os.path.isabs(text) or os.path.splitdrive(text)[0]:

@@ -44,8 +44,13 @@ def fold(key: str) -> str:
     return key.replace("_", "").replace("-", "").strip().casefold()
 
 
-def structure_arguments(cls: type[T], given: Mapping[str, object], *, local: bool) -> T:
-    """Convert a call's arguments. An unknown one is an error: a misspelt `dryRun` would delete."""
+def structure_arguments(
+    cls: type[T], given: Mapping[str, object], *, local: bool, limited: bool = True
+) -> T:
+    """Convert a call's arguments. An unknown one is an error: a misspelt `dryRun` would delete.
+
+    Without `limited`, texts and lists may have any length, as stored data that comes back may.
+    """
     accepted = [field for field in parameters_of(cls) if local or not field.options.local]
     spellings = {fold(name) for field in accepted for name in (field.name, field.flag)}
     for key in given:
@@ -56,12 +61,12 @@ def structure_arguments(cls: type[T], given: Mapping[str, object], *, local: boo
                 f"There is no argument `{key[:80]}`.", did_you_mean(key, names) or listing
             )
     try:
-        return structure(cls, given)
+        return structure(cls, given, limited)
     except WrongValue as error:
         raise InvalidArgument(error.sentence()) from None
 
 
-def structure(cls: type[T], given: object) -> T:
+def structure(cls: type[T], given: object, limited: bool = True) -> T:
     """Build an attrs class from the keys that it knows. Null stands for "not given"."""
     by_name = {fold(key): value for key, value in _mapping(given).items() if value is not None}
     values = {}
@@ -72,24 +77,26 @@ def structure(cls: type[T], given: object) -> T:
                 raise WrongValue("is required", parameter.key)
             continue
         try:
-            values[parameter.name] = _convert(value, parameter)
+            values[parameter.name] = _convert(value, parameter, limited)
         except WrongValue as error:
             raise WrongValue(str(error), parameter.key, *error.keys) from None
     return cls(**values)
 
 
-def _convert(value: object, parameter: Parameter) -> object:
-    options = parameter.options
+def _convert(value: object, parameter: Parameter, limited: bool) -> object:
+    def convert(item: object, kind: type) -> object:
+        return _checked(_converter(limited).structure(item, kind), parameter.options, limited)
+
     if parameter.item_type is None:
-        return _checked(_converter().structure(value, parameter.type), options)
-    items = _items(value, split=options.split)
-    return tuple(
-        _checked(_converter().structure(item, parameter.item_type), options) for item in items
-    )
+        return convert(value, parameter.type)
+    items = _items(value, split=parameter.options.split)
+    if limited and len(items) > limits.LIST_ITEMS:
+        raise WrongValue(f"has {len(items):,} items: give at most {limits.LIST_ITEMS:,}")
+    return tuple(convert(item, parameter.item_type) for item in items)
 
 
-def _checked(value: object, options: Options) -> object:
-    if isinstance(value, str) and len(value) > options.max_length:
+def _checked(value: object, options: Options, limited: bool) -> object:
+    if limited and isinstance(value, str) and len(value) > options.max_length:
         raise WrongValue(f"has {len(value):,} characters: shorten it to {options.max_length:,}")
     if isinstance(value, int | float):
         if options.minimum is not None and value < options.minimum:
@@ -111,12 +118,8 @@ def split_list(text: str, *, split: bool = True) -> list[object]:
 def _items(value: object, *, split: bool) -> list[object]:
     if isinstance(value, str):
         value = split_list(value, split=split)
-    items = (
-        [item for item in value if item is not None] if isinstance(value, list | tuple) else [value]
-    )
-    if len(items) > limits.LIST_ITEMS:
-        raise WrongValue(f"has {len(items):,} items: give at most {limits.LIST_ITEMS:,}")
-    return items
+    items = value if isinstance(value, list | tuple) else [value]
+    return [item for item in items if item is not None]
 
 
 def _refuse(wanted: str, value: object) -> WrongValue:
@@ -172,11 +175,11 @@ def _mapping(value: object) -> Mapping[str, object]:
     return value
 
 
-def _dictionary(value: object, kind: object) -> dict[str, object]:
+def _dictionary(value: object, kind: object, limited: bool) -> dict[str, object]:
     converted = {}
     for key, item in _mapping(value).items():
         try:
-            converted[key] = _converter().structure(item, typing.get_args(kind)[1])
+            converted[key] = _converter(limited).structure(item, typing.get_args(kind)[1])
         except WrongValue as error:
             raise WrongValue(str(error), key[:200], *error.keys) from None
     return converted
@@ -187,7 +190,7 @@ def _has_origin(origin: object, kind: object) -> bool:
 
 
 @cache
-def _converter() -> "cattrs.BaseConverter":
+def _converter(limited: bool) -> "cattrs.BaseConverter":
     import cattrs
 
     converter = cattrs.BaseConverter(detailed_validation=False)
@@ -197,6 +200,6 @@ def _converter() -> "cattrs.BaseConverter":
     converter.register_structure_hook(float, _number)
     register = converter.register_structure_hook_func
     register(partial(_has_origin, Literal), _choice)
-    register(partial(_has_origin, dict), _dictionary)
-    register(attrs.has, lambda value, kind: structure(kind, value))
+    register(partial(_has_origin, dict), partial(_dictionary, limited=limited))
+    register(attrs.has, lambda value, kind: structure(kind, value, limited))
     return converter

@@ -95,3 +95,7 @@ class TeamMemories(ABC):
     @abstractmethod
     def withdraw(self, uid: str) -> None:
         """Delete, recoverably, a memory that the team has deleted."""
+
+    @abstractmethod
+    def settle_keys(self) -> None:
+        """Leave each key to one memory. Call it after the last `apply`, in its transaction."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from kundun.api import Caller, Host, InvalidArgument, NoProject, Project
+from kundun.api import Caller, Host, InvalidArgument, NoProject, Project, native_path
 
 MAX_CLIENTS = 200
 
@@ -33,7 +33,7 @@ class ServedProjects:
         if not wanted and (default or len(roots) == 1):
             return default or self._host.project(roots[0])
         text = str(wanted or "").replace("\0", "")[:4096]
-        path = (roots[0] / text).resolve()
+        path = (roots[0] / native_path(text)).resolve()
         matches = [root for root in roots if text and (root == path or root.name == text)]
         if len(matches) != 1:
             raise InvalidArgument(

@@ -18,12 +18,17 @@ from kundun.api import (
 )
 from kundun_contracts.tasks import FrontMatter, ImportCounts, TaskArchive
 from kundun_memory import front_matter, store
-from kundun_memory.documents import document, history_from, memory_from
+from kundun_memory.anchors.creation import AnchorMaker
+from kundun_memory.documents import document, history_from
+from kundun_memory.keys import settle_keys
 from kundun_memory.model import Change, Memory, new_uid
 from kundun_memory.saving import Writer, writer
 from kundun_memory.selection import EVERY
+from kundun_memory.typed_files import read_memory
 
 FILE_BYTES = 20_000_000
+EXPORTED_FILE_BYTES = 500_000_000  # a history, or a task's notes, can grow without a limit
+EXPORTED_FOLDERS = ("memories", "tasks", "code")
 TASK_KIND = "task"
 
 
@@ -37,6 +42,7 @@ class Entry(NamedTuple):
     memory: Memory
     history: list[Change]
     code: dict[str, str]
+    name: str
 
 
 def export_to(project: Project, folder: Path) -> Exported:
@@ -56,7 +62,14 @@ def export_to(project: Project, folder: Path) -> Exported:
         files[f"tasks/{task['id']}.md"] = front_matter.join({"kind": TASK_KIND} | task, body)
     for name, text in files.items():
         write_atomically(inside(folder, name), text)
+    for uid in _purged_uids(project):  # an earlier export to this folder may still hold it
+        inside(folder, "memories", f"{uid}.md").unlink(missing_ok=True)
     return Exported(folder, len(memories), len(tasks))
+
+
+def _purged_uids(project: Project) -> set[str]:
+    query = "SELECT uid FROM purged_memories EXCEPT SELECT uid FROM memories"
+    return {uid for (uid,) in project.knowledge.db.execute(query)}
 
 
 def import_from(project: Project, source: Path) -> dict[str, Any]:
@@ -67,14 +80,22 @@ def import_from(project: Project, source: Path) -> dict[str, Any]:
     counts = dict.fromkeys(("created", "updated", "unchanged"), 0)
     ids: dict[str, int] = {}
     with writer(project) as writing:
-        taken = set(store.ids_of(writing.db, EVERY))
+        taken, purged = set(store.ids_of(writing.db, EVERY)), _purged_uids(project)
+        store.keep_code(writing.db, reader.maker.sources)
         # Those that can keep their id go first, so that a renumbered one takes none of theirs.
         for entry in sorted(
             reader.entries, key=lambda entry: entry.memory.id in taken or not entry.memory.id
         ):
+            if entry.memory.uid in purged:
+                project.note(
+                    f"{entry.name} is left out: its memory was purged here. "
+                    "To bring it back, remove its `uid` line."
+                )
+                continue
             verdict, saved = _store(project, writing, entry)
             counts[verdict] += 1
             ids[str(entry.memory.id)] = saved.id
+        settle_keys(project, writing, "imported")
         tasks = _import_tasks(project, reader.tasks, ids)
     return {"memories": counts, "tasks": tasks._asdict(), "skipped": reader.skipped}
 
@@ -91,6 +112,7 @@ class _Reader:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._names: dict[object, str] = {}
+        self.maker = AnchorMaker(project)
         self.entries: list[Entry] = []
         self.tasks: dict[str, dict[str, Any]] = {}
         self.skipped: list[dict[str, str]] = []
@@ -101,20 +123,21 @@ class _Reader:
             if front.pop("kind", None) == TASK_KIND:
                 self.tasks[name] = {"description": body} | front
                 return
-            memory = memory_from(self._project, front, body)
+            memory = read_memory(self._project, front, body, self.maker)
             identity = memory.uid or (memory.type, memory.title, memory.content)
             if (first := self._names.setdefault(identity, name)) != name:
                 raise InvalidArgument(
                     f"It is the same memory as {first}.", "Remove one, or its `uid`."
                 )
-            self.entries.append(Entry(memory, history_from(front), _code_of(memory, path)))
+            self.entries.append(Entry(memory, history_from(front), _code_of(memory, path), name))
         except KundunError as error:
             self.skipped.append({"file": name, "reason": str(error)})
 
 
 def _text_of(path: Path) -> str:
+    largest = EXPORTED_FILE_BYTES if path.parent.name in EXPORTED_FOLDERS else FILE_BYTES
     try:
-        return decode(read_regular(path, FILE_BYTES)[0])
+        return decode(read_regular(path, largest)[0])
     except OSError as error:
         raise KundunError(f"{path.name} cannot be read. {error.strerror}.") from None
 
@@ -133,6 +156,8 @@ def _store(project: Project, writing: Writer, entry: Entry) -> tuple[str, Memory
         return "created", _create(writing, entry)
     local = ("id", "uid", "created_at", "updated_at", "last_used_at", "use_count")
     merged = attrs.evolve(new, **{name: getattr(old, name) for name in local})
+    if not new.uid and [a.about for a in new.anchors] == [a.about for a in old.anchors]:
+        merged = attrs.evolve(merged, anchors=old.anchors)  # reading a file again confirms nothing
     if merged.unused() == old.unused():
         return "unchanged", old
     if new.updated_at and new.updated_at < old.updated_at:
@@ -156,6 +181,9 @@ def _create(writing: Writer, entry: Entry) -> Memory:
     for change in entry.history:
         store.record_change(writing.db, saved.id, change)
     writing.announce(None, saved, "imported")
+    for uid in () if entry.memory.uid else saved.supersedes:  # an export has them archived already
+        if (other := store.with_uid(writing.db, uid)) and not other.archived_at:
+            writing.save(other, attrs.evolve(other, archived_at=writing.now), "superseded")
     return saved
 
 

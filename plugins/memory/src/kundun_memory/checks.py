@@ -6,43 +6,51 @@ from collections.abc import Iterable
 
 import attrs
 
-from kundun.api import InvalidArgument, mask_secrets
+from kundun.api import InvalidArgument, mask_secrets, without_colours
 from kundun_memory.model import MAX_ANCHORS, MEMORY_BYTES, TITLE_CHARACTERS, Memory
+from kundun_memory.tags import clean_tags
 
 
 def checked(memory: Memory) -> Memory:
+    """Return the memory tidied and masked, if it keeps to every limit. Raises InvalidArgument."""
+    _check_size(memory)  # first, so that a huge text is refused quickly
+    memory = tidied(memory)
+    _check_size(memory, " once its secrets are masked")
+    for name, text in (("title", memory.title), ("content", memory.content)):
+        if not text:
+            raise InvalidArgument(f"The memory's {name} is empty.", "Say what to remember.")
+    return memory
+
+
+def tidied(memory: Memory) -> Memory:
     """Return the memory with its text tidied and its secrets masked. Raises InvalidArgument."""
-    _check_size(memory)
     memory = attrs.evolve(
         memory,
         title=_line(memory.title),
         content=_block(memory.content),
         rationale=_block(memory.rationale or "") or None,
         rejected=_distinct(map(_block, memory.rejected)),
-        tags=_distinct(map(_line, memory.tags)),
+        tags=clean_tags(map(_line, memory.tags)),
         source=_line(memory.source or "") or None,
         key=_line(memory.key or "").lower() or None,
         forbid=memory.forbid or None,
         forbid_paths=_distinct(_path_pattern(path) for path in memory.forbid_paths),
     )
-    for name, text in (("title", memory.title), ("content", memory.content)):
-        if not text:
-            raise InvalidArgument(f"The memory's {name} is empty.", "Say what to remember.")
     _check_rule(memory)
     return memory
 
 
-def _check_size(memory: Memory) -> None:
+def _check_size(memory: Memory, when: str = "") -> None:
     texts = (memory.content, memory.rationale, memory.source, *memory.rejected, *memory.tags)
     size = sum(len(text.encode()) for text in texts if text)
     if size > MEMORY_BYTES:
         raise InvalidArgument(
-            f"The memory has {size:,} bytes, and the limit is 64 KB.",
+            f"The memory has {size:,} bytes{when}, and the limit is 64 KB.",
             "Keep the conclusion, and put the rest in a file of the project.",
         )
     if len(memory.title) > TITLE_CHARACTERS:
         raise InvalidArgument(
-            f"The title is longer than {TITLE_CHARACTERS} characters.",
+            f"The title is longer than {TITLE_CHARACTERS} characters{when}.",
             "Move the details to the content.",
         )
     check_anchor_count(len(memory.anchors))
@@ -70,11 +78,11 @@ def _check_rule(memory: Memory) -> None:
 
 
 def _line(text: str) -> str:
-    return mask_secrets(" ".join(text.split()))
+    return mask_secrets(" ".join(without_colours(text).split()))
 
 
 def _block(text: str) -> str:
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    lines = without_colours(text).replace("\r\n", "\n").replace("\r", "\n").rstrip()
     return mask_secrets(re.sub(r"\A\s*\n", "", lines.lstrip("\ufeff")))
 
 

@@ -8,7 +8,7 @@ import attrs
 
 from kundun.api import InvalidArgument, Project, structure_arguments, to_reply
 from kundun_memory import front_matter
-from kundun_memory.checks import checked
+from kundun_memory.checks import checked, tidied
 from kundun_memory.dates import expiry, moment
 from kundun_memory.model import Change, Memory
 
@@ -20,13 +20,20 @@ MOMENTS = ("created_at", "updated_at", "last_used_at", "archived_at", "deleted_a
 
 def document(memory: Memory, history: Sequence[Change] = ()) -> str:
     front = to_reply(memory) | {"history": to_reply(list(history)) or None}
-    return front_matter.join(front, front.pop("content"))
+    return front_matter.join(front, front.pop("content", ""))
 
 
 def memory_from(project: Project, front: Mapping[str, Any], body: str) -> Memory:
-    """Return a checked memory from a file that anyone may have written. Raises KundunError."""
+    """Return a checked memory from a file that anyone may have written. Raises KundunError.
+
+    One that Kundun wrote comes back as it was stored, even if an earlier release or the
+    TypeScript program allowed more than today's limits.
+    """
     fields = {key: value for key, value in front.items() if key != "history"}
-    memory = structure_arguments(Memory, {"content": body} | fields, local=True)
+    was_stored = "uid" in front and "createdAt" in front
+    memory = structure_arguments(
+        Memory, {"content": body} | fields, local=True, limited=not was_stored
+    )
     if body.strip() and "content" in map(str.lower, front):
         raise InvalidArgument("It has both a `content` field and a body.", "Keep one of them.")
     if memory.team and not memory.author:
@@ -41,12 +48,18 @@ def memory_from(project: Project, front: Mapping[str, Any], body: str) -> Memory
     times: dict[str, Any] = {
         name: moment(text) for name in MOMENTS if (text := getattr(memory, name))
     }
-    times["expires_at"] = expiry(memory.expires_at or "", project.now())
-    return checked(attrs.evolve(memory, **times))
+    try:
+        times["expires_at"] = expiry(memory.expires_at or "", project.now())
+    except InvalidArgument as error:
+        if not was_stored:
+            raise
+        project.note(f"Memory {memory.uid} keeps an expiry that has no effect. {error.cause}")
+    memory = attrs.evolve(memory, **times)
+    return tidied(memory) if was_stored else checked(memory)
 
 
 def history_from(front: Mapping[str, Any]) -> list[Change]:
     steps = front.get("history") or []
     if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
         raise InvalidArgument("Its `history` is not a list of changes.", "Remove it.")
-    return [structure_arguments(Change, step, local=True) for step in steps]
+    return [structure_arguments(Change, step, local=True, limited=False) for step in steps]

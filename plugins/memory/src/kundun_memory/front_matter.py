@@ -12,6 +12,8 @@ from kundun.api import InvalidArgument
 DOCUMENT = re.compile(
     r"\s*---[ \t]*(?P<front>\n.*?)^---[ \t]*$(?P<body>.*)", re.DOTALL | re.MULTILINE
 )
+COMMENT = re.compile(r"[ \t]+#")
+FREE_TEXT = ("title", "content", "description", "rationale", "source", "forbid", "note")
 NULLS = ("", "~", "null", "Null", "NULL")
 
 
@@ -32,6 +34,15 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 class _Loader(yaml.BaseLoader):  # type: ignore[misc]
     """A loader that leaves values as text (`no` is not false), and refuses aliases and repeats."""
 
+    def __init__(self, text: str) -> None:
+        # In `Fix #12` or `tags: #kiln`, YAML would see a comment. The scanner is shown another
+        # character there, and takes each value from the text as it was typed.
+        super().__init__(re.sub(r"(?m)^[ \t]*#|#(?=[^\s#])", _hide_hash, text))
+        self._text = text
+
+    def prefix(self, length: int = 1) -> str:
+        return self._text[self.pointer : self.pointer + length]
+
     def compose_node(self, parent: Any, index: Any) -> Any:
         if self.check_event(yaml.AliasEvent):
             raise yaml.MarkedYAMLError(problem="aliases are not read", problem_mark=self.get_mark())
@@ -44,7 +55,22 @@ class _Loader(yaml.BaseLoader):  # type: ignore[misc]
         mapping = super().construct_mapping(node, deep)
         if len(mapping) < len(node.value):
             raise yaml.MarkedYAMLError(problem="a key is given twice", problem_mark=node.start_mark)
+        for key, value in node.value:
+            if str(key.value).lower() in FREE_TEXT and COMMENT.match(
+                self._text, value.end_mark.index
+            ):
+                self._refuse_cut(value)
         return {str(key): value for key, value in mapping.items()}
+
+    def _refuse_cut(self, node: Any) -> None:
+        if isinstance(node, yaml.ScalarNode) and node.style is None:
+            problem = "a `#` would cut the rest of the line off as a comment"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.end_mark)
+
+
+def _hide_hash(found: re.Match[str]) -> str:
+    starts_line = found.string[found.start() - 1 : found.start()] in ("", "\n")
+    return found[0] if starts_line else "x"
 
 
 def join(front: Mapping[str, Any], body: str) -> str:

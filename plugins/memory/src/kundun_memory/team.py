@@ -5,6 +5,7 @@ import attrs
 from kundun.api import InvalidArgument, Project
 from kundun_contracts.memories import SharedMemory, TeamMemories
 from kundun_memory import documents, front_matter, store
+from kundun_memory.keys import settle_keys
 from kundun_memory.model import Memory, new_uid
 from kundun_memory.saving import writer
 from kundun_memory.selection import Selection
@@ -30,8 +31,9 @@ class TeamService(TeamMemories):
     def apply(self, text: str, *, as_copy: bool = False) -> SharedMemory:
         new = _parsed(self._project, text)
         with writer(self._project) as writing:
-            uid = new_uid() if as_copy else new.uid
-            new = attrs.evolve(new, uid=uid, team=True, updated_at=writing.now)
+            if as_copy:
+                new = attrs.evolve(new, uid=new_uid(), key=None)
+            new = attrs.evolve(new, team=True, updated_at=writing.now)
             if old := store.with_uid(writing.db, new.uid):
                 new = attrs.evolve(
                     new, id=old.id, last_used_at=old.last_used_at, use_count=old.use_count
@@ -43,6 +45,10 @@ class TeamService(TeamMemories):
             old = store.with_uid(writing.db, uid)
             if old and old.team and not old.deleted_at:
                 writing.adopt(old, attrs.evolve(old, deleted_at=writing.now), PULLED, by=None)
+
+    def settle_keys(self) -> None:
+        with writer(self._project) as writing:
+            settle_keys(self._project, writing, PULLED)
 
 
 def _shareable(memory: Memory) -> Memory:

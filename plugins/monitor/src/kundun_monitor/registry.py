@@ -24,6 +24,8 @@ def _folder() -> Path:
 def register(project: Project) -> None:
     """Put a project on the list. The file's modification time is its last use."""
     file = _folder() / f"{hashlib.sha256(os.fsencode(project.root)).hexdigest()[:16]}.json"
+    if project.root.is_relative_to(user_folder().resolve()):  # the user's own store has no code
+        return
     with suppress(OSError, KundunError):
         content = json.dumps({"name": project.name, "root": str(project.root)}).encode()
         if file.is_file() and file.read_bytes() == content:

@@ -12,6 +12,11 @@ from kundun_semantic.embedding import Vector
 DEFAULT_MODEL = "all-minilm"
 SECONDS = 10
 SECONDS_PER_TEXT = 2
+SHORTEST_CUT = 32
+
+
+class TooLong(Exception):
+    """Some text has more tokens than the model takes."""
 
 
 class Ollama:
@@ -23,6 +28,17 @@ class Ollama:
             raise self._failure("that is no web address", "Start it with http:// or https://.")
 
     def embed(self, texts: Sequence[str]) -> list[Vector]:
+        """Embed the texts. One that is too long is halved: Ollama does not always truncate it."""
+        try:
+            return self._post(texts)
+        except TooLong as error:
+            if len(texts) > 1:
+                return [vector for text in texts for vector in self.embed([text])]
+            if len(texts[0]) < SHORTEST_CUT:
+                raise self._failure(str(error), "Choose an embedding model.") from None
+            return self.embed([texts[0][: len(texts[0]) // 2]])
+
+    def _post(self, texts: Sequence[str]) -> list[Vector]:
         request = Request(
             f"{self._url}/api/embed",
             json.dumps({"model": self._model, "input": texts}).encode(),
@@ -36,6 +52,8 @@ class Ollama:
         except HTTPError as error:
             with error:
                 said = error.read(300).decode(errors="replace")
+            if "context length" in said:
+                raise TooLong(f"it answered {error.code} {said}") from None
             fix = f"Is the model there? `ollama pull {self._model}` fetches it."
             raise self._failure(f"it answered {error.code} {said}", fix) from error
         except (OSError, HTTPException) as error:

@@ -15,6 +15,7 @@ from kundun_semantic.embedding import Vector
 KEY_VARIABLE = "KUNDUN_QDRANT_API_KEY"
 SECONDS = 10
 PAGE = 1_000
+WEB_SCHEMES = ("http://", "https://")
 
 
 @contextmanager
@@ -32,7 +33,7 @@ def open_qdrant(project: Project, url: str, model: str) -> Iterator["QdrantVecto
 
 
 def _client(project: Project, url: str) -> QdrantClient:
-    if url.startswith(("http://", "https://")):
+    if url.startswith(WEB_SCHEMES):
         key = os.environ.get(KEY_VARIABLE)
         return QdrantClient(url=url, api_key=key, timeout=SECONDS, check_compatibility=False)
     return QdrantClient(path=str(project.root / os.path.expanduser(url)))
@@ -58,7 +59,16 @@ class QdrantVectors:
         self.place = f"Qdrant collection {collection} at {url}"
         self._client = client
         self._collection = collection
+        self._is_server = url.startswith(WEB_SCHEMES)
         self._exists = client.collection_exists(collection)
+        if self._exists:  # release 0.1 made collections without the index
+            self._index_corpus()
+
+    def _index_corpus(self) -> None:
+        """Index the field that we filter by, as strict mode demands. Local mode has no indexes."""
+        client, collection = self._client, self._collection
+        if self._is_server and "corpus" not in client.get_collection(collection).payload_schema:
+            client.create_payload_index(collection, "corpus", models.PayloadSchemaType.KEYWORD)
 
     def has(self, corpus: str, keys: Set[int]) -> set[int]:
         if not self._exists:
@@ -82,6 +92,7 @@ class QdrantVectors:
             size = len(next(iter(vectors.values())))
             shape = models.VectorParams(size=size, distance=models.Distance.COSINE)
             self._exists = self._client.create_collection(self._collection, shape)
+            self._index_corpus()
         points = [
             models.PointStruct(id=key, vector=list(vector), payload={"corpus": corpus})
             for key, vector in vectors.items()

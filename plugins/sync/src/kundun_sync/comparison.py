@@ -1,7 +1,6 @@
 """Both sides of every team memory, and what was last agreed."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from kundun.api import KundunError, Project, mask_secrets
@@ -64,17 +63,11 @@ class Comparison:
         )
         return {uid: Revision(text, tuple(lineage.split())) for uid, text, lineage in rows}
 
-    @cached_property
-    def _once_committed(self) -> set[str]:
-        return self._place.folder.once_committed()
-
     def _add(self, sides: Sides) -> None:
         name = self._files.get(sides.uid)
         try:
             if name:
                 sides = self._with_file(sides, name)
-            elif sides.base.text and sides.uid in self._once_committed:
-                sides = sides._replace(team=sides.base.followed_by(None))
             if sides.team and not sides.team.is_intact:
                 raise KundunError(
                     "It was edited by hand.",

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from kundun.api import KundunError, NotFound, Project
+from kundun.api import KundunError, NotFound, Project, count_of
 from kundun_contracts.memories import SharedMemory
 from kundun_sync.comparison import Comparison, Skipped, holds_secret
 from kundun_sync.merge import Sides
@@ -66,12 +66,13 @@ def _push_once(project: Project) -> Report:
     with open_place(project) as place:
         with project.knowledge.writing():
             comparison = _settled(project, place)
-        _write(
-            project,
-            place,
-            comparison,
-            {sides.uid: sides.outgoing for sides in comparison.with_action("push")},
-        )
+        outgoing = comparison.with_action("push")
+        _write(project, place, comparison, {sides.uid: sides.outgoing for sides in outgoing})
+        if missing := [s for s in outgoing if s.team is None and s.base.text and s.local]:
+            project.note(
+                f"{count_of(len(missing), 'missing file')} had to be written again. To delete a "
+                "memory for the team, use `kundun memory delete` and push."
+            )
         return _report(place, comparison)._replace(applied="outgoing")
 
 
@@ -97,6 +98,7 @@ def pull(project: Project) -> Report:
         comparison = _settled(project, place)
         for sides in comparison.with_action("pull"):
             _take(comparison, sides)
+        comparison.memories.settle_keys()
         return _report(place, comparison)._replace(applied="incoming")
 
 
@@ -113,6 +115,7 @@ def _settled(project: Project, place: Place) -> Comparison:
     for sides in conflicts:
         _settle(comparison, sides, answer)
         project.note(f"`sync.onConflict` kept {answer} for “{_conflict(sides).title}”.")
+    comparison.memories.settle_keys()
     return Comparison(project, place)
 
 
@@ -128,6 +131,7 @@ def resolve(project: Project, memory: str | None, keep: Keep) -> list[str]:
             for sides in conflicts:
                 _settle(comparison, sides, keep)
             replacements = {sides.uid: _replacement(comparison, sides, keep) for sides in faulty}
+            comparison.memories.settle_keys()
         _write(project, place, comparison, replacements)
     if memory and not (conflicts or faulty):
         raise NotFound(f"No conflict concerns `{memory}`.", "`kundun sync status` lists them.")

@@ -47,12 +47,11 @@ class TeamFolder:
             raise KundunError("It has merge markers.", "Finish the merge in git.")
         return revision
 
-    def once_committed(self) -> set[str]:
-        """Return the uids that this branch has ever had: a file that is absent now was removed."""
-        log = self._git.run(
-            "log", "--format=", "--name-only", "--no-renames", "--diff-filter=A", "--", NAME
-        )
-        return {Path(line).stem for line in (log or "").splitlines()}
+    def is_sparse(self) -> bool:
+        """Return whether git keeps some of the team's files out of this checkout."""
+        listing = self._git.run("ls-files", "-t", "-z", "--", NAME) or ""
+        hidden = (entry[2:] for entry in listing.split("\0") if entry.startswith("S "))
+        return any(not (self.path.parent / name).exists() for name in hidden)
 
     def write(self, uid: str, revision: Revision) -> None:
         if not re.fullmatch(FILE_NAME, f"{uid}.md"):

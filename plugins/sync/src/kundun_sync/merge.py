@@ -29,7 +29,7 @@ class Sides(NamedTuple):
     @property
     def action(self) -> Action:
         edited_here = self.local_text != self.base.text
-        if self.team is None:
+        if self.team is None:  # a revert or another branch deletes nothing: only a `.deleted` does
             return "push" if self.local or edited_here else "none"
         if self.base.descends_from(self.team):
             return "push" if edited_here or self.team.id != self.base.id else "none"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from kundun.api import Project
+from kundun.api import KundunError, Project
 from kundun_sync.folder import NAME, TeamFolder
 from kundun_sync.remote import Remote, address_of
 from kundun_sync.settings import SyncSettings
@@ -27,7 +27,14 @@ def open_place(project: Project) -> Iterator[Place]:
 
     settings = project.settings(SyncSettings).sync
     if not settings.repository:
-        yield Place(NAME, TeamFolder(project.root))
+        folder = TeamFolder(project.root)
+        if folder.is_sparse():  # a push would write over revisions that it cannot see
+            raise KundunError(
+                f"This sparse checkout leaves out {NAME}/, so nothing was compared.",
+                f"Run `git sparse-checkout add {NAME}`.",
+                code="sparse_checkout",
+            )
+        yield Place(NAME, folder)
         return
     project.consent.require(REPOSITORY_KEY, settings.repository, "send team memories there")
     remote = Remote(address_of(settings.repository, project.root), settings.branch)

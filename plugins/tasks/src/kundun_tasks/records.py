@@ -1,7 +1,7 @@
 """Tasks as plain records that name each other by uid, for moving them between stores."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
@@ -57,8 +57,8 @@ class Record:
     description: str = param("", max_length=TEXT_CHARACTERS)
     status: Status = param("pending")
     priority: Priority = param("medium")
-    related_files: tuple[str, ...] = param((), max_length=limits.PATH_CHARACTERS)
-    related_memories: tuple[str, ...] = param((), max_length=TITLE_CHARACTERS)
+    related_files: tuple[str, ...] = param((), max_length=limits.PATH_CHARACTERS, flag="files")
+    related_memories: tuple[str, ...] = param((), max_length=TITLE_CHARACTERS, flag="memories")
     blocked_by: tuple[str, ...] = param(())
     parent: str | None = param(None)
     claimed_by: str | None = param(None, max_length=TITLE_CHARACTERS)
@@ -76,7 +76,9 @@ class Record:
 
 @attrs.frozen(kw_only=True)
 class ImportParameters:
-    tasks: dict[str, Record] = param(help="Records under the names by which errors call them.")
+    tasks: dict[str, dict[str, Any]] = param(
+        help="Records under the names by which errors call them."
+    )
     dry_run: bool = param(False, help="Count what would change, and change nothing.")
 
 
@@ -95,19 +97,29 @@ def exported(db: apsw.Connection) -> dict[str, Reply]:
     return records
 
 
-def import_tasks(project: Project, given: ImportParameters) -> ImportCounts:
+def _records(files: Mapping[str, FrontMatter]) -> dict[str, Record]:
+    """Check records. One that Kundun wrote may be as long as it was stored."""
+    records = {}
+    for label, fields in files.items():
+        was_stored = "uid" in fields and "createdAt" in fields
+        with _named_in_errors(label):
+            records[label] = structure_arguments(Record, fields, local=True, limited=not was_stored)
+    return records
+
+
+def import_tasks(project: Project, records: Mapping[str, Record], *, dry_run: bool) -> ImportCounts:
     with project.knowledge.writing() as db:
         db.execute("SAVEPOINT import_tasks")
         before = exported(db)
-        _merge(project, db, given.tasks)
+        _merge(project, db, records)
         changed = [record for uid, record in exported(db).items() if record != before.get(uid)]
-        if given.dry_run:
+        if dry_run:
             db.execute("ROLLBACK TO import_tasks")
-    for record in [] if given.dry_run else changed:
+    for record in [] if dry_run else changed:
         kind = "task.updated" if record["uid"] in before else "task.created"
         project.emit(kind, id=record["id"], title=record["title"])
     created = sum(record["uid"] not in before for record in changed)
-    return ImportCounts(created, len(changed) - created, len(given.tasks) - len(changed))
+    return ImportCounts(created, len(changed) - created, len(records) - len(changed))
 
 
 def _merge(project: Project, db: apsw.Connection, records: Mapping[str, Record]) -> None:
@@ -124,20 +136,22 @@ def _merge(project: Project, db: apsw.Connection, records: Mapping[str, Record])
         if record.identity not in ids:
             task = writing.insert(db, record.identity, project.timestamp(), record.id)
             ids[record.identity] = task.id
-    winners = {}
+    # A typed file may name a task by its id, as the flags do.
+    ids = {f"{mark}{task_id}": task_id for task_id in ids.values() for mark in ("", "#")} | ids
     for label, record in records.items():
         with _named_in_errors(label):
             stored = reading.require(db, ids[record.identity])
             task = _as_task(project, record, stored, ids)
             if record.identity not in local or task.updated_at >= stored.updated_at:
-                winners[label] = task
-                # Without its old links, which together with new ones might look like a cycle.
-                writing.save(db, task._replace(blocked_by=(), parent_id=None))
+                writing.save(db, task, check_cycles=False)
             else:
                 writing.save(db, stored._replace(notes=task.notes))
-    for label, task in winners.items():
-        with _named_in_errors(label):
-            writing.save(db, task)
+    try:
+        writing.refuse_cycles(db)  # once, at the end: old and new links together may look like one
+    except writing.Cycle as cycle:
+        labels = {ids[record.identity]: label for label, record in records.items()}
+        with _named_in_errors(next(filter(None, map(labels.get, cycle.task_ids)), "The store")):
+            raise
 
 
 def _as_task(project: Project, record: Record, stored: Task, ids: Mapping[str, int]) -> Task:
@@ -149,7 +163,7 @@ def _as_task(project: Project, record: Record, stored: Task, ids: Mapping[str, i
         description=writing.clean_text(record.description),
         status=record.status,
         priority=record.priority,
-        related_files=writing.clean_paths(project, record.related_files),
+        related_files=_paths(project, record),
         related_memories=record.related_memories,
         blocked_by=[ids[uid] for uid in record.blocked_by if uid in ids],
         parent_id=ids.get(record.parent or ""),
@@ -162,6 +176,15 @@ def _as_task(project: Project, record: Record, stored: Task, ids: Mapping[str, i
         updated_at=_time(record.updated_at or stored.updated_at),
         completed_at=_time(record.completed_at) if record.completed_at else None,
     )
+
+
+def _paths(project: Project, record: Record) -> Sequence[str]:
+    try:
+        return writing.clean_paths(project, record.related_files)
+    except InvalidArgument:
+        if record.uid and record.created_at:  # the TypeScript program stored any path
+            return record.related_files
+        raise
 
 
 def _time(text: str) -> str:
@@ -192,11 +215,11 @@ class ArchiveService(TaskArchive):
     def restore(
         self, files: Mapping[str, FrontMatter], memory_ids: Mapping[str, int]
     ) -> ImportCounts:
-        given = structure_arguments(ImportParameters, {"tasks": files}, local=True)
-        for name, record in given.tasks.items():
+        records = _records(files)
+        for label, record in records.items():
             related = tuple(str(memory_ids.get(old, old)) for old in record.related_memories)
-            given.tasks[name] = attrs.evolve(record, related_memories=related)
-        return import_tasks(self._project, given)
+            records[label] = attrs.evolve(record, related_memories=related)
+        return import_tasks(self._project, records, dry_run=False)
 
 
 OPERATIONS: list[Operation[Any, Any]] = [
@@ -211,7 +234,9 @@ OPERATIONS: list[Operation[Any, Any]] = [
         name="import_tasks",
         summary="Add or update tasks from records, all or none. Doing it twice changes nothing.",
         parameters=ImportParameters,
-        run=import_tasks,
+        run=lambda project, given: import_tasks(
+            project, _records(given.tasks), dry_run=given.dry_run
+        ),
         effect="write",
         local=True,
     ),

@@ -3,24 +3,36 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from graphlib import CycleError, TopologicalSorter
 
 import apsw
 
-from kundun.api import InvalidArgument, KundunError, Project, mask_secrets
+from kundun.api import InvalidArgument, KundunError, Project, mask_secrets, without_colours
 from kundun_tasks import reading
 from kundun_tasks.matching import index_words
 from kundun_tasks.model import OPEN_STATUSES, Status, StatusChange, Task, numbered
 
-BLOCKERS_OF = "SELECT blocker_id FROM task_blockers WHERE task_id = ?"
-PARENT_OF = "SELECT parent_id FROM tasks WHERE id = ? AND parent_id IS NOT NULL"
+LINKS = {
+    "waits for": "SELECT task_id, blocker_id FROM task_blockers",
+    "is part of": "SELECT id, parent_id FROM tasks WHERE parent_id IS NOT NULL",
+}
+
+
+class Cycle(KundunError):
+    code = "task_cycle"
+
+    def __init__(self, task_ids: Sequence[int], relation: str) -> None:
+        self.task_ids = task_ids
+        chain = numbered([*task_ids, task_ids[0]], f" {relation} ")
+        super().__init__(f"That would make a cycle: {chain}.", "Remove one of those links first.")
 
 
 def clean_text(text: str) -> str:
-    return mask_secrets(text.replace("\r\n", "\n").strip())
+    return mask_secrets(without_colours(text).replace("\r\n", "\n").strip())
 
 
 def clean_title(title: str) -> str:
-    if not title.strip():
+    if not without_colours(title).strip():
         raise InvalidArgument("A task needs a title.", "Say in a few words what is to be done.")
     return clean_text(" ".join(title.split()))
 
@@ -58,13 +70,14 @@ def with_status(task: Task, status: Status, now: str, by: str | None) -> Task:
     )
 
 
-def save(db: apsw.Connection, task: Task) -> None:
+def save(db: apsw.Connection, task: Task, *, check_cycles: bool = True) -> None:
     """Store a task that was loaded with its log. Notes and history are only ever added to."""
     stored = reading.with_log(db, reading.require(db, task.id))
+    linked = set(task.blocked_by) - set(stored.blocked_by)
     if task.parent_id is not None and task.parent_id != stored.parent_id:
-        _refuse_cycle(db, task.id, task.parent_id, PARENT_OF, "is part of")
-    for blocker_id in set(task.blocked_by) - set(stored.blocked_by):
-        _refuse_cycle(db, task.id, blocker_id, BLOCKERS_OF, "waits for")
+        linked.add(task.parent_id)
+    for other_id in linked:
+        reading.require(db, other_id)
     db.execute(
         """
         UPDATE tasks
@@ -86,6 +99,9 @@ def save(db: apsw.Connection, task: Task) -> None:
     _append(db, "task_notes", task.id, task.notes, stored.notes)
     _append(db, "task_history", task.id, task.history, stored.history)
     index_words(db, task.id)
+    # A task that nothing links to, as a new one, is on no cycle but its own.
+    if check_cycles and linked and (stored.blocks or stored.subtasks or task.id in linked):
+        refuse_cycles(db, task.id)
 
 
 def _append(
@@ -102,24 +118,15 @@ def _append(
             db.execute(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", (task_id, *entry))
 
 
-def _refuse_cycle(
-    db: apsw.Connection, task_id: int, other_id: int, links_of: str, relation: str
-) -> None:
-    """Raise if `other_id` is unknown, or if following its links leads back to the task."""
-    reading.require(db, other_id)
-    reached_from, unvisited = {other_id: task_id}, [other_id]
-    while unvisited and task_id not in reached_from:
-        current = unvisited.pop()
-        for (linked,) in db.execute(links_of, (current,)):
-            if linked not in reached_from:
-                reached_from[linked] = current
-                unvisited.append(linked)
-    if task_id in reached_from:
-        cycle = [task_id, reached_from[task_id]]
-        while cycle[-1] != task_id:
-            cycle.append(reached_from[cycle[-1]])
-        raise KundunError(
-            f"That would make a cycle: {numbered(cycle[::-1], f' {relation} ')}.",
-            "Remove one of those links first.",
-            code="task_cycle",
-        )
+def refuse_cycles(db: apsw.Connection, edited_id: int | None = None) -> None:
+    """Raise if blockers or parents form a cycle, which is spelt out from the edited task."""
+    for relation, query in LINKS.items():
+        graph = TopologicalSorter[int]()
+        for task_id, other_id in db.execute(query):
+            graph.add(other_id, task_id)
+        try:
+            graph.prepare()
+        except CycleError as error:
+            cycle = error.args[1][:-1]
+            start = cycle.index(edited_id) if edited_id in cycle else 0
+            raise Cycle(cycle[start:] + cycle[:start], relation) from None

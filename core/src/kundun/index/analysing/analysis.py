@@ -14,7 +14,7 @@ from kundun.index.analysing.chunks import cut
 from kundun.index.analysing.roles import importance_of, role_of
 from kundun.index.derived import AnalysedFile
 from kundun.index.languages import Languages
-from kundun.index.schema import MAX_ORDINALS
+from kundun.index.schema import MAX_ORDINALS, PARSER_MISSING
 from kundun.index.sensitive import is_database_dump
 from kundun.system.files import is_racy, read_regular
 from kundun.values import limits
@@ -82,7 +82,7 @@ class Analyser:
         except FileNotFoundError:
             return Skipped(work.path, "vanished", 0, UNTRUSTED_STAMP)
         except OSError as error:
-            return Skipped(work.path, "unreadable", work.size, work.stamp, error.strerror)
+            return Skipped(work.path, "unreadable", work.size, UNTRUSTED_STAMP, error.strerror)
         stamp = UNTRUSTED_STAMP if is_racy(status, started) else work.stamp
         binary = is_binary(raw)
         if binary and not self.records_binaries:
@@ -112,11 +112,13 @@ class Analyser:
         except Exception as error:
             failure = describe(error)
         text = mask_secrets(text, language.form if language else "config")
+        problem = PARSER_MISSING
         try:
             if not failure and text and (parser := self.languages.parser(language)):
+                problem = "Its symbols were not extracted."
                 facts = parser.extract(path, text)
         except Exception as error:
-            failure = f"Its symbols were not extracted. {describe(error)}"
+            failure = f"{problem} {describe(error)}"
         if len(facts.symbols) > MAX_ORDINALS:
             facts, failure = Facts(), f"It has more than {MAX_ORDINALS:,} definitions."
 
@@ -136,6 +138,8 @@ class Analyser:
         for derive in self.derivers:
             try:
                 derived.append(derive(file))
+            except ImportError:
+                raise
             except Exception as error:
                 derived.append(None)
                 failure = f"{derive.__module__} could not index it. {describe(error)}"

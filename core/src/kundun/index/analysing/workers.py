@@ -51,9 +51,12 @@ def _serve(pipe: Connection, position: Any, analyser: Analyser, work: Sequence[W
     while True:
         position.value = IDLE
         positions, failure = pipe.recv()
-        results = []
+        results: list[FileResult | ImportError] = []
         for position.value in positions:
-            results.append(analyser(work[position.value], failure))
+            try:
+                results.append(analyser(work[position.value], failure))
+            except ImportError as error:
+                results.append(error)
         sender.submit(pipe.send_bytes, pickle.dumps(results))
         gc.collect(0)
 
@@ -70,8 +73,10 @@ class Worker(Child):
         self.send(batch)
 
     def take(self) -> list[FileResult]:
-        results: list[FileResult] = self.pipe.recv()
+        results: list[Any] = self.pipe.recv()
         self.batches.popleft()
+        if broken := [result for result in results if isinstance(result, ImportError)]:
+            raise broken[0]
         return results
 
     def is_stuck(self) -> bool:

@@ -18,7 +18,7 @@ from kundun.index.selecting.ignore import RuleSet, first_verdict, parse_rules
 from kundun.index.selecting.selection import Selection
 from kundun.index.selecting.tracked import TrackedFiles
 from kundun.index.sensitive import is_sensitive
-from kundun.system.files import stamp
+from kundun.system.files import change_times_in, stamp
 from kundun.system.repository import worktree_link
 from kundun.values import limits
 from kundun.values.errors import KundunError
@@ -73,6 +73,7 @@ class Walker:
         self._fold_case = _folds_case(root)
         self._scopes: dict[str, Scope] = {}
         self._repositories: dict[str, TrackedFiles] = {}
+        self._change_times: dict[str, int] = {}  # of the folder being listed
         self.left_out = 0
 
     def walk_all(self) -> dict[str, Found]:
@@ -139,6 +140,7 @@ class Walker:
                     continue
                 scope = entered
             self._scopes[folder] = scope
+            self._change_times = change_times_in(self._prefix + folder)
             for name, entry in entries.items():
                 try:
                     # The listing already says what is a folder, except that it hides junctions.
@@ -219,7 +221,7 @@ class Walker:
             elif status.st_size > self._max_bytes:
                 reason = "too_large"
             recipe = self._recipe(name)
-            salt = recipe * 4 + self._salt * 2 + bool(reason)
+            salt = (recipe + self._change_times.get(name, 0)) * 4 + self._salt * 2 + bool(reason)
             found[path] = Found(stamp(status, salt), status.st_size, recipe, reason)
 
 

@@ -1,10 +1,11 @@
 """One update of the index, from the walk to its record. The caller holds the lock."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from kundun.config.settings import CoreSettings
 from kundun.index.languages import Languages
-from kundun.index.schema import read_meta, write_meta
+from kundun.index.schema import PARSER_MISSING, read_meta, write_meta
 from kundun.index.selecting.walk import Walker
 from kundun.index.selecting.watcher import Watching
 from kundun.index.writing.difference import Changes, Difference, compare
@@ -12,6 +13,7 @@ from kundun.index.writing.history import ScanRun, announce_changes
 from kundun.index.writing.layout import Layout
 from kundun.store.stores import Stores
 from kundun.values.caller import Progress
+from kundun.values.errors import KundunError, describe
 
 RECORDED_FILES = 200  # a catch-up of more files than this counts as a scan
 
@@ -56,6 +58,8 @@ class Update:
 
     def run(self, starts: list[str], started: float, *, recorded: bool) -> Refreshed:
         """Update what lies below `starts`, where the empty path is the root."""
+        if starts == [""]:
+            self._retry_repaired_parsers()
         difference, first = self._find_difference(starts), not self._meta["complete"]
         if recorded or first or len(difference.suspects) > RECORDED_FILES:
             self._run = ScanRun(self._stores, started)
@@ -65,6 +69,12 @@ class Update:
         except BaseException as error:
             if self._run:
                 self._run.fail(error)
+            if isinstance(error, ImportError):
+                raise KundunError(
+                    f"Nothing can be indexed, because a library fails to load. {describe(error)}",
+                    "Install Kundun again. The next call then goes on with the scan.",
+                    code="broken_install",
+                ) from error
             raise
         if len(changes) > RECORDED_FILES:
             self._stores.index_writer.shrink_log()
@@ -75,6 +85,19 @@ class Update:
             skipped = self._db.execute("SELECT count(*) FROM skipped_files").get
             self._run.complete(changes, indexed + skipped, skipped)
         return Refreshed(changes, self._run.id if self._run else None, self._setup.walker.left_out)
+
+    def _retry_repaired_parsers(self) -> None:
+        """Forget the stamps and hashes of the files whose parser could not load, once it can."""
+        waiting = "error IS NOT NULL AND instr(error, :missing) = 1"
+        values, languages = {"missing": PARSER_MISSING}, self._setup.languages
+        names = self._db.execute(f"SELECT DISTINCT language FROM files WHERE {waiting}", values)
+        for (name,) in names.fetchall():
+            with suppress(Exception):
+                languages.parser(languages.by_name.get(str(name)))
+                self._db.execute(
+                    f"UPDATE files SET stamp = 0, recipe = 0 WHERE {waiting} AND language = :name",
+                    values | {"name": name},
+                )
 
     def _find_difference(self, starts: list[str]) -> Difference:
         if starts != [""]:

@@ -1,7 +1,7 @@
 """`kundun export` and `kundun import`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import attrs
 
@@ -16,6 +16,9 @@ class FolderParameters:
         positional=True,
         max_length=limits.PATH_CHARACTERS,
     )
+    scope: Literal["project", "user"] = param(
+        "project", help="`user` is the memories that you keep for every project."
+    )
 
 
 def _folder(project: Project, given: FolderParameters) -> Path:
@@ -26,14 +29,18 @@ def _folder(project: Project, given: FolderParameters) -> Path:
 
 def export_knowledge(project: Project, given: FolderParameters) -> Reply:
     from kundun_memory.archive import export_to
+    from kundun_memory.stores import in_scope
 
-    return export_to(project, _folder(project, given))._asdict()
+    with in_scope(project, given.scope) as owner:
+        return export_to(owner, _folder(owner, given))._asdict()
 
 
 def import_knowledge(project: Project, given: FolderParameters) -> Reply:
     from kundun_memory.archive import import_from
+    from kundun_memory.stores import in_scope
 
-    return import_from(project, _folder(project, given))
+    with in_scope(project, given.scope) as owner:
+        return import_from(owner, _folder(owner, given))
 
 
 def render_export(result: Reply) -> str:
