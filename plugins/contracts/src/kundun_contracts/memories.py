@@ -38,7 +38,7 @@ class Memories(ABC):
     def exists(self, memory_id: int) -> bool: ...
 
     @abstractmethod
-    def about(self, spans: Sequence[Span]) -> Sequence[MemorySummary]:
+    def about(self, spans: Sequence[Span], *, with_commits: bool = True) -> Sequence[MemorySummary]:
         """Return the live memories that are anchored in some code, warnings first."""
 
     @abstractmethod

@@ -54,7 +54,7 @@ def matches(
     """Return the BM25 scores of the best selected memories that hold any of the words."""
     if not words:
         return {}
-    values = {**selection.values, "words": _any_of(words[:MAX_WORDS]), "limit": limit}
+    values = {**selection.values, "words": _any_of(rarest(db, words)), "limit": limit}
     ranked = """
         SELECT rowid AS hit, -bm25(memories_fts, 3, 1, 2) AS score FROM memories_fts(:words)
     """
@@ -71,6 +71,14 @@ def matches(
     if len(kept) >= limit or len(best) < 2 * limit:
         return dict([row for row in best if row[0] in kept][:limit])
     return dict(db.execute(f"SELECT hit, score FROM ({ranked}) {selected} LIMIT :limit", values))
+
+
+def rarest(db: apsw.Connection, words: list[str]) -> list[str]:
+    """Return the words of a short text, and of a long one the rarest that some memory has."""
+    if len(words) <= MAX_WORDS:
+        return words
+    counts = {word: count for word in words if (count := count_holding(db, word))}
+    return sorted(counts, key=lambda word: counts[word])[:MAX_WORDS] or words[:1]
 
 
 def _any_of(words: Iterable[str]) -> str:

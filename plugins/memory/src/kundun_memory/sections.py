@@ -1,6 +1,6 @@
 """This plugin's sections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from operator import itemgetter
 from typing import Any
@@ -35,8 +35,8 @@ from kundun_memory import ranking, store
 from kundun_memory.anchors.lookup import anchored_in, closeness
 from kundun_memory.anchors.tracking import forget_locations
 from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
-from kundun_memory.operations.filters import only_stale, without_commit_records
-from kundun_memory.selection import EVERY, Selection, live
+from kundun_memory.operations.filters import only_stale
+from kundun_memory.selection import EVERY, Selection, live, without_commit_records
 from kundun_memory.settings import MemorySettings
 from kundun_memory.stores import from_both, user_stores
 from kundun_memory.views import short, views
@@ -56,14 +56,22 @@ def _highlights(project: Project, selection: Selection) -> list[MemorySummary]:
 
 
 def code_context(project: Project, request: CodeContext) -> CodeContextResult:
+    related = related_memories(project, request.spans, _live(project))
+    return CodeContextResult(related_memories=related)
+
+
+def related_memories(
+    project: Project, code: Sequence[Span], selection: Selection
+) -> list[MemorySummary]:
+    """Return the memories about some code: warnings first, then the closest."""
     spans: dict[str, list[Span]] = {}
-    for span in request.spans:
+    for span in code:
         spans.setdefault(span.path, []).append(span)
 
     def related(owner: Project) -> Iterator[tuple[tuple[bool, bool, int], MemorySummary]]:
         nearness = {
             memory_id: near
-            for memory_id, states in anchored_in(owner, _live(owner), spans).items()
+            for memory_id, states in anchored_in(owner, selection, spans).items()
             if (near := max(closeness(state, spans.get(state.path, ())) for state in states))
         }
 
@@ -78,7 +86,7 @@ def code_context(project: Project, request: CodeContext) -> CodeContextResult:
         return zip(map(urgency, shown), map(short, views(owner, shown)), strict=True)
 
     found = sorted(from_both(project, related), key=itemgetter(0))
-    return CodeContextResult(related_memories=[memory for _, memory in found])
+    return [memory for _, memory in found]
 
 
 def summary(project: Project, _: Summary) -> SummaryResult:

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from kundun_memory.model import COMMIT_SOURCE
+
 State = Literal["live", "archived", "expired", "deleted", "all"]
 
 KEPT = "deleted_at IS NULL AND archived_at IS NULL"
@@ -40,3 +42,7 @@ def in_state(state: State, now: str) -> Selection:
 
 def live(now: str) -> Selection:
     return in_state("live", now)
+
+
+def without_commit_records(selection: Selection) -> Selection:
+    return selection.narrowed("source IS NOT :commits", commits=COMMIT_SOURCE)

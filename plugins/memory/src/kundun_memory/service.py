@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from heapq import nlargest
 from operator import itemgetter
 
-from kundun.api import CodeContext, MemorySummary, Project, Span
+from kundun.api import MemorySummary, Project, Span
 from kundun_contracts.memories import CommitRecord, Memories, MemoryRule
 from kundun_memory import store
 from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
-from kundun_memory.selection import EVERY, Selection, live
+from kundun_memory.selection import EVERY, Selection, live, without_commit_records
 from kundun_memory.stores import from_both
 
 COMMIT_IMPORTANCE = 10
@@ -26,10 +26,11 @@ class MemoryService(Memories):
     def exists(self, memory_id: int) -> bool:
         return bool(store.count(self._project.knowledge.db, EVERY.among([memory_id])))
 
-    def about(self, spans: Sequence[Span]) -> Sequence[MemorySummary]:
-        from kundun_memory.sections import code_context
+    def about(self, spans: Sequence[Span], *, with_commits: bool = True) -> list[MemorySummary]:
+        from kundun_memory.sections import related_memories
 
-        return code_context(self._project, CodeContext(spans)).related_memories
+        selection = self._live() if with_commits else without_commit_records(self._live())
+        return related_memories(self._project, spans, selection)
 
     def most_important(self, limit: int, at_least: int) -> list[MemorySummary]:
         selection = self._live().narrowed("importance_score >= :least", least=at_least)
@@ -48,7 +49,7 @@ class MemoryService(Memories):
     def bearing_on(self, prompt: str, limit: int) -> list[MemorySummary]:
         from kundun_memory.recall import bearing_on
 
-        selection = self._live().narrowed("source IS NOT :commits", commits=COMMIT_SOURCE)
+        selection = without_commit_records(self._live())
 
         def read(owner: Project) -> Iterable[tuple[float, MemorySummary]]:
             best = nlargest(limit, bearing_on(owner, prompt, selection), key=itemgetter(0))

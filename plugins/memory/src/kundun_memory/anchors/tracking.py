@@ -9,7 +9,9 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from kundun.api import File, Project
+import apsw
+
+from kundun.api import File, KundunError, Project, explain
 from kundun_memory.anchors import scopes
 from kundun_memory.anchors.matching import Code, digest, name_of
 from kundun_memory.anchors.moves import find_moves
@@ -75,8 +77,14 @@ def states_in(memory: Memory, states: States) -> dict[Anchor, AnchorState]:
 def states_of(project: Project, anchors: Iterable[Anchor]) -> States:
     """Return each anchor's present place and status. With no anchors, the index is not read."""
     distinct = set(anchors)
-    of_scopes = {anchor: _scope_state(project, anchor) for anchor in distinct if anchor.is_scope}
-    return of_scopes | _code_states(project, distinct - of_scopes.keys())
+    try:
+        of_scopes = {a: _scope_state(project, a) for a in distinct if a.is_scope}
+        return of_scopes | _code_states(project, distinct - of_scopes.keys())
+    except (KundunError, apsw.Error, OSError) as error:
+        if (failure := explain(error)).code not in ("disk_full", "read_only"):
+            raise
+        project.note(f"No memory was checked against its code, so any may be stale. {failure}")
+        return {a: AnchorState(a.path, a.symbol, "current", a.is_scope) for a in distinct}
 
 
 def _scope_state(project: Project, anchor: Anchor) -> AnchorState:

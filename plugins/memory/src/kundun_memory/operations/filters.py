@@ -9,8 +9,8 @@ import attrs
 from kundun.api import Project, limits, param
 from kundun_memory import store
 from kundun_memory.anchors.lookup import anchored_in, stale_among
-from kundun_memory.model import COMMIT_SOURCE, LABEL_CHARACTERS, MemoryType
-from kundun_memory.selection import Selection, State, in_state
+from kundun_memory.model import LABEL_CHARACTERS, MemoryType
+from kundun_memory.selection import Selection, State, in_state, without_commit_records
 from kundun_memory.stores import user_stores
 from kundun_memory.tags import tag_key
 
@@ -85,10 +85,6 @@ def selected(project: Project, given: Filters, paths: set[str] | None) -> Select
     if paths is not None:
         selection = selection.among(anchored_in(project, selection, paths))
     return only_stale(project, selection) if given.stale else selection
-
-
-def without_commit_records(selection: Selection) -> Selection:
-    return selection.narrowed("source IS NOT :commits", commits=COMMIT_SOURCE)
 
 
 def only_stale(project: Project, selection: Selection) -> Selection:

@@ -88,7 +88,7 @@ def search_memory(project: Project, given: SearchParameters) -> Listing:
 def _other_projects(project: Project) -> list[Project]:
     """Return the projects that this server was given or, at a terminal, all that were used."""
     host = host_of(project)
-    roots: Sequence[Path] = getattr(host, "served_roots", ())
+    roots = host.served_roots
     if project.caller.is_local:
         roots = project.plugins.collect("kundun_known_projects", Path)
     elif not roots:

@@ -1,0 +1,208 @@
+"""Names in documents that the project once had, and has no longer.
+
+Most words that a document writes as code were never the project's: commands, libraries, examples.
+So a name counts only where a change shows it being removed.
+"""
+
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from kundun.api import FileChange, Project, changes_since
+from kundun_contracts.documents import Drift
+from kundun_contracts.words import WordIndex
+from kundun_documents.catalog import Document, documents_in
+from kundun_documents.markdown import Mention
+from kundun_documents.names import definitions_named, exact_paths
+from kundun_documents.removals import Removal, Removals
+
+HISTORY_SECONDS = 25.0
+# Such a passage names what is gone on purpose.
+ABOUT_THE_PAST = re.compile(
+    r"\b(?:(?:was|were|been|is|are) (?:removed|deleted|renamed|replaced|dropped)|no longer|formerly"
+    r"|previously|deprecated|legacy|the old|(?:will|to) (?:remove|delete|rename|replace))\b",
+    re.IGNORECASE,
+)
+BACKGROUND = re.compile(
+    r"context|background|problem|existing|current|option|alternative|pros and cons", re.IGNORECASE
+)
+
+
+class Claim(NamedTuple):
+    """A document's use of a name."""
+
+    document: Document
+    mention: Mention
+
+    def drift(self, removal: Removal) -> Drift:
+        return Drift(self.document.path, self.mention.line, self.mention.text, removal.now)
+
+
+def drift_caused_by(project: Project, changes: Sequence[FileChange]) -> list[Drift]:
+    present, removals = _Present(project), Removals(project, changes)
+    return _distinct(
+        claim.drift(removal)
+        for claim in (_claims(project) if changes else ())
+        if (removal := present.removal(claim, removals, is_new=True))
+    )
+
+
+def all_drift(project: Project) -> list[Drift]:
+    changes = changes_since(project)
+    if changes is None:
+        raise project.git.failure()
+    if project.git.run("rev-parse", "--is-shallow-repository") == "true":
+        project.note("This is a shallow clone, so names that were removed long ago are missed.")
+    present, past, uncommitted = _Present(project), _Past(project), Removals(project, changes)
+    deadline, found = time.monotonic() + HISTORY_SECONDS, []
+    for claim in _claims(project):
+        removal = present.removal(claim, uncommitted, is_new=True)
+        if not removal and time.monotonic() < deadline:
+            removal = past.removal(claim, present)
+        elif not removal:
+            project.note(
+                f"git's history was searched for {HISTORY_SECONDS:g} seconds, not to its end."
+            )
+        if removal:
+            found.append(claim.drift(removal))
+    return _distinct(found)
+
+
+def _claims(project: Project) -> Iterator[Claim]:
+    for document in documents_in(project.index):
+        for block in document.blocks:
+            is_background = document.is_record and any(map(BACKGROUND.search, block.headings[1:]))
+            if not is_background and (block.is_code or not ABOUT_THE_PAST.search(block.text)):
+                yield from (Claim(document, mention) for mention in block.mentions)
+
+
+def _distinct(found: Iterable[Drift]) -> list[Drift]:
+    """Return a name once for each line. A link has its file's name in text and address."""
+    by_place = {(d.relative_path, d.line, d.name.rpartition("/")[2] or d.name): d for d in found}
+    return list(by_place.values())
+
+
+class _Present:
+    """What the project has now."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._in_code: dict[tuple[str, frozenset[int] | None], bool] = {}
+
+    def removal(self, claim: Claim, removals: Removals, *, is_new: bool) -> Removal | None:
+        """Return how a change removed what a claim names. One that `is_new` may leave uses."""
+        if (removal := removals.of_path(*claim)) and self.lacks_path(claim):
+            return removal
+        removal = removals.of_definition(claim.mention) if is_new else None
+        if removal and (removal.now or claim.mention.is_distinctive or self.lacks_word(claim)):
+            return removal if self.lacks_definition(claim) else None
+        return None
+
+    def lacks_path(self, claim: Claim) -> bool:
+        path = claim.mention.path.rstrip("/")
+        if any(os.path.lexists(self._project.root / exact) for exact in exact_paths(*claim)):
+            return False
+        return "/" in path or path not in self._path_parts
+
+    def has_ending(self, claim: Claim) -> bool:
+        """Whether some path ends so. Documents often leave out the first folders."""
+        return f"/{claim.mention.path.strip('./')}/" in self._all_paths
+
+    @cached_property
+    def _all_paths(self) -> str:
+        return "\n".join(f"/{path}/" for path in self._project.index.paths().values())
+
+    @cached_property
+    def _path_parts(self) -> set[str]:
+        return set(self._all_paths.split("/"))
+
+    def lacks_definition(self, claim: Claim) -> bool:
+        index, mention = self._project.index, claim.mention
+        if not mention.names or definitions_named(index, mention):
+            return False
+        # A member may now be inherited.
+        owners = index.definitions(mention.names[-2]) if mention.names[1:] else []
+        inherits = any(owner.symbol and owner.symbol.bases for owner in owners)
+        return not (inherits and index.definitions(mention.names[-1]))
+
+    def lacks_word(self, claim: Claim) -> bool:
+        """Whether no code has the name. Else it may now be a library's, a key or an attribute."""
+        index, names = self._project.index, claim.mention.names
+        if claim.mention.file:
+            return True
+        owners = index.definitions(names[-2]) if names[1:] else []
+        key = (names[-1], frozenset(owner.file.id for owner in owners) or None)
+        if key not in self._in_code:
+            self._in_code[key] = self._is_in_code(*key)
+        return not self._in_code[key]
+
+    def _is_in_code(self, name: str, among: frozenset[int] | None) -> bool:
+        index, words = self._project.index, self._project.service(WordIndex)
+        ids = among or (words.files_holding(name) if words else None)
+        files = map(index.file_by_id, index.paths() if ids is None else ids)
+        word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+        texts = (index.text(file) for file in files if file and file.role != "doc")
+        return any(name in text and word.search(text) for text in texts)
+
+
+class _Past:
+    """What the project had when a line was written, and the paths that it has deleted."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._blame: dict[str, dict[int, str]] = {}
+        self._removals: dict[str, Removals] = {}
+
+    def removal(self, claim: Claim, present: _Present) -> Removal | None:
+        mention = claim.mention
+        if any(sign in mention.path for sign in "/.") and present.lacks_path(claim):
+            for commit in filter(None, self._commits_with_path(claim, present)):
+                if removal := present.removal(claim, self._since(commit), is_new=False):
+                    return removal
+        if present.lacks_definition(claim) and present.lacks_word(claim):
+            written = self._written_in(claim)
+            if written and (holders := self._files_holding(written, mention.names[-1])):
+                return self._since(written).of_definition(mention, holders)
+        return None
+
+    def _commits_with_path(self, claim: Claim, present: _Present) -> Iterator[str | None]:
+        """Yield commits that may have had the path. A bare name was once anything, so no more."""
+        exact, path = exact_paths(*claim), claim.mention.path.strip("./")
+        if "/" in claim.mention.path:
+            yield next(filter(None, map(self._deletions.get, exact)), None)
+        if any(f"/{old}".endswith(f"/{path}") for old in self._deletions):
+            yield None if present.has_ending(claim) else self._written_in(claim)
+
+    @cached_property
+    def _deletions(self) -> dict[str, str]:
+        """The commit before each path was last deleted, or a file in it, if it is a folder."""
+        options = ("--diff-filter=D", "--no-renames", "--name-only", "--relative", "--no-merges")
+        log = self._project.git.run("log", "-z", *options, "--format=%x00%x00%P", "HEAD", "--")
+        deletions: dict[str, str] = {}
+        for entry in (log or "").split("\0\0"):
+            parent, *paths = entry.strip("\0").split("\0")
+            for path in (path.removeprefix("\n") for path in paths):
+                while path and path not in deletions:
+                    deletions[path], path = parent, path.rpartition("/")[0]
+        return deletions
+
+    def _written_in(self, claim: Claim) -> str | None:
+        path = claim.document.path
+        if path not in self._blame:
+            blame = self._project.git.run("blame", "-w", "-s", "-l", "--root", "--", path) or ""
+            commits = (line.partition(" ")[0] for line in blame.split("\n"))
+            self._blame[path] = {n: sha for n, sha in enumerate(commits, 1) if sha.strip("0")}
+        return self._blame[path].get(claim.mention.line)
+
+    def _files_holding(self, commit: str, name: str) -> set[str]:
+        found = self._project.git.run("grep", "-l", "-z", "-w", "-F", "-I", "-e", name, commit)
+        return {entry.partition(":")[2] for entry in (found or "").split("\0") if entry}
+
+    def _since(self, commit: str) -> Removals:
+        if commit not in self._removals:
+            changes = changes_since(self._project, commit) or []
+            self._removals[commit] = Removals(self._project, changes)
+        return self._removals[commit]

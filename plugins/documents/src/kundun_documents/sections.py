@@ -1,0 +1,61 @@
+"""What documents add to other plugins' answers."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from kundun.api import (
+    Check,
+    CheckResult,
+    CodeContext,
+    CodeContextResult,
+    FileChange,
+    Project,
+    Section,
+    Span,
+    count_of,
+    to_json,
+    to_reply,
+)
+from kundun_contracts.documents import Documents, Drift, Passage
+
+REPLY_CHARACTERS = 1_500
+
+
+class DocumentService(Documents):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def about(
+        self, spans: Sequence[Span], skip: Callable[[str], bool] = lambda path: False
+    ) -> list[Passage]:
+        from kundun_documents.passages import passages_about
+
+        return passages_about(self._project.index, spans, skip)
+
+    def drift(self, changes: Sequence[FileChange]) -> list[Drift]:
+        from kundun_documents.drift import drift_caused_by
+
+        return drift_caused_by(self._project, changes)
+
+
+def code_context(project: Project, request: CodeContext) -> CodeContextResult:
+    passages = DocumentService(project).about(request.spans)
+    shown, room = [], REPLY_CHARACTERS
+    for passage in map(to_reply, passages):
+        if (room := room - len(to_json(passage))) < 0:
+            break
+        shown.append(passage)
+    if left_out := passages[len(shown) :]:
+        first = f"{left_out[0].relative_path}:{left_out[0].line}"
+        project.note(
+            f"Left out: {count_of(len(left_out), 'passage')} of documents, from {first} on."
+        )
+    return CodeContextResult(extra={"documents": shown} if shown else {})
+
+
+def check(project: Project, request: Check) -> CheckResult:
+    drift = DocumentService(project).drift(request.changes)
+    return CheckResult(extra={"drift": to_reply(drift)} if drift else {})
+
+
+SECTIONS: list[Section[Any]] = [Section(CodeContext, code_context), Section(Check, check)]
