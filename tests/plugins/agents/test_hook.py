@@ -1,39 +1,65 @@
 import json
+import os
+import time
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-CODE = "def charge():\n    return 1\n"
+CODE = "def charge():\n    return 1\n\n\ndef refund():\n    return -1\n"
+CALLER = "from pay import charge\n\ncharge()\n"
+CLIENT_KEYS = {"codex": {"turn_id": "1"}, "copilot": {"timestamp": "2027-01-01T00:00:00Z"}}
 
 
 @pytest.fixture
-def hook(kundun, sandbox):
-    def send(name, session="one", **more):
-        event = {"hook_event_name": name, "session_id": session, "cwd": str(sandbox.root), **more}
-        code, reply = kundun("hook", stdin=json.dumps(event))
+def send(kundun, sandbox):
+    """Send an event, and return the whole reply."""
+
+    def event(name, session="first", **more):
+        message = {"hook_event_name": name, "session_id": session, "cwd": str(sandbox.root), **more}
+        code, reply = kundun("hook", stdin=json.dumps(message))
         assert code == 0
-        return reply and reply.get(
-            "additional_context", reply.get("hookSpecificOutput", {}).get("additionalContext")
-        )
+        return reply
 
-    return send
+    return event
 
 
 @pytest.fixture
-def risk(sandbox):
+def hook(send):
+    """Send an event, and return the text of its reply."""
+
+    def text(name, **more):
+        reply = send(name, **more) or {}
+        reply |= reply.get("hookSpecificOutput", {})
+        keys = ("additional_context", "additionalContext", "reason", "permissionDecisionReason")
+        return next((reply[key] for key in keys if key in reply), "")
+
+    return text
+
+
+@pytest.fixture
+def remember(sandbox):
+    sandbox.git("init", "-q", "-b", "main")
     sandbox.write("pay.py", CODE)
-    sandbox.write("other.py", "x = 1\n")
-    sandbox.call(
-        "add_memory", type="risk", title="Never retry", content="It bills twice.", about="charge"
-    )
-    sandbox.call(
-        "add_memory", type="decision", title="Use cents", content="No drift.", about="charge"
-    )
+    sandbox.write("shop.py", CALLER)
+    sandbox.commit("first")
+    sandbox.call("scan_project")
+
+    def add(title, content="So it is.", type="decision", **fields):
+        return sandbox.call("add_memory", type=type, title=title, content=content, **fields)["id"]
+
+    return add
 
 
-def edit(path):
-    return {"tool_name": "Edit", "tool_input": {"file_path": path}}
+@pytest.fixture
+def risk(remember):
+    remember("Never retry", "It bills twice.", type="risk", about="charge")
+    remember("Use cents", about="charge")
+
+
+def edit(old="return 1", new="return 2", path="pay.py"):
+    arguments = {"file_path": path, "old_string": old, "new_string": new}
+    return {"tool_name": "Edit", "tool_input": arguments}
 
 
 def test_a_conversation_starts_with_the_hand_off_and_key_memories(hook, sandbox, risk):
@@ -43,54 +69,219 @@ def test_a_conversation_starts_with_the_hand_off_and_key_memories(hook, sandbox,
     assert all(text in context for text in ("Ask for a quota", "Add refunds", "Never retry"))
 
 
-def test_risks_come_once_per_conversation_and_again_after_compaction(hook, sandbox, risk):
-    change = edit(str(sandbox.root / "pay.py"))
-    first = hook("PreToolUse", **change)
-    assert "Never retry" in first and "Use cents" not in first
+def test_only_the_first_conversation_is_told_what_kundun_offers(hook, sandbox):
+    assert "context_for" in hook("SessionStart")
+    assert not (sandbox.root / ".kundun").exists()
+    sandbox.write("pay.py", CODE)
+    sandbox.call("list_tasks")
+    assert "context_for" in hook("SessionStart")
+    assert hook("SessionStart", session="second") == ""
+    assert hook("PreToolUse", **edit()) == hook("PreToolUse", **edit(path="../outside.py")) == ""
+    assert hook("UserPromptSubmit", prompt="Change charge") == hook("Stop") == ""
+    assert sandbox.call("index_status")["files"] == 0
+
+
+def test_notes_come_once_for_each_agent_and_again_after_compaction(hook, risk):
+    first = hook("PreToolUse", **edit())
+    assert "Never retry" in first and "Use cents" in first
     hook("SessionStart", source="resume")
-    assert hook("PreToolUse", **change) is None
-    assert hook("PreToolUse", session="two", **change) == first
+    assert hook("PreToolUse", **edit()) == ""
+    assert hook("PreToolUse", session="second", **edit()) == first
+    assert hook("PreToolUse", agent_id="helper", **edit()) == first
     hook("SessionStart", source="compact")
-    assert hook("PreToolUse", **change) == first
+    assert hook("PreToolUse", **edit()) == first
+
+
+PATCH = "*** Begin Patch\n*** Update File: pay.py\n@@ def charge():\n-    return 1\n+    return 2\n"
+REPLACEMENT = {"filePath": "pay.py", "oldString": "return 1", "newString": "return 2"}
 
 
 @pytest.mark.parametrize(
-    ("name", "tool", "tool_input"),
+    ("name", "tool", "arguments"),
     [
-        ("PreToolUse", "apply_patch", {"command": "*** Begin Patch\n*** Update File: pay.py\n"}),
-        ("PreToolUse", "editFiles", {"files": ["other.py", "pay.py"]}),
+        ("PreToolUse", "Edit", edit("return 1\n", "return 1\n    pass\n")["tool_input"]),
+        ("PreToolUse", "Edit", edit(CODE, CODE.replace("return 1", "return 2"))["tool_input"]),
+        ("PreToolUse", "Write", {"file_path": "pay.py", "content": CODE.replace(" 1", " 2")}),
+        (
+            "PreToolUse",
+            "MultiEdit",
+            {"path": "pay.py", "edits": [{"old_str": " 1", "new_str": ""}]},
+        ),
+        ("PreToolUse", "apply_patch", {"command": PATCH + "*** End Patch\n"}),
+        ("PreToolUse", "multi_replace_string_in_file", {"replacements": [REPLACEMENT]}),
+        ("AfterTool", "replace", edit("return 0", "return 1")["tool_input"]),
+    ],
+)
+def test_an_edit_brings_the_notes_of_what_it_touches(hook, remember, name, tool, arguments):
+    remember("Use cents", about="charge")
+    remember("No floats", about="*.py", type="convention")
+    remember("Keep the fee", about="refund", type="risk")
+    remember("A commit", about="charge", source="git-commit")
+    told = hook(name, tool_name=tool, tool_input=arguments).split("\n")[1:]
+    assert [line.partition("] ")[2].partition(":")[0] for line in told] == [
+        "Use cents",
+        "No floats",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "tool", "arguments"),
+    [
+        ("PreToolUse", "editFiles", {"files": ["shop.py", "pay.py"]}),
         ("AfterTool", "read_file", {"file_path": "./pay.py"}),
         ("postToolUse", "Read", {"file_path": "pay.py"}),
     ],
 )
-def test_each_clients_format_is_understood(hook, risk, name, tool, tool_input):
-    assert "Never retry" in hook(name, tool_name=tool, tool_input=tool_input)
+def test_where_the_place_is_unknown_the_files_warnings_come(hook, risk, name, tool, arguments):
+    told = hook(name, tool_name=tool, tool_input=arguments)
+    assert "Never retry" in told and "Use cents" not in told
 
 
-def test_it_is_silent_where_there_is_nothing_to_say(hook, sandbox):
-    assert hook("SessionStart") is None
-    assert not (sandbox.root / ".kundun").exists()
-    sandbox.write("a.py", CODE)
-    sandbox.call("list_tasks")
-    assert hook("SessionStart") is None
-    assert hook("PreToolUse", **edit("a.py")) is None
-    assert hook("PreToolUse", **edit("../outside.py")) is None
-    assert sandbox.call("index_status")["files"] == 0
+def test_an_edit_brings_the_documents_that_its_client_does_not_load(hook, sandbox, remember):
+    sandbox.write("AGENTS.md", "`charge` is final.\n")
+    sandbox.write(".cursor/rules/pay.mdc", "---\nglobs: pay.py\n---\nStay pure.\n")
+    told = hook("PreToolUse", **edit())
+    assert ".cursor/rules/pay.mdc:4] Stay pure." in told and "is final" not in told
+    assert hook("postToolUse", session="cursor", **edit("return 0", "return 1")) == ""
+    sandbox.write("CLAUDE.md", "Be brief.\n")
+    assert "AGENTS.md:1" in hook("PreToolUse", **edit())
 
 
-def test_many_long_memories_stay_within_the_limit(hook, sandbox):
-    sandbox.write("pay.py", CODE)
+@pytest.mark.parametrize(
+    ("name", "client", "keys"),
+    [
+        ("PreToolUse", "codex", {"hookSpecificOutput"}),
+        (
+            "PreToolUse",
+            "copilot",
+            {"hookSpecificOutput", "permissionDecision", "permissionDecisionReason"},
+        ),
+        ("BeforeTool", "gemini", {"decision", "reason"}),
+        ("preToolUse", "cursor", {"permission", "user_message", "agent_message"}),
+    ],
+)
+def test_a_forbidden_edit_is_denied_every_time_in_each_format(send, remember, name, client, keys):
+    memory = remember("No floats", forbid=r"float\(")
+    for _ in range(2):
+        reply = send(name, **edit(new="return float(1)"), **CLIENT_KEYS.get(client, {}))
+        assert set(reply) == keys
+        assert all(text in str(reply) for text in ("deny", "No floats", f"archive {memory}"))
+
+
+def test_nothing_but_a_new_match_of_a_rule_is_denied(send, sandbox, remember):
+    remember("No negatives", forbid=r"return -\d", forbid_paths=["pay.py"])
+    remember("Sleeping", "We tried `time.sleep(delay * 2)`.", outcome="failed")
+    for change in (
+        edit("return -1", "return -2"),
+        edit(new="return -5  # kundun-allow"),
+        edit("charge()\n", "return -1\n", "shop.py"),
+    ):
+        assert send("PreToolUse", **change) is None
+    reply = send("PreToolUse", **edit(new="time.sleep(delay * 2)"))["hookSpecificOutput"]
+    assert "Sleeping" in reply["additionalContext"] and "permissionDecision" not in reply
+
+
+def test_a_prompt_brings_what_bears_on_it_once(hook, remember):
+    remember("Retrying webhooks billed twice", "The provider is not idempotent.")
+    remember("Amounts are signed", about="refund")
+    for prompt in ("Make the footer blue", "Document the webhooks", "Add a test, and fix it", ""):
+        assert hook("UserPromptSubmit", prompt=prompt) == ""
+    assert "billed twice" in hook("UserPromptSubmit", prompt="Add retries to the webhook")
+    assert hook("UserPromptSubmit", prompt="Retry the webhooks") == ""
+    assert "are signed" in hook("BeforeAgent", prompt="Why is `refund` slow?")
+
+
+def test_a_sub_agent_gets_the_standing_rules(hook, remember, risk):
+    assert hook("SubagentStart", agent_id="a") == ""
+    remember("Tabs", type="convention")
+    remember("No floats", forbid="float")
+    assert len(hook("SubagentStart", agent_id="b").split("\n")) == 3
+
+
+def rename_charge(sandbox):
+    sandbox.write("pay.py", CODE.replace("charge", "bill"))
+
+
+@pytest.mark.parametrize("commits", [False, True])
+def test_stopping_names_each_loose_end_once(hook, send, sandbox, remember, commits):
+    remember("No floats", forbid="float")
+    hook("SessionStart")
+    assert hook("Stop") == ""
+    rename_charge(sandbox)
+    if commits:
+        sandbox.commit("rename")
+    assert hook("Stop", stop_hook_active=True) == ""
+    reply = send("Stop")
+    assert reply["decision"] == "block" and "shop.py:1 refers to pay.py::charge" in reply["reason"]
+    assert hook("Stop") == ""
+    sandbox.write("new.py", "x = float(1)\n")
+    assert send("stop")["followup_message"].split("\n")[1:] == [
+        '- new.py:1 goes against "No floats" (memory #1)'
+    ]
+
+
+@pytest.mark.parametrize("author", ["earlier", "between turns", "a pull", "another conversation"])
+def test_stopping_is_silent_about_the_work_of_others(hook, sandbox, remember, author):
+    if author == "earlier":
+        rename_charge(sandbox)
+    if author == "a pull":
+        sandbox.git("switch", "-qc", "theirs")
+        rename_charge(sandbox)
+        sandbox.commit("theirs")
+        sandbox.git("switch", "-q", "main")
+    hook("SessionStart")
+    if author == "earlier":
+        sandbox.write("pay.py", CODE.replace("charge", "bill") + "RATE = 2\n")
+    elif author == "a pull":
+        sandbox.git("merge", "-q", "theirs")
+    elif author == "between turns":
+        rename_charge(sandbox)
+        time.sleep(0.05)  # a file's time has the resolution of the kernel's tick
+        hook("UserPromptSubmit", prompt="Go on")
+    else:
+        hook("PreToolUse", session="second", **edit("charge", "bill"))
+        rename_charge(sandbox)
+        assert "shop.py" in hook("Stop", session="second")
+    assert hook("Stop") == ""
+
+
+def test_an_automatic_hand_off_stands_beside_a_written_one(hook, sandbox, remember):
+    for session, writes_one in (("first", True), ("second", False)):
+        hook("SessionStart", session=session)
+        sandbox.write("pay.py", CODE.replace("return 1", f"return '{session}'"))
+        if writes_one:
+            sandbox.call("end_session", summary="By hand", next_steps="Go on")
+        hook("SessionEnd", session=session)
+        brief = sandbox.call("get_session_brief")
+        assert brief["handoff"]["summary"] == "By hand"
+        assert ("automaticHandoff" in brief) != writes_one
+    told = hook("SessionStart", session="third")
+    assert "It changed pay.py (charge)." in told and "Go on" in told
+
+
+def test_the_project_is_the_workspace_root_that_holds_the_file(kundun, make_sandbox, sandbox, risk):
+    other = make_sandbox({"kundun.config.json": "{}"})
+    event = {"hook_event_name": "postToolUse", "conversation_id": "c", "tool_name": "Read"}
+    event["workspace_roots"] = [os.fspath(other.root), os.fspath(sandbox.root)]
+    event["tool_input"] = {"file_path": os.fspath(sandbox.root / "pay.py")}
+    other.call("list_tasks")
+    _, reply = kundun("hook", stdin=json.dumps(event), named_root=None)
+    assert "Never retry" in reply["additional_context"]
+
+
+def test_many_long_memories_stay_within_the_limit(hook, remember):
     for n in range(15):
-        sandbox.call(
-            "add_memory", type="risk", title=f"Risk {n}", content=f"w{n} " * 300, about="pay.py"
-        )
+        remember(f"Risk {n}", f"w{n} " * 300, type="risk", about="pay.py")
     assert 1000 < len(hook("SessionStart")) <= 2000
-    assert 1000 < len(hook("PreToolUse", **edit("pay.py"))) <= 2000
+    assert 1000 < len(hook("PreToolUse", **edit())) <= 2000
 
 
 junk = st.recursive(
     st.none() | st.integers() | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.just("file_path"), inner),
+    lambda inner: (
+        st.lists(inner, max_size=2)
+        | st.dictionaries(st.sampled_from(["file_path", "files", "old_string", "content"]), inner)
+    ),
     max_leaves=3,
 )
 
@@ -98,7 +289,7 @@ junk = st.recursive(
 @given(
     st.fixed_dictionaries(
         {
-            "hook_event_name": st.just("PreToolUse") | junk,
+            "hook_event_name": st.sampled_from(["PreToolUse", "Stop", "SessionEnd"]) | junk,
             "tool_name": st.just("Edit"),
             "tool_input": junk,
             "cwd": junk,

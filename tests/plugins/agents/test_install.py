@@ -2,12 +2,13 @@ import json
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kundun_agents.clients import CLIENTS
+from kundun_agents.clients import CLIENTS, application_folder, powershell_line
 from kundun_agents.jsonc import Document
 
 THEIRS = {
@@ -50,7 +51,8 @@ def test_the_registered_command_works_from_any_folder(kundun, sandbox, tmp_path)
     config = tomllib.loads((sandbox.root / ".codex/config.toml").read_text("utf-8"))
     server = config["mcp_servers"]["kundun"]
     (tmp_path / "click.py").write_text("raise SystemExit('project code ran')")
-    command = [server["command"], *server["args"][:-1], "--json", "init"]
+    assert server["args"][-5:] == ["mcp", "--tools", "agent", "--replies", "text"]
+    command = [server["command"], *server["args"][:-5], "--json", "init"]
     reply = json.loads(subprocess.check_output(command, cwd=tmp_path))
     assert reply["projectRoot"] == str(sandbox.root)
 
@@ -81,7 +83,10 @@ def test_what_the_user_adds_later_survives(kundun, sandbox):
 
     kundun("install", "claude", "--portable", "--tools", "lean")
     entry = json.loads(servers.read_text())["mcpServers"]["kundun"]
-    assert (entry["args"], entry["env"]) == (["mcp", "--tools", "lean"], {"A": "1"})
+    assert (entry["args"], entry["env"]) == (
+        ["mcp", "--tools", "lean", "--replies", "text"],
+        {"A": "1"},
+    )
     kundun("uninstall", "--yes")
     assert json.loads(hooks.read_text()) == {
         "hooks": {"SessionStart": [{"hooks": [{"command": "mine"}]}]}
@@ -104,6 +109,59 @@ def test_a_link_out_of_the_project_is_not_written_through(kundun, sandbox, tmp_p
     (sandbox.root / "CLAUDE.md").symlink_to(outside)
     assert kundun("install", "claude")[1]["error"]["code"] == "unsafe_path"
     assert outside.read_text() == "mine"
+
+
+def test_installing_again_repairs_what_the_first_release_wrote(kundun, sandbox):
+    old = {"hooks": [{"type": "command", "command": "/old/bin/kundun", "args": ["hook"]}]}
+    settings = sandbox.write(
+        ".claude/settings.json", json.dumps({"hooks": {"SessionStart": [old]}})
+    )
+    sandbox.write("CLAUDE.md", "<!-- kundun:start -->\r\nOld.\r\n<!-- kundun:end -->\r\n")
+    kundun("install", "claude", "--portable")
+    assert not (sandbox.root / "CLAUDE.md").exists(), "it hides AGENTS.md from Claude Code"
+    assert "context_for" in (sandbox.root / ".claude/rules/kundun.md").read_text()
+    plugin = Path(__file__).parents[3] / "plugins/agents/claude-plugin/hooks/hooks.json"
+    assert json.loads(settings.read_text()) == json.loads(plugin.read_text())
+
+
+def test_uninstalling_claude_leaves_no_file(kundun, sandbox):
+    kundun("install", "claude")
+    kundun("uninstall", "claude")
+    assert not list(sandbox.root.iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it runs sh")
+@pytest.mark.parametrize("file", [".github/hooks/kundun.json", ".claude/settings.json"])
+def test_a_shared_hook_does_not_fail_where_kundun_is_missing(kundun, sandbox, home, file):
+    kundun("install", "vscode", "claude", "--portable")
+    (entry,) = json.loads((sandbox.root / file).read_text())["hooks"]["PreToolUse"]
+    command = entry.get("hooks", [entry])[0]["command"]
+    assert subprocess.run(command, shell=True, env={"PATH": str(home)}).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("program", "line"),
+    [
+        (r"C:\Tools\kundun.exe", "C:/Tools/kundun.exe hook"),
+        (r"C:\O'Neil $x\kundun.exe", r"& 'C:\O''Neil $x\kundun.exe' hook"),
+    ],
+)
+def test_powershell_gets_a_call_operator_before_a_quoted_path(program, line):
+    assert powershell_line([program, "hook"]) == line
+
+
+@pytest.mark.parametrize(
+    ("client", "old", "new"),
+    [
+        ("cline", "Code/User/globalStorage/saoudrizwan.claude-dev", ".cline/data"),
+        ("claude-desktop", "Claude", "AppData/Local/Packages/Claude_x/LocalCache/Roaming/Claude"),
+    ],
+)
+def test_the_server_moves_to_the_folder_that_a_client_now_reads(kundun, home, client, old, new):
+    for folder in (application_folder(old), home / new):
+        folder.mkdir(parents=True)
+        kundun("install", client)
+        assert [file.is_relative_to(folder) for file in contents(home)] == [True]
 
 
 def test_with_no_name_clients_are_detected(kundun, home, monkeypatch):

@@ -3,16 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Command, Migration, hookimpl
-
-DELIVERIES = """
-CREATE TABLE hook_deliveries (
-    conversation TEXT NOT NULL,
-    memory_id INTEGER NOT NULL,
-    at TEXT NOT NULL,
-    PRIMARY KEY (conversation, memory_id)
-) WITHOUT ROWID
-"""
+from kundun.api import Brief, BriefResult, Command, Migration, Project, Section, hookimpl
 
 
 @hookimpl
@@ -24,4 +15,16 @@ def kundun_operations() -> Iterable[Command[Any, Any]]:
 
 @hookimpl
 def kundun_migrations() -> Iterable[Migration]:
-    return [Migration(name="deliveries", store="activity", apply=DELIVERIES)]
+    from kundun_agents.schema import MIGRATIONS
+
+    return MIGRATIONS
+
+
+@hookimpl
+def kundun_sections() -> Iterable[Section[Any]]:
+    def brief(project: Project, request: Brief) -> BriefResult:
+        from kundun_agents.hooks.handoff import brief
+
+        return brief(project, request)
+
+    return [Section(Brief, brief)]

@@ -1,15 +1,23 @@
 """Where each client keeps its settings, and what Kundun adds to them."""
 
 import os
+import re
 import shlex
 import shutil
-import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kundun_agents.edits import Edit, Hooks, Instructions, JsonServer, TomlServer
+from kundun.api import decode, read_regular
+from kundun_agents.edits import BLOCK, Edit, Hooks, Instructions, JsonServer, Obsolete, TomlServer
+from kundun_agents.settings_file import MAX_BYTES
+
+CLAUDE_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "SessionEnd")
+# Copilot CLI loads other clients' hook files too, and denies a tool whose hook fails, as it does
+# where Kundun is not installed. Both sh and PowerShell read this.
+NEVER_FAIL = "; exit 0"
 
 
 class Setup(NamedTuple):
@@ -28,12 +36,25 @@ class Setup(NamedTuple):
             self.root / name if self.root else Path(os.environ.get(variable) or Path.home() / name)
         )
 
+    @property
+    def hook_line(self) -> str:
+        """The hook's command for this system's shell."""
+        return powershell_line(self.hook) if sys.platform == "win32" else shlex.join(self.hook)
+
     def shell_hook(self) -> dict[str, str]:
-        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-        return {"type": "command", "command": join(self.hook)}
+        return {"type": "command", "command": self.hook_line}
 
     def project_instructions(self, name: str = "AGENTS.md") -> list[Edit]:
         return [Instructions(self.root / name)] if self.root else []
+
+
+def powershell_line(command: list[str]) -> str:
+    """Return a line for PowerShell. Where nothing needs quotes, Git Bash can read it too."""
+    words = [command[0].replace("\\", "/"), *command[1:]]
+    if all(re.fullmatch(r"[\w:./-]+", word) for word in words):
+        return " ".join(words)
+    program = re.sub("['‘’]", r"\g<0>\g<0>", command[0])
+    return " ".join([f"& '{program}'", *command[1:]])
 
 
 def application_folder(name: str) -> Path:
@@ -44,44 +65,60 @@ def application_folder(name: str) -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", name)
 
 
-def _grouped(hook: dict[str, Any], tool_event: str, edit_tools: str) -> dict[str, Any]:
-    return {"SessionStart": {"hooks": [hook]}, tool_event: {"matcher": edit_tools, "hooks": [hook]}}
+def _grouped(hook: dict[str, str], events: Iterable[str], **tools: str) -> dict[str, Any]:
+    """Return an entry for each event, and for each tool event one with its matcher."""
+    plain: dict[str, Any] = {event: {"hooks": [hook]} for event in events}
+    return plain | {event: {"matcher": names, "hooks": [hook]} for event, names in tools.items()}
 
 
 def _claude(setup: Setup) -> list[Edit]:
     folder = setup.folder(".claude", "CLAUDE_CONFIG_DIR")
     user_file = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home(), ".claude.json")
-    hook = {"type": "command", "command": setup.hook[0], "args": setup.hook[1:]}
+    # One string, since the other clients that load this file ignore `args`.
+    hook = {"type": "command", "command": setup.hook_line + NEVER_FAIL}
+    if hook["command"].startswith("&"):
+        hook["shell"] = "powershell"
+    hooks = _grouped(hook, CLAUDE_EVENTS, PreToolUse="Edit|Write|MultiEdit|NotebookEdit")
     return [
         JsonServer(
             setup.root / ".mcp.json" if setup.root else user_file,
             "mcpServers",
             setup.entry(type="stdio"),
         ),
-        Hooks(
-            folder / "settings.json",
-            _grouped(hook, "PreToolUse", "Edit|Write|MultiEdit|NotebookEdit"),
-        ),
-        Instructions((setup.root or folder) / "CLAUDE.md"),
+        *(_claude_instructions(setup.root) if setup.root else [Instructions(folder / "CLAUDE.md")]),
+        Hooks(folder / "settings.json", hooks),
     ]
 
 
+def _claude_instructions(root: Path) -> list[Edit]:
+    """A new CLAUDE.md would stop Claude Code from reading AGENTS.md. A rule file does not."""
+    main, rule = Instructions(root / "CLAUDE.md"), Instructions(root / ".claude/rules/kundun.md")
+    is_users = os.path.lexists(main.path)
+    with suppress(OSError):
+        text = decode(read_regular(main.path, MAX_BYTES)[0])
+        is_users = not text.strip() or bool(BLOCK.sub("", text).strip())
+    return [main, Obsolete(rule)] if is_users else [rule, Obsolete(main)]
+
+
 def _codex(setup: Setup) -> list[Edit]:
-    folder = setup.folder(".codex", "CODEX_HOME")
+    folder, hook = setup.folder(".codex", "CODEX_HOME"), setup.shell_hook()
+    hooks = _grouped(hook, CLAUDE_EVENTS, PreToolUse="apply_patch|Edit|Write")
     return [
         TomlServer(folder / "config.toml", "mcp_servers", setup.entry()),
-        Hooks(
-            folder / "hooks.json",
-            _grouped(setup.shell_hook(), "PreToolUse", "apply_patch|Edit|Write"),
-        ),
+        Hooks(folder / "hooks.json", hooks),
         Instructions((setup.root or folder) / "AGENTS.md"),
     ]
 
 
 def _gemini(setup: Setup) -> list[Edit]:
     folder = setup.folder(".gemini")
-    # Only the event after a tool can add context, so risks arrive as a file is read.
-    hooks = _grouped(setup.shell_hook(), "AfterTool", "read_file|write_file|replace")
+    # Only the event after a tool can add context, so warnings arrive as a file is read.
+    hooks = _grouped(
+        setup.shell_hook(),
+        ("SessionStart", "BeforeAgent", "AfterAgent", "SessionEnd"),
+        BeforeTool="write_file|replace",
+        AfterTool="read_file|write_file|replace",
+    )
     return [
         JsonServer(folder / "settings.json", "mcpServers", setup.entry()),
         Hooks(folder / "settings.json", hooks),
@@ -90,8 +127,10 @@ def _gemini(setup: Setup) -> list[Edit]:
 
 
 def _cursor(setup: Setup) -> list[Edit]:
-    folder, hook = setup.folder(".cursor"), {"command": setup.shell_hook()["command"]}
-    hooks = {"sessionStart": hook, "postToolUse": {**hook, "matcher": "Read|Write"}}
+    folder, hook = setup.folder(".cursor"), {"command": setup.hook_line}
+    hooks = dict.fromkeys(("sessionStart", "beforeSubmitPrompt", "stop", "sessionEnd"), hook)
+    hooks["preToolUse"] = {**hook, "matcher": "Write"}
+    hooks["postToolUse"] = {**hook, "matcher": "Read|Write"}
     return [
         JsonServer(folder / "mcp.json", "mcpServers", setup.entry()),
         Hooks(folder / "hooks.json", hooks, required={"version": 1}),
@@ -101,11 +140,12 @@ def _cursor(setup: Setup) -> list[Edit]:
 
 def _vscode(setup: Setup) -> list[Edit]:
     folder = setup.root / ".vscode" if setup.root else application_folder("Code") / "User"
-    hooks = setup.root / ".github" if setup.root else Path.home() / ".copilot"
-    events = dict.fromkeys(("SessionStart", "PreToolUse"), setup.shell_hook())
+    hooks = setup.root / ".github" if setup.root else setup.folder(".copilot", "COPILOT_HOME")
+    hook = {"type": "command", "command": setup.hook_line + NEVER_FAIL}
+    events = dict.fromkeys((*CLAUDE_EVENTS, "PreToolUse"), hook)
     return [
         JsonServer(folder / "mcp.json", "servers", setup.entry(type="stdio")),
-        Hooks(hooks / "hooks" / "kundun.json", events),
+        Hooks(hooks / "hooks" / "kundun.json", events, required={"version": 1}),
         *setup.project_instructions(),
     ]
 
@@ -115,21 +155,34 @@ def _windsurf(setup: Setup) -> list[Edit]:
     return [JsonServer(file, "mcpServers", setup.entry()), *setup.project_instructions()]
 
 
-def _cline_folder() -> Path:
-    """Return the VS Code extension's folder, unless only the command-line program is in use."""
+def _in_first(setup: Setup, folders: list[Path], name: str) -> list[Edit]:
+    """Register the server in the first folder, and take it out of those no longer read."""
+    first, *others = (JsonServer(folder / name, "mcpServers", setup.entry()) for folder in folders)
+    return [first, *map(Obsolete, others)]
+
+
+def _cline_folders() -> list[Path]:
+    """Return Cline's folder first. It is the VS Code extension's only in an older Cline."""
+    shared = Path.home() / ".cline" / "data"
     extension = application_folder("Code") / "User" / "globalStorage" / "saoudrizwan.claude-dev"
-    program = Path.home() / ".cline" / "data"
-    return program if program.exists() and not extension.exists() else extension
+    is_older = extension.exists() and not shared.exists()
+    return [extension, shared] if is_older else [shared, extension]
 
 
 def _cline(setup: Setup) -> list[Edit]:
-    file = _cline_folder() / "settings" / "cline_mcp_settings.json"
-    return [JsonServer(file, "mcpServers", setup.entry()), *setup.project_instructions()]
+    servers = _in_first(setup, _cline_folders(), "settings/cline_mcp_settings.json")
+    return [*servers, *setup.project_instructions()]
+
+
+def _claude_desktop_folders() -> list[Path]:
+    """Return the folder of the Windows store's build, if that is installed, and the usual one."""
+    local = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
+    store = sorted(local.glob("Packages/Claude_*/LocalCache/Roaming/Claude"))
+    return [*store[:1], application_folder("Claude")]
 
 
 def _claude_desktop(setup: Setup) -> list[Edit]:
-    file = application_folder("Claude") / "claude_desktop_config.json"
-    return [JsonServer(file, "mcpServers", setup.entry())]
+    return _in_first(setup, _claude_desktop_folders(), "claude_desktop_config.json")
 
 
 class Client(NamedTuple):
@@ -153,7 +206,7 @@ CLIENTS = {
         _claude, "claude", _in_home(".claude"), "Approve the server when Claude Code asks."
     ),
     "claude-desktop": Client(
-        _claude_desktop, "", lambda: application_folder("Claude"), "Restart Claude Desktop."
+        _claude_desktop, "", lambda: _claude_desktop_folders()[0], "Restart Claude Desktop."
     ),
     "codex": Client(
         _codex, "codex", _in_home(".codex"), "In Codex, trust this project and its hooks."
@@ -168,5 +221,5 @@ CLIENTS = {
     "windsurf": Client(
         _windsurf, "windsurf", _in_home(".codeium", "windsurf"), "Restart Windsurf."
     ),
-    "cline": Client(_cline, "cline", _cline_folder, "Reload Cline's MCP servers."),
+    "cline": Client(_cline, "cline", lambda: _cline_folders()[0], "Reload Cline's MCP servers."),
 }

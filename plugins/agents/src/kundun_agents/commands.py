@@ -14,9 +14,9 @@ def _set_up(host: Host, given: UninstallParameters) -> Report:
 
 
 def _answer_hook(host: Host, given: NoParameters) -> None:
-    from kundun_agents.hook import answer_hook
+    from kundun_agents.hooks.command import answer_hook
 
-    answer_hook(host, given)
+    answer_hook(host)
 
 
 def _render(report: Report) -> str:

@@ -17,7 +17,9 @@ from kundun_agents.jsonc import Document
 SERVER = "kundun"
 START, END = "<!-- kundun:start -->", "<!-- kundun:end -->"
 BLOCK = re.compile(rf"\n?{START}.*?{END}\n?", re.DOTALL)
-OUR_HOOK = re.compile(r"""(?:^|[\\/\s'"])kundun(?:-agent)?(?:\.exe)?['"]? hook$""", re.IGNORECASE)
+OUR_HOOK = re.compile(
+    r"""(?:^|[\\/\s'"])kundun(?:-agent)?(?:\.exe)?['"]? hook(?:; exit 0)?$""", re.IGNORECASE
+)
 
 
 def _note_missing(document: Document, added: set[str], *path: str) -> None:
@@ -182,4 +184,23 @@ class Instructions(NamedTuple):
         return bool(markers)
 
 
-Edit = JsonServer | TomlServer | Hooks | Instructions
+class Obsolete(NamedTuple):
+    """An entry that an earlier install may have made, and that `install` too takes out."""
+
+    edit: JsonServer | Instructions
+
+    @property
+    def path(self) -> Path:
+        return self.edit.path
+
+    def add(self, text: str, added: set[str]) -> str:
+        return self.remove(text, added)
+
+    def remove(self, text: str, added: set[str]) -> str:
+        rest = self.edit.remove(text, added)
+        if text and not rest.strip():
+            added.add("")  # the file was Kundun's alone, even if another machine wrote it
+        return rest
+
+
+Edit = JsonServer | TomlServer | Hooks | Instructions | Obsolete

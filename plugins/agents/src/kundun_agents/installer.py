@@ -116,7 +116,7 @@ def _setup(root: Path | None, given: UninstallParameters) -> Setup:
     program = ["kundun"] if options.portable else own_command()
     # A client's working folder is not reliably the project's.
     place = ["--project-root", str(root)] if root and not options.portable else []
-    tools = [] if options.tools == "standard" else ["--tools", options.tools]
+    tools = ["--tools", options.tools, "--replies", options.replies]
     return Setup(root, [*program, *place, "mcp", *tools], [*program, "hook"])
 
 

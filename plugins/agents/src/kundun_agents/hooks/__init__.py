@@ -1,0 +1,1 @@
+"""`kundun hook`: what Kundun tells a conversation without being asked."""

@@ -1,0 +1,87 @@
+"""Changes whose texts are not git's: a proposed edit, or a file since a conversation began."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from kundun.api import FileChange, KundunError, Project, decode, mask_secrets, read_regular
+from kundun_agents.hooks.tool_input import Edit
+
+
+class TextChange(FileChange):
+    """A file's change between two given texts. None stands for no file."""
+
+    def __init__(self, project: Project, path: str, old: str | None, new: str | None) -> None:
+        self._project = project
+        self.old_path = self.path = path
+        self.status = "added" if old is None else "removed" if new is None else "modified"
+        self.old_text, self.text = old or "", new or ""
+
+    def reversed(self) -> "TextChange":
+        return TextChange(self._project, self.path, self.text, self.old_text)
+
+    @cached_property
+    def _differences(self) -> list[tuple[range, range]]:
+        """Each run of old lines with the new ones that replace it, counted from 0."""
+        from rapidfuzz.distance import Indel
+
+        old, new = (text.removesuffix("\n").split("\n") for text in (self.old_text, self.text))
+        return [
+            (range(step.src_start, step.src_end), range(step.dest_start, step.dest_end))
+            for step in Indel.opcodes(old, new)
+            if step.tag != "equal"
+        ]
+
+    @cached_property
+    def added_lines(self) -> list[tuple[int, str]]:
+        lines = self.text.split("\n")
+        return [(n + 1, lines[n]) for _, added in self._differences for n in added if self.text]
+
+    def touched_lines(self) -> Iterator[int]:
+        """Yield the old lines that are replaced, and the line that each insertion belongs with.
+
+        That is the line before it if the new code is indented as deep, and else the line after.
+        """
+        old, new = self.old_text.split("\n"), self.text.split("\n")
+        for removed, added in self._differences:
+            yield from (n + 1 for n in removed)
+            if not removed and new[added.start].strip() and removed.start:
+                continues = _indent(new[added.start]) >= max(1, _indent(old[removed.start - 1]))
+                yield removed.start + (not continues)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def text_on_disk(project: Project, path: str) -> str | None:
+    """Return a file's text, unmasked, or None if there is none that Kundun would read."""
+    with suppress(OSError, KundunError):
+        largest = project.config.core.max_file_size_kb * 1024
+        return decode(read_regular(project.path(path), largest)[0])
+    return None
+
+
+def masked(project: Project, path: str, text: str) -> str:
+    language = project.languages.detect(path, text)
+    return mask_secrets(text, language.form if language else "config")
+
+
+def proposed_change(project: Project, path: str, edits: Sequence[Edit]) -> tuple[TextChange, bool]:
+    """Return what some edits would make of a file, and whether each one's place was found."""
+    before = text_on_disk(project, path)
+    old = new = before or ""
+    is_placed = True
+    for edit in edits:
+        wanted, replacement = (text.replace("\r\n", "\n") for text in (edit.old, edit.new))
+        if edit.is_whole:
+            new = replacement
+        elif wanted and wanted in new:
+            new = new.replace(wanted, replacement, -1 if edit.is_everywhere else 1)
+        else:  # all that is known is which lines are new
+            present = set(map(str.strip, f"{old}\n{wanted}".split("\n")))
+            new += "".join(
+                f"\n{line}" for line in replacement.split("\n") if line.strip() not in present
+            )
+            is_placed = False
+    return TextChange(project, path, before, new), is_placed

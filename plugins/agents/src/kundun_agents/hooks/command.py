@@ -1,0 +1,65 @@
+"""`kundun hook`: read an event, and print its answer."""
+
+import json
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from kundun.api import Caller, Host, KundunError, NoProject, Project, describe
+from kundun_agents.hooks import editing, handoff, starting, stopping
+from kundun_agents.hooks.conversation import Conversation
+from kundun_agents.hooks.events import Answer, HookEvent, Kind, parse_event
+from kundun_agents.hooks.tool_input import edits_in
+
+MAX_EVENT_BYTES = 20_000_000
+HANDLERS: dict[Kind, Callable[[Project, HookEvent, Conversation], Answer]] = {
+    "start": starting.on_start,
+    "subagent": starting.on_subagent,
+    "prompt": starting.on_prompt,
+    "before_edit": editing.on_edit,
+    "after_tool": editing.on_edit,
+    "stop": stopping.on_stop,
+    "end": handoff.on_end,
+}
+
+
+def answer_hook(host: Host) -> None:
+    """Answer the event on standard input. Never raises: a failing hook may block an edit."""
+    project = None
+    try:
+        event = parse_event(sys.stdin.buffer.read(MAX_EVENT_BYTES))
+        if event is None:
+            return
+        project = _project_of(host, event)
+        if any(answer := answer_event(project, event)):
+            print(json.dumps(event.reply(answer)), flush=True)
+    except Exception as error:
+        with suppress(Exception):
+            if (project := project or host.project()).is_in_use:
+                project.report("hook", describe(error), "warning")
+
+
+def answer_event(project: Project, event: HookEvent) -> Answer:
+    """A project in which Kundun has kept nothing is left untouched."""
+    if not project.is_in_use:
+        return Answer(starting.INTRODUCTION if event.kind == "start" else "")
+    with project.scope(Caller(transport="cli", wait_limit=0)):
+        answer = HANDLERS[event.kind](project, event, Conversation(project, event))
+        verb = "refused with" if answer.refusal else "added"
+        project.log("hook", f"{event.name}: {verb} {len(''.join(answer))} characters")
+        return answer
+
+
+def _project_of(host: Host, event: HookEvent) -> Project:
+    """Of a workspace's projects, return the one with the edited file, else the first in use."""
+    projects = []
+    for folder in event.folders:
+        with suppress(NoProject):
+            projects.append(host.project(start=Path(folder)))
+    path = next((edit.path for edit in edits_in(event.tool_input)), "") if projects[1:] else ""
+    for project in projects if path else ():
+        with suppress(KundunError):
+            project.relative(path)
+            return project
+    return max(projects, key=lambda project: project.is_in_use, default=None) or host.project()

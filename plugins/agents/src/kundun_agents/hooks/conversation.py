@@ -1,0 +1,210 @@
+"""What is kept about a conversation between its events, in the activity store."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from kundun.api import FileChange, Project, changes_since, timestamp
+from kundun_agents.hooks.changes import TextChange, masked, text_on_disk
+from kundun_agents.hooks.events import HookEvent
+
+KEPT = timedelta(days=14)
+MOST_BASELINE_FILES = 200
+REFLOG_ENTRIES = 500
+# A file's time may be rounded down: to the kernel's tick, or on some file systems to 2 seconds.
+TICK_SECONDS = 0.02
+COARSE_TICK_SECONDS = 2
+
+
+class Start(NamedTuple):
+    """When a conversation began, its commit then, and when its latest turn began."""
+
+    at: str
+    commit: str | None
+    turn_at: str
+
+
+class Baseline(NamedTuple):
+    """A file's masked text before the conversation touched it, where git does not have that."""
+
+    text: str | None  # None if there was no such file
+    is_known: bool
+
+
+class Conversation:
+    def __init__(self, project: Project, event: HookEvent) -> None:
+        self._project = project
+        self._store = project.activity
+        self.id = event.conversation
+        self._agent = event.agent
+
+    def _rows(self, query: str) -> list[Any]:
+        return self._store.db.execute(query, {"id": self.id, "agent": self._agent}).fetchall()
+
+    def _record(self, sql: str, **values: object) -> None:
+        if self.id:
+            own = {"id": self.id, "agent": self._agent, "now": self._project.timestamp()}
+            self._store.record(sql, own | values)
+
+    # Its course
+
+    @property
+    def start(self) -> Start | None:
+        """None before its first event, and after its end."""
+        query = """
+            SELECT started_at, commit_sha, turn_at FROM hook_conversations
+             WHERE id = :id AND is_open
+        """
+        return next(map(Start._make, self._rows(query)), None)
+
+    def is_first(self) -> bool:
+        return not self._rows("SELECT 1 FROM hook_conversations LIMIT 1")
+
+    def begin(self) -> None:
+        """Note how the files stand, unless that was done at an earlier event."""
+        if self.start or not self.id:
+            return
+        project = self._project
+        self._record(
+            """
+            INSERT INTO hook_conversations (id, started_at, commit_sha, turn_at)
+            VALUES (:id, :now, :commit, :now)
+                ON CONFLICT DO UPDATE
+               SET started_at = :now, commit_sha = :commit, turn_at = :now, is_open = 1;
+            DELETE FROM hook_conversations WHERE turn_at < :cutoff
+            """,
+            commit=project.git.head(),
+            cutoff=timestamp(project.now() - KEPT),
+        )
+        uncommitted = [(change.old_path, change.path) for change in changes_since(project) or ()]
+        self._keep_baselines(dict.fromkeys(path for pair in uncommitted for path in pair))
+
+    def begin_turn(self) -> None:
+        self.begin()
+        self._record("UPDATE hook_conversations SET turn_at = :now WHERE id = :id")
+
+    def end(self, summary: str | None) -> None:
+        """Record the automatic hand-off. If the conversation is resumed, it starts afresh."""
+        self._record(
+            """
+            DELETE FROM hook_files WHERE conversation = :id;
+            UPDATE hook_conversations
+               SET is_open = 0, summary = coalesce(:summary, summary),
+                   summary_at = iif(:summary ISNULL, summary_at, :now)
+             WHERE id = :id
+            """,
+            summary=summary,
+        )
+
+    # What each of its agents was told
+
+    def told(self) -> set[str]:
+        query = "SELECT item FROM hook_told WHERE conversation = :id AND agent = :agent"
+        return {item for (item,) in self._rows(query)}
+
+    def tell(self, items: Iterable[str]) -> None:
+        if items := list(items):
+            self._record(
+                "INSERT OR IGNORE INTO hook_told SELECT :id, :agent, value FROM json_each(:items)",
+                items=json.dumps(items),
+            )
+
+    def forget_notes(self) -> None:
+        """Have memories and documents told again, after the agent has lost them."""
+        self._record(
+            """
+            DELETE FROM hook_told
+             WHERE conversation = :id AND agent = :agent AND item NOT LIKE 'stop %'
+            """
+        )
+
+    # What it changed
+
+    def will_edit(self, paths: Iterable[str]) -> None:
+        paths = list(paths)
+        self._keep_baselines(path for path in paths if not self._has_baseline(path))
+        self._record(
+            """
+            UPDATE hook_files SET is_edited = 1
+             WHERE conversation = :id AND path IN (SELECT value FROM json_each(:paths))
+            """,
+            paths=json.dumps(paths),
+        )
+
+    def _has_baseline(self, path: str) -> bool:
+        query = "SELECT is_known FROM hook_files WHERE conversation = ? AND path = ?"
+        return bool(self._store.db.execute(query, (self.id, path)).get)
+
+    def _keep_baselines(self, paths: Iterable[str]) -> None:
+        """Texts come from the index, which masks secrets and leaves sensitive files out."""
+        project, baselines = self._project, {}
+        for count, path in enumerate(paths):
+            file = project.index.file(path) if count < MOST_BASELINE_FILES else None
+            is_absent = not os.path.lexists(project.root / path)
+            baselines[path] = Baseline(file and project.index.text(file), bool(file) or is_absent)
+        if baselines:
+            self._record(
+                """
+                REPLACE INTO hook_files (conversation, path, text, is_known)
+                SELECT :id, key, value ->> 0, value ->> 1 FROM json_each(:baselines)
+                """,
+                baselines=json.dumps(baselines),
+            )
+
+    def changes(self, *, since: str) -> list[FileChange]:
+        """Return how its files differ from its start, for those that were written since a time.
+
+        A file that only another conversation has edited is that one's.
+        """
+        query = "SELECT path, text, is_known FROM hook_files WHERE conversation = :id"
+        baselines = {path: Baseline(text, known) for path, text, known in self._rows(query)}
+        theirs = self._rows(
+            """
+            SELECT path FROM hook_files WHERE is_edited AND conversation IN
+                   (SELECT id FROM hook_conversations WHERE turn_at >=
+                           (SELECT started_at FROM hook_conversations WHERE id = :id))
+            EXCEPT SELECT path FROM hook_files WHERE is_edited AND conversation = :id
+            """
+        )
+        earliest = datetime.fromisoformat(since).timestamp()
+        foreign = {path for (path,) in theirs}
+        return [
+            change
+            for change in self._all_changes(baselines)
+            if change.path not in foreign and _written_at(self._project, change.path) >= earliest
+        ]
+
+    def _all_changes(self, baselines: dict[str, Baseline]) -> Iterator[FileChange]:
+        project = self._project
+        base = self._own_base()
+        for change in changes_since(project, base or "HEAD") or ():
+            if change.path not in baselines:
+                yield change
+        for path, (old, is_known) in baselines.items():
+            new = text_on_disk(project, path) if is_known else None
+            new = new and masked(project, path, new)
+            if is_known and new != old:
+                yield TextChange(project, path, old, new)
+
+    def _own_base(self) -> str | None:
+        """Return the commit from which on all is its own work: a pull or a checkout is not."""
+        started = self.start.commit if self.start else None
+        log = self._project.git.run("log", "-g", f"-{REFLOG_ENTRIES}", "--format=%H %gs", "HEAD")
+        for entry in (log or "").split("\n"):
+            commit, _, action = entry.partition(" ")
+            is_own = action.startswith(("commit", "revert")) and "(merge)" not in action
+            if commit == started or not is_own:
+                return commit or started
+        return started
+
+
+def _written_at(project: Project, path: str) -> float:
+    """Return the latest time at which a file may have been written. A removal counts as new."""
+    try:
+        status = (project.root / path).lstat()
+    except OSError:
+        return float("inf")
+    at = max(status.st_mtime, status.st_ctime)
+    return at + (COARSE_TICK_SECONDS if at.is_integer() else TICK_SECONDS)

@@ -1,0 +1,153 @@
+"""The answer to an edit: what is known about the code that it touches, or a rule's refusal."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from kundun.api import KundunError, Project, Span, Violation, mask_secrets
+from kundun_agents.hooks.changes import TextChange, proposed_change
+from kundun_agents.hooks.conversation import Conversation
+from kundun_agents.hooks.events import Answer, Client, HookEvent
+from kundun_agents.hooks.lines import AS_DATA, LISTED, MAX_CHARACTERS, Line, memory_line, tell
+from kundun_agents.hooks.tool_input import Edit, edits_in
+from kundun_contracts.documents import Documents
+from kundun_contracts.guard import Guard
+from kundun_contracts.memories import Memories
+
+MAX_FILES = 20
+PASSAGES = 4
+# No definition has this name, so it brings what is known of a file or class and not of its parts.
+OUTSIDE_DEFINITIONS = "<top level>"
+# The documents that each client puts into the conversation by itself.
+LOADED: dict[Client, str] = {
+    "claude": r"(.*/)?(CLAUDE\.md|\.claude/rules/.*)",
+    "codex": r"AGENTS(\.override)?\.md",
+    "copilot": r"(AGENTS|CLAUDE)\.md|\.github/(copilot-)?instructions[./].*|\.claude/.*",
+    "cursor": r"(.*/)?(AGENTS\.md|\.cursor/rules/.*)|CLAUDE\.md|\.cursorrules",
+    "gemini": r"(.*/)?GEMINI\.md",
+}
+CLAUDE_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+HOW_TO_LIFT = (
+    "If the user wants it all the same: put `kundun-allow` in a comment on that line, "
+    "or lift the rule with `kundun memory archive {id}`."
+)
+
+
+def on_edit(project: Project, event: HookEvent, conversation: Conversation) -> Answer:
+    edits = _edits_by_path(project, event)
+    if not edits:
+        return Answer()
+    conversation.begin()
+    if event.kind == "after_tool":  # the file has the new text by now
+        edits = {path: list(map(_undone, group)) for path, group in edits.items()}
+    changes = dict(proposed_change(project, path, group) for path, group in edits.items())
+    violations = _new_violations(project, list(changes)) if event.kind == "before_edit" else []
+    if forbidden := [violation for violation in violations if violation.kind == "rule"]:
+        return Answer(refusal=_refusal(forbidden))
+    if event.kind == "before_edit":
+        conversation.will_edit(edits)
+    if not event.takes_context:
+        return Answer()
+    lines = [*map(_repetition, violations), *_notes(project, event, changes)]
+    return Answer(
+        tell(conversation, f"Kundun has notes on {', '.join(edits)[:200]} {AS_DATA}", lines)
+    )
+
+
+def _edits_by_path(project: Project, event: HookEvent) -> dict[str, list[Edit]]:
+    by_path: dict[str, list[Edit]] = {}
+    folder = event.folders[0] if event.folders else project.root
+    for edit in edits_in(event.tool_input):
+        with suppress(KundunError, ValueError):  # outside the project
+            path = project.relative(str(Path(folder, edit.path)))
+            if path in by_path or len(by_path) < MAX_FILES:
+                by_path.setdefault(path, []).append(edit)
+    return by_path
+
+
+def _undone(edit: Edit) -> Edit:
+    return Edit(edit.path, edit.new, edit.old) if edit.old else Edit(edit.path)
+
+
+def _new_violations(project: Project, changes: Sequence[TextChange]) -> list[Violation]:
+    """Return what the edit adds. Rewording a line that broke a rule before adds nothing."""
+    guard = project.service(Guard)
+    found = guard.violations(changes) if guard else []
+    if not (guard and found):
+        return []
+    surplus = Counter(violation.memory_id for violation in found)
+    surplus.subtract(v.memory_id for v in guard.violations([c.reversed() for c in changes]))
+    return [v for v in found if surplus[v.memory_id] > 0 and _is_judged(project, v.relative_path)]
+
+
+def _is_judged(project: Project, path: str) -> bool:
+    """As in `check`, rules do not hold for what the index leaves out, such as vendored code."""
+    index = project.index
+    return not (index.is_complete and not index.file(path) and os.path.exists(project.root / path))
+
+
+def _refusal(violations: Sequence[Violation]) -> str:
+    reasons = [
+        f"This edit of {violation.relative_path} breaks the rule of memory #{violation.memory_id}, "
+        f'"{violation.title[:150]}": {violation.reason}\n  {mask_secrets(violation.source)}'
+        for violation in violations[:LISTED]
+    ]
+    advice = HOW_TO_LIFT.format(id=violations[0].memory_id)
+    return "\n".join(["\n".join(reasons)[: MAX_CHARACTERS - len(advice) - 1], advice])
+
+
+def _repetition(violation: Violation) -> Line:
+    text = f"- [#{violation.memory_id}] This edit repeats a failed approach. {violation.title}"
+    return Line(f"{text}: {violation.reason}", f"repeats {violation.memory_id}")
+
+
+def _notes(project: Project, event: HookEvent, changes: dict[TextChange, bool]) -> Iterator[Line]:
+    """Where an edit's place is unknown, the warnings about any of its file's code come too."""
+    spans = [
+        span for change, is_placed in changes.items() for span in _spans(project, change, is_placed)
+    ]
+    if memories := project.service(Memories):
+        unplaced = [Span(c.path, None, 1, 1) for c, is_placed in changes.items() if not is_placed]
+        anywhere = memories.about(unplaced, with_commits=False) if unplaced else ()
+        yield from (memory_line(memory, "edit") for memory in anywhere if memory.is_warning)
+        yield from (memory_line(m, "edit") for m in memories.about(spans, with_commits=False))
+    if documents := project.service(Documents):
+        for passage in documents.about(spans, partial(_is_loaded, project, event.client))[
+            :PASSAGES
+        ]:
+            place = f"{passage.relative_path}:{passage.line}"
+            yield Line(f"- [the project's {place}] {passage.text}", place)
+
+
+def _spans(project: Project, change: TextChange, is_placed: bool) -> Iterator[Span]:
+    """Yield the innermost definitions that a change touches, and its file."""
+    yield Span(change.path, OUTSIDE_DEFINITIONS, 0, 0)
+    index = project.index
+    if not (file := index.file(change.path)):
+        # Before a first index there are no symbols, and the anchors' paths are all there is.
+        yield from () if index.is_complete else [Span(change.path, None, 1, 1)]
+        return
+    symbols = index.symbols(file)
+    innermost = {
+        line: symbol
+        for symbol in sorted(symbols, key=lambda symbol: symbol.first_line - symbol.end_line)
+        for line in range(symbol.first_line, symbol.end_line + 1)
+    }
+    lines = innermost.keys() & change.touched_lines() if is_placed else ()
+    touched = {innermost[line].qualified_name for line in lines}
+    holders = {symbol.parent for symbol in symbols}
+    for name in sorted(touched):
+        yield Span(change.path, f"{name}.{OUTSIDE_DEFINITIONS}" if name in holders else name, 0, 0)
+
+
+def _is_loaded(project: Project, client: Client, path: str) -> bool:
+    if client == "claude" and path.rpartition("/")[2] == "AGENTS.md":
+        own = [file for file in map(project.index.file, CLAUDE_FILES) if file]
+        is_linked = os.path.islink(project.root / "CLAUDE.md")
+        imports = any(re.search(r"@[./]*AGENTS\.md", project.index.text(file)) for file in own)
+        return path == "AGENTS.md" if is_linked or imports else not own
+    return re.fullmatch(LOADED[client], path) is not None

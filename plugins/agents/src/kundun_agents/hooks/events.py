@@ -1,0 +1,112 @@
+"""Hook events and their replies, in the formats of the clients that send them."""
+
+import json
+import re
+from typing import Any, Literal, NamedTuple
+
+Kind = Literal["start", "subagent", "prompt", "before_edit", "after_tool", "stop", "end"]
+Client = Literal["claude", "codex", "copilot", "cursor", "gemini"]
+
+KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("SessionStart", "sessionStart"), "start"),
+    **dict.fromkeys(("SubagentStart",), "subagent"),
+    **dict.fromkeys(("UserPromptSubmit", "beforeSubmitPrompt", "BeforeAgent"), "prompt"),
+    **dict.fromkeys(("PreToolUse", "preToolUse", "BeforeTool"), "before_edit"),
+    **dict.fromkeys(("postToolUse", "AfterTool"), "after_tool"),
+    **dict.fromkeys(("Stop", "stop", "AfterAgent"), "stop"),
+    **dict.fromkeys(("SessionEnd", "sessionEnd"), "end"),
+}
+EDITING_TOOL = re.compile(r"edit|write|replace|patch|create|insert", re.IGNORECASE)
+ID_CHARACTERS = 200
+
+
+class Answer(NamedTuple):
+    """Text to add to the conversation, or a `refusal` of the edit or of stopping."""
+
+    context: str = ""
+    refusal: str = ""
+
+
+class HookEvent(NamedTuple):
+    """`agent` is empty but in a sub-agent. `folders` are the working folder and the workspace's."""
+
+    name: str
+    kind: Kind
+    client: Client
+    conversation: str
+    agent: str
+    folders: list[str]
+    source: str
+    prompt: str
+    tool_input: object
+    is_forced_turn: bool  # the turn follows from a hook's refusal to stop, or the user broke it off
+
+    @property
+    def takes_context(self) -> bool:
+        """Before a tool, Gemini CLI drops added text, and not every Cursor passes it on."""
+        return self.kind != "before_edit" or self.client not in ("gemini", "cursor")
+
+    def reply(self, answer: Answer) -> dict[str, Any]:
+        """Return the JSON for an answer. None approves a tool: that stays the user's to do."""
+        context, refusal = answer
+        if self.client == "cursor":
+            if self.kind == "stop":
+                return {"followup_message": refusal}
+            denial = {"permission": "deny", "user_message": refusal, "agent_message": refusal}
+            return denial if refusal else {"additional_context": context}
+        specific = {"additionalContext": context}
+        if refusal and (self.kind == "stop" or self.client == "gemini"):
+            specific = {"decision": "deny" if self.client == "gemini" else "block"}
+            specific["reason"] = refusal
+            if self.client != "copilot":
+                return specific
+        elif refusal:
+            specific = {"permissionDecision": "deny", "permissionDecisionReason": refusal}
+        nested = {"hookSpecificOutput": {"hookEventName": self.name, **specific}}
+        # VS Code reads the nested keys and Copilot CLI the top ones. Codex refuses unknown keys.
+        return nested | specific if self.client == "copilot" else nested
+
+
+def parse_event(raw: bytes) -> HookEvent | None:
+    """Return the event, or None if it needs no answer. Raises ValueError for other input."""
+    message = json.loads(raw)
+    if not isinstance(message, dict):
+        raise ValueError("the event is not a JSON object")
+
+    def text(*keys: str) -> str:
+        return next(
+            (value for key in keys if isinstance(value := message.get(key), str) and value), ""
+        )
+
+    name, tool = text("hook_event_name", "hookEventName"), text("tool_name")
+    kind = KINDS.get(name)
+    # After the tool, a read is still ahead of the edit.
+    is_relevant = EDITING_TOOL.search(tool) or (kind == "after_tool" and "read" in tool.lower())
+    if kind is None or (kind in ("before_edit", "after_tool") and not is_relevant):
+        return None
+    roots = message.get("workspace_roots")
+    folders = [message.get("cwd"), *(roots if isinstance(roots, list) else ())]
+    return HookEvent(
+        name=name,
+        kind=kind,
+        client=_client(name, message),
+        conversation=text("session_id", "sessionId", "conversation_id")[:ID_CHARACTERS],
+        agent=text("agent_id")[:ID_CHARACTERS],
+        folders=[folder for folder in folders if folder and isinstance(folder, str)],
+        source=text("source"),
+        prompt=text("prompt"),
+        tool_input=message.get("tool_input"),
+        is_forced_turn=bool(message.get("stop_hook_active") or message.get("loop_count"))
+        or text("status") in ("aborted", "error"),
+    )
+
+
+def _client(name: str, message: dict[str, Any]) -> Client:
+    """Tell the client by its message, since several of them load `.claude/settings.json`."""
+    if name[0].islower():
+        return "cursor"
+    if name.startswith(("Before", "After")):
+        return "gemini"
+    if "turn_id" in message:
+        return "codex"
+    return "copilot" if "timestamp" in message else "claude"

@@ -1,0 +1,55 @@
+"""The answer to the end of a turn: what the conversation's change has left broken."""
+
+from collections.abc import Iterator, Sequence
+
+from kundun.api import Check, FileChange, Project
+from kundun_agents.hooks.conversation import Conversation
+from kundun_agents.hooks.events import Answer, HookEvent
+from kundun_agents.hooks.lines import Line, tell
+from kundun_contracts.documents import Documents
+from kundun_contracts.guard import Guard
+
+MOST_FILES = 100
+SHOWN = 8
+HEADING = "Kundun found loose ends in this conversation's change. Fix them, or say why they stay:"
+
+
+def on_stop(project: Project, event: HookEvent, conversation: Conversation) -> Answer:
+    start = conversation.start
+    if event.is_forced_turn or start is None:
+        return Answer()
+    changes = conversation.changes(since=start.turn_at)
+    if not changes or not project.index.is_complete:
+        return Answer()
+    index, told = project.index, conversation.told()
+    judged = [c for c in changes if c.status == "removed" or index.file(c.path)][:MOST_FILES]
+    ends = [line for line in _loose_ends(project, judged) if line.key not in told]
+    more = [Line(f"And {len(ends) - SHOWN} more: see `check_changes`.")] if ends[SHOWN:] else []
+    refusal = tell(conversation, HEADING, [*ends[:SHOWN], *more])
+    conversation.tell(line.key for line in ends)
+    return Answer(refusal=refusal)
+
+
+def _loose_ends(project: Project, changes: Sequence[FileChange]) -> Iterator[Line]:
+    result = project.ask(Check(changes))
+    guard, documents = project.service(Guard), project.service(Documents)
+    for violation in (*(guard.violations(changes) if guard else ()), *result.violations):
+        memory = f" (memory #{violation.memory_id})" if violation.memory_id else ""
+        yield _line(
+            violation.relative_path, violation.line, f'goes against "{violation.title}"{memory}'
+        )
+    for use in result.dangling_references:
+        yield _line(use.relative_path, use.line, f"refers to {use.target}, which is gone")
+    for call in getattr(result, "broken_calls", ()):
+        yield _line(call.relative_path, call.line, f"no longer fits {call.target}")
+    for finding in result.findings:
+        if finding.severity != "info":
+            yield _line(finding.relative_path, finding.line, f"{finding.code}: {finding.message}")
+    for drift in documents.drift(changes) if documents else ():
+        fate = f"is now {drift.now}" if drift.now else "is gone"
+        yield _line(drift.relative_path, drift.line, f"names {drift.name}, which {fate}")
+
+
+def _line(path: str, line: int, problem: str) -> Line:
+    """The key has no line number, since later edits shift that."""
+    return Line(f"- {path}:{line} {problem}", f"stop {path} {problem}")
