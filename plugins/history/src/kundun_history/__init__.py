@@ -1,8 +1,23 @@
 """Reads git's log into derived tables, and tells other plugins what it says about files."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from kundun.api import Job, Migration, Project, hookimpl
+from kundun.api import Check, Job, Migration, Operation, Project, Section, hookimpl
+
+
+@hookimpl
+def kundun_operations() -> Iterable[Operation[Any, Any]]:
+    from kundun_history.operations import WHY
+
+    return [WHY]
+
+
+@hookimpl
+def kundun_sections() -> Iterable[Section[Any]]:
+    from kundun_history.cochange import check
+
+    return [Section(Check, check)]
 
 
 @hookimpl

@@ -26,10 +26,11 @@ SMALL_STORE = 20  # added to the count of memories, so that a word of the first 
 # Words of any programming task.
 GENERIC = frozenset(
     """
-    add added adding adds after again all allow also any before bug change changed changes check
-    code create don file files fix fixed fixes get go implement improve instead issue just let like
-    make more need new no not now ok only other out please remove removed set some support test
-    tests try up update updated use used using via want work yes
+    add added adding adds after again all allow also any before better bug change changed changes
+    check chore code create don feat file files fix fixed fixes get go implement improve improved
+    improvement improvements instead issue just let like make more need new no not now ok only
+    other out please refactor remove removed set some support test tests try tweak tweaked up
+    update updated updates updating use used using via want work yes
     """.split()  # noqa: SIM905
 )
 
@@ -41,7 +42,7 @@ def bearing_on(project: Project, prompt: str, selection: Selection) -> list[tupl
     hits = fulltext.matches(db, words, selection, CANDIDATES)
     if not hits:
         return []
-    rarity, mentions = _rarity(db, words[: fulltext.MAX_WORDS]), set(mentions_in(text))
+    rarity, mentions = _rarity(db, fulltext.rarest(db, words)), set(mentions_in(text))
     least = EVIDENCE + EVIDENCE_PER_DOUBLING * max(0, log2(len(rarity) / SHORT_PROMPT_WORDS))
     scored = (
         (_evidence(db, memory, rarity) / least + bool(mentions & _code_names(memory)), memory)

@@ -1,0 +1,58 @@
+"""Files that change together."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from kundun.api import Check, CheckResult, Project, Record, to_reply
+from kundun_history.log import update
+
+RECENT_COMMITS = 20  # of each file: habits change
+FEWEST_TOGETHER = 5
+NEARLY_ALWAYS = 0.85
+LISTED = 10
+
+
+class Partner(Record, frozen=True):
+    """A file that was in `together` of the latest `commits` of the file `changed`."""
+
+    relative_path: str
+    changed: str
+    together: int
+    commits: int
+
+
+def partners_of(project: Project, paths: Collection[str]) -> Iterator[Partner]:
+    """Yield each other file that changed with any of some files, and is still there."""
+    index = project.index
+    if project.caller.wait_limit != 0:
+        update(project, index)
+    rows: Any = index.db.execute(
+        """
+        WITH own AS MATERIALIZED (
+             SELECT path, commit_id,
+                    row_number() OVER (PARTITION BY path ORDER BY commit_id DESC) AS age
+               FROM history_changes WHERE path IN (SELECT value FROM json_each(?)))
+        SELECT own.path, other.path FROM own JOIN history_changes AS other USING (commit_id)
+         WHERE age <= ?
+        """,
+        (json.dumps(list(paths)), RECENT_COMMITS),
+    )
+    counts = Counter(rows)
+    for (path, other), together in counts.most_common():
+        if together > 1 and other not in paths and index.file(other):
+            yield Partner(other, path, together, counts[path, path])
+
+
+def check(project: Project, request: Check) -> CheckResult:
+    """Name the files that a change leaves alone, though they nearly always change with it."""
+    paths = {path for change in request.changes for path in (change.old_path, change.path)}
+    forgotten: dict[str, Partner] = {}
+    for partner in partners_of(project, paths) if paths else ():
+        if partner.together >= max(FEWEST_TOGETHER, NEARLY_ALWAYS * partner.commits):
+            forgotten.setdefault(partner.relative_path, partner)
+    if more := len(forgotten) > LISTED and len(forgotten) - LISTED:
+        project.note(f"{more} more files usually change with these.")
+    listed = to_reply(list(forgotten.values())[:LISTED])
+    return CheckResult(extra={"usuallyChangedToo": listed} if listed else {})

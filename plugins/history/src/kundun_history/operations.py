@@ -1,0 +1,53 @@
+"""`kundun why`."""
+
+import attrs
+
+from kundun.api import Operation, Project, limit_param, limits, param
+from kundun_history.results import Explanation, PastCommit
+
+
+@attrs.frozen(kw_only=True)
+class WhyParameters:
+    target: str = param(
+        help="A definition or a file, as a TARGET.",
+        positional=True,
+        max_length=limits.PATH_CHARACTERS,
+    )
+    limit: int = limit_param(15)
+
+
+def explain_history(project: Project, given: WhyParameters) -> Explanation:
+    from kundun_history.why import explain
+
+    return explain(project, given.target, given.limit)
+
+
+def _commit(commit: PastCommit) -> str:
+    change = f"moved from {commit.was}" if commit.was else commit.change
+    marks = [change] * (change != "changed") + ["REVERTED"] * commit.reverted
+    line = f"{commit.date} {commit.sha} {commit.subject}" + f" ({', '.join(marks)})" * bool(marks)
+    return f"{line}\n    {commit.body}" if commit.body else line
+
+
+def render(result: Explanation) -> str:
+    lines = [result.target, *map(_commit, result.commits)]
+    if result.changes_with:
+        files = (f"{file.relative_path} ({file.commits})" for file in result.changes_with)
+        lines.append(f"Changes with: {', '.join(files)}")
+    for memory in result.related_memories:
+        lines.append(
+            f"Memory #{memory.id}{' (stale)' * memory.stale}: {memory.title}. {memory.content}"
+        )
+    return "\n".join(lines)
+
+
+WHY = Operation(
+    name="explain_history",
+    summary="Why code is as it is: its commits, which were reverted, and what changes with it.",
+    details="It follows renames and moves, and skips commits that changed only comments or layout.",
+    parameters=WhyParameters,
+    run=explain_history,
+    render=render,
+    command="why",
+    tools="standard",
+)

@@ -1,0 +1,179 @@
+"""The commits that changed a definition or a file, through renames and past reformatting."""
+
+import time
+from collections.abc import Generator, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from kundun.api import FileChange, Location, Project, Symbol, changes_since
+from kundun_contracts.similarity import CodeWords, best_matches
+from kundun_history.reverts import is_revert
+from kundun_history.versions import Blobs, Commit, Revision, Version, read_log
+
+SECONDS = 5.0
+MOST_COMMITS = 2_000
+BATCH_COMMITS = 25
+MOST_READ_FILES = 200  # of one commit, to find where some code came from
+MOST_PARSED_FILES = 4
+Kind = Literal["added", "changed", "moved", "removed"]
+Pair = tuple[Version, Version]
+
+
+class Place(NamedTuple):
+    """A definition by its qualified name or, with no name, a file."""
+
+    path: str
+    name: str | None
+
+    @property
+    def target(self) -> str:
+        return f"{self.path}::{self.name}" if self.name else self.path
+
+
+class Step(NamedTuple):
+    """What a commit did to the code. `was` is its place before, if that was another."""
+
+    commit: Commit
+    kind: Kind
+    was: Place | None = None
+
+
+class Story:
+    """Walks back from HEAD. `stopped_at` is the date at which time or readable versions ran out."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._blobs = Blobs(project)
+        self._deadline = time.monotonic() + SECONDS
+        self._sources: list[str] = []  # the code's latest texts, which save most parses
+        self.stopped_at: str | None = None
+
+    def steps(self, location: Location) -> Iterator[Step]:
+        """Yield the newest first."""
+        place, start = self._committed_place(location), "HEAD"
+        while place:
+            place, start = yield from self._steps_at(place, start)
+
+    def _committed_place(self, location: Location) -> Place | None:
+        """Return where HEAD has the code, which the working tree may have moved."""
+        project, place = self._project, Place(location.file.path, location.span.symbol)
+        changes = changes_since(project) or []
+        own = next((change for change in changes if change.path == place.path), None)
+        if own is None:
+            return place
+
+        def pair(change: FileChange) -> Pair:
+            old = Version(project, change.old_path, change.old_text)
+            return old, Version(project, change.path, change.text)
+
+        old, new = pair(own)
+        if own.status != "added" and (not place.name or old.named(place.name)):
+            return place._replace(path=own.old_path)
+        return _origin(place, (old, new), map(pair, changes[:MOST_READ_FILES]))
+
+    def _steps_at(
+        self, place: Place, start: str
+    ) -> Generator[Step, None, tuple[Place | None, str]]:
+        """Yield the steps since the code came to a place, and return where it was before."""
+        arguments = ("--no-renames", f"-{MOST_COMMITS}", start, "--", place.path)
+        commits = [c for c in read_log(self._project.git, *arguments) or () if c.revisions]
+        self._sources = []
+        for position, commit in enumerate(commits):
+            if position % BATCH_COMMITS == 0:
+                self._load(c.revisions[0] for c in commits[position : position + BATCH_COMMITS])
+            is_over = time.monotonic() > self._deadline or position == MOST_COMMITS - 1
+            if is_over or not self._blobs.can_read(commit.revisions[0]):
+                self.stopped_at = commit.date
+                break
+            own = self._pair(commit.revisions[0])
+            kind = self._kind(place, commit.revisions[0], own)
+            if kind == "added" and (was := self._origin_in(commit, place, own)):
+                yield Step(commit, "moved", was)
+                return was, f"{commit.sha}^"
+            if kind:
+                yield Step(commit, kind)
+            if kind == "added" and not is_revert(commit):
+                break
+        return None, start
+
+    def _load(self, revisions: Iterable[Revision]) -> None:
+        self._blobs.load([blob for r in revisions for blob in (r.blob, r.old_blob)])
+
+    def _pair(self, revision: Revision) -> Pair:
+        old = self._blobs.version(revision.old_path, revision.old_blob)
+        return old, self._blobs.version(revision.path, revision.blob)
+
+    def _kind(self, place: Place, revision: Revision, pair: Pair) -> Kind | None:
+        """Return what a commit did to the code, or None if nothing but comments and layout."""
+        old, new = pair
+        if not (revision.old_blob and revision.blob) and not place.name:
+            return "added" if revision.blob else "removed"
+        if not place.name:
+            return "changed" if old.fingerprint(None) != new.fingerprint(None) else None
+        if any(source in _padded(old) and source in _padded(new) for source in self._sources[-3:]):
+            return None
+        before, after = old.named(place.name), new.named(place.name)
+        if len(before) == 1:
+            self._sources.append(_with_neighbours(old, before[0]))
+        if not (before and after):
+            return "added" if after else "removed" if before else None
+        if list(map(old.source, before)) == list(map(new.source, after)):
+            return None
+        is_same = list(map(old.fingerprint, before)) == list(map(new.fingerprint, after))
+        return None if is_same else "changed"
+
+    def _origin_in(self, commit: Commit, place: Place, own: Pair) -> Place | None:
+        # Finding renames fails in a partial clone that lacks one of the commit's files.
+        logs = (
+            read_log(self._project.git, way, "-1", commit.sha) for way in ("-M", "--no-renames")
+        )
+        whole: list[Commit] = next(filter(None, logs), [])
+        revisions = [r for found in whole for r in found.revisions if r.old_blob]
+        if renamed := next((r for r in revisions if r.old_path != r.path == place.path), None):
+            own = self._pair(renamed)
+            if not place.name or own[0].named(place.name):
+                return place._replace(path=renamed.old_path)
+        suffix = place.path.rpartition(".")[2]
+        others = [r for r in revisions if r.old_path.endswith(suffix)][:MOST_READ_FILES]
+        self._load(others)
+        return _origin(place, own, map(self._pair, others))
+
+
+def _with_neighbours(version: Version, symbol: Symbol) -> str:
+    """Return a definition with the lines around it, so that a line added at either end shows."""
+    lines = _padded(version).split("\n")
+    end = next(n for n in range(symbol.end_line + 1, len(lines)) if lines[n].strip())
+    return "\n".join(lines[symbol.first_line - 1 : end + 1])
+
+
+def _padded(version: Version) -> str:
+    return f"\0\n{version.text}\n\0"
+
+
+def _origin(place: Place, own: Pair, pairs: Iterable[Pair]) -> Place | None:
+    """Return the most similar of what the same change removed, looking in its own file first."""
+    new = own[1]
+    if not place.name:
+        name = place.path.rpartition("/")[2]
+        gone = ((old.path, CodeWords.of("", old.text)) for old, left in pairs if not left.text)
+        paths = best_matches(CodeWords.of(name, new.text), gone)
+        return Place(paths[0], None) if len(paths) == 1 else None
+    if not (symbols := new.named(place.name)):
+        return None
+    wanted = CodeWords.of(symbols[0].name, new.source(symbols[0]))
+    found = best_matches(wanted, _removed([own]))
+    if not found:
+        words = [wanted.name, *sorted(set(wanted.words), key=len)[-20:]]
+        ranked = sorted(
+            pairs, key=lambda p: sum(p[1].text.count(w) >= p[0].text.count(w) for w in words)
+        )
+        found = best_matches(wanted, _removed(ranked[:MOST_PARSED_FILES]))
+    return found[0] if len(set(found)) == 1 else None
+
+
+def _removed(pairs: Iterable[Pair]) -> Iterator[tuple[Place, CodeWords]]:
+    for old, new in pairs:
+        kept = {symbol.qualified_name for symbol in new.symbols}
+        for symbol in old.symbols:
+            if symbol.qualified_name not in kept:
+                words = CodeWords.of(symbol.name, old.source(symbol))
+                yield Place(old.path, symbol.qualified_name), words

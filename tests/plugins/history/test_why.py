@@ -1,0 +1,85 @@
+"""A definition's story, and the files that change with it."""
+
+import pytest
+
+from kundun_history import story
+
+FEE = "def fee(cents):\n    rate = rate_for(cents, 'card')\n    return max(cents // rate, 30)\n"
+REFUND = "\n\ndef refund(cents):\n    return -cents\n"
+
+
+@pytest.fixture
+def project(make_sandbox):
+    sandbox = make_sandbox({"fees.py": FEE + REFUND}, git=True)
+    sandbox.commit("Add fees")
+    return sandbox
+
+
+def change(project, message, old, new, path="fees.py"):
+    project.write(path, (project.root / path).read_text().replace(old, new))
+    project.commit(message)
+
+
+def told(project, target, *keys, **options):
+    commits = project.call("explain_history", target=target, **options)["commits"]
+    return [(commit["subject"], *map(commit.get, keys)) for commit in commits]
+
+
+def test_the_story_goes_through_renames_and_moves_and_past_formatting(project):
+    change(project, "Raise the floor\n\nThe acquirer does.\n\nSigned-off-by: x", "30", "45")
+    change(project, "Other code", "-cents", "0 - cents")
+    change(project, "Log it", "45)\n", "45)\n    log()\n")
+    change(project, "Format", "'card'", '("card")')
+    change(project, "Rename", "def fee(cents)", "def card_fee(cents, extra)")
+    project.git("mv", "fees.py", "charges.py")
+    project.commit("Rename the file")
+    body, _, rest = (project.root / "charges.py").read_text().partition("\n\n")
+    project.write("cards.py", f"import rates\n\n\n{body}\n")
+    project.write("charges.py", rest)
+    project.commit("Split")
+    project.write("cards.py", body.replace("card_fee", "uncommitted"))
+    assert told(project, "uncommitted", "change", "was", "body") == [
+        ("Split", "moved", "charges.py::card_fee", None),
+        ("Rename the file", "moved", "fees.py::card_fee", None),
+        ("Rename", "moved", "fees.py::fee", None),
+        ("Log it", "changed", None, None),
+        ("Raise the floor", "changed", None, "The acquirer does."),
+        ("Add fees", "added", None, None),
+    ]
+    assert ("Format",) not in (of_file := told(project, "charges.py")) and len(of_file) == 7
+
+
+def test_a_commit_is_reverted_until_its_revert_is(project):
+    change(project, "Lower it", "30", "20")
+    project.git("revert", "--no-edit", "HEAD")
+    assert [flag for _, flag in told(project, "fee", "reverted")] == [False, True, False]
+    project.git("revert", "--no-edit", "HEAD")
+    assert [flag for _, flag in told(project, "fee", "reverted")] == [False, True, False, False]
+    change(project, "Round up (#7)", "//", "/")
+    change(project, 'Revert "Round up" (#8)', "/", "//")
+    assert told(project, "fee", "reverted")[1] == ("Round up (#7)", True)
+
+
+def test_a_story_that_is_cut_or_absent_says_so(project, make_sandbox, monkeypatch):
+    change(project, "Lower it", "30", "20")
+    project.write("new.py", "def fresh():\n    pass\n")
+    assert "older" in project.call("explain_history", target="fee", limit=1)["notes"][0]
+    assert "No commit" in project.call("explain_history", target="fresh")["notes"][0]
+    no_git = make_sandbox({"fees.py": FEE})
+    assert "git init" in no_git.call("explain_history", target="fee")["notes"][0]
+    monkeypatch.setattr(story, "SECONDS", -1)
+    assert "stopped" in project.call("explain_history", target="fee")["notes"][0]
+
+
+def test_a_file_that_nearly_always_changes_too_is_named_until_it_does(project):
+    for number in range(31, 37):
+        project.write("docs/fees.md", f"At least {number}.\n")
+        project.write("NEWS", f"{number // 3}\n")
+        change(project, "Raise it", str(number - 1), str(number))
+    companions = project.call("explain_history", target="fee")["changesWith"]
+    assert [file["relativePath"] for file in companions] == ["docs/fees.md", "NEWS"]
+    project.write("fees.py", FEE)
+    (forgotten,) = project.call("check_changes")["usuallyChangedToo"]
+    assert (forgotten["relativePath"], forgotten["together"]) == ("docs/fees.md", 6)
+    project.write("docs/fees.md", "At least 30.\n")
+    assert "usuallyChangedToo" not in project.call("check_changes")
