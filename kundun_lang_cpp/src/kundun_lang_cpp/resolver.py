@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Sequence
 
-from kundun.api import File, Index, Resolver
+from kundun.api import File, Index, Location, Resolver
 
 ITEM_METHODS = "at back begin front top"
 LIBRARY_METHODS = """
@@ -34,6 +34,13 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return "meson test -C build" if index.file("meson.build") else ""
 
 
+def is_public(index: Index, location: Location) -> bool:
+    """Return whether other translation units can link to a definition, or include it."""
+    file, symbol = location
+    is_static = bool(symbol and symbol.signature.startswith("static") and not symbol.parent)
+    return not is_static or not file.path.lower().endswith((".c", ".cc", ".cpp", ".cxx"))
+
+
 RESOLVER = Resolver(
     family="cpp",
     resolve=resolve,
@@ -43,4 +50,5 @@ RESOLVER = Resolver(
     common_methods=frozenset(LIBRARY_METHODS.split()),
     item_methods=frozenset(ITEM_METHODS.split()),
     test_command=test_command,
+    is_public=is_public,
 )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
 
 if TYPE_CHECKING:
+    from kundun_contracts.frameworks import Framework
     from kundun_contracts.toolchains import Toolchain
 
 
@@ -15,14 +16,26 @@ def load_parser() -> Parser:
     return GRAMMAR
 
 
+def load_razor() -> Parser:
+    from kundun_lang_csharp.razor import RAZOR
+
+    return RAZOR
+
+
 @hookimpl
 def kundun_languages() -> Iterable[Language]:
-    return [Language(name="csharp", patterns=("*.cs", "*.csx"))]
+    return [
+        Language(name="csharp", patterns=("*.cs", "*.csx")),
+        Language(name="razor", patterns=("*.razor", "*.cshtml"), family="csharp", part_of="csharp"),
+    ]
 
 
 @hookimpl
 def kundun_extractors() -> Iterable[Extractor]:
-    return [Extractor(language="csharp", version=2, load=load_parser)]
+    return [
+        Extractor(language="csharp", version=2, load=load_parser),
+        Extractor(language="razor", version=1, load=load_razor),
+    ]
 
 
 @hookimpl
@@ -44,3 +57,10 @@ def kundun_toolchains() -> Iterable["Toolchain"]:
     from kundun_lang_csharp.toolchain import TOOLCHAIN
 
     return [TOOLCHAIN]
+
+
+@hookimpl(optionalhook=True)
+def kundun_frameworks() -> Iterable["Framework"]:
+    from kundun_lang_csharp.frameworks import ASP_NET
+
+    return [ASP_NET]

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from kundun.api import File, Index, Resolver
+from kundun.api import File, Index, Location, Resolver
 
 ITEM_METHODS = "Dequeue First FirstOrDefault Last Peek Pop Single SingleOrDefault"
 COLLECTION_METHODS = "Distinct OrderBy Skip Take ToArray ToList Where"
@@ -25,6 +25,10 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return shlex.join(["dotnet", "test", "--filter", "|".join(tests)])
 
 
+def is_public(index: Index, location: Location) -> bool:
+    return bool(location.symbol and location.symbol.signature.startswith(("public", "protected")))
+
+
 RESOLVER = Resolver(
     family="csharp",
     scope="project",
@@ -34,4 +38,6 @@ RESOLVER = Resolver(
     item_methods=frozenset(ITEM_METHODS.split()),
     collection_methods=frozenset(COLLECTION_METHODS.split()),
     test_command=test_command,
+    entry_points=r"Main|Program|Deconstruct|Get(?:Awaiter|Enumerator)|\w+Attribute|ShouldSerialize\w+",
+    is_public=is_public,
 )

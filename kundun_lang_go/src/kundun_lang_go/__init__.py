@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
 
 if TYPE_CHECKING:
+    from kundun_contracts.frameworks import Framework
     from kundun_contracts.toolchains import Toolchain
 
 
@@ -44,3 +45,10 @@ def kundun_toolchains() -> Iterable["Toolchain"]:
     from kundun_lang_go.toolchain import TOOLCHAIN
 
     return [TOOLCHAIN]
+
+
+@hookimpl(optionalhook=True)
+def kundun_frameworks() -> Iterable["Framework"]:
+    from kundun_lang_go.frameworks import FRAMEWORKS
+
+    return FRAMEWORKS

@@ -4,7 +4,7 @@ import posixpath
 import shlex
 from collections.abc import Sequence
 
-from kundun.api import File, Index, Resolver
+from kundun.api import File, Index, Location, Resolver
 from kundun_lang_go.modules import candidate_folders
 
 LIBRARY_METHODS = """
@@ -39,6 +39,15 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return shlex.join(["go", "test", *packages])
 
 
+def is_public(index: Index, location: Location) -> bool:
+    """Return whether a definition is exported. Any such method may serve an interface."""
+    file, symbol = location
+    if symbol is None or not symbol.name[0].isupper():
+        return False
+    is_importable = "/internal/" not in f"/{file.path}" and symbol.namespace != "main"
+    return is_importable or symbol.kind == "method"
+
+
 RESOLVER = Resolver(
     family="go",
     resolve=resolve,
@@ -47,4 +56,6 @@ RESOLVER = Resolver(
     structural=True,
     common_methods=frozenset(LIBRARY_METHODS.split()),
     test_command=test_command,
+    entry_points=r"main|init",
+    is_public=is_public,
 )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
 
 if TYPE_CHECKING:
+    from kundun_contracts.frameworks import Framework
     from kundun_contracts.toolchains import Toolchain
 
 
@@ -22,7 +23,7 @@ def kundun_languages() -> Iterable[Language]:
 
 @hookimpl
 def kundun_extractors() -> Iterable[Extractor]:
-    return [Extractor(language="php", version=1, load=load_parser)]
+    return [Extractor(language="php", version=2, load=load_parser)]
 
 
 @hookimpl
@@ -44,3 +45,10 @@ def kundun_toolchains() -> Iterable["Toolchain"]:
     from kundun_lang_php.toolchain import TOOLCHAIN
 
     return [TOOLCHAIN]
+
+
+@hookimpl(optionalhook=True)
+def kundun_frameworks() -> Iterable["Framework"]:
+    from kundun_lang_php.frameworks import FRAMEWORKS
+
+    return FRAMEWORKS

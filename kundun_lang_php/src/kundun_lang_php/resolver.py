@@ -5,10 +5,12 @@ PSR-4, PSR-0 and a class map alike.
 """
 
 import posixpath
+import re
 import shlex
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
-from kundun.api import File, Index, Resolver
+from kundun.api import File, Index, Location, Resolver
 
 LIBRARY_METHODS = """
     getMessage getCode getLine getFile getTrace getPrevious format modify getTimestamp diff add sub
@@ -35,6 +37,16 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return shlex.join([f"vendor/bin/{runner}", *(file.path for file in files)])
 
 
+def is_public(index: Index, location: Location) -> bool:
+    """Return whether a definition is not private, in a Composer package that is a library."""
+    folders = PurePosixPath(location.file.path).parents
+    manifest = next(filter(None, (index.file(str(up / "composer.json")) for up in folders)), None)
+    if manifest is None or (location.symbol and location.symbol.signature.startswith("private")):
+        return False
+    text = index.text(manifest)
+    return '"name"' in text and not re.search(r'"type"\s*:\s*"project"', text)
+
+
 RESOLVER = Resolver(
     family="php",
     resolve=resolve,
@@ -43,4 +55,5 @@ RESOLVER = Resolver(
     constructors=("__construct",),
     common_methods=frozenset(LIBRARY_METHODS.split()),
     test_command=test_command,
+    is_public=is_public,
 )

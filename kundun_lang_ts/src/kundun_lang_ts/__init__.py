@@ -1,4 +1,4 @@
-"""TypeScript, JavaScript, Vue and Svelte support."""
+"""TypeScript, JavaScript, Vue, Svelte and Astro support."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -7,6 +7,7 @@ from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
 from kundun_lang_ts.languages import FAMILY, INTERPRETERS, PATTERNS
 
 if TYPE_CHECKING:
+    from kundun_contracts.frameworks import Framework
     from kundun_contracts.toolchains import Toolchain
 
 
@@ -14,6 +15,12 @@ def load_parser() -> Parser:
     from kundun_lang_ts.grammar import GRAMMAR
 
     return GRAMMAR
+
+
+def load_astro() -> Parser:
+    from kundun_lang_ts.grammar import ASTRO
+
+    return ASTRO
 
 
 @hookimpl
@@ -26,7 +33,10 @@ def kundun_languages() -> Iterable[Language]:
 
 @hookimpl
 def kundun_extractors() -> Iterable[Extractor]:
-    return [Extractor(language=name, version=1, load=load_parser) for name in PATTERNS]
+    return [
+        Extractor(language=name, version=2, load=load_astro if name == "astro" else load_parser)
+        for name in PATTERNS
+    ]
 
 
 @hookimpl
@@ -48,3 +58,10 @@ def kundun_toolchains() -> Iterable["Toolchain"]:
     from kundun_lang_ts.toolchain import TOOLCHAIN
 
     return [TOOLCHAIN]
+
+
+@hookimpl(optionalhook=True)
+def kundun_frameworks() -> Iterable["Framework"]:
+    from kundun_lang_ts.frameworks import FRAMEWORKS
+
+    return FRAMEWORKS

@@ -1,8 +1,11 @@
-"""The script blocks of Vue and Svelte components."""
+"""The scripts of Vue, Svelte and Astro components."""
 
 import re
 from collections.abc import Iterator
 
+from kundun_treesitter import Region
+
+FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)(?:^---|\Z)", re.DOTALL | re.MULTILINE)
 COMPONENT_ENDINGS = (".vue", ".svelte")
 COMMENT_OR_SCRIPT = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<script(\s(?:"[^"]*"|'[^']*'|[^"'<>])*+)?>(.*?)(?:</script\s*>|\Z)""",
@@ -28,3 +31,10 @@ def keep_scripts(path: str, source: bytes) -> bytes:
     for script in _scripts(source):
         kept[script.start(2) : script.end(2)] = script[2]
     return bytes(kept)
+
+
+def astro_scripts(path: str, text: str) -> Iterator[Region]:
+    """Yield the front matter of an Astro component, and its script blocks."""
+    scripts = re.finditer(COMMENT_OR_SCRIPT.pattern.decode(), text, re.DOTALL | re.IGNORECASE)
+    yield from (Region(match.start(1), match[1]) for match in FRONT_MATTER.finditer(text))
+    yield from (Region(match.start(2), match[2]) for match in scripts if match[2])

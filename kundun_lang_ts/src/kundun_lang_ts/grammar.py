@@ -8,21 +8,24 @@ import re
 import tree_sitter_typescript
 from tree_sitter import Language, Node
 
-from kundun_lang_ts.components import COMPONENT_ENDINGS, is_typescript, keep_scripts
+from kundun_lang_ts.components import COMPONENT_ENDINGS, astro_scripts, is_typescript, keep_scripts
 from kundun_lang_ts.definitions import finish, refine
 from kundun_lang_ts.imports import read_imports
 from kundun_lang_ts.values import SHAPES, TYPES
-from kundun_treesitter import ByPath, Grammar, query_beside, without_unfinished_lines
+from kundun_treesitter import ByPath, Embedded, Grammar, query_beside, without_unfinished_lines
 
 # The grammar knows neither `<in T, out U>` nor `export type *`.
 NEWER_SYNTAX = re.compile(
     rb"(?<=[<,\n])[ \t]*+(?:in out|in|out)(?= [A-Z]\w*+(?:[,>\n]| extends | =))"
     rb"|(?<=export )type(?= \*)"
 )
+# Without semicolons, the grammar takes a member named `in` for the operator.
+MEMBER_NAMED_IN = re.compile(rb"(?<=[^,;{]\n)([ \t]*+)i(?=n\??:)")
 
 
 def prepare(path: str, source: bytes) -> bytes:
     source = keep_scripts(path, source)
+    source = MEMBER_NAMED_IN.sub(rb"\1_", source)
     return NEWER_SYNTAX.sub(lambda found: b" " * len(found[0]), source)
 
 
@@ -58,3 +61,4 @@ def _choose(path: str, text: str) -> Grammar:
 
 
 GRAMMAR = ByPath(_choose)
+ASTRO = Embedded(TYPESCRIPT, astro_scripts)

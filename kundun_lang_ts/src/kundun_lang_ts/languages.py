@@ -6,5 +6,6 @@ PATTERNS = {
     "javascript": ("*.js", "*.jsx", "*.mjs", "*.cjs"),
     "vue": ("*.vue",),
     "svelte": ("*.svelte",),
+    "astro": ("*.astro",),
 }
 INTERPRETERS = {"typescript": ("deno", "tsx"), "javascript": ("node", "nodejs", "bun")}

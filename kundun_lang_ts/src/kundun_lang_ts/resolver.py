@@ -4,7 +4,7 @@ import posixpath
 import shlex
 from collections.abc import Iterator, Sequence
 
-from kundun.api import File, Index, Resolver
+from kundun.api import File, Index, Location, Resolver
 from kundun_lang_ts import manifests
 from kundun_lang_ts.languages import FAMILY, PATTERNS
 from kundun_lang_ts.manifests import join
@@ -84,6 +84,20 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return f"{next(runners, 'node --test')} {shlex.join(file.path for file in files)}"
 
 
+def is_public(index: Index, location: Location) -> bool:
+    """Return whether a definition is exported, or a member, in a package that can be published."""
+    file, symbol = location
+    package = manifests.read(
+        index, manifests.nearest(index, posixpath.dirname(file.path), "package.json")
+    )
+    if symbol is None or package is None or package.values.get("private"):
+        return False
+    if symbol.parent:
+        return not symbol.signature.startswith(("private", "#"))
+    is_library = not package.values.keys().isdisjoint(("main", "module", "exports"))
+    return is_library and "export" in index.lines(file)[symbol.start_line - 1]
+
+
 RESOLVER = Resolver(
     family=FAMILY,
     resolve=resolve,
@@ -92,4 +106,6 @@ RESOLVER = Resolver(
     item_methods=frozenset(("get", "find", "findLast", "at", "pop", "shift")),
     collection_methods=frozenset(("filter", "slice", "concat", "sort", "reverse", "values")),
     test_command=test_command,
+    entry_points=r"default|constructor|to(?:JSON|String)|valueOf|then|(?:ng|component)[A-Z]\w+|on(?:Module|Application)\w+|\w+Callback",
+    is_public=is_public,
 )

@@ -140,5 +140,5 @@ def test_a_rename_shows_what_it_left_behind_and_new_findings_are_listed(shop):
 
 
 def test_without_a_repository_it_says_so(sandbox):
-    with pytest.raises(KundunError, match="no repository"):
+    with pytest.raises(KundunError, match="not in a git repository"):
         sandbox.call("check_changes")

@@ -85,6 +85,25 @@ class DanglingReference(Record, frozen=True):
     target: str
 
 
+class Mention(Record, frozen=True):
+    """A line that still holds the name of `target`, a definition that a change removes."""
+
+    relative_path: str
+    line: int
+    target: str
+    text: str
+
+
+class BrokenCall(Record, frozen=True):
+    """A call that no longer fits the changed signature of `target`. `symbol` holds the call."""
+
+    relative_path: str
+    line: int
+    symbol: str | None
+    target: str
+    reason: str
+
+
 class CodeMatch(Record, frozen=True):
     """A search result. `signals` names the parts of the score, on request."""
 

@@ -29,6 +29,9 @@ class Resolver:
     collection_methods: those that give a collection of the same elements, as `filter`.
     injected:       the functions whose result a framework passes as a file's parameter so named.
     test_command:   a shell command that runs these test files, or nothing.
+    entry_points:   a regular expression for the names that the language or its tools call.
+    is_public:      whether another project may use a definition. If so, it is never unused.
+    colon_keywords: `name:` declares a keyword parameter, and is not followed by a type.
     """
 
     family: str
@@ -47,3 +50,6 @@ class Resolver:
     collection_methods: frozenset[str] = frozenset()
     injected: Callable[[Index, File, str], Iterable[Location]] = lambda index, file, name: ()
     test_command: Callable[[Index, Sequence[File]], str] = lambda index, files: ""
+    entry_points: str = r"(?i)main|__\w+"
+    is_public: Callable[[Index, Location], bool] = lambda index, location: True
+    colon_keywords: bool = False

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kundun.declarations.records import (
+    BrokenCall,
     CodeMatch,
     Component,
     DanglingReference,
     Finding,
     MemorySummary,
+    Mention,
     Problem,
     TaskSummary,
     Violation,
@@ -64,6 +66,8 @@ class CheckResult(Result, frozen=True):
     related_memories: Sequence[MemorySummary] = ()
     dangling_references: Sequence[DanglingReference] = ()
     findings: Sequence[Finding] = ()
+    mentions: Sequence[Mention] = ()
+    broken_calls: Sequence[BrokenCall] = ()
 
 
 class HealthResult(Result, frozen=True):

@@ -1,6 +1,7 @@
 """The diagnostics rules of this pack."""
 
 from kundun_lang_ts.rules.boundary import SERVER_CLIENT_BOUNDARY
+from kundun_lang_ts.rules.debugging import DEBUG_CALL
 from kundun_lang_ts.rules.handlers import MISSING_VALIDATION, UNSAFE_HANDLER
 from kundun_lang_ts.rules.pitfalls import EVAL, EXPLICIT_ANY, TS_IGNORE, UNHANDLED_FETCH
 
@@ -12,4 +13,5 @@ RULES = (
     TS_IGNORE,
     UNHANDLED_FETCH,
     MISSING_VALIDATION,
+    DEBUG_CALL,
 )

@@ -134,7 +134,9 @@ class Inquiry:
         self._explain_gaps(selection, analyzed, languages)
         rules, sarif = self._rulebook.installed, None
         if given.format == "sarif":
-            sarif = sarif_log([*rules.values()], results, selection.fingerprints(index), failures)
+            sarif = sarif_log(
+                [*rules.values()], results, selection.fingerprints(index), failures, project=project
+            )
         return Report(
             heuristic=True,
             files_analyzed=analyzed,

@@ -9,6 +9,7 @@ from kundun.api import Project, Rule, Severity, did_you_mean
 from kundun_diagnostics.settings import Settings
 
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # the mildest first
+DEBUG_CALL = "/debug-call"
 HOOK = "kundun_rules"
 
 
@@ -44,6 +45,8 @@ class Rulebook:
                 self.plugin_of[rule.code] = plugin
         self.by_language: dict[str, list[Rule]] = {}
         for rule in filter(self.is_on, self.installed.values()):
+            if not for_change and rule.code.endswith(DEBUG_CALL):
+                continue
             for language in filter(project.languages.is_on, rule.languages):
                 self.by_language.setdefault(language, []).append(rule)
         self._releases = project.state(Releases)

@@ -34,7 +34,7 @@ from kundun_diagnostics.checker import Checker
 from kundun_diagnostics.commands import languages_present, suggested_commands
 from kundun_diagnostics.findings import Scope, Selection, purge_resolved
 from kundun_diagnostics.refresh import refresh, scope_of
-from kundun_diagnostics.rulebook import SEVERITIES, Rulebook, RuleFailure
+from kundun_diagnostics.rulebook import DEBUG_CALL, SEVERITIES, Rulebook, RuleFailure
 from kundun_diagnostics.settings import Settings
 
 GLANCE_SECONDS = 0.5
@@ -95,18 +95,26 @@ def find(project: Project, request: Find) -> FindResult:
 def check(project: Project, request: Check) -> CheckResult:
     if not (request.changes and _is_enabled(project)):
         return CheckResult()
-    with Checker(project, Rulebook(project)) as checker:
+    with Checker(project, Rulebook(project, for_change=True)) as checker:
         found = [
             finding for change in request.changes for finding in _new(project, checker, change)
         ]
         _note(project, checker.rulebook.broken_plugins())
-    return CheckResult(findings=_worst(project, found, CHECK_FINDINGS))
+    serious = [finding for finding in found if finding.severity != "info"]
+    if minor := len(found) - len(serious):
+        project.note(f"{count_of(minor, 'new `info` finding')} left out: `diagnostics` lists them.")
+    return CheckResult(findings=_worst(project, serious, CHECK_FINDINGS))
 
 
 def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Finding]:
     """Yield findings on added lines, without those that were only moved or indented."""
     file = project.index.file(change.path)
-    if change.status == "removed" or (file and file.role in checker.rulebook.settings.skip_roles):
+    is_skipped = bool(file and file.role in checker.rulebook.settings.skip_roles)
+    if (
+        change.status == "removed"
+        or (file and is_skipped and file.role != "test")
+        or not change.is_parsed
+    ):
         return
     language = project.languages.detect(change.path, change.text)
     if language is None or language.name not in checker.rulebook.by_language:
@@ -124,7 +132,8 @@ def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Fin
         if finding.line not in added
     )
     for finding in verdict.findings.values():
-        if finding.line in added:
+        # A debugging call is a slip in a test too.
+        if finding.line in added and (not is_skipped or finding.code.endswith(DEBUG_CALL)):
             old[finding.code, finding.source] -= 1
             if old[finding.code, finding.source] < 0:
                 yield finding

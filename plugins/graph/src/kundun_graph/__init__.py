@@ -23,9 +23,21 @@ def kundun_sections() -> Iterable[Section[Any]]:
 @hookimpl
 def kundun_service(project: Project, interface: type) -> object | None:
     from kundun_contracts.code import CallGraph
+    from kundun_contracts.routes import Routes
 
     if interface is CallGraph:
         from kundun_graph.service import GraphService
 
         return GraphService(project)
+    if interface is Routes:
+        from kundun_graph.service import RouteService
+
+        return RouteService(project)
     return None
+
+
+@hookimpl
+def kundun_hookspecs() -> Iterable[object]:
+    from kundun_graph import hookspecs
+
+    return [hookspecs]

@@ -5,18 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kundun.api import (
-    Check,
-    CheckResult,
     DanglingReference,
     Facts,
-    File,
     FileChange,
     Import,
     Project,
     Reference,
 )
+from kundun_graph.application.removed import old_declarations, strings_naming, uses_of_removed
 from kundun_graph.graphs import graph_of
 from kundun_graph.parameters import DanglingParameters
+from kundun_graph.reach import Node
 from kundun_graph.resolution.evaluation import (
     enclosing_type,
     evaluate,
@@ -28,12 +27,11 @@ from kundun_graph.resolution.graph import Graph, mentioning, rows_named, units_o
 from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.links import Certainty, link_of
 from kundun_graph.resolution.names import imported, visible_namespaces
-from kundun_graph.resolution.units import Definition, Unit, last_part
+from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit, last_part
 from kundun_graph.resolution.values import Bases, Binding, Instance, Module, Value
 from kundun_graph.uncommitted import uncommitted_changes
 
 MAX_REMOVED = 1_000
-CHECK_REFERENCES = 100
 
 
 class DanglingReferences(NamedTuple):
@@ -41,84 +39,94 @@ class DanglingReferences(NamedTuple):
     results: list[DanglingReference]
 
 
+class Removal(NamedTuple):
+    """A changed file as it was, and the definitions that it no longer has."""
+
+    change: FileChange
+    old: Unit
+    definitions: list[Definition]
+
+
 def dangling_references(project: Project, given: DanglingParameters) -> DanglingReferences:
-    found = _dangling(project, uncommitted_changes(project, staged=given.staged))
+    changes = uncommitted_changes(project, staged=given.staged)
+    with graph_of(project) as graph:
+        found = dangling_in(graph, removals(project, graph, changes))
     return DanglingReferences(len(found), found[: given.limit])
 
 
-def check(project: Project, request: Check) -> CheckResult:
-    found = _dangling(project, request.changes) if request.changes else []
-    if len(found) > CHECK_REFERENCES:
-        project.note(f"These are {CHECK_REFERENCES} of {len(found):,} dangling references.")
-    return CheckResult(dangling_references=found[:CHECK_REFERENCES])
+def dangling_in(graph: Graph, removed: Sequence[Removal]) -> list[DanglingReference]:
+    """Return each dangling reference once, the surest first."""
+    found: dict[tuple[str, int, str], DanglingReference] = {}
+    for site, gone in sorted(dangling_sites(graph, removed), key=_order):
+        path, owner = site.unit.file.path, site.owner.name if site.owner else None
+        reference = DanglingReference(
+            path, site.line, owner, site.kind, site.certainty, gone.target
+        )
+        found.setdefault((path, site.line, gone.target), reference)
+    return list(found.values())
 
 
-def _dangling(project: Project, changes: Sequence[FileChange]) -> list[DanglingReference]:
-    with graph_of(project) as graph:
-        found = [
-            DanglingReference(
-                site.unit.file.path,
-                site.line,
-                site.owner.name if site.owner else None,
-                site.kind,
-                site.certainty,
-                removed.location.target,
+def _order(pair: tuple[Site, Node]) -> tuple[object, ...]:
+    site, gone = pair
+    return site.certainty, site.unit.file.path, site.line, gone.target
+
+
+def removals(project: Project, graph: Graph, changes: Sequence[FileChange]) -> list[Removal]:
+    """Read the earlier text of each file that a change edits, moves or removes."""
+    languages, found = project.languages, []
+    for change in changes:
+        if change.status != "added" and change.is_parsed:
+            path, text = change.old_path, change.old_text
+            language = languages.detect(path, text)
+            old = graph.unindexed_unit(
+                path, language.name if language else None, languages.extract(path, text)
             )
-            for site, removed in dangling_sites(project, graph, changes)
-        ]
-    return sorted(
-        set(found),
-        key=lambda reference: (
-            reference.certainty,
-            reference.relative_path,
-            reference.line,
-            reference.target,
-        ),
-    )
+            now = languages.extract(path, change.text) if change.path == path else Facts()
+            kept = {(symbol.namespace, symbol.qualified_name) for symbol in now.symbols}
+            gone = [d for d in old.definitions if (d.symbol.namespace, d.name) not in kept]
+            found.append(Removal(change, old, gone))
+    return found
 
 
-def dangling_sites(
-    project: Project, graph: Graph, changes: Sequence[FileChange]
-) -> Iterator[tuple[Site, Definition]]:
-    """Yield the references that resolve to nothing now, and that meant a removed definition."""
-    removed = [
-        definition for change in changes for definition in _removed_by(project, graph, change)
-    ]
-    for gone in removed[:MAX_REMOVED]:
-        name = gone.symbol.name
-        for unit in map(graph.unit, mentioning(graph, gone.unit.rules.family, name)):
-            for taken in unit.facts.imports:
-                if taken.member == name and _import_dangles(graph, unit, taken, gone):
-                    yield Site(unit, taken.line, "import", None, "exact"), gone
-            for reference in unit.references.get(name.lower(), ()):
-                is_named = reference.name == name or unit.rules.ignore_case
-                if is_named and (certainty := _reference_dangles(graph, unit, reference, gone)):
-                    yield (
-                        Site(
-                            unit, reference.line, reference.kind, unit.owner(reference), certainty
-                        ),
-                        gone,
-                    )
+def dangling_sites(graph: Graph, removed: Sequence[Removal]) -> Iterator[tuple[Site, Node]]:
+    """Yield the references that resolve to nothing now, each with the removed thing it meant."""
+    for gone in [definition for removal in removed for definition in removal.definitions][
+        :MAX_REMOVED
+    ]:
+        yield from (
+            (site, gone) for site in (*_code_naming(graph, gone), *strings_naming(graph, gone))
+        )
+    for change, old, _ in removed:
+        for declared in old_declarations(graph, old, change.old_text):
+            yield from uses_of_removed(graph, old, declared)
+        if graph.index.file(change.old_path) is None:
+            yield from ((site, old) for site in _imports_of_file(graph, old))
 
 
-def _removed_by(project: Project, graph: Graph, change: FileChange) -> list[Definition]:
-    """Return the definitions that a change removes, read from the file's old text."""
-    if change.status == "added":
-        return []
-    languages, path, text = project.languages, change.old_path, change.old_text
-    language = languages.detect(path, text)
-    if language is None:
-        return []
-    old = languages.extract(path, text)
-    now = languages.extract(path, change.text) if change.path == path else Facts()
-    file = File(-1, path, language.name, "source", 0, 0, 0, "", 0, "")
-    unit = Unit(file, graph.rules(language.name), old.symbols, lambda _: old)
-    kept = {(symbol.namespace, symbol.qualified_name) for symbol in now.symbols}
-    return [
-        definition
-        for definition in unit.definitions
-        if (definition.symbol.namespace, definition.name) not in kept
-    ]
+def _code_naming(graph: Graph, gone: Definition) -> Iterator[Site]:
+    name = gone.symbol.name
+    for unit in map(graph.unit, mentioning(graph, gone.unit.rules.family, name)):
+        for taken in unit.facts.imports:
+            if taken.member == name and _import_dangles(graph, unit, taken, gone):
+                yield Site(unit, taken.line, "import", None, "exact")
+        for reference in unit.references.get(name.lower(), ()):
+            is_named = reference.name == name or unit.rules.ignore_case
+            if is_named and (certainty := _reference_dangles(graph, unit, reference, gone)):
+                yield Site(unit, reference.line, reference.kind, unit.owner(reference), certainty)
+
+
+def _imports_of_file(graph: Graph, old: Unit) -> Iterator[Site]:
+    """Yield the imports that spell out the name of a removed file, such as a component."""
+    name = old.file.path.rpartition("/")[2]
+    for unit in map(graph.unit, mentioning(graph, old.rules.family, name)):
+        for taken in unit.facts.imports:
+            is_whole = taken.member in ("", Reference.DEFAULT)
+            if (
+                is_whole
+                and f"/{taken.module}".endswith(f"/{name}")
+                and not units_of(graph, unit, taken.module)
+            ):
+                yield Site(unit, taken.line, "import", None, "exact")
 
 
 def _import_dangles(graph: Graph, unit: Unit, taken: Import, gone: Definition) -> bool:
@@ -146,6 +154,7 @@ def _reference_dangles(
         graph, unit.rules.family, name
     )
     is_call = reference.kind == "call" and gone.symbol.kind == "method"
+    is_call |= unit.is_template and gone.symbol.kind in MEMBER_KINDS  # markup needs no brackets
     return "likely" if link.is_open and is_call and is_unique else None
 
 

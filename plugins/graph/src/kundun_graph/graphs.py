@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kundun.api import Project
+from kundun_graph.resolution.frameworks import FileResults
 from kundun_graph.resolution.graph import MAX_WEIGHT, Graph
 
+MAX_FAILURE_NOTES = 3
 CUT = "The name is too common to read every file that has it. The nearest were read."
 
 
@@ -15,6 +17,7 @@ class GraphCache:
     def __init__(self, project: Project) -> None:
         self.lock = threading.RLock()
         self.graph: Graph | None = None
+        self._results = FileResults("")
         self._dropped_weight = 0
 
     def take(self, project: Project) -> Graph:
@@ -31,7 +34,9 @@ class GraphCache:
         if self._dropped_weight > MAX_WEIGHT // 2:
             self._dropped_weight = 0
             gc.collect()  # a graph is all cycles, and Python would get to them far too late
-        return Graph(project)
+        if self._results.identity != project.index.identity:
+            self._results = FileResults(project.index.identity)
+        return Graph(project, self._results)
 
 
 @contextmanager
@@ -44,4 +49,6 @@ def graph_of(project: Project) -> Iterator[Graph]:
         yield graph
         if graph.was_cut:
             project.note(CUT)
+        for failure in graph.frameworks.failures[:MAX_FAILURE_NOTES]:
+            project.note(failure)
         cache.graph = graph

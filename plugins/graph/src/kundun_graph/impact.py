@@ -1,7 +1,7 @@
 """`kundun impact`."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from kundun.api import (
     CodeContext,
@@ -16,20 +16,27 @@ from kundun.api import (
     page,
     table,
 )
-from kundun_graph.dangling import dangling_sites
+from kundun_graph.application.declared import declarations
+from kundun_graph.application.routes import Endpoint, endpoints_of, handler_of
+from kundun_graph.application.sites import framework_sites, named_targets
+from kundun_graph.dangling import dangling_sites, removals
 from kundun_graph.graphs import graph_of
 from kundun_graph.knowledge import memory_line
+from kundun_graph.mentions import located, mentions_of
 from kundun_graph.parameters import ImpactParameters
 from kundun_graph.reach import Path, reach_of
 from kundun_graph.related_tests import rank_tests
 from kundun_graph.resolution.graph import Graph
-from kundun_graph.resolution.incoming import importers_of
+from kundun_graph.resolution.incoming import importers_of, sites_of
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.uncommitted import uncommitted_changes
 
+T = TypeVar("T")
 LISTED_TESTS = 8
 LISTED_FILES = 50
 LISTED_CHANGES = 30
+LISTED_ROUTES = 20
+LISTED_TEMPLATES = 20
 MAX_SPANS = 100
 
 
@@ -49,13 +56,24 @@ class Test(NamedTuple):
     reason: str
 
 
+class AffectedRoute(NamedTuple):
+    method: str
+    path: str
+    handler: str | None
+
+
 class Impact(NamedTuple):
+    """`mentions` counts the lines that hold the target's name and are no understood reference."""
+
     callers: list[Caller]
     total: int
     files: list[str]
+    routes: list[AffectedRoute]
+    templates: list[str]
     tests: list[Test]
     test_command: str | None
     related_memories: Sequence[MemorySummary]
+    mentions: int | None = None
     changed: list[str] | None = None
     next_offset: int | None = None
 
@@ -70,75 +88,132 @@ class Subject(NamedTuple):
 
 
 def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
+    locations = located(project, given.target) if given.target else None
     with graph_of(project) as graph:
-        if given.target:
-            subject = _named(graph, project.index.locate(given.target))
-        else:
-            subject = _uncommitted(project, graph)
-        reach = reach_of(graph, subject.definitions, subject.dangling, given.depth)
-        paths = reach.paths
-        tests = rank_tests(graph, subject.units, subject.definitions, paths)[:LISTED_TESTS]
-        command = _command(graph, [one.file for one in tests])
-        whole = [graph.index.file(one.path) for one in subject.spans if one.symbol is None]
-        importers = [one for file in whole if file for one in importers_of(graph, graph.unit(file))]
-    near = _nearest(one for one in paths if one.is_seen and one.distance <= given.depth)
-    sites = [*(one.site for one in near), *importers]
+        subject = _named(graph, locations) if locations else _uncommitted(project, graph)
+        whole_paths = {span.path for span in subject.spans if span.symbol is None}
+        whole = [unit for unit in subject.units if unit.file.path in whole_paths]
+        starts = [*subject.definitions, *_files_as_nodes(graph, whole)]
+        reach = reach_of(graph, starts, subject.dangling, given.depth)
+        tests = rank_tests(graph, subject.units, subject.definitions, reach.paths)[:LISTED_TESTS]
+        command = _command(graph, [test.file for test in tests])
+        near = _nearest(
+            path for path in reach.paths if path.is_seen and path.distance <= given.depth
+        )
+        sites = [path.site for path in near] + [
+            site for unit in whole for site in importers_of(graph, unit)
+        ]
+        endpoints = sorted(
+            (e for e in reach.routes if reach.routes[e] <= given.depth),
+            key=reach.routes.__getitem__,
+        )
+        routes = list(dict.fromkeys(_route(graph, endpoint) for endpoint in endpoints))
+        templates = [site.unit.file.path for site in sites if site.unit.is_template]
+        templates = list(dict.fromkeys([*_rendered(graph, subject.spans), *templates]))
+        mentions = _count_mentions(graph, locations) if locations else None
     files = list(dict.fromkeys(site.unit.file.path for site in sites))
     if reach.whole_to < given.depth:
         project.note("It is so widely used that only the nearest callers were followed.")
-    if subject.spans and not near:
-        project.note("No caller was found. Calls by a framework or by reflection are not seen.")
-    if len(files) > LISTED_FILES:
-        project.note(f"The nearest {LISTED_FILES} of {len(files):,} files are listed.")
+    if subject.spans and not near and not routes:
+        project.note("No caller was found. Calls by reflection or by a computed name are not seen.")
     known = project.ask(CodeContext(subject.spans[:MAX_SPANS], with_diagnostics=False))
-    changed = [f"{one.path}::{one.symbol}" if one.symbol else one.path for one in subject.spans]
+    changed = [f"{path}::{symbol}" if symbol else path for path, symbol, _, _ in subject.spans]
     shown, next_offset = page(near, given.limit, given.offset)
     return Impact(
-        [_caller(one) for one in shown],
+        list(map(_caller, shown)),
         len(near),
-        files[:LISTED_FILES],
-        [Test(one.file.path, one.reason) for one in tests],
+        _first(project, files, LISTED_FILES, "files"),
+        _first(project, routes, LISTED_ROUTES, "routes"),
+        _first(project, templates, LISTED_TEMPLATES, "templates"),
+        [Test(test.file.path, test.reason) for test in tests],
         command,
         known.related_memories,
+        mentions,
         None if given.target else changed[:LISTED_CHANGES],
         next_offset,
     )
 
 
-def _named(graph: Graph, locations: Sequence[Location]) -> Subject:
-    """A type stands for its members as well."""
-    units = list(dict.fromkeys(graph.unit(one.file) for one in locations))
-    named = [one for at in locations for one in graph.definitions(at)]
-    types = {(one.unit, one.name) for one in named if one.is_type}
-    members = [
-        one for unit in units for one in unit.definitions if (unit, one.symbol.parent) in types
+def _first(project: Project, items: list[T], limit: int, noun: str) -> list[T]:
+    if len(items) > limit:
+        project.note(f"The nearest {limit} of {len(items):,} {noun} are listed.")
+    return items[:limit]
+
+
+def _files_as_nodes(graph: Graph, units: list[Unit]) -> Iterator[Unit | Endpoint]:
+    """Yield the files that are used as a whole, and the routes that the files declare."""
+    for unit in units:
+        declared = declarations(graph).by_file.get(unit.file.id, ())
+        yield from [unit] if unit.is_template or declared else []
+        yield from (endpoint for item in declared for endpoint in endpoints_of(graph, item))
+
+
+def _route(graph: Graph, endpoint: Endpoint) -> AffectedRoute:
+    handler = handler_of(graph, endpoint)
+    method, _, path = endpoint.name.partition(" ")
+    return AffectedRoute(method, path, handler.target if handler else None)
+
+
+def _rendered(graph: Graph, spans: Sequence[Span]) -> Iterator[str]:
+    """Yield the templates that the code in question names."""
+    for path, _, first, last in spans[:MAX_SPANS]:
+        file = graph.index.file(path)
+        for target in named_targets(graph, file, range(first, last + 1)) if file else ():
+            if (used := graph.index.file(target)) and graph.unit(used).is_template:
+                yield target
+
+
+def _count_mentions(graph: Graph, locations: Sequence[Location]) -> int:
+    named = [location for location in locations if location.symbol]
+    definitions = (found for location in named for found in graph.definitions(location))
+    sites = [
+        site
+        for found in definitions
+        for site in (*sites_of(graph, found), *framework_sites(graph, found))
     ]
-    return Subject(units, named + members, [one.span for one in locations], [])
+    for unit in (graph.unit(file) for file, symbol in locations if symbol is None):
+        sites += (*importers_of(graph, unit), *framework_sites(graph, unit))
+    known = {(site.unit.file.path, site.line) for site in sites if site.certainty != "possible"}
+    return len(mentions_of(graph, locations, known))
+
+
+def _named(graph: Graph, locations: Sequence[Location]) -> Subject:
+    """Return the code that a TARGET names. A type stands for its members as well."""
+    units = list(dict.fromkeys(graph.unit(location.file) for location in locations))
+    named = [found for location in locations for found in graph.definitions(location)]
+    types = {(found.unit, found.name) for found in named if found.is_type}
+    members = [
+        member
+        for unit in units
+        for member in unit.definitions
+        if (unit, member.symbol.parent) in types
+    ]
+    return Subject(units, named + members, [location.span for location in locations], [])
 
 
 def _uncommitted(project: Project, graph: Graph) -> Subject:
     changes = uncommitted_changes(project, staged=False)
     subject = Subject([], [], [], [])
     for change in changes:
+        symbols = [changed.symbol for changed in change.symbols]
         if file := graph.index.file(change.path):
             subject.units.append(unit := graph.unit(file))
-            names = [one.symbol.qualified_name for one in change.symbols]
-            subject.definitions.extend(one for name in names for one in unit.by_name.get(name, ()))
-        if file or change.symbols:
-            symbols = [one.symbol for one in change.symbols]
+            for symbol in symbols:
+                subject.definitions.extend(unit.by_name.get(symbol.qualified_name, ()))
+        if file or symbols:
             spans = [Span(change.path, s.qualified_name, s.first_line, s.end_line) for s in symbols]
             subject.spans.extend(
                 spans or [Span(change.path, None, 1, file.line_count if file else 1)]
             )
-    for site, removed in dangling_sites(project, graph, changes):
+    for site, removed in dangling_sites(graph, removals(project, graph, changes)):
         subject.dangling.append(Path(site, removed, 1, 1.0, True))
-    if not subject.spans:
+    if not subject.spans and not subject.dangling:
         project.note("Nothing has changed since the last commit. Name a target instead.")
     return subject
 
 
 def _nearest(paths: Iterable[Path]) -> list[Path]:
-    """The shortest path from each caller."""
+    """Return the shortest path from each caller."""
     by_caller: dict[object, Path] = {}
     for path in sorted(paths, key=_order):
         by_caller.setdefault(path.site.owner or path.site.unit, path)
@@ -153,7 +228,7 @@ def _order(path: Path) -> tuple[object, ...]:
 def _caller(path: Path) -> Caller:
     site = path.site
     owner = site.owner.name if site.owner else None
-    via = path.via.name if path.distance > 1 else None
+    via = path.via.name if path.distance > 1 or isinstance(path.via, Endpoint) else None
     return Caller(site.unit.file.path, site.line, owner, path.distance, site.certainty, via)
 
 
@@ -178,6 +253,9 @@ def render(impact: Impact) -> str:
             "\n\n", "\n"
         ),
         "Other files": ", ".join(path for path in impact.files if path not in shown),
+        "Routes": table(impact.routes),
+        "Templates": ", ".join(impact.templates),
+        "Other lines with its name": impact.mentions or None,
         "Tests": table(impact.tests),
         "Run": impact.test_command,
     }
@@ -185,7 +263,8 @@ def render(impact: Impact) -> str:
 
 
 def _caller_line(caller: Caller) -> str:
-    route = caller.via and f"{caller.distance} calls away, via {caller.via}"
+    distance = f"{caller.distance} calls away, " if caller.distance > 1 else ""
+    route = caller.via and f"{distance}via {caller.via}"
     marks = ", ".join(
         filter(None, (route, "" if caller.certainty == "exact" else caller.certainty))
     )

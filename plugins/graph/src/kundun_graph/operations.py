@@ -11,7 +11,9 @@ from kundun_graph.parameters import (
     MapParameters,
     ReadParameters,
     ReferenceParameters,
+    RouteParameters,
     SymbolParameters,
+    UnusedParameters,
 )
 
 if TYPE_CHECKING:
@@ -20,7 +22,9 @@ if TYPE_CHECKING:
     from kundun_graph.reading import Source
     from kundun_graph.references import References
     from kundun_graph.repository_map import Map
+    from kundun_graph.route_list import RouteList
     from kundun_graph.symbols import Matches
+    from kundun_graph.unused import Unused
 
 
 def _find_symbol(project: Project, given: SymbolParameters) -> Matches:
@@ -71,6 +75,30 @@ def _render_impact(impact: Impact) -> str:
     return render(impact)
 
 
+def _list_routes(project: Project, given: RouteParameters) -> RouteList:
+    from kundun_graph.route_list import list_routes
+
+    return list_routes(project, given)
+
+
+def _render_routes(routes: RouteList) -> str:
+    from kundun_graph.route_list import render
+
+    return render(routes)
+
+
+def _find_unused(project: Project, given: UnusedParameters) -> Unused:
+    from kundun_graph.unused import find_unused
+
+    return find_unused(project, given)
+
+
+def _render_unused(unused: Unused) -> str:
+    from kundun_graph.unused import render
+
+    return render(unused)
+
+
 def _get_repository_map(project: Project, given: MapParameters) -> Map:
     from kundun_graph.repository_map import get_repository_map
 
@@ -90,7 +118,7 @@ def _dangling_references(project: Project, given: DanglingParameters) -> Danglin
 
 
 def _check(project: Project, request: Check) -> CheckResult:
-    from kundun_graph.dangling import check
+    from kundun_graph.slips import check
 
     return check(project, request)
 
@@ -122,7 +150,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         "what it uses.",
         details="A reference is `exact` where imports and types lead to the target. It is `likely` "
         "through a base type, or where only one definition could be meant. Matches by name alone "
-        "are counted in `possible`.",
+        "are counted in `possible`, and other lines that hold the name in `mentions`.",
         parameters=ReferenceParameters,
         run=_find_references,
         render=_render_references,
@@ -142,6 +170,28 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         command="impact",
         tools="agent",
         paged="callers",
+    ),
+    Operation(
+        name="list_routes",
+        summary="List HTTP routes with their handlers.",
+        details="A path is whole, with the prefixes of its groups, includes and routers.",
+        parameters=RouteParameters,
+        run=_list_routes,
+        render=_render_routes,
+        command="routes",
+        tools="standard",
+        paged="results",
+    ),
+    Operation(
+        name="find_unused",
+        summary="List functions and types that nothing names.",
+        details="What a framework may call, and a library's public interface, are left out.",
+        parameters=UnusedParameters,
+        run=_find_unused,
+        render=_render_unused,
+        command="unused",
+        tools="standard",
+        paged="results",
     ),
     Operation(
         name="get_repository_map",

@@ -6,8 +6,8 @@ import attrs
 
 from kundun.api import ReferenceKind, limit_param, limits, offset_param, param
 
-TARGET_HELP = "A name, `Class.method`, a path, `path::name`, `path:line` or `path:A-B`."
-TARGET_HINT = "name, Class.method, path, path::name, path:line or path:A-B"
+TARGET_HELP = "A name, `Class.method`, a path, `path::name`, `path:line`, `path:A-B` or a route."
+TARGET_HINT = "name, Class.method, path, path::name, path:line, path:A-B or POST /route"
 
 
 def _target(default: Any = attrs.NOTHING, hint: str = TARGET_HINT) -> Any:
@@ -51,6 +51,11 @@ class ReferenceParameters:
     possible: bool = param(
         False, help="Also list matches by name alone.", hint="Include name-only matches"
     )
+    mentions: bool = param(
+        False,
+        help="Also list every other line that holds the name: comments, strings and config.",
+        hint="Include text matches",
+    )
     limit: int = limit_param(50)
     offset: int = offset_param()
 
@@ -60,6 +65,27 @@ class ImpactParameters:
     target: str | None = _target(None, "Omit for the uncommitted change")
     depth: int = param(3, help="How many calls away to list callers.", minimum=1, maximum=10)
     limit: int = param(40, help="How many callers to list.", minimum=1, maximum=limits.RESULTS)
+    offset: int = offset_param()
+
+
+@attrs.frozen(kw_only=True)
+class RouteParameters:
+    query: str | None = param(
+        None,
+        help="A path such as `POST /pages/7`, or words of a route's path, name or handler.",
+        hint="A path or words",
+        positional=True,
+        max_length=limits.PATH_CHARACTERS,
+    )
+    limit: int = limit_param(100)
+    offset: int = offset_param()
+
+
+@attrs.frozen(kw_only=True)
+class UnusedParameters:
+    path: str | None = _path("Only this file or folder.")
+    public: bool = param(False, help="Also list what other projects could use.")
+    limit: int = limit_param(100)
     offset: int = offset_param()
 
 

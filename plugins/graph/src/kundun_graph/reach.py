@@ -8,13 +8,18 @@ from itertools import count
 from typing import NamedTuple
 
 from kundun.api import File, Reference
+from kundun_graph.application.declared import declared_for
+from kundun_graph.application.paths import literal_words
+from kundun_graph.application.routes import Endpoint, endpoints_around
+from kundun_graph.application.sites import named_sites, route_sites, routes_to
 from kundun_graph.resolution.evaluation import holder_of
 from kundun_graph.resolution.graph import Graph, cached, mentioning
-from kundun_graph.resolution.incoming import Site, constructed_by, sites_of
-from kundun_graph.resolution.units import Definition
+from kundun_graph.resolution.incoming import Site, constructed_by, importers_of, sites_of
+from kundun_graph.resolution.units import Definition, Unit
 
 STEP = 0.85
 UNSEEN_STEP = 0.25
+DISPATCH_STEP = 0.8  # from a method to its class, where a route or a command runs the class
 BY_CERTAINTY = {"exact": 1.0, "likely": 0.9, "possible": 0.0}
 BY_KIND = {"call": 1.0, "inherit": 0.9, "use": 0.7, "import": 0.0}
 
@@ -23,17 +28,22 @@ MAX_FILES_READ = 500
 MAX_FILES_FOR_ONE = 150
 MAX_BUDGETS = 6
 MAX_FOLLOWED = 300
+ROUTE_COST = 5
+
+
+Node = Definition | Unit | Endpoint
+"""What can be referred to: a definition, a whole template, or a route."""
 
 
 class Path(NamedTuple):
     """A chain of references that leads to the code in question.
 
-    via:     the definition that it points at.
+    via:     what it points at.
     is_seen: false where a step is presumed: that a member of a type in use gets called.
     """
 
     site: Site
-    via: Definition
+    via: Node
     distance: int
     strength: float
     is_seen: bool
@@ -43,84 +53,119 @@ class Reach(NamedTuple):
     """The result of a search: a path for each pair of a definition and what it refers to.
 
     whole_to: the distance up to which no seen path was passed over.
+    routes:   those whose handler leads to the code, each with that handler's distance.
     """
 
     paths: list[Path]
     whole_to: float
+    routes: dict[Endpoint, int]
 
 
 class Lead(NamedTuple):
-    """A definition whose callers are yet to be read. Those within `depth` sort first."""
+    """A node whose callers are yet to be read. Those within `depth` sort first."""
 
     rank: tuple[float, float, int]
-    definition: Definition
+    node: Node
     distance: int
     strength: float
     is_seen: bool
 
 
-def reach_of(
-    graph: Graph, starts: Iterable[Definition], known: Iterable[Path], depth: int
-) -> Reach:
+def reach_of(graph: Graph, starts: Iterable[Node], known: Iterable[Path], depth: int) -> Reach:
     """Follow every caller up to `depth`, and further ones while the budget lasts.
 
     `known` are paths to follow on from, such as those to a definition that is gone.
     """
-    order, leads, paths = count(), list[Lead](), list[Path]()
+    order, leads, paths, routes = count(), list[Lead](), list[Path](), dict[Endpoint, int]()
 
-    def queue(definition: Definition, distance: int, strength: float, is_seen: bool) -> None:
+    def queue(node: Node, distance: int, strength: float, is_seen: bool) -> None:
         rank = (distance if is_seen and distance < depth else depth, -strength, next(order))
-        heapq.heappush(leads, Lead(rank, definition, distance, strength, is_seen))
+        heapq.heappush(leads, Lead(rank, node, distance, strength, is_seen))
+        if isinstance(node, Endpoint) and is_seen:
+            routes[node] = min(distance, routes.get(node, distance))
 
     def take(path: Path) -> None:
-        owner = path.site.owner
-        if owner not in origins:
+        if path.site.owner not in origins:
             paths.append(path)
-        if owner and not _is_test_case(owner):
-            queue(owner, path.distance, path.strength * STEP, path.is_seen)
+        for node in _holders(graph, path):
+            queue(node, path.distance, path.strength * STEP, path.is_seen)
 
     for start in (origins := dict.fromkeys(starts)):
         queue(start, 0, 1.0, True)
     for path in known:
         take(path)
-    followed: set[Definition] = set()
+    followed: set[Node] = set()
     passed_over: list[Lead] = []
     budget = MAX_FILES_READ * min(len(leads), MAX_BUDGETS)
     while leads and len(followed) < MAX_FOLLOWED and budget > 0:
-        lead = heapq.heappop(leads)
-        if lead.definition in followed:
+        _, node, distance, strength, is_seen = lead = heapq.heappop(leads)
+        if node in followed:
             continue
-        if (cost := _cost(graph, lead.definition)) > MAX_FILES_FOR_ONE and lead.distance:
+        if (cost := _cost(graph, node)) > MAX_FILES_FOR_ONE and distance:
             passed_over.append(lead)
             continue
-        followed.add(lead.definition)
+        followed.add(node)
         budget -= cost
         for path in _paths_to(graph, lead):
             take(path)
-        if (holder := holder_of(graph, lead.definition)) and not _is_test_case(holder):
-            queue(holder, lead.distance + 1, lead.strength * UNSEEN_STEP, False)
-    left = (
-        lead for lead in leads + passed_over if lead.is_seen and lead.definition not in followed
-    )
-    return Reach(paths, min((lead.distance for lead in left), default=float("inf")))
+        if not isinstance(node, Definition):
+            continue
+        for endpoint in routes_to(graph, node):
+            queue(endpoint, distance, strength, is_seen)
+        if (holder := holder_of(graph, node)) and not _is_test_case(holder):
+            step = DISPATCH_STEP if declared_for(graph, holder) else UNSEEN_STEP
+            queue(holder, distance + 1, strength * step, False)
+    left = (lead for lead in leads + passed_over if lead.is_seen and lead.node not in followed)
+    return Reach(paths, min((lead.distance for lead in left), default=float("inf")), routes)
 
 
-def _cost(graph: Graph, definition: Definition) -> int:
-    if definition.is_local:
+def _holders(graph: Graph, path: Path) -> Iterator[Node]:
+    """Yield what runs a path's site: a definition, a template, or an anonymous handler's route."""
+    unit, line, _, owner, _ = path.site
+    if isinstance(path.via, Endpoint) and unit.file.role != "test":
+        return  # a page that links to a route does not run its handler
+    if endpoints := endpoints_around(graph, unit, line):
+        yield from endpoints
+    elif unit.is_template and (owner is None or owner.symbol.name == Reference.DEFAULT):
+        yield unit
+    elif owner and not _is_test_case(owner):
+        yield owner
+
+
+def _cost(graph: Graph, node: Node) -> int:
+    """Return about how many files must be read to find a node's callers."""
+    if isinstance(node, Endpoint):
+        return ROUTE_COST if literal_words(node.path) else MAX_FILES_FOR_ONE
+    if isinstance(node, Unit) or node.is_local:
         return 0
-    named = filter(None, (definition, constructed_by(graph, definition)))
+    named = filter(None, (node, constructed_by(graph, node)))
     return sum(
         len(mentioning(graph, callee.unit.rules.family, callee.symbol.name)) for callee in named
     )
 
 
+def _sites(graph: Graph, node: Node) -> Iterable[Site]:
+    if isinstance(node, Endpoint):
+        return route_sites(graph, node)
+    if isinstance(node, Unit):
+        # Including a plain PHP view is an import, which runs it.
+        importers = importers_of(graph, node)
+        included = (
+            site._replace(kind="call")
+            for site in importers
+            if not site.unit.is_template and site.owner
+        )
+        return (*named_sites(graph, node), *importers, *included)
+    return (*sites_of(graph, node), *named_sites(graph, node), *_injections(graph, node))
+
+
 def _paths_to(graph: Graph, lead: Lead) -> Iterable[Path]:
     by_owner: dict[object, Path] = {}
-    for site in [*sites_of(graph, lead.definition), *_injections(graph, lead.definition)]:
+    for site in _sites(graph, lead.node):
         strength = lead.strength * BY_KIND[site.kind] * BY_CERTAINTY[site.certainty]
-        key = site.owner or site.unit
+        key = (site.owner or site.unit, *endpoints_around(graph, site.unit, site.line))
         if strength > (by_owner[key].strength if key in by_owner else 0):
-            by_owner[key] = Path(site, lead.definition, lead.distance + 1, strength, lead.is_seen)
+            by_owner[key] = Path(site, lead.node, lead.distance + 1, strength, lead.is_seen)
     return by_owner.values()
 
 

@@ -1,6 +1,7 @@
 """`kundun read`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from kundun.api import (
     CodeContext,
@@ -8,8 +9,10 @@ from kundun.api import (
     Finding,
     Index,
     InvalidArgument,
+    KundunError,
     Location,
     MemorySummary,
+    NotFound,
     Project,
     Result,
     Span,
@@ -21,6 +24,7 @@ from kundun.api import (
     to_reply,
 )
 from kundun_graph.knowledge import finding_line, memory_line, task_line
+from kundun_graph.mentions import located
 from kundun_graph.parameters import ReadParameters
 
 ROOM_FOR_THE_REST = 1_000
@@ -53,7 +57,7 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
             _within(index, *line_range),
         )
     else:
-        file, symbol = location = _meant(index, given.target)
+        file, symbol = location = _meant(project, given.target)
         span, asked_about = location.span, [location.span]
     lines = index.lines(file)[span.start_line - 1 : span.end_line]
     if given.offset and given.offset >= len(lines):
@@ -97,13 +101,23 @@ def _within(index: Index, file: File, first: int, last: int) -> list[Span]:
     ] or [Location(file, None).span]
 
 
-def _meant(index: Index, target: str) -> Location:
+def _meant(project: Project, target: str) -> Location:
     """Return what a target names. Prototypes in other files do not make it ambiguous."""
-    found = index.locate(target)
+    found = located(project, target)
     symbols = [match.symbol for match in found if match.symbol]
     defined = [match for match in found if match.symbol and match.symbol.has_body]
     is_one_thing = len({(s.namespace, s.qualified_name, s.kind) for s in symbols}) == 1
-    return defined[0] if is_one_thing and len(defined) == 1 else index.locate_one(target)
+    if is_one_thing and len(defined) == 1:
+        return defined[0]
+    with suppress(NotFound):
+        return project.index.locate_one(target)
+    if len(found) == 1:  # a route
+        return found[0]
+    raise KundunError(
+        f"`{target[:80]}` has {len(found)} handlers.",
+        f"Choose one: {', '.join(handler.target for handler in found)}.",
+        code="ambiguous_target",
+    )
 
 
 def _fitting(lines: list[str], taken: int) -> int:

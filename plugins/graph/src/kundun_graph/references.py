@@ -1,10 +1,12 @@
 """`kundun references`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from kundun.api import Index, Location, Project, by_file, count_of, next_page, page
+from kundun.api import Index, Location, Project, Reference, by_file, count_of, next_page, page
+from kundun_graph.application.sites import framework_sites, outgoing_sites
 from kundun_graph.graphs import graph_of
+from kundun_graph.mentions import Occurrence, OnlyMentioned, located, mentions_of
 from kundun_graph.parameters import ReferenceParameters
 from kundun_graph.resolution.graph import Graph, rows_named
 from kundun_graph.resolution.incoming import Site, files_behind, importers_of, sites_of
@@ -26,61 +28,95 @@ class Found(NamedTuple):
     line: int
     symbol: str | None
     kind: str
-    certainty: Certainty
+    certainty: Certainty | Literal["text"]
     target: str | None = None
     text: str = ""
 
 
 class References(NamedTuple):
+    """`mentions` counts the other lines that hold the name. An outgoing list has none."""
+
     total: int
     results: Sequence[Found]
     possible: int
+    mentions: int | None = None
     next_offset: int | None = None
 
 
 def find_references(project: Project, given: ReferenceParameters) -> References:
-    locations = project.index.locate(given.target)
+    try:
+        locations = located(project, given.target)
+    except OnlyMentioned as text:
+        if given.outgoing:
+            raise
+        project.note(f"{text.reason} These are its matches as text.")
+        return _reply(project, given, list(map(_mentioned, text.mentions)), 0, len(text.mentions))
     unresolved: dict[str, None] = {}
+    mentions: list[Occurrence] = []
     with graph_of(project) as graph:
         if given.outgoing:
-            found = [
-                one for at in locations[:MAX_TARGETS] for one in _made_by(graph, at, unresolved)
-            ]
+            made = (_made_by(graph, location, unresolved) for location in locations[:MAX_TARGETS])
+            found = _surest(reference for references in made for reference in references)
         else:
-            found = [_found(site) for site in _pointing_at(project, graph, locations)]
-    found = _surest(found)
-    wanted = [one for one in found if given.kind in (None, one.kind)]
-    listed = [one for one in wanted if given.possible or one.certainty != "possible"]
-    possible = sum(one.certainty == "possible" for one in wanted)
+            found = _surest(map(_found, _pointing_at(project, graph, locations)))
+            known = {(reference.relative_path, reference.line) for reference in found}
+            mentions = mentions_of(graph, locations, known)
+    wanted = [reference for reference in found if given.kind in (None, reference.kind)]
+    listed = [
+        reference for reference in wanted if given.possible or reference.certainty != "possible"
+    ]
+    listed += map(_mentioned, mentions) if given.mentions else ()
+    possible = sum(reference.certainty == "possible" for reference in wanted)
     if not listed:
-        project.note(
-            _why_none(project, given, locations, len(found) - len(wanted), possible, unresolved)
-        )
+        hidden = Hidden(len(found) - len(wanted), possible, len(mentions), list(unresolved))
+        project.note(_why_none(project, given, locations, hidden))
+    return _reply(project, given, listed, possible, None if given.outgoing else len(mentions))
+
+
+def _reply(
+    project: Project,
+    given: ReferenceParameters,
+    listed: list[Found],
+    possible: int,
+    mentions: int | None,
+) -> References:
     results, next_offset = page(listed, given.limit, given.offset)
-    results = [found._replace(text=_source_line(project.index, found)) for found in results]
-    return References(len(listed), results, possible, next_offset)
+    results = [_with_source(project.index, found) for found in results]
+    return References(len(listed), results, possible, mentions, next_offset)
 
 
-def _source_line(index: Index, found: Found) -> str:
-    lines = index.lines(index.require_file(found.relative_path))
-    line = "".join(lines[found.line - 1 : found.line]).strip()
-    return line if len(line) <= LINE_CHARACTERS else f"{line[:LINE_CHARACTERS]}…"
+def _mentioned(mention: Occurrence) -> Found:
+    return Found(mention.file.path, mention.line, None, "mention", "text")
+
+
+def _with_source(index: Index, found: Found) -> Found:
+    file = index.require_file(found.relative_path)
+    line = "".join(index.lines(file)[found.line - 1 : found.line]).strip()
+    holder = index.symbol_at(file, found.line) if found.certainty == "text" else None
+    return found._replace(
+        text=line if len(line) <= LINE_CHARACTERS else f"{line[:LINE_CHARACTERS]}…",
+        symbol=holder.qualified_name if holder else found.symbol,
+    )
 
 
 def _pointing_at(project: Project, graph: Graph, locations: list[Location]) -> list[Site]:
-    """What points at a whole file is what points into it from elsewhere."""
+    """Return the references to some locations. Those to a file include those to its definitions."""
     sites: list[Site] = []
-    targets = [(one, at.symbol is None) for at in locations for one in graph.definitions(at)]
+    targets = [
+        (definition, location.symbol is None)
+        for location in locations
+        for definition in graph.definitions(location)
+    ]
     if len(targets) > MAX_TARGETS:
         targets.sort(key=lambda pair: bool(pair[0].symbol.parent))
         project.note(f"Of {len(targets):,} definitions, the first {MAX_TARGETS} were looked up.")
     for target, in_whole_file in targets[:MAX_TARGETS]:
-        found = sites_of(graph, target)
-        sites += (one for one in found if not in_whole_file or one.unit is not target.unit)
-    for location in locations:
-        sites += () if location.symbol else importers_of(graph, graph.unit(location.file))
+        found = (*sites_of(graph, target), *framework_sites(graph, target))
+        sites += (site for site in found if not in_whole_file or site.unit is not target.unit)
+    for unit in (graph.unit(file) for file, symbol in locations if symbol is None):
+        sites += (*importers_of(graph, unit), *framework_sites(graph, unit))
     return sorted(
-        sites, key=lambda one: (one.unit.file.role != "source", one.unit.file.path, one.line)
+        sites, key=lambda site: (site.unit.file.role != "source", site.unit.file.path, site.line)
     )
 
 
@@ -90,36 +126,46 @@ def _found(site: Site, target: str | None = None) -> Found:
 
 
 def _surest(found: Iterable[Found]) -> list[Found]:
-    """Each reference once, the surest first."""
+    """Return each reference once, the surest first."""
     kept: dict[Found, Found] = {}
-    for one in sorted(found, key=lambda one: CERTAINTIES.index(one.certainty)):
-        kept.setdefault(one._replace(certainty="exact"), one)
+    for reference in sorted(found, key=lambda reference: CERTAINTIES.index(reference.certainty)):
+        kept.setdefault(reference._replace(certainty="exact"), reference)
     return list(kept.values())
 
 
 def _made_by(graph: Graph, location: Location, unresolved: dict[str, None]) -> Iterator[Found]:
-    unit, span = graph.unit(location.file), location.span
+    unit, lines = (
+        graph.unit(location.file),
+        range(location.span.start_line, location.span.end_line + 1),
+    )
     for taken in unit.facts.imports:
-        if span.start_line <= taken.line <= span.end_line:
-            named = definitions_in(graph, imported(graph, unit, taken))
-            files = (one.file.path for one in files_behind(graph, unit, taken))
+        if taken.line in lines:
+            named = [found.target for found in definitions_in(graph, imported(graph, unit, taken))]
+            files = (module.target for module in files_behind(graph, unit, taken))
             site = Site(unit, taken.line, "import", None, "exact")
-            yield from (
-                _found(site, one) for one in [one.location.target for one in named] or files
-            )
+            yield from (_found(site, target) for target in named or files)
     for reference in unit.facts.references:
-        if not span.start_line <= reference.line <= span.end_line:
+        if reference.line not in lines:
             continue
         link = link_of(graph, unit, reference)
         guesses = (
             _namesakes(graph, unit, reference.name) if link.is_open and not link.likely else ()
         )
-        targets = zip(CERTAINTIES, (link.exact, link.likely, guesses), strict=True)
+        components = [] if link.exact else _components(graph, unit, reference)
+        targets = zip(CERTAINTIES, (link.exact or components, link.likely, guesses), strict=True)
         for certainty, definitions in targets:
             site = Site(unit, reference.line, reference.kind, unit.owner(reference), certainty)
-            yield from (_found(site, one.location.target) for one in definitions)
-        if reference.kind == "call" and not link.exact and not link.likely:
+            yield from (_found(site, definition.target) for definition in definitions)
+        if reference.kind == "call" and not (link.exact or link.likely or components):
             unresolved[reference.name] = None
+    yield from (_found(*pair) for pair in outgoing_sites(graph, unit.file, lines))
+
+
+def _components(graph: Graph, unit: Unit, reference: Reference) -> list[Unit]:
+    """Return the components that a name was imported from, which stand for themselves."""
+    imports = () if reference.receiver else unit.aliases.get(reference.name, ())
+    modules = (module for taken in imports for module in files_behind(graph, unit, taken))
+    return [module for module in modules if module.is_template]
 
 
 def _namesakes(graph: Graph, unit: Unit, name: str) -> list[Definition]:
@@ -128,40 +174,49 @@ def _namesakes(graph: Graph, unit: Unit, name: str) -> list[Definition]:
     return graph.load(sorted(members, key=lambda row: row.role != "source")[:MAX_POSSIBLE_TARGETS])
 
 
+class Hidden(NamedTuple):
+    """What an empty list leaves out."""
+
+    of_other_kinds: int
+    possible: int
+    mentions: int
+    unresolved: list[str]
+
+
 def _why_none(
-    project: Project,
-    given: ReferenceParameters,
-    locations: list[Location],
-    of_other_kinds: int,
-    possible: int,
-    unresolved: Iterable[str],
+    project: Project, given: ReferenceParameters, locations: list[Location], hidden: Hidden
 ) -> str:
-    if extra := project.languages.missing_extra(locations[0].file.language):
-        return f"References in this language need the `{extra}` extra of kundun-agent."
     reasons = []
-    if names := list(unresolved)[:NAMED_UNRESOLVED]:
+    if extra := project.languages.missing_extra(locations[0].file.language):
+        reasons.append(f"References in this language need the `{extra}` extra of kundun-agent.")
+    if names := hidden.unresolved[:NAMED_UNRESOLVED]:
         reasons.append(
             f"These calls lead outside the project or were not resolved: {', '.join(names)}."
         )
-    if possible:
-        matches = count_of(possible, "match", "matches")
+    if hidden.possible:
+        matches = count_of(hidden.possible, "match", "matches")
         reasons.append(f"The receiver was not resolved for {matches} by name: ask for `possible`.")
-    if of_other_kinds:
-        reasons.append(f"Leave out `kind` to see {count_of(of_other_kinds, 'other reference')}.")
-    if not reasons and given.outgoing:
-        return "It refers to nothing in this project."
-    return " ".join(reasons) or (
-        "No code in this project refers to it. Calls by a framework, by reflection, from a "
-        "template or from another language are not seen: search for its name."
+    if hidden.mentions:
+        lines = count_of(hidden.mentions, "line")
+        reasons.append(f"Its name is on {lines} with no understood reference: ask for `mentions`.")
+    if hidden.of_other_kinds:
+        others = count_of(hidden.of_other_kinds, "other reference")
+        reasons.append(f"Leave out `kind` to see {others}.")
+    if reasons or given.outgoing:
+        return " ".join(reasons) or "It refers to nothing in this project."
+    return (
+        "No code in this project refers to it, and no other line holds its name. A framework, "
+        "a computed name or another project may still use it."
     )
 
 
 def render(references: References) -> str:
-    summary = count_of(references.total, "reference")
-    if references.possible:
-        summary += f"; {references.possible:,} possible"
+    shown = any(found.certainty == "text" for found in references.results)
+    counts = [count_of(references.total, "line" if shown else "reference")]
+    counts += [f"{references.possible:,} possible"] if references.possible else []
+    counts += [count_of(references.mentions, "mention")] if references.mentions else []
     listing = by_file((found.relative_path, _line(found)) for found in references.results)
-    return f"{listing}\n\n{summary}. {next_page(None, references.next_offset)}".strip()
+    return f"{listing}\n\n{'; '.join(counts)}. {next_page(None, references.next_offset)}".strip()
 
 
 def _line(found: Found) -> str:

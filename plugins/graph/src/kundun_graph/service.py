@@ -4,6 +4,9 @@ from itertools import chain
 
 from kundun.api import Location, Project
 from kundun_contracts.code import CallGraph
+from kundun_contracts.routes import Routes
+from kundun_graph.application.requests import endpoints_in
+from kundun_graph.application.routes import handler_location
 from kundun_graph.graphs import graph_of
 from kundun_graph.resolution.incoming import sites_of
 from kundun_graph.resolution.links import link_of
@@ -33,3 +36,13 @@ class GraphService(CallGraph):
             ]
         targets = chain(*(link.exact for link in links), *(link.likely for link in links))
         return list(dict.fromkeys(target.location for target in targets))[:limit]
+
+
+class RouteService(Routes):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def handlers(self, text: str) -> list[Location]:
+        with graph_of(self._project) as graph:
+            found = (handler_location(graph, route) for route in endpoints_in(graph, text))
+            return list(dict.fromkeys(found))

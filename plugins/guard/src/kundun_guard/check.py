@@ -9,7 +9,6 @@ from kundun.api import (
     CheckResult,
     FileChange,
     Host,
-    KundunError,
     MemorySummary,
     NoParameters,
     Project,
@@ -31,7 +30,7 @@ def check_changes(project: Project, given: CheckParameters) -> Verdict:
     if not changes:
         project.note("Nothing is staged." if given.staged else "There is no uncommitted change.")
     own = CheckResult(
-        violations=violations(project, changes, staged=given.staged),
+        violations=violations(project, changes),
         related_memories=touched_memories(project, changes),
     )
     result = merge(own, project.ask(Check(changes)))
@@ -48,10 +47,10 @@ def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
         return CommitVerdict([])
     with project.scope(host.caller) as call:
         changes = _changes(project, staged=True) if guarding_memories(project) else []
-        found = violations(project, changes, staged=True)
+        found = violations(project, changes)
         # What a merge brings in was judged when it was committed.
         if found and (own := changes_since(project, "MERGE_HEAD", staged=True)) is not None:
-            new_to_both = set(violations(project, own, staged=True))
+            new_to_both = set(violations(project, own))
             found = [violation for violation in found if violation in new_to_both]
     return CommitVerdict(found, call.notes)
 
@@ -59,11 +58,7 @@ def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
 def _changes(project: Project, staged: bool) -> list[FileChange]:
     changes = changes_since(project, staged=staged)
     if changes is None:
-        raise KundunError(
-            "A change is measured against git's last commit, and git finds no repository here.",
-            "Run `git init`, or see what `git status` says.",
-            code="no_repository",
-        )
+        raise project.git.failure()
     return judged(project, changes)
 
 

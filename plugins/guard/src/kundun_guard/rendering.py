@@ -1,9 +1,11 @@
 """Replies as text for a terminal."""
 
 from kundun.api import (
+    BrokenCall,
     DanglingReference,
     Finding,
     MemorySummary,
+    Mention,
     Reply,
     Violation,
     count_of,
@@ -40,6 +42,14 @@ def _dangling(reference: DanglingReference) -> str:
     return f"{reference.relative_path}:{reference.line} refers to {reference.target}"
 
 
+def _broken_call(call: BrokenCall) -> str:
+    return f"{call.relative_path}:{call.line} calls {call.target}. {call.reason}"
+
+
+def _mention(mention: Mention) -> str:
+    return f"{mention.relative_path}:{mention.line}: {mention.text}"
+
+
 def _finding(finding: Finding) -> str:
     place = f"{finding.relative_path}:{finding.line}"
     return f"{place} {finding.severity} {finding.code}: {finding.message}"
@@ -49,6 +59,8 @@ def verdict(result: Verdict) -> str:
     lists = {
         "Violations": [*map(_violation, result.violations)],
         "References to what was removed or renamed": [*map(_dangling, result.dangling_references)],
+        "Calls that no longer fit": [*map(_broken_call, result.broken_calls)],
+        "Removed names that are still in text": [*map(_mention, result.mentions)],
         "New findings": [*map(_finding, result.findings)],
         "Memories about the changed code": [*map(_memory, result.related_memories)],
     }

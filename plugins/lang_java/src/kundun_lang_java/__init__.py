@@ -1,8 +1,12 @@
 """Java support."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from kundun.api import Extractor, Language, Parser, Resolver, hookimpl
+
+if TYPE_CHECKING:
+    from kundun_contracts.frameworks import Framework
 
 
 def load_parser() -> Parser:
@@ -26,3 +30,10 @@ def kundun_resolvers() -> Iterable[Resolver]:
     from kundun_lang_java.resolver import RESOLVER
 
     return [RESOLVER]
+
+
+@hookimpl(optionalhook=True)
+def kundun_frameworks() -> Iterable["Framework"]:
+    from kundun_lang_java.frameworks import SPRING
+
+    return [SPRING]

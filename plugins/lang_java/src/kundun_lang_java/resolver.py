@@ -1,10 +1,11 @@
 """What the call graph must know of Java."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from kundun.api import File, Index, Resolver
+from kundun.api import File, Index, Location, Resolver
 
 ITEM_METHODS = "get getFirst getLast getOrDefault next peek poll pop"
 COLLECTION_METHODS = "iterator subList values"
@@ -29,6 +30,12 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return shlex.join([program, "test", *(word for name in classes for word in ("--tests", name))])
 
 
+def is_public(index: Index, location: Location) -> bool:
+    """Return whether a definition is public or protected, outside a Spring Boot application."""
+    is_visible = location.symbol and re.match("public|protected", location.symbol.signature)
+    return bool(is_visible) and not index.ids_mentioning(["SpringBootApplication"])
+
+
 RESOLVER = Resolver(
     family="java",
     scope="project",
@@ -37,4 +44,6 @@ RESOLVER = Resolver(
     item_methods=frozenset(ITEM_METHODS.split()),
     collection_methods=frozenset(COLLECTION_METHODS.split()),
     test_command=test_command,
+    entry_points=r"main|(?:read|write)(?:Object|Resolve|Replace)|finalize",
+    is_public=is_public,
 )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
 
 if TYPE_CHECKING:
+    from kundun_contracts.frameworks import Framework
     from kundun_contracts.toolchains import Toolchain
 
 
@@ -15,15 +16,27 @@ def load_parser() -> Parser:
     return GRAMMAR
 
 
+def load_notebook() -> Parser:
+    from kundun_lang_python.notebooks import NOTEBOOK
+
+    return NOTEBOOK
+
+
 @hookimpl
 def kundun_languages() -> Iterable[Language]:
     patterns = ("*.py", "*.pyi", "*.pyw")
-    return [Language(name="python", patterns=patterns, interpreters=("python", "pypy"))]
+    return [
+        Language(name="python", patterns=patterns, interpreters=("python", "pypy")),
+        Language(name="notebook", patterns=("*.ipynb",), family="python", part_of="python"),
+    ]
 
 
 @hookimpl
 def kundun_extractors() -> Iterable[Extractor]:
-    return [Extractor(language="python", version=3, load=load_parser)]
+    return [
+        Extractor(language="python", version=3, load=load_parser),
+        Extractor(language="notebook", version=1, load=load_notebook),
+    ]
 
 
 @hookimpl
@@ -45,3 +58,10 @@ def kundun_toolchains() -> Iterable["Toolchain"]:
     from kundun_lang_python.toolchain import TOOLCHAIN
 
     return [TOOLCHAIN]
+
+
+@hookimpl(optionalhook=True)
+def kundun_frameworks() -> Iterable["Framework"]:
+    from kundun_lang_python.frameworks import FRAMEWORKS
+
+    return FRAMEWORKS

@@ -108,6 +108,21 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return shlex.join(["python", "-m", "pytest", *(file.path for file in files)])
 
 
+def is_public(index: Index, location: Location) -> bool:
+    """Return whether a definition has no private name, in a distribution that can be built."""
+    if re.search(r"(?:^|[/.:])_(?!_)", location.target):
+        return False
+    for folder in PurePosixPath(location.file.path).parents:
+        if index.file(str(folder / "manage.py")):
+            return False
+        project = index.file(str(folder / "pyproject.toml"))
+        if index.file(str(folder / "setup.py")) or (
+            project and "[build-system]" in index.text(project)
+        ):
+            return True
+    return False
+
+
 RESOLVER = Resolver(
     family="python",
     resolve=resolve,
@@ -118,4 +133,6 @@ RESOLVER = Resolver(
     collection_methods=frozenset(("values", "copy")),
     injected=fixtures,
     test_command=test_command,
+    entry_points=r"main|__\w+__|pytest_\w+|setup|_missing_|_repr_\w+_",
+    is_public=is_public,
 )

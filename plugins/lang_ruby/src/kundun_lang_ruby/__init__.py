@@ -1,8 +1,12 @@
 """Ruby support."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from kundun.api import Extractor, Language, Parser, Resolver, hookimpl
+from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
+
+if TYPE_CHECKING:
+    from kundun_contracts.frameworks import Framework
 
 
 def load_parser() -> Parser:
@@ -19,7 +23,7 @@ def kundun_languages() -> Iterable[Language]:
 
 @hookimpl
 def kundun_extractors() -> Iterable[Extractor]:
-    return [Extractor(language="ruby", version=1, load=load_parser)]
+    return [Extractor(language="ruby", version=2, load=load_parser)]
 
 
 @hookimpl
@@ -27,3 +31,17 @@ def kundun_resolvers() -> Iterable[Resolver]:
     from kundun_lang_ruby.resolver import RESOLVER
 
     return [RESOLVER]
+
+
+@hookimpl
+def kundun_rules() -> Iterable[Rule]:
+    from kundun_lang_ruby.rules import RULES
+
+    return RULES
+
+
+@hookimpl(optionalhook=True)
+def kundun_frameworks() -> Iterable["Framework"]:
+    from kundun_lang_ruby.frameworks import FRAMEWORKS
+
+    return FRAMEWORKS

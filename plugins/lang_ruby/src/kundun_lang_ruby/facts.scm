@@ -33,6 +33,12 @@
   arguments: (argument_list (simple_symbol) @name)
   (#any-of? @_method "attr" "attr_reader" "attr_writer" "attr_accessor")) @definition.accessor
 
+(call !receiver
+  method: (identifier) @_method
+  arguments: (argument_list . (simple_symbol) @name)
+  (#any-of? @_method "belongs_to" "has_one" "has_many" "has_and_belongs_to_many"))
+  @definition.association
+
 (assignment left: (constant) @name right: (_) @value) @definition.constant
 (assignment left: (scope_resolution scope: (_) @parent name: (_) @name) right: (_) @value)
   @definition.constant

@@ -1,14 +1,26 @@
 """How Ruby's syntax gives definitions, imports and references."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
 from kundun.api import Facts, Import, Reference, Symbol
+from kundun_lang_ruby.inflection import class_name, singular
 from kundun_lang_ruby.repair import LANGUAGE, without_unfinished_code
 from kundun_lang_ruby.values import SHAPES
-from kundun_treesitter import ROOT, SELF, SUPER, Grammar, follow, query_beside, text_of
+from kundun_treesitter import (
+    INSTANCE,
+    MANY,
+    ROOT,
+    SELF,
+    SUPER,
+    Grammar,
+    follow,
+    query_beside,
+    text_of,
+)
 
 DECLARING = frozenset(
     (
@@ -31,9 +43,22 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     symbol = replace(symbol, name=symbol.name.lstrip(":"), signature=_signature(symbol, node))
     if symbol.kind == "accessor":
         return replace(symbol, kind="method", type=follow(SELF, f"@{symbol.name}"))
+    if symbol.kind == "association":
+        return replace(symbol, kind="method", type=_associated(symbol, text_of(node)))
     if symbol.kind == "function" and symbol.parent:  # in a block, such as that of `Struct.new`
         return replace(symbol, kind="method")
     return replace(symbol, type="") if symbol.kind == "class" else symbol
+
+
+def _associated(symbol: Symbol, declaration: str) -> str:
+    """Return the expression for the record, or the records, of an Active Record association."""
+    is_many = "many" in declaration.partition(":")[0]
+    stated = re.search(r"""class_name\W+["']:*([\w:]+)""", declaration)
+    if not stated and re.search(r"\b(?:polymorphic|source)\b", declaration):
+        return ""
+    implied = class_name(singular(symbol.name) if is_many else symbol.name)
+    record = follow(stated[1].replace("::", ".") if stated else implied, INSTANCE)
+    return follow(record, MANY) if is_many else record
 
 
 def _signature(symbol: Symbol, node: Node) -> str:

@@ -4,7 +4,7 @@ import posixpath
 import shlex
 from collections.abc import Sequence
 
-from kundun.api import File, Index, Resolver
+from kundun.api import File, Index, Location, Resolver
 
 LOAD_FOLDERS = ("", "lib", "test", "spec", "app", "src", "vendor_ruby")
 LIBRARY_METHODS = """
@@ -44,6 +44,15 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return shlex.join(["ruby", "-Ilib", "-Itest", *(f"-r./{path}" for path in paths), "-e", ""])
 
 
+def is_public(index: Index, location: Location) -> bool:
+    """Return whether a definition is in the `lib` folder of a gem."""
+    gem, found, _ = f"/{location.file.path}".partition("/lib/")
+    specs = index.derived(
+        __name__, lambda: [path for path in index.paths().values() if path.endswith(".gemspec")]
+    )
+    return bool(found) and any(posixpath.dirname(spec) == gem.lstrip("/") for spec in specs)
+
+
 RESOLVER = Resolver(
     family="ruby",
     resolve=resolve,
@@ -55,4 +64,8 @@ RESOLVER = Resolver(
     item_methods=frozenset(("first", "last", "find", "fetch", "pop", "shift", "sample")),
     collection_methods=frozenset(("select", "reject", "sort", "sort_by", "uniq", "reverse")),
     test_command=test_command,
+    entry_points=r"initialize\w*|method_missing|respond_to_missing\?|(?:inherit|includ|extend|prepend)ed"
+    r"|to_\w+|(?:as|en|de)_\w+|inspect|hash|eql\?|each|call|coerce|const_missing|marshal_\w+",
+    is_public=is_public,
+    colon_keywords=True,
 )

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from kundun.api import File, Index, Resolver
+from kundun.api import File, Index, Location, Resolver
 
 CRATE_ROOTS = ("lib.rs", "main.rs")
 TARGET_FOLDERS = ("benches", "bin", "examples", "tests")  # each file in them is a crate
@@ -103,6 +103,12 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return shlex.join(["cargo", "test", *(f"--test={path.stem}" for path in paths)])
 
 
+def is_public(index: Index, location: Location) -> bool:
+    """Return whether a definition is `pub`, or a method, which may belong to a trait."""
+    symbol = location.symbol
+    return bool(symbol and (symbol.signature.startswith("pub ") or symbol.kind == "method"))
+
+
 RESOLVER = Resolver(
     family="rust",
     resolve=resolve,
@@ -113,4 +119,5 @@ RESOLVER = Resolver(
     item_methods=frozenset(ITEM_METHODS.split()),
     collection_methods=frozenset(COLLECTION_METHODS.split()),
     test_command=test_command,
+    is_public=is_public,
 )

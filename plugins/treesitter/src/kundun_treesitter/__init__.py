@@ -37,9 +37,22 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
 
 Values and receivers become the expressions of `Reference` by `Grammar.shapes`. Types are read
 from their text by `Grammar.types`. Diagnostics rules get their trees from `Grammar.tree`.
+
+For frameworks, `Code` finds calls and annotations in any language, and `Embedded` gives the code
+inside a template to a grammar.
 """
 
+from kundun_treesitter.calls import Code, Expression
 from kundun_treesitter.conditionals import Preprocessed, code_reader, extract_branches, merge
+from kundun_treesitter.embedded import (
+    Embedded,
+    Lines,
+    Region,
+    bracketed,
+    closing_bracket,
+    is_whole,
+    member_references,
+)
 from kundun_treesitter.expressions import (
     BUILTIN,
     CALL,
@@ -76,19 +89,28 @@ __all__ = [
     "UNKNOWN",
     "VARIABLE",
     "ByPath",
+    "Code",
+    "Embedded",
+    "Expression",
     "Grammar",
     "Headings",
+    "Lines",
     "Note",
     "ParseTimeout",
     "Preprocessed",
     "Reader",
+    "Region",
     "Shape",
     "Shapes",
     "Types",
+    "bracketed",
+    "closing_bracket",
     "code_reader",
     "either",
     "extract_branches",
     "follow",
+    "is_whole",
+    "member_references",
     "merge",
     "name_parts",
     "query_beside",

@@ -101,7 +101,8 @@ class Reader:
         if shape is LITERAL:
             return BUILTIN
         if shape is VARIABLE:
-            return self.locals.get(self.text(node), UNKNOWN)
+            text = self.text(node)
+            return self.locals.get(text) or UNKNOWN + text
         if self._depth >= MAX_DEPTH:
             return UNKNOWN
         self._depth += 1

@@ -135,11 +135,21 @@ class IndexReader:
 
         `facts` tells how.
         """
-        words = "".join(c if c.isalnum() or c in "_$" or not c.isascii() else " " for c in name)
-        query = " ".join(f'"{word}"' for word in words.split(" ") if word) or '""'
         return self._select_files(
-            "WHERE id IN (SELECT rowid FROM mentions(?)) ORDER BY relative_path", (query,)
+            "WHERE id IN (SELECT rowid FROM mentions(?)) ORDER BY relative_path",
+            (_all_words(name),),
         )
+
+    def ids_mentioning(self, names: Iterable[str]) -> set[int]:
+        """Return the ids that `files_mentioning` gives for any of some names. It is quicker."""
+        query = " OR ".join(f"({_all_words(name)})" for name in names) or '""'
+        ids = self.db.execute("SELECT json_group_array(rowid) FROM mentions(?)", (query,)).get
+        return set(json.loads(ids))
+
+    def language_names(self) -> set[str]:
+        """Return the languages that the files are in."""
+        rows = self.db.execute("SELECT DISTINCT language FROM files WHERE language NOTNULL")
+        return {str(language) for (language,) in rows}
 
     # Contents
 
@@ -251,6 +261,12 @@ class IndexReader:
             symbol for symbol in self.symbols(file) if symbol.first_line <= line <= symbol.end_line
         ]
         return min(holders, key=lambda symbol: symbol.end_line - symbol.first_line, default=None)
+
+
+def _all_words(name: str) -> str:
+    """Return the full-text query that matches each word of a name."""
+    words = "".join(c if c.isalnum() or c in "_$" or not c.isascii() else " " for c in name)
+    return " ".join(f'"{word}"' for word in words.split(" ") if word) or '""'
 
 
 def _weight(value: Any) -> int:

@@ -1,5 +1,5 @@
 """Resolve references from the facts of single files, when a question is asked.
 
-Each module builds on those before it: units, values, graph, names, declarations, evaluation,
-guesses, links and incoming.
+Each module builds on those before it: units, values, frameworks, graph, names, declarations,
+evaluation, guesses, links and incoming.
 """

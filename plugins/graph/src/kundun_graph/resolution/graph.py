@@ -7,6 +7,8 @@ from functools import wraps
 from posixpath import commonpath
 from typing import Any, TypeVar, cast
 
+from msgspec.structs import replace
+
 from kundun.api import (
     Facts,
     File,
@@ -16,9 +18,11 @@ from kundun.api import (
     Resolver,
     SymbolEntry,
 )
+from kundun_graph.resolution.frameworks import FileResults, Frameworks
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
 
 F = TypeVar("F", bound=Callable[..., tuple[Any, ...]])
+T = TypeVar("T")
 MAX_DEPTH = 48
 MAX_RIVALS = 40
 # In facts, of about 400 bytes each: what is kept between calls, and what one call may add.
@@ -29,8 +33,9 @@ MAX_FACTS_PER_CALL = 400_000
 class Graph:
     """The files and results read so far. `index` always shows the state that `version` names."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, results: FileResults) -> None:
         self.index: Index = project.index
+        self.frameworks = Frameworks(project, results)
         self.version = self.index.version
         self.memory: dict[Hashable, tuple[Any, ...]] = {}
         self.depth = 0
@@ -49,7 +54,15 @@ class Graph:
         return self._facts_held + len(self.memory)
 
     def begin_call(self, index: Index) -> None:
-        self.index, self._facts_before = index, self._facts_held
+        self.index = self.frameworks.index = index
+        self._facts_before = self._facts_held
+
+    def table(self, build: Callable[[Graph], T]) -> T:
+        """Return the one object that `build` makes for this graph."""
+        if build not in self.memory:
+            self.memory[build] = (build(self),)
+        table: T = self.memory[build][0]
+        return table
 
     def units_near(self, home: Unit, files: Iterable[File]) -> Iterator[Unit]:
         """Yield `home` and then the other files, the nearest first, within this call's reading
@@ -74,11 +87,23 @@ class Graph:
         if file.id not in self._units:
             symbols = self.index.symbols(file)
             self._facts_held += len(symbols)
-            self._units[file.id] = Unit(file, self.rules(file.language), symbols, self._facts)
+            template = self.frameworks.template_of(file)
+            rules = self.rules(template[0].family if template else file.language)
+            self._units[file.id] = Unit(file, rules, symbols, self._facts, bool(template))
+        return self._units[file.id]
+
+    def unindexed_unit(self, path: str, language: str | None, facts: Facts) -> Unit:
+        """Return a unit for a text that the index lacks, such as a file's earlier version."""
+        file = File(-len(self._units) - 1, path, language, "source", 0, 0, 0, "", 0, "")
+        self._units[file.id] = Unit(file, self.rules(language), facts.symbols, lambda _: facts)
         return self._units[file.id]
 
     def _facts(self, file: File) -> Facts:
-        facts = self.index.facts(file)
+        facts, frameworks = self.index.facts(file), self.frameworks
+        if template := frameworks.template_of(file):
+            read = template[1].read
+            markup = frameworks.read(file, read, lambda: read(frameworks.document(file), facts))
+            facts = replace(facts, references=[*facts.references, *markup])
         self._facts_held += len(facts.references)
         return facts
 
@@ -132,8 +157,10 @@ def members_named(graph: Graph, family: str, name: str) -> tuple[Definition, ...
 
 @cached
 def mentioning(graph: Graph, family: str, name: str) -> tuple[File, ...]:
+    """Return the files of a family, and its templates, that may refer to a name."""
     files = graph.index.files_mentioning(name)
-    return tuple(file for file in files if graph.rules(file.language).family == family)
+    code = (file for file in files if graph.rules(file.language).family == family)
+    return tuple(dict.fromkeys((*code, *graph.frameworks.templates_holding(family, name))))
 
 
 @cached

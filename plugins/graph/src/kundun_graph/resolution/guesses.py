@@ -79,7 +79,7 @@ def only_member(graph: Graph, unit: Unit, receiver: str, name: str) -> tuple[Def
 
 
 def _plain(name: str) -> str:
-    return name.lstrip(f"{Reference.UNKNOWN}$").replace("_", "").lower()
+    return name.lstrip(f"{Reference.UNKNOWN}$@").replace("_", "").lower()
 
 
 @cached

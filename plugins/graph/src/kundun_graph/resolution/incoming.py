@@ -92,15 +92,21 @@ def _import_site(unit: Unit, taken: Import) -> Site:
 
 @cached
 def importers_of(graph: Graph, target: Unit) -> tuple[Site, ...]:
-    """Return the imports that name a file as a module."""
-    word = target.module_name
-    return tuple(
-        _import_site(unit, taken)
-        for unit in graph.units_near(target, mentioning(graph, target.rules.family, word))
-        for taken in unit.facts.imports
-        if (word in taken.module or word == taken.member)
-        and target in files_behind(graph, unit, taken)
-    )
+    """Return the imports that name a file as a module and, for a component, their uses."""
+    word, sites = target.module_name, []
+    for unit in graph.units_near(target, mentioning(graph, target.rules.family, word)):
+        for taken in unit.facts.imports:
+            is_named = word in taken.module or word == taken.member
+            if is_named and target in files_behind(graph, unit, taken):
+                sites.append(_import_site(unit, taken))
+                sites += _uses_of_alias(unit, taken.alias) if target.is_template else ()
+    return tuple(sites)
+
+
+def _uses_of_alias(unit: Unit, alias: str) -> Iterator[Site]:
+    for reference in unit.references.get(alias.lower(), ()):
+        if reference.name == alias and not reference.receiver:
+            yield Site(unit, reference.line, reference.kind, unit.owner(reference), "exact")
 
 
 def files_behind(graph: Graph, unit: Unit, taken: Import) -> Iterable[Unit]:

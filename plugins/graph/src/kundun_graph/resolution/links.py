@@ -60,7 +60,7 @@ def link_of(graph: Graph, unit: Unit, reference: Reference) -> Link:
 def _link(
     graph: Graph, unit: Unit, owner: Definition | None, receiver: str, name: str, calling: bool
 ) -> Link:
-    values, answers = _looked_up(graph, unit, owner, receiver, name)
+    values, answers = looked_up(graph, unit, owner, receiver, name)
     answers = [fitting(answer, calling) for answer in answers if answer]
     named = [definitions for answer in answers if (definitions := definitions_in(graph, answer))]
     direct = tuple(definition for definitions in named for definition in definitions)
@@ -83,7 +83,7 @@ def _link(
     return Link(direct, guessed, tuple(filter(None, map(_overridable, values))), is_open)
 
 
-def _looked_up(
+def looked_up(
     graph: Graph, unit: Unit, owner: Definition | None, receiver: str, name: str
 ) -> tuple[tuple[Value, ...], list[tuple[Meaning, ...]]]:
     """Return what the receiver, written or implied, may be, and what the name means on each."""
@@ -128,7 +128,7 @@ def _stands_for(graph: Graph, meaning: Meaning) -> Iterator[Meaning]:
         is_export = owner is None or owner.symbol.kind == "object"
         for option in expression.split("|") if is_export else ():
             receiver, _, name = option.rpartition(".")
-            for answer in _looked_up(graph, unit, owner and owner.outside, receiver, name)[1]:
+            for answer in looked_up(graph, unit, owner and owner.outside, receiver, name)[1]:
                 yield from answer
 
 

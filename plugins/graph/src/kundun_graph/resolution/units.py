@@ -34,6 +34,10 @@ class Definition:
         return Location(self.unit.file, self.symbol)
 
     @property
+    def target(self) -> str:
+        return self.location.target
+
+    @property
     def is_type(self) -> bool:
         return self.symbol.kind in TYPE_KINDS
 
@@ -86,9 +90,16 @@ class Unit:
     """One file. Its references and imports are unpacked only if they are needed."""
 
     def __init__(
-        self, file: File, rules: Resolver, symbols: list[Symbol], load: Callable[[File], Facts]
+        self,
+        file: File,
+        rules: Resolver,
+        symbols: list[Symbol],
+        load: Callable[[File], Facts],
+        is_template: bool = False,
     ) -> None:
         self.file = file
+        self.name = self.target = file.path
+        self.is_template = is_template
         self.rules = rules
         self.folder = file.path.rpartition("/")[0]
         self.definitions = [Definition(self, symbol) for symbol in symbols]
@@ -152,6 +163,13 @@ class Unit:
 
     def namespace_at(self, owner: Definition | None) -> str:
         return owner.symbol.namespace if owner else self.facts.namespace
+
+    def owner_at(self, line: int) -> Definition | None:
+        """Return the innermost definition that holds a line."""
+        for definition in reversed(self.definitions):
+            if definition.symbol.first_line <= line <= definition.symbol.end_line:
+                return definition
+        return None
 
     def owner(self, reference: Reference) -> Definition | None:
         return self.definitions[reference.owner] if reference.owner >= 0 else None

@@ -1,0 +1,6 @@
+"""The frameworks and component markup of this pack."""
+
+from kundun_lang_ts.frameworks.markup import COMPONENTS
+from kundun_lang_ts.frameworks.servers import EXPRESS, NEST, NEXT
+
+FRAMEWORKS = (COMPONENTS, EXPRESS, NEST, NEXT)

@@ -1,0 +1,176 @@
+"""How a plugin declares a framework. `docs/frameworks.md` has a worked example.
+
+A framework joins files by names. A file *provides* routes and names of some kind, such as views,
+and *uses* others. Each file is read alone, when a question first needs it, and the call graph
+joins the results by kind and name. Every pattern here is a regular expression.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+import attrs
+
+from kundun.api import Document, Facts, Index, Reference, ReferenceKind, Symbol
+
+ANY_METHOD = "ANY"
+ROUTE = "route"
+"""The kind of a route's name."""
+DOTTED_PATH = "dotted path"
+"""The kind of a string that names a definition by its module, as `shop.views.cart` does."""
+QUOTED = r"""["'](?P<name>[^"'\s]{1,300})["']"""
+"""The pattern of a name in quotes."""
+
+
+class Route(NamedTuple):
+    """An HTTP route. In `path`, `${NAME}` stands for a constant of another file.
+
+    handler:   references to what may serve it. The first that names a function or a type counts.
+               Empty where the handler is an anonymous function, which ends at `end_line`.
+    router:    the variable that it is registered on.
+    tentative: it may be a client's request instead, so it counts only if its handler is found.
+    """
+
+    method: str
+    path: str
+    line: int
+    handler: Sequence[Reference] = ()
+    name: str = ""
+    router: Reference | None = None
+    end_line: int = 0
+    tentative: bool = False
+
+
+class Router(NamedTuple):
+    """A variable whose routes all get a prefix."""
+
+    variable: Reference
+    prefix: str
+    name_prefix: str = ""
+
+
+class Mount(NamedTuple):
+    """A line that serves other routes under a prefix.
+
+    target:   references to a router, a function that registers routes or a module; or a module
+              as an import spells it; or None for all routes of the framework.
+    router:   the variable that they are mounted on.
+    replaces: the prefix takes the place of the mounted `Router`'s own.
+    """
+
+    prefix: str
+    line: int
+    target: Sequence[Reference] | str | None
+    router: Reference | None = None
+    name_prefix: str = ""
+    replaces: bool = False
+
+
+class Name(NamedTuple):
+    """A name that a file provides, for a definition or, with no references, for the whole file."""
+
+    kind: str
+    name: str
+    definition: Sequence[Reference] = ()
+
+
+Declaration = Route | Router | Mount | Name
+
+
+class Provider(NamedTuple):
+    """Reads what some files provide.
+
+    files:    is searched for in a file's path.
+    read:     a pure function, which must survive half-typed code.
+    mentions: if given, only files whose code refers to or imports one of these names are read.
+    """
+
+    files: str
+    read: Callable[[Document], Iterable[Declaration]]
+    mentions: Sequence[str] = ()
+
+
+def as_written(match: re.Match[str], path: str) -> str:
+    return match["name"]
+
+
+class Use(NamedTuple):
+    """A way to use a name of some kind. Of several that match in one line, the surest counts.
+
+    pattern: has a group `name`.
+    files:   is searched for in a file's path.
+    spell:   returns the provided name that a match means, given the file's path.
+    words:   how the name's last word is written in the file, where it is not a word by itself.
+    """
+
+    kind: str
+    pattern: str
+    files: str = ""
+    certainty: Literal["exact", "likely"] = "exact"
+    reference_kind: ReferenceKind = "call"
+    spell: Callable[[re.Match[str], str], str] = as_written
+    words: Sequence[str] = ("{}",)
+
+
+class Template(NamedTuple):
+    """Markup that holds code of the framework's language.
+
+    files:    is searched for in a file's path.
+    read:     returns the markup's references, given the facts that the index has of the file.
+    comments: matches the comments, which are blanked before anything reads the file.
+    marker:   must occur in the text, where other template languages share the file's ending.
+    word:     returns how the markup writes a definition's name.
+    """
+
+    files: str
+    read: Callable[[Document, Facts], Iterable[Reference]] = lambda document, facts: ()
+    comments: str = ""
+    marker: str = ""
+    word: Callable[[str], str] = lambda name: name
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Framework:
+    """What the call graph must know about a framework or a template language.
+
+    family:    of the languages that it serves. It is off in a project that has none of them.
+    is_used:   any further test, such as `refers_to("flask")`.
+    generates: returns the names of the members that it makes from a definition.
+    calls:     is searched for in `path::Class.method`, for what it calls by itself.
+    strict_slashes: prefixes and paths are joined as they are written, and a last slash is kept.
+    """
+
+    name: str
+    family: str
+    is_used: Callable[[Index], bool] = lambda index: True
+    providers: Sequence[Provider] = ()
+    uses: Sequence[Use] = ()
+    templates: Sequence[Template] = ()
+    generates: Callable[[Symbol], Iterable[str]] = lambda symbol: ()
+    calls: str = ""
+    strict_slashes: bool = False
+
+
+def refers_to(*names: str) -> Callable[[Index], bool]:
+    """Return an `is_used` that holds if some code imports or refers to one of these names."""
+    return lambda index: bool(index.ids_mentioning(names))
+
+
+def named_by_path(kind: str, files: str, spell: Callable[[str], str] = str) -> Provider:
+    """Return a provider for files that are named by the groups of a pattern in their path."""
+
+    def read(document: Document) -> list[Name]:
+        match = re.search(files, document.path)
+        return [Name(kind, spell(name)) for name in match.groups() if name] if match else []
+
+    return Provider(files, read)
+
+
+def first_argument(functions: str) -> str:
+    """Return the pattern of a quoted name that is passed first to one of some functions."""
+    return rf"(?:{functions})\(\s*(?:\w+\s*[=:]\s*)?{QUOTED}(?=\s*[,)])"
+
+
+def wrapper_argument(words: str = "render|view|templ|partial|layout|include") -> str:
+    """Return the pattern of a quoted name passed to a function that has one of some words."""
+    return rf"(?i:{words})\w{{0,30}}\(\s*(?:[\w$.&]{{1,40}},\s*){{0,3}}{QUOTED}(?=\s*[,)])"

@@ -1,0 +1,202 @@
+"""What the project's files provide, and which code each declaration points at."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from kundun.api import File, Reference
+from kundun_contracts.frameworks import Declaration, Framework, Name, Provider, Route
+from kundun_graph.resolution.evaluation import members
+from kundun_graph.resolution.graph import Graph, cached, rows_named
+from kundun_graph.resolution.incoming import sites_of
+from kundun_graph.resolution.links import definitions_in, link_of, looked_up
+from kundun_graph.resolution.names import in_module
+from kundun_graph.resolution.units import Definition, Unit, last_part
+from kundun_graph.resolution.values import Module, only_definitions
+
+
+class Declared:
+    """A declaration with its framework and file. There is one object for each."""
+
+    __slots__ = ("file", "framework", "item")
+
+    def __init__(self, framework: Framework, file: File, item: Declaration) -> None:
+        self.framework = framework
+        self.file = file
+        self.item = item
+
+    @property
+    def references(self) -> Sequence[Reference]:
+        """Return the references to the code that a route or a name stands for."""
+        if isinstance(self.item, Route):
+            return self.item.handler
+        return self.item.definition if isinstance(self.item, Name) else ()
+
+
+class Declarations:
+    """All declarations, arranged for look-up. None is resolved yet."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.by_file: defaultdict[int, list[Declared]] = defaultdict(list)
+        self.by_name: defaultdict[tuple[str, str], list[Declared]] = defaultdict(list)
+        self.by_referred_name: defaultdict[str, list[Declared]] = defaultdict(list)
+        self.routes: list[Declared] = []
+        self.mounts: list[Declared] = []
+        for framework in graph.frameworks.active:
+            readers = {
+                (provider.read, file): provider
+                for provider in framework.providers
+                for file in _files_of(graph, provider)
+            }
+            for (_, file), provider in readers.items():
+                for declared in _read(graph, framework, provider, file):
+                    self._add(declared)
+
+    def _add(self, declared: Declared) -> None:
+        item = declared.item
+        self.by_file[declared.file.id].append(declared)
+        for name in {reference.name for reference in declared.references}:
+            self.by_referred_name[name].append(declared)
+        if isinstance(item, Name):
+            self.by_name[item.kind, item.name].append(declared)
+        else:
+            (self.routes if isinstance(item, Route) else self.mounts).append(declared)
+
+
+def _files_of(graph: Graph, provider: Provider) -> list[File]:
+    ids = graph.frameworks.matching(provider.files)
+    if ids and provider.mentions:
+        ids = ids & graph.index.ids_mentioning(provider.mentions)
+    return graph.frameworks.files(ids)
+
+
+def _read(
+    graph: Graph, framework: Framework, provider: Provider, file: File
+) -> tuple[Declared, ...]:
+    def read() -> Iterator[Declared]:
+        items = provider.read(graph.frameworks.document(file))
+        return (Declared(framework, file, item) for item in items)
+
+    return graph.frameworks.read(file, (framework, provider.read), read)
+
+
+def declarations(graph: Graph) -> Declarations:
+    return graph.table(Declarations)
+
+
+@cached
+def code_of(graph: Graph, declared: Declared) -> tuple[Definition, ...]:
+    """Return the function or type that a route or a name stands for, if the project has it."""
+    unit = graph.unit(declared.file)
+    for reference in declared.references:
+        found = only_definitions(resolve(graph, unit, declared.framework.family, reference))
+        if runnable := tuple(filter(_may_run, found)):
+            return runnable
+    return ()
+
+
+def _may_run(definition: Definition) -> bool:
+    """Return whether a definition is code, or a variable for what a wrapper made of some."""
+    is_made = definition.symbol.type.endswith(Reference.CALL) and not definition.symbol.parent
+    return definition.is_callable or definition.is_type or is_made
+
+
+def declared_for(graph: Graph, definition: Definition) -> list[Declared]:
+    """Return the routes and names that stand for a definition."""
+    table = declarations(graph)
+    if not table.by_referred_name:
+        return []
+    candidates = [*table.by_referred_name.get(definition.symbol.name, ())]
+    candidates += table.by_file.get(definition.unit.file.id, ())
+    # An import may have given it another name.
+    lines = {(site.unit.file.id, site.line) for site in sites_of(graph, definition)}
+    candidates += (
+        declared
+        for file_id in {file_id for file_id, _ in lines}
+        for declared in table.by_file.get(file_id, ())
+        if any((file_id, reference.line) in lines for reference in declared.references)
+    )
+    return [
+        declared
+        for declared in dict.fromkeys(candidates)
+        if declared.references and definition in code_of(graph, declared)
+    ]
+
+
+def resolve(
+    graph: Graph, unit: Unit, family: str, reference: Reference
+) -> Sequence[Definition | Unit]:
+    """Return the definitions, or else the files of the module, that a framework's reference names.
+
+    It is a definition's own name, or a name that the extractor saw too, or one made from a string.
+    """
+    name, line, receiver = reference.name, reference.line, reference.receiver
+    owner = unit.owner_at(line)
+    if not name:
+        return [owner] if owner else []
+    if not receiver and owner and (owner.symbol.name, owner.symbol.start_line) == (name, line):
+        return [owner]
+    seen = [other for other in unit.references.get(name.lower(), ()) if other.line == line]
+    if receiver:
+        values, answers = looked_up(graph, unit, owner, receiver, name)
+        found = definitions_in(graph, (meaning for answer in answers for meaning in answer))
+        return (
+            found or ()
+            if only_definitions(values)
+            else _member_by_suffix(graph, unit, family, reference)
+        )
+    for other in seen:
+        link = link_of(graph, unit, other)
+        if link.exact or link.likely:
+            return link.exact or link.likely
+    meanings = [
+        meaning
+        for other in seen or [reference]
+        for answer in looked_up(graph, unit, owner, other.receiver, name)[1]
+        for meaning in answer
+    ]
+    meanings += () if meanings or seen else in_module(graph, Module("", unit, (unit,)), name)
+    modules = (meaning for meaning in meanings if isinstance(meaning, Module) and meaning.name)
+    return definitions_in(graph, meanings) or [part for module in modules for part in module.units]
+
+
+def _member_by_suffix(
+    graph: Graph, unit: Unit, family: str, reference: Reference
+) -> tuple[Definition, ...]:
+    """Return a member of a type whose namespace the framework supplies, or that has no import."""
+    wanted = reference.receiver.removeprefix(f"{Reference.ROOT}.").lower()
+    ranks = {
+        holder: (holder.unit.folder != unit.folder, len(holder.full_name))
+        for holder in graph.load(rows_named(graph, family, last_part(wanted)))
+        if f".{holder.full_name.lower()}".endswith(f".{wanted}")
+    }
+    best = (holder for holder in ranks if ranks[holder] == min(ranks.values()))
+    return only_definitions(
+        member for holder in best for member in members(graph, holder, reference.name)
+    )
+
+
+class Closeness(NamedTuple):
+    is_visible: bool
+    shared_folders: int
+    named_folders: int
+
+
+def nearest(file: File, candidates: Iterable[Declared]) -> list[Declared]:
+    """Return those of several declarations of one name that lie nearest to the file using it."""
+    folders, path = file.path.split("/")[:-1], file.path.lower()
+
+    def closeness(declared: Declared) -> Closeness:
+        others = declared.file.path.split("/")[:-1]
+        differing = (
+            n for n, pair in enumerate(zip(folders, others, strict=False)) if len({*pair}) > 1
+        )
+        return Closeness(
+            file.role == "test" or declared.file.role != "test",
+            next(differing, min(len(folders), len(others))),
+            sum(folder.lower() in path for folder in others),
+        )
+
+    ranked = {declared: closeness(declared) for declared in candidates}
+    best = max(ranked.values(), default=None)
+    return [declared for declared, rank in ranked.items() if rank == best and rank.is_visible]

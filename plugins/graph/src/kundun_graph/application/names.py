@@ -1,0 +1,104 @@
+"""Where files use the names that others provide."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kundun.api import File
+from kundun_contracts.frameworks import Use, as_written
+from kundun_graph.application.declared import Declared, declarations, nearest
+from kundun_graph.resolution.evaluation import members
+from kundun_graph.resolution.graph import Graph, units_of
+from kundun_graph.resolution.links import definitions_in
+from kundun_graph.resolution.units import Definition, Unit
+from kundun_graph.resolution.values import Meaning, Module
+
+COMMENT_LINE = re.compile(r"[ \t]*(?://|/\*|\*(?: |$)|#(?: |$))")
+CONTEXT_CHARACTERS = 80
+
+
+class Usage(NamedTuple):
+    """A use of a name in a file. `before` is the text that leads up to it on its line."""
+
+    file: File
+    line: int
+    name: str
+    use: Use
+    before: str
+
+
+def matches_by_line(
+    pattern: str, text: str, group: str | int = 0
+) -> Iterator[tuple[re.Match[str], int, str]]:
+    """Yield each match outside comment lines, with its group's line and the text before it."""
+    line, line_start, position = 1, 0, 0
+    for match in re.finditer(pattern, text):
+        start = match.start(group)
+        line += text.count("\n", position, start)
+        line_start = text.rfind("\n", position, start) + 1 or line_start
+        position = start
+        if not COMMENT_LINE.match(text, line_start):
+            yield match, line, text[max(line_start, start - CONTEXT_CHARACTERS) : start]
+
+
+def _usages(graph: Graph, file: File, use: Use) -> tuple[Usage, ...]:
+    def read() -> Iterator[Usage]:
+        text = graph.frameworks.document(file).text
+        for match, line, before in matches_by_line(use.pattern, text, "name"):
+            yield Usage(file, line, use.spell(match, file.path), use, before)
+
+    return graph.frameworks.read(file, (use.kind, use.pattern, use.spell), read)
+
+
+def _uses(graph: Graph) -> list[Use]:
+    return [use for framework in graph.frameworks.active for use in framework.uses]
+
+
+def usages_in(graph: Graph, file: File) -> Iterator[Usage]:
+    """Yield all that may be a name in a file, whether or not any file provides it."""
+    for use in _uses(graph):
+        yield from _usages(graph, file, use) if re.search(use.files, file.path) else ()
+
+
+def usages_near(graph: Graph, kind: str, name: str) -> Iterator[Usage]:
+    """Yield the usages of a kind in the files that hold a name's words."""
+    frameworks = graph.frameworks
+    *outer, last = re.findall(r"\w+", name) or [""]
+    for use in _uses(graph):
+        if use.kind != kind:
+            continue
+        spellings = {form.format(word) for form in use.words for word in (last, last.strip("_"))}
+        ids = frameworks.matching(use.files) & set().union(*map(frameworks.holding, spellings))
+        if use.spell is as_written and len(ids) > 1:
+            ids &= frameworks.holding(" ".join(outer))
+        for file in frameworks.files(ids):
+            yield from _usages(graph, file, use)
+
+
+def usages_of(graph: Graph, kind: str, name: str) -> list[Usage]:
+    return [usage for usage in usages_near(graph, kind, name) if usage.name == name]
+
+
+def providers_of(graph: Graph, usage: Usage) -> list[Declared]:
+    """Return the declarations that a usage means."""
+    candidates = declarations(graph).by_name.get((usage.use.kind, usage.name))
+    return nearest(usage.file, candidates) if candidates and not is_imported(graph, usage) else []
+
+
+def is_imported(graph: Graph, usage: Usage) -> bool:
+    """Return whether a template imports a name, and so means no file that merely provides it."""
+    unit, plain = graph.unit(usage.file), usage.name.replace("-", "").lower()
+    return unit.is_template and any(alias.lower() == plain for alias in unit.aliases)
+
+
+def at_dotted_path(graph: Graph, unit: Unit, path: str) -> tuple[Definition, ...]:
+    """Return the definition that a string such as `shop.views.cart` names."""
+    parts = re.split("[.:]", path)
+    for length in range(len(parts) - 1, 0, -1):
+        if units := units_of(graph, unit, module := ".".join(parts[:length])):
+            found: list[Meaning] = [Module(module, unit, units)]
+            for part in parts[length:]:
+                holders = (holder for holder in found if isinstance(holder, Definition | Module))
+                found = [member for holder in holders for member in members(graph, holder, part)]
+            return definitions_in(graph, found)
+    return ()

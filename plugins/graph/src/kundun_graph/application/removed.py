@@ -1,0 +1,95 @@
+"""The uses that a change leaves behind when it removes a view, a route, a name or a handler."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from kundun.api import Document
+from kundun_contracts.frameworks import ANY_METHOD, DOTTED_PATH, ROUTE, Name, Route
+from kundun_graph.application.declared import Declared, code_of, declarations
+from kundun_graph.application.names import at_dotted_path, is_imported, usages_near, usages_of
+from kundun_graph.application.paths import literal_words, matcher
+from kundun_graph.application.requests import reached_by, requests_of
+from kundun_graph.application.routes import Endpoint, endpoints_of, route_table
+from kundun_graph.application.sites import site_at, usage_site
+from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.incoming import Site
+from kundun_graph.resolution.units import Definition, Unit, last_part
+
+
+def old_declarations(graph: Graph, old: Unit, text: str) -> list[Declared]:
+    """Return what the earlier text of a file provided."""
+    file = graph.index.file(old.file.path) or old.file
+    document, found = Document(file.path, file.language or "", text), []
+    for framework in graph.frameworks.active:
+        fitting = (
+            provider for provider in framework.providers if re.search(provider.files, file.path)
+        )
+        for read in dict.fromkeys(provider.read for provider in fitting):
+            with suppress(Exception):  # the same fault is noted for the files that are indexed
+                found += [Declared(framework, file, item) for item in read(document)]
+    return found
+
+
+def uses_of_removed(
+    graph: Graph, old: Unit, declared: Declared
+) -> Iterator[tuple[Site, Unit | Endpoint]]:
+    """Yield the uses of an earlier declaration that nothing provides now."""
+    item, table = declared.item, declarations(graph)
+    if isinstance(item, Name) and (item.kind, item.name) not in table.by_name:
+        for usage in usages_of(graph, item.kind, item.name):
+            if not is_imported(graph, usage):
+                yield usage_site(graph, usage), old
+    if not isinstance(item, Route) or _is_kept(graph, declared.file.id, item):
+        return
+    for endpoint in endpoints_of(graph, declared):
+        name = endpoint.route_name
+        if name and name not in route_table(graph).by_name:
+            yield from (
+                (usage_site(graph, usage), endpoint) for usage in usages_of(graph, ROUTE, name)
+            )
+        yield from ((site, endpoint) for site in _unanswered_requests(graph, endpoint))
+
+
+def _is_kept(graph: Graph, file_id: int, route: Route) -> bool:
+    now = (declared.item for declared in declarations(graph).by_file.get(file_id, ()))
+    same = (route.method, route.path, route.name)
+    return any(
+        isinstance(item, Route) and (item.method, item.path, item.name) == same for item in now
+    )
+
+
+def _unanswered_requests(graph: Graph, endpoint: Endpoint) -> Iterator[Site]:
+    words, methods = literal_words(endpoint.path), ("", endpoint.route.method)
+    for file in graph.frameworks.files(graph.frameworks.holding(words[-1])) if words else ():
+        for request in requests_of(graph, file):
+            is_accepted = request.method in methods or endpoint.route.method == ANY_METHOD
+            if is_accepted and matcher(endpoint.path).fullmatch(request.path):
+                reached = reached_by(graph, file, request)[0]
+                if not any(literal_words(other.path) for other in reached):
+                    yield site_at(
+                        graph,
+                        file,
+                        request.line,
+                        "call",
+                        "exact" if request.is_stated else "likely",
+                    )
+
+
+def strings_naming(graph: Graph, gone: Definition) -> Iterator[Site]:
+    """Yield the routes and dotted paths that name a removed definition in a string."""
+    name, parent = gone.symbol.name, last_part(gone.symbol.parent).lower()
+    for declared in declarations(graph).by_referred_name.get(name, ()):
+        for reference in declared.references:
+            is_named = (
+                reference.name == name
+                and parent
+                and last_part(reference.receiver).lower() == parent
+            )
+            if is_named and not code_of(graph, declared):
+                yield site_at(graph, declared.file, reference.line, "use", "exact")
+    ending = f"{gone.unit.module_name}.{gone.name}"
+    for usage in usages_near(graph, DOTTED_PATH, ending):
+        is_named = f".{usage.name}".replace(":", ".").endswith(f".{ending}")
+        if is_named and not at_dotted_path(graph, graph.unit(usage.file), usage.name):
+            yield usage_site(graph, usage)

@@ -1,0 +1,184 @@
+"""Which route a request reaches, and which requests reach a route."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from kundun.api import File
+from kundun_contracts.frameworks import ANY_METHOD, Mount
+from kundun_graph.application.declared import declarations, nearest
+from kundun_graph.application.names import Usage
+from kundun_graph.application.paths import (
+    HOLE,
+    literal_words,
+    matcher,
+    specificity,
+    tails,
+    with_holes,
+)
+from kundun_graph.application.request_syntax import VERBS, Request, method_before, requests_in
+from kundun_graph.application.routes import Endpoint, endpoints_of, route_table
+from kundun_graph.resolution.graph import Graph, cached
+from kundun_graph.resolution.links import Certainty
+
+FORMAT_SUFFIX = re.compile(r"\.(?:json|xml|rss|atom|csv|html|txt)$")
+ROUTE_IN_TEXT = re.compile(
+    rf"(?:\b((?i:{VERBS}|any))\s+)?(?:https?://[^/\s]+|(?<![\w/.:<]))(/[^\s\"'`,;]*)"
+)
+MAX_PATHS_IN_TEXT = 20
+MAX_FILES_FOR_WORDLESS = 500
+
+
+def requests_of(graph: Graph, file: File) -> list[Request]:
+    """Return a file's requests, without the lines that declare routes."""
+    if file.role not in ("source", "test", "example") and not graph.frameworks.template_of(file):
+        return []
+    found = graph.frameworks.read(
+        file,
+        requests_in,
+        lambda: requests_in(graph.frameworks.document(file).text, file.role == "test"),
+    )
+    own = declarations(graph).by_file.get(file.id, ()) if found else ()
+    declaring = {route.route.line for declared in own for route in endpoints_of(graph, declared)}
+    declaring |= {declared.item.line for declared in own if isinstance(declared.item, Mount)}
+    return [request for request in found if request.line not in declaring]
+
+
+def requests_to(graph: Graph, endpoint: Endpoint) -> Iterator[tuple[File, Request, Certainty]]:
+    frameworks, words = graph.frameworks, literal_words(endpoint.path)
+    if words:
+        files = frameworks.files(frameworks.holding(words[-1]))
+    else:
+        files = frameworks.files(graph.index.paths(role="test"))[:MAX_FILES_FOR_WORDLESS]
+    for file in files:
+        for request in requests_of(graph, file):
+            if _may_reach(request, endpoint):
+                reached, certainty = reached_by(graph, file, request)
+                yield from [(file, request, certainty)] if endpoint in reached else []
+
+
+def _may_reach(request: Request, endpoint: Endpoint) -> bool:
+    """Return whether a request is worth comparing with all the other routes."""
+    if matcher(endpoint.path).fullmatch(FORMAT_SUFFIX.sub("", request.path)):
+        return True
+    endings = (endpoint.path, *(tail for _, tail in tails(endpoint.path)))
+    return any(matcher(ending).fullmatch(request.path) for ending in endings)
+
+
+def reached_by(graph: Graph, file: File, request: Request) -> tuple[list[Endpoint], Certainty]:
+    """Return the routes that a request means, and how surely."""
+    _, method, path, base, is_stated = request
+    whole = _matching(graph, method, path)
+    # A route such as `/{slug}` matches nearly anything, so it is the last resort.
+    specific = tuple(endpoint for endpoint in whole if literal_words(endpoint.path))
+    if not is_stated:
+        return _nearest(file, specific), "likely"
+    if base is not None:
+        ending = _by_ending(graph, method, path, base)
+        is_named = bool(ending) and _mentions(ending[0].path, base)
+        return _nearest(file, ending if is_named else specific or ending), "likely"
+    ending = () if specific or not path else _by_ending(graph, method, path, None)
+    found = _nearest(file, ending or whole)
+    is_sure = not ending and len({endpoint.declared for endpoint in found}) == 1
+    return found, "exact" if is_sure else "likely"
+
+
+def _nearest(file: File, endpoints: Iterable[Endpoint]) -> list[Endpoint]:
+    near = nearest(file, (endpoint.declared for endpoint in endpoints))
+    return [endpoint for endpoint in endpoints if endpoint.declared in near]
+
+
+def _accepting(endpoints: Iterable[Endpoint], method: str) -> list[Endpoint]:
+    accepted = (ANY_METHOD, method, *(["GET"] if method == "HEAD" else []))
+    return [endpoint for endpoint in endpoints if not method or endpoint.route.method in accepted]
+
+
+def _most_specific(endpoints: list[Endpoint]) -> tuple[Endpoint, ...]:
+    best = max((specificity(endpoint.path) for endpoint in endpoints), default=None)
+    return tuple(endpoint for endpoint in endpoints if specificity(endpoint.path) == best)
+
+
+@cached
+def _matching(graph: Graph, method: str, path: str) -> tuple[Endpoint, ...]:
+    """Return the most specific routes that match a whole path."""
+    spellings = {path, FORMAT_SUFFIX.sub("", path)}
+    return _most_specific(
+        [
+            endpoint
+            for endpoint in _accepting(_with_words_of(graph, path), method)
+            if any(map(matcher(endpoint.path).fullmatch, spellings))
+        ]
+    )
+
+
+def _with_words_of(graph: Graph, path: str) -> Iterator[Endpoint]:
+    """Yield the routes whose last word is in a path. The others need not be compiled."""
+    path = path.lower()
+    for word, endpoints in graph.table(_by_last_word).items():
+        yield from endpoints if word in path else ()
+
+
+def _by_last_word(graph: Graph) -> dict[str, list[Endpoint]]:
+    found: dict[str, list[Endpoint]] = {}
+    for endpoint in route_table(graph).endpoints:
+        found.setdefault("".join(literal_words(endpoint.path)[-1:]).lower(), []).append(endpoint)
+    return found
+
+
+@cached
+def _by_ending(graph: Graph, method: str, path: str, base: str | None) -> tuple[Endpoint, ...]:
+    """Return the routes that end in a path, for a client with a base URL.
+
+    A base that is named after the route's last word before the path, as `page` is in
+    `page.url("/edit")`, may hold parameters. Any other stands for a literal prefix.
+    """
+    named: list[Endpoint] = []
+    literal: list[Endpoint] = []
+    for endpoint in _accepting(
+        route_table(graph).endpoints if base else _with_words_of(graph, path), method
+    ):
+        for head, tail in tails(endpoint.path):
+            if HOLE in with_holes(head):
+                is_named = bool(base and _mentions("".join(literal_words(head)[-1:]), base))
+                is_alike = bool(literal_words(tail)) == bool(path.strip(f"/{HOLE}"))
+                named += (
+                    [endpoint] if is_named and is_alike and matcher(tail).fullmatch(path) else []
+                )
+            elif literal_words(tail) and matcher(tail).fullmatch(path):
+                literal.append(endpoint)
+    return tuple(named) or _most_specific(literal)
+
+
+def _mentions(path: str, variable: str) -> bool:
+    """Return whether a path has the word that ends a variable's name, in singular or plural."""
+    word = "".join(re.findall(r"[A-Z]?[a-z]{3,}", variable)[-1:]).lower()
+    return bool(word) and word[: max(len(word) - 1, 4)] in path.lower()
+
+
+def named_by(graph: Graph, usage: Usage) -> list[Endpoint]:
+    """Return the routes that a use of a route's name means, by the request's method if any."""
+    endpoints = _nearest(usage.file, route_table(graph).by_name.get(usage.name, []))
+    return _accepting(endpoints, method_before(usage.before) or "GET") or endpoints
+
+
+def endpoints_in(graph: Graph, text: str) -> list[Endpoint]:
+    """Return the routes that a text is the name of, or whose paths it holds."""
+    text = text.strip().strip("`")
+    paths = ROUTE_IN_TEXT.findall(text)[:MAX_PATHS_IN_TEXT]
+    if not paths:
+        is_name = bool(re.fullmatch(r"\S+", text))
+        return list(route_table(graph).by_name.get(text, [])) if is_name else []
+    found: list[Endpoint] = []
+    for verb, written in paths:
+        method = verb.upper().replace(ANY_METHOD, "")
+        written = re.split(r"[?#](?![}/]|$)", written)[0].rstrip(".:")
+        written = written.rstrip(")") if "(" not in written else written
+        spelt = [
+            e
+            for e in _accepting(route_table(graph).endpoints, method)
+            if e.name.endswith(f" {written}")
+        ]
+        matching = spelt or _matching(graph, method, with_holes(written).rstrip("/"))
+        # In prose a path is as likely a file's, which a route such as `/{slug}` would match.
+        is_meant = bool(verb or (spelt and text == written))
+        found += (endpoint for endpoint in matching if is_meant or literal_words(endpoint.path))
+    return sorted(found, key=lambda endpoint: endpoint.declared.file.role != "source")

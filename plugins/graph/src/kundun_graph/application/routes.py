@@ -1,0 +1,197 @@
+"""The project's routes with their whole paths: every group, include and mount applied."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from kundun.api import Location, Reference
+from kundun_contracts.frameworks import Mount, Route, Router
+from kundun_graph.application.declared import Declared, code_of, declarations, resolve
+from kundun_graph.resolution.evaluation import holder_of
+from kundun_graph.resolution.graph import Graph, cached, rows_named, units_of
+from kundun_graph.resolution.units import Definition, Unit
+
+MAX_PREFIXES = 20
+CONSTANT = re.compile(r"\$\{(\w+)\}")
+STRING_VALUE = re.compile(r"""=\s*["'`]([^"'`]*)["'`];?$""")
+
+
+class Endpoint(NamedTuple):
+    """A route under one whole path. A router that is mounted twice gives two."""
+
+    declared: Declared
+    route: Route
+    path: str
+    route_name: str
+
+    def __hash__(self) -> int:
+        return hash((self.declared, self.path))
+
+    @property
+    def target(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return f"{self.route.method} {self.path.replace('${', '{')}"
+
+
+class Prefix(NamedTuple):
+    parts: tuple[str, ...] = ()
+    name: str = ""
+
+
+class Mounts:
+    """The mounts and routers, by what they apply to: a variable, a definition or a file."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.mounts: defaultdict[Hashable, list[tuple[Declared, Mount]]] = defaultdict(list)
+        self.routers: dict[Hashable, Router] = {}
+        for declared in declarations(graph).mounts:
+            item = declared.item
+            if isinstance(item, Router):
+                self.routers |= dict.fromkeys(_keys(graph, declared, item.variable), item)
+            elif isinstance(item, Mount):
+                for key in dict.fromkeys(_mounted(graph, declared, item)):
+                    self.mounts[key].append((declared, item))
+
+
+def _keys(graph: Graph, declared: Declared, reference: Reference) -> list[Hashable]:
+    """Return what a reference names or, for a local variable, its function and its name."""
+    unit = graph.unit(declared.file)
+    found = resolve(graph, unit, declared.framework.family, reference)
+    return [*found] or [(unit, unit.owner_at(reference.line), reference.name)]
+
+
+def _mounted(graph: Graph, declared: Declared, mount: Mount) -> Iterator[Hashable]:
+    if mount.target is None:
+        yield declared.framework
+    elif isinstance(mount.target, str):
+        yield from units_of(graph, graph.unit(declared.file), mount.target)
+    else:
+        for reference in mount.target:
+            yield from (keys := _keys(graph, declared, reference))
+            if not isinstance(keys[0], tuple):
+                return
+
+
+def _prefixes(
+    graph: Graph, declared: Declared, router: Reference | None, line: int
+) -> tuple[Prefix, ...]:
+    """Return the prefixes at a line: its router's, else its function's, else its file's."""
+    table, unit = graph.table(Mounts), graph.unit(declared.file)
+    keys = _keys(graph, declared, router) if router else []
+    own = next((table.routers[key] for key in keys if key in table.routers), None)
+    owner = unit.owner_at(line)
+    keys += [owner, owner and holder_of(graph, owner), unit]
+    keys += [declared.framework] if isinstance(declared.item, Route) else []
+    for key in keys:
+        found = [
+            Prefix(
+                (*outer.parts, mount.prefix, "" if mount.replaces or not own else own.prefix),
+                outer.name + mount.name_prefix + (own.name_prefix if own else ""),
+            )
+            for mounting, mount in table.mounts.get(key, ())
+            if _applies(mounting, mount, declared)
+            for outer in _prefixes_of_mount(graph, mounting)
+        ]
+        if found:
+            return tuple(dict.fromkeys(found))[:MAX_PREFIXES]
+    return (Prefix((own.prefix,), own.name_prefix) if own else Prefix(),)
+
+
+def _applies(mounting: Declared, mount: Mount, declared: Declared) -> bool:
+    """Return whether a mount counts. A test's own application does not move the real routes."""
+    if mounting is declared or (mount.target is None and mounting.file == declared.file):
+        return False
+    return mounting.file.role != "test" or declared.file.role == "test"
+
+
+@cached
+def _prefixes_of_mount(graph: Graph, declared: Declared) -> tuple[Prefix, ...]:
+    assert isinstance(declared.item, Mount)
+    return _prefixes(graph, declared, declared.item.router, declared.item.line)
+
+
+@cached
+def endpoints_of(graph: Graph, declared: Declared) -> tuple[Endpoint, ...]:
+    route = declared.item
+    if not isinstance(route, Route) or (route.tentative and not _is_served(graph, declared)):
+        return ()
+    endpoints = (
+        Endpoint(
+            declared,
+            route,
+            _whole_path(graph, declared, (*parts, route.path)),
+            route.name and name + route.name,
+        )
+        for parts, name in _prefixes(graph, declared, route.router, route.line)
+    )
+    return tuple(dict.fromkeys(endpoints))
+
+
+def _is_served(graph: Graph, declared: Declared) -> bool:
+    """Return whether a route has a handler, and that is no function which makes a router."""
+    handlers, table = code_of(graph, declared), declarations(graph)
+    return any(not handler.is_value for handler in handlers) and not any(
+        isinstance(other.item, Route) and handler.unit.owner_at(other.item.line) is handler
+        for handler in handlers
+        for other in table.by_file.get(handler.unit.file.id, ())
+    )
+
+
+def _whole_path(graph: Graph, declared: Declared, parts: tuple[str, ...]) -> str:
+    framework = declared.framework
+
+    def value(constant: re.Match[str]) -> str:
+        definitions = graph.load(rows_named(graph, framework.family, constant[1])[:MAX_PREFIXES])
+        stated = (
+            STRING_VALUE.search(found.symbol.signature) for found in definitions if found.is_value
+        )
+        values = {match[1] for match in stated if match}
+        return values.pop() if len(values) == 1 else constant[0]
+
+    path = CONSTANT.sub(value, ("" if framework.strict_slashes else "/").join(parts))
+    return re.sub("/+", "/", f"/{path if framework.strict_slashes else path.rstrip('/')}")
+
+
+class RouteTable:
+    def __init__(self, graph: Graph) -> None:
+        routes = declarations(graph).routes
+        found = (endpoint for declared in routes for endpoint in endpoints_of(graph, declared))
+        self.endpoints = sorted(found, key=_place)
+        self.by_name: defaultdict[str, list[Endpoint]] = defaultdict(list)
+        for endpoint in self.endpoints:
+            self.by_name[endpoint.route_name].append(endpoint)
+
+
+def _place(endpoint: Endpoint) -> tuple[bool, str, int]:
+    file = endpoint.declared.file
+    return file.role != "source", file.path, endpoint.route.line
+
+
+def route_table(graph: Graph) -> RouteTable:
+    return graph.table(RouteTable)
+
+
+def endpoints_around(graph: Graph, unit: Unit, line: int) -> list[Endpoint]:
+    """Return the routes whose anonymous handler holds a line."""
+    return [
+        endpoint
+        for declared in declarations(graph).by_file.get(unit.file.id, ())
+        if isinstance(route := declared.item, Route) and not route.handler
+        if route.line <= line <= max(route.line, route.end_line)
+        for endpoint in endpoints_of(graph, declared)
+    ]
+
+
+def handler_of(graph: Graph, endpoint: Endpoint) -> Definition | None:
+    return next(iter(code_of(graph, endpoint.declared)), None)
+
+
+def handler_location(graph: Graph, endpoint: Endpoint) -> Location:
+    """Return a route's handler or, if it has no named one, what holds the route."""
+    unit = graph.unit(endpoint.declared.file)
+    found = handler_of(graph, endpoint) or unit.owner_at(endpoint.route.line)
+    return found.location if found else Location(unit.file, None)

@@ -1,0 +1,193 @@
+"""The references that frameworks add to those of the code, in both directions."""
+
+from collections.abc import Iterator
+
+from kundun.api import File, ReferenceKind
+from kundun_contracts.frameworks import DOTTED_PATH, ROUTE, Name
+from kundun_graph.application.declared import Declared, code_of, declarations, declared_for
+from kundun_graph.application.names import (
+    Usage,
+    at_dotted_path,
+    providers_of,
+    usages_in,
+    usages_near,
+    usages_of,
+)
+from kundun_graph.application.request_syntax import VERBS
+from kundun_graph.application.requests import named_by, reached_by, requests_of, requests_to
+from kundun_graph.application.routes import Endpoint, endpoints_of, handler_location
+from kundun_graph.resolution.evaluation import evaluate, holder_of, lineage
+from kundun_graph.resolution.graph import Graph, cached, mentioning, rows_named
+from kundun_graph.resolution.incoming import Site
+from kundun_graph.resolution.links import Certainty, link_of
+from kundun_graph.resolution.units import Definition, Unit
+from kundun_graph.resolution.values import Instance
+
+MAX_FILES_FOR_DOTTED_PATH = 300
+
+
+def site_at(graph: Graph, file: File, line: int, kind: ReferenceKind, certainty: Certainty) -> Site:
+    unit = graph.unit(file)
+    return Site(unit, line, kind, unit.owner_at(line), certainty)
+
+
+def usage_site(graph: Graph, usage: Usage, rivals: int = 1) -> Site:
+    """Return the site of a usage. A route's name is only a link, except in a test."""
+    is_link = usage.use.kind == ROUTE and usage.file.role != "test"
+    kind = "use" if is_link else usage.use.reference_kind
+    return site_at(
+        graph, usage.file, usage.line, kind, usage.use.certainty if rivals == 1 else "likely"
+    )
+
+
+def names_of(graph: Graph, subject: Definition | Unit) -> list[Declared]:
+    """Return the declarations of the names under which a definition or a whole file is provided."""
+    if isinstance(subject, Definition):
+        found = declared_for(graph, subject)
+    else:
+        in_file = declarations(graph).by_file.get(subject.file.id, ())
+        found = [declared for declared in in_file if not declared.references]
+    return [declared for declared in found if isinstance(declared.item, Name)]
+
+
+@cached
+def named_sites(graph: Graph, subject: Definition | Unit) -> tuple[Site, ...]:
+    """Return the uses of a definition or a file by any name that a framework gives it."""
+    sites: list[Site] = []
+    for declared in names_of(graph, subject):
+        assert isinstance(declared.item, Name)
+        for usage in usages_of(graph, declared.item.kind, declared.item.name):
+            if declared in (providers := providers_of(graph, usage)):
+                sites.append(usage_site(graph, usage, len({rival.file for rival in providers})))
+    if isinstance(subject, Definition) and not subject.is_local:
+        sites += _dotted_paths(graph, subject)
+        sites += _generated_members(graph, subject)
+    return tuple(sites)
+
+
+def _dotted_paths(graph: Graph, definition: Definition) -> Iterator[Site]:
+    name = definition.symbol.name
+    if definition.is_value and definition.symbol.parent:
+        return
+    # Among the many files that have a common name, only those that name its module are read.
+    is_common = len(graph.frameworks.holding(name)) > MAX_FILES_FOR_DOTTED_PATH
+    words = f"{definition.unit.module_name} {definition.name}" if is_common else definition.name
+    for usage in usages_near(graph, DOTTED_PATH, words):
+        is_named = usage.name.endswith(name)
+        if is_named and definition in at_dotted_path(graph, graph.unit(usage.file), usage.name):
+            yield usage_site(graph, usage)
+
+
+def generated_names(graph: Graph, definition: Definition) -> list[str]:
+    family = definition.unit.rules.family
+    own = (framework for framework in graph.frameworks.active if framework.family == family)
+    return [name for framework in own for name in framework.generates(definition.symbol)]
+
+
+def _generated_members(graph: Graph, definition: Definition) -> Iterator[Site]:
+    """Yield the unresolved uses of a member that a framework makes from a definition."""
+    family, holder = definition.unit.rules.family, holder_of(graph, definition)
+    for name in generated_names(graph, definition):
+        rivals = (
+            *rows_named(graph, family, name),
+            *rows_named(graph, family, definition.symbol.name),
+        )
+        for unit in graph.units_near(definition.unit, mentioning(graph, family, name)):
+            for reference in unit.references.get(name.lower(), ()):
+                if not reference.receiver or link_of(graph, unit, reference).exact:
+                    continue
+                values = evaluate(graph, unit, owner := unit.owner(reference), reference.receiver)
+                types = [value.type if isinstance(value, Instance) else value for value in values]
+                known = [found for found in types if isinstance(found, Definition)]
+                if any(holder in lineage(graph, found) for found in known) or not known:
+                    certainty: Certainty = "likely" if known or len(rivals) == 1 else "possible"
+                    yield Site(unit, reference.line, reference.kind, owner, certainty)
+
+
+def routes_to(graph: Graph, definition: Definition) -> list[Endpoint]:
+    """Return the routes that a definition handles, also as the `get` or `post` of a class."""
+    declared, verb = declared_for(graph, definition), definition.symbol.name
+    if verb in VERBS.split("|") and (holder := holder_of(graph, definition)):
+        declared += declared_for(graph, holder)
+    return [endpoint for route in declared for endpoint in endpoints_of(graph, route)]
+
+
+def declaration_site(graph: Graph, endpoint: Endpoint) -> Site:
+    lines = (reference.line for reference in endpoint.route.handler)
+    return site_at(graph, endpoint.declared.file, next(lines, endpoint.route.line), "use", "exact")
+
+
+@cached
+def route_sites(graph: Graph, endpoint: Endpoint) -> tuple[Site, ...]:
+    """Return the requests and links to a route, by its path or its name."""
+    sites = [
+        site_at(graph, file, request.line, "call" if request.is_stated else "use", certainty)
+        for file, request, certainty in requests_to(graph, endpoint)
+    ]
+    for usage in usages_of(graph, ROUTE, endpoint.route_name) if endpoint.route_name else ():
+        if endpoint in (meant := named_by(graph, usage)):
+            sites.append(
+                usage_site(graph, usage, len({handler_location(graph, rival) for rival in meant}))
+            )
+    return tuple(sites)
+
+
+def framework_sites(graph: Graph, subject: Definition | Unit) -> Iterator[Site]:
+    """Yield all that refers to a definition or a file through a framework."""
+    yield from named_sites(graph, subject)
+    if isinstance(subject, Unit):
+        own = declarations(graph).by_file.get(subject.file.id, ())
+        inline = (route for declared in own for route in endpoints_of(graph, declared))
+        yield from (
+            site
+            for route in inline
+            if not route.route.handler
+            for site in route_sites(graph, route)
+        )
+        return
+    for endpoint in routes_to(graph, subject):
+        site = declaration_site(graph, endpoint)
+        yield from [site] if site.owner is not subject else []
+        yield from route_sites(graph, endpoint)
+
+
+def outgoing_sites(graph: Graph, file: File, lines: range) -> Iterator[tuple[Site, str]]:
+    """Yield the names, requests and routes in some lines, each with the TARGET that it means."""
+    for usage in usages_in(graph, file):
+        if usage.line in lines:
+            targets = list(dict.fromkeys(_targets_of(graph, usage)))
+            yield from ((usage_site(graph, usage, len(targets)), target) for target in targets)
+    for request in requests_of(graph, file):
+        if request.line in lines:
+            endpoints, certainty = reached_by(graph, file, request)
+            site = site_at(
+                graph, file, request.line, "call" if request.is_stated else "use", certainty
+            )
+            yield from ((site, handler_location(graph, endpoint).target) for endpoint in endpoints)
+    for declared in declarations(graph).by_file.get(file.id, ()):
+        for endpoint in endpoints_of(graph, declared)[:1]:
+            site = declaration_site(graph, endpoint)
+            handlers = code_of(graph, declared) if site.line in lines else ()
+            yield from ((site, found.target) for found in handlers if found is not site.owner)
+
+
+def _targets_of(graph: Graph, usage: Usage) -> Iterator[str]:
+    if usage.use.kind == DOTTED_PATH:
+        yield from (
+            found.target for found in at_dotted_path(graph, graph.unit(usage.file), usage.name)
+        )
+    elif usage.use.kind == ROUTE:
+        yield from (handler_location(graph, endpoint).target for endpoint in named_by(graph, usage))
+    for declared in providers_of(graph, usage):
+        yield from (
+            [found.target for found in code_of(graph, declared)]
+            if declared.references
+            else [declared.file.path]
+        )
+
+
+def named_targets(graph: Graph, file: File, lines: range) -> Iterator[str]:
+    """Yield the whole files, such as views, that some lines use by name."""
+    for usage in usages_in(graph, file):
+        providers = providers_of(graph, usage) if usage.line in lines else []
+        yield from (declared.file.path for declared in providers if not declared.references)

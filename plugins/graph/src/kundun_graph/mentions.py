@@ -1,0 +1,100 @@
+"""Mentions: the lines that hold a name as a word, whether or not anything understood them."""
+
+import re
+from collections.abc import Container, Iterable
+from typing import NamedTuple
+
+from kundun.api import File, KundunError, Location, NotFound, Project, count_of
+from kundun_contracts.routes import locate
+from kundun_graph.graphs import graph_of
+from kundun_graph.resolution.graph import Graph, cached
+
+ROLE_ORDER = ("source", "config", "test")
+
+
+class Occurrence(NamedTuple):
+    file: File
+    line: int
+
+
+@cached
+def lines_holding(graph: Graph, name: str) -> tuple[Occurrence, ...]:
+    """Return the lines that `grep -w` finds in the indexed files."""
+    word, found = re.escape(name), []
+    # With the name first, the search skips quickly to each place where it stands.
+    pattern = re.compile(rf"{word}(?<!\w{word})(?!\w)[^\n]*")
+    for file in filter(None, map(graph.index.file_by_id, graph.frameworks.holding(name))):
+        text, line, position = graph.index.text(file), 1, 0
+        for match in pattern.finditer(text):
+            line += text.count("\n", position, match.start())
+            position = match.start()
+            found.append(Occurrence(file, line))
+    return tuple(sorted(found, key=_order))
+
+
+def _order(mention: Occurrence) -> tuple[int, str, int]:
+    role = mention.file.role
+    return (*ROLE_ORDER, role).index(role), mention.file.path, mention.line
+
+
+def mentions_of(
+    graph: Graph, locations: Iterable[Location], known: Container[tuple[str, int]]
+) -> list[Occurrence]:
+    """Return the lines that hold the name of a definition or a file, except `known` ones."""
+    own = {(file.path, symbol.start_line) for file, symbol in locations if symbol}
+    names = {symbol.name if symbol else file.path.rpartition("/")[2] for file, symbol in locations}
+    return [
+        mention
+        for mention in sorted(
+            {line for name in names for line in lines_holding(graph, name)}, key=_order
+        )
+        if (place := (mention.file.path, mention.line)) not in own and place not in known
+    ]
+
+
+class OnlyMentioned(NotFound):
+    """A name that no indexed definition has, though some lines hold it."""
+
+    def __init__(self, project: Project, name: str, mentions: list[Occurrence]) -> None:
+        self.mentions = mentions
+        self.reason = _why_undefined(project, name, mentions)
+        fix = f"`references` lists the {count_of(len(mentions), 'line')} with this name."
+        super().__init__(self.reason, fix, code="unknown_target")
+
+
+def located(project: Project, target: str) -> list[Location]:
+    """Return what a TARGET or a route names. Raises `OnlyMentioned` for mere text."""
+    try:
+        return locate(project, target)
+    except KundunError as error:
+        name = target.strip().strip("`").removesuffix("()")
+        path, _, name = name.rpartition("::")
+        if error.code != "unknown_target" or not re.fullmatch(r"[\w$.?!-]+", name):
+            raise
+        with graph_of(project) as graph:
+            mentions = list(lines_holding(graph, name))
+        is_unparsed = any(
+            f"/{file.path}".endswith(f"/{path}") and not project.index.symbols(file)
+            for file, _ in mentions
+        )
+        if not mentions or (path and not is_unparsed):
+            raise
+        raise OnlyMentioned(project, name, mentions) from None
+
+
+def _why_undefined(project: Project, name: str, mentions: list[Occurrence]) -> str:
+    languages, files = project.languages, {mention.file for mention in mentions}
+    code = {
+        file.language or "plain text" for file in files if file.role in (*ROLE_ORDER, "example")
+    }
+    unparsed = sorted(
+        language
+        for language in code
+        if language not in languages.by_name or languages.by_name[language].extra is not None
+    )
+    reason = f"No definition of `{name[:80]}` is indexed."
+    if extras := ",".join(sorted(filter(None, set(map(languages.missing_extra, unparsed))))):
+        return f"{reason} Some of the files that hold it need `kundun-agent[{extras}]`."
+    if unparsed:
+        return f"{reason} There is no language pack for {', '.join(unparsed)}."
+    return f"{reason} It may be a dependency's, a local variable or a key."

@@ -1,0 +1,139 @@
+"""This plugin's section of `kundun check`: what a change leaves behind or no longer fits."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from kundun.api import BrokenCall, Check, CheckResult, FileChange, Mention, Project
+from kundun_graph.dangling import Removal, dangling_in, removals
+from kundun_graph.graphs import graph_of
+from kundun_graph.mentions import lines_holding
+from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.incoming import Site, constructed_by, sites_of
+from kundun_graph.resolution.units import Definition, last_part
+from kundun_graph.signatures import Signature, calls_of, misfit, signature_of
+
+T = TypeVar("T")
+LISTED = 100
+LISTED_MENTIONS = 30
+MAX_NAMES = 200
+MAX_LINES_OF_CALL = 60
+LINE_CHARACTERS = 160
+PLAIN_WORD = re.compile(r"_*[A-Z]?[a-z]*[?!]?")
+CHANGELOG = re.compile(
+    r"(?i)(?:^|/)(?:change(?:s|log)|history|news|releases?|upgrad\w*|migrations?)\b"
+)
+
+
+def check(project: Project, request: Check) -> CheckResult:
+    if not request.changes:
+        return CheckResult()
+    with graph_of(project) as graph:
+        removed = removals(project, graph, request.changes)
+        dangling = dangling_in(graph, removed)
+        known = {(reference.relative_path, reference.line) for reference in dangling}
+        mentions = [m for m in _mentions(graph, removed) if (m.relative_path, m.line) not in known]
+        broken = list(dict.fromkeys(_broken_calls(graph, removed, request.changes)))
+    return CheckResult(
+        dangling_references=_first(project, dangling, LISTED, "dangling references"),
+        mentions=_first(project, mentions, LISTED_MENTIONS, "mentions of removed names"),
+        broken_calls=_first(project, broken, LISTED, "broken calls"),
+    )
+
+
+def _first(project: Project, items: list[T], limit: int, noun: str) -> list[T]:
+    if len(items) > limit:
+        project.note(f"These are {limit} of {len(items):,} {noun}.")
+    return items[:limit]
+
+
+def _mentions(graph: Graph, removed: Sequence[Removal]) -> Iterator[Mention]:
+    """Yield the lines that still hold a name which no definition has any more."""
+    gone = {
+        definition.symbol.name: definition
+        for removal in removed
+        for definition in removal.definitions
+        if not definition.is_local
+        and (
+            definition.is_callable
+            or not PLAIN_WORD.fullmatch(definition.symbol.name)
+            or definition.is_type
+        )
+    }
+    for name, definition in list(gone.items())[:MAX_NAMES]:
+        if any(entry.name == name for entry in graph.index.symbol_entries(name)):
+            continue
+        # A name that is an everyday word counts only where it is written as code.
+        as_code = rf"(?:::|->|[@`#]){re.escape(name)}\b|\b{re.escape(name)}\("
+        for file, line in lines_holding(graph, name):
+            text = graph.index.lines(file)[line - 1].strip()
+            is_current = file.role not in (
+                "vendored",
+                "generated",
+                "translation",
+            ) and not CHANGELOG.search(file.path)
+            if is_current and (not PLAIN_WORD.fullmatch(name) or re.search(as_code, text)):
+                yield Mention(file.path, line, definition.target, text[:LINE_CHARACTERS])
+
+
+def _broken_calls(
+    graph: Graph, removed: Sequence[Removal], changes: Sequence[FileChange]
+) -> Iterator[BrokenCall]:
+    by_path = {change.path: change for change in changes}
+    for change, old, _ in removed:
+        if (file := graph.index.file(change.path)) is None:
+            continue
+        unit, old_lines = graph.unit(file), change.old_text.split("\n")
+        for name in {
+            symbol.qualified_name for symbol, status in change.symbols if status == "modified"
+        }:
+            overloads = unit.by_name.get(name, [])
+            before, now = (
+                _signatures(old.by_name.get(name, []), old_lines),
+                _signatures(overloads, graph.index.lines(file)),
+            )
+            if before and now and before != now:
+                for site in sites_of(graph, overloads[0]):
+                    edited = by_path.get(site.unit.file.path)
+                    is_new = bool(edited and site.line in dict(edited.added_lines))
+                    yield from _misfits(graph, site, overloads[0], [] if is_new else before, now)
+
+
+def _signatures(overloads: list[Definition], lines: Sequence[str]) -> list[Signature]:
+    """Return the signature of each overload, or none if any cannot be read."""
+    found = [
+        signature_of(
+            overload.symbol.name,
+            _text_from(lines, overload.symbol.start_line),
+            colon_keywords=overload.unit.rules.colon_keywords,
+        )
+        for overload in overloads
+        if overload.is_callable
+    ]
+    return [signature for signature in found if signature] if all(found) else []
+
+
+def _text_from(lines: Sequence[str], line: int) -> str:
+    return "\n".join(lines[line - 1 : line - 1 + MAX_LINES_OF_CALL])
+
+
+def _misfits(
+    graph: Graph, site: Site, callee: Definition, before: list[Signature], now: list[Signature]
+) -> Iterator[BrokenCall]:
+    """Yield a call that fits no signature now. One that never fitted is more likely misread."""
+    if site.kind != "call" or site.certainty == "possible":
+        return
+    style, symbol = callee.unit.rules.colon_keywords, callee.symbol
+    text = _text_from(graph.index.lines(site.unit.file), site.line)
+    aliases = (taken.alias for taken in site.unit.facts.imports if taken.member == symbol.name)
+    names = [symbol.name, *aliases]
+    if constructed_by(graph, callee):
+        names += [last_part(symbol.parent), f"{last_part(symbol.parent)}.new"]
+    for call in (
+        call for name in dict.fromkeys(names) for call in calls_of(name, text, bare=style)
+    ):
+        reasons = [misfit(signature, call, colon_keywords=style) for signature in now]
+        fitted = any(misfit(signature, call, colon_keywords=style) is None for signature in before)
+        if all(reasons) and (fitted or not before):
+            owner = site.owner.name if site.owner else None
+            yield BrokenCall(site.unit.file.path, site.line, owner, callee.target, reasons[0] or "")

@@ -1,0 +1,161 @@
+"""`kundun unused`.
+
+A definition is listed only if its name occurs nowhere but in itself. That needs no resolution, so
+a reference that Kundun would misread cannot put live code on the list.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kundun.api import Project, by_file, count_of, next_page, page
+from kundun_graph.application.declared import declared_for
+from kundun_graph.application.sites import generated_names, names_of
+from kundun_graph.graphs import graph_of
+from kundun_graph.parameters import UnusedParameters
+from kundun_graph.resolution.evaluation import holder_of, lineage
+from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.units import Definition
+from kundun_graph.resolution.values import Foreign
+
+WORD = re.compile(r"\w+")
+# The fixed start or end of a name that is computed: `"on_" + event`, `f"{kind}_url"`, `"get$name"`.
+COMPUTED_START = re.compile(r"""["'`]([A-Za-z_]\w{2,}+)(?:["']\s*[.+]\s*[$\w]|[$#]?\{|%s|\$\w)""")
+COMPUTED_END = re.compile(r"""(?:\}|%s|[\w)\]]\s*[.+]\s*["'])([_A-Z]\w{2,}+)["'`]""")
+DECORATOR = re.compile(r"^\s*(?:@|#\[|\[)([\w.\\]+)", re.MULTILINE)
+PLAIN_DECORATORS = re.compile(
+    r"(?i)(?:staticmethod|classmethod|property|cache|contextmanager|dataclass|deprecated|obsolete"
+    r"|suppresswarnings|inline|derive|allow|must_use)$"
+)
+PRIVATE = re.compile(r"(?:\w+ )*?private\b")
+CLASS_KINDS = ("class", "struct", "trait", "module", "record", "enum", "type")
+
+
+class UnusedDefinition(NamedTuple):
+    relative_path: str
+    symbol: str
+    line: int
+    kind: str
+
+
+class Unused(NamedTuple):
+    total: int
+    results: Sequence[UnusedDefinition]
+    next_offset: int | None = None
+
+
+class Words:
+    """How often each word occurs in the project, in lower case, and the ends of computed names."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.counts: Counter[str] = Counter()
+        starts, ends = set[str](), set[str]()
+        for file in graph.index.files():
+            text = graph.index.text(file)
+            self.counts.update(WORD.findall(text.lower()))
+            if file.role == "source":
+                starts.update(COMPUTED_START.findall(text))
+                ends.update(COMPUTED_END.findall(text))
+        self.starts, self.ends = tuple(starts), tuple(ends)
+
+
+def find_unused(project: Project, given: UnusedParameters) -> Unused:
+    below = project.relative(given.path) if given.path else ""
+    with graph_of(project) as graph:
+        files = graph.index.files(below=below if below not in ("", ".") else None)
+        files = files or ([graph.index.require_file(below)] if below else [])
+        unnamed = [
+            definition
+            for file in files
+            if file.role == "source"
+            for definition in graph.unit(file).definitions
+            if _is_unnamed(graph, definition) and not _may_be_called(graph, definition)
+        ]
+        found = [
+            definition
+            for definition in unnamed
+            if given.public or not definition.unit.rules.is_public(graph.index, definition.location)
+        ]
+    if public := len(unnamed) - len(found):
+        left_out = count_of(public, "more definition")
+        project.note(f"Another project may use {left_out}: `public` lists those too.")
+    rows = [
+        UnusedDefinition(
+            unused.unit.file.path, unused.name, unused.symbol.start_line, unused.symbol.kind
+        )
+        for unused in found
+    ]
+    return Unused(len(rows), *page(rows, given.limit, given.offset))
+
+
+def _is_unnamed(graph: Graph, definition: Definition) -> bool:
+    """Return whether a function's or a type's name occurs only within its own lines."""
+    symbol, words = definition.symbol, graph.table(Words)
+    name = symbol.name.rstrip("?!=")
+    if not (definition.is_callable or symbol.kind in (*CLASS_KINDS, "interface")):
+        return False
+    count = words.counts[name.lower()]
+    if not WORD.fullmatch(name) or not 0 < count <= symbol.end_line - symbol.first_line + 1:
+        return False
+    lines = graph.index.lines(definition.unit.file)[symbol.first_line - 1 : symbol.end_line]
+    if WORD.findall("\n".join(lines).lower()).count(name.lower()) < count:
+        return False
+    # A type's members may be used without its name, as extension methods are.
+    members = (
+        member for member in definition.unit.definitions if member.symbol.parent == definition.name
+    )
+    if definition.is_type and any(
+        member.symbol.extends or _is_entry(graph, member) for member in members
+    ):
+        return False
+    is_computed = name.startswith(words.starts) or name.endswith(words.ends)
+    return not is_computed and not any(
+        words.counts[alias.lower()] for alias in generated_names(graph, definition)
+    )
+
+
+def _may_be_called(graph: Graph, definition: Definition) -> bool:
+    """Return whether the language or a framework may call a definition that nothing names."""
+    symbol, holder = definition.symbol, holder_of(graph, definition)
+    if _is_entry(graph, definition) or re.search(r"\b(?:override|extern)\b", symbol.signature):
+        return True
+    if definition.is_type:
+        return _has_foreign_base(graph, definition) or bool(names_of(graph, definition.unit))
+    if holder is None or definition.is_local:
+        return symbol.kind == "method"
+    is_private = symbol.name.startswith("_") or bool(PRIVATE.match(symbol.signature))
+    # An object literal is handed to other code as a whole, and so may a decorated class be.
+    is_open = _has_foreign_base(graph, holder) or _is_entry(graph, holder)
+    return holder.symbol.kind not in CLASS_KINDS or (is_open and not is_private)
+
+
+def _has_foreign_base(graph: Graph, definition: Definition) -> bool:
+    return any(isinstance(base, Foreign) for base in lineage(graph, definition))
+
+
+def _is_entry(graph: Graph, definition: Definition) -> bool:
+    """Return whether a route, a decorator or a naming convention hands a definition on."""
+    symbol, unit = definition.symbol, definition.unit
+    lines = graph.index.lines(unit.file)
+    first = symbol.first_line - 1
+    while first and DECORATOR.match(lines[first - 1]):  # a comment after one detaches it
+        first -= 1
+    heading = "\n".join(lines[first : symbol.start_line])
+    if not all(map(PLAIN_DECORATORS.search, DECORATOR.findall(heading))):
+        return True
+    conventions = [f.calls for f in graph.frameworks.active if f.family == unit.rules.family]
+    is_conventional = any(
+        re.search(pattern, definition.target) for pattern in conventions if pattern
+    )
+    return is_conventional or bool(
+        re.fullmatch(unit.rules.entry_points, symbol.name) or declared_for(graph, definition)
+    )
+
+
+def render(unused: Unused) -> str:
+    listing = by_file(
+        (row.relative_path, f"{row.line}: {row.kind} {row.symbol}") for row in unused.results
+    )
+    total = count_of(unused.total, "unused definition")
+    return f"{listing}\n\n{total}. {next_page(None, unused.next_offset)}".strip()
