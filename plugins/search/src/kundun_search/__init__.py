@@ -30,9 +30,14 @@ def kundun_sections() -> Iterable[Section[Any]]:
 @hookimpl
 def kundun_service(project: Project, interface: type) -> object | None:
     from kundun_contracts.code import CodeSearch
+    from kundun_contracts.words import WordIndex
 
     if interface is CodeSearch:
         from kundun_search.answers import SearchService
 
         return SearchService(project)
+    if interface is WordIndex:
+        from kundun_search.word_index import WordIndexService
+
+        return WordIndexService(project)
     return None
