@@ -28,7 +28,9 @@ class RuleFailure(NamedTuple):
 
 
 class Rulebook:
-    def __init__(self, project: Project) -> None:
+    """The installed rules. Those against debugging calls are in force only `for_change`."""
+
+    def __init__(self, project: Project, *, for_change: bool = False) -> None:
         self._plugins = project.plugins
         self.settings = project.settings(Settings).diagnostics
         self.installed: dict[str, Rule] = {}
