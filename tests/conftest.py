@@ -1,4 +1,6 @@
+import ctypes
 import shutil
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,6 +16,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+    vars(sys.modules["_winapi"]).pop(
+        "CopyFile2", None
+    )  # Wine 8 lacks it, and `shutil` does without
 
 
 @pytest.fixture

@@ -46,7 +46,7 @@ def test_an_export_is_lossless_and_importing_twice_changes_nothing(make_notebook
 @given(text=st.text(min_size=1, max_size=30).map(lambda text: f"x{text}"))
 @example(text="a\x85b\u2028c\n---\n\ufeff: #")
 @example(text='<meta charset="latin-1"> é')
-@example(text="a #1 ## b # c\n#d")
+@example(text="a #1 ## b # c\n#d\N{NO-BREAK SPACE}:\N{NO-BREAK SPACE}e")
 def test_any_text_survives_the_round_trip(make_notebook, tmp_path_factory, text):
     source, target = make_notebook(), make_notebook()
     source.add(text, text, rationale=text, tags=[text], rejected=[text])
@@ -164,7 +164,8 @@ def test_an_edited_file_is_taken_but_an_outdated_one_is_not(notes, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_people_write_and_save_it(notes, tmp_path, encoding):
-    (tmp_path / "RULE.MD").write_text("\n" + BY_HAND, encoding, newline="\r\n")
+    pasted = BY_HAND.replace("title: no", "title:\N{NO-BREAK SPACE}\x1b[1mno\x1b[0m")
+    (tmp_path / "RULE.MD").write_text("\n" + pasted, encoding, newline="\r\n")
     for _ in range(2):
         notes.call("import_knowledge", folder=str(tmp_path))
     (memory,) = everything(notes)
@@ -181,6 +182,7 @@ def test_a_file_as_people_write_and_save_it(notes, tmp_path, encoding):
         (BY_HAND.replace("title: no", "title: Ticket # 12"), "line 3: a `#` would cut"),
         (BY_HAND.replace("tags: a, b", "expires: 30d"), "twice"),
         (BY_HAND.replace("title: no", "title: " + "x" * 501), "500"),
+        (BY_HAND.replace("a, b", "a\0"), "U+0000"),
         (BY_HAND.replace("tags", "tgas"), "Did you mean `tags`"),
         (BY_HAND.replace("tags", "title"), "twice"),
         (BY_HAND.replace("a, b", "[&a x, *a]"), "aliases"),

@@ -1,7 +1,5 @@
 """The core's contribution to `kundun health`."""
 
-import sys
-
 import apsw
 
 from kundun.commands.maintenance import last_cleanup
@@ -9,6 +7,7 @@ from kundun.commands.problems import snapshots_of_lost_stores
 from kundun.declarations.records import Component
 from kundun.declarations.results import HealthResult
 from kundun.declarations.sections import Health
+from kundun.index.selecting.watcher import HAS_INOTIFY
 from kundun.index.status import include_warnings, index_status
 from kundun.project.project import Project
 from kundun.system.mounts import remote_file_system
@@ -107,9 +106,8 @@ def _watcher(project: Project) -> Component:
                 "warning", f"{detail} {count_of(watcher.overflows, 'overflow')} forced a sweep."
             )
         return Component("ok", detail)
-    expected = sys.platform != "linux"
     return Component(
-        "ok" if expected else "warning", f"Every call sweeps. {watching.fallback_reason}"
+        "warning" if HAS_INOTIFY else "ok", f"Every call sweeps. {watching.fallback_reason}"
     )
 
 

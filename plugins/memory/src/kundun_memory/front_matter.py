@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml  # type: ignore[import-untyped]
 
-from kundun.api import InvalidArgument
+from kundun.api import InvalidArgument, without_colours
 
 DOCUMENT = re.compile(
     r"\s*---[ \t]*(?P<front>\n.*?)^---[ \t]*$(?P<body>.*)", re.DOTALL | re.MULTILINE
@@ -37,7 +37,8 @@ class _Loader(yaml.BaseLoader):  # type: ignore[misc]
     def __init__(self, text: str) -> None:
         # In `Fix #12` or `tags: #kiln`, YAML would see a comment. The scanner is shown another
         # character there, and takes each value from the text as it was typed.
-        super().__init__(re.sub(r"(?m)^[ \t]*#|#(?=[^\s#])", _hide_hash, text))
+        scanned = re.sub(r"(?m)^[ \t]*#|#(?=[^\s#])", _hide_hash, text)
+        super().__init__(scanned.replace("\N{NO-BREAK SPACE}", " "))  # pasted from a web page
         self._text = text
 
     def prefix(self, length: int = 1) -> str:
@@ -94,7 +95,7 @@ def _entry(key: str, value: object) -> str:
 
 def split(text: str) -> tuple[dict[str, Any], str]:
     """Return the front matter, whose scalars are all text, and the body. Raises InvalidArgument."""
-    document = DOCUMENT.match(text)
+    document = DOCUMENT.match(text := without_colours(text))
     if not document:
         raise InvalidArgument(
             "It has no front matter.", "Start with the fields between two `---` lines."
@@ -109,9 +110,12 @@ def split(text: str) -> tuple[dict[str, Any], str]:
 
 
 def _unreadable(error: Exception, lines_before: int) -> InvalidArgument:
+    if isinstance(error, yaml.reader.ReaderError):
+        cause = f"Its front matter holds the control character U+{error.character:04X}."
+        return InvalidArgument(cause, "Remove it.")
     mark = getattr(error, "problem_mark", None)
     place = f" at line {lines_before + mark.line + 1}" if mark else ""
-    problem = getattr(error, "problem", None) or "it is too deeply nested, or is not text"
+    problem = getattr(error, "problem", None) or "it is too deeply nested"
     return InvalidArgument(
         f"Its front matter breaks{place}: {problem}.",
         "Put quotes around a value that has `:` or `#` or starts with punctuation.",

@@ -38,7 +38,9 @@ class Batch(NamedTuple):
 
 
 def worker_count() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     return min(MAX_WORKERS, cores if cores <= 4 else cores - 1)
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from kundun.system.mounts import remote_file_system
 
+HAS_INOTIFY = sys.platform == "linux"
 MAX_PENDING = 20_000  # more changed paths than this cost as much as a sweep
 
 
@@ -26,7 +27,7 @@ class Watcher:
     """One watch for each folder that the walker enters, and so none for ignored ones."""
 
     def __init__(self, root: Path) -> None:
-        if sys.platform != "linux":
+        if not HAS_INOTIFY:
             raise WatchingFailed("This system does not report file events in order.")
         if kind := remote_file_system(root):
             raise WatchingFailed(f"The project is on a network or shared drive ({kind}).")
