@@ -66,7 +66,9 @@ def relative_to_root(root: Path, path: str) -> str:
 def inside(base: Path, *parts: str) -> Path:
     """Return a path under a resolved folder, refusing any link or `..` on the way."""
     path = base.joinpath(*parts)
-    if not path.is_relative_to(base) or Path(os.path.realpath(path)) != path:
+    # Windows leaves a prefix on the result when another process creates the folder meanwhile.
+    real = os.path.realpath(path).replace("\\\\?\\UNC\\", "\\\\").removeprefix("\\\\?\\")
+    if not path.is_relative_to(base) or Path(real) != path:
         raise KundunError(
             f"{path} goes through a symbolic link or leaves {base}, so Kundun will not use it.",
             "Remove the link.",
