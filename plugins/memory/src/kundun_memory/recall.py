@@ -4,6 +4,7 @@ A search always has a best hit. Here a memory must earn its place: the prompt na
 shares rare words with it. `tests/benchmarks/prompts.py` measures how often that is right.
 """
 
+import re
 from math import log, log2
 from posixpath import basename
 
@@ -23,6 +24,7 @@ EVIDENCE = 1.4
 EVIDENCE_PER_DOUBLING = 0.35
 SHORT_PROMPT_WORDS = 4
 SMALL_STORE = 20  # added to the count of memories, so that a word of the first few is not common
+MODULES = re.compile(r"(?<![\w.])(?:[a-z_]+\.){2,}")  # before a name: many names share them
 # Words of any programming task.
 GENERIC = frozenset(
     """
@@ -38,7 +40,8 @@ GENERIC = frozenset(
 def bearing_on(project: Project, prompt: str, selection: Selection) -> list[tuple[float, Memory]]:
     """Return each memory that bears on a prompt, with its evidence in multiples of the least."""
     db, text = project.knowledge.db, prompt[:PROMPT_CHARACTERS]
-    words = [word for word in keywords_of(text) if len(word) > 1 and word not in GENERIC]
+    keywords = keywords_of(MODULES.sub("", text))
+    words = [word for word in keywords if len(word) > 1 and word not in GENERIC]
     hits = fulltext.matches(db, words, selection, CANDIDATES)
     if not hits:
         return []
