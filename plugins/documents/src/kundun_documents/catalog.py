@@ -103,6 +103,10 @@ def _without_braces(globs: list[str]) -> Iterator[str]:
             yield glob
 
 
+def is_document(path: str) -> bool:
+    return DOCUMENT.fullmatch(path) is not None
+
+
 def documents_in(index: Index) -> list[Document]:
     """Return the documents that are in force, in path order."""
     return index.derived(__name__, lambda: _in_force(list(_read(index))))

@@ -8,24 +8,29 @@ import os
 import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from math import inf
 from typing import NamedTuple
 
 from kundun.api import FileChange, Project, changes_since
 from kundun_contracts.documents import Drift
 from kundun_contracts.words import WordIndex
-from kundun_documents.catalog import Document, documents_in
+from kundun_documents.catalog import Document, documents_in, is_document
 from kundun_documents.markdown import Mention
 from kundun_documents.names import definitions_named, exact_paths
 from kundun_documents.removals import Removal, Removals
 
-HISTORY_SECONDS = 25.0
+HISTORY_SECONDS = 20.0  # for a client, which may give up on a longer call
+PROGRESS_STEP = 100
+MOST_HOLDERS = 40
 # Such a passage names what is gone on purpose.
 ABOUT_THE_PAST = re.compile(
     r"\b(?:(?:was|were|been|is|are) (?:removed|deleted|renamed|replaced|dropped)|no longer|formerly"
     r"|previously|deprecated|legacy|the old|(?:will|to) (?:remove|delete|rename|replace))\b",
     re.IGNORECASE,
 )
+# An example may use names of its own.
+DEFINITION = re.compile(r"\b(?:class|const|def|fn|func|function|let|var) +([\w$]+)")
 BACKGROUND = re.compile(
     r"context|background|problem|existing|current|option|alternative|pros and cons", re.IGNORECASE
 )
@@ -57,15 +62,16 @@ def all_drift(project: Project) -> list[Drift]:
     if project.git.run("rev-parse", "--is-shallow-repository") == "true":
         project.note("This is a shallow clone, so names that were removed long ago are missed.")
     present, past, uncommitted = _Present(project), _Past(project), Removals(project, changes)
-    deadline, found = time.monotonic() + HISTORY_SECONDS, []
-    for claim in _claims(project):
+    claims, found = list(_claims(project)), []
+    deadline = time.monotonic() + (inf if project.caller.is_local else HISTORY_SECONDS)
+    for done, claim in enumerate(claims):
+        if done % PROGRESS_STEP == 0:
+            project.progress(done, len(claims), "Checking names")
         removal = present.removal(claim, uncommitted, is_new=True)
         if not removal and time.monotonic() < deadline:
             removal = past.removal(claim, present)
         elif not removal:
-            project.note(
-                f"git's history was searched for {HISTORY_SECONDS:g} seconds, not to its end."
-            )
+            project.note("Not all of git's history was searched. `kundun drift` has no time limit.")
         if removal:
             found.append(claim.drift(removal))
     return _distinct(found)
@@ -73,10 +79,12 @@ def all_drift(project: Project) -> list[Drift]:
 
 def _claims(project: Project) -> Iterator[Claim]:
     for document in documents_in(project.index):
+        examples = (block.text for block in document.blocks if block.is_code)
+        own = {name for example in examples for name in DEFINITION.findall(example)}
         for block in document.blocks:
             is_background = document.is_record and any(map(BACKGROUND.search, block.headings[1:]))
             if not is_background and (block.is_code or not ABOUT_THE_PAST.search(block.text)):
-                yield from (Claim(document, mention) for mention in block.mentions)
+                yield from (Claim(document, mention) for mention in block.mentions if not (block.is_code and mention.text in own))
 
 
 def _distinct(found: Iterable[Drift]) -> list[Drift]:
@@ -90,7 +98,7 @@ class _Present:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._in_code: dict[tuple[str, frozenset[int] | None], bool] = {}
+        self._is_in_code = cache(self._search_code)
 
     def removal(self, claim: Claim, removals: Removals, *, is_new: bool) -> Removal | None:
         """Return how a change removed what a claim names. One that `is_new` may leave uses."""
@@ -107,17 +115,36 @@ class _Present:
             return False
         return "/" in path or path not in self._path_parts
 
+    def is_used_at_run_time(self, claim: Claim) -> bool:
+        """Whether it is a data file that the code still names, as one that it reads or writes."""
+        name = claim.mention.path
+        language = self._project.languages.detect(name, "")
+        is_data = "." in name and (language is None or language.form != "code")
+        return is_data and self._is_in_code(name, None)
+
     def has_ending(self, claim: Claim) -> bool:
         """Whether some path ends so. Documents often leave out the first folders."""
         return f"/{claim.mention.path.strip('./')}/" in self._all_paths
 
     @cached_property
     def _all_paths(self) -> str:
-        return "\n".join(f"/{path}/" for path in self._project.index.paths().values())
+        """The indexed files and the tracked ones, each between slashes."""
+        project = self._project
+        tracked, deleted = (
+            set((project.git.run("ls-files", "-z", kind) or "").split("\0"))
+            for kind in ("--cached", "--deleted")
+        )
+        paths = {*project.index.paths().values(), *(tracked - deleted)}
+        return "\n".join(f"/{path}/" for path in paths)
 
     @cached_property
     def _path_parts(self) -> set[str]:
         return set(self._all_paths.split("/"))
+
+    def has_extension(self, claim: Claim) -> bool:
+        """Whether it ends as some file of the project does, and so is no `Class.member`."""
+        _, dot, ending = claim.mention.text.rpartition(".")
+        return bool(dot) and f".{ending}/" in self._all_paths
 
     def lacks_definition(self, claim: Claim) -> bool:
         index, mention = self._project.index, claim.mention
@@ -134,17 +161,18 @@ class _Present:
         if claim.mention.file:
             return True
         owners = index.definitions(names[-2]) if names[1:] else []
-        key = (names[-1], frozenset(owner.file.id for owner in owners) or None)
-        if key not in self._in_code:
-            self._in_code[key] = self._is_in_code(*key)
-        return not self._in_code[key]
+        return not self._is_in_code(names[-1], frozenset(o.file.id for o in owners) or None)
 
-    def _is_in_code(self, name: str, among: frozenset[int] | None) -> bool:
+    def _search_code(self, name: str, among: frozenset[int] | None) -> bool:
         index, words = self._project.index, self._project.service(WordIndex)
-        ids = among or (words.files_holding(name) if words else None)
+        ids = among or (words.files_holding(max(re.split(r"\W", name), key=len)) if words else None)
         files = map(index.file_by_id, index.paths() if ids is None else ids)
         word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
-        texts = (index.text(file) for file in files if file and file.role != "doc")
+        texts = (
+            index.text(file)
+            for file in files
+            if file and file.role in ("source", "test", "config") and not is_document(file.path)
+        )
         return any(name in text and word.search(text) for text in texts)
 
 
@@ -154,17 +182,21 @@ class _Past:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._blame: dict[str, dict[int, str]] = {}
+        self._holders: dict[tuple[str, str], set[str]] = {}
         self._removals: dict[str, Removals] = {}
 
     def removal(self, claim: Claim, present: _Present) -> Removal | None:
         mention = claim.mention
         if any(sign in mention.path for sign in "/.") and present.lacks_path(claim):
+            if present.is_used_at_run_time(claim):
+                return None
             for commit in filter(None, self._commits_with_path(claim, present)):
                 if removal := present.removal(claim, self._since(commit), is_new=False):
                     return removal
-        if present.lacks_definition(claim) and present.lacks_word(claim):
+        is_name = not present.has_extension(claim) and present.lacks_definition(claim)
+        if is_name and present.lacks_word(claim):
             written = self._written_in(claim)
-            if written and (holders := self._files_holding(written, mention.names[-1])):
+            if written and (holders := self._code_holding(written, mention.names[-1])):
                 return self._since(written).of_definition(mention, holders)
         return None
 
@@ -197,9 +229,15 @@ class _Past:
             self._blame[path] = {n: sha for n, sha in enumerate(commits, 1) if sha.strip("0")}
         return self._blame[path].get(claim.mention.line)
 
-    def _files_holding(self, commit: str, name: str) -> set[str]:
-        found = self._project.git.run("grep", "-l", "-z", "-w", "-F", "-I", "-e", name, commit)
-        return {entry.partition(":")[2] for entry in (found or "").split("\0") if entry}
+    def _code_holding(self, commit: str, name: str) -> set[str]:
+        """Return the files of a commit that may define a name. A common name has none."""
+        if (commit, name) not in self._holders:
+            git, languages = self._project.git, self._project.languages
+            found = git.run("grep", "-l", "-z", "-w", "-F", "-I", "-e", name, commit) or ""
+            paths = (entry.partition(":")[2] for entry in found.split("\0") if entry)
+            code = {path for path in paths if languages.parser(languages.detect(path, ""))}
+            self._holders[commit, name] = code if len(code) <= MOST_HOLDERS else set()
+        return self._holders[commit, name]
 
     def _since(self, commit: str) -> Removals:
         if commit not in self._removals:

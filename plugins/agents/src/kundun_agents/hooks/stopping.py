@@ -40,8 +40,12 @@ def _loose_ends(project: Project, changes: Sequence[FileChange]) -> Iterator[Lin
         )
     for use in result.dangling_references:
         yield _line(use.relative_path, use.line, f"refers to {use.target}, which is gone")
-    for call in getattr(result, "broken_calls", ()):
-        yield _line(call.relative_path, call.line, f"no longer fits {call.target}")
+    for call in result.broken_calls:
+        yield _line(call.relative_path, call.line, f"no longer fits {call.target}: {call.reason}")
+    for mention in result.mentions:
+        file = project.index.file(mention.relative_path)
+        if file and file.role != "doc":
+            yield _line(file.path, mention.line, f"still has the name of {mention.target}")
     for finding in result.findings:
         if finding.severity != "info":
             yield _line(finding.relative_path, finding.line, f"{finding.code}: {finding.message}")
