@@ -177,3 +177,12 @@ def test_a_file_that_cannot_be_parsed_hides_no_other_change(
         assert (good.is_parsed, bad.is_parsed, bad.symbols) == (True, False, [])
         assert bad.added_lines == [(1, new)]
     assert "b.toy were not compared" in call.notes[0]
+
+
+def test_a_folder_of_several_repositories_has_the_changes_of_each(make_sandbox):
+    outer = make_sandbox()
+    for name in ("api", "web"):
+        inner = make_sandbox({"a.py": BEFORE}, root=outer.root / name, git=True)
+        inner.commit("Start")
+        inner.write("a.py", AFTER)
+    assert added_lines(outer) == {f"{name}/a.py": [(2, "    return 2")] for name in ("api", "web")}

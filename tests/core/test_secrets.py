@@ -32,6 +32,7 @@ KEY_LINE = "Zm9v" * 16
         ("a.yml", "password: >-\n  {}\nuser: shop"),
         ("a.yml", "- name: DB_PASSWORD\n  value: {}"),
         ("a.json", '{{"apiKey":"{}"}}'),
+        ("a.json", '{{"/prod/db/password": "{}#a"}}'),
         ("a.properties", "spring.datasource.password={}"),
         ("a.xml", "<password>{}</password>"),
         ("web.config", '<add key="MailPassword" value="{}" />'),
@@ -55,6 +56,8 @@ def test_a_secret_is_neither_stored_nor_returned(make_sandbox, indexed, name, te
     ("form", "text"),
     [
         ("code", "password = request.form['password']"),
+        ("code", 'get "/login/forgot_password" => "login#forgot", :as => "reset_password"'),
+        ("code", "post 'settings/:token' => 'admin/settings#enable_2fa'"),
         ("code", "token = next_token(stream2)"),
         ("code", "login(user, password=password)"),
         ("code", 'fields = ["password", "email"]'),

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import PurePosixPath
 from queue import Empty, SimpleQueue
 
 from kundun.index.sensitive import is_sensitive
@@ -12,6 +13,8 @@ from kundun.project.definitions import Status, SymbolChange, Version, changed_de
 from kundun.project.project import Project
 from kundun.system.diffs import Diff, Entry, read_blobs
 from kundun.system.files import read_regular
+from kundun.system.git import Git
+from kundun.system.repository import repository_at
 from kundun.values.errors import KundunError, describe
 from kundun.values.facts import Symbol
 from kundun.values.text import decode, is_binary
@@ -209,12 +212,35 @@ def changes_since(
     """Return how the working tree, untracked files and submodules included, differs from a commit.
 
     With `staged`, only what is staged counts. None where git fails or there is no such commit.
+    In a folder that is no repository, the repositories inside it are each compared with `HEAD`.
     """
-    git = project.git
+    changes = _changes_in(project, project.git, base, staged, "")
+    if changes is not None or base != "HEAD" or repository_at(project.root):
+        return changes
+    found = [
+        _changes_in(project, Git(project.root / folder), base, staged, f"{folder}/")
+        for folder in _repositories_in(project)
+    ]
+    readable = [changes for changes in found if changes is not None]
+    if unreadable := len(found) - len(readable):
+        project.note(f"git could not read {unreadable} of the repositories in this folder.")
+    return [change for changes in readable for change in changes] if readable else None
+
+
+def _repositories_in(project: Project) -> list[str]:
+    """Return the outermost folders with indexed files that are the top of a repository."""
+    folders = {up for path in project.index.paths().values() for up in PurePosixPath(path).parents}
+    tops = {folder for folder in folders if folder.name and repository_at(project.root / folder)}
+    return sorted(str(top) for top in tops if tops.isdisjoint(top.parents))
+
+
+def _changes_in(
+    project: Project, git: Git, base: str, staged: bool, prefix: str
+) -> list[FileChange] | None:
     commit = git.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{base}^{{commit}}")
     if commit is None and base == "HEAD":  # before the first commit, everything is new
         commit = git.run("hash-object", "-t", "tree", "--stdin")
-    return _changes(project, Diff(git, commit, staged), "") if commit else None
+    return _changes(project, Diff(git, commit, staged), prefix) if commit else None
 
 
 def _changes(project: Project, diff: Diff, prefix: str) -> list[FileChange] | None:

@@ -17,14 +17,14 @@ def sarif_log(
     findings: Sequence[Finding],
     fingerprints: Mapping[Any, str],
     failures: Sequence[RuleFailure],
-    project: Project | None = None,
+    project: Project,
 ) -> dict[str, Any]:
     """Return a SARIF log. `fingerprints` are by finding id.
 
     Paths start at the top of the project's repository, which is where a code host looks.
     """
-    prefix = (project and project.git.run("rev-parse", "--show-prefix")) or ""
-    hashes = _line_hashes(project, findings) if project else {}
+    prefix = project.git.run("rev-parse", "--show-prefix") or ""
+    hashes = _line_hashes(project, findings)
     results = []
     for finding in findings:
         prints = {"kundun/v1": fingerprints[finding.id]}

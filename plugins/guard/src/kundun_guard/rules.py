@@ -39,9 +39,7 @@ def judged(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
     ]
 
 
-def violations(
-    project: Project, changes: Sequence[FileChange], *, staged: bool = False
-) -> list[Violation]:
+def violations(project: Project, changes: Sequence[FileChange]) -> list[Violation]:
     found: list[Violation] = []
     for memory in guarding_memories(project) if changes else ():
         try:

@@ -43,6 +43,9 @@ PLACEHOLDER = r"""(?x)
 """
 RANDOM = r"(?=.*\d)(?=.*[a-z])(?!.*(?:\$\{|\{\{|\#\{|\{\w*\}))[^\s$%{<(]\S{7,}"
 FIRST_ARGUMENT = r"\w\( ?[\"'][\w.-]+\Z"
+# In `get "/reset_password" => "login#reset"`, the name is a URL path and the value its handler.
+ROUTE = r"\b(?:get|post|put|patch|delete|match)[ (][\"'][\w/:*().-]*\Z"
+ROUTE_HANDLER = r"[\w/]+#\w+"
 SETTING_NAME = r"[\s-]*[\w.-]*"
 REST_OF_SETTING = r"(?:(?! #).){0,2000}"
 # `Server=db;Password=…` and `host=db password=…`
@@ -75,6 +78,8 @@ def _is_secret(match: re.Match[str], form: str, is_password: bool) -> bool:
     if match["space"]:  # WITH PASSWORD '…', and a Dockerfile's ENV
         return is_random and (match["quote"] == "'" or form == "config")
     if not is_random and compiled(PLACEHOLDER).fullmatch(value):
+        return False
+    if compiled(ROUTE_HANDLER).fullmatch(value) and compiled(ROUTE).search(_line_before(match)):
         return False
     if match["tag"]:
         return form == "config" and match.string.startswith("</", match.end())
