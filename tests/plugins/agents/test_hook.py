@@ -269,6 +269,15 @@ def test_the_project_is_the_workspace_root_that_holds_the_file(kundun, make_sand
     assert "Never retry" in reply["additional_context"]
 
 
+def test_a_conversation_whose_client_was_killed_hands_off_too(hook, sandbox, remember):
+    hook("SessionStart")
+    sandbox.write("new.py", CODE)
+    hook("Stop")
+    assert "automaticHandoff" not in sandbox.call("get_session_brief")
+    sandbox.clock.advance(hours=2)
+    assert "new.py (added)" in sandbox.call("get_session_brief")["automaticHandoff"]["summary"]
+
+
 def test_many_long_memories_stay_within_the_limit(hook, remember):
     for n in range(15):
         remember(f"Risk {n}", f"w{n} " * 300, type="risk", about="pay.py")

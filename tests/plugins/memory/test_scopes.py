@@ -100,6 +100,18 @@ def test_a_users_memory_cannot_belong_to_one_project(make_notebook, fields):
         make_notebook(FILES).add(scope="user", **fields)
 
 
+def test_a_search_can_cover_the_projects_that_are_served_and_no_others(make_notebook):
+    notes, served, private = (make_notebook() for _ in range(3))
+    for notebook, title in ((notes, "Queue"), (served, "Queue retries"), (private, "Queue keys")):
+        notebook.add(title)
+    notes.host.served_roots = [served.root, notes.root]
+    found = notes.tool("search_memory", query="queue retries", all_projects=True)["memories"]
+    assert [(memory["title"], memory.get("rootPath")) for memory in found] == [
+        ("Queue retries", str(served.root)),
+        ("Queue", None),
+    ]
+
+
 def test_ids_stay_apart_when_memories_change_stores(make_notebook):
     notes = make_notebook()
     local, mine = notes.add("Local"), notes.add("Mine", scope="user")

@@ -54,6 +54,11 @@ def test_relevance_leads_and_importance_breaks_ties(notes):
     assert notes.found("cache eviction") == [relevant, passing, tied]
 
 
+def test_the_end_of_a_long_query_counts(notes):
+    memory = notes.add("Zeppelin")
+    assert notes.found(" ".join(f"w{n}x" for n in range(300)) + " zeppelin") == [memory]
+
+
 def explained(notes, query):
     found = notes.call("search_memory", query=query, explain=True)["memories"]
     return {memory["id"]: memory["explain"] for memory in found}

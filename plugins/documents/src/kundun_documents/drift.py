@@ -84,7 +84,11 @@ def _claims(project: Project) -> Iterator[Claim]:
         for block in document.blocks:
             is_background = document.is_record and any(map(BACKGROUND.search, block.headings[1:]))
             if not is_background and (block.is_code or not ABOUT_THE_PAST.search(block.text)):
-                yield from (Claim(document, mention) for mention in block.mentions if not (block.is_code and mention.text in own))
+                yield from (
+                    Claim(document, mention)
+                    for mention in block.mentions
+                    if not (block.is_code and mention.text in own)
+                )
 
 
 def _distinct(found: Iterable[Drift]) -> list[Drift]:

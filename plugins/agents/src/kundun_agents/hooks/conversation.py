@@ -19,11 +19,12 @@ COARSE_TICK_SECONDS = 2
 
 
 class Start(NamedTuple):
-    """When a conversation began, its commit then, and when its latest turn began."""
+    """When a conversation began, its commit then, and the times of its latest turn and summary."""
 
     at: str
     commit: str | None
     turn_at: str
+    summary_at: str | None
 
 
 class Baseline(NamedTuple):
@@ -54,7 +55,7 @@ class Conversation:
     def start(self) -> Start | None:
         """None before its first event, and after its end."""
         query = """
-            SELECT started_at, commit_sha, turn_at FROM hook_conversations
+            SELECT started_at, commit_sha, turn_at, summary_at FROM hook_conversations
              WHERE id = :id AND is_open
         """
         return next(map(Start._make, self._rows(query)), None)
@@ -73,7 +74,9 @@ class Conversation:
             VALUES (:id, :now, :commit, :now)
                 ON CONFLICT DO UPDATE
                SET started_at = :now, commit_sha = :commit, turn_at = :now, is_open = 1;
-            DELETE FROM hook_conversations WHERE turn_at < :cutoff
+            DELETE FROM hook_conversations WHERE turn_at < :cutoff;
+            DELETE FROM hook_files WHERE conversation = :id OR conversation IN
+                   (SELECT id FROM hook_conversations WHERE NOT is_open)
             """,
             commit=project.git.head(),
             cutoff=timestamp(project.now() - KEPT),
@@ -85,18 +88,15 @@ class Conversation:
         self.begin()
         self._record("UPDATE hook_conversations SET turn_at = :now WHERE id = :id")
 
-    def end(self, summary: str | None) -> None:
-        """Record the automatic hand-off. If the conversation is resumed, it starts afresh."""
+    def summarise(self, summary: str) -> None:
         self._record(
-            """
-            DELETE FROM hook_files WHERE conversation = :id;
-            UPDATE hook_conversations
-               SET is_open = 0, summary = coalesce(:summary, summary),
-                   summary_at = iif(:summary ISNULL, summary_at, :now)
-             WHERE id = :id
-            """,
+            "UPDATE hook_conversations SET summary = :summary, summary_at = :now WHERE id = :id",
             summary=summary,
         )
+
+    def close(self) -> None:
+        """Mark it as ended. If it is resumed, it starts afresh."""
+        self._record("UPDATE hook_conversations SET is_open = 0 WHERE id = :id")
 
     # What each of its agents was told
 
@@ -153,8 +153,8 @@ class Conversation:
                 baselines=json.dumps(baselines),
             )
 
-    def changes(self, *, since: str) -> list[FileChange]:
-        """Return how its files differ from its start, for those that were written since a time.
+    def changes(self, start: Start) -> list[FileChange]:
+        """Return how the files differ from its start.
 
         A file that only another conversation has edited is that one's.
         """
@@ -168,17 +168,14 @@ class Conversation:
             EXCEPT SELECT path FROM hook_files WHERE is_edited AND conversation = :id
             """
         )
-        earliest = datetime.fromisoformat(since).timestamp()
         foreign = {path for (path,) in theirs}
-        return [
-            change
-            for change in self._all_changes(baselines)
-            if change.path not in foreign and _written_at(self._project, change.path) >= earliest
-        ]
+        changes = self._all_changes(start, baselines)
+        own = [change for change in changes if change.path not in foreign]
+        return written_since(self._project, own, start.at)
 
-    def _all_changes(self, baselines: dict[str, Baseline]) -> Iterator[FileChange]:
+    def _all_changes(self, start: Start, baselines: dict[str, Baseline]) -> Iterator[FileChange]:
         project = self._project
-        base = self._own_base()
+        base = self._own_base(start.commit)
         for change in changes_since(project, base or "HEAD") or ():
             if change.path not in baselines:
                 yield change
@@ -188,9 +185,8 @@ class Conversation:
             if is_known and new != old:
                 yield TextChange(project, path, old, new)
 
-    def _own_base(self) -> str | None:
+    def _own_base(self, started: str | None) -> str | None:
         """Return the commit from which on all is its own work: a pull or a checkout is not."""
-        started = self.start.commit if self.start else None
         log = self._project.git.run("log", "-g", f"-{REFLOG_ENTRIES}", "--format=%H %gs", "HEAD")
         for entry in (log or "").split("\n"):
             commit, _, action = entry.partition(" ")
@@ -198,6 +194,11 @@ class Conversation:
             if commit == started or not is_own:
                 return commit or started
         return started
+
+
+def written_since(project: Project, changes: Iterable[FileChange], since: str) -> list[FileChange]:
+    earliest = datetime.fromisoformat(since).timestamp()
+    return [change for change in changes if _written_at(project, change.path) >= earliest]
 
 
 def _written_at(project: Project, path: str) -> float:

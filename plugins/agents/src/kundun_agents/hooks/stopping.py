@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from kundun.api import Check, FileChange, Project
-from kundun_agents.hooks.conversation import Conversation
+from kundun_agents.hooks.conversation import Conversation, written_since
 from kundun_agents.hooks.events import Answer, HookEvent
+from kundun_agents.hooks.handoff import update_summary
 from kundun_agents.hooks.lines import Line, tell
 from kundun_contracts.documents import Documents
 from kundun_contracts.guard import Guard
@@ -16,10 +17,12 @@ HEADING = "Kundun found loose ends in this conversation's change. Fix them, or s
 
 def on_stop(project: Project, event: HookEvent, conversation: Conversation) -> Answer:
     start = conversation.start
-    if event.is_forced_turn or start is None:
+    if start is None:
         return Answer()
-    changes = conversation.changes(since=start.turn_at)
-    if not changes or not project.index.is_complete:
+    changes = conversation.changes(start)
+    update_summary(project, conversation, start, changes)
+    changes = written_since(project, changes, start.turn_at)
+    if event.is_forced_turn or not changes or not project.index.is_complete:
         return Answer()
     index, told = project.index, conversation.told()
     judged = [c for c in changes if c.status == "removed" or index.file(c.path)][:MOST_FILES]
