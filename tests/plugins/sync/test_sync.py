@@ -223,3 +223,10 @@ def test_a_repository_that_is_not_there_is_not_recorded(make_clone, tmp_path):
     with pytest.raises(KundunError, match="does not appear to be a git repository"):
         clone.call("sync_init", repository=str(tmp_path / "absent"))
     assert not (clone.root / "kundun.config.json").exists()
+
+
+def test_the_project_s_git_config_has_no_say_in_reaching_a_repository(make_clone, tmp_path):
+    clone = make_clone(git=True)
+    clone.git("init", "-q", "--bare", str(tmp_path))
+    clone.git("config", f"url.{tmp_path.as_posix()}/absent.insteadOf", str(tmp_path))
+    assert clone.call("sync_init", repository=str(tmp_path))["place"] == str(tmp_path)

@@ -55,7 +55,9 @@ class Batch:
             for path in (entry.old_path, entry.path)
         }
         added = self._diff.added_lines(list(paths)) if paths else {}
-        return {self._prefix + path: numbers for path, numbers in added.items()}
+        if added is None:
+            self._project.note(f"git gave no diff of {len(paths)} files: they were not checked.")
+        return {self._prefix + path: numbers for path, numbers in (added or {}).items()}
 
     def _blobs(self, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
         wanted = [path for path in paths if not is_sensitive(self._prefix + path)]

@@ -65,9 +65,10 @@ class Diff(NamedTuple):
                 diffs[path] = Diff(git, base or "HEAD", staged=False)
         return diffs
 
-    def added_lines(self, paths: Sequence[str]) -> dict[str, list[range]]:
-        """Return the numbers of the new and rewritten lines of these files."""
-        patch = self.git.run_bytes(*self._arguments(*PATCH), *paths) or b""
+    def added_lines(self, paths: Sequence[str]) -> dict[str, list[range]] | None:
+        """Return the numbers of these files' new and rewritten lines, or None if git fails."""
+        if (patch := self.git.run_bytes(*self._arguments(*PATCH), *paths)) is None:
+            return None
         added = {}
         for part in patch.split(b"\ndiff --git "):
             if name := NEW_PATH.search(part):

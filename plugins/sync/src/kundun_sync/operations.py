@@ -63,7 +63,7 @@ def init(project: Project, given: InitParameters) -> Reply:
                 "The URL holds a password or a token, and the config would store it.",
                 "Use SSH or a git credential helper.",
             )
-        Remote(address, given.branch or Sync().branch).has_branch(project.root)  # is it there?
+        Remote(address, given.branch or Sync().branch).check_access()
         project.consent.grant(REPOSITORY_KEY, address)
     if address or project.settings(SyncSettings).sync.repository:
         project.update_config({REPOSITORY_KEY: address or None, "sync.branch": given.branch})

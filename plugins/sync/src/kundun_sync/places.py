@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 from kundun.api import KundunError, Project
 from kundun_sync.folder import NAME, TeamFolder
-from kundun_sync.remote import Remote, address_of
+from kundun_sync.remote import Remote, address_of, scratch_repository
 from kundun_sync.settings import SyncSettings
 
 REPOSITORY_KEY = "sync.repository"
@@ -23,8 +22,6 @@ class Place(NamedTuple):
 
 @contextmanager
 def open_place(project: Project) -> Iterator[Place]:
-    import tempfile
-
     settings = project.settings(SyncSettings).sync
     if not settings.repository:
         folder = TeamFolder(project.root)
@@ -38,9 +35,7 @@ def open_place(project: Project) -> Iterator[Place]:
         return
     project.consent.require(REPOSITORY_KEY, settings.repository, "send team memories there")
     remote = Remote(address_of(settings.repository, project.root), settings.branch)
-    # A clone for each call: there is nothing to lock, and nothing that a crash could leave dirty.
-    with tempfile.TemporaryDirectory(prefix="kundun-team-", ignore_cleanup_errors=True) as scratch:
-        clone = Path(scratch).resolve()
+    with scratch_repository() as clone:
         remote.check_out(clone)
         yield Place(
             name=f"{settings.repository} ({settings.branch})",

@@ -1,7 +1,8 @@
 """A separate git repository. Unlike `Git`, this writes, and passes on git's reason for failing."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,17 +32,17 @@ class Remote(NamedTuple):
     def _reference(self) -> str:
         return f"refs/heads/{self.branch}"
 
-    def has_branch(self, folder: Path) -> bool:
-        """Return whether the branch exists.
+    def check_access(self) -> None:
+        """Raise GitFailed if the repository cannot be reached."""
+        with scratch_repository() as clone:
+            self._has_branch(clone)
 
-        Raises GitFailed if the repository cannot be reached.
-        """
-        _git(folder, "check-ref-format", "--branch", self.branch)
-        return bool(_git(folder, "ls-remote", "--", self.address, self._reference))
+    def _has_branch(self, clone: Path) -> bool:
+        _git(clone, "check-ref-format", "--branch", self.branch)
+        return bool(_git(clone, "ls-remote", "--", self.address, self._reference))
 
     def check_out(self, clone: Path) -> None:
-        _git(clone, "init", "-q")
-        if self.has_branch(clone):
+        if self._has_branch(clone):
             _git(clone, "fetch", "-q", "--", self.address, self._reference)
             _git(clone, "reset", "-q", "--hard", "FETCH_HEAD")
 
@@ -52,6 +53,19 @@ class Remote(NamedTuple):
             _git(clone, "push", "-q", "--", self.address, f"HEAD:{self._reference}")
         except GitFailed as error:
             raise PushRejected(error.cause, error.fix) from None
+
+
+@contextmanager
+def scratch_repository() -> Iterator[Path]:
+    """Make an empty repository for one call.
+
+    There is nothing to lock or to leave dirty, and no project's config can name a program to run.
+    """
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="kundun-team-", ignore_cleanup_errors=True) as scratch:
+        _git(Path(scratch), "init", "-q")
+        yield Path(scratch).resolve()
 
 
 def address_of(repository: str, base: Path) -> str:

@@ -82,7 +82,10 @@ class Analyser:
         except FileNotFoundError:
             return Skipped(work.path, "vanished", 0, UNTRUSTED_STAMP)
         except OSError as error:
-            return Skipped(work.path, "unreadable", work.size, UNTRUSTED_STAMP, error.strerror)
+            # A `chmod` changes the stamp. Any other cause, such as a lock, may end unseen.
+            is_lasting = os.name == "posix" and isinstance(error, PermissionError)
+            stamp = work.stamp if is_lasting else UNTRUSTED_STAMP
+            return Skipped(work.path, "unreadable", work.size, stamp, error.strerror)
         stamp = UNTRUSTED_STAMP if is_racy(status, started) else work.stamp
         binary = is_binary(raw)
         if binary and not self.records_binaries:
@@ -138,7 +141,7 @@ class Analyser:
         for derive in self.derivers:
             try:
                 derived.append(derive(file))
-            except ImportError:
+            except ImportError:  # a broken install, for which no file is to blame
                 raise
             except Exception as error:
                 derived.append(None)
