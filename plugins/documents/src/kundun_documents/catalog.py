@@ -29,12 +29,14 @@ NOT_OURS = re.compile(r"(?:^|/)(?:fixtures?|testdata|third_party|integration-tes
 GLOB_KEYS = ("paths", "globs", "applyto")
 GLOB = re.compile(r"(?:\{[^{}]*\}|[^\s,'\"{}])+")
 MOST_GLOBS = 200
-STATUS = re.compile(r"^\W*status\b[\W_]*(\w[^\n]*)", re.IGNORECASE | re.MULTILINE)
+STATUS = re.compile(r"^[^\w\n]*status\b[\W_]*(\w[^\n]*)", re.IGNORECASE | re.MULTILINE)
 RETIRED = re.compile(
     r"super[sc]eded|deprecated|rejected|obsolete|withdrawn|replaced", re.IGNORECASE
 )
-SUPERSEDED_BY = re.compile(r"^\W*super[sc]eded[ _-]by\W+\w", re.IGNORECASE | re.MULTILINE)
-SUPERSEDES = re.compile(r"^\W*super[sc]edes\W*(?:adr\W*)?0*(\d+)", re.IGNORECASE | re.MULTILINE)
+SUPERSEDED_BY = re.compile(r"^[^\w\n]*super[sc]eded[ _-]by\W+\w", re.IGNORECASE | re.MULTILINE)
+SUPERSEDES = re.compile(
+    r"^[^\w\n]*super[sc]edes\W*(?:adr\W*)?0*(\d+)", re.IGNORECASE | re.MULTILINE
+)
 RECORD_NUMBER = re.compile(r"(?:adr\W*)?0*(\d+)\D", re.IGNORECASE)
 
 
