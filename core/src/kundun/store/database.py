@@ -23,7 +23,7 @@ Opener = Callable[[Path], apsw.Connection]
 def connect(path: Path, *, busy_ms: int, synchronous: str, wal: bool = True) -> apsw.Connection:
     db = apsw.Connection(str(path), flags=OPEN_FLAGS)
     try:
-        db.set_busy_timeout(busy_ms)
+        wait_for_locks(db, busy_ms)
         # A deferred transaction that reads and then writes fails at once if another wrote between.
         db.transaction_mode = "IMMEDIATE"
         if wal:
@@ -44,6 +44,12 @@ def connect(path: Path, *, busy_ms: int, synchronous: str, wal: bool = True) -> 
     return db
 
 
+def wait_for_locks(db: apsw.Connection, milliseconds: int) -> None:
+    db.set_busy_timeout(milliseconds)
+    if os.name == "nt":  # poll, because under Wine a blocking lock never wakes before its timeout
+        db.setlk_timeout(0, 0)
+
+
 def _enter_wal_mode(db: apsw.Connection) -> None:
     """Switch to write-ahead logging, with retries: SQLite skips its busy handler for this."""
     deadline = time.monotonic() + OPEN_SECONDS
@@ -60,7 +66,7 @@ def _enter_wal_mode(db: apsw.Connection) -> None:
 def open_plain(path: Path | str, flags: int = OPEN_FLAGS) -> closing[apsw.Connection]:
     """Open a database for one `with` block, without preparing it."""
     db = apsw.Connection(str(path), flags=flags)
-    db.set_busy_timeout(OPEN_SECONDS * 1000)
+    wait_for_locks(db, OPEN_SECONDS * 1000)
     return closing(db)
 
 
@@ -203,7 +209,7 @@ class Store:
         db.set_busy_timeout(0)
         with suppress(apsw.BusyError):
             db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
-        db.set_busy_timeout(busy_ms)
+        wait_for_locks(db, busy_ms)
 
     def damage(self) -> str | None:
         """Return what SQLite's own check finds wrong, if anything. It reads the whole file."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import apsw
 
-from kundun.store.database import copy_into, damage_in, erase, open_plain
+from kundun.store.database import copy_into, damage_in, erase, open_plain, wait_for_locks
 from kundun.store.lock import exclusive
 from kundun.values.errors import KundunError
 
@@ -67,7 +67,7 @@ class Snapshots:
             if (store_id := _store_id(db)) not in self._due:
                 # A connection that has read the file can still do so after it is deleted.
                 source = apsw.Connection(db.filename, flags=apsw.SQLITE_OPEN_READWRITE)
-                source.set_busy_timeout(db.pragma("busy_timeout"))
+                wait_for_locks(source, db.pragma("busy_timeout"))
                 self._due.setdefault(_store_id(source), source)
             if not self._file(store_id).exists():
                 self.take_due()

@@ -12,7 +12,7 @@ from kundun.config.consent import Consent
 from kundun.config.file import ConfigFile
 from kundun.config.settings import CoreSettings
 from kundun.config.values import InvalidConfig
-from kundun.store.database import Store, connect, copy_in_memory, erase
+from kundun.store.database import Store, connect, copy_in_memory, erase, wait_for_locks
 from kundun.store.events import Event, EventLog
 from kundun.store.faults import DAMAGE, DamagedBlob, DamagedStore, NewerStore, is_unwritable
 from kundun.store.migrations import migrate, pending, steps_for
@@ -182,7 +182,7 @@ class Stores:
         def prepared() -> apsw.Connection:
             db = connect(path, busy_ms=LONG_WAIT_MS, synchronous="NORMAL")
             migrate(db, steps_for(plugins, "activity"), plugins, self.now())
-            db.set_busy_timeout(SHORT_WAIT_MS)
+            wait_for_locks(db, SHORT_WAIT_MS)
             return db
 
         try:
