@@ -26,9 +26,15 @@ class TextChange(FileChange):
         from rapidfuzz.distance import Indel
 
         old, new = (text.removesuffix("\n").split("\n") for text in (self.old_text, self.text))
+        # Lines that only one side has cannot match, so all get one number, which is far quicker.
+        numbers = {line: number for number, line in enumerate(set(old) & set(new), 2)}
+        before, after = (
+            [numbers.get(line, 0) for line in old],
+            [numbers.get(line, 1) for line in new],
+        )
         return [
             (range(step.src_start, step.src_end), range(step.dest_start, step.dest_end))
-            for step in Indel.opcodes(old, new)
+            for step in Indel.opcodes(before, after)
             if step.tag != "equal"
         ]
 
@@ -57,8 +63,7 @@ def _indent(line: str) -> int:
 def text_on_disk(project: Project, path: str) -> str | None:
     """Return a file's text, unmasked, or None if there is none that Kundun would read."""
     with suppress(OSError, KundunError):
-        largest = project.config.core.max_file_size_kb * 1024
-        return decode(read_regular(project.path(path), largest)[0])
+        return decode(read_regular(project.path(path), _largest(project))[0])
     return None
 
 
@@ -84,4 +89,10 @@ def proposed_change(project: Project, path: str, edits: Sequence[Edit]) -> tuple
                 f"\n{line}" for line in replacement.split("\n") if line.strip() not in present
             )
             is_placed = False
+    if len(new) > _largest(project):  # the index will leave it out, and so will `check`
+        return TextChange(project, path, before, old), False
     return TextChange(project, path, before, new), is_placed
+
+
+def _largest(project: Project) -> int:
+    return project.config.core.max_file_size_kb * 1024
