@@ -105,7 +105,7 @@ def first_scan(bench):
     with psutil.Popen(bench.command("scan"), stdout=subprocess.DEVNULL) as scan:
         while scan.poll() is None:
             try:
-                sizes = [one.memory_info().rss for one in (scan, *scan.children())]
+                sizes = [item.memory_info().rss for item in (scan, *scan.children())]
             except psutil.Error:
                 continue
             largest, together = max(largest, *sizes), max(together, sum(sizes))

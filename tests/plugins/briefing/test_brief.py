@@ -48,12 +48,12 @@ def test_it_tells_what_changed_since_the_hand_off(repository):
     assert reply["handoff"]["nextSteps"] == "Ask for more"
     assert subjects(reply) == ["Allow fifty"]
     assert (reply["git"]["filesChanged"], reply["git"]["dirty"]) == (["quota.py", "draft.py"], True)
-    changed = [(one["symbol"], one["status"]) for one in reply["changedSymbols"]]
+    changed = [(item["symbol"], item["status"]) for item in reply["changedSymbols"]]
     assert changed == [("limit", "modified"), ("Draft", "added")]
-    assert [one["lastNote"] for one in reply["tasks"]["inProgress"]] == ["Half done"]
-    assert [one["id"] for one in reply["tasks"]["changed"]] == [task]
-    assert [one["id"] for one in reply["newMemories"]] == [new["id"]]
-    assert [one["id"] for one in reply["staleMemories"]] == [old["id"]]
+    assert [item["lastNote"] for item in reply["tasks"]["inProgress"]] == ["Half done"]
+    assert [item["id"] for item in reply["tasks"]["changed"]] == [task]
+    assert [item["id"] for item in reply["newMemories"]] == [new["id"]]
+    assert [item["id"] for item in reply["staleMemories"]] == [old["id"]]
 
 
 def test_the_gap_is_labelled_and_a_long_one_brings_advice(sandbox):
@@ -163,7 +163,7 @@ def test_a_busy_week_fits_in_a_thousand_tokens_and_says_what_was_cut(repository)
     assert len(repository.call("list_handoffs")["handoffs"][0]["summary"]) == 6_999
 
 
-def test_a_caller_with_no_patience_starts_no_index(repository):
+def test_a_caller_with_no_time_to_wait_starts_no_index(repository):
     hand_off(repository)
     repository.write("quota.py", "")
 

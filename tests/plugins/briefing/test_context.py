@@ -128,7 +128,7 @@ def test_a_helper_that_is_used_everywhere_is_no_neighbour(shop):
     for n in range(30):
         shop.write(f"use{n}.py", f"from billing.money import minor\nminor({n})\n")
 
-    assert [one["target"] for one in before] == ["billing/money.py::minor"]
+    assert [item["target"] for item in before] == ["billing/money.py::minor"]
     assert context(shop, "give back to the customer")["neighbours"] == []
 
 
@@ -181,7 +181,7 @@ def test_find_and_the_summary_join_every_plugin(shop):
     ("name", "arguments", "expected"),
     [
         ("context_for", {"task": "refund_payment"}, "#1 Never twice (risk): Banks pay both."),
-        ("get_file_context", {"path": "billing/money.py"}, "1-2  function  def to_cents"),
+        ("get_file_context", {"path": "billing/money.py"}, "1-2 def to_cents"),
         ("find", {"query": "refund_payment"}, "billing/refunds.py:4 refund_payment"),
         ("read_symbol", {"target": "refund_payment"}, "- #1 Add a limit (pending, medium)"),
         ("analyze_impact", {"target": "refund_payment"}, "- #1 Never twice (risk): Banks pay"),
@@ -196,3 +196,16 @@ def test_find_and_the_summary_join_every_plugin(shop):
 def test_answers_read_well_on_a_terminal(shop, name, arguments, expected):
     value = shop.project.dispatch(name, arguments, Caller(transport="cli")).value
     assert expected in shop.host.operation(name).render(value)
+
+
+def test_a_narrow_question_stops_at_its_answer(shop):
+    reply = context(shop, "What does refund_payment do?", budget=4_000)
+
+    assert [piece["symbol"] for piece in reply["code"]] == ["refund_payment"]
+
+
+def test_an_outline_as_text_has_code_only_when_asked(shop):
+    printed = shop.run("file", "web/labels.py").stdout
+
+    assert "118-119 refund_label_39" in printed and "return" not in printed
+    assert "ledger is not closed" in shop.run("file", "jobs/nightly.py", "--query", "ledger").stdout

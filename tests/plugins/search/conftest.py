@@ -18,6 +18,6 @@ def paths(search):
     """The same, as the files found: in order, and each once."""
 
     def run(*given, **arguments):
-        return list(dict.fromkeys(one["relativePath"] for one in search(*given, **arguments)))
+        return list(dict.fromkeys(item["relativePath"] for item in search(*given, **arguments)))
 
     return run

@@ -14,7 +14,7 @@ FILES = {
 
 
 def places(results):
-    return [(one["relativePath"], one["startLine"]) for one in results]
+    return [(item["relativePath"], item["startLine"]) for item in results]
 
 
 def test_exact_lists_every_line_with_source_first(search):

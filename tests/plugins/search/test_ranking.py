@@ -92,7 +92,7 @@ def test_a_file_gives_two_hits_to_a_search_and_all_to_other_plugins(sandbox, sea
 
     assert len(search("heron", {"a.py": many})) == 2
     chunks = sandbox.call("rank_chunks", query="heron")["chunks"]
-    assert [(one["symbol"], one["matchingLines"]) for one in chunks] == [
+    assert [(item["symbol"], item["matchingLines"]) for item in chunks] == [
         (f"step{n}", [3 * n + 2]) for n in range(5)
     ]
 
@@ -123,7 +123,7 @@ def test_another_provider_is_fused_and_explained(make_sandbox):
     assert second["relativePath"] == "a.py"
 
 
-def test_a_failing_provider_costs_only_its_share(make_sandbox):
+def test_a_failing_provider_costs_only_its_hits(make_sandbox):
     sandbox = make_sandbox({"a.py": "heron\n"}, plugins=plugin_with(lambda *_: 1 / 0))
 
     reply = sandbox.call("search_code", query="heron")

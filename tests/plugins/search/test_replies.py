@@ -82,7 +82,7 @@ def test_find_gets_code_and_docs_apart(make_sandbox):
     found = make_sandbox(BIRDS).project.gather(Find("heron", 2))
 
     assert len(found["code"]) == 2
-    assert [one["relativePath"] for one in found["docs"]] == ["docs/d.md"]
+    assert [item["relativePath"] for item in found["docs"]] == ["docs/d.md"]
 
 
 def test_the_command_prints_places_lines_and_signals(make_sandbox):
@@ -90,5 +90,5 @@ def test_the_command_prints_places_lines_and_signals(make_sandbox):
 
     printed = sandbox.run("search", "-", "--explain", stdin="heron").stdout.splitlines()
 
-    assert printed[:2] == ["a.py:1-2  wade", "  2: return heron"]
-    assert re.fullmatch(r"  score [\d.]+ = \(text [\d.]+ \+ .*\) \* roleFactor 1.0", printed[2])
+    assert printed[:3] == ["a.py", "1-2 wade", "  2: return heron"]
+    assert re.fullmatch(r"  score [\d.]+ = \(text [\d.]+ \+ .*\) \* roleFactor 1.0", printed[3])

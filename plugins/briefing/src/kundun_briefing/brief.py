@@ -48,7 +48,8 @@ def _last_stop(project: Project) -> tuple[Handoff | None, Marker | None, Marker 
 
 def get_session_brief(project: Project, _: NoParameters) -> Reply:
     handoff, silent, since = _last_stop(project)
-    head = {"handoff": _handoff(project, handoff, silent), "gap": _gap(project, since)}
+    news = _news(project, since)
+    head = {"handoff": _handoff(project, handoff, silent, news), "gap": _gap(project, since)}
     if silent:
         head["lastSession"] = {"client": silent.client, "at": silent.at, "handedOff": False}
     history = history_since(project, since)
@@ -56,11 +57,7 @@ def get_session_brief(project: Project, _: NoParameters) -> Reply:
         "git": history.git,
         "changedSymbols": to_reply(list(changed_symbols(project, history.changes))),
     }
-    changes |= {
-        key: value
-        for key, value in to_reply(_news(project, since)).items()
-        if key not in (*head, *changes)
-    }
+    changes |= {key: value for key, value in to_reply(news).items() if key not in (*head, *changes)}
     with project.scope() as call:
         room = BRIEF_CHARACTERS - len(to_json([head, call.notes, call.extras]))
     return head | fit(changes, max(room, SMALLEST_CHANGES))
@@ -77,8 +74,12 @@ def _news(project: Project, since: Marker | None) -> BriefResult:
     return replace(news, new_memories=new)
 
 
-def _handoff(project: Project, handoff: Handoff | None, silent: Marker | None) -> Reply | None:
+def _handoff(
+    project: Project, handoff: Handoff | None, silent: Marker | None, news: BriefResult
+) -> Reply | None:
     if handoff is None:
+        if recorded := news.extra.get("automaticHandoff"):
+            return {"nextSteps": "", "automatic": True, **recorded}
         return {"summary": NO_HANDOFF, "nextSteps": "", "automatic": True} if silent else None
     reply = fit(handoff.reply(), HANDOFF_CHARACTERS)
     if reply.pop("truncated", None):

@@ -11,7 +11,7 @@ SEPARATOR = len(", ")
 
 
 def cost(item: object) -> int:
-    """What an item adds to a reply in its widest spelling, which is that of `--json`."""
+    """Return what an item adds to a reply in its longest form, which is that of `--json`."""
     return len(json.dumps(to_reply(item), ensure_ascii=False)) + SEPARATOR
 
 
@@ -20,7 +20,7 @@ class Budget:
         self.whole = self.left = characters
 
     def share(self, fraction: float) -> int:
-        """That part of the whole, as far as it is still there."""
+        """Return a fraction of the whole, or what is left if that is less."""
         return min(self.left, int(self.whole * fraction))
 
     def take(self, items: Iterable[T], fraction: float) -> list[T]:

@@ -1,82 +1,90 @@
 """All that a task needs, within a budget."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, takewhile
+from typing import Any
 
-from kundun.api import InvalidArgument, Project, Reply, limits
+from kundun.api import InvalidArgument, Project, limits
 from kundun_briefing import related
 from kundun_briefing.budget import Budget, cost
-from kundun_briefing.excerpts import Passage, passages
+from kundun_briefing.excerpts import Excerpt, Passage, passages
 from kundun_briefing.neighbours import neighbours_of
 from kundun_briefing.parameters import ContextParameters
-from kundun_contracts.code import CodeSearch
+from kundun_briefing.results import Context
+from kundun_contracts.code import CodeSearch, Ranking
 
 # The most that each part may take. Code gets whatever they leave.
 MEMORIES, TASKS, NEIGHBOURS, READ_NEXT, NOTES = 0.3, 0.08, 0.1, 0.05, 0.25
-OTHER_PLUGINS = 0.15
+OTHER_PLUGINS = 0.2
 # Small excerpts of the chosen passages take this much, and the rest lengthens the best.
-BREADTH = 0.6
+BREADTH = 0.7
 SMALLEST_EXCERPT = 550
-CHARACTERS_PER_HIT = 200
+CHARACTERS_PER_HIT = 100
 FEWEST_HITS, MOST_HITS = 15, 200
-# A passage that scores below this share of the best is noise, however large the budget.
-RELEVANT = 0.25
+# Passages less likely than this, beside the best, are left out however large the budget: the first
+# figure holds for a short question, and the second for a report.
+LEAST_LIKELY = 0.03, 0.002
+# From this probability up the confidence is high. Below the other, the answer is a miss.
+CONFIDENT, MISSED = 0.55, 0.1
+MISS_CHARACTERS = 1_900
 SUGGESTIONS = 4
 
 
-def context_for(project: Project, given: ContextParameters) -> Reply:
+def context_for(project: Project, given: ContextParameters) -> Context:
     if not given.task.strip():
         raise InvalidArgument("The task is empty.", "Say what you are about to do.")
     characters = given.budget * limits.CHARACTERS_PER_TOKEN
     if project.caller.is_mcp:
         characters = min(characters, limits.REPLY_CHARACTERS)
-    found = _search(project, given.task, characters)
+    ranking = _search(project, given.task, characters)
+    if ranking.confidence < MISSED:
+        characters = min(characters, MISS_CHARACTERS)
+    least = LEAST_LIKELY[0] ** (1 - ranking.breadth) * LEAST_LIKELY[1] ** ranking.breadth
+    found = passages(project.index, (hit for hit in ranking.passages if hit.likelihood >= least))
     chosen = _chosen(found, characters)
     known = related.knowledge(project, given.task, [passage.span for passage in chosen])
-    neighbours = neighbours_of(project, chosen)
-
+    neighbours = neighbours_of(project, chosen) if ranking.confidence >= CONFIDENT else []
     budget = _after_envelope(project, characters)
     memories = budget.take(
         related.shortened(known.related_memories, budget.share(MEMORIES)),
         MEMORIES if found else 1 - TASKS,
     )
     tasks = budget.take(known.related_tasks, TASKS if found else 1)
-    extra = dict(budget.take(known.extra.items(), OTHER_PLUGINS))
-    if left_out := known.extra.keys() - extra.keys():
-        extra["truncated"] = dict.fromkeys(sorted(left_out), 1)
-        budget.left -= cost(extra["truncated"]) + len("truncated")
+    extra = _extra(known.extra, budget)
     neighbours = budget.take(neighbours, NEIGHBOURS)
     excerpts = _excerpts(chosen, budget.left - budget.share(READ_NEXT))
     budget.left -= sum(map(cost, excerpts.values()))
-    named = {one["target"] for one in neighbours}
+    named = {neighbour.target for neighbour in neighbours}
     unread = [target for target in dict.fromkeys(_unread(found, excerpts)) if target not in named]
-    reply = {
-        "code": list(excerpts.values()),
-        "neighbours": neighbours,
-        "memories": memories,
-        "tasks": tasks,
-        "readNext": budget.take(unread[:SUGGESTIONS], 1),
-    }
-    return reply | {key: value for key, value in extra.items() if key not in reply}
+    return Context(
+        confidence="high" if ranking.confidence >= CONFIDENT else "low",
+        code=list(excerpts.values()),
+        neighbours=neighbours,
+        memories=memories,
+        tasks=tasks,
+        read_next=budget.take(unread[:SUGGESTIONS], 1),
+        extra=extra,
+    )
 
 
-def _search(project: Project, task: str, characters: int) -> list[Passage]:
+def _search(project: Project, task: str, characters: int) -> Ranking:
     search = project.service(CodeSearch)
     if search is None:
         project.note("Finding code needs the search plugin.")
-        return []
-    limit = min(max(FEWEST_HITS, characters // CHARACTERS_PER_HIT), MOST_HITS)
-    hits = search.rank(task, limit)
-    if not hits:
+        return Ranking([], 0, 0)
+    ranking = search.rank(task, min(max(FEWEST_HITS, characters // CHARACTERS_PER_HIT), MOST_HITS))
+    if not ranking.passages:
         project.note("No code matches. Name a symbol, a file or an error message.")
-    return passages(project.index, (h for h in hits if h.score >= RELEVANT * hits[0].score))
+    elif ranking.confidence < MISSED:
+        project.note("Little here matches. Try the project's own words, or an exact search.")
+    return ranking
 
 
 def _chosen(found: Sequence[Passage], characters: int) -> Sequence[Passage]:
-    """The first passages, as many as there is room to give a glimpse of."""
-    glimpses = (one.excerpt(SMALLEST_EXCERPT) for one in found)
-    sizes = accumulate(cost(one) if one else 2 * SMALLEST_EXCERPT for one in glimpses)
-    return found[: max(1, sum(size <= characters * BREADTH for size in sizes))]
+    """Return the first passages, as many as there is room to show a part of."""
+    parts = (passage.excerpt(SMALLEST_EXCERPT) for passage in found)
+    sizes = accumulate(cost(part) if part else 2 * SMALLEST_EXCERPT for part in parts)
+    return found[: max(1, sum(1 for _ in takewhile(lambda n: n <= characters * BREADTH, sizes)))]
 
 
 def _after_envelope(project: Project, characters: int) -> Budget:
@@ -84,18 +92,35 @@ def _after_envelope(project: Project, characters: int) -> Budget:
     budget = Budget(characters)
     keys = ("code", "neighbours", "memories", "tasks", "readNext", "notes")
     with project.scope() as call:
-        budget.left -= cost({"ok": True, **dict.fromkeys(keys, ()), **call.extras})
+        budget.left -= cost(
+            {"ok": True, "confidence": "high", **dict.fromkeys(keys, ()), **call.extras}
+        )
         call.notes[:] = budget.take(dict.fromkeys(call.notes), NOTES)
     return budget
 
 
-def _excerpts(chosen: Sequence[Passage], room: int) -> dict[int, Reply]:
-    """Excerpts by the rank of their passage.
+def _extra(offered: Mapping[str, Any], budget: Budget) -> dict[str, Any]:
+    """Return other plugins' keys as far as they fit. A list is cut between its items."""
+    extra, cut = {}, {}
+    for key, value in offered.items():
+        items = value if isinstance(value, list) else [value]
+        has_key = bool(budget.take([{key: []}], OTHER_PLUGINS))
+        kept = budget.take(items, OTHER_PLUGINS / len(offered)) if has_key else []
+        if has_key and (kept or items is value):
+            extra[key] = kept if items is value else value
+        if len(kept) < len(items):
+            cut[key] = len(items)
+    is_told = cut and budget.take([{"truncated": cut}], 1)
+    return extra | {"truncated": cut} if is_told else extra
+
+
+def _excerpts(chosen: Sequence[Passage], room: int) -> dict[int, Excerpt]:
+    """Return excerpts by the rank of their passage.
 
     As many as possible get a small one. The rest of the room lengthens them: by shares that fall
     with rank, and then with what is still left, the best first.
     """
-    excerpts: dict[int, Reply] = {}
+    excerpts: dict[int, Excerpt] = {}
 
     def lengthen(rank: int, by: float) -> None:
         nonlocal room
@@ -116,8 +141,8 @@ def _excerpts(chosen: Sequence[Passage], room: int) -> dict[int, Reply]:
     return dict(sorted(excerpts.items()))
 
 
-def _unread(found: Sequence[Passage], excerpts: dict[int, Reply]) -> Iterator[str]:
-    """Targets for `read_symbol`: what was shown in part, or had no room."""
+def _unread(found: Sequence[Passage], excerpts: dict[int, Excerpt]) -> Iterator[str]:
+    """Yield targets for `read_symbol`: what was shown in part, or had no room."""
     for rank, passage in enumerate(found):
-        if rank not in excerpts or excerpts[rank].get("partial"):
+        if rank not in excerpts or excerpts[rank].partial:
             yield passage.target

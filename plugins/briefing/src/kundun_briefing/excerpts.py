@@ -1,18 +1,19 @@
 """The stretches of code that a search points at, and the best part of each for a given size."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 import attrs
 
-from kundun.api import File, Index, Reply, Span, Symbol, to_json
+from kundun.api import File, Index, Span, Symbol, to_json
 from kundun_briefing.budget import cost
-from kundun_contracts.code import RankedChunk
+from kundun_contracts.code import RankedPassage
 
 # A further place in a file that is shown already tells less than the first place in another.
-SAME_FILE_DECAY = 0.8
+SAME_FILE_DECAY = 0.4
 LINES_OF_CONTEXT = 2
 HEADER_FACTOR = 1.5  # lines read better under the head of their definition
 FEWEST_LINES = 3
@@ -21,6 +22,18 @@ LEADING_PASSAGES = 2
 VALUE_FACTOR = 0.5
 VALUE_KINDS = ("variable", "constant", "field", "property", "case")
 COMMENT_MARKS = ("/*", "*", "//", "--", "# ")
+
+
+class Excerpt(NamedTuple):
+    """Some lines of a passage. `signature` is given where they leave the definition's head out."""
+
+    relative_path: str
+    start_line: int
+    end_line: int
+    source: str
+    symbol: str | None = None
+    signature: str = ""
+    partial: bool = False
 
 
 @attrs.define(slots=False)
@@ -32,7 +45,7 @@ class Passage:
     first_line: int
     last_line: int
     score: float
-    matching_lines: list[int]
+    find_matching_lines: Callable[[], Sequence[int]]
     file_lines: Sequence[str]
 
     @property
@@ -56,24 +69,28 @@ class Passage:
         return "\n".join(self.file_lines[start - 1 : end])
 
     @cached_property
+    def _matching_lines(self) -> Sequence[int]:
+        return self.find_matching_lines()
+
+    @cached_property
     def _costs(self) -> list[int]:
-        """At n, what the first n lines take as JSON: two quotes weigh what a line break does."""
+        """At n, the size of the first n lines as JSON. Two quotes stand for a line break."""
         lines = self.file_lines[self.first_line - 1 : self.last_line]
         return [0, *accumulate(len(to_json(line)) for line in lines)]
 
-    def excerpt(self, room: int) -> Reply | None:
-        """The most telling run of lines that fits in `room` characters of JSON, if any does."""
-        whole = self._reply(self.first_line, self.last_line) if self._costs[-1] <= room else None
+    def excerpt(self, room: int) -> Excerpt | None:
+        """Return the most telling lines that fit in `room` characters of JSON, if any do."""
+        whole = self._lines(self.first_line, self.last_line) if self._costs[-1] <= room else None
         if whole and cost(whole) <= room:
             return whole
-        keys = cost(self._reply(self.last_line + 1, self.last_line))  # those of any part, at most
+        keys = cost(self._lines(self.last_line + 1, self.last_line))  # those of any part, at most
         start, end = self._window(max(0, room - keys))
         enough = end - start + 1 >= min(FEWEST_LINES, len(self._costs) - 1)
-        return self._reply(start, end) if enough else None
+        return self._lines(start, end) if enough else None
 
     @property
     def _head(self) -> int:
-        """Where a part starts at the earliest: a doc comment gives way to its code."""
+        """The first line that an excerpt may start at. A doc comment is dropped before code."""
         line = self.symbol.start_line if self.symbol else 0
         enough_follow = self.first_line <= line <= self.last_line - FEWEST_LINES + 1
         return line if enough_follow else self.first_line
@@ -84,7 +101,7 @@ class Passage:
         self.first_line = next(code, self._head)
 
     def _window(self, room: int) -> tuple[int, int]:
-        head, lines = self._head, self.matching_lines
+        head, lines = self._head, self._matching_lines
         starts = [head, *(max(head, line - LINES_OF_CONTEXT) for line in lines)]
 
         def worth(window: tuple[int, int]) -> float:
@@ -95,51 +112,28 @@ class Passage:
         return max((self._run_from(start, room) for start in starts), key=worth)
 
     def _run_from(self, start: int, room: int) -> tuple[int, int]:
-        """As many lines as fit from `start` on, and those before it once the end is reached."""
+        """Return the lines that fit from `start` on, with earlier ones if the end is reached."""
         costs, skipped = self._costs, start - self.first_line
         taken = max(skipped, bisect_right(costs, costs[skipped] + room) - 1)
         if taken == len(costs) - 1:
             skipped = max(bisect_left(costs, costs[-1] - room), self._head - self.first_line)
         return self.first_line + skipped, self.first_line + taken - 1
 
-    def _reply(self, start: int, end: int) -> Reply:
-        reply: Reply = {"relativePath": self.file.path, "startLine": start, "endLine": end}
-        if symbol := self.symbol:
-            reply["symbol"] = symbol.qualified_name
-            if not start <= symbol.start_line <= end and symbol.signature:
-                reply["signature"] = symbol.signature
-            if start > symbol.start_line or end < symbol.end_line:
-                reply["partial"] = True
-        return reply | {"source": self.text(start, end)}
-
-
-def passages(index: Index, hits: Iterable[RankedChunk]) -> list[Passage]:
-    """Search hits as passages that neither overlap nor repeat a text, the most useful first."""
-    found: list[Passage] = []
-    texts: set[str] = set()
-    for hit in hits:
-        passage = _passage(index, hit)
-        if same := next((one for one in found if _overlap(one, passage)), None):
-            inside = (n for n in passage.matching_lines if same.first_line <= n <= same.last_line)
-            same.matching_lines = sorted({*same.matching_lines, *inside})
-        elif (text := passage.text(passage.first_line, passage.last_line)) not in texts:
-            passage.score *= SAME_FILE_DECAY ** sum(one.file == passage.file for one in found)
-            texts.add(text)
-            found.append(passage)
-    for passage in found[LEADING_PASSAGES:]:
-        passage.drop_doc_comment()
-        if passage.symbol and passage.symbol.kind in VALUE_KINDS:
-            passage.score *= VALUE_FACTOR
-    for passage in found:
-        if passage.last_line - passage.first_line + 1 < FEWEST_LINES:
-            _widen(passage, [one for one in found if one.file == passage.file])
-    return sorted(found, key=lambda one: -one.score)
+    def _lines(self, start: int, end: int) -> Excerpt:
+        excerpt = Excerpt(self.file.path, start, end, self.text(start, end))
+        if (symbol := self.symbol) is None:
+            return excerpt
+        return excerpt._replace(
+            symbol=symbol.qualified_name,
+            signature="" if start <= symbol.start_line <= end else symbol.signature,
+            partial=start > symbol.start_line or end < symbol.end_line,
+        )
 
 
 def _widen(passage: Passage, in_file: Sequence[Passage]) -> None:
-    """A line or two say little without their surroundings."""
-    above = (one.last_line + 1 for one in in_file if one.last_line < passage.first_line)
-    below = (one.first_line - 1 for one in in_file if one.first_line > passage.last_line)
+    """Add the surroundings of a passage that has only a line or two."""
+    above = (other.last_line + 1 for other in in_file if other.last_line < passage.first_line)
+    below = (other.first_line - 1 for other in in_file if other.first_line > passage.last_line)
     first = max(1, passage.first_line - FEWEST_LINES, *above)
     last = min(len(passage.file_lines), passage.last_line + FEWEST_LINES, *below)
     filled = [n for n in range(first, last + 1) if passage.file_lines[n - 1].strip()]
@@ -147,20 +141,24 @@ def _widen(passage: Passage, in_file: Sequence[Passage]) -> None:
         passage.first_line, passage.last_line = filled[0], filled[-1]
 
 
-def _passage(index: Index, hit: RankedChunk) -> Passage:
-    file = hit.file
-    first, last, chunks = hit.start_line, hit.end_line, index.chunks(file)
-    position = next((chunk.symbol for chunk in chunks if chunk.start_line == first), None)
-    symbol = None if position is None else index.symbols(file)[position]
-    if symbol:
-        inner = (one for one in chunks if symbol.first_line <= one.start_line <= symbol.end_line)
-        # The members of a class are passages of their own, so its chunk stays as it is.
-        if all(chunk.symbol == position for chunk in inner):
-            first, last = min(first, symbol.first_line), min(symbol.end_line, file.line_count)
-    matching = sorted(line for line in hit.matching_lines if first <= line <= last)
-    return Passage(file, symbol, first, last, hit.score, matching, index.lines(file))
-
-
-def _overlap(one: Passage, other: Passage) -> bool:
-    apart = one.last_line < other.first_line or other.last_line < one.first_line
-    return one.file.id == other.file.id and not apart
+def passages(index: Index, hits: Iterable[RankedPassage]) -> list[Passage]:
+    """Return search hits as passages that never repeat a text, the most useful first."""
+    found: list[Passage] = []
+    texts: set[str] = set()
+    by_file: dict[int, list[Passage]] = {}
+    for file, first, last, symbol, _, likelihood, matching_lines in hits:
+        in_file = by_file.setdefault(file.id, [])
+        score = likelihood * SAME_FILE_DECAY ** len(in_file)
+        passage = Passage(file, symbol, first, last, score, matching_lines, index.lines(file))
+        if (text := passage.text(first, last)) not in texts:
+            texts.add(text)
+            in_file.append(passage)
+            found.append(passage)
+    for passage in found[LEADING_PASSAGES:]:
+        passage.drop_doc_comment()
+        if passage.symbol and passage.symbol.kind in VALUE_KINDS:
+            passage.score *= VALUE_FACTOR
+    for passage in found:
+        if passage.last_line - passage.first_line + 1 < FEWEST_LINES:
+            _widen(passage, by_file[passage.file.id])
+    return sorted(found, key=lambda passage: -passage.score)

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
+
+import msgspec
 
 from kundun.api import (
     Chunk,
@@ -13,13 +14,13 @@ from kundun.api import (
     Index,
     Location,
     Project,
-    Reply,
     Symbol,
+    page,
     timestamp,
-    to_reply,
 )
 from kundun_briefing.excerpts import VALUE_KINDS
 from kundun_briefing.parameters import FileParameters
+from kundun_briefing.results import FileContext, FileFacts, OutlineEntry, ShownChunk
 from kundun_contracts.code import CodeSearch
 
 CHUNK_CHARACTERS = 5_000
@@ -31,23 +32,7 @@ WEIGHED_CHUNKS = 300
 COUNTED_USERS = 50
 
 
-class Outlined(NamedTuple):
-    name: str
-    kind: str
-    start_line: int
-    end_line: int
-    signature: str = ""
-    parent_symbol: str = ""
-
-
-class Shown(NamedTuple):
-    start_line: int
-    end_line: int
-    content: str
-    symbol: str | None = None
-
-
-def get_file_context(project: Project, given: FileParameters) -> Reply:
+def get_file_context(project: Project, given: FileParameters) -> FileContext:
     index = project.index
     file = index.require_file(given.path)
     symbols = index.symbols(file)
@@ -56,43 +41,58 @@ def get_file_context(project: Project, given: FileParameters) -> Reply:
     # Further pages go on with the outline alone.
     request = CodeContext([Location(file, None).span])
     known = CodeContextResult() if given.offset else project.ask(request)
-    reply = {
-        "file": {
-            "relativePath": file.path,
-            "language": file.language,
-            "role": file.role,
-            "sizeBytes": file.size_bytes,
-            "lineCount": file.line_count,
-            "importanceScore": file.importance,
-            "lastModifiedAt": timestamp(
-                datetime.fromtimestamp(max(file.modified_ms, 0) / 1e3, UTC)
-            ),
-        },
-        "symbols": _outline(file, symbols)[given.offset :],
-        "chunks": [] if given.offset else _chunks(project, file, given.query, known),
-    }
-    return reply | {key: value for key, value in to_reply(known).items() if key not in reply}
+    entries, next_offset = page(_outline(file, symbols), given.limit, given.offset)
+    # As text, an outline must cost far less than the file, so code comes only when asked for.
+    wants_code = given.query.strip() or not (project.caller.wants_text and symbols)
+    modified = datetime.fromtimestamp(max(file.modified_ms, 0) / 1e3, UTC)
+    return FileContext(
+        file=FileFacts(
+            file.path,
+            file.language,
+            file.role,
+            file.size_bytes,
+            file.line_count,
+            file.importance,
+            timestamp(modified),
+        ),
+        symbols=entries,
+        chunks=_chunks(project, file, given.query, known)
+        if wants_code and not given.offset
+        else [],
+        total=len(symbols) if next_offset else None,
+        next_offset=next_offset,
+        **msgspec.structs.asdict(known),
+    )
 
 
 def _is_small(file: File) -> bool:
     return file.size_bytes <= CHUNK_CHARACTERS
 
 
-def _outline(file: File, symbols: Sequence[Symbol]) -> list[Outlined]:
-    """The larger the file, the fewer signatures: first those of values go, then all."""
+def _outline(file: File, symbols: Sequence[Symbol]) -> list[OutlineEntry]:
+    """Return the definitions. A larger file loses the signatures of values, and then all."""
 
-    def signature(one: Symbol) -> str:
-        is_told = _is_small(file) or (one.kind not in VALUE_KINDS and len(symbols) <= MOST_SIGNED)
-        return one.signature if is_told else ""
+    def signature(symbol: Symbol) -> str:
+        is_told = _is_small(file) or (
+            symbol.kind not in VALUE_KINDS and len(symbols) <= MOST_SIGNED
+        )
+        return symbol.signature if is_told else ""
 
     return [
-        Outlined(one.name, one.kind, one.start_line, one.end_line, signature(one), one.parent)
-        for one in symbols
+        OutlineEntry(
+            symbol.name,
+            symbol.kind,
+            symbol.start_line,
+            symbol.end_line,
+            signature(symbol),
+            symbol.parent,
+        )
+        for symbol in symbols
     ]
 
 
-def _chunks(project: Project, file: File, query: str, known: CodeContextResult) -> list[Shown]:
-    """The most useful that fit, in file order. A small file comes whole."""
+def _chunks(project: Project, file: File, query: str, known: CodeContextResult) -> list[ShownChunk]:
+    """Return the most useful chunks that fit, in file order. A small file comes whole."""
     index = project.index
     lines, symbols, chunks = index.lines(file), index.symbols(file), index.chunks(file)
     asked, worth = _asked_for(project, file, query), _worth(index, file, known)
@@ -100,17 +100,17 @@ def _chunks(project: Project, file: File, query: str, known: CodeContextResult) 
         chunk for n, chunk in enumerate(chunks) if n < WEIGHED_CHUNKS or chunk.start_line in asked
     ]
     candidates.sort(key=lambda chunk: (asked.get(chunk.start_line, 0), worth(chunk)), reverse=True)
-    shown: list[Shown] = []
+    shown: list[ShownChunk] = []
     room = CHUNK_CHARACTERS if asked or _is_small(file) else SAMPLE_CHARACTERS
     for start, end, position in candidates:
         content = "\n".join(lines[start - 1 : end])
         name = None if position is None else symbols[position].qualified_name
         if len(content) + CHUNK_OVERHEAD <= room:
             room -= len(content) + CHUNK_OVERHEAD
-            shown.append(Shown(start, end, content, name))
+            shown.append(ShownChunk(start, end, content, name))
         elif not shown:  # the best is too long to come whole
             head = content[:room].rpartition("\n")[0] or content[:room]
-            shown, room = [Shown(start, start + head.count("\n"), f"{head}…", name)], 0
+            shown, room = [ShownChunk(start, start + head.count("\n"), f"{head}…", name)], 0
     if len(shown) < len(chunks):
         project.note(
             f"These are {len(shown)} of {len(chunks):,} chunks. "
@@ -120,16 +120,22 @@ def _chunks(project: Project, file: File, query: str, known: CodeContextResult) 
 
 
 def _asked_for(project: Project, file: File, query: str) -> dict[int, float]:
-    """The scores of the chunks that match a query, by their first line."""
+    """Return the scores of the chunks that match a query, by their first line."""
     search = project.service(CodeSearch) if query.strip() else None
-    hits = search.rank(query, 20, file.path) if search else []
-    return {hit.start_line: hit.score for hit in hits if hit.file == file}
+    hits = search.rank(query, 20, file.path).passages if search else []
+    scores: dict[int, float] = {}
+    for hit in (hit for hit in hits if hit.file == file):
+        lines = hit.matching_lines() or [hit.start_line]
+        for start, end, _ in project.index.chunks(file):
+            if any(start <= line <= end for line in lines):
+                scores.setdefault(start, hit.score)
+    return scores
 
 
 def _worth(
     index: Index, file: File, known: CodeContextResult
 ) -> Callable[[Chunk], tuple[bool, float]]:
-    """Code with a memory or a finding leads; then comes what many files use and has substance."""
+    """Return a sort key: code with a memory or finding, then long code that many files use."""
     symbols = index.symbols(file)
     anchors = (anchor for memory in known.related_memories for anchor in memory.anchors)
     remembered = {anchor.symbol for anchor in anchors if anchor.relative_path == file.path}

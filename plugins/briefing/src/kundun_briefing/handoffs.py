@@ -43,7 +43,7 @@ def end_session(project: Project, given: HandoffParameters) -> Reply:
 
 
 def recent_handoffs(project: Project, limit: int) -> list[Handoff]:
-    """The newest first. Worktrees share hand-offs, and each puts its own ahead."""
+    """Return the newest hand-offs. Worktrees share them, and each puts its own first."""
     rows: Any = project.knowledge.db.execute(
         """
         SELECT id, summary, next_steps, created_at, commit_sha, branch, client, session_id
@@ -56,8 +56,8 @@ def recent_handoffs(project: Project, limit: int) -> list[Handoff]:
 
 def list_handoffs(project: Project, given: HistoryParameters) -> Reply:
     handoffs = [
-        {"id": one.id, **one.reply(), "commit": one.marker.commit}
-        for one in recent_handoffs(project, given.limit)
+        {"id": handoff.id, **handoff.reply(), "commit": handoff.marker.commit}
+        for handoff in recent_handoffs(project, given.limit)
     ]
     if not handoffs:
         project.note("No hand-off has been recorded yet.")

@@ -36,6 +36,8 @@ def history_since(project: Project, marker: Marker | None) -> History:
     git = project.git
     status = git.run("status", "--porcelain=v2", "--branch", "--show-stash", "--", ".")
     if status is None:
+        if (failure := git.failure()).code != "no_repository":
+            project.note(str(failure))
         empty: Reply = {"branch": None, "commits": [], "filesChanged": [], "dirty": False}
         return History({"available": False, **empty})
     lines = status.splitlines()
@@ -43,14 +45,19 @@ def history_since(project: Project, marker: Marker | None) -> History:
     branch = None if headers["branch.head"] == "(detached)" else headers["branch.head"]
     commits, base = _commits(project, marker, headers["branch.oid"])
     is_dirty = len(lines) > len(headers)
-    may_differ = is_dirty or base not in ("HEAD", headers["branch.oid"])
+    # `git status` does not look inside submodules.
+    may_differ = (
+        is_dirty
+        or base not in ("HEAD", headers["branch.oid"])
+        or (project.root / ".gitmodules").exists()
+    )
     changes = (may_differ and changes_since(project, base)) or []
     reply: Reply = {
         "available": True,
         "branch": branch,
         "commits": [
-            {"sha": one.sha[:SHA_CHARACTERS], "subject": one.subject[:SUBJECT_CHARACTERS]}
-            for one in commits
+            {"sha": commit.sha[:SHA_CHARACTERS], "subject": commit.subject[:SUBJECT_CHARACTERS]}
+            for commit in commits
         ],
         "filesChanged": [change.path for change in changes],
         "dirty": is_dirty,
@@ -63,7 +70,7 @@ def history_since(project: Project, marker: Marker | None) -> History:
 
 
 def _commits(project: Project, marker: Marker | None, head: str) -> tuple[list[Commit], str]:
-    """The commits since the marker, newest first, and the one to compare the files with."""
+    """Return the commits since the marker, newest first, and the one to compare the files with."""
     git = project.git
     if marker is None:
         return _log(git, FIRST_COMMITS, "HEAD"), "HEAD"
@@ -93,7 +100,7 @@ def _log(git: Git, limit: int, *revisions: str) -> list[Commit]:
 
 
 def changed_symbols(project: Project, changes: Sequence[FileChange]) -> Iterator[ChangedSymbol]:
-    """Source files go first. A caller with a wait limit of 0 gets none: it would have to wait."""
+    """Yield changed definitions, those of source files first. With no time to wait, none."""
     if not changes or project.caller.wait_limit == 0:
         return
     index = project.index
@@ -106,10 +113,12 @@ def changed_symbols(project: Project, changes: Sequence[FileChange]) -> Iterator
     code.sort(key=lambda entry: entry[0])
     deadline = time.monotonic() + PARSE_SECONDS
     for done, (_, change) in enumerate(code):
-        if done == PARSED_FILES or (done and time.monotonic() > deadline):
+        left = deadline - time.monotonic()
+        symbols = change.symbols_within(left) if done < PARSED_FILES and left > 0 else None
+        if symbols is None:
             project.note(f"Changed symbols are from {done} of {len(code):,} code files.")
             return
-        whole = {one.symbol.qualified_name for one in change.symbols if one.status != "modified"}
-        for symbol, status in change.symbols:
+        whole = {symbol.qualified_name for symbol, status in symbols if status != "modified"}
+        for symbol, status in symbols:
             if symbol.parent not in whole:  # an added class says it all for its members
                 yield ChangedSymbol(change.path, symbol.qualified_name, status)

@@ -51,7 +51,7 @@ class Markers:
 
 
 def marker_after(project: Project, handoff: Marker | None) -> Marker | None:
-    """The last other client that was here since the hand-off, without being its author."""
+    """Return the marker of the last client since the hand-off, other than its author."""
     row = project.activity.db.execute(
         """
         SELECT seen_at, commit_sha, branch, client, session_id FROM session_markers

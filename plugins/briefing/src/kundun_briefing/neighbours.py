@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
-from kundun.api import Index, Location, Project, Reply, Symbol
+from kundun.api import Index, Location, Project, Symbol
 from kundun_briefing.excerpts import Passage
+from kundun_briefing.results import Neighbour
 from kundun_contracts.code import CallGraph
 
 CENTRES = 2
@@ -13,8 +14,8 @@ CALLS_READ = 12
 MOST_CALLING_FILES = 25
 
 
-def neighbours_of(project: Project, code: Sequence[Passage]) -> list[Reply]:
-    """Callees and callers in turns, without the definitions that are shown anyway."""
+def neighbours_of(project: Project, code: Sequence[Passage]) -> list[Neighbour]:
+    """Return callees and callers in turns, without the definitions that are shown anyway."""
     graph, index = project.service(CallGraph), project.index
     groups = []
     for centre in [passage for passage in code if passage.is_whole_definition][:CENTRES]:
@@ -23,14 +24,14 @@ def neighbours_of(project: Project, code: Sequence[Passage]) -> list[Reply]:
         groups.append([callee for callee in callees if _is_specific(index, callee.symbol)])
         if graph and _is_specific(index, centre.symbol):
             groups.append(graph.callers(location, CALLS_READ))
-    shown = {one.target for one in code}
+    shown = {passage.target for passage in code}
     signatures = {
         location.target: location.symbol.signature
         for location in chain(*zip_longest(*groups))
         if location and location.symbol and location.target not in shown
         if location.file.role != "test"
     }
-    return [{"target": target, "signature": text} for target, text in signatures.items()]
+    return [Neighbour(target, text) for target, text in signatures.items()]
 
 
 def _is_specific(index: Index, symbol: Symbol | None) -> bool:

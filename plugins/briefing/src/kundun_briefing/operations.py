@@ -1,6 +1,8 @@
 """The declarations. Each operation's code is imported when it runs, to keep start-up short."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from kundun.api import FindResult, NoParameters, Operation, Project, Reply, SummaryResult
 from kundun_briefing import rendering
@@ -13,14 +15,17 @@ from kundun_briefing.parameters import (
     QueryParameters,
 )
 
+if TYPE_CHECKING:
+    from kundun_briefing.results import Context, FileContext
 
-def _context_for(project: Project, given: ContextParameters) -> Reply:
+
+def _context_for(project: Project, given: ContextParameters) -> Context:
     from kundun_briefing.context import context_for
 
     return context_for(project, given)
 
 
-def _get_file_context(project: Project, given: FileParameters) -> Reply:
+def _get_file_context(project: Project, given: FileParameters) -> FileContext:
     from kundun_briefing.file_context import get_file_context
 
     return get_file_context(project, given)
@@ -65,8 +70,8 @@ def _query(project: Project, given: QueryParameters) -> Reply:
 OPERATIONS: list[Operation[Any, Any]] = [
     Operation(
         name="context_for",
-        summary="Start any task here: the code that matters, with its memories and tasks, "
-        "within a token budget.",
+        summary="Call this first, with the whole task or bug report: the code that matters, with "
+        "its memories and tasks. On low confidence, try other words or grep.",
         parameters=ContextParameters,
         run=_context_for,
         render=rendering.context,
@@ -75,8 +80,8 @@ OPERATIONS: list[Operation[Any, Any]] = [
     ),
     Operation(
         name="get_file_context",
-        summary="Before reading or editing a file: its outline, key chunks, memories, tasks "
-        "and findings.",
+        summary="A file's outline with line ranges, and its memories, tasks and findings. "
+        "Cheaper than reading it.",
         parameters=FileParameters,
         run=_get_file_context,
         render=rendering.file_context,

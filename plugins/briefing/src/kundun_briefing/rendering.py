@@ -1,12 +1,21 @@
-"""Replies as text for a terminal."""
+"""Results as text, for a terminal or a model."""
 
-from typing import Any
+from __future__ import annotations
 
-from kundun.api import Reply, count_of, outline, table, to_reply
+from typing import TYPE_CHECKING, Any
+
+from kundun.api import Reply, by_file, count_of, next_page, outline, table, to_reply
+
+if TYPE_CHECKING:
+    from kundun_briefing.excerpts import Excerpt
+    from kundun_briefing.results import Context, FileContext, OutlineEntry
+
+# An outline has signatures while it stays within this share of its file, or these characters.
+OUTLINE_SHARE, SHORT_OUTLINE = 0.27, 200
 
 
 def overview(result: object) -> str:
-    """An outline in which each memory, task, commit or place takes one line."""
+    """Return an outline in which each memory, task, commit or place takes one line."""
     return outline(_condensed(to_reply(result)))
 
 
@@ -33,55 +42,68 @@ def _line(item: Reply) -> str | None:
         return f"{item['sha']} {item['subject']}"
     if "relativePath" in item or "line" in item:
         place = (item.get("relativePath"), item.get("line") or item.get("startLine"))
-        details = (item.get(key) for key in ("symbol", "status", "severity", "code", "message"))
+        keys = ("symbol", "status", "severity", "code", "message", "text")
+        details = (item.get(key) for key in keys)
         return " ".join([":".join(map(str, filter(None, place))), *filter(None, details)])
     return None
-
-
-def _source(heading: str, text: str) -> str:
-    return f"── {heading}\n{text}"
 
 
 def _paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def context(reply: Reply) -> str:
-    code = [
-        _source(f"{_line(one)}{' (part)' if one.get('partial') else ''}", one["source"])
-        for one in reply["code"]
-    ]
-    neighbours = [f"{one['target']}  {one['signature']}" for one in reply.get("neighbours", ())]
-    return _paragraphs(*code, overview(reply | {"code": None, "neighbours": neighbours}))
+def context(result: Context) -> str:
+    # A file's excerpts stay together, in the order of its best.
+    code = by_file((excerpt.relative_path, _excerpt(excerpt)) for excerpt in result.code)
+    rest = {
+        "memories": result.memories,
+        "tasks": result.tasks,
+        **result.extra,
+        "neighbours": [f"{target}  {signature}" for target, signature in result.neighbours],
+        "readNext": ", ".join(result.read_next),
+        "confidence": result.confidence,
+    }
+    return _paragraphs(code, overview(rest))
 
 
-def file_context(reply: Reply) -> str:
-    file = reply["file"]
-    facts = filter(None, (file["language"], file["role"], count_of(file["lineCount"], "line")))
-    symbols = table(
-        (
-            f"{one.start_line}-{one.end_line}",
-            one.kind,
-            one.signature or ".".join(filter(None, (one.parent_symbol, one.name))),
-        )
-        for one in reply["symbols"]
-    )
+def _excerpt(excerpt: Excerpt) -> str:
+    name = excerpt.signature or excerpt.symbol or ""
+    heading = f"{excerpt.start_line}-{excerpt.end_line} {name}".rstrip()
+    return f"{heading}{' (part)' * excerpt.partial}:\n{excerpt.source}"
+
+
+def file_context(result: FileContext) -> str:
+    file = result.file
+    facts = filter(None, (file.language, file.role, count_of(file.line_count, "line")))
+    lines = [_outline_line(entry, signed=True) for entry in result.symbols]
+    if len("\n".join(lines)) > max(OUTLINE_SHARE * file.size_bytes, SHORT_OUTLINE):
+        lines = [_outline_line(entry, signed=False) for entry in result.symbols]
+    known = {"memories": result.related_memories, "tasks": result.related_tasks}
     return _paragraphs(
-        f"{file['relativePath']} ({', '.join(facts)})",
-        symbols,
-        overview(reply | dict.fromkeys(("file", "symbols", "chunks"))),
-        *(_source(f"{one.start_line}-{one.end_line}", one.content) for one in reply["chunks"]),
+        "\n".join([f"{file.relative_path} ({', '.join(facts)})", *lines]),
+        next_page(result.total, result.next_offset),
+        overview({**known, "diagnostics": result.diagnostics, **result.extra}),
+        *(f"{chunk.start_line}-{chunk.end_line}:\n{chunk.content}" for chunk in result.chunks),
     )
+
+
+def _outline_line(entry: OutlineEntry, *, signed: bool) -> str:
+    """Return a definition's lines and its signature or name, indented by its depth."""
+    depth = entry.parent_symbol.count(".") + bool(entry.parent_symbol)
+    lines = "-".join(dict.fromkeys(map(str, (entry.start_line, entry.end_line))))
+    return f"{' ' * depth}{lines} {entry.signature if signed and entry.signature else entry.name}"
 
 
 def handoffs(reply: Reply) -> str:
     return _paragraphs(*map(_handoff, reply["handoffs"]))
 
 
-def _handoff(one: Reply) -> str:
-    heading = filter(None, (f"#{one['id']}", one["at"], one.get("branch"), one.get("client")))
-    next_steps = one["nextSteps"] and f"Next: {one['nextSteps']}"
-    return "\n".join(filter(None, ("  ".join(heading), one["summary"], next_steps)))
+def _handoff(handoff: Reply) -> str:
+    heading = filter(
+        None, (f"#{handoff['id']}", handoff["at"], handoff.get("branch"), handoff.get("client"))
+    )
+    next_steps = handoff["nextSteps"] and f"Next: {handoff['nextSteps']}"
+    return "\n".join(filter(None, ("  ".join(heading), handoff["summary"], next_steps)))
 
 
 def rows(reply: Reply) -> str:

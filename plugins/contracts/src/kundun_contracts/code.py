@@ -1,27 +1,44 @@
 """Questions about code."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kundun.api import File, Location, Symbol
 
 
-class RankedChunk(NamedTuple):
-    """A chunk that answers a query. `matching_lines` are those that hold some of the query."""
+class RankedPassage(NamedTuple):
+    """A definition, or a stretch between definitions, that matches a query.
+
+    likelihood:     how likely it is the answer, where the best passage has 1.
+    matching_lines: returns those that hold a telling part of the query.
+    """
 
     file: File
     start_line: int
     end_line: int
-    score: float
-    matching_lines: Sequence[int]
     symbol: Symbol | None
+    score: float
+    likelihood: float
+    matching_lines: Callable[[], Sequence[int]]
+
+
+class Ranking(NamedTuple):
+    """Passages, best first.
+
+    confidence: the probability that the answer is among the first of them.
+    breadth:    0 for a short question, rising to 1 for a report, which may concern many places.
+    """
+
+    passages: Sequence[RankedPassage]
+    confidence: float
+    breadth: float
 
 
 class CodeSearch(ABC):
     @abstractmethod
-    def rank(self, query: str, limit: int, path: str | None = None) -> list[RankedChunk]:
-        """Return the best chunks, best first, however many share a file."""
+    def rank(self, query: str, limit: int, path: str | None = None) -> Ranking:
+        """Return the best passages, however many share a file."""
 
 
 class CallGraph(ABC):

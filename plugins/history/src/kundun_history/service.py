@@ -6,11 +6,10 @@ from typing import Any
 
 from kundun.api import Index, Project, keywords_of
 from kundun_contracts.history import History
-from kundun_history.log import stored_state, update_for_command
+from kundun_history.log import update_for_command
 
 QUERY_WORDS = 40
 SIMILAR_COMMITS = 30
-HALF_LIFE_COMMITS = 300
 
 
 class HistoryService(History):
@@ -35,14 +34,3 @@ class HistoryService(History):
             (query, SIMILAR_COMMITS),
         )
         return dict(rows)
-
-    def activity(self) -> Mapping[str, float]:
-        db = self._index.db
-        query = """
-            SELECT path, sum(pow(0.5, ((SELECT max(id) FROM history_commits) - commit_id) / ?))
-              FROM history_changes GROUP BY path
-        """
-        return self._index.derived(
-            (__name__, stored_state(db)),
-            lambda: dict(db.execute(query, (float(HALF_LIFE_COMMITS),))),
-        )

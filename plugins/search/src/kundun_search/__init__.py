@@ -33,7 +33,7 @@ def kundun_service(project: Project, interface: type) -> object | None:
     from kundun_contracts.words import WordIndex
 
     if interface is CodeSearch:
-        from kundun_search.answers import SearchService
+        from kundun_search.service import SearchService
 
         return SearchService(project)
     if interface is WordIndex:

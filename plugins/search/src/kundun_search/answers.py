@@ -15,14 +15,13 @@ from kundun.api import (
     limits,
     page,
 )
-from kundun_contracts.code import CodeSearch, RankedChunk
-from kundun_search.chunks import passage_of
 from kundun_search.filters import allowed_files, docs_and_rest
-from kundun_search.parameters import RankParameters, SearchParameters
-from kundun_search.question import parse
+from kundun_search.parameters import SearchParameters
+from kundun_search.query import parse, refuse_binary
 from kundun_search.ranking import rank
-from kundun_search.results import Found, ListedChunk
-from kundun_search.snippets import matching_lines, numbered, snippet
+from kundun_search.rarity import rarity_of
+from kundun_search.results import FileMatch, Found
+from kundun_search.snippets import numbered, snippet
 
 PER_FILE = 2
 
@@ -30,6 +29,7 @@ PER_FILE = 2
 def search_code(project: Project, given: SearchParameters) -> Found:
     if given.exact and given.regex:
         raise InvalidArgument("`exact` and `regex` were both given.", "Choose one.")
+    refuse_binary(given.query)
     by_lines = given.exact or given.regex
     if not (given.query if by_lines else given.query.strip()):
         project.note("The query is empty. Give a question, a name or some text.")
@@ -45,20 +45,24 @@ def search_code(project: Project, given: SearchParameters) -> Found:
 
 def _ranked(project: Project, given: SearchParameters, file_ids: Set[int] | None) -> Found:
     wanted = given.offset + given.limit + 1  # one more tells whether a next page exists
-    query = SearchQuery(text=given.query, limit=wanted, file_ids=file_ids, per_file=PER_FILE)
-    shown, next_offset = page(rank(project, query), given.limit, given.offset)
+    per_file = 1 if given.files else PER_FILE
+    request = SearchQuery(text=given.query, limit=wanted, file_ids=file_ids, per_file=per_file)
+    shown, next_offset = page(rank(project, request), given.limit, given.offset)
+    if given.files:
+        return Found(len(shown), [FileMatch(hit.file.path) for hit in shown], None, next_offset)
+    index, query = project.index, parse(given.query)
+    shares = rarity_of(index, query).shares
     results = [
         CodeMatch(
-            one.path,
-            passage.start_line,
-            passage.end_line,
-            _name(passage.symbol),
-            float(f"{one.score:.3g}"),
-            snippet(passage, parse(given.query)),
-            one.signals() if given.explain else None,
+            ranked.file.path,
+            ranked.passage.start_line,
+            ranked.passage.end_line,
+            _name(ranked.passage.symbol),
+            float(f"{ranked.score:.3g}"),
+            snippet(index, ranked, query, shares),
+            ranked.signals() if given.explain else None,
         )
-        for one in shown
-        if (passage := passage_of(project.index, one.chunk_id))
+        for ranked in shown
     ]
     return Found(len(results), results, next_offset=next_offset)
 
@@ -69,10 +73,14 @@ def _lines(project: Project, given: SearchParameters, file_ids: Set[int] | None)
     index = project.index
     needle = (text.regular if given.regex else text.exact)(given.query)
     most = given.offset + limits.RESULTS + 1
-    matches = list(islice(text.matches(project, needle, file_ids), most))
+    found = text.matches(project, needle, file_ids, first_only=given.files)
+    matches = list(islice(found, most))
     if len(matches) == most:
-        project.note(f"Counting stopped at {most:,} lines: there may be more.")
+        project.note(f"Counting stopped at {most:,} matches: there may be more.")
     shown, next_offset = page(matches, given.limit, given.offset)
+    if given.files:
+        paths = [FileMatch(match.file.path) for match in shown]
+        return Found(len(paths), paths, len(matches), next_offset)
     results = []
     for file, line, column in shown:
         name = _name(index.symbol_at(file, line))
@@ -99,44 +107,12 @@ def code_and_docs(project: Project, request: Find) -> FindResult:
         return FindResult()
     given = SearchParameters(query=request.query, limit=request.limit)
     docs, code = (
-        _ranked(project, given, file_ids).results if file_ids else []
+        [hit for hit in _ranked(project, given, file_ids).results if isinstance(hit, CodeMatch)]
+        if file_ids
+        else []
         for file_ids in docs_and_rest(project)
     )
     return FindResult(code=code, docs=docs)
-
-
-class SearchService(CodeSearch):
-    def __init__(self, project: Project) -> None:
-        self._project = project
-
-    def rank(
-        self, query: str, limit: int, path: str | None = None, language: str | None = None
-    ) -> list[RankedChunk]:
-        project = self._project
-        file_ids = allowed_files(project, language, path)
-        return [
-            RankedChunk(
-                passage.file,
-                passage.start_line,
-                passage.end_line,
-                ranked.score,
-                list(matching_lines(passage, parse(query))),
-                passage.symbol,
-            )
-            for ranked in rank(project, SearchQuery(text=query, limit=limit, file_ids=file_ids))[
-                :limit
-            ]
-            if (passage := passage_of(project.index, ranked.chunk_id))
-        ]
-
-
-def rank_chunks(project: Project, given: RankParameters) -> dict[str, list[ListedChunk]]:
-    ranked = SearchService(project).rank(given.query, given.limit, given.path, given.language)
-    chunks = [
-        ListedChunk(file.path, start, end, score, file.role, list(lines), _name(symbol))
-        for file, start, end, score, lines, symbol in ranked
-    ]
-    return {"chunks": chunks}
 
 
 def _name(symbol: Symbol | None) -> str | None:

@@ -1,87 +1,83 @@
-"""What speaks for a file as a whole."""
+"""The signals of a file as a whole."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from math import log
 
 from kundun.api import File
-from kundun_search import weights
-from kundun_search.pointers import Pointer
-from kundun_search.postings import Bounds, Positions
-from kundun_search.question import Question
+from kundun_search.postings import Positions
+from kundun_search.query import Query
+from kundun_search.rarity import Rarity
 from kundun_search.terms import parts_of, term_list
 
 SHORTEST_PREFIX = 3
+# A numbered migration is a record of the past, and a declaration file only describes other code.
+SELDOM_EDITED = re.compile(r"(?i)migrat\w*/(?:v?\d{3}|v\d)|\.d\.[cm]?ts$")
 
 
-class Evidence(NamedTuple):
-    """What is known of one file. Positions are in the order of the terms, or absent."""
+class FileSignals:
+    """`past_commits` holds, by path, a score from 0 to 1 for commits that resemble the query."""
 
-    file: File
-    bounds: Bounds
-    in_text: Positions
-    in_names: Positions
-    pointers: Sequence[Pointer]
-
-
-class Candidate(NamedTuple):
-    """`estimate` is roughly the file's score, without a look at its chunks."""
-
-    evidence: Evidence
-    signals: dict[str, float]
-    estimate: float
-
-
-class FileJudge:
-    def __init__(self, question: Question, terms: Mapping[str, float]) -> None:
-        self._question = question
-        self._terms = terms
-        self._stems = tuple(term for term in question.terms if len(term) >= SHORTEST_PREFIX)
+    def __init__(
+        self,
+        query: Query,
+        rarity: Rarity,
+        path_rarity: Mapping[str, float],
+        past_commits: Mapping[str, float],
+    ) -> None:
+        self._shares = rarity.shares
+        self._title = list(rarity.within(query.title).values())
+        self._prose = list(rarity.within(query.prose).values())
+        self._path_rarity = path_rarity
+        self._past_commits = past_commits
+        self._names = {name.lower().replace("_", "") for name in query.names}
+        self._stems = tuple(term for term in query.title if len(term) >= SHORTEST_PREFIX)
         self._prefixes = {
             term[:length] for term in self._stems for length in range(SHORTEST_PREFIX, len(term))
         }
 
-    def judge(self, evidence: Evidence) -> Candidate:
-        signals = self._by_text(evidence) | self._by_path(evidence.file)
-        present = sum(
-            weight
-            for positions in (evidence.in_text, evidence.in_names)
-            for weight, places in zip(self._terms.values(), positions, strict=False)
-            if places
-        )
-        pointed = max((pointer.value for pointer in evidence.pointers), default=0)
-        total = sum(signals.values()) + weights.ESTIMATE_PER_TERM * present + pointed
-        return Candidate(evidence, signals, total * self._question.weight_of(evidence.file))
+    def of(self, file: File, length: int, positions: Positions) -> dict[str, float]:
+        counts = list(map(len, positions))
 
-    def _by_text(self, evidence: Evidence) -> dict[str, float]:
-        size = evidence.bounds.chunk_ends[-1] / weights.FILE_TERMS if evidence.in_text else 0
-        half = weights.FILE_REPEATS_FOR_HALF + size
-        counts = zip(self._terms.values(), map(len, evidence.in_text), strict=False)
-        match = sum(weight * count / (count + half) for weight, count in counts)
-        return {
-            "wholeFile": weights.WHOLE_FILE * match,
-            "fileSize": weights.FILE_SIZE * match * min(size, 1),
-        }
+        def bm25(shares: Iterable[float], half: float) -> float:
+            """`half` is the count at which a term gives half of its share."""
+            return sum(
+                share * n / (n + half) for share, n in zip(shares, counts, strict=False) if n
+            )
 
-    def _by_path(self, file: File) -> dict[str, float]:
-        name_parts, folder_terms = _terms_of_path(file.path)
-        asked_for = sum(map(self._match, name_parts)) / max(1, len(name_parts))
-        in_folder = sum(self._terms.get(term, 0) for term in folder_terms)
+        stem, name_parts, folder_terms, path_terms = _path_terms(file.path)
+        shares, rarity = self._shares, self._path_rarity
         return {
-            "fileName": weights.FILE_NAME * asked_for,
-            "folder": weights.FOLDER * in_folder,
-            "namedFile": weights.NAMED_FILE * self._question.names_file(file),
+            "wholeFile": bm25(shares.values(), 3),
+            "fileProse": bm25(self._prose, 0.8 + length / 1_700),
+            "fileDensity": bm25(self._title, 0.3 + length / 200),
+            "fileSize": log(1 + length) / 10,
+            "fileName": sum(map(self._match, name_parts)) / max(1, len(name_parts)),
+            "folder": len(shares.keys() & folder_terms) / max(1, len(folder_terms)),
+            "rarePath": sum(shares[term] * rarity[term] for term in shares.keys() & path_terms),
+            "namedModule": float(stem in self._names),
+            "shallow": 1 / (1 + file.path.count("/")),
+            "editable": float(not SELDOM_EDITED.search(file.path)),
+            "pastCommits": self._past_commits.get(file.path, 0),
         }
 
     def _match(self, part: str) -> float:
-        """A word of a file name may also be the start of a term, or start with one."""
-        if part in self._terms:
+        """Return 1 for a word of a file name that is a term, or half if one starts the other."""
+        if part in self._shares:
             return 1
-        return weights.FILE_NAME_PREFIX * (part in self._prefixes or part.startswith(self._stems))
+        return (part in self._prefixes or part.startswith(self._stems)) / 2
 
 
 @lru_cache(maxsize=4096)
-def _terms_of_path(path: str) -> tuple[list[str], list[str]]:
+def _path_terms(path: str) -> tuple[str, list[str], set[str], set[str]]:
+    """Return a file's name as an identifier, its parts, the folders' other terms, and all terms."""
     folder, _, name = path.rpartition("/")
     stem = name.rsplit(".", 1)[0] or name
-    return parts_of(stem), sorted(set(term_list(folder)) - set(term_list(stem)))
+    in_name, in_folder = set(term_list(stem)), set(term_list(folder))
+    return (
+        re.sub("[_-]", "", stem.lower()),
+        parts_of(stem),
+        in_folder - in_name,
+        in_folder | in_name,
+    )

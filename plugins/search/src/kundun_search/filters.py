@@ -11,7 +11,7 @@ def _matching(project: Project, glob: str) -> set[int]:
 
 
 def allowed_files(project: Project, language: str | None, path: str | None) -> set[int] | None:
-    """The ids of the files that pass, or None when all do. A note explains an empty set."""
+    """Return the ids of the files that pass, or None when all do. A note explains an empty set."""
     allowed = None
     if language:
         allowed = _in_language(project, language.strip().lower())
@@ -29,7 +29,7 @@ def docs_and_rest(project: Project) -> tuple[set[int], set[int]]:
 
 
 def _in_language(project: Project, language: str) -> set[int]:
-    """By a language's name or, failing that, by an ending such as `py`."""
+    """Return files by a language's name or, failing that, by an ending such as `py`."""
     found = set(project.index.paths(language=language))
     found = found or _matching(project, f"*.{language.lstrip('.')}/")
     if not found:
@@ -40,7 +40,7 @@ def _in_language(project: Project, language: str) -> set[int]:
 
 
 def _at_path(project: Project, path: str) -> set[int]:
-    """A file, a folder or, failing those, a glob that may start at any depth."""
+    """Return the files at a path or, failing that, of a glob that may start at any depth."""
     found = {file.id for file in project.index.files(below=path)}
     found = found or _matching(project, f"*/{path.replace('**/', '*')}/*")
     if not found:

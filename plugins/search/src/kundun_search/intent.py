@@ -1,23 +1,11 @@
-"""Which kind of file a question is after."""
+"""Which kind of file a query is after."""
 
 import re
 
 from kundun.api import Role
+from kundun_search import weights
 
-ROLE_WEIGHTS: dict[Role, float] = {
-    "source": 1.0,
-    "config": 0.5,
-    "test": 0.3,
-    "doc": 0.3,
-    "example": 0.3,
-    "vendored": 0.3,
-    "generated": 0.2,
-    "data": 0.2,
-    "translation": 0.2,
-}
-PASSED_OVER = 0.3  # source, when the question asks for something else
-MENTIONED = 0.5  # "test client" may be a test or the code behind one
-CONFIG_MENTIONED = 0.8
+QUESTION_CHARACTERS = 200
 
 OPENING = r"^(?:(?:the|an?|any|find|show|me|which|what|unit|integration|regression|usage) )*"
 ABOUT = r"(?= (?:on|of|about|for|that|says?|covering|checking|verifying|explaining|showing)\b)"
@@ -25,7 +13,7 @@ SHORT_SUBJECT = r"^(?!how|where)(?:\S+ ){1,3}(?<!\bin )(?<!\bfor )"
 
 # For each role: the wording that asks for it, and all the words that mention it. A project may
 # well have code that runs tests or builds docs, so the word alone does not ask.
-WORDING = {
+WORDING: dict[Role, tuple[str, str]] = {
     "test": (
         rf"{OPENING}(?:tests\b|(?:test|specs?)(?= (?:cases?|which|where|covers?|checks?)\b))"
         rf"|\btests?(?: cases?)?{ABOUT}|\btested\b|{SHORT_SUBJECT}tests$",
@@ -41,24 +29,49 @@ WORDING = {
         rf"(?<!\bfor )\b(?:examples?|demo){ABOUT}|{SHORT_SUBJECT}examples?$",
         r"\b(?:examples?|demo|samples?)\b",
     ),
+    "translation": (
+        rf"\btranslations?{ABOUT}|{SHORT_SUBJECT}translations?$",
+        r"\b(?:translations?|translated|wording)\b",
+    ),
+    "data": (rf"\bfixtures?{ABOUT}|{SHORT_SUBJECT}fixtures?$", r"\bfixtures?\b"),
+    "generated": (
+        rf"\block ?files?\b|\bgenerated (?:code|files?){ABOUT}",
+        r"\b(?:lock ?files?|snapshots?|minified|generated (?:code|files?))\b",
+    ),
 }
-ROLE_WORDS = r"(?i)\b(?:tests?|tested|specs?|docs|documentation|documented|guide|examples?|demo)\b"
+ROLE_WORDS = (
+    r"(?i)\b(?:tests?|tested|specs?|docs|documentation|documented|guide|examples?|demo"
+    r"|translations?|fixtures?)\b"
+)
+CHANGE = (
+    r"(?i)\w+\([\w /-]+\)!?: |(?:[\w -]{1,30}: )?(?:add|allow|chang|delet|disabl|drop|enabl|fix"
+    r"|feat|implement|improv|mak|mov|optimi[sz]|prevent|refactor|remov|renam|replac|simplif|support"
+    r"|switch|tweak|updat|us)(?:e|es|ed|s|y)?:? "
+)
 TEST_NAME = r"\b(?:test_|[Tt]est[A-Z])"
 CONFIG_WORDS = r"(?i)\b(?:config\w*|settings?|dependenc\w+|workflow|docker\w*|json|ya?ml|toml)\b"
 
 
-def read_intent(text: str) -> tuple[dict[str, float], str]:
-    """The weight of each role, and the question without the words that asked for one."""
-    weights, asked = {str(role): weight for role, weight in ROLE_WEIGHTS.items()}, False
+def describes_change(text: str) -> bool:
+    """Return whether a text opens as a task or a commit does, and not as a question."""
+    return re.match(CHANGE, text) is not None
+
+
+def read_intent(text: str) -> tuple[dict[Role, float], str]:
+    """Return the factor for each role, and the query without the words that asked for one."""
+    factors, asked = dict(weights.ROLES), False
     plain = text.strip().rstrip("?.").lower()
+    if len(plain) > QUESTION_CHARACTERS:  # a report mentions tests and docs without asking
+        return factors, text
+    may_ask = "\n" not in plain and not describes_change(text)
     for role, (asks, mentions) in WORDING.items():
         if re.search(mentions, plain):
-            is_asked = "\n" not in plain and bool(re.search(asks, plain))
-            weights[role], asked = 1.0 if is_asked else MENTIONED, asked or is_asked
+            is_asked = may_ask and bool(re.search(asks, plain))
+            factors[role], asked = 1.0 if is_asked else weights.ROLE_MENTIONED, asked or is_asked
     if re.search(TEST_NAME, text):
-        weights["test"] = 1.0
+        factors["test"] = 1.0
     if asked:
-        weights["source"] = weights["config"] = PASSED_OVER
+        factors["source"] = factors["config"] = weights.ROLE_PASSED_OVER
     elif re.search(CONFIG_WORDS, plain):
-        weights["config"] = CONFIG_MENTIONED
-    return weights, re.sub(ROLE_WORDS, " ", text) if asked else text
+        factors["config"] = weights.CONFIG_MENTIONED
+    return factors, re.sub(ROLE_WORDS, " ", text) if asked else text

@@ -30,7 +30,7 @@ def _render_results(found: Found) -> str:
 
 
 def _rank_chunks(project: Project, given: RankParameters) -> dict[str, list[ListedChunk]]:
-    from kundun_search.answers import rank_chunks
+    from kundun_search.service import rank_chunks
 
     return rank_chunks(project, given)
 
@@ -39,7 +39,7 @@ SECTIONS = (Section(Find, _code_and_docs),)
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         name="search_code",
-        summary="Find code by a question, name, error message or stack trace. "
+        summary="Find code by a question, name, message or bug report. "
         "With exact or regex, list every matching line.",
         details="A ranked search shows at most two places in a file. Source comes before tests "
         "and docs, unless the question asks for those.",

@@ -18,15 +18,14 @@ _prepared: weakref.WeakSet[apsw.Connection] = weakref.WeakSet()
 
 
 class Bounds(NamedTuple):
-    """The term position at which each chunk and each name ends, and the chunk of each name."""
+    """For each chunk of a file, the term position at which it ends and its count of branches."""
 
     chunk_ends: Sequence[int]
-    name_ends: Sequence[int]
-    name_chunks: Sequence[int]
+    branches: Sequence[int]
 
 
 def any_of(terms: Iterable[str]) -> str:
-    """An FTS5 query. A term holds no ASCII punctuation, so quotes make it plain text."""
+    """Return an FTS5 query. A term holds no ASCII punctuation, so quotes make it plain text."""
     return " OR ".join(f'"{term}"' for term in terms) or NOTHING
 
 
@@ -51,7 +50,7 @@ def files_with(db: apsw.Connection, table: str, match: str) -> list[int]:
 def positions_in(
     db: apsw.Connection, table: str, match: str, file_ids: list[int]
 ) -> dict[int, Positions]:
-    """For those of the files that match, where each phrase of the query stands."""
+    """Return, for those of the files that match, where each phrase of the query stands."""
     if db not in _prepared:
         db.register_fts5_function("positions", _positions)
         _prepared.add(db)
@@ -64,8 +63,8 @@ def _positions(row: apsw.FTS5ExtensionApi, /, *_: Any) -> Any:
     return apsw.pyobject([row.phrase_column_offsets(n, 0) for n in range(row.phrase_count)])
 
 
-def bounds_of(db: apsw.Connection, file_ids: list[int]) -> dict[int, Bounds]:
-    rows: Any = db.execute(
-        f"SELECT * FROM search_bounds WHERE file_id {AMONG}", (json.dumps(file_ids),)
+def bounds_of(db: apsw.Connection, file_id: int) -> Bounds:
+    query = "SELECT chunk_ends, branches FROM search_bounds WHERE file_id = ?"
+    return Bounds(
+        *(array(NUMBERS, blob) for blob in db.execute(query, (file_id,)).get or (b"", b""))
     )
-    return {file_id: Bounds(*(array(NUMBERS, one) for one in blobs)) for file_id, *blobs in rows}

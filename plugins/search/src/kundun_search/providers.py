@@ -19,6 +19,6 @@ def _search_text(project: Project, query: SearchQuery) -> Iterator[Hit]:
 
 
 PROVIDERS = (
-    SearchProvider(name="words", search=_search_words, convincing=2.0, rows=ROWS),
+    SearchProvider(name="words", search=_search_words, convincing=10.0, rows=ROWS),
     SearchProvider(name="exactText", search=_search_text, fallback_for="words"),
 )

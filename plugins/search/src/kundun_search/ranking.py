@@ -1,14 +1,16 @@
 """Ask every provider of code search, and join their answers into one order."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kundun.api import DAMAGE, Hit, Project, SearchProvider, SearchQuery, describe
-from kundun_search.question import parse
+from kundun.api import DAMAGE, File, Hit, Project, SearchProvider, SearchQuery, describe
+from kundun_search.passages import JOINED_RANKS, MOST_LINES, Outlines, Passage
+from kundun_search.query import parse
+
+NEIGHBOUR_LINES = 3  # blank lines between two definitions
 
 
-class Share(NamedTuple):
+class ScaledHit(NamedTuple):
     """One provider's hit, and the factor that puts it on the common scale."""
 
     provider: str
@@ -17,66 +19,96 @@ class Share(NamedTuple):
 
 
 class Ranked(NamedTuple):
-    """A chunk whose score is the sum of its shares times the weight of its file's role."""
+    """A passage whose score is the sum of its hits times the factor for its file's role."""
 
     score: float
-    chunk_id: int
-    path: str
-    role_weight: float
-    shares: list[Share]
+    file: File
+    passage: Passage
+    role_factor: float
+    hits: list[ScaledHit]
 
     def signals(self) -> dict[str, float]:
         parts = {
             name: value * scale
-            for provider, hit, scale in self.shares
+            for provider, hit, scale in self.hits
             for name, value in (hit.signals or {provider: hit.score}).items()
         }
-        parts["roleFactor"] = self.role_weight
-        return {name: round(value, 3) for name, value in parts.items() if value}
+        parts["roleFactor"] = self.role_factor
+        return {name: round(value, 3) for name, value in parts.items() if round(value, 3)}
 
 
-def rank(project: Project, query: SearchQuery) -> list[Ranked]:
-    if not query.text.strip():
+def rank(project: Project, request: SearchQuery) -> list[Ranked]:
+    """Return the best `request.limit` passages, with at most `request.per_file` of a file."""
+    if not request.text.strip():
         return []
-    index, question = project.index, parse(query.text)
-    shares: dict[int, list[Share]] = {}
-    for share in _shares(project, query):
-        shares.setdefault(share.hit.id, []).append(share)
-    ranked = []
-    for chunk_id, parts in shares.items():
+    joined = JOINED_RANKS if request.per_file and parse(request.text).length else 0
+    chosen: list[Ranked] = []
+    by_file: dict[int, list[int]] = {}
+    for position, ranked in enumerate(_in_order(project, request)):
+        if len(chosen) >= request.limit and position >= joined:
+            break
+        places = by_file.setdefault(ranked.file.id, [])
+        neighbour = next((n for n in places if _gap(chosen[n], ranked) <= NEIGHBOUR_LINES), None)
+        if (
+            position < joined
+            and neighbour is not None
+            and (both := _join(chosen[neighbour], ranked))
+        ):
+            chosen[neighbour] = both
+        elif len(places) < (request.per_file or request.limit) and all(
+            _gap(chosen[n], ranked) > 0 for n in places
+        ):
+            places.append(len(chosen))
+            chosen.append(ranked)
+    return chosen[: request.limit]
+
+
+def _gap(first: Ranked, second: Ranked) -> int:
+    """Return the distance in lines between two passages, which is below 1 if they overlap."""
+    a, b = first.passage, second.passage
+    return max(a.start_line - b.end_line, b.start_line - a.end_line)
+
+
+def _join(ranked: Ranked, neighbour: Ranked) -> Ranked | None:
+    own, other = ranked.passage, neighbour.passage
+    start, end = min(own.start_line, other.start_line), max(own.end_line, other.end_line)
+    if end - start >= MOST_LINES:
+        return None
+    return ranked._replace(passage=own._replace(start_line=start, end_line=end))
+
+
+def _in_order(project: Project, request: SearchQuery) -> Iterator[Ranked]:
+    by_chunk: dict[int, list[ScaledHit]] = {}
+    for scaled in _hits(project, request):
+        by_chunk.setdefault(scaled.hit.id, []).append(scaled)
+    index, query, scored = project.index, parse(request.text), []
+    for chunk_id, hits in by_chunk.items():
         file = index.file_of_chunk(chunk_id)
-        if file and (query.file_ids is None or file.id in query.file_ids):
-            weight = question.weight_of(file)
-            score = weight * sum(hit.score * scale for _, hit, scale in parts)
-            ranked.append(Ranked(score, chunk_id, file.path, weight, parts))
-    ranked.sort(key=lambda one: (-one.score, one.path, one.chunk_id))
-    return list(_capped(ranked, query.per_file)) if query.per_file else ranked
+        if file and (request.file_ids is None or file.id in request.file_ids):
+            score = query.weight_of(file) * sum(hit.score * scale for _, hit, scale in hits)
+            scored.append((score, chunk_id, file))
+    for score, chunk_id, file in sorted(scored, key=lambda s: (-s[0], s[2].path, s[1])):
+        outline, chunk = project.state(Outlines).of(index, file), index.chunk(chunk_id)
+        passage = outline.passages[outline.passage_at(chunk.start_line) if chunk else 0]
+        yield Ranked(score, file, passage, query.weight_of(file), by_chunk[chunk_id])
 
 
-def _shares(project: Project, query: SearchQuery) -> Iterator[Share]:
+def _hits(project: Project, request: SearchQuery) -> Iterator[ScaledHit]:
     providers = project.plugins.collect("kundun_search_providers", SearchProvider)
     answered = set()
-    for provider in sorted(providers, key=lambda one: one.fallback_for is not None):
+    for provider in sorted(providers, key=lambda provider: provider.fallback_for is not None):
         is_needed = provider.corpus == "code" and provider.fallback_for not in answered
-        if is_needed and (hits := _ask(project, provider, query)):
+        if is_needed and (hits := _ask(project, provider, request)):
             answered.add(provider.name)
             scale = provider.weight / max(provider.convincing, *(hit.score for hit in hits))
-            yield from (Share(provider.name, hit, scale) for hit in hits)
+            yield from (ScaledHit(provider.name, hit, scale) for hit in hits)
 
 
-def _ask(project: Project, provider: SearchProvider, query: SearchQuery) -> list[Hit]:
+def _ask(project: Project, provider: SearchProvider, request: SearchQuery) -> list[Hit]:
     try:
-        return [hit for hit in provider.search(project, query) if hit.score > 0]
+        return [hit for hit in provider.search(project, request) if hit.score > 0]
     except DAMAGE:
         raise  # the dispatcher builds the index again
     except Exception as error:
         project.note(f"The {provider.name} search is left out of this answer. {describe(error)}")
         return []
-
-
-def _capped(ranked: list[Ranked], per_file: int) -> Iterator[Ranked]:
-    taken: Counter[str] = Counter()
-    for one in ranked:
-        taken[one.path] += 1
-        if taken[one.path] <= per_file:
-            yield one

@@ -1,13 +1,18 @@
-"""What a search returns, and how a terminal shows it."""
+"""What a search returns, and its text."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from kundun.api import CodeMatch
+from kundun.api import CodeMatch, by_file, next_page
+
+
+class FileMatch(NamedTuple):
+    relative_path: str
 
 
 class Found(NamedTuple):
     count: int  # type: ignore[assignment]
-    results: list[CodeMatch]
+    results: Sequence[CodeMatch | FileMatch]
     total: int | None = None
     next_offset: int | None = None
 
@@ -23,16 +28,21 @@ class ListedChunk(NamedTuple):
 
 
 def render(found: Found) -> str:
-    blocks = [_block(result) for result in found.results] or ["No match."]
-    if found.next_offset:
-        total = f"{found.total:,} in all. " if found.total else ""
-        blocks.append(f"{total}For more: --offset {found.next_offset}")
-    return "\n\n".join(blocks)
+    paths = [result.relative_path for result in found.results if isinstance(result, FileMatch)]
+    blocks = by_file(
+        (result.relative_path, _block(result, is_line=found.total is not None))
+        for result in found.results
+        if isinstance(result, CodeMatch)
+    )
+    listing = "\n".join(paths) or blocks or "No match."
+    return f"{listing}\n\n{next_page(found.total, found.next_offset)}".rstrip()
 
 
-def _block(result: CodeMatch) -> str:
-    span = "-".join(dict.fromkeys(map(str, (result.start_line, result.end_line))))
-    lines = [f"{result.relative_path}:{span}  {result.symbol or ''}".rstrip()]
+def _block(result: CodeMatch, *, is_line: bool) -> str:
+    """Return a matching line, or a passage's lines and name above its snippet."""
+    if is_line:
+        return result.snippet
+    lines = [f"{result.start_line}-{result.end_line} {result.symbol or ''}".rstrip()]
     lines += [f"  {line}" for line in result.snippet.split("\n")]
     if result.signals:
         parts = dict(result.signals)

@@ -6,7 +6,7 @@ a file's terms say just as well which chunks hold them.
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -21,46 +21,43 @@ CREATE VIRTUAL TABLE search_names USING fts5 (terms, {OPTIONS});
 CREATE VIRTUAL TABLE search_paths USING fts5 (terms, {OPTIONS});
 CREATE TABLE search_bounds (
     file_id INTEGER PRIMARY KEY,
+    term_count INTEGER NOT NULL,
     chunk_ends BLOB NOT NULL,
-    name_ends BLOB NOT NULL,
-    name_chunks BLOB NOT NULL
+    branches BLOB NOT NULL
 );
 """
 TERM_TABLES = ("search_text", "search_names", "search_paths")
 NUMBERS = "I"
+BRANCHES = ("if ", "if(", "for ", "while ", "case ", "catch", "except")
 
 
 class Rows(NamedTuple):
-    """One file's terms, in the order of TERM_TABLES, and its bounds as packed numbers."""
+    """One file's terms, in the order of TERM_TABLES, and its row of `search_bounds`."""
 
     terms: tuple[bytes, bytes, bytes]
-    bounds: tuple[bytes, bytes, bytes]
+    bounds: tuple[int, bytes, bytes]
 
 
 def derive(file: AnalysedFile) -> Rows:
     from kundun_search.terms import terms_of
 
-    texts = []
-    for start, end, symbol in file.chunks:
-        # A method is also about its class, which its own lines do not name.
-        holder = "" if symbol is None else file.symbols[symbol].parent
-        texts.append(terms_of("\n".join([holder, *file.lines[start - 1 : end]])))
-    names = [terms_of(symbol.name) for symbol in file.symbols]
-    starts = [chunk.start_line for chunk in file.chunks]
-    name_chunks = (chunk_at(starts, one.start_line) for one in file.symbols)
+    texts = ["\n".join(file.lines[start - 1 : end]) for start, end, _ in file.chunks]
+    # A method is also about its class, which its own lines do not name.
+    holders = ("" if n is None else file.symbols[n].parent for _, _, n in file.chunks)
+    terms = [terms_of(holder) + terms_of(text) for holder, text in zip(holders, texts, strict=True)]
+    ends = array(NUMBERS, accumulate(piece.count(b" ") for piece in terms))
+    counted = texts if file.symbols else [""] * len(texts)
+    branches = array(NUMBERS, (sum(map(text.count, BRANCHES)) for text in counted))
+    names = terms_of(" ".join(symbol.name for symbol in file.symbols))
     return Rows(
-        (b"".join(texts), b"".join(names), terms_of(file.path)),
-        (_ends(texts), _ends(names), array(NUMBERS, name_chunks).tobytes()),
+        (b"".join(terms), names, terms_of(file.path)),
+        (ends[-1] if ends else 0, ends.tobytes(), branches.tobytes()),
     )
 
 
 def chunk_at(starts: Sequence[int], line: int) -> int:
-    """The position of the chunk that holds a line, given the lines at which chunks start."""
+    """Return the position of the chunk that holds a line, given the lines at which chunks start."""
     return max(0, bisect_right(starts, line) - 1)
-
-
-def _ends(pieces: Iterable[bytes]) -> bytes:
-    return array(NUMBERS, accumulate(piece.count(b" ") for piece in pieces)).tobytes()
 
 
 def insert(db: apsw.Connection, batch: Sequence[tuple[int, Rows]]) -> None:
@@ -77,7 +74,7 @@ def insert(db: apsw.Connection, batch: Sequence[tuple[int, Rows]]) -> None:
 
 def delete(db: apsw.Connection, file_ids: Sequence[int]) -> None:
     for table in ("search_bounds", *TERM_TABLES):
-        db.executemany(f"DELETE FROM {table} WHERE rowid = ?", [(one,) for one in file_ids])
+        db.executemany(f"DELETE FROM {table} WHERE rowid = ?", [(file_id,) for file_id in file_ids])
 
 
-ROWS = IndexRows(version=5, schema=SCHEMA, derive=derive, insert=insert, delete=delete)
+ROWS = IndexRows(version=6, schema=SCHEMA, derive=derive, insert=insert, delete=delete)

@@ -1,53 +1,76 @@
-"""Show why a chunk was found, in few characters."""
+"""Show why a passage was found, in few characters."""
 
-from kundun_search.chunks import Passage
-from kundun_search.question import Question
-from kundun_search.terms import term_list, terms_of
+import math
+from collections.abc import Iterable, Mapping
+
+from kundun.api import Index
+from kundun_search.pointers import MOST_LITERALS
+from kundun_search.query import Query
+from kundun_search.ranking import Ranked
+from kundun_search.terms import term_list
 
 SNIPPET_LINES = 3
+LITERAL_SHARE = 0.05
 LINE_CHARACTERS = 160
 LEAD_CHARACTERS = 50
 
 
-def matching_lines(passage: Passage, question: Question) -> dict[int, set[bytes]]:
-    """The numbers of the lines that hold some of the question, with the pieces that each holds."""
-    wanted = {term.encode() for term in (*question.terms, *question.variants)}
-    lines = list(enumerate(passage.lines, passage.start_line))
-    found = {n: held for n, line in lines if (held := wanted.intersection(terms_of(line).split()))}
-    # With no term in sight, the question was found as text: inside a word, or as punctuation.
-    for literal in map(str.lower, question.literals if found else [question.text]):
+def matching_lines(
+    index: Index, ranked: Ranked, query: Query, shares: Mapping[str, float]
+) -> dict[int, set[str]]:
+    """Return the numbers of the lines that hold some of the query, with the pieces in each."""
+    _, _, first, last, _ = ranked.passage
+    lines = list(enumerate(index.lines(ranked.file)[first - 1 : last], first))
+    found = {n: held for n, line in lines if (held := shares.keys() & term_list(line))}
+    # With no term in sight, the query was found as text: inside a word, or as punctuation.
+    for literal in map(str.lower, query.literals[:MOST_LITERALS] if found else [query.text]):
         for number in (n for n, line in lines if literal and literal in line.lower()):
-            found.setdefault(number, set()).add(literal.encode(errors="replace"))
-    for number in question.frame_lines(passage.file):
-        if passage.start_line <= number <= passage.end_line:
+            found.setdefault(number, set()).add(literal)
+    for number in query.frame_lines(ranked.file):
+        if first <= number <= last:
             found.setdefault(number, set())
-    return dict(sorted(found.items()))
+    return found
 
 
-def snippet(passage: Passage, question: Question) -> str:
-    """The few lines that together show the most of the question, each after its number."""
-    found = matching_lines(passage, question)
-    shown: dict[int, set[bytes]] = {}
-    seen: set[bytes] = set()
-    for number in question.frame_lines(passage.file) & found.keys():
-        shown[number] = found.pop(number)
+def telling_lines(
+    index: Index, ranked: Ranked, query: Query, shares: Mapping[str, float]
+) -> list[int]:
+    """Return the matching lines, without those that hold only the commonest words of a report."""
+    worth = {
+        n: _worth(held, shares) for n, held in matching_lines(index, ranked, query, shares).items()
+    }
+    least = max(worth.values(), default=0) * query.length / 2
+    frames = query.frame_lines(ranked.file)
+    return sorted(n for n, value in worth.items() if value >= least or n in frames)
+
+
+def _worth(pieces: Iterable[str], shares: Mapping[str, float]) -> float:
+    return math.fsum(shares.get(piece, LITERAL_SHARE) for piece in pieces)
+
+
+def snippet(index: Index, ranked: Ranked, query: Query, shares: Mapping[str, float]) -> str:
+    """Return the few lines that together show the most of the query, each after its number."""
+    found = dict(sorted(matching_lines(index, ranked, query, shares).items()))
+    shown = {n: found.pop(n) for n in query.frame_lines(ranked.file) & found.keys()}
+    seen: set[str] = set()
     while found and len(shown) < SNIPPET_LINES:
-        best = max(found, key=lambda number: (len(found[number] - seen), len(found[number])))
+        best = max(found, key=lambda n: (_worth(found[n] - seen, shares), len(found[n])))
         shown[best] = found.pop(best)
         seen |= shown[best]
     if not shown:
-        symbol = passage.symbol
-        named_here = symbol and passage.start_line <= symbol.start_line <= passage.end_line
-        shown[symbol.start_line if symbol and named_here else passage.start_line] = set()
-    lines = ((number, passage.lines[number - passage.start_line]) for number in sorted(shown))
-    return "\n".join(numbered(n, line, _column(line, shown[n])) for n, line in lines)
+        _, _, first, last, symbol = ranked.passage
+        shown[symbol.start_line if symbol and first <= symbol.start_line <= last else first] = set()
+    lines = index.lines(ranked.file) or [""]
+    return "\n".join(
+        numbered(n, lines[n - 1], _column(lines[n - 1], shown[n])) for n in sorted(shown)
+    )
 
 
-def _column(line: str, pieces: set[bytes]) -> int:
-    """Where in a long line the longest piece stands."""
+def _column(line: str, pieces: set[str]) -> int:
+    """Return where in a long line the longest piece stands."""
     if len(line) <= LINE_CHARACTERS or not pieces:
         return 0
-    piece = max(sorted(pieces), key=len).decode()
+    piece = max(sorted(pieces), key=len)
     if (column := line.lower().find(piece)) >= 0:
         return column
     # A stem or a word without its accents is not in the text as such.
@@ -57,7 +80,7 @@ def _column(line: str, pieces: set[bytes]) -> int:
 
 
 def numbered(number: int, line: str, column: int) -> str:
-    """A line after its number. A long one is cut to the part around `column`."""
+    """Return a line after its number. A long one is cut to the part around `column`."""
     indent = len(line) - len(line.lstrip())
     line = line.rstrip()
     start = max(indent, min(column - LEAD_CHARACTERS, len(line) - LINE_CHARACTERS))

@@ -13,12 +13,12 @@ UNINDEXED = set(b"an and are as at be by for if in is it of on or self that the 
 
 
 def tokens_in(text: str) -> list[bytes]:
-    """Runs of letters, digits and underscores. `words_of` cuts them further."""
+    """Return runs of letters, digits and underscores. `words_of` cuts them further."""
     return text.encode(errors="replace").translate(WORD_BYTES).split()
 
 
 def terms_of(text: str) -> bytes:
-    """The terms of a text, each followed by a space: `getUsers` gives `getus get user `."""
+    """Return the terms of a text, each followed by a space: `getUsers` gives `getus get user `."""
     return b"".join(map(_TERMS.__getitem__, tokens_in(text)))
 
 
@@ -27,13 +27,13 @@ def term_list(text: str) -> list[str]:
 
 
 def parts_of(text: str) -> list[str]:
-    """The terms of a text, without those that stand for a whole identifier."""
+    """Return the terms of a text, without those that stand for a whole identifier."""
     found = (_TERMS[word].decode().split() for word in tokens_in(text))
     return [part for terms in found for part in (terms[1:] if is_compound(terms) else terms)]
 
 
 def is_compound(terms: list[str]) -> bool:
-    """Whether one word's terms are an identifier followed by its parts."""
+    """Return whether one word's terms are an identifier followed by its parts."""
     return len(terms) > 1 and len(terms[0]) > len(terms[1]) and terms[0].isascii()
 
 

@@ -1,4 +1,4 @@
-"""Find text as it is written: for `--exact`, `--regex`, and when no word of a question is known."""
+"""Find text as it is written: for `--exact`, `--regex`, and when no word of a query is known."""
 
 import time
 from collections import Counter
@@ -17,14 +17,13 @@ from kundun.api import (
     SearchQuery,
     is_too_repetitive,
 )
-from kundun_search.chunks import chunk_starts
-from kundun_search.intent import ROLE_WEIGHTS
 from kundun_search.postings import all_of, files_with
-from kundun_search.question import MOST_TERMS
 from kundun_search.rows import chunk_at
 from kundun_search.terms import term_list, tokens_in
+from kundun_search.weights import ROLES
 
 SECONDS = 5.0
+FILTER_TERMS = 48
 PATTERN_CHARACTERS = 500
 FALLBACK_MATCHES = 2_000
 FALLBACK_BYTES = 5_000_000  # so that a search with no answer is quick too
@@ -51,7 +50,7 @@ def exact(literal: str) -> Needle:
     literal = literal.replace("\r\n", "\n")
     inner_words = tokens_in(f"x{literal}x")[1:-1]  # the outer two may be ends of longer words
     terms = term_list(b" ".join(inner_words).decode())
-    return Needle(lambda text, start, _: text.find(literal, start), terms[:MOST_TERMS])
+    return Needle(lambda text, start, _: text.find(literal, start), terms[:FILTER_TERMS])
 
 
 def any_case(literal: str) -> Needle:
@@ -87,9 +86,14 @@ def regular(expression: str) -> Needle:
 
 
 def matches(
-    project: Project, needle: Needle, file_ids: Set[int] | None, most_bytes: float = inf
+    project: Project,
+    needle: Needle,
+    file_ids: Set[int] | None,
+    most_bytes: float = inf,
+    *,
+    first_only: bool = False,
 ) -> Iterator[Match]:
-    """The first match of each line, in source files first, until time or bytes run out."""
+    """Yield the first match of each line, in source files first, until time or bytes run out."""
     index, deadline = project.index, time.monotonic() + SECONDS
     for file in _files(index, needle, file_ids):
         if most_bytes < 0:
@@ -98,7 +102,8 @@ def matches(
         most_bytes -= file.size_bytes
         text = index.text(file).lower() if needle.in_lower_case else index.text(file)
         try:
-            yield from _matches_in(file, text, needle.find, deadline)
+            found = _matches_in(file, text, needle.find, deadline)
+            yield from islice(found, 1 if first_only else None)
         except (TimeoutError, MemoryError):
             project.note(
                 f"The search was stopped at {file.path}, so matches may be missing: it may take "
@@ -111,9 +116,9 @@ def _files(index: Index, needle: Needle, file_ids: Set[int] | None) -> Iterator[
     if needle.terms:
         holders = set(files_with(index.db, "search_text", all_of(needle.terms)))
         file_ids = holders if file_ids is None else holders & file_ids
-    for role in ROLE_WEIGHTS:
+    for role in ROLES:
         in_role = index.paths(role=role)
-        wanted = (one for one in in_role if file_ids is None or one in file_ids)
+        wanted = (file_id for file_id in in_role if file_ids is None or file_id in file_ids)
         yield from filter(None, map(index.file_by_id, wanted))
 
 
@@ -131,9 +136,9 @@ def _matches_in(file: File, text: str, find: Finder, deadline: float) -> Iterato
 
 
 def search(project: Project, query: SearchQuery) -> Iterator[Hit]:
-    """Chunks that hold the question in any letter case, even inside a longer word."""
+    """Yield the chunks that hold the query in any letter case, even inside a longer word."""
     found = matches(project, any_case(query.text.strip()), query.file_ids, FALLBACK_BYTES)
     for file, in_file in groupby(islice(found, max(FALLBACK_MATCHES, query.limit)), itemgetter(0)):
-        starts = chunk_starts(project.index, file)
+        starts = [chunk.start_line for chunk in project.index.chunks(file)]
         for chunk, count in Counter(chunk_at(starts, match.line) for match in in_file).items():
             yield Hit(project.index.chunk_id(file, chunk), count / (count + 1))

@@ -26,8 +26,9 @@ SHORT_FORMS = """
     authentication auth, authorization auth, boolean bool, buffer buf, calculate calc,
     certificate cert, character char, command cmd, configuration config conf cfg, connection conn,
     context ctx, database db, delete del, destination dest dst, dictionary dict, directory dir,
-    document doc, element elem, environment env, error err, exception exc, execute exec,
-    expression expr, extension ext, function func fn, image img, implementation impl, index idx,
+    document doc, element elem, email mail, environment env, error err, exception exc,
+    execute exec, expression expr, extension ext, function func fn, image img,
+    implementation impl, index idx,
     information info, initialize init, integer int, language lang, length len, library lib,
     maximum max, message msg, minimum min, number num, object obj, option opt, package pkg,
     parameter param, password passwd pwd, position pos, previous prev, reference ref,
@@ -38,7 +39,7 @@ SHORT_FORMS = """
 
 
 def related_terms(term: str) -> list[str]:
-    """A word's short forms and the forms that stemming misses, or the word behind one."""
+    """Return a word's short forms and the forms that stemming misses, or the word behind one."""
     return _families().get(term, [])
 
 

@@ -1,43 +1,111 @@
-"""How much each signal counts. The terms of a question have weights that add up to 1.
+"""Every number that ranking depends on. `tests/benchmarks/ranking.py --fit` fits `SIGNALS`."""
 
-Check any change with `tests/benchmarks/retrieval.py`.
-"""
+from typing import NamedTuple
 
-# A term, beside its rarity
-RARITY_FLOOR = 1.2  # in a small project, even the subject of a question is in every file
+from kundun.api import Role
+
+
+class Weight(NamedTuple):
+    """A signal's weight for a short question and for a long report. Other queries lie between."""
+
+    question: float
+    report: float
+
+
+SIGNALS = {
+    # Of a passage
+    "text": Weight(2.9, 0.0),
+    "distinctive": Weight(0.0, 2.1),
+    "bestInFile": Weight(2.3, 1.9),
+    "phrase": Weight(1.0, 1.3),
+    "name": Weight(1.1, 0.3),
+    "nameCovered": Weight(0.0, 1.2),
+    "className": Weight(0.0, 1.5),
+    "definition": Weight(1.5, 4.3),
+    "member": Weight(2.0, 1.7),
+    "literal": Weight(3.0, 2.9),
+    "message": Weight(12.0, 12.0),
+    "route": Weight(10.0, 4.0),
+    "stackFrame": Weight(8.0, 1.8),
+    "otherChunks": Weight(0.5, 0.0),
+    "nearby": Weight(0.2, 0.9),
+    "called": Weight(0.0, 1.4),
+    "branches": Weight(0.5, 0.5),
+    "function": Weight(0.1, 1.4),
+    # Of its file
+    "wholeFile": Weight(1.4, 0.0),
+    "fileProse": Weight(0.0, 2.4),
+    "fileDensity": Weight(0.0, 1.9),
+    "fileSize": Weight(2.3, 0.0),
+    "fileName": Weight(2.0, 0.4),
+    "folder": Weight(1.5, 2.9),
+    "rarePath": Weight(0.5, 1.1),
+    "namedModule": Weight(0.5, 0.9),
+    "namedFile": Weight(6.0, 0.4),
+    "frameFile": Weight(0.1, 1.4),
+    "shallow": Weight(1.0, 0.0),
+    "editable": Weight(2.3, 2.0),
+    "pastCommits": Weight(2.2, 0.7),
+}
+# The least that a fit may give. Each keeps a promise of `docs/search.md` that few of the
+# benchmarks' queries need.
+FLOORS = {
+    "phrase": Weight(1, 1),
+    "definition": Weight(1.5, 1),
+    "member": Weight(2, 1),
+    "literal": Weight(3, 2),
+    "message": Weight(12, 12),
+    "route": Weight(10, 4),
+    "stackFrame": Weight(8, 0),
+    "namedFile": Weight(6, 0),
+}
+# These have no natural scale, so each is divided by its largest value among the candidates.
+RELATIVE = frozenset(
+    {"text", "distinctive", "phrase", "name", "className", "nearby", "otherChunks"}
+    | {"wholeFile", "fileProse", "fileDensity", "rarePath"}
+)
+
+# A score is multiplied by the factor for its file's role, so that nothing crowds out source.
+ROLES: dict[Role, float] = {
+    "source": 1.0,
+    "config": 0.5,
+    "test": 0.3,
+    "doc": 0.3,
+    "example": 0.3,
+    "vendored": 0.3,
+    "generated": 0.2,
+    "data": 0.2,
+    "translation": 0.2,
+}
+ROLE_MENTIONED = 0.5  # "test client" may be a test or the code behind one
+ROLE_PASSED_OVER = 0.3  # source, when the query asks for something else
+CONFIG_MENTIONED = 0.8
+
+# A query of up to this many words is a question, and one of this many a report.
+QUESTION_WORDS, REPORT_WORDS = 5, 40
+CHANGE_LENGTH = 0.5  # "Add a limit" is half a report, however short
+
+# A term of the query, before its rarity
 PART = 0.5  # of an identifier that is also a term as a whole
 VAGUE = 0.4
 VARIANT = 0.7
 ERROR_CLASS = 0.3
+QUERY_REPEATS = 2.0  # BM25's k3
+RARITY_FLOOR = 1.2  # in a small project, even the subject of a question is in every file
 
-# A chunk
-PRESENCE = 0.15
-REPEATS_FOR_HALF = 0.7  # in a short chunk, and one more for every so many terms:
-CHUNK_TERMS = 220
-NAME = 0.6
-NAME_COVERED = 0.55  # the part of that which depends on how much of the name was asked for
-PAIR = 0.3
-RUN = 0.6  # for a pair that continues another
-DEFINITION = 0.5
-LITERAL = 0.5
-INNERMOST_FRAME = 4.0
-OUTER_FRAME = 0.7  # for each step outwards
+# The estimate that chooses candidates, beside 1 for a term in the text
+ESTIMATE_NAME = 0.7
+ESTIMATE_PATH = 4.0
+ESTIMATE_POINTER = 2.0
+ESTIMATE_HISTORY = 0.3
+ESTIMATE_LENGTH = 0.15  # how much a long file is discounted for having many of a report's terms
+ESTIMATE_SCORE = 5.0  # what the best estimate adds to a file's score, until its passages are read
 
-# A file
-OTHER_CHUNKS = (0.25, 0.175, 0.12, 0.085)
-NEXT_HIT = 0.85  # of the file's signals, for each further hit in it
-WHOLE_FILE = 0.5
-FILE_REPEATS_FOR_HALF = 1.5  # in a short file, and one more for every so many terms:
-FILE_TERMS = 3_000
-FILE_SIZE = 0.4  # in full from FILE_TERMS up, so that a stub yields to the real thing
-FILE_NAME = 0.75
-FILE_NAME_PREFIX = 0.8
-FOLDER = 0.85
-NAMED_FILE = 3.0
 
-# A file that has not been read yet
-PROMISE_BY_TABLE = {"search_names": 0.7, "search_paths": 1.5}
-PROMISE_OF_POINTER = 2.0
-PROMISE_OF_NAMED_FILE = 20.0
-ESTIMATE_PER_TERM = 0.35
-TAIL = 0.01
+# A logistic model of whether the answer is in a context. The same command fits it.
+CONFIDENCE = {"always": -5.4, "known": 1.7, "covered": 4.4, "lead": 3.3, "length": 1.1}
+
+
+def for_length(length: float) -> dict[str, float]:
+    """Return each signal's weight for a query of this `Query.length`."""
+    return {name: w.question * (1 - length) + w.report * length for name, w in SIGNALS.items()}

@@ -1,64 +1,185 @@
 """The ranked search by words.
 
 It narrows in three steps, each dearer than the last: which files have the terms, how often the
-best of those have them, and in which chunks the very best do.
+best of those have them, and in which passages the very best do.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from heapq import nlargest
+from itertools import chain
+from typing import NamedTuple
 
-from kundun.api import Hit, Index, Project, SearchQuery
+from kundun.api import File, Hit, Project, SearchQuery
+from kundun_contracts.history import History
 from kundun_search import weights
-from kundun_search.chunk_signals import ChunkJudge
-from kundun_search.file_signals import Candidate, Evidence, FileJudge
-from kundun_search.pointers import Pointer, named_files, pointers
-from kundun_search.postings import any_of, bounds_of, positions_in
-from kundun_search.question import Question, parse
+from kundun_search.file_signals import FileSignals
+from kundun_search.messages import message_pointers
+from kundun_search.passage_signals import Column, PassageSignals
+from kundun_search.passages import JOINED_RANKS, Outline, Outlines
+from kundun_search.pointers import Pointer, pointers, route_pointers
+from kundun_search.postings import Positions, any_of, positions_in
+from kundun_search.query import Query, parse
+from kundun_search.rarity import rarity_of
 from kundun_search.shortlist import Shortlist
 
-COUNTED_FILES = 30
-READ_FILES = 12
+# How many files reach the second and the third step, for a question and for anything longer
+COUNTED_FILES, COUNTED_FOR_REPORT = 30, 50
+READ_FILES, READ_FOR_REPORT = 12, 22
+PASSAGES_PER_FILE = 10
+HISTORY_FILES = 15
+TAIL = 0.001  # puts the files that were not read behind those that were
 
 
-def search(project: Project, query: SearchQuery) -> Iterator[Hit]:
-    index, question = project.index, parse(query.text)
-    shortlist = Shortlist(project, question, query)
-    pointed = _follow_pointers(index, question, shortlist)
-    files = FileJudge(question, shortlist.terms)
-    chunks = ChunkJudge(index, question, shortlist.terms)
+class Candidate(NamedTuple):
+    """A file with its own signals, and those of its passages once they are read."""
 
-    def candidates(file_ids: list[int]) -> Iterator[Candidate]:
-        match = any_of(shortlist.terms)
-        text = positions_in(index.db, "search_text", match, file_ids)
-        names = positions_in(index.db, "search_names", match, file_ids)
-        for one, bounds in bounds_of(index.db, file_ids).items():
-            if file := index.file_by_id(one):
-                found = text.get(one, []), names.get(one, []), pointed.get(one, [])
-                yield files.judge(Evidence(file, bounds, *found))
-
-    counted = candidates(shortlist.best(COUNTED_FILES))
-    read = nlargest(READ_FILES, counted, key=lambda candidate: candidate.estimate)
-    hits = [hit for candidate in read for hit in chunks.hits(candidate, query.per_file)]
-    yield from hits
-
-    # A long list goes on in the order of promise, so its start does not depend on its length.
-    if len(read) == READ_FILES and (wanted := query.limit - len(hits)) > 0:
-        done = {candidate.evidence.file.id for candidate in read}
-        rest = [one for one in shortlist.best(wanted + len(done)) if one not in done]
-        for candidate in candidates(rest):
-            (hit,) = chunks.hits(candidate, 1)
-            score = weights.TAIL * shortlist.promise(candidate.evidence.file.id)
-            yield Hit(hit.id, score, {"hasTerms": score})
+    file: File
+    positions: Positions
+    signals: dict[str, float]
+    columns: dict[str, Column]
 
 
-def _follow_pointers(
-    index: Index, question: Question, shortlist: Shortlist
-) -> dict[int, list[Pointer]]:
-    """What the question points at in each file. Those files move up the shortlist."""
-    pointed: dict[int, list[Pointer]] = {}
-    for pointer in pointers(index, question, shortlist):
-        pointed.setdefault(pointer.file_id, []).append(pointer)
-    for file_id, found in pointed.items():
-        shortlist.favour([file_id], weights.PROMISE_OF_POINTER * max(one.value for one in found))
-    shortlist.favour(named_files(index, question), weights.PROMISE_OF_NAMED_FILE)
-    return pointed
+class WordSearch:
+    """One query's way from terms to scored passages."""
+
+    def __init__(self, project: Project, request: SearchQuery) -> None:
+        self.query = query = parse(request.text)
+        past_commits = _past_commits(project, query)  # first, as it may move the index's view on
+        self._index = index = project.index
+        self._outlines = project.state(Outlines)
+        self._weights = weights.for_length(query.length)
+        self._rarity = rarity = rarity_of(index, query)
+        self._shortlist = shortlist = Shortlist(project, query, rarity.shares, request)
+        self._files = FileSignals(query, rarity, shortlist.path_rarity, past_commits)
+        self._passages = PassageSignals(index, query, rarity)
+        self._pointers: dict[int, list[Pointer]] = {}
+        for pointer in chain(
+            pointers(index, query, rarity.shares, shortlist),
+            message_pointers(index, query, rarity.shares, shortlist),
+            route_pointers(project, query),
+        ):
+            self._pointers.setdefault(pointer.file_id, []).append(pointer)
+        for file_id, found in self._pointers.items():
+            shortlist.favour([file_id], weights.ESTIMATE_POINTER * max(p.value for p in found))
+        for path in nlargest(HISTORY_FILES, past_commits, key=past_commits.__getitem__):
+            if file := index.file(path):
+                shortlist.favour([file.id], weights.ESTIMATE_HISTORY * past_commits[path])
+
+    def candidates(self) -> list[Candidate]:
+        """Return the best files, with every signal on its final scale."""
+        is_question = self.query.length < weights.CHANGE_LENGTH
+        counted = self._count(
+            self._shortlist.best(COUNTED_FILES if is_question else COUNTED_FOR_REPORT)
+        )
+        for name, best in self._largest(counted, lambda c: c.signals).items():
+            for candidate in counted:
+                candidate.signals[name] /= best
+        estimate = self._shortlist.estimate
+        scale = weights.ESTIMATE_SCORE / max((estimate(c.file.id) for c in counted), default=1)
+
+        def promise(candidate: Candidate) -> float:
+            score = self._file_score(candidate) + scale * estimate(candidate.file.id)
+            return score * self.query.weight_of(candidate.file)
+
+        read = nlargest(READ_FILES if is_question else READ_FOR_REPORT, counted, key=promise)
+        for candidate in read:
+            candidate.columns.update(self._read(candidate))
+        peaks = self._largest(read, _peaks)
+        for candidate in read:
+            for name, best in peaks.items():
+                column = candidate.columns[name]
+                candidate.columns[name] = {n: value / best for n, value in column.items()}
+        return read
+
+    def hits(self, candidate: Candidate, most: int) -> Iterator[Hit]:
+        """Yield a file's best passages. One that is found by its path alone gives its first."""
+        totals: Column = defaultdict(float)
+        for name, column in candidate.columns.items():
+            weight = self._weights[name]
+            for n, value in column.items() if weight else ():
+                totals[n] += weight * value
+        of_file = {name: self._weights[name] * value for name, value in candidate.signals.items()}
+        for n in nlargest(most, sorted(totals), key=totals.__getitem__) or [0]:
+            signals = {
+                name: self._weights[name] * column[n]
+                for name, column in candidate.columns.items()
+                if n in column
+            }
+            for name, value in of_file.items():  # a route may lead to a passage and to its file
+                signals[name] = signals.get(name, 0) + value
+            yield Hit(self._chunk_id(candidate.file, n), sum(signals.values()), signals)
+
+    def further_hits(self, done: Set[int], count: int) -> Iterator[Hit]:
+        """Go on in the order of the estimates, so a list's start is the same at any length."""
+        rest = [n for n in self._shortlist.best(count + len(done)) if n not in done]
+        for candidate in self._count(rest):
+            text = self._read(candidate)["text"]
+            best = max(text, key=text.__getitem__, default=0)
+            score = TAIL * self._shortlist.estimate(candidate.file.id)
+            yield Hit(self._chunk_id(candidate.file, best), score, {"hasTerms": score})
+
+    def outline(self, file: File) -> Outline:
+        return self._outlines.of(self._index, file)
+
+    def _count(self, file_ids: list[int]) -> list[Candidate]:
+        match = any_of(self._rarity.shares)
+        positions = positions_in(self._index.db, "search_text", match, file_ids)
+        counted = []
+        for file in filter(None, map(self._index.file_by_id, file_ids)):
+            places = positions.get(file.id, [])
+            signals = self._files.of(file, self._shortlist.lengths.get(file.id, 0), places)
+            for _, signal, value, line, names in self._pointers.get(file.id, ()):
+                if not (line or names):
+                    signals[signal] = max(value, signals.get(signal, 0))
+            counted.append(Candidate(file, places, signals, {}))
+        return counted
+
+    def _read(self, candidate: Candidate) -> dict[str, Column]:
+        file = candidate.file
+        pointed = self._pointers.get(file.id, ())
+        return self._passages.of(file, self.outline(file), candidate.positions, pointed)
+
+    def _largest(
+        self, candidates: Iterable[Candidate], values: Callable[[Candidate], Mapping[str, float]]
+    ) -> dict[str, float]:
+        """Return the largest value of each relative signal, after the factor for its role."""
+        largest: dict[str, float] = {}
+        for candidate in candidates:
+            factor = self.query.weight_of(candidate.file)
+            for name, value in values(candidate).items():
+                if name in weights.RELATIVE and value * factor > largest.get(name, 0):
+                    largest[name] = value * factor
+        return largest
+
+    def _file_score(self, candidate: Candidate) -> float:
+        return sum(self._weights[name] * value for name, value in candidate.signals.items())
+
+    def _chunk_id(self, file: File, passage: int) -> int:
+        return self._index.chunk_id(file, self.outline(file).passages[passage].first_chunk)
+
+
+def search(project: Project, request: SearchQuery) -> Iterator[Hit]:
+    words = WordSearch(project, request)
+    candidates = words.candidates()
+    # A report's best hits may be joined with their neighbours, which takes more than the cap.
+    most = request.per_file if request.per_file and not words.query.length else PASSAGES_PER_FILE
+    usable = 0
+    for candidate in candidates:
+        hits = list(words.hits(candidate, most))
+        usable += min(len(hits), request.per_file or most)
+        yield from hits
+    spare = JOINED_RANKS if request.per_file and words.query.length else 0
+    if len(candidates) >= READ_FILES and (wanted := request.limit + spare - usable) > 0:
+        yield from words.further_hits({candidate.file.id for candidate in candidates}, wanted)
+
+
+def _peaks(candidate: Candidate) -> dict[str, float]:
+    return {name: max(column.values(), default=0) for name, column in candidate.columns.items()}
+
+
+def _past_commits(project: Project, query: Query) -> dict[str, float]:
+    history = project.service(History)
+    scores = history.changed_with_words(query.text) if history else {}
+    best = max(scores.values(), default=0) or 1
+    return {path: (score / best) ** 0.5 for path, score in scores.items()}

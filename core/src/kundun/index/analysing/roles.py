@@ -45,6 +45,7 @@ TRANSLATION_PATH = re.compile(
         | (?:^|/)(?:langs?|locales?|i18n|translations)/[a-z]{2}(?:[_-]\w{2,4})?\.[jt]s$
         | (?:^|/)(?:messages\w*\.properties|values[\w-]*/strings\.xml)$"""
 )
+TEMPLATE_FOLDERS = {"templates", "template", "views", "layouts", "partials"}
 DATA_FOLDERS = {"fixtures", "__fixtures__", "snapshots", "cassettes", "testdata"}
 DATA_ENDINGS = (".svg", ".csv", ".tsv", ".log", ".geojson", ".jsonl")
 MINIFIED_LINE_CHARACTERS = 500
@@ -90,6 +91,8 @@ def role_of(path: str, form: str | None, text: str) -> Role:
         return "test"
     if name.lower().endswith(DATA_ENDINGS):
         return "data"
+    if form != "config" and not TEMPLATE_FOLDERS.isdisjoint(names) and not name.endswith(".md"):
+        return "source"
     return "source" if form == "code" else "config" if form == "config" else "doc"
 
 

@@ -45,10 +45,33 @@ def from_pypi(corpus, scratch):
     return top_of_archive(scratch)
 
 
-def top_of_archive(scratch):
-    with tarfile.open(next(scratch.glob("*gz"))) as archive:
+def top_of_archive(scratch, pattern="*gz"):
+    with tarfile.open(next(scratch.glob(pattern))) as archive:
         archive.extractall(scratch / "unpacked", filter="data")
     return next((scratch / "unpacked").iterdir())
 
 
-FETCHERS = {"debian": from_debian, "npm": from_npm, "pypi": from_pypi}
+def from_wheel(corpus, scratch):
+    """An old release no longer builds, so take the wheel for a Python of its time."""
+    python = "37" if corpus["version"].startswith("0.") else "38"
+    tags = [f"--abi=cp{python}{suffix}" for suffix in ("", "m")]
+    tags += [f"--platform=manylinux{name}_x86_64" for name in ("1", "2010", "2014")]
+    options = ("--no-deps", "--only-binary=:all:", f"--python-version={python}", *tags)
+    run(scratch, "pip", "download", *options, "{package}=={version}".format_map(corpus))
+    shutil.unpack_archive(next(scratch.glob("*.whl")), scratch / "unpacked", "zip")
+    return scratch / "unpacked"
+
+
+def from_debian_source(corpus, scratch):
+    """This needs a `deb-src` line in apt's sources."""
+    run(scratch, "apt-get", "source", "--tar-only", "--only-source", corpus["package"])
+    return top_of_archive(scratch, "*.orig.tar.*[z2]")
+
+
+FETCHERS = {
+    "debian": from_debian,
+    "debian-source": from_debian_source,
+    "npm": from_npm,
+    "pypi": from_pypi,
+    "pypi-wheel": from_wheel,
+}
