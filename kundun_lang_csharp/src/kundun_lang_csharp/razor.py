@@ -21,7 +21,7 @@ IMPLICIT = re.compile(
 )
 MEMBER = re.compile(r"[?!]?\.[A-Za-z_]\w*+")
 ATTRIBUTE = re.compile(r'\s(?:@(on)[\w:]+|@bind[\w:-]*|@ref|(On)[A-Z]\w*)="(?!@)([^"]*+)"')
-COMPONENT = re.compile(r"(?<![\w>])<([A-Z][\w.]*+)")
+COMPONENT = re.compile(r"(?<!\w)<([A-Z][\w.]*+)")
 MAX_STEPS = 20
 
 

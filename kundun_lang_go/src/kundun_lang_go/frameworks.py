@@ -93,7 +93,7 @@ def routes(document: Document) -> Iterator[Declaration]:
         router = call.receiver.reference
         yield Mount(_prefix(call.receiver) + call[0].path, call.line, call[1].references, router)
     if names := "|".join(
-        {*ROUTER_VARIABLE.findall(document.text)} or re.findall(r"(\w+)\.Group\(", document.text)
+        {*ROUTER_VARIABLE.findall(document.text)} or re.findall(r"\b(\w++)\.Group\(", document.text)
     ):
         passed = rf"(?:\b(?:{names})\b[,)]|[\w.]+\.(?:Group|PathPrefix)\()"
         for call in code.calls(rf"\b(\w++)\((?=(?:[^()\n]{{0,100}}, *)?{passed})"):

@@ -23,7 +23,7 @@ def kundun_languages() -> Iterable[Language]:
 
 @hookimpl
 def kundun_extractors() -> Iterable[Extractor]:
-    return [Extractor(language="php", version=2, load=load_parser)]
+    return [Extractor(language="php", version=3, load=load_parser)]
 
 
 @hookimpl

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tree_sitter import Language, Node, Tree
 
 from kundun.api import Facts, Import, Symbol
+from kundun_lang_php.properties import magic_properties
 from kundun_lang_php.values import KEYWORDS, SHAPES, TYPES
 from kundun_treesitter import (
     ROOT,
@@ -60,7 +61,12 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     return symbol
 
 
-def name_constructors(facts: Facts, tree: Tree) -> Facts:
+def finish(facts: Facts, tree: Tree) -> Facts:
+    facts.bindings.update(magic_properties(facts, tree))
+    return name_constructors(facts)
+
+
+def name_constructors(facts: Facts) -> Facts:
     """Record `new self` and `new static` as calls of the enclosing class's constructor."""
     for position, reference in enumerate(facts.references):
         if reference.receiver == SELF and reference.name in ("self", "static"):
@@ -84,6 +90,6 @@ GRAMMAR = Grammar(
     types=TYPES,
     imports=read_imports,
     refine=refine,
-    finish=name_constructors,
+    finish=finish,
     repair=repair,
 )

@@ -13,6 +13,8 @@ from kundun_contracts.frameworks import (
     Provider,
     Template,
     Use,
+    as_pattern,
+    computed_name,
     first_argument,
     named_by_path,
     wrapper_argument,
@@ -101,7 +103,8 @@ BLADE = Framework(
             spell=_view_name,
         ),
         Use("blade", wrapper_argument(), r"\.php$", "likely", spell=_view_name),
-        Use("blade", rf"{NO_OTHER_KEY}(?=.[\w-]+\.){QUOTED}", r"\.php$", "likely"),
+        Use("blade", rf"{NO_OTHER_KEY}(?=\W[\w-]++\.){QUOTED}", r"\.php$", "likely"),
+        Use("blade", NO_OTHER_KEY + computed_name(r"\."), r"\.php$", "likely", spell=as_pattern),
         Use("blade component", r"<x-(?P<name>[\w.-]+)", BLADE_FILES),
         Use("livewire", r"""(?:<livewire:|@livewire\(["'])(?P<name>[\w.-]+)""", BLADE_FILES),
     ],
@@ -132,6 +135,8 @@ def callable_references(value: Expression) -> list[Reference]:
 
 
 def class_expression(value: Expression) -> str:
+    if value.text == "$this":
+        return Reference.SELF
     name = value.string or value.text.removesuffix("::class")
     return re.sub(r"^\.", f"{Reference.ROOT}.", name.replace("\\", "."))
 
@@ -164,6 +169,7 @@ TWIG = Framework(
             r"\.(?:php|twig)$",
         ),
         Use("twig", r"\s(?P<name>[\w./-]+\.twig)\b", r"\.ya?ml$", reference_kind="use"),
+        Use("twig", computed_name("/"), r"\.php$", "likely", spell=as_pattern),
         Use("twig filter", rf"\|\s*(?P<name>\w++){IN_TWIG_TAG}", TWIG_FILES),
         Use("twig function", rf"(?<![\w.|])(?P<name>\w++)\({IN_TWIG_TAG}", TWIG_FILES),
     ],
@@ -177,6 +183,6 @@ PLAIN_VIEWS = Framework(
     providers=[named_by_path("php view", PLAIN_VIEW_FILES)],
     uses=[
         Use("php view", wrapper_argument(), r"\.(?:php|phtml)$", "likely"),
-        Use("php view", rf"(?=.[\w-]+/){QUOTED}", r"\.(?:php|phtml)$", "likely"),
+        Use("php view", rf"(?=\W[\w-]++/){QUOTED}", r"\.(?:php|phtml)$", "likely"),
     ],
 )

@@ -104,6 +104,6 @@ COMPONENTS = Framework(
         Template(r"\.(?:svelte|astro)$", Embedded(TSX, braced_regions).references),
     ],
     providers=[Provider(r"\.vue$", component_names)],
-    uses=[Use("component", r"(?<![\w>])<(?P<name>[A-Za-z][\w-]*)", r"\.vue$", "likely")],
+    uses=[Use("component", r"(?<!\w)<(?P<name>[A-Za-z][\w-]*)", r"\.vue$", "likely")],
     calls=r"(?:^|/)(?:\+(?:page|layout|server)[\w.]*|hooks\.\w+\.[jt]s)::[a-zA-Z]+$|::getStaticPaths$",
 )

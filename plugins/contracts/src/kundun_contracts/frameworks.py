@@ -20,6 +20,7 @@ DOTTED_PATH = "dotted path"
 """The kind of a string that names a definition by its module, as `shop.views.cart` does."""
 QUOTED = r"""["'](?P<name>[^"'\s]{1,300})["']"""
 """The pattern of a name in quotes."""
+COMPUTED_PART = r"[$#]?\{[^{}\n]{0,80}\}|%s|\$\w+(?:->\w+)*"
 
 
 class Route(NamedTuple):
@@ -94,12 +95,25 @@ def as_written(match: re.Match[str], path: str) -> str:
     return match["name"]
 
 
+def as_pattern(match: re.Match[str], path: str) -> str:
+    """Return a name with `*` for each part that is interpolated, or appended to the string."""
+    is_continued = re.match(r"""["']\s*[.+]""", match.string[match.end("name") :][:20])
+    return re.sub(COMPUTED_PART, "*", match["name"]) + "*" * bool(is_continued)
+
+
+def computed_name(separator: str) -> str:
+    """Return the pattern of a string with a folder and then a computed part, for `as_pattern`."""
+    rest = rf"""(?:(?:{COMPUTED_PART})(?:[\w./-]|{COMPUTED_PART})*+["']|["']\s*[.+]\s*[$\w])"""
+    return rf"""["'](?=[a-z][\w-]++{separator}[\w./-]*+{rest})(?P<name>[^"'\n]++)"""
+
+
 class Use(NamedTuple):
     """A way to use a name of some kind. Of several that match in one line, the surest counts.
 
     pattern: has a group `name`.
     files:   is searched for in a file's path.
-    spell:   returns the provided name that a match means, given the file's path.
+    spell:   returns the provided name that a match means, given the file's path. With
+             `as_pattern`, the name may have computed parts, but its first word is written out.
     words:   how the name's last word is written in the file, where it is not a word by itself.
     """
 

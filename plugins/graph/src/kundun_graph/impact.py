@@ -17,8 +17,8 @@ from kundun.api import (
     table,
 )
 from kundun_graph.application.declared import declarations
-from kundun_graph.application.routes import Endpoint, endpoints_of, handler_of
-from kundun_graph.application.sites import framework_sites, named_targets
+from kundun_graph.application.routes import Endpoint, anonymous_routes, endpoints_of, handler_of
+from kundun_graph.application.sites import all_sites, named_targets
 from kundun_graph.dangling import dangling_sites, removals
 from kundun_graph.graphs import graph_of
 from kundun_graph.knowledge import memory_line
@@ -27,7 +27,7 @@ from kundun_graph.parameters import ImpactParameters
 from kundun_graph.reach import Path, reach_of
 from kundun_graph.related_tests import rank_tests
 from kundun_graph.resolution.graph import Graph
-from kundun_graph.resolution.incoming import importers_of, sites_of
+from kundun_graph.resolution.incoming import importers_of
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.uncommitted import uncommitted_changes
 
@@ -93,7 +93,11 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
         subject = _named(graph, locations) if locations else _uncommitted(project, graph)
         whole_paths = {span.path for span in subject.spans if span.symbol is None}
         whole = [unit for unit in subject.units if unit.file.path in whole_paths]
-        starts = [*subject.definitions, *_files_as_nodes(graph, whole)]
+        starts = [
+            *subject.definitions,
+            *_files_as_nodes(graph, whole),
+            *anonymous_routes(graph, locations or ()),
+        ]
         reach = reach_of(graph, starts, subject.dangling, given.depth)
         tests = rank_tests(graph, subject.units, subject.definitions, reach.paths)[:LISTED_TESTS]
         command = _command(graph, [test.file for test in tests])
@@ -164,15 +168,7 @@ def _rendered(graph: Graph, spans: Sequence[Span]) -> Iterator[str]:
 
 
 def _count_mentions(graph: Graph, locations: Sequence[Location]) -> int:
-    named = [location for location in locations if location.symbol]
-    definitions = (found for location in named for found in graph.definitions(location))
-    sites = [
-        site
-        for found in definitions
-        for site in (*sites_of(graph, found), *framework_sites(graph, found))
-    ]
-    for unit in (graph.unit(file) for file, symbol in locations if symbol is None):
-        sites += (*importers_of(graph, unit), *framework_sites(graph, unit))
+    sites = (site for location in locations for site in all_sites(graph, location))
     known = {(site.unit.file.path, site.line) for site in sites if site.certainty != "possible"}
     return len(mentions_of(graph, locations, known))
 

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from kundun.api import File, KundunError, Location, NotFound, Project, count_of
-from kundun_contracts.routes import locate
 from kundun_graph.graphs import graph_of
 from kundun_graph.resolution.graph import Graph, cached
+from kundun_graph.service import RouteService
 
 ROLE_ORDER = ("source", "config", "test")
 
@@ -23,7 +23,7 @@ def lines_holding(graph: Graph, name: str) -> tuple[Occurrence, ...]:
     word, found = re.escape(name), []
     # With the name first, the search skips quickly to each place where it stands.
     pattern = re.compile(rf"{word}(?<!\w{word})(?!\w)[^\n]*")
-    for file in filter(None, map(graph.index.file_by_id, graph.frameworks.holding(name))):
+    for file in filter(None, map(graph.frameworks.file, graph.frameworks.holding(name))):
         text, line, position = graph.index.text(file), 1, 0
         for match in pattern.finditer(text):
             line += text.count("\n", position, match.start())
@@ -65,8 +65,10 @@ class OnlyMentioned(NotFound):
 def located(project: Project, target: str) -> list[Location]:
     """Return what a TARGET or a route names. Raises `OnlyMentioned` for mere text."""
     try:
-        return locate(project, target)
+        return project.index.locate(target)
     except KundunError as error:
+        if handlers := RouteService(project).handlers(target, anonymous=True):
+            return handlers
         name = target.strip().strip("`").removesuffix("()")
         path, _, name = name.rpartition("::")
         if error.code != "unknown_target" or not re.fullmatch(r"[\w$.?!-]+", name):

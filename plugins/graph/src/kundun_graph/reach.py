@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from kundun_graph.resolution.units import Definition, Unit
 STEP = 0.85
 UNSEEN_STEP = 0.25
 DISPATCH_STEP = 0.8  # from a method to its class, where a route or a command runs the class
-BY_CERTAINTY = {"exact": 1.0, "likely": 0.9, "possible": 0.0}
+BY_CERTAINTY = {"exact": 1.0, "likely": 0.9, "possible": 0.4}
 BY_KIND = {"call": 1.0, "inherit": 0.9, "use": 0.7, "import": 0.0}
 
 # The budget is in files and not in time, so that an answer is repeatable.
@@ -28,7 +29,8 @@ MAX_FILES_READ = 500
 MAX_FILES_FOR_ONE = 150
 MAX_BUDGETS = 6
 MAX_FOLLOWED = 300
-ROUTE_COST = 5
+MAX_POSSIBLE = 20  # matches by name alone are followed only to the code itself, and only a few
+FILES_SKIMMED_AS_ONE = 8
 
 
 Node = Definition | Unit | Endpoint
@@ -39,7 +41,8 @@ class Path(NamedTuple):
     """A chain of references that leads to the code in question.
 
     via:     what it points at.
-    is_seen: false where a step is presumed: that a member of a type in use gets called.
+    is_seen: false where a step is presumed: that a member of a type in use gets called, or
+             that a match by name alone means it.
     """
 
     site: Site
@@ -113,7 +116,7 @@ def reach_of(graph: Graph, starts: Iterable[Node], known: Iterable[Path], depth:
         for endpoint in routes_to(graph, node):
             queue(endpoint, distance, strength, is_seen)
         if (holder := holder_of(graph, node)) and not _is_test_case(holder):
-            step = DISPATCH_STEP if declared_for(graph, holder) else UNSEEN_STEP
+            step = DISPATCH_STEP if declared_for(graph, holder, aliased=False) else UNSEEN_STEP
             queue(holder, distance + 1, strength * step, False)
     left = (lead for lead in leads + passed_over if lead.is_seen and lead.node not in followed)
     return Reach(paths, min((lead.distance for lead in left), default=float("inf")), routes)
@@ -135,7 +138,9 @@ def _holders(graph: Graph, path: Path) -> Iterator[Node]:
 def _cost(graph: Graph, node: Node) -> int:
     """Return about how many files must be read to find a node's callers."""
     if isinstance(node, Endpoint):
-        return ROUTE_COST if literal_words(node.path) else MAX_FILES_FOR_ONE
+        words = literal_words(node.path)
+        files = graph.frameworks.holding(words[-1] if words else "")
+        return min(len(files) // FILES_SKIMMED_AS_ONE, MAX_FILES_FOR_ONE)
     if isinstance(node, Unit) or node.is_local:
         return 0
     named = filter(None, (node, constructed_by(graph, node)))
@@ -144,7 +149,7 @@ def _cost(graph: Graph, node: Node) -> int:
     )
 
 
-def _sites(graph: Graph, node: Node) -> Iterable[Site]:
+def _sites(graph: Graph, node: Node) -> Sequence[Site]:
     if isinstance(node, Endpoint):
         return route_sites(graph, node)
     if isinstance(node, Unit):
@@ -161,11 +166,15 @@ def _sites(graph: Graph, node: Node) -> Iterable[Site]:
 
 def _paths_to(graph: Graph, lead: Lead) -> Iterable[Path]:
     by_owner: dict[object, Path] = {}
-    for site in _sites(graph, lead.node):
+    sites = _sites(graph, lead.node)
+    if lead.distance or sum(site.certainty == "possible" for site in sites) > MAX_POSSIBLE:
+        sites = [site for site in sites if site.certainty != "possible"]
+    for site in sites:
         strength = lead.strength * BY_KIND[site.kind] * BY_CERTAINTY[site.certainty]
-        key = (site.owner or site.unit, *endpoints_around(graph, site.unit, site.line))
+        is_seen = lead.is_seen and site.certainty != "possible"
+        key = (site.owner or site.unit, is_seen, *endpoints_around(graph, site.unit, site.line))
         if strength > (by_owner[key].strength if key in by_owner else 0):
-            by_owner[key] = Path(site, lead.node, lead.distance + 1, strength, lead.is_seen)
+            by_owner[key] = Path(site, lead.node, lead.distance + 1, strength, is_seen)
     return by_owner.values()
 
 
@@ -186,6 +195,10 @@ def _injections(graph: Graph, definition: Definition) -> tuple[Site, ...]:
 
 def _uses_of_parameter(graph: Graph, file: File, name: str) -> Iterator[Site]:
     unit, head = graph.unit(file), Reference.UNKNOWN + name
+    for definition in unit.definitions:
+        parameters = definition.symbol.signature.partition("(")[2]
+        if definition.is_callable and name in re.findall(r"\w+", parameters):
+            yield Site(unit, definition.symbol.start_line, "call", definition, "likely")
     for reference in unit.facts.references:
         if reference.receiver.partition(".")[0] == head:
             yield Site(unit, reference.line, "call", unit.owner(reference), "likely")

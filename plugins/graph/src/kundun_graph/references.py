@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from kundun.api import Index, Location, Project, Reference, by_file, count_of, next_page, page
-from kundun_graph.application.sites import framework_sites, outgoing_sites
+from kundun_graph.application.sites import all_sites, outgoing_sites
 from kundun_graph.graphs import graph_of
 from kundun_graph.mentions import Occurrence, OnlyMentioned, located, mentions_of
 from kundun_graph.parameters import ReferenceParameters
 from kundun_graph.resolution.graph import Graph, rows_named
-from kundun_graph.resolution.incoming import Site, files_behind, importers_of, sites_of
+from kundun_graph.resolution.incoming import Site, files_behind
 from kundun_graph.resolution.links import Certainty, definitions_in, link_of
 from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
@@ -101,20 +101,20 @@ def _with_source(index: Index, found: Found) -> Found:
 
 def _pointing_at(project: Project, graph: Graph, locations: list[Location]) -> list[Site]:
     """Return the references to some locations. Those to a file include those to its definitions."""
-    sites: list[Site] = []
-    targets = [
-        (definition, location.symbol is None)
+    members = [
+        definition
         for location in locations
+        if location.symbol is None
         for definition in graph.definitions(location)
     ]
-    if len(targets) > MAX_TARGETS:
-        targets.sort(key=lambda pair: bool(pair[0].symbol.parent))
-        project.note(f"Of {len(targets):,} definitions, the first {MAX_TARGETS} were looked up.")
-    for target, in_whole_file in targets[:MAX_TARGETS]:
-        found = (*sites_of(graph, target), *framework_sites(graph, target))
-        sites += (site for site in found if not in_whole_file or site.unit is not target.unit)
-    for unit in (graph.unit(file) for file, symbol in locations if symbol is None):
-        sites += (*importers_of(graph, unit), *framework_sites(graph, unit))
+    members.sort(key=lambda definition: bool(definition.symbol.parent))
+    if (count := len(locations) + len(members)) > MAX_TARGETS:
+        project.note(f"Of {count:,} definitions, the first {MAX_TARGETS} were looked up.")
+    sites = [site for location in locations[:MAX_TARGETS] for site in all_sites(graph, location)]
+    for member in members[: max(MAX_TARGETS - len(locations), 0)]:
+        sites += (
+            site for site in all_sites(graph, member.location) if site.unit is not member.unit
+        )
     return sorted(
         sites, key=lambda site: (site.unit.file.role != "source", site.unit.file.path, site.line)
     )

@@ -22,6 +22,9 @@ IMPORTS = 0.1
 MAX_IMPORTED = 20
 BREADTH = 0.4
 SHARED_WORD = 1.0
+SHARED_PLACE = 1.0
+CALLERS_PLACE = 0.7
+RARITY = 0.5
 MAX_NAMES = 8
 MAX_COMPARED = 60
 STEM_LETTERS = 6
@@ -44,13 +47,20 @@ def rank_tests(
         if path.distance == 1 and path.site.unit.file.role != "test"
     )
     named = [*definitions, *filter(None, callers)][:MAX_NAMES]
-    clues = [*reaching, *_by_words(graph, named, reaching), *_by_files(graph, changed)]
+    clues = [
+        *reaching,
+        *_by_words(graph, named, reaching),
+        *_by_place(definitions, changed, paths, reaching),
+        *_by_files(graph, changed),
+    ]
     by_file: dict[File, list[Clue]] = {}
     for clue in clues:
         if _holds_tests(graph, clue.file):
             by_file.setdefault(clue.file, []).append(clue)
     summed = (
-        max(clues, key=lambda clue: clue.score)._replace(score=sum(clue.score for clue in clues))
+        max(clues, key=lambda clue: (bool(clue.reason), clue.score))._replace(
+            score=sum(clue.score for clue in clues)
+        )
         for clues in by_file.values()
     )
     return sorted(summed, key=lambda clue: (-clue.score, clue.file.path))
@@ -104,6 +114,35 @@ def _by_words(graph: Graph, changed: Sequence[Definition], reaching: list[Clue])
                 SHARED_WORD * sum(1 / files_with[word] for word in words) / math.sqrt(len(wanted))
             )
             yield Clue(file, score, "its tests are named in the same words")
+
+
+def _by_place(
+    definitions: Sequence[Definition],
+    changed: Sequence[Unit],
+    paths: Sequence[Path],
+    reaching: list[Clue],
+) -> Iterator[Clue]:
+    """Score files that reach the code by the rare words that their path shares with its place.
+
+    Many tests reach every subtype through a call on the base. The path tells which one runs.
+    """
+    places = [unit.file.path for unit in changed[:MAX_NAMES]]
+    places += [definition.symbol.parent for definition in definitions[:MAX_NAMES]]
+    weights = dict.fromkeys(_words(places), 1.0)
+    callers = {path.site.unit.file for path in paths if path.distance == 1 and path.is_seen}
+    callers = {file for file in callers if file.role != "test"}
+    for word in _words(file.path for file in callers):
+        weights.setdefault(word, CALLERS_PLACE / math.sqrt(len(callers)))
+    shared = {clue.file: weights.keys() & _words([clue.file.path]) for clue in reaching}
+    files_with = Counter(word for words in shared.values() for word in words)
+    for file, words in shared.items():
+        rare = [
+            weights[word] / files_with[word] ** RARITY
+            for word in words
+            if files_with[word] < len(shared)
+        ]
+        if rare:
+            yield Clue(file, SHARED_PLACE * max(rare), "")
 
 
 def _words(names: Iterable[str]) -> set[str]:

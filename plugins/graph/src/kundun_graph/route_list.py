@@ -16,10 +16,10 @@ class ListedRoute(NamedTuple):
 
     method: str
     path: str
-    name: str | None
     relative_path: str
     line: int
-    handler: str | None
+    name: str | None = None
+    handler: str | None = None
 
 
 class RouteList(NamedTuple):
@@ -55,7 +55,7 @@ def _listed(graph: Graph, endpoint: Endpoint) -> ListedRoute:
     method, _, path = endpoint.name.partition(" ")
     handler, place = handler_of(graph, endpoint), (endpoint.declared.file.path, endpoint.route.line)
     return ListedRoute(
-        method, path, endpoint.route_name or None, *place, handler.target if handler else None
+        method, path, *place, endpoint.route_name or None, handler.target if handler else None
     )
 
 

@@ -4,7 +4,7 @@ from itertools import chain
 
 from kundun.api import Location, Project
 from kundun_contracts.code import CallGraph
-from kundun_contracts.routes import Routes
+from kundun_contracts.routes import ANONYMOUS_HANDLER, Routes
 from kundun_graph.application.requests import endpoints_in
 from kundun_graph.application.routes import handler_location
 from kundun_graph.graphs import graph_of
@@ -42,7 +42,13 @@ class RouteService(Routes):
     def __init__(self, project: Project) -> None:
         self._project = project
 
-    def handlers(self, text: str) -> list[Location]:
+    def handlers(self, text: str, *, anonymous: bool = False) -> list[Location]:
         with graph_of(self._project) as graph:
-            found = (handler_location(graph, route) for route in endpoints_in(graph, text))
-            return list(dict.fromkeys(found))
+            found = [handler_location(graph, route) for route in endpoints_in(graph, text)]
+        return list(dict.fromkeys(found if anonymous else map(self._indexed, found)))
+
+    def _indexed(self, location: Location) -> Location:
+        file, symbol = location
+        if symbol and symbol.kind == ANONYMOUS_HANDLER:
+            return Location(file, self._project.index.symbol_at(file, symbol.start_line))
+        return location

@@ -45,14 +45,14 @@ def find_symbol(project: Project, given: SymbolParameters) -> Matches:
     if not found:
         project.note(_why_none(project, text))
     shown, next_offset = page(found, given.limit, given.offset)
-    results = [_match(one) for one in map(project.index.definition, shown) if one]
+    results = [_match(location) for location in map(project.index.definition, shown) if location]
     return Matches(
         len(results), results, len(found) if len(found) > len(shown) else None, next_offset
     )
 
 
 def _matching(project: Project, given: SymbolParameters, text: str) -> list[int]:
-    """The name as it is, else as a member of a type, else as one in a module or namespace."""
+    """Return the ids that match a name as it is, else as a type's member, else as a module's."""
     *qualifiers, last = SEPARATOR.split(text)
     last = last.lstrip("$") or text
     folder = project.relative(given.path).rstrip("/") if given.path else ""
@@ -70,7 +70,9 @@ def _matching(project: Project, given: SymbolParameters, text: str) -> list[int]
     if found or not qualifiers:
         return found
     located = set(_located(project, text))
-    return [one for one in search(last) if located and project.index.definition(one) in located]
+    return [
+        found for found in search(last) if located and project.index.definition(found) in located
+    ]
 
 
 def _passes(entry: SymbolEntry, given: SymbolParameters, folder: str) -> bool:

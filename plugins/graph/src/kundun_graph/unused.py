@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kundun.api import Project, by_file, count_of, next_page, page
+from kundun.api import Project, Reference, by_file, count_of, next_page, page
 from kundun_graph.application.declared import declared_for
 from kundun_graph.application.sites import generated_names, names_of
 from kundun_graph.graphs import graph_of
@@ -28,6 +28,7 @@ PLAIN_DECORATORS = re.compile(
     r"(?i)(?:staticmethod|classmethod|property|cache|contextmanager|dataclass|deprecated|obsolete"
     r"|suppresswarnings|inline|derive|allow|must_use)$"
 )
+IN_EXPRESSION = re.compile(r"(?:return|[=(,:])\s*(?:async )?(?:function\*?|class) $")
 PRIVATE = re.compile(r"(?:\w+ )*?private\b")
 CLASS_KINDS = ("class", "struct", "trait", "module", "record", "enum", "type")
 
@@ -57,7 +58,12 @@ class Words:
             if file.role == "source":
                 starts.update(COMPUTED_START.findall(text))
                 ends.update(COMPUTED_END.findall(text))
-        self.starts, self.ends = tuple(starts), tuple(ends)
+        self.starts, self.ends = tuple(map(_folded, starts)), tuple(map(_folded, ends))
+
+
+def _folded(name: str) -> str:
+    """Return a name's letters, since a computed name is often converted to another case."""
+    return name.lower().replace("_", "") or name
 
 
 def find_unused(project: Project, given: UnusedParameters) -> Unused:
@@ -109,22 +115,47 @@ def _is_unnamed(graph: Graph, definition: Definition) -> bool:
         member.symbol.extends or _is_entry(graph, member) for member in members
     ):
         return False
-    is_computed = name.startswith(words.starts) or name.endswith(words.ends)
+    is_computed = _folded(name).startswith(words.starts) or _folded(name).endswith(words.ends)
     return not is_computed and not any(
-        words.counts[alias.lower()] for alias in generated_names(graph, definition)
+        words.counts[other.lower()] for other in _other_names(graph, definition)
     )
+
+
+def _other_names(graph: Graph, definition: Definition) -> set[str]:
+    """Return the names under which a framework or a template language offers a definition."""
+    name, family = definition.symbol.name, definition.unit.rules.family
+    in_markup = (template.word(name) for template in graph.frameworks.templates(family))
+    return {*generated_names(graph, definition), *in_markup} - {name}
+
+
+def _is_handed_on(graph: Graph, definition: Definition) -> bool:
+    """Return whether a definition is a default export, or a named function inside an expression."""
+    symbol, unit = definition.symbol, definition.unit
+    before = graph.index.lines(unit.file)[symbol.start_line - 1].partition(symbol.name)[0]
+    is_default = symbol.name in unit.facts.bindings.get(Reference.DEFAULT, "").split("|")
+    return is_default or bool(IN_EXPRESSION.search(before))
 
 
 def _may_be_called(graph: Graph, definition: Definition) -> bool:
     """Return whether the language or a framework may call a definition that nothing names."""
     symbol, holder = definition.symbol, holder_of(graph, definition)
-    if _is_entry(graph, definition) or re.search(r"\b(?:override|extern)\b", symbol.signature):
+    if (
+        _is_entry(graph, definition)
+        or _is_handed_on(graph, definition)
+        or re.search(r"\b(?:override|extern)\b", symbol.signature)
+    ):
         return True
     if definition.is_type:
-        return _has_foreign_base(graph, definition) or bool(names_of(graph, definition.unit))
+        # A type inside something else may extend another's, as in `declare module`.
+        is_nested = not graph.index.lines(definition.unit.file)[symbol.start_line - 1][:1].strip()
+        return (
+            (is_nested and symbol.kind == "interface")
+            or _has_foreign_base(graph, definition)
+            or bool(names_of(graph, definition.unit))
+        )
     if holder is None or definition.is_local:
         return symbol.kind == "method"
-    is_private = symbol.name.startswith("_") or bool(PRIVATE.match(symbol.signature))
+    is_private = symbol.name.startswith("__") or bool(PRIVATE.match(symbol.signature))
     # An object literal is handed to other code as a whole, and so may a decorated class be.
     is_open = _has_foreign_base(graph, holder) or _is_entry(graph, holder)
     return holder.symbol.kind not in CLASS_KINDS or (is_open and not is_private)
@@ -149,7 +180,8 @@ def _is_entry(graph: Graph, definition: Definition) -> bool:
         re.search(pattern, definition.target) for pattern in conventions if pattern
     )
     return is_conventional or bool(
-        re.fullmatch(unit.rules.entry_points, symbol.name) or declared_for(graph, definition)
+        re.fullmatch(unit.rules.entry_points, symbol.name)
+        or declared_for(graph, definition, aliased=False)
     )
 
 

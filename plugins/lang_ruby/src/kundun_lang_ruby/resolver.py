@@ -45,7 +45,14 @@ def test_command(index: Index, files: Sequence[File]) -> str:
 
 
 def is_public(index: Index, location: Location) -> bool:
-    """Return whether a definition is in the `lib` folder of a gem."""
+    """Return whether a definition is in a gem's `lib` folder, or reopens another library's class.
+
+    A class that is not named after its file is taken to be reopened.
+    """
+    own = posixpath.basename(location.file.path).partition(".")[0].replace("_", "")
+    holders = location.symbol.qualified_name.lower().split(".") if location.symbol else []
+    if len(holders) > 1 and own not in holders:
+        return True
     gem, found, _ = f"/{location.file.path}".partition("/lib/")
     specs = index.derived(
         __name__, lambda: [path for path in index.paths().values() if path.endswith(".gemspec")]

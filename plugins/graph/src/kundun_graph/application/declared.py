@@ -101,15 +101,18 @@ def _may_run(definition: Definition) -> bool:
     return definition.is_callable or definition.is_type or is_made
 
 
-def declared_for(graph: Graph, definition: Definition) -> list[Declared]:
-    """Return the routes and names that stand for a definition."""
+def declared_for(graph: Graph, definition: Definition, *, aliased: bool = True) -> list[Declared]:
+    """Return the routes and names that stand for a definition.
+
+    With `aliased`, also those that import it under another name, which takes all its references.
+    """
     table = declarations(graph)
     if not table.by_referred_name:
         return []
     candidates = [*table.by_referred_name.get(definition.symbol.name, ())]
     candidates += table.by_file.get(definition.unit.file.id, ())
-    # An import may have given it another name.
-    lines = {(site.unit.file.id, site.line) for site in sites_of(graph, definition)}
+    sites = sites_of(graph, definition) if aliased else ()
+    lines = {(site.unit.file.id, site.line) for site in sites}
     candidates += (
         declared
         for file_id in {file_id for file_id, _ in lines}
@@ -140,12 +143,9 @@ def resolve(
     if receiver:
         values, answers = looked_up(graph, unit, owner, receiver, name)
         found = definitions_in(graph, (meaning for answer in answers for meaning in answer))
-        return (
-            found or ()
-            if only_definitions(values)
-            else _member_by_suffix(graph, unit, family, reference)
-        )
-    for other in seen:
+        is_settled = found or only_definitions(values)
+        return found if is_settled else _member_by_suffix(graph, unit, family, reference)
+    for other in reversed(seen):  # of namesakes on one line, a handler comes last
         link = link_of(graph, unit, other)
         if link.exact or link.likely:
             return link.exact or link.likely

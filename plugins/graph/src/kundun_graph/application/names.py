@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from kundun.api import File
-from kundun_contracts.frameworks import Use, as_written
+from kundun_contracts.frameworks import Use, as_pattern, as_written
 from kundun_graph.application.declared import Declared, declarations, nearest
 from kundun_graph.resolution.evaluation import members
 from kundun_graph.resolution.graph import Graph, units_of
@@ -63,11 +64,12 @@ def usages_in(graph: Graph, file: File) -> Iterator[Usage]:
 def usages_near(graph: Graph, kind: str, name: str) -> Iterator[Usage]:
     """Yield the usages of a kind in the files that hold a name's words."""
     frameworks = graph.frameworks
-    *outer, last = re.findall(r"\w+", name) or [""]
+    *outer, last = words = re.findall(r"\w+", name) or [""]
     for use in _uses(graph):
         if use.kind != kind:
             continue
         spellings = {form.format(word) for form in use.words for word in (last, last.strip("_"))}
+        spellings = {words[0]} if use.spell is as_pattern else spellings
         ids = frameworks.matching(use.files) & set().union(*map(frameworks.holding, spellings))
         if use.spell is as_written and len(ids) > 1:
             ids &= frameworks.holding(" ".join(outer))
@@ -76,12 +78,22 @@ def usages_near(graph: Graph, kind: str, name: str) -> Iterator[Usage]:
 
 
 def usages_of(graph: Graph, kind: str, name: str) -> list[Usage]:
-    return [usage for usage in usages_near(graph, kind, name) if usage.name == name]
+    return [usage for usage in usages_near(graph, kind, name) if _fits(usage, name)]
+
+
+def _fits(usage: Usage, name: str) -> bool:
+    if usage.use.spell is not as_pattern:
+        return usage.name == name
+    return fnmatchcase(name, usage.name.replace("[", "?"))
 
 
 def providers_of(graph: Graph, usage: Usage) -> list[Declared]:
     """Return the declarations that a usage means."""
-    candidates = declarations(graph).by_name.get((usage.use.kind, usage.name))
+    by_name, kind = declarations(graph).by_name, usage.use.kind
+    if usage.use.spell is as_pattern:
+        names = (name for other, name in by_name if other == kind and _fits(usage, name))
+        return [found for name in names for found in nearest(usage.file, by_name[kind, name])]
+    candidates = by_name.get((kind, usage.name))
     return nearest(usage.file, candidates) if candidates and not is_imported(graph, usage) else []
 
 

@@ -54,6 +54,7 @@ def literal_words(path: str) -> list[str]:
     return re.findall(r"\w+", required)
 
 
+@lru_cache(maxsize=20_000)
 def specificity(path: str) -> tuple[int, int]:
     """Return a rank for the routes that match one request: the more literal, the better."""
     parameters = [part["parameter"] or part["constant"] for part in PART.finditer(path)]
@@ -61,6 +62,7 @@ def specificity(path: str) -> tuple[int, int]:
     return sum(map(len, literal_words(path))), -wildcards
 
 
+@lru_cache(maxsize=20_000)
 def with_holes(path: str) -> str:
     """Return a pattern as a request's path, each parameter a hole."""
     return PART.sub(lambda part: part["text"] or part["bracket"] or part["slash"] + HOLE, path)

@@ -38,7 +38,7 @@ def uses_of_removed(
     item, table = declared.item, declarations(graph)
     if isinstance(item, Name) and (item.kind, item.name) not in table.by_name:
         for usage in usages_of(graph, item.kind, item.name):
-            if not is_imported(graph, usage):
+            if usage.name == item.name and not is_imported(graph, usage):
                 yield usage_site(graph, usage), old
     if not isinstance(item, Route) or _is_kept(graph, declared.file.id, item):
         return
@@ -86,7 +86,7 @@ def strings_naming(graph: Graph, gone: Definition) -> Iterator[Site]:
                 and parent
                 and last_part(reference.receiver).lower() == parent
             )
-            if is_named and not code_of(graph, declared):
+            if is_named and isinstance(declared.item, Route) and not code_of(graph, declared):
                 yield site_at(graph, declared.file, reference.line, "use", "exact")
     ending = f"{gone.unit.module_name}.{gone.name}"
     for usage in usages_near(graph, DOTTED_PATH, ending):

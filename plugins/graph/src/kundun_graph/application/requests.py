@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from kundun.api import File
 from kundun_contracts.frameworks import ANY_METHOD, Mount
@@ -50,14 +51,31 @@ def requests_to(graph: Graph, endpoint: Endpoint) -> Iterator[tuple[File, Reques
     else:
         files = frameworks.files(graph.index.paths(role="test"))[:MAX_FILES_FOR_WORDLESS]
     for file in files:
+        if words and words[-1].lower() not in _lines_with_paths(graph, file):
+            continue
         for request in requests_of(graph, file):
             if _may_reach(request, endpoint):
                 reached, certainty = reached_by(graph, file, request)
                 yield from [(file, request, certainty)] if endpoint in reached else []
 
 
+def _lines_with_paths(graph: Graph, file: File) -> str:
+    """Return the lines that may hold a request, which spares most files a closer reading."""
+
+    def read() -> list[str]:
+        lines = graph.index.text(file).lower().split("\n")
+        return [
+            "\n".join(line for line in lines if "/" in line or "url(" in line or "path(" in line)
+        ]
+
+    return "".join(graph.frameworks.read(file, _lines_with_paths, read))
+
+
 def _may_reach(request: Request, endpoint: Endpoint) -> bool:
     """Return whether a request is worth comparing with all the other routes."""
+    word = "".join(literal_words(endpoint.path)[-1:]).lower()
+    if word not in request.path.lower() and not _mentions(word, request.base or ""):
+        return False
     if matcher(endpoint.path).fullmatch(FORMAT_SUFFIX.sub("", request.path)):
         return True
     endings = (endpoint.path, *(tail for _, tail in tails(endpoint.path)))
@@ -71,7 +89,7 @@ def reached_by(graph: Graph, file: File, request: Request) -> tuple[list[Endpoin
     # A route such as `/{slug}` matches nearly anything, so it is the last resort.
     specific = tuple(endpoint for endpoint in whole if literal_words(endpoint.path))
     if not is_stated:
-        return _nearest(file, specific), "likely"
+        return _nearest(file, _accepting(specific, "GET") or specific), "likely"
     if base is not None:
         ending = _by_ending(graph, method, path, base)
         is_named = bool(ending) and _mentions(ending[0].path, base)
@@ -110,11 +128,11 @@ def _matching(graph: Graph, method: str, path: str) -> tuple[Endpoint, ...]:
     )
 
 
-def _with_words_of(graph: Graph, path: str) -> Iterator[Endpoint]:
-    """Yield the routes whose last word is in a path. The others need not be compiled."""
+def _with_words_of(graph: Graph, path: str, base: str | None = None) -> Iterator[Endpoint]:
+    """Yield the routes whose last word is in a path or its base. No other can match."""
     path = path.lower()
     for word, endpoints in graph.table(_by_last_word).items():
-        yield from endpoints if word in path else ()
+        yield from endpoints if word in path or (base and _mentions(word, base)) else ()
 
 
 def _by_last_word(graph: Graph) -> dict[str, list[Endpoint]]:
@@ -133,9 +151,7 @@ def _by_ending(graph: Graph, method: str, path: str, base: str | None) -> tuple[
     """
     named: list[Endpoint] = []
     literal: list[Endpoint] = []
-    for endpoint in _accepting(
-        route_table(graph).endpoints if base else _with_words_of(graph, path), method
-    ):
+    for endpoint in _accepting(_with_words_of(graph, path, base), method):
         for head, tail in tails(endpoint.path):
             if HOLE in with_holes(head):
                 is_named = bool(base and _mentions("".join(literal_words(head)[-1:]), base))
@@ -148,6 +164,7 @@ def _by_ending(graph: Graph, method: str, path: str, base: str | None) -> tuple[
     return tuple(named) or _most_specific(literal)
 
 
+@lru_cache(maxsize=10_000)
 def _mentions(path: str, variable: str) -> bool:
     """Return whether a path has the word that ends a variable's name, in singular or plural."""
     word = "".join(re.findall(r"[A-Z]?[a-z]{3,}", variable)[-1:]).lower()

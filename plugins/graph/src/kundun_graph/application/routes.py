@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from kundun.api import Location, Reference
-from kundun_contracts.frameworks import Mount, Route, Router
+from kundun.api import Location, Reference, Symbol
+from kundun_contracts.frameworks import ANY_METHOD, Mount, Route, Router
+from kundun_contracts.routes import ANONYMOUS_HANDLER
 from kundun_graph.application.declared import Declared, code_of, declarations, resolve
 from kundun_graph.resolution.evaluation import holder_of
 from kundun_graph.resolution.graph import Graph, cached, rows_named, units_of
@@ -134,7 +135,9 @@ def endpoints_of(graph: Graph, declared: Declared) -> tuple[Endpoint, ...]:
 def _is_served(graph: Graph, declared: Declared) -> bool:
     """Return whether a route has a handler, and that is no function which makes a router."""
     handlers, table = code_of(graph, declared), declarations(graph)
-    return any(not handler.is_value for handler in handlers) and not any(
+    takes_any_method = isinstance(declared.item, Route) and declared.item.method == ANY_METHOD
+    is_code = any(found.is_callable or (found.is_type and takes_any_method) for found in handlers)
+    return is_code and not any(
         isinstance(other.item, Route) and handler.unit.owner_at(other.item.line) is handler
         for handler in handlers
         for other in table.by_file.get(handler.unit.file.id, ())
@@ -191,7 +194,26 @@ def handler_of(graph: Graph, endpoint: Endpoint) -> Definition | None:
 
 
 def handler_location(graph: Graph, endpoint: Endpoint) -> Location:
-    """Return a route's handler or, if it has no named one, what holds the route."""
-    unit = graph.unit(endpoint.declared.file)
-    found = handler_of(graph, endpoint) or unit.owner_at(endpoint.route.line)
-    return found.location if found else Location(unit.file, None)
+    """Return a route's handler or, if it has no named one, the route's own lines."""
+    if handler := handler_of(graph, endpoint):
+        return handler.location
+    first, last = endpoint.route.line, max(endpoint.route.line, endpoint.route.end_line)
+    symbol = Symbol(endpoint.name, ANONYMOUS_HANDLER, first, last, first, signature=endpoint.name)
+    return Location(endpoint.declared.file, symbol)
+
+
+def handler_target(graph: Graph, endpoint: Endpoint) -> str:
+    """Return the TARGET of a route's handler. The route itself is that of an anonymous one."""
+    return (handler_of(graph, endpoint) or endpoint).target
+
+
+def anonymous_routes(graph: Graph, locations: Iterable[Location]) -> list[Endpoint]:
+    """Return the routes behind those of some locations that `handler_location` made up."""
+    return [
+        endpoint
+        for file, symbol in locations
+        if symbol and symbol.kind == ANONYMOUS_HANDLER
+        for declared in declarations(graph).by_file.get(file.id, ())
+        for endpoint in endpoints_of(graph, declared)
+        if endpoint.name == symbol.name
+    ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kundun.api import File, ReferenceKind
+from kundun.api import File, Location, ReferenceKind
 from kundun_contracts.frameworks import DOTTED_PATH, ROUTE, Name
 from kundun_graph.application.declared import Declared, code_of, declarations, declared_for
 from kundun_graph.application.names import (
@@ -15,10 +15,10 @@ from kundun_graph.application.names import (
 )
 from kundun_graph.application.request_syntax import VERBS
 from kundun_graph.application.requests import named_by, reached_by, requests_of, requests_to
-from kundun_graph.application.routes import Endpoint, endpoints_of, handler_location
+from kundun_graph.application.routes import Endpoint, anonymous_routes, endpoints_of, handler_target
 from kundun_graph.resolution.evaluation import evaluate, holder_of, lineage
 from kundun_graph.resolution.graph import Graph, cached, mentioning, rows_named
-from kundun_graph.resolution.incoming import Site
+from kundun_graph.resolution.incoming import Site, importers_of, sites_of
 from kundun_graph.resolution.links import Certainty, link_of
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Instance
@@ -108,7 +108,7 @@ def routes_to(graph: Graph, definition: Definition) -> list[Endpoint]:
     """Return the routes that a definition handles, also as the `get` or `post` of a class."""
     declared, verb = declared_for(graph, definition), definition.symbol.name
     if verb in VERBS.split("|") and (holder := holder_of(graph, definition)):
-        declared += declared_for(graph, holder)
+        declared += declared_for(graph, holder, aliased=False)
     return [endpoint for route in declared for endpoint in endpoints_of(graph, route)]
 
 
@@ -127,7 +127,7 @@ def route_sites(graph: Graph, endpoint: Endpoint) -> tuple[Site, ...]:
     for usage in usages_of(graph, ROUTE, endpoint.route_name) if endpoint.route_name else ():
         if endpoint in (meant := named_by(graph, usage)):
             sites.append(
-                usage_site(graph, usage, len({handler_location(graph, rival) for rival in meant}))
+                usage_site(graph, usage, len({handler_target(graph, rival) for rival in meant}))
             )
     return tuple(sites)
 
@@ -151,6 +151,18 @@ def framework_sites(graph: Graph, subject: Definition | Unit) -> Iterator[Site]:
         yield from route_sites(graph, endpoint)
 
 
+def all_sites(graph: Graph, location: Location) -> Iterator[Site]:
+    """Yield what refers to a definition, to an anonymous handler, or to a file as a whole."""
+    if location.symbol is None:
+        unit = graph.unit(location.file)
+        yield from (*importers_of(graph, unit), *framework_sites(graph, unit))
+        return
+    for definition in graph.definitions(location):
+        yield from (*sites_of(graph, definition), *framework_sites(graph, definition))
+    for endpoint in anonymous_routes(graph, [location]):
+        yield from route_sites(graph, endpoint)
+
+
 def outgoing_sites(graph: Graph, file: File, lines: range) -> Iterator[tuple[Site, str]]:
     """Yield the names, requests and routes in some lines, each with the TARGET that it means."""
     for usage in usages_in(graph, file):
@@ -163,7 +175,7 @@ def outgoing_sites(graph: Graph, file: File, lines: range) -> Iterator[tuple[Sit
             site = site_at(
                 graph, file, request.line, "call" if request.is_stated else "use", certainty
             )
-            yield from ((site, handler_location(graph, endpoint).target) for endpoint in endpoints)
+            yield from ((site, handler_target(graph, endpoint)) for endpoint in endpoints)
     for declared in declarations(graph).by_file.get(file.id, ()):
         for endpoint in endpoints_of(graph, declared)[:1]:
             site = declaration_site(graph, endpoint)
@@ -177,7 +189,7 @@ def _targets_of(graph: Graph, usage: Usage) -> Iterator[str]:
             found.target for found in at_dotted_path(graph, graph.unit(usage.file), usage.name)
         )
     elif usage.use.kind == ROUTE:
-        yield from (handler_location(graph, endpoint).target for endpoint in named_by(graph, usage))
+        yield from (handler_target(graph, endpoint) for endpoint in named_by(graph, usage))
     for declared in providers_of(graph, usage):
         yield from (
             [found.target for found in code_of(graph, declared)]

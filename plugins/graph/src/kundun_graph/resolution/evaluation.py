@@ -126,7 +126,14 @@ def _step(graph: Graph, unit: Unit, value: Value, step: str) -> Iterable[Value]:
             for callee in _step(graph, unit, value, name)
             for result in _called(graph, callee)
         ]
-    return distinct(values_of(graph, fitting(members(graph, value, step), False)))
+    found = fitting(members(graph, value, step), False)
+    if isinstance(value, Instance) and any(
+        member.is_callable for member in only_definitions(found)
+    ):
+        # A method that is read and not called may stand behind a property of its name.
+        holders = only_definitions(lineage(graph, value.type))
+        found = tuple(held for holder in holders for held in assigned_in(holder, step)) or found
+    return distinct(values_of(graph, found))
 
 
 def _returned(graph: Graph, unit: Unit, receiver: Value, name: str) -> Iterable[Value]:

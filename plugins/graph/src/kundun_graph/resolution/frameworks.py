@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_
 from typing import Any, TypeVar
 
 from kundun.api import Document, File, Index, Project, describe
@@ -20,7 +21,20 @@ class FileResults:
         self.identity = identity
         self.values: dict[int, dict[Hashable, Any]] = {}
         self.failures: dict[int, str] = {}
-        self.matching: dict[str, tuple[int, set[int]]] = {}  # the last id tried, and those that fit
+        self.paths: dict[int, str] = {}
+        self.files: dict[int, File] = {}
+        self.matching: dict[str, set[int]] = {}
+
+    def update(self, paths: dict[int, str]) -> None:
+        """Forget the files that are gone, and try the known patterns on the new ones."""
+        gone, new = self.paths.keys() - paths.keys(), paths.keys() - self.paths.keys()
+        self.paths = paths
+        for known in (self.values, self.failures, self.files):
+            for file_id in known.keys() - paths.keys():
+                del known[file_id]
+        for pattern, ids in self.matching.items():
+            ids -= gone
+            ids.update(file_id for file_id in new if re.search(pattern, paths[file_id]))
 
 
 class Frameworks:
@@ -31,17 +45,8 @@ class Frameworks:
         self._project = project
         self._results = results
         self._words = project.service(WordIndex)
-        self._matched: set[str] = set()
         self._holding: dict[str, set[int]] = {}
-
-    @cached_property
-    def paths(self) -> dict[int, str]:
-        """Return every file's path by its id, and forget the results of files that are gone."""
-        paths = self.index.paths()
-        for known in (self._results.values, self._results.failures):
-            for file_id in known.keys() - paths.keys():
-                del known[file_id]
-        return paths
+        results.update(self.index.paths())
 
     @cached_property
     def active(self) -> tuple[Framework, ...]:
@@ -58,36 +63,40 @@ class Frameworks:
     def failures(self) -> list[str]:
         return list(self._results.failures.values())
 
+    def file(self, file_id: int) -> File | None:
+        known = self._results.files
+        if file_id not in known and (file := self.index.file_by_id(file_id)):
+            known[file_id] = file
+        return known.get(file_id)
+
     def files(self, ids: Iterable[int]) -> list[File]:
         """Return the files of some ids in path order, without those that nobody wrote by hand."""
-        files = filter(None, map(self.index.file_by_id, ids))
+        files = filter(None, map(self.file, ids))
         return sorted(
             (file for file in files if file.role not in SKIPPED_ROLES), key=lambda file: file.path
         )
 
     def matching(self, pattern: str) -> set[int]:
         """Return the ids of the files in whose path a pattern is found."""
-        newest, ids = self._results.matching.get(pattern, (0, set()))
-        if pattern not in self._matched:
-            self._matched.add(pattern)
+        known, paths = self._results.matching, self._results.paths
+        if pattern not in known:
             search = re.compile(pattern).search
-            ids = ids & self.paths.keys()
-            ids |= {key for key, path in self.paths.items() if key > newest and search(path)}
-            self._results.matching[pattern] = self.index.version[1], ids
-        return ids
+            known[pattern] = {file_id for file_id, path in paths.items() if search(path)}
+        return known[pattern]
 
     def holding(self, name: str) -> set[int]:
         """Return the ids of the files that may hold every word of a name."""
         if name not in self._holding:
-            words = re.findall(r"\w+", name) if self._words else []
-            known = (self._words.files_holding(word) for word in words if self._words)
-            narrow = [set(ids) for ids in known if ids is not None]
-            self._holding[name] = set.intersection(*narrow) if narrow else self._all_ids
+            if (words := re.findall(r"\w+", name)) == [name]:
+                ids = self._words.files_holding(name) if self._words else None
+                self._holding[name] = self._all_ids if ids is None else set(ids)
+            else:
+                self._holding[name] = reduce(and_, map(self.holding, words), self._all_ids)
         return self._holding[name]
 
     @cached_property
     def _all_ids(self) -> set[int]:
-        return set(self.paths)
+        return set(self._results.paths)
 
     def read(self, file: File, key: Hashable, work: Callable[[], Iterable[T]]) -> tuple[T, ...]:
         """Return what `work` yields for a file, once. A failure costs only that result."""
@@ -110,20 +119,25 @@ class Frameworks:
         return Document(file.path, file.language or "", text)
 
     @cached_property
-    def _templates(self) -> dict[int, list[tuple[Framework, Template]]]:
-        """Return the template languages that each file may be in, going by its path."""
-        found: dict[int, list[tuple[Framework, Template]]] = {}
-        for framework in self.active:
-            for template in framework.templates:
-                for file_id in self.matching(template.files):
-                    found.setdefault(file_id, []).append((framework, template))
-        return found
+    def _templates(self) -> list[tuple[Framework, Template, set[int]]]:
+        """Return each template language with the files that may be in it, going by their paths."""
+        return [
+            (framework, template, ids)
+            for framework in self.active
+            for template in framework.templates
+            if (ids := self.matching(template.files))
+        ]
 
     def template_of(self, file: File) -> tuple[Framework, Template] | None:
-        for framework, template in self._templates.get(file.id, ()):
-            if not template.marker or self._has(file, template.marker):
+        for framework, template, ids in self._templates:
+            if file.id in ids and (not template.marker or self._has(file, template.marker)):
                 return framework, template
         return None
+
+    def templates(self, family: str) -> list[Template]:
+        return [
+            template for framework, template, _ in self._templates if framework.family == family
+        ]
 
     def _has(self, file: File, marker: str) -> bool:
         return self.read(
@@ -133,7 +147,7 @@ class Frameworks:
     def templates_holding(self, family: str, name: str) -> list[File]:
         """Return the templates of a family whose markup may refer to a name."""
         found: list[File] = []
-        for template in self._templates_by_family.get(family, ()):
+        for template in self.templates(family):
             word = template.word(name).rstrip("?!=").lower()
             for file in self.files(
                 self.matching(template.files) & self.holding(template.word(name))
@@ -147,14 +161,6 @@ class Frameworks:
             return [frozenset(re.findall(r"\w+", self.index.text(file).lower()))]
 
         return self.read(file, "words", words)[0]
-
-    @cached_property
-    def _templates_by_family(self) -> dict[str, list[Template]]:
-        found: dict[str, list[Template]] = {}
-        for framework in self.active:
-            used = (template for template in framework.templates if self.matching(template.files))
-            found.setdefault(framework.family, []).extend(used)
-        return found
 
 
 def _blanked(match: re.Match[str]) -> str:

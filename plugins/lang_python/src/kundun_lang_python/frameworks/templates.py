@@ -11,6 +11,8 @@ from kundun_contracts.frameworks import (
     Provider,
     Template,
     Use,
+    as_pattern,
+    computed_name,
     named_by_path,
 )
 from kundun_lang_python.grammar import GRAMMAR
@@ -80,6 +82,7 @@ JINJA = Framework(
             PYTHON,
         ),
         Use("template", r"""["'](?P<name>[\w/.-]+\.\w+)["']""", PYTHON_OR_TEMPLATE, "likely"),
+        Use("template", computed_name("/"), PYTHON, "likely", spell=as_pattern),
         Use("filter", rf"(?:\||\{{%-?\s*filter\s)\s*(?P<name>\w++){IN_TAG}", TEMPLATE_FILES),
         Use("tag", r"\{%-?\s*(?P<name>\w+)", TEMPLATE_FILES),
         Use("global", rf"(?<![\w.|])(?P<name>\w++)\({IN_TAG}", TEMPLATE_FILES),

@@ -97,5 +97,5 @@ VIEW_USES = [
     ),
     # An action renders the view of its own name.
     Use("rails view", r"\bdef (?P<name>\w+)", CONTROLLERS, "likely", spell=_view),
-    Use("rails view", rf"(?=.\w+/){QUOTED}", RUBY_OR_VIEW, "likely"),
+    Use("rails view", rf"(?=\W\w++/){QUOTED}", RUBY_OR_VIEW, "likely"),
 ]

@@ -1,0 +1,94 @@
+"""What `check` finds that a change left behind."""
+
+import pytest
+
+FILES = {
+    "helpers.php": "<?php\nfunction userCan($what) {}\n",
+    "Pages.php": "<?php\nclass Pages {\n    function store() { return view('pages.show'); }\n}\n",
+    "resources/views/pages/show.blade.php": "@if(userCan('edit'))\n{{ route('save') }}\n",
+    "routes/web.php": "<?php\nRoute::post('/pages', 'Pages@store')->name('save');\n",
+    "tests/PagesTest.php": "<?php\n$this->post('/pages');\n",
+    "deploy.sh": "php -r 'userCan(1);'\n",
+    "README.md": "We store pages.\n",
+    "CHANGELOG.md": "Added userCan.\n",
+}
+VIEW = "resources/views/pages/show.blade.php"
+
+
+@pytest.fixture
+def check_after(make_sandbox):
+    def check(files, path, old, new):
+        sandbox = make_sandbox(files, git=True)
+        sandbox.commit("First")
+        if new is None:
+            (sandbox.root / path).unlink()
+        else:
+            sandbox.write(path, files[path].replace(old, new))
+        return sandbox.call("check_changes")
+
+    return check
+
+
+def places(rows):
+    return {f"{row['relativePath']}:{row['line']}" for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("edit", "dangling", "mentions"),
+    [
+        (("helpers.php", "userCan", "userMay"), {f"{VIEW}:1"}, {"deploy.sh:1"}),
+        (("Pages.php", "store", "create"), {"routes/web.php:2"}, set()),
+        ((VIEW, "", None), {"Pages.php:3"}, set()),
+        (("routes/web.php", "'save'", "'keep'"), {f"{VIEW}:2"}, set()),
+        (("routes/web.php", "/pages", "/leaves"), {"tests/PagesTest.php:2"}, set()),
+        (("routes/web.php", "<?php", "<?php\n// The routes"), set(), set()),
+    ],
+)
+def test_what_still_names_the_removed_thing(check_after, edit, dangling, mentions):
+    reply = check_after(FILES, *edit)
+    assert (places(reply["danglingReferences"]), places(reply["mentions"])) == (dangling, mentions)
+
+
+PYTHON = (
+    "class A:\n    def pay(self, a, b=1): ...\nA().pay(1)\nA().pay(1, b=f(2, 3))\nA().pay(*all)\n"
+)
+RUBY = "def pay(a, b: 1)\nend\npay 1\npay(1, b: 2)\n"
+TYPESCRIPT = "const pay = (a: Map<A, B>, b?: number) => 1;\npay(m);\npay(m, 2);\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new", "lines"),
+    [
+        ("a.py", PYTHON, "b=1)", "b=1, c=2, *more)", []),
+        ("a.py", PYTHON, "b=1)", "b)", [3]),
+        ("a.py", PYTHON, "b=1)", "c=1)", [4]),
+        ("a.py", PYTHON, "b=1)", "b=1, *, c)", [3, 4]),
+        ("a.rb", RUBY, "b: 1)", "b:)", [3]),
+        ("a.ts", TYPESCRIPT, "b?:", "b:", [2]),
+        ("a.ts", TYPESCRIPT, ", b?: number", "", [3]),
+        ("a.go", "package a\nfunc pay(a int) {}\nfunc b() { pay(1) }\n", "a int", "a, b int", [3]),
+        (
+            "a.php",
+            "<?php\nclass A { function __construct($a) {} }\nnew A(1);\n",
+            "$a",
+            "$a, $b",
+            [3],
+        ),
+    ],
+)
+def test_calls_that_no_longer_fit(check_after, path, text, old, new, lines):
+    assert [
+        call["line"] for call in check_after({path: text}, path, old, new)["brokenCalls"]
+    ] == lines
+
+
+def test_only_new_debugging_calls_are_findings_and_tests_count(check_after):
+    files = {"tests/test_a.py": "breakpoint()\nx = 1\n"}
+    reply = check_after(files, "tests/test_a.py", "x = 1", "eval(x); breakpoint()")
+    assert [(found["line"], found["code"]) for found in reply["findings"]] == [(2, "py/debug-call")]
+
+
+def test_info_findings_are_counted_and_not_listed(check_after):
+    reply = check_after({"a.sql": "SELECT a FROM t;\n"}, "a.sql", "SELECT a", "SELECT *")
+    assert reply["findings"] == []
+    assert "1 new `info` finding" in reply["notes"][0]
