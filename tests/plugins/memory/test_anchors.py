@@ -122,6 +122,14 @@ def test_similar_code_is_followed_only_if_it_is_new_and_the_only_match(make_note
     assert notes.anchors(memory) == [("cart.py", "Cart.tip", "changed")]
 
 
+def test_a_function_and_the_one_nested_in_it_are_no_tie(make_notebook):
+    code = "def make(op):\n" + TOTAL + TOTAL.split("\n", 1)[1] + "    return total\n"
+    notes = make_notebook({"cart.py": code})
+    memory = notes.add(about="make")
+    notes.write("cart.py", code.replace("make", "build").replace("price", "cost", 1))
+    assert notes.anchors(memory) == [("cart.py", "build", "changed")]
+
+
 def test_an_anchor_without_a_canonical_fingerprint_holds_and_gets_one(make_notebook):
     notes = make_notebook({"cart.py": CART})
     memory = notes.add(about="Cart.total")

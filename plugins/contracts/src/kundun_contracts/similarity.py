@@ -47,6 +47,15 @@ class CodeWords(NamedTuple):
 
 def best_matches(wanted: CodeWords, candidates: Iterable[tuple[T, CodeWords]]) -> list[T]:
     """Return the most similar candidate, several if they are about equal, or none."""
-    scores = [(wanted.similarity(words), candidate) for candidate, words in candidates]
-    best = max((score for score, _ in scores), default=0)
-    return [candidate for score, candidate in scores if best >= SIMILAR and score > best - LEAD]
+    scores = [(wanted.similarity(words), candidate, words) for candidate, words in candidates]
+    best = max((score for score, _, _ in scores), default=0)
+    tied = [(found, words) for score, found, words in scores if score > best - LEAD]
+    if best < SIMILAR:
+        return []
+    if len(tied) == 2:
+        inner, outer = sorted(tied, key=lambda match: len(match[1].words))
+        # A definition and the one around it are the same code. Match the old nesting.
+        if " ".join(inner[1].words) in " ".join(outer[1].words[1:]):
+            was_outer = inner[1].name != wanted.name and inner[1].name in wanted.words
+            return [outer[0] if was_outer else inner[0]]
+    return [found for found, _ in tied]

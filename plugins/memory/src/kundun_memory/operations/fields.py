@@ -29,7 +29,7 @@ class Fields:
         None,
         help="What it concerns: TARGETs, folders such as `billing/`, or patterns such as `*.html`. "
         "Each may start with `introduces:`, `modifies:` or `deprecates:`.",
-        hint="Symbols, paths, folders or globs",
+        hint="Symbols, paths, globs",
         max_length=limits.PATH_CHARACTERS,
     )
     tags: tuple[str, ...] | None = param(
@@ -55,13 +55,12 @@ class Fields:
         None,
         help="An alternative that was turned down, and why.",
         split=False,
-        hint="Alternatives that lost",
     )
     key: str | None = param(
         None,
         help="Makes it a replaceable fact: adding with the same key replaces it.",
         max_length=LABEL_CHARACTERS,
-        hint="Replaces the memory of this key",
+        hint="Replaces this key's memory",
     )
     expires: str | None = param(
         None,
