@@ -108,4 +108,5 @@ RESOLVER = Resolver(
     test_command=test_command,
     entry_points=r"default|constructor|to(?:JSON|String)|valueOf|then|(?:ng|component)[A-Z]\w+|on(?:Module|Application)\w+|\w+Callback",
     is_public=is_public,
+    loose_arity=("javascript", "vue", "svelte"),
 )

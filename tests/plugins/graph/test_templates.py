@@ -281,3 +281,11 @@ def test_the_guides_framework(project):
     assert [route["path"] for route in sandbox.call("list_routes")["results"]] == ["/hello/<name>"]
     tests = sandbox.call("analyze_impact", target="views/greeting.stpl")["tests"]
     assert [test["relativePath"] for test in tests] == ["tests/test_app.py"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_template_as_windows_saves_it(make_sandbox, encoding):
+    markup = "<h1>é</h1>\r\n\r\n{{ check.last_seen }}\r\n".encode(encoding)
+    sandbox = make_sandbox({"a.py": CASES["django members"][1]["a.py"], "PAGE.HTML": markup})
+    found = sandbox.call("find_references", target="last_seen")["results"]
+    assert [(row["relativePath"], row["line"]) for row in found] == [("PAGE.HTML", 3)]

@@ -31,6 +31,7 @@ class Resolver:
     test_command:   a shell command that runs these test files, or nothing.
     entry_points:   a regular expression for the names that the language or its tools call.
     is_public:      whether another project may use a definition. If so, it is never unused.
+    loose_arity:    the family's languages in which a caller may leave arguments out.
     colon_keywords: `name:` declares a keyword parameter, and is not followed by a type.
     """
 
@@ -52,4 +53,5 @@ class Resolver:
     test_command: Callable[[Index, Sequence[File]], str] = lambda index, files: ""
     entry_points: str = r"(?i)main|__\w+"
     is_public: Callable[[Index, Location], bool] = lambda index, location: True
+    loose_arity: tuple[str, ...] = ()
     colon_keywords: bool = False

@@ -61,7 +61,8 @@ def _mentions(graph: Graph, removed: Sequence[Removal]) -> Iterator[Mention]:
         )
     }
     for name, definition in list(gone.items())[:MAX_NAMES]:
-        if any(entry.name == name for entry in graph.index.symbol_entries(name)):
+        is_defined = any(entry.name == name for entry in graph.index.symbol_entries(name))
+        if is_defined or not re.fullmatch(r"[\w$]+[?!]?", name):
             continue
         # A name that is an everyday word counts only where it is written as code.
         as_code = rf"(?:::|->|[@`#]){re.escape(name)}\b|\b{re.escape(name)}\("
@@ -79,7 +80,7 @@ def _mentions(graph: Graph, removed: Sequence[Removal]) -> Iterator[Mention]:
 def _broken_calls(
     graph: Graph, removed: Sequence[Removal], changes: Sequence[FileChange]
 ) -> Iterator[BrokenCall]:
-    by_path = {change.path: change for change in changes}
+    added = {(change.path, line) for change in changes for line, _ in change.added_lines}
     for change, old, _ in removed:
         if (file := graph.index.file(change.path)) is None:
             continue
@@ -94,8 +95,9 @@ def _broken_calls(
             )
             if before and now and before != now:
                 for site in sites_of(graph, overloads[0]):
-                    edited = by_path.get(site.unit.file.path)
-                    is_new = bool(edited and site.line in dict(edited.added_lines))
+                    # Where arguments may be left out, an edited call may do so on purpose.
+                    is_loose = file.language in unit.rules.loose_arity
+                    is_new = (site.unit.file.path, site.line) in added and not is_loose
                     yield from _misfits(graph, site, overloads[0], [] if is_new else before, now)
 
 

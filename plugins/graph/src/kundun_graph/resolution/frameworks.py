@@ -14,6 +14,12 @@ T = TypeVar("T")
 SKIPPED_ROLES = ("vendored", "generated", "data", "translation")
 
 
+def has_path(pattern: str, path: str) -> bool:
+    """Return whether a pattern is found in a path, whatever the letter case of its extension."""
+    stem, dot, extension = path.rpartition(".")
+    return bool(re.search(pattern, stem + dot + extension.lower() if dot else path))
+
+
 class FileResults:
     """Results by file id. An id names one version of a file, so they outlast edits to others."""
 
@@ -34,7 +40,7 @@ class FileResults:
                 del known[file_id]
         for pattern, ids in self.matching.items():
             ids -= gone
-            ids.update(file_id for file_id in new if re.search(pattern, paths[file_id]))
+            ids.update(file_id for file_id in new if has_path(pattern, paths[file_id]))
 
 
 class Frameworks:
@@ -80,8 +86,7 @@ class Frameworks:
         """Return the ids of the files in whose path a pattern is found."""
         known, paths = self._results.matching, self._results.paths
         if pattern not in known:
-            search = re.compile(pattern).search
-            known[pattern] = {file_id for file_id, path in paths.items() if search(path)}
+            known[pattern] = {file_id for file_id, path in paths.items() if has_path(pattern, path)}
         return known[pattern]
 
     def holding(self, name: str) -> set[int]:
