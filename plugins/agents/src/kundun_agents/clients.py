@@ -15,6 +15,7 @@ from kundun_agents.edits import BLOCK, Edit, Hooks, Instructions, JsonServer, Ob
 from kundun_agents.settings_file import MAX_BYTES
 
 CLAUDE_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "SessionEnd")
+END_SECONDS = 5  # Claude Code's own 1.5 is too little on a busy machine
 # Copilot CLI loads other clients' hook files too, and denies a tool whose hook fails, as it does
 # where Kundun is not installed. Both sh and PowerShell read this.
 NEVER_FAIL = "; exit 0"
@@ -79,6 +80,7 @@ def _claude(setup: Setup) -> list[Edit]:
     if hook["command"].startswith("&"):
         hook["shell"] = "powershell"
     hooks = _grouped(hook, CLAUDE_EVENTS, PreToolUse="Edit|Write|MultiEdit|NotebookEdit")
+    hooks["SessionEnd"] = {"hooks": [{**hook, "timeout": END_SECONDS}]}
     return [
         JsonServer(
             setup.root / ".mcp.json" if setup.root else user_file,

@@ -13,7 +13,7 @@ from kundun_agents.hooks.changes import TextChange, masked, text_on_disk
 from kundun_agents.hooks.conversation import Conversation, Start, written_since
 from kundun_agents.hooks.events import Answer, HookEvent
 
-# Claude Code gives the last hook 1.5 s, start-up included.
+# Claude Code gives a plugin's last hook 1.5 s, start-up included.
 PARSE_SECONDS = 0.6
 ABANDONED_AFTER = timedelta(hours=1)  # a client that is killed sends no last event
 NAMED_FILES = 8
