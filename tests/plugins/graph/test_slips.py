@@ -92,3 +92,16 @@ def test_info_findings_are_counted_and_not_listed(check_after):
     reply = check_after({"a.sql": "SELECT a FROM t;\n"}, "a.sql", "SELECT a", "SELECT *")
     assert reply["findings"] == []
     assert "1 new `info` finding" in reply["notes"][0]
+
+
+def test_each_repository_in_a_folder_is_checked(make_sandbox):
+    files = {"api/a.py": "def old(): ...\n", "api/b.py": "import a\na.old()\n", "web/c.js": "1;\n"}
+    sandbox = make_sandbox(files)
+    for folder in ("api", "web"):
+        for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "First"]):
+            sandbox.git("-C", folder, *arguments)
+    sandbox.write("api/a.py", "def new(): ...\n")
+    sandbox.write("web/c.js", "debugger;\n")
+    reply = sandbox.call("check_changes")
+    assert places(reply["danglingReferences"]) == {"api/b.py:2"}
+    assert places(reply["findings"]) == {"web/c.js:1"}

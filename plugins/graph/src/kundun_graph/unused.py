@@ -83,6 +83,8 @@ def find_unused(project: Project, given: UnusedParameters) -> Unused:
             for definition in unnamed
             if given.public or not definition.unit.rules.is_public(graph.index, definition.location)
         ]
+    if found:
+        project.note("Code that is called by reflection or from outside the project may be listed.")
     if public := len(unnamed) - len(found):
         left_out = count_of(public, "more definition")
         project.note(f"Another project may use {left_out}: `public` lists those too.")

@@ -9,7 +9,7 @@ from kundun.api import File
 from kundun_contracts.frameworks import Use, as_pattern, as_written
 from kundun_graph.application.declared import Declared, declarations, nearest
 from kundun_graph.resolution.evaluation import members
-from kundun_graph.resolution.frameworks import has_path
+from kundun_graph.resolution.frameworks import folded
 from kundun_graph.resolution.graph import Graph, units_of
 from kundun_graph.resolution.links import definitions_in
 from kundun_graph.resolution.units import Definition, Unit
@@ -59,7 +59,7 @@ def _uses(graph: Graph) -> list[Use]:
 def usages_in(graph: Graph, file: File) -> Iterator[Usage]:
     """Yield all that may be a name in a file, whether or not any file provides it."""
     for use in _uses(graph):
-        yield from _usages(graph, file, use) if has_path(use.files, file.path) else ()
+        yield from _usages(graph, file, use) if re.search(use.files, folded(file.path)) else ()
 
 
 def usages_near(graph: Graph, kind: str, name: str) -> Iterator[Usage]:

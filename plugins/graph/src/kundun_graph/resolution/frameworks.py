@@ -14,10 +14,10 @@ T = TypeVar("T")
 SKIPPED_ROLES = ("vendored", "generated", "data", "translation")
 
 
-def has_path(pattern: str, path: str) -> bool:
-    """Return whether a pattern is found in a path, whatever the letter case of its extension."""
+def folded(path: str) -> str:
+    """Return a path as patterns see it, with its extension in lower case."""
     stem, dot, extension = path.rpartition(".")
-    return bool(re.search(pattern, stem + dot + extension.lower() if dot else path))
+    return stem + dot + extension.lower() if dot and "/" not in extension else path
 
 
 class FileResults:
@@ -34,13 +34,13 @@ class FileResults:
     def update(self, paths: dict[int, str]) -> None:
         """Forget the files that are gone, and try the known patterns on the new ones."""
         gone, new = self.paths.keys() - paths.keys(), paths.keys() - self.paths.keys()
-        self.paths = paths
-        for known in (self.values, self.failures, self.files):
+        self.paths.update((file_id, folded(paths[file_id])) for file_id in new)
+        for known in (self.paths, self.values, self.failures, self.files):
             for file_id in known.keys() - paths.keys():
                 del known[file_id]
         for pattern, ids in self.matching.items():
             ids -= gone
-            ids.update(file_id for file_id in new if has_path(pattern, paths[file_id]))
+            ids.update(file_id for file_id in new if re.search(pattern, self.paths[file_id]))
 
 
 class Frameworks:
@@ -86,7 +86,8 @@ class Frameworks:
         """Return the ids of the files in whose path a pattern is found."""
         known, paths = self._results.matching, self._results.paths
         if pattern not in known:
-            known[pattern] = {file_id for file_id, path in paths.items() if has_path(pattern, path)}
+            search = re.compile(pattern).search
+            known[pattern] = {file_id for file_id, path in paths.items() if search(path)}
         return known[pattern]
 
     def holding(self, name: str) -> set[int]:
