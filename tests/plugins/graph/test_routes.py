@@ -7,7 +7,8 @@ RAILS_ROUTES = """
       root "home#index"
       get "/top(/:page)" => "home#index", as: :top
       namespace :admin do
-        resources :stories, only: [:show] do
+        concern(:taggable) { resources :tags, only: :index }
+        resources :stories, only: [:show], concerns: :taggable do
           post :hide, on: :member
           resources :votes, only: :create
         end
@@ -82,6 +83,18 @@ APPLICATIONS = {
         },
         ["ANY /shop/v1/<int:n>/ shop:pay pay", "ANY /shop/cart/<id>/ Cart"],
     ),
+    "django rest framework": (
+        {
+            "urls.py": """
+                from django.urls import include, path
+                class UserViewSet: ...
+                router = DefaultRouter()
+                router.register(r"users", UserViewSet)
+                urlpatterns = [path("api/", include(router.urls))]
+            """
+        },
+        ["ANY /api/users/ user-list UserViewSet", "ANY /api/users/<pk>/ user-detail UserViewSet"],
+    ),
     "flask": (
         {
             "app.py": """
@@ -124,6 +137,7 @@ APPLICATIONS = {
         [
             "GET / root HomeController.index",
             "GET /top(/:page) top HomeController.index",
+            "GET /admin/stories/:story_id/tags admin_story_tags",
             "GET /admin/stories/:id admin_story Admin.StoriesController.show",
             "POST /admin/stories/:id/hide hide_admin_story Admin.StoriesController.hide",
             "POST /admin/stories/:story_id/votes admin_story_votes",

@@ -259,6 +259,7 @@ def test_a_template_lists_what_it_uses(project):
 def test_a_framework_that_fails_costs_one_file_and_is_noted(project):
     @hookimpl(optionalhook=True)
     def kundun_frameworks():
+        yield Framework(name="Broken", family="python", providers=[Provider("(", list)])
         yield Framework(name="Odd", family="python", providers=[Provider("b.py", lambda _: 1 / 0)])
 
     plugins = {"odd": SimpleNamespace(kundun_frameworks=kundun_frameworks)}

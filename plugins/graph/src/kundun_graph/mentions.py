@@ -23,18 +23,18 @@ def lines_holding(graph: Graph, name: str) -> tuple[Occurrence, ...]:
     word, found = re.escape(name), []
     # With the name first, the search skips quickly to each place where it stands.
     pattern = re.compile(rf"{word}(?<!\w{word})(?!\w)[^\n]*")
-    for file in filter(None, map(graph.frameworks.file, graph.frameworks.holding(name))):
+    files = filter(None, map(graph.frameworks.file, graph.frameworks.holding(name)))
+    for file in sorted(files, key=_order):
         text, line, position = graph.index.text(file), 1, 0
         for match in pattern.finditer(text):
             line += text.count("\n", position, match.start())
             position = match.start()
             found.append(Occurrence(file, line))
-    return tuple(sorted(found, key=_order))
+    return tuple(found)
 
 
-def _order(mention: Occurrence) -> tuple[int, str, int]:
-    role = mention.file.role
-    return (*ROLE_ORDER, role).index(role), mention.file.path, mention.line
+def _order(file: File) -> tuple[int, str]:
+    return (*ROLE_ORDER, file.role).index(file.role), file.path
 
 
 def mentions_of(
@@ -43,13 +43,12 @@ def mentions_of(
     """Return the lines that hold the name of a definition or a file, except `known` ones."""
     own = {(file.path, symbol.start_line) for file, symbol in locations if symbol}
     names = {symbol.name if symbol else file.path.rpartition("/")[2] for file, symbol in locations}
-    return [
-        mention
-        for mention in sorted(
-            {line for name in names for line in lines_holding(graph, name)}, key=_order
-        )
-        if (place := (mention.file.path, mention.line)) not in own and place not in known
-    ]
+    found: dict[tuple[str, int], Occurrence] = {}
+    for name in sorted(names):
+        found |= {
+            (mention.file.path, mention.line): mention for mention in lines_holding(graph, name)
+        }
+    return [mention for place, mention in found.items() if place not in own and place not in known]
 
 
 class OnlyMentioned(NotFound):

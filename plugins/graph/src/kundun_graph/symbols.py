@@ -129,12 +129,12 @@ def _match(location: Location) -> Match:
 def render(matches: Matches) -> str:
     rows = (
         (
-            f"{one.relative_path}:{one.start_line}",
-            one.kind,
-            f"{one.parent_symbol}.{one.name}" if one.parent_symbol else one.name,
-            one.signature,
+            f"{match.relative_path}:{match.start_line}",
+            match.kind,
+            f"{match.parent_symbol}.{match.name}" if match.parent_symbol else match.name,
+            match.signature,
         )
-        for one in matches.results
+        for match in matches.results
     )
     more = next_page(matches.total, matches.next_offset)
     return f"{table(rows) or 'No definitions.'}\n{more}".rstrip()

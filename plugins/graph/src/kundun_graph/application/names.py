@@ -62,8 +62,8 @@ def usages_in(graph: Graph, file: File) -> Iterator[Usage]:
         yield from _usages(graph, file, use) if re.search(use.files, folded(file.path)) else ()
 
 
-def usages_near(graph: Graph, kind: str, name: str) -> Iterator[Usage]:
-    """Yield the usages of a kind in the files that hold a name's words."""
+def usages_near(graph: Graph, kind: str, name: str, needle: str = "") -> Iterator[Usage]:
+    """Yield the usages of a kind in the files that hold a name's words, and a pattern if given."""
     frameworks = graph.frameworks
     *outer, last = words = re.findall(r"\w+", name) or [""]
     for use in _uses(graph):
@@ -75,7 +75,8 @@ def usages_near(graph: Graph, kind: str, name: str) -> Iterator[Usage]:
         if use.spell is as_written and len(ids) > 1:
             ids &= frameworks.holding(" ".join(outer))
         for file in frameworks.files(ids):
-            yield from _usages(graph, file, use)
+            if not needle or re.search(needle, graph.index.text(file)):
+                yield from _usages(graph, file, use)
 
 
 def usages_of(graph: Graph, kind: str, name: str) -> list[Usage]:

@@ -1,5 +1,6 @@
 """The references that frameworks add to those of the code, in both directions."""
 
+import re
 from collections.abc import Iterator
 
 from kundun.api import File, Location, ReferenceKind
@@ -23,7 +24,7 @@ from kundun_graph.resolution.links import Certainty, link_of
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Instance
 
-MAX_FILES_FOR_DOTTED_PATH = 300
+MAX_FILES_FOR_DOTTED_PATH = 30
 
 
 def site_at(graph: Graph, file: File, line: int, kind: ReferenceKind, certainty: Certainty) -> Site:
@@ -72,7 +73,7 @@ def _dotted_paths(graph: Graph, definition: Definition) -> Iterator[Site]:
     # Among the many files that have a common name, only those that name its module are read.
     is_common = len(graph.frameworks.holding(name)) > MAX_FILES_FOR_DOTTED_PATH
     words = f"{definition.unit.module_name} {definition.name}" if is_common else definition.name
-    for usage in usages_near(graph, DOTTED_PATH, words):
+    for usage in usages_near(graph, DOTTED_PATH, words, rf"""{re.escape(name)}["']"""):
         is_named = usage.name.endswith(name)
         if is_named and definition in at_dotted_path(graph, graph.unit(usage.file), usage.name):
             yield usage_site(graph, usage)

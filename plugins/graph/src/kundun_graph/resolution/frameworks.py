@@ -62,6 +62,7 @@ class Frameworks:
         for plugin, framework in plugins.each("kundun_frameworks", Framework):
             with plugins.isolated(plugin, "kundun_frameworks"):
                 if framework.family in families and framework.is_used(self.index):
+                    _compile_paths(framework)
                     found.append(framework)
         return tuple(found)
 
@@ -167,6 +168,14 @@ class Frameworks:
             return [frozenset(re.findall(r"\w+", self.index.text(file).lower()))]
 
         return self.read(file, "words", words)[0]
+
+
+def _compile_paths(framework: Framework) -> None:
+    """Raise for a broken pattern now, while the failure can be recorded against its plugin."""
+    for part in (framework.providers, framework.uses, framework.templates):
+        for declaration in part:
+            re.compile(declaration.files)
+    re.compile(framework.calls)
 
 
 def _blanked(match: re.Match[str]) -> str:

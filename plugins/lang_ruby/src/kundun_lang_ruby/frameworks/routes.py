@@ -149,10 +149,30 @@ def _plain_routes(scope: Scope, call: Expression) -> Iterator[Route]:
 
 def routes(document: Document) -> Iterator[Route]:
     pattern = r"(?<![\w.:])(get|post|put|patch|delete|match|root|resources?)[ (]"
-    for call in Code(GRAMMAR, document).calls(pattern):
-        scope = reduce(_entered, call.enclosing_calls, Scope())
-        if call.name.startswith("resource"):
-            for resource in call.items:
-                yield from _resource_routes(scope, call, resource.path)
-        else:
-            yield from _plain_routes(scope, call)
+    code = Code(GRAMMAR, document)
+    for call in code.calls(pattern):
+        for blocks in _surroundings(code, call):
+            scope = reduce(_entered, blocks, Scope())
+            if call.name.startswith("resource"):
+                for resource in call.items:
+                    yield from _resource_routes(scope, call, resource.path)
+            else:
+                yield from _plain_routes(scope, call)
+
+
+def _surroundings(code: Code, call: Expression) -> Iterator[list[Expression]]:
+    """Yield the blocks around a route: once or, in a `concern`, for each place that uses it."""
+    blocks = call.enclosing_calls
+    concern = next((block for block in blocks if block.name == "concern"), None)
+    if concern is None:
+        yield blocks
+        return
+    for user in code.calls(r"\b(resources?|concerns)[ (]"):
+        is_call = user.name == "concerns"
+        names = (
+            [name for item in user.items for name in item.strings]
+            if is_call
+            else user["concerns"].strings
+        )
+        if concern[0].path in names:
+            yield [*user.enclosing_calls, user, *blocks[blocks.index(concern) :]]
