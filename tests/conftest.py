@@ -17,7 +17,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+if IS_WINE:
     vars(sys.modules["_winapi"]).pop(
         "CopyFile2", None
     )  # Wine 8 lacks it, and `shutil` does without
@@ -41,3 +42,8 @@ def skip_without_git():
         if not shutil.which("git"):
             patch.setattr(Sandbox, "git", lambda *_, **__: pytest.skip("needs git"))
         yield
+
+
+def pytest_runtest_setup(item):
+    if IS_WINE and item.path.parent.name == "semantic":
+        pytest.skip("importing numpy crashes Wine 8")

@@ -219,7 +219,7 @@ def test_a_separate_repository_needs_each_users_consent(make_clone, tmp_path, mo
 
 
 def test_a_repository_that_is_not_there_is_not_recorded(make_clone, tmp_path):
-    clone = make_clone()
+    clone = make_clone(git=True)
     with pytest.raises(KundunError, match="does not appear to be a git repository"):
         clone.call("sync_init", repository=str(tmp_path / "absent"))
     assert not (clone.root / "kundun.config.json").exists()
