@@ -297,6 +297,9 @@ function f() { g() }
 </script>
 <b on:click={f}/>
 """,
+    "a.astro": "---\nimport B from './B.astro'\nfunction f() { g() }\n---\n<B a={f()}/>\n",
+    "A.razor": '@inject B B\n<a @onclick="F">@B.N</a>\n@code {\n  void F() { B.G(); }\n}\n',
+    "a.ipynb": '{"cells": [{"cell_type": "code", "source": [\n"def f():\\n",\n"    g()"\n]}]}\n',
 }
 INSERTIONS = st.sampled_from([*"{}()[]<>\"'`\\#@$;:,.=*/\n\t é注\0\u2028", "/*", "$$", "end", ""])
 EDITS = st.lists(

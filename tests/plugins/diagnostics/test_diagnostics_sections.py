@@ -45,7 +45,10 @@ def test_the_summary_shows_grave_findings_and_says_when_it_is_partial(make_sandb
     assert sandbox.project.gather(Metrics())["diagnosticsCount"] == 4
 
 
-def test_find_matches_findings_by_their_words(make_sandbox):
+def test_find_matches_findings_by_their_words(make_sandbox, monkeypatch):
+    # A worker that has to be spawned can take longer to start than a quick look allows.
+    monkeypatch.setattr("kundun_diagnostics.inquiry.LOOK_SECONDS", 60)
+    monkeypatch.setattr("kundun_diagnostics.sections.GLANCE_SECONDS", 60)
     project = make_sandbox({"two.js": TWO, "other.php": INJECTION}).project
 
     assert [finding["code"] for finding in project.gather(Find("eval", 5))["findings"]] == [

@@ -290,3 +290,11 @@ def test_a_template_as_windows_saves_it(make_sandbox, encoding):
     sandbox = make_sandbox({"a.py": CASES["django members"][1]["a.py"], "PAGE.HTML": markup})
     found = sandbox.call("find_references", target="last_seen")["results"]
     assert [(row["relativePath"], row["line"]) for row in found] == [("PAGE.HTML", 3)]
+
+
+def test_a_definition_inside_markup_changes_with_its_own_code_only(make_sandbox):
+    text = "<p>a</p>\n@code {\n void A() { X(); }\n void B() { }\n}\n"
+    sandbox = make_sandbox({"Page.razor": text}, git=True)
+    sandbox.commit("First")
+    sandbox.write("Page.razor", text.replace("X()", "Y()").replace("<p>a", "\n<p>b"))
+    assert sandbox.call("analyze_impact")["changed"] == ["Page.razor::Page.A"]

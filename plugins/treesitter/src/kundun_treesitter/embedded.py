@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate, count
 from typing import NamedTuple
 
 import attrs
@@ -99,7 +101,7 @@ class Embedded:
     host: Grammar | ByPath
     regions: Callable[[str, str], Iterable[Region]]
 
-    def _code(self, path: str, text: str) -> tuple[str, list[int]]:
+    def joined(self, path: str, text: str) -> tuple[str, list[int]]:
         """Return the regions as one source, and the file's line for each of its lines."""
         regions, lines = list(self.regions(path, text)), Lines(text)
         numbers = [1]
@@ -111,18 +113,14 @@ class Embedded:
         return source, [min(number, last) for number in (*numbers, last)]
 
     def extract(self, path: str, text: str) -> Facts:
-        source, line_of = self._code(path, text)
-        facts = self.host.extract("", source)  # by its path, the host might look for scripts again
-        symbols: list[Symbol] = []
-        owners = {-1: -1}
-        for position, symbol in enumerate(facts.symbols):
-            owners[position] = -1 if symbol.name == "_" else len(symbols)
-            if symbol.name != "_":
-                start = line_of[symbol.start_line]
-                first, end = min(start, line_of[symbol.first_line]), line_of[symbol.end_line]
-                symbols.append(
-                    replace(symbol, start_line=start, first_line=first, end_line=max(start, end))
-                )
+        reading = _reading(self, path, text)
+        facts, line_of = reading.facts, reading.line_of
+        symbols = [placed for placed in reading.placed if placed.name != "_"]
+        positions = count()
+        owners = {
+            n: next(positions) for n, placed in enumerate(reading.placed) if placed.name != "_"
+        }
+        owners[-1] = -1
         by_name = {symbol.qualified_name: position for position, symbol in enumerate(symbols)}
         for position, symbol in enumerate(facts.symbols):
             if symbol.name == "_":
@@ -145,9 +143,45 @@ class Embedded:
     def tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
         if symbol is None:  # the markup counts too
             return text.split()
-        return self.host.tokens("", self._code(path, text)[0], symbol)
+        reading = _reading(self, path, text)
+        return self.host.tokens("", reading.source, reading.in_source(symbol))
 
     def canonical_tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
         if symbol is None:
             return re.findall(r"\w+|\S", text.replace("'", '"'))
-        return self.host.canonical_tokens("", self._code(path, text)[0], symbol)
+        reading = _reading(self, path, text)
+        return self.host.canonical_tokens("", reading.source, reading.in_source(symbol))
+
+
+class Reading(NamedTuple):
+    """The regions as one source, its facts, and its symbols as they are placed in the file."""
+
+    source: str
+    line_of: list[int]
+    facts: Facts
+    placed: list[Symbol]
+
+    def in_source(self, symbol: Symbol) -> Symbol:
+        return self.facts.symbols[self.placed.index(symbol)] if symbol in self.placed else symbol
+
+
+@lru_cache(maxsize=2)
+def _reading(parser: Embedded, path: str, text: str) -> Reading:
+    source, line_of = parser.joined(path, text)
+    facts = parser.host.extract("", source)  # given the path, it might look for scripts again
+    encoded = text.encode()
+    starts = [0, 0, *accumulate(len(line) + 1 for line in encoded.split(b"\n"))]
+
+    def placed(symbol: Symbol) -> Symbol:
+        start = line_of[symbol.start_line]
+        first, end = min(start, line_of[symbol.first_line]), max(start, line_of[symbol.end_line])
+        return replace(
+            symbol,
+            start_line=start,
+            first_line=first,
+            end_line=end,
+            start_byte=starts[start],
+            end_byte=starts[end + 1] - 1,
+        )
+
+    return Reading(source, line_of, facts, list(map(placed, facts.symbols)))
