@@ -105,3 +105,15 @@ def test_each_repository_in_a_folder_is_checked(make_sandbox):
     reply = sandbox.call("check_changes")
     assert places(reply["danglingReferences"]) == {"api/b.py:2"}
     assert places(reply["findings"]) == {"web/c.js:1"}
+
+
+@pytest.mark.parametrize(
+    ("source", "dangling"), [("a-library", set()), ("./http", {"a.ts:2", "store.ts:1"})]
+)
+def test_a_name_that_is_passed_on_dangles_only_if_it_was_ours(check_after, source, dangling):
+    files = {
+        "http.ts": "export function get() {}",
+        "store.ts": f"export {{ get }} from '{source}';",
+        "a.ts": "import * as store from './store';\nstore.get();",
+    }
+    assert places(check_after(files, "http.ts", "", None)["danglingReferences"]) == dangling

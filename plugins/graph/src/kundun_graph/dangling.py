@@ -207,10 +207,21 @@ def _module_held_it(graph: Graph, module: Module, gone: Definition) -> bool:
         return module.name == gone.full_name.rpartition(".")[0]
     if gone.symbol.parent:
         return False
-    if module.units:  # the file itself, or one that passes the name on
-        name = gone.symbol.name
+    if module.units:
         return any(
-            _is_same_file(unit, gone) or name in unit.aliases or "*" in unit.aliases
-            for unit in module.units
+            _is_same_file(unit, gone) or _passed_it_on(graph, unit, gone) for unit in module.units
         )
-    return gone.unit.module_name in re.split(r"[/.:]", module.name)[-2:]  # the last may be a suffix
+    return _names_its_file(module.name, gone)
+
+
+def _passed_it_on(graph: Graph, unit: Unit, gone: Definition) -> bool:
+    """Return whether a file imports the name from the project, and not from a dependency."""
+    imports = (*unit.aliases.get(gone.symbol.name, ()), *unit.aliases.get("*", ()))
+    return any(
+        units_of(graph, unit, taken.module) or _names_its_file(taken.module, gone)
+        for taken in imports
+    )
+
+
+def _names_its_file(module: str, gone: Definition) -> bool:
+    return gone.unit.module_name in re.split(r"[/.:]", module)[-2:]  # the last may be a suffix
