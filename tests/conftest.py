@@ -18,6 +18,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+NOT_UNDER_WINE = {
+    "/semantic/": "importing numpy crashes Wine 8",
+    "test_an_installed_pack_reports": "needs to build and install a package",
+}
 if IS_WINE:
     vars(sys.modules["_winapi"]).pop(
         "CopyFile2", None
@@ -45,5 +49,6 @@ def skip_without_git():
 
 
 def pytest_runtest_setup(item):
-    if IS_WINE and item.path.parent.name == "semantic":
-        pytest.skip("importing numpy crashes Wine 8")
+    for part, reason in NOT_UNDER_WINE.items() if IS_WINE else ():
+        if part in item.nodeid:
+            pytest.skip(reason)
