@@ -136,7 +136,7 @@ def scores_with(example, w):
         own = [n for n, hit in enumerate(hits) if hit.path == place.path]
         gaps = {n: max(hits[n].start - place.end, place.start - hits[n].end) for n in own}
         near = next((n for n in own if gaps[n] <= NEIGHBOUR_LINES), None)
-        if near is not None and example.length and position < JOINED_RANKS:
+        if near is not None and example.length > weights.CHANGE_LENGTH and position < JOINED_RANKS:
             hit = hits[near]
             hits[near] = hit._replace(
                 start=min(hit.start, place.start), end=max(hit.end, place.end)

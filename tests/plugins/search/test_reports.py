@@ -86,7 +86,7 @@ def test_neighbouring_definitions_among_the_best_are_one_hit(search):
     text = "".join(f"def step{n}():\n    return 'grey heron'\n\n\n" for n in range(3))
     text += "def rest():\n    return 0\n"
 
-    (hit,) = search("Fix the grey heron", {"a.py": text})
+    (hit,) = search("The grey heron\n" + " ".join(f"zq{n}x" for n in range(50)), {"a.py": text})
 
     assert (hit["startLine"], hit["endLine"]) == (1, 10)
 

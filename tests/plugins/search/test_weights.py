@@ -47,6 +47,7 @@ DUELS = {
     "branches": ("heron", ("a.py", code()), ("b.py", code(more="    if x: x\n    if x: x\n"))),
     "function": ("heron" + REPORT, ("a.py", "x = 1\nrun = 'heron'\n"), ("b.py", code())),
     "wholeFile": ("heron", ("a.py", code()), ("b.py", code(body="heron heron heron"))),
+    "coverage": ("heron egret", ("a.py", code()), ("b.py", code() + code("go", "egret"))),
     "fileProse": (
         "x\nso that heron is there\negret()" + REPORT.replace(" ", "\n"),
         ("a.py", code(body="egret")),

@@ -50,6 +50,7 @@ class FileSignals:
         shares, rarity = self._shares, self._path_rarity
         return {
             "wholeFile": bm25(shares.values(), 3),
+            "coverage": min(1, bm25(self._title, 0)),
             "fileProse": bm25(self._prose, 0.8 + length / 1_700),
             "fileDensity": bm25(self._title, 0.3 + length / 200),
             "fileSize": log(1 + length) / 10,

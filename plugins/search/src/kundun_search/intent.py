@@ -47,6 +47,7 @@ CHANGE = (
     r"(?i)\w+\([\w /-]+\)!?: |(?:[\w -]{1,30}: )?(?:add|allow|chang|delet|disabl|drop|enabl|fix"
     r"|feat|implement|improv|mak|mov|optimi[sz]|prevent|refactor|remov|renam|replac|simplif|support"
     r"|switch|tweak|updat|us)(?:e|es|ed|s|y)?:? "
+    r"|(?!is |are |does |do |how |where |what |which |why |when |find |show )[a-z]+ (?:an?|the) "
 )
 TEST_NAME = r"\b(?:test_|[Tt]est[A-Z])"
 CONFIG_WORDS = r"(?i)\b(?:config\w*|settings?|dependenc\w+|workflow|docker\w*|json|ya?ml|toml)\b"

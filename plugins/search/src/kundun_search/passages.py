@@ -11,7 +11,7 @@ from kundun_search.terms import term_list
 
 # A longer definition is ranked in parts, so that a hit still points somewhere.
 MOST_LINES = 200
-# For more than a question, neighbours among so many best passages are returned as one hit.
+# For a report, neighbours among so many best passages are returned as one hit.
 JOINED_RANKS = 10
 KEPT_OUTLINES = 400
 MOST_NAMESAKES = 3

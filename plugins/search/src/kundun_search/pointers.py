@@ -45,7 +45,7 @@ def pointers(
 
 def route_pointers(project: Project, query: Query) -> Iterator[Pointer]:
     routes = project.service(Routes) if query.requests else None
-    handlers = routes.handlers("\n".join(query.requests)) if routes else []
+    handlers = routes.handlers("\n".join(query.requests), anonymous=True) if routes else []
     for file, symbol in handlers:
         yield Pointer(
             file.id, "route", len(handlers) ** -0.5, symbol.start_line if symbol else None

@@ -72,6 +72,10 @@ class Query(NamedTuple):
     roles: Mapping[Role, float]
     length: float
 
+    @property
+    def is_report(self) -> bool:
+        return self.length > weights.CHANGE_LENGTH
+
     def names_file(self, file: File) -> bool:
         return f"/{file.path.lower()}".endswith(self.file_names)
 

@@ -41,7 +41,7 @@ def rank(project: Project, request: SearchQuery) -> list[Ranked]:
     """Return the best `request.limit` passages, with at most `request.per_file` of a file."""
     if not request.text.strip():
         return []
-    joined = JOINED_RANKS if request.per_file and parse(request.text).length else 0
+    joined = JOINED_RANKS if request.per_file and parse(request.text).is_report else 0
     chosen: list[Ranked] = []
     by_file: dict[int, list[int]] = {}
     for position, ranked in enumerate(_in_order(project, request)):

@@ -42,9 +42,7 @@ def derive(file: AnalysedFile) -> Rows:
     from kundun_search.terms import terms_of
 
     texts = ["\n".join(file.lines[start - 1 : end]) for start, end, _ in file.chunks]
-    # A method is also about its class, which its own lines do not name.
-    holders = ("" if n is None else file.symbols[n].parent for _, _, n in file.chunks)
-    terms = [terms_of(holder) + terms_of(text) for holder, text in zip(holders, texts, strict=True)]
+    terms = list(map(terms_of, texts))
     ends = array(NUMBERS, accumulate(piece.count(b" ") for piece in terms))
     counted = texts if file.symbols else [""] * len(texts)
     branches = array(NUMBERS, (sum(map(text.count, BRANCHES)) for text in counted))
@@ -77,4 +75,4 @@ def delete(db: apsw.Connection, file_ids: Sequence[int]) -> None:
         db.executemany(f"DELETE FROM {table} WHERE rowid = ?", [(file_id,) for file_id in file_ids])
 
 
-ROWS = IndexRows(version=6, schema=SCHEMA, derive=derive, insert=insert, delete=delete)
+ROWS = IndexRows(version=7, schema=SCHEMA, derive=derive, insert=insert, delete=delete)

@@ -163,13 +163,13 @@ def search(project: Project, request: SearchQuery) -> Iterator[Hit]:
     words = WordSearch(project, request)
     candidates = words.candidates()
     # A report's best hits may be joined with their neighbours, which takes more than the cap.
-    most = request.per_file if request.per_file and not words.query.length else PASSAGES_PER_FILE
+    most = request.per_file if request.per_file and not words.query.is_report else PASSAGES_PER_FILE
     usable = 0
     for candidate in candidates:
         hits = list(words.hits(candidate, most))
         usable += min(len(hits), request.per_file or most)
         yield from hits
-    spare = JOINED_RANKS if request.per_file and words.query.length else 0
+    spare = JOINED_RANKS if request.per_file and words.query.is_report else 0
     if len(candidates) >= READ_FILES and (wanted := request.limit + spare - usable) > 0:
         yield from words.further_hits({candidate.file.id for candidate in candidates}, wanted)
 
