@@ -14,11 +14,11 @@ from kundun_search.ranking import NEIGHBOUR_LINES
 from kundun_search.words import WordSearch
 
 NAMES = list(weights.SIGNALS)
-PENALTY = 4e-4
+PENALTY = 1.5e-3
 # A file scores as its best passage. This is how sharp the smooth stand-in for that maximum is.
 SHARPNESS = 4
 KIND_WEIGHTS = {"reports": 1.0, "commits": 1.0, "functions": 0.3}
-QUESTIONS_WEIGHT = 0.7
+QUESTIONS_WEIGHT = 1.2
 
 
 class Example(NamedTuple):

@@ -25,6 +25,7 @@ QUESTIONS = [
     "render a form field",
     "read a file",
 ]
+REPORT_CHARACTERS = 5_000
 BRANCH_FILES = 500
 SOURCE_ENDINGS = (".py", ".go", ".php", ".ts", ".js", ".cs", ".rs", ".java", ".rb", ".c", ".cpp")
 
@@ -130,6 +131,15 @@ def commands(bench):
     show("kundun hook, whole process", timed(lambda: bench.kundun("hook", stdin=event), 5))
 
 
+def reports(bench):
+    """Return each question with pasted code after it, whose many names make a report costly."""
+    files = [path for path in bench.sources() if path.stat().st_size > REPORT_CHARACTERS]
+    return [
+        f"{question}\n\n{path.read_text('utf-8', 'replace')}"[:REPORT_CHARACTERS]
+        for question, path in zip(QUESTIONS, files[:: len(files) // 5 or 1], strict=False)
+    ]
+
+
 def over_mcp(bench):
     show(
         "Importing the MCP SDK alone",
@@ -138,16 +148,17 @@ def over_mcp(bench):
     server = Server(bench)
     show("MCP handshake", timed(server.greet))
 
-    def warm(tool, argument, values):
+    def warm(tool, argument, values, label=""):
         for value in values:
             server.call(tool, **{argument: value})
         each = [
             timed(lambda value=value: server.call(tool, **{argument: value}), 3) for value in values
         ]
-        show(f"Warm {tool}", statistics.median(each))
+        show(f"Warm {tool}{label}", statistics.median(each))
 
     warm("search_code", "query", QUESTIONS)
     warm("context_for", "task", QUESTIONS)
+    warm("context_for", "task", reports(bench), f", {REPORT_CHARACTERS:,} characters")
     hits = [
         hit for query in QUESTIONS for hit in server.call("search_code", query=query)["results"]
     ]

@@ -14,46 +14,46 @@ class Weight(NamedTuple):
 
 SIGNALS = {
     # Of a passage
-    "text": Weight(2.8, 0.0),
-    "distinctive": Weight(0.0, 2.2),
-    "bestInFile": Weight(2.6, 1.4),
+    "text": Weight(2.5, 0.0),
+    "distinctive": Weight(0.0, 2.3),
+    "bestInFile": Weight(1.7, 1.4),
     "phrase": Weight(1.0, 1.4),
-    "name": Weight(0.8, 0.7),
-    "nameCovered": Weight(0.1, 1.0),
-    "className": Weight(0.0, 2.1),
-    "definition": Weight(1.6, 3.0),
-    "member": Weight(2.0, 1.8),
-    "literal": Weight(3.0, 2.3),
+    "name": Weight(0.8, 0.8),
+    "nameCovered": Weight(0.2, 1.1),
+    "className": Weight(0.0, 2.0),
+    "definition": Weight(1.5, 1.3),
+    "member": Weight(4.0, 1.7),
+    "literal": Weight(3.0, 2.0),
     "message": Weight(12.0, 12.0),
     "route": Weight(10.0, 4.0),
-    "stackFrame": Weight(8.0, 2.0),
-    "otherChunks": Weight(1.1, 0.0),
-    "nearby": Weight(0.1, 0.8),
-    "called": Weight(0.0, 1.4),
-    "branches": Weight(0.4, 0.7),
+    "stackFrame": Weight(8.0, 1.9),
+    "otherChunks": Weight(1.2, 0.0),
+    "nearby": Weight(0.0, 0.8),
+    "called": Weight(0.0, 1.3),
+    "branches": Weight(0.2, 0.7),
     "function": Weight(0.0, 1.6),
     # Of its file
-    "wholeFile": Weight(0.1, 0.0),
-    "coverage": Weight(1.1, 0.6),
-    "fileProse": Weight(0.0, 2.3),
+    "wholeFile": Weight(0.6, 0.0),
+    "coverage": Weight(0.6, 0.8),
+    "fileProse": Weight(0.0, 2.1),
     "fileDensity": Weight(0.0, 1.7),
-    "fileSize": Weight(2.8, 0.0),
-    "fileName": Weight(1.9, 0.4),
-    "folder": Weight(1.3, 2.9),
-    "rarePath": Weight(0.8, 1.0),
-    "namedModule": Weight(0.5, 1.0),
-    "namedFile": Weight(6.0, 0.4),
+    "fileSize": Weight(2.1, 0.0),
+    "fileName": Weight(2.1, 0.4),
+    "folder": Weight(1.3, 2.6),
+    "rarePath": Weight(0.6, 1.1),
+    "namedModule": Weight(0.6, 1.0),
+    "namedFile": Weight(6.0, 0.2),
     "frameFile": Weight(0.0, 1.4),
     "shallow": Weight(0.9, 0.0),
-    "editable": Weight(2.1, 2.0),
-    "pastCommits": Weight(2.2, 0.6),
+    "editable": Weight(1.8, 0.9),
+    "pastCommits": Weight(1.6, 0.8),
 }
 # The least that a fit may give. Each keeps a promise of `docs/search.md` that few of the
 # benchmarks' queries need.
 FLOORS = {
     "phrase": Weight(1, 1),
     "definition": Weight(1.5, 1),
-    "member": Weight(2, 1),
+    "member": Weight(4, 1),
     "literal": Weight(3, 2),
     "message": Weight(12, 12),
     "route": Weight(10, 4),
@@ -104,7 +104,7 @@ ESTIMATE_SCORE = 5.0  # what the best estimate adds to a file's score, until its
 
 
 # A logistic model of whether the answer is in a context. The same command fits it.
-CONFIDENCE = {"always": -5.4, "known": 1.7, "covered": 4.4, "lead": 3.3, "length": 1.1}
+CONFIDENCE = {"always": -4.0, "known": 0.3, "covered": 4.0, "lead": 3.9, "length": 1.1}
 
 
 def for_length(length: float) -> dict[str, float]:
