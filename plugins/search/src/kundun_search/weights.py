@@ -103,8 +103,8 @@ ESTIMATE_LENGTH = 0.15  # how much a long file is discounted for having many of 
 ESTIMATE_SCORE = 5.0  # what the best estimate adds to a file's score, until its passages are read
 
 
-# A logistic model of whether the answer is in a context. The same command fits it.
-CONFIDENCE = {"always": -4.0, "known": 0.3, "covered": 4.0, "lead": 3.9, "length": 1.1}
+# A logistic model of whether the answer is in a context. `ranking.py --calibrate` fits it.
+CONFIDENCE = {"always": -3.0, "known": 0.3, "covered": 3.1, "lead": 2.8, "length": 0.7}
 
 
 def for_length(length: float) -> dict[str, float]:
