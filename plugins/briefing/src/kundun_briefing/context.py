@@ -25,7 +25,7 @@ FEWEST_HITS, MOST_HITS = 15, 200
 # figure holds for a short question, and the second for a report.
 LEAST_LIKELY = 0.03, 0.002
 # From this probability up the confidence is high. Below the other, the answer is a miss.
-CONFIDENT, MISSED = 0.55, 0.15
+CONFIDENT, MISSED = 0.55, 0.2
 MISS_CHARACTERS = 1_900
 SUGGESTIONS = 4
 
