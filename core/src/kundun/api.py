@@ -82,7 +82,7 @@ from kundun.values.errors import (
     did_you_mean,
     nearest,
 )
-from kundun.values.facts import Facts, Import, Reference, ReferenceKind, Symbol
+from kundun.values.facts import Facts, FormalParameter, Import, Reference, ReferenceKind, Symbol
 from kundun.values.languages import Extractor, Language, Parser
 from kundun.values.masking import MASK, mask_secrets
 from kundun.values.paging import limit_param, offset_param, page
@@ -130,6 +130,7 @@ __all__ = [
     "Find",
     "FindResult",
     "Finding",
+    "FormalParameter",
     "Git",
     "Health",
     "HealthResult",

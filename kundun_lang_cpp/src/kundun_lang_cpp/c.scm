@@ -40,6 +40,9 @@
 
 (field_declaration type: (_) @type declarator: {{(field_identifier) @name}}) @definition.field
 (field_declaration
+  type: (_) @type
+  declarator: {{(array_declarator declarator: (field_identifier) @name)}}) @definition.field
+(field_declaration
   declarator: {{[(array_declarator
       declarator: [(field_identifier) @name
         (array_declarator declarator: (field_identifier) @name)])
@@ -53,6 +56,11 @@
   declarator: (init_declarator
     declarator: {{(identifier) @name}}
     value: (_) @value)) @definition.variable
+(declaration
+  type: (_) @type
+  declarator: [{{(array_declarator declarator: (identifier) @name)}}
+    (init_declarator declarator: {{(array_declarator declarator: (identifier) @name)}})])
+  @definition.variable
 (declaration
   declarator: {{[(array_declarator
       declarator: [(identifier) @name (array_declarator declarator: (identifier) @name)])

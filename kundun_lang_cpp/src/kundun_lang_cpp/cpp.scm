@@ -17,15 +17,18 @@
   declarator: {{(function_declarator
     declarator: [(identifier) @name (field_identifier) @name (destructor_name) @name
       (operator_name) @name (template_function name: (_) @name) (template_method name: (_) @name)
-      (qualified_identifier) @name @parent])}}) @definition.function
+      (qualified_identifier) @name @parent]
+    parameters: (_) @parameters)}}) @definition.function
 (field_declaration
   type: (_) @type
   declarator: {{(function_declarator
-    declarator: [(field_identifier) (operator_name)] @name)}}) @definition.function
+    declarator: [(field_identifier) (operator_name)] @name parameters: (_) @parameters)}})
+  @definition.function
 (declaration
   type: (_)? @type
   declarator: {{(function_declarator
-    declarator: [(destructor_name) (operator_name)] @name)}}) @definition.function
+    declarator: [(identifier) (destructor_name) (operator_name)] @name
+    parameters: (_) @parameters)}}) @definition.function
 (function_definition
   declarator: [(operator_cast) @name (qualified_identifier) @name @parent]) @definition.function
 (declaration declarator: (operator_cast) @name) @definition.function
@@ -51,10 +54,12 @@
 
 [(lambda_expression) (for_range_loop) (catch_clause)] @scope
 
-(type_parameter_declaration (type_identifier) @local)
-(optional_type_parameter_declaration name: (_) @local)
+(type_parameter_declaration (type_identifier) @type_parameter)
+(optional_type_parameter_declaration name: (_) @type_parameter)
 (optional_parameter_declaration type: (_) @type declarator: {{(identifier) @local}})
 (variadic_declarator (identifier) @local)
+(init_declarator declarator: {{(structured_binding_declarator (identifier) @local @part)}} value: (_) @value)
+(for_range_loop declarator: {{(structured_binding_declarator (identifier) @local @part)}} right: (_) @item)
 (structured_binding_declarator (identifier) @local)
 (for_range_loop type: (_) @type declarator: {{(identifier) @local}} right: (_) @item)
 (condition_clause
@@ -62,19 +67,22 @@
 
 ; References
 
-(call_expression function: [(qualified_identifier) @call (template_function name: (_) @call)])
+(call_expression
+  function: [(identifier) @call (qualified_identifier) @call (template_function name: (_) @call)]
+  arguments: (_) @arguments)
 (call_expression
   function: (field_expression
     argument: (_) @receiver
-    field: [(template_method name: (_) @call) (qualified_identifier) @call
-      (dependent_name (template_method name: (_) @call))]))
+    field: [(field_identifier) @call (template_method name: (_) @call) (qualified_identifier) @call
+      (dependent_name (template_method name: (_) @call))])
+  arguments: (_) @arguments)
 (new_expression type: [(type_identifier) @call (qualified_identifier) @call
-  (template_type name: (_) @call)])
+  (template_type name: (_) @call)] arguments: (argument_list)? @arguments)
 (compound_literal_expression type: [(type_identifier) @call (qualified_identifier) @call
   (template_type name: (_) @call)])
 (declaration
   type: [(type_identifier) @call (qualified_identifier) @call (template_type name: (_) @call)]
-  declarator: (init_declarator . (identifier) . value: (argument_list)))
+  declarator: (init_declarator . (identifier) . value: (argument_list) @arguments))
 (compound_statement
   (declaration
     type: [(type_identifier) @call (qualified_identifier) @call (template_type name: (_) @call)]
@@ -84,7 +92,7 @@
   arguments: (template_argument_list
     . (type_descriptor type: [(type_identifier) (qualified_identifier)] @call))
   (#any-of? @_maker "make_unique" "make_shared"))
-(field_initializer (field_identifier) @call (#match? @call "^[A-Z]"))
+(field_initializer (field_identifier) @call (argument_list)? @arguments (#match? @call "^[A-Z]"))
 
 (field_initializer (field_identifier) @use)
 (expression/qualified_identifier) @use

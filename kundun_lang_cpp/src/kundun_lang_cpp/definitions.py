@@ -6,26 +6,30 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from kundun.api import Symbol
+from kundun.api import FormalParameter, Symbol
 from kundun_lang_cpp.macros import MACRO_SHAPED
-from kundun_treesitter import INSTANCE, ROOT, Types, name_parts, text_of
+from kundun_treesitter import BUILTIN, INSTANCE, ROOT, Types, name_parts, text_of
 
 OPERATOR = re.compile(r"\boperator\b\s*(\(\s*\)|[^(]*)")
 WORD = re.compile(r"[A-Za-z_]\w*")
 CONSTANT = re.compile(r"\b(?:const|constexpr)\b[^*=]*(?:=|$)")
 INITIALIZERS = re.compile(r"(?<=\)) ?: .*")
 MACRO_REST = re.compile(r"^([^(]*)\)")  # of `PUBLIC(int) count(void)`, which starts at `int`
+TEMPLATE_PARAMETER = re.compile(r"[<,][^,=<>]*?(\w+)\s*(?=[,=>])")
 DECLARATIONS = ("declaration", "field_declaration", "type_definition")
 CALLABLE = ("function", "method")
 
 NOISE = "auto class const constexpr enum mutable struct template typename union volatile"
 WRAPPERS = "atomic optional reference_wrapper shared_ptr unique_ptr weak_ptr"
-COLLECTIONS = "deque initializer_list list map set span unordered_map unordered_set vector"
+COLLECTIONS = "deque initializer_list list queue set span stack unordered_set vector"
 TYPES = Types(
     noise=NOISE.split(),
     unknown={"decltype"},
+    keywords={"char": BUILTIN},  # a pointer to one is a string
     wrappers=WRAPPERS.split(),
     collections=COLLECTIONS.split(),
+    maps={"map", "multimap", "unordered_map"},
+    tuples={"pair", "tuple"},
 )
 
 
@@ -35,6 +39,10 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | No
         return symbol
     if not symbol.name.isidentifier():
         symbol = _with_plain_name(symbol)
+    if decorators and (declared := TEMPLATE_PARAMETER.findall(decorators[-1])):
+        symbol = replace(symbol, type_parameters=tuple(map(FormalParameter, declared)))
+    if not symbol.parent and _is_file_local(symbol, node):
+        symbol = replace(symbol, is_file_local=True)
     if symbol.kind in CALLABLE:
         return _function(symbol, node, holder)
     if symbol.kind in ("variable", "field"):
@@ -46,6 +54,15 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | No
     if node.type == "type_definition":  # of a struct without a name, so an alias of nothing
         return replace(symbol, type="")
     return _outside_declared_name(symbol, holder)
+
+
+def _is_file_local(symbol: Symbol, node: Node) -> bool:
+    """Return whether only its translation unit sees a top-level definition."""
+    if symbol.kind in ("class", "struct", "union", "enum") or symbol.signature.startswith("static"):
+        return True
+    namespace = node.parent and node.parent.parent
+    is_namespace = namespace is not None and namespace.type == "namespace_definition"
+    return is_namespace and not (namespace and namespace.child_by_field_name("name"))
 
 
 def _with_plain_name(symbol: Symbol) -> Symbol:

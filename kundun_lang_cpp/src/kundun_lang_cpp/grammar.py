@@ -7,6 +7,7 @@ from functools import partial
 import attrs
 import tree_sitter_c
 import tree_sitter_cpp
+from msgspec.structs import replace
 from tree_sitter import Language, Node
 
 from kundun.api import Facts, Import
@@ -14,9 +15,8 @@ from kundun_lang_cpp.definitions import TYPES, refine
 from kundun_lang_cpp.directives import read_directives
 from kundun_lang_cpp.preparation import code_of, prepare
 from kundun_treesitter import (
-    CALL,
     ITEM,
-    LITERAL,
+    LAMBDA,
     NAME,
     ROOT,
     SELF,
@@ -25,8 +25,10 @@ from kundun_treesitter import (
     Grammar,
     Reader,
     Shape,
+    either,
     extract_branches,
     follow,
+    literals,
     merge,
     name_parts,
     query_beside,
@@ -36,7 +38,14 @@ from kundun_treesitter import (
 
 DECLARATOR = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
 TYPED_CALL = re.compile(r"(?:std::)?(?:\w+_cast|make_unique|make_shared)\s*<(.*)>", re.DOTALL)
-LITERALS = ("string_literal", "raw_string_literal", "number_literal", "char_literal")
+LITERALS = {
+    "string": ("string_literal", "raw_string_literal", "concatenated_string"),
+    "int": ("number_literal", "sizeof_expression"),
+    "char": ("char_literal",),
+    "bool": ("true", "false"),
+    "null": ("null", "nullptr"),
+}
+SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx")
 
 
 def _query(*names: str, references: bool) -> str:
@@ -72,7 +81,13 @@ def call_result(reader: Reader, call: Node) -> str:
     is_name = function.type in ("template_function", "qualified_identifier")
     if is_name and (typed := TYPED_CALL.fullmatch(reader.text(function))):
         return TYPES.value(typed[1]) or UNKNOWN
-    return follow(reader.value(function), CALL)
+    return reader.called(reader.value(function), call.child_by_field_name("arguments"))
+
+
+def element_value(reader: Reader, subscript: Node) -> str:
+    """Return an element. A pointer and an array have the type of their elements already."""
+    whole = reader.value(subscript.children[0])
+    return either(follow(whole, ITEM), whole)
 
 
 @attrs.frozen(kw_only=True, eq=False, slots=False)
@@ -83,6 +98,9 @@ class PreprocessedGrammar(Grammar):
         source = text.encode()
         extract = partial(super().extract, path)
         facts, directives = extract_branches(extract, source, code_of(source))
+        if not path.lower().endswith(SOURCE_ENDINGS):  # what includes a header sees all of it
+            symbols = [replace(symbol, is_file_local=False) for symbol in facts.symbols]
+            facts = replace(facts, symbols=symbols)
         return merge(facts, read_directives(source, directives))
 
 
@@ -91,11 +109,12 @@ C = PreprocessedGrammar(
     query=_query("c.scm", references=False),
     shapes={
         **dict.fromkeys(("identifier", "qualified_identifier", "template_function"), NAME),
-        **dict.fromkeys(LITERALS, LITERAL),
+        **literals(LITERALS),
+        "lambda_expression": LAMBDA,
         "this": NAME,
         "field_expression": Shape(on="argument", name="field"),
         "call_expression": call_result,
-        "subscript_expression": Shape(on="argument", step=ITEM),
+        "subscript_expression": element_value,
         "pointer_expression": Shape(on="argument"),
         "parenthesized_expression": Shape(on=0),
         "co_await_expression": Shape(on="argument"),

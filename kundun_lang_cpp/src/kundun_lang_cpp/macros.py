@@ -162,7 +162,9 @@ class _Hider:
             return is_head or self._next(end) in (b"{", b"->")
         if not _is_name(before) or self._next(end) not in (b";", b"=", b",", b")"):
             return False
-        earlier = self._previous(at)[0]
+        earlier, earlier_at = self._previous(at)
+        if earlier == b"const" and self._previous(earlier_at)[0] == b"*":
+            return True
         ends_type = earlier in (b"*", b"&") or (earlier == b">" and not self._in_template_head(at))
         is_typed = ends_type or earlier in BUILT_IN or _is_name(earlier)
         return is_typed and self._previous(start)[0] == before

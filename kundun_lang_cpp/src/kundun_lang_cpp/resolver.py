@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Sequence
 
-from kundun.api import File, Index, Location, Resolver
+from kundun.api import File, Index, Location, Reference, Resolver
 
-ITEM_METHODS = "at back begin front top"
+ITEM_METHODS = "at back begin cbegin find front lower_bound rbegin top upper_bound"
 LIBRARY_METHODS = """
     append assign at back begin c_str capacity clear close compare contains count data emplace
     emplace_back empty end erase find first flush front get insert join length load lock open pop
@@ -46,9 +46,12 @@ RESOLVER = Resolver(
     resolve=resolve,
     scope="project",
     implicit_self=True,
+    overloads=True,
     open_types=True,
     common_methods=frozenset(LIBRARY_METHODS.split()),
     item_methods=frozenset(ITEM_METHODS.split()),
+    map_loops="entries",
+    operators={Reference.ITEM: "operator[]", Reference.CALL: "operator()", "->": "operator->"},
     test_command=test_command,
     is_public=is_public,
 )

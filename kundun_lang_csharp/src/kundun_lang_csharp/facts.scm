@@ -7,11 +7,13 @@
 (union_declaration name: (identifier) @name) @definition.union
 (enum_declaration name: (identifier) @name) @definition.enum
 (enum_member_declaration name: (identifier) @name) @definition.case
-(delegate_declaration name: (identifier) @name) @definition.delegate
+(delegate_declaration type: (_) @type name: (identifier) @name parameters: (_) @parameters)
+  @definition.delegate
 (base_list [(identifier) (generic_name) (qualified_name)] @base)
 (primary_constructor_base_type type: (_) @base)
 
-(method_declaration returns: (_) @type name: (identifier) @name) @definition.method
+(method_declaration returns: (_) @type name: (identifier) @name parameters: (_) @parameters)
+  @definition.method
 (method_declaration
   name: (identifier) @name
   parameters: (parameter_list
@@ -19,8 +21,9 @@
 (extension_declaration
   (receiver_parameter type: (_) @extends)
   (extension_body (method_declaration name: (identifier) @name) @definition.method))
-(local_function_statement type: (_) @type name: (identifier) @name) @definition.function
-(constructor_declaration name: (identifier) @name) @definition.constructor
+(local_function_statement type: (_) @type name: (identifier) @name parameters: (_) @parameters)
+  @definition.function
+(constructor_declaration name: (identifier) @name parameters: (_) @parameters) @definition.constructor
 (destructor_declaration name: (identifier) @name) @definition.method
 (operator_declaration type: (_) @type operator: _ @name) @definition.method
 (conversion_operator_declaration type: (_) @name) @definition.method
@@ -59,15 +62,14 @@
 [(block) (lambda_expression) (anonymous_method_expression) (for_statement) (foreach_statement)
  (catch_clause) (query_expression) (delegate_declaration)] @scope
 
-(type_parameter name: (identifier) @local)
-(method_declaration
-  parameters: (_) @from
-  (type_parameter_constraints_clause
-    . (identifier) @local
-    (type_parameter_constraint type: (_) @type)))
+(type_parameter name: (identifier) @type_parameter)
 (type_parameter_constraints_clause
-  . (identifier) @local
+  . (identifier) @type_parameter
   (type_parameter_constraint type: (_) @type))
+(invocation_expression
+  arguments: (argument_list (argument (lambda_expression
+    parameters: [(implicit_parameter) @local
+                 (parameter_list (parameter !type name: (identifier) @local))])))) @callback
 (parameter type: (_)? @type name: (identifier) @local)
 (parameter_list type: (_) @type . name: (identifier) @local)
 (implicit_parameter) @local
@@ -78,28 +80,41 @@
 (declaration_pattern type: (_) @type name: (identifier) @local)
 (recursive_pattern type: (_)? @type name: (identifier) @local)
 (catch_declaration type: (_) @type name: (identifier) @local)
+(assignment_expression
+  left: (declaration_expression (parenthesized_variable_designation name: (identifier) @local @part))
+  right: (_) @value)
+(foreach_statement
+  left: (declaration_expression (parenthesized_variable_designation name: (identifier) @local @part))
+  right: (_) @item)
 (parenthesized_variable_designation name: (identifier) @local)
 (let_clause name: (identifier) @local . (_) @value)
 (from_clause name: (identifier) @local . (_) @item)
 
 ; References
 
-(invocation_expression function: [(identifier) @call (generic_name (identifier) @call)])
+(invocation_expression
+  function: [(identifier) @call (generic_name (identifier) @call)]
+  arguments: (_) @arguments)
+(constructor_initializer ["this" "base"] @constructor (argument_list) @arguments)
+(primary_constructor_base_type type: (_) @call (argument_list) @arguments)
 (invocation_expression
   function: (member_access_expression
     expression: _ @receiver
-    name: [(identifier) @call (generic_name (identifier) @call)]))
+    name: [(identifier) @call (generic_name (identifier) @call)])
+  arguments: (_) @arguments)
 (invocation_expression
   function: (member_binding_expression
     "." @receiver
-    name: [(identifier) @call (generic_name (identifier) @call)]))
+    name: [(identifier) @call (generic_name (identifier) @call)])
+  arguments: (_) @arguments)
 (object_creation_expression
   type: [(identifier) @call (generic_name (identifier) @call)
-    (qualified_name qualifier: (_) @receiver name: (_) @call)])
+    (qualified_name qualifier: (_) @receiver name: (_) @call)]
+  arguments: (_)? @arguments)
 (variable_declaration
   type: [(identifier) @call (generic_name (identifier) @call)
     (qualified_name qualifier: (_) @receiver name: (_) @call)]
-  (variable_declarator (implicit_object_creation_expression)))
+  (variable_declarator (implicit_object_creation_expression (argument_list) @arguments)))
 
 (object_creation_expression
   type: (_) @receiver

@@ -11,9 +11,8 @@ from tree_sitter import Language, Node
 
 from kundun.api import Facts, Import, Symbol
 from kundun_treesitter import (
-    CALL,
     ITEM,
-    LITERAL,
+    LAMBDA,
     NAME,
     ROOT,
     SELF,
@@ -27,7 +26,9 @@ from kundun_treesitter import (
     code_reader,
     extract_branches,
     follow,
+    literals,
     name_parts,
+    operation,
     query_beside,
     text_of,
     without_unfinished_lines,
@@ -40,15 +41,26 @@ code_of = code_reader(
 CONSTANT = re.compile(r"(?:\w+ )*const ")
 SERVICE_LOOKUP = re.compile(r"Get(?:Required)?(?:Service|Component)<(.*)>")
 MAX_CHAIN = 30
-LITERALS = """
-    string_literal verbatim_string_literal raw_string_literal interpolated_string_expression
-    integer_literal real_literal boolean_literal character_literal predefined_type typeof_expression
-"""
+LITERALS = {
+    "string": (
+        *("string_literal", "verbatim_string_literal", "raw_string_literal"),
+        "interpolated_string_expression",
+    ),
+    "int": ("integer_literal",),
+    "double": ("real_literal",),
+    "bool": ("boolean_literal", "is_expression", "is_pattern_expression"),
+    "char": ("character_literal",),
+    "null": ("null_literal",),
+    "Type": ("typeof_expression",),
+    "": ("predefined_type",),
+}
 COLLECTIONS = """
-    List IList IReadOnlyList IEnumerable IAsyncEnumerable IQueryable ICollection IReadOnlyCollection
-    HashSet ISet Queue Stack LinkedList Dictionary IDictionary IReadOnlyDictionary
-    ConcurrentDictionary ImmutableArray ImmutableList Span ReadOnlySpan
+    List IList IReadOnlyList IEnumerable IAsyncEnumerable IOrderedEnumerable IQueryable DbSet
+    Collection ICollection IReadOnlyCollection ReadOnlyCollection ObservableCollection
+    KeyedCollection HashSet ISet Queue Stack LinkedList ImmutableArray ImmutableList Span
+    ReadOnlySpan
 """
+MAPS = "Dictionary IDictionary IReadOnlyDictionary SortedDictionary ConcurrentDictionary"
 
 
 def read_using(directive: Node) -> Iterator[Import]:
@@ -80,7 +92,14 @@ def call_result(reader: Reader, call: Node) -> str:
         return reader.types.value(lookup[1]) or UNKNOWN
     if function.type == "member_access_expression" and reader.text(name) == "ConfigureAwait":
         return reader.value(function.children[0])
-    return follow(reader.value(function), CALL)
+    return reader.called(reader.value(function), call.child_by_field_name("arguments"))
+
+
+def argument_value(reader: Reader, argument: Node) -> str:
+    label, given = argument.child_by_field_name("name"), argument.children[-1]
+    stated = given.child_by_field_name("type") if given.type == "declaration_expression" else None
+    value = (reader.type(stated) if stated else reader.value(given)) or UNKNOWN
+    return f"{reader.text(label)}={value}" if label else value
 
 
 def tested_value(reader: Reader, dot: Node) -> str:
@@ -118,7 +137,10 @@ GRAMMAR = BranchingGrammar(
     query=query_beside(__file__, "facts.scm"),
     shapes={
         **dict.fromkeys(("identifier", "generic_name", "qualified_name", "this", "base"), NAME),
-        **dict.fromkeys(LITERALS.split(), LITERAL),
+        **literals(LITERALS),
+        "argument": argument_value,
+        "lambda_expression": LAMBDA,
+        "binary_expression": operation,
         "alias_qualified_name": NAME,
         "member_access_expression": Shape(on="expression", name="name"),
         "conditional_access_expression": Shape(on=-1),
@@ -126,7 +148,7 @@ GRAMMAR = BranchingGrammar(
         ".": tested_value,
         "invocation_expression": call_result,
         "element_access_expression": Shape(on="expression", step=ITEM),
-        "object_creation_expression": Shape(name="type", step=CALL),
+        "object_creation_expression": Shape(name="type", arguments="arguments"),
         "array_creation_expression": Shape(type="type"),
         "cast_expression": Shape(type="type"),
         "as_expression": Shape(type="right"),
@@ -140,8 +162,12 @@ GRAMMAR = BranchingGrammar(
     types=Types(
         noise={"ref", "readonly", "scoped", "var"},
         unknown={"dynamic", "object"},
-        wrappers={"Task", "ValueTask", "Nullable"},
+        wrappers={"Task", "ValueTask", "Nullable", "Expression"},
         collections=COLLECTIONS.split(),
+        maps=MAPS.split(),
+        tuples={"(", "KeyValuePair", "Tuple", "ValueTuple"},
+        functions={"Func"},
+        procedures={"Action", "Predicate"},
     ),
     imports=read_using,
     prepare=prepare,

@@ -4,10 +4,24 @@ import shlex
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from kundun.api import File, Index, Location, Resolver
+from kundun.api import File, Index, Location, Reference, Resolver
 
-ITEM_METHODS = "Dequeue First FirstOrDefault Last Peek Pop Single SingleOrDefault"
-COLLECTION_METHODS = "Distinct OrderBy Skip Take ToArray ToList Where"
+ITEM_METHODS = """
+    Dequeue ElementAt Find FindAsync First FirstAsync FirstOrDefault FirstOrDefaultAsync
+    GetOrAdd GetValueOrDefault Last LastOrDefault MaxBy MinBy Peek Pop Single SingleAsync
+    SingleOrDefault SingleOrDefaultAsync
+"""
+COLLECTION_METHODS = """
+    AsEnumerable AsNoTracking AsQueryable AsReadOnly Concat Distinct Except FindAll Include OrderBy
+    OrderByDescending Reverse Skip Take ThenBy ThenByDescending ToArray ToArrayAsync ToHashSet
+    ToList ToListAsync Union Values Where
+"""
+CALLBACK_METHODS = """
+    All Any AnyAsync Average Count CountAsync Exists Find FindAll FindIndex First FirstAsync
+    FirstOrDefault FirstOrDefaultAsync ForEach GroupBy Include Last LastOrDefault Max MaxBy Min
+    MinBy OrderBy OrderByDescending RemoveAll Select SelectMany Single SingleAsync SingleOrDefault
+    SingleOrDefaultAsync SkipWhile Sum TakeWhile ThenBy ThenByDescending ToDictionary ToLookup Where
+"""
 LIBRARY_METHODS = """
     Add AddRange All Any Append Cast Clear Clone Close CompareTo Concat Contains ContainsKey CopyTo
     Count Dequeue Dispose DisposeAsync Distinct EndsWith Enqueue Equals Find First FirstOrDefault
@@ -33,10 +47,15 @@ RESOLVER = Resolver(
     family="csharp",
     scope="project",
     implicit_self=True,
+    overloads=True,
     open_types=True,
     common_methods=frozenset(LIBRARY_METHODS.split()),
     item_methods=frozenset(ITEM_METHODS.split()),
     collection_methods=frozenset(COLLECTION_METHODS.split()),
+    key_methods=frozenset(["Keys"]),
+    callback_methods=frozenset(CALLBACK_METHODS.split()),
+    map_loops="entries",
+    operators={Reference.ITEM: "this"},
     test_command=test_command,
     entry_points=r"Main|Program|Deconstruct|Get(?:Awaiter|Enumerator)|\w+Attribute|ShouldSerialize\w+",
     is_public=is_public,

@@ -3,14 +3,18 @@
 (package_clause (package_identifier) @name) @namespace
 
 (function_declaration name: (_) @name result: (_)? @type) @definition.function
+(function_declaration name: (_) @name type_parameters: (_) parameters: (_) @parameters)
+  @definition.function
 (method_declaration
   receiver: (parameter_list (parameter_declaration type: (_) @parent))
   name: (_) @name
+  parameters: (_) @parameters
   result: (_)? @type) @definition.method
 
 (type_spec name: (_) @name type: (struct_type (field_declaration_list) @body)) @definition.struct
 (type_spec name: (_) @name type: (interface_type "{" @body)) @definition.interface
-(type_spec name: (_) @name type: [(slice_type) (array_type) (map_type)] @type) @definition.type
+(type_spec name: (_) @name type: [(slice_type) (array_type) (map_type) (function_type)] @type)
+  @definition.type
 (type_spec name: (_) @name) @definition.type
 (type_alias name: (_) @name type: [(type_identifier) (qualified_type) (generic_type)] @alias)
   @definition.type
@@ -19,7 +23,8 @@
 ; The members of an anonymous struct or interface are no definitions.
 (type_spec type: (struct_type (field_declaration_list
   (field_declaration name: (_) @name type: (_) @type) @definition.field)))
-(type_spec type: (interface_type (method_elem name: (_) @name result: (_)? @type) @definition.method))
+(type_spec type: (interface_type 
+  (method_elem name: (_) @name parameters: (_) @parameters result: (_)? @type) @definition.method))
 
 ; An embedded type is a base, and also a field named after it.
 (type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @base))))
@@ -32,6 +37,10 @@
 
 (var_spec . name: (_) @name value: (expression_list . (func_literal result: (_)? @type body: (_) @body)))
   @definition.function
+(var_spec name: (_) @name @part "," !type value: (expression_list . (call_expression) @value .))
+  @definition.variable
+(var_spec "," . name: (_) @name @part !type value: (expression_list . (call_expression) @value .))
+  @definition.variable
 (var_spec . name: (_) @name !type value: (expression_list . (_) @value)) @definition.variable
 (var_spec (identifier) @name) @definition.variable @value
 (const_spec . name: (_) @name !type value: (expression_list . (_) @value)) @definition.constant
@@ -49,14 +58,18 @@
 (function_type parameters: (parameter_list (parameter_declaration name: (_) @ignore)))
 (parameter_declaration name: (_) @local type: (_) @type)
 (variadic_parameter_declaration name: (_) @local) @value
-(type_parameter_declaration name: (_) @local)
+(type_parameter_declaration name: (_) @type_parameter type: (_) @type)
+(short_var_declaration
+  left: (expression_list (_) @local @part) @_names
+  right: (expression_list . (call_expression) @value .)
+  (#match? @_names ","))
 (short_var_declaration left: (expression_list . (_) @local) right: (expression_list . (_) @value))
 (short_var_declaration
   left: (expression_list . (_) . (_) @local)
   right: (expression_list . (_) . (_) @value))
 (short_var_declaration left: (expression_list (_) @local))
 (range_clause left: (expression_list . (_) . (identifier) @local) right: (_) @item)
-(range_clause left: (expression_list (identifier) @local))
+(range_clause left: (expression_list . (identifier) @local)) @value
 (receive_statement left: (expression_list . (identifier) @local) right: (_) @value)
 (receive_statement left: (expression_list (identifier) @local))
 (type_switch_statement alias: (expression_list (identifier) @local) "{" @from) @value

@@ -76,7 +76,12 @@ def call_value(reader: Reader, call: Node) -> str:
     if function in ("new", "make", "append") and arguments and arguments.named_child_count:
         first = arguments.named_children[0]
         return reader.value(first) if function == "append" else reader.type(first) or UNKNOWN
-    return follow(function.removesuffix(f".{ITEM}"), CALL)  # in `Make[T](a, b)`, T is no index
+    return reader.called(function.removesuffix(f".{ITEM}"), arguments)  # `Make[T]` has no index
+
+
+def ranged_key(reader: Reader, clause: Node) -> str:
+    """Return the first variable of a `range`, which is known for a map."""
+    return follow(reader.value(clause.child_by_field_name("right")), f"keys.{ITEM}")
 
 
 def generic_call_value(reader: Reader, conversion: Node) -> str:
@@ -96,9 +101,9 @@ def variadic_value(reader: Reader, parameter: Node) -> str:
 
 
 def switched_value(reader: Reader, switch: Node) -> str:
-    """Return the type of one of its cases or, by default, any other."""
+    """Return the type of one of its cases or, by default, that of the value itself."""
     cases = [stated for case in switch.children for stated in case.children_by_field_name("type")]
-    return either(*map(reader.type, cases), UNKNOWN)
+    return either(*map(reader.type, cases), reader.value(switch.child_by_field_name("value")))
 
 
 GRAMMAR = Grammar(
@@ -112,6 +117,7 @@ GRAMMAR = Grammar(
         "type_conversion_expression": generic_call_value,
         "variadic_parameter_declaration": variadic_value,
         "type_switch_statement": switched_value,
+        "range_clause": ranged_key,
         "var_spec": declared_value,
         "const_spec": declared_value,
         "index_expression": Shape(on="operand", step=ITEM),
@@ -124,7 +130,12 @@ GRAMMAR = Grammar(
     },
     keywords=dict.fromkeys([*BASIC_TYPES.split(), "_"], BUILTIN),
     types=Types(
-        noise={"chan"}, unknown={"any"}, keywords=dict.fromkeys(BASIC_TYPES.split(), BUILTIN)
+        noise={"chan"},
+        unknown={"any"},
+        tuples={"("},
+        functions={"func"},
+        keywords={name: BUILTIN + name for name in BASIC_TYPES.split()},
+        names_first=True,
     ),
     imports=read_imports,
     refine=refine,

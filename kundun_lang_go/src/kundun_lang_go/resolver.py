@@ -55,6 +55,7 @@ RESOLVER = Resolver(
     open_types=True,
     structural=True,
     common_methods=frozenset(LIBRARY_METHODS.split()),
+    key_methods=frozenset(["keys"]),
     test_command=test_command,
     entry_points=r"main|init",
     is_public=is_public,

@@ -46,12 +46,21 @@
   (variable_name) @local
   (by_ref (variable_name) @local)
   (pair (_) [(variable_name) @local (by_ref (variable_name) @local)])])
+(assignment_expression left: (list_literal (variable_name) @local @part) right: (_) @value)
 (list_literal (variable_name) @local)
 
 (assignment_expression
   left: (member_access_expression object: (variable_name) @_object name: (name) @attribute)
   right: (_) @value
   (#eq? @_object "$this"))
+
+(assignment_expression
+  left: (subscript_expression
+    . (member_access_expression object: (variable_name) @_object name: (name) @attribute))
+  (#eq? @_object "$this")) @value
+(assignment_expression left: (subscript_expression . (variable_name) @local)) @value
+; `use Hums { tune as hum; }` gives the class a member that holds the trait's method.
+(use_as_clause . [(name) (class_constant_access_expression)] (name) @attribute .) @value
 
 (return_statement (_) @return)
 
@@ -65,6 +74,7 @@
 (object_creation_expression [(name) (qualified_name)] @call)
 (attribute . [(name) (qualified_name)] @call)
 
+(use_as_clause . (name) @use @receiver)
 (member_access_expression object: (_) @receiver name: (name) @use)
 (nullsafe_member_access_expression object: (_) @receiver name: (name) @use)
 (scoped_property_access_expression scope: (_) @receiver name: (variable_name (name) @use))

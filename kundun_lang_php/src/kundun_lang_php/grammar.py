@@ -63,14 +63,16 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
 
 def finish(facts: Facts, tree: Tree) -> Facts:
     facts.bindings.update(magic_properties(facts, tree))
-    return name_constructors(facts)
+    return _with_own_members(facts)
 
 
-def name_constructors(facts: Facts) -> Facts:
-    """Record `new self` and `new static` as calls of the enclosing class's constructor."""
+def _with_own_members(facts: Facts) -> Facts:
+    """Record `new self` as a call of the constructor, and a renamed trait method as the class's."""
     for position, reference in enumerate(facts.references):
         if reference.receiver == SELF and reference.name in ("self", "static"):
             facts.references[position] = replace(reference, name="__construct")
+        elif reference.kind == "use" and reference.receiver == reference.name:
+            facts.references[position] = replace(reference, receiver=SELF)
     return facts
 
 

@@ -19,6 +19,7 @@ from kundun_treesitter import (
     Shape,
     Shapes,
     Types,
+    either,
     follow,
     text_of,
 )
@@ -59,8 +60,19 @@ def _variadic(reader: Reader, node: Node) -> str:
 
 
 def _assigned(reader: Reader, node: Node) -> str:
-    documented = _documented(reader, node, "var", text_of(node.child_by_field_name("left")))
-    return documented or reader.value(node.child_by_field_name("right"))
+    """Return what is assigned. After `$carts[] = $cart`, that is a collection of such values."""
+    left, right = node.children[0], node.child_by_field_name("right")
+    if left.type == "subscript_expression":
+        return either(
+            reader.locals.get(text_of(left.children[0]), ""), follow(reader.value(right), MANY)
+        )
+    return _documented(reader, node, "var", text_of(left)) or reader.value(right)
+
+
+def _trait_method(reader: Reader, clause: Node) -> str:
+    """Return the method that `tune as hum` or `Hums::tune as hum` renames."""
+    method = clause.children[0]
+    return follow(SELF, text_of(method)) if method.type == "name" else reader.value(method)
 
 
 def _returned(reader: Reader, node: Node) -> str:
@@ -109,6 +121,7 @@ SHAPES: Shapes = {
     "scoped_call_expression": _called,
     "object_creation_expression": _created,
     "assignment_expression": _assigned,
+    "use_as_clause": _trait_method,
     "subscript_expression": Shape(on=0, step=ITEM),
     "parenthesized_expression": Shape(on=0),
     "clone_expression": Shape(on=0),

@@ -27,13 +27,15 @@
 (type_alias_declaration name: (_) @name value: (object_type) @body) @definition.type
 (type_alias_declaration name: (_) @name value: [(type_identifier) (nested_type_identifier)] @alias)
   @definition.type
-(type_alias_declaration name: (_) @name value: [(union_type) (generic_type) (array_type)] @type)
+(type_alias_declaration name: (_) @name value: 
+  [(union_type) (generic_type) (array_type) (function_type) (tuple_type)] @type) @definition.type
+(type_alias_declaration name: (_) @name value: [(conditional_type) (intersection_type)] @value)
   @definition.type
 (type_alias_declaration name: (_) @name) @definition.type
 (internal_module name: (_) @name) @definition.namespace
 (module name: [(identifier) (nested_identifier)] @name) @definition.namespace
 
-(extends_clause value: [(identifier) (member_expression)] @base)
+(extends_clause value: [(identifier) (member_expression)] @base type_arguments: (_)? @arguments)
 ; `extends Mixin(Base)`
 (extends_clause value: (call_expression arguments: (arguments . (identifier) @base)))
 (implements_clause (_) @base)
@@ -41,13 +43,15 @@
 
 ; Functions
 
-(function_declaration name: (_) @name return_type: (_)? @type) @definition.function
+(function_declaration name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.function
 (generator_function_declaration name: (_) @name return_type: (_)? @type) @definition.function
-(function_signature name: (_) @name return_type: (_)? @type) @definition.function
+(function_signature name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.function
 (function_expression name: (_) @name return_type: (_)? @type) @definition.function
 (variable_declarator
   name: (identifier) @name
-  value: [(arrow_function return_type: (_)? @type body: (_) @body)
+  value: [(arrow_function parameters: (_)? @parameters return_type: (_)? @type body: (_) @body)
           (function_expression return_type: (_)? @type body: (_) @body)
           (generator_function body: (_) @body)]) @definition.function
 (variable_declarator
@@ -76,9 +80,13 @@
 
 ; Members
 
-(method_definition name: (_) @name return_type: (_)? @type) @definition.method
-(abstract_method_signature name: (_) @name return_type: (_)? @type) @definition.method
-(method_signature name: (_) @name return_type: (_)? @type) @definition.method
+(method_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.method
+(method_definition "static" @static name: (_) @name) @definition.method
+(abstract_method_signature name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.method
+(method_signature name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.method
 (public_field_definition
   name: (_) @name
   value: [(arrow_function return_type: (_)? @type body: (_) @body)
@@ -109,12 +117,13 @@
 
 (variable_declarator name: (identifier) @name type: (_)? @type value: (_)? @value)
   @definition.variable
+(variable_declarator name: (array_pattern (identifier) @name @part) value: (_) @value)
+  @definition.variable
 (variable_declarator name: [
   (object_pattern [(shorthand_property_identifier_pattern) @name @value
                    (pair_pattern value: (identifier) @name) @value
                    (object_assignment_pattern left: (_) @name)
-                   (rest_pattern (identifier) @name)])
-  (array_pattern (identifier) @name)]) @definition.variable
+                   (rest_pattern (identifier) @name)])]) @definition.variable
 
 ; Exports
 

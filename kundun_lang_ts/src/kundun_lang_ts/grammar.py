@@ -19,12 +19,16 @@ NEWER_SYNTAX = re.compile(
     rb"(?<=[<,\n])[ \t]*+(?:in out|in|out)(?= [A-Z]\w*+(?:[,>\n]| extends | =))"
     rb"|(?<=export )type(?= \*)"
 )
+# Nor all forms of `using`, which binds a name as `const` does.
+USING = re.compile(rb"(?<=\()(?:await )?using(?= \w+ of )|\b(?:await )?using(?= \w+(?: =|: ))")
 # Without semicolons, the grammar takes a member named `in` for the operator.
 MEMBER_NAMED_IN = re.compile(rb"(?<=[^,;{]\n)([ \t]*+)i(?=n\??:)")
 
 
 def prepare(path: str, source: bytes) -> bytes:
     source = keep_scripts(path, source)
+    if b"using " in source:
+        source = USING.sub(lambda found: b"const".rjust(len(found[0])), source)
     source = MEMBER_NAMED_IN.sub(rb"\1_", source)
     return NEWER_SYNTAX.sub(lambda found: b" " * len(found[0]), source)
 

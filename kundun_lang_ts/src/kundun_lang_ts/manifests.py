@@ -17,6 +17,8 @@ Json = Mapping[str, Any]
 
 CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 BUILT_ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]s$")
+DEPENDENCY_GROUPS = ("devDependencies", "dependencies")
+RENAMED = re.compile(r"(?:npm|workspace):(@?[a-z][^@]*)")
 MAX_CONFIGS = 20
 
 
@@ -112,9 +114,20 @@ def packaged(index: Index, folder: str, module: str) -> Iterator[str]:
             targets = _mapped(_mapping(own.values.get("imports")), module)
             yield from (join(own.folder, target) for target in targets)
         return
-    package, inner = _package_of(index, module)
+    package, inner = _package_of(index, _real_name(index, folder, module))
     if package:
         yield from entry_points(package, inner)
+
+
+def _real_name(index: Index, folder: str, module: str) -> str:
+    """Return a module under its package's own name, where `npm:` or `workspace:` renames that."""
+    own = read(index, nearest(index, folder, "package.json"))
+    for group in DEPENDENCY_GROUPS if own else ():
+        for name, version in _mapping(own and own.values.get(group)).items():
+            renamed = RENAMED.match(str(version))
+            if renamed and f"{module}/".startswith(f"{name}/"):
+                return renamed[1] + module[len(name) :]
+    return module
 
 
 def entry_points(package: Config, inner: str = "") -> Iterator[str]:
@@ -136,7 +149,7 @@ def entry_points(package: Config, inner: str = "") -> Iterator[str]:
 
 
 def depends_on(package: Config, name: str) -> bool:
-    groups = (package.values.get(key) for key in ("devDependencies", "dependencies"))
+    groups = (package.values.get(key) for key in DEPENDENCY_GROUPS)
     return any(name in _mapping(group) for group in groups)
 
 

@@ -12,20 +12,20 @@
   (function_expression parameters: (_ (required_parameter pattern: (identifier) @local !type) @value))
   (method_definition parameters: (_ (required_parameter pattern: (identifier) @local !type) @value))])
 (call_expression
-  function: (member_expression object: (_) @item property: (_) @_method)
-  arguments: (arguments . (arrow_function . [
-    (identifier) @local
-    (formal_parameters . (required_parameter pattern: (identifier) @local))]))
-  (#any-of? @_method "forEach" "map" "flatMap" "filter" "find" "findIndex" "some" "every"))
+  arguments: (arguments (arrow_function [
+    parameter: (identifier) @local
+    parameters: (formal_parameters (required_parameter pattern: (identifier) @local !type))])))
+  @callback
 (catch_clause parameter: (identifier) @local)
 (for_in_statement left: (identifier) @local "of" right: (_) @item)
+(for_in_statement left: (array_pattern (identifier) @local @part) "of" right: (_) @item)
 (for_in_statement left: (identifier) @local)
 (shorthand_property_identifier_pattern) @local @value
-(pair_pattern value: (identifier) @local)
+(pair_pattern value: (identifier) @local) @value
 (assignment_pattern left: (identifier) @local)
 (array_pattern (identifier) @local)
 (rest_pattern (identifier) @local)
-(type_parameter name: (_) @local)
+(type_parameter name: (_) @type_parameter constraint: (constraint (_) @type)?)
 (assignment_expression left: (identifier) @local right: [(new_expression) (await_expression)] @value)
 
 (assignment_expression

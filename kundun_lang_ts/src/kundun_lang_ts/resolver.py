@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from kundun.api import File, Index, Location, Resolver
 from kundun_lang_ts import manifests
+from kundun_lang_ts.bundlers import bundler_aliased
 from kundun_lang_ts.languages import FAMILY, PATTERNS
 from kundun_lang_ts.manifests import join
 
 ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".vue", ".svelte", ".d.ts")
 # TypeScript imports a source by the name of what it compiles to.
 SOURCES_OF = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
-# Bundlers set these in configs that are code, which is never run.
+# What these usually mean, where no config that can be read says so.
 USUAL_ALIASES = {"@": ("src", ""), "~": ("src", "app", ""), "$lib": ("src/lib",)}
 TEST_RUNNERS = {
     "vitest": "npx vitest run",
@@ -21,6 +22,8 @@ TEST_RUNNERS = {
     "ava": "npx ava",
     "@playwright/test": "npx playwright test",
 }
+COLLECTION_METHODS = "concat filter reverse slice sort splice toReversed toSorted values"
+CALLBACK_METHODS = "every filter find findIndex findLast flatMap forEach map some sort toSorted"
 LIBRARY_METHODS = """
     at concat entries every fill filter find findIndex flat flatMap forEach includes indexOf join
     keys lastIndexOf map pop push reduce reverse shift slice some sort splice unshift values length
@@ -56,6 +59,7 @@ def _places(index: Index, folder: str, module: str) -> Iterator[str]:
             yield from manifests.entry_points(package)
         return
     yield from manifests.aliased(index, folder, module)
+    yield from bundler_aliased(index, folder, module)
     yield from manifests.packaged(index, folder, module)
     for target in USUAL_ALIASES.get(alias, ()):
         home = posixpath.dirname(manifests.nearest(index, folder, "package.json"))
@@ -104,7 +108,12 @@ RESOLVER = Resolver(
     constructors=("constructor",),
     common_methods=frozenset(LIBRARY_METHODS.split()),
     item_methods=frozenset(("get", "find", "findLast", "at", "pop", "shift")),
-    collection_methods=frozenset(("filter", "slice", "concat", "sort", "reverse", "values")),
+    collection_methods=frozenset(COLLECTION_METHODS.split()),
+    key_methods=frozenset(["keys"]),
+    entry_methods=frozenset(["entries"]),
+    callback_methods=frozenset(CALLBACK_METHODS.split()),
+    passing_methods=frozenset(["then"]),
+    map_loops="entries",
     test_command=test_command,
     entry_points=r"default|constructor|to(?:JSON|String)|valueOf|then|(?:ng|component)[A-Z]\w+|on(?:Module|Application)\w+|\w+Callback",
     is_public=is_public,

@@ -4,13 +4,16 @@ import re
 
 from tree_sitter import Node
 
+from kundun.api import Reference
 from kundun_lang_ts.imports import first_argument, loaded_module, stand_in
 from kundun_treesitter import (
     BUILTIN,
     CALL,
+    EACH,
     INSTANCE,
     ITEM,
     LITERAL,
+    MANY,
     NAME,
     SELF,
     SUPER,
@@ -19,14 +22,21 @@ from kundun_treesitter import (
     Shape,
     Shapes,
     Types,
+    either,
     follow,
+    tuple_of,
 )
 
+COLLECTIONS = """
+    Array ReadonlyArray Set ReadonlySet WeakSet Iterable AsyncIterable IterableIterator
+    AsyncIterableIterator
+"""
 TYPES = Types(
     noise={"null", "undefined", "void", "never", "readonly"},
     unknown={"any", "unknown", "object", "Object", "Function", "ReturnType", "InstanceType"},
     wrappers={
         "Promise",
+        "PromiseLike",
         "Awaited",
         "Readonly",
         "Partial",
@@ -35,14 +45,21 @@ TYPES = Types(
         "Pick",
         "Omit",
     },
-    collections={"Array", "ReadonlyArray", "Set", "ReadonlySet", "Map", "Record", "Iterable"},
+    collections=COLLECTIONS.split(),
+    tuples={"["},
+    maps={"Map", "ReadonlyMap", "WeakMap", "Record"},
     keywords={"this": SELF, **dict.fromkeys(("string", "number", "boolean"), BUILTIN)},
 )
-LITERALS = ("string", "template_string", "number", "true", "false", "null", "regex", "array")
+LITERALS = ("string", "template_string", "number", "true", "false", "null", "regex")
 # These stand for the function or component that they are given.
 WRAPPER = re.compile(
     r"\b(?:memo|forwardRef|observer|debounce|throttle|with[A-Z]\w*|connect\.\(\))$"
 )
+IDENTITIES = ("Promise.all", "Promise.resolve", "Array.from", "Object.freeze", "structuredClone")
+LAZY_LOADER = re.compile(r"\b(?:lazy|dynamic|loadable|defineAsyncComponent)$")
+HOOK = re.compile(r"use[A-Z]\w*")
+SELECTOR = re.compile(r"\(?(\w+)\)?\s*=>\s*\1\.(\w+)")
+TUPLE_PARTS = 4
 DOC_BYTES = 2000
 DOCUMENTED_PARAMETER = re.compile(r"@param\s+\{([^{}\n]+)\}\s+\[?([\w$]+)")
 
@@ -50,11 +67,45 @@ DOCUMENTED_PARAMETER = re.compile(r"@param\s+\{([^{}\n]+)\}\s+\[?([\w$]+)")
 def _called(reader: Reader, call: Node) -> str:
     if module := loaded_module(call):
         return stand_in(module)
-    function = reader.value(call.child_by_field_name("function"))
-    if (function == "inject" or WRAPPER.search(function)) and (first := first_argument(call)):
-        given = reader.value(first)
-        return follow(given, INSTANCE) if function == "inject" else given
-    return follow(function, CALL)
+    function, first = reader.value(call.child_by_field_name("function")), first_argument(call)
+    if first and (function in IDENTITIES or WRAPPER.search(function)):
+        return reader.value(first)
+    if first and function == "inject":
+        return follow(reader.value(first), INSTANCE)
+    if (
+        first
+        and first.type == "arrow_function"
+        and (known := _by_callback(reader, function, first))
+    ):
+        return known
+    return reader.called(function, call.child_by_field_name("arguments"))
+
+
+def _by_callback(reader: Reader, function: str, callback: Node) -> str:
+    """Return the component of `lazy(() => import("./Page"))`, or what a store's selector picks."""
+    body = callback.child_by_field_name("body")
+    if body and LAZY_LOADER.search(function) and (module := loaded_module(body)):
+        return follow(stand_in(module), Reference.DEFAULT)
+    selector = SELECTOR.fullmatch(reader.text(callback)) if HOOK.fullmatch(function) else None
+    return follow(function, f"{CALL}.{selector[2]}") if selector else ""
+
+
+def _array(reader: Reader, array: Node) -> str:
+    """Return a short array as a tuple, and any other as a collection of its first elements."""
+    parts = array.named_children
+    if not parts:
+        return BUILTIN
+    if len(parts) <= TUPLE_PARTS and all(part.type != "spread_element" for part in parts):
+        return tuple_of(reader.arguments(array))
+    return follow(either(*map(reader.value, parts[:TUPLE_PARTS])), MANY)
+
+
+def _combined_type(reader: Reader, node: Node) -> str:
+    """Return either side of `A & B`, or either outcome of `T extends U ? A : B`."""
+    sides = node.named_children[-2:]
+    return either(
+        *(reader.value(side) if side.type == node.type else reader.type(side) for side in sides)
+    )
 
 
 def _cast(reader: Reader, node: Node) -> str:
@@ -70,13 +121,11 @@ def _destructured(reader: Reader, node: Node) -> str:
         return UNKNOWN
     key = reader.text(node.child_by_field_name("key") or node)
     stated, value = map(declaration.child_by_field_name, ("type", "value"))
+    if declaration.type == "for_in_statement":
+        return follow(reader.value(declaration.child_by_field_name("right")), f"{EACH}.{key}")
     if stated is None:
         is_given = declaration.type == "variable_declarator"
         return follow(reader.value(value), key) if is_given else UNKNOWN
-    for member in stated.children[-1].named_children:  # of a type that is spelt out in place
-        name, own = map(member.child_by_field_name, ("name", "type"))
-        if name and own and reader.text(name) == key:
-            return reader.type(own)
     return follow(reader.type(stated) or UNKNOWN, key)
 
 
@@ -101,11 +150,16 @@ SHAPES: Shapes = {
     "member_expression": Shape(on="object", name="property"),
     "subscript_expression": Shape(on="object", step=ITEM),
     "call_expression": _called,
-    "new_expression": Shape(on="constructor", step=CALL),
+    "new_expression": Shape(on="constructor", arguments="arguments"),
+    "array": _array,
+    "spread_element": Shape(on=0, step=EACH),
+    "conditional_type": _combined_type,
+    "intersection_type": _combined_type,
     "function_expression": Shape(name="name"),
     "class": Shape(name="name"),
     "parenthesized_expression": Shape(on=0),
     "await_expression": Shape(on=0),
+    "instantiation_expression": Shape(on=0),
     "non_null_expression": Shape(on=0),
     "satisfies_expression": Shape(on=0),
     "as_expression": _cast,

@@ -50,14 +50,14 @@ def test_no_references_is_said_only_when_nothing_holds_the_name(project):
 
 
 def test_a_language_with_no_pack_gets_text_matches_and_the_reason(project):
-    sandbox = project({"a.kt": "fun payOut() {}\nval x = payOut()\n"})
+    sandbox = project({"a.scala": "def payOut() = 1\nval x = payOut()\n"})
     reply = sandbox.call("find_references", target="payOut")
     assert [(row["line"], row["certainty"]) for row in reply["results"]] == [
         (1, "text"),
         (2, "text"),
     ]
-    assert "no language pack for kotlin" in reply["notes"][0]
-    with pytest.raises(KundunError, match="no language pack for kotlin"):
+    assert "no language pack for scala" in reply["notes"][0]
+    with pytest.raises(KundunError, match="no language pack for scala"):
         sandbox.call("read_symbol", target="payOut")
 
 

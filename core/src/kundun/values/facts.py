@@ -11,7 +11,13 @@ what they hold:
 
     cart = open_cart(); cart.total()      open_cart.()
     def pay(cart: shop.Cart | Gift)       shop.Cart.<a>|Gift.<a>
-    for line in self.lines: line.price()  <self>.lines.<item>
+    for line in self.lines: line.price()  <self>.lines.<each>
+
+Some steps take expressions as arguments, separated by commas and each with an optional `label=`.
+Inside one, `·` and `¦` stand for `.` and `|`, so that splitting a whole expression stays simple:
+
+    Repository<Cart> carts                Repository.<of:Cart·<a>>.<a>
+    find(cart.id, 2)                      find.(cart·id,!int)
 """
 
 from typing import ClassVar, Literal
@@ -19,6 +25,22 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 ReferenceKind = Literal["call", "import", "inherit", "use"]
+
+
+class FormalParameter(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """A function's parameter, or a type parameter.
+
+    name:     by which a caller may pass it.
+    type:     an expression for its value or, for a type parameter, for its bound.
+    spelling: its type as it is written, without qualifiers and spaces.
+    is_rest:  it takes any number of arguments.
+    """
+
+    name: str
+    type: str = ""
+    spelling: str = ""
+    is_optional: bool = False
+    is_rest: bool = False
 
 
 class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -29,10 +51,15 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     start_byte, end_byte: its place in the parsed source, for `Parser.tokens`.
     parent:     the dotted names of what holds it, such as `Outer.Inner`, without a namespace.
     type:       an expression for what it holds or, if it is callable, for what it returns.
-    bases:      expressions for the types that it extends, implements, embeds or mixes in.
+    bases:      expressions for the types that it extends, implements, embeds or mixes in. A
+                method of an anonymous class has that class's.
     namespace:  the dotted name of the namespace that it lies in.
     extends:    for an extension method, an expression for the values that it is called on.
     has_body:   false for a prototype, which only declares what is defined elsewhere.
+    parameters: None where the pack does not record them.
+    base_types: the bases that have type arguments, as expressions for their instances.
+    is_static:  it is called on its type. Needed only where an instance's member may share a name.
+    is_file_local: no other file can name it, in a language whose names are otherwise global.
     """
 
     name: str
@@ -50,6 +77,11 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     namespace: str = ""
     extends: str = ""
     has_body: bool = False
+    parameters: tuple[FormalParameter, ...] | None = None
+    type_parameters: tuple[FormalParameter, ...] = ()
+    base_types: tuple[str, ...] = ()
+    is_static: bool = False
+    is_file_local: bool = False
 
     @property
     def qualified_name(self) -> str:
@@ -74,19 +106,30 @@ class Import(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
 class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A use of a name, not yet resolved.
 
-    owner:    the position in `Facts.symbols` of the nearest named definition, or -1.
-    receiver: an expression for what the name is looked up on; empty for a bare name.
+    owner:     the position in `Facts.symbols` of the nearest named definition, or -1.
+    receiver:  an expression for what the name is looked up on; empty for a bare name.
+    arguments: a call's, as expressions, in a language that has overloads.
     """
 
     SELF: ClassVar[str] = "<self>"  # head: the enclosing type, or an instance of it
     SUPER: ClassVar[str] = "<super>"  # head: the bases of the enclosing type
     ROOT: ClassVar[str] = "<root>"  # head: the outermost namespace
     UNKNOWN: ClassVar[str] = "?"  # head: any value. The variable's name may follow, as in `?app`.
-    BUILTIN: ClassVar[str] = "!"  # head: a value of the language's own, such as a literal
-    CALL: ClassVar[str] = "()"  # step: what calling or constructing it gives
+    BUILTIN: ClassVar[str] = "!"  # head: a value of the language's own. A type may follow: `!int`.
+    CALL: ClassVar[str] = "()"  # step: what calling or constructing it gives. May hold arguments.
+    BARE_CALL: ClassVar[str] = "(-)"  # step: a call that is known to have no arguments
     INSTANCE: ClassVar[str] = "<a>"  # step: a value of this type, or of a subtype
     MANY: ClassVar[str] = "<many>"  # step: a built-in collection of such values
-    ITEM: ClassVar[str] = "<item>"  # step: an element of this collection
+    ITEM: ClassVar[str] = "<item>"  # step: an element of this collection, as indexing gives it
+    CLASS: ClassVar[str] = "<class>"  # step: the type of this value
+    EACH: ClassVar[str] = "<each>"  # step: what a loop over this collection gives
+    # Steps that take arguments, as in `<at:1>`
+    OF: ClassVar[str] = "<of>"  # type arguments, for the instance or the call that follows
+    MAP: ClassVar[str] = "<map>"  # a built-in map from the argument to such values
+    TUPLE: ClassVar[str] = "<tuple>"  # after `!`: a tuple or, with labels, an anonymous struct
+    AT: ClassVar[str] = "<at>"  # the part of a tuple at a position
+    FUNCTION: ClassVar[str] = "<fn>"  # a function that takes the arguments and gives such values
+    CALLBACK: ClassVar[str] = "<callback>"  # after a call: `i,j` is parameter j of its argument i
     DEFAULT: ClassVar[str] = "default"  # the member that stands for a module as a whole
 
     name: str
@@ -94,6 +137,7 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     line: int
     owner: int = -1
     receiver: str = ""
+    arguments: tuple[str, ...] | None = None
 
 
 class Facts(Struct, frozen=True, array_like=True, omit_defaults=True):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kundun.api import Document, Reference, Symbol
+from kundun.api import Document, Reference
 from kundun_contracts.frameworks import (
     ANY_METHOD,
     ROUTE,
@@ -17,6 +17,12 @@ from kundun_contracts.frameworks import (
     first_argument,
     named_by_path,
     refers_to,
+)
+from kundun_lang_php.frameworks.forwarding import (
+    QUERY_METHODS,
+    RECORD_METHODS,
+    generated_members,
+    laravel_member,
 )
 from kundun_lang_php.frameworks.templates import callable_references, class_expression
 from kundun_lang_php.grammar import GRAMMAR, INCLUDED_PATH
@@ -33,7 +39,6 @@ RESOURCE_ACTIONS = (
     ("update", "PATCH", "/{}"),
     ("destroy", "DELETE", "/{}"),
 )
-GENERATING = re.compile(r"scope([A-Z]\w*)|[gs]et([A-Z]\w*)Attribute")
 PHP = r"\.php$"
 
 
@@ -140,15 +145,6 @@ def commands(document: Document) -> Iterator[Name]:
         yield Name("artisan command", command[1] if command else "", [method.reference])
 
 
-def generated_members(symbol: Symbol) -> list[str]:
-    """Return `visible` for `scopeVisible`, and `full_name` for `getFullNameAttribute`."""
-    if not (match := GENERATING.fullmatch(symbol.name)):
-        return []
-    if match[1]:
-        return [match[1][0].lower() + match[1][1:]]
-    return [re.sub(r"(?<=.)(?=[A-Z])", "_", match[2]).lower()]
-
-
 LARAVEL = Framework(
     name="Laravel",
     family="php",
@@ -173,6 +169,9 @@ LARAVEL = Framework(
         Use("inertia page", first_argument(r"Inertia::render|\binertia"), PHP),
     ],
     generates=generated_members,
+    forwards=laravel_member,
+    item_methods=RECORD_METHODS.split(),
+    collection_methods=QUERY_METHODS.split(),
     calls=r"(?:^|/)database/|(?:Policies|Observers|Listeners|Providers|Middleware|Jobs|Casts)/"
     r"|\.(?:boot|initialize)[A-Z]\w*$",
 )

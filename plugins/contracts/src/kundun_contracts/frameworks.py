@@ -143,6 +143,22 @@ class Template(NamedTuple):
     word: Callable[[str], str] = lambda name: name
 
 
+class MissingMember(NamedTuple):
+    """A name that is looked up on a type or an object, which does not define or inherit it.
+
+    name:      `()` if the object itself is called.
+    ancestors: the names of the holder and of its bases, a library's too.
+    on_type:   it is looked up on the type, and not on an instance.
+    members:   returns the definitions that the holder has under another name.
+    """
+
+    name: str
+    holder: Symbol
+    ancestors: Sequence[str]
+    on_type: bool
+    members: Callable[[str], Sequence[Symbol]]
+
+
 @attrs.frozen(kw_only=True, eq=False)
 class Framework:
     """What the call graph must know about a framework or a template language.
@@ -150,6 +166,11 @@ class Framework:
     family:    of the languages that it serves. It is off in a project that has none of them.
     is_used:   any further test, such as `refers_to("flask")`.
     generates: returns the names of the members that it makes from a definition.
+    forwards:  returns the expression that a missing member stands for, as a method of its holder
+               would write it: `<self>.perform` for `perform_now`, `<self>.<many>` for `where`.
+               If it ends in a definition, `generates` must give the name for that definition.
+    item_methods, collection_methods: as those of `Resolver`, for its queries and collections.
+    auto_imports: is searched for in a path, for the files whose definitions need no import.
     calls:     is searched for in `path::Class.method`, for what it calls by itself.
     strict_slashes: prefixes and paths are joined as they are written, and a last slash is kept.
     """
@@ -161,6 +182,10 @@ class Framework:
     uses: Sequence[Use] = ()
     templates: Sequence[Template] = ()
     generates: Callable[[Symbol], Iterable[str]] = lambda symbol: ()
+    forwards: Callable[[MissingMember], str | None] | None = None
+    item_methods: Sequence[str] = ()
+    collection_methods: Sequence[str] = ()
+    auto_imports: str = ""
     calls: str = ""
     strict_slashes: bool = False
 

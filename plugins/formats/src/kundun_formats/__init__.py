@@ -26,12 +26,12 @@ WITH_A_PACK = {
     "rust": ("rust", "rs"),
     "java": ("java", "java"),
     "ruby": ("ruby", "rb rake"),
+    "kotlin": ("kotlin", "kt kts"),
+    "swift": ("swift", "swift"),
 }
 # A word with a capital is a whole file name, and any other is an extension.
 BY_FORM = {
     "code": {
-        "kotlin": "kt kts",
-        "swift": "swift",
         "scala": "scala",
         "groovy": "groovy gradle Jenkinsfile",
         "dart": "dart",
@@ -93,5 +93,5 @@ def kundun_languages() -> Iterator[Language]:
         patterns=_patterns("sh bash zsh"),
         interpreters=shells,
         form="config",
-        extra="",
+        extra="shell",
     )

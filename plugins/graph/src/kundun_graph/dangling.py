@@ -16,17 +16,14 @@ from kundun_graph.application.removed import old_declarations, strings_naming, u
 from kundun_graph.graphs import graph_of
 from kundun_graph.parameters import DanglingParameters
 from kundun_graph.reach import Node
-from kundun_graph.resolution.evaluation import (
-    enclosing_type,
-    evaluate,
-    lineage,
-    lookup,
-    members,
-)
+from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph, mentioning, rows_named, units_of
+from kundun_graph.resolution.hierarchy import lineage
 from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.links import Certainty, link_of
+from kundun_graph.resolution.members import members
 from kundun_graph.resolution.names import imported, visible_namespaces
+from kundun_graph.resolution.scopes import enclosing_type, lookup
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit, last_part
 from kundun_graph.resolution.values import Bases, Binding, Instance, Module, Value
 from kundun_graph.uncommitted import uncommitted_changes
@@ -144,7 +141,7 @@ def _reference_dangles(
         return None
     if not reference.receiver:
         return "exact" if _bare_name_meant(graph, unit, owner, name, gone) else None
-    values = evaluate(graph, unit, owner, reference.receiver)
+    values = receivers(graph, unit, owner, reference.receiver)
     meanings = [member for value in values for member in members(graph, value, name)]
     if any(isinstance(meaning, Binding) for meaning in meanings):
         return None

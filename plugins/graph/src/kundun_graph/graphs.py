@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kundun.api import Project
+from kundun_graph.resolution.evaluation import evaluate
 from kundun_graph.resolution.frameworks import FileResults
 from kundun_graph.resolution.graph import MAX_WEIGHT, Graph
 
@@ -36,7 +37,7 @@ class GraphCache:
             gc.collect()  # a graph is all cycles, and Python would get to them far too late
         if self._results.identity != project.index.identity:
             self._results = FileResults(project.index.identity)
-        return Graph(project, self._results)
+        return Graph(project, self._results, evaluate)
 
 
 @contextmanager

@@ -13,8 +13,8 @@ from kundun_graph.application.declared import declared_for
 from kundun_graph.application.paths import literal_words
 from kundun_graph.application.routes import Endpoint, endpoints_around
 from kundun_graph.application.sites import named_sites, route_sites, routes_to
-from kundun_graph.resolution.evaluation import holder_of
 from kundun_graph.resolution.graph import Graph, cached, mentioning
+from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.incoming import Site, constructed_by, importers_of, sites_of
 from kundun_graph.resolution.units import Definition, Unit
 
@@ -124,7 +124,7 @@ def reach_of(graph: Graph, starts: Iterable[Node], known: Iterable[Path], depth:
 
 def _holders(graph: Graph, path: Path) -> Iterator[Node]:
     """Yield what runs a path's site: a definition, a template, or an anonymous handler's route."""
-    unit, line, _, owner, _ = path.site
+    unit, line, owner = path.site.unit, path.site.line, path.site.owner
     if isinstance(path.via, Endpoint) and unit.file.role != "test":
         return  # a page that links to a route does not run its handler
     if endpoints := endpoints_around(graph, unit, line):

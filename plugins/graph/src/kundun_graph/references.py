@@ -115,6 +115,12 @@ def _pointing_at(project: Project, graph: Graph, locations: list[Location]) -> l
         sites += (
             site for site in all_sites(graph, member.location) if site.unit is not member.unit
         )
+    # A call that may mean any of several overloads is exact, if all of them are asked about.
+    asked = {definition for location in locations for definition in graph.definitions(location)}
+    sites = [
+        site._replace(certainty="exact") if site.overloads and asked >= {*site.overloads} else site
+        for site in sites
+    ]
     return sorted(
         sites, key=lambda site: (site.unit.file.role != "source", site.unit.file.path, site.line)
     )

@@ -94,7 +94,7 @@ def _broken_calls(
                 _signatures(overloads, graph.index.lines(file)),
             )
             if before and now and before != now:
-                for site in sites_of(graph, overloads[0]):
+                for site in (site for callee in overloads for site in sites_of(graph, callee)):
                     # Where arguments may be left out, an edited call may do so on purpose.
                     is_loose = file.language in unit.rules.loose_arity
                     is_new = (site.unit.file.path, site.line) in added and not is_loose

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from kundun.api import Project, Reference, by_file, count_of, next_page, page
 from kundun_graph.application.declared import declared_for
-from kundun_graph.application.sites import generated_names, names_of
+from kundun_graph.application.sites import names_of
 from kundun_graph.graphs import graph_of
 from kundun_graph.parameters import UnusedParameters
-from kundun_graph.resolution.evaluation import holder_of, lineage
 from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.hierarchy import holder_of, lineage
+from kundun_graph.resolution.incoming import generated_names
 from kundun_graph.resolution.units import Definition
 from kundun_graph.resolution.values import Foreign
 

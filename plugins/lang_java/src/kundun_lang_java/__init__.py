@@ -35,5 +35,6 @@ def kundun_resolvers() -> Iterable[Resolver]:
 @hookimpl(optionalhook=True)
 def kundun_frameworks() -> Iterable["Framework"]:
     from kundun_lang_java.frameworks import SPRING
+    from kundun_lang_java.generated import ENUMS, LOMBOK
 
-    return [SPRING]
+    return [SPRING, LOMBOK, ENUMS]

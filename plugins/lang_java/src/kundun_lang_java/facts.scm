@@ -9,10 +9,12 @@
 (superclass (_) @base)
 (super_interfaces (type_list (_) @base))
 (extends_interfaces (type_list (_) @base))
+(object_creation_expression type: (_) @parent (class_body) @anonymous)
 
-(method_declaration type: (_) @type name: (identifier) @name) @definition.method
+(method_declaration type: (_) @type name: (identifier) @name parameters: (_) @parameters)
+  @definition.method
 (annotation_type_element_declaration type: (_) @type name: (identifier) @name) @definition.method
-(constructor_declaration name: (identifier) @name) @definition.constructor
+(constructor_declaration name: (identifier) @name parameters: (_) @parameters) @definition.constructor
 (compact_constructor_declaration name: (identifier) @name) @definition.constructor
 (field_declaration
   type: (_) @type
@@ -34,9 +36,12 @@
 [(block) (lambda_expression) (for_statement) (enhanced_for_statement) (catch_clause)
  (try_with_resources_statement)] @scope
 
-(type_parameter (type_identifier) @local (type_bound . (_) @type)?)
+(type_parameter (type_identifier) @type_parameter (type_bound . (_) @type)?)
 (formal_parameter type: (_) @type name: (identifier) @local)
-(spread_parameter (variable_declarator name: (identifier) @local))
+(spread_parameter (variable_declarator name: (identifier) @local)) @value
+(method_invocation
+  arguments: (argument_list (lambda_expression
+    parameters: [(identifier) @local (inferred_parameters (identifier) @local)]))) @callback
 (lambda_expression parameters: (identifier) @local)
 (inferred_parameters (identifier) @local)
 (local_variable_declaration
@@ -51,13 +56,15 @@
 
 ; References
 
-(method_invocation object: (_)? @receiver name: (identifier) @call)
+(method_invocation object: (_)? @receiver name: (identifier) @call arguments: (_) @arguments)
+(explicit_constructor_invocation constructor: (_) @constructor arguments: (_) @arguments)
 (method_reference . (_) @receiver (identifier) @call .)
 (method_reference . [(identifier) (type_identifier)] @call "new")
 (object_creation_expression
   type: [(type_identifier) @call (generic_type (type_identifier) @call)
     (scoped_type_identifier . (_) @receiver (type_identifier) @call .)
-    (generic_type (scoped_type_identifier . (_) @receiver (type_identifier) @call .))])
+    (generic_type (scoped_type_identifier . (_) @receiver (type_identifier) @call .))]
+  arguments: (_) @arguments)
 
 (field_access object: (_) @receiver field: (identifier) @use)
 (scoped_type_identifier . (_) @receiver (type_identifier) @use .)

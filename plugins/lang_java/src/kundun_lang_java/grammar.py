@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 import tree_sitter_java
 from msgspec.structs import replace
-from tree_sitter import Language, Node
+from tree_sitter import Language, Node, Tree
 
-from kundun.api import Import, Symbol
+from kundun.api import Facts, Import, Symbol
 from kundun_treesitter import (
-    CALL,
     INSTANCE,
     ITEM,
-    LITERAL,
+    LAMBDA,
+    MANY,
     NAME,
     SELF,
     SUPER,
@@ -22,36 +22,61 @@ from kundun_treesitter import (
     Shape,
     Types,
     follow,
+    literals,
     name_parts,
+    operation,
     query_beside,
     text_of,
     without_unfinished_lines,
 )
 
 CONSTANT = re.compile(r"(?:\w+ )*(?:static final|final static) ")
+# Java sees the top-level functions of `Cart.kt` as members of a class `CartKt`.
+KOTLIN_FILE = re.compile(r"[A-Z]\w*Kt")
 NAMES = ("identifier", "type_identifier", "scoped_type_identifier", "generic_type", "this", "super")
-LITERALS = ("string_literal", "decimal_integer_literal", "character_literal", "class_literal")
+LITERALS = {
+    "string": ("string_literal",),
+    "int": ("decimal_integer_literal", "hex_integer_literal"),
+    "double": ("decimal_floating_point_literal",),
+    "char": ("character_literal",),
+    "boolean": ("true", "false", "instanceof_expression"),
+    "null": ("null_literal",),
+}
+# An `Optional` is a collection of one element or none.
 COLLECTIONS = """
-    Iterable Collection List ArrayList LinkedList Set HashSet LinkedHashSet TreeSet SortedSet Queue
-    Deque ArrayDeque Map HashMap LinkedHashMap TreeMap ConcurrentMap ConcurrentHashMap
+    Iterable Iterator ListIterator Collection List ArrayList LinkedList Set HashSet LinkedHashSet
+    TreeSet SortedSet Queue Deque ArrayDeque Stack Vector CopyOnWriteArrayList Stream Optional
 """
+MAPS = "Map HashMap LinkedHashMap TreeMap SortedMap EnumMap ConcurrentMap ConcurrentHashMap"
 
 
 def read_import(declaration: Node) -> Iterator[Import]:
     line = declaration.start_point.row + 1
     parts = {child.type: child for child in declaration.named_children}
     path = name_parts(text_of(parts.get("scoped_identifier") or parts.get("identifier")))
+    *outer, name = path
+    package = ".".join(part for part in outer if not KOTLIN_FILE.fullmatch(part))
     if "asterisk" in parts:
-        yield Import(".".join(path), line, "*")
+        yield Import(package if KOTLIN_FILE.fullmatch(name) else ".".join(path), line, "*")
     else:
-        yield Import(".".join(path[:-1]), line, path[-1], path[-1])
+        yield Import(package, line, "" if KOTLIN_FILE.fullmatch(name) else name, name)
+
+
+def with_kotlin_files(facts: Facts, tree: Tree) -> Facts:
+    """Import the classes of the Kotlin files in the same package, which stand for that package."""
+    imported = {taken.alias for taken in facts.imports}
+    for use in facts.references:
+        if KOTLIN_FILE.fullmatch(use.name) and use.name not in imported:
+            facts.imports.append(Import(facts.namespace, use.line, alias=use.name))
+            imported.add(use.name)
+    return facts
 
 
 def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     if symbol.kind == "field" and CONSTANT.match(symbol.signature):
         return replace(symbol, kind="constant")
     if symbol.kind == "case":
-        return replace(symbol, type=follow(symbol.parent, INSTANCE))
+        return replace(symbol, type=follow(symbol.parent, INSTANCE), bases=(symbol.parent,))
     return symbol
 
 
@@ -63,15 +88,29 @@ def field_value(reader: Reader, access: Node) -> str:
     return follow(reader.value(holder), reader.text(field))
 
 
+def variadic_value(reader: Reader, parameter: Node) -> str:
+    return follow(reader.type(parameter.named_children[-2]) or UNKNOWN, MANY)
+
+
+def array_value(reader: Reader, creation: Node) -> str:
+    return follow(reader.type(creation.named_children[0]) or UNKNOWN, MANY)
+
+
 GRAMMAR = Grammar(
     language=Language(tree_sitter_java.language()),
     query=query_beside(__file__, "facts.scm"),
     shapes={
         **dict.fromkeys(NAMES, NAME),
-        **dict.fromkeys(LITERALS, LITERAL),
+        **literals(LITERALS),
+        "class_literal": Shape(on=0),
+        "lambda_expression": LAMBDA,
+        "method_reference": LAMBDA,
+        "binary_expression": operation,
+        "spread_parameter": variadic_value,
         "field_access": field_value,
-        "method_invocation": Shape(on="object", name="name", step=CALL),
-        "object_creation_expression": Shape(name="type", step=CALL),
+        "method_invocation": Shape(on="object", name="name", arguments="arguments"),
+        "object_creation_expression": Shape(name="type", arguments="arguments"),
+        "array_creation_expression": array_value,
         "array_access": Shape(on="array", step=ITEM),
         "cast_expression": Shape(type="type"),
         "parenthesized_expression": Shape(on=0),
@@ -82,9 +121,14 @@ GRAMMAR = Grammar(
         noise={"extends", "super", "final", "var"},
         unknown={"Object"},
         collections=COLLECTIONS.split(),
+        maps=MAPS.split(),
+        tuples={"Entry"},
+        functions={"Function", "BiFunction", "Supplier", "Callable"},
+        procedures={"Consumer", "BiConsumer", "Predicate", "BiPredicate", "UnaryOperator"},
     ),
     locals_are_callable=False,
     imports=read_import,
     refine=refine,
+    finish=with_kotlin_files,
     repair=without_unfinished_lines,
 )

@@ -7,8 +7,18 @@ from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Resolver
 
-ITEM_METHODS = "get getFirst getLast getOrDefault next peek poll pop"
-COLLECTION_METHODS = "iterator subList values"
+ITEM_METHODS = """
+    get getFirst getLast getOrDefault computeIfAbsent next previous peek poll pop remove removeFirst
+    removeLast element orElse orElseGet orElseThrow
+"""
+COLLECTION_METHODS = """
+    iterator listIterator subList values stream parallelStream filter sorted distinct limit skip
+    findFirst findAny min max toList reversed
+"""
+CALLBACK_METHODS = """
+    forEach filter map flatMap mapToInt mapToLong mapToDouble anyMatch allMatch noneMatch removeIf
+    peek sort sorted takeWhile dropWhile ifPresent ifPresentOrElse
+"""
 LIBRARY_METHODS = """
     accept add addAll append apply build call charAt clear clone close collect compareTo contains
     containsKey count debug endsWith entrySet equals error filter findFirst flatMap flush forEach
@@ -40,9 +50,13 @@ RESOLVER = Resolver(
     family="java",
     scope="project",
     implicit_self=True,
+    overloads=True,
     common_methods=frozenset(LIBRARY_METHODS.split()),
     item_methods=frozenset(ITEM_METHODS.split()),
     collection_methods=frozenset(COLLECTION_METHODS.split()),
+    key_methods=frozenset(["keySet"]),
+    entry_methods=frozenset(["entrySet"]),
+    callback_methods=frozenset(CALLBACK_METHODS.split()),
     test_command=test_command,
     entry_points=r"main|(?:read|write)(?:Object|Resolve|Replace)|finalize",
     is_public=is_public,

@@ -12,7 +12,7 @@
   body: (block . (expression_statement . (string) @doc))) @definition.function
 
 (assignment left: (identifier) @name type: (_)? @type right: (_)? @value) @definition.variable
-(assignment left: (pattern_list (identifier) @name)) @definition.variable
+(assignment left: (pattern_list (identifier) @name @part) right: (_) @value) @definition.variable
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])
   right: (_) @alias) @definition.type
 
@@ -37,7 +37,7 @@
 (except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @local)))
 (as_pattern . (_) @value alias: (as_pattern_target (identifier) @local))
 (for_statement left: (identifier) @local right: (_) @item)
-(for_statement left: (pattern_list (identifier) @local))
+(for_statement left: (pattern_list (identifier) @local @part) right: (_) @item)
 (tuple_pattern (identifier) @local)
 (list_comprehension (for_in_clause left: (identifier) @local right: (_) @item)) @from
 (set_comprehension (for_in_clause left: (identifier) @local right: (_) @item)) @from

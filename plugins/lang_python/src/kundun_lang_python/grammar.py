@@ -7,7 +7,7 @@ import tree_sitter_python
 from msgspec.structs import replace
 from tree_sitter import Language, Node
 
-from kundun.api import Import, Symbol
+from kundun.api import FormalParameter, Import, Symbol
 from kundun_treesitter import (
     CALL,
     ITEM,
@@ -16,10 +16,13 @@ from kundun_treesitter import (
     SELF,
     SUPER,
     Grammar,
+    Reader,
     Shape,
     Types,
+    follow,
     query_beside,
     text_of,
+    with_arguments,
 )
 
 PROPERTY = re.compile(r"@[\w.]*(?:property|\.setter|\.getter|\.deleter)\s*$", re.IGNORECASE)
@@ -29,10 +32,13 @@ LITERALS = (
     *("list_comprehension", "set_comprehension", "dictionary_comprehension"),
 )
 COLLECTIONS = """
-    list List set Set frozenset FrozenSet tuple Tuple dict Dict defaultdict OrderedDict deque
-    Sequence MutableSequence Mapping MutableMapping Collection Iterable AsyncIterable Iterator
-    AsyncIterator Generator AsyncGenerator
+    list List set Set frozenset FrozenSet deque Sequence MutableSequence Collection Iterable
+    AsyncIterable Iterator AsyncIterator Generator AsyncGenerator QuerySet
 """
+MAPS = "dict Dict defaultdict OrderedDict Mapping MutableMapping"
+TYPE_VARIABLE = re.compile(
+    r"(?<=[\[ ,])(?:_?[A-Z]\d?|_?[KV]?T(?:[A-Z][a-z]\w*|_\w+)?|[A-Z]\w*[a-z]T)(?=[\],:])"
+)
 
 
 def read_imports(statement: Node) -> Iterator[Import]:
@@ -59,9 +65,22 @@ def read_imports(statement: Node) -> Iterator[Import]:
 def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     if symbol.kind == "method" and any(map(PROPERTY.match, decorators)):
         return replace(symbol, kind="property")
+    if symbol.kind == "class" and "[" in symbol.signature:
+        declaring = symbol.signature.rpartition("Generic")[2]  # it fixes their order
+        names = dict.fromkeys(TYPE_VARIABLE.findall(declaring))
+        return replace(symbol, type_parameters=tuple(map(FormalParameter, names)))
     if symbol.kind in ("variable", "field") and symbol.name.isupper():
         return replace(symbol, kind="constant")
     return symbol
+
+
+def call_value(reader: Reader, call: Node) -> str:
+    """Return a call's result. A first argument that may be a class is kept, as in `get(Cart)`."""
+    function, arguments = call.children[0], call.children[-1]
+    first = arguments.named_child(0) if arguments.named_child_count else None
+    if first and first.type == "identifier" and reader.by_bytes[first.start_byte].isupper():
+        return follow(reader.value(function), with_arguments(CALL, [reader.value(first)]))
+    return follow(reader.value(function), CALL)
 
 
 def respell(node: Node) -> str | None:
@@ -94,7 +113,7 @@ GRAMMAR = Grammar(
     shapes={
         "identifier": NAME,
         "attribute": Shape(on="object", name="attribute"),
-        "call": Shape(on="function", step=CALL),
+        "call": call_value,
         "subscript": Shape(on="value", step=ITEM),
         "parenthesized_expression": Shape(on=0),
         "await": Shape(on=0),
@@ -111,6 +130,9 @@ GRAMMAR = Grammar(
         wrappers={"Optional", "Annotated", "ClassVar", "Final", "Awaitable", "ContextManager"},
         unions={"Union"},
         collections=COLLECTIONS.split(),
+        maps=MAPS.split(),
+        tuples={"tuple", "Tuple"},
+        functions={"Callable"},
         classes={"type", "Type"},
         keywords={"Self": SELF},
     ),

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
-from kundun.api import File, Index, Location, Resolver
+from kundun.api import File, Index, Location, Reference, Resolver
 
 ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 BUILT_IN_TYPES = (
@@ -131,6 +131,14 @@ RESOLVER = Resolver(
     common_methods=frozenset(LIBRARY_METHODS.split()).union(*map(dir, BUILT_IN_TYPES)),
     item_methods=frozenset(("get", "pop", "popleft", "setdefault")),
     collection_methods=frozenset(("values", "copy")),
+    key_methods=frozenset(["keys"]),
+    entry_methods=frozenset(["items"]),
+    map_loops="keys",
+    operators={
+        Reference.ITEM: "__getitem__",
+        Reference.EACH: "__iter__",
+        Reference.CALL: "__call__",
+    },
     injected=fixtures,
     test_command=test_command,
     entry_points=r"main|__\w+__|pytest_\w+|setup|_missing_|_repr_\w+_",

@@ -19,9 +19,10 @@
   arguments: (argument_list [(constant) (scope_resolution)] @base)
   (#any-of? @_method "include" "extend" "prepend"))
 
+(singleton_class body: (body_statement (method name: (_) @name @static) @definition.function))
 (method name: (_) @name) @definition.function
-(singleton_method object: (constant) @parent name: (_) @name) @definition.method
-(singleton_method name: (_) @name) @definition.function
+(singleton_method object: (constant) @parent @static name: (_) @name) @definition.method
+(singleton_method name: (_) @name @static) @definition.function
 (alias name: (_) @name) @definition.function
 (call !receiver
   method: (identifier) @_method
@@ -64,7 +65,7 @@
   receiver: (_) @item
   method: (identifier) @_method
   block: (_ parameters: (block_parameters . (identifier) @local))
-  (#any-of? @_method "each" "map" "flat_map" "select" "reject" "find" "each_with_index"))
+  (#any-of? @_method "each" "map" "flat_map" "select" "reject" "find" "each_with_index" "find_each"))
 (block_parameters (identifier) @local)
 (destructured_parameter (identifier) @local)
 (optional_parameter name: (_) @local value: (_) @value)

@@ -11,6 +11,7 @@ from kundun_lang_ruby.inflection import class_name, singular
 from kundun_lang_ruby.repair import LANGUAGE, without_unfinished_code
 from kundun_lang_ruby.values import SHAPES
 from kundun_treesitter import (
+    CLASS,
     INSTANCE,
     MANY,
     ROOT,
@@ -88,7 +89,7 @@ def _meanings(reference: Reference, owner: Symbol | None) -> Iterator[Reference]
     if receiver == SUPER and owner:
         yield replace(reference, name=owner.name)
     elif name == "new":  # `Cart.new` is recorded as a call of Cart
-        if receiver in ("", SELF):
+        if receiver in ("", SELF, follow(SELF, CLASS)):
             yield replace(reference, name="initialize", kind="call", receiver=SELF)
     elif receiver == f"{ROOT}.{name}":  # `::Cart`
         yield replace(reference, receiver=ROOT)

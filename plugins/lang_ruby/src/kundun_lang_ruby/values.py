@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from kundun_treesitter import (
     CALL,
+    CLASS,
     ITEM,
     LITERAL,
     MANY,
@@ -21,13 +22,13 @@ LITERALS = (
     *("string", "heredoc_beginning", "integer", "float", "true", "false", "nil", "regex"),
     *("hash", "range", "string_array", "symbol_array"),
 )
-KEEP_THE_VALUE = frozenset(("freeze", "dup", "clone", "tap", "class"))
+KEEP_THE_VALUE = frozenset(("freeze", "dup", "clone", "tap"))
 
 
 def _named(reader: Reader, node: Node) -> str:
     """Return the expression for a bare word, which is a local or else a call."""
     name = reader.text(node)
-    return SELF if name == "new" else reader.locals.get(name) or follow(name, CALL)
+    return follow(SELF, CALL) if name == "new" else reader.locals.get(name) or follow(name, CALL)
 
 
 def _called(reader: Reader, call: Node) -> str:
@@ -38,7 +39,9 @@ def _called(reader: Reader, call: Node) -> str:
         return _named(reader, method)
     receiver, name = reader.value(on), reader.text(method)
     if name == "new":
-        return receiver if receiver == SELF else follow(receiver, CALL)
+        return follow(receiver, CALL)
+    if name == "class":
+        return follow(receiver, CLASS)
     return receiver if name in KEEP_THE_VALUE else follow(receiver, f"{name}.{CALL}")
 
 

@@ -10,8 +10,10 @@
   bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @base))
 (type_item name: (type_identifier) @name type: (_) @alias) @definition.type
 (associated_type name: (type_identifier) @name) @definition.type
-(function_item name: (identifier) @name return_type: (_)? @type) @definition.function
-(function_signature_item name: (identifier) @name return_type: (_)? @type) @definition.function
+(function_item name: (identifier) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.function
+(function_signature_item name: (identifier) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.function
 (const_item name: (identifier) @name type: (_) @type) @definition.constant
 (static_item name: (identifier) @name type: (_) @type) @definition.variable
 (macro_definition name: (identifier) @name) @definition.macro
@@ -32,14 +34,15 @@
 [(block) (closure_expression) (for_expression) (match_arm) (if_expression)
  (while_expression)] @scope
 
-(type_parameter name: (type_identifier) @local bounds: (trait_bounds . (_) @type)?)
-(function_item
-  parameters: (_) @from
-  (where_clause
-    (where_predicate left: (type_identifier) @local bounds: (trait_bounds . (_) @type))))
-(where_predicate left: (type_identifier) @local bounds: (trait_bounds . (_) @type))
+(type_parameter name: (type_identifier) @type_parameter bounds: (trait_bounds . (_) @type)?)
+(where_predicate left: (type_identifier) @type_parameter bounds: (trait_bounds . (_) @type))
 (parameter pattern: (identifier) @local type: (_) @type)
+(call_expression
+  arguments: (arguments (closure_expression parameters: (closure_parameters (identifier) @local))))
+  @callback
 (closure_parameters (identifier) @local)
+(let_declaration pattern: (tuple_pattern (identifier) @local @part) value: (_) @value)
+(for_expression pattern: (tuple_pattern (identifier) @local @part) value: (_) @item)
 (let_declaration pattern: (identifier) @local type: (_)? @type value: (_)? @value)
 (for_expression pattern: (identifier) @local value: (_) @item)
 (let_condition

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from tree_sitter import Language, Node, Tree
 
 from kundun.api import Facts, Import, Reference, Symbol
+from kundun_lang_rust.macros import with_macros_opened
 from kundun_lang_rust.values import SHAPES, TYPES
-from kundun_treesitter import SELF, Grammar, query_beside, text_of, without_unfinished_lines
+from kundun_treesitter import SELF, Grammar, query_beside, text_of
 
 MAX_NESTING = 20
 OWN_MODULES = re.compile(r"\A(?:crate|super|self)\.(?:[a-z_]\w*\.)*")
@@ -107,5 +108,5 @@ GRAMMAR = Grammar(
     types=TYPES,
     imports=read_imports,
     finish=finish,
-    repair=without_unfinished_lines,
+    repair=with_macros_opened,
 )

@@ -1,18 +1,32 @@
 """How Rust's module paths map to files, and what else the call graph must know of Rust."""
 
+import posixpath
 import re
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from kundun.api import File, Index, Location, Resolver
+from kundun.api import File, Index, Location, Reference, Resolver
 
 CRATE_ROOTS = ("lib.rs", "main.rs")
 TARGET_FOLDERS = ("benches", "bin", "examples", "tests")  # each file in them is a crate
 STANDARD_CRATES = ("alloc", "core", "std")
 CRATE_NAME = re.compile(r'^\[(?:package|lib)\]\s*\n(?:(?!\[).*\n)*?name\s*=\s*"([\w-]+)"', re.M)
-ITEM_METHODS = "first get get_mut last last_mut next pop remove"
-COLLECTION_METHODS = "drain filter into_iter iter iter_mut rev values values_mut"
+# `name = { package = "real" }`, `name.package = "real"`, or a table of its own
+RENAMED = re.compile(
+    r"""(?:^([\w-]+)(?:\s*=\s*\{[^}]*?\b|\.)|dependencies\.([\w-]+)\][^\[]*?^)"""
+    r'package\s*=\s*"([\w-]+)"',
+    re.M,
+)
+PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"]+)"\)?\][^;{]{0,200}?\bmod\s+(\w+)\s*;')
+ITEM_METHODS = "find first get get_mut last last_mut max_by_key min_by_key next pop remove"
+CALLBACK_METHODS = """
+    all any filter filter_map find find_map flat_map for_each map max_by_key min_by_key position
+    retain sort_by sort_by_key
+"""
+COLLECTION_METHODS = (
+    "chain collect drain filter into_iter iter iter_mut rev skip take values values_mut"
+)
 LIBRARY_METHODS = """
     all and_then any append as_bytes as_mut as_ptr as_ref as_slice as_str borrow bytes chars clear
     clone cmp collect contains contains_key count default drain drop end entry enumerate eq expect
@@ -38,12 +52,13 @@ def _start(index: Index, file: File, head: str) -> File | None:
     if head == "super":
         return _parent(index, file)
     if head == "crate":
-        while parent := _parent(index, file):
-            file = parent
+        seen = {file}  # `#[path]` can make a loop
+        while (parent := _parent(index, file)) and parent not in seen:
+            seen.add(file := parent)
         return file
     if head in STANDARD_CRATES or not head.islower():
         return None
-    return _child(index, file, head) or _library(index, head)
+    return _child(index, file, head) or _library(index, _real_name(index, file, head))
 
 
 def _is_crate_root(path: PurePosixPath) -> bool:
@@ -57,12 +72,40 @@ def _first(index: Index, *paths: PurePosixPath) -> File | None:
 
 
 def _child(index: Index, file: File, name: str) -> File | None:
+    if placed := _placed_modules(index, file).get(name):
+        return index.file(placed)
     path = PurePosixPath(file.path)
-    folder = path.parent if path.name == "mod.rs" or _is_crate_root(path) else path.with_suffix("")
+    is_placed = _placing(index, file) is not None  # its modules lie beside it
+    folder = (
+        path.parent
+        if is_placed or path.name == "mod.rs" or _is_crate_root(path)
+        else path.with_suffix("")
+    )
     return _first(index, folder / f"{name}.rs", folder / name / "mod.rs")
 
 
+def _placed_modules(index: Index, file: File) -> dict[str, str]:
+    """Return the paths that `#[path]` gives a file's modules. Of several, the first counts."""
+
+    def load() -> dict[str, str]:
+        folder, found = posixpath.dirname(file.path), PATH_ATTRIBUTE.findall(index.text(file))
+        return {
+            name: posixpath.normpath(posixpath.join(folder, path)) for path, name in found[::-1]
+        }
+
+    return index.derived((__name__, file.id), load)
+
+
+def _placing(index: Index, file: File) -> File | None:
+    """Return the module in a folder above that names a file with `#[path]`."""
+    paths = (path for folder in PurePosixPath(file.path).parents for path in _holders(folder))
+    holders = filter(None, map(index.file, paths))
+    return next((h for h in holders if file.path in _placed_modules(index, h).values()), None)
+
+
 def _parent(index: Index, file: File) -> File | None:
+    if (placing := _placing(index, file)) and placing != file:
+        return placing
     path = PurePosixPath(file.path)
     if _is_crate_root(path) or file.path == "mod.rs":
         return None
@@ -83,6 +126,16 @@ def _holders(folder: PurePosixPath) -> Iterator[str]:
 
 def _declares(index: Index, file: File, module: str) -> bool:
     return any(taken.module == f"self::{module}" for taken in index.facts(file).imports)
+
+
+def _real_name(index: Index, file: File, crate: str) -> str:
+    """Return the package behind a dependency that a manifest above a file renames."""
+    paths = (str(folder / "Cargo.toml") for folder in PurePosixPath(file.path).parents)
+    for manifest in filter(None, map(index.file, paths)):
+        for key, table, package in RENAMED.findall(index.text(manifest)):
+            if (key or table).replace("-", "_") == crate:
+                return str(package).replace("-", "_")
+    return crate
 
 
 def _library(index: Index, crate: str) -> File | None:
@@ -118,6 +171,12 @@ RESOLVER = Resolver(
     common_methods=frozenset(LIBRARY_METHODS.split()),
     item_methods=frozenset(ITEM_METHODS.split()),
     collection_methods=frozenset(COLLECTION_METHODS.split()),
+    key_methods=frozenset(["keys"]),
+    entry_methods=frozenset(["enumerate"]),
+    callback_methods=frozenset(CALLBACK_METHODS.split()),
+    passing_methods=frozenset(["and_then", "is_some_and", "is_ok_and"]),
+    map_loops="entries",
+    operators={Reference.ITEM: "index", "->": "deref"},
     test_command=test_command,
     is_public=is_public,
 )

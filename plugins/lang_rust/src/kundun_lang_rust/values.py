@@ -24,7 +24,7 @@ UNWRAPPING_NAMES = """
     ok_or_else to_owned unwrap unwrap_or unwrap_or_default unwrap_or_else with_context
 """
 UNWRAPPING = frozenset(UNWRAPPING_NAMES.split())
-COLLECTIONS = "BTreeMap BTreeSet BinaryHeap HashMap HashSet LinkedList Vec VecDeque"
+COLLECTIONS = "BTreeSet BinaryHeap HashSet IntoIterator Iterator LinkedList Vec VecDeque"
 MAX_TOKEN_STEPS = 12
 
 TYPES = Types(
@@ -32,6 +32,9 @@ TYPES = Types(
     unknown={"_"},
     wrappers=WRAPPER_NAMES.split(),
     collections=COLLECTIONS.split(),
+    tuples={"("},
+    maps={"BTreeMap", "HashMap", "IndexMap"},
+    functions={"Fn", "FnMut", "FnOnce", "fn"},
     keywords={"Self": SELF},
 )
 
@@ -47,7 +50,7 @@ def call_result(reader: Reader, call: Node) -> str:
             return reader.value(next(iter(call.children[-1].named_children), None))
         if path[-1] == "default" and len(path) > 1 and path[-2] != "Default":  # often derived
             return TYPES.value("::".join(path[:-1])) or UNKNOWN
-    return follow(reader.value(function), CALL)
+    return reader.called(reader.value(function), call.child_by_field_name("arguments"))
 
 
 def path_value(reader: Reader, path: Node) -> str:

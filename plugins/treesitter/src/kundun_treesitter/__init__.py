@@ -16,21 +16,33 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
     @doc      its doc string. The default is the `@comment`s right above it.
     @parent   the type that it belongs to, where it is written outside that type.
     @extends  the type of an extension method's receiver.
+    @parameters  its list of parameters, or the bracket that opens it. Overloads, callbacks and
+              inferred type arguments need it.
+    @static   any node, if it is called on its type and an instance's member may share its name.
   A `function` in a type becomes a `method`, and a `variable` there a `field`. A `variable` or
   `constant` in a function or a `@scope` becomes a local. The kinds that are types are class,
   struct, interface, trait, enum, record, union, module, object and type.
 `@base`       a type that the enclosing definition or container extends, embeds or mixes in.
+              Type arguments that lie outside it are its `@arguments`.
+`@anonymous`  the body of an anonymous class, whose bases are `@parent`.
 `@container`  a block that adds members to the type `@parent`, and is no definition itself.
 `@namespace`  a namespace called `@name`. Without a `@body` it lasts to the end of the file.
-`@scope`      an anonymous function or a block, whose locals end with it.
+`@scope`      an anonymous function or a block, whose locals end with it. Bare names in it may
+              also be members of `@implied`.
 `@local`      a parameter or variable, with its `@type`, its `@value`, or the collection that it is
-              an `@item` of. It holds from the end of these, or from the start of `@from`.
+              an `@item` of. It holds from the end of these, or from the start of `@from`. With
+              `@part` it takes the part of a tuple that this node's place in its list says. With
+              `@callback` it is a parameter of an anonymous function that this call is given.
+              `(#set! name "it")` names one that is implicit.
+`@type_parameter`  the name of one, with its bound as `@type`.
 `@attribute`  a member that a method gives its object, with `@type` or `@value`.
 `@export`     a name under which the file offers `@value`. With `(#set! name "default")`, any node.
 `@return`     a returned value, which types a function that declares no type.
 `@import`     a node that `Grammar.imports` reads.
 `@call`, `@use`  a name, with the `@receiver` that it is looked up on. A qualified name is split,
-              and type arguments are dropped. Names of locals are left out.
+              and type arguments are dropped. Names of locals are left out. Where the language has
+              overloads, capture the list of `@arguments` too.
+`@constructor`  the keyword of `this(...)` or `super(...)`, with its `@arguments`.
 `@reference`  a call if `(` follows it, else a use. One pattern for both is quicker than two.
 `@ignore`     a name that later patterns must leave alone.
 `@comment`, `@decorator`  what may stand above a definition and belong to it.
@@ -56,6 +68,9 @@ from kundun_treesitter.embedded import (
 from kundun_treesitter.expressions import (
     BUILTIN,
     CALL,
+    CLASS,
+    EACH,
+    FUNCTION,
     INSTANCE,
     ITEM,
     MANY,
@@ -66,20 +81,36 @@ from kundun_treesitter.expressions import (
     either,
     follow,
     name_parts,
+    tuple_of,
+    with_arguments,
 )
 from kundun_treesitter.grammar import ByPath, Grammar, query_beside
 from kundun_treesitter.headings import Headings, Note
 from kundun_treesitter.parsing import ParseTimeout, text_of
 from kundun_treesitter.recovery import with_brackets_closed
-from kundun_treesitter.shapes import LITERAL, NAME, VARIABLE, Reader, Shape, Shapes
+from kundun_treesitter.shapes import (
+    LAMBDA,
+    LITERAL,
+    NAME,
+    VARIABLE,
+    Reader,
+    Shape,
+    Shapes,
+    literals,
+    operation,
+)
 from kundun_treesitter.types import Types
 from kundun_treesitter.unfinished import without_unfinished_lines
 
 __all__ = [
     "BUILTIN",
     "CALL",
+    "CLASS",
+    "EACH",
+    "FUNCTION",
     "INSTANCE",
     "ITEM",
+    "LAMBDA",
     "LITERAL",
     "MANY",
     "NAME",
@@ -110,11 +141,15 @@ __all__ = [
     "extract_branches",
     "follow",
     "is_whole",
+    "literals",
     "member_references",
     "merge",
     "name_parts",
+    "operation",
     "query_beside",
     "text_of",
+    "tuple_of",
+    "with_arguments",
     "with_brackets_closed",
     "without_unfinished_lines",
 ]

@@ -3,25 +3,32 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
-from kundun.api import Facts, Import, Reference, Symbol
+from kundun.api import Facts, FormalParameter, Import, Reference, Symbol
 from kundun_treesitter.expressions import (
+    AT,
     BUILTIN,
-    ITEM,
+    CALLBACK,
+    EACH,
+    INSTANCE,
     ROOT,
+    SELF,
     SUPER,
     UNKNOWN,
     either,
     follow,
     name_parts,
+    with_arguments,
 )
 from kundun_treesitter.headings import Headings
 from kundun_treesitter.matching import ASSIGNMENT, VARIABLE_KINDS, Captures, Pattern
+from kundun_treesitter.parameters import formal_parameters
+from kundun_treesitter.positions import callback_position, position_in_list
 from kundun_treesitter.scopes import Scopes
 from kundun_treesitter.shapes import Reader
 from kundun_treesitter.syntax import Syntax
@@ -33,6 +40,8 @@ FUNCTION_KINDS = frozenset(("function", "method", "constructor"))
 CODE_KINDS = FUNCTION_KINDS | {"property", "macro"}
 AS_MEMBERS = {"function": "method", "variable": "field"}
 MAX_PARENT_CHARACTERS = 500
+PARAMETER_BYTES = 4_000
+SHORT_RECEIVER = 20
 
 
 class Extraction:
@@ -77,6 +86,8 @@ class Extraction:
                 kind = "call" if text[end : end + 1] == "(" else "use"
             if receiver_node is not None:
                 receiver = reader.value(receiver_node)
+                if len(receiver) > SHORT_RECEIVER:
+                    reader.receivers[receiver_node.id] = receiver
             elif name in scope.locals:
                 if kind == "use" or (called_on := self._called_local(name)) is None:
                     continue
@@ -90,7 +101,10 @@ class Extraction:
                 continue
             while start >= line_starts[line]:
                 line += 1
-            references.append(Reference(name, kind, line, scope.owner, receiver))
+            arguments = reader.arguments(captures["arguments"][0]) if captures else None
+            references.append(Reference(name, kind, line, scope.owner, receiver, arguments))
+            if scope.implied and not receiver:
+                references.append(replace(references[-1], receiver=scope.implied))
         return Facts(self._symbols, self._imports, references, self._namespace, self._bindings)
 
     def _called_local(self, name: str) -> str | None:
@@ -103,7 +117,7 @@ class Extraction:
         return held[: -len(name) - 1] if held.endswith(f".{name}") and "|" not in held else None
 
     def _split(self, text: str, receiver: str) -> tuple[str, str]:
-        *qualifiers, name = name_parts(text)
+        *qualifiers, name = name_parts(text) if self._syntax.splits_names else [text]
         if qualifiers and not receiver:
             receiver = self._reader.path(qualifiers)
         is_void = name == ROOT or (not receiver and name in self._syntax.keywords)
@@ -116,12 +130,20 @@ class Extraction:
         if declared and (declared != UNKNOWN or captures.keys().isdisjoint(("value", "item"))):
             return declared, True
         if "value" in captures:
-            return reader.value(captures["value"][0]), False
-        if "item" in captures:
-            return follow(reader.value(captures["item"][0]), ITEM), False
-        if "alias" in captures:
+            held = reader.value(captures["value"][0])
+        elif "item" in captures:
+            held = follow(reader.value(captures["item"][0]), EACH)
+        elif "callback" in captures:
+            call = captures["callback"][0]
+            position = callback_position(call, captures["local"][0], self._scopes.current.end)
+            held = follow(reader.value(call), with_arguments(CALLBACK, map(str, position)))
+        elif "alias" in captures:
             return reader.types.named(reader.text(captures["alias"][0])), False
-        return "", False
+        else:
+            return "", False
+        if "part" in captures:
+            held = follow(held, with_arguments(AT, [str(position_in_list(captures["part"][0]))]))
+        return held, False
 
     def _define(self, pattern: Pattern, captures: Captures) -> None:
         scope = self._scopes.current
@@ -143,7 +165,8 @@ class Extraction:
         kind = symbol.kind
         holds = "code" if kind in CODE_KINDS else "members" if kind in TYPE_KINDS else "names"
         inner = self._scopes.open(node, holds)
-        inner.owner = len(self._symbols)
+        body = _body(captures, node)
+        inner.owner, inner.body = len(self._symbols), body.start_byte if body else node.end_byte
         inner.parent = symbol.qualified_name[-MAX_PARENT_CHARACTERS:]
         if holds == "members":
             inner.type = inner.parent
@@ -163,10 +186,10 @@ class Extraction:
         parent, kind = scope.parent, pattern.kind
         if "parent" in captures:
             parent = self._type_name(captures["parent"][0])
-        if "parent" in captures or scope.holds == "members":
+        if "parent" in captures or scope.holds == "members" or scope.bases:
             kind = AS_MEMBERS.get(kind, kind)
         heading = headings.of(node.start_byte, name_start)
-        body = captures["body"][0] if "body" in captures else node.child_by_field_name("body")
+        body = _body(captures, node)
         is_whole = body is not None or kind in FUNCTION_KINDS
         line = bisect_right(line_starts, name_start)
         symbol = Symbol(
@@ -181,13 +204,21 @@ class Extraction:
             parent,
             headings.doc_string(captures["doc"][0]) if "doc" in captures else heading.comment,
             self._held(captures)[0],
-            (),
+            scope.bases,
             scope.namespace,
             reader.type(captures["extends"][0]) if "extends" in captures else "",
             body is not None,
+            self._parameters(captures["parameters"][0]) if "parameters" in captures else None,
+            is_static="static" in captures,
         )
         refine = self._syntax.refine
         return refine(symbol, node, heading.decorators) if refine else symbol
+
+    def _parameters(self, listed: Node) -> tuple[FormalParameter, ...]:
+        start = listed.start_byte
+        end = listed.end_byte if listed.child_count else start + PARAMETER_BYTES
+        text = self._reader.source[start:end].decode("utf-8", "replace")
+        return formal_parameters(self._reader.types, text)
 
     def _type_name(self, node: Node) -> str:
         return self._reader.types.named(self._reader.text(node)).removeprefix(f"{ROOT}.")
@@ -195,7 +226,7 @@ class Extraction:
     def _local(self, pattern: Pattern, captures: Captures) -> None:
         scopes, node = self._scopes, captures[pattern.key][0]
         start = node.start_byte
-        name = self._reader.text(node)
+        name = pattern.fixed_name or self._reader.text(node)
         if len(captures) == 1 and scopes.current.type and name in self._syntax.keywords:
             return  # a parameter `self` that says nothing more
         while scopes.current.start >= start + len(name):  # the value is itself a scope
@@ -203,6 +234,31 @@ class Extraction:
         if pattern is not ASSIGNMENT or scopes.current.holds == "code":
             held, is_declared = self._held(captures)
             scopes.assign(node, name, held, declared=is_declared, again="value" in captures)
+
+    def _type_parameter(self, pattern: Pattern, captures: Captures) -> None:
+        """Record it on its definition. In any other scope it stands for its bound."""
+        scope, node = self._scopes.current, captures["type_parameter"][0]
+        name, bound = self._reader.text(node), self._held(captures)[0].removeprefix(UNKNOWN)
+        if node.start_byte < scope.body:
+            owner = self._symbols[scope.owner]
+            known = {parameter.name: parameter for parameter in owner.type_parameters}
+            known[name] = FormalParameter(name, bound)
+            self._symbols[scope.owner] = replace(owner, type_parameters=tuple(known.values()))
+            bound = ""
+        scope.locals[name] = bound if bound.endswith(INSTANCE) else name
+
+    def _constructor(self, pattern: Pattern, captures: Captures) -> None:
+        """Record `this(...)` or `super(...)` as a call of the type that it constructs."""
+        reader, scope, keyword = self._reader, self._scopes.current, captures["constructor"][0]
+        called = scope.type.rpartition(".")[2]
+        if reader.locals.get(reader.text(keyword)) != SELF:
+            holders = (s for s in reversed(self._symbols) if s.qualified_name == scope.type)
+            called = next((base for holder in islice(holders, 1) for base in holder.bases), "")
+        if called:
+            receiver, _, name = called.rpartition(".")
+            given = reader.arguments(captures["arguments"][0]) if "arguments" in captures else None
+            line = keyword.start_point[0] + 1
+            self._references.append(Reference(name, "call", line, scope.owner, receiver, given))
 
     def _bind(self, name: str, expression: str) -> None:
         self._bindings[name] = either(self._bindings.get(name, ""), expression) or UNKNOWN
@@ -231,7 +287,14 @@ class Extraction:
                 continue
             holder = self._symbols[scope.owner] if scope.owner >= 0 else None
             if holder and holder.qualified_name == scope.type:
-                self._symbols[scope.owner] = replace(holder, bases=(*holder.bases, base))
+                end = captures.get("arguments", [node])[0].end_byte
+                held = self._reader.types.value(self._reader.by_bytes[node.start_byte : end])
+                is_generic = held not in (follow(base, INSTANCE), UNKNOWN, "")
+                self._symbols[scope.owner] = replace(
+                    holder,
+                    bases=(*holder.bases, base),
+                    base_types=(*holder.base_types, held) if is_generic else holder.base_types,
+                )
             elif scope.type:
                 key = f"{scope.type}.{SUPER}"
                 self._bindings[key] = f"{self._bindings.get(key, '')}|{base}".lstrip("|")
@@ -244,6 +307,10 @@ class Extraction:
         name = self._type_name(captures["parent"][0])
         inner = self._scopes.open(captures["container"][0], "members")
         inner.parent = inner.type = f"{inner.parent}.{name}".lstrip(".")
+
+    def _anonymous(self, pattern: Pattern, captures: Captures) -> None:
+        inner = self._scopes.open(captures["anonymous"][0], "code")
+        inner.bases = tuple(filter(None, map(self._type_name, captures["parent"])))
 
     def _enter_namespace(self, pattern: Pattern, captures: Captures) -> None:
         node = captures["namespace"][0]
@@ -258,6 +325,8 @@ class Extraction:
 
     def _block(self, pattern: Pattern, captures: Captures) -> None:
         inner = self._scopes.open(captures["scope"][0], "code")
+        if "implied" in captures:
+            inner.implied = self._reader.value(captures["implied"][0])
         inner.start -= 1  # a definition with the same span lies in it, and is no sibling
 
     def _import(self, pattern: Pattern, captures: Captures) -> None:
@@ -269,6 +338,10 @@ class Extraction:
             self._told_until, self._told = node.end_byte, ""
 
 
+def _body(captures: Captures, definition: Node) -> Node | None:
+    return captures["body"][0] if "body" in captures else definition.child_by_field_name("body")
+
+
 def _line_starts(source: bytes) -> list[int]:
     """Return the byte at which each line starts, and one beyond the end."""
     return [0, *accumulate([len(line) + 1 for line in source.split(b"\n")])]
@@ -278,6 +351,9 @@ HANDLERS = {
     "definition": Extraction._define,
     "local": Extraction._local,
     "assignment": Extraction._local,
+    "type_parameter": Extraction._type_parameter,
+    "constructor": Extraction._constructor,
+    "anonymous": Extraction._anonymous,
     "attribute": Extraction._attribute,
     "export": Extraction._export,
     "return": Extraction._return,

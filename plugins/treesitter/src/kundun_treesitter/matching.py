@@ -14,11 +14,18 @@ from kundun_treesitter.parsing import SECONDS, ParseTimeout
 Captures = dict[str, list[Node]]
 
 REFERRING_ROLES = ("call", "use", "reference")
-NAMING_ROLES = ("local", "attribute", *REFERRING_ROLES, "ignore")
+NAMING_ROLES = ("local", "type_parameter", "attribute", "constructor", *REFERRING_ROLES, "ignore")
 NOTE_ROLES = ("comment", "decorator")
-OTHER_ROLES = ("export", "base", "container", "namespace", "scope", "return", "import", *NOTE_ROLES)
-PARTS = {"type", "value", "alias", "item", "body", "doc", "parent", "extends", "receiver"}
-CAPTURES = {*NAMING_ROLES, *OTHER_ROLES, *PARTS, "name", "from"}
+OTHER_ROLES = (
+    *("export", "anonymous", "base", "container", "namespace", "scope", "return", "import"),
+    *NOTE_ROLES,
+)
+PARTS = {
+    *("type", "value", "alias", "item", "body", "doc", "parent", "extends", "receiver"),
+    *("parameters", "arguments", "static", "part", "callback"),
+}
+CAPTURES = {*NAMING_ROLES, *OTHER_ROLES, *PARTS, "name", "from", "implied"}
+MAX_TREE_DEPTH = 1_000  # a query takes time by the square of it
 VARIABLE_KINDS = frozenset(("variable", "constant"))
 
 
@@ -39,7 +46,8 @@ Opening = tuple[Node, Pattern, Captures]
 Step = tuple[int, Pattern, Captures, int, Node | None]
 """The byte at which a match takes effect, its pattern, its captures, its end and its receiver.
 
-References far outnumber the rest, so they keep the last two in place of their captures.
+References far outnumber the rest, so they keep the last two in place of their captures, unless
+those have arguments.
 """
 
 NO_CAPTURES: Captures = {}
@@ -78,7 +86,8 @@ class Patterns:
                 node = captures[pattern.key][0]
                 receiver = captures["receiver"][0] if "receiver" in captures else None
                 start = node.start_byte
-                step = start, pattern, NO_CAPTURES, node.end_byte, receiver
+                kept = captures if "arguments" in captures else NO_CAPTURES
+                step = start, pattern, kept, node.end_byte, receiver
                 references[start] = (
                     _better(references[start], step) if start in references else step
                 )
@@ -95,6 +104,7 @@ class Patterns:
 
     def _run(self, tree: Tree) -> list[tuple[int, Captures]]:
         cursor, deadline = QueryCursor(self._query), monotonic() + SECONDS
+        cursor.set_max_start_depth(MAX_TREE_DEPTH)
         if is_supervised():
             return cursor.matches(tree.root_node)
         found = cursor.matches(tree.root_node, progress_callback=lambda at: monotonic() > deadline)
@@ -118,8 +128,9 @@ class Patterns:
 
 def _better(known: Step, other: Step) -> Step:
     first, later = (known, other) if known[1].order <= other[1].order else (other, known)
-    lacks_receiver = first[4] is None and later[1].role == first[1].role
-    return (*first[:4], later[4]) if lacks_receiver else first
+    if later[1].role != first[1].role:
+        return first
+    return first[0], first[1], first[2] or later[2], first[3], first[4] or later[4]
 
 
 def _merged(known: Match, other: Match) -> Match:

@@ -14,6 +14,9 @@ class Scope(Struct, gc=False):
     owner:  the position of the nearest definition.
     parent: the qualified name that definitions here are members of.
     type:   the qualified name of the nearest type.
+    body:   where a definition's body starts. Zero in any other scope.
+    bases:  those of an anonymous class.
+    implied: an expression for what bare names may also be members of.
     """
 
     start: int
@@ -24,6 +27,9 @@ class Scope(Struct, gc=False):
     parent: str = ""
     type: str = ""
     namespace: str = ""
+    body: int = 0
+    bases: tuple[str, ...] = ()
+    implied: str = ""
 
 
 class Scopes:
@@ -48,6 +54,7 @@ class Scopes:
             outer.parent,
             outer.type,
             outer.namespace,
+            implied=outer.implied,
         )
         return self.current
 

@@ -20,6 +20,7 @@ class Syntax:
     shapes:   how each type of node gives a value.
     keywords: expressions for names that are no variables, such as `SELF` for `this`.
     locals_are_callable: false where `size()` is a method even beside a variable `size`.
+    splits_names: false where `.` and `::` are letters of a name, and qualify nothing.
     imports:  reads a node captured as `@import`.
     prepare:  rewrites a file's source, given its path, and moves no byte or line. It may blank
               macros, or all that surrounds an embedded script.
@@ -36,6 +37,7 @@ class Syntax:
     keywords: Mapping[str, str] = {}
     types: Types = attrs.Factory(Types)
     locals_are_callable: bool = True
+    splits_names: bool = True
     imports: Callable[[Node], Iterable[Import]] = lambda node: ()
     prepare: Callable[[str, bytes], bytes] = lambda path, source: source
     repair: Callable[[bytes, Tree], bytes | None] = with_brackets_closed

@@ -26,6 +26,9 @@ TEST_NAME = re.compile(
     r"(?:test_.*|conftest|tests?)\.py|.*[._-](?:test|spec)\.\w+|.*_unittest\.\w+"
     r"|.*[a-z0-9](?:Tests?|Spec)\.\w+"
 )
+SHELL_TEST_NAME = re.compile(r".*\.bats|(?:test[_-].*|.*[._-](?:test|spec))\.(?:ba)?sh")
+# Gradle's source sets, such as `src/androidTest`, and Xcode's targets, such as `ShopUITests`
+TEST_TARGET = re.compile(r"(?:^|/)(?:src/[a-z]\w*Test/|\w+Tests/.*\.swift$)")
 GENERATED_NAME = re.compile(
     r".*(?:\.min\.\w+|\.map|\.snap|\.lock|-lock\.(?:json|yaml)|\.pb\.\w+|_pb2(?:_grpc)?\.pyi?"
     r"|[._]generated\.\w+|\.g\.cs|\.designer\.cs)|go\.sum",
@@ -87,7 +90,8 @@ def role_of(path: str, form: str | None, text: str) -> Role:
     for role, markers in FOLDER_ROLES.items():
         if not markers.isdisjoint(names):
             return role
-    if form == "code" and TEST_NAME.fullmatch(name):
+    is_code_test = form == "code" and TEST_NAME.fullmatch(name)
+    if is_code_test or SHELL_TEST_NAME.fullmatch(name) or TEST_TARGET.search(path):
         return "test"
     if name.lower().endswith(DATA_ENDINGS):
         return "data"

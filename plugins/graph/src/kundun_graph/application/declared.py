@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from kundun.api import File, Reference
 from kundun_contracts.frameworks import Declaration, Framework, Name, Provider, Route
-from kundun_graph.resolution.evaluation import members
 from kundun_graph.resolution.graph import Graph, cached, rows_named
 from kundun_graph.resolution.incoming import sites_of
 from kundun_graph.resolution.links import definitions_in, link_of, looked_up
+from kundun_graph.resolution.members import members
 from kundun_graph.resolution.names import in_module
 from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Module, only_definitions
@@ -97,7 +97,7 @@ def code_of(graph: Graph, declared: Declared) -> tuple[Definition, ...]:
 
 def _may_run(definition: Definition) -> bool:
     """Return whether a definition is code, or a variable for what a wrapper made of some."""
-    is_made = definition.symbol.type.endswith(Reference.CALL) and not definition.symbol.parent
+    is_made = definition.symbol.type.endswith(")") and not definition.symbol.parent
     return definition.is_callable or definition.is_type or is_made
 
 

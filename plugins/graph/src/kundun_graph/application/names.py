@@ -8,10 +8,10 @@ from typing import NamedTuple
 from kundun.api import File
 from kundun_contracts.frameworks import Use, as_pattern, as_written
 from kundun_graph.application.declared import Declared, declarations, nearest
-from kundun_graph.resolution.evaluation import members
 from kundun_graph.resolution.frameworks import folded
 from kundun_graph.resolution.graph import Graph, units_of
 from kundun_graph.resolution.links import definitions_in
+from kundun_graph.resolution.members import members
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Meaning, Module
 

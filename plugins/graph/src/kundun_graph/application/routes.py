@@ -9,8 +9,8 @@ from kundun.api import Location, Reference, Symbol
 from kundun_contracts.frameworks import ANY_METHOD, Mount, Route, Router
 from kundun_contracts.routes import ANONYMOUS_HANDLER
 from kundun_graph.application.declared import Declared, code_of, declarations, resolve
-from kundun_graph.resolution.evaluation import holder_of
 from kundun_graph.resolution.graph import Graph, cached, rows_named, units_of
+from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.units import Definition, Unit
 
 MAX_PREFIXES = 20

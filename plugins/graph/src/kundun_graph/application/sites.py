@@ -17,9 +17,10 @@ from kundun_graph.application.names import (
 from kundun_graph.application.request_syntax import VERBS
 from kundun_graph.application.requests import named_by, reached_by, requests_of, requests_to
 from kundun_graph.application.routes import Endpoint, anonymous_routes, endpoints_of, handler_target
-from kundun_graph.resolution.evaluation import evaluate, holder_of, lineage
+from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph, cached, mentioning, rows_named
-from kundun_graph.resolution.incoming import Site, importers_of, sites_of
+from kundun_graph.resolution.hierarchy import holder_of, lineage
+from kundun_graph.resolution.incoming import Site, generated_names, importers_of, sites_of
 from kundun_graph.resolution.links import Certainty, link_of
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Instance
@@ -79,12 +80,6 @@ def _dotted_paths(graph: Graph, definition: Definition) -> Iterator[Site]:
             yield usage_site(graph, usage)
 
 
-def generated_names(graph: Graph, definition: Definition) -> list[str]:
-    family = definition.unit.rules.family
-    own = (framework for framework in graph.frameworks.active if framework.family == family)
-    return [name for framework in own for name in framework.generates(definition.symbol)]
-
-
 def _generated_members(graph: Graph, definition: Definition) -> Iterator[Site]:
     """Yield the unresolved uses of a member that a framework makes from a definition."""
     family, holder = definition.unit.rules.family, holder_of(graph, definition)
@@ -97,7 +92,7 @@ def _generated_members(graph: Graph, definition: Definition) -> Iterator[Site]:
             for reference in unit.references.get(name.lower(), ()):
                 if not reference.receiver or link_of(graph, unit, reference).exact:
                     continue
-                values = evaluate(graph, unit, owner := unit.owner(reference), reference.receiver)
+                values = receivers(graph, unit, owner := unit.owner(reference), reference.receiver)
                 types = [value.type if isinstance(value, Instance) else value for value in values]
                 known = [found for found in types if isinstance(found, Definition)]
                 if any(holder in lineage(graph, found) for found in known) or not known:

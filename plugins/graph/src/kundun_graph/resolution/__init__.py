@@ -1,5 +1,13 @@
 """Resolve references from the facts of single files, when a question is asked.
 
-Each module builds on those before it: units, values, frameworks, graph, names, declarations,
-evaluation, guesses, links and incoming.
+`docs/call-graph.md` explains the steps. Each module builds on those before it:
+
+    units, values, expressions   what the facts say, and what an expression can stand for
+    frameworks, graph            the files read so far, and the cache
+    names                        a name at the top of a file: imports, folders and namespaces
+    declarations, generics       what needs no evaluation
+    hierarchy, members, scopes   a type's ancestors, its members, and a bare name
+    builtins, overloads, calls   built-in collections, the overload that a call means, its result
+    evaluation                   an expression, step by step
+    guesses, links, incoming     one reference and its certainty, then all those to a definition
 """

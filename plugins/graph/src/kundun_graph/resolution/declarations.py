@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from kundun.api import Reference
 from kundun_graph.resolution.graph import Graph, cached, mentioning, rows_named
 from kundun_graph.resolution.units import Definition, last_part
@@ -67,11 +65,7 @@ def assigned_in(holder: Definition, name: str) -> list[Binding]:
     unit = holder.unit
     if not (expression := unit.facts.bindings.get(f"{holder.name}.{name}")):
         return []
-    if holder.symbol.kind != "object":  # names are seen as from one of its methods
-        holder = Definition(
-            unit, replace(holder.symbol, name="", parent=holder.name, kind="method")
-        )
-    return [Binding(expression, unit, holder)]
+    return [Binding(expression, unit, holder if holder.symbol.kind == "object" else holder.inside)]
 
 
 def nested_in(holder: Definition, name: str) -> list[Definition]:
@@ -81,20 +75,21 @@ def nested_in(holder: Definition, name: str) -> list[Definition]:
     ]
 
 
-def stated_bases(graph: Graph, definition: Definition) -> Iterator[Binding]:
-    """Yield the bases that any part of a type states. An alias's target counts as its base."""
+def stated_bases(graph: Graph, definition: Definition, *, generic: bool) -> Iterator[Binding]:
+    """Yield the bases that any part of a type states. An alias's target counts as its base.
+
+    With `generic`, those that have type arguments come first, as instances.
+    """
     unit, symbol = definition.unit, definition.symbol
     parts, units = [definition], [unit]
     if unit.rules.open_types:
-        parts = list(
-            members_anywhere(graph, unit.rules.family, symbol.name, last_part(symbol.parent))
-        )
-        parts = [part for part in parts if part.key == definition.key]
-        units += map(
-            graph.unit, mentioning(graph, unit.rules.family, f"{symbol.name}.{Reference.SUPER}")
-        )
+        rivals = members_anywhere(graph, unit.rules.family, symbol.name, last_part(symbol.parent))
+        parts = [part for part in rivals if part.key == definition.key]
+        extending = mentioning(graph, unit.rules.family, f"{symbol.name}.{Reference.SUPER}")
+        units += map(graph.unit, extending)
     for part in parts:
-        stated = [*part.symbol.bases, *([part.symbol.type] if part.is_type else [])]
+        stated = [*part.symbol.base_types * generic, *part.symbol.bases]
+        stated += [part.symbol.type] if part.is_type else []
         yield from (Binding(base, part.unit, part.outside) for base in stated if base)
     for other in dict.fromkeys(units):
         added = other.facts.bindings.get(f"{definition.name}.{Reference.SUPER}", "")

@@ -6,7 +6,9 @@ from functools import cached_property, reduce
 from operator import and_
 from typing import Any, TypeVar
 
-from kundun.api import Document, File, Index, Project, describe
+import attrs
+
+from kundun.api import Document, File, Index, Project, Resolver, describe
 from kundun_contracts.frameworks import Framework, Template
 from kundun_contracts.words import WordIndex
 
@@ -65,6 +67,18 @@ class Frameworks:
                     _compile_paths(framework)
                     found.append(framework)
         return tuple(found)
+
+    def of_family(self, family: str) -> list[Framework]:
+        return [framework for framework in self.active if framework.family == family]
+
+    def extended(self, rules: Resolver) -> Resolver:
+        """Return a language's rules with the methods of its frameworks' collections."""
+        own = self.of_family(rules.family)
+        return attrs.evolve(
+            rules,
+            item_methods=rules.item_methods.union(*(f.item_methods for f in own)),
+            collection_methods=rules.collection_methods.union(*(f.collection_methods for f in own)),
+        )
 
     @property
     def failures(self) -> list[str]:
@@ -176,6 +190,7 @@ def _compile_paths(framework: Framework) -> None:
         for declaration in part:
             re.compile(declaration.files)
     re.compile(framework.calls)
+    re.compile(framework.auto_imports)
 
 
 def _blanked(match: re.Match[str]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import wraps
+from functools import partial, wraps
 from posixpath import commonpath
 from typing import Any, TypeVar, cast
 
@@ -20,9 +20,11 @@ from kundun.api import (
 )
 from kundun_graph.resolution.frameworks import FileResults, Frameworks
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
+from kundun_graph.resolution.values import Values
 
 F = TypeVar("F", bound=Callable[..., tuple[Any, ...]])
 T = TypeVar("T")
+Evaluator = Callable[["Graph", Unit, Definition | None, str], Values]
 MAX_DEPTH = 48
 MAX_RIVALS = 40
 # In facts, of about 400 bytes each: what is kept between calls, and what one call may add.
@@ -31,20 +33,22 @@ MAX_FACTS_PER_CALL = 400_000
 
 
 class Graph:
-    """The files and results read so far. `index` always shows the state that `version` names."""
+    """The files and results read so far. `index` always shows the state that `version` names.
 
-    def __init__(self, project: Project, results: FileResults) -> None:
+    evaluate: the last step of evaluation, which earlier ones need for bases, bounds and arguments.
+    """
+
+    def __init__(self, project: Project, results: FileResults, evaluate: Evaluator) -> None:
+        self.evaluate = partial(evaluate, self)
         self.index: Index = project.index
         self.frameworks = Frameworks(project, results)
         self.version = self.index.version
         self.memory: dict[Hashable, tuple[Any, ...]] = {}
         self.depth = 0
         self._family = project.languages.family
-        self._rules = {
-            resolver.family: resolver
-            for resolver in project.plugins.collect("kundun_resolvers", Resolver)
-        }
-        self.families = frozenset(self._rules)  # those that a pack resolves
+        self._resolvers = list(project.plugins.collect("kundun_resolvers", Resolver))
+        self._rules: dict[str | None, Resolver] = {}
+        self.families = frozenset(resolver.family for resolver in self._resolvers)
         self._units: dict[int, Unit] = {}
         self._facts_held = self._facts_before = 0
         self.was_cut = False
@@ -65,9 +69,7 @@ class Graph:
         return table
 
     def units_near(self, home: Unit, files: Iterable[File]) -> Iterator[Unit]:
-        """Yield `home` and then the other files, the nearest first, within this call's reading
-        limit.
-        """
+        """Yield `home`, then the other files, the nearest first, up to the call's reading limit."""
         yield home
         path = home.file.path
         for file in sorted(files, key=lambda file: -len(commonpath((file.path, path)))):
@@ -78,10 +80,13 @@ class Graph:
                 yield self.unit(file)
 
     def rules(self, language: str | None) -> Resolver:
-        family = self._family(language) or ""
-        if family not in self._rules:
-            self._rules[family] = Resolver(family=family)
-        return self._rules[family]
+        if language not in self._rules:
+            family = self._family(language) or ""
+            own = [rules for rules in self._resolvers if language in rules.languages]
+            shared = [r for r in self._resolvers if r.family == family and not r.languages]
+            rules = (own or shared or [Resolver(family=family)])[-1]
+            self._rules[language] = self.frameworks.extended(rules)
+        return self._rules[language]
 
     def unit(self, file: File) -> Unit:
         if file.id not in self._units:
@@ -167,4 +172,5 @@ def mentioning(graph: Graph, family: str, name: str) -> tuple[File, ...]:
 def units_of(graph: Graph, importer: Unit, module: str) -> tuple[Unit, ...]:
     """Return the project's files behind a module, as one file spells it."""
     files = importer.rules.resolve(graph.index, importer.file, module)
-    return tuple(unit for unit in map(graph.unit, files) if unit.rules is importer.rules)
+    family = importer.rules.family
+    return tuple(unit for unit in map(graph.unit, files) if unit.rules.family == family)

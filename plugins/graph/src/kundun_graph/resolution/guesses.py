@@ -2,80 +2,157 @@
 
 from __future__ import annotations
 
+import re
+
 from kundun.api import Reference
-from kundun_graph.resolution.evaluation import evaluate, holder_of, lineage, members
 from kundun_graph.resolution.graph import MAX_RIVALS, Graph, cached, members_named, rows_named
+from kundun_graph.resolution.hierarchy import (
+    bounded,
+    derives_from,
+    has_foreign_base,
+    heirs_of,
+    holder_of,
+    lineage,
+)
+from kundun_graph.resolution.members import members
 from kundun_graph.resolution.names import extensions_named
+from kundun_graph.resolution.overloads import Call, has_same_parameters
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit, last_part
-from kundun_graph.resolution.values import Foreign, Instance, Value, only_definitions
+from kundun_graph.resolution.values import (
+    Foreign,
+    Instance,
+    LibraryResult,
+    Module,
+    Values,
+    fitting,
+    only_definitions,
+)
 
 SHORTEST_HINT = 4
+QUALIFIER = re.compile(r"\w+[.·](?=\w)")
 
 
 def overrides(graph: Graph, member: Definition, base: Definition | Foreign) -> bool:
-    """Return whether a member belongs to a subtype of `base`."""
-    holder = holder_of(graph, member)
+    """Return whether a member belongs to a subtype of `base`, or is inherited by one."""
+    holder = member if member.symbol.bases else holder_of(graph, member)
     if holder is None or member.symbol.kind not in MEMBER_KINDS:
         return False
     if isinstance(base, Foreign):
         return base in lineage(graph, holder)
+    if _is_subtype(graph, holder, base):
+        return True
+    return base.symbol.kind == "interface" and any(
+        _is_subtype(graph, heir, base)
+        and member in members(graph, Instance(heir, True), member.symbol.name)
+        for heir in (heirs_of(graph, holder) if holder.is_type else ())
+    )
+
+
+def _is_subtype(graph: Graph, heir: Definition, base: Definition) -> bool:
     if base.unit.rules.structural:
-        return base.symbol.kind == "interface" and bool(_implemented(graph, holder, base))
-    key = base.key
-    return any(ancestor.key == key for ancestor in only_definitions(lineage(graph, holder)))
+        return base.symbol.kind == "interface" and bool(_implemented(graph, heir, base))
+    return derives_from(graph, heir, base)
 
 
 @cached
-def _implemented(graph: Graph, holder: Definition, interface: Definition) -> tuple[str, ...]:
-    """Return an interface's methods, if a type has them all."""
+def _implemented(graph: Graph, holder: Definition, interface: Definition) -> tuple[Definition, ...]:
+    """Return an interface's methods, if a type has them all with the same signatures."""
     wanted = tuple(
-        member.symbol.name
+        member
         for part in only_definitions(lineage(graph, interface))
         for member in part.unit.definitions
         if member.symbol.parent == part.name
     )
-    return wanted if all(members(graph, holder, name) for name in wanted) else ()
+
+    def is_met(method: Definition) -> bool:
+        own = only_definitions(members(graph, holder, method.symbol.name))
+        return any(_has_same_signature(graph, candidate, method) for candidate in own)
+
+    return wanted if all(map(is_met, wanted)) else ()
 
 
-def extensions(
-    graph: Graph, unit: Unit, values: tuple[Value, ...], name: str
+def _has_same_signature(graph: Graph, own: Definition, wanted: Definition) -> bool:
+    results = {QUALIFIER.sub("", method.symbol.type) for method in (own, wanted)}
+    interface = holder_of(graph, wanted)
+    is_generic = bool(interface and interface.symbol.type_parameters)
+    return has_same_parameters(graph, own, wanted) and (len(results) == 1 or is_generic)
+
+
+def beside_arguments(graph: Graph, call: Call, name: str) -> tuple[Definition, ...]:
+    """Return the functions of a name in the namespaces of the arguments' types."""
+    values = (value for argument in call.arguments or () for value in call.values(graph, argument))
+    spaces = {value.type.symbol.namespace for value in values if isinstance(value, Instance)}
+    found = (members(graph, Module(space, call.unit), name) for space in sorted(spaces))
+    return only_definitions(member for answer in found for member in answer)
+
+
+def handed_to_library(
+    graph: Graph, call: Call, values: Values, name: str
 ) -> tuple[Definition, ...]:
+    """Return the members of the project's types that a library was given, and may give back."""
+    given = tuple(
+        own for value in values if isinstance(value, LibraryResult) for own in value.given
+    )
+    if name in call.unit.rules.common_methods:
+        return ()
+    found = (fitting(members(graph, value, name), True) for value in bounded(graph, given))
+    return only_definitions(member for answer in found for member in answer)
+
+
+def extensions(graph: Graph, unit: Unit, values: Values, name: str) -> tuple[Definition, ...]:
     """Return the extension methods of a name, except those for a type that the value is not."""
     types = [value.type for value in values if isinstance(value, Instance)]
+    libraries = {value.type_name.lower() for value in values if isinstance(value, Foreign)}
+    is_unknown = any(value is None or isinstance(value, LibraryResult) for value in values)
+    is_own = not is_unknown and types and not any(has_foreign_base(graph, own) for own in types)
+    found, surest = [], []
+    for method in extensions_named(graph, unit, name):
+        extended = bounded(graph, graph.evaluate(method.unit, method, method.symbol.extends))
+        wanted = [value.type for value in extended if isinstance(value, Instance)]
+        names = {value.type_name.lower() for value in extended if isinstance(value, Foreign)}
+        if names & libraries or any(
+            derives_from(graph, own, base) for own in types for base in wanted
+        ):
+            surest.append(method)
+        elif holder_of(graph, method) in wanted or name in unit.rules.common_methods:
+            continue  # it is guessed as any other member is
+        elif is_unknown or not (wanted or (is_own and None not in extended)):
+            found.append(method)
+    return tuple(surest or found)
 
-    def fits(method: Definition) -> bool:
-        extended = evaluate(graph, method.unit, method, method.symbol.extends)
-        wanted = {value.type.key for value in extended if isinstance(value, Instance)}
-        if not wanted or None in values:
-            return name not in unit.rules.common_methods
-        return any(
-            ancestor.key in wanted
-            for own_type in types
-            for ancestor in only_definitions(lineage(graph, own_type))
-        )
 
-    return tuple(filter(fits, extensions_named(graph, unit, name)))
-
-
-def only_member(graph: Graph, unit: Unit, receiver: str, name: str) -> tuple[Definition, ...]:
+def by_names(
+    graph: Graph, call: Call, values: Values, receiver: str, name: str
+) -> tuple[Definition, ...]:
     """Return the one member that an unknown receiver could have, with those that override it.
 
-    Where unrelated types have it, a receiver that is named after one of them decides.
+    Where unrelated types have it, or a library gave the receiver, only a receiver that is named
+    after one of the types decides.
     """
+    unit = call.unit
     if name in unit.rules.common_methods:
         return ()
-    rivals = members_named(graph, unit.rules.family, name)
+    rivals = tuple(filter(call.fits, members_named(graph, unit.rules.family, name)))
+    rivals = only_definitions(fitting(rivals, True)) if call.arguments is not None else rivals
     in_reach = tuple(
         rival for rival in rivals if rival.unit is unit or rival.unit.file.role != "test"
     )
     in_reach = in_reach or (rivals if unit.file.role == "test" else ())
-    if _root_of(graph, in_reach):
+    if not any(isinstance(value, LibraryResult) for value in values) and _root_of(graph, in_reach):
         return in_reach
-    hint = _plain(last_part(receiver))
+    hint = _hint(receiver)
     named = tuple(member for member in in_reach if _plain(member.symbol.parent).endswith(hint))
     root = _root_of(graph, named) if len(hint) >= SHORTEST_HINT else ()
     holder = holder_of(graph, root[0]) if root else None
     return tuple(member for member in in_reach if holder and overrides(graph, member, holder))
+
+
+def _hint(receiver: str) -> str:
+    """Return the word that a receiver is named by: `token` for `tokens[0]` too."""
+    collection, _, last = receiver.rpartition(".")
+    if last in (Reference.ITEM, Reference.EACH):
+        return _plain(last_part(collection)).removesuffix("s")
+    return _plain(last)
 
 
 def _plain(name: str) -> str:

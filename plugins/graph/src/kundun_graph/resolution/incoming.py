@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kundun.api import Import, Reference, ReferenceKind
-from kundun_graph.resolution.evaluation import holder_of
 from kundun_graph.resolution.graph import Graph, cached, mentioning, units_of
+from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.links import Certainty, certainty_of, definitions_in, link_of
 from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import Definition, Unit, last_part
@@ -17,21 +17,23 @@ MAX_NAMES = 200
 
 
 class Site(NamedTuple):
-    """The place of a reference. `owner` is the nearest named definition around it."""
+    """The place of a reference. `owner` is the nearest named definition around it.
+
+    overloads: it is certain to mean one of these, though not which.
+    """
 
     unit: Unit
     line: int
     kind: ReferenceKind
     owner: Definition | None
     certainty: Certainty
+    overloads: tuple[Definition, ...] = ()
 
 
 @cached
 def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
-    """Return references under the definition's own name, and under each other name that it is
-    given.
-    """
-    names, family = [target.symbol.name], target.unit.rules.family
+    """Return references under the definition's own name, and under each that it is given."""
+    names, family = [target.symbol.name, *generated_names(graph, target)], target.unit.rules.family
     constructed = constructed_by(graph, target)
     if constructed:
         names.append(constructed.symbol.name)
@@ -58,6 +60,12 @@ def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
     return tuple(dict.fromkeys(sites))
 
 
+def generated_names(graph: Graph, definition: Definition) -> list[str]:
+    """Return the names of the members that frameworks make from a definition."""
+    frameworks = graph.frameworks.of_family(definition.unit.rules.family)
+    return [name for framework in frameworks for name in framework.generates(definition.symbol)]
+
+
 def constructed_by(graph: Graph, target: Definition) -> Definition | None:
     name = target.symbol.name
     is_constructor = name in (*target.unit.rules.constructors, last_part(target.symbol.parent))
@@ -68,7 +76,8 @@ def _references_in(graph: Graph, unit: Unit, name: str, target: Definition) -> I
     for reference in unit.references.get(name.lower(), ()):
         link = link_of(graph, unit, reference)
         if certainty := certainty_of(graph, link, reference.name, target):
-            yield Site(unit, reference.line, reference.kind, unit.owner(reference), certainty)
+            owner, rivals = unit.owner(reference), link.overloads * (target in link.overloads)
+            yield Site(unit, reference.line, reference.kind, owner, certainty, rivals)
 
 
 def _imports_in(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[Import]:

@@ -7,88 +7,95 @@ from typing import Literal, NamedTuple
 
 from kundun.api import Reference
 from kundun_graph.resolution.declarations import nested_in
-from kundun_graph.resolution.evaluation import (
-    enclosing_type,
-    evaluate,
-    lineage,
-    lookup,
-    members,
-    values_of,
-)
+from kundun_graph.resolution.evaluation import receivers
+from kundun_graph.resolution.expressions import argument_of
 from kundun_graph.resolution.graph import Graph, cached
-from kundun_graph.resolution.guesses import extensions, loosely_named, only_member, overrides
-from kundun_graph.resolution.names import in_module, sole_type
+from kundun_graph.resolution.guesses import (
+    beside_arguments,
+    by_names,
+    extensions,
+    handed_to_library,
+    loosely_named,
+    overrides,
+)
+from kundun_graph.resolution.hierarchy import has_foreign_base
+from kundun_graph.resolution.members import constructors_of, members, values_of
+from kundun_graph.resolution.names import implicitly_imported, in_module
+from kundun_graph.resolution.overloads import Call, chosen, has_same_parameters
+from kundun_graph.resolution.scopes import enclosing_type, lookup
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import (
     Binding,
     Foreign,
     Instance,
+    LibraryResult,
     Meaning,
     Module,
+    Tuple,
     Value,
+    Values,
     fitting,
     only_definitions,
 )
 
 Certainty = Literal["exact", "likely", "possible"]
+Definitions = tuple[Definition, ...]
 MAX_ALIASES = 8
 
 
 class Link(NamedTuple):
     """A resolved reference. `exact` and `likely` are the definitions that it names.
 
-    through: the types whose subtypes may override what it names.
-    is_open: its receiver is unknown, so any member of that name is possible.
+    through:   the types whose subtypes may override what it names.
+    is_open:   its receiver is unknown, so any member of that name is possible.
+    overloads: those of `likely` that are so only because the arguments suit each of them.
     """
 
-    exact: tuple[Definition, ...] = ()
-    likely: tuple[Definition, ...] = ()
+    exact: Definitions = ()
+    likely: Definitions = ()
     through: tuple[Definition | Foreign, ...] = ()
     is_open: bool = False
+    overloads: Definitions = ()
 
 
 def link_of(graph: Graph, unit: Unit, reference: Reference) -> Link:
     owner = unit.owner(reference)
-    receiver, name = reference.receiver, reference.name
+    receiver, name, given = reference.receiver, reference.name, reference.arguments
     if owner and reference.kind == "inherit":
-        link = _link(graph, unit, owner.outside, receiver, name, False) or Link()
+        link = _link(graph, Call(unit, owner.outside), receiver, name, False) or Link()
         return link if link.exact or link.likely else Link(tuple(nested_in(owner, name)))
-    return _link(graph, unit, owner, receiver, name, reference.kind == "call") or Link()
+    call = Call(unit, owner, None if given is None else tuple(map(argument_of, given)))
+    return _link(graph, call, receiver, name, reference.kind == "call") or Link()
 
 
 @cached
-def _link(
-    graph: Graph, unit: Unit, owner: Definition | None, receiver: str, name: str, calling: bool
-) -> Link:
-    values, answers = looked_up(graph, unit, owner, receiver, name)
+def _link(graph: Graph, call: Call, receiver: str, name: str, calling: bool) -> Link:
+    values, answers = looked_up(graph, call.unit, call.owner, receiver, name)
     answers = [fitting(answer, calling) for answer in answers if answer]
     named = [definitions for answer in answers if (definitions := definitions_in(graph, answer))]
     direct = tuple(definition for definitions in named for definition in definitions)
+    if direct and not any(map(call.fits, direct)) and _has_others(graph, call, values, name):
+        answers, direct = [], ()
     is_open = not answers and any(_may_have_more(graph, value) for value in values)
-    guessed = () if direct else _guess(graph, unit, values, receiver, name, is_open)
+    guessed = () if direct else _guess(graph, call, values, receiver, name, is_open)
+    undecided: Definitions = ()
     if calling:
-        held = only_definitions(
-            values_of(graph, (meaning for answer in answers for meaning in answer))
-        )
-        guessed += tuple(
-            definition
-            for definition in held
-            if definition not in direct and not definition.is_value
-        )
-        direct, guessed = _with_constructors(graph, direct), _with_constructors(graph, guessed)
-    if (
-        len({definitions[0].key for definitions in named}) > 1
-    ):  # the receiver may be of several types
-        direct, guessed = (), direct + guessed
-    return Link(direct, guessed, tuple(filter(None, map(_overridable, values))), is_open)
+        held = only_definitions(values_of(graph, (m for answer in answers for m in answer)))
+        guessed += tuple(other for other in held if other not in direct and not other.is_value)
+        direct, undecided = _called(graph, call, direct)
+        guessed = sum(_called(graph, call._replace(is_extension=bool(receiver)), guessed), ())
+    if len({definitions[0].key for definitions in named}) > 1:  # several types of receiver
+        direct, undecided, guessed = (), (), direct + undecided + guessed
+    through = tuple(filter(None, map(_overridable, values)))
+    return Link(direct, undecided + guessed, through, is_open, undecided)
 
 
 def looked_up(
     graph: Graph, unit: Unit, owner: Definition | None, receiver: str, name: str
-) -> tuple[tuple[Value, ...], list[tuple[Meaning, ...]]]:
+) -> tuple[Values, list[tuple[Meaning, ...]]]:
     """Return what the receiver, written or implied, may be, and what the name means on each."""
     if receiver:
-        values = evaluate(graph, unit, owner, receiver)
+        values = receivers(graph, unit, owner, receiver)
         return values, [members(graph, value, name) for value in values]
     found, implied = lookup(graph, unit, owner, name)
     if not found and unit.rules.implicit_self and (own := enclosing_type(graph, owner)):
@@ -96,14 +103,50 @@ def looked_up(
     return (implied,) if implied else (), [found]
 
 
-def _guess(
-    graph: Graph, unit: Unit, values: tuple[Value, ...], receiver: str, name: str, is_open: bool
-) -> tuple[Definition, ...]:
-    return (
-        (extensions(graph, unit, values, name) if receiver else sole_type(graph, unit, name))
-        or loosely_named(graph, unit, receiver, name)
-        or (only_member(graph, unit, receiver, name) if is_open else ())
+def _has_others(graph: Graph, call: Call, values: Values, name: str) -> bool:
+    """Return whether a library's overload or an extension may take a call that fits no member.
+
+    If not, the call is taken to be wrong, and still counts for the members of its name.
+    """
+    types = (value.type for value in values if isinstance(value, Instance))
+    is_common = name in call.unit.rules.common_methods
+    return (is_common and any(has_foreign_base(graph, own) for own in types)) or any(
+        map(call._replace(is_extension=True).fits, extensions(graph, call.unit, values, name))
     )
+
+
+def _guess(
+    graph: Graph, call: Call, values: Values, receiver: str, name: str, is_open: bool
+) -> Definitions:
+    unit = call.unit
+    if not receiver and (
+        found := implicitly_imported(graph, unit, name) or beside_arguments(graph, call, name)
+    ):
+        return found
+    return (
+        (extensions(graph, unit, values, name) if receiver else ())
+        or handed_to_library(graph, call, values, name)
+        or loosely_named(graph, unit, receiver, name)
+        or (by_names(graph, call, values, receiver, name) if is_open else ())
+    )
+
+
+def _called(graph: Graph, call: Call, callees: Definitions) -> tuple[Definitions, Definitions]:
+    """Return what a call surely runs, constructors too, and the overloads that it leaves open."""
+    callees += tuple(
+        run
+        for made in callees
+        if made.is_type
+        for run in constructors_of(graph, made)
+        if made.symbol.parameters is None or call.fits(run)  # else its primary constructor is meant
+    )
+    functions = [callee for callee in callees if callee.is_callable]
+    if len(functions) < 2 or not call.unit.rules.overloads:
+        return callees, ()
+    others = tuple(callee for callee in callees if callee not in functions)
+    overloads = chosen(graph, call, functions)
+    meant = tuple(function for overload in overloads for function in overload)
+    return (others, meant) if len(overloads) > 1 else (others + (meant or tuple(functions)), ())
 
 
 def definitions_in(graph: Graph, meanings: Iterable[Meaning]) -> tuple[Definition, ...]:
@@ -124,18 +167,22 @@ def _stands_for(graph: Graph, meaning: Meaning) -> Iterator[Meaning]:
         if any(Reference.DEFAULT in unit.facts.bindings for unit in meaning.units):
             yield from in_module(graph, meaning, Reference.DEFAULT)
     elif isinstance(meaning, Binding):
-        expression, unit, owner = meaning
+        expression, unit, owner, is_forwarded = meaning
         is_export = owner is None or owner.symbol.kind == "object"
-        for option in expression.split("|") if is_export else ():
-            receiver, _, name = option.rpartition(".")
-            for answer in looked_up(graph, unit, owner and owner.outside, receiver, name)[1]:
+        place = owner.outside if owner and is_export else owner
+        for option in expression.split("|") if is_export or is_forwarded else ():
+            named = option.removesuffix(f".{Reference.CALL}") if is_forwarded else option
+            receiver, _, name = named.rpartition(".")
+            for answer in looked_up(graph, unit, place, receiver, name)[1]:
                 yield from answer
 
 
 def _overridable(value: Value) -> Definition | Foreign | None:
     if isinstance(value, Instance):
         return None if value.exact else value.type
-    return value if isinstance(value, Foreign) and value.type_name else None
+    if isinstance(value, Foreign) and value.type_name and not value.exact:
+        return Foreign(value.type_name)
+    return None
 
 
 def _may_have_more(graph: Graph, value: Value) -> bool:
@@ -144,19 +191,10 @@ def _may_have_more(graph: Graph, value: Value) -> bool:
     A base from outside the project explains a missing member well enough.
     """
     if isinstance(value, Instance):
-        return not any(isinstance(ancestor, Foreign) for ancestor in lineage(graph, value.type))
-    return value is None or (isinstance(value, Definition) and value.is_callable)
-
-
-def _with_constructors(graph: Graph, called: tuple[Definition, ...]) -> tuple[Definition, ...]:
-    run = only_definitions(
-        member
-        for callee in called
-        if callee.is_type
-        for name in (callee.symbol.name, *callee.unit.rules.constructors)
-        for member in members(graph, callee, name)
-    )
-    return called + tuple(member for member in run if member.is_callable)
+        return not has_foreign_base(graph, value.type)
+    if isinstance(value, Definition):
+        return value.is_callable
+    return value is None or isinstance(value, LibraryResult | Tuple)
 
 
 def certainty_of(graph: Graph, link: Link, name: str, target: Definition) -> Certainty | None:
@@ -168,6 +206,18 @@ def certainty_of(graph: Graph, link: Link, name: str, target: Definition) -> Cer
     own = target.symbol.name
     if name != own and not (target.unit.rules.ignore_case and name.lower() == own.lower()):
         return None
-    if any(overrides(graph, target, base) for base in link.through):
+    named = [method for method in (*link.exact, *link.likely) if method.is_callable]
+    is_other_overload = (
+        named
+        and target.unit.rules.overloads
+        and not any(
+            target.key != method.key and has_same_parameters(graph, target, method)
+            for method in named
+        )
+    )
+    is_namesake = any(target.symbol.is_static != method.symbol.is_static for method in named)
+    if not (is_other_overload or is_namesake) and any(
+        overrides(graph, target, base) for base in link.through
+    ):
         return "likely"
     return "possible" if link.is_open and not link.likely else None

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from kundun.api import Import, Reference
-from kundun_graph.resolution.graph import Graph, cached, members_named, rows_named, units_of
-from kundun_graph.resolution.units import Definition, Unit, joined, last_part, outward
+from kundun_graph.resolution.graph import MAX_RIVALS, Graph, cached, rows_named, units_of
+from kundun_graph.resolution.units import TYPE_KINDS, Definition, Unit, joined, last_part, outward
 from kundun_graph.resolution.values import Binding, Meaning, Module, only_definitions
 
 
@@ -27,10 +28,21 @@ def top_level(graph: Graph, unit: Unit, namespace: str, name: str) -> tuple[Mean
     if unit.rules.scope == "folder":
         rows = rows_named(graph, unit.rules.family, name)
         beside = (row for row in rows if row.path.rpartition("/")[0] == unit.folder)
-        return tuple(graph.load(row for row in beside if row.name == name and not row.parent))
+        own = graph.load(row for row in beside if row.name == name and not row.parent)
+        return tuple(own) or _package_named(graph, unit, name)
     if unit.rules.bare_modules and (units := units_of(graph, unit, name)):
         return (Module(name, unit, units),)
     return ()
+
+
+def _package_named(graph: Graph, unit: Unit, name: str) -> tuple[Module, ...]:
+    """Return the imported folder whose files declare this name, where its path suggests another."""
+    unused = (taken for taken in unit.facts.imports if taken.alias.lower() not in unit.references)
+    return tuple(
+        Module(taken.module, unit, units)
+        for taken in unused
+        if (units := units_of(graph, unit, taken.module)) and units[0].facts.namespace == name
+    )
 
 
 @cached
@@ -126,22 +138,32 @@ def _exported(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
     return tuple(found)
 
 
-def sole_type(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
-    """Return the only type of a name, which a build's settings may import implicitly."""
-    if unit.rules.scope != "project" or not unit.rules.implicit_self or name in unit.aliases:
+@cached
+def implicitly_imported(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
+    """Return the only definition of a name that a framework or a build's settings may import."""
+    rules = unit.rules
+    places = [f.auto_imports for f in graph.frameworks.of_family(rules.family) if f.auto_imports]
+    takes_types = rules.scope == "project" and rules.implicit_self
+    if name in unit.aliases or not (places or takes_types):
         return ()
-    rows = [row for row in rows_named(graph, unit.rules.family, name) if row.name == name]
-    types = [
-        definition
-        for definition in graph.load(row for row in rows if not row.parent)
-        if definition.is_type
-    ]
-    return tuple(types) if len({definition.key for definition in types}) == 1 else ()
+    found = graph.load(
+        row
+        for row in rows_named(graph, rules.family, name)
+        if row.name == name and not row.parent
+        if (takes_types and row.kind in TYPE_KINDS)
+        or any(re.search(place, row.path) for place in places)
+    )
+    visible = tuple(definition for definition in found if not definition.symbol.is_file_local)
+    return visible if len({definition.key for definition in visible}) == 1 else ()
 
 
+@cached
 def extensions_named(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
-    rivals = members_named(graph, unit.rules.family, name) if unit.rules.open_types else ()
-    return tuple(rival for rival in rivals if rival.symbol.extends)
+    """Return the members of a name that are written as extensions of another type."""
+    rows = rows_named(graph, unit.rules.family, name) if unit.rules.open_types else ()
+    own = [row for row in rows if row.name == name and row.parent]
+    methods = [row for row in own if row.kind == "method"] or own
+    return tuple(member for member in graph.load(methods[:MAX_RIVALS]) if member.symbol.extends)
 
 
 def visible_namespaces(unit: Unit, namespace: str) -> Iterator[str]:
@@ -162,8 +184,9 @@ def _in_namespaces(graph: Graph, unit: Unit, namespace: str, name: str) -> tuple
 
 def _in_namespace(graph: Graph, unit: Unit, space: str, name: str) -> tuple[Definition, ...]:
     for spelling in spellings(graph, unit, name):
-        if found := _fully_named(graph, unit.rules.family, space, spelling):
-            return nearest(graph, unit, found)
+        found = _fully_named(graph, unit.rules.family, space, spelling)
+        if visible := tuple(match for match in found if is_visible(graph, unit, match)):
+            return nearest(graph, unit, visible)
     return ()
 
 
@@ -175,16 +198,24 @@ def _fully_named(graph: Graph, family: str, space: str, name: str) -> tuple[Defi
     return tuple(definition for definition in found if definition.full_name == full_name)
 
 
+def is_visible(graph: Graph, unit: Unit, definition: Definition) -> bool:
+    is_own = not definition.symbol.is_file_local or definition.unit is unit
+    return is_own or definition.unit in _loaded_by(graph, unit)
+
+
+@cached
+def _loaded_by(graph: Graph, unit: Unit) -> tuple[Unit, ...]:
+    includes = unit.aliases.get("", ())
+    return tuple(source for taken in includes for source in units_of(graph, unit, taken.module))
+
+
 def nearest(graph: Graph, unit: Unit, found: tuple[Definition, ...]) -> tuple[Definition, ...]:
     """Choose among namesakes: the file's own, else those of the files that it loads."""
     if len({definition.unit for definition in found if definition.symbol.has_body}) < 2:
         return found
-    loaded = (
-        source
-        for taken in unit.aliases.get("", ())
-        for source in units_of(graph, unit, taken.module)
-    )
-    for near in ({unit}, set(loaded)):
+    if unit.rules.overloads and len({match.symbol.parameters for match in found}) > 1:
+        return found  # the arguments choose
+    for near in ({unit}, set(_loaded_by(graph, unit))):
         if any(definition.unit in near and definition.symbol.has_body for definition in found):
             return tuple(
                 definition

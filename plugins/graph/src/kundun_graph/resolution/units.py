@@ -21,13 +21,13 @@ FOLDER_STEMS = ("index", "__init__", "mod")  # a file so named stands for its fo
 class Definition:
     """A symbol in its file. There is one object for each, so they compare by identity."""
 
-    __slots__ = ("_outside", "name", "symbol", "unit")
+    __slots__ = ("_places", "name", "symbol", "unit")
 
     def __init__(self, unit: Unit, symbol: Symbol) -> None:
         self.unit = unit
         self.symbol = symbol
         self.name = symbol.qualified_name
-        self._outside: Definition | None = None
+        self._places: dict[tuple[str, str], Definition] | None = None
 
     @property
     def location(self) -> Location:
@@ -58,7 +58,7 @@ class Definition:
         """Return a key that is equal for the parts of one thing, such as a partial class."""
         unit = self.unit
         places = {"file": unit.file.id, "folder": unit.folder, "project": None}
-        return places[unit.rules.scope], self.full_name
+        return places["file" if self.symbol.is_file_local else unit.rules.scope], self.full_name
 
     @property
     def container(self) -> Definition | None:
@@ -81,9 +81,26 @@ class Definition:
     @property
     def outside(self) -> Definition:
         """Return a stand-in for the definition's place, from which its members are not visible."""
-        if self._outside is None:
-            self._outside = Definition(self.unit, replace(self.symbol, name="", kind="variable"))
-        return self._outside
+        return self._place(self.symbol.parent, "variable")
+
+    @property
+    def inside(self) -> Definition:
+        """Return a stand-in for one of a type's methods."""
+        return self._place(self.name, "method")
+
+    @property
+    def top(self) -> Definition:
+        """Return a stand-in for the top level of the definition's namespace."""
+        return self._place("", "variable")
+
+    def _place(self, parent: str, kind: str) -> Definition:
+        self._places = self._places or {}
+        if (parent, kind) not in self._places:
+            symbol = replace(
+                self.symbol, name="", kind=kind, parent=parent, bases=(), is_static=False
+            )
+            self._places[parent, kind] = Definition(self.unit, symbol)
+        return self._places[parent, kind]
 
 
 class Unit:

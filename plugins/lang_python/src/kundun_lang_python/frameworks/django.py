@@ -10,6 +10,7 @@ from kundun_contracts.frameworks import (
     ROUTE,
     Declaration,
     Framework,
+    MissingMember,
     Mount,
     Name,
     Provider,
@@ -24,6 +25,11 @@ from kundun_treesitter import Code, Expression
 
 PATTERN_FUNCTIONS = ("path", "re_path", "url")
 GROUP = re.compile(r"\((?:\?P<(\w+)>)?(?!\?)(?:[^()]|\([^()]*\))*+\)")
+RECORD_METHODS = "acreate afirst aget create earliest first last latest"
+QUERY_METHODS = """
+    all annotate defer distinct exclude filter iterator none only order_by prefetch_related reverse
+    select_for_update select_related using
+"""
 COMMAND_FILES = r"management/commands/([^_/][^/]*)\.py$"
 
 
@@ -78,9 +84,21 @@ def commands(document: Document) -> Iterator[Name]:
         yield Name("command", name, [Reference("Command", "use", 1)])
 
 
+def default_manager(missing: MissingMember) -> str | None:
+    """A model's manager is, like a query set, a collection of that model."""
+    is_model = any(name.endswith(("Model", "User")) for name in missing.ancestors)
+    is_manager = missing.name in ("objects", "_default_manager", "_base_manager")
+    return (
+        f"{Reference.SELF}.{Reference.CALL}.{Reference.MANY}" if is_model and is_manager else None
+    )
+
+
 DJANGO = Framework(
     name="Django",
     family="python",
+    forwards=default_manager,
+    item_methods=RECORD_METHODS.split(),
+    collection_methods=QUERY_METHODS.split(),
     strict_slashes=True,
     is_used=refers_to("django"),
     providers=[

@@ -1,0 +1,158 @@
+"""What holds a definition, and a type's ancestors and heirs."""
+
+from __future__ import annotations
+
+from kundun.api import Reference
+from kundun_graph.resolution.declarations import members_anywhere, nested_in, stated_bases
+from kundun_graph.resolution.generics import Substitution, substituted, substitution_for
+from kundun_graph.resolution.graph import Graph, cached, mentioning
+from kundun_graph.resolution.units import Definition, last_part
+from kundun_graph.resolution.values import (
+    Bases,
+    Foreign,
+    Instance,
+    TypeVariable,
+    Value,
+    Values,
+    distinct,
+    only_definitions,
+)
+
+MAX_ANCESTORS = 200
+MAX_HEIRS = 50
+MAX_FILES_OF_HEIRS = 200
+
+
+def holder_of(graph: Graph, definition: Definition) -> Definition | None:
+    """Return the type or function that holds a definition, even if it is written elsewhere."""
+    if not definition.symbol.parent:
+        return None
+    return definition.container or next(iter(_holders_elsewhere(graph, definition)), None)
+
+
+@cached
+def _holders_elsewhere(graph: Graph, definition: Definition) -> tuple[Definition, ...]:
+    holders = graph.evaluate(definition.unit, definition.top, definition.symbol.parent)
+    depth = definition.name.count(".")
+    return tuple(holder for holder in only_definitions(holders) if holder.name.count(".") < depth)
+
+
+def own_members(graph: Graph, holder: Definition, name: str) -> tuple[Definition, ...]:
+    """Return the members of a name that a type itself defines, in any of its parts."""
+    unit = holder.unit
+    found = unit.by_name.get(f"{holder.name}.{name}", [])
+    if len(unit.by_name.get(holder.name, ())) > 1:
+        namespace = holder.symbol.namespace
+        found = [member for member in found if member.symbol.namespace == namespace]
+    if not unit.rules.open_types:
+        return tuple(found)
+    rows = members_anywhere(graph, unit.rules.family, name, holder.symbol.name)
+    elsewhere = (
+        member for member in rows if (own := holder_of(graph, member)) and own.key == holder.key
+    )
+    return tuple(dict.fromkeys([*found, *elsewhere]))
+
+
+@cached
+def lineage(graph: Graph, start: Definition) -> tuple[Definition | Foreign, ...]:
+    """Return a type and its ancestors, each before its own bases, and the leftmost first."""
+    order: list[Definition | Foreign] = []
+    seen: set[Definition | Foreign] = {start}
+    path: list[tuple[Definition | Foreign, list[Definition | Foreign]]]
+    path = [(start, list(_bases(graph, start)))]
+    while path:
+        if not path[-1][1] or len(seen) > MAX_ANCESTORS:
+            order.append(path.pop()[0])
+        elif (base := path[-1][1].pop()) not in seen:
+            seen.add(base)
+            path.append((base, list(_bases(graph, base)) if isinstance(base, Definition) else []))
+    return tuple(reversed(order))
+
+
+@cached
+def _bases(graph: Graph, definition: Definition) -> tuple[Definition | Foreign, ...]:
+    found: list[Definition | Foreign] = []
+    for base in stated_bases(graph, definition, generic=False):
+        values = graph.evaluate(base.unit, base.owner, base.expression)
+        types = only_definitions(v.type if isinstance(v, Instance) else v for v in values)
+        own = [parent for parent in types if parent.key != definition.key]
+        name = base.expression
+        found += own or nested_in(definition, name) or [Foreign(last_part(name))]
+    return tuple(found)
+
+
+def derives_from(graph: Graph, heir: Definition, base: Definition) -> bool:
+    key = base.key
+    return any(ancestor.key == key for ancestor in only_definitions(lineage(graph, heir)))
+
+
+def has_foreign_base(graph: Graph, heir: Definition) -> bool:
+    return any(isinstance(ancestor, Foreign) for ancestor in lineage(graph, heir))
+
+
+@cached
+def heirs_of(graph: Graph, base: Definition) -> tuple[Definition, ...]:
+    """Return the types that extend or embed a type, however indirectly."""
+    found = [base]
+    for parent in found:  # it grows
+        name = parent.symbol.name
+        for file in mentioning(graph, parent.unit.rules.family, name)[:MAX_FILES_OF_HEIRS]:
+            unit = graph.unit(file)
+            named = (d for d in unit.definitions if d.symbol.name in unit.subtypes.get(name, ()))
+            found += [heir for heir in named if heir not in found and parent in _bases(graph, heir)]
+        del found[MAX_HEIRS:]
+    return tuple(found[1:])
+
+
+@cached
+def supertypes(graph: Graph, instance: Instance) -> Values:
+    """Return an instance as each of its ancestors sees it, with that one's type arguments.
+
+    A base or an alias may also be a built-in collection, a function type or a library's generic.
+    """
+    found: list[Value] = [instance]
+    seen = {instance.type.key}
+    for current in found:  # it grows
+        if not isinstance(current, Instance) or len(found) > MAX_ANCESTORS:
+            continue
+        known = substitution_for(current.type, current.arguments)
+        for base in stated_bases(graph, current.type, generic=True):
+            as_instance = base.expression.replace("|", f".{Reference.INSTANCE}|")
+            values = graph.evaluate(base.unit, base.owner, f"{as_instance}.{Reference.INSTANCE}")
+            for value in substituted(values, known):
+                if not isinstance(value, Instance):
+                    found.append(value)
+                elif value.type.key not in seen:
+                    seen.add(value.type.key)
+                    found.append(value)
+    return tuple(found)
+
+
+def type_arguments_for(graph: Graph, receiver: Value, member: Definition | None) -> Substitution:
+    """Return what the type parameters of a member's type are, on some receiver."""
+    holder = member if member and member.is_type else member and holder_of(graph, member)
+    instance = Instance(receiver.type, True) if isinstance(receiver, Bases) else receiver
+    instance = Instance(instance, True) if isinstance(instance, Definition) else instance
+    if holder and isinstance(instance, Instance):
+        for ancestor in supertypes(graph, instance):
+            if isinstance(ancestor, Instance) and ancestor.type.key == holder.key:
+                return substitution_for(ancestor.type, ancestor.arguments)
+    return {}
+
+
+def bounded(graph: Graph, values: Values) -> Values:
+    """Return values with each open type parameter replaced by its bound."""
+    if not any(isinstance(value, TypeVariable) for value in values):
+        return values
+    return distinct(
+        bound
+        for value in values
+        for bound in (_bound(graph, value) if isinstance(value, TypeVariable) else [value])
+    )
+
+
+@cached
+def _bound(graph: Graph, variable: TypeVariable) -> Values:
+    if not (variable.owner and variable.bound):
+        return (None,)
+    return bounded(graph, graph.evaluate(variable.owner.unit, variable.owner, variable.bound))

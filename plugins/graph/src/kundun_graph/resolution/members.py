@@ -1,0 +1,131 @@
+"""Look a name up on a value: among its type's members, its ancestors', and a framework's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from kundun.api import Reference
+from kundun_contracts.frameworks import MissingMember
+from kundun_graph.resolution.declarations import assigned_in
+from kundun_graph.resolution.generics import substituted
+from kundun_graph.resolution.graph import Graph, cached, members_named
+from kundun_graph.resolution.hierarchy import derives_from, holder_of, lineage, own_members, type_arguments_for
+from kundun_graph.resolution.names import in_module, spellings
+from kundun_graph.resolution.units import Definition
+from kundun_graph.resolution.values import (
+    Bases,
+    Binding,
+    Instance,
+    Meaning,
+    Module,
+    Value,
+    Values,
+    only_definitions,
+)
+
+DEREFERENCE = "->"
+
+
+def members(graph: Graph, value: Value, name: str) -> tuple[Meaning, ...]:
+    if isinstance(value, Module):
+        return in_module(graph, value, name)
+    if isinstance(value, Bases):
+        return inherited(graph, value.type, name, 1)
+    if isinstance(value, Instance):
+        holder, on_type = value.type, value.is_class
+    elif isinstance(value, Definition):
+        holder, on_type = value, value.is_type
+    else:
+        return ()
+    found = inherited(graph, holder, name, 0) or _forwarded(graph, holder, name, on_type)
+    if not found and isinstance(value, Instance) and DEREFERENCE in holder.unit.rules.operators:
+        return _dereferenced(graph, value, name)
+    if len(found) > 1:  # a class method and an instance method may share a name
+        others = [d for d in only_definitions(found) if d.symbol.is_static != on_type]
+        return tuple(member for member in found if member not in others) or found
+    return found
+
+
+@cached
+def inherited(graph: Graph, start: Definition, name: str, skip: int) -> tuple[Meaning, ...]:
+    """Return the nearest definitions, with what methods on the way assign to that name.
+
+    Where there are overloads, those of further ancestors follow.
+    """
+    assigned: list[Meaning] = []
+    ancestors = only_definitions(lineage(graph, start)[skip:])
+    for spelling in spellings(graph, start.unit, name):
+        for position, holder in enumerate(ancestors):
+            assigned += assigned_in(holder, spelling)
+            if not (found := own_members(graph, holder, spelling)):
+                continue
+            if start.unit.rules.overloads and found[0].symbol.kind != "constructor":
+                further = (own_members(graph, base, name) for base in ancestors[position + 1 :])
+                return (*found, *(d for more in further for d in more if d.is_callable))
+            is_declared = Reference.INSTANCE in found[0].symbol.type or found[0].is_callable
+            return found if is_declared else (*found, *assigned)
+    return tuple(assigned)
+
+
+@cached
+def _forwarded(graph: Graph, holder: Definition, name: str, on_type: bool) -> tuple[Binding, ...]:
+    """Return what a framework makes of a missing member."""
+    ancestors = lineage(graph, holder)
+    missing = MissingMember(
+        name,
+        holder.symbol,
+        [
+            base.symbol.name if isinstance(base, Definition) else base.type_name
+            for base in ancestors
+        ],
+        on_type,
+        lambda other: [d.symbol for d in only_definitions(inherited(graph, holder, other, 0))],
+    )
+    stated = [
+        expression
+        for framework in graph.frameworks.of_family(holder.unit.rules.family)
+        if framework.forwards and (expression := framework.forwards(missing))
+    ]
+    return tuple(Binding(expression, holder.unit, holder.inside, True) for expression in stated[:1])
+
+
+@cached
+def _dereferenced(graph: Graph, pointer: Instance, name: str) -> tuple[Meaning, ...]:
+    """Return the members of what a smart pointer of the project's own points to."""
+    operator = pointer.type.unit.rules.operators[DEREFERENCE]
+    for method in only_definitions(inherited(graph, pointer.type, operator, 0)):
+        targets = substituted(held_by(graph, method), type_arguments_for(graph, pointer, method))
+        return tuple(member for target in targets for member in members(graph, target, name))
+    return ()
+
+
+def in_subtypes(graph: Graph, value: Instance, name: str) -> tuple[Definition, ...]:
+    """Return the members that a value may have after a test of its type, such as `instanceof`."""
+    rivals = () if value.exact else members_named(graph, value.type.unit.rules.family, name)
+    holders = ((rival, holder_of(graph, rival)) for rival in rivals)
+    return tuple(rival for rival, own in holders if own and derives_from(graph, own, value.type))
+
+
+def constructors_of(graph: Graph, created: Definition) -> tuple[Definition, ...]:
+    names = (created.symbol.name, *created.unit.rules.constructors)
+    found = only_definitions(m for name in names for m in inherited(graph, created, name, 0))
+    return tuple(member for member in found if member.is_callable)
+
+
+def values_of(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
+    for meaning in meanings:
+        if isinstance(meaning, Binding):
+            yield from graph.evaluate(meaning.unit, meaning.owner, meaning.expression) or [None]
+        elif isinstance(meaning, Definition) and meaning.is_value:
+            symbol = meaning.symbol
+            is_declared = symbol.kind == "property" or symbol.type.endswith(Reference.INSTANCE)
+            if meaning.name in meaning.unit.parents and not is_declared:
+                yield meaning  # an object with members of its own
+            yield from held_by(graph, meaning)
+        else:
+            yield meaning
+
+
+def held_by(graph: Graph, definition: Definition) -> Values:
+    """Return what a variable holds, a function returns, or an alias stands for."""
+    return graph.evaluate(definition.unit, definition, definition.symbol.type) or (None,)

@@ -1,0 +1,69 @@
+"""What the call graph must know of Kotlin. It shares a family with Java."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from kundun.api import File, Index, Location, Reference, Resolver
+
+ITEM_METHODS = """
+    elementAt find findLast first firstOrNull get getOrDefault getOrElse getOrNull getOrPut getValue
+    last lastOrNull maxBy maxByOrNull minBy minByOrNull next random removeAt removeFirst removeLast
+    single singleOrNull
+"""
+COLLECTION_METHODS = """
+    asSequence distinct distinctBy drop filter filterNot filterNotNull iterator onEach orEmpty
+    reversed sorted sortedBy sortedByDescending sortedWith take toList toMutableList toSet values
+"""
+CALLBACK_METHODS = """
+    all any associate associateBy associateWith collect count distinctBy filter filterNot find first
+    firstOrNull flatMap forEach groupBy indexOfFirst joinToString last map mapNotNull maxBy maxOf
+    minBy none onEach partition removeAll single sortedBy sortedByDescending sumOf
+"""
+LIBRARY_METHODS = """
+    add addAll also append apply build clear close compareTo contains containsKey copy endsWith
+    equals flush format hashCode indexOf invoke isEmpty isNotEmpty join key keys length let name of
+    print println put read remove replace run set size split start startsWith substring toInt
+    toLong toString trim use value write
+"""
+
+
+def test_command(index: Index, files: Sequence[File]) -> str:
+    """Return a Gradle command, assuming that a test class is named after its file."""
+    if not any(map(index.file, ("build.gradle.kts", "settings.gradle.kts", "build.gradle"))):
+        return ""
+    filters = (word for file in files for word in ("--tests", PurePosixPath(file.path).stem))
+    return shlex.join(["./gradlew" if index.file("gradlew") else "gradle", "test", *filters])
+
+
+def is_public(index: Index, location: Location) -> bool:
+    """Return whether a definition is neither private nor internal, or overrides a library's."""
+    signature = location.symbol.signature if location.symbol else ""
+    return not re.match("private|internal", signature) or "override " in signature
+
+
+RESOLVER = Resolver(
+    family="java",
+    languages=("kotlin",),
+    scope="project",
+    implicit_self=True,
+    open_types=True,
+    overloads=True,
+    common_methods=frozenset(
+        f"{LIBRARY_METHODS} {ITEM_METHODS} {COLLECTION_METHODS} {CALLBACK_METHODS}".split()
+    ),
+    item_methods=frozenset(ITEM_METHODS.split()),
+    collection_methods=frozenset(COLLECTION_METHODS.split()),
+    key_methods=frozenset(["keys"]),
+    entry_methods=frozenset(["entries", "withIndex"]),
+    callback_methods=frozenset(CALLBACK_METHODS.split()),
+    passing_methods=frozenset(["also", "let", "takeIf", "takeUnless", "use"]),
+    keeping_methods=frozenset(["also", "apply", "takeIf", "takeUnless"]),
+    map_loops="entries",
+    operators={Reference.ITEM: "get", Reference.EACH: "iterator", Reference.CALL: "invoke"},
+    test_command=test_command,
+    entry_points=r"main|invoke|get|set|[gs]etValue|provideDelegate|component\d|compareTo|contains"
+    r"|iterator|rangeTo|not|inc|dec|(?:plus|minus|times|div|rem)(?:Assign)?|unary\w+",
+    is_public=is_public,
+)

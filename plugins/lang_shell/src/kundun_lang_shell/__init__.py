@@ -1,0 +1,46 @@
+"""Shell script support."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from kundun.api import Extractor, Language, Parser, Resolver, hookimpl
+
+if TYPE_CHECKING:
+    from kundun_contracts.frameworks import Framework
+
+
+def load_parser() -> Parser:
+    from kundun_lang_shell.grammar import GRAMMAR
+
+    return GRAMMAR
+
+
+@hookimpl
+def kundun_languages() -> Iterable[Language]:
+    return [
+        Language(
+            name="shell",
+            patterns=("*.sh", "*.bash", "*.zsh", "*.bats"),
+            interpreters=("sh", "bash", "zsh", "dash", "ksh", "bats"),
+            form="config",
+        )
+    ]
+
+
+@hookimpl
+def kundun_extractors() -> Iterable[Extractor]:
+    return [Extractor(language="shell", version=1, load=load_parser)]
+
+
+@hookimpl
+def kundun_resolvers() -> Iterable[Resolver]:
+    from kundun_lang_shell.resolver import RESOLVER
+
+    return [RESOLVER]
+
+
+@hookimpl(optionalhook=True)
+def kundun_frameworks() -> Iterable["Framework"]:
+    from kundun_lang_shell.resolver import SCRIPTS
+
+    return [SCRIPTS]
