@@ -220,6 +220,18 @@ import static a.B.*;
   void f(R r) { var x = r.k(); x.g(C::new); }
 }
 """,
+    "a.kt": """\
+package p
+import q.B as C
+data class A<T>(val n: T) : B() { companion object { fun of() = A(1) } }
+fun A<Int>.f(g: (Int) -> Unit = {}) = listOf(n).forEach { g(it) }
+""",
+    "a.swift": """\
+protocol P { func f(at n: Int) -> [A] }
+extension A: P { init(_ n: Int) { self.init() } }
+func g() { if let a = A(1) { a.f(at: 2).forEach { $0.h() } } }
+""",
+    "a.sh": '. "$(dirname "$0")/b.sh"\nN=1\nf() { local a=$N; trap g EXIT; }\nf\n',
     "a.php": """\
 <?php
 namespace A\\B;

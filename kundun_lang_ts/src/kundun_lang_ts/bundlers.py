@@ -42,7 +42,7 @@ def _aliases_in(index: Index, folder: str) -> dict[str, str]:
 
 
 def _read(text: str) -> Iterator[tuple[str, str]]:
-    from kundun_treesitter import closing_bracket
+    from kundun_treesitter import closing_bracket  # loads tree-sitter, which few questions need
 
     for table in TABLE.finditer(text):
         end = closing_bracket(text, table.end()) or table.end()

@@ -28,7 +28,9 @@ PROJECTS = {
                 class Oak extends Model { function fell() {} function scopeOld($query) {} }
                 class Elm extends Model { function fell() {} }
                 class Mill { function saw() {} }
-                class Mills extends Facade { static function getFacadeAccessor() { return Mill::class; } }
+                class Mills extends Facade {
+                    static function getFacadeAccessor() { return Mill::class; }
+                }
                 class Haul { function handle() {} }
                 trait Dries { function dry() {} }
                 class Plank { use Dries { dry as season; } }
@@ -39,7 +41,8 @@ PROJECTS = {
                 function renamed(Plank $plank) { $plank->season(); }
             """
         },
-        {"Oak.fell": "queried", "Elm.fell": "", "scopeOld": "scoped", "saw": "faced", "handle": "queued", "dry": "renamed"},
+        {"Oak.fell": "queried", "Elm.fell": "", "scopeOld": "scoped",
+         "saw": "faced", "handle": "queued", "dry": "renamed"},
     ),
     "rails": (
         {
@@ -53,7 +56,8 @@ PROJECTS = {
                 def queued = HaulJob.set(wait: 1).perform_later
             """
         },
-        {"Oak.fell": "found queried", "Elm.fell": "", "HaulJob.perform": "queued", "StackJob.perform": ""},
+        {"Oak.fell": "found queried", "Elm.fell": "",
+         "HaulJob.perform": "queued", "StackJob.perform": ""},
     ),
     "django": (
         {
@@ -89,8 +93,10 @@ PROJECTS = {
     "bundlers": (
         {
             "package.json": '{"dependencies": {"tools": "workspace:@wood/kit@*"}}',
-            "webpack.config.js": "module.exports = { resolve: { alias: { Lib$: 'x', Mill: path.join(__dirname, 'src', 'mill') } } }",
-            "web/vite.config.ts": "export default { resolve: { alias: [{ find: '#y', replacement: '/yard' }] } }",
+            "webpack.config.js": "module.exports = { resolve: "
+"{ alias: { Lib$: 'x', Mill: path.join(__dirname, 'src', 'mill') } } }",
+            "web/vite.config.ts": "export default { resolve: "
+"{ alias: [{ find: '#y', replacement: '/yard' }] } }",
             "nuxt.config.ts": "export default {}",
             "composables/axe.ts": "export function useAxe() {}",
             "kit/package.json": '{"name": "@wood/kit", "main": "index.js"}',
@@ -109,9 +115,12 @@ PROJECTS = {
     "cargo": (
         {
             "kit/Cargo.toml": '[package]\nname = "wood-kit"\n',
-            "kit/src/lib.rs": "cfg_io! {\n    /// Oils.\n    pub fn oil() { wipe() }\n}\nfn wipe() {}\n",
-            "Cargo.toml": '[package]\nname = "a"\n[dependencies]\ntools = { package = "wood-kit", path = "kit" }\n',
-            "src/lib.rs": '#[path = "sys/unix.rs"]\nmod mill;\nfn stack() {}\nfn run() { mill::saw(); tools::oil(); }\n',
+            "kit/src/lib.rs": "cfg_io! {\n    /// Oils.\n"
+"    pub fn oil() { wipe() }\n}\nfn wipe() {}\n",
+            "Cargo.toml": '[package]\nname = "a"\n[dependencies]\n'
+'tools = { package = "wood-kit", path = "kit" }\n',
+            "src/lib.rs": '#[path = "sys/unix.rs"]\nmod mill;\n'
+'fn stack() {}\nfn run() { mill::saw(); tools::oil(); }\n',
             "src/sys/unix.rs": "pub fn saw() { crate::stack() }",
         },
         {"saw": "run", "oil": "run", "wipe": "oil", "stack": "saw"},
@@ -120,7 +129,8 @@ PROJECTS = {
         {
             "go.mod": "module wood.invalid/m\n",
             "api/oak/v1/a.go": "package oakpb\nfunc Fell() {}\n",
-            "main.go": 'package main\nimport "wood.invalid/m/api/oak/v1"\nfunc run() { oakpb.Fell() }\n',
+            "main.go": 'package main\nimport "wood.invalid/m/api/oak/v1"\n'
+'func run() { oakpb.Fell() }\n',
         },
         {"Fell": "run"},
     ),

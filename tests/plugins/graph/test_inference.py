@@ -31,7 +31,9 @@ JAVA = """
 CSHARP = """
     class Oak { public void fell() {} }
     class Elm { public void fell() {} }
-    class Yard { public Oak this[int n] => null; public T Get<T>() => default; public Elm Get() => null; }
+    class Yard {
+        public Oak this[int n] => null; public T Get<T>() => default; public Elm Get() => null;
+    }
     static class Picking { public static T Pick<T>(this IEnumerable<T> all) => default; }
     class Use {
       (Elm, Oak) Both() => default;
@@ -143,9 +145,11 @@ PHP = f"""
 @pytest.mark.parametrize(
     ("path", "source", "reaches"),
     [
-        ("Use.java", JAVA, "inherited generic subclass library inferred token streamed visited entries keys created"),
+        ("Use.java", JAVA, "inherited generic subclass library inferred token streamed "
+                           "visited entries keys created"),
         ("Use.cs", CSHARP, "stated indexed extended linq passed unpacked entries"),
-        ("use.ts", TYPESCRIPT, "subclass promised through made constructed aliased mapped unpacked inline disposed"),
+        ("use.ts", TYPESCRIPT, "subclass promised through made constructed aliased "
+                               "mapped unpacked inline disposed"),
         ("use.go", GO, "second looked keys table generic inferred returned"),
         ("use.cpp", CPP, "generic nested guarded element entries iterated arrow"),
         ("use.rs", RUST, "generic closure passed unpacked counted"),

@@ -45,7 +45,9 @@ PROJECT = {
         public class Elm {
           public void fell() {}
           public Oak getNeighbour() { return null; }
-          int fromJava(Oak oak) { Oak.Companion.plant().fell(); OakKt.survey(); return oak.getAge(); }
+          int fromJava(Oak oak) {
+            Oak.Companion.plant().fell(); OakKt.survey(); return oak.getAge();
+          }
         }
     """,
     "app/Use.kt": """
@@ -92,7 +94,7 @@ def test_calls_reach_what_they_name_and_no_namesake(callers, make_sandbox):
 
 
 def test_impact_finds_tests_in_any_source_set(make_sandbox):
-    check = "package wood\nclass Planting {\n fun plants() { Oak.plant() }\n}\n"
+    check = "package wood\nclass Planting {\n @Test fun plants() { Oak.plant() }\n}\n"
     sandbox = make_sandbox(
         {**PROJECT, "src/androidTest/Planting.kt": check, "build.gradle.kts": "a"}
     )

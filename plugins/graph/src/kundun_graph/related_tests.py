@@ -15,6 +15,8 @@ from kundun_graph.resolution.units import FOLDER_STEMS, Definition, Unit
 TEST_NAME = re.compile(r"^(?:tests?|spec)_?|[._-]?(?:unit)?(?:tests?|spec)$", re.IGNORECASE)
 WORD = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{2,}")
 EMPTY_WORDS = {"get", "set", "make", "from", "with", "test", "has", "for", "init", "is", "to", "of"}
+# The calls and annotations that make a test, whatever its name
+TEST_MARKS = ("describe", "it", "Test", "ParameterizedTest", "Fact", "Theory", "TestMethod")
 CHANGED = 10.0
 DIRECT = 2.0
 NAMED_AFTER = 0.5
@@ -73,18 +75,10 @@ def _holds_tests(graph: Graph, file: File) -> bool:
     stem = _stem(file)
     if stem != "conftest" and TEST_NAME.search(stem):
         return True
-    callables = (
-        definition.symbol.name
-        for definition in graph.unit(file).definitions
-        if definition.is_callable
-    )
+    unit = graph.unit(file)
+    callables = (found.symbol.name for found in unit.definitions if found.is_callable)
     has_cases = any(name.lower().startswith("test") for name in callables)
-    return stem != "conftest" and (has_cases or _is_script(graph, file))
-
-
-def _is_script(graph: Graph, file: File) -> bool:
-    """Return whether a file's tests are calls, in the style of `describe` and `it`."""
-    return not graph.unit(file).references.keys().isdisjoint(("describe", "it"))
+    return stem != "conftest" and (has_cases or not unit.references.keys().isdisjoint(TEST_MARKS))
 
 
 def _by_references(paths: Sequence[Path]) -> Iterator[Clue]:

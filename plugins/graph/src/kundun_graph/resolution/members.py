@@ -9,7 +9,13 @@ from kundun_contracts.frameworks import MissingMember
 from kundun_graph.resolution.declarations import assigned_in
 from kundun_graph.resolution.generics import substituted
 from kundun_graph.resolution.graph import Graph, cached, members_named
-from kundun_graph.resolution.hierarchy import derives_from, holder_of, lineage, own_members, type_arguments_for
+from kundun_graph.resolution.hierarchy import (
+    derives_from,
+    holder_of,
+    lineage,
+    own_members,
+    type_arguments_for,
+)
 from kundun_graph.resolution.names import in_module, spellings
 from kundun_graph.resolution.units import Definition
 from kundun_graph.resolution.values import (
