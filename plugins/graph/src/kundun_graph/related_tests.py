@@ -15,8 +15,8 @@ from kundun_graph.resolution.units import FOLDER_STEMS, Definition, Unit
 TEST_NAME = re.compile(r"^(?:tests?|spec)_?|[._-]?(?:unit)?(?:tests?|spec)$", re.IGNORECASE)
 WORD = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{2,}")
 EMPTY_WORDS = {"get", "set", "make", "from", "with", "test", "has", "for", "init", "is", "to", "of"}
-# The calls and annotations that make a test, whatever its name
-TEST_MARKS = ("describe", "it", "Test", "ParameterizedTest", "Fact", "Theory", "TestMethod")
+# The calls and annotations that make a test whatever its name, in lower case
+TEST_MARKS = ("describe", "it", "test", "parameterizedtest", "fact", "theory", "testmethod")
 CHANGED = 10.0
 DIRECT = 2.0
 NAMED_AFTER = 0.5
