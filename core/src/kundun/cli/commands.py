@@ -81,7 +81,8 @@ def _command(host: Host, declared: Declared) -> click.Command:
     parameters = parameters_of(declared.parameters)
 
     def run(**given: Any) -> int:
-        return _execute(host, declared, arguments_from(parameters, given))
+        host.admit(declared)
+        return _execute(host, declared, arguments_from(parameters, given, host.console))
 
     described = [p for p in parameters if p.options.positional and p.options.help]
     argument_help = "\n".join(f"{p.flag.upper()}: {p.options.help}" for p in described)
@@ -109,10 +110,9 @@ def _execute(host: Host, declared: Declared, arguments: dict[str, object]) -> in
             return 0
         reply = {"ok": True, **to_reply(value)}
     if host.wants_json:
-        click.echo(json.dumps(reply, ensure_ascii=False))
-    else:
-        if text := render(declared.render, value):
-            click.echo(printable(text))
+        host.console.echo(json.dumps(reply, ensure_ascii=False))
+    elif text := render(declared.render, value):
+        host.console.echo(printable(text))
     for note in reply.get("notes", ()):
-        click.echo(f"note: {printable(note)}", err=True)
+        host.console.echo(f"note: {printable(note)}", err=True)
     return declared.exit_code(value) if declared.exit_code else 0

@@ -1,6 +1,5 @@
 """click options from declared parameters. Values stay text: the dispatcher converts them."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,6 +7,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from kundun.runtime.host import Host
+from kundun.system.console import Console
 from kundun.system.paths import ROOT_VARIABLE
 from kundun.values.conversion import split_list
 from kundun.values.errors import InvalidArgument
@@ -90,7 +90,9 @@ def _help(parameter: Parameter) -> str:
     return " ".join(filter(None, parts))
 
 
-def arguments_from(parameters: Iterable[Parameter], given: Mapping[str, Any]) -> dict[str, object]:
+def arguments_from(
+    parameters: Iterable[Parameter], given: Mapping[str, Any], console: Console
+) -> dict[str, object]:
     arguments: dict[str, object] = {}
     for parameter in parameters:
         value = given[parameter.name]
@@ -98,15 +100,15 @@ def arguments_from(parameters: Iterable[Parameter], given: Mapping[str, Any]) ->
             split = parameter.options.split
             value = [item for text in value for item in split_list(text, split=split)]
         elif value == "-" and parameter.options.stdin:
-            value = _read_stdin(parameter)
+            value = _read_stdin(parameter, console)
         if value is not None and value != ():
             arguments[parameter.name] = value
     return arguments
 
 
-def _read_stdin(parameter: Parameter) -> str:
+def _read_stdin(parameter: Parameter, console: Console) -> str:
     longest = parameter.options.max_length
-    raw = sys.stdin.buffer.read(longest * MAX_BYTES_PER_CHARACTER + 1)
+    raw = console.read(longest * MAX_BYTES_PER_CHARACTER + 1)
     if len(raw) > longest * MAX_BYTES_PER_CHARACTER:
         raise InvalidArgument(
             f"Standard input is too long for `{parameter.flag}`.",

@@ -1,11 +1,17 @@
 """A progress bar on a terminal."""
 
+import sys
 import time
 
-import click
+from kundun.system.console import Console
 
 WIDTH = 30
 QUIET_SECONDS = 0.3  # quick work shows no bar
+
+
+def progress_bar() -> "ProgressBar | None":
+    """Return a bar, if a person sees standard error."""
+    return ProgressBar() if sys.stderr and sys.stderr.isatty() else None
 
 
 class ProgressBar:
@@ -19,5 +25,5 @@ class ProgressBar:
             filled = WIDTH * done // total
             line = f"{message} [{'#' * filled}{'-' * (WIDTH - filled)}] {done:,} of {total:,}"
         if line or self._shown:
-            click.echo(f"\r{line.ljust(self._shown)}\r", nl=False, err=True)
+            Console().echo(f"\r{line.ljust(self._shown)}\r", err=True, end="")
         self._shown = len(line)

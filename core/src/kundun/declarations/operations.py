@@ -26,6 +26,8 @@ class Operation(Generic[P, R]):
     tools:      the smallest MCP tool set that lists it. None for no tool.
     paged:      the reply key of a list that an `offset` parameter pages through.
     local:      true keeps it from MCP and HTTP: only commands and other plugins reach it.
+    forwardable: the project's running server may run its command, which is much quicker. It must
+                not print, nor depend on the process's folder, environment or terminal.
     """
 
     name: str
@@ -41,6 +43,7 @@ class Operation(Generic[P, R]):
     paged: str | None = None
     local: bool = False
     works_with_broken_config: bool = False
+    forwardable: bool = False
 
 
 @attrs.frozen(kw_only=True, eq=False)

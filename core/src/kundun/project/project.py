@@ -131,8 +131,9 @@ class Project:
         return self.config.settings(cls)
 
     def config_warnings(self) -> list[str]:
-        """Return the config's warnings, given once in a process."""
-        return self._config.new_warnings()
+        """Return the config's warnings: to every command, and once to a server's clients."""
+        is_forwarded = self.role and self.caller.transport == "cli"
+        return self.config.warnings if is_forwarded else self._config.new_warnings()
 
     def update_config(self, changes: Mapping[str, object]) -> None:
         """Set dotted keys, or remove them with None. A wrong value changes nothing."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
@@ -14,6 +14,7 @@ from kundun.declarations.operations import Operation
 from kundun.project.project import Project
 from kundun.runtime.contributions import contributions
 from kundun.runtime.dispatch import dispatch
+from kundun.system.console import Console
 from kundun.system.paths import CONFIG_FILE, NoProject, find_root
 from kundun.system.plugins import Plugins
 from kundun.values.caller import Caller
@@ -32,7 +33,8 @@ class Command(Generic[P, R]):
     """A program for the command line alone: a server, or anything that may have no project.
 
     A command that returns None has printed for itself. One that is `extensible` gives way to
-    longer ones, as `install` does to `install git`.
+    longer ones, as `install` does to `install git`. One that is `forwardable`, as an `Operation`
+    may be, reads and prints only through `Host.console`.
     """
 
     command: str
@@ -44,6 +46,7 @@ class Command(Generic[P, R]):
     exit_code: Callable[[R], int] | None = None
     ignores_unknown_options: bool = False
     extensible: bool = False
+    forwardable: bool = False
 
 
 class Host:
@@ -52,6 +55,7 @@ class Host:
     named_root: the value of `--project-root`.
     wants_json: whether `--json` was given, for a command that prints for itself.
     caller:     the user at the terminal, for `Project.scope` and `Project.dispatch`.
+    console:    that user's standard streams.
     served_roots: the folders that `kundun mcp --projects` serves.
     """
 
@@ -68,6 +72,8 @@ class Host:
         self.wants_json = False
         self.served_roots: list[Path] = []
         self.caller = Caller(transport="cli")
+        self.console = Console()
+        self.while_serving: Callable[[Project], AbstractContextManager[object]] = nullcontext
         self._projects: dict[Path, Project] = {}
 
     def project(self, root: str | Path | None = None, *, start: Path | None = None) -> Project:
@@ -122,6 +128,9 @@ class Host:
             code="unknown_operation",
         )
 
+    def admit(self, declared: Operation[Any, Any] | Command[Any, Any]) -> None:
+        """Hear that a command is about to run. A host that runs it for another may refuse."""
+
     def require_enabled(self, declaration: object, plugins: Plugins) -> None:
         """Raise if an operation or a command belongs to a plugin that is switched off."""
         for plugin in plugins.disabled:
@@ -155,10 +164,12 @@ class Host:
     ) -> list[Contribution[Q]]:
         return contributions(project, request, only)
 
-    def serving(self, project: Project, role: str) -> AbstractContextManager[None]:
+    @contextmanager
+    def serving(self, project: Project, role: str) -> Iterator[None]:
         from kundun.runtime.serving import serving
 
-        return serving(project, role, self._take_due_snapshots)
+        with serving(project, role, self._take_due_snapshots), self.while_serving(project):
+            yield
 
     def _take_due_snapshots(self) -> None:
         for project in list(self._projects.values()):

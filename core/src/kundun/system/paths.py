@@ -25,12 +25,17 @@ def native_path(path: str | Path) -> str:
 
 def find_root(named: str | Path | None, start: Path | None = None) -> Path:
     """Return the named folder, else the one in the environment, else the nearest marked parent."""
-    if named := named or os.environ.get(ROOT_VARIABLE):
-        root = Path(os.path.realpath(os.path.expanduser(native_path(named))))
+    return checked_root(named or os.environ.get(ROOT_VARIABLE), start, Path())
+
+
+def checked_root(named: str | Path | None, start: Path | None, working_folder: Path) -> Path:
+    """Return the named folder, else the nearest marked parent of `start` or the working folder."""
+    if named:
+        root = Path(os.path.realpath(working_folder / os.path.expanduser(native_path(named))))
         if not root.is_dir():
             raise NoProject(f"The project root {root} is not a folder.", "Check the path.")
     else:
-        start = Path(native_path(start or Path.cwd())).resolve()
+        start = (working_folder / native_path(start or "")).resolve()
         markers = (CONFIG_FILE, DATA_FOLDER, ".git")
         for root in (start, *start.parents):
             if any(os.path.lexists(root / marker) for marker in markers):

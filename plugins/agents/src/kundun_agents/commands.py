@@ -56,5 +56,6 @@ COMMANDS: list[Command[Any, Any]] = [
         parameters=NoParameters,
         run=_answer_hook,
         ignores_unknown_options=True,
+        forwardable=True,
     ),
 ]

@@ -76,6 +76,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=_context_for,
         render=rendering.context,
         command="context",
+        forwardable=True,
         tools="lean",
     ),
     Operation(
@@ -86,6 +87,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=_get_file_context,
         render=rendering.file_context,
         command="file",
+        forwardable=True,
         tools="agent",
         paged="symbols",
     ),
@@ -97,6 +99,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=_get_session_brief,
         render=rendering.overview,
         command="brief",
+        forwardable=True,
         tools="lean",
     ),
     Operation(
@@ -107,6 +110,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=_end_session,
         render=lambda reply: f"Saved hand-off #{reply['id']}.",
         command="handoff",
+        forwardable=True,
         tools="lean",
         effect="write",
     ),
@@ -117,6 +121,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=_list_handoffs,
         render=rendering.handoffs,
         command="handoffs",
+        forwardable=True,
     ),
     Operation(
         name="project_summary",
@@ -126,6 +131,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=_project_summary,
         render=rendering.overview,
         command="summary",
+        forwardable=True,
         tools="standard",
     ),
     Operation(
@@ -135,6 +141,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=_find,
         render=rendering.overview,
         command="find",
+        forwardable=True,
         tools="all",
     ),
     Operation(

@@ -54,6 +54,7 @@ CHECK_DOCUMENTS = Operation(
     run=check_documents,
     render=render,
     command="drift",
+    forwardable=True,
     tools="standard",
     paged="results",
 )

@@ -77,6 +77,7 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
         render=rendering.verdict,
         exit_code=lambda verdict: 1 if verdict.violations else 0,
         command="check",
+        forwardable=True,
         tools="agent",
     ),
     Operation(

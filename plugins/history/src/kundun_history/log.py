@@ -44,8 +44,12 @@ def follow_head(project: Project) -> float:
 
 
 def update_for_command(project: Project, index: Index) -> None:
-    """Read new commits where no background job does, but not for a project's first answer."""
-    if project.role or project.caller.wait_limit == 0:
+    """Read new commits for a command, but not for a project's first answer.
+
+    A server's other callers do not wait for git: `follow_head` reads for them.
+    """
+    caller = project.caller
+    if (project.role and caller.transport != "cli") or caller.wait_limit == 0:
         return
     if stored_state(index.db):
         update(project, index)

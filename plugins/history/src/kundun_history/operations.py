@@ -49,5 +49,6 @@ WHY = Operation(
     run=explain_history,
     render=render,
     command="why",
+    forwardable=True,
     tools="standard",
 )

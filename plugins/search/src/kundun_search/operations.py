@@ -47,6 +47,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         run=_search_code,
         render=_render_results,
         command="search",
+        forwardable=True,
         tools="agent",
         paged="results",
     ),

@@ -185,6 +185,7 @@ def _closing(verb: str, status: Status, summary: str) -> Operation[Remark, Saved
         ),
         render=_render_saved,
         command=f"task {verb}",
+        forwardable=True,
         effect="write",
     )
 
@@ -197,6 +198,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=create_task,
         render=lambda saved: f"Created task #{saved.id}.",
         command="task create",
+        forwardable=True,
         tools="standard",
         effect="write",
     ),
@@ -208,6 +210,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=update_task,
         render=_render_saved,
         command="task update",
+        forwardable=True,
         tools="standard",
         effect="write",
     ),
@@ -220,6 +223,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=next_task,
         render=lambda found: rendering.whole(found.task) if found.task else "",
         command="task next",
+        forwardable=True,
         tools="standard",
         effect="write",
     ),

@@ -151,6 +151,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=list_tasks,
         render=_render_listing,
         command="task list",
+        forwardable=True,
         tools="standard",
         paged="tasks",
     ),
@@ -161,6 +162,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=show_task,
         render=lambda shown: rendering.whole(shown.task),
         command="task show",
+        forwardable=True,
     ),
     Operation(
         name="task_blockers",
@@ -169,6 +171,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         run=task_blockers,
         render=_render_blockages,
         command="task blockers",
+        forwardable=True,
     ),
 ]
 

@@ -1,7 +1,6 @@
 """`kundun hook`: read an event, and print its answer."""
 
 import json
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -28,12 +27,12 @@ def answer_hook(host: Host) -> None:
     """Answer the event on standard input. Never raises: a failing hook may block an edit."""
     project = None
     try:
-        event = parse_event(sys.stdin.buffer.read(MAX_EVENT_BYTES))
+        event = parse_event(host.console.read(MAX_EVENT_BYTES))
         if event is None:
             return
         project = _project_of(host, event)
         if any(answer := answer_event(project, event)):
-            print(json.dumps(event.reply(answer)), flush=True)
+            host.console.echo(json.dumps(event.reply(answer)))
     except Exception as error:
         with suppress(Exception):
             if (project := project or host.project()).is_in_use:

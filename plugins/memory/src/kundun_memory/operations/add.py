@@ -106,6 +106,7 @@ ADD = Operation(
     run=add_memory,
     render=render,
     command="memory add",
+    forwardable=True,
     tools="lean",
     effect="write",
 )

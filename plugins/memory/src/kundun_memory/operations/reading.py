@@ -124,6 +124,7 @@ READS: list[Operation[Any, Any]] = [
         run=show_memory,
         render=lambda result: render_whole(result["memory"]),
         command="memory show",
+        forwardable=True,
     ),
     Operation(
         name="review_memories",
@@ -132,6 +133,7 @@ READS: list[Operation[Any, Any]] = [
         run=review_memories,
         render=render_review,
         command="memory review",
+        forwardable=True,
         paged="memories",
     ),
     Operation(
@@ -140,6 +142,7 @@ READS: list[Operation[Any, Any]] = [
         parameters=NoParameters,
         run=memory_stats,
         command="memory stats",
+        forwardable=True,
     ),
     Operation(
         name="list_memory_rules",

@@ -131,6 +131,7 @@ UPDATES: list[Operation[Any, Updated]] = [
         run=update_memory,
         render=partial(render, "Updated"),
         command="memory update",
+        forwardable=True,
         tools="standard",
         effect="write",
     ),
@@ -142,6 +143,7 @@ UPDATES: list[Operation[Any, Updated]] = [
             run=in_own_store(partial(_act, action)),
             render=partial(render, f"{action.title()}d"),
             command=f"memory {action}",
+            forwardable=True,
             effect="write",
         )
         for action, summary in SUMMARIES.items()
