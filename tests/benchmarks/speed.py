@@ -124,11 +124,32 @@ def first_scan(bench):
     )
 
 
-def commands(bench):
+def commands(bench, label):
+    """Time whole processes. Each hook event is of a new conversation, so nothing is spared."""
+    hits = json.loads(bench.kundun("--json", "search", QUESTIONS[0]))["results"]
+    hit = next(hit for hit in hits if hit.get("symbol"))
+    path = bench.root / hit["relativePath"]
+    line = path.read_text("utf-8").split("\n")[hit["startLine"] - 1]
+    change = {"file_path": str(path), "old_string": line, "new_string": f"{line} "}
+
+    def hook(name, **details):
+        event = {"hook_event_name": name, "session_id": str(time.time_ns()), **details}
+        return bench.kundun("hook", stdin=json.dumps(event))
+
+    for name, action in {
+        "Edit hook": lambda: hook("PreToolUse", tool_name="Edit", tool_input=change),
+        "Prompt hook": lambda: hook("UserPromptSubmit", prompt="Why do we parse the header so?"),
+        "kundun search": lambda: bench.kundun("search", QUESTIONS[0]),
+        "kundun references": lambda: bench.kundun("references", f"{path}::{hit['symbol']}"),
+    }.items():
+        show(f"{name}, {label}", timed(action, 7))
+
+
+def without_a_server(bench):
     show("Scan with nothing changed", timed(lambda: bench.kundun("scan"), 5))
-    show("kundun search, whole process", timed(lambda: bench.kundun("search", QUESTIONS[0]), 5))
-    event = json.dumps({"hook_event_name": "SessionStart"})
-    show("kundun hook, whole process", timed(lambda: bench.kundun("hook", stdin=event), 5))
+    memory = ("--type", "risk", "--title", "Headers are parsed leniently", "--content", "Proxies.")
+    bench.kundun("memory", "add", *memory)
+    commands(bench, "alone")
 
 
 def reports(bench):
@@ -165,6 +186,7 @@ def over_mcp(bench):
     targets = [f"{hit['relativePath']}::{hit['symbol']}" for hit in hits if hit.get("symbol")][:25]
     for tool in ("read_symbol", "find_references", "analyze_impact"):
         warm(tool, "target", targets)
+    commands(bench, "through the server")
     files = iter(bench.sources())
 
     def edit_and_ask():
@@ -198,11 +220,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--files", type=int, default=0)
+    parser.add_argument("--work", type=Path, help="keep the copy in this folder")
     given = parser.parse_args()
     copies = round(given.files / sum(path.is_file() for path in given.folder.rglob("*")))
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["KUNDUN_HOME"] = os.path.join(scratch, "home")
-        bench = Bench(Path(scratch, "project"))
+        bench = Bench((given.work or Path(scratch)) / "project")
         for place in [f"copy{n}" for n in range(copies)] or [""]:
             shutil.copytree(
                 given.folder,
@@ -212,7 +235,7 @@ def main():
             )
         for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "all"]):
             bench.git(*arguments)
-        for measure in (first_scan, commands, over_mcp, branches):
+        for measure in (first_scan, without_a_server, over_mcp, branches):
             measure(bench)
 
 

@@ -171,9 +171,7 @@ def test_a_hook_and_a_write_get_their_standard_input(shop):
     saved = forwarded(
         shop.root, "--json", "task", "create", "--title", "Año", "--description", "-", stdin="ñ"
     )
-    assert (
-        shop.call("get_task", task_id=json.loads(saved.out)["taskId"])["task"]["description"] == "ñ"
-    )
+    assert shop.call("get_task", task_id=json.loads(saved.out)["id"])["task"]["description"] == "ñ"
 
 
 def test_a_file_written_just_now_is_found(shop):

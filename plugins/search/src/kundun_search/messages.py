@@ -10,6 +10,7 @@ from kundun.api import File, Index
 from kundun_search.pointers import Pointer
 from kundun_search.postings import files_with, phrase_of
 from kundun_search.query import Query
+from kundun_search.rarity import files_with_term
 from kundun_search.shortlist import Shortlist
 from kundun_search.terms import term_list
 
@@ -60,7 +61,7 @@ def _catalogs(
     by_rarity = sorted(pairs, key=lambda pair: -min(shares.get(term, 0) for term in pair))
     counts: Counter[int] = Counter()
     for pair in by_rarity[:PROBED_PAIRS] if shortlist.has_translations else ():
-        holders = files_with(index.db, "search_text", phrase_of(pair))
+        holders = files_with_term(index, "search_text", " ".join(pair))
         counts.update(shortlist.having_role("translation", holders))
     enough = [
         file_id

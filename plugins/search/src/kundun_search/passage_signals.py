@@ -47,16 +47,18 @@ class PassageSignals:
         for pointer in pointers:
             for passage in _pointed_at(outline, pointer):
                 _raise(columns.setdefault(pointer.signal, {}), passage, pointer.value)
-        if self._query.length:  # reading a file's calls would slow a short search
+        is_long = self._query.length > 0  # what has no weight in a short search would only slow it
+        if is_long:
             calls = outline.calls(self._index, file)
             columns["called"] = _called(calls, columns["distinctive"], columns["name"])
         matched, text = set().union(*columns.values()), columns["text"]
+        if is_long:
+            columns["nearby"] = {n: max(text.get(n - 1, 0), text.get(n + 1, 0)) for n in matched}
+            columns["function"] = {n: 1.0 for n in matched if outline.passages[n].is_callable}
         others = sum(map(mul, OTHER_PASSAGES, nlargest(len(OTHER_PASSAGES) + 1, text.values())[1:]))
         return columns | {
-            "nearby": {n: max(text.get(n - 1, 0), text.get(n + 1, 0)) for n in matched},
             "otherChunks": dict.fromkeys(matched, others),
             "branches": {n: outline.branching[n] for n in matched},
-            "function": {n: 1.0 for n in matched if outline.passages[n].is_callable},
         }
 
     def _by_text(self, outline: Outline, positions: Positions) -> dict[str, Column]:

@@ -20,7 +20,7 @@ class _Postings(dict[tuple[str, str], list[int]]):
 
 
 def files_with_term(index: Index, table: str, term: str) -> list[int]:
-    """Return the ids of the files that have a term. They are kept until a file changes."""
+    """Return the ids of the files with a term or a phrase, which are kept until a file changes."""
     kept = index.derived(__name__, _Postings)
     found = kept.get((table, term))
     if found is None:

@@ -21,7 +21,8 @@ def matching_lines(
     """Return the numbers of the lines that hold some of the query, with the pieces in each."""
     _, _, first, last, _ = ranked.passage
     lines = list(enumerate(index.lines(ranked.file)[first - 1 : last], first))
-    found = {n: held for n, line in lines if (held := shares.keys() & term_list(line))}
+    terms = set(shares)
+    found = {n: held for n, line in lines if (held := terms.intersection(term_list(line)))}
     # With no term in sight, the query was found as text: inside a word, or as punctuation.
     for literal in map(str.lower, query.literals[:MOST_LITERALS] if found else [query.text]):
         for number in (n for n, line in lines if literal and literal in line.lower()):
