@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -138,3 +139,21 @@ def test_a_path_as_editors_on_windows_send_it(make_sandbox):
     sent = "/" + sandbox.root.as_posix()[0].lower() + sandbox.root.as_posix()[1:]
     assert Host().project(sent).root == Host().project(start=Path(sent)).root == sandbox.root
     assert sandbox.project.relative(f"{sent}/src/a.py") == "src/a.py"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_update_changes_only_its_own_characters(sandbox, encoding):
+    saved = CONFIG.replace("\n", "\r\n")
+    file = sandbox.write("kundun.config.json", saved.encode(encoding))
+    sandbox.project.update_config({"maxFileSizeKb": 2, "autoScan.enabled": None})
+    assert file.read_bytes() == saved.replace('"1"', "2").encode(encoding)
+
+    sandbox.project.update_config({"exclude": ["año"], "maxFileSizeKb": None})
+    assert (sandbox.project.name, sandbox.project.config.core.exclude) == ("preços", ("año",))
+
+
+def test_updates_at_once_are_all_kept(sandbox):
+    names = [f"language{number}" for number in range(12)]
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(sandbox.project.update_config, ({f"languages.{n}": False} for n in names)))
+    assert set(sandbox.project.config.core.languages) == set(names)

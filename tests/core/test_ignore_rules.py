@@ -54,6 +54,10 @@ def test_the_file_set_equals_gits(repository, indexed, top, nested, private):
         repository.write(name, text)
     listed = repository.git("ls-files", "-z", "--cached", "--others", "--exclude-standard").stdout
     assert set(indexed(repository)) == set(listed.split("\0")[:-1])
+    for path in sorted(FILES.keys() - listed.split("\0"))[:1]:
+        file, line, _ = repository.git("check-ignore", "-v", path).stdout.split(":", 2)
+        verdict = repository.call("explain_indexing", path=path)
+        assert (verdict["ruleFile"], verdict["ruleLine"]) == (file, int(line))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -121,3 +125,33 @@ def test_a_pattern_made_to_backtrack_does_not_hang(make_sandbox, indexed):
 def test_an_oversized_ignore_file_is_refused_rather_than_passed_over(make_sandbox):
     with pytest.raises(KundunError, match="gitignore is larger"):
         make_sandbox({".gitignore": "a\n" * 200_000}).call("scan_project")
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ("src/a.py", "is indexed as python"),
+        ("src", "Indexed files in it: 1."),
+        ("src/gen/b.py", "`exclude` names `src/gen`. See kundun.config.json:5: `src/gen`."),
+        ("lib/c.py", "nothing in `include` matches `lib`. See kundun.config.json:2."),
+        ("src/big.txt", "too large. See kundun.config.json:7: `maxFileSizeKb: 1`."),
+        ("src/.env", "may hold secrets"),
+        ("src/logo.png", "is binary"),
+        ("src/env/d.py", "`src/env` is a virtual environment"),
+        ("src/gone.py", "no such file"),
+        (".kundun", "Kundun's own"),
+    ],
+)
+def test_why_a_path_is_or_is_not_indexed(make_sandbox, path, words):
+    config = '{\n"include": ["src"],\n"exclude": [\n"tmp",\n"src/gen"\n],\n"maxFileSizeKb": 1}'
+    names = [
+        "src/a.py",
+        "src/gen/b.py",
+        "lib/c.py",
+        "src/.env",
+        "src/env/d.py",
+        "src/env/pyvenv.cfg",
+    ]
+    others = {"src/big.txt": "x" * 2000, "src/logo.png": b"\0", "kundun.config.json": config}
+    sandbox = make_sandbox(dict.fromkeys(names, "x = 1") | others)
+    assert words in sandbox.call("explain_indexing", path=path)["message"]

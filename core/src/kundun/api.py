@@ -83,6 +83,7 @@ from kundun.values.errors import (
     nearest,
 )
 from kundun.values.facts import Facts, FormalParameter, Import, Reference, ReferenceKind, Symbol
+from kundun.values.json_text import JsonText
 from kundun.values.languages import Extractor, Language, Parser
 from kundun.values.masking import MASK, mask_secrets
 from kundun.values.paging import limit_param, offset_param, page
@@ -91,7 +92,7 @@ from kundun.values.patterns import is_too_repetitive
 from kundun.values.places import Chunk, File, Location, Role, Span, SymbolEntry
 from kundun.values.rendering import by_file, count_of, next_page, outline, printable, table
 from kundun.values.replies import Outcome, Reply, fit, to_json, to_reply
-from kundun.values.text import decode, without_colours
+from kundun.values.text import SavedText, decode, without_colours
 from kundun.values.timestamps import timestamp
 from kundun.values.words import STOP_WORDS, keywords_of, words_of
 
@@ -141,6 +142,7 @@ __all__ = [
     "IndexRows",
     "InvalidArgument",
     "Job",
+    "JsonText",
     "KundunError",
     "Language",
     "Languages",
@@ -173,6 +175,7 @@ __all__ = [
     "Result",
     "Role",
     "Rule",
+    "SavedText",
     "SearchProvider",
     "SearchQuery",
     "Section",

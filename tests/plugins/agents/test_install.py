@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kundun.api import JsonText
 from kundun_agents.clients import CLIENTS, application_folder, powershell_line
-from kundun_agents.jsonc import Document
 
 THEIRS = {
     ".mcp.json": '{\n    "mcpServers": {\n        "other": {"command": "o"} // mine\n    }\n}\n',
@@ -180,7 +180,7 @@ values = st.sampled_from(["1", '"//,}"', "[1,]", "{}", '{"kundun": null}'])
 def test_json_edits_keep_all_other_values_and_comments(members, trailing_comma, end, data):
     body = ",".join(f'{a}"k{n}":{b}{value}{c}' for n, (a, b, value, c) in enumerate(members))
     text = "{" + body + "," * (trailing_comma and bool(members)) + end + "}"
-    document = Document(text)
+    document = JsonText(text)
     expected = document.value | {"new": {"x": [1]}}
     document.set(["new", "x", 0], 1)
     assert document.value == expected

@@ -5,15 +5,9 @@ from playwright.sync_api import expect
 
 from kundun.api import Caller
 
+from .browsing import lane, press
+
 AGENT = Caller(transport="stdio", session_id="one", client_name="editor")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).filter(visible=True).last.click()
-
-
-def lane(page, status):
-    return page.locator(f".lane[data-status={status}]")
 
 
 def test_every_screen_shows_markup_as_text_and_fits_a_narrow_window(site, visit):
@@ -28,6 +22,7 @@ def test_every_screen_shows_markup_as_text_and_fits_a_narrow_window(site, visit)
     screens = "dashboard sessions sessions/show?id=one indexing code code?q=total memory"
     screens += f" code/show?target=total memory/show?id={memory} memory/review tasks"
     screens += f" tasks/show?id={task} diagnostics health logs settings"
+    screens += " code/routes code/unused memory/drift code/show?target=total&view=impact"
 
     for screen in screens.split():
         page = visit(screen)
@@ -36,7 +31,9 @@ def test_every_screen_shows_markup_as_text_and_fits_a_narrow_window(site, visit)
         assert page.locator("main img, main script, main i").count() == 0, screen
         assert markup in page.title()
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), screen
-        if not screen.startswith(("sessions", "indexing", "code", "diagnostics", "settings")):
+        if not screen.startswith(
+            ("sessions", "memory/drift", "indexing", "code", "diagnostics", "settings")
+        ):
             assert markup in page.inner_text("main"), screen
 
 
@@ -79,10 +76,11 @@ def test_a_task_is_created_dragged_and_moved_by_keyboard(site, visit):
     expect(lane(page, "completed")).to_contain_text("Round in cents")
 
     page.locator(".task").focus()
-    for status in ("blocked", "in_progress"):
+    for status in ("in_progress", "pending"):
         page.keyboard.press("Shift+ArrowLeft")
         expect(lane(page, status).locator(".task")).to_be_focused()
-    assert site.sandbox.call("list_tasks")["tasks"][0]["status"] == "in_progress"
+    expect(page.locator("#toasts")).to_contain_text("is pending")
+    assert site.sandbox.call("list_tasks")["tasks"][0]["status"] == "pending"
 
 
 def test_a_memory_is_edited_and_deleted_only_after_a_question(site, visit):

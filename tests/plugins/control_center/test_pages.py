@@ -20,11 +20,12 @@ SCREENS = [
     "logs",
     "settings",
 ]
+PARTS = ["code/routes", "code/unused", "memory/drift", "memory/review"]
 
 
 def test_an_empty_project_has_every_screen_behind_a_sign_in(make_site):
     client = make_site({}).client
-    for screen in SCREENS:
+    for screen in SCREENS + PARTS:
         response = client.get(f"/ui/{screen}")
         assert response.status_code == 200, screen
         assert "unsafe" not in response.headers["content-security-policy"]
@@ -40,8 +41,9 @@ def test_odd_queries_are_explained_and_never_crash_a_page(site):
     site.remember("One")
     names = (
         "q id target path language severity level type tag state sort stale offset pending reason"
+        " scope view mark signature overload references names answers conversation refused archived"
     )
-    for screen in [*SCREENS, "memory/show", "tasks/show", "sessions/show", "code/show"]:
+    for screen in [*SCREENS, "memory/show", "tasks/show", "sessions/show", "code/show", *PARTS]:
         for value in ("../\0\"'<x>", "-1", "9" * 30):
             response = site.client.get(f"/ui/{screen}", params=dict.fromkeys(names.split(), value))
             assert response.status_code < 500 and "<x>" not in response.text, (screen, value)

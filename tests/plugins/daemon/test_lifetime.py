@@ -43,6 +43,7 @@ def test_start_restart_and_stop_in_the_background(stoppable):
     restart = stoppable.call("restart_daemon")
     second = control.find(stoppable.project)
     assert restart["restarted"] and second.record.started_at > first.record.started_at
+    assert second.url == restart["url"] == first.url
     assert second.call("get_health")["components"]["daemon"]["detail"].endswith(f"{second.url}.")
 
     second.stop()

@@ -87,6 +87,8 @@ async def test_mistakes_come_back_as_errors_with_a_mend(sandbox):
             assert (await call(client, hidden))["error"]["code"] == "unknown_operation"
         assert not (await call(client, "scan_project", rootPath=".."))["ok"]
         assert (await call(client, "scan_project", rootPath=str(sandbox.root)))["ok"]
+    logged = [line["message"] for line in sandbox.call("get_logs", query="scan_projekt")["logs"]]
+    assert len(logged) == 1 and "There is no operation" in logged[0]
 
 
 async def test_a_plugin_that_raises_costs_one_call(make_sandbox):

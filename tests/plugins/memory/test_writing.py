@@ -27,6 +27,12 @@ def test_a_key_replaces_its_fact_and_keeps_the_old_one_on_record(notes):
     assert shown["history"][-1]["before"]["content"] == "Django 4"
 
 
+def test_a_key_that_another_memory_has_is_refused(notes):
+    first = notes.add("Stack", "Django 4", key="stack")
+    with pytest.raises(KundunError, match=f"Memory {first} has the key"):
+        notes.call("update_memory", id=notes.add("Other"), key="Stack")
+
+
 @pytest.mark.parametrize(
     ("title", "content", "reason"),
     [

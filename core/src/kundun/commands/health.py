@@ -72,7 +72,12 @@ def _scanner(project: Project) -> Component:
         return Component("warning", "Paused, so answers may be stale.")
     for scan in project.indexer.recent_scans(1):
         verdict = f"The last scan, of {scan['startedAt']}, is {scan['status']}."
-        return Component("error" if scan["status"] == "failed" else "ok", verdict)
+        meta = project.indexer.meta()
+        if scan["status"] != "failed":
+            return Component("ok", verdict)
+        if meta.get("complete") and not meta.get("scanning"):
+            return Component("ok", f"{verdict} The index has caught up since.")
+        return Component("error", verdict)
     return Component("ok", "No scan yet.")
 
 
@@ -87,6 +92,8 @@ def _indexer(project: Project) -> Component:
         return Component("ok", f"Indexing: {progress}.")
     if status.state == "empty":
         return Component("warning", "Not built yet. The first question about code builds it.")
+    if not status.files:
+        return Component("warning", "No file is indexed. `kundun indexing why PATH` says why.")
     if status.files_with_errors:
         failed = count_of(status.files_with_errors, "file")
         return Component("warning", f"{failed} could not be analysed. Run `kundun doctor`.")

@@ -4,6 +4,7 @@ from typing import Any
 
 import attrs
 
+from kundun.commands.why_not_indexed import EXPLAIN_INDEXING
 from kundun.declarations.operations import Operation, Resource
 from kundun.index.status import IndexStatus, index_status
 from kundun.project.project import Project
@@ -112,6 +113,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         command="indexing skipped",
         paged="files",
     ),
+    EXPLAIN_INDEXING,
     Operation(
         name="recent_changes",
         summary="List the files that changed or were removed most recently.",

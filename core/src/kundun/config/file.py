@@ -1,6 +1,5 @@
 """A project's config file, read again whenever it changes."""
 
-import json
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -9,11 +8,12 @@ from typing import Any
 from kundun.config.parsed import ParsedFiles
 from kundun.config.settings import CoreSettings
 from kundun.config.values import Config, InvalidConfig, parse_config, with_changes
-from kundun.system.files import write_atomically
+from kundun.system.files import read_regular, write_atomically
 from kundun.system.paths import CONFIG_FILE, DATA_FOLDER, inside
 from kundun.system.plugins import Plugins
 from kundun.values import limits
 from kundun.values.errors import KundunError
+from kundun.values.text import SavedText, decode
 
 
 class ConfigFile:
@@ -64,7 +64,10 @@ class ConfigFile:
         return [] if config is warned else config.warnings
 
     def update(self, changes: Mapping[str, object]) -> None:
-        values = with_changes(self._values(), changes)
-        Config(values, self._installed)  # raises before anything is written
-        text = json.dumps(values, indent=2, ensure_ascii=False)
-        write_atomically(self._root / CONFIG_FILE, text + "\n")
+        """The caller keeps other writers away."""
+        file = self._root / CONFIG_FILE
+        self._values()  # raises where the file is broken
+        saved = SavedText(read_regular(file, limits.CONFIG_BYTES)[0] if file.exists() else b"")
+        raw = saved.encode(with_changes(saved.text, changes))
+        Config(parse_config(decode(raw)), self._installed)  # raises before anything is written
+        write_atomically(file, raw)

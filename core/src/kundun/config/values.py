@@ -90,23 +90,26 @@ def config_keys(classes: Sequence[type], prefix: str = "") -> Iterator[tuple[str
                 yield prefix + parameter.key, parameter
 
 
-def with_changes(values: Mapping[str, Any], changes: Mapping[str, object]) -> dict[str, Any]:
-    """Return a copy with dotted keys set, or removed by None.
+def with_changes(text: str, changes: Mapping[str, object]) -> str:
+    """Return a config's text with dotted keys set, or removed by None. All else stays as it is."""
+    from kundun.values.json_text import JsonText
 
-    Keys keep their spelling and order.
-    """
-    updated = dict(values)
+    document = JsonText(text)
     for dotted, value in changes.items():
-        name, _, rest = dotted.partition(".")
-        key = next((key for key in updated if fold(key) == fold(name)), name)
-        if rest:
-            group = updated.get(key)
-            updated[key] = with_changes(group if isinstance(group, dict) else {}, {rest: value})
-        elif value is None:
-            updated.pop(key, None)
-        else:
-            updated[key] = value
-    return updated
+        path: list[str] = []
+        found: Any = document.value
+        for name in dotted.split("."):
+            if not isinstance(found, dict):
+                if value is not None:
+                    document.set(path, {})
+                found = {}
+            path.append(next((key for key in found if fold(key) == fold(name)), name))
+            is_there, found = path[-1] in found, found.get(path[-1])
+        if value is not None:
+            document.set(path, value)
+        elif is_there:
+            document.remove(path)
+    return document.text
 
 
 def value_at(values: Any, dotted: str) -> Any:

@@ -15,7 +15,7 @@ from kundun.index.schema import read_meta
 from kundun.index.selecting.walk import Walker
 from kundun.index.selecting.watcher import Watching
 from kundun.index.writing.difference import Changes, compare
-from kundun.index.writing.history import recent_runs
+from kundun.index.writing.history import CLOSE_OPEN_SCANS, recent_runs
 from kundun.index.writing.layout import Layout
 from kundun.index.writing.update import Refreshed, Setup, Update
 from kundun.store.lock import exclusive
@@ -64,6 +64,11 @@ class Indexer:
     ) -> Walker:
         return Walker(self._stores.root, settings, languages, self._config.parsed_files, entering)
 
+    def new_walker(self) -> Walker:
+        """Return a walker whose walks leave the next refresh as it is."""
+        settings, languages, _ = self._setup()
+        return self._walker(settings, languages, lambda _: None)
+
     @property
     def _layout(self) -> Layout:
         """The tables in force. They do not depend on a sound config, so health can read them."""
@@ -103,7 +108,14 @@ class Indexer:
             return not held
 
     def recent_scans(self, limit: int) -> list[dict[str, Any]]:
-        return recent_runs(self._stores.activity, "scan_runs", limit)
+        """Return the latest scans. One whose process was killed is `interrupted`."""
+        scans = recent_runs(self._stores.activity, "scan_runs", limit)
+        if scans and scans[0]["status"] == "running":
+            with self._locked(lambda: False) as held:
+                if held:
+                    self._stores.activity.record(CLOSE_OPEN_SCANS)
+            return recent_runs(self._stores.activity, "scan_runs", limit)
+        return scans
 
     @contextmanager
     def view(self) -> Iterator[Index]:
@@ -200,10 +212,8 @@ class Indexer:
 
     def files_behind(self) -> int:
         """Return how many files a scan would add, remove or find edited."""
-        settings, languages, _ = self._setup()
-        walker = self._walker(settings, languages, lambda _: None)
         with self.view() as index:
-            suspects, gone = compare(index.db, walker.walk_all(), [""])
+            suspects, gone = compare(index.db, self.new_walker().walk_all(), [""])
             # These were indexed in the instant they were written, so their stamps tell nothing.
             racy = index.db.execute(
                 """

@@ -19,6 +19,7 @@ from kundun.index.reading.view import Index
 from kundun.project.calls import CURRENT_CALL, Call
 from kundun.store.database import Store
 from kundun.store.events import Event
+from kundun.store.lock import exclusive
 from kundun.store.stores import Stores
 from kundun.system import paths
 from kundun.system.git import Git
@@ -137,7 +138,8 @@ class Project:
 
     def update_config(self, changes: Mapping[str, object]) -> None:
         """Set dotted keys, or remove them with None. A wrong value changes nothing."""
-        self._config.update(changes)
+        with exclusive(self.data_path("runtime", "config.lock"), lambda: True):
+            self._config.update(changes)
 
     # Data
 

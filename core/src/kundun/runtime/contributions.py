@@ -27,7 +27,7 @@ def contributions(
             except DAMAGE:
                 raise  # the dispatcher rebuilds the damaged store
             except Exception as error:
-                project.plugins.fail(plugin, type(request).__name__, describe(error))
+                project.plugins.blame(plugin, type(request).__name__, error)
                 project.note(f"The {plugin} plugin's part is missing. {describe(error)}")
             else:
                 found.append(Contribution(plugin, value))

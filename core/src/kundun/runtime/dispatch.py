@@ -47,6 +47,7 @@ def dispatch(
             operation=operation.name,
             durationMs=(time.perf_counter() - started) * 1000,
             error=failure and failure.code,
+            reason=failure and failure.cause,
         )
 
 

@@ -11,12 +11,13 @@ from typing import Any, Self, TypeVar
 import attrs
 import pluggy
 
-from kundun.values.errors import describe, did_you_mean
+from kundun.values.errors import KundunError, describe, did_you_mean
 
 T = TypeVar("T")
 CORE = "core"
 NAME_STEM = 4  # enough letters to see `tasks` in `create_task`
 NOT_DECLARATIONS = {"kundun_event", "kundun_service", "kundun_hookspecs"}
+PROJECT_FAULTS = {"damaged_store", "disk_full", "invalid_config", "read_only", "store_busy"}
 NO_WRAPPERS = "Hook wrappers are not supported, so this hook is never called. Return declarations."
 
 hookspec = pluggy.HookspecMarker("kundun")
@@ -99,13 +100,18 @@ class Plugins:
     def fail(self, plugin: str, during: str, reason: str) -> None:
         self._failures[plugin, during] = PluginFailure(plugin=plugin, during=during, reason=reason)
 
+    def blame(self, plugin: str, during: str, error: BaseException) -> None:
+        """Record an exception, unless the project's state caused it: that can be repaired."""
+        if not (isinstance(error, KundunError) and error.code in PROJECT_FAULTS):
+            self.fail(plugin, during, describe(error))
+
     @contextmanager
     def isolated(self, plugin: str, during: str) -> Iterator[None]:
         """Record an exception of the block against a plugin, instead of raising it."""
         try:
             yield
         except (Exception, SystemExit) as error:
-            self.fail(plugin, during, describe(error))
+            self.blame(plugin, during, error)
 
     def each(
         self, hook: str, kind: type[T], first: str = "", only: Collection[str] | None = None

@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import json
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 
@@ -16,6 +17,20 @@ def decode(raw: bytes) -> str:
     if text and "\r" in text:
         return text.replace("\r\n", "\n").replace("\r", "\n")
     return text or ""
+
+
+class SavedText:
+    """A file's text with LF line ends, to be edited and saved as it was. Raises UnicodeError."""
+
+    def __init__(self, raw: bytes) -> None:
+        self._encoding = json.detect_encoding(raw)
+        text = raw.decode(self._encoding, "surrogateescape")
+        self._crlf = "\r\n" in text and text.count("\r\n") == text.count("\n")
+        self.text = text.replace("\r\n", "\n") if self._crlf else text
+
+    def encode(self, edited: str) -> bytes:
+        text = edited.replace("\n", "\r\n") if self._crlf else edited
+        return text.encode(self._encoding, "surrogateescape")
 
 
 def is_binary(raw: bytes) -> bool:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Brief, BriefResult, Command, Migration, Project, Section, hookimpl
+from kundun.api import Brief, BriefResult, Command, Migration, Operation, Project, Section, hookimpl
 
 
 @hookimpl
-def kundun_operations() -> Iterable[Command[Any, Any]]:
+def kundun_operations() -> Iterable[Command[Any, Any] | Operation[Any, Any]]:
+    from kundun_agents.answers import LIST_HOOK_ANSWERS
     from kundun_agents.commands import COMMANDS
 
-    return COMMANDS
+    return [*COMMANDS, LIST_HOOK_ANSWERS]
 
 
 @hookimpl

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import tomlkit
 
+from kundun.api import JsonText
 from kundun_agents.instructions import INSTRUCTIONS
-from kundun_agents.jsonc import Document
 
 SERVER = "kundun"
 START, END = "<!-- kundun:start -->", "<!-- kundun:end -->"
@@ -22,13 +22,13 @@ OUR_HOOK = re.compile(
 )
 
 
-def _note_missing(document: Document, added: set[str], *path: str) -> None:
+def _note_missing(document: JsonText, added: set[str], *path: str) -> None:
     added.update(
         ".".join(path[:n]) for n in range(1, len(path) + 1) if document.get(path[:n]) is None
     )
 
 
-def _drop_if_ours(document: Document, added: set[str], *path: str) -> None:
+def _drop_if_ours(document: JsonText, added: set[str], *path: str) -> None:
     if ".".join(path) in added and document.get(path) in ({}, []):
         document.remove(path)
 
@@ -44,7 +44,7 @@ class JsonServer(NamedTuple):
     entry: Mapping[str, Any]
 
     def add(self, text: str, added: set[str]) -> str:
-        document = Document(text)
+        document = JsonText(text)
         _note_missing(document, added, self.group)
         present = document.get([self.group, SERVER])
         # What the user added to our entry, such as `env`, stays.
@@ -56,7 +56,7 @@ class JsonServer(NamedTuple):
         return document.text
 
     def remove(self, text: str, added: set[str]) -> str:
-        document = Document(text)
+        document = JsonText(text)
         if document.get([self.group, SERVER]) is None:
             return text
         document.remove([self.group, SERVER])
@@ -113,7 +113,7 @@ class Hooks(NamedTuple):
     required: Mapping[str, Any] = {}
 
     def add(self, text: str, added: set[str]) -> str:
-        document = Document(text)
+        document = JsonText(text)
         for key, value in self.required.items():
             if document.get([key]) is None:
                 added.add(key)
@@ -126,7 +126,7 @@ class Hooks(NamedTuple):
         return document.text
 
     def remove(self, text: str, added: set[str]) -> str:
-        document = Document(text)
+        document = JsonText(text)
         before = document.text
         for event in self.entries:
             self._remove_ours(document, event)
@@ -137,13 +137,13 @@ class Hooks(NamedTuple):
                 document.remove([key])
         return text if document.text == before else document.text
 
-    def _listed(self, document: Document, event: str) -> list[Any]:
+    def _listed(self, document: JsonText, event: str) -> list[Any]:
         listed = document.get(["hooks", event]) or []
         if not isinstance(listed, list):
             raise ValueError(f"`hooks.{event}` is not a list")
         return listed
 
-    def _remove_ours(self, document: Document, event: str) -> None:
+    def _remove_ours(self, document: JsonText, event: str) -> None:
         for number, entry in reversed(list(enumerate(self._listed(document, event)))):
             group = entry.get("hooks") if isinstance(entry, dict) else None
             members = group if isinstance(group, list) else [entry]

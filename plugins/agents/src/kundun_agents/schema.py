@@ -38,7 +38,21 @@ CREATE TABLE hook_files (
 );
 """
 
+ANSWERS = """
+CREATE TABLE hook_answers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at TEXT NOT NULL,
+    conversation TEXT NOT NULL,
+    client TEXT NOT NULL,
+    event TEXT NOT NULL,
+    refused INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    files TEXT NOT NULL
+)
+"""
+
 MIGRATIONS = (
     Migration(name="deliveries", store="activity", apply=DELIVERIES),
     Migration(name="conversations", store="activity", apply=CONVERSATIONS),
+    Migration(name="answers", store="activity", apply=ANSWERS),
 )

@@ -1,12 +1,11 @@
 """Another program's file: edited as text, and saved in the encoding and line ends that it had."""
 
 import difflib
-import json
 import os
 from contextlib import suppress
 from pathlib import Path
 
-from kundun.api import KundunError, read_regular, write_atomically
+from kundun.api import KundunError, SavedText, read_regular, write_atomically
 from kundun_agents.parameters import FileEdit
 
 MAX_BYTES = 50_000_000
@@ -20,13 +19,10 @@ class SettingsFile:
         self.added = added
         self.existed = path.exists()
         try:
-            raw = read_regular(path, MAX_BYTES)[0] if self.existed else b""
-            self._encoding = json.detect_encoding(raw)
-            text = raw.decode(self._encoding, "surrogateescape")
+            self._saved = SavedText(read_regular(path, MAX_BYTES)[0] if self.existed else b"")
         except (OSError, UnicodeError) as error:
             raise self.unreadable(error) from None
-        self._crlf = "\r\n" in text and text.count("\r\n") == text.count("\n")
-        self.text = self._original = text.replace("\r\n", "\n") if self._crlf else text
+        self.text = self._original = self._saved.text
 
     def unreadable(self, error: Exception) -> KundunError:
         return KundunError(
@@ -66,5 +62,4 @@ class SettingsFile:
             return
         if not self.existed:
             self.added.add("")
-        text = self.text.replace("\n", "\r\n") if self._crlf else self.text
-        write_atomically(self.path, text.encode(self._encoding, "surrogateescape"))
+        write_atomically(self.path, self._saved.encode(self.text))

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
 
-from kundun.api import count_of
+from kundun.api import Reply, count_of, timestamp
 
 SPANS = ((86_400, "d"), (3_600, "h"), (60, "min"))
 RELATIVE_DAYS = 30
@@ -18,6 +18,24 @@ ACRONYMS = {
     "sqlite": "SQLite",
     "url": "URL",
     "wal": "WAL",
+}
+# Names of the API whose own words would not do as a label
+LABELS = {
+    "before_edit": "Before an edit",
+    "after_tool": "After a tool",
+    "start": "At the start",
+    "stop": "At the end of a turn",
+    "subagent": "To a sub-agent",
+    "prompt": "With a prompt",
+    "config.updated": "Settings saved",
+    "index.completed": "Index updated",
+    "health.error": "Error",
+    "health.warning": "Warning",
+    "importanceScore": "Importance",
+    "localApiHost": "Daemon address",
+    "localApiPort": "Daemon port",
+    "startWithWindows": "Start at login",
+    "ok": "OK",
 }
 
 
@@ -52,6 +70,8 @@ def duration(milliseconds: float | None) -> str:
 
 def label(name: str) -> str:
     """Return `maxFileSizeKb` or `in_progress` as words."""
+    if name in LABELS:
+        return LABELS[name]
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", name).lower().split()
     text = " ".join(ACRONYMS.get(word, word) for word in words)
     return text[:1].upper() + text[1:]
@@ -67,8 +87,19 @@ def numbered_lines(snippet: str) -> list[tuple[str, str]]:
     return re.findall(r"^(?:(\d+): ?)?(.*)", snippet, re.MULTILINE)
 
 
+def memory_state(memory: Reply, now: datetime) -> str | None:
+    """Return why agents no longer get a memory, or None if it is live."""
+    if "deletedAt" in memory:
+        return "deleted"
+    if "archivedAt" in memory:
+        return "superseded" if memory.get("supersededBy") else "archived"
+    return "expired" if "expiresAt" in memory and memory["expiresAt"] <= timestamp(now) else None
+
+
 def link(page: str, **query: object) -> str:
-    return f"/ui/{page}?{urlencode(query)}"
+    """Return a page's URL. A value of None, or an empty one, drops its key."""
+    given = {key: value for key, value in query.items() if value or value == 0}
+    return f"/ui/{page}?{urlencode(given)}".removesuffix("?")
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
@@ -78,6 +109,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "from_home": from_home,
     "label": label,
     "local_time": local_time,
+    "memory_state": memory_state,
     "number": number,
     "numbered_lines": numbered_lines,
 }

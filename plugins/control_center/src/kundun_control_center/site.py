@@ -15,9 +15,8 @@ from kundun_control_center.hookspecs import Page
 from kundun_control_center.rendering import render
 from kundun_control_center.visit import Visit
 from kundun_daemon import control
+from kundun_daemon.runtime import Runtime
 from kundun_daemon.web import arguments_of, in_thread, json_response, status_of
-
-SWITCHER_PROJECTS = 20
 
 
 def build_routes(project: Project) -> list[BaseRoute]:
@@ -54,8 +53,8 @@ def _render_page(visit: Visit, menu: Sequence[Page], page: Page) -> tuple[str, i
         "page": page,
         "menu": menu,
         "now": project.now(),
-        "project": {"name": name, "root": str(project.root)},
-        "projects": visit.attempt("list_projects").get("projects", [])[:SWITCHER_PROJECTS],
+        "project": {"name": name, "root": str(project.root), "key": Runtime(project).key},
+        "projects": visit.attempt("list_projects").get("projects", []),
     }
     try:
         return render(page.template, **{**frame, **page.load(visit)}), 200

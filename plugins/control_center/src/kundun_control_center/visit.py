@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from kundun.api import Caller, KundunError, Project, Reply
+from kundun.api import Caller, KundunError, Project, Reply, host_of
 
 # A page shows what there is, rather than wait for a first index.
 CALLER = Caller(transport="http", wait_limit=1.0)
 NUMBER_DIGITS = 9
+FIRST_INDEX = "The first index is still being built, so this page may be incomplete."
 
 
 class Visit:
@@ -18,6 +19,7 @@ class Visit:
         self.path = path
         self.query = {key: value for key, value in query.items() if value.strip()}
         self.problems: list[str] = []
+        self.notes: dict[str, None] = {}  # of every reply, for the top of the page
 
     def get(self, name: str) -> str | None:
         return self.query.get(name)
@@ -33,7 +35,35 @@ class Visit:
 
     def call(self, operation: str, /, **arguments: object) -> Reply:
         """Run an operation exactly as `/api/<operation>` would."""
-        return self.project.dispatch(operation, arguments, CALLER).reply
+        reply = self.project.dispatch(operation, arguments, CALLER).reply
+        self.notes |= dict.fromkeys(reply.get("notes", ()))
+        if "indexing" in reply:
+            self.notes[FIRST_INDEX] = None
+        return reply
+
+    def take_notes(self, reply: Reply) -> str:
+        """Return a reply's notes for a template to show in place, and not at the top."""
+        notes = reply.get("notes", ()) if reply else ()
+        for note in notes:
+            self.notes.pop(note, None)
+        return " ".join(notes)
+
+    def page_of(
+        self, operation: str, size: int, key: str = "offset", /, **arguments: object
+    ) -> Reply:
+        """Attempt the page of a list that the query names or, past the list's end, its last."""
+        offset, notes = self.offset(key), dict(self.notes)
+        reply = self.attempt(operation, limit=size, offset=offset, **arguments)
+        if not (offset and reply) or reply.get(
+            host_of(self.project).operation(operation).paged or ""
+        ):
+            return reply
+        last = max(0, reply.get("total", 0) - 1) // size * size
+        self.notes = notes
+        del self.query[key]
+        if 0 < last < offset:
+            self.query[key] = str(last)
+        return self.page_of(operation, size, key, **arguments)
 
     def attempt(self, operation: str, /, **arguments: object) -> Reply:
         """Run an operation that the page can do without: a refusal becomes a notice on the page."""

@@ -18,16 +18,19 @@ from kundun_daemon.guard import Guard, locked_response
 from kundun_daemon.hookspecs import Routes
 from kundun_daemon.openapi import openapi_document
 from kundun_daemon.routes import endpoints, route_for
+from kundun_daemon.runtime import Runtime
 from kundun_daemon.settings import DaemonSettings
 from kundun_daemon.stream import event_stream
-from kundun_daemon.web import arguments_of, error_response, json_response
+from kundun_daemon.web import arguments_of, error_response, in_thread, json_response
 
 BODY_BYTES = 1_000_000
 OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,2000}")  # a browser reads `//x` and `/\x` as another site
 
 
-def build_app(project: Project, access: Access, stop: Callable[[bool], None]) -> ASGIApp:
-    """Return the web application. `stop` ends the server, and is told whether to restart it."""
+def build_app(
+    project: Project, access: Access, stop: Callable[[], None], restart: Callable[[], str]
+) -> ASGIApp:
+    """Return the web application. `restart` returns the address at which it will be back."""
     offered = endpoints(project)
     document = openapi_document(offered)
     extensions = project.plugins.collect("kundun_routes", Routes)
@@ -35,8 +38,8 @@ def build_app(project: Project, access: Access, stop: Callable[[bool], None]) ->
         *(route_for(project, endpoint) for endpoint in offered),
         event_stream(project),
         Route("/openapi.json", lambda _: json_response(document)),
-        Route("/daemon/stop", partial(_stop, stop, False), methods=["POST"]),
-        Route("/daemon/restart", partial(_stop, stop, True), methods=["POST"]),
+        Route("/daemon/stop", partial(_end, stop), methods=["POST"]),
+        Route("/daemon/restart", partial(_end, restart), methods=["POST"]),
         Route("/daemon/sign-in-link", partial(_new_link, access), methods=["POST"]),
         Route("/sign-in", partial(_sign_in, access, extensions)),
     ]
@@ -57,13 +60,13 @@ def build_app(project: Project, access: Access, stop: Callable[[bool], None]) ->
         exception_handlers=dict.fromkeys((HTTPException, KundunError, Exception), failed),
         max_body_size=BODY_BYTES,
     )
-    return Guard(app, access, extensions)
+    return Guard(app, access, extensions, Runtime(project).key)
 
 
-async def _stop(stop: Callable[[bool], None], restart: bool, request: Request) -> Response:
+async def _end(end: Callable[[], str | None], request: Request) -> Response:
     await request.body()  # one that is too large is refused here
-    stop(restart)
-    return json_response({"ok": True})
+    url = await in_thread(end)
+    return json_response({"ok": True, "url": url} if url else {"ok": True})
 
 
 async def _new_link(access: Access, request: Request) -> Response:

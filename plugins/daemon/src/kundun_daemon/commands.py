@@ -24,6 +24,9 @@ from kundun.api import (
 class DaemonParameters:
     background: bool = param(False, help="Start it detached, and return once it listens.")
     stop: bool = param(False, help="Stop this project's daemon.")
+    port: int | None = param(
+        None, help="Try this port before the config's.", minimum=1, maximum=65_535
+    )
 
 
 class DaemonState(NamedTuple):
@@ -50,31 +53,31 @@ def run_daemon(host: Host, given: DaemonParameters) -> DaemonState:
         )
     project = host.project()
     if not (given.background or given.stop):
-        _run_in_foreground(project)
+        _run_in_foreground(project, given.port)
     found = control.find(project)
     if given.stop:
         if found:
             found.stop()
         return DaemonState(running=False, changed=bool(found))
-    daemon = found or control.start(project)
+    daemon = found or control.start(project, given.port)
     return DaemonState(running=True, changed=not found, url=daemon.url, pid=daemon.record.pid)
 
 
-def _run_in_foreground(project: Project) -> NoReturn:
+def _run_in_foreground(project: Project, port: int | None) -> NoReturn:
     from kundun_daemon import control
     from kundun_daemon.server import open_server
 
-    with open_server(project) as server:
+    with open_server(project, port) as server:
         state = DaemonState(running=True, changed=True, url=server.record.url, pid=os.getpid())
         wants_json = host_of(project).wants_json
         print(to_json({"ok": True, **to_reply(state)}) if wants_json else render(state), flush=True)
         server.stop_on_signals()
         server.serve_until_stopped()
     # A restart is a new process, so that changed settings and upgraded plugins take effect.
-    if server.wants_restart and sys.platform == "win32":  # which cannot replace a process
-        control.spawn(project)
-    elif server.wants_restart:
-        command = control.command_line(project) + ["--json"] * wants_json
+    if server.successor and sys.platform == "win32":  # which cannot replace a process
+        control.spawn(project, server.successor.port)
+    elif server.successor:
+        command = control.command_line(project, server.successor.port) + ["--json"] * wants_json
         os.execve(command[0], command, control.environment())
     os._exit(0)  # an ordinary exit would wait for any call that is stuck
 
@@ -88,7 +91,6 @@ def render(state: DaemonState) -> str:
 
 def restart(project: Project, _: NoParameters) -> Restart:
     from kundun_daemon import control
-    from kundun_daemon.listener import loopback_address
     from kundun_daemon.settings import DaemonSettings
 
     settings = project.settings(DaemonSettings)
@@ -97,10 +99,8 @@ def restart(project: Project, _: NoParameters) -> Restart:
     daemon = control.find(project)
     if daemon is None:
         return Restart(False, "No daemon is running. `kundun daemon --background` starts one.")
-    loopback_address(settings.desktop)  # a daemon that could not come back is left running
     if project.role == "daemon":  # it cannot wait for its own successor
-        daemon.request_restart()
-        return Restart(True)
+        return Restart(True, url=daemon.request_restart())
     return Restart(True, url=daemon.restart().url)
 
 

@@ -45,12 +45,12 @@ class Daemon:
         if not _wait_for(lambda: not self._runtime.is_claimed(), STOP_SECONDS):
             raise self._unresponsive()
 
-    def request_restart(self) -> None:
-        """Ask for a restart, without waiting for it."""
-        self._post("/daemon/restart", {})
+    def request_restart(self) -> str:
+        """Ask for a restart, and return the next address without waiting for it."""
+        return str(self._post("/daemon/restart", {}).get("url", self.url))
 
     def restart(self) -> "Daemon":
-        """Restart the daemon, and return it once it is back, perhaps on another port."""
+        """Restart the daemon, and return it once it is back. Only the config moves its port."""
         self.request_restart()
 
         def successor() -> Record | None:
@@ -95,11 +95,11 @@ def find(project: Project) -> Daemon | None:
     return Daemon(runtime, record) if record else None
 
 
-def start(project: Project) -> Daemon:
+def start(project: Project, port: int | None = None) -> Daemon:
     """Return the running daemon, or else a new one in the background that outlives this process."""
     if daemon := find(project):
         return daemon
-    runtime, process = Runtime(project), spawn(project)
+    runtime, process = Runtime(project), spawn(project, port)
     # If another process started one at the same moment, ours ends and theirs will do.
     _wait_for(
         lambda: runtime.running() or (process.poll() is not None and not runtime.is_claimed()),
@@ -113,8 +113,9 @@ def start(project: Project) -> Daemon:
     raise KundunError("The daemon did not start.", reason, code="daemon_failed")
 
 
-def command_line(project: Project) -> list[str]:
-    return [*own_command(), "--project-root", str(project.root), "daemon"]
+def command_line(project: Project, port: int | None = None) -> list[str]:
+    options = ["--port", str(port)] if port else []
+    return [*own_command(), "--project-root", str(project.root), "daemon", *options]
 
 
 def environment() -> dict[str, str]:
@@ -122,7 +123,7 @@ def environment() -> dict[str, str]:
     return {**os.environ, "PYINSTALLER_RESET_ENVIRONMENT": "1"}
 
 
-def spawn(project: Project) -> subprocess.Popen[bytes]:
+def spawn(project: Project, port: int | None = None) -> subprocess.Popen[bytes]:
     """Start a detached daemon without waiting for it."""
     folder = Runtime(project).folder
     folder.mkdir(parents=True, exist_ok=True)
@@ -133,7 +134,7 @@ def spawn(project: Project) -> subprocess.Popen[bytes]:
         }
     with open(folder / "output.log", "wb") as output:
         process = subprocess.Popen(
-            command_line(project),
+            command_line(project, port),
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

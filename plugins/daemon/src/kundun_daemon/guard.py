@@ -31,6 +31,12 @@ FOREIGN = KundunError(
     "Use the address that `kundun status` shows.",
     code="forbidden",
 )
+PROJECT_HEADER = "kundun-project"
+OTHER_PROJECT = KundunError(
+    "Another project's daemon has this address now, so nothing was done.",
+    "Run `kundun desktop` in this page's project.",
+    code="other_project",
+)
 LOCKED = KundunError(
     "This needs the project's token.",
     "Send `Authorization: Bearer` with the content of .kundun/runtime/token, "
@@ -49,7 +55,10 @@ def locked_response(connection: HTTPConnection, extensions: Sequence[Routes]) ->
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access, extensions: Sequence[Routes]) -> None:
+    def __init__(
+        self, app: ASGIApp, access: Access, extensions: Sequence[Routes], project_key: str
+    ) -> None:
+        self._project_key = project_key
         self._app = app
         self._access = access
         self._extensions = extensions
@@ -74,6 +83,12 @@ class Guard:
         # Another port of this machine is another program, and is as foreign as another site.
         if not LOOPBACK_HOST.fullmatch(host) or origin not in (None, f"http://{host}"):
             return error_response(FOREIGN)
+        # A page names its project, since another project's daemon may have taken over its port.
+        # A WebSocket can carry no header.
+        is_socket = connection.scope["type"] == "websocket"
+        named = connection.query_params if is_socket else connection.headers
+        if named.get(PROJECT_HEADER, self._project_key) != self._project_key:
+            return error_response(OTHER_PROJECT)
         if self._is_open(connection.scope) or self._access.allows(connection):
             return None
         return locked_response(connection, self._extensions)

@@ -29,11 +29,12 @@ def loopback_address(settings: LocalApi) -> str:
     )
 
 
-def listen(settings: LocalApi) -> socket.socket:
-    """Listen on the configured port. Only the default gives way to the next free one."""
+def listen(settings: LocalApi, preferred: int | None = None) -> socket.socket:
+    """Listen on the preferred port, else the configured one. The default gives way to the next."""
     address, first = loopback_address(settings), settings.local_api_port
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
-    for port in range(first, first + (PORTS_TRIED if first == DEFAULT_PORT else 1)):
+    ports = range(first, first + (PORTS_TRIED if first == DEFAULT_PORT else 1))
+    for port in (preferred, *ports) if preferred else ports:
         try:
             listener = socket.create_server((address, port), family=family)
         except OSError as error:

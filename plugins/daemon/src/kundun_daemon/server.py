@@ -1,8 +1,10 @@
 """A daemon's life: claim the project, listen, serve, and clean up."""
 
+import math
 import os
 import signal
 import socket
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -11,25 +13,30 @@ import uvicorn
 from kundun.api import KundunError, Project
 from kundun_daemon.access import Access
 from kundun_daemon.app import BODY_BYTES, build_app
-from kundun_daemon.listener import listen
+from kundun_daemon.listener import listen, loopback_address
 from kundun_daemon.runtime import Record, Runtime
 from kundun_daemon.settings import DaemonSettings
 
 GRACE_SECONDS = 3
+ANNOUNCE_SECONDS = 0.5  # for open pages to hear of the next address
 TICKS_PER_CHECK = 10  # uvicorn ticks ten times a second
 
 
 class Server(uvicorn.Server):
+    """`successor` is where the daemon is to listen next, once a restart was asked for."""
+
     def __init__(self, project: Project, runtime: Runtime, listener: socket.socket) -> None:
         host, port = listener.getsockname()[:2]
         self.record = Record(host, port, os.getpid(), project.timestamp())
-        self.wants_restart = False
+        self.successor: Record | None = None
+        self._configured_port = project.settings(DaemonSettings).desktop.local_api_port
         self._project = project
         self._runtime = runtime
         self._listener = listener
+        self._restart_at = math.inf
         access = Access(runtime.token(), f"kundun-{runtime.key}", project.now)
         config = uvicorn.Config(
-            build_app(project, access, self.stop),
+            build_app(project, access, self.stop, self.restart),
             http="h11",
             loop="asyncio",
             ws="websockets-sansio",
@@ -47,8 +54,20 @@ class Server(uvicorn.Server):
     def serve_until_stopped(self) -> None:
         self.run([self._listener])
 
-    def stop(self, restart: bool = False) -> None:
-        self.wants_restart, self.should_exit = restart, True
+    def stop(self) -> None:
+        self.successor, self.should_exit = None, True
+
+    def restart(self) -> str:
+        """Stop for a restart, and return the next address. If none is usable, raise and go on."""
+        settings, current = self._project.settings(DaemonSettings).desktop, self.record
+        successor = current._replace(host=loopback_address(settings))
+        if settings.local_api_port not in (self._configured_port, current.port):
+            with listen(settings) as probe:
+                successor = successor._replace(port=probe.getsockname()[1])
+        self.successor = successor
+        self._project.emit("daemon.restarting", url=successor.url)
+        self._restart_at = time.monotonic() + ANNOUNCE_SECONDS
+        return successor.url
 
     def stop_on_signals(self) -> None:
         """Stop on a signal. uvicorn's own handler raises it again, which skips our clean-up."""
@@ -58,6 +77,8 @@ class Server(uvicorn.Server):
                 signal.signal(number, lambda *_: self.stop())
 
     async def on_tick(self, counter: int) -> bool:
+        if time.monotonic() > self._restart_at:
+            return True
         if counter % TICKS_PER_CHECK == 0:
             if not self._project.root.is_dir():
                 return True
@@ -67,10 +88,10 @@ class Server(uvicorn.Server):
 
 
 @contextmanager
-def open_server(project: Project) -> Iterator[Server]:
+def open_server(project: Project, port: int | None = None) -> Iterator[Server]:
     """Open a daemon that listens and can be found. Requests wait until it is told to serve."""
     settings, runtime = project.settings(DaemonSettings).desktop, Runtime(project)
-    with runtime.claim(), listen(settings) as listener, project.serving("daemon"):
+    with runtime.claim(), listen(settings, port) as listener, project.serving("daemon"):
         server = Server(project, runtime, listener)
         runtime.publish(server.record)
         project.emit("daemon.started", url=server.record.url, pid=server.record.pid)
@@ -78,4 +99,4 @@ def open_server(project: Project) -> Iterator[Server]:
             yield server
         finally:
             with project.scope():
-                project.emit("daemon.stopped", restarting=server.wants_restart)
+                project.emit("daemon.stopped", restarting=bool(server.successor))

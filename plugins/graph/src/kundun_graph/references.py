@@ -22,7 +22,10 @@ LINE_CHARACTERS = 160
 
 
 class Found(NamedTuple):
-    """A reference. `target` is what an outgoing one points at, and `text` its source line."""
+    """A reference. `target` is what an outgoing one points at, and `text` its source line.
+
+    `target_line` is given where the target's file defines its name several times.
+    """
 
     relative_path: str
     line: int
@@ -31,6 +34,7 @@ class Found(NamedTuple):
     certainty: Certainty | Literal["text"]
     target: str | None = None
     text: str = ""
+    target_line: int | None = None
 
 
 class References(NamedTuple):
@@ -131,6 +135,13 @@ def _found(site: Site, target: str | None = None) -> Found:
     return Found(site.unit.file.path, site.line, owner, site.kind, site.certainty, target)
 
 
+def _aimed(site: Site, target: Definition | Unit) -> Found:
+    found = _found(site, target.target)
+    if isinstance(target, Definition) and len(target.unit.by_name[target.name]) > 1:
+        return found._replace(target_line=target.symbol.start_line)
+    return found
+
+
 def _surest(found: Iterable[Found]) -> list[Found]:
     """Return each reference once, the surest first."""
     kept: dict[Found, Found] = {}
@@ -161,7 +172,7 @@ def _made_by(graph: Graph, location: Location, unresolved: dict[str, None]) -> I
         targets = zip(CERTAINTIES, (link.exact or components, link.likely, guesses), strict=True)
         for certainty, definitions in targets:
             site = Site(unit, reference.line, reference.kind, unit.owner(reference), certainty)
-            yield from (_found(site, definition.target) for definition in definitions)
+            yield from (_aimed(site, definition) for definition in definitions)
         if reference.kind == "call" and not (link.exact or link.likely or components):
             unresolved[reference.name] = None
     yield from (_found(*pair) for pair in outgoing_sites(graph, unit.file, lines))
@@ -228,6 +239,7 @@ def render(references: References) -> str:
 def _line(found: Found) -> str:
     """Return `line: source`, then where it leads or what holds it, and any doubt."""
     holder = found.symbol and f"in {found.symbol.rpartition('.')[2]}"
+    target = f"{found.target} at line {found.target_line}" if found.target_line else found.target
     doubt = found.certainty if found.certainty != "exact" else None
-    marks = ", ".join(filter(None, (f"to {found.target}" if found.target else holder, doubt)))
+    marks = ", ".join(filter(None, (f"to {target}" if target else holder, doubt)))
     return f"{found.line}: {found.text}" + (f"  [{marks}]" if marks else "")

@@ -13,12 +13,14 @@ from kundun.api import (
     Caller,
     Host,
     KundunError,
+    Project,
     Prompt,
     Reply,
     Resource,
     ToolSet,
     __version__,
     explain,
+    printable,
     to_json,
 )
 from kundun_mcp.callers import caller_of
@@ -132,17 +134,28 @@ class Handlers:
     def _answer(self, name: str, given: Mapping[str, Any], caller: Caller, is_tool: bool) -> Reply:
         arguments = dict(given)
         try:
-            if is_tool and self._host.operation(name, local=False).tools is None:
+            project = self._projects.choose(arguments.pop(ROOT_ARGUMENT, None))
+            self._projects.enter(project, caller)
+            if is_tool:
+                self._require_tool(project, name, caller)
+            return project.dispatch(name, arguments, caller).reply
+        except Exception as error:
+            return explain(error).reply()
+
+    def _require_tool(self, project: Project, name: str, caller: Caller) -> None:
+        """Refuse a name that is no tool here, and put that on record as any failed call is."""
+        try:
+            if self._host.operation(name, local=False, plugins=project.plugins).tools is None:
                 raise KundunError(
                     f"`{name}` is not an MCP tool.",
                     "Use the command line.",
                     code="unknown_operation",
                 )
-            project = self._projects.choose(arguments.pop(ROOT_ARGUMENT, None))
-            self._projects.enter(project, caller)
-            return project.dispatch(name, arguments, caller).reply
-        except Exception as error:
-            return explain(error).reply()
+        except KundunError as error:
+            call = {"caller": caller, "operation": printable(name[:80]), "durationMs": 0.0}
+            with project.scope(caller):
+                project.announce("call.finished", **call, error=error.code, reason=error.cause)
+            raise
 
     # Resources
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import attrs
 
 from kundun.api import AnchorSummary, MemorySummary, Project
+from kundun_memory import store
 from kundun_memory.anchors.tracking import (
     AnchorState,
     States,
@@ -14,13 +15,18 @@ from kundun_memory.anchors.tracking import (
     states_of_memories,
 )
 from kundun_memory.model import FIRST_USER_ID, Anchor, Change, Memory
+from kundun_memory.selection import Selection
 
 SHORT_CONTENT = 400
 SHORT_ANCHORS = 3
 
 
 class AnchorView(NamedTuple):
-    """An anchor in a reply. `was` is its former target, once its code has moved."""
+    """An anchor in a reply. `was` is its former target, once its code has moved.
+
+    `scope` is true for a folder or a pattern. `mention` is given with one memory's details: the
+    words that the anchor was inferred from.
+    """
 
     relative_path: str
     symbol: str | None
@@ -30,6 +36,8 @@ class AnchorView(NamedTuple):
     before: str | None = None
     after: str | None = None
     diff: str | None = None
+    mention: str | None = None
+    scope: bool = False
 
 
 class LinkView(NamedTuple):
@@ -65,6 +73,7 @@ class MemoryView(NamedTuple):
     expires_at: str | None = None
     archived_at: str | None = None
     deleted_at: str | None = None
+    superseded_by: Sequence[int] = ()
     links: Sequence[LinkView] = ()
     history: Sequence[Change] = ()
     explain: Mapping[str, float] | None = None
@@ -84,7 +93,9 @@ COPIED = [name for name in MemoryView._fields if name in attrs.fields_dict(Memor
 
 def anchor_view(anchor: Anchor, state: AnchorState) -> AnchorView:
     was = anchor.target if state.target != anchor.target else None
-    return AnchorView(state.path, state.symbol, state.status, anchor.relation, was)
+    return AnchorView(
+        state.path, state.symbol, state.status, anchor.relation, was, scope=anchor.is_scope
+    )
 
 
 def view(memory: Memory, states: States) -> MemoryView:
@@ -100,7 +111,18 @@ def view(memory: Memory, states: States) -> MemoryView:
 
 def views(project: Project, memories: Sequence[Memory]) -> list[MemoryView]:
     states = states_of_memories(project, memories)
-    return [view(memory, states) for memory in memories]
+    return [
+        view(memory, states)._replace(superseded_by=successors_of(project, memory))
+        for memory in memories
+    ]
+
+
+def successors_of(project: Project, memory: Memory) -> tuple[int, ...]:
+    """Return the ids of the memories that superseded an archived one."""
+    if not memory.archived_at:
+        return ()
+    linking = Selection("instr(supersedes, :quoted)", {"quoted": f'"{memory.uid}"'})
+    return tuple(other.id for other in store.select(project.knowledge.db, linking, order="id"))
 
 
 def labelled(memory: MemoryView, owner: Project, asker: Project) -> MemoryView:

@@ -59,4 +59,7 @@ CREATE TABLE metrics_snapshots (
 );
 """
 
-MIGRATIONS = (Migration(name="monitor", store="activity", apply=TABLES),)
+MIGRATIONS = (
+    Migration(name="monitor", store="activity", apply=TABLES),
+    Migration(name="reasons", store="activity", apply="ALTER TABLE tool_calls ADD reason TEXT"),
+)

@@ -89,12 +89,12 @@ def get_session(project: Project, given: ShowParameters) -> dict[str, Any]:
         raise NotFound(f"There is no session {given.session_id}.", "`kundun sessions` lists them.")
     calls = project.activity.db.execute(
         """
-        SELECT operation, created_at, round(duration_ms, 1), error
+        SELECT operation, created_at, round(duration_ms, 1), error, reason
           FROM tool_calls WHERE session_id = ? ORDER BY id DESC LIMIT ?
         """,
         (given.session_id, SHOWN_CALLS),
     )
-    keys = ("operation", "at", "durationMs", "error")
+    keys = ("operation", "at", "durationMs", "error", "reason")
     return {"session": found[0], "calls": [dict(zip(keys, call, strict=True)) for call in calls]}
 
 

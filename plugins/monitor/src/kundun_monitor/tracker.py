@@ -10,11 +10,12 @@ from typing import NamedTuple
 import apsw
 import attrs
 
-from kundun.api import Caller, Event, KundunError, Project
+from kundun.api import Caller, Event, KundunError, Project, mask_secrets
 from kundun_monitor.logfiles import Entry, LogFiles
 from kundun_monitor.records import KEPT_ROWS, ago, trim
 
 HEARTBEAT_SECONDS = 60
+REASON_CHARACTERS = 300
 HTTP_SILENCE_MINUTES = 30  # an HTTP client need not say that it leaves
 SAVE_SESSION = """
 INSERT INTO sessions (
@@ -40,6 +41,7 @@ class ToolCall(NamedTuple):
     at: str
     duration_ms: float
     error: str | None
+    reason: str | None
 
 
 @attrs.define(kw_only=True)
@@ -99,8 +101,10 @@ class Tracker:
                 )
             self._sessions[session_id].handle(event, caller)
             if event.type == "call.finished":
-                took, error = data["durationMs"], data["error"]
-                self._calls.append(ToolCall(session_id, data["operation"], event.at, took, error))
+                # A reason may quote an argument.
+                reason = data.get("reason") and mask_secrets(data["reason"])[:REASON_CHARACTERS]
+                outcome = data["durationMs"], data["error"], reason
+                self._calls.append(ToolCall(session_id, data["operation"], event.at, *outcome))
             self._changed = True
         if event.type.startswith("client."):
             self.flush()
@@ -159,7 +163,7 @@ class Tracker:
             for session in sessions:
                 current = {"current_operation": next(iter(session.running), None)}
                 db.execute(SAVE_SESSION, attrs.asdict(session) | process | current)
-            db.executemany("INSERT INTO tool_calls VALUES (NULL, ?, ?, ?, ?, ?)", calls)
+            db.executemany("INSERT INTO tool_calls VALUES (NULL, ?, ?, ?, ?, ?, ?)", calls)
             db.execute(f"{trim('tool_calls')}; {trim('sessions')}")
             return True
         return False
@@ -191,4 +195,5 @@ def _log_entry(call: ToolCall) -> Entry:
     message = (
         f"{call.operation} {outcome} in {call.duration_ms:.0f} ms (session {call.session_id[:8]})."
     )
-    return Entry(call.at, "warning" if call.error else "info", "mcp", message)
+    text = f"{message} {call.reason or ''}".rstrip()
+    return Entry(call.at, "warning" if call.error else "info", "mcp", text)

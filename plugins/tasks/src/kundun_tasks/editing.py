@@ -149,10 +149,11 @@ def _closed(project: Project, task: Task) -> Saved:
 
 def next_task(project: Project, given: NextParameters) -> Next:
     db = project.knowledge.db
-    task = _claim(project) if given.claim else reading.first(db, reading.READY)
+    task = _claim(project) if given.claim else reading.first(db, reading.STARTABLE)
     if task:
         return Next(reading.with_log(db, reading.require(db, task.id))._replace(history=()))
-    started, waiting = reading.count(db, reading.READY), reading.count(db, reading.WAITING)
+    started = reading.count(db, reading.STARTABLE)
+    waiting = reading.count(db, reading.OPEN) - started
     reason = f"No task is free to start: {started} in progress, {waiting} blocked."
     project.note(reason if started or waiting else "There is no open task.")
     return Next(None)
@@ -161,7 +162,7 @@ def next_task(project: Project, given: NextParameters) -> Next:
 def _claim(project: Project) -> Task | None:
     """Choose and start a task in one transaction, so that no two callers get the same one."""
     with project.knowledge.writing() as db:
-        task = reading.first(db, f"status = 'pending' AND {reading.READY}")
+        task = reading.first(db, f"status = 'pending' AND {reading.STARTABLE}")
         if task is None:
             return None
         now, by = project.timestamp(), project.caller.client_name

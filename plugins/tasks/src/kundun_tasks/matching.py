@@ -1,5 +1,6 @@
 """Find tasks by the words of their title, description, files and notes."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -31,8 +32,10 @@ def index_words(db: apsw.Connection, task_id: int | None = None) -> None:
 def matching_ids(db: apsw.Connection, query: str) -> list[int]:
     """Return the tasks that have the most of the query's words, if that is half of them or three.
 
-    A word matches its other forms and whatever starts with it.
+    A word matches its other forms and whatever starts with it. `#7` is the task of that id.
     """
+    if numbered := re.fullmatch(r"\s*#([0-9]{1,15})\s*", query):
+        return [int(numbered[1])]
     words = keywords_of(query)[:MAX_WORDS]
     hits = Counter(
         task_id

@@ -55,7 +55,7 @@ def _mentions(
 
 
 def _next(project: Project) -> TaskSummary | None:
-    return next(iter(_mentions(project, reading.READY, 1)), None)
+    return next(iter(_mentions(project, reading.STARTABLE, 1)), None)
 
 
 def code_context(project: Project, request: CodeContext) -> CodeContextResult:

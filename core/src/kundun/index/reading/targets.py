@@ -202,7 +202,8 @@ def _no_such_file(index: IndexReader, path: str) -> NotFound:
     elif os.path.isdir(index.root / path):
         why, fix = "it is a folder", "Name a file in it."
     elif os.path.exists(index.root / path):
-        why, fix = "an ignore rule or the config leaves it out", "See `include` and `exclude`."
+        why = "an ignore rule or the config leaves it out"
+        fix = "`kundun indexing why PATH` names the rule."
     else:
         name = path.rpartition("/")[2]
         twins = [file.path for file in index.files_ending(name)]

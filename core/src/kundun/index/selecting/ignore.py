@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 # The expression, whether it is for the whole path rather than the name, whether it is for
 # folders only, and whether it ignores. Plain values, so that `ParsedFiles` can keep them.
@@ -74,7 +75,16 @@ def _without_backtracking(expression: str) -> str:
 class RuleSet:
     """The rules of one file, which speak of paths below the folder `base`."""
 
-    def __init__(self, rules: Sequence[Rule], base: str = "", *, fold_case: bool = False) -> None:
+    def __init__(
+        self,
+        rules: Sequence[Rule],
+        base: str = "",
+        *,
+        fold_case: bool = False,
+        file: Path | None = None,
+    ) -> None:
+        self.file = file
+        self._base = base
         self._base_length = len(base)
         self._flags = re.DOTALL | (re.IGNORECASE if fold_case else 0)
         self._rules = rules
@@ -82,6 +92,10 @@ class RuleSet:
         self._any_name = self._joined(rule for rule in rules if not rule[1])
         self._any_path = self._joined(rule for rule in rules if rule[1])
         self._in_order: list[tuple[re.Pattern[str], Rule]] = []
+
+    def with_only(self, line: str) -> "RuleSet":
+        """Return the set that the file would give if it had this one line."""
+        return RuleSet(parse_rules(line), self._base, fold_case=bool(self._flags & re.IGNORECASE))
 
     def _joined(self, rules: Iterable[Rule]) -> re.Pattern[str]:
         with warnings.catch_warnings(action="ignore"):

@@ -51,6 +51,20 @@ class Scope(NamedTuple):
     included: bool = False
 
 
+class Step(NamedTuple):
+    """A folder or a file on the way to a path, its folder's scope, and why the walk ends there."""
+
+    path: str
+    is_folder: bool
+    scope: Scope
+    reason: str | None
+
+    @property
+    def entry(self) -> tuple[str, str, bool]:
+        """As rules are asked about it."""
+        return self.path, self.path.rpartition("/")[2], self.is_folder
+
+
 class Walker:
     """Walks one project under one config, and remembers enough to walk a part of it again."""
 
@@ -121,6 +135,29 @@ class Walker:
         self._descend(folders, found)
         return found
 
+    def steps_to(self, path: str) -> list[Step]:
+        """Go down to a path that exists, as far as a walk would. Use a new walker for this."""
+        folders = [("", Scope(TrackedFiles(self._root, ""), included=self._selection.is_all))]
+        steps: list[Step] = []
+        for name in (*path.split("/"), "") if path else ():
+            if not folders:
+                break
+            folder, scope = folders.pop()
+            prefix = f"{folder}/" if folder else ""
+            try:
+                entered = self._enter(prefix, os.listdir(self._prefix + folder), scope)
+                status = os.lstat(self._prefix + prefix + name)
+            except OSError:
+                entered = "unreadable"
+            if isinstance(entered, str):
+                steps.append(Step(folder, True, scope, entered))
+            elif name:
+                found: dict[str, Found] = {}
+                reason = self._visit(prefix + name, name, status, entered, folders, found)
+                reason = next((file.reason for file in found.values()), reason)
+                steps.append(Step(prefix + name, stat.S_ISDIR(status.st_mode), entered, reason))
+        return steps
+
     def _descend(self, folders: list[tuple[str, Scope]], found: dict[str, Found]) -> None:
         while folders:
             folder, scope = folders.pop()
@@ -181,7 +218,7 @@ class Walker:
                     "Join its lines into fewer patterns.",
                 ) from None
             return ()
-        return (RuleSet(rules, prefix, fold_case=self._fold_case),) if rules else ()
+        return (RuleSet(rules, prefix, fold_case=self._fold_case, file=file),) if rules else ()
 
     def _visit(
         self,
@@ -191,21 +228,22 @@ class Walker:
         scope: Scope,
         folders: list[tuple[str, Scope]],
         found: dict[str, Found],
-    ) -> None:
+    ) -> str | None:
+        """Add an entry to `folders` or to `found`, or else return what leaves it out."""
         mode = status.st_mode
         is_folder = stat.S_ISDIR(mode) and getattr(status, "st_reparse_tag", 0) != JUNCTION_TAG
         if self._selection.excludes(path, name, is_folder):
-            return
+            return "exclude"
         included = scope.included or self._selection.includes(path, name, is_folder)
         ignored = scope.own_rules and first_verdict(scope.own_rules, path, name, is_folder)
         if ignored or not (included or (is_folder and self._selection.leads_to_included(path))):
             self.left_out += 1
-            return
+            return "ignored" if ignored else "include"
         if ignored is not False:  # a `!` rule of our own overrides git
             ignored = scope.ignored or first_verdict(scope.git_rules, path, name, is_folder)
             if ignored and path not in scope.tracked:
                 self.left_out += 1
-                return
+                return "ignored"
         if not name.isascii() and (printable := _printable(path)) != path:
             found[printable] = Found(1, 0, 0, "undecodable_name")
         elif is_folder:
@@ -223,6 +261,7 @@ class Walker:
             recipe = self._recipe(name)
             salt = (recipe + self._change_times.get(name, 0)) * 4 + self._salt * 2 + bool(reason)
             found[path] = Found(stamp(status, salt), status.st_size, recipe, reason)
+        return None
 
 
 def _ancestors(path: str) -> Iterable[str]:

@@ -11,6 +11,8 @@ from kundun.values.errors import describe
 from kundun.values.parameters import camel_case
 
 EVENT_PATHS = 100
+# For the holder of the index lock, who knows that whoever left a run open is gone
+CLOSE_OPEN_SCANS = "UPDATE scan_runs SET status = 'interrupted' WHERE status = 'running'"
 
 
 class ScanRun:
@@ -19,12 +21,8 @@ class ScanRun:
     def __init__(self, stores: Stores, started: float) -> None:
         self._stores = stores
         self._started = started
-        # This process holds the index lock, so whoever left a run open is gone.
         self.id = stores.activity.record(
-            """
-            UPDATE scan_runs SET status = 'interrupted' WHERE status = 'running';
-            INSERT INTO scan_runs (started_at, status) VALUES (?, 'running');
-            """,
+            f"{CLOSE_OPEN_SCANS}; INSERT INTO scan_runs (started_at, status) VALUES (?, 'running')",
             (stores.now(),),
         )
         stores.events.emit("scan.started", scanId=self.id)

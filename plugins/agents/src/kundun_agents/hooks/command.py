@@ -3,15 +3,18 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
-from kundun.api import Caller, Host, KundunError, NoProject, Project, describe
+from kundun.api import Caller, Host, KundunError, NoProject, Project, describe, mask_secrets
+from kundun_agents.answers import HookAnswer, record
 from kundun_agents.hooks import editing, handoff, starting, stopping
 from kundun_agents.hooks.conversation import Conversation
 from kundun_agents.hooks.events import Answer, HookEvent, Kind, parse_event
 from kundun_agents.hooks.tool_input import edits_in
 
 MAX_EVENT_BYTES = 20_000_000
+RECORDED_FILES = 20
 HANDLERS: dict[Kind, Callable[[Project, HookEvent, Conversation], Answer]] = {
     "start": starting.on_start,
     "subagent": starting.on_subagent,
@@ -47,7 +50,19 @@ def answer_event(project: Project, event: HookEvent) -> Answer:
         answer = HANDLERS[event.kind](project, event, Conversation(project, event))
         verb = "refused with" if answer.refusal else "added"
         project.log("hook", f"{event.name}: {verb} {len(''.join(answer))} characters")
+        if any(answer):
+            _record(project, event, answer)
         return answer
+
+
+def _record(project: Project, event: HookEvent, answer: Answer) -> None:
+    files = []
+    for edit in islice(edits_in(event.tool_input), RECORDED_FILES):
+        with suppress(KundunError):
+            files.append(project.relative(edit.path))
+    source = project.timestamp(), event.conversation, event.client, event.kind
+    text = mask_secrets(answer.refusal or answer.context)  # a refusal may quote the edit
+    record(project, HookAnswer(*source, bool(answer.refusal), text, list(dict.fromkeys(files))))
 
 
 def _project_of(host: Host, event: HookEvent) -> Project:

@@ -3,6 +3,7 @@
 from kundun_control_center.screens import (
     code,
     dashboard,
+    definition,
     diagnostics,
     indexing,
     memory,
@@ -11,8 +12,5 @@ from kundun_control_center.screens import (
     tasks,
 )
 
-PAGES = [
-    page
-    for screen in (dashboard, monitoring, indexing, code, memory, tasks, diagnostics, settings)
-    for page in screen.PAGES
-]
+SCREENS = (dashboard, monitoring, indexing, code, definition, memory, tasks, diagnostics, settings)
+PAGES = [page for screen in SCREENS for page in screen.PAGES]

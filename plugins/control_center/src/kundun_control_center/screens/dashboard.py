@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from kundun.api import Reply
+from kundun_control_center.formats import label
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.visit import Visit
 
@@ -37,7 +38,7 @@ def _current_operation(index: Reply, sessions: Sequence[Reply]) -> str:
     if index["state"] == "scanning":
         return f"Indexing {index['done']:,} of {index['total']:,} files"
     running = [
-        f"{session['currentOperation']} for {session.get('clientName', 'a client')}"
+        f"{label(session['currentOperation'])} for {session.get('clientName', 'a client')}"
         for session in sessions
         if "currentOperation" in session
     ]
@@ -47,6 +48,8 @@ def _current_operation(index: Reply, sessions: Sequence[Reply]) -> str:
 def load(visit: Visit) -> dict[str, Any]:
     metrics = visit.call("get_metrics", limit=WEEK_OF_SNAPSHOTS)
     index = visit.call("index_status")
+    tasks = visit.attempt("list_tasks", status=["pending", "in_progress", "blocked"], limit=1)
+    visit.take_notes(tasks)  # its tile says that there are none
     return {
         "metrics": metrics,
         "index": index,
@@ -58,7 +61,8 @@ def load(visit: Visit) -> dict[str, Any]:
         "findings": index["state"] == "ready" and visit.attempt("list_findings", limit=1),
         "memory_stats": visit.attempt("memory_stats"),
         "important": visit.attempt("list_important_memories", limit=6),
-        "tasks": visit.attempt("list_tasks", status=["pending", "in_progress", "blocked"], limit=1),
+        "tasks": tasks,
+        "hooks": visit.attempt("list_hook_answers", limit=4),
     }
 
 

@@ -10,13 +10,7 @@ FINDINGS_A_PAGE = 50
 
 def load(visit: Visit) -> dict[str, Any]:
     place = {"language": visit.get("language"), "path": visit.get("path"), "query": visit.get("q")}
-    found = visit.attempt(
-        "list_findings",
-        severity=visit.get("severity"),
-        limit=FINDINGS_A_PAGE,
-        offset=visit.offset(),
-        **place,
-    )
+    found = visit.page_of("list_findings", FINDINGS_A_PAGE, severity=visit.get("severity"), **place)
     # The tiles choose a severity, so they count without that filter.
     counts = visit.attempt("list_findings", limit=1, **place) if visit.get("severity") else found
     return {

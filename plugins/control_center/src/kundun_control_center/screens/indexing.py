@@ -14,13 +14,13 @@ def load(visit: Visit) -> dict[str, Any]:
     if index["state"] == "scanning":
         latest = visit.attempt("get_recent_events", type="scan.", limit=1).get("events")
         current_file = latest and latest[0]["data"].get("currentFile")
-    skipped = visit.attempt(
-        "skipped_files", reason=visit.get("reason"), limit=FILES_A_PAGE, offset=visit.offset()
-    )
+    skipped = visit.page_of("skipped_files", FILES_A_PAGE, reason=visit.get("reason"))
+    path = visit.get("path")
     return {
         "index": index,
         "current_file": current_file,
         "skipped": skipped,
+        "verdict": path and visit.attempt("explain_indexing", path=path),
         "page_size": FILES_A_PAGE,
     }
 

@@ -1,4 +1,4 @@
-"""Memories: the list, one memory, and the review queue."""
+"""Memories: the list, one memory, the review queue, and documents that drifted."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from kundun_control_center.visit import Visit
 
 MEMORIES_A_PAGE = 25
 REVIEWS_A_PAGE = 10
+DRIFT_A_PAGE = 50
 NEEDS = ("list_important_memories",)
 
 
@@ -23,16 +24,18 @@ def _listing(visit: Visit) -> dict[str, Any]:
         "state": visit.get("state"),
         "stale": visit.get("stale"),
         "never_used": visit.get("neverUsed"),
-        "limit": MEMORIES_A_PAGE,
-        "offset": visit.offset(),
+        "scope": visit.get("scope"),
+        "path": visit.get("path"),
     }
     if query := visit.get("q"):
         # Looking at a memory here is not using it, so its record stays as it is.
-        found = visit.attempt(
-            "search_memory", query=query, explain=True, count_use=False, **filters
+        found = visit.page_of(
+            "search_memory", MEMORIES_A_PAGE, query=query, explain=True, count_use=False, **filters
         )
     else:
-        found = visit.attempt("list_important_memories", sort=visit.get("sort"), **filters)
+        found = visit.page_of(
+            "list_important_memories", MEMORIES_A_PAGE, sort=visit.get("sort"), **filters
+        )
     return {
         "found": found,
         "stats": visit.call("memory_stats"),
@@ -47,8 +50,12 @@ def _one(visit: Visit) -> dict[str, Any]:
 
 
 def _review(visit: Visit) -> dict[str, Any]:
-    found = visit.call("review_memories", limit=REVIEWS_A_PAGE, offset=visit.offset())
+    found = visit.page_of("review_memories", REVIEWS_A_PAGE)
     return {"found": found, "page_size": REVIEWS_A_PAGE}
+
+
+def _drift(visit: Visit) -> dict[str, Any]:
+    return {"found": visit.page_of("check_documents", DRIFT_A_PAGE), "page_size": DRIFT_A_PAGE}
 
 
 PAGES = [
@@ -63,4 +70,5 @@ PAGES = [
     ),
     Page(name="memory/show", title="Memory", template="memory.html", load=_one, needs=NEEDS),
     Page(name="memory/review", title="Review", template="review.html", load=_review, needs=NEEDS),
+    Page("memory/drift", "Documents", "drift.html", _drift, needs=(*NEEDS, "check_documents")),
 ]

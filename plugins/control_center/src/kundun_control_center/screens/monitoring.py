@@ -1,27 +1,45 @@
-"""Sessions, health and logs."""
+"""Sessions with what the hooks said in them, health and logs."""
 
+from datetime import datetime, timedelta
 from typing import Any
 
+from kundun.api import timestamp
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.visit import Visit
 
 SESSIONS_A_PAGE = 50
 LINES_A_PAGE = 200
+ANSWERS_A_PAGE = 20
+START_HOOK_LEAD = timedelta(seconds=5)  # a client runs its first hook as it starts its servers
+
+
+def _hook_answers(visit: Visit, **filters: object) -> dict[str, Any]:
+    answers = visit.page_of(
+        "list_hook_answers",
+        ANSWERS_A_PAGE,
+        "answers",
+        conversation=visit.get("conversation"),
+        refused=visit.get("refused"),
+        **filters,
+    )
+    return {"hooks": answers, "answers_size": ANSWERS_A_PAGE}
 
 
 def _sessions(visit: Visit) -> dict[str, Any]:
-    found = visit.call("get_sessions", limit=SESSIONS_A_PAGE, offset=visit.offset())
-    return {"found": found, "page_size": SESSIONS_A_PAGE}
+    found = visit.page_of("get_sessions", SESSIONS_A_PAGE)
+    return {"found": found, "page_size": SESSIONS_A_PAGE, **_hook_answers(visit)}
+
+
+def _session(visit: Visit) -> dict[str, Any]:
+    """A hook's event names no MCP session, so its answers are matched by their time."""
+    reply = visit.call("get_session", session_id=visit.get("id"))
+    session = reply["session"]
+    start = datetime.fromisoformat(session["startedAt"]) - START_HOOK_LEAD
+    return {**reply, **_hook_answers(visit, since=timestamp(start), until=session.get("endedAt"))}
 
 
 def _logs(visit: Visit) -> dict[str, Any]:
-    found = visit.attempt(
-        "get_logs",
-        level=visit.get("level"),
-        query=visit.get("q"),
-        limit=LINES_A_PAGE,
-        offset=visit.offset(),
-    )
+    found = visit.page_of("get_logs", LINES_A_PAGE, level=visit.get("level"), query=visit.get("q"))
     return {"found": found, "page_size": LINES_A_PAGE}
 
 
@@ -40,7 +58,7 @@ PAGES = [
         name="sessions/show",
         title="Session",
         template="session.html",
-        load=lambda visit: visit.call("get_session", session_id=visit.get("id")),
+        load=_session,
         needs=("get_session",),
         poll_seconds=2,
     ),

@@ -5,7 +5,8 @@ from typing import Any
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.visit import Visit
 
-COLUMNS = ("pending", "in_progress", "blocked", "completed")
+# In the order of the lanes. Blocked is no step on the way to completed, so it stands aside.
+STATUSES = ("blocked", "pending", "in_progress", "completed", "archived")
 PRIORITIES = ("low", "medium", "high", "critical")
 CARDS_A_COLUMN = 25
 LINKED_TASKS = 50
@@ -13,20 +14,17 @@ NEEDS = ("list_tasks",)
 
 
 def _board(visit: Visit) -> dict[str, Any]:
+    filters = {"query": visit.get("q"), "priority": visit.get("priority")}
     columns = {
-        status: visit.attempt(
-            "list_tasks",
-            status=status,
-            query=visit.get("q"),
-            priority=visit.get("priority"),
-            limit=CARDS_A_COLUMN,
-            offset=visit.offset(status),
-        )
-        for status in COLUMNS
+        status: visit.page_of("list_tasks", CARDS_A_COLUMN, status, status=status, **filters)
+        for status in STATUSES
     }
+    next_task = visit.call("next_task")
+    visit.notes.clear()  # they explain empty lists, as each lane does for itself
     return {
+        "archived": columns.pop("archived"),
         "columns": columns,
-        "next_task": visit.call("next_task")["task"],
+        "next": next_task,
         "priorities": PRIORITIES,
         "page_size": CARDS_A_COLUMN,
     }
@@ -45,8 +43,12 @@ def _one(visit: Visit) -> dict[str, Any]:
     }
     return {
         "task": task,
-        "linked": {name: list(map(task_of, ids[:LINKED_TASKS])) for name, ids in linked.items()},
-        "statuses": (*COLUMNS, "archived"),
+        "linked": {
+            name: (list(map(task_of, ids[:LINKED_TASKS])), ids[LINKED_TASKS:])
+            for name, ids in linked.items()
+            if ids
+        },
+        "statuses": STATUSES,
         "priorities": PRIORITIES,
     }
 

@@ -1,21 +1,14 @@
 // Buttons and forms with `data-post` run an operation. Their other data attributes:
 //   arguments     JSON to send. A form adds its fields, with `changes-only` just the edited ones.
+//   with          the id of a form whose fields a button sends too.
 //   confirm       a question to ask first.
 //   done          the message of success. `{key}` stands for a key of the reply.
 //   then          `reload`, `follow` (the reply's url) or a path. Without it the page refreshes.
 
-import { fieldsOf, keepAsSaved } from "./fields.js";
-import { refresh } from "./live.js";
+import { post } from "./connection.js";
+import { conflictsWith, fieldsOf, keepAsSaved, labelOf } from "./fields.js";
+import { freshPage, withoutUpdates } from "./live.js";
 import { toast, toastOnNextPage } from "./toasts.js";
-
-export async function post(path, values) {
-  const response = await fetch(path, { method: "POST", body: JSON.stringify(values) }).catch(() => {
-    throw new Error("The daemon did not answer.");
-  });
-  const reply = await response.json().catch(() => ({ error: { message: response.statusText } }));
-  if (!reply.ok) throw new Error(reply.error.message);
-  return reply;
-}
 
 function confirmed(question, verb) {
   const dialog = document.querySelector("#confirm");
@@ -28,56 +21,90 @@ function confirmed(question, verb) {
   });
 }
 
-async function run(source, fields = () => ({})) {
-  if (source.ariaBusy) return null;
+// `action` is the source's data as it was at the click, whatever the page has done since.
+async function run(source, action, form) {
+  if (source.ariaBusy) return;
   const problem = source.querySelector("[data-error]");
   source.ariaBusy = "true";
-  try {
-    const reply = await post(source.dataset.post, {
-      ...JSON.parse(source.dataset.arguments ?? "{}"),
-      ...fields(),
-    });
-    if (problem) problem.hidden = true;
-    finish(source.dataset, reply);
-    return reply;
-  } catch (error) {
-    if (problem) Object.assign(problem, { textContent: error.message, hidden: false });
-    else toast(error.message, "error");
-    return null;
-  } finally {
-    source.ariaBusy = null;
+  await withoutUpdates(async () => {
+    try {
+      const fields = form ? await checkedFields(form) : {};
+      const given = action.under ? { [action.under]: fields } : fields;
+      const reply = await post(action.post, { ...JSON.parse(action.arguments ?? "{}"), ...given });
+      if (problem) problem.hidden = true;
+      if (form) settle(form, reply);
+      finish(action, reply);
+    } catch (error) {
+      const message = form ? withLabels(error.message, form) : error.message;
+      if (problem) Object.assign(problem, { textContent: message, hidden: false });
+      else toast(message, "error");
+    }
+  });
+  source.ariaBusy = null;
+}
+
+async function checkedFields(form) {
+  if ("changesOnly" in form.dataset) {
+    // If there is no fresh page, the save itself will say why.
+    const page = await freshPage().catch(() => null);
+    const conflicts = conflictsWith(page?.forms[[...document.forms].indexOf(form)], form);
+    if (conflicts.length) {
+      throw new Error(`${conflicts.join(" ")} Nothing was saved. Save again to overwrite that.`);
+    }
   }
+  return fieldsOf(form);
+}
+
+function withLabels(message, form) {
+  return message.replace(/`([\w.]+)`/g, (quoted, name) => {
+    const field = form.elements.namedItem(name);
+    return field ? `“${labelOf(field)}”` : quoted;
+  });
+}
+
+function settle(form, reply) {
+  if ("changesOnly" in form.dataset) keepAsSaved(form);
+  else form.reset();
+  form.closest("dialog")?.close();
+  if (reply.needsRestart?.length) document.querySelector("#restart").hidden = false;
 }
 
 function finish({ done = "", then }, reply) {
   const filled = done.replace(/\{(\w+)\}/g, (_, key) => reply[key] ?? "");
-  const message = [filled, ...(reply.notes ?? [])].join(" ");
-  if (!then) {
-    toast(message);
-    refresh();
-    return;
-  }
+  const similar = (reply.similar ?? []).map(
+    ({ id, reason, title }) => `It may be a ${reason} of memory ${id}, “${title}”.`,
+  );
+  const remarks = [...(reply.notes ?? []), ...similar];
+  const message = [filled, ...remarks].join(" ");
+  if (!then) return toast(message, remarks.length ? "warning" : "ok");
   toastOnNextPage(message);
   if (then === "reload") location.reload();
   else location.assign(then === "follow" ? reply.url : then);
 }
 
+// By the second half of a double click, another record's button may lie under the pointer.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("main button, dialog button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("button[data-post]");
   if (!button) return;
-  const question = button.dataset.confirm;
-  if (!question || (await confirmed(question, button.textContent))) run(button);
+  const action = { ...button.dataset };
+  if (!action.confirm || (await confirmed(action.confirm, button.textContent))) {
+    run(button, action, document.getElementById(action.with ?? ""));
+  }
 });
 
-document.addEventListener("submit", async (event) => {
+document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.dataset.post) return;
   event.preventDefault();
-  const { under } = form.dataset;
-  const reply = await run(form, () => (under ? { [under]: fieldsOf(form) } : fieldsOf(form)));
-  if (!reply) return;
-  if ("changesOnly" in form.dataset) keepAsSaved(form);
-  else form.reset();
-  form.closest("dialog")?.close();
-  if (reply.needsRestart?.length) document.querySelector("#restart").hidden = false;
+  run(form, { ...form.dataset }, form);
 });

@@ -7,12 +7,34 @@ const READERS = {
   table: (text) => (text.trim() ? JSON.parse(text) : null),
 };
 
+export const isField = (element) => element.matches("input, select, textarea");
+export const labelOf = (field) => field.labels?.[0]?.textContent.split(/[,\n]/)[0].trim() || field.name;
 const named = (form) => [...form.elements].filter((field) => field.name && !field.disabled);
+const shown = (field) => (field.type === "checkbox" ? field.checked : field.value);
 
-function isChanged(field) {
-  if (field.type === "checkbox") return field.checked !== field.defaultChecked;
-  if (field.options) return !field.selectedOptions[0].defaultSelected;
-  return field.value !== field.defaultValue;
+// What the field showed before it was edited. A browser tidies line breaks as it shows them.
+function defaultOf(field) {
+  if (field.type === "checkbox") return field.defaultChecked;
+  if (field.options) return ([...field.options].find((o) => o.defaultSelected) ?? field.options[0])?.value;
+  return field.defaultValue.replace(/\r\n?|\n/g, field.type === "textarea" ? "\n" : "");
+}
+
+function setDefault(field, value) {
+  if (field.type === "checkbox") field.defaultChecked = value;
+  else if (!field.options) field.defaultValue = value;
+  else {
+    const chosen = field.value;
+    for (const option of field.options) option.defaultSelected = option.value === value;
+    field.value = chosen;
+  }
+}
+
+export const isEdited = (field) => shown(field) !== defaultOf(field);
+export const hasDraft = (part) =>
+  [...part.querySelectorAll("form[data-post]")].flatMap(named).some(isEdited);
+
+export function showDefault(field) {
+  if (isEdited(field)) field[field.type === "checkbox" ? "checked" : "value"] = defaultOf(field);
 }
 
 function valueOf(field) {
@@ -21,19 +43,27 @@ function valueOf(field) {
     const read = READERS[field.dataset.kind];
     return read ? read(field.value) : field.value || (field.dataset.whenEmpty ?? "");
   } catch {
-    throw new Error(`${field.name} must be JSON, such as {"name": false}.`);
+    throw new Error(`${labelOf(field)} must be JSON, such as {"name": false}.`);
   }
 }
 
 export function fieldsOf(form) {
-  const wanted = "changesOnly" in form.dataset ? isChanged : (field) => field.value !== "";
+  const wanted = "changesOnly" in form.dataset ? isEdited : (field) => field.value !== "";
   return Object.fromEntries(named(form).filter(wanted).map((field) => [field.name, valueOf(field)]));
 }
 
 export function keepAsSaved(form) {
-  for (const field of named(form)) {
-    if (field.type === "checkbox") field.defaultChecked = field.checked;
-    else if (!field.options) field.defaultValue = field.value;
-    else for (const option of field.options) option.defaultSelected = option.selected;
-  }
+  for (const field of named(form)) setDefault(field, shown(field));
+}
+
+// Returns a sentence for each edited field that was also changed elsewhere, as `fresh` shows.
+// Each is told once: to save again is to overrule it.
+export function conflictsWith(fresh, form) {
+  return named(form).filter(isEdited).flatMap((field) => {
+    const twin = fresh?.elements.namedItem(field.name);
+    const theirs = twin && defaultOf(twin);
+    if (!twin || theirs === defaultOf(field) || theirs === shown(field)) return [];
+    setDefault(field, theirs);
+    return [`${labelOf(field)} was changed elsewhere to “${theirs}”.`];
+  });
 }

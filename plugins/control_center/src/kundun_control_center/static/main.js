@@ -1,6 +1,7 @@
 import "./actions.js";
 import "./board.js";
 import "./navigation.js";
-import { connect } from "./live.js";
+import { connect } from "./connection.js";
+import { refresh } from "./live.js";
 
-connect();
+connect(refresh);

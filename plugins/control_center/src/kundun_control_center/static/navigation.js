@@ -1,6 +1,7 @@
-// Dialogs, filters, the project switcher and the search shortcut.
+// Dialogs, filters, the project switcher, the search shortcut, and where a page opens.
 
-import { isOnline } from "./live.js";
+import { isOnline, whyOffline } from "./connection.js";
+import { refresh } from "./live.js";
 import { toast } from "./toasts.js";
 
 function closeSwitchers(except = null) {
@@ -11,7 +12,7 @@ function closeSwitchers(except = null) {
 function holdWhileOffline(event) {
   if (isOnline()) return;
   event.preventDefault();
-  toast("The daemon is not answering.", "error");
+  toast(whyOffline(), "error");
 }
 
 document.addEventListener("click", (event) => {
@@ -21,6 +22,17 @@ document.addEventListener("click", (event) => {
   closeSwitchers(event.target);
   if (event.target.closest("a[href^='/']")) holdWhileOffline(event);
 });
+
+// A dialog that was left opens afresh. `close` does not bubble.
+document.addEventListener(
+  "close",
+  (event) => {
+    event.target.querySelector("form[data-post]")?.reset();
+    event.target.querySelector("[data-error]")?.setAttribute("hidden", "");
+    refresh();
+  },
+  { capture: true },
+);
 
 document.addEventListener("submit", (event) => {
   if (event.target.method === "get") holdWhileOffline(event);
@@ -38,6 +50,11 @@ document.addEventListener("keydown", (event) => {
     search.focus();
   }
 });
+
+// A page that was asked for by a line number goes on under an address that outlasts edits.
+const lasting = document.querySelector("main").dataset.address;
+if (lasting) history.replaceState(null, "", lasting + location.hash);
+document.querySelector(".line[aria-current]")?.scrollIntoView({ block: "center" });
 
 const linked = document.getElementById(location.hash.slice(1));
 if (linked?.matches("dialog.wide")) {

@@ -1,4 +1,4 @@
-const SHOWN_MS = { ok: 5000, error: 12000 };
+const SHOWN_MS = { ok: 5000, warning: 15000, error: 15000 };
 
 export function toast(text, tone = "ok") {
   const element = document.createElement("p");

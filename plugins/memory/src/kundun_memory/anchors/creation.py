@@ -69,14 +69,16 @@ class AnchorMaker:
             project.note(f"No file matches `{anchor.path}` yet.")
         return anchor
 
-    def with_mentions(self, anchors: Sequence[Anchor], text: str) -> tuple[Anchor, ...]:
-        """Return the given anchors, and one for each unambiguous name in the text."""
+    def with_mentions(
+        self, anchors: Sequence[Anchor], text: str, settled: str = ""
+    ) -> tuple[Anchor, ...]:
+        """Return the given anchors, and one for each unambiguous name that `settled` lacks."""
         mentions = [] if is_user_store(self._project) else mentions_in(text)
         # An anchor that followed a rename stays, though the text has the old name.
         kept = [
             anchor for anchor in anchors if anchor.mention is None or anchor.mention in mentions
         ]
-        known = {anchor.mention for anchor in kept}
+        known = {anchor.mention for anchor in kept}.union(mentions_in(settled))
         meanings = {m: meaning_of(self._code.index, m) for m in mentions if m not in known}
         found = {mention: place for mention, place in meanings.items() if place}
         # "`total` in cart.py" is about the function, and not about all the rest of its file.

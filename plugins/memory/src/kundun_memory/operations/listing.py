@@ -1,5 +1,6 @@
 """`kundun memory search` and `list`, which read the project's store and the user's."""
 
+import re
 from collections import ChainMap
 from collections.abc import Sequence
 from contextlib import suppress
@@ -49,7 +50,10 @@ def count_use_param() -> Any:
 @attrs.frozen(kw_only=True)
 class SearchParameters(Filters):
     query: str = param(
-        "", help="Words or a question.", positional=True, max_length=limits.QUERY_CHARACTERS
+        "",
+        help="Words, a question, or `#7` for that memory.",
+        positional=True,
+        max_length=limits.QUERY_CHARACTERS,
     )
     type: MemoryType | None = param(None, help="Only this type.")
     limit: int = limit_param(10)
@@ -72,6 +76,9 @@ def search_memory(project: Project, given: SearchParameters) -> Listing:
     others = _other_projects(project) if given.all_projects else []
     stores = stores_in_scope(project, given, others)
     select = partial(selected, given=given, paths=wanted_paths(project, given))
+    if numbered := re.fullmatch(r"\s*#([0-9]{1,15})\s*", given.query):
+        wanted = EVERY.among([int(numbered[1])])  # in any state
+        return _page(project, stores, lambda _: wanted, "importance", given.limit, given.offset)
     if not given.query.strip():
         return _page(project, stores, select, "importance", given.limit, given.offset)
     ranked = ranking.search(project, stores, given.query, select, given.offset + given.limit + 1)

@@ -27,7 +27,15 @@ from kundun_memory.selection import STATES, Selection, in_state, live
 from kundun_memory.service import MemoryService
 from kundun_memory.stores import in_own_store
 from kundun_memory.tags import tag_key
-from kundun_memory.views import LinkView, Listing, MemoryView, anchor_view, listing, view
+from kundun_memory.views import (
+    LinkView,
+    Listing,
+    MemoryView,
+    anchor_view,
+    listing,
+    successors_of,
+    view,
+)
 
 # A link's name from the memory that holds it, and from the other end.
 LINK_KINDS = {
@@ -53,6 +61,7 @@ class ReviewParameters:
 def show_memory(project: Project, given: ShowParameters) -> dict[str, MemoryView]:
     memory = store.require(project.knowledge.db, given.id)
     shown = _with_differences(project, memory, states_of_memories(project, [memory]))._replace(
+        superseded_by=successors_of(project, memory),
         links=list(dict.fromkeys(_links(project, memory))),
         history=store.history(project.knowledge.db, memory.id),
     )
@@ -84,7 +93,7 @@ def _with_differences(project: Project, memory: Memory, states: States) -> Memor
     anchors = []
     for anchor, state in states_in(memory, states).items():
         change = difference(project, anchor, state)._asdict() if state.is_stale else {}
-        anchors.append(anchor_view(anchor, state)._replace(**change))
+        anchors.append(anchor_view(anchor, state)._replace(**change, mention=anchor.mention))
     return view(memory, states)._replace(anchors=anchors)
 
 

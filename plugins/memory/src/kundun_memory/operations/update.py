@@ -5,9 +5,10 @@ from typing import Any, Literal, NamedTuple
 
 import attrs
 
-from kundun.api import InvalidArgument, KundunError, Operation, Project, param
+from kundun.api import InvalidArgument, KundunError, NotFound, Operation, Project, limits, param
 from kundun_memory import store
 from kundun_memory.anchors.creation import AnchorMaker
+from kundun_memory.anchors.tracking import states_of
 from kundun_memory.checks import checked
 from kundun_memory.model import Anchor, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
@@ -16,6 +17,7 @@ from kundun_memory.stores import in_own_store
 
 Action = Literal["archive", "restore", "delete", "promote", "demote"]
 IMPORTANCE_STEP = 10
+UNANCHORED = "anchor removed"
 
 
 def id_param() -> Any:
@@ -42,6 +44,15 @@ class DeleteParameters(OneMemory):
     purge: bool = param(False, help="Erase it and its history for good.", local=True)
 
 
+@attrs.frozen(kw_only=True)
+class AnchorParameters(OneMemory):
+    target: str = param(
+        help="The anchor, as `memory show` spells it.",
+        positional=True,
+        max_length=limits.PATH_CHARACTERS,
+    )
+
+
 class Updated(NamedTuple):
     id: int
     importance: int | None = None
@@ -64,7 +75,10 @@ def update_memory(project: Project, given: UpdateParameters) -> Updated:
             )
         edited = checked(attrs.evolve(seen, **changes))
         if given.confirm or given.about is not None or edited.prose != seen.prose:
-            changes["anchors"] = _anchors(maker, edited, given.about)
+            # Once an inferred anchor was removed, only names that an edit adds are inferred.
+            actions = (change.action for change in store.history(project.knowledge.db, seen.id))
+            settled = seen.prose if UNANCHORED in actions else ""
+            changes["anchors"] = _anchors(maker, edited, given.about, settled)
     with writer(project) as writing:
         old = store.require(writing.db, given.id)  # again: another process may have edited it
         new = checked(attrs.evolve(old, **changes)) if changes else old
@@ -76,11 +90,32 @@ def update_memory(project: Project, given: UpdateParameters) -> Updated:
 
 
 def _anchors(
-    maker: AnchorMaker, memory: Memory, about: tuple[str, ...] | None
+    maker: AnchorMaker, memory: Memory, about: tuple[str, ...] | None, settled: str
 ) -> tuple[Anchor, ...]:
     """Return anchors on the code as it is now, which an edit or a confirmation implies."""
     kept = [anchor for anchor in memory.anchors if about is None or anchor.mention]
-    return maker.with_mentions(maker.on_targets(about or ()) + maker.renewed(kept), memory.prose)
+    anchors = maker.on_targets(about or ()) + maker.renewed(kept)
+    return maker.with_mentions(anchors, memory.prose, settled)
+
+
+@in_own_store
+def remove_anchor(project: Project, given: AnchorParameters) -> Updated:
+    seen = store.require(project.knowledge.db, given.id)
+    states = states_of(project, seen.anchors)
+    named = [
+        anchor for anchor in seen.anchors if given.target in (anchor.target, states[anchor].target)
+    ]
+    if not named:
+        targets = ", ".join(states[anchor].target for anchor in seen.anchors) or "none"
+        raise NotFound(
+            f"Memory {seen.id} has no anchor `{given.target[:200]}`.", f"It has: {targets}."
+        )
+    with writer(project) as writing:
+        old = store.require(writing.db, given.id)
+        kept = tuple(anchor for anchor in old.anchors if anchor not in named)
+        action = UNANCHORED if any(anchor.mention for anchor in named) else "edited"
+        writing.save(old, attrs.evolve(old, anchors=kept), action)
+    return Updated(given.id)
 
 
 def _effect(action: Action, memory: Memory, now: str) -> dict[str, Any]:
@@ -133,6 +168,16 @@ UPDATES: list[Operation[Any, Updated]] = [
         command="memory update",
         forwardable=True,
         tools="standard",
+        effect="write",
+    ),
+    Operation(
+        name="remove_anchor",
+        summary="Untie a memory from some code, also where that was inferred from its text.",
+        parameters=AnchorParameters,
+        run=remove_anchor,
+        render=partial(render, "Updated"),
+        command="memory unanchor",
+        forwardable=True,
         effect="write",
     ),
     *(

@@ -9,6 +9,7 @@ STRING = r'"(?:[^"\\\n]|\\.)*+"'
 COMMENT = re.compile(rf"({STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 TRAILING_COMMA = re.compile(rf"({STRING})|,(?=\s*+[}}\]])")
 GAP = re.compile(r"[\s,:]*")
+UNDECODED = re.compile("[\ud800-\udfff]")
 Key = str | int
 
 
@@ -25,7 +26,7 @@ def _blank(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
 
 
-class Document:
+class JsonText:
     """An object in JSON with comments. Other text raises ValueError."""
 
     def __init__(self, text: str) -> None:
@@ -125,7 +126,10 @@ class Document:
         return line[: len(line) - len(line.lstrip(" \t"))]
 
     def _render(self, value: object, indent: str) -> str:
-        return json.dumps(value, indent=self._step).replace("\n", f"\n{indent}")
+        text = json.dumps(value, indent=self._step, ensure_ascii=False)
+        if UNDECODED.search(self.text + text):  # plain letters would mix two encodings
+            text = json.dumps(value, indent=self._step)
+        return text.replace("\n", f"\n{indent}")
 
     def _splice(self, start: int, end: int, replacement: str) -> None:
         self._set_text(self.text[:start] + replacement + self.text[end:])

@@ -1,0 +1,89 @@
+"""`kundun indexing why`."""
+
+import os
+from typing import NamedTuple
+
+import attrs
+
+from kundun.declarations.operations import Operation
+from kundun.index.selecting.explanation import Exclusion, exclusion_of
+from kundun.project.project import Project
+from kundun.values import limits
+from kundun.values.parameters import param
+
+CAUSES = {
+    "binary_file": "it is binary",
+    "excluded": "`exclude` names {it}",
+    "ignored": "an ignore rule matches {it}",
+    "linked_worktree": "{it} is a linked worktree, which is a project of its own",
+    "missing": "there is no such file or folder",
+    "not_included": "nothing in `include` matches {it}",
+    "not_scanned": "no scan has reached it yet",
+    "reserved": "{it} is git's or Kundun's own",
+    "sensitive_file": "it may hold secrets",
+    "special_file": "it is not a plain file",
+    "symlink": "{it} is a symbolic link, and those are never followed",
+    "too_large": "it is too large",
+    "undecodable_name": "the name of {it} is not valid text",
+    "unreadable": "{it} cannot be read",
+    "virtual_environment": "{it} is a virtual environment",
+}
+
+
+@attrs.frozen(kw_only=True)
+class Parameters:
+    path: str = param(
+        help="A file or a folder.", positional=True, max_length=limits.PATH_CHARACTERS
+    )
+
+
+class Verdict(NamedTuple):
+    """`rule`, `rule_file` and `rule_line` are given where a rule leaves the path out."""
+
+    path: str
+    indexed: bool
+    message: str
+    reason: str | None = None
+    rule: str | None = None
+    rule_file: str | None = None
+    rule_line: int | None = None
+
+
+def explain_indexing(project: Project, given: Parameters) -> Verdict:
+    path, index = project.relative(given.path), project.index
+    if file := index.file(path):
+        trouble = index.db.execute("SELECT error FROM files WHERE id = ?", (file.id,)).get
+        how = f"as {file.language or 'plain text'}, with the role {file.role}"
+        return Verdict(path, True, f"`{path}` is indexed {how}. {trouble or ''}".strip())
+    if not os.path.lexists(project.root / path):
+        return _left_out(path, Exclusion(path, "missing"))
+    walker, settings = project.indexer.new_walker(), project.config.core
+    if exclusion := exclusion_of(walker, project.root, settings, path):
+        return _left_out(path, exclusion)
+    if (project.root / path).is_dir():
+        count = len(index.files(below=path))
+        message = f"No rule leaves out the folder `{path or '.'}`. Indexed files in it: {count:,}."
+        return Verdict(path, bool(count), message)
+    query = "SELECT reason FROM skipped_files WHERE relative_path = ?"
+    return _left_out(path, Exclusion(path, index.db.execute(query, (path,)).get or "not_scanned"))
+
+
+def _left_out(path: str, exclusion: Exclusion) -> Verdict:
+    subject, reason, rule, file, line = exclusion
+    cause = CAUSES.get(reason, reason).format(it="it" if subject == path else f"`{subject}`")
+    message = f"`{path}` is not indexed: {cause}."
+    if file:
+        message += f" See {file}:{line}" + (f": `{rule}`." if rule else ".")
+    elif rule:
+        message += f" The rule is `{rule}`, a default of the config."
+    return Verdict(path, False, message, reason, rule, file, line)
+
+
+EXPLAIN_INDEXING = Operation(
+    name="explain_indexing",
+    summary="Say whether a path is indexed and, if not, which rule leaves it out.",
+    parameters=Parameters,
+    run=explain_indexing,
+    render=lambda verdict: verdict.message,
+    command="indexing why",
+)
