@@ -16,6 +16,7 @@ class Visit:
 
     def __init__(self, project: Project, path: str, query: Mapping[str, str]) -> None:
         self.project = project
+        self.caller = CALLER
         self.path = path
         self.query = {key: value for key, value in query.items() if value.strip()}
         self.problems: list[str] = []
@@ -35,7 +36,7 @@ class Visit:
 
     def call(self, operation: str, /, **arguments: object) -> Reply:
         """Run an operation exactly as `/api/<operation>` would."""
-        reply = self.project.dispatch(operation, arguments, CALLER).reply
+        reply = self.project.dispatch(operation, arguments, self.caller).reply
         self.notes |= dict.fromkeys(reply.get("notes", ()))
         if "indexing" in reply:
             self.notes[FIRST_INDEX] = None

@@ -85,7 +85,10 @@ def take_snapshot_if_due(project: Project) -> None:
 def _tool_latency(project: Project) -> list[ToolLatency]:
     durations: dict[str, list[float]] = defaultdict(list)
     for operation, duration in project.activity.db.execute(
-        "SELECT operation, round(duration_ms, 1) FROM tool_calls WHERE created_at >= ? ORDER BY 2",
+        """
+        SELECT operation, round(duration_ms, 1) FROM tool_calls
+         WHERE created_at >= ? AND error IS NOT 'unknown_operation' ORDER BY 2
+        """,
         (ago(project, days=1),),
     ):
         durations[operation].append(duration)

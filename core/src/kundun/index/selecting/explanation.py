@@ -53,16 +53,16 @@ def _excluded(root: Path, settings: CoreSettings, step: Step) -> Exclusion:
 
 
 def _ignored(root: Path, steps: Sequence[Step]) -> Exclusion:
-    """An ignored folder is entered for its tracked files, so its rule may lie some steps back."""
-    for step in reversed(steps):
-        for sets in (step.scope.own_rules, step.scope.git_rules):
-            rules = next((rules for rules in sets if rules.verdict(*step.entry) is not None), None)
-            if rules and rules.file and rules.verdict(*step.entry):
-                inside = rules.file.is_relative_to(root)
-                file = (rules.file.relative_to(root) if inside else rules.file).as_posix()
-                line, rule = _deciding_line(rules, rules.file, step)
-                return Exclusion(step.path, "ignored", rule, file, line)
-    return Exclusion(steps[-1].path, "ignored")
+    """An ignored folder is entered for its tracked files, so git's rule may lie some steps back."""
+    last, outermost = steps[-1], [step for step in steps if not step.scope.ignored][-1]
+    for step, sets in ((last, last.scope.own_rules), (outermost, outermost.scope.git_rules)):
+        rules = next((rules for rules in sets if rules.verdict(*step.entry) is not None), None)
+        if rules and rules.file and rules.verdict(*step.entry):
+            inside = rules.file.is_relative_to(root)
+            file = (rules.file.relative_to(root) if inside else rules.file).as_posix()
+            line, rule = _deciding_line(rules, rules.file, step)
+            return Exclusion(step.path, "ignored", rule, file, line)
+    return Exclusion(last.path, "ignored")
 
 
 def _deciding_line(rules: RuleSet, file: Path, step: Step) -> tuple[int | None, str | None]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import attrs
+
 from kundun.api import host_of, parameters_of
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.visit import Visit
@@ -18,6 +20,7 @@ def _types(visit: Visit) -> tuple[str, ...]:
 
 
 def _listing(visit: Visit) -> dict[str, Any]:
+    visit.caller = attrs.evolve(visit.caller, transport="internal")  # `scope` is a local parameter
     filters = {
         "type": visit.get("type"),
         "tags": visit.get("tag"),

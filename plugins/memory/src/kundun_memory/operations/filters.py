@@ -33,7 +33,7 @@ class Filters:
     team: bool | None = param(None, help="Only shared ones, or only private ones.")
     min_importance: float = param(0, help="Only from this importance up.", minimum=0, maximum=100)
     scope: Literal["project", "user", "all"] = param(
-        "all", help="Only the project's, or only those for all your projects.", listed=False
+        "all", help="Only the project's, or only those for all your projects.", local=True
     )
 
 
