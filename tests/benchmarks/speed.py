@@ -125,18 +125,19 @@ def first_scan(bench):
 
 
 def commands(bench, label):
-    """Time whole processes. Each hook event is of a new conversation, so nothing is spared."""
+    """Time whole processes."""
     hits = json.loads(bench.kundun("--json", "search", QUESTIONS[0]))["results"]
     hit = next(hit for hit in hits if hit.get("symbol"))
     path = bench.root / hit["relativePath"]
     line = path.read_text("utf-8").split("\n")[hit["startLine"] - 1]
     change = {"file_path": str(path), "old_string": line, "new_string": f"{line} "}
 
-    def hook(name, **details):
-        event = {"hook_event_name": name, "session_id": str(time.time_ns()), **details}
+    def hook(name, session=label, **details):
+        event = {"hook_event_name": name, "session_id": session, **details}
         return bench.kundun("hook", stdin=json.dumps(event))
 
     for name, action in {
+        "Start hook": lambda: hook("SessionStart", str(time.time_ns())),
         "Edit hook": lambda: hook("PreToolUse", tool_name="Edit", tool_input=change),
         "Prompt hook": lambda: hook("UserPromptSubmit", prompt="Why do we parse the header so?"),
         "kundun search": lambda: bench.kundun("search", QUESTIONS[0]),

@@ -87,5 +87,6 @@ def _frames(index: Index, frames: Sequence[Frame]) -> Iterator[Pointer]:
 def _files_ending(index: Index, tail: str) -> Iterator[File]:
     """Like `Index.files_ending`, but it looks at only the paths that have the tail's terms."""
     holders = files_with(index.db, "search_paths", all_of(term_list(tail)))
-    files = filter(None, map(index.file_by_id, holders))
-    return (file for file in files if f"/{file.path.lower()}".endswith(tail))
+    paths = index.derived(__name__, index.paths)
+    ending = (file_id for file_id in holders if f"/{paths[file_id].lower()}".endswith(tail))
+    return filter(None, map(index.file_by_id, ending))

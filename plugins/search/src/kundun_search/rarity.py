@@ -1,6 +1,7 @@
 """How rare each term of a query is in the project, and so how much it counts."""
 
-from collections.abc import Set
+from array import array
+from collections.abc import Sequence, Set
 from heapq import nlargest
 from math import log
 from typing import NamedTuple
@@ -11,15 +12,15 @@ from kundun_search.postings import any_of, files_with
 from kundun_search.query import Query
 
 MOST_TERMS = 100
-KEPT_IDS = 500_000
-ENTRY_IDS = 8  # what an entry itself weighs
+KEPT_IDS = 2_500_000
+ENTRY_IDS = 40  # what an entry itself weighs
 
 
-class _Postings(dict[tuple[str, str], list[int]]):
+class _Postings(dict[tuple[str, str], Sequence[int]]):
     size = 0
 
 
-def files_with_term(index: Index, table: str, term: str) -> list[int]:
+def files_with_term(index: Index, table: str, term: str) -> Sequence[int]:
     """Return the ids of the files with a term or a phrase, which are kept until a file changes."""
     kept = index.derived(__name__, _Postings)
     found = kept.get((table, term))
@@ -27,7 +28,7 @@ def files_with_term(index: Index, table: str, term: str) -> list[int]:
         if kept.size > KEPT_IDS:
             kept.clear()
             kept.size = 0
-        found = kept[table, term] = files_with(index.db, table, any_of([term]))
+        found = kept[table, term] = array("q", files_with(index.db, table, any_of([term])))
         kept.size += len(found) + ENTRY_IDS
     return found
 

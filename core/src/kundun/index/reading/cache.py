@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-CACHE_BYTES = 80_000_000
+CACHE_BYTES = 50_000_000
 ENTRY_BYTES = 200
 
 

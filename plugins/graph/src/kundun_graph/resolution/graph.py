@@ -28,7 +28,7 @@ Evaluator = Callable[["Graph", Unit, Definition | None, str], Values]
 MAX_DEPTH = 48
 MAX_RIVALS = 40
 # In facts, of about 400 bytes each: what is kept between calls, and what one call may add.
-MAX_WEIGHT = 300_000
+MAX_WEIGHT = 150_000
 MAX_FACTS_PER_CALL = 400_000
 
 
