@@ -134,7 +134,7 @@ def test_an_oversized_ignore_file_is_refused_rather_than_passed_over(make_sandbo
         ("src", "Indexed files in it: 1."),
         ("src/gen/b.py", "`exclude` names `src/gen`. See kundun.config.json:5: `src/gen`."),
         ("lib/c.py", "nothing in `include` matches `lib`. See kundun.config.json:2."),
-        ("src/big.txt", "too large. See kundun.config.json:7: `maxFileSizeKb: 1`."),
+        ("src/big.txt", "`maxFileSizeKb`. See kundun.config.json:7: `maxFileSizeKb: 1`."),
         ("src/.env", "may hold secrets"),
         ("src/logo.png", "is binary"),
         ("src/env/d.py", "`src/env` is a virtual environment"),

@@ -5,14 +5,17 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from multiprocessing.connection import Listener
 from typing import NamedTuple
 
 import pytest
 
-from kundun.cli.forwarding.client import greet
+from kundun.cli.forwarding.client import handshake
 from kundun.cli.forwarding.registry import all_entries, entries_around
+from kundun.cli.forwarding.server import WORKERS, accepting_commands
 from kundun.testing import Sandbox
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs signals or Unix permissions")
@@ -85,7 +88,7 @@ def run(folder, *arguments, stdin="", **variables):
 
 
 def forwarded(folder, *arguments, **options):
-    """On a loaded machine a greeting may come late, and the command then rightly runs alone."""
+    """On a loaded machine a handshake may come late, and the command then rightly runs alone."""
     results = (run(folder, *arguments, **options) for _ in range(10))
     return next(result for result in results if result.forwarded)
 
@@ -171,7 +174,7 @@ def test_a_hook_and_a_write_get_their_standard_input(shop):
     saved = forwarded(
         shop.root, "--json", "task", "create", "--title", "Año", "--description", "-", stdin="ñ"
     )
-    assert shop.call("get_task", task_id=json.loads(saved.out)["id"])["task"]["description"] == "ñ"
+    assert shop.call("show_task", task_id=json.loads(saved.out)["id"])["task"]["description"] == "ñ"
 
 
 def test_a_file_written_just_now_is_found(shop):
@@ -206,7 +209,7 @@ def test_a_client_without_the_token_is_told_nothing(shop):
     (entry,) = entries_around(shop.root)
     _, servers = entry.tokens()
     entry.tokens = lambda: (b"x" * 16, servers)
-    assert greet(entry) is None
+    assert handshake(entry) is None
 
 
 @posix_only
@@ -261,3 +264,19 @@ def test_an_interrupted_command_saves_nothing(slow):
     slow.write("go", "")
     until((slow.root / "ended").exists)
     assert slow.call("list_tasks")["tasks"] == []
+
+
+def test_a_server_goes_on_after_it_fails_to_accept(sandbox, monkeypatch):
+    failures, accept = [ConnectionAbortedError()] * WORKERS, Listener.accept
+
+    def flaky(listener):
+        if failures:
+            raise failures.pop()
+        return accept(listener)
+
+    monkeypatch.setattr(Listener, "accept", flaky)
+    with tempfile.TemporaryDirectory() as folder:  # `tmp_path` is too long for a socket
+        monkeypatch.setattr("kundun.cli.forwarding.registry._folder", lambda **_: folder)
+        with accepting_commands(lambda *_: 0, sandbox.project):
+            (entry,) = entries_around(sandbox.root)
+            until(lambda: handshake(entry))

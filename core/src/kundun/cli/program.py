@@ -24,14 +24,14 @@ def run(arguments: Sequence[str], host: Host | None = None) -> int:
     write_utf8()
     host = host or Host()
     host.caller = attrs.evolve(host.caller, progress=progress_bar() or host.caller.progress)
-    host.while_serving = _taking_commands
+    host.while_serving = _accepting_commands
     return _run(arguments, host)
 
 
-def _taking_commands(project: Project) -> AbstractContextManager[None]:
-    from kundun.cli.forwarding.server import taking_commands
+def _accepting_commands(project: Project) -> AbstractContextManager[None]:
+    from kundun.cli.forwarding.server import accepting_commands
 
-    return taking_commands(_run, project)
+    return accepting_commands(_run, project)
 
 
 def _run(arguments: Sequence[str], host: Host) -> int:

@@ -10,24 +10,7 @@ from kundun.index.selecting.explanation import Exclusion, exclusion_of
 from kundun.project.project import Project
 from kundun.values import limits
 from kundun.values.parameters import param
-
-CAUSES = {
-    "binary_file": "it is binary",
-    "excluded": "`exclude` names {it}",
-    "ignored": "an ignore rule matches {it}",
-    "linked_worktree": "{it} is a linked worktree, which is a project of its own",
-    "missing": "there is no such file or folder",
-    "not_included": "nothing in `include` matches {it}",
-    "not_scanned": "no scan has reached it yet",
-    "reserved": "{it} is git's or Kundun's own",
-    "sensitive_file": "it may hold secrets",
-    "special_file": "it is not a plain file",
-    "symlink": "{it} is a symbolic link, and those are never followed",
-    "too_large": "it is too large",
-    "undecodable_name": "the name of {it} is not valid text",
-    "unreadable": "{it} cannot be read",
-    "virtual_environment": "{it} is a virtual environment",
-}
+from kundun.values.skip_reasons import reason_in_words
 
 
 @attrs.frozen(kw_only=True)
@@ -70,7 +53,7 @@ def explain_indexing(project: Project, given: Parameters) -> Verdict:
 
 def _left_out(path: str, exclusion: Exclusion) -> Verdict:
     subject, reason, rule, file, line = exclusion
-    cause = CAUSES.get(reason, reason).format(it="it" if subject == path else f"`{subject}`")
+    cause = reason_in_words(reason, "it" if subject == path else f"`{subject}`")
     message = f"`{path}` is not indexed: {cause}."
     if file:
         message += f" See {file}:{line}" + (f": `{rule}`." if rule else ".")

@@ -22,10 +22,10 @@ class ParsedFiles:
         self._entries: dict[str, list[Any]] = {}
         self._unsaved = False
         with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
-            saved = json.loads(read_regular(cache, CACHE_BYTES)[0])[self._edition()]
+            saved = json.loads(read_regular(cache, CACHE_BYTES)[0])[self._cache_key()]
             self._entries = {path: [mark, value] for path, (mark, value) in dict(saved).items()}
 
-    def _edition(self) -> str:
+    def _cache_key(self) -> str:
         return f"{__version__} {inode_of(self._cache.parent)}"
 
     def get(self, path: Path, parse: Callable[[str], Any], limit: int) -> Any:
@@ -48,4 +48,4 @@ class ParsedFiles:
                 path: entry for path, entry in self._entries.copy().items() if Path(path).exists()
             }
             with suppress(OSError, RecursionError):
-                write_atomically(self._cache, json.dumps({self._edition(): kept}))
+                write_atomically(self._cache, json.dumps({self._cache_key(): kept}))

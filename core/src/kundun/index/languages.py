@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from kundun.values.facts import Facts, Symbol
 from kundun.values.languages import CanonicalParser, Extractor, Language, Parser
+from kundun.values.masking import mask_secrets
 
 SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([a-z]+)")
 
@@ -89,6 +90,11 @@ class Languages:
         if language.name not in self._parsers:
             self._parsers[language.name] = self._extractors[language.name].load()
         return self._parsers[language.name]
+
+    def mask(self, path: str, text: str) -> str:
+        """Return a file's text with its secrets masked, as the index would hold it."""
+        language = self.detect(path, text)
+        return mask_secrets(text, language.form if language else "config")
 
     def extract(self, path: str, text: str) -> Facts:
         """Return the facts of any text, such as an older version of a file."""

@@ -65,6 +65,8 @@ def include_warnings(indexer: Indexer, settings: CoreSettings) -> list[str]:
         return []
     with indexer.view() as index:
         paths = index.paths().values()
-    idle = [entry for entry in settings.include if not Selection([entry], ()).includes_any(paths)]
-    names = printable(", ".join(f"`{entry[:80]}`" for entry in idle[:20]))
-    return [f"In `include`, no indexed file matches {names}. Paths start at the root."] * bool(idle)
+    unused = [entry for entry in settings.include if not Selection([entry], ()).includes_any(paths)]
+    if not unused:
+        return []
+    names = printable(", ".join(f"`{entry[:80]}`" for entry in unused[:20]))
+    return [f"In `include`, no indexed file matches {names}. Paths start at the root."]

@@ -17,6 +17,7 @@ from kundun.system.git import Git
 from kundun.system.repository import repository_at
 from kundun.values.errors import KundunError, describe
 from kundun.values.facts import Symbol
+from kundun.values.masking import MASK
 from kundun.values.text import decode, is_binary
 
 STATUSES: dict[str, Status] = {"A": "added", "D": "removed"}
@@ -121,8 +122,6 @@ class FileChange:
     @cached_property
     def unmasked_added_lines(self) -> list[tuple[int, str]]:
         """The same lines with their secrets. They are for matching: never show or store them."""
-        from kundun.values.masking import MASK
-
         if (batch := self._batch) and any(MASK in line for _, line in self.added_lines):
             with suppress(OSError, IndexError, KundunError):
                 if batch.staged:
@@ -199,13 +198,7 @@ class FileChange:
         return index.symbols(file)
 
     def _masked(self, path: str, raw: bytes) -> str:
-        from kundun.values.masking import mask_secrets
-
-        if not raw:
-            return ""
-        text = decode(raw)
-        language = self._project.languages.detect(path, text)
-        return mask_secrets(text, language.form if language else "config")
+        return self._project.languages.mask(path, decode(raw)) if raw else ""
 
 
 def changes_since(

@@ -26,7 +26,7 @@ class Caller:
     wait_limit: float | None = None
     progress: Progress | None = None
     wants_text: bool = False
-    is_cancelled: Callable[[], bool] = bool
+    is_cancelled: Callable[[], bool] = lambda: False
 
     @property
     def is_local(self) -> bool:

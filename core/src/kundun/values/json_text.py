@@ -99,9 +99,8 @@ class JsonText:
         """Return where the object or list at a path opens, its entries, and where it closes."""
         opening = self._skip(0)
         for key in path:
-            opening = [entry for entry in self._entries(opening) if entry.key == key][
-                -1
-            ].value_start
+            found = [entry for entry in self._entries(opening) if entry.key == key]
+            opening = found[-1].value_start
         entries = self._entries(opening)
         return opening, entries, self._skip(entries[-1].end if entries else opening + 1)
 

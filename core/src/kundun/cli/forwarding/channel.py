@@ -20,12 +20,12 @@ if TYPE_CHECKING:
         def close(self) -> None: ...
 
 
-BROKEN = (OSError, EOFError)
+CONNECTION_ERRORS = (OSError, EOFError)
 LENGTH_BYTES = 4
 
 
 class Channel:
-    """Sending and receiving raise one of BROKEN when the other side is gone or silent."""
+    """A connection. Its methods raise CONNECTION_ERRORS when the other side is gone or silent."""
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
@@ -48,7 +48,7 @@ class Channel:
         """Whether the other side has closed it. Ask only while that side has nothing to send."""
         try:
             return self.connection.poll(0)
-        except BROKEN:
+        except CONNECTION_ERRORS:
             return True
 
 

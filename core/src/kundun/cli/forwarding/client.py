@@ -17,9 +17,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from kundun.cli.forwarding.channel import Channel
 
-GREETING_SECONDS = 0.2
-ALL_GREETINGS_SECONDS = 0.5
-SILENCE_SECONDS = 1.5  # a working server gives several signs of life in this time
+HANDSHAKE_SECONDS = 0.2
+ALL_HANDSHAKES_SECONDS = 0.5
+SILENCE_SECONDS = 1.5  # a working server sends several heartbeats in this time
 LOCAL_VARIABLES = ("KUNDUN_NO_SERVER", "KUNDUN_DEBUG", "_KUNDUN_COMPLETE")
 PRINTED_BY_CLICK = ("-h", "--help", "--version")
 ROOT_OPTION = "--project-root"
@@ -58,27 +58,27 @@ def _first_to_answer(start: str) -> Channel | None:
         entries = entries_around(start)
     except (OSError, ValueError):
         return None
-    deadline = time.monotonic() + ALL_GREETINGS_SECONDS
+    deadline = time.monotonic() + ALL_HANDSHAKES_SECONDS
     for entry in entries:
-        if time.monotonic() < deadline and (channel := greet(entry)):
+        if time.monotonic() < deadline and (channel := handshake(entry)):
             return channel
     return None
 
 
-def greet(entry: Entry) -> Channel | None:
+def handshake(entry: Entry) -> Channel | None:
     """Return a channel to a server that is ready. The entry of one that is dead is removed."""
-    from kundun.cli.forwarding.channel import BROKEN, connect
+    from kundun.cli.forwarding.channel import CONNECTION_ERRORS, connect
 
     channel = None
     try:
         own, expected = entry.tokens()
-        channel = connect(entry.address, GREETING_SECONDS, SILENCE_SECONDS)
+        channel = connect(entry.address, HANDSHAKE_SECONDS, SILENCE_SECONDS)
         channel.connection.send_bytes(own)
-        if channel.receive_bytes(GREETING_SECONDS) == expected:
+        if channel.receive_bytes(HANDSHAKE_SECONDS) == expected:
             return channel
     except (ConnectionRefusedError, FileNotFoundError):
         entry.remove()
-    except BROKEN:
+    except CONNECTION_ERRORS:
         pass
     if channel:
         channel.connection.close()
@@ -96,12 +96,12 @@ class _Exchange:
         self._may_have_written = False
 
     def run(self) -> int | None:
-        from kundun.cli.forwarding.channel import BROKEN
+        from kundun.cli.forwarding.channel import CONNECTION_ERRORS
 
         write_utf8()
         try:
             result = self._await_result()
-        except BROKEN:
+        except CONNECTION_ERRORS:
             result = self._lost_write() if self._may_have_written else None
         finally:
             self._channel.connection.close()

@@ -19,7 +19,7 @@ VARIABLE_PREFIXES = (
     *("KUNDUN_", "GIT_ALTERNATE", "GIT_AUTHOR", "GIT_CEILING", "GIT_COMMON", "GIT_CONFIG"),
     *("GIT_DIR", "GIT_INDEX", "GIT_OBJECT", "GIT_WORK"),
 )
-ROOT_VARIABLE = "KUNDUN_PROJECT_ROOT"
+ROOT_VARIABLE = "KUNDUN_PROJECT_ROOT"  # as in `system.paths`, which is slow to import
 
 
 class Entry:

@@ -1,25 +1,27 @@
-"""Take commands from other processes, for as long as a project is served."""
+"""Accept commands from other processes, for as long as a project is served."""
 
 import hmac
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from multiprocessing.connection import Listener
 
-from kundun.cli.forwarding.channel import BROKEN, Channel, connect
-from kundun.cli.forwarding.client import GREETING_SECONDS, SILENCE_SECONDS, greet
+from kundun.cli.forwarding.channel import CONNECTION_ERRORS, Channel, connect
+from kundun.cli.forwarding.client import HANDSHAKE_SECONDS, SILENCE_SECONDS, handshake
+from kundun.cli.forwarding.host import ForwardedHost
 from kundun.cli.forwarding.registry import all_entries, new_entry
-from kundun.cli.forwarding.session import Session
 from kundun.project.project import Project
 from kundun.runtime.host import Host
 
-WORKERS = 4  # a further command gets no greeting, and runs in its own process
+WORKERS = 4  # a further command gets no handshake, and runs in its own process
+RETRY_SECONDS = 0.1
 BACKLOG = 128  # macOS refuses those past it, as if the server were dead
 Program = Callable[[Sequence[str], Host], int]
 
 
 @contextmanager
-def taking_commands(program: Program, project: Project) -> Iterator[None]:
+def accepting_commands(program: Program, project: Project) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             stack.enter_context(closing(CommandServer(program, project)))
@@ -43,13 +45,14 @@ class CommandServer:
     def _work(self) -> None:
         while True:
             with self._accepting:
+                if self._is_closed:
+                    return
                 try:
-                    connection = None if self._is_closed else self._listener.accept()
-                except OSError:
-                    connection = None
-            if connection is None:
-                return
-            with connection, suppress(*BROKEN):
+                    connection = self._listener.accept()
+                except OSError:  # a client that gave up, or no free descriptor: both pass
+                    time.sleep(RETRY_SECONDS)
+                    continue
+            with connection, suppress(*CONNECTION_ERRORS):
                 self._answer(Channel(connection))
 
     def _answer(self, channel: Channel) -> None:
@@ -57,19 +60,19 @@ class CommandServer:
         if hmac.compare_digest(shown, self._expected) and not self._is_closed:
             channel.connection.send_bytes(self._token)
             arguments, folder, root = channel.receive(SILENCE_SECONDS)
-            session = Session(self._project, channel, folder, root)
-            session.run(lambda: self._program(arguments, session))
+            host = ForwardedHost(self._project, channel, folder, root)
+            host.run(lambda: self._program(arguments, host))
 
     def _remove_dead_entries(self) -> None:
         with suppress(OSError):
             for entry in all_entries():
-                if entry.path != self._entry.path and (channel := greet(entry)):
+                if entry.path != self._entry.path and (channel := handshake(entry)):
                     channel.connection.close()
 
     def close(self) -> None:
         self._is_closed = True
-        with suppress(*BROKEN):  # wakes the worker that is accepting
-            connect(self._entry.address, GREETING_SECONDS, SILENCE_SECONDS).connection.close()
+        with suppress(*CONNECTION_ERRORS):  # wakes the worker that is accepting
+            connect(self._entry.address, HANDSHAKE_SECONDS, SILENCE_SECONDS).connection.close()
         with suppress(OSError):
             self._listener.close()
         self._entry.remove()

@@ -122,8 +122,8 @@ def _hand_out(waiting: deque[Batch], workers: Sequence[Worker]) -> None:
     """Give the waiting batches to the workers.
 
     Queues get shorter towards the end, so that the workers finish together.
-    Half of the workers start from the far end. So fewer of them learn the words of each kind, and
-    neither a slow grammar nor a flood of plain text for the writer is left until last.
+    Half of the workers start from the far end. So fewer of them fill their caches for each
+    language, and neither a slow grammar nor a lot of plain text for the writer is left until last.
     """
     while waiting:
         worker = min(workers, key=lambda worker: len(worker.batches))

@@ -8,17 +8,12 @@ from kundun.index.reading.reader import IndexReader
 from kundun.system.paths import relative_to_root
 from kundun.values.errors import InvalidArgument, KundunError, NotFound, did_you_mean
 from kundun.values.places import File, Location
+from kundun.values.skip_reasons import reason_in_words
 
 PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d{1,9})?", re.DOTALL)
 PATH_AND_RANGE = re.compile(r"(.+?)(?::|#L)(\d{1,9})-L?(\d{1,9})", re.DOTALL)
 SEPARATOR = re.compile(r"::|->|\\|\.|(?<=\w)#")
 LISTED_CANDIDATES = 12
-SKIP_REASONS = {
-    "sensitive_file": "it may hold secrets",
-    "binary_file": "it is binary",
-    "too_large": "it is larger than `maxFileSizeKb`",
-    "symlink": "it is a symbolic link",
-}
 
 
 def locate(index: IndexReader, target: str) -> list[Location]:
@@ -198,7 +193,7 @@ def _no_such_file(index: IndexReader, path: str) -> NotFound:
         "SELECT reason FROM skipped_files WHERE relative_path = ?", (path,)
     ).get
     if reason:
-        why, fix = SKIP_REASONS.get(reason, reason.replace("_", " ")), ""
+        why, fix = reason_in_words(reason), ""
     elif os.path.isdir(index.root / path):
         why, fix = "it is a folder", "Name a file in it."
     elif os.path.exists(index.root / path):

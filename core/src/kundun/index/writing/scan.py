@@ -44,9 +44,8 @@ class Scan:
             if file.reason
         ]
         with self.db:
-            changes.removed = sorted(writer.forget(difference.gone)) + sorted(
-                writer.write(unread, "")
-            )
+            changes.removed = sorted(writer.forget(difference.gone))
+            changes.removed += sorted(writer.write(unread, ""))
             writer.mark_removed(changes.removed, self.now())
             write_meta(self.db, {"scanning": True, "done": 0, "total": len(work)})
         done = 0

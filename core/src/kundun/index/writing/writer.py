@@ -32,10 +32,8 @@ class Writer:
         if stored:
             for provider in self._providers:
                 provider.delete(db, list(stored))
-            ids, ranges = (
-                [(file_id,) for file_id in stored],
-                [id_range(file_id) for file_id in stored],
-            )
+            ids = [(file_id,) for file_id in stored]
+            ranges = [id_range(file_id) for file_id in stored]
             db.executemany("DELETE FROM file_chunks WHERE id BETWEEN ? AND ?", ranges)
             db.executemany("DELETE FROM symbols WHERE id BETWEEN ? AND ?", ranges)
             db.executemany("DELETE FROM mentions WHERE rowid = ?", ids)

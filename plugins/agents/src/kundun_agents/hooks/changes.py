@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from kundun.api import FileChange, KundunError, Project, decode, mask_secrets, read_regular
+from kundun.api import FileChange, KundunError, Project, decode, read_regular
 from kundun_agents.hooks.tool_input import Edit
 
 
@@ -65,11 +65,6 @@ def text_on_disk(project: Project, path: str) -> str | None:
     with suppress(OSError, KundunError):
         return decode(read_regular(project.path(path), _largest(project))[0])
     return None
-
-
-def masked(project: Project, path: str, text: str) -> str:
-    language = project.languages.detect(path, text)
-    return mask_secrets(text, language.form if language else "config")
 
 
 def proposed_change(project: Project, path: str, edits: Sequence[Edit]) -> tuple[TextChange, bool]:

@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from kundun.api import Brief, BriefResult, FileChange, Project, count_of, timestamp, to_reply
-from kundun_agents.hooks.changes import TextChange, masked, text_on_disk
+from kundun_agents.hooks.changes import TextChange, text_on_disk
 from kundun_agents.hooks.conversation import Conversation, Start, written_since
 from kundun_agents.hooks.events import Answer, HookEvent
 
@@ -57,7 +57,7 @@ def _described(project: Project, changes: Sequence[FileChange], seconds: float) 
         details = [] if change.status == "modified" else [str(change.status)]
         if not details and time.monotonic() < deadline and change.old_text:
             # From the disk, since there is no time to refresh the index.
-            text = masked(project, change.path, text_on_disk(project, change.path) or "")
+            text = project.languages.mask(change.path, text_on_disk(project, change.path) or "")
             own = TextChange(project, change.path, change.old_text, text)
             symbols = own.symbols_within(max(0, deadline - time.monotonic())) or ()
             details = [symbol.qualified_name for symbol, _ in symbols][:NAMED_DEFINITIONS]

@@ -1,4 +1,4 @@
-"""One command that a server runs for another process."""
+"""The host of one command that a server runs for another process."""
 
 import threading
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from kundun.cli.forwarding import DECLINED, FINISHED, READ, WORKING, WRITING
-from kundun.cli.forwarding.channel import BROKEN, Channel
+from kundun.cli.forwarding.channel import CONNECTION_ERRORS, Channel
 from kundun.declarations.operations import Operation
 from kundun.project.project import Project
 from kundun.runtime.host import Command, Host
@@ -15,7 +15,7 @@ from kundun.system.console import Console
 from kundun.system.paths import NoProject, checked_root
 from kundun.values.caller import Caller
 
-SIGN_OF_LIFE_SECONDS = 0.2
+HEARTBEAT_SECONDS = 0.2
 
 
 class Declined(BaseException):
@@ -32,23 +32,23 @@ class ClientConsole(Console):
         self.output.append((text + end, err))
 
     def read(self, limit: int) -> bytes:
-        return cast(bytes, self.ask(READ, limit)[0])
+        return cast(bytes, self.request(READ, limit)[0])
 
-    def ask(self, *message: object) -> tuple[Any, ...]:
+    def request(self, *message: object) -> tuple[Any, ...]:
         """Send a message, and wait for the answer for as long as a person may take to type it."""
         with self._sending:
             try:
                 self._channel.send(*message)
                 return self._channel.receive()
-            except BROKEN:
+            except CONNECTION_ERRORS:
                 raise Declined from None
 
-    def tell(self, *message: object) -> None:
-        with self._sending, suppress(*BROKEN):
+    def send(self, *message: object) -> None:
+        with self._sending, suppress(*CONNECTION_ERRORS):
             self._channel.send(*message)
 
 
-class Session(Host):
+class ForwardedHost(Host):
     """A host with the server's project, and with the client's folder and streams."""
 
     def __init__(self, served: Project, channel: Channel, folder: str, root: str | None) -> None:
@@ -60,7 +60,7 @@ class Session(Host):
         self.console = self._client = ClientConsole(channel)
         self.caller = Caller(
             transport="cli",
-            progress=lambda *state: self._client.tell(WORKING, *state),
+            progress=lambda *state: self._client.send(WORKING, *state),
             is_cancelled=lambda: channel.is_abandoned,
         )
 
@@ -76,7 +76,7 @@ class Session(Host):
             raise Declined
         if isinstance(declared, Operation) and declared.effect != "read":
             self.project()  # it is too late to decline once the client expects a write
-            self._client.ask(WRITING)
+            self._client.request(WRITING)
             self._writes = True
         self._has_begun = True
 
@@ -84,11 +84,11 @@ class Session(Host):
         """Run the command, and send its result."""
         finished = threading.Event()
 
-        def show_life() -> None:
-            while not finished.wait(SIGN_OF_LIFE_SECONDS):
-                self._client.tell(WORKING)
+        def send_heartbeats() -> None:
+            while not finished.wait(HEARTBEAT_SECONDS):
+                self._client.send(WORKING)
 
-        threading.Thread(name="kundun-commands", target=show_life, daemon=True).start()
+        threading.Thread(name="kundun-commands", target=send_heartbeats, daemon=True).start()
         result: tuple[object, ...] = (DECLINED,)
         try:
             with suppress(Declined):
@@ -99,4 +99,4 @@ class Session(Host):
                     result = (FINISHED, code, self._client.output)
         finally:
             finished.set()
-            self._client.tell(*result)
+            self._client.send(*result)
