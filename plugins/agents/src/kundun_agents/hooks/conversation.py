@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from kundun.api import FileChange, Project, changes_since, timestamp
-from kundun_agents.hooks.changes import TextChange, masked, text_on_disk
+from kundun_agents.hooks.changes import TextChange, text_on_disk
 from kundun_agents.hooks.events import HookEvent
 
 KEPT = timedelta(days=14)
@@ -181,7 +181,7 @@ class Conversation:
                 yield change
         for path, (old, is_known) in baselines.items():
             new = text_on_disk(project, path) if is_known else None
-            new = new and masked(project, path, new)
+            new = new and project.languages.mask(path, new)
             if is_known and new != old:
                 yield TextChange(project, path, old, new)
 
