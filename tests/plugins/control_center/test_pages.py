@@ -160,3 +160,12 @@ def test_desktop_opens_the_browser_signed_in_unless_a_window_takes_over(make_sit
 def test_a_very_long_file_is_shown_without_its_picture(site):
     site.sandbox.write("long.py", "".join(f"def f{n}():\n    f0()\n" for n in range(1_100)))
     assert "too long to picture" in site.client.get("/ui/code/show?target=long.py").text
+
+
+@pytest.mark.parametrize("time", ["next spring", "2026-03-01 10:00"])
+def test_a_memory_with_an_unusual_time_is_shown(site, time):
+    """An import keeps the times of a history as they were written."""
+    front = f"type: risk\ntitle: Old\nhistory: [{{at: '{time}', action: created}}]"
+    file = site.sandbox.write("old.md", f"---\n{front}\n---\nKept.\n")
+    site.sandbox.call("import_knowledge", folder=str(file))
+    assert site.client.get("/ui/memory/show?id=1").status_code == 200

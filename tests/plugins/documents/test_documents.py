@@ -124,3 +124,70 @@ def test_what_still_exists_in_another_form_is_no_drift(make_sandbox):
     project.write(".gitignore", "rates.py\n")
     project.commit("second")
     assert drift(project) == []
+
+
+@pytest.mark.parametrize(
+    ("front", "governed"),
+    [
+        ('paths:\n  - "web/**"  # not billing\n  # - "billing/**"', ["Cart"]),
+        ('paths:\n\n  # the shop\n  - "web/**"', ["Cart"]),
+        ('paths: ["old billing/**", "web/**"]', ["Cart"]),
+        ('applyTo: "web/**, billing/**"', ["Cart", "card_fee"]),
+        ("globs: web\\**", ["Cart"]),
+        ("globs: [Ww]eb/**", ["Cart"]),
+        ("globs: [web/**, *.css]", ["Cart"]),
+        ("globs: web/**\nalwaysApply: True", []),
+    ],
+)
+def test_a_rules_globs_are_read_as_they_were_meant(make_sandbox, front, governed):
+    project = make_sandbox(CODE | {".cursor/rules/a.mdc": f"---\n{front}\n---\nBe brief.\n"})
+    assert [target for target in ("Cart", "card_fee") if arriving(project, target)] == governed
+
+
+@pytest.mark.parametrize(
+    ("path", "before"),
+    [("AGENTS.md", "```make``` builds it.\n"), ("adr/1-fees.rst", "Decision\n~~~~~~~~\n")],
+)
+def test_what_only_resembles_a_code_fence_hides_nothing(make_sandbox, path, before):
+    text = f"{before}\nUse card_fee.\n"
+    assert arriving(make_sandbox(CODE | {path: text}), "card_fee") == [(path, text.count("\n"))]
+
+
+@pytest.mark.parametrize(
+    ("head", "in_force"),
+    [
+        ("Supersedes:\n\nSuperseded by:", ["0001-a", "0002-b", "0003-c"]),
+        ("Superseded by: N/A\n\nSupersedes: -\n\n1. First", ["0001-a", "0002-b", "0003-c"]),
+        ("## Superseded by\n\n[A later one](later.md)", ["0001-a", "0002-b"]),
+        ("Supersedes: ADR-0001, ADR-0002", ["0003-c"]),
+        ("Supersedes [1. Use 2 rates](0001-a.md) since 2 May", ["0002-b", "0003-c"]),
+        ("## Supersedes\n\nADR 2", ["0001-a", "0003-c"]),
+    ],
+)
+def test_a_record_is_superseded_only_where_another_is_named(make_sandbox, head, in_force):
+    heads = {"0001-a": "", "0002-b": "", "0003-c": head}
+    records = {f"adr/{n}.md": f"# {n}\n\n{h}\n\n## Why\n\ncard_fee\n" for n, h in heads.items()}
+    found = arriving(make_sandbox(CODE | records), "card_fee")
+    assert [path for path, _ in found] == [f"adr/{name}.md" for name in in_force]
+
+
+def test_records_that_are_named_by_date_are_superseded_one_by_one(make_sandbox):
+    heads = {"2024-01-05-a": "", "2024-01-05-b": "", "2024-06-01-c": "Supersedes 2024-01-05-a"}
+    records = {f"adr/{n}.md": f"# {n}\n\n{h}\n\ncard_fee\n" for n, h in heads.items()}
+    found = arriving(make_sandbox(CODE | records), "card_fee")
+    assert [path for path, _ in found] == ["adr/2024-01-05-b.md", "adr/2024-06-01-c.md"]
+
+
+def test_a_file_name_is_not_taken_for_the_end_of_another(make_sandbox):
+    project = make_sandbox({"old_fees.py": FEES, "AGENTS.md": "See `fees.py::card_fee`.\n"})
+    assert arriving(project, "card_fee") == []
+
+
+@pytest.mark.parametrize("setting", ["color.ui=always", "blame.ignoreRevsFile=absent"])
+def test_drift_does_not_depend_on_the_users_git_settings(make_sandbox, setting):
+    project = make_sandbox(CODE | {"AGENTS.md": "Call `card_fee`.\n"}, git=True)
+    project.commit("first")
+    project.write("billing/fees.py", "")
+    project.commit("second")
+    project.git("config", *setting.split("="))
+    assert drift(project) == [(1, "card_fee", None)]

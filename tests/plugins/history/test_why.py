@@ -83,3 +83,11 @@ def test_a_file_that_nearly_always_changes_too_is_named_until_it_does(project):
     assert (forgotten["relativePath"], forgotten["together"]) == ("docs/fees.md", 6)
     project.write("docs/fees.md", "At least 30.\n")
     assert "usuallyChangedToo" not in project.call("check_changes")
+
+
+@pytest.mark.parametrize("setting", ["log.follow=true", "log.showRoot=false", "color.ui=always"])
+def test_the_commits_do_not_depend_on_the_users_git_settings(project, setting):
+    project.git("mv", "fees.py", "charges.py")
+    project.commit("Rename the file")
+    project.git("config", *setting.split("="))
+    assert told(project, "fee", "change") == [("Rename the file", "moved"), ("Add fees", "added")]

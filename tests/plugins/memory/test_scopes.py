@@ -135,3 +135,48 @@ def test_the_users_store_has_snapshots_and_its_damage_stops_no_project(make_note
     assert "left out" in reply["notes"][0]
     assert make_notebook(root=root).run("doctor", "--restore").returncode == 0
     assert len(notes.listed()) == 2
+
+
+def test_a_rule_follows_its_folder(make_notebook):
+    notes = make_notebook(FILES, git=True)
+    notes.add(about="billing/", forbid="float")
+    notes.git("add", "-A")
+    notes.git("mv", "billing", "payments")
+    notes.write("payments/new.py", "x = float(1)\n")
+    notes.call("scan_project")
+    violations = notes.call("check_changes")["violations"]
+    assert [violation["relativePath"] for violation in violations] == ["payments/new.py"]
+
+
+@pytest.mark.parametrize("folder", ["billing", "app/[id]"])
+def test_a_folder_is_still_followed_when_it_is_given_as_it_is_shown(make_notebook, folder):
+    """`memory edit` and the Control Center send every anchor back when one is added."""
+    notes = make_notebook(FILES)
+    memory = notes.add(about=f"{folder}/")
+    notes.update(memory, about=[notes.anchors(memory)[0][0], "*.html"])
+    (notes.root / folder).rename(notes.root / "moved")
+    assert notes.anchors(memory)[0] == ("moved/**", None, "moved")
+
+
+def test_a_users_memory_about_every_file_survives_an_export(make_notebook):
+    notes = make_notebook(FILES)
+    memory = notes.add(scope="user", about="./")
+    folder = notes.call("export_knowledge", scope="user")["folder"]
+    assert not notes.call("import_knowledge", scope="user", folder=folder).get("skipped")
+    assert arriving(notes, "fee") == [memory]
+
+
+def test_an_import_brings_nothing_of_one_project_into_the_users_store(make_notebook):
+    notes = make_notebook(FILES)
+    for title, fields in (("a", {"team": True}), ("b", {"about": "fee"}), ("c", {"about": "*.py"})):
+        notes.add(title, **fields)
+    notes.call("create_task", title="Round the fees")
+    folder = notes.call("export_knowledge")["folder"]
+    reply = notes.call("import_knowledge", scope="user", folder=folder)
+    assert (reply["memories"]["created"], reply["tasks"]["created"]) == (1, 0)
+    assert len(reply["skipped"]) == 3
+
+
+def test_a_task_can_name_a_users_memory(make_notebook):
+    notes = make_notebook()
+    assert "notes" not in notes.call("create_task", title="t", memories=[notes.add(scope="user")])

@@ -78,3 +78,12 @@ def test_a_chain_of_blockers_is_checked_for_cycles_once(sandbox):
         return len(run)
 
     assert statements(100) * 5 > statements(400)
+
+
+def test_importing_a_typed_task_again_does_not_reopen_it(sandbox):
+    typed = {"a.md": {"title": "Schema"}}
+    sandbox.call("import_tasks", tasks=typed)
+    sandbox.call("update_task", task_id=1, status="completed", priority="high")
+    before = export(sandbox)
+    assert sandbox.call("import_tasks", tasks=typed)["unchanged"] == 1
+    assert export(sandbox) == before

@@ -20,10 +20,13 @@ ENVIRONMENT = {
     "LANGUAGE": "en",
 }
 SETTINGS = (
+    *(f"color.{command}=never" for command in ("ui", "diff", "grep", "status")),
     "core.fsmonitor=false",
     "core.quotePath=false",
     "diff.submodule=short",
     "format.pretty=medium",  # a format with `%G?` runs `gpg.program`
+    "log.follow=false",
+    "log.showRoot=true",
     "log.showSignature=false",
     "status.submoduleSummary=false",
 )

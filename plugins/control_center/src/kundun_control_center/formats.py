@@ -40,7 +40,10 @@ LABELS = {
 
 
 def ago(stamp: str, now: datetime) -> str:
-    seconds = (now - datetime.fromisoformat(stamp)).total_seconds()
+    try:
+        seconds = (now - datetime.fromisoformat(stamp)).total_seconds()
+    except (ValueError, TypeError):  # an imported history keeps its times as they were typed
+        return stamp
     if not -60 < seconds < RELATIVE_DAYS * 86_400:
         return local_time(stamp, "%Y-%m-%d")
     for length, unit in SPANS:

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from kundun.api import File, Index, path_matcher
+from kundun_documents.globs import globs_of
 from kundun_documents.markdown import Block, Markdown
+from kundun_documents.records import retired_records
 
 # Each pattern's `folder` is where the document's authority starts.
 INSTRUCTIONS = (
@@ -26,18 +28,6 @@ DOCUMENT = re.compile(
 )
 ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".rst", ".adoc", "rules")
 NOT_OURS = re.compile(r"(?:^|/)(?:fixtures?|testdata|third_party|integration-tests)/")
-GLOB_KEYS = ("paths", "globs", "applyto")
-GLOB = re.compile(r"(?:\{[^{}]*\}|[^\s,'\"{}])+")
-MOST_GLOBS = 200
-STATUS = re.compile(r"^[^\w\n]*status\b[\W_]*(\w[^\n]*)", re.IGNORECASE | re.MULTILINE)
-RETIRED = re.compile(
-    r"super[sc]eded|deprecated|rejected|obsolete|withdrawn|replaced", re.IGNORECASE
-)
-SUPERSEDED_BY = re.compile(r"^[^\w\n]*super[sc]eded[ _-]by\W+\w", re.IGNORECASE | re.MULTILINE)
-SUPERSEDES = re.compile(
-    r"^[^\w\n]*super[sc]edes\W*(?:adr\W*)?0*(\d+)", re.IGNORECASE | re.MULTILINE
-)
-RECORD_NUMBER = re.compile(r"(?:adr\W*)?0*(\d+)\D", re.IGNORECASE)
 
 
 class Document:
@@ -62,17 +52,6 @@ class Document:
     def title(self) -> str:
         return self._markdown.title or posixpath.basename(self.path)
 
-    @cached_property
-    def status(self) -> str:
-        """A record's status as it is written, from its front matter, a line or a section."""
-        return match[1] if self.is_record and (match := STATUS.search(self.text)) else ""
-
-    @property
-    def is_retired(self) -> bool:
-        return self.is_record and bool(
-            RETIRED.match(self.status) or SUPERSEDED_BY.search(self.text)
-        )
-
     def governs(self, path: str) -> bool:
         """Whether all of it is about a file. Rules for the whole project govern none."""
         if self.is_record or not path.startswith(self.folder):
@@ -81,28 +60,7 @@ class Document:
 
     @cached_property
     def _matches_globs(self) -> Callable[[str], bool]:
-        """Cursor's globs are often unquoted, so the front matter is not read as YAML."""
-        front = self._markdown.front_matter
-        listed = (
-            front.get(key, "").strip().removeprefix("[").removesuffix("]") for key in GLOB_KEYS
-        )
-        globs = [glob.removeprefix("./") for glob in GLOB.findall(" ".join(listed)) if glob != "-"]
-        if front.get("alwaysapply", "").strip() == "true" or {"*", "**", "**/*"} & set(globs):
-            globs = []
-        return path_matcher(_without_braces(globs))
-
-
-def _without_braces(globs: list[str]) -> Iterator[str]:
-    """Yield `*.ts` and `*.tsx` for `*.{ts,tsx}`."""
-    pending = list(globs)
-    for _ in range(MOST_GLOBS):
-        if not pending:
-            return
-        glob = pending.pop(0)
-        if braces := re.search(r"\{([^{}]*)\}", glob):
-            pending += (glob.replace(braces[0], part.strip(), 1) for part in braces[1].split(","))
-        else:
-            yield glob
+        return path_matcher(globs_of(self._markdown.front_matter))
 
 
 def is_document(path: str) -> bool:
@@ -123,17 +81,5 @@ def _read(index: Index) -> Iterator[Document]:
 
 
 def _in_force(documents: list[Document]) -> list[Document]:
-    """Leave out retired records, and those that an accepted one beside them supersedes."""
-    superseded = {
-        (posixpath.dirname(record.path), number)
-        for record in documents
-        if record.is_record and not re.match("(?i)proposed|draft|rejected", record.status)
-        for number in SUPERSEDES.findall(record.text)
-    }
-
-    def is_superseded(record: Document) -> bool:
-        folder, name = posixpath.split(record.path)
-        number = RECORD_NUMBER.match(name)
-        return number is not None and (folder, number[1]) in superseded
-
-    return [doc for doc in documents if not doc.is_retired and not is_superseded(doc)]
+    retired = retired_records({doc.path: doc.text for doc in documents if doc.is_record})
+    return [document for document in documents if document.path not in retired]

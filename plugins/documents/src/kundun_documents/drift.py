@@ -228,7 +228,8 @@ class _Past:
     def _written_in(self, claim: Claim) -> str | None:
         path = claim.document.path
         if path not in self._blame:
-            blame = self._project.git.run("blame", "-w", "-s", "-l", "--root", "--", path) or ""
+            options = ("-w", "-s", "-l", "--root", "--no-ignore-revs-file")  # it may be absent
+            blame = self._project.git.run("blame", *options, "--", path) or ""
             commits = (line.partition(" ")[0] for line in blame.split("\n"))
             self._blame[path] = {n: sha for n, sha in enumerate(commits, 1) if sha.strip("0")}
         return self._blame[path].get(claim.mention.line)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
-FIELD = re.compile(r"^(\w+)[ \t]*:(.*(?:\n[ \t-].*)*)", re.MULTILINE)
+FIELD = re.compile(r"^(\w+)[ \t]*:(.*(?:\n+[ \t#-].*)*)", re.MULTILINE)
 # What `kundun install` wrote, and comments, which no reader of the page sees.
 HIDDEN = re.compile(
     r"<!-- kundun:start -->.*?(?:<!-- kundun:end -->|\Z)|^[ \t]*<!--.*?(?:-->|\Z)",
@@ -14,7 +14,7 @@ HIDDEN = re.compile(
 )
 HEADING = re.compile(r"(#{1,6}|={1,6})[ \t]+(.*)")
 UNDERLINE = re.compile(r"([-=~*_])\1{2,}")
-FENCE = re.compile(r"```+|~~~+")
+FENCE = re.compile(r"```+(?=[^`]*$)|~~~+")
 ITEM = re.compile(r"[-*+] |\d+[.)] |\|")
 URL = re.compile(r"(?<!\w)\w+://\S+")
 LINK = re.compile(r"\]\((?:mdc:)?|\[(?=[^\]]{0,200}\]\()")
@@ -111,7 +111,7 @@ class Markdown:
                 block.lines.append(line)
                 if text.startswith(fence):
                     block, fence = None, ""
-            elif opening := FENCE.match(text):
+            elif (opening := FENCE.match(text)) and not _is_underline(text, block):
                 block, fence = self._start(number, line, is_code=True), opening[0]
             elif heading := HEADING.fullmatch(text):
                 block = None
@@ -136,6 +136,11 @@ class Markdown:
         self._headings = outer | {level: heading}
         self.title = self.title or heading
         self._start(number, heading)
+
+
+def _is_underline(text: str, above: Block | None) -> bool:
+    """Whether tildes underline a title, as in reStructuredText, and so open no code block."""
+    return bool(above and UNDERLINE.fullmatch(text) and len(text) >= len(above.text))
 
 
 def _blank(match: re.Match[str]) -> str:

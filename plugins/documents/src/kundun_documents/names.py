@@ -20,7 +20,8 @@ def has_name(path: str, symbol: Symbol, mention: Mention) -> bool:
     """Whether a mention fits a definition. Words before its name may be modules or namespaces."""
     names, own = mention.names, symbol.qualified_name.split(".")
     shared = min(len(names), len(own))
-    if not names or names[-shared:] != own[-shared:] or not f"/{path}".endswith(mention.file):
+    is_in_file = not mention.file or f"/{path}".endswith("/" + mention.file.lstrip("./"))
+    if not names or names[-shared:] != own[-shared:] or not is_in_file:
         return False
     places = f"{path}/{symbol.namespace}".lower().replace(".", "/").split("/")
     return len(names) == shared or names[-shared - 1].lower() in places

@@ -10,6 +10,7 @@ from kundun_contracts.documents import Passage
 from kundun_documents.catalog import Document, documents_in
 from kundun_documents.markdown import Block, Mention
 from kundun_documents.names import definitions_named, exact_paths, meant
+from kundun_documents.records import status_of
 
 PASSAGE_CHARACTERS = 450
 SMALL_FOLDER_FILES = 30  # what is said of a larger folder is rarely about any one file in it
@@ -135,7 +136,7 @@ def _passage(document: Document, blocks: Sequence[Block]) -> Passage:
         text = text[:PASSAGE_CHARACTERS] + "…"
     if document.is_record:
         # The heading tells a decision from an option that lost.
-        is_open = re.match("(?i)proposed|draft", document.status)
+        is_open = re.match("(?i)proposed|draft", status_of(document.text))
         labels = dict.fromkeys((document.title, is_open and is_open[0], blocks[0].heading))
         text = f"[{' / '.join(filter(None, labels))[: PASSAGE_CHARACTERS // 2]}] {text}"
     return Passage(document.path, blocks[0].line, text)

@@ -24,6 +24,7 @@ from kundun_memory.keys import settle_keys
 from kundun_memory.model import Change, Memory, new_uid
 from kundun_memory.saving import Writer, writer
 from kundun_memory.selection import EVERY
+from kundun_memory.stores import is_user_store
 from kundun_memory.typed_files import read_memory
 
 FILE_BYTES = 20_000_000
@@ -121,9 +122,12 @@ class _Reader:
         try:
             front, body = front_matter.split(_text_of(path))
             if front.pop("kind", None) == TASK_KIND:
+                self._require_project("A task")
                 self.tasks[name] = {"description": body} | front
                 return
             memory = read_memory(self._project, front, body, self.maker)
+            if memory.team or not all(anchor.is_scope for anchor in memory.anchors):
+                self._require_project("A memory for a team, or about particular code,")
             identity = memory.uid or (memory.type, memory.title, memory.content)
             if (first := self._names.setdefault(identity, name)) != name:
                 raise InvalidArgument(
@@ -132,6 +136,10 @@ class _Reader:
             self.entries.append(Entry(memory, history_from(front), _code_of(memory, path), name))
         except KundunError as error:
             self.skipped.append({"file": name, "reason": str(error)})
+
+    def _require_project(self, what: str) -> None:
+        if is_user_store(self._project):
+            raise InvalidArgument(f"{what} belongs to one project.", "Import it without `scope`.")
 
 
 def _text_of(path: Path) -> str:

@@ -9,7 +9,7 @@ from kundun_contracts.memories import CommitRecord, Memories, MemoryRule
 from kundun_memory import store
 from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
 from kundun_memory.selection import EVERY, Selection, live, without_commit_records
-from kundun_memory.stores import from_both
+from kundun_memory.stores import from_both, owner_of
 
 COMMIT_IMPORTANCE = 10
 # Conventions about particular code arrive with that code.
@@ -24,7 +24,8 @@ class MemoryService(Memories):
         self._project = project
 
     def exists(self, memory_id: int) -> bool:
-        return bool(store.count(self._project.knowledge.db, EVERY.among([memory_id])))
+        owner = owner_of(self._project, memory_id)
+        return bool(store.count(owner.knowledge.db, EVERY.among([memory_id])))
 
     def about(self, spans: Sequence[Span], *, with_commits: bool = True) -> list[MemorySummary]:
         from kundun_memory.sections import related_memories
@@ -70,7 +71,7 @@ class MemoryService(Memories):
                 content=memory.content,
                 outcome=memory.outcome,
                 forbid=memory.forbid,
-                forbid_paths=memory.forbid_paths or _scopes(memory),
+                forbid_paths=memory.forbid_paths or _scopes(self._project, memory),
                 author=memory.edited_by or memory.author,
                 anchors=[(anchor.path, anchor.symbol) for anchor in memory.anchors],
             )
@@ -100,10 +101,14 @@ class MemoryService(Memories):
         return live(self._project.timestamp())
 
 
-def _scopes(memory: Memory) -> list[str]:
+def _scopes(project: Project, memory: Memory) -> list[str]:
     """Return the patterns that limit the rule of a memory which is about nothing but scopes."""
+    from kundun_memory.anchors.scopes import present_pattern
+
     named = [anchor for anchor in memory.anchors if not anchor.mention]
-    return [anchor.path for anchor in named] if all(anchor.is_scope for anchor in named) else []
+    if not all(anchor.is_scope for anchor in named):
+        return []
+    return [present_pattern(project, anchor) or anchor.path for anchor in named]
 
 
 def _summaries(project: Project, memories: Sequence[Memory]) -> list[MemorySummary]:

@@ -111,7 +111,7 @@ def import_tasks(project: Project, records: Mapping[str, Record], *, dry_run: bo
     with project.knowledge.writing() as db:
         db.execute("SAVEPOINT import_tasks")
         before = exported(db)
-        _merge(project, db, records)
+        _merge(project, db, {label: _filled_in(new, before) for label, new in records.items()})
         changed = [record for uid, record in exported(db).items() if record != before.get(uid)]
         if dry_run:
             db.execute("ROLLBACK TO import_tasks")
@@ -120,6 +120,15 @@ def import_tasks(project: Project, records: Mapping[str, Record], *, dry_run: bo
         project.emit(kind, id=record["id"], title=record["title"])
     created = sum(record["uid"] not in before for record in changed)
     return ImportCounts(created, len(changed) - created, len(records) - len(changed))
+
+
+def _filled_in(record: Record, stored: Mapping[str, Reply]) -> Record:
+    """What a typed record leaves out stays as it is, so importing it again reopens no task."""
+    if record.uid or record.identity not in stored:
+        return record
+    known = structure_arguments(Record, stored[record.identity], local=True, limited=False)
+    given = attrs.asdict(record, recurse=False, filter=lambda field, value: value != field.default)
+    return attrs.evolve(known, **given)
 
 
 def _merge(project: Project, db: apsw.Connection, records: Mapping[str, Record]) -> None:

@@ -64,8 +64,11 @@ class AnchorMaker:
     def _on_pattern(self, pattern: str, relation: Relation | None) -> Anchor:
         project = self._project
         anchor = scopes.pattern_scope(project, pattern, relation)
-        matches = scopes.matcher(anchor.path)
-        if not is_user_store(project) and not any(map(matches, project.index.paths().values())):
+        if is_user_store(project):
+            return anchor
+        if folder := scopes.folder_named(project, scopes.folder_of(anchor.path)):
+            return scopes.folder_scope(project, folder, relation)  # given as replies show it
+        if not any(map(scopes.matcher(anchor.path), project.index.paths().values())):
             project.note(f"No file matches `{anchor.path}` yet.")
         return anchor
 

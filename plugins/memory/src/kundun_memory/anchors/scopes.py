@@ -27,7 +27,7 @@ def pattern_scope(project: Project, pattern: str, relation: Relation | None) -> 
     path = project.relative(pattern) + ALL_INSIDE * pattern.rstrip().endswith(("/", "\\"))
     if path.startswith(("!", "#")):
         raise InvalidArgument(f"`{pattern[:80]}` matches no file.", "Name what it does cover.")
-    return _scope(project, path, relation)
+    return _scope(project, path.lstrip("/"), relation)
 
 
 def folder_named(project: Project, target: str) -> str | None:

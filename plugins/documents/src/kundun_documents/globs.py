@@ -1,0 +1,49 @@
+"""The paths that a rule file names in its front matter.
+
+Cursor's globs are often unquoted, so the front matter is not read as YAML.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+
+KEYS = ("paths", "globs", "applyto")
+COMMENT = re.compile(r"(?<!\S)#.*")
+QUOTED_OR_BARE = re.compile(r"\"([^\"\n]*)\"|'([^'\n]*)'|((?:\{[^{}]*\}|[^\s,'\"{}])+)")
+BETWEEN_COMMAS = re.compile(r"(?:\{[^{}]*\}|[^,{}])+")
+EVERY_FILE = {"*", "**", "**/*"}
+MOST_GLOBS = 200
+
+
+def globs_of(front_matter: Mapping[str, str]) -> Iterator[str]:
+    """Return the globs that limit a rule. A rule for the whole project has none."""
+    globs = [glob for key in KEYS for glob in _listed(front_matter.get(key, ""))]
+    always = _plain(front_matter.get("alwaysapply", "")).lower() == "true"
+    return _without_braces([] if always or EVERY_FILE & set(globs) else globs)
+
+
+def _plain(value: str) -> str:
+    return COMMENT.sub("", value).strip()
+
+
+def _listed(value: str) -> Iterator[str]:
+    value = _plain(value)
+    if value.startswith("[") and value.endswith("]"):
+        value = value[1:-1]
+    for item in map("".join, QUOTED_OR_BARE.findall(value)):
+        for glob in BETWEEN_COMMAS.findall(item):
+            if glob.strip() not in ("", "-"):
+                # A backslash is Windows' separator, unless it escapes a bracket.
+                yield re.sub(r"\\+(?![\[\]()\\])", "/", glob.strip()).removeprefix("./")
+
+
+def _without_braces(globs: list[str]) -> Iterator[str]:
+    """Yield `*.ts` and `*.tsx` for `*.{ts,tsx}`."""
+    pending = list(globs)
+    for _ in range(MOST_GLOBS):
+        if not pending:
+            return
+        glob = pending.pop(0)
+        if braces := re.search(r"\{([^{}]*)\}", glob):
+            pending += (glob.replace(braces[0], part.strip(), 1) for part in braces[1].split(","))
+        else:
+            yield glob
