@@ -9,7 +9,7 @@ STATUS = re.compile(r"^[^\w\n]*status\b[\W_]*(\w[^\n]*)", BY_LINE)
 RETIRED = re.compile(r"(?i)super[sc]eded|deprecated|rejected|obsolete|withdrawn|replaced")
 NOT_ACCEPTED = re.compile(r"(?i)proposed|draft|rejected")
 # A field's value is on its line, or else in the next line of a section or a list.
-VALUE = r"(?:[^\w\n]*\n\s*(?![\s#]|[a-z ]+:))?(.*)"
+VALUE = r"(?:[:* \t]*\n\s*(?![\s#]|[a-z ]+:))?(.*)"
 SUPERSEDED_BY = re.compile(rf"^[^\w\n]*super[sc]eded[ _-]by\b{VALUE}", BY_LINE)
 SUPERSEDES = re.compile(rf"^[^\w\n]*super[sc]edes\b{VALUE}", BY_LINE)
 NOTHING = re.compile(r"(?i)\W*(?:(?:n/?a|none|nothing|null|tbd)\W*)?")
