@@ -83,6 +83,7 @@ from kundun.values.errors import (
     nearest,
 )
 from kundun.values.facts import Facts, FormalParameter, Import, Reference, ReferenceKind, Symbol
+from kundun.values.globs import expand_braces
 from kundun.values.json_text import JsonText
 from kundun.values.languages import Extractor, Language, Parser
 from kundun.values.masking import MASK, mask_secrets
@@ -201,6 +202,7 @@ __all__ = [
     "deferred",
     "describe",
     "did_you_mean",
+    "expand_braces",
     "explain",
     "file_id_of",
     "fit",

@@ -70,3 +70,23 @@ def test_a_runaway_pattern_is_stopped(sandbox, monkeypatch):
 def test_exact_and_regex_exclude_each_other(search):
     with pytest.raises(InvalidArgument, match="Choose one"):
         search("a", exact=True, regex=True)
+
+
+def test_context_lines_keep_their_indentation_and_come_once(search):
+    files = {"a.py": "def f():\n    x = 1\n    y = 2\n    x = 3\n\nz = 4\n"}
+    assert [hit["snippet"] for hit in search("x =", files, exact=True, context=1)] == [
+        "1- def f():\n2:     x = 1\n3-     y = 2",
+        "4:     x = 3\n5-",
+    ]
+
+
+def test_an_empty_query_lists_the_files_of_a_glob_with_braces(make_sandbox):
+    project = make_sandbox(dict.fromkeys(("db/2.sql", "db/1.py", "db/3.md", "app/4.py"), "x\n"))
+    found = project.call("search_code", query="", path="db/*.{py,sql}", files=True)["results"]
+    assert found == [{"relativePath": "db/1.py"}, {"relativePath": "db/2.sql"}]
+
+
+def test_a_page_of_text_holds_more_lines_than_one_of_json(sandbox):
+    sandbox.write("a.txt", "x\n" * 60)
+    assert sandbox.call("search_code", query="x", exact=True)["nextOffset"] == 10
+    assert "offset 50" in sandbox.run("search", "x", "--exact").stdout

@@ -6,19 +6,20 @@ Cursor's globs are often unquoted, so the front matter is not read as YAML.
 import re
 from collections.abc import Iterator, Mapping
 
+from kundun.api import expand_braces
+
 KEYS = ("paths", "globs", "applyto")
 COMMENT = re.compile(r"(?<!\S)#.*")
 QUOTED_OR_BARE = re.compile(r"\"([^\"\n]*)\"|'([^'\n]*)'|((?:\{[^{}]*\}|[^\s,'\"{}])+)")
 BETWEEN_COMMAS = re.compile(r"(?:\{[^{}]*\}|[^,{}])+")
 EVERY_FILE = {"*", "**", "**/*"}
-MOST_GLOBS = 200
 
 
 def globs_of(front_matter: Mapping[str, str]) -> Iterator[str]:
     """Return the globs that limit a rule. A rule for the whole project has none."""
     globs = [glob for key in KEYS for glob in _listed(front_matter.get(key, ""))]
     always = _plain(front_matter.get("alwaysapply", "")).lower() == "true"
-    return _without_braces([] if always or EVERY_FILE & set(globs) else globs)
+    return expand_braces([] if always or EVERY_FILE & set(globs) else globs)
 
 
 def _plain(value: str) -> str:
@@ -34,16 +35,3 @@ def _listed(value: str) -> Iterator[str]:
             if glob.strip() not in ("", "-"):
                 # A backslash is Windows' separator, unless it escapes a bracket.
                 yield re.sub(r"\\+(?![\[\]()\\])", "/", glob.strip()).removeprefix("./")
-
-
-def _without_braces(globs: list[str]) -> Iterator[str]:
-    """Yield `*.ts` and `*.tsx` for `*.{ts,tsx}`."""
-    pending = list(globs)
-    for _ in range(MOST_GLOBS):
-        if not pending:
-            return
-        glob = pending.pop(0)
-        if braces := re.search(r"\{([^{}]*)\}", glob):
-            pending += (glob.replace(braces[0], part.strip(), 1) for part in braces[1].split(","))
-        else:
-            yield glob

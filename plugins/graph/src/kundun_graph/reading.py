@@ -85,7 +85,7 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
         source="\n".join(lines[:count]),
         related_memories=known.related_memories,
         related_tasks=known.related_tasks,
-        diagnostics=known.diagnostics,
+        diagnostics=[f for f in known.diagnostics if span.start_line <= f.line <= span.end_line],
         extra=known.extra,
     )
 

@@ -1,6 +1,6 @@
 """Narrow a search to a language or a path."""
 
-from kundun.api import Project, did_you_mean
+from kundun.api import Project, did_you_mean, expand_braces
 
 
 def _matching(project: Project, glob: str) -> set[int]:
@@ -42,7 +42,8 @@ def _in_language(project: Project, language: str) -> set[int]:
 def _at_path(project: Project, path: str) -> set[int]:
     """Return the files at a path or, failing that, of a glob that may start at any depth."""
     found = {file.id for file in project.index.files(below=path)}
-    found = found or _matching(project, f"*/{path.replace('**/', '*')}/*")
+    for glob in () if found else expand_braces([path]):
+        found |= _matching(project, f"*/{glob.replace('**/', '*')}/*")
     if not found:
         project.note(f"No indexed file is in `{path}`. Give a folder, a file or a glob.")
     return found

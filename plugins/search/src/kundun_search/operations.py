@@ -39,8 +39,7 @@ SECTIONS = (Section(Find, _code_and_docs),)
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         name="search_code",
-        summary="Find code by a question, name, message or bug report. "
-        "With exact or regex, list every matching line.",
+        summary="Find code by a question, name or message. Exact and regex list every line.",
         details="A ranked search shows at most two places in a file. Source comes before tests "
         "and docs, unless the question asks for those.",
         parameters=SearchParameters,

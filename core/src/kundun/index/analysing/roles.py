@@ -23,12 +23,14 @@ FOLDER_ROLES: dict[Role, set[str]] = {
     "doc": {"doc", "docs", "documentation"},
 }
 TEST_NAME = re.compile(
-    r"(?:test_.*|conftest|tests?)\.py|.*[._-](?:test|spec)\.\w+|.*_unittest\.\w+"
+    r"(?:(?:e2e_)?test_.*|conftest|tests?)\.py|.*[._-](?:test|spec)\.\w+|.*_unittest\.\w+"
     r"|.*[a-z0-9](?:Tests?|Spec)\.\w+"
 )
 SHELL_TEST_NAME = re.compile(r".*\.bats|(?:test[_-].*|.*[._-](?:test|spec))\.(?:ba)?sh")
 # Gradle's source sets, such as `src/androidTest`, and Xcode's targets, such as `ShopUITests`
 TEST_TARGET = re.compile(r"(?:^|/)(?:src/[a-z]\w*Test/|\w+Tests/.*\.swift$)")
+TEST_LEVEL = r"(?:acceptance|browser|e2e|functional|integration|system|ui|unit)"
+TEST_FOLDER = re.compile(rf"tests?[_-]{TEST_LEVEL}|{TEST_LEVEL}[_-]tests?")
 GENERATED_NAME = re.compile(
     r".*(?:\.min\.\w+|\.map|\.snap|\.lock|-lock\.(?:json|yaml)|\.pb\.\w+|_pb2(?:_grpc)?\.pyi?"
     r"|[._]generated\.\w+|\.g\.cs|\.designer\.cs)|go\.sum",
@@ -90,7 +92,9 @@ def role_of(path: str, form: str | None, text: str) -> Role:
     for role, markers in FOLDER_ROLES.items():
         if not markers.isdisjoint(names):
             return role
-    is_code_test = form == "code" and TEST_NAME.fullmatch(name)
+    is_code_test = form == "code" and (
+        TEST_NAME.fullmatch(name) or any(map(TEST_FOLDER.fullmatch, names))
+    )
     if is_code_test or SHELL_TEST_NAME.fullmatch(name) or TEST_TARGET.search(path):
         return "test"
     if name.lower().endswith(DATA_ENDINGS):
