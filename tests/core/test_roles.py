@@ -9,6 +9,9 @@ BANNER = "/*!\n * Widgets v3.1.0\n * Released under the MIT license\n */\nvar a 
     ("path", "text", "role"),
     [
         ("lang/de/auth.php", "<?php return [];", "translation"),
+        ("shop/tests_e2e/login.py", "x = 1", "test"),
+        ("integration-tests/cart.ts", "let x", "test"),
+        ("shop/test_runner/main.py", "x = 1", "source"),
         ("src/lang/pt-BR.json", "{}", "translation"),
         ("config/locales/devise.en.yml", "en:", "translation"),
         ("app/locale/fr/LC_MESSAGES/django.po", "", "translation"),

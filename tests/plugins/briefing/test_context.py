@@ -209,3 +209,11 @@ def test_an_outline_as_text_has_code_only_when_asked(shop):
 
     assert "118-119 refund_label_39" in printed and "return" not in printed
     assert "ledger is not closed" in shop.run("file", "jobs/nightly.py", "--query", "ledger").stdout
+
+
+def test_lines_of_a_class_that_were_shown_do_not_suggest_the_whole_class(make_sandbox):
+    methods = "".join(f"  def step_{n}\n    advance({n})\n  end\n\n" for n in range(60))
+    model = f"class User\n{methods}  validates :nickname, uniqueness: true\n\n{methods}end\n"
+    reply = make_sandbox({"user.rb": model}).call("context_for", task="nickname uniqueness")
+    assert "validates :nickname" in reply["code"][0]["source"]
+    assert "user.rb::User" not in reply["readNext"]

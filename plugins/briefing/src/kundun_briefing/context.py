@@ -144,5 +144,5 @@ def _excerpts(chosen: Sequence[Passage], room: int) -> dict[int, Excerpt]:
 def _unread(found: Sequence[Passage], excerpts: dict[int, Excerpt]) -> Iterator[str]:
     """Yield targets for `read_symbol`: what was shown in part, or had no room."""
     for rank, passage in enumerate(found):
-        if rank not in excerpts or excerpts[rank].partial:
+        if rank not in excerpts or passage.has_more_than(excerpts[rank]):
             yield passage.target

@@ -21,6 +21,7 @@ FEWEST_LINES = 3
 LEADING_PASSAGES = 2
 VALUE_FACTOR = 0.5
 VALUE_KINDS = ("variable", "constant", "field", "property", "case")
+FUNCTION_KINDS = ("function", "method", "constructor")
 COMMENT_MARKS = ("/*", "*", "//", "--", "# ")
 
 
@@ -55,8 +56,13 @@ class Passage:
 
     @property
     def target(self) -> str:
-        path, name, line, _ = self.span
-        return f"{path}::{name}" if name else f"{path}:{line}"
+        """What to read. For lines between a class's methods, that is not the whole class."""
+        path, name, first, last = self.span
+        return f"{path}::{name}" if self._is_named else f"{path}:{first}-{last}"
+
+    @property
+    def _is_named(self) -> bool:
+        return self.is_whole_definition or bool(self.symbol and self.symbol.kind in FUNCTION_KINDS)
 
     @property
     def is_whole_definition(self) -> bool:
@@ -64,6 +70,11 @@ class Passage:
         return bool(
             symbol and self.first_line <= symbol.start_line <= symbol.end_line <= self.last_line
         )
+
+    def has_more_than(self, excerpt: Excerpt) -> bool:
+        """Whether reading its target would show more."""
+        is_cut = (excerpt.start_line, excerpt.end_line) != (self.first_line, self.last_line)
+        return excerpt.partial if self._is_named else is_cut
 
     def text(self, start: int, end: int) -> str:
         return "\n".join(self.file_lines[start - 1 : end])
