@@ -87,6 +87,6 @@ def test_a_long_definition_is_paged_by_whole_lines(project):
 
 
 def test_a_range_brings_only_its_own_findings(make_sandbox):
-    project = make_sandbox({"app.js": "eval(first);\nlet a = 1;\neval(second);\n"})
+    project = make_sandbox({"app.js": "fetch(first);\nlet a = 1;\nfetch(second);\n"})
     found = project.call("read_symbol", target="app.js:2-3")["diagnostics"]
     assert [finding["line"] for finding in found] == [3]
