@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from kundun_lang_csharp.grammar import GRAMMAR
-from kundun_treesitter import Embedded, Region, bracketed, closing_bracket, is_whole
+from kundun_treesitter import Embedded, Region, blank_text, bracketed, closing_bracket, is_whole
 
 COMMENT = re.compile(r"@\*.*?(?:\*@|\Z)", re.DOTALL)
 DIRECTIVE = re.compile(
@@ -25,14 +25,10 @@ COMPONENT = re.compile(r"(?<!\w)<([A-Z][\w.]*+)")
 MAX_STEPS = 20
 
 
-def _blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
-
-
 def _without(text: str, blocks: list[tuple[re.Match[str], str]]) -> str:
     kept, position = [], 0
     for match, code in blocks:
-        kept += [text[position : match.start()], _blank(match[0] + code)]
+        kept += [text[position : match.start()], blank_text(match[0] + code)]
         position = match.end() + len(code)
     return "".join(kept) + text[position:]
 
@@ -77,7 +73,7 @@ def _markup_statements(markup: str) -> list[Region]:
 
 def razor_regions(path: str, text: str) -> Iterator[Region]:
     """Yield a component as a partial class of the file's name, and a view as plain statements."""
-    text = COMMENT.sub(lambda match: _blank(match[0]), text)
+    text = COMMENT.sub(lambda match: blank_text(match[0]), text)
     blocks = list(bracketed(text, BLOCK))
     markup = _without(text, blocks)
     directives = [
@@ -98,7 +94,7 @@ def razor_regions(path: str, text: str) -> Iterator[Region]:
             yield Region(start, f"{code}{' Model' * (key == 'model')};")
     yield from (Region(match.end(), code) for match, code in blocks)
     yield Region(0, "void _() {")
-    yield from _markup_statements(DIRECTIVE.sub(lambda match: _blank(match[0]), markup))
+    yield from _markup_statements(DIRECTIVE.sub(lambda match: blank_text(match[0]), markup))
     yield Region(len(text), "}}" if is_component else "}")
 
 

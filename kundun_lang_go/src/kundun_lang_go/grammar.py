@@ -96,10 +96,6 @@ def declared_value(reader: Reader, spec: Node) -> str:
     return reader.type(stated) if stated else ""
 
 
-def variadic_value(reader: Reader, parameter: Node) -> str:
-    return follow(reader.type(parameter.named_children[-1]) or UNKNOWN, MANY)
-
-
 def switched_value(reader: Reader, switch: Node) -> str:
     """Return the type of one of its cases or, by default, that of the value itself."""
     cases = [stated for case in switch.children for stated in case.children_by_field_name("type")]
@@ -115,7 +111,7 @@ GRAMMAR = Grammar(
         "selector_expression": Shape(on="operand", name="field"),
         "call_expression": call_value,
         "type_conversion_expression": generic_call_value,
-        "variadic_parameter_declaration": variadic_value,
+        "variadic_parameter_declaration": Shape(type=-1, step=MANY),
         "type_switch_statement": switched_value,
         "range_clause": ranged_key,
         "var_spec": declared_value,

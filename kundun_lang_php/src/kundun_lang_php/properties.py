@@ -7,7 +7,7 @@ from itertools import pairwise
 from tree_sitter import Tree
 
 from kundun.api import Facts
-from kundun_lang_php.values import DOC_BYTES, TYPES
+from kundun_lang_php.values import TYPES, doc_block_before
 from kundun_treesitter import INSTANCE, MANY, SELF, follow
 
 PROPERTY_TAG = re.compile(r"@property(?:-read)?[ \t]+((?:<[^\n]*>|\S)+)[ \t]+\$(\w+)")
@@ -19,10 +19,8 @@ def magic_properties(facts: Facts, tree: Tree) -> Iterator[tuple[str, str]]:
     classes = [symbol for symbol in facts.symbols if symbol.kind in ("class", "trait")]
     source = (tree.root_node.text or b"") if classes else b""
     for symbol in classes:
-        end = symbol.start_byte - tree.root_node.start_byte
-        before = source[max(end - DOC_BYTES, 0) : end].rstrip()
-        block = before.rpartition(b"/*")[2] if before.endswith(b"*/") else b""
-        for stated, name in PROPERTY_TAG.findall(block.decode(errors="replace")):
+        block = doc_block_before(source, symbol.start_byte - tree.root_node.start_byte)
+        for stated, name in PROPERTY_TAG.findall(block):
             if held := TYPES.value(stated):
                 yield f"{symbol.qualified_name}.{name}", held
     for call, model in pairwise(facts.references):  # `$this->belongsTo(Book::class)`

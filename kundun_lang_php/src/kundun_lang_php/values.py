@@ -37,14 +37,17 @@ TEMPLATE = re.compile(r"\bT(?:[A-Z][a-z]\w*)?\b(?!\\)")
 CONTAINER_CALLS = frozenset(("app", "resolve", "make", "get"))
 
 
+def doc_block_before(source: bytes, end: int) -> str:
+    """Return the block comment that ends right before a byte, or nothing."""
+    before = source[max(end - DOC_BYTES, 0) : end].rstrip()
+    return before.rpartition(b"/*")[2].decode(errors="replace") if before.endswith(b"*/") else ""
+
+
 def _documented(reader: Reader, node: Node, tag: str, variable: str = "") -> str:
     """Return the type that a tag gives in the doc block right before a node."""
-    before = reader.source[max(node.start_byte - DOC_BYTES, 0) : node.start_byte].rstrip()
-    if before.endswith(b"*/"):
-        block = before.rpartition(b"/*")[2].decode(errors="replace")
-        for found, stated, name in DOC_TAG.findall(block):
-            if found == tag and (not variable or name in (variable, "")):
-                return reader.types.value(TEMPLATE.sub("mixed", stated))
+    for found, stated, name in DOC_TAG.findall(doc_block_before(reader.source, node.start_byte)):
+        if found == tag and (not variable or name in (variable, "")):
+            return reader.types.value(TEMPLATE.sub("mixed", stated))
     return ""
 
 
@@ -52,11 +55,6 @@ def _parameter(reader: Reader, node: Node) -> str:
     function = node.parent and node.parent.parent
     name = text_of(node.child_by_field_name("name"))
     return _documented(reader, function or node, "param", name)
-
-
-def _variadic(reader: Reader, node: Node) -> str:
-    stated = node.child_by_field_name("type")
-    return follow((stated and reader.type(stated)) or UNKNOWN, MANY)
 
 
 def _assigned(reader: Reader, node: Node) -> str:
@@ -128,7 +126,7 @@ SHAPES: Shapes = {
     "binary_expression": Shape(on="left", other="right"),
     "conditional_expression": Shape(on=-2, other=-1),
     "simple_parameter": _parameter,
-    "variadic_parameter": _variadic,
+    "variadic_parameter": Shape(type="type", step=MANY),
     "function_definition": _returned,
     "method_declaration": _returned,
     "property_declaration": lambda reader, node: _documented(reader, node, "var"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kundun_treesitter import Region
+from kundun_treesitter import Region, blank
 
 FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)(?:^---|\Z)", re.DOTALL | re.MULTILINE)
 COMPONENT_ENDINGS = (".vue", ".svelte")
@@ -12,7 +12,6 @@ COMMENT_OR_SCRIPT = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 TYPESCRIPT = re.compile(rb"""\blang\s*=\s*["']?(?:ts|typescript)\b""")
-BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def _scripts(source: bytes) -> Iterator[re.Match[bytes]]:
@@ -27,7 +26,7 @@ def keep_scripts(path: str, source: bytes) -> bytes:
     """Return a component with all but its scripts blanked. Any other file as it is."""
     if not path.lower().endswith(COMPONENT_ENDINGS):
         return source
-    kept = bytearray(source.translate(BLANK))
+    kept = bytearray(blank(source))
     for script in _scripts(source):
         kept[script.start(2) : script.end(2)] = script[2]
     return bytes(kept)

@@ -10,7 +10,7 @@ from kundun_contracts.frameworks import Framework, Name, Provider, Template, Use
 from kundun_lang_ts.components import FRONT_MATTER
 from kundun_lang_ts.grammar import TSX
 from kundun_lang_ts.languages import FAMILY
-from kundun_treesitter import UNKNOWN, Embedded, Region, bracketed, is_whole
+from kundun_treesitter import UNKNOWN, Embedded, Region, blank_text, bracketed, is_whole
 
 NOT_MARKUP = r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)"
 TAG = re.compile(r"<([A-Z][\w.]*+|[a-z]\w*+(?:-\w++)++)")
@@ -22,7 +22,7 @@ SVELTE_DIRECTIVE = re.compile(r"\s(?:use|transition|in|out|animate):(\w+)")
 
 
 def _markup(text: str) -> str:
-    return re.sub(NOT_MARKUP, lambda match: re.sub(r"[^\n]", " ", match[0]), text, flags=re.DOTALL)
+    return re.sub(NOT_MARKUP, lambda match: blank_text(match[0]), text, flags=re.DOTALL)
 
 
 def _pascal_case(tag: str) -> str:
@@ -72,7 +72,7 @@ def vue_references(document: Document, facts: Facts) -> Iterator[Reference]:
 
 def braced_regions(path: str, text: str) -> Iterator[Region]:
     """Yield the `{expressions}`, tags and directives of Svelte or Astro."""
-    markup = _markup(FRONT_MATTER.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text))
+    markup = _markup(FRONT_MATTER.sub(lambda match: blank_text(match[0]), text))
     regions = [*_tags(markup)]
     regions += (
         Region(match.start(1), f"{match[1]}();") for match in SVELTE_DIRECTIVE.finditer(markup)

@@ -88,14 +88,6 @@ def field_value(reader: Reader, access: Node) -> str:
     return follow(reader.value(holder), reader.text(field))
 
 
-def variadic_value(reader: Reader, parameter: Node) -> str:
-    return follow(reader.type(parameter.named_children[-2]) or UNKNOWN, MANY)
-
-
-def array_value(reader: Reader, creation: Node) -> str:
-    return follow(reader.type(creation.named_children[0]) or UNKNOWN, MANY)
-
-
 GRAMMAR = Grammar(
     language=Language(tree_sitter_java.language()),
     query=query_beside(__file__, "facts.scm"),
@@ -106,11 +98,11 @@ GRAMMAR = Grammar(
         "lambda_expression": LAMBDA,
         "method_reference": LAMBDA,
         "binary_expression": operation,
-        "spread_parameter": variadic_value,
+        "spread_parameter": Shape(type=-2, step=MANY),
         "field_access": field_value,
         "method_invocation": Shape(on="object", name="name", arguments="arguments"),
         "object_creation_expression": Shape(name="type", arguments="arguments"),
-        "array_creation_expression": array_value,
+        "array_creation_expression": Shape(type=0, step=MANY),
         "array_access": Shape(on="array", step=ITEM),
         "cast_expression": Shape(type="type"),
         "parenthesized_expression": Shape(on=0),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node, Tree
 
-from kundun_treesitter import without_unfinished_lines
+from kundun_treesitter import blank, without_unfinished_lines
 
 ITEM = re.compile(
     rb"\{(?:\s|//[^\n]*|#\[[^\n]*\])*+"
@@ -55,4 +55,4 @@ def _open(source: bytearray, body: Node, depth: int) -> None:
 
 
 def _blank(source: bytearray, start: int, end: int) -> None:
-    source[start:end] = re.sub(rb"[^\n]", b" ", source[start:end])
+    source[start:end] = blank(source[start:end])

@@ -54,6 +54,7 @@ For frameworks, `Code` finds calls and annotations in any language, and `Embedde
 inside a template to a grammar.
 """
 
+from kundun_treesitter.blanking import blank, blank_text
 from kundun_treesitter.calls import Code, Expression
 from kundun_treesitter.conditionals import Preprocessed, code_reader, extract_branches, merge
 from kundun_treesitter.embedded import (
@@ -134,6 +135,8 @@ __all__ = [
     "Shape",
     "Shapes",
     "Types",
+    "blank",
+    "blank_text",
     "bracketed",
     "closing_bracket",
     "code_reader",

@@ -11,6 +11,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from kundun.api import Facts, Reference, Symbol
+from kundun_treesitter.blanking import blank
 
 Span = tuple[int, int]
 
@@ -20,12 +21,6 @@ PART_ENDS = b";{}],"  # after these, one more declaration, attribute or item may
 CONTINUATION = re.compile(rb"[{}:=.,]|else\b")  # of something that began before the `#if`
 BARE_MACRO = re.compile(rb"\s*[A-Z]+_[A-Z0-9_]+(?:\(.*\))?")  # needs no semicolon
 MAX_NESTING = 50  # deeper conditionals keep every branch, so that the work stays linear
-BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-
-
-def blank(text: bytes | bytearray) -> bytes:
-    """Return the text as spaces, with its line breaks kept."""
-    return bytes(text.translate(BLANKS))
 
 
 def code_reader(not_code: bytes) -> Callable[[bytes], bytes]:

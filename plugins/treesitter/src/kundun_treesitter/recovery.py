@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Tree
 
+from kundun_treesitter.blanking import blank
+
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 MAX_REPAIRS = 5
 
@@ -86,9 +88,9 @@ def _close(source: bytearray, opener: Token, contents: list[Token]) -> int:
     if opener.mark == "{" and last_line:  # a block keeps its code: its last line moves left
         source[last_line - 1 : end] = source[last_line:end] + closer
         return opener.end
-    blank = bytes(byte if byte == ord("\n") else ord(" ") for byte in source[opener.end : end])
-    if b" " in blank:
-        source[opener.end : end] = blank.replace(b" ", closer, 1)
+    spaces = blank(source[opener.end : end])
+    if b" " in spaces:
+        source[opener.end : end] = spaces.replace(b" ", closer, 1)
     else:
         source[opener.end - 1] = ord(" ")
     return end

@@ -45,6 +45,7 @@ class Shape(NamedTuple):
         a.b     Shape(on="object", name="attribute")    f(x)    Shape(on="function", step=CALL)
         a.b(x)  Shape("object", "name", CALL)           (a)     Shape(on=0)
         new A   Shape(name="type", step=CALL)           a or b  Shape(on="left", other="right")
+        (A) a   Shape(type="type")                      A... a  Shape(type="type", step=MANY)
     """
 
     on: Child = None
@@ -204,7 +205,8 @@ class Reader:
         if step[:1] == BUILTIN:
             return step
         if stated is not None and (child := _child(node, stated)):
-            return self.type(child) or UNKNOWN
+            found = self.type(child) or UNKNOWN
+            return follow(found, step) if step else found
         source = None if on is None else _child(node, on)
         if name is None or (child := _child(node, name)) is None:
             found = self.value(source)
