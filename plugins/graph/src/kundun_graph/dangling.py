@@ -4,20 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kundun.api import (
-    DanglingReference,
-    Facts,
-    FileChange,
-    Import,
-    Project,
-    Reference,
-)
+from kundun.api import DanglingReference, Facts, FileChange, Import, Project, Reference
 from kundun_graph.application.removed import old_declarations, strings_naming, uses_of_removed
-from kundun_graph.graphs import graph_of
+from kundun_graph.cache import graph_of
 from kundun_graph.parameters import DanglingParameters
 from kundun_graph.reach import Node
 from kundun_graph.resolution.evaluation import receivers
-from kundun_graph.resolution.graph import Graph, mentioning, rows_named, units_of
+from kundun_graph.resolution.graph import Graph, entries_named, mentioning, units_of
 from kundun_graph.resolution.hierarchy import lineage
 from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.links import Certainty, link_of
@@ -87,12 +80,10 @@ def removals(project: Project, graph: Graph, changes: Sequence[FileChange]) -> l
 
 def dangling_sites(graph: Graph, removed: Sequence[Removal]) -> Iterator[tuple[Site, Node]]:
     """Yield the references that resolve to nothing now, each with the removed thing it meant."""
-    for gone in [definition for removal in removed for definition in removal.definitions][
-        :MAX_REMOVED
-    ]:
-        yield from (
-            (site, gone) for site in (*_code_naming(graph, gone), *strings_naming(graph, gone))
-        )
+    definitions = [definition for removal in removed for definition in removal.definitions]
+    for gone in definitions[:MAX_REMOVED]:
+        for site in (*_code_naming(graph, gone), *strings_naming(graph, gone)):
+            yield site, gone
     for change, old, _ in removed:
         for declared in old_declarations(graph, old, change.old_text):
             yield from uses_of_removed(graph, old, declared)
@@ -106,7 +97,7 @@ def _code_naming(graph: Graph, gone: Definition) -> Iterator[Site]:
         for taken in unit.facts.imports:
             if taken.member == name and _import_dangles(graph, unit, taken, gone):
                 yield Site(unit, taken.line, "import", None, "exact")
-        for reference in unit.references.get(name.lower(), ()):
+        for reference in unit.references_to(name):
             is_named = reference.name == name or unit.rules.ignore_case
             if is_named and (certainty := _reference_dangles(graph, unit, reference, gone)):
                 yield Site(unit, reference.line, reference.kind, unit.owner(reference), certainty)
@@ -147,9 +138,8 @@ def _reference_dangles(
         return None
     if any(_held_it(graph, value, gone) for value in values):
         return "exact"
-    is_unique = name not in unit.rules.common_methods and not rows_named(
-        graph, unit.rules.family, name
-    )
+    rules = unit.rules
+    is_unique = name not in rules.common_methods and not entries_named(graph, rules.family, name)
     is_call = reference.kind == "call" and gone.symbol.kind == "method"
     is_call |= unit.is_template and gone.symbol.kind in MEMBER_KINDS  # markup needs no brackets
     return "likely" if link.is_open and is_call and is_unique else None

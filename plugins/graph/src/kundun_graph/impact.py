@@ -1,7 +1,7 @@
 """`kundun impact`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kundun.api import (
     CodeContext,
@@ -16,22 +16,26 @@ from kundun.api import (
     page,
     table,
 )
-from kundun_graph.application.declared import declarations
-from kundun_graph.application.routes import Endpoint, anonymous_routes, endpoints_of, handler_of
+from kundun_graph.application.declared import declared_in
+from kundun_graph.application.routes import (
+    Endpoint,
+    anonymous_routes,
+    endpoints_in_file,
+    handler_of,
+)
 from kundun_graph.application.sites import all_sites, named_targets
+from kundun_graph.cache import graph_of
 from kundun_graph.dangling import dangling_sites, removals
-from kundun_graph.graphs import graph_of
-from kundun_graph.knowledge import memory_line
 from kundun_graph.mentions import located, mentions_of
 from kundun_graph.parameters import ImpactParameters
 from kundun_graph.reach import Path, reach_of
 from kundun_graph.related_tests import rank_tests
+from kundun_graph.rendering import capped, memory_line
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import importers_of
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.uncommitted import uncommitted_changes
 
-T = TypeVar("T")
 LISTED_TESTS = 8
 LISTED_FILES = 50
 LISTED_CHANGES = 30
@@ -116,7 +120,7 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
         templates = list(dict.fromkeys([*_rendered(graph, subject.spans), *templates]))
         mentions = _count_mentions(graph, locations) if locations else None
     files = list(dict.fromkeys(site.unit.file.path for site in sites))
-    if reach.whole_to < given.depth:
+    if reach.complete_to < given.depth:
         project.note("It is so widely used that only the nearest callers were followed.")
     if subject.spans and not near and not routes:
         project.note("No caller was found. Calls by reflection or by a computed name are not seen.")
@@ -126,9 +130,9 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
     return Impact(
         list(map(_caller, shown)),
         len(near),
-        _first(project, files, LISTED_FILES, "files"),
-        _first(project, routes, LISTED_ROUTES, "routes"),
-        _first(project, templates, LISTED_TEMPLATES, "templates"),
+        capped(project, files, LISTED_FILES, "files"),
+        capped(project, routes, LISTED_ROUTES, "routes"),
+        capped(project, templates, LISTED_TEMPLATES, "templates"),
         [Test(test.file.path, test.reason) for test in tests],
         command,
         known.related_memories,
@@ -138,24 +142,18 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
     )
 
 
-def _first(project: Project, items: list[T], limit: int, noun: str) -> list[T]:
-    if len(items) > limit:
-        project.note(f"The nearest {limit} of {len(items):,} {noun} are listed.")
-    return items[:limit]
-
-
 def _files_as_nodes(graph: Graph, units: list[Unit]) -> Iterator[Unit | Endpoint]:
     """Yield the files that are used as a whole, and the routes that the files declare."""
     for unit in units:
-        declared = declarations(graph).by_file.get(unit.file.id, ())
-        yield from [unit] if unit.is_template or declared else []
-        yield from (endpoint for item in declared for endpoint in endpoints_of(graph, item))
+        if unit.is_template or declared_in(graph, unit.file):
+            yield unit
+        yield from endpoints_in_file(graph, unit.file)
 
 
 def _route(graph: Graph, endpoint: Endpoint) -> AffectedRoute:
     handler = handler_of(graph, endpoint)
-    method, _, path = endpoint.name.partition(" ")
-    return AffectedRoute(method, path, handler.target if handler else None)
+    target = handler.target if handler else None
+    return AffectedRoute(endpoint.route.method, endpoint.shown_path, target)
 
 
 def _rendered(graph: Graph, spans: Sequence[Span]) -> Iterator[str]:
@@ -241,13 +239,12 @@ def _command(graph: Graph, tests: list[File]) -> str | None:
 
 def render(impact: Impact) -> str:
     callers = by_file((caller.relative_path, _caller_line(caller)) for caller in impact.callers)
+    more = next_page(impact.total, impact.next_offset)
     shown = {caller.relative_path for caller in impact.callers}
     parts = {
         "Changed": "\n".join(impact.changed or ()),
         "Memories": list(map(memory_line, impact.related_memories)),
-        "Callers": f"{callers}\n{next_page(impact.total, impact.next_offset)}".strip().replace(
-            "\n\n", "\n"
-        ),
+        "Callers": f"{callers}\n{more}".strip().replace("\n\n", "\n"),
         "Other files": ", ".join(path for path in impact.files if path not in shown),
         "Routes": table(impact.routes),
         "Templates": ", ".join(impact.templates),

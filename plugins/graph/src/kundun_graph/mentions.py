@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from kundun.api import File, KundunError, Location, NotFound, Project, count_of
-from kundun_graph.graphs import graph_of
+from kundun_graph.cache import graph_of
 from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.service import RouteService
 
@@ -23,7 +23,7 @@ def lines_holding(graph: Graph, name: str) -> tuple[Occurrence, ...]:
     word, found = re.escape(name), []
     # With the name first, the search skips quickly to each place where it stands.
     pattern = re.compile(rf"{word}(?<!\w{word})(?!\w)[^\n]*")
-    files = filter(None, map(graph.frameworks.file, graph.frameworks.holding(name)))
+    files = filter(None, map(graph.files.by_id, graph.files.holding(name)))
     for file in sorted(files, key=_order):
         text, line, position = graph.index.text(file), 1, 0
         for match in pattern.finditer(text):

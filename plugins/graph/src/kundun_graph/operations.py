@@ -118,7 +118,7 @@ def _dangling_references(project: Project, given: DanglingParameters) -> Danglin
 
 
 def _check(project: Project, request: Check) -> CheckResult:
-    from kundun_graph.slips import check
+    from kundun_graph.check import check
 
     return check(project, request)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kundun.api import File, Reference
 from kundun_graph.application.declared import declared_for
-from kundun_graph.application.paths import literal_words
+from kundun_graph.application.paths import last_word
 from kundun_graph.application.routes import Endpoint, endpoints_around
 from kundun_graph.application.sites import named_sites, route_sites, routes_to
 from kundun_graph.resolution.graph import Graph, cached, mentioning
@@ -55,12 +55,12 @@ class Path(NamedTuple):
 class Reach(NamedTuple):
     """The result of a search: a path for each pair of a definition and what it refers to.
 
-    whole_to: the distance up to which no seen path was passed over.
+    complete_to: the distance up to which no seen path was passed over.
     routes:   those whose handler leads to the code, each with that handler's distance.
     """
 
     paths: list[Path]
-    whole_to: float
+    complete_to: float
     routes: dict[Endpoint, int]
 
 
@@ -138,8 +138,7 @@ def _holders(graph: Graph, path: Path) -> Iterator[Node]:
 def _cost(graph: Graph, node: Node) -> int:
     """Return about how many files must be read to find a node's callers."""
     if isinstance(node, Endpoint):
-        words = literal_words(node.path)
-        files = graph.frameworks.holding(words[-1] if words else "")
+        files = graph.files.holding(last_word(node.path))
         return min(len(files) // FILES_SKIMMED_AS_ONE, MAX_FILES_FOR_ONE)
     if isinstance(node, Unit) or node.is_local:
         return 0

@@ -23,9 +23,9 @@ from kundun.api import (
     to_json,
     to_reply,
 )
-from kundun_graph.knowledge import finding_line, memory_line, task_line
 from kundun_graph.mentions import located
 from kundun_graph.parameters import ReadParameters
+from kundun_graph.rendering import finding_line, memory_line, task_line
 
 ROOM_FOR_THE_REST = 1_000
 
@@ -51,11 +51,8 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
     index = project.index
     if line_range := index.line_range(given.target):
         file, first, last = line_range
-        symbol, span, asked_about = (
-            None,
-            Span(file.path, None, first, last),
-            _within(index, *line_range),
-        )
+        symbol, span = None, Span(file.path, None, first, last)
+        asked_about = _within(index, *line_range)
     else:
         file, symbol = location = _meant(project, given.target)
         span, asked_about = location.span, [location.span]
@@ -68,10 +65,8 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
     lines = lines[given.offset :]
     taken = len(to_json(to_reply(known)))
     count = len(lines) if project.caller.is_local else _fitting(lines, taken)
-    first, start_line = (
-        span.start_line + given.offset,
-        symbol.start_line if symbol else span.start_line,
-    )
+    first = span.start_line + given.offset
+    start_line = symbol.start_line if symbol else span.start_line
     is_cut = count < len(lines)
     return Source(
         relative_path=file.path,
@@ -141,14 +136,5 @@ def render(read: Source) -> str:
             **read.extra,
         }
     )
-    return "\n".join(
-        filter(
-            None,
-            [
-                place,
-                read.source,
-                next_page(read.total, read.next_offset),
-                context and f"\n{context}",
-            ],
-        )
-    )
+    more = next_page(read.total, read.next_offset)
+    return "\n".join(filter(None, [place, read.source, more, context and f"\n{context}"]))

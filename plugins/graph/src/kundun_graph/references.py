@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from kundun.api import Index, Location, Project, Reference, by_file, count_of, next_page, page
 from kundun_graph.application.sites import all_sites, outgoing_sites
-from kundun_graph.graphs import graph_of
+from kundun_graph.cache import graph_of
 from kundun_graph.mentions import Occurrence, OnlyMentioned, located, mentions_of
 from kundun_graph.parameters import ReferenceParameters
-from kundun_graph.resolution.graph import Graph, rows_named
+from kundun_graph.resolution.graph import Graph, entries_named
 from kundun_graph.resolution.incoming import Site, files_behind
 from kundun_graph.resolution.links import Certainty, definitions_in, link_of
 from kundun_graph.resolution.names import imported
@@ -59,10 +59,10 @@ def find_references(project: Project, given: ReferenceParameters) -> References:
     mentions: list[Occurrence] = []
     with graph_of(project) as graph:
         if given.outgoing:
-            made = (_made_by(graph, location, unresolved) for location in locations[:MAX_TARGETS])
+            made = (_outgoing(graph, location, unresolved) for location in locations[:MAX_TARGETS])
             found = _surest(reference for references in made for reference in references)
         else:
-            found = _surest(map(_found, _pointing_at(project, graph, locations)))
+            found = _surest(map(_found, _incoming(project, graph, locations)))
             known = {(reference.relative_path, reference.line) for reference in found}
             mentions = mentions_of(graph, locations, known)
     wanted = [reference for reference in found if given.kind in (None, reference.kind)]
@@ -103,7 +103,7 @@ def _with_source(index: Index, found: Found) -> Found:
     )
 
 
-def _pointing_at(project: Project, graph: Graph, locations: list[Location]) -> list[Site]:
+def _incoming(project: Project, graph: Graph, locations: list[Location]) -> list[Site]:
     """Return the references to some locations. Those to a file include those to its definitions."""
     members = [
         definition
@@ -135,7 +135,7 @@ def _found(site: Site, target: str | None = None) -> Found:
     return Found(site.unit.file.path, site.line, owner, site.kind, site.certainty, target)
 
 
-def _aimed(site: Site, target: Definition | Unit) -> Found:
+def _found_with_target(site: Site, target: Definition | Unit) -> Found:
     found = _found(site, target.target)
     if isinstance(target, Definition) and len(target.unit.by_name[target.name]) > 1:
         return found._replace(target_line=target.symbol.start_line)
@@ -150,11 +150,9 @@ def _surest(found: Iterable[Found]) -> list[Found]:
     return list(kept.values())
 
 
-def _made_by(graph: Graph, location: Location, unresolved: dict[str, None]) -> Iterator[Found]:
-    unit, lines = (
-        graph.unit(location.file),
-        range(location.span.start_line, location.span.end_line + 1),
-    )
+def _outgoing(graph: Graph, location: Location, unresolved: dict[str, None]) -> Iterator[Found]:
+    unit = graph.unit(location.file)
+    lines = range(location.span.start_line, location.span.end_line + 1)
     for taken in unit.facts.imports:
         if taken.line in lines:
             named = [found.target for found in definitions_in(graph, imported(graph, unit, taken))]
@@ -172,7 +170,7 @@ def _made_by(graph: Graph, location: Location, unresolved: dict[str, None]) -> I
         targets = zip(CERTAINTIES, (link.exact or components, link.likely, guesses), strict=True)
         for certainty, definitions in targets:
             site = Site(unit, reference.line, reference.kind, unit.owner(reference), certainty)
-            yield from (_aimed(site, definition) for definition in definitions)
+            yield from (_found_with_target(site, definition) for definition in definitions)
         if reference.kind == "call" and not (link.exact or link.likely or components):
             unresolved[reference.name] = None
     yield from (_found(*pair) for pair in outgoing_sites(graph, unit.file, lines))
@@ -186,7 +184,7 @@ def _components(graph: Graph, unit: Unit, reference: Reference) -> list[Unit]:
 
 
 def _namesakes(graph: Graph, unit: Unit, name: str) -> list[Definition]:
-    rows = rows_named(graph, unit.rules.family, name)
+    rows = entries_named(graph, unit.rules.family, name)
     members = [row for row in rows if row.name == name and row.kind in MEMBER_KINDS and row.parent]
     return graph.load(sorted(members, key=lambda row: row.role != "source")[:MAX_POSSIBLE_TARGETS])
 

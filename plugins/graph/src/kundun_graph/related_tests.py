@@ -32,7 +32,7 @@ MAX_COMPARED = 60
 STEM_LETTERS = 6
 
 
-class Clue(NamedTuple):
+class Signal(NamedTuple):
     file: File
     score: float
     reason: str
@@ -40,32 +40,32 @@ class Clue(NamedTuple):
 
 def rank_tests(
     graph: Graph, changed: Sequence[Unit], definitions: Sequence[Definition], paths: Sequence[Path]
-) -> list[Clue]:
-    """Return each test file with the sum of its clues, and the strongest as its reason."""
-    reaching = sorted(_by_references(paths), key=lambda clue: -clue.score)
+) -> list[Signal]:
+    """Return each test file with the sum of its signals, and the strongest as its reason."""
+    reaching = sorted(_by_references(paths), key=lambda signal: -signal.score)
     callers = (
         path.site.owner
         for path in paths
         if path.distance == 1 and path.site.unit.file.role != "test"
     )
     named = [*definitions, *filter(None, callers)][:MAX_NAMES]
-    clues = [
+    signals = [
         *reaching,
         *_by_words(graph, named, reaching),
         *_by_place(definitions, changed, paths, reaching),
         *_by_files(graph, changed),
     ]
-    by_file: dict[File, list[Clue]] = {}
-    for clue in clues:
-        if _holds_tests(graph, clue.file):
-            by_file.setdefault(clue.file, []).append(clue)
+    by_file: dict[File, list[Signal]] = {}
+    for signal in signals:
+        if _holds_tests(graph, signal.file):
+            by_file.setdefault(signal.file, []).append(signal)
     summed = (
-        max(clues, key=lambda clue: (bool(clue.reason), clue.score))._replace(
-            score=sum(clue.score for clue in clues)
+        max(signals, key=lambda signal: (bool(signal.reason), signal.score))._replace(
+            score=sum(signal.score for signal in signals)
         )
-        for clues in by_file.values()
+        for signals in by_file.values()
     )
-    return sorted(summed, key=lambda clue: (-clue.score, clue.file.path))
+    return sorted(summed, key=lambda signal: (-signal.score, signal.file.path))
 
 
 def _holds_tests(graph: Graph, file: File) -> bool:
@@ -81,7 +81,7 @@ def _holds_tests(graph: Graph, file: File) -> bool:
     return stem != "conftest" and (has_cases or not unit.references.keys().isdisjoint(TEST_MARKS))
 
 
-def _by_references(paths: Sequence[Path]) -> Iterator[Clue]:
+def _by_references(paths: Sequence[Path]) -> Iterator[Signal]:
     """Score files by their paths to the code. Many weak paths never outweigh a direct call."""
     by_file: dict[File, list[Path]] = {}
     for path in paths:
@@ -91,15 +91,17 @@ def _by_references(paths: Sequence[Path]) -> Iterator[Clue]:
         best = max(found, key=lambda path: path.strength)
         breadth = math.tanh(BREADTH * math.sqrt(sum(path.strength for path in found)))
         score = DIRECT * best.strength**2 + breadth
-        yield Clue(file, score, _reason(best, len({path.site.owner for path in found})))
+        yield Signal(file, score, _reason(best, len({path.site.owner for path in found})))
 
 
-def _by_words(graph: Graph, changed: Sequence[Definition], reaching: list[Clue]) -> Iterator[Clue]:
+def _by_words(
+    graph: Graph, changed: Sequence[Definition], reaching: list[Signal]
+) -> Iterator[Signal]:
     """Score files that reach the code by the rare words that their tests' names share with it."""
     wanted = _words(definition.symbol.name for definition in changed)
     shared = {
-        clue.file: wanted & _words([clue.file.path, *graph.unit(clue.file).by_name])
-        for clue in reaching[:MAX_COMPARED]
+        signal.file: wanted & _words([signal.file.path, *graph.unit(signal.file).by_name])
+        for signal in reaching[:MAX_COMPARED]
     }
     files_with = Counter(word for words in shared.values() for word in words)
     for file, words in shared.items():
@@ -107,15 +109,15 @@ def _by_words(graph: Graph, changed: Sequence[Definition], reaching: list[Clue])
             score = (
                 SHARED_WORD * sum(1 / files_with[word] for word in words) / math.sqrt(len(wanted))
             )
-            yield Clue(file, score, "its tests are named in the same words")
+            yield Signal(file, score, "its tests are named in the same words")
 
 
 def _by_place(
     definitions: Sequence[Definition],
     changed: Sequence[Unit],
     paths: Sequence[Path],
-    reaching: list[Clue],
-) -> Iterator[Clue]:
+    reaching: list[Signal],
+) -> Iterator[Signal]:
     """Score files that reach the code by the rare words that their path shares with its place.
 
     Many tests reach every subtype through a call on the base. The path tells which one runs.
@@ -127,7 +129,7 @@ def _by_place(
     callers = {file for file in callers if file.role != "test"}
     for word in _words(file.path for file in callers):
         weights.setdefault(word, CALLERS_PLACE / math.sqrt(len(callers)))
-    shared = {clue.file: weights.keys() & _words([clue.file.path]) for clue in reaching}
+    shared = {signal.file: weights.keys() & _words([signal.file.path]) for signal in reaching}
     files_with = Counter(word for words in shared.values() for word in words)
     for file, words in shared.items():
         rare = [
@@ -136,7 +138,7 @@ def _by_place(
             if files_with[word] < len(shared)
         ]
         if rare:
-            yield Clue(file, SHARED_PLACE * max(rare), "")
+            yield Signal(file, SHARED_PLACE * max(rare), "")
 
 
 def _words(names: Iterable[str]) -> set[str]:
@@ -155,16 +157,16 @@ def _reason(path: Path, count: int) -> str:
     return reason + (f" (and {count - 1} more)" if count > 1 else "")
 
 
-def _by_files(graph: Graph, changed: Sequence[Unit]) -> Iterator[Clue]:
-    yield from (Clue(unit.file, CHANGED, "it holds the code in question") for unit in changed)
+def _by_files(graph: Graph, changed: Sequence[Unit]) -> Iterator[Signal]:
+    yield from (Signal(unit.file, CHANGED, "it holds the code in question") for unit in changed)
     by_subject = {_subject(unit.file): unit for unit in changed if unit.file.role != "test"}
     for language in {unit.file.language for unit in by_subject.values()}:
         for file in graph.index.files(language=language):
             if file.role == "test" and (unit := by_subject.get(_subject(file))):
-                yield Clue(file, NAMED_AFTER, f"it is named after {unit.file.path}")
+                yield Signal(file, NAMED_AFTER, f"it is named after {unit.file.path}")
     for unit in changed[:MAX_IMPORTED]:
         for file in {site.unit.file for site in importers_of(graph, unit)}:
-            yield Clue(file, IMPORTS, f"it imports {unit.file.path}")
+            yield Signal(file, IMPORTS, f"it imports {unit.file.path}")
 
 
 def _stem(file: File) -> str:

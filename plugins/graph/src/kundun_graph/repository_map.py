@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kundun.api import File, Project, limits, to_json
-from kundun_graph.graphs import graph_of
+from kundun_graph.cache import graph_of
 from kundun_graph.parameters import MapParameters
 from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.links import link_of
@@ -114,9 +114,8 @@ def _uses(graph: Graph, unit: Unit) -> dict[Definition, float]:
         target: math.sqrt(n) * (OWN_FILE if target.unit is unit else 1)
         for target, n in counts.items()
     }
-    total = (
-        sum(weights.values()) + 1
-    )  # so that a file with few references does not give each a large weight
+    # Plus one, so that a file with few references does not give each a large weight.
+    total = sum(weights.values()) + 1
     return {target: weight / total for target, weight in weights.items()}
 
 

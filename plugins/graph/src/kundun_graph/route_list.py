@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kundun.api import Project, by_file, count_of, next_page, page
 from kundun_graph.application.requests import endpoints_in
 from kundun_graph.application.routes import Endpoint, handler_of, route_table
-from kundun_graph.graphs import graph_of
+from kundun_graph.cache import graph_of
 from kundun_graph.parameters import RouteParameters
 from kundun_graph.resolution.graph import Graph
 
@@ -52,7 +52,7 @@ def _searched(route: ListedRoute) -> str:
 
 
 def _listed(graph: Graph, endpoint: Endpoint) -> ListedRoute:
-    method, _, path = endpoint.name.partition(" ")
+    method, path = endpoint.route.method, endpoint.shown_path
     handler, place = handler_of(graph, endpoint), (endpoint.declared.file.path, endpoint.route.line)
     return ListedRoute(
         method, path, *place, endpoint.route_name or None, handler.target if handler else None

@@ -7,7 +7,7 @@ from kundun_contracts.code import CallGraph
 from kundun_contracts.routes import ANONYMOUS_HANDLER, Routes
 from kundun_graph.application.requests import endpoints_in
 from kundun_graph.application.routes import handler_location
-from kundun_graph.graphs import graph_of
+from kundun_graph.cache import graph_of
 from kundun_graph.resolution.incoming import sites_of
 from kundun_graph.resolution.links import link_of
 

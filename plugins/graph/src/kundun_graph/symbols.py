@@ -55,7 +55,7 @@ def _matching(project: Project, given: SymbolParameters, text: str) -> list[int]
     """Return the ids that match a name as it is, else as a type's member, else as a module's."""
     *qualifiers, last = SEPARATOR.split(text)
     last = last.lstrip("$") or text
-    folder = project.relative(given.path).rstrip("/") if given.path else ""
+    folder = project.relative(given.path) if given.path else ""
 
     def search(name: str, parent: str = "") -> list[int]:
         entries = [

@@ -12,13 +12,12 @@ from typing import NamedTuple
 from kundun.api import Project, Reference, by_file, count_of, next_page, page
 from kundun_graph.application.declared import declared_for
 from kundun_graph.application.sites import names_of
-from kundun_graph.graphs import graph_of
+from kundun_graph.cache import graph_of
 from kundun_graph.parameters import UnusedParameters
 from kundun_graph.resolution.graph import Graph
-from kundun_graph.resolution.hierarchy import holder_of, lineage
+from kundun_graph.resolution.hierarchy import has_foreign_base, holder_of
 from kundun_graph.resolution.incoming import generated_names
 from kundun_graph.resolution.units import Definition
-from kundun_graph.resolution.values import Foreign
 
 WORD = re.compile(r"\w+")
 # The fixed start or end of a name that is computed: `"on_" + event`, `f"{kind}_url"`, `"get$name"`.
@@ -70,7 +69,7 @@ def _folded(name: str) -> str:
 def find_unused(project: Project, given: UnusedParameters) -> Unused:
     below = project.relative(given.path) if given.path else ""
     with graph_of(project) as graph:
-        files = graph.index.files(below=below if below not in ("", ".") else None)
+        files = graph.index.files(below=below)
         files = files or ([graph.index.require_file(below)] if below else [])
         unnamed = [
             definition
@@ -111,11 +110,8 @@ def _is_unnamed(graph: Graph, definition: Definition) -> bool:
     if WORD.findall("\n".join(lines).lower()).count(name.lower()) < count:
         return False
     # A type's members may be used without its name, as extension methods are.
-    members = (
-        member for member in definition.unit.definitions if member.symbol.parent == definition.name
-    )
     if definition.is_type and any(
-        member.symbol.extends or _is_entry(graph, member) for member in members
+        member.symbol.extends or _is_entry(graph, member) for member in definition.children
     ):
         return False
     is_computed = _folded(name).startswith(words.starts) or _folded(name).endswith(words.ends)
@@ -153,19 +149,15 @@ def _may_be_called(graph: Graph, definition: Definition) -> bool:
         is_nested = not graph.index.lines(definition.unit.file)[symbol.start_line - 1][:1].strip()
         return (
             (is_nested and symbol.kind == "interface")
-            or _has_foreign_base(graph, definition)
+            or has_foreign_base(graph, definition)
             or bool(names_of(graph, definition.unit))
         )
     if holder is None or definition.is_local:
         return symbol.kind == "method"
     is_private = symbol.name.startswith("__") or bool(PRIVATE.match(symbol.signature))
     # An object literal is handed to other code as a whole, and so may a decorated class be.
-    is_open = _has_foreign_base(graph, holder) or _is_entry(graph, holder)
+    is_open = has_foreign_base(graph, holder) or _is_entry(graph, holder)
     return holder.symbol.kind not in CLASS_KINDS or (is_open and not is_private)
-
-
-def _has_foreign_base(graph: Graph, definition: Definition) -> bool:
-    return any(isinstance(base, Foreign) for base in lineage(graph, definition))
 
 
 def _is_entry(graph: Graph, definition: Definition) -> bool:
@@ -178,7 +170,7 @@ def _is_entry(graph: Graph, definition: Definition) -> bool:
     heading = "\n".join(lines[first : symbol.start_line])
     if not all(map(PLAIN_DECORATORS.search, DECORATOR.findall(heading))):
         return True
-    conventions = [f.calls for f in graph.frameworks.active if f.family == unit.rules.family]
+    conventions = [framework.calls for framework in graph.frameworks.of_family(unit.rules.family)]
     is_conventional = any(
         re.search(pattern, definition.target) for pattern in conventions if pattern
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kundun.api import File, Reference
 from kundun_contracts.frameworks import Declaration, Framework, Name, Provider, Route
-from kundun_graph.resolution.graph import Graph, cached, rows_named
+from kundun_graph.resolution.graph import Graph, cached, entries_named
 from kundun_graph.resolution.incoming import sites_of
 from kundun_graph.resolution.links import definitions_in, link_of, looked_up
 from kundun_graph.resolution.members import members
@@ -64,10 +64,10 @@ class Declarations:
 
 
 def _files_of(graph: Graph, provider: Provider) -> list[File]:
-    ids = graph.frameworks.matching(provider.files)
+    ids = graph.files.matching(provider.files)
     if ids and provider.mentions:
         ids = ids & graph.index.ids_mentioning(provider.mentions)
-    return graph.frameworks.files(ids)
+    return graph.files.handwritten(ids)
 
 
 def _read(
@@ -77,11 +77,15 @@ def _read(
         items = provider.read(graph.frameworks.document(file))
         return (Declared(framework, file, item) for item in items)
 
-    return graph.frameworks.read(file, (framework, provider.read), read)
+    return graph.files.read(file, (framework, provider.read), read)
 
 
 def declarations(graph: Graph) -> Declarations:
     return graph.table(Declarations)
+
+
+def declared_in(graph: Graph, file: File) -> Sequence[Declared]:
+    return declarations(graph).by_file.get(file.id, ())
 
 
 @cached
@@ -139,7 +143,7 @@ def resolve(
         return [owner] if owner else []
     if not receiver and owner and (owner.symbol.name, owner.symbol.start_line) == (name, line):
         return [owner]
-    seen = [other for other in unit.references.get(name.lower(), ()) if other.line == line]
+    seen = [other for other in unit.references_to(name) if other.line == line]
     if receiver:
         values, answers = looked_up(graph, unit, owner, receiver, name)
         found = definitions_in(graph, (meaning for answer in answers for meaning in answer))
@@ -167,7 +171,7 @@ def _member_by_suffix(
     wanted = reference.receiver.removeprefix(f"{Reference.ROOT}.").lower()
     ranks = {
         holder: (holder.unit.folder != unit.folder, len(holder.full_name))
-        for holder in graph.load(rows_named(graph, family, last_part(wanted)))
+        for holder in graph.load(entries_named(graph, family, last_part(wanted)))
         if f".{holder.full_name.lower()}".endswith(f".{wanted}")
     }
     best = (holder for holder in ranks if ranks[holder] == min(ranks.values()))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kundun.api import File
 from kundun_contracts.frameworks import Use, as_pattern, as_written
 from kundun_graph.application.declared import Declared, declarations, nearest
-from kundun_graph.resolution.frameworks import folded
+from kundun_graph.resolution.files import folded
 from kundun_graph.resolution.graph import Graph, units_of
 from kundun_graph.resolution.links import definitions_in
 from kundun_graph.resolution.members import members
@@ -49,7 +49,7 @@ def _usages(graph: Graph, file: File, use: Use) -> tuple[Usage, ...]:
         for match, line, before in matches_by_line(use.pattern, text, "name"):
             yield Usage(file, line, use.spell(match, file.path), use, before)
 
-    return graph.frameworks.read(file, (use.kind, use.pattern, use.spell), read)
+    return graph.files.read(file, (use.kind, use.pattern, use.spell), read)
 
 
 def _uses(graph: Graph) -> list[Use]:
@@ -64,17 +64,17 @@ def usages_in(graph: Graph, file: File) -> Iterator[Usage]:
 
 def usages_near(graph: Graph, kind: str, name: str, needle: str = "") -> Iterator[Usage]:
     """Yield the usages of a kind in the files that hold a name's words, and a pattern if given."""
-    frameworks = graph.frameworks
+    files = graph.files
     *outer, last = words = re.findall(r"\w+", name) or [""]
     for use in _uses(graph):
         if use.kind != kind:
             continue
         spellings = {form.format(word) for form in use.words for word in (last, last.strip("_"))}
         spellings = {words[0]} if use.spell is as_pattern else spellings
-        ids = frameworks.matching(use.files) & set().union(*map(frameworks.holding, spellings))
+        ids = files.matching(use.files) & set().union(*map(files.holding, spellings))
         if use.spell is as_written and len(ids) > 1:
-            ids &= frameworks.holding(" ".join(outer))
-        for file in frameworks.files(ids):
+            ids &= files.holding(" ".join(outer))
+        for file in files.handwritten(ids):
             if not needle or re.search(needle, graph.index.text(file)):
                 yield from _usages(graph, file, use)
 

@@ -54,6 +54,11 @@ def literal_words(path: str) -> list[str]:
     return re.findall(r"\w+", required)
 
 
+def last_word(path: str) -> str:
+    """Return the last of a path's literal words, or nothing."""
+    return "".join(literal_words(path)[-1:])
+
+
 @lru_cache(maxsize=20_000)
 def specificity(path: str) -> tuple[int, int]:
     """Return a rank for the routes that match one request: the more literal, the better."""

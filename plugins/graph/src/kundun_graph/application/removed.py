@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from kundun.api import Document
+from kundun.api import Document, File
 from kundun_contracts.frameworks import ANY_METHOD, DOTTED_PATH, ROUTE, Name, Route
-from kundun_graph.application.declared import Declared, code_of, declarations
+from kundun_graph.application.declared import Declared, code_of, declarations, declared_in
 from kundun_graph.application.names import at_dotted_path, is_imported, usages_near, usages_of
-from kundun_graph.application.paths import literal_words, matcher
+from kundun_graph.application.paths import last_word, literal_words, matcher
 from kundun_graph.application.requests import reached_by, requests_of
 from kundun_graph.application.routes import Endpoint, endpoints_of, route_table
 from kundun_graph.application.sites import site_at, usage_site
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import Site
+from kundun_graph.resolution.links import Certainty
 from kundun_graph.resolution.units import Definition, Unit, last_part
 
 
@@ -40,7 +41,7 @@ def uses_of_removed(
         for usage in usages_of(graph, item.kind, item.name):
             if usage.name == item.name and not is_imported(graph, usage):
                 yield usage_site(graph, usage), old
-    if not isinstance(item, Route) or _is_kept(graph, declared.file.id, item):
+    if not isinstance(item, Route) or _is_kept(graph, declared.file, item):
         return
     for endpoint in endpoints_of(graph, declared):
         name = endpoint.route_name
@@ -51,8 +52,8 @@ def uses_of_removed(
         yield from ((site, endpoint) for site in _unanswered_requests(graph, endpoint))
 
 
-def _is_kept(graph: Graph, file_id: int, route: Route) -> bool:
-    now = (declared.item for declared in declarations(graph).by_file.get(file_id, ()))
+def _is_kept(graph: Graph, file: File, route: Route) -> bool:
+    now = (declared.item for declared in declared_in(graph, file))
     same = (route.method, route.path, route.name)
     return any(
         isinstance(item, Route) and (item.method, item.path, item.name) == same for item in now
@@ -60,20 +61,15 @@ def _is_kept(graph: Graph, file_id: int, route: Route) -> bool:
 
 
 def _unanswered_requests(graph: Graph, endpoint: Endpoint) -> Iterator[Site]:
-    words, methods = literal_words(endpoint.path), ("", endpoint.route.method)
-    for file in graph.frameworks.files(graph.frameworks.holding(words[-1])) if words else ():
+    word, methods = last_word(endpoint.path), ("", endpoint.route.method)
+    for file in graph.files.handwritten(graph.files.holding(word)) if word else ():
         for request in requests_of(graph, file):
             is_accepted = request.method in methods or endpoint.route.method == ANY_METHOD
             if is_accepted and matcher(endpoint.path).fullmatch(request.path):
                 reached = reached_by(graph, file, request)[0]
                 if not any(literal_words(other.path) for other in reached):
-                    yield site_at(
-                        graph,
-                        file,
-                        request.line,
-                        "call",
-                        "exact" if request.is_stated else "likely",
-                    )
+                    certainty: Certainty = "exact" if request.is_stated else "likely"
+                    yield site_at(graph, file, request.line, "call", certainty)
 
 
 def strings_naming(graph: Graph, gone: Definition) -> Iterator[Site]:
@@ -81,11 +77,8 @@ def strings_naming(graph: Graph, gone: Definition) -> Iterator[Site]:
     name, parent = gone.symbol.name, last_part(gone.symbol.parent).lower()
     for declared in declarations(graph).by_referred_name.get(name, ()):
         for reference in declared.references:
-            is_named = (
-                reference.name == name
-                and parent
-                and last_part(reference.receiver).lower() == parent
-            )
+            holder = last_part(reference.receiver).lower()
+            is_named = parent and (holder, reference.name) == (parent, name)
             if is_named and isinstance(declared.item, Route) and not code_of(graph, declared):
                 yield site_at(graph, declared.file, reference.line, "use", "exact")
     ending = f"{gone.unit.module_name}.{gone.name}"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kundun.api import ReferenceKind
 from kundun_graph.application.names import matches_by_line
 from kundun_graph.application.paths import HOLE
 
@@ -51,6 +52,10 @@ class Request(NamedTuple):
     path: str
     base: str | None
     is_stated: bool
+
+    @property
+    def kind(self) -> ReferenceKind:
+        return "call" if self.is_stated else "use"
 
 
 def method_before(text: str) -> str:

@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from kundun.api import File
 from kundun_contracts.frameworks import ANY_METHOD, Mount
-from kundun_graph.application.declared import declarations, nearest
+from kundun_graph.application.declared import declared_in, nearest
 from kundun_graph.application.names import Usage
 from kundun_graph.application.paths import (
     HOLE,
+    last_word,
     literal_words,
     matcher,
     specificity,
@@ -17,7 +18,7 @@ from kundun_graph.application.paths import (
     with_holes,
 )
 from kundun_graph.application.request_syntax import VERBS, Request, method_before, requests_in
-from kundun_graph.application.routes import Endpoint, endpoints_of, route_table
+from kundun_graph.application.routes import Endpoint, endpoints_in_file, route_table
 from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.links import Certainty
 
@@ -33,25 +34,26 @@ def requests_of(graph: Graph, file: File) -> list[Request]:
     """Return a file's requests, without the lines that declare routes."""
     if file.role not in ("source", "test", "example") and not graph.frameworks.template_of(file):
         return []
-    found = graph.frameworks.read(
+    found = graph.files.read(
         file,
         requests_in,
         lambda: requests_in(graph.frameworks.document(file).text, file.role == "test"),
     )
-    own = declarations(graph).by_file.get(file.id, ()) if found else ()
-    declaring = {route.route.line for declared in own for route in endpoints_of(graph, declared)}
+    if not found:
+        return []
+    own = declared_in(graph, file)
+    declaring = {endpoint.route.line for endpoint in endpoints_in_file(graph, file)}
     declaring |= {declared.item.line for declared in own if isinstance(declared.item, Mount)}
     return [request for request in found if request.line not in declaring]
 
 
 def requests_to(graph: Graph, endpoint: Endpoint) -> Iterator[tuple[File, Request, Certainty]]:
-    frameworks, words = graph.frameworks, literal_words(endpoint.path)
-    if words:
-        files = frameworks.files(frameworks.holding(words[-1]))
+    if word := last_word(endpoint.path):
+        files = graph.files.handwritten(graph.files.holding(word))
     else:
-        files = frameworks.files(graph.index.paths(role="test"))[:MAX_FILES_FOR_WORDLESS]
+        files = graph.files.handwritten(graph.index.paths(role="test"))[:MAX_FILES_FOR_WORDLESS]
     for file in files:
-        if words and words[-1].lower() not in _lines_with_paths(graph, file):
+        if word and word.lower() not in _lines_with_paths(graph, file):
             continue
         for request in requests_of(graph, file):
             if _may_reach(request, endpoint):
@@ -68,12 +70,12 @@ def _lines_with_paths(graph: Graph, file: File) -> str:
             "\n".join(line for line in lines if "/" in line or "url(" in line or "path(" in line)
         ]
 
-    return "".join(graph.frameworks.read(file, _lines_with_paths, read))
+    return "".join(graph.files.read(file, _lines_with_paths, read))
 
 
 def _may_reach(request: Request, endpoint: Endpoint) -> bool:
     """Return whether a request is worth comparing with all the other routes."""
-    word = "".join(literal_words(endpoint.path)[-1:]).lower()
+    word = last_word(endpoint.path).lower()
     if word not in request.path.lower() and not _mentions(word, request.base or ""):
         return False
     if matcher(endpoint.path).fullmatch(FORMAT_SUFFIX.sub("", request.path)):
@@ -138,7 +140,7 @@ def _with_words_of(graph: Graph, path: str, base: str | None = None) -> Iterator
 def _by_last_word(graph: Graph) -> dict[str, list[Endpoint]]:
     found: dict[str, list[Endpoint]] = {}
     for endpoint in route_table(graph).endpoints:
-        found.setdefault("".join(literal_words(endpoint.path)[-1:]).lower(), []).append(endpoint)
+        found.setdefault(last_word(endpoint.path).lower(), []).append(endpoint)
     return found
 
 
@@ -154,11 +156,10 @@ def _by_ending(graph: Graph, method: str, path: str, base: str | None) -> tuple[
     for endpoint in _accepting(_with_words_of(graph, path, base), method):
         for head, tail in tails(endpoint.path):
             if HOLE in with_holes(head):
-                is_named = bool(base and _mentions("".join(literal_words(head)[-1:]), base))
+                is_named = bool(base and _mentions(last_word(head), base))
                 is_alike = bool(literal_words(tail)) == bool(path.strip(f"/{HOLE}"))
-                named += (
-                    [endpoint] if is_named and is_alike and matcher(tail).fullmatch(path) else []
-                )
+                if is_named and is_alike and matcher(tail).fullmatch(path):
+                    named.append(endpoint)
             elif literal_words(tail) and matcher(tail).fullmatch(path):
                 literal.append(endpoint)
     return tuple(named) or _most_specific(literal)
@@ -189,11 +190,8 @@ def endpoints_in(graph: Graph, text: str) -> list[Endpoint]:
         method = verb.upper().replace(ANY_METHOD, "")
         written = re.split(r"[?#](?![}/]|$)", written)[0].rstrip(".:")
         written = written.rstrip(")") if "(" not in written else written
-        spelt = [
-            e
-            for e in _accepting(route_table(graph).endpoints, method)
-            if e.name.endswith(f" {written}")
-        ]
+        accepting = _accepting(route_table(graph).endpoints, method)
+        spelt = [endpoint for endpoint in accepting if endpoint.name.endswith(f" {written}")]
         matching = spelt or _matching(graph, method, with_holes(written).rstrip("/"))
         # In prose a path is as likely a file's, which a route such as `/{slug}` would match.
         is_meant = bool(verb or (spelt and text == written))

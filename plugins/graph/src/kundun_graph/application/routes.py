@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from kundun.api import Location, Reference, Symbol
+from kundun.api import File, Location, Reference, Symbol
 from kundun_contracts.frameworks import ANY_METHOD, Mount, Route, Router
 from kundun_contracts.routes import ANONYMOUS_HANDLER
-from kundun_graph.application.declared import Declared, code_of, declarations, resolve
-from kundun_graph.resolution.graph import Graph, cached, rows_named, units_of
+from kundun_graph.application.declared import Declared, code_of, declarations, declared_in, resolve
+from kundun_graph.resolution.graph import Graph, cached, entries_named, units_of
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.units import Definition, Unit
 
@@ -35,7 +35,12 @@ class Endpoint(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.route.method} {self.path.replace('${', '{')}"
+        return f"{self.route.method} {self.shown_path}"
+
+    @property
+    def shown_path(self) -> str:
+        """Return the path with `{NAME}` for each constant whose value is unknown."""
+        return self.path.replace("${", "{")
 
 
 class Prefix(NamedTuple):
@@ -132,15 +137,20 @@ def endpoints_of(graph: Graph, declared: Declared) -> tuple[Endpoint, ...]:
     return tuple(dict.fromkeys(endpoints))
 
 
+def endpoints_in_file(graph: Graph, file: File) -> Iterator[Endpoint]:
+    for declared in declared_in(graph, file):
+        yield from endpoints_of(graph, declared)
+
+
 def _is_served(graph: Graph, declared: Declared) -> bool:
     """Return whether a route has a handler, and that is no function which makes a router."""
-    handlers, table = code_of(graph, declared), declarations(graph)
+    handlers = code_of(graph, declared)
     takes_any_method = isinstance(declared.item, Route) and declared.item.method == ANY_METHOD
     is_code = any(found.is_callable or (found.is_type and takes_any_method) for found in handlers)
     return is_code and not any(
         isinstance(other.item, Route) and handler.unit.owner_at(other.item.line) is handler
         for handler in handlers
-        for other in table.by_file.get(handler.unit.file.id, ())
+        for other in declared_in(graph, handler.unit.file)
     )
 
 
@@ -148,7 +158,7 @@ def _whole_path(graph: Graph, declared: Declared, parts: tuple[str, ...]) -> str
     framework = declared.framework
 
     def value(constant: re.Match[str]) -> str:
-        definitions = graph.load(rows_named(graph, framework.family, constant[1])[:MAX_PREFIXES])
+        definitions = graph.load(entries_named(graph, framework.family, constant[1])[:MAX_PREFIXES])
         stated = (
             STRING_VALUE.search(found.symbol.signature) for found in definitions if found.is_value
         )
@@ -182,7 +192,7 @@ def endpoints_around(graph: Graph, unit: Unit, line: int) -> list[Endpoint]:
     """Return the routes whose anonymous handler holds a line."""
     return [
         endpoint
-        for declared in declarations(graph).by_file.get(unit.file.id, ())
+        for declared in declared_in(graph, unit.file)
         if isinstance(route := declared.item, Route) and not route.handler
         if route.line <= line <= max(route.line, route.end_line)
         for endpoint in endpoints_of(graph, declared)
@@ -213,7 +223,6 @@ def anonymous_routes(graph: Graph, locations: Iterable[Location]) -> list[Endpoi
         endpoint
         for file, symbol in locations
         if symbol and symbol.kind == ANONYMOUS_HANDLER
-        for declared in declarations(graph).by_file.get(file.id, ())
-        for endpoint in endpoints_of(graph, declared)
+        for endpoint in endpoints_in_file(graph, file)
         if endpoint.name == symbol.name
     ]

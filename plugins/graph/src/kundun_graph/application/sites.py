@@ -5,7 +5,12 @@ from collections.abc import Iterator
 
 from kundun.api import File, Location, ReferenceKind
 from kundun_contracts.frameworks import DOTTED_PATH, ROUTE, Name
-from kundun_graph.application.declared import Declared, code_of, declarations, declared_for
+from kundun_graph.application.declared import (
+    Declared,
+    code_of,
+    declared_for,
+    declared_in,
+)
 from kundun_graph.application.names import (
     Usage,
     at_dotted_path,
@@ -16,9 +21,15 @@ from kundun_graph.application.names import (
 )
 from kundun_graph.application.request_syntax import VERBS
 from kundun_graph.application.requests import named_by, reached_by, requests_of, requests_to
-from kundun_graph.application.routes import Endpoint, anonymous_routes, endpoints_of, handler_target
+from kundun_graph.application.routes import (
+    Endpoint,
+    anonymous_routes,
+    endpoints_in_file,
+    endpoints_of,
+    handler_target,
+)
 from kundun_graph.resolution.evaluation import receivers
-from kundun_graph.resolution.graph import Graph, cached, mentioning, rows_named
+from kundun_graph.resolution.graph import Graph, cached, entries_named, mentioning
 from kundun_graph.resolution.hierarchy import holder_of, lineage
 from kundun_graph.resolution.incoming import Site, generated_names, importers_of, sites_of
 from kundun_graph.resolution.links import Certainty, link_of
@@ -47,7 +58,7 @@ def names_of(graph: Graph, subject: Definition | Unit) -> list[Declared]:
     if isinstance(subject, Definition):
         found = declared_for(graph, subject)
     else:
-        in_file = declarations(graph).by_file.get(subject.file.id, ())
+        in_file = declared_in(graph, subject.file)
         found = [declared for declared in in_file if not declared.references]
     return [declared for declared in found if isinstance(declared.item, Name)]
 
@@ -72,7 +83,7 @@ def _dotted_paths(graph: Graph, definition: Definition) -> Iterator[Site]:
     if definition.is_value and definition.symbol.parent:
         return
     # Among the many files that have a common name, only those that name its module are read.
-    is_common = len(graph.frameworks.holding(name)) > MAX_FILES_FOR_DOTTED_PATH
+    is_common = len(graph.files.holding(name)) > MAX_FILES_FOR_DOTTED_PATH
     words = f"{definition.unit.module_name} {definition.name}" if is_common else definition.name
     for usage in usages_near(graph, DOTTED_PATH, words, rf"""{re.escape(name)}["']"""):
         is_named = usage.name.endswith(name)
@@ -85,11 +96,11 @@ def _generated_members(graph: Graph, definition: Definition) -> Iterator[Site]:
     family, holder = definition.unit.rules.family, holder_of(graph, definition)
     for name in generated_names(graph, definition):
         rivals = (
-            *rows_named(graph, family, name),
-            *rows_named(graph, family, definition.symbol.name),
+            *entries_named(graph, family, name),
+            *entries_named(graph, family, definition.symbol.name),
         )
         for unit in graph.units_near(definition.unit, mentioning(graph, family, name)):
-            for reference in unit.references.get(name.lower(), ()):
+            for reference in unit.references_to(name):
                 if not reference.receiver or link_of(graph, unit, reference).exact:
                     continue
                 values = receivers(graph, unit, owner := unit.owner(reference), reference.receiver)
@@ -117,14 +128,13 @@ def declaration_site(graph: Graph, endpoint: Endpoint) -> Site:
 def route_sites(graph: Graph, endpoint: Endpoint) -> tuple[Site, ...]:
     """Return the requests and links to a route, by its path or its name."""
     sites = [
-        site_at(graph, file, request.line, "call" if request.is_stated else "use", certainty)
+        site_at(graph, file, request.line, request.kind, certainty)
         for file, request, certainty in requests_to(graph, endpoint)
     ]
     for usage in usages_of(graph, ROUTE, endpoint.route_name) if endpoint.route_name else ():
         if endpoint in (meant := named_by(graph, usage)):
-            sites.append(
-                usage_site(graph, usage, len({handler_target(graph, rival) for rival in meant}))
-            )
+            handlers = {handler_target(graph, candidate) for candidate in meant}
+            sites.append(usage_site(graph, usage, len(handlers)))
     return tuple(sites)
 
 
@@ -132,14 +142,9 @@ def framework_sites(graph: Graph, subject: Definition | Unit) -> Iterator[Site]:
     """Yield all that refers to a definition or a file through a framework."""
     yield from named_sites(graph, subject)
     if isinstance(subject, Unit):
-        own = declarations(graph).by_file.get(subject.file.id, ())
-        inline = (route for declared in own for route in endpoints_of(graph, declared))
-        yield from (
-            site
-            for route in inline
-            if not route.route.handler
-            for site in route_sites(graph, route)
-        )
+        for endpoint in endpoints_in_file(graph, subject.file):
+            if not endpoint.route.handler:
+                yield from route_sites(graph, endpoint)
         return
     for endpoint in routes_to(graph, subject):
         site = declaration_site(graph, endpoint)
@@ -168,11 +173,9 @@ def outgoing_sites(graph: Graph, file: File, lines: range) -> Iterator[tuple[Sit
     for request in requests_of(graph, file):
         if request.line in lines:
             endpoints, certainty = reached_by(graph, file, request)
-            site = site_at(
-                graph, file, request.line, "call" if request.is_stated else "use", certainty
-            )
+            site = site_at(graph, file, request.line, request.kind, certainty)
             yield from ((site, handler_target(graph, endpoint)) for endpoint in endpoints)
-    for declared in declarations(graph).by_file.get(file.id, ()):
+    for declared in declared_in(graph, file):
         for endpoint in endpoints_of(graph, declared)[:1]:
             site = declaration_site(graph, endpoint)
             handlers = code_of(graph, declared) if site.line in lines else ()
@@ -187,11 +190,10 @@ def _targets_of(graph: Graph, usage: Usage) -> Iterator[str]:
     elif usage.use.kind == ROUTE:
         yield from (handler_target(graph, endpoint) for endpoint in named_by(graph, usage))
     for declared in providers_of(graph, usage):
-        yield from (
-            [found.target for found in code_of(graph, declared)]
-            if declared.references
-            else [declared.file.path]
-        )
+        if declared.references:
+            yield from (found.target for found in code_of(graph, declared))
+        else:
+            yield declared.file.path
 
 
 def named_targets(graph: Graph, file: File, lines: range) -> Iterator[str]:

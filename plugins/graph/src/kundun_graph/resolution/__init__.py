@@ -3,9 +3,9 @@
 `docs/call-graph.md` explains the steps. Each module builds on those before it:
 
     units, values, expressions   what the facts say, and what an expression can stand for
-    frameworks, graph            the files read so far, and the cache
+    files, frameworks, graph     the files read so far, the frameworks in use, and the cache
     names                        a name at the top of a file: imports, folders and namespaces
-    declarations, generics       what needs no evaluation
+    generics                     type arguments, inferred and substituted
     hierarchy, members, scopes   a type's ancestors, its members, and a bare name
     builtins, overloads, calls   built-in collections, the overload that a call means, its result
     evaluation                   an expression, step by step

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from kundun.api import Reference
 from kundun_graph.resolution.builtins import library_result
-from kundun_graph.resolution.declarations import has_methods, is_fluent
 from kundun_graph.resolution.expressions import Step
 from kundun_graph.resolution.generics import inferred, is_generic, substituted, substitution_for
 from kundun_graph.resolution.graph import Graph
@@ -21,6 +20,7 @@ from kundun_graph.resolution.values import (
     Function,
     Instance,
     LibraryResult,
+    Meaning,
     Module,
     TypeVariable,
     Value,
@@ -52,12 +52,10 @@ def _result(
     graph: Graph, call: Call, step: Step, callee: Value, receiver: Value
 ) -> Iterable[Value]:
     match callee:
-        case Definition() if callee.is_type or (not callee.symbol.type and has_methods(callee)):
-            return (
-                _constructed(graph, call, step, callee)
-                if callee.is_type
-                else [Instance(callee, True)]
-            )
+        case Definition() if callee.is_type:
+            return _constructed(graph, call, step, callee)
+        case Definition() if not callee.symbol.type and _has_methods(callee):
+            return [Instance(callee, True)]
         case Definition() if callee.is_callable:
             return _returned(graph, call, step, callee, receiver)
         case Instance(is_class=True):
@@ -113,7 +111,7 @@ def _constructed(graph: Graph, call: Call, step: Step, created: Definition) -> I
 def _returned(graph: Graph, call: Call, step: Step, callee: Definition, receiver: Value) -> Values:
     if step.callback:
         stated = _passed_to_callback(graph, call, callee, *step.callback)
-    elif is_fluent(callee) and receiver and not isinstance(receiver, Bases | Module):
+    elif _is_fluent(callee) and receiver and not isinstance(receiver, Bases | Module):
         if isinstance(receiver, Instance):
             return (Instance(receiver.type, receiver.exact, receiver.arguments),)
         return (Instance(receiver, False) if isinstance(receiver, Definition) else receiver,)
@@ -178,8 +176,9 @@ def _parameters_of_type(graph: Graph, value: Value) -> tuple[Values, ...]:
         if isinstance(ancestor, Function):
             return ancestor.parameters
     holder = value.type
-    own = (member for member in holder.unit.definitions if member.symbol.parent == holder.name)
-    abstract = [member for member in own if member.is_callable and not member.symbol.has_body]
+    abstract = [
+        child for child in holder.children if child.is_callable and not child.symbol.has_body
+    ]
     if len(methods := abstract if holder.is_type else [holder]) != 1:
         return ()
     known, method = substitution_for(holder, value.arguments), methods[0]
@@ -198,3 +197,19 @@ def _called_object(graph: Graph, call: Call, step: Step, callee: Definition | In
     name = holder.unit.rules.operators.get(Reference.CALL, Reference.CALL)
     found = values_of(graph, members(graph, callee, name))
     return results_of(graph, call, step, (value for value in found if value != callee), callee)
+
+
+def _is_fluent(meaning: Meaning) -> bool:
+    """Return whether a method returns its receiver, which may be of a subtype."""
+    return (
+        isinstance(meaning, Definition)
+        and meaning.is_callable
+        and meaning.symbol.type in (Reference.SELF, f"{Reference.SELF}.{Reference.CALL}")
+    )
+
+
+def _has_methods(definition: Definition) -> bool:
+    """Return whether a function has methods, and so serves as a class."""
+    return definition.name in definition.unit.parents and any(
+        member.symbol.kind == "method" for member in definition.children
+    )

@@ -17,7 +17,6 @@ from kundun_graph.resolution.builtins import (
     tuple_member,
 )
 from kundun_graph.resolution.calls import handed_over, plain_name, results_of, type_arguments_of
-from kundun_graph.resolution.declarations import assigned_in
 from kundun_graph.resolution.expressions import MEMBER, Step, steps_of
 from kundun_graph.resolution.generics import is_generic, substituted
 from kundun_graph.resolution.graph import Graph, cached
@@ -28,7 +27,7 @@ from kundun_graph.resolution.hierarchy import (
     supertypes,
     type_arguments_for,
 )
-from kundun_graph.resolution.members import in_subtypes, members, values_of
+from kundun_graph.resolution.members import assigned_in, in_subtypes, members, values_of
 from kundun_graph.resolution.names import extensions_named, implicitly_imported, visible_namespaces
 from kundun_graph.resolution.overloads import Call
 from kundun_graph.resolution.scopes import enclosing_type, lookup, self_in

@@ -1,69 +1,31 @@
-"""The frameworks that a project uses, and what they have read from its files so far."""
+"""The frameworks that a project uses, and their templates."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property, reduce
-from operator import and_
-from typing import Any, TypeVar
+from functools import cached_property
 
 import attrs
 
-from kundun.api import Document, File, Index, Project, Resolver, describe
+from kundun.api import Document, File, Project, Resolver
 from kundun_contracts.frameworks import Framework, Template
-from kundun_contracts.words import WordIndex
-
-T = TypeVar("T")
-SKIPPED_ROLES = ("vendored", "generated", "data", "translation")
-
-
-def folded(path: str) -> str:
-    """Return a path as patterns see it, with its extension in lower case."""
-    stem, dot, extension = path.rpartition(".")
-    return stem + dot + extension.lower() if dot and "/" not in extension else path
-
-
-class FileResults:
-    """Results by file id. An id names one version of a file, so they outlast edits to others."""
-
-    def __init__(self, identity: str) -> None:
-        self.identity = identity
-        self.values: dict[int, dict[Hashable, Any]] = {}
-        self.failures: dict[int, str] = {}
-        self.paths: dict[int, str] = {}
-        self.files: dict[int, File] = {}
-        self.matching: dict[str, set[int]] = {}
-
-    def update(self, paths: dict[int, str]) -> None:
-        """Forget the files that are gone, and try the known patterns on the new ones."""
-        gone, new = self.paths.keys() - paths.keys(), paths.keys() - self.paths.keys()
-        self.paths.update((file_id, folded(paths[file_id])) for file_id in new)
-        for known in (self.paths, self.values, self.failures, self.files):
-            for file_id in known.keys() - paths.keys():
-                del known[file_id]
-        for pattern, ids in self.matching.items():
-            ids -= gone
-            ids.update(file_id for file_id in new if re.search(pattern, self.paths[file_id]))
+from kundun_graph.resolution.files import Files
 
 
 class Frameworks:
-    """The frameworks in force for one state of the index, which `index` always shows."""
+    """The frameworks in force for one state of the index."""
 
-    def __init__(self, project: Project, results: FileResults) -> None:
-        self.index: Index = project.index
+    def __init__(self, project: Project, files: Files) -> None:
         self._project = project
-        self._results = results
-        self._words = project.service(WordIndex)
-        self._holding: dict[str, set[int]] = {}
-        results.update(self.index.paths())
+        self._files = files
 
     @cached_property
     def active(self) -> tuple[Framework, ...]:
         languages, plugins = self._project.languages, self._project.plugins
-        families = set(map(languages.family, filter(languages.is_on, self.index.language_names())))
+        index = self._files.index
+        families = set(map(languages.family, filter(languages.is_on, index.language_names())))
         found = []
         for plugin, framework in plugins.each("kundun_frameworks", Framework):
             with plugins.isolated(plugin, "kundun_frameworks"):
-                if framework.family in families and framework.is_used(self.index):
+                if framework.family in families and framework.is_used(index):
                     _compile_paths(framework)
                     found.append(framework)
         return tuple(found)
@@ -80,61 +42,9 @@ class Frameworks:
             collection_methods=rules.collection_methods.union(*(f.collection_methods for f in own)),
         )
 
-    @property
-    def failures(self) -> list[str]:
-        return list(self._results.failures.values())
-
-    def file(self, file_id: int) -> File | None:
-        known = self._results.files
-        if file_id not in known and (file := self.index.file_by_id(file_id)):
-            known[file_id] = file
-        return known.get(file_id)
-
-    def files(self, ids: Iterable[int]) -> list[File]:
-        """Return the files of some ids in path order, without those that nobody wrote by hand."""
-        files = filter(None, map(self.file, ids))
-        return sorted(
-            (file for file in files if file.role not in SKIPPED_ROLES), key=lambda file: file.path
-        )
-
-    def matching(self, pattern: str) -> set[int]:
-        """Return the ids of the files in whose path a pattern is found."""
-        known, paths = self._results.matching, self._results.paths
-        if pattern not in known:
-            search = re.compile(pattern).search
-            known[pattern] = {file_id for file_id, path in paths.items() if search(path)}
-        return known[pattern]
-
-    def holding(self, name: str) -> set[int]:
-        """Return the ids of the files that may hold every word of a name."""
-        if name not in self._holding:
-            if (words := re.findall(r"\w+", name)) == [name]:
-                ids = self._words.files_holding(name) if self._words else None
-                self._holding[name] = self._all_ids if ids is None else set(ids)
-            else:
-                self._holding[name] = reduce(and_, map(self.holding, words), self._all_ids)
-        return self._holding[name]
-
-    @cached_property
-    def _all_ids(self) -> set[int]:
-        return set(self._results.paths)
-
-    def read(self, file: File, key: Hashable, work: Callable[[], Iterable[T]]) -> tuple[T, ...]:
-        """Return what `work` yields for a file, once. A failure costs only that result."""
-        values = self._results.values.setdefault(file.id, {})
-        if key not in values:
-            try:
-                values[key] = tuple(work())
-            except Exception as error:
-                values[key] = ()
-                failure = f"Some links of {file.path} were not read. {describe(error)}"
-                self._results.failures[file.id] = failure
-        found: tuple[T, ...] = values[key]
-        return found
-
     def document(self, file: File) -> Document:
         """Return a file's text, without its comments if it is a template."""
-        text = self.index.text(file)
+        text = self._files.index.text(file)
         if (found := self.template_of(file)) and found[1].comments:
             text = re.sub(found[1].comments, _blanked, text, flags=re.DOTALL)
         return Document(file.path, file.language or "", text)
@@ -146,7 +56,7 @@ class Frameworks:
             (framework, template, ids)
             for framework in self.active
             for template in framework.templates
-            if (ids := self.matching(template.files))
+            if (ids := self._files.matching(template.files))
         ]
 
     def template_of(self, file: File) -> tuple[Framework, Template] | None:
@@ -161,27 +71,27 @@ class Frameworks:
         ]
 
     def _has(self, file: File, marker: str) -> bool:
-        return self.read(
-            file, marker, lambda: [bool(re.search(marker, self.index.text(file)))]
-        ) == (True,)
+        files = self._files
+        return any(
+            files.read(file, marker, lambda: [bool(re.search(marker, files.index.text(file)))])
+        )
 
     def templates_holding(self, family: str, name: str) -> list[File]:
         """Return the templates of a family whose markup may refer to a name."""
         found: list[File] = []
         for template in self.templates(family):
             word = template.word(name).rstrip("?!=").lower()
-            for file in self.files(
-                self.matching(template.files) & self.holding(template.word(name))
-            ):
+            ids = self._files.matching(template.files) & self._files.holding(template.word(name))
+            for file in self._files.handwritten(ids):
                 is_ours = (self.template_of(file) or (None, None))[1] is template
                 found += [file] if is_ours and word in self._words_in(file) else []
         return found
 
     def _words_in(self, file: File) -> frozenset[str]:
         def words() -> list[frozenset[str]]:
-            return [frozenset(re.findall(r"\w+", self.index.text(file).lower()))]
+            return [frozenset(re.findall(r"\w+", self._files.index.text(file).lower()))]
 
-        return self.read(file, "words", words)[0]
+        return self._files.read(file, "words", words)[0]
 
 
 def _compile_paths(framework: Framework) -> None:

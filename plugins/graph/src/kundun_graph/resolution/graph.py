@@ -9,16 +9,9 @@ from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
-from kundun.api import (
-    Facts,
-    File,
-    Index,
-    Location,
-    Project,
-    Resolver,
-    SymbolEntry,
-)
-from kundun_graph.resolution.frameworks import FileResults, Frameworks
+from kundun.api import Facts, File, Index, Location, Project, Resolver, SymbolEntry
+from kundun_graph.resolution.files import FileResults, Files
+from kundun_graph.resolution.frameworks import Frameworks
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
 from kundun_graph.resolution.values import Values
 
@@ -26,7 +19,7 @@ F = TypeVar("F", bound=Callable[..., tuple[Any, ...]])
 T = TypeVar("T")
 Evaluator = Callable[["Graph", Unit, Definition | None, str], Values]
 MAX_DEPTH = 48
-MAX_RIVALS = 40
+MAX_CANDIDATES = 40
 # In facts, of about 400 bytes each: what is kept between calls, and what one call may add.
 MAX_WEIGHT = 150_000
 MAX_FACTS_PER_CALL = 400_000
@@ -41,9 +34,10 @@ class Graph:
     def __init__(self, project: Project, results: FileResults, evaluate: Evaluator) -> None:
         self.evaluate = partial(evaluate, self)
         self.index: Index = project.index
-        self.frameworks = Frameworks(project, results)
+        self.files = Files(project, results)
+        self.frameworks = Frameworks(project, self.files)
         self.version = self.index.version
-        self.memory: dict[Hashable, tuple[Any, ...]] = {}
+        self.cache: dict[Hashable, tuple[Any, ...]] = {}
         self.depth = 0
         self._family = project.languages.family
         self._resolvers = list(project.plugins.collect("kundun_resolvers", Resolver))
@@ -55,17 +49,17 @@ class Graph:
 
     @property
     def weight(self) -> int:
-        return self._facts_held + len(self.memory)
+        return self._facts_held + len(self.cache)
 
     def begin_call(self, index: Index) -> None:
-        self.index = self.frameworks.index = index
+        self.index = self.files.index = index
         self._facts_before = self._facts_held
 
     def table(self, build: Callable[[Graph], T]) -> T:
         """Return the one object that `build` makes for this graph."""
-        if build not in self.memory:
-            self.memory[build] = (build(self),)
-        table: T = self.memory[build][0]
+        if build not in self.cache:
+            self.cache[build] = (build(self),)
+        table: T = self.cache[build][0]
         return table
 
     def units_near(self, home: Unit, files: Iterable[File]) -> Iterator[Unit]:
@@ -107,7 +101,7 @@ class Graph:
         facts, frameworks = self.index.facts(file), self.frameworks
         if template := frameworks.template_of(file):
             read = template[1].read
-            markup = frameworks.read(file, read, lambda: read(frameworks.document(file), facts))
+            markup = self.files.read(file, read, lambda: read(frameworks.document(file), facts))
             facts = replace(facts, references=[*facts.references, *markup])
         self._facts_held += len(facts.references)
         return facts
@@ -129,24 +123,24 @@ def cached(work: F) -> F:
     """Cache a function's tuple for each graph. A cycle, or too long a chain, gives an empty one."""
 
     @wraps(work)
-    def recall(graph: Graph, *arguments: Hashable) -> tuple[Any, ...]:
+    def with_cache(graph: Graph, *arguments: Hashable) -> tuple[Any, ...]:
         key = (work, *arguments)
-        known = graph.memory.get(key)
+        known = graph.cache.get(key)
         if known is not None or graph.depth >= MAX_DEPTH:
             return known or ()
-        graph.memory[key] = ()
+        graph.cache[key] = ()
         graph.depth += 1
         try:
-            known = graph.memory[key] = work(graph, *arguments)
+            known = graph.cache[key] = work(graph, *arguments)
         finally:
             graph.depth -= 1
         return known
 
-    return cast(F, recall)
+    return cast(F, with_cache)
 
 
 @cached
-def rows_named(graph: Graph, family: str, name: str) -> tuple[SymbolEntry, ...]:
+def entries_named(graph: Graph, family: str, name: str) -> tuple[SymbolEntry, ...]:
     """Return a family's definitions of a bare name, in any letter case."""
     entries = graph.index.symbol_entries(name)
     return tuple(entry for entry in entries if graph.rules(entry.language).family == family)
@@ -155,9 +149,9 @@ def rows_named(graph: Graph, family: str, name: str) -> tuple[SymbolEntry, ...]:
 @cached
 def members_named(graph: Graph, family: str, name: str) -> tuple[Definition, ...]:
     """Return the members of a name, or none if there are too many to choose from."""
-    rows = rows_named(graph, family, name)
+    rows = entries_named(graph, family, name)
     fit = [row for row in rows if row.name == name and row.parent and row.kind in MEMBER_KINDS]
-    return tuple(graph.load(fit)) if len(fit) <= MAX_RIVALS else ()
+    return tuple(graph.load(fit)) if len(fit) <= MAX_CANDIDATES else ()
 
 
 @cached

@@ -5,14 +5,20 @@ from __future__ import annotations
 import re
 
 from kundun.api import Reference
-from kundun_graph.resolution.graph import MAX_RIVALS, Graph, cached, members_named, rows_named
+from kundun_graph.resolution.graph import (
+    MAX_CANDIDATES,
+    Graph,
+    cached,
+    entries_named,
+    members_named,
+)
 from kundun_graph.resolution.hierarchy import (
     bounded,
     derives_from,
     has_foreign_base,
-    heirs_of,
     holder_of,
     lineage,
+    subtypes_of,
 )
 from kundun_graph.resolution.members import members
 from kundun_graph.resolution.names import extensions_named
@@ -42,27 +48,23 @@ def overrides(graph: Graph, member: Definition, base: Definition | Foreign) -> b
     if _is_subtype(graph, holder, base):
         return True
     return base.symbol.kind == "interface" and any(
-        _is_subtype(graph, heir, base)
-        and member in members(graph, Instance(heir, True), member.symbol.name)
-        for heir in (heirs_of(graph, holder) if holder.is_type else ())
+        _is_subtype(graph, subtype, base)
+        and member in members(graph, Instance(subtype, True), member.symbol.name)
+        for subtype in (subtypes_of(graph, holder) if holder.is_type else ())
     )
 
 
-def _is_subtype(graph: Graph, heir: Definition, base: Definition) -> bool:
+def _is_subtype(graph: Graph, subtype: Definition, base: Definition) -> bool:
     if base.unit.rules.structural:
-        return base.symbol.kind == "interface" and bool(_implemented(graph, heir, base))
-    return derives_from(graph, heir, base)
+        return base.symbol.kind == "interface" and bool(_implemented(graph, subtype, base))
+    return derives_from(graph, subtype, base)
 
 
 @cached
 def _implemented(graph: Graph, holder: Definition, interface: Definition) -> tuple[Definition, ...]:
     """Return an interface's methods, if a type has them all with the same signatures."""
-    wanted = tuple(
-        member
-        for part in only_definitions(lineage(graph, interface))
-        for member in part.unit.definitions
-        if member.symbol.parent == part.name
-    )
+    parts = only_definitions(lineage(graph, interface))
+    wanted = tuple(member for part in parts for member in part.children)
 
     def is_met(method: Definition) -> bool:
         own = only_definitions(members(graph, holder, method.symbol.name))
@@ -172,6 +174,6 @@ def _root_of(graph: Graph, rivals: tuple[Definition, ...]) -> tuple[Definition, 
 
 def loosely_named(graph: Graph, unit: Unit, receiver: str, name: str) -> tuple[Definition, ...]:
     """Return namesakes that lack the parent which the reference names, or the other way round."""
-    rows = rows_named(graph, unit.rules.family, name) if unit.rules.loose_parents else ()
-    found = graph.load([row for row in rows if bool(row.parent) != bool(receiver)][:MAX_RIVALS])
+    rows = entries_named(graph, unit.rules.family, name) if unit.rules.loose_parents else ()
+    found = graph.load([row for row in rows if bool(row.parent) != bool(receiver)][:MAX_CANDIDATES])
     return tuple(definition for definition in found if definition.container is None)

@@ -1,14 +1,16 @@
-"""What holds a definition, and a type's ancestors and heirs."""
+"""What holds a definition, and a type's ancestors and subtypes."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from kundun.api import Reference
-from kundun_graph.resolution.declarations import members_anywhere, nested_in, stated_bases
 from kundun_graph.resolution.generics import Substitution, substituted, substitution_for
-from kundun_graph.resolution.graph import Graph, cached, mentioning
+from kundun_graph.resolution.graph import Graph, cached, entries_named, mentioning
 from kundun_graph.resolution.units import Definition, last_part
 from kundun_graph.resolution.values import (
     Bases,
+    Binding,
     Foreign,
     Instance,
     TypeVariable,
@@ -19,8 +21,8 @@ from kundun_graph.resolution.values import (
 )
 
 MAX_ANCESTORS = 200
-MAX_HEIRS = 50
-MAX_FILES_OF_HEIRS = 200
+MAX_SUBTYPES = 50
+MAX_FILES_OF_SUBTYPES = 200
 
 
 def holder_of(graph: Graph, definition: Definition) -> Definition | None:
@@ -46,7 +48,7 @@ def own_members(graph: Graph, holder: Definition, name: str) -> tuple[Definition
         found = [member for member in found if member.symbol.namespace == namespace]
     if not unit.rules.open_types:
         return tuple(found)
-    rows = members_anywhere(graph, unit.rules.family, name, holder.symbol.name)
+    rows = _members_anywhere(graph, unit.rules.family, name, holder.symbol.name)
     elsewhere = (
         member for member in rows if (own := holder_of(graph, member)) and own.key == holder.key
     )
@@ -72,7 +74,7 @@ def lineage(graph: Graph, start: Definition) -> tuple[Definition | Foreign, ...]
 @cached
 def _bases(graph: Graph, definition: Definition) -> tuple[Definition | Foreign, ...]:
     found: list[Definition | Foreign] = []
-    for base in stated_bases(graph, definition, generic=False):
+    for base in _stated_bases(graph, definition, generic=False):
         values = graph.evaluate(base.unit, base.owner, base.expression)
         types = only_definitions(v.type if isinstance(v, Instance) else v for v in values)
         own = [parent for parent in types if parent.key != definition.key]
@@ -81,26 +83,30 @@ def _bases(graph: Graph, definition: Definition) -> tuple[Definition | Foreign, 
     return tuple(found)
 
 
-def derives_from(graph: Graph, heir: Definition, base: Definition) -> bool:
+def derives_from(graph: Graph, subtype: Definition, base: Definition) -> bool:
     key = base.key
-    return any(ancestor.key == key for ancestor in only_definitions(lineage(graph, heir)))
+    return any(ancestor.key == key for ancestor in only_definitions(lineage(graph, subtype)))
 
 
-def has_foreign_base(graph: Graph, heir: Definition) -> bool:
-    return any(isinstance(ancestor, Foreign) for ancestor in lineage(graph, heir))
+def has_foreign_base(graph: Graph, subtype: Definition) -> bool:
+    return any(isinstance(ancestor, Foreign) for ancestor in lineage(graph, subtype))
 
 
 @cached
-def heirs_of(graph: Graph, base: Definition) -> tuple[Definition, ...]:
+def subtypes_of(graph: Graph, base: Definition) -> tuple[Definition, ...]:
     """Return the types that extend or embed a type, however indirectly."""
     found = [base]
     for parent in found:  # it grows
         name = parent.symbol.name
-        for file in mentioning(graph, parent.unit.rules.family, name)[:MAX_FILES_OF_HEIRS]:
+        for file in mentioning(graph, parent.unit.rules.family, name)[:MAX_FILES_OF_SUBTYPES]:
             unit = graph.unit(file)
             named = (d for d in unit.definitions if d.symbol.name in unit.subtypes.get(name, ()))
-            found += [heir for heir in named if heir not in found and parent in _bases(graph, heir)]
-        del found[MAX_HEIRS:]
+            found += [
+                subtype
+                for subtype in named
+                if subtype not in found and parent in _bases(graph, subtype)
+            ]
+        del found[MAX_SUBTYPES:]
     return tuple(found[1:])
 
 
@@ -116,7 +122,7 @@ def supertypes(graph: Graph, instance: Instance) -> Values:
         if not isinstance(current, Instance) or len(found) > MAX_ANCESTORS:
             continue
         known = substitution_for(current.type, current.arguments)
-        for base in stated_bases(graph, current.type, generic=True):
+        for base in _stated_bases(graph, current.type, generic=True):
             as_instance = base.expression.replace("|", f".{Reference.INSTANCE}|")
             values = graph.evaluate(base.unit, base.owner, f"{as_instance}.{Reference.INSTANCE}")
             for value in substituted(values, known):
@@ -156,3 +162,37 @@ def _bound(graph: Graph, variable: TypeVariable) -> Values:
     if not (variable.owner and variable.bound):
         return (None,)
     return bounded(graph, graph.evaluate(variable.owner.unit, variable.owner, variable.bound))
+
+
+@cached
+def _members_anywhere(graph: Graph, family: str, name: str, parent: str) -> tuple[Definition, ...]:
+    rows = entries_named(graph, family, name)
+    return tuple(graph.load(r for r in rows if r.name == name and last_part(r.parent) == parent))
+
+
+def nested_in(holder: Definition, name: str) -> list[Definition]:
+    """Return the nested types of a name. A type may mix in one that it holds."""
+    return [
+        member for member in holder.unit.by_name.get(f"{holder.name}.{name}", ()) if member.is_type
+    ]
+
+
+def _stated_bases(graph: Graph, definition: Definition, *, generic: bool) -> Iterator[Binding]:
+    """Yield the bases that any part of a type states. An alias's target counts as its base.
+
+    With `generic`, those that have type arguments come first, as instances.
+    """
+    unit, symbol = definition.unit, definition.symbol
+    parts, units = [definition], [unit]
+    if unit.rules.open_types:
+        rivals = _members_anywhere(graph, unit.rules.family, symbol.name, last_part(symbol.parent))
+        parts = [part for part in rivals if part.key == definition.key]
+        extending = mentioning(graph, unit.rules.family, f"{symbol.name}.{Reference.SUPER}")
+        units += map(graph.unit, extending)
+    for part in parts:
+        stated = [*part.symbol.base_types * generic, *part.symbol.bases]
+        stated += [part.symbol.type] if part.is_type else []
+        yield from (Binding(base, part.unit, part.outside) for base in stated if base)
+    for other in dict.fromkeys(units):
+        added = other.facts.bindings.get(f"{definition.name}.{Reference.SUPER}", "")
+        yield from (Binding(base, other) for base in added.split("|") if base)

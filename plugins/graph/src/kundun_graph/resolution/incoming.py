@@ -53,8 +53,10 @@ def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
             ):
                 aliases += unit.holders.get(name, ())
             if constructed:
-                heirs = unit.subtypes.get(name, ())
-                aliases += (heir for heir in heirs if f"{heir}.{names[0]}" not in unit.by_name)
+                subtypes = unit.subtypes.get(name, ())
+                aliases += (
+                    subtype for subtype in subtypes if f"{subtype}.{names[0]}" not in unit.by_name
+                )
             names += [alias for alias in dict.fromkeys(aliases) if alias and alias not in names]
             del names[MAX_NAMES:]
     return tuple(dict.fromkeys(sites))
@@ -73,7 +75,7 @@ def constructed_by(graph: Graph, target: Definition) -> Definition | None:
 
 
 def _references_in(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[Site]:
-    for reference in unit.references.get(name.lower(), ()):
+    for reference in unit.references_to(name):
         link = link_of(graph, unit, reference)
         if certainty := certainty_of(graph, link, reference.name, target):
             owner, rivals = unit.owner(reference), link.overloads * (target in link.overloads)
@@ -113,7 +115,7 @@ def importers_of(graph: Graph, target: Unit) -> tuple[Site, ...]:
 
 
 def _uses_of_alias(unit: Unit, alias: str) -> Iterator[Site]:
-    for reference in unit.references.get(alias.lower(), ()):
+    for reference in unit.references_to(alias):
         if reference.name == alias and not reference.receiver:
             yield Site(unit, reference.line, reference.kind, unit.owner(reference), "exact")
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from kundun.api import Reference
-from kundun_graph.resolution.declarations import nested_in
 from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.expressions import argument_of
 from kundun_graph.resolution.graph import Graph, cached
@@ -18,7 +17,7 @@ from kundun_graph.resolution.guesses import (
     loosely_named,
     overrides,
 )
-from kundun_graph.resolution.hierarchy import has_foreign_base
+from kundun_graph.resolution.hierarchy import has_foreign_base, nested_in
 from kundun_graph.resolution.members import constructors_of, members, values_of
 from kundun_graph.resolution.names import implicitly_imported, in_module
 from kundun_graph.resolution.overloads import Call, chosen, has_same_parameters
@@ -155,9 +154,8 @@ def definitions_in(graph: Graph, meanings: Iterable[Meaning]) -> tuple[Definitio
     pending = list(meanings)
     for _ in range(MAX_ALIASES):
         found += only_definitions(pending)
-        if not (
-            pending := [behind for meaning in pending for behind in _stands_for(graph, meaning)]
-        ):
+        pending = [behind for meaning in pending for behind in _stands_for(graph, meaning)]
+        if not pending:
             break
     return tuple(dict.fromkeys(found))
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from kundun.api import Reference
 from kundun_contracts.frameworks import MissingMember
-from kundun_graph.resolution.declarations import assigned_in
 from kundun_graph.resolution.generics import substituted
 from kundun_graph.resolution.graph import Graph, cached, members_named
 from kundun_graph.resolution.hierarchy import (
@@ -135,3 +134,11 @@ def values_of(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
 def held_by(graph: Graph, definition: Definition) -> Values:
     """Return what a variable holds, a function returns, or an alias stands for."""
     return graph.evaluate(definition.unit, definition, definition.symbol.type) or (None,)
+
+
+def assigned_in(holder: Definition, name: str) -> list[Binding]:
+    """Return what an object literal, or the methods of a type, assign to a member."""
+    unit = holder.unit
+    if not (expression := unit.facts.bindings.get(f"{holder.name}.{name}")):
+        return []
+    return [Binding(expression, unit, holder if holder.symbol.kind == "object" else holder.inside)]

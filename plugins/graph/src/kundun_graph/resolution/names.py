@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from kundun.api import Import, Reference
-from kundun_graph.resolution.graph import MAX_RIVALS, Graph, cached, rows_named, units_of
+from kundun_graph.resolution.graph import MAX_CANDIDATES, Graph, cached, entries_named, units_of
 from kundun_graph.resolution.units import TYPE_KINDS, Definition, Unit, joined, last_part, outward
 from kundun_graph.resolution.values import Binding, Meaning, Module, only_definitions
 
@@ -15,7 +15,9 @@ def spellings(graph: Graph, unit: Unit, name: str) -> Iterable[str]:
     """Return a name as it is written and then, where case is ignored, as definitions write it."""
     if not unit.rules.ignore_case:
         return (name,)
-    return dict.fromkeys([name, *(row.name for row in rows_named(graph, unit.rules.family, name))])
+    return dict.fromkeys(
+        [name, *(row.name for row in entries_named(graph, unit.rules.family, name))]
+    )
 
 
 @cached
@@ -26,7 +28,7 @@ def top_level(graph: Graph, unit: Unit, namespace: str, name: str) -> tuple[Mean
     if found := offered_by(graph, unit, name):
         return found
     if unit.rules.scope == "folder":
-        rows = rows_named(graph, unit.rules.family, name)
+        rows = entries_named(graph, unit.rules.family, name)
         beside = (row for row in rows if row.path.rpartition("/")[0] == unit.folder)
         own = graph.load(row for row in beside if row.name == name and not row.parent)
         return tuple(own) or _package_named(graph, unit, name)
@@ -148,7 +150,7 @@ def implicitly_imported(graph: Graph, unit: Unit, name: str) -> tuple[Definition
         return ()
     found = graph.load(
         row
-        for row in rows_named(graph, rules.family, name)
+        for row in entries_named(graph, rules.family, name)
         if row.name == name and not row.parent
         if (takes_types and row.kind in TYPE_KINDS)
         or any(re.search(place, row.path) for place in places)
@@ -160,10 +162,10 @@ def implicitly_imported(graph: Graph, unit: Unit, name: str) -> tuple[Definition
 @cached
 def extensions_named(graph: Graph, unit: Unit, name: str) -> tuple[Definition, ...]:
     """Return the members of a name that are written as extensions of another type."""
-    rows = rows_named(graph, unit.rules.family, name) if unit.rules.open_types else ()
+    rows = entries_named(graph, unit.rules.family, name) if unit.rules.open_types else ()
     own = [row for row in rows if row.name == name and row.parent]
     methods = [row for row in own if row.kind == "method"] or own
-    return tuple(member for member in graph.load(methods[:MAX_RIVALS]) if member.symbol.extends)
+    return tuple(member for member in graph.load(methods[:MAX_CANDIDATES]) if member.symbol.extends)
 
 
 def visible_namespaces(unit: Unit, namespace: str) -> Iterator[str]:
@@ -193,7 +195,7 @@ def _in_namespace(graph: Graph, unit: Unit, space: str, name: str) -> tuple[Defi
 @cached
 def _fully_named(graph: Graph, family: str, space: str, name: str) -> tuple[Definition, ...]:
     parents, full_name = ("", last_part(space)), joined(space, name)
-    rows = rows_named(graph, family, name)
+    rows = entries_named(graph, family, name)
     found = graph.load(row for row in rows if last_part(row.parent) in parents)
     return tuple(definition for definition in found if definition.full_name == full_name)
 

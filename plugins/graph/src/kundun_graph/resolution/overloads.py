@@ -172,11 +172,8 @@ def _suits(graph: Graph, given: Value, wanted: Value) -> float:
         if given.type_name.lower() == wanted.type_name.lower() != "":
             return SAME
         if all(kinds):
-            return (
-                CONVERTIBLE
-                if kinds[1] in (kinds[0], "number" * (kinds[0] == "character"))
-                else UNSUITED
-            )
+            converts = kinds[0] == kinds[1] or kinds == ("character", "number")
+            return CONVERTIBLE if converts else UNSUITED
         is_named = given.type_name and wanted.type_name
         return UNSUITED if is_named and any(kinds) else UNDECIDED
     if isinstance(given, Many | Function) and type(given) is type(wanted):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kundun_graph.resolution.declarations import is_named_as_its_type, is_open_to, other_than
+from kundun.api import Reference
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.hierarchy import holder_of, own_members
 from kundun_graph.resolution.members import inherited, members
@@ -24,14 +24,14 @@ def lookup(
         if implied:
             found = _without_constructors(members(graph, implied, name), scope, name)
         else:
-            found = _in_scope(graph, scope, name) if is_open_to(scope, owner) else ()
-        if found and other_than(owner, found):
-            if is_named_as_its_type(found[0]):  # either may be meant
+            found = _in_scope(graph, scope, name) if _is_open_to(scope, owner) else ()
+        if found and _other_than(owner, found):
+            if _is_named_as_its_type(found[0]):  # either may be meant
                 found += top_level(graph, unit, unit.namespace_at(owner), name)
             return found, implied
         scope = holder_of(graph, scope)
     found = top_level(graph, unit, unit.namespace_at(owner), name)
-    return other_than(owner, found) or found, None
+    return _other_than(owner, found) or found, None
 
 
 def _without_constructors(
@@ -72,3 +72,30 @@ def enclosing_type(graph: Graph, owner: Definition | None) -> Definition | None:
             return holder
         owner = holder
     return owner
+
+
+def _is_named_as_its_type(meaning: Meaning) -> bool:
+    if not isinstance(meaning, Definition) or not meaning.is_value:
+        return False
+    return meaning.symbol.type == f"{meaning.symbol.name}.{Reference.INSTANCE}"
+
+
+def _is_open_to(scope: Definition, owner: Definition | None) -> bool:
+    """Return whether `owner` sees a scope's names, in a language with no implied receiver."""
+    if not scope.is_type:
+        return not scope.is_value or scope is owner
+    is_in_body = scope is owner or bool(owner and owner.symbol.kind in ("field", "constant"))
+    return is_in_body and scope.unit.rules.scope == "file"
+
+
+def _other_than(owner: Definition | None, found: tuple[Meaning, ...]) -> tuple[Meaning, ...]:
+    """Drop `owner` from some meanings: in `form = form` a definition does not mean itself."""
+    if owner is None or not owner.is_value:
+        return found
+    place = owner.unit, owner.symbol.start_byte
+    own = [
+        definition
+        for definition in only_definitions(found)
+        if (definition.unit, definition.symbol.start_byte) == place
+    ]
+    return tuple(meaning for meaning in found if meaning not in own)

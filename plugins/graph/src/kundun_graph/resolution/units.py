@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -71,6 +71,11 @@ class Definition:
             if holder.symbol.start_line <= line <= holder.symbol.end_line
         )
         return next(around, holders[0] if holders else None)
+
+    @property
+    def children(self) -> Iterator[Definition]:
+        """Yield what it holds in its own file."""
+        return (child for child in self.unit.definitions if child.symbol.parent == self.name)
 
     @property
     def is_local(self) -> bool:
@@ -177,6 +182,10 @@ class Unit:
         """Return the names of types, by the name of each base."""
         symbols = (definition.symbol for definition in self.definitions)
         return _by_last_name((symbol.name, base) for symbol in symbols for base in symbol.bases)
+
+    def references_to(self, name: str) -> Sequence[Reference]:
+        """Return the references to a name, in any letter case."""
+        return self.references.get(name.lower(), ())
 
     def namespace_at(self, owner: Definition | None) -> str:
         return owner.symbol.namespace if owner else self.facts.namespace

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from kundun.api import Project
 from kundun_graph.resolution.evaluation import evaluate
-from kundun_graph.resolution.frameworks import FileResults
+from kundun_graph.resolution.files import FileResults
 from kundun_graph.resolution.graph import MAX_WEIGHT, Graph
 
 MAX_FAILURE_NOTES = 3
@@ -50,6 +50,6 @@ def graph_of(project: Project) -> Iterator[Graph]:
         yield graph
         if graph.was_cut:
             project.note(CUT)
-        for failure in graph.frameworks.failures[:MAX_FAILURE_NOTES]:
+        for failure in graph.files.failures[:MAX_FAILURE_NOTES]:
             project.note(failure)
         cache.graph = graph

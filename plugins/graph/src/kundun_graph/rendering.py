@@ -1,6 +1,16 @@
-"""Render memories, tasks and findings as one line each."""
+"""What several replies share: a capped list, and a memory, task or finding as one line."""
 
-from kundun.api import Finding, MemorySummary, TaskSummary
+from typing import TypeVar
+
+from kundun.api import Finding, MemorySummary, Project, TaskSummary
+
+T = TypeVar("T")
+
+
+def capped(project: Project, items: list[T], limit: int, noun: str) -> list[T]:
+    if len(items) > limit:
+        project.note(f"The first {limit} of {len(items):,} {noun} are listed.")
+    return items[:limit]
 
 
 def memory_line(memory: MemorySummary) -> str:

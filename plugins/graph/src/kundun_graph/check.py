@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from kundun.api import BrokenCall, Check, CheckResult, FileChange, Mention, Project
+from kundun_graph.cache import graph_of
 from kundun_graph.dangling import Removal, dangling_in, removals
-from kundun_graph.graphs import graph_of
 from kundun_graph.mentions import lines_holding
+from kundun_graph.rendering import capped
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import Site, constructed_by, sites_of
 from kundun_graph.resolution.units import Definition, last_part
 from kundun_graph.signatures import Signature, calls_of, misfit, signature_of
 
-T = TypeVar("T")
 LISTED = 100
 LISTED_MENTIONS = 30
 MAX_NAMES = 200
 MAX_LINES_OF_CALL = 60
 LINE_CHARACTERS = 160
+UNEDITED_ROLES = ("vendored", "generated", "translation")
 PLAIN_WORD = re.compile(r"_*[A-Z]?[a-z]*[?!]?")
 CHANGELOG = re.compile(
     r"(?i)(?:^|/)(?:change(?:s|log)|history|news|releases?|upgrad\w*|migrations?)\b"
@@ -35,16 +35,10 @@ def check(project: Project, request: Check) -> CheckResult:
         mentions = [m for m in _mentions(graph, removed) if (m.relative_path, m.line) not in known]
         broken = list(dict.fromkeys(_broken_calls(graph, removed, request.changes)))
     return CheckResult(
-        dangling_references=_first(project, dangling, LISTED, "dangling references"),
-        mentions=_first(project, mentions, LISTED_MENTIONS, "mentions of removed names"),
-        broken_calls=_first(project, broken, LISTED, "broken calls"),
+        dangling_references=capped(project, dangling, LISTED, "dangling references"),
+        mentions=capped(project, mentions, LISTED_MENTIONS, "mentions of removed names"),
+        broken_calls=capped(project, broken, LISTED, "broken calls"),
     )
-
-
-def _first(project: Project, items: list[T], limit: int, noun: str) -> list[T]:
-    if len(items) > limit:
-        project.note(f"These are {limit} of {len(items):,} {noun}.")
-    return items[:limit]
 
 
 def _mentions(graph: Graph, removed: Sequence[Removal]) -> Iterator[Mention]:
@@ -68,11 +62,7 @@ def _mentions(graph: Graph, removed: Sequence[Removal]) -> Iterator[Mention]:
         as_code = rf"(?:::|->|[@`#]){re.escape(name)}\b|\b{re.escape(name)}\("
         for file, line in lines_holding(graph, name):
             text = graph.index.lines(file)[line - 1].strip()
-            is_current = file.role not in (
-                "vendored",
-                "generated",
-                "translation",
-            ) and not CHANGELOG.search(file.path)
+            is_current = file.role not in UNEDITED_ROLES and not CHANGELOG.search(file.path)
             if is_current and (not PLAIN_WORD.fullmatch(name) or re.search(as_code, text)):
                 yield Mention(file.path, line, definition.target, text[:LINE_CHARACTERS])
 
