@@ -86,11 +86,12 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
 
 
 def _within(index: Index, file: File, first: int, last: int) -> list[Span]:
-    """Return the parts of definitions that some lines hold, or the whole file if they hold none."""
+    """Return some lines under each innermost definition in them, or else the whole file."""
     symbols = [s for s in index.symbols(file) if s.first_line <= last and first <= s.end_line]
     holders = {symbol.parent for symbol in symbols}
+    # Each span has all the lines, since findings may lie between the definitions.
     return [
-        Span(file.path, s.qualified_name, max(first, s.first_line), min(last, s.end_line))
+        Span(file.path, s.qualified_name, first, last)
         for s in symbols
         if s.qualified_name not in holders
     ] or [Location(file, None).span]
