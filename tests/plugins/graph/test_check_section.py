@@ -52,6 +52,7 @@ def test_what_still_names_the_removed_thing(check_after, edit, dangling, mention
 PYTHON = (
     "class A:\n    def pay(self, a, b=1): ...\nA().pay(1)\nA().pay(1, b=f(2, 3))\nA().pay(*all)\n"
 )
+GO = "package a\nfunc pay(a int) {}\nfunc b() { pay(1) }\n"
 RUBY = "def pay(a, b: 1)\nend\npay 1\npay(1, b: 2)\n"
 TYPESCRIPT = "const pay = (a: Map<A, B>, b?: number) => 1;\npay(m);\npay(m, 2);\n"
 
@@ -66,7 +67,7 @@ TYPESCRIPT = "const pay = (a: Map<A, B>, b?: number) => 1;\npay(m);\npay(m, 2);\
         ("a.rb", RUBY, "b: 1)", "b:)", [3]),
         ("a.ts", TYPESCRIPT, "b?:", "b:", [2]),
         ("a.ts", TYPESCRIPT, ", b?: number", "", [3]),
-        ("a.go", "package a\nfunc pay(a int) {}\nfunc b() { pay(1) }\n", "a int", "a, b int", [3]),
+        ("a.go", GO, "a int", "a, b int", [3]),
         (
             "a.php",
             "<?php\nclass A { function __construct($a) {} }\nnew A(1);\n",
@@ -117,3 +118,40 @@ def test_a_name_that_is_passed_on_dangles_only_if_it_was_ours(check_after, sourc
         "a.ts": "import * as store from './store';\nstore.get();",
     }
     assert places(check_after(files, "http.ts", "", None)["danglingReferences"]) == dangling
+
+
+KOTLIN = "fun pay(%s) {}\nfun b() { pay%s }\n"
+SWIFT = "func pay(%s) {}\nfunc b() { pay%s }\n"
+CSHARP = "class A { void Pay(%s) {}\nvoid B() { Pay%s; } }\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "parameters", "arguments"),
+    [
+        ("a.kt", KOTLIN, "a: Int, done: () -> Unit", "(1) { }"),
+        ("a.kt", KOTLIN, "a: Int, b: Int = 0, done: () -> Unit", "(1) { }"),
+        ("a.kt", KOTLIN, "vararg a: Int", "(1, 2)"),
+        ("a.swift", SWIFT, "to a: Int", "(to: 1)"),
+        ("a.swift", SWIFT, "_ a: Int, done: () -> Void", "(1) { }"),
+        ("A.cs", CSHARP, "int a, int b", "(1, Make<X, Y>())"),
+    ],
+)
+def test_a_call_updated_with_its_function_fits(check_after, path, text, parameters, arguments):
+    old, new = text % ("", "()"), text % (parameters, arguments)
+    assert check_after({path: old}, path, old, new)["brokenCalls"] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new", "missing"),
+    [
+        ("a.go", GO, "int", "int, n int", "n int"),
+        ("a.kt", "fun pay(a: Int) {}\nfun b() { pay(1) }\n", "Int", "Int, n: Long", "n"),
+        ("a.kt", KOTLIN % ("a: A = x, b: B", "(b = 1)"), " = x", "", "a"),
+        ("a.swift", "func pay(to a: A) {}\nfunc b() { pay(to: 1) }\n", "A", "A, by n: B", "by n"),
+    ],
+)
+def test_a_broken_call_names_the_parameter_that_it_lacks(
+    check_after, path, text, old, new, missing
+):
+    [call] = check_after({path: text}, path, old, new)["brokenCalls"]
+    assert call["reason"] == f"It passes nothing for `{missing}`."

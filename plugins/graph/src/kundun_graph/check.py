@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kundun.api import BrokenCall, Check, CheckResult, FileChange, Mention, Project
+from kundun.api import BrokenCall, Check, CheckResult, FileChange, Mention, Project, Reference
 from kundun_graph.cache import graph_of
 from kundun_graph.dangling import Removal, dangling_in, removals
 from kundun_graph.mentions import lines_holding
 from kundun_graph.rendering import capped
+from kundun_graph.resolution.expressions import argument_of
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import Site, constructed_by, sites_of
+from kundun_graph.resolution.overloads import Call
 from kundun_graph.resolution.units import Definition, last_part
 from kundun_graph.signatures import Signature, calls_of, misfit, signature_of
 
@@ -79,23 +81,49 @@ def _broken_calls(
             symbol.qualified_name for symbol, status in change.symbols if status == "modified"
         }:
             overloads = unit.by_name.get(name, [])
-            before, now = (
-                _signatures(old.by_name.get(name, []), old_lines),
-                _signatures(overloads, graph.index.lines(file)),
-            )
+            before = _signatures(old.by_name.get(name, []), old_lines)
+            now = _signatures(overloads, graph.index.lines(file))
             if before and now and before != now:
-                for site in (site for callee in overloads for site in sites_of(graph, callee)):
+                sites = (site for callee in overloads for site in sites_of(graph, callee))
+                for site in (site for site in sites if not _fits_as_parsed(site, overloads)):
                     # Where arguments may be left out, an edited call may do so on purpose.
                     is_loose = file.language in unit.rules.loose_arity
                     is_new = (site.unit.file.path, site.line) in added and not is_loose
                     yield from _misfits(graph, site, overloads[0], [] if is_new else before, now)
 
 
+def _fits_as_parsed(site: Site, overloads: list[Definition]) -> bool:
+    """Return whether a line's calls fit by their recorded arguments, where a pack records those.
+
+    They include what the text between the brackets does not show, such as a trailing lambda.
+    """
+    symbol = overloads[0].symbol
+    names = [symbol.name, last_part(symbol.parent)]  # a constructor is called by its type's name
+    calls = [
+        Call(site.unit, site.owner, tuple(map(argument_of, found.arguments)), bool(found.receiver))
+        for name in names
+        for found in site.unit.references_to(name)
+        if found.line == site.line and found.arguments is not None
+    ]
+    return bool(calls) and all(any(_fills(call, callee) for callee in overloads) for call in calls)
+
+
+def _fills(call: Call, callee: Definition) -> bool:
+    """Return whether a call fits, and has an argument for each required parameter."""
+    if callee.symbol.parameters is None or not call.fits(callee):
+        return False
+    parameters, pairs = call.parameters_of(callee), call.paired(callee)
+    filled = [parameter for _, parameter in pairs]
+    if pairs and pairs[-1][0].expression.endswith(Reference.FUNCTION):  # it may trail the call
+        filled.append(parameters[-1])
+    return all(parameter.is_optional or parameter in filled for parameter in parameters)
+
+
 def _signatures(overloads: list[Definition], lines: Sequence[str]) -> list[Signature]:
     """Return the signature of each overload, or none if any cannot be read."""
     found = [
         signature_of(
-            overload.symbol.name,
+            overload.symbol,
             _text_from(lines, overload.symbol.start_line),
             colon_keywords=overload.unit.rules.colon_keywords,
         )

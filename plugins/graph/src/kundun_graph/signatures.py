@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from kundun.api import Symbol
+
 TOKEN = re.compile(
     r'""".*?"""|"(?:[^"\\\n]|\\.)*+"|(?<![\w&<])\'(?:[^\'\\\n]|\\.)*+\'|`[^`]*+`'
     r"|(?P<comment>/\*.*?\*/|(?<!\S)(?://|#) [^\n]*)|[=-]>|[][(){}<>,]",
@@ -18,7 +20,10 @@ MAX_CHARACTERS = 5_000
 
 
 class Parameter(NamedTuple):
+    """`name` is what a keyword argument calls it, and `text` how messages show it."""
+
     name: str
+    text: str
     is_required: bool
     is_positional: bool
 
@@ -67,17 +72,13 @@ def _list_after(name: str, text: str, first_line: str, *, has_generics: bool) ->
     return [items for items in found if items is not None]
 
 
-def signature_of(name: str, text: str, *, colon_keywords: bool) -> Signature | None:
+def signature_of(function: Symbol, text: str, *, colon_keywords: bool) -> Signature | None:
     """Return the parameters of a function, given its text from the line of its name."""
-    first_line = text.partition("\n")[0]
+    name, first_line = function.name, text.partition("\n")[0]
     lists = _list_after(name, text, first_line, has_generics=True)
     if not lists and colon_keywords:  # such a language needs no brackets
-        lists = _list_after(
-            name,
-            f"{name}({first_line.partition(name)[2].partition(';')[0]})",
-            f"{name}(",
-            has_generics=True,
-        )
+        bare = first_line.partition(name)[2].partition(";")[0]
+        lists = _list_after(name, f"{name}({bare})", f"{name}(", has_generics=True)
     if not lists:
         return None
     parameters: list[Parameter] = []
@@ -88,7 +89,7 @@ def signature_of(name: str, text: str, *, colon_keywords: bool) -> Signature | N
         elif item == "*" or REST.match(item):
             takes_more, keywords_only = item != "*" or colon_keywords, True
         elif keyword := colon_keywords and re.fullmatch(r"(\w+):(.*)", item, re.DOTALL):
-            parameters.append(Parameter(keyword[1], not keyword[2].strip(), False))
+            parameters.append(Parameter(keyword[1], keyword[1], not keyword[2].strip(), False))
         elif (
             item != "/"
             and not (position == 0 and RECEIVER.match(item))
@@ -96,8 +97,24 @@ def signature_of(name: str, text: str, *, colon_keywords: bool) -> Signature | N
         ):
             declared = re.split(r"=|(?<!:):(?!:)", item)[0]
             own_name = "".join(re.findall(r"\w+", declared)[-1:])
-            parameters.append(Parameter(own_name, not DEFAULT.search(item), not keywords_only))
-    return Signature(parameters, takes_more, takes_any_keyword)
+            is_required = not DEFAULT.search(item)
+            parameters.append(Parameter(own_name, declared.strip(), is_required, not keywords_only))
+    return Signature(_with_declared_names(function, parameters), takes_more, takes_any_keyword)
+
+
+def _with_declared_names(function: Symbol, parameters: list[Parameter]) -> list[Parameter]:
+    """Prefer the names that the pack recorded: Swift's calls use a label, not the last word."""
+    names = [
+        declared.name
+        for declared in function.parameters or ()
+        if not declared.is_rest and declared.name not in ("this", "self")
+    ]
+    if len(names) != len(parameters):
+        return parameters
+    return [
+        parameter._replace(name=name or parameter.name)
+        for parameter, name in zip(parameters, names, strict=True)
+    ]
 
 
 def calls_of(name: str, text: str, *, bare: bool) -> list[Arguments]:
@@ -135,11 +152,7 @@ def misfit(signature: Signature, call: Arguments, *, colon_keywords: bool) -> st
         unknown := [key for key in keywords if key not in names]
     ):
         return f"There is no parameter `{unknown[0]}`."
-    for parameter in parameters:
-        if (
-            parameter.is_required
-            and parameter not in positional[:count]
-            and parameter.name not in keywords
-        ):
-            return f"It passes nothing for `{parameter.name}`."
+    for parameter in parameters[min(count, len(positional)) :]:
+        if parameter.is_required and parameter.name not in keywords:
+            return f"It passes nothing for `{parameter.text}`."
     return None
