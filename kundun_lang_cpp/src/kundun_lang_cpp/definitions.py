@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from kundun.api import FormalParameter, Symbol
 from kundun_lang_cpp.macros import MACRO_SHAPED
+from kundun_lang_cpp.resolver import is_static
 from kundun_treesitter import BUILTIN, INSTANCE, ROOT, Types, name_parts, text_of
 
 OPERATOR = re.compile(r"\boperator\b\s*(\(\s*\)|[^(]*)")
@@ -58,7 +59,7 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | No
 
 def _is_file_local(symbol: Symbol, node: Node) -> bool:
     """Return whether only its translation unit sees a top-level definition."""
-    if symbol.kind in ("class", "struct", "union", "enum") or symbol.signature.startswith("static"):
+    if symbol.kind in ("class", "struct", "union", "enum") or is_static(symbol):
         return True
     namespace = node.parent and node.parent.parent
     is_namespace = namespace is not None and namespace.type == "namespace_definition"
@@ -120,8 +121,8 @@ def _as_declaration(symbol: Symbol) -> Symbol:
 
 
 def _variable(symbol: Symbol) -> Symbol:
-    is_static = symbol.kind == "variable" or "static " in symbol.signature
-    if is_static and CONSTANT.search(symbol.signature):
+    is_shared = symbol.kind == "variable" or "static " in symbol.signature
+    if is_shared and CONSTANT.search(symbol.signature):
         symbol = replace(symbol, kind="constant")
     return _as_declaration(symbol) if symbol.signature.startswith("extern ") else symbol
 

@@ -14,6 +14,7 @@ from kundun.api import Facts, Import
 from kundun_lang_cpp.definitions import TYPES, refine
 from kundun_lang_cpp.directives import read_directives
 from kundun_lang_cpp.preparation import code_of, prepare
+from kundun_lang_cpp.resolver import SOURCE_ENDINGS
 from kundun_treesitter import (
     ITEM,
     LAMBDA,
@@ -45,7 +46,6 @@ LITERALS = {
     "bool": ("true", "false"),
     "null": ("null", "nullptr"),
 }
-SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx")
 
 
 def _query(*names: str, references: bool) -> str:

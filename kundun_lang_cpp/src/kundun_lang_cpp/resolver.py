@@ -1,10 +1,13 @@
 """How includes map to files, and what else the call graph must know of C and C++."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
-from kundun.api import File, Index, Location, Reference, Resolver
+from kundun.api import File, Index, Location, Reference, Resolver, Symbol
 
+SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx")
+STATIC = re.compile(r"(?:\w+\s+)*?static\s")
 ITEM_METHODS = "at back begin cbegin find front lower_bound rbegin top upper_bound"
 LIBRARY_METHODS = """
     append assign at back begin c_str capacity clear close compare contains count data emplace
@@ -15,17 +18,13 @@ LIBRARY_METHODS = """
 
 
 def resolve(index: Index, file: File, header: str) -> list[File]:
-    """Return the header beside the file or else, as include paths are unknown, the nearest of its
-    name.
-    """
+    """Return the header beside the file, or else the nearest one: include paths are unknown."""
     path = header.replace("\\", "/")
     beside = index.file(posixpath.normpath(posixpath.join(posixpath.dirname(file.path), path)))
     if beside:
         return [beside]
     others = index.files_ending(path.lstrip("./"))
-    return sorted(others, key=lambda header: -len(posixpath.commonpath([header.path, file.path])))[
-        :1
-    ]
+    return sorted(others, key=lambda other: -len(posixpath.commonpath([other.path, file.path])))[:1]
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:
@@ -34,11 +33,15 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return "meson test -C build" if index.file("meson.build") else ""
 
 
+def is_static(symbol: Symbol) -> bool:
+    return bool(STATIC.match(symbol.signature))
+
+
 def is_public(index: Index, location: Location) -> bool:
     """Return whether other translation units can link to a definition, or include it."""
     file, symbol = location
-    is_static = bool(symbol and symbol.signature.startswith("static") and not symbol.parent)
-    return not is_static or not file.path.lower().endswith((".c", ".cc", ".cpp", ".cxx"))
+    is_local = symbol and not symbol.parent and is_static(symbol)
+    return not is_local or not file.path.lower().endswith(SOURCE_ENDINGS)
 
 
 RESOLVER = Resolver(

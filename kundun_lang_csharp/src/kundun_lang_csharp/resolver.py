@@ -1,11 +1,13 @@
 """What the call graph must know of C#."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Reference, Resolver
 
+VISIBLE = re.compile(r"(?:(?!private )\w+ )*?(?:public|protected) ")
 ITEM_METHODS = """
     Dequeue ElementAt Find FindAsync First FirstAsync FirstOrDefault FirstOrDefaultAsync
     GetOrAdd GetValueOrDefault Last LastOrDefault MaxBy MinBy Peek Pop Single SingleAsync
@@ -40,7 +42,7 @@ def test_command(index: Index, files: Sequence[File]) -> str:
 
 
 def is_public(index: Index, location: Location) -> bool:
-    return bool(location.symbol and location.symbol.signature.startswith(("public", "protected")))
+    return bool(location.symbol and VISIBLE.match(location.symbol.signature))
 
 
 RESOLVER = Resolver(

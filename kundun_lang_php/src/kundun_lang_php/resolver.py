@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Resolver
 
+PRIVATE = re.compile(r"(?:\w+ )*?private ")
 LIBRARY_METHODS = """
     getMessage getCode getLine getFile getTrace getPrevious format modify getTimestamp diff add sub
     prepare execute query exec fetch fetchAll fetchColumn bindValue bindParam beginTransaction
@@ -41,7 +42,7 @@ def is_public(index: Index, location: Location) -> bool:
     """Return whether a definition is not private, in a Composer package that is a library."""
     folders = PurePosixPath(location.file.path).parents
     manifest = next(filter(None, (index.file(str(up / "composer.json")) for up in folders)), None)
-    if manifest is None or (location.symbol and location.symbol.signature.startswith("private")):
+    if manifest is None or (location.symbol and PRIVATE.match(location.symbol.signature)):
         return False
     text = index.text(manifest)
     return '"name"' in text and not re.search(r'"type"\s*:\s*"project"', text)

@@ -1,5 +1,7 @@
 """Kotlin's definitions and callers, also to and from Java."""
 
+import pytest
+
 from kundun_lang_kotlin import load_parser
 
 SOURCE = """\
@@ -100,3 +102,23 @@ def test_impact_finds_tests_in_any_source_set(make_sandbox):
     )
     reply = sandbox.call("analyze_impact", target="plant")
     assert reply["testCommand"] == "gradle test --tests Planting"
+
+
+@pytest.mark.parametrize(
+    ("build", "command"),
+    [
+        ("pom.xml", "mvn test -Dtest=PayTest"),
+        ("settings.gradle", "gradle test --tests PayTest"),
+        ("settings.gradle.kts", "gradle test --tests PayTest"),
+    ],
+)
+@pytest.mark.parametrize(
+    "test",
+    [
+        {"src/test/PayTest.kt": "class PayTest {\n fun testPay() { Till().pay() }\n}\n"},
+        {"src/test/PayTest.java": "class PayTest { void testPay() { new Till().pay(); } }"},
+    ],
+)
+def test_kotlin_and_java_tests_run_with_either_build_tool(make_sandbox, test, build, command):
+    sandbox = make_sandbox({"Till.kt": "class Till {\n fun pay() {}\n}\n", build: "a", **test})
+    assert sandbox.call("analyze_impact", target="pay")["testCommand"] == command

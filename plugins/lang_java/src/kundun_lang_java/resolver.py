@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Resolver
 
+VISIBLE = re.compile(r"(?:[\w-]+ )*?(?:public|protected) ")
+GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 ITEM_METHODS = """
     get getFirst getLast getOrDefault computeIfAbsent next previous peek poll pop remove removeFirst
     removeLast element orElse orElseGet orElseThrow
@@ -34,7 +36,7 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     classes = [PurePosixPath(file.path).stem for file in files]
     if index.file("pom.xml"):
         return shlex.join(["mvn", "test", f"-Dtest={','.join(classes)}"])
-    if not any(map(index.file, ("build.gradle", "build.gradle.kts", "settings.gradle"))):
+    if not any(map(index.file, GRADLE_FILES)):
         return ""
     program = "./gradlew" if index.file("gradlew") else "gradle"
     return shlex.join([program, "test", *(word for name in classes for word in ("--tests", name))])
@@ -42,7 +44,7 @@ def test_command(index: Index, files: Sequence[File]) -> str:
 
 def is_public(index: Index, location: Location) -> bool:
     """Return whether a definition is public or protected, outside a Spring Boot application."""
-    is_visible = location.symbol and re.match("public|protected", location.symbol.signature)
+    is_visible = location.symbol and VISIBLE.match(location.symbol.signature)
     return bool(is_visible) and not index.ids_mentioning(["SpringBootApplication"])
 
 

@@ -45,6 +45,7 @@ COLLECTIONS = """
 MAKES_COLLECTION = re.compile(r"(?:mutable|array|hash)?(?:[lL]ist|[sS]et|array|sequence)Of")
 # These give back their argument.
 KEEPS_ARGUMENT = ("checkNotNull", "requireNotNull")
+PRIVATE = re.compile(r"(?:\w+ )*?private ")
 LAST_IN_BRACES = re.compile(rb"(?<=[^\s{;,>]) (?=\})")
 
 
@@ -66,7 +67,7 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
         return replace(symbol, type=follow(symbol.parent, INSTANCE), bases=(symbol.parent,))
     if symbol.kind in ("variable", "field") and "const val " in symbol.signature:
         symbol = replace(symbol, kind="constant")
-    is_private = symbol.signature.startswith("private ") and not symbol.parent
+    is_private = not symbol.parent and PRIVATE.match(symbol.signature)
     return replace(symbol, is_file_local=True) if is_private else symbol
 
 

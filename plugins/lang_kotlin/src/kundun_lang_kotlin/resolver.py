@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Reference, Resolver
 
+GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 ITEM_METHODS = """
     elementAt find findLast first firstOrNull get getOrDefault getOrElse getOrNull getOrPut getValue
     last lastOrNull maxBy maxByOrNull minBy minByOrNull next random removeAt removeFirst removeLast
@@ -30,17 +31,20 @@ LIBRARY_METHODS = """
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:
-    """Return a Gradle command, assuming that a test class is named after its file."""
-    if not any(map(index.file, ("build.gradle.kts", "settings.gradle.kts", "build.gradle"))):
+    """Return a Maven or Gradle command, assuming that a test class is named after its file."""
+    classes = [PurePosixPath(file.path).stem for file in files]
+    if index.file("pom.xml"):
+        return shlex.join(["mvn", "test", f"-Dtest={','.join(classes)}"])
+    if not any(map(index.file, GRADLE_FILES)):
         return ""
-    filters = (word for file in files for word in ("--tests", PurePosixPath(file.path).stem))
-    return shlex.join(["./gradlew" if index.file("gradlew") else "gradle", "test", *filters])
+    program = "./gradlew" if index.file("gradlew") else "gradle"
+    return shlex.join([program, "test", *(word for name in classes for word in ("--tests", name))])
 
 
 def is_public(index: Index, location: Location) -> bool:
     """Return whether a definition is neither private nor internal, or overrides a library's."""
     signature = location.symbol.signature if location.symbol else ""
-    return not re.match("private|internal", signature) or "override " in signature
+    return not re.match(r"(?:\w+ )*?(?:private|internal) ", signature) or "override " in signature
 
 
 RESOLVER = Resolver(

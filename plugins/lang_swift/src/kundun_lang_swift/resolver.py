@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Reference, Resolver
 
+PRIVATE = re.compile(r"(?:\w+ )*?(?:file)?private ")
+PUBLIC = re.compile(r"(?:\w+ )*?(?:public|open|package) ")
 ITEM_METHODS = "first last max min popLast randomElement remove removeFirst removeLast"
 COLLECTION_METHODS = "dropFirst dropLast filter lazy prefix reversed shuffled sorted suffix values"
 CALLBACK_METHODS = """
@@ -32,8 +34,8 @@ def is_public(index: Index, location: Location) -> bool:
     """
     symbol = location.symbol
     if symbol is None or symbol.parent:
-        return not (symbol and re.match("(?:file)?private ", symbol.signature))
-    return symbol.signature.startswith(("public ", "open ", "package "))
+        return not (symbol and PRIVATE.match(symbol.signature))
+    return bool(PUBLIC.match(symbol.signature))
 
 
 RESOLVER = Resolver(
