@@ -78,9 +78,8 @@ def _with_plain_name(symbol: Symbol) -> Symbol:
 
 
 def _function(symbol: Symbol, node: Node, holder: Node) -> Symbol | None:
-    if holder.type in ("compound_statement", "case_statement") and not _is_misplaced_definition(
-        node
-    ):
+    is_in_a_body = holder.type in ("compound_statement", "case_statement")
+    if is_in_a_body and not _is_misplaced_definition(node):
         return None
     if holder.type == "friend_declaration":
         if node.type != "function_definition":

@@ -43,7 +43,7 @@ def _is_guard(directive: re.Match[bytes], head: re.Match[bytes]) -> bool:
 
 
 def _comments_above(source: bytes, earliest: int, directive: re.Match[bytes]) -> Iterator[Note]:
-    """Return the comments above a directive: the blanked text after the last code."""
+    """Yield the comments above a directive: the blanked text after the last code."""
     code_end = earliest + len(directive.string[earliest : directive.start()].rstrip())
     for comment in COMMENT.finditer(source, code_end, directive.start()):
         yield Note(*comment.span(), is_decorator=False)

@@ -97,11 +97,10 @@ def page_routes(document: Document) -> Iterator[Route]:
         if not model:
             stem = PurePosixPath(document.path).stem
             yield Route("GET", path, line, [Reference(stem, "use", 1)], page)
-        for verb in ("Get", "Post") if model else ():
-            holder = model[1] if model else ""
-            handler = [
-                Reference(f"On{verb}{end}", "use", line, -1, holder) for end in ("", "Async")
-            ]
+            continue
+        for verb in ("Get", "Post"):
+            methods = (f"On{verb}", f"On{verb}Async")
+            handler = [Reference(method, "use", line, -1, model[1]) for method in methods]
             yield Route(verb.upper(), path, line, handler, page, tentative=verb == "Post")
 
 

@@ -92,16 +92,14 @@ def routes(document: Document) -> Iterator[Declaration]:
     for call in code.calls(r"\.(Mount|Route|StripPrefix)\("):
         router = call.receiver.reference
         yield Mount(_prefix(call.receiver) + call[0].path, call.line, call[1].references, router)
+    text = document.text
     if names := "|".join(
-        {*ROUTER_VARIABLE.findall(document.text)} or re.findall(r"\b(\w++)\.Group\(", document.text)
+        {*ROUTER_VARIABLE.findall(text)} or re.findall(r"\b(\w++)\.Group\(", text)
     ):
         passed = rf"(?:\b(?:{names})\b[,)]|[\w.]+\.(?:Group|PathPrefix)\()"
         for call in code.calls(rf"\b(\w++)\((?=(?:[^()\n]{{0,100}}, *)?{passed})"):
-            for argument in call.items:
-                if re.match(passed, f"{argument.text},") and call.name not in (
-                    *REGISTRARS,
-                    "Mount",
-                ):
+            for argument in call.items if call.name not in (*REGISTRARS, "Mount") else ():
+                if re.match(passed, f"{argument.text},"):
                     root = argument.chain[0].receiver if argument.is_call else argument
                     yield Mount(_prefix(argument), call.line, [call.reference], root.reference)
 

@@ -46,9 +46,7 @@ def read_imports(spec: Node) -> Iterator[Import]:
 
 
 def _package_name(path: str) -> str:
-    """Return the name that convention gives a package: `yaml` for `go-yaml`, `yaml.v3` or
-    `yaml/v2`.
-    """
+    """Return a package's usual name: `yaml` for `go-yaml`, `yaml.v3` or `yaml/v2`."""
     found = PACKAGE_IN_PATH.search(path[-100:])
     return found[1].replace("-", "") if found else ""
 

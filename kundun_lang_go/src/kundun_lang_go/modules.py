@@ -16,7 +16,7 @@ STANDARD_ROOTS = """
 
 
 def candidate_folders(index: Index, file: File, path: str) -> Iterator[str]:
-    """Return where a package may be, the likeliest first. The root is the empty string."""
+    """Yield where a package may be, the likeliest first. The root is the empty string."""
     modules = _modules(index, file)
     for prefix, folder in sorted(modules, key=lambda module: -len(module[0])):
         if not prefix or path == prefix or path.startswith(f"{prefix}/"):
@@ -52,7 +52,7 @@ def _manifests_above(index: Index, file: File, name: str) -> Iterator[File]:
 
 
 def _guessed_folders(index: Index, path: str) -> Iterator[str]:
-    """Yield with no `go.mod`: a GOPATH layout, or the longest end of the path that is a folder."""
+    """Yield the folders of a GOPATH layout, then each end of the path, the longest first."""
     yield f"src/{path}"
     first, *rest = parts = path.split("/")
     if rest and first not in STANDARD_ROOTS.split():

@@ -43,10 +43,7 @@ def _is_incidental(symbol: Symbol, node: Node) -> bool:
     """Return whether something has a name, but is better seen as part of what holds it."""
     kind = node.type
     if kind in ("property_signature", "method_signature"):  # of a type that has no name
-        holder = next(
-            (ancestor.type for ancestor in _ancestors(node) if ancestor.type not in COMBINED_TYPES),
-            "",
-        )
+        holder = next((up.type for up in _ancestors(node) if up.type not in COMBINED_TYPES), "")
         return holder not in ("interface_body", "class_body", "type_alias_declaration")
     if kind == "pair":  # a callback among the options of a call
         outer = [ancestor.type for ancestor in _ancestors(node)]

@@ -45,9 +45,7 @@ def first_argument(call: Node) -> Node | None:
 
 
 def stand_in(module: str) -> str:
-    """Return an alias for a module that is loaded in mid-expression, as in
-    `require("./db").open()`.
-    """
+    """Return an alias for a module loaded in mid-expression, as in `require("./db").open()`."""
     return "module:" + re.sub(r"[.|]", "_", module)
 
 

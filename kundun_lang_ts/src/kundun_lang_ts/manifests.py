@@ -64,22 +64,11 @@ def aliased(index: Index, folder: str, module: str) -> Iterator[str]:
     referred = (
         _mapping(reference).get("path") for reference in _list(config.values.get("references"))
     )
-    for start in (
-        path,
-        *(join(config.folder, place) for place in referred if isinstance(place, str)),
-    ):
+    others = [join(config.folder, place) for place in referred if isinstance(place, str)]
+    for start in (path, *others):
         options = _compiler_options(index, start)
-        base = next(
-            (
-                _base_url(config_options)
-                for config_options in options
-                if "baseUrl" in config_options.values
-            ),
-            None,
-        )
-        if table := next(
-            (config_options for config_options in options if "paths" in config_options.values), None
-        ):
+        base = next((_base_url(layer) for layer in options if "baseUrl" in layer.values), None)
+        if table := next((layer for layer in options if "paths" in layer.values), None):
             for target in _mapped(_mapping(table.values["paths"]), module):
                 yield join(table.folder if base is None else base, target)
         if base is not None:

@@ -107,10 +107,8 @@ def _is_unchecked(size: Node, follow: bool = True) -> bool:
     """Return whether a size depends on a variable that its function never compares or caps."""
     if size.find("sizeof_expression") and size["operator"].type == "-":
         return False
-    if re.search(r"(?i)\b(?:min|clamp|strnlen)\b", size.text) or size["operator"].type in (
-        "%",
-        "&",
-    ):
+    is_capped = re.search(r"(?i)\b(?:min|clamp|strnlen)\b", size.text)
+    if is_capped or size["operator"].type in ("%", "&"):
         return False
     compared = size.scope(*FUNCTIONS).memo(compared_names)
     variables = [

@@ -28,9 +28,8 @@ LOOPS = ("for_statement", "while_statement", "do_statement")
 def find_raw_news(root: Node) -> Flagged:
     for node in root.find("new_expression"):
         constructs_in_place = node["placement"] and "nothrow" not in node["placement"].text
-        has_a_parent = node["arguments"][-1].text in QT_PARENTS and node["type"].text.startswith(
-            "Q"
-        )
+        is_qt = node["type"].text.startswith("Q")
+        has_a_parent = is_qt and node["arguments"][-1].text in QT_PARENTS
         if not (constructs_in_place or has_a_parent or re.search(OWNERS, _owner_of(node))):
             yield node
 

@@ -93,11 +93,8 @@ def comparisons(function: Node) -> list[Node]:
 def _members(root: Node) -> dict[str, Node]:
     """Return members by name. One that several types declare differently is unknown."""
     members: dict[str, Node] = {}
-    for name in (
-        declaration.variable
-        for declaration in _declarations(root)
-        if declaration.variable.type == NAMES[1]
-    ):
+    names = (declaration.variable for declaration in _declarations(root))
+    for name in (name for name in names if name.type == "field_identifier"):
         if members.setdefault(name.text, name).parent.text != name.parent.text:
             members[name.text] = NOTHING
     return members

@@ -110,7 +110,7 @@ def find_blocking_waits(root: Node) -> Flagged:
 
 
 def _blocks(member: Node, receiver: Node) -> Flagged:
-    """Return whether a call blocks on a task. Another file's method may return one."""
+    """Flag a member that blocks on a task. Another file's method may return one."""
     name, is_task = name_of(receiver), _is_task(receiver)
     is_known = name in receiver.root.memo(_return_types) or re.search(NO_TASK, name)
     if (is_task or (name and not is_known)) and _may_block(receiver):

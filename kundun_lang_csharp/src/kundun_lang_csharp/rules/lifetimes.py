@@ -55,7 +55,7 @@ def _is_per_request(name: str) -> bool:
 
 
 def _services(call: Node) -> Iterator[str]:
-    """Return the types that a registration names, makes or resolves."""
+    """Yield the types that a registration names, makes or resolves."""
     yield from map(simple_name, call["function"]["name"].child("type_argument_list").children)
     arguments = call["arguments"]
     inner = arguments.find("invocation_expression")

@@ -20,14 +20,8 @@ from kundun_treesitter.rules import Flagged, Node, finder
 
 TAKES_AN_ACTION = {"ForEach", "For", "Thread", "QueueUserWorkItem"}
 NOTHING_TO_CANCEL = {
-    "Yield",
-    "FromResult",
-    "WhenAll",
-    "WhenAny",
-    "DisposeAsync",
-    "Invoke",
-    "next",
-    "_next",
+    *("Yield", "FromResult", "WhenAll", "WhenAny"),
+    *("DisposeAsync", "Invoke", "next", "_next"),
 }
 # Library calls that are known to have an overload with a token.
 CANCELLABLE = r"""(?x) Delay
@@ -73,7 +67,7 @@ def find_uncancellable_work(root: Node) -> Flagged:
 
 
 def _awaited_calls(method: Node) -> list[Node]:
-    """Yield the calls whose tasks a method awaits or returns."""
+    """Return the calls whose tasks a method awaits or returns."""
     if return_type(method) not in ("Task", "ValueTask", "IAsyncEnumerable"):
         return []
     calls = []

@@ -55,9 +55,9 @@ def is_event_handler(method: Node) -> bool:
     types = [simple_name(parameter["type"]) for parameter in parameters]
     takes_an_event = types[-1:] and types[-1].endswith("EventArgs")
     has_a_sender = len(parameters) == 2 and parameters[0]["name"].text == "sender"
-    return bool(takes_an_event or has_a_sender) or method["name"].text in method.root.memo(
-        _subscribed
-    )
+    if takes_an_event or has_a_sender:
+        return True
+    return method["name"].text in method.root.memo(_subscribed)
 
 
 def _subscribed(root: Node) -> set[str]:

@@ -70,11 +70,9 @@ def _detaches(call: Node, holder: Node) -> bool:
 
 
 def _passes_a_context(call: Node, holder: Node) -> bool:
-    first = words_of(call["arguments"][0].text)
-    is_given = call["arguments"][0].type != "interpreted_string_literal" and first & {
-        "ctx",
-        "context",
-    }
+    first = call["arguments"][0]
+    is_named_so = words_of(first.text) & {"ctx", "context"}
+    is_given = is_named_so and first.type != "interpreted_string_literal"
     return bool(is_given or calls_named(holder, "WithContext", "Clone"))
 
 
@@ -96,9 +94,7 @@ def _never_ends(loop: Node) -> bool:
 
 
 def _is_coordinated(code: Node) -> bool:
-    """Return whether code shows a context, a channel or a wait group, or serves until it is shut
-    down.
-    """
+    """Return whether code shows a context, a channel or a wait group, or runs a server."""
     names = code.find("identifier", "field_identifier")
     return (
         bool(code.find("send_statement", "channel_type") or calls_named(code, "close", "Wait"))

@@ -41,9 +41,7 @@ def _goroutines(root: Node) -> Iterator[tuple[Node, Node]]:
 
 
 def _unguarded_writes(body: Node) -> Iterator[tuple[Node, Node]]:
-    """Yield what a function writes outside itself before any lock, with that variable's
-    declaration.
-    """
+    """Yield the outer variables that a function writes before any lock, and their declarations."""
     locks = calls_named(body, "Lock", "lock", "TryLock")
     locked_from = locks[0].order if locks else body.end
     for target in _targets(body):

@@ -72,9 +72,8 @@ def yaml_routes(document: Document) -> Iterator[Declaration]:
 
 
 def commands(document: Document) -> Iterator[Name]:
-    for definition, (attribute, *_) in (
-        Code(GRAMMAR, document).annotations(r"(AsCommand)\(").items()
-    ):
+    annotated = Code(GRAMMAR, document).annotations(r"(AsCommand)\(")
+    for definition, (attribute, *_) in annotated.items():
         name = (attribute[0] or attribute["name"]).path
         yield Name("console command", name, [definition.reference])
 

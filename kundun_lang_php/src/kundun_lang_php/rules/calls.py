@@ -6,7 +6,14 @@ from typing import NamedTuple
 from kundun.api import Rule
 from kundun_lang_php.grammar import GRAMMAR
 from kundun_lang_php.rules.syntax import CALLS, argument, arguments_of, function_of, name_of, php
-from kundun_lang_php.rules.values import CODE, PATH, SHELL, Use, is_request_data, is_variable
+from kundun_lang_php.rules.values import (
+    CODE,
+    PATH,
+    SHELL,
+    Destination,
+    is_request_data,
+    is_variable,
+)
 from kundun_treesitter.rules import Flagged, Node, finder, flag
 
 COMMANDS = {"exec", "system", "shell_exec", "passthru", "popen", "proc_open", "pcntl_exec"}
@@ -32,7 +39,7 @@ class Sink(NamedTuple):
 
     call: Node
     value: Node
-    use: Use
+    destination: Destination
     distrusts: str
 
 
@@ -61,16 +68,16 @@ def _sinks(root: Node) -> Iterator[Sink]:
 
 
 def find_dangerous_calls(root: Node) -> Flagged:
-    for call, value, use, distrusts in _sinks(root):
-        origins = use.origins(value)
+    for call, value, destination, distrusts in _sinks(root):
+        origins = destination.origins(value)
         if any(map(is_request_data, origins)):
             yield call
         elif distrusts != "nothing" and any(map(is_variable, origins)):
-            is_built = use.is_built(value)
+            is_built = destination.is_built(value)
             is_from_nowhere = any(origin.type == "variable_name" for origin in origins)
             if is_built or is_from_nowhere or distrusts == "any":
-                yield flag(call, certain=is_built and use is SHELL)
-        elif any(map(use.may_pass_request_data, origins)):
+                yield flag(call, certain=is_built and destination is SHELL)
+        elif any(map(destination.may_pass_request_data, origins)):
             yield flag(call, certain=False)
 
 

@@ -48,14 +48,8 @@ CARRIERS = {
     *("implode", "join", "explode", "str_replace", "preg_replace", "str_pad", "array_merge"),
     *("array_keys", "array_values", "array_filter", "realpath", "dirname", "basename"),
     *("htmlspecialchars", "htmlentities", "html_entity_decode", "strip_tags", "wp_unslash"),
-    *(
-        "htmlspecialchars_decode",
-        "escapeshellarg",
-        "escapeshellcmd",
-        "storage_path",
-        "public_path",
-        "base_path",
-    ),
+    *("htmlspecialchars_decode", "escapeshellarg", "escapeshellcmd"),
+    *("storage_path", "public_path", "base_path"),
 }
 HARMLESS = {
     *("intval", "floatval", "boolval", "absint", "abs", "round", "floor", "ceil", "count"),
@@ -128,8 +122,8 @@ def pieces_of(node: Node) -> Sequence[Piece] | None:
     return None
 
 
-class Use(NamedTuple):
-    """A destination of values, such as HTML or SQL. `escapes` matches calls that make them safe."""
+class Destination(NamedTuple):
+    """Where values go, such as HTML or SQL. `escapes` matches calls that make them safe."""
 
     escapes: str
 
@@ -199,11 +193,11 @@ class Use(NamedTuple):
         return name in HARMLESS or bool(re.search(f"saniti[sz]e|clean|{self.escapes}", name))
 
 
-HTML = Use(
+HTML = Destination(
     r"^(?:e|h|htmlspecialchars|htmlentities|strip_tags|json_encode)$|^esc|kses|purify|encode"
 )
-SQL = Use(r"escape_?(?:string|literal|identifier)|^escape$|quote|^esc_sql$|^prepare$|^wrap")
-SHELL = Use(r"^escape")
-PATH = Use(r"^basename$|^tempnam$|slug")
-CODE = Use(r"^var_export$")
-ANYWHERE = Use("|".join(use.escapes for use in (HTML, SQL, SHELL, PATH)))
+SQL = Destination(r"escape_?(?:string|literal|identifier)|^escape$|quote|^esc_sql$|^prepare$|^wrap")
+SHELL = Destination(r"^escape")
+PATH = Destination(r"^basename$|^tempnam$|slug")
+CODE = Destination(r"^var_export$")
+ANYWHERE = Destination("|".join(place.escapes for place in (HTML, SQL, SHELL, PATH)))

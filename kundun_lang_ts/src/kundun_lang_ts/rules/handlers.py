@@ -54,7 +54,7 @@ REPLIES = r"(?:console|log|logger|res|response|reply|c|Response|NextResponse)\b"
 
 
 def _sinks(call: Node) -> list[Node]:
-    """Yield the arguments that a call takes as a command, a path or a query."""
+    """Return the arguments that a call takes as a command, a path or a query."""
     name, receiver, arguments = name_of(call), receiver_of(call), arguments_of(call).children
     if name in COMMANDS and re.fullmatch(PROCESS_MODULES, receiver.text):
         return arguments[: 2 if _uses_a_shell(call) else 1]
@@ -104,15 +104,14 @@ def find_unvalidated_bodies(root: Node) -> Flagged:
         return
     for call in root.find("call_expression", "new_expression"):
         if parts(call) is None and not re.match(REPLIES, callee_of(call).text):
-            for data in chain.from_iterable(
-                map(_shaped_by_the_client, arguments_of(call).children)
-            ):
+            arguments = arguments_of(call).children
+            for data in chain.from_iterable(map(_shaped_by_the_client, arguments)):
                 if not data.scope(*FUNCTIONS).memo(_validates):
                     yield data
 
 
 def _shaped_by_the_client(value: Node) -> Iterator[Node]:
-    """Return whether the client decides a value's shape: the body, or the whole query."""
+    """Yield the data in a value whose shape the client decides: the body, or the whole query."""
     for data in request_data_in(value):
         part = part_of_request(data)
         if part == "body" or (part == "query" and data is unwrapped(value)):
@@ -128,11 +127,7 @@ def _validates(handler: Node) -> bool:
         if argument.end <= handler.order and argument.type != "string"
     ]
     callees = [call["function"] for call in (route.parent, *handler.find("call_expression"))]
-    if any(
-        name_of(guard) == "body"
-        for guard_node in guards
-        for guard in guard_node.find("call_expression")
-    ):
+    if any(name_of(call) == "body" for guard in guards for call in guard.find("call_expression")):
         return True
     if any(_names_a_check(checker.text) for checker in (*guards, *callees)):
         return True

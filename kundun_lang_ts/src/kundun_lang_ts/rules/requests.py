@@ -78,10 +78,7 @@ def _is_request_parameter(name: Node) -> bool:
 
 
 def part_of_request(node: Node) -> str:
-    """Return the name under which a node takes data from a request, such as `body`.
-
-    Else nothing.
-    """
+    """Return the part of a request that a node reads, such as `body`, or nothing."""
     if node.type == "call_expression":
         name = name_of(node)
         if name == "readBody":

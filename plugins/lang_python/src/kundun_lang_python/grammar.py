@@ -101,9 +101,8 @@ def respell(node: Node) -> str | None:
 
 
 def _is_code(node: Node) -> bool:
-    is_doc = node.type == "expression_statement" and [child.type for child in node.children] == [
-        "string"
-    ]
+    is_statement = node.type == "expression_statement"
+    is_doc = is_statement and [child.type for child in node.children] == ["string"]
     return not is_doc and not node.is_extra
 
 

@@ -12,18 +12,8 @@ from kundun.api import File, Index, Location, Reference, Resolver
 
 ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 BUILT_IN_TYPES = (
-    str,
-    bytes,
-    list,
-    dict,
-    set,
-    int,
-    float,
-    deque,
-    io.TextIOWrapper,
-    re.Pattern,
-    re.Match,
-    Path,
+    *(str, bytes, list, dict, set, int, float),
+    *(deque, io.TextIOWrapper, re.Pattern, re.Match, Path),
 )
 LIBRARY_METHODS = """
     debug info warning error exception critical log start run wait acquire release put send recv

@@ -30,8 +30,10 @@ BLOCK = re.compile(r"block$|body$|compound_statement|declaration_list|body_state
 ASSIGNMENT = re.compile(
     r"assignment|declarator|short_var|(?:var|const)_(?:spec|element)|property_el"
 )
-WRAPPERS = ("argument", "attribute_argument", "literal_element", "expression_list")
-MORE_WRAPPERS = ("array_element_initializer", "parenthesized_expression", "as_expression")
+WRAPPERS = (
+    *("argument", "attribute_argument", "literal_element", "expression_list"),
+    *("array_element_initializer", "parenthesized_expression", "as_expression"),
+)
 ANNOTATION_LISTS = ("decorator", "attribute_group", "attribute_list", "modifiers")
 NAME_FIELDS = ("function", "method", "attribute", "property", "field", "name", "constructor")
 ASSIGNED_NAME = re.compile(rb"(?<!\w)(\w++)(?:[ \t]*:[ \w.\[\]<>|]{1,60})?[ \t]*:?=(?![=>])")
@@ -157,7 +159,7 @@ class Expression:
     @property
     def unwrapped(self) -> Expression:
         inner = self
-        while inner.type in WRAPPERS + MORE_WRAPPERS and inner.parts:
+        while inner.type in WRAPPERS and inner.parts:
             inner = inner.parts[0]
         return inner
 

@@ -61,7 +61,8 @@ class Extraction:
         self._namespace = ""
         self._variables: set[tuple[str, str, str]] = set()
         self._untyped: set[int] = set()
-        self._told_until, self._told = 0, ""  # uses of this name, or of any, are recorded already
+        # Up to this byte, uses of this name (or, if it is empty, of any) are recorded already.
+        self._recorded_until, self._recorded_name = 0, ""
 
     def run(self) -> Facts:
         """Return the file's facts.
@@ -94,10 +95,8 @@ class Extraction:
                 receiver = called_on
             if not is_plain:
                 name, receiver = self._split(name, receiver)
-            if not name or (
-                kind == "use"
-                and (receiver == BUILTIN or (start < self._told_until and self._told in (name, "")))
-            ):
+            is_recorded = start < self._recorded_until and self._recorded_name in (name, "")
+            if not name or (kind == "use" and (is_recorded or receiver == BUILTIN)):
                 continue
             while start >= line_starts[line]:
                 line += 1
@@ -301,7 +300,7 @@ class Extraction:
             receiver, _, name = base.rpartition(".")
             line = node.start_point[0] + 1
             self._references.append(Reference(name, "inherit", line, scope.owner, receiver))
-            self._told_until, self._told = node.end_byte, name
+            self._recorded_until, self._recorded_name = node.end_byte, name
 
     def _container(self, pattern: Pattern, captures: Captures) -> None:
         name = self._type_name(captures["parent"][0])
@@ -321,7 +320,7 @@ class Extraction:
         else:
             self._scopes.current.namespace = name
         self._namespace = self._namespace or name
-        self._told_until, self._told = captures["name"][0].end_byte, ""
+        self._recorded_until, self._recorded_name = captures["name"][0].end_byte, ""
 
     def _block(self, pattern: Pattern, captures: Captures) -> None:
         inner = self._scopes.open(captures["scope"][0], "code")
@@ -335,7 +334,7 @@ class Extraction:
             self._imports.append(taken)
             if taken.alias not in self._syntax.keywords:
                 self._reader.locals.pop(taken.alias, None)
-            self._told_until, self._told = node.end_byte, ""
+            self._recorded_until, self._recorded_name = node.end_byte, ""
 
 
 def _body(captures: Captures, definition: Node) -> Node | None:

@@ -67,9 +67,7 @@ class Headings:
         return Heading(first, start, own, _tidy(COMMENT_MARKS.sub("", comment)), decorators)
 
     def _leads_to(self, note: Note, position: int) -> bool:
-        """Return whether a note begins its line, and only words such as `export` lie between the
-        two.
-        """
+        """Return whether a note begins its line, and only words such as `export` follow it."""
         source = self._source
         if not 0 <= position - note.end < SIGNATURE_CHARACTERS:
             return False

@@ -84,9 +84,7 @@ class Scopes:
 
 
 def _in_branch(name: Node, earlier: int) -> bool:
-    """Return whether an assignment lies in a block that an earlier one does not, so either may
-    hold.
-    """
+    """Return whether an assignment's block began after an earlier one, so either may hold."""
     assignment = name.parent
     statement = assignment and assignment.parent
     block = statement and statement.parent

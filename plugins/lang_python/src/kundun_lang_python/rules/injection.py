@@ -17,13 +17,8 @@ from kundun_lang_python.rules.values import (
 from kundun_treesitter.rules import Flagged, Node, Strings, finder, flag, sql_holes, words_of
 
 RUNS_SQL = {
-    "execute",
-    "executemany",
-    "executescript",
-    "raw",
-    "RawSQL",
-    "read_sql",
-    "read_sql_query",
+    *("execute", "executemany", "executescript", "raw"),
+    *("RawSQL", "read_sql", "read_sql_query"),
 }
 STRINGS = Strings(
     builders=("string", "concatenated_string", "binary_operator", "augmented_assignment", "call"),

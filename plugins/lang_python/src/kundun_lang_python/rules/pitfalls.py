@@ -10,14 +10,8 @@ MUTABLE_LITERALS = {
     *("list_comprehension", "dictionary_comprehension", "set_comprehension"),
 }
 MUTABLE_TYPES = {
-    "list",
-    "dict",
-    "set",
-    "bytearray",
-    "defaultdict",
-    "deque",
-    "OrderedDict",
-    "Counter",
+    *("list", "dict", "set", "bytearray"),
+    *("defaultdict", "deque", "OrderedDict", "Counter"),
 }
 READ_ONLY_TYPES = {"Sequence", "Mapping", "Iterable", "Collection", "AbstractSet"}
 

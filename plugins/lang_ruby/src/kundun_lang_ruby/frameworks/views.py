@@ -65,7 +65,6 @@ def _partial_of_record(match: re.Match[str], path: str) -> str:
 
 
 VIEWS = named_by_path("rails view", r"app/views/([^.]+)\.")
-PARTIAL_WORDS = ("{}", "{}s")
 VIEW_USES = [
     Use("rails view", rf"\bpartial(?::|\s*=>)\s*{NAME}", RUBY_OR_VIEW, spell=_partial),
     Use(
@@ -93,7 +92,7 @@ VIEW_USES = [
         r"app/views/",
         "likely",
         spell=_partial_of_record,
-        words=PARTIAL_WORDS,
+        words=("{}", "{}s"),
     ),
     # An action renders the view of its own name.
     Use("rails view", r"\bdef (?P<name>\w+)", CONTROLLERS, "likely", spell=_view),
