@@ -85,20 +85,21 @@ def _broken_calls(
             now = _signatures(overloads, graph.index.lines(file))
             if before and now and before != now:
                 sites = (site for callee in overloads for site in sites_of(graph, callee))
-                for site in (site for site in sites if not _fits_as_parsed(site, overloads)):
+                for site in (site for site in sites if not _fits_as_parsed(graph, site, overloads)):
                     # Where arguments may be left out, an edited call may do so on purpose.
                     is_loose = file.language in unit.rules.loose_arity
                     is_new = (site.unit.file.path, site.line) in added and not is_loose
                     yield from _misfits(graph, site, overloads[0], [] if is_new else before, now)
 
 
-def _fits_as_parsed(site: Site, overloads: list[Definition]) -> bool:
+def _fits_as_parsed(graph: Graph, site: Site, overloads: list[Definition]) -> bool:
     """Return whether a line's calls fit by their recorded arguments, where a pack records those.
 
     They include what the text between the brackets does not show, such as a trailing lambda.
     """
-    symbol = overloads[0].symbol
-    names = [symbol.name, last_part(symbol.parent)]  # a constructor is called by its type's name
+    names = {
+        named.symbol.name for named in (overloads[0], constructed_by(graph, overloads[0])) if named
+    }
     calls = [
         Call(site.unit, site.owner, tuple(map(argument_of, found.arguments)), bool(found.receiver))
         for name in names
