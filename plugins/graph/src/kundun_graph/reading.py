@@ -51,11 +51,8 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
     index = project.index
     if line_range := index.line_range(given.target):
         file, first, last = line_range
-        symbol, span, asked_about = (
-            None,
-            Span(file.path, None, first, last),
-            _within(index, *line_range),
-        )
+        symbol, span = None, Span(file.path, None, first, last)
+        asked_about = _within(index, file, first, last)
     else:
         file, symbol = location = _meant(project, given.target)
         span, asked_about = location.span, [location.span]
@@ -91,14 +88,11 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
 
 
 def _within(index: Index, file: File, first: int, last: int) -> list[Span]:
-    """Return the parts of definitions that some lines hold, or the whole file if they hold none."""
+    """Return some lines under the name of each innermost definition there, or else of the file."""
     symbols = [s for s in index.symbols(file) if s.first_line <= last and first <= s.end_line]
     holders = {symbol.parent for symbol in symbols}
-    return [
-        Span(file.path, s.qualified_name, max(first, s.first_line), min(last, s.end_line))
-        for s in symbols
-        if s.qualified_name not in holders
-    ] or [Location(file, None).span]
+    names: list[str | None] = [s.qualified_name for s in symbols if s.qualified_name not in holders]
+    return [Span(file.path, name, first, last) for name in names or [None]]
 
 
 def _meant(project: Project, target: str) -> Location:
