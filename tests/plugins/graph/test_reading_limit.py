@@ -10,3 +10,10 @@ def test_a_name_in_too_many_files_is_answered_from_the_nearest_and_says_so(
     assert "near/z.py" in {row["relativePath"] for row in cut["results"]}
     assert cut["total"] < 21 and "too common" in cut["notes"][0]
     assert sandbox.call("find_references", target="fee", kind="call")["total"] == 21
+
+
+def test_a_listed_handler_has_its_route_when_no_further_caller_is_read(make_sandbox, monkeypatch):
+    app = "from flask import Flask\n\napp = Flask('a')\n\n\ndef fee(): ...\n\n\n"
+    sandbox = make_sandbox({"app.py": app + "@app.get('/pay')\ndef pay():\n    return fee()\n"})
+    monkeypatch.setattr("kundun_graph.reach.MAX_FOLLOWED", 1)
+    assert [r["path"] for r in sandbox.call("analyze_impact", target="fee")["routes"]] == ["/pay"]

@@ -118,7 +118,10 @@ def reach_of(graph: Graph, starts: Iterable[Node], known: Iterable[Path], depth:
         if (holder := holder_of(graph, node)) and not _is_test_case(holder):
             step = DISPATCH_STEP if declared_for(graph, holder, aliased=False) else UNSEEN_STEP
             queue(holder, distance + 1, strength * step, False)
-    left = (lead for lead in leads + passed_over if lead.is_seen and lead.node not in followed)
+    left = [lead for lead in leads + passed_over if lead.is_seen and lead.node not in followed]
+    for _, node, distance, _, _ in left:  # a listed handler has its routes, whatever the budget
+        if distance <= depth and isinstance(node, Definition):
+            routes |= {e: min(distance, routes.get(e, distance)) for e in routes_to(graph, node)}
     return Reach(paths, min((lead.distance for lead in left), default=float("inf")), routes)
 
 
