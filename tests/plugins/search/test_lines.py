@@ -90,3 +90,11 @@ def test_a_page_of_text_holds_more_lines_than_one_of_json(sandbox):
     sandbox.write("a.txt", "x\n" * 60)
     assert sandbox.call("search_code", query="x", exact=True)["nextOffset"] == 10
     assert "offset 50" in sandbox.run("search", "x", "--exact").stdout
+
+
+@pytest.mark.parametrize(
+    ("glob", "meant"), [("lib/**", "lib/a.py"), ("unit/*.py", "spec/unit/c.py")]
+)
+def test_a_glob_starts_at_the_root_if_it_can(paths, glob, meant):
+    files = dict.fromkeys(("lib/a.py", "spec/lib/b.py", "spec/unit/c.py"), "x\n")
+    assert paths("x", files, exact=True, path=glob) == [meant]

@@ -40,10 +40,11 @@ def _in_language(project: Project, language: str) -> set[int]:
 
 
 def _at_path(project: Project, path: str) -> set[int]:
-    """Return the files at a path or, failing that, of a glob that may start at any depth."""
+    """Return the files at a path or, failing that, of a glob from the root, or else at any depth."""
     found = {file.id for file in project.index.files(below=path)}
-    for glob in () if found else expand_braces([path]):
-        found |= _matching(project, f"*/{glob.replace('**/', '*')}/*")
+    globs = [glob.replace("**/", "*") for glob in expand_braces([path])]
+    for start in ("/", "*/") if "/" in path else ("*/",):
+        found = found or {i for glob in globs for i in _matching(project, f"{start}{glob}/*")}
     if not found:
         project.note(f"No indexed file is in `{path}`. Give a folder, a file or a glob.")
     return found
