@@ -4,16 +4,18 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 OPENING = (
-    "Kundun indexes this project and keeps its memories and tasks. Answers always reflect the "
-    "files as they are now, so never scan first. Start with context_for, and pass the whole task "
-    "or bug report as it was written, stack trace included. If its confidence is low, try the "
-    "project's own words, or grep. Grep is also the better tool for ignored, vendored or very "
-    "large files, which are not indexed, and for a match across lines."
+    "Kundun indexes this project and keeps its memories and tasks. Answers follow every edit, so "
+    "never scan first. Start with context_for, and pass the whole task or bug report as it was "
+    "written, stack trace included. For a task of one line, give it a budget of 800: it finds a "
+    "place to start, and an exact search for a name there finds the rest. If its confidence is "
+    "low, try the project's own words, or grep. Grep is also the better tool for ignored, vendored "
+    "or very large files, which are not indexed, and for a match across lines."
 )
 ADVICE = {
     "context_for": "first, for any task or question: its code, memories and tasks in one call.",
     "get_session_brief": "as a conversation starts: the last hand-off and what changed since.",
-    "search_code": "more places for a question or message; with exact or regex, every line.",
+    "search_code": "more places for a question or message; with exact or regex, every line; "
+    "with files, a path and an empty query, the files there.",
     "find_symbol": "where a name is defined.",
     "read_symbol": "a definition's source, or the lines `path:10-40`, with what is remembered.",
     "get_file_context": "a file's outline.",

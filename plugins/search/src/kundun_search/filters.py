@@ -40,7 +40,7 @@ def _in_language(project: Project, language: str) -> set[int]:
 
 
 def _at_path(project: Project, path: str) -> set[int]:
-    """Return the files at a path or, failing that, of a glob from the root, or else at any depth."""
+    """Return the files at a path, else those of a glob from the root, else at any depth."""
     found = {file.id for file in project.index.files(below=path)}
     globs = [glob.replace("**/", "*") for glob in expand_braces([path])]
     for start in ("/", "*/") if "/" in path else ("*/",):
