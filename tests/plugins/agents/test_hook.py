@@ -309,3 +309,8 @@ junk = st.recursive(
 def test_no_input_makes_it_fail(kundun, sandbox, text):
     sandbox.call("list_tasks")
     assert kundun("hook", "--unknown", stdin=text) == (0, None)
+
+
+def test_a_hook_is_silent_where_its_plugin_is_switched_off(hook, sandbox, risk):
+    sandbox.configure(disabledPlugins=["agents"])
+    assert hook("SessionStart") == hook("PreToolUse", **edit()) == ""

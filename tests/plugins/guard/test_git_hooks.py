@@ -161,3 +161,16 @@ def test_with_husky_the_hook_goes_where_an_install_does_not_overwrite_it(shop, m
     assert (shop.root / "ran.log").exists() == bool(script)
     command(shop, "uninstall git")
     assert (own.read_text() if own.exists() else None) == script
+
+
+@pytest.mark.parametrize("hook", ["pre-commit", "post-commit"])
+def test_a_switched_off_guard_does_nothing_and_fails_no_commit(shop, hook):
+    """The pre-commit framework stops a commit on any exit code but 0."""
+    shop.configure(disabledPlugins=["guard"])
+    shop.write("pay.py", "time.sleep(1)\n")
+    shop.git("add", "pay.py")
+
+    done = shop.run("git-hook", hook)
+
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert shop.call("get_metrics")["memoryCount"] == 1

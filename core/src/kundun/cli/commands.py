@@ -104,7 +104,8 @@ def _execute(host: Host, declared: Declared, arguments: dict[str, object]) -> in
         caller = attrs.evolve(host.caller, wants_text=not host.wants_json)
         value, reply = host.project().dispatch(declared.name, arguments, caller)
     else:
-        host.require_enabled(declared, host.enabled_plugins)
+        if not declared.works_when_disabled:
+            host.require_enabled(declared, host.enabled_plugins)
         value = declared.run(host, structure_arguments(declared.parameters, arguments, local=True))
         if value is None:
             return 0

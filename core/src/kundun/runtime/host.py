@@ -34,7 +34,8 @@ class Command(Generic[P, R]):
 
     A command that returns None has printed for itself. One that is `extensible` gives way to
     longer ones, as `install` does to `install git`. One that is `forwardable`, as an `Operation`
-    may be, reads and prints only through `Host.console`.
+    may be, reads and prints only through `Host.console`. One that `works_when_disabled` is run
+    although its plugin is switched off, since a refusal would fail the program that started it.
     """
 
     command: str
@@ -47,6 +48,7 @@ class Command(Generic[P, R]):
     ignores_unknown_options: bool = False
     extensible: bool = False
     forwardable: bool = False
+    works_when_disabled: bool = False
 
 
 class Host:

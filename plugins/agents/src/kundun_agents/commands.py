@@ -57,5 +57,6 @@ COMMANDS: list[Command[Any, Any]] = [
         run=_answer_hook,
         ignores_unknown_options=True,
         forwardable=True,
+        works_when_disabled=True,
     ),
 ]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kundun.api import Host, NoParameters, Project, changes_since
 from kundun_contracts.memories import CommitRecord, Memories
+from kundun_guard.check import is_guarded
 
 MOST_FILES = 20
 MOST_SYMBOLS_PER_FILE = 5
@@ -19,7 +20,7 @@ def capture_commit(host: Host, _: NoParameters) -> None:
     # A merge lists no files: its commits are the news.
     options = ("-r", "-z", "--root", "--relative", "--name-only", "--no-commit-id")
     paths = (git.run("diff-tree", *options, "HEAD", "--") or "").split("\0")[:-1]
-    if not (commit and paths and project.is_in_use) or _is_replaying(project):
+    if not (commit and paths and is_guarded(project)) or _is_replaying(project):
         return
     sha, identity, subject, body = commit.split("\0", 3)
     with project.scope(host.caller):

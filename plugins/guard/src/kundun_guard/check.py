@@ -37,13 +37,15 @@ def check_changes(project: Project, given: CheckParameters) -> Verdict:
     return Verdict(files_checked=len(changes), **msgspec.structs.asdict(result))
 
 
-def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
-    """Check only what can stop a commit.
+def is_guarded(project: Project) -> bool:
+    """Return whether git hooks should act. They may be shared with projects that use no Kundun."""
+    return project.is_in_use and "guard" not in project.plugins.disabled
 
-    Git hooks may be shared with projects that have no rules.
-    """
+
+def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
+    """Check only what can stop a commit."""
     project = host.project()
-    if not project.is_in_use:
+    if not is_guarded(project):
         return CommitVerdict([])
     with project.scope(host.caller) as call:
         changes = _changes(project, staged=True) if guarding_memories(project) else []

@@ -119,11 +119,13 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
         run=_check_commit,
         render=rendering.refusal,
         exit_code=lambda verdict: BLOCKED if verdict.violations else 0,
+        works_when_disabled=True,
     ),
     Command(
         command="git-hook post-commit",
         summary="Record the last commit as a memory. The installed hook runs this.",
         parameters=NoParameters,
         run=_capture_commit,
+        works_when_disabled=True,
     ),
 ]

@@ -44,6 +44,8 @@ def answer_hook(host: Host) -> None:
 
 def answer_event(project: Project, event: HookEvent) -> Answer:
     """A project in which Kundun has kept nothing is left untouched."""
+    if "agents" in project.plugins.disabled:
+        return Answer()
     if not project.is_in_use:
         return Answer(starting.INTRODUCTION if event.kind == "start" else "")
     with project.scope(Caller(transport="cli", wait_limit=0)):
