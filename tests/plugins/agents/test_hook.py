@@ -314,3 +314,10 @@ def test_no_input_makes_it_fail(kundun, sandbox, text):
 def test_a_hook_is_silent_where_its_plugin_is_switched_off(hook, sandbox, risk):
     sandbox.configure(disabledPlugins=["agents"])
     assert hook("SessionStart") == hook("PreToolUse", **edit()) == ""
+
+
+def test_an_edit_from_a_subfolder_is_recorded_under_its_own_path(hook, sandbox, remember):
+    sandbox.write("api/pay.py", CODE)
+    remember("Use cents", about="api/pay.py::charge")
+    assert hook("PreToolUse", cwd=str(sandbox.root / "api"), **edit())
+    assert sandbox.call("list_hook_answers")["answers"][0]["files"] == ["api/pay.py"]

@@ -15,6 +15,7 @@ from kundun.api import JsonText
 from kundun_agents.instructions import INSTRUCTIONS
 
 SERVER = "kundun"
+WHOLE_FILE, ITS_FOLDER = "", "/"  # in `added`, as `installed.json` stores them
 START, END = "<!-- kundun:start -->", "<!-- kundun:end -->"
 BLOCK = re.compile(rf"\n?{START}.*?{END}\n?", re.DOTALL)
 OUR_HOOK = re.compile(
@@ -199,7 +200,7 @@ class Obsolete(NamedTuple):
     def remove(self, text: str, added: set[str]) -> str:
         rest = self.edit.remove(text, added)
         if text and not rest.strip():
-            added.add("")  # the file was Kundun's alone, even if another machine wrote it
+            added.add(WHOLE_FILE)  # it was Kundun's alone, even if another machine wrote it
         return rest
 
 

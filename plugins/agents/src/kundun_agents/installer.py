@@ -18,7 +18,7 @@ from kundun.api import (
     write_atomically,
 )
 from kundun_agents.clients import CLIENTS, Setup
-from kundun_agents.edits import Edit, Instructions
+from kundun_agents.edits import ITS_FOLDER, Edit, Instructions
 from kundun_agents.parameters import InstallParameters, Report, UninstallParameters
 from kundun_agents.settings_file import SettingsFile
 
@@ -44,7 +44,7 @@ class Plan:
             )
         if path not in self._files:
             added = set(self._manifest.get(str(path), ())) if path.exists() else set()
-            self._files[path] = SettingsFile(path, added if path.parent.exists() else {"/"})
+            self._files[path] = SettingsFile(path, added if path.parent.exists() else {ITS_FOLDER})
         return self._files[path]
 
     def edited(self, edit: Edit, *, adding: bool) -> str:

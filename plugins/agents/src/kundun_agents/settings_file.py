@@ -6,13 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from kundun.api import KundunError, SavedText, read_regular, write_atomically
+from kundun_agents.edits import ITS_FOLDER, WHOLE_FILE
 from kundun_agents.parameters import FileEdit
 
 MAX_BYTES = 50_000_000
 
 
 class SettingsFile:
-    """A settings file. `added` names what Kundun added to it, with "" for the file itself."""
+    """A settings file. `added` names what Kundun created: its keys, or the file and its folder."""
 
     def __init__(self, path: Path, added: set[str]) -> None:
         self.path = path
@@ -37,7 +38,7 @@ class SettingsFile:
 
     @property
     def _is_emptied(self) -> bool:
-        return "" in self.added and self.text.strip() in ("", "{}")
+        return WHOLE_FILE in self.added and self.text.strip() in ("", "{}")
 
     def describe(self, *, with_diff: bool) -> FileEdit:
         before, after = (
@@ -55,11 +56,11 @@ class SettingsFile:
     def save(self) -> None:
         if self._is_emptied:
             self.path.unlink()
-            if "/" in self.added:
+            if ITS_FOLDER in self.added:
                 with suppress(OSError):  # only while empty
                     os.rmdir(self.path.parent)
             self.added.clear()
             return
         if not self.existed:
-            self.added.add("")
+            self.added.add(WHOLE_FILE)
         write_atomically(self.path, self._saved.encode(self.text))

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 from kundun.api import Caller, Host, KundunError, NoProject, Project, describe, mask_secrets
@@ -14,7 +13,6 @@ from kundun_agents.hooks.events import Answer, HookEvent, Kind, parse_event
 from kundun_agents.hooks.tool_input import edits_in
 
 MAX_EVENT_BYTES = 20_000_000
-RECORDED_FILES = 20
 HANDLERS: dict[Kind, Callable[[Project, HookEvent, Conversation], Answer]] = {
     "start": starting.on_start,
     "subagent": starting.on_subagent,
@@ -58,13 +56,10 @@ def answer_event(project: Project, event: HookEvent) -> Answer:
 
 
 def _record(project: Project, event: HookEvent, answer: Answer) -> None:
-    files = []
-    for edit in islice(edits_in(event.tool_input), RECORDED_FILES):
-        with suppress(KundunError):
-            files.append(project.relative(edit.path))
+    files = list(editing.edits_by_path(project, event))
     source = project.timestamp(), event.conversation, event.client, event.kind
     text = mask_secrets(answer.refusal or answer.context)  # a refusal may quote the edit
-    record(project, HookAnswer(*source, bool(answer.refusal), text, list(dict.fromkeys(files))))
+    record(project, HookAnswer(*source, bool(answer.refusal), text, files))
 
 
 def _project_of(host: Host, event: HookEvent) -> Project:

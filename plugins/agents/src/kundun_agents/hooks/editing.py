@@ -38,7 +38,7 @@ HOW_TO_LIFT = (
 
 
 def on_edit(project: Project, event: HookEvent, conversation: Conversation) -> Answer:
-    edits = _edits_by_path(project, event)
+    edits = edits_by_path(project, event)
     if not edits:
         return Answer()
     conversation.begin()
@@ -58,7 +58,8 @@ def on_edit(project: Project, event: HookEvent, conversation: Conversation) -> A
     )
 
 
-def _edits_by_path(project: Project, event: HookEvent) -> dict[str, list[Edit]]:
+def edits_by_path(project: Project, event: HookEvent) -> dict[str, list[Edit]]:
+    """Return the edits within the project. A relative path starts at the client's folder."""
     by_path: dict[str, list[Edit]] = {}
     folder = event.folders[0] if event.folders else project.root
     for edit in edits_in(event.tool_input):
