@@ -157,3 +157,19 @@ def test_updates_at_once_are_all_kept(sandbox):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(sandbox.project.update_config, ({f"languages.{n}": False} for n in names)))
     assert set(sandbox.project.config.core.languages) == set(names)
+
+
+def test_consent_takes_a_key_in_any_spelling_that_the_config_does(sandbox):
+    sandbox.configure(database_path="../outside.sqlite")
+    assert list(sandbox.call("trust", key="database_path")["trusted"]) == ["databasePath"]
+    sandbox.call("cleanup")
+    assert sandbox.call("trust", key="database-path", revoke=True)["trusted"] == {}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs file modes")
+@pytest.mark.parametrize("mode", [0o600, 0o666])
+def test_an_update_keeps_the_permissions_whatever_the_umask(sandbox, mode):
+    file = sandbox.write("kundun.config.json", "{}")
+    file.chmod(mode)
+    sandbox.project.update_config({"maxFileSizeKb": 2})
+    assert file.stat().st_mode & 0o777 == mode

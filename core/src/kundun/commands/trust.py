@@ -2,10 +2,11 @@
 
 import attrs
 
-from kundun.config.values import value_at
+from kundun.config.values import config_keys, value_at
 from kundun.declarations.operations import Operation
 from kundun.project.project import Project
 from kundun.system.paths import CONFIG_FILE
+from kundun.values.conversion import fold
 from kundun.values.errors import NotFound
 from kundun.values.parameters import param
 
@@ -17,17 +18,24 @@ class TrustParameters:
 
 
 def trust(project: Project, given: TrustParameters) -> dict[str, dict[str, str]]:
-    if given.key and given.revoke:
-        project.consent.revoke(given.key)
-    elif given.key:
-        value = value_at(project.config.values, given.key)
+    key = given.key and _as_declared(project, given.key)
+    if key and given.revoke:
+        project.consent.revoke(key)
+    elif key:
+        value = value_at(project.config.values, key)
         if not isinstance(value, str):
             raise NotFound(
-                f"{CONFIG_FILE} sets no text for `{given.key}`.",
+                f"{CONFIG_FILE} sets no text for `{key}`.",
                 "Give the key as the message that asked for consent spelt it.",
             )
-        project.consent.grant(given.key, value)
+        project.consent.grant(key, value)
     return {"trusted": project.consent.granted()}
+
+
+def _as_declared(project: Project, key: str) -> str:
+    """Return the spelling under which consent is asked for. The config accepts several."""
+    declared = config_keys(project.host.plugins.collect("kundun_settings", type))
+    return next((name for name, _ in declared if fold(name) == fold(key)), key)
 
 
 def render(result: dict[str, dict[str, str]]) -> str:

@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 
 from kundun.system.files import write_atomically
+from kundun.values.conversion import fold
 from kundun.values.errors import KundunError
 
 
@@ -36,7 +37,8 @@ class Consent:
         self._save(self.granted() | {key: value})
 
     def revoke(self, key: str) -> None:
-        self._save({name: value for name, value in self.granted().items() if name != key})
+        granted = self.granted().items()
+        self._save({name: value for name, value in granted if fold(name) != fold(key)})
 
     def _save(self, granted: dict[str, str]) -> None:
         write_atomically(self._file, json.dumps(granted, indent=2), mode=0o600)

@@ -5,6 +5,7 @@ import os
 import stat
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 READ_FLAGS = os.O_RDONLY
@@ -72,13 +73,17 @@ def write_atomically(path: Path, content: str | bytes, *, mode: int | None = Non
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    kept = None
     if mode is None and path.is_file() and not path.is_symlink():
-        mode = stat.S_IMODE(path.stat().st_mode)
+        mode = kept = stat.S_IMODE(path.stat().st_mode)
     try:
         with open(temporary, "xb", opener=lambda p, f: os.open(p, f, mode or 0o666)) as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
+        if kept is not None:
+            with suppress(OSError):  # not every file system has modes
+                temporary.chmod(kept)  # the umask has taken bits away
         os.replace(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
