@@ -68,7 +68,7 @@ from kundun.system.files import read_regular, write_atomically
 from kundun.system.git import Git
 from kundun.system.paths import NoProject, inside, native_path, own_command, user_folder
 from kundun.system.plugins import PluginFailure, Plugins, hookimpl, hookspec
-from kundun.system.processes import Child, can_fork, is_supervised
+from kundun.system.processes import Child, can_fork, is_supervised, start_detached
 from kundun.system.repository import repository_at
 from kundun.values import limits
 from kundun.values.caller import Caller
@@ -233,6 +233,7 @@ __all__ = [
     "printable",
     "read_regular",
     "repository_at",
+    "start_detached",
     "structure_arguments",
     "table",
     "timestamp",

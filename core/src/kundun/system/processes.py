@@ -1,12 +1,18 @@
-"""Child processes for work that may hang or crash. Their parent sets the deadline."""
+"""Child processes: supervised ones for work that may hang or crash, and detached servers."""
 
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kundun.system.paths import user_folder
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 _is_child = False
 
@@ -69,3 +75,34 @@ def _exit_with_parent() -> None:
     if parent := parent_process():
         parent.join()
         os._exit(1)
+
+
+def start_detached(
+    command: Sequence[str], folder: str | Path, output: str | Path = os.devnull
+) -> "Popen[bytes]":
+    """Start a Kundun that outlives this process, and write what it prints to a file.
+
+    `folder` should lie outside the project, which Windows could otherwise not rename or delete.
+    """
+    import subprocess
+
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    variables = {
+        "KUNDUN_HOME": str(user_folder().absolute()),
+        "PYINSTALLER_RESET_ENVIRONMENT": "1",  # a frozen program must not use its parent's files
+    }
+    with open(output, "wb") as file:
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=file,
+            stderr=file,
+            cwd=folder,
+            env=os.environ | variables,
+            start_new_session=True,
+            creationflags=flags,
+        )
+    threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
+    return process

@@ -14,8 +14,8 @@ from starlette.types import ASGIApp
 
 from kundun.api import InvalidArgument, KundunError, Project, did_you_mean, explain, host_of
 from kundun_daemon.access import Access
-from kundun_daemon.guard import Guard, locked_response
 from kundun_daemon.hookspecs import Routes
+from kundun_daemon.middleware import SecurityMiddleware, locked_response
 from kundun_daemon.openapi import openapi_document
 from kundun_daemon.routes import endpoints, route_for
 from kundun_daemon.runtime import Runtime
@@ -60,7 +60,7 @@ def build_app(
         exception_handlers=dict.fromkeys((HTTPException, KundunError, Exception), failed),
         max_body_size=BODY_BYTES,
     )
-    return Guard(app, access, extensions, Runtime(project).key)
+    return SecurityMiddleware(app, access, extensions, Runtime(project).key)
 
 
 async def _end(end: Callable[[], str | None], request: Request) -> Response:

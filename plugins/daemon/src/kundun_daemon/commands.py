@@ -78,7 +78,7 @@ def _run_in_foreground(project: Project, port: int | None) -> NoReturn:
         control.spawn(project, server.successor.port)
     elif server.successor:
         command = control.command_line(project, server.successor.port) + ["--json"] * wants_json
-        os.execve(command[0], command, control.environment())
+        os.execve(command[0], command, os.environ | {"PYINSTALLER_RESET_ENVIRONMENT": "1"})
     os._exit(0)  # an ordinary exit would wait for any call that is stuck
 
 

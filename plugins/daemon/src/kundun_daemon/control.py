@@ -1,16 +1,13 @@
 """Find, start, stop and call a project's daemon. Other plugins may import this module."""
 
 import json
-import os
 import subprocess
-import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from kundun.api import KundunError, Project, Reply, own_command, to_json, user_folder
+from kundun.api import KundunError, Project, Reply, own_command, start_detached, to_json
 from kundun_daemon.runtime import Record, Runtime
 
 T = TypeVar("T")
@@ -118,32 +115,11 @@ def command_line(project: Project, port: int | None = None) -> list[str]:
     return [*own_command(), "--project-root", str(project.root), "daemon", *options]
 
 
-def environment() -> dict[str, str]:
-    """Return a child's environment. A frozen program must unpack afresh to outlive its parent."""
-    return {**os.environ, "PYINSTALLER_RESET_ENVIRONMENT": "1"}
-
-
 def spawn(project: Project, port: int | None = None) -> subprocess.Popen[bytes]:
     """Start a detached daemon without waiting for it."""
     folder = Runtime(project).folder
     folder.mkdir(parents=True, exist_ok=True)
-    detached: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        detached = {
-            "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        }
-    with open(folder / "output.log", "wb") as output:
-        process = subprocess.Popen(
-            command_line(project, port),
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            cwd=folder,  # not the project, which Windows could then not rename or delete
-            env=environment() | {"KUNDUN_HOME": str(user_folder().absolute())},
-            **detached,
-        )
-    threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
-    return process
+    return start_detached(command_line(project, port), folder, folder / "output.log")
 
 
 def _wait_for(condition: Callable[[], T], seconds: float) -> T:

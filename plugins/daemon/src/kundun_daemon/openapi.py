@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from kundun.api import __version__, json_schema
-from kundun_daemon.guard import OPEN_PATHS
+from kundun_daemon.middleware import OPEN_PATHS
 from kundun_daemon.routes import Endpoint
 
 Json = dict[str, Any]

@@ -3,7 +3,6 @@
 It holds a lock, and it ends when a file asks it to. No process id is kept, so none can be stale.
 """
 
-import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +18,7 @@ from kundun.api import (
     Reply,
     own_command,
     printable,
+    start_detached,
     to_json,
 )
 from kundun_guard.alerts import KEPT_ALERTS, recent_alerts
@@ -28,9 +28,6 @@ from kundun_guard.rendering import alert_line
 POLL_SECONDS = 0.2
 LOCK_SECONDS = 1.0  # someone may hold it for a moment, to see whether it is free
 WAIT_SECONDS = 30.0
-WINDOWS_DETACHED = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(
-    subprocess, "CREATE_NEW_PROCESS_GROUP", 0
-)
 
 
 class Watch:
@@ -70,15 +67,7 @@ class Watch:
     def start(self) -> None:
         self._wanted.unlink(missing_ok=True)
         root = self._project.root
-        child = subprocess.Popen(
-            [*own_command(), "--project-root", str(root), "watch"],
-            cwd=root.anchor,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            creationflags=WINDOWS_DETACHED,
-        )
+        child = start_detached([*own_command(), "--project-root", str(root), "watch"], root.anchor)
         _await(lambda: self._wanted.exists() or child.poll() is not None)
         if not self.is_running():
             raise KundunError("The watcher did not start.", "Run `kundun watch` to see why.")

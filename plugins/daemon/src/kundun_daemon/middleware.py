@@ -54,7 +54,7 @@ def locked_response(connection: HTTPConnection, extensions: Sequence[Routes]) ->
     return response
 
 
-class Guard:
+class SecurityMiddleware:
     def __init__(
         self, app: ASGIApp, access: Access, extensions: Sequence[Routes], project_key: str
     ) -> None:
