@@ -164,9 +164,11 @@ def test_with_husky_the_hook_goes_where_an_install_does_not_overwrite_it(shop, m
 
 
 @pytest.mark.parametrize("hook", ["pre-commit", "post-commit"])
-def test_a_switched_off_guard_does_nothing_and_fails_no_commit(shop, hook):
-    """The pre-commit framework stops a commit on any exit code but 0."""
-    shop.configure(disabledPlugins=["guard"])
+@pytest.mark.parametrize(("disabled", "variable"), [(["guard"], ""), ([], "off")])
+def test_a_switched_off_guard_does_nothing(shop, monkeypatch, hook, disabled, variable):
+    """The pre-commit framework runs these commands, and stops on any exit code but 0."""
+    shop.configure(disabledPlugins=disabled)
+    monkeypatch.setenv("KUNDUN_GUARD", variable)
     shop.write("pay.py", "time.sleep(1)\n")
     shop.git("add", "pay.py")
 

@@ -1,5 +1,6 @@
 """A verdict on the uncommitted or the staged change."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -39,7 +40,9 @@ def check_changes(project: Project, given: CheckParameters) -> Verdict:
 
 def is_guarded(project: Project) -> bool:
     """Return whether git hooks should act. They may be shared with projects that use no Kundun."""
-    return project.is_in_use and "guard" not in project.plugins.disabled
+    # Our own hook script tests the variable too, but that of the pre-commit framework does not.
+    is_skipped = os.environ.get("KUNDUN_GUARD") == "off"
+    return not is_skipped and project.is_in_use and "guard" not in project.plugins.disabled
 
 
 def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
