@@ -52,12 +52,11 @@ from kundun.declarations.sections import (
 from kundun.index.derived import AnalysedFile, IndexRows
 from kundun.index.languages import Languages
 from kundun.index.reading.view import Index
-from kundun.index.schema import ORDINAL_BITS, file_id_of, id_range, ordinal_of
 from kundun.index.selecting.ignore import path_matcher
 from kundun.project.changes import FileChange, changes_since
 from kundun.project.definitions import SymbolChange
 from kundun.project.project import Project
-from kundun.released import deferred
+from kundun.released import ORDINAL_BITS, deferred, file_id_of, id_range, ordinal_of
 from kundun.runtime.dispatch import explain
 from kundun.runtime.host import Command, Host, host_of
 from kundun.store.database import Store
@@ -91,9 +90,17 @@ from kundun.values.paging import limit_param, offset_param, page
 from kundun.values.parameters import NoParameters, Parameter, json_schema, param, parameters_of
 from kundun.values.patterns import is_too_repetitive
 from kundun.values.places import Chunk, File, Location, Role, Span, SymbolEntry
-from kundun.values.rendering import by_file, count_of, next_page, outline, printable, table
+from kundun.values.rendering import (
+    by_file,
+    count_of,
+    next_page,
+    outline,
+    printable,
+    table,
+    without_colours,
+)
 from kundun.values.replies import Outcome, Reply, fit, to_json, to_reply
-from kundun.values.text import SavedText, decode, without_colours
+from kundun.values.text import SavedText, decode
 from kundun.values.timestamps import timestamp
 from kundun.values.words import STOP_WORDS, keywords_of, words_of
 

@@ -2,7 +2,7 @@
 
 import apsw
 
-from kundun.commands.maintenance import last_cleanup
+from kundun.commands.cleanup import last_cleanup
 from kundun.commands.problems import snapshots_of_lost_stores
 from kundun.declarations.records import Component
 from kundun.declarations.results import HealthResult

@@ -61,9 +61,9 @@ def kundun_migrations() -> Iterable[Migration]:
 
 @hookimpl
 def kundun_jobs() -> Iterable[Job]:
-    from kundun.commands.maintenance import JOBS
+    from kundun.commands import cleanup, scan
 
-    return JOBS
+    return [cleanup.CLEANUP_JOB, scan.AUTO_SCAN_JOB]
 
 
 @hookimpl

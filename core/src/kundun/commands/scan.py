@@ -1,11 +1,13 @@
-"""`kundun scan`."""
+"""`kundun scan`, and the scan on a timer."""
 
 import time
+from datetime import datetime
 from typing import NamedTuple
 
 import attrs
 
-from kundun.commands.maintenance import clean_up_if_due
+from kundun.commands.cleanup import CHECK_SECONDS, clean_up_if_due
+from kundun.declarations.jobs import Job
 from kundun.declarations.operations import Operation
 from kundun.index.status import IndexStatus, include_warnings, index_status
 from kundun.index.writing.difference import FileError
@@ -107,6 +109,17 @@ def _advise(project: Project, status: IndexStatus, left_out: int) -> None:
     project.note(f"No file in {project.root} was indexed: {why}.")
 
 
+def _auto_scan_job(project: Project) -> float:
+    settings = project.config.core.auto_scan
+    interval = settings.interval_minutes * 60
+    if settings.enabled and not project.indexer.paused:
+        last = project.indexer.recent_scans(1)
+        age = project.now() - datetime.fromisoformat(last[0]["startedAt"]) if last else None
+        if age is None or age.total_seconds() >= interval:
+            project.indexer.scan()
+    return min(CHECK_SECONDS, interval / 2)
+
+
 def render(result: ScanResult) -> str:
     lines = [
         f"Scanned {count_of(result.files_scanned, 'file')} in {result.duration_ms / 1000:.2f} s: "
@@ -134,3 +147,4 @@ SCAN = Operation(
     tools="standard",
     effect="write",
 )
+AUTO_SCAN_JOB = Job(name="auto-scan", run=_auto_scan_job)

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import apsw
 
+from kundun.commands.cleanup import last_cleanup
 from kundun.commands.health import health
-from kundun.commands.maintenance import last_cleanup
 from kundun.declarations.results import CleanupResult, MetricsResult, SummaryResult
 from kundun.declarations.sections import Cleanup, Health, Metrics, Section, Summary
 from kundun.index.status import index_status

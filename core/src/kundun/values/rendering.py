@@ -48,6 +48,11 @@ def printable(text: str) -> str:
     return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", text)
 
 
+def without_colours(text: str) -> str:
+    """Return pasted terminal output without its colours, cursor moves and links."""
+    return re.sub(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|\(B)", "", text)
+
+
 def by_file(lines: Iterable[tuple[str, str]]) -> str:
     """Return pairs of a path and a line as each path once, followed by its lines."""
     groups: dict[str, list[str]] = {}

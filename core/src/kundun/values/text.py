@@ -1,7 +1,6 @@
 """Bytes to text."""
 
 import json
-import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 
 ENCODINGS = ["utf-8", "cp1252", "latin-1"]
@@ -36,8 +35,3 @@ class SavedText:
 def is_binary(raw: bytes) -> bool:
     wide_text = raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE))
     return not wide_text and b"\0" in raw[:SNIFF_BYTES]
-
-
-def without_colours(text: str) -> str:
-    """Return pasted terminal output without its colours, cursor moves and links."""
-    return re.sub(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|\(B)", "", text)
