@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -273,3 +274,17 @@ def test_on_a_read_only_disk_knowledge_can_be_exported(
         assert sorted(reader.root.glob(".kundun/kundun.*")) == before
     reader.call("create_task", title="Later")
     assert titles(reader) == ["Keep", "Later"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege on Windows")
+def test_a_file_that_vanishes_after_it_is_listed_fails_no_call(sandbox):
+    """Servers rename and prune their copies at any moment. A dangling link looks the same."""
+    sandbox.call("create_task", title="Keep")
+    snapshots = sandbox.project.user_folder / "snapshots"
+    for name in (".gone.partial", "2020-01-01-gone.sqlite"):
+        (snapshots / name).symlink_to("nothing")
+    os.utime(sandbox.write(".kundun/.old.tmp", ""), (0, 0))
+    sandbox.write(".kundun/.new.tmp", "")
+
+    assert sandbox.call("cleanup")["removedTemporaryFiles"] == 1
+    assert len(sandbox.call("doctor")["snapshots"]) == 1

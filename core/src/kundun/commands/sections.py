@@ -11,6 +11,7 @@ from kundun.declarations.results import CleanupResult, MetricsResult, SummaryRes
 from kundun.declarations.sections import Cleanup, Health, Metrics, Section, Summary
 from kundun.index.status import index_status
 from kundun.project.project import Project
+from kundun.system.files import statuses
 from kundun.values.timestamps import timestamp
 
 IMPORTANT_FILES = 12
@@ -88,13 +89,14 @@ def cleanup(project: Project, request: Cleanup) -> CleanupResult:
 
 def _remove_abandoned_files(project: Project, dry_run: bool) -> int:
     """Delete the temporary files that killed processes left behind, and return their number."""
-    abandoned = [
+    temporary = statuses(
         file
         for folder in (project.data_path(), project.user_folder)
         for pattern in (".*.tmp", ".*.partial")
         for file in folder.rglob(pattern)
-        if time.time() - file.lstat().st_mtime > ABANDONED_SECONDS
-    ]
+    )
+    before = time.time() - ABANDONED_SECONDS
+    abandoned = [file for file, status in temporary.items() if status.st_mtime < before]
     for file in [] if dry_run else abandoned:
         file.unlink(missing_ok=True)
     return len(abandoned)

@@ -12,6 +12,7 @@ from typing import Any
 import apsw
 
 from kundun.store.faults import DAMAGE, is_unwritable
+from kundun.system.files import statuses
 from kundun.values.errors import KundunError
 
 OPEN_FLAGS = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE
@@ -199,8 +200,8 @@ class Store:
         return None
 
     def size_bytes(self) -> int:
-        files = (f"{self.path}{suffix}" for suffix in ("", "-wal"))
-        return sum(os.path.getsize(file) for file in files if os.path.exists(file))
+        files = (Path(f"{self.path}{suffix}") for suffix in ("", "-wal"))
+        return sum(status.st_size for status in statuses(files).values())
 
     def shrink_log(self) -> None:
         """Empty the write-ahead log, unless that would mean waiting for a reader."""

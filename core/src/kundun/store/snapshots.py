@@ -10,6 +10,7 @@ import apsw
 
 from kundun.store.database import copy_into, damage_in, erase, open_plain, wait_for_locks
 from kundun.store.lock import exclusive
+from kundun.system.files import statuses
 from kundun.values.errors import KundunError
 
 KEPT_PER_STORE = 14
@@ -47,8 +48,8 @@ class Snapshots:
 
     def all(self) -> list[Path]:
         """Return the snapshots, newest first."""
-        files = self.folder.glob("*.sqlite")
-        return sorted(files, key=lambda file: (file.name[:10], file.stat().st_mtime), reverse=True)
+        files = statuses(self.folder.glob("*.sqlite"))
+        return sorted(files, key=lambda file: (file.name[:10], files[file].st_mtime), reverse=True)
 
     def older_than(self, db: apsw.Connection) -> list[Path]:
         """Return the snapshots of stores that were created before this one, which replaced them."""

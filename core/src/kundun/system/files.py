@@ -5,6 +5,7 @@ import os
 import stat
 import sys
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,6 +30,15 @@ def read_regular(path: str | Path, limit: int) -> tuple[bytes, os.stat_result]:
             return file.readall(), status
     finally:
         os.close(descriptor)
+
+
+def statuses(paths: Iterable[Path]) -> dict[Path, os.stat_result]:
+    """Return the status of each file that is still there: another process may remove one."""
+    found = {}
+    for path in paths:
+        with suppress(FileNotFoundError):
+            found[path] = path.stat()
+    return found
 
 
 def stamp(status: os.stat_result, salt: int = 0) -> int:
