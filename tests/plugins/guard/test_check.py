@@ -35,7 +35,9 @@ def test_the_staged_text_is_judged_and_not_the_file(shop):
     assert (places(shop, staged=True), places(shop)) == ([("wait.py", 1)], [])
 
 
-def test_rules_keep_to_their_paths_and_out_of_what_is_not_indexed(shop):
+@pytest.mark.parametrize("indexing", ["resume", "pause"])
+def test_rules_keep_to_their_paths_and_out_of_what_is_not_indexed(shop, indexing):
+    shop.run("indexing", indexing)
     remember(shop, forbid=r"print\(", forbid_paths=["src/", "!src/cli.py"])
     for path in ("src/a.py", "src/cli.py", "tools/a.py", "src/vendor/a.py"):
         shop.write(path, "print(1)\n")

@@ -30,6 +30,8 @@ class Diagnosis:
 def doctor(project: Project, given: DoctorParameters) -> Diagnosis:
     from kundun.commands.problems import find_problems
 
+    if given.snapshot and not given.restore:
+        project.note("Nothing was restored: `snapshot` takes effect with `restore`.")
     restored, previous = _restore(project, given.snapshot) if given.restore else (None, None)
     problems = find_problems(project, fix=given.fix)
     return Diagnosis(

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
@@ -68,6 +68,20 @@ class Indexer:
         """Return a walker whose walks leave the next refresh as it is."""
         settings, languages, _ = self._setup()
         return self._walker(settings, languages, lambda _: None)
+
+    def left_out(self, index: Index, paths: Iterable[str]) -> set[str]:
+        """Return the paths that a scan passes over. A file that none has reached is not one."""
+        found, folders = set[str](), tuple[str, ...]()
+        for path in paths:
+            if index.file(path):
+                continue
+            query = "SELECT 1 FROM skipped_files WHERE relative_path = ?"
+            if path.startswith(folders) or index.db.execute(query, (path,)).get:
+                found.add(path)
+            elif (steps := self.new_walker().steps_to(path)) and steps[-1].reason:
+                found.add(path)
+                folders += (f"{steps[-1].path}/",)
+        return found
 
     @property
     def _layout(self) -> Layout:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from kundun.api import MemorySummary, Span
 
+# No definition has this name, so it brings the memories about a file and not those about its parts.
+OUTSIDE_DEFINITIONS = "<top level>"
+
 
 class MemoryRule(NamedTuple):
     """A memory that forbids a pattern or records a failed approach.

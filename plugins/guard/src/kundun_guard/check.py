@@ -17,13 +17,10 @@ from kundun.api import (
     changes_since,
     merge,
 )
-from kundun_contracts.memories import Memories
+from kundun_contracts.memories import OUTSIDE_DEFINITIONS, Memories
 from kundun_guard.parameters import CheckParameters
 from kundun_guard.results import CommitVerdict, Verdict
 from kundun_guard.rules import guarding_memories, judged, violations
-
-# No definition has this name, so it brings the memories about a file and not those about its parts.
-OUTSIDE_DEFINITIONS = "<top level>"
 
 
 def check_changes(project: Project, given: CheckParameters) -> Verdict:

@@ -32,11 +32,9 @@ def guarding_memories(project: Project) -> list[MemoryRule]:
 
 def judged(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
     """Return the changes without the files that the index leaves out, such as vendored code."""
-    return [
-        change
-        for change in changes
-        if project.index.file(change.path) or not (project.root / change.path).exists()
-    ]
+    present = (change.path for change in changes if (project.root / change.path).exists())
+    left_out = project.indexer.left_out(project.index, present)
+    return [change for change in changes if change.path not in left_out]
 
 
 def violations(project: Project, changes: Sequence[FileChange]) -> list[Violation]:

@@ -16,12 +16,10 @@ from kundun_agents.hooks.lines import AS_DATA, LISTED, MAX_CHARACTERS, Line, mem
 from kundun_agents.hooks.tool_input import Edit, edits_in
 from kundun_contracts.documents import Documents
 from kundun_contracts.guard import Guard
-from kundun_contracts.memories import Memories
+from kundun_contracts.memories import OUTSIDE_DEFINITIONS, Memories
 
 MAX_FILES = 20
 PASSAGES = 4
-# No definition has this name, so it brings what is known of a file or class and not of its parts.
-OUTSIDE_DEFINITIONS = "<top level>"
 # The documents that each client puts into the conversation by itself.
 LOADED: dict[Client, str] = {
     "claude": r"(.*/)?(CLAUDE\.md|\.claude/rules/.*)",
@@ -87,8 +85,8 @@ def _new_violations(project: Project, changes: Sequence[TextChange]) -> list[Vio
 
 def _is_judged(project: Project, path: str) -> bool:
     """As in `check`, rules do not hold for what the index leaves out, such as vendored code."""
-    index = project.index
-    return not (index.is_complete and not index.file(path) and os.path.exists(project.root / path))
+    exists = os.path.exists(project.root / path)
+    return not (exists and project.indexer.left_out(project.index, [path]))
 
 
 def _refusal(violations: Sequence[Violation]) -> str:
