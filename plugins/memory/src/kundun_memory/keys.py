@@ -7,11 +7,10 @@ import attrs
 from kundun.api import Project
 from kundun_memory import store
 from kundun_memory.saving import Writer
-from kundun_memory.selection import Selection
+from kundun_memory.selection import KEPT, Selection
 
-IN_USE = "deleted_at IS NULL AND archived_at IS NULL"
-CONTESTED = f"""{IN_USE} AND key IN (
-    SELECT key FROM memories WHERE key IS NOT NULL AND {IN_USE} GROUP BY key HAVING count(*) > 1
+CONTESTED = f"""{KEPT} AND key IN (
+    SELECT key FROM memories WHERE key IS NOT NULL AND {KEPT} GROUP BY key HAVING count(*) > 1
 )"""
 
 

@@ -150,5 +150,9 @@ def target_of(path: str, symbol: str | None) -> str:
     return f"{path}::{symbol}" if symbol else path
 
 
+def shortened(text: str, characters: int) -> str:
+    return text if len(text) <= characters else text[:characters] + "…"
+
+
 def new_uid() -> str:
     return os.urandom(8).hex()

@@ -7,9 +7,9 @@ from math import prod
 from kundun.api import Project, SearchProvider, SearchQuery, describe, keywords_of
 from kundun_memory import fulltext, store, typos
 from kundun_memory.model import Memory
+from kundun_memory.owners import from_each
 from kundun_memory.selection import Selection, live
 from kundun_memory.settings import MemorySettings, Ranking
-from kundun_memory.stores import from_each
 from kundun_memory.views import MemoryView, labelled, views
 
 CANDIDATES = 50

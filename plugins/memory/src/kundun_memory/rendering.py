@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from textwrap import indent
 
 from kundun.api import count_of
-from kundun_memory.model import target_of
+from kundun_memory.model import shortened, target_of
 from kundun_memory.views import AnchorView, Listing, MemoryView
 
 PREVIEW_CHARACTERS = 300
@@ -40,8 +40,7 @@ def _block(memory: MemoryView, content: str, details: Iterable[str]) -> str:
 
 
 def _preview(content: str) -> str:
-    line = " ".join(content.split())
-    return line if len(line) <= PREVIEW_CHARACTERS else line[:PREVIEW_CHARACTERS] + "…"
+    return shortened(" ".join(content.split()), PREVIEW_CHARACTERS)
 
 
 def _heading(memory: MemoryView) -> str:

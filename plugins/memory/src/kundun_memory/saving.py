@@ -65,6 +65,12 @@ class Writer:
         self.announce(old, saved, action)
         return saved
 
+    def archive_superseded(self, old: Memory | None, new: Memory) -> None:
+        """Archive the memories that `new` supersedes and `old` did not."""
+        for uid in set(new.supersedes) - set(old.supersedes if old else ()):
+            if (other := store.with_uid(self.db, uid)) and not other.archived_at:
+                self.save(other, attrs.evolve(other, archived_at=self.now), "superseded")
+
     def announce(self, old: Memory | None, new: Memory, action: str) -> None:
         shared = new.team or bool(old and old.team)
         kind = "memory.updated" if old else "memory.created"

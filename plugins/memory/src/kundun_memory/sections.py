@@ -36,9 +36,9 @@ from kundun_memory.anchors.lookup import anchored_in, closeness
 from kundun_memory.anchors.tracking import forget_locations
 from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
 from kundun_memory.operations.filters import only_stale
+from kundun_memory.owners import from_both, user_stores
 from kundun_memory.selection import EVERY, Selection, live, without_commit_records
 from kundun_memory.settings import MemorySettings
-from kundun_memory.stores import from_both, user_stores
 from kundun_memory.views import short, views
 
 RELATED = 10

@@ -8,8 +8,8 @@ from kundun.api import MemorySummary, Project, Span
 from kundun_contracts.memories import CommitRecord, Memories, MemoryRule
 from kundun_memory import store
 from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
+from kundun_memory.owners import from_both, owner_of
 from kundun_memory.selection import EVERY, Selection, live, without_commit_records
-from kundun_memory.stores import from_both, owner_of
 
 COMMIT_IMPORTANCE = 10
 # Conventions about particular code arrive with that code.

@@ -8,7 +8,7 @@ import apsw
 from kundun.api import keywords_of
 from kundun_memory import fulltext, store
 from kundun_memory.model import COMMIT_SOURCE, Memory
-from kundun_memory.selection import live
+from kundun_memory.selection import live, without_commit_records
 
 CANDIDATES = 10
 REPORTED = 3
@@ -30,9 +30,7 @@ class Similar(NamedTuple):
 def similar_to(db: apsw.Connection, memory: Memory, now: str) -> list[Similar]:
     if memory.source == COMMIT_SOURCE:
         return []
-    others = live(now).narrowed(
-        "id != :own AND source IS NOT :commits", own=memory.id, commits=COMMIT_SOURCE
-    )
+    others = without_commit_records(live(now)).narrowed("id != :own", own=memory.id)
     words = keywords_of(_text(memory))[:QUERY_WORDS]
     scores = fulltext.matches(db, words, others, CANDIDATES)
     candidates = sorted(store.select(db, others.among(scores)), key=lambda other: -scores[other.id])

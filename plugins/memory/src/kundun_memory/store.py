@@ -136,6 +136,17 @@ def with_same_text(db: apsw.Connection, memory: Memory) -> Memory | None:
     return first(db, condition, title=memory.title, type=memory.type, content=memory.content)
 
 
+def linking_to(db: apsw.Connection, memory: Memory, field: str) -> list[Memory]:
+    """Return the memories that name this one in one of the `LINK_FIELDS`."""
+    linking = Selection(f"instr({field}, :quoted)", {"quoted": f'"{memory.uid}"'})
+    return select(db, linking, order="id")
+
+
+def purged_uids(db: apsw.Connection) -> set[str]:
+    query = "SELECT uid FROM purged_memories EXCEPT SELECT uid FROM memories"
+    return {uid for (uid,) in db.execute(query)}
+
+
 def require(db: apsw.Connection, memory_id: int) -> Memory:
     if memory := first(db, "id = :id", id=memory_id):
         return memory

@@ -4,7 +4,7 @@ import attrs
 
 from kundun.api import InvalidArgument, Project
 from kundun_contracts.memories import SharedMemory, TeamMemories
-from kundun_memory import documents, front_matter, store
+from kundun_memory import front_matter, markdown, store
 from kundun_memory.keys import settle_keys
 from kundun_memory.model import Memory, new_uid
 from kundun_memory.saving import writer
@@ -60,12 +60,12 @@ def _shareable(memory: Memory) -> Memory:
 
 
 def _shared(memory: Memory) -> SharedMemory:
-    author, text = memory.edited_by or memory.author, documents.document(_shareable(memory))
+    author, text = memory.edited_by or memory.author, markdown.document(_shareable(memory))
     return SharedMemory(memory.uid, memory.id, memory.type, memory.title, author, text)
 
 
 def _parsed(project: Project, text: str) -> Memory:
-    memory = _shareable(documents.memory_from(project, *front_matter.split(text)))
+    memory = _shareable(markdown.memory_from(project, *front_matter.split(text)))
     if not (memory.uid and memory.created_at and memory.author):
         raise InvalidArgument(
             "It lacks a `uid`, an `author` or a `createdAt`.",

@@ -14,8 +14,7 @@ from kundun_memory.anchors.tracking import (
     states_in,
     states_of_memories,
 )
-from kundun_memory.model import FIRST_USER_ID, Anchor, Change, Memory
-from kundun_memory.selection import Selection
+from kundun_memory.model import FIRST_USER_ID, Anchor, Change, Memory, shortened
 
 SHORT_CONTENT = 400
 SHORT_ANCHORS = 3
@@ -121,8 +120,7 @@ def successors_of(project: Project, memory: Memory) -> tuple[int, ...]:
     """Return the ids of the memories that superseded an archived one."""
     if not memory.archived_at:
         return ()
-    linking = Selection("instr(supersedes, :quoted)", {"quoted": f'"{memory.uid}"'})
-    return tuple(other.id for other in store.select(project.knowledge.db, linking, order="id"))
+    return tuple(other.id for other in store.linking_to(project.knowledge.db, memory, "supersedes"))
 
 
 def labelled(memory: MemoryView, owner: Project, asker: Project) -> MemoryView:
@@ -132,13 +130,12 @@ def labelled(memory: MemoryView, owner: Project, asker: Project) -> MemoryView:
 
 
 def short(memory: MemoryView) -> MemorySummary:
-    content = memory.content
     anchors = sorted(memory.anchors, key=lambda anchor: anchor.status in ("current", "moved"))
     return MemorySummary(
         id=memory.id,
         type=memory.type,
         title=memory.title,
-        content=content if len(content) <= SHORT_CONTENT else content[:SHORT_CONTENT] + "…",
+        content=shortened(memory.content, SHORT_CONTENT),
         importance=memory.importance,
         outcome=memory.outcome,
         stale=memory.stale,

@@ -15,7 +15,7 @@ from kundun_memory.anchors.moves import twins_of
 from kundun_memory.anchors.tracking import AnchorState, states_of
 from kundun_memory.checks import check_anchor_count
 from kundun_memory.model import MAX_ANCHORS, Anchor, Relation
-from kundun_memory.stores import is_user_store
+from kundun_memory.owners import is_user_store
 
 
 class AnchorMaker:

@@ -7,7 +7,7 @@ from kundun_memory.anchors.creation import current_location
 from kundun_memory.anchors.matching import Code
 from kundun_memory.anchors.originals import original_code
 from kundun_memory.anchors.tracking import AnchorState
-from kundun_memory.model import Anchor
+from kundun_memory.model import Anchor, shortened
 
 SHOWN_CHARACTERS = 6_000
 MAX_COMPARED_LINES = 4_000
@@ -25,11 +25,9 @@ def difference(project: Project, anchor: Anchor, state: AnchorState) -> Differen
     after = code.source(location) if location else None
     before = original_code(project, anchor)
     diff = _unified(before, after) if before and after is not None else None
-    return Difference(*(text and _shortened(text) for text in (before, after, diff)))
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= SHOWN_CHARACTERS else text[:SHOWN_CHARACTERS] + "…"
+    return Difference(
+        *(text and shortened(text, SHOWN_CHARACTERS) for text in (before, after, diff))
+    )
 
 
 def _unified(before: str, after: str) -> str:

@@ -46,6 +46,11 @@ def length_of(location: Location) -> int:
     return span.end_line - span.start_line + 1
 
 
+def _is_near_in_length(anchor: Anchor, location: Location) -> bool:
+    shorter, longer = sorted((anchor.lines, length_of(location)))
+    return longer <= shorter * STRETCH + SLACK_LINES
+
+
 def has_traces_of(anchor: Anchor, text: str) -> bool:
     """Whether a text has the anchor's name or a third of its landmarks."""
     shared = sum(word in text for word in anchor.landmarks)
@@ -107,14 +112,11 @@ class Code:
 
     def could_be_similar(self, anchor: Anchor, location: Location) -> bool:
         """Whether it has the anchor's name or enough of its landmarks to be worth comparing."""
-        shorter, longer = sorted((anchor.lines, length_of(location)))
-        is_near = longer <= shorter * STRETCH + SLACK_LINES
-        return is_near and has_traces_of(anchor, self.source(location))
+        return _is_near_in_length(anchor, location) and has_traces_of(anchor, self.source(location))
 
     def could_be_same(self, anchor: Anchor, location: Location) -> bool:
         """Whether its length and words allow `is_same`. This needs no parse."""
-        shorter, longer = sorted((anchor.lines, length_of(location)))
-        if longer > shorter * STRETCH + SLACK_LINES:
+        if not _is_near_in_length(anchor, location):
             return False
         source = self.source(location)
         return anchor.has_landmarks_in(source) and _words(source).issuperset(anchor.landmarks)

@@ -11,9 +11,9 @@ from kundun_memory.anchors.creation import AnchorMaker
 from kundun_memory.checks import checked
 from kundun_memory.model import LINK_FIELDS, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
+from kundun_memory.owners import Scope, in_scope
 from kundun_memory.saving import Writer, writer
 from kundun_memory.similarity import Similar, similar_to
-from kundun_memory.stores import Scope, in_scope
 
 
 @attrs.frozen(kw_only=True)

@@ -24,7 +24,7 @@ from kundun_memory.operations.update import (
     render,
     update_memory,
 )
-from kundun_memory.stores import in_own_store
+from kundun_memory.owners import in_own_store
 
 DRAFT_BYTES = 16 * MEMORY_BYTES
 CLEARED = {"outcome": "none"}

@@ -8,8 +8,8 @@ from kundun.api import InvalidArgument, Project, limits, param
 from kundun_memory import store
 from kundun_memory.dates import expiry
 from kundun_memory.model import LABEL_CHARACTERS, LINK_FIELDS, PATTERN_CHARACTERS, Memory
+from kundun_memory.owners import is_user_store
 from kundun_memory.saving import Writer
-from kundun_memory.stores import is_user_store
 
 AS_GIVEN = (
     *("type", "title", "content", "tags", "confidence", "source", "key"),
@@ -129,6 +129,5 @@ def save_with_links(writing: Writer, old: Memory | None, new: Memory, action: st
                 f"Memory {other.id} already supersedes memory {new.id}.",
                 f"Clear that first: `kundun memory update {other.id} --supersedes ''`.",
             )
-        if other and not other.archived_at:
-            writing.save(other, attrs.evolve(other, archived_at=writing.now), "superseded")
+    writing.archive_superseded(old, new)
     return saved

@@ -10,8 +10,8 @@ from kundun.api import Project, limits, param
 from kundun_memory import store
 from kundun_memory.anchors.lookup import anchored_in, stale_among
 from kundun_memory.model import LABEL_CHARACTERS, MemoryType
+from kundun_memory.owners import user_stores
 from kundun_memory.selection import Selection, State, in_state, without_commit_records
-from kundun_memory.stores import user_stores
 from kundun_memory.tags import tag_key
 
 

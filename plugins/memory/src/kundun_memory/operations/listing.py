@@ -25,10 +25,10 @@ from kundun.api import (
 from kundun_memory import ranking, store
 from kundun_memory.model import MemoryType
 from kundun_memory.operations.filters import Filters, selected, stores_in_scope, wanted_paths
+from kundun_memory.owners import from_each, is_user_store, owner_of, user_stores
 from kundun_memory.ranking import Select
 from kundun_memory.rendering import render_listing
 from kundun_memory.selection import EVERY
-from kundun_memory.stores import from_each, is_user_store, owner_of, user_stores
 from kundun_memory.views import Listing, MemoryView, labelled, listing, views
 
 Sort = Literal["importance", "created", "updated", "used", "uses", "title"]
@@ -55,7 +55,7 @@ class SearchParameters(Filters):
         positional=True,
         max_length=limits.QUERY_CHARACTERS,
     )
-    type: MemoryType | None = param(None, help="Only this type.")
+    type: MemoryType | None = param(None, help="Only this type.")  # again, to follow `query`
     limit: int = limit_param(10)
     offset: int = offset_param()
     explain: bool = param(False, help="Show the parts of each score.")

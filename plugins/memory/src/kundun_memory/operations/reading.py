@@ -22,10 +22,10 @@ from kundun_memory.model import LINK_FIELDS, Memory
 from kundun_memory.operations.filters import only_stale
 from kundun_memory.operations.listing import count_use, count_use_param
 from kundun_memory.operations.update import OneMemory
+from kundun_memory.owners import in_own_store
 from kundun_memory.rendering import render_review, render_whole
-from kundun_memory.selection import STATES, Selection, in_state, live
+from kundun_memory.selection import STATES, in_state, live
 from kundun_memory.service import MemoryService
-from kundun_memory.stores import in_own_store
 from kundun_memory.tags import tag_key
 from kundun_memory.views import (
     LinkView,
@@ -76,8 +76,7 @@ def _links(project: Project, memory: Memory) -> Iterator[LinkView]:
         outgoing, incoming = LINK_KINDS[name]
         linked = filter(None, (store.with_uid(db, uid) for uid in getattr(memory, name)))
         yield from (LinkView(outgoing, other.id, other.title) for other in linked)
-        linking = Selection(f"instr({name}, :quoted)", {"quoted": f'"{memory.uid}"'})
-        others = store.select(db, linking, order="id")
+        others = store.linking_to(db, memory, name)
         yield from (LinkView(incoming, other.id, other.title) for other in others)
 
 

@@ -1,4 +1,4 @@
-"""`TeamMemories` as operations, for plugins that reach it through `Project.call`."""
+"""`TeamMemories` as operations, which plugins written for 0.1 reach through `Project.call`."""
 
 from typing import Any
 

@@ -1,11 +1,12 @@
 """`kundun export` and `kundun import`."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import attrs
 
 from kundun.api import Operation, Project, Reply, count_of, limits, param
+from kundun_memory.owners import Scope, in_scope
 
 
 @attrs.frozen(kw_only=True)
@@ -16,9 +17,7 @@ class FolderParameters:
         positional=True,
         max_length=limits.PATH_CHARACTERS,
     )
-    scope: Literal["project", "user"] = param(
-        "project", help="`user` is the memories that you keep for every project."
-    )
+    scope: Scope = param("project", help="`user` is the memories that you keep for every project.")
 
 
 def _folder(project: Project, given: FolderParameters) -> Path:
@@ -28,16 +27,14 @@ def _folder(project: Project, given: FolderParameters) -> Path:
 
 
 def export_knowledge(project: Project, given: FolderParameters) -> Reply:
-    from kundun_memory.archive import export_to
-    from kundun_memory.stores import in_scope
+    from kundun_memory.exporting import export_to
 
     with in_scope(project, given.scope) as owner:
         return export_to(owner, _folder(owner, given))._asdict()
 
 
 def import_knowledge(project: Project, given: FolderParameters) -> Reply:
-    from kundun_memory.archive import import_from
-    from kundun_memory.stores import in_scope
+    from kundun_memory.importing import import_from
 
     with in_scope(project, given.scope) as owner:
         return import_from(owner, _folder(owner, given))

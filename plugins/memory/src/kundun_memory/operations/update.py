@@ -12,8 +12,8 @@ from kundun_memory.anchors.tracking import states_of
 from kundun_memory.checks import checked
 from kundun_memory.model import Anchor, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
+from kundun_memory.owners import in_own_store
 from kundun_memory.saving import writer
-from kundun_memory.stores import in_own_store
 
 Action = Literal["archive", "restore", "delete", "promote", "demote"]
 IMPORTANCE_STEP = 10

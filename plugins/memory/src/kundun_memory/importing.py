@@ -1,4 +1,4 @@
-"""A folder of Markdown files that holds all the knowledge of a project."""
+"""Reading memories and tasks from an export, or from handwritten Markdown files."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,31 +12,22 @@ from kundun.api import (
     NotFound,
     Project,
     decode,
-    inside,
     read_regular,
-    write_atomically,
 )
 from kundun_contracts.tasks import FrontMatter, ImportCounts, TaskArchive
 from kundun_memory import front_matter, store
 from kundun_memory.anchors.creation import AnchorMaker
-from kundun_memory.documents import document, history_from
+from kundun_memory.exporting import FOLDERS, TASK_KIND
+from kundun_memory.handwritten import read_memory
 from kundun_memory.keys import settle_keys
+from kundun_memory.markdown import history_from
 from kundun_memory.model import Change, Memory, new_uid
+from kundun_memory.owners import is_user_store
 from kundun_memory.saving import Writer, writer
 from kundun_memory.selection import EVERY
-from kundun_memory.stores import is_user_store
-from kundun_memory.typed_files import read_memory
 
 FILE_BYTES = 20_000_000
 EXPORTED_FILE_BYTES = 500_000_000  # a history, or a task's notes, can grow without a limit
-EXPORTED_FOLDERS = ("memories", "tasks", "code")
-TASK_KIND = "task"
-
-
-class Exported(NamedTuple):
-    folder: Path
-    memories: int
-    tasks: int
 
 
 class Entry(NamedTuple):
@@ -44,33 +35,6 @@ class Entry(NamedTuple):
     history: list[Change]
     code: dict[str, str]
     name: str
-
-
-def export_to(project: Project, folder: Path) -> Exported:
-    db = project.knowledge.db
-    memories = store.select(db, EVERY, order="id")
-    files = {
-        f"memories/{memory.uid}.md": document(memory, store.history(db, memory.id))
-        for memory in memories
-    }
-    for text_hash in {anchor.text_hash for memory in memories for anchor in memory.anchors}:
-        if (code := store.kept_code(db, text_hash)) is not None:
-            files[f"code/{text_hash}.txt"] = code
-    archive = project.service(TaskArchive)
-    tasks = archive.export() if archive else []
-    for task in map(dict, tasks):
-        body = task.pop("description", None) or ""
-        files[f"tasks/{task['id']}.md"] = front_matter.join({"kind": TASK_KIND} | task, body)
-    for name, text in files.items():
-        write_atomically(inside(folder, name), text)
-    for uid in _purged_uids(project):  # an earlier export to this folder may still hold it
-        inside(folder, "memories", f"{uid}.md").unlink(missing_ok=True)
-    return Exported(folder, len(memories), len(tasks))
-
-
-def _purged_uids(project: Project) -> set[str]:
-    query = "SELECT uid FROM purged_memories EXCEPT SELECT uid FROM memories"
-    return {uid for (uid,) in project.knowledge.db.execute(query)}
 
 
 def import_from(project: Project, source: Path) -> dict[str, Any]:
@@ -81,7 +45,7 @@ def import_from(project: Project, source: Path) -> dict[str, Any]:
     counts = dict.fromkeys(("created", "updated", "unchanged"), 0)
     ids: dict[str, int] = {}
     with writer(project) as writing:
-        taken, purged = set(store.ids_of(writing.db, EVERY)), _purged_uids(project)
+        taken, purged = set(store.ids_of(writing.db, EVERY)), store.purged_uids(writing.db)
         store.keep_code(writing.db, reader.maker.sources)
         # Those that can keep their id go first, so that a renumbered one takes none of theirs.
         for entry in sorted(
@@ -143,7 +107,7 @@ class _Reader:
 
 
 def _text_of(path: Path) -> str:
-    largest = EXPORTED_FILE_BYTES if path.parent.name in EXPORTED_FOLDERS else FILE_BYTES
+    largest = EXPORTED_FILE_BYTES if path.parent.name in FOLDERS else FILE_BYTES
     try:
         return decode(read_regular(path, largest)[0])
     except OSError as error:
@@ -189,9 +153,8 @@ def _create(writing: Writer, entry: Entry) -> Memory:
     for change in entry.history:
         store.record_change(writing.db, saved.id, change)
     writing.announce(None, saved, "imported")
-    for uid in () if entry.memory.uid else saved.supersedes:  # an export has them archived already
-        if (other := store.with_uid(writing.db, uid)) and not other.archived_at:
-            writing.save(other, attrs.evolve(other, archived_at=writing.now), "superseded")
+    if not entry.memory.uid:  # an export has them archived already
+        writing.archive_superseded(None, saved)
     return saved
 
 

@@ -1,4 +1,4 @@
-"""The stores that a project reads memories from: its own, and the user's.
+"""Which project's store holds a memory: the current project's, or the user's.
 
 The user's store is that of a project with no code, in Kundun's data folder. So it is migrated,
 snapshotted, exported and restored as any other is.

@@ -1,4 +1,4 @@
-"""A memory file that a person typed, whose front matter may use the flags of `memory add`."""
+"""A handwritten memory file, whose front matter may use the flags of `memory add`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,7 +8,7 @@ import attrs
 from kundun.api import InvalidArgument, Project, limits, param, structure_arguments
 from kundun_memory import store
 from kundun_memory.anchors.creation import AnchorMaker
-from kundun_memory.documents import memory_from
+from kundun_memory.markdown import memory_from
 from kundun_memory.model import LINK_FIELDS, Memory
 
 FIELDS_BY_FLAG = {"expires": "expiresAt", "importancescore": "importance"}
