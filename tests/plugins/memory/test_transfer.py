@@ -128,6 +128,33 @@ def test_front_matter_takes_the_flags_and_keeps_a_hash(make_notebook, tmp_path):
     ]
 
 
+def test_importing_a_handwritten_file_again_keeps_what_it_leaves_out(make_notebook, tmp_path):
+    notes, file = make_notebook(CODE), tmp_path / "a.md"
+    text = "---\ntype: bug\ntitle: Slow `fee`\nforbid: sleep\n---\nBody.\n"
+    file.write_text(text)
+    notes.call("import_knowledge", folder=str(file))
+    notes.update(1, team=True, tags=["mine"], importance=90, confirm=True, action="archive")
+    before, other = notes.show(1), notes.add()
+
+    assert notes.call("import_knowledge", folder=str(file))["memories"]["unchanged"] == 1
+    assert notes.show(1) == before
+
+    file.write_text(text.replace("forbid: sleep", "forbid:\nimportance: 50\nsupersedes: 2"))
+    notes.call("import_knowledge", folder=str(file))
+    after = notes.show(1)
+    assert (after.get("forbid"), after["importance"], after["tags"]) == (None, 50, ["mine"])
+    assert other in notes.listed(state="archived")
+
+
+def test_a_handwritten_task_loses_nothing_that_it_says(notes, tmp_path):
+    for priority in ("high", "medium"):
+        front = f"Kind: Task\ntitle: Do it\nmemories: #2\npriority: {priority}"
+        (tmp_path / "a.md").write_text(f"---\n{front}\n---\n")
+        notes.call("import_knowledge", folder=str(tmp_path))
+        (task,) = notes.call("list_tasks")["tasks"]
+        assert (task["priority"], task["relatedMemories"]) == (priority, [2])
+
+
 def test_pasted_colours_are_dropped_and_hide_no_secret(notes):
     pasted = (
         "\x1b[1;31mFAILED\x1b[0m \x1b]8;;file:///a\x1b\\a\x1b]8;;\x1b\\ ghp_\x1b[2m" + "a1" * 18
@@ -188,6 +215,8 @@ def test_a_file_as_people_write_and_save_it(notes, tmp_path, encoding):
         (BY_HAND.replace("a, b", "[&a x, *a]"), "aliases"),
         (BY_HAND.replace("a, b", "[" * 2000), "nested"),
         (BY_HAND.replace("tags: a, b", "uid: ../../x"), "uid"),
+        (BY_HAND.replace("tags: a, b", "content: Other."), "both a `content`"),
+        ("---\nkind: task\ntitle: A\ndescription: B\n---\nC\n", "both a `description`"),
     ],
     ids=lambda value: value[:12],
 )

@@ -54,7 +54,7 @@ def _spelt_out(text: str) -> date:
         raise InvalidArgument(f"`{text}` lacks a day, a month or a year.", FIX)
     if not text[:4].isdigit() and (swapped := read(datetime.min, True).date()) != first.date():
         raise InvalidArgument(
-            f"`{text}` could be {first.date()} or {swapped}.", "Give the first that you mean."
+            f"`{text}` could be {first.date()} or {swapped}.", "Write the one that you mean."
         )
     return first if first == other else first.date()
 

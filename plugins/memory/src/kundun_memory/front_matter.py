@@ -109,6 +109,15 @@ def split(text: str) -> tuple[dict[str, Any], str]:
     return front, document["body"].strip("\n")
 
 
+def with_body(front: Mapping[str, Any], field: str, body: str) -> dict[str, Any]:
+    """Return the fields with the body as one of them. Raises InvalidArgument if both have it."""
+    if not body.strip():
+        return dict(front)
+    if field in map(str.lower, front):
+        raise InvalidArgument(f"It has both a `{field}` field and a body.", "Keep one of them.")
+    return {field: body, **front}
+
+
 def _unreadable(error: Exception, lines_before: int) -> InvalidArgument:
     if isinstance(error, yaml.reader.ReaderError):
         cause = f"Its front matter holds the control character U+{error.character:04X}."

@@ -13,6 +13,8 @@ from kundun_memory.model import LINK_FIELDS, Memory
 
 FIELDS_BY_FLAG = {"expires": "expiresAt", "importancescore": "importance"}
 ID_DIGITS = 15  # a uid has 16
+# What a key sets besides the field of its own name.
+ALSO_SET = {"about": "anchors", "forbid": "forbid_paths", "importance": "earned_importance"}
 
 
 @attrs.frozen(kw_only=True)
@@ -26,7 +28,7 @@ def read_memory(
     """Return a file's memory, with its `about` as anchors and its links as uids."""
     fields: dict[str, Any] = {}
     for key, value in front.items():
-        flag = key.lower().replace("-", "").replace("_", "")
+        flag = _folded(key)
         field = "about" if flag == "about" else FIELDS_BY_FLAG.get(flag, key)
         if field in fields:
             raise InvalidArgument(f"It gives `{field}` twice.", "Keep one of the two.")
@@ -38,6 +40,17 @@ def read_memory(
     }
     anchors = maker.on_targets(about) if about else []
     return attrs.evolve(memory, anchors=(*memory.anchors, *anchors), **links)
+
+
+def fields_given(front: Mapping[str, Any]) -> set[str]:
+    """Return the names of the `Memory` fields that the front matter sets or clears."""
+    keys = {FIELDS_BY_FLAG.get(flag, flag).lower() for flag in map(_folded, front)}
+    named = {name for name in attrs.fields_dict(Memory) if _folded(name) in keys}
+    return named | {name for key, name in ALSO_SET.items() if key in keys}
+
+
+def _folded(key: str) -> str:
+    return key.lower().replace("-", "").replace("_", "")
 
 
 def _uid(project: Project, link: str) -> str:

@@ -18,7 +18,7 @@ from kundun_contracts.tasks import FrontMatter, ImportCounts, TaskArchive
 from kundun_memory import front_matter, store
 from kundun_memory.anchors.creation import AnchorMaker
 from kundun_memory.exporting import FOLDERS, TASK_KIND
-from kundun_memory.handwritten import read_memory
+from kundun_memory.handwritten import fields_given, read_memory
 from kundun_memory.keys import settle_keys
 from kundun_memory.markdown import history_from
 from kundun_memory.model import Change, Memory, new_uid
@@ -35,6 +35,7 @@ class Entry(NamedTuple):
     history: list[Change]
     code: dict[str, str]
     name: str
+    given: set[str]
 
 
 def import_from(project: Project, source: Path) -> dict[str, Any]:
@@ -85,9 +86,10 @@ class _Reader:
     def read(self, path: Path, name: str) -> None:
         try:
             front, body = front_matter.split(_text_of(path))
-            if front.pop("kind", None) == TASK_KIND:
+            kinds = [front.pop(key) for key in list(front) if key.lower() == "kind"]
+            if TASK_KIND in (str(kind).lower() for kind in kinds):
                 self._require_project("A task")
-                self.tasks[name] = {"description": body} | front
+                self.tasks[name] = front_matter.with_body(front, "description", body)
                 return
             memory = read_memory(self._project, front, body, self.maker)
             if memory.team or not all(anchor.is_scope for anchor in memory.anchors):
@@ -97,7 +99,8 @@ class _Reader:
                 raise InvalidArgument(
                     f"It is the same memory as {first}.", "Remove one, or its `uid`."
                 )
-            self.entries.append(Entry(memory, history_from(front), _code_of(memory, path), name))
+            code, given = _code_of(memory, path), fields_given(front)
+            self.entries.append(Entry(memory, history_from(front), code, name, given))
         except KundunError as error:
             self.skipped.append({"file": name, "reason": str(error)})
 
@@ -127,16 +130,27 @@ def _store(project: Project, writing: Writer, entry: Entry) -> tuple[str, Memory
     if old is None:
         return "created", _create(writing, entry)
     local = ("id", "uid", "created_at", "updated_at", "last_used_at", "use_count")
-    merged = attrs.evolve(new, **{name: getattr(old, name) for name in local})
-    if not new.uid and [a.about for a in new.anchors] == [a.about for a in old.anchors]:
-        merged = attrs.evolve(merged, anchors=old.anchors)  # reading a file again confirms nothing
+    kept = {*local, *(() if new.uid else _left_as_stored(entry, old))}
+    merged = attrs.evolve(new, **{name: getattr(old, name) for name in kept})
     if merged.unused() == old.unused():
         return "unchanged", old
     if new.updated_at and new.updated_at < old.updated_at:
         project.note(f"Memory {old.id} was edited after its file was written, and stays as it is.")
         return "unchanged", old
     merged = attrs.evolve(merged, updated_at=new.updated_at or writing.now)
-    return "updated", writing.adopt(old, merged, "imported", by=None)
+    saved = writing.adopt(old, merged, "imported", by=None)
+    if not new.uid:
+        writing.archive_superseded(old, saved)
+    return "updated", saved
+
+
+def _left_as_stored(entry: Entry, old: Memory) -> set[str]:
+    """Return the fields that a handwritten file does not change in the memory of its text."""
+    left_out = attrs.fields_dict(Memory).keys() - entry.given
+    named = [anchor.about for anchor in old.anchors if not anchor.mention]
+    if named == [anchor.about for anchor in entry.memory.anchors]:
+        left_out.add("anchors")  # reading a file again confirms nothing
+    return left_out
 
 
 def _create(writing: Writer, entry: Entry) -> Memory:

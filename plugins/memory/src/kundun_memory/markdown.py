@@ -31,11 +31,8 @@ def memory_from(project: Project, front: Mapping[str, Any], body: str) -> Memory
     """
     fields = {key: value for key, value in front.items() if key != "history"}
     was_stored = "uid" in front and "createdAt" in front
-    memory = structure_arguments(
-        Memory, {"content": body} | fields, local=True, limited=not was_stored
-    )
-    if body.strip() and "content" in map(str.lower, front):
-        raise InvalidArgument("It has both a `content` field and a body.", "Keep one of them.")
+    fields = front_matter.with_body(fields, "content", body)
+    memory = structure_arguments(Memory, fields, local=True, limited=not was_stored)
     if memory.team and not memory.author:
         raise InvalidArgument("It is marked for the team, and has no `author`.", "Add one.")
     if memory.uid and not re.fullmatch(UID, memory.uid):

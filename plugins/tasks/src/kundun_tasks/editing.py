@@ -47,7 +47,7 @@ class NewTask(Details):
 
 
 @attrs.frozen(kw_only=True, slots=False)  # two bases with slots cannot be combined
-class Remark:
+class NoteParameters:
     task_id: int = param(help="The task's id.", flag="id", positional=True)
     note: str | None = param(
         None, help="A note to add: progress, or a reason.", max_length=TEXT_CHARACTERS, stdin=True
@@ -55,7 +55,7 @@ class Remark:
 
 
 @attrs.frozen(kw_only=True)
-class Edit(Details, Remark):
+class Edit(Details, NoteParameters):
     title: str | None = param(None, help="One line.", max_length=TITLE_CHARACTERS)
     status: Status | None = param(None, help="Where the work stands.")
 
@@ -176,11 +176,11 @@ def _render_saved(saved: Saved) -> str:
     return f"Task #{saved.id} is {saved.status.replace('_', ' ')}.{freed}"
 
 
-def _closing(verb: str, status: Status, summary: str) -> Operation[Remark, Saved]:
+def _closing(verb: str, status: Status, summary: str) -> Operation[NoteParameters, Saved]:
     return Operation(
         name=f"{verb}_task",
         summary=summary,
-        parameters=Remark,
+        parameters=NoteParameters,
         run=lambda project, given: update_task(
             project, Edit(task_id=given.task_id, status=status, note=given.note)
         ),

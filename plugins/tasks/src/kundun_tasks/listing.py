@@ -60,13 +60,13 @@ class Shown(NamedTuple):
     task: Task
 
 
-class Blockage(NamedTuple):
+class Blocker(NamedTuple):
     blocker: Task
     blocks: Sequence[Task]
 
 
-class Blockages(NamedTuple):
-    blockers: Sequence[Blockage]
+class Blockers(NamedTuple):
+    blockers: Sequence[Blocker]
 
 
 def list_tasks(project: Project, given: Filters) -> Listing:
@@ -111,16 +111,16 @@ def show_task(project: Project, given: OneTask) -> Shown:
     return Shown(reading.with_log(db, reading.require(db, given.task_id)))
 
 
-def task_blockers(project: Project, _: NoParameters) -> Blockages:
+def task_blockers(project: Project, _: NoParameters) -> Blockers:
     open_tasks = {task.id: task for task in reading.select(project.knowledge.db, reading.OPEN)}
-    blockages = [
-        Blockage(task, waiting)
+    blockers = [
+        Blocker(task, waiting)
         for task in open_tasks.values()
         if (waiting := [open_tasks[task_id] for task_id in task.blocks if task_id in open_tasks])
     ]
-    if not blockages:
+    if not blockers:
         project.note("No open task waits for another.")
-    return Blockages(blockages)
+    return Blockers(blockers)
 
 
 def _render_listing(listing: Listing) -> str:
@@ -134,7 +134,7 @@ def _render_listing(listing: Listing) -> str:
     return text + (more if listing.next_offset else "")
 
 
-def _render_blockages(found: Blockages) -> str:
+def _render_blockers(found: Blockers) -> str:
     return "\n".join(
         rendering.rows([blocker])
         + "".join(f"\n  blocks #{task.id} {task.title}" for task in blocks)
@@ -169,7 +169,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
         summary="List which open task blocks which.",
         parameters=NoParameters,
         run=task_blockers,
-        render=_render_blockages,
+        render=_render_blockers,
         command="task blockers",
         forwardable=True,
     ),

@@ -56,7 +56,7 @@ class Record:
     title: str = param(max_length=TITLE_CHARACTERS)
     description: str = param("", max_length=TEXT_CHARACTERS)
     status: Status = param("pending")
-    priority: Priority = param("medium")
+    priority: Priority | None = param(None)
     related_files: tuple[str, ...] = param((), max_length=limits.PATH_CHARACTERS, flag="files")
     related_memories: tuple[str, ...] = param((), max_length=TITLE_CHARACTERS, flag="memories")
     blocked_by: tuple[str, ...] = param(())
@@ -123,7 +123,7 @@ def import_tasks(project: Project, records: Mapping[str, Record], *, dry_run: bo
 
 
 def _filled_in(record: Record, stored: Mapping[str, Reply]) -> Record:
-    """What a typed record leaves out stays as it is, so importing it again reopens no task."""
+    """Complete a handwritten record from its stored task, so that a re-import reopens none."""
     if record.uid or record.identity not in stored:
         return record
     known = structure_arguments(Record, stored[record.identity], local=True, limited=False)
@@ -145,7 +145,7 @@ def _merge(project: Project, db: apsw.Connection, records: Mapping[str, Record])
         if record.identity not in ids:
             task = writing.insert(db, record.identity, project.timestamp(), record.id)
             ids[record.identity] = task.id
-    # A typed file may name a task by its id, as the flags do.
+    # A handwritten file may name a task by its id, as the flags do.
     ids = {f"{mark}{task_id}": task_id for task_id in ids.values() for mark in ("", "#")} | ids
     for label, record in records.items():
         with _named_in_errors(label):
@@ -171,7 +171,7 @@ def _as_task(project: Project, record: Record, stored: Task, ids: Mapping[str, i
         title=writing.clean_title(record.title),
         description=writing.clean_text(record.description),
         status=record.status,
-        priority=record.priority,
+        priority=record.priority or "medium",
         related_files=_paths(project, record),
         related_memories=record.related_memories,
         blocked_by=[ids[uid] for uid in record.blocked_by if uid in ids],
@@ -226,7 +226,11 @@ class ArchiveService(TaskArchive):
     ) -> ImportCounts:
         records = _records(files)
         for label, record in records.items():
-            related = tuple(str(memory_ids.get(old, old)) for old in record.related_memories)
+            named = (
+                text.removeprefix("#") if text[1:].isdecimal() else text
+                for text in record.related_memories
+            )
+            related = tuple(str(memory_ids.get(old, old)) for old in named)
             records[label] = attrs.evolve(record, related_memories=related)
         return import_tasks(self._project, records, dry_run=False)
 

@@ -39,35 +39,35 @@ LISTED_TASKS = 10
 NOTE_CHARACTERS = 160
 
 
-def _mentions(
+def _summaries(
     project: Project, where: str, limit: int, order: str = reading.WORK_ORDER, **values: Any
 ) -> list[TaskSummary]:
     db = project.knowledge.db
-    mentions = []
+    summaries = []
     for task in reading.select(db, where, values, order=order, limit=limit):
         notes = reading.with_log(db, task).notes
         note = notes[-1].text if notes else ""
         note = note if len(note) <= NOTE_CHARACTERS else note[:NOTE_CHARACTERS] + "…"
-        mentions.append(
+        summaries.append(
             TaskSummary(task.id, task.title, task.status, task.priority, task.open_blockers, note)
         )
-    return mentions
+    return summaries
 
 
 def _next(project: Project) -> TaskSummary | None:
-    return next(iter(_mentions(project, reading.STARTABLE, 1)), None)
+    return next(iter(_summaries(project, reading.STARTABLE, 1)), None)
 
 
 def code_context(project: Project, request: CodeContext) -> CodeContextResult:
     paths = json.dumps(list({span.path for span in request.spans}))
     where = f"{reading.OPEN} AND {reading.ABOUT_PATHS}"
-    return CodeContextResult(related_tasks=_mentions(project, where, RELATED_TASKS, paths=paths))
+    return CodeContextResult(related_tasks=_summaries(project, where, RELATED_TASKS, paths=paths))
 
 
 def summary(project: Project, _: Summary) -> SummaryResult:
     return SummaryResult(
         counts={"openTasks": reading.count(project.knowledge.db, reading.OPEN)},
-        open_tasks=_mentions(project, reading.OPEN, LISTED_TASKS),
+        open_tasks=_summaries(project, reading.OPEN, LISTED_TASKS),
         next_task=_next(project),
     )
 
@@ -79,12 +79,12 @@ def brief(project: Project, request: Brief) -> BriefResult:
     )
     return BriefResult(
         tasks=TaskOverview(
-            in_progress=_mentions(project, "status = 'in_progress'", LISTED_TASKS),
+            in_progress=_summaries(project, "status = 'in_progress'", LISTED_TASKS),
             next=_next(project),
-            changed=_mentions(
+            changed=_summaries(
                 project, changed, LISTED_TASKS, "updated_at DESC", since=request.since
             ),
-            blocked=_mentions(project, reading.WAITING, LISTED_TASKS),
+            blocked=_summaries(project, reading.WAITING, LISTED_TASKS),
         )
     )
 
@@ -92,7 +92,7 @@ def brief(project: Project, request: Brief) -> BriefResult:
 def find(project: Project, request: Find) -> FindResult:
     ids = json.dumps(matching_ids(project.knowledge.db, request.query))
     where = "id IN (SELECT value FROM json_each(:ids))"
-    return FindResult(tasks=_mentions(project, where, request.limit, ids=ids))
+    return FindResult(tasks=_summaries(project, where, request.limit, ids=ids))
 
 
 def health(project: Project, _: Health) -> HealthResult:
