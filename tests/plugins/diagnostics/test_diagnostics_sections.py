@@ -29,7 +29,7 @@ def test_code_context_checks_only_its_files_and_shows_only_its_lines(make_sandbo
 
 
 def test_the_summary_shows_grave_findings_and_says_when_it_is_partial(make_sandbox, monkeypatch):
-    monkeypatch.setattr("kundun_diagnostics.sections.GLANCE_SECONDS", -1)
+    monkeypatch.setattr("kundun_diagnostics.sections.REFRESH_SECONDS", -1)
     sandbox = make_sandbox({"a.php": INJECTION, "b.php": INJECTION})
 
     with sandbox.project.scope() as call:
@@ -47,8 +47,8 @@ def test_the_summary_shows_grave_findings_and_says_when_it_is_partial(make_sandb
 
 def test_find_matches_findings_by_their_words(make_sandbox, monkeypatch):
     # A worker that has to be spawned can take longer to start than a quick look allows.
-    monkeypatch.setattr("kundun_diagnostics.inquiry.LOOK_SECONDS", 60)
-    monkeypatch.setattr("kundun_diagnostics.sections.GLANCE_SECONDS", 60)
+    monkeypatch.setattr("kundun_diagnostics.query.LIST_SECONDS", 60)
+    monkeypatch.setattr("kundun_diagnostics.sections.REFRESH_SECONDS", 60)
     project = make_sandbox({"two.js": TWO, "other.php": INJECTION}).project
 
     assert [finding["code"] for finding in project.gather(Find("eval", 5))["findings"]] == [

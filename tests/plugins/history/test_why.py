@@ -2,7 +2,7 @@
 
 import pytest
 
-from kundun_history import story
+from kundun_history import tracing
 
 FEE = "def fee(cents):\n    rate = rate_for(cents, 'card')\n    return max(cents // rate, 30)\n"
 REFUND = "\n\ndef refund(cents):\n    return -cents\n"
@@ -67,7 +67,7 @@ def test_a_story_that_is_cut_or_absent_says_so(project, make_sandbox, monkeypatc
     assert "No commit" in project.call("explain_history", target="fresh")["notes"][0]
     no_git = make_sandbox({"fees.py": FEE})
     assert "git init" in no_git.call("explain_history", target="fee")["notes"][0]
-    monkeypatch.setattr(story, "SECONDS", -1)
+    monkeypatch.setattr(tracing, "SECONDS", -1)
     assert "stopped" in project.call("explain_history", target="fee")["notes"][0]
 
 

@@ -9,14 +9,14 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from kundun.api import Document, Finding, Place, Project, Rule, Symbol
-from kundun_diagnostics.findings import Verdict
+from kundun_diagnostics.findings import FileResult
 from kundun_diagnostics.rulebook import Rulebook
 
 if TYPE_CHECKING:
     from kundun_diagnostics.worker import Answer, Worker
 
 SOURCE_CHARACTERS = 200
-LOSSES_PER_RULE = 2  # after this many hangs or crashes in one call, a rule is not tried again
+CRASHES_PER_RULE = 2  # after this many hangs or crashes in one call, a rule is not tried again
 
 
 class SpareWorkers(list["Worker"]):
@@ -33,7 +33,7 @@ class Checker:
         self.rulebook = rulebook
         self._spares = project.state(SpareWorkers)
         self._worker: Worker | None = None
-        self._losses: dict[str, list[str]] = {}
+        self._crashes: dict[str, list[str]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -44,7 +44,7 @@ class Checker:
         elif self._worker:
             self._spares.append(self._worker)
 
-    def check(self, document: Document, symbols: Sequence[Symbol] = ()) -> Verdict:
+    def check(self, document: Document, symbols: Sequence[Symbol] = ()) -> FileResult:
         rules = self.rulebook.by_language.get(document.language, [])
         answers = dict(self._answers(document, [rule.code for rule in rules]))
         failures = {code: answer for code, answer in answers.items() if isinstance(answer, str)}
@@ -54,13 +54,13 @@ class Checker:
             if not isinstance(places := answers[rule.code], str)
             for place in sorted(places, key=lambda place: (place.line, place.doubtful))
         ]
-        return Verdict(_findings(document, symbols, found) if found else {}, failures)
+        return FileResult(_findings(document, symbols, found) if found else {}, failures)
 
     def _answers(self, document: Document, codes: list[str]) -> Iterator[tuple[str, Answer]]:
         from kundun_diagnostics.worker import WorkerLost
 
-        for code, reasons in self._losses.items():
-            if len(reasons) >= LOSSES_PER_RULE and code in codes:
+        for code, reasons in self._crashes.items():
+            if len(reasons) >= CRASHES_PER_RULE and code in codes:
                 codes.remove(code)
                 yield code, reasons[-1]
         while codes:
@@ -71,7 +71,7 @@ class Checker:
                     code = codes.pop(0)
                     yield code, worker.receive(self.rulebook.settings.seconds_per_rule)
             except WorkerLost as loss:
-                self._losses.setdefault(code, []).append(str(loss))
+                self._crashes.setdefault(code, []).append(str(loss))
                 yield code, str(loss)
 
     def _live_worker(self) -> Worker:
@@ -88,13 +88,11 @@ class Checker:
 def _findings(
     document: Document, symbols: Sequence[Symbol], found: list[tuple[Rule, Place]]
 ) -> dict[str, Finding]:
-    """Return one finding for each rule and line, under a fingerprint that survives a shift of
-    lines.
-    """
+    """Return one finding per rule and line, by a fingerprint that survives a shift of lines."""
     from kundun_diagnostics.ignores import Ignores
 
     lines = document.text.split("\n")
-    ignores, holders = Ignores(lines), _holders(symbols)
+    ignores, enclosing = Ignores(lines), _enclosing_names(symbols)
     findings: dict[str, Finding] = {}
     flagged: set[tuple[str, int]] = set()
     repeats: Counter[object] = Counter()
@@ -104,9 +102,9 @@ def _findings(
             continue
         flagged.add((rule.code, line))
         source = lines[line - 1].strip()[:SOURCE_CHARACTERS]
-        likeness = (rule.code, holders.get(line), "".join(source.split()))
-        repeats[likeness] += 1
-        fingerprint = hashlib.sha256(ascii((likeness, repeats[likeness])).encode()).hexdigest()[:16]
+        identity = (rule.code, enclosing.get(line), "".join(source.split()))
+        repeats[identity] += 1
+        fingerprint = hashlib.sha256(ascii((identity, repeats[identity])).encode()).hexdigest()[:16]
         findings[fingerprint] = Finding(
             relative_path=document.path,
             line=line,
@@ -115,12 +113,12 @@ def _findings(
             code=rule.code,
             message=rule.message,
             source=source,
-            symbol=holders.get(line),
+            symbol=enclosing.get(line),
         )
     return findings
 
 
-def _holders(symbols: Sequence[Symbol]) -> dict[int, str]:
+def _enclosing_names(symbols: Sequence[Symbol]) -> dict[int, str]:
     """Return the innermost definition of each line."""
     outermost_first = sorted(symbols, key=lambda symbol: symbol.first_line - symbol.end_line)
     return {

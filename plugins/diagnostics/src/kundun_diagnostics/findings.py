@@ -16,7 +16,7 @@ COLUMNS = Finding.__struct_fields__
 WORST_FIRST = " ".join(f"WHEN '{name}' THEN {-rank}" for rank, name in enumerate(SEVERITIES))
 
 
-class Verdict(NamedTuple):
+class FileResult(NamedTuple):
     """The result of checking a file: findings by fingerprint, and each failed rule's reason."""
 
     findings: dict[str, Finding]
@@ -67,16 +67,16 @@ class Scope(NamedTuple):
 
 
 class Selection(NamedTuple):
-    """A filter on findings.
+    """A filter on findings. Empty `severities` or `codes` mean all.
 
-    Empty `severities` or `codes` mean all. `spare_words` need not match.
+    `optional_words` is how many of the `words` may be absent.
     """
 
     scope: Scope
     severities: Sequence[str] = ()
     codes: Sequence[str] = ()
     words: Sequence[str] = ()
-    spare_words: int = 0
+    optional_words: int = 0
     resolved: bool = False
 
     def _select(self, index: Index, columns: str, ending: str, **values: object) -> list[Any]:
@@ -94,7 +94,7 @@ class Selection(NamedTuple):
              WHERE {state}
                AND (:severities = '[]' OR severity IN (SELECT value FROM json_each(:severities)))
                AND (:codes = '[]' OR code IN (SELECT value FROM json_each(:codes)))
-               AND :spare_words >= (
+               AND :optional_words >= (
                    SELECT count(*) FROM json_each(:words)
                     WHERE NOT instr(
                         lower(concat_ws(' ', code, message, source, symbol, relative_path)),
@@ -110,7 +110,7 @@ class Selection(NamedTuple):
                 "severities": json.dumps(self.severities),
                 "codes": json.dumps(self.codes),
                 "words": json.dumps(self.words),
-                "spare_words": self.spare_words,
+                "optional_words": self.optional_words,
                 **values,
             },
         ).fetchall()
@@ -138,10 +138,10 @@ class Selection(NamedTuple):
 
 
 def save(
-    db: apsw.Connection, file: File, verdict: Verdict, codes: Iterable[str], recipe: int, now: str
+    db: apsw.Connection, file: File, result: FileResult, codes: Iterable[str], recipe: int, now: str
 ) -> None:
-    """Replace a file's findings with a verdict of the rules in `codes`."""
-    answered = json.dumps([code for code in codes if code not in verdict.failures])
+    """Replace a file's findings with the result of the rules in `codes`."""
+    answered = json.dumps([code for code in codes if code not in result.failures])
     # What a rule that failed or is switched off once found has not been fixed: it is unknown.
     db.execute(
         """
@@ -163,10 +163,10 @@ def save(
         [
             msgspec.structs.asdict(finding)
             | {"fingerprint": fingerprint, "language": file.language, "now": now}
-            for fingerprint, finding in verdict.findings.items()
+            for fingerprint, finding in result.findings.items()
         ],
     )
-    failures = json.dumps(verdict.failures) if verdict.failures else None
+    failures = json.dumps(result.failures) if result.failures else None
     db.execute(
         "REPLACE INTO diagnostics_checks VALUES (?, ?, ?, ?)",
         (file.path, file.hash, recipe, failures),

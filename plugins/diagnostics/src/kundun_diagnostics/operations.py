@@ -12,13 +12,13 @@ if TYPE_CHECKING:
 
 
 def _run_diagnostics(project: Project, given: Parameters) -> Report | RuleList:
-    from kundun_diagnostics.inquiry import run_diagnostics
+    from kundun_diagnostics.query import run_diagnostics
 
     return run_diagnostics(project, given)
 
 
 def _list_findings(project: Project, given: Parameters) -> Report | RuleList:
-    from kundun_diagnostics.inquiry import list_findings
+    from kundun_diagnostics.query import list_findings
 
     return list_findings(project, given)
 

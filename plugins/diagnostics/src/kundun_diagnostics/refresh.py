@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kundun.api import Document, File, Project, count_of
 from kundun_diagnostics.checker import Checker
-from kundun_diagnostics.findings import Scope, Verdict, resolve_removed_files, save
+from kundun_diagnostics.findings import FileResult, Scope, resolve_removed_files, save
 from kundun_diagnostics.rulebook import Rulebook
 
 BATCH_FILES = 100
@@ -42,7 +42,7 @@ def refresh(
         resolve_removed_files(index, project.timestamp())
     waiting = scope.unchecked(index, or_failed=retry_failed)
     deadline = None if seconds is None else time.monotonic() + seconds
-    batch: list[tuple[File, Verdict]] = []
+    batch: list[tuple[File, FileResult]] = []
     done = 0
     for file in map(index.file_by_id, waiting):
         done += 1
@@ -66,11 +66,11 @@ def refresh(
 
 
 def _save(
-    project: Project, rulebook: Rulebook, scope: Scope, batch: list[tuple[File, Verdict]]
+    project: Project, rulebook: Rulebook, scope: Scope, batch: list[tuple[File, FileResult]]
 ) -> None:
     now = project.timestamp()
     with project.index.writing() as db:
-        for file, verdict in batch:
+        for file, result in batch:
             language = file.language or ""
             codes = [rule.code for rule in rulebook.by_language[language]]
-            save(db, file, verdict, codes, scope.recipes[language], now)
+            save(db, file, result, codes, scope.recipes[language], now)

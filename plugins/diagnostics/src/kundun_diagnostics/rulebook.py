@@ -57,10 +57,7 @@ class Rulebook:
         return self.settings.rules.get(rule.code, True)
 
     def release(self, rule: Rule) -> str | None:
-        """Return the distribution and version that a rule comes from.
-
-        None when it is not installed.
-        """
+        """Return a rule's distribution and version, or None if it comes from no installed one."""
         return self._releases[self.plugin_of[rule.code]]
 
     def recipe(self, language: str) -> int:

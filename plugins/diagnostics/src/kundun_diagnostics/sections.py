@@ -37,7 +37,7 @@ from kundun_diagnostics.refresh import refresh, scope_of
 from kundun_diagnostics.rulebook import DEBUG_CALL, SEVERITIES, Rulebook, RuleFailure
 from kundun_diagnostics.settings import Settings
 
-GLANCE_SECONDS = 0.5
+REFRESH_SECONDS = 0.5
 CONTEXT_FILES = 20
 CONTEXT_FINDINGS = 10
 SUMMARY_FINDINGS = 5
@@ -74,11 +74,11 @@ def summary(project: Project, _: Summary) -> SummaryResult:
     commands = suggested_commands(project, languages_present(project))
     if not _is_enabled(project):
         return SummaryResult(suggested_commands=commands)
-    scope = _glance(project)
-    grave = Selection(scope, severities=("critical", "error"))
+    scope = _refreshed_project(project)
+    severe = Selection(scope, severities=("critical", "error"))
     return SummaryResult(
         counts={"diagnostics": Selection(scope).total(project.index)},
-        critical_diagnostics=grave.read(project.index, SUMMARY_FINDINGS),
+        critical_diagnostics=severe.read(project.index, SUMMARY_FINDINGS),
         suggested_commands=commands,
     )
 
@@ -88,7 +88,9 @@ def find(project: Project, request: Find) -> FindResult:
     words = [word for word in keywords_of(request.query) if len(word) > 2][:QUERY_WORDS]
     if request.knowledge_only or not (words and _is_enabled(project)):
         return FindResult()
-    selection = Selection(_glance(project), words=words, spare_words=(len(words) - 1) // 2)
+    selection = Selection(
+        _refreshed_project(project), words=words, optional_words=(len(words) - 1) // 2
+    )
     return FindResult(findings=selection.read(project.index, request.limit))
 
 
@@ -119,19 +121,19 @@ def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Fin
     language = project.languages.detect(change.path, change.text)
     if language is None or language.name not in checker.rulebook.by_language:
         return
-    verdict = checker.check(Document(change.path, language.name, change.text))
-    _note(project, (RuleFailure(*failed, 1, change.path) for failed in verdict.failures.items()))
-    if not verdict.findings:
+    result = checker.check(Document(change.path, language.name, change.text))
+    _note(project, (RuleFailure(*failed, 1, change.path) for failed in result.failures.items()))
+    if not result.findings:
         return
     before = checker.check(Document(change.path, language.name, change.old_text))
     added = {number for number, _ in change.added_lines}
     old = Counter((finding.code, finding.source) for finding in before.findings.values())
     old.subtract(
         (finding.code, finding.source)
-        for finding in verdict.findings.values()
+        for finding in result.findings.values()
         if finding.line not in added
     )
-    for finding in verdict.findings.values():
+    for finding in result.findings.values():
         # A debugging call is a slip in a test too.
         if finding.line in added and (not is_skipped or finding.code.endswith(DEBUG_CALL)):
             old[finding.code, finding.source] -= 1
@@ -176,14 +178,14 @@ def _is_enabled(project: Project) -> bool:
     return project.settings(Settings).enable_diagnostics
 
 
-def _glance(project: Project) -> Scope:
+def _refreshed_project(project: Project) -> Scope:
     """Return the whole project, checked as far as a moment allows."""
     with Checker(project, Rulebook(project)) as checker:
         return _refreshed(project, checker, scope_of(checker.rulebook))
 
 
 def _refreshed(project: Project, checker: Checker, scope: Scope) -> Scope:
-    refresh(project, checker, scope, seconds=GLANCE_SECONDS)
+    refresh(project, checker, scope, seconds=REFRESH_SECONDS)
     _note(project, checker.rulebook.broken_plugins() + scope.failures(project.index))
     return scope
 

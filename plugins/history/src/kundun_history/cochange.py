@@ -14,7 +14,7 @@ NEARLY_ALWAYS = 0.85
 LISTED = 10
 
 
-class Partner(Record, frozen=True):
+class CoChange(Record, frozen=True):
     """A file that was in `together` of the latest `commits` of the file `changed`."""
 
     relative_path: str
@@ -23,7 +23,7 @@ class Partner(Record, frozen=True):
     commits: int
 
 
-def partners_of(project: Project, paths: Collection[str]) -> Iterator[Partner]:
+def co_changes(project: Project, paths: Collection[str]) -> Iterator[CoChange]:
     """Yield each other file that changed with any of some files, and is still there."""
     index = project.index
     if project.caller.wait_limit != 0:
@@ -42,17 +42,17 @@ def partners_of(project: Project, paths: Collection[str]) -> Iterator[Partner]:
     counts = Counter(rows)
     for (path, other), together in counts.most_common():
         if together > 1 and other not in paths and index.file(other):
-            yield Partner(other, path, together, counts[path, path])
+            yield CoChange(other, path, together, counts[path, path])
 
 
 def check(project: Project, request: Check) -> CheckResult:
     """Name the files that a change leaves alone, though they nearly always change with it."""
     paths = {path for change in request.changes for path in (change.old_path, change.path)}
-    forgotten: dict[str, Partner] = {}
-    for partner in partners_of(project, paths) if paths else ():
-        if partner.together >= max(FEWEST_TOGETHER, NEARLY_ALWAYS * partner.commits):
-            forgotten.setdefault(partner.relative_path, partner)
-    if more := len(forgotten) > LISTED and len(forgotten) - LISTED:
+    forgotten: dict[str, CoChange] = {}
+    for other in co_changes(project, paths) if paths else ():
+        if other.together >= max(FEWEST_TOGETHER, NEARLY_ALWAYS * other.commits):
+            forgotten.setdefault(other.relative_path, other)
+    if (more := len(forgotten) - LISTED) > 0:
         project.note(f"{more} more files usually change with these.")
     listed = to_reply(list(forgotten.values())[:LISTED])
     return CheckResult(extra={"usuallyChangedToo": listed} if listed else {})

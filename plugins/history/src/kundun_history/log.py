@@ -7,21 +7,13 @@ import apsw
 
 from kundun.api import Git, Index, Project, mask_secrets, words_of
 from kundun_history.settings import HistorySettings
+from kundun_history.versions import Commit, read_log
 
 POLL_SECONDS = 15.0
 INDEX_POLL_SECONDS = 1.0
 MESSAGE_CHARACTERS = 2_000
 # A commit that changes more files is a reformatting or an import, and says nothing about any one.
 MOST_FILES = 30
-# Without renames and text, git reads only trees. The leading NULs set a commit off from paths.
-LOG = ("log", "-z", "--no-merges", "--no-renames", "--relative", "--name-only", "--encoding=UTF-8")
-FORMAT = "--format=%x00%x00%H %B"
-
-
-class Commit(NamedTuple):
-    sha: str
-    message: str
-    paths: list[str]
 
 
 class State(NamedTuple):
@@ -76,13 +68,8 @@ def update(project: Project, index: Index) -> None:
 
 def _read(git: Git, revisions: str, depth: int) -> list[Commit]:
     """Return commits oldest first. If git fails or takes too long, there are none."""
-    commits = []
-    for entry in (git.run(*LOG, FORMAT, f"-{depth}", revisions, "--") or "").split("\0\0"):
-        heading, *paths = entry.strip("\0").split("\0")
-        sha, _, message = heading.partition(" ")
-        if sha:
-            commits.append(Commit(sha, message, [path.removeprefix("\n") for path in paths]))
-    return commits[::-1]
+    # Without renames, git reads only trees.
+    return (read_log(git, "--no-renames", f"-{depth}", revisions, "--") or [])[::-1]
 
 
 def _store(db: apsw.Connection, commits: Sequence[Commit], keep: int) -> None:
@@ -99,12 +86,12 @@ def _store(db: apsw.Connection, commits: Sequence[Commit], keep: int) -> None:
     numbered = list(enumerate(commits, newest + 1))
     db.executemany(
         "INSERT INTO history_commits VALUES (?, ?, ?)",
-        [(number, commit.sha, len(commit.paths)) for number, commit in numbered],
+        [(number, commit.sha, len(commit.revisions)) for number, commit in numbered],
     )
-    focused = [(n, commit) for n, commit in numbered if 0 < len(commit.paths) <= MOST_FILES]
+    focused = [(n, commit) for n, commit in numbered if 0 < len(commit.revisions) <= MOST_FILES]
     db.executemany(
         "INSERT OR IGNORE INTO history_changes VALUES (?, ?)",
-        [(number, path) for number, commit in focused for path in commit.paths],
+        [(number, file.path) for number, commit in focused for file in commit.revisions],
     )
     db.executemany(
         "INSERT INTO history_words (rowid, message) VALUES (?, ?)",

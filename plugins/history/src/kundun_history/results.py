@@ -18,7 +18,7 @@ class PastCommit(NamedTuple):
     body: str = ""
 
 
-class Companion(NamedTuple):
+class CoChangedFile(NamedTuple):
     """A file that changed with the code, in so many commits."""
 
     relative_path: str
@@ -28,5 +28,5 @@ class Companion(NamedTuple):
 class Explanation(NamedTuple):
     target: str
     commits: Sequence[PastCommit]
-    changes_with: Sequence[Companion]
+    changes_with: Sequence[CoChangedFile]
     related_memories: Sequence[MemorySummary]

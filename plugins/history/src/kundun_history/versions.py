@@ -1,6 +1,7 @@
 """A file's versions in git: the commits that changed it, and each one's text and definitions."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from io import BytesIO
 from typing import NamedTuple
 
@@ -59,15 +60,10 @@ class Version:
         self._languages = project.languages
         self.path = path
         self.text = text
-        self._symbols: list[Symbol] | None = None
 
-    @property
+    @cached_property
     def symbols(self) -> list[Symbol]:
-        if self._symbols is None:
-            self._symbols = (
-                self._languages.extract(self.path, self.text).symbols if self.text else []
-            )
-        return self._symbols
+        return self._languages.extract(self.path, self.text).symbols if self.text else []
 
     def named(self, name: str) -> list[Symbol]:
         """Return the definitions of a qualified name. Overloads are several."""

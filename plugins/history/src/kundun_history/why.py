@@ -8,17 +8,17 @@ from itertools import islice
 from kundun.api import KundunError, Location, Project, mask_secrets
 from kundun_contracts.memories import Memories
 from kundun_contracts.routes import Routes
-from kundun_history.cochange import partners_of
+from kundun_history.cochange import co_changes
 from kundun_history.log import MOST_FILES
-from kundun_history.results import Companion, Explanation, PastCommit
+from kundun_history.results import CoChangedFile, Explanation, PastCommit
 from kundun_history.reverts import reverted_among
-from kundun_history.story import Step, Story
+from kundun_history.tracing import Step, Tracer
 from kundun_history.versions import read_log
 
 SHA_CHARACTERS = 10
 SUBJECT_CHARACTERS = 200
 BODY_CHARACTERS = 400
-COMPANIONS = 5
+CO_CHANGED_FILES = 5
 TRAILER = re.compile(r"^(?:[\w-]+-by|Change-Id):.*", re.IGNORECASE | re.MULTILINE)
 
 
@@ -28,13 +28,13 @@ def explain(project: Project, target: str, limit: int) -> Explanation:
         project.note(f"There is no history to read. {project.git.failure()}")
     elif project.git.run("rev-parse", "--is-shallow-repository") == "true":
         project.note("This is a shallow clone, so the oldest commit may not be the real first.")
-    story = Story(project)
-    steps = list(islice(story.steps(location), limit + 1))
+    tracer = Tracer(project)
+    steps = list(islice(tracer.steps(location), limit + 1))
     if steps[limit:]:
         project.note("There are older commits: raise `limit`.")
-    elif story.stopped_at:
+    elif tracer.stopped_at:
         project.note(
-            f"The search was stopped at {story.stopped_at[:10]}. There may be older commits."
+            f"The search was stopped at {tracer.stopped_at[:10]}. There may be older commits."
         )
     elif not steps and project.git.head():
         project.note("No commit has this code yet.")
@@ -44,7 +44,7 @@ def explain(project: Project, target: str, limit: int) -> Explanation:
     return Explanation(
         target=location.target,
         commits=[_shown(step, step.commit.sha in reverted) for step in steps],
-        changes_with=_companions(project, location, steps),
+        changes_with=_co_changed_files(project, location, steps),
         related_memories=memories.about([location.span], with_commits=False) if memories else (),
     )
 
@@ -73,7 +73,9 @@ def _shown(step: Step, is_reverted: bool) -> PastCommit:
     )
 
 
-def _companions(project: Project, location: Location, steps: Sequence[Step]) -> list[Companion]:
+def _co_changed_files(
+    project: Project, location: Location, steps: Sequence[Step]
+) -> list[CoChangedFile]:
     """Return the files that were in several of the code's commits, or else in its file's."""
     shas = "\n".join(step.commit.sha for step in steps)
     options = ("--no-renames", "--no-walk", "--stdin")
@@ -82,11 +84,11 @@ def _companions(project: Project, location: Location, steps: Sequence[Step]) -> 
     counts = Counter(revision.path for commit in focused for revision in commit.revisions)
     own = location.file.path
     found = [
-        Companion(path, count)
+        CoChangedFile(path, count)
         for path, count in counts.most_common()
         if count > 1 and path != own and project.index.file(path)
     ]
     if not found and steps:
-        usual = (p for p in partners_of(project, [own]) if 2 * p.together >= p.commits)
-        found = [Companion(partner.relative_path, partner.together) for partner in usual]
-    return found[:COMPANIONS]
+        usual = (p for p in co_changes(project, [own]) if 2 * p.together >= p.commits)
+        found = [CoChangedFile(other.relative_path, other.together) for other in usual]
+    return found[:CO_CHANGED_FILES]

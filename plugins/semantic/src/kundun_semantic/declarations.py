@@ -36,7 +36,7 @@ def _search_memories(project: Project, query: SearchQuery) -> list[Hit]:
 def _embed_some(project: Project) -> float:
     if not settings_of(project).enabled:
         return OFF_SECONDS
-    from kundun_semantic.filling import embed_some
+    from kundun_semantic.backfill import embed_some
 
     return embed_some(project)
 

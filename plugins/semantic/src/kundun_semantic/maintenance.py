@@ -1,8 +1,8 @@
 """Fill, move and prune the stored vectors."""
 
 from kundun.api import InvalidArgument, KundunError, Project
+from kundun_semantic.backfill import fill_code, fill_memories, live_memories
 from kundun_semantic.catalog import Catalog
-from kundun_semantic.filling import fill_code, fill_memories, live_memories
 from kundun_semantic.parameters import Embedded, EmbedParameters
 from kundun_semantic.settings import settings_of
 from kundun_semantic.space import Space, open_space
@@ -45,10 +45,7 @@ def unused(project: Project, catalog: Catalog, store: VectorStore) -> dict[str, 
 
 
 def _move(project: Project, space: Space) -> int:
-    """Move the local vectors to Qdrant.
-
-    Each is deleted only once it is there, so this can resume.
-    """
+    """Move the local vectors to Qdrant. Each is deleted once it is there, so this can resume."""
     moved = 0
     for corpus in CORPORA:
         keys = list(space.local.keys(corpus))

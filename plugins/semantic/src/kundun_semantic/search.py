@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from kundun.api import Hit, Project, SearchQuery
-from kundun_semantic.filling import Backlog, memory_key
+from kundun_semantic.backfill import Backlog, memory_key
 from kundun_semantic.space import BATCH, Space, open_space
 from kundun_semantic.summaries import MEMORY_CHARACTERS
 

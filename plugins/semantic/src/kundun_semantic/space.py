@@ -15,10 +15,7 @@ BATCH = 32
 
 
 class Space(NamedTuple):
-    """An embedder with its store and catalog.
-
-    `local` is also the `store`, unless Qdrant is used.
-    """
+    """An embedder with its store and catalog. Without Qdrant, `local` is also the `store`."""
 
     embedder: Embedder
     catalog: Catalog
@@ -45,10 +42,7 @@ class Space(NamedTuple):
 
 @contextmanager
 def open_space(project: Project, *, download: bool) -> Iterator[Space]:
-    """Open the embedder and the store.
-
-    Raises KundunError if consent or either of them is lacking.
-    """
+    """Open the embedder and the store. Raises KundunError if one lacks consent or fails."""
     if url := settings_of(project).qdrant_url:
         risk = "store vectors of your code and your memories there"
         project.consent.require("semantic.qdrantUrl", url, risk)

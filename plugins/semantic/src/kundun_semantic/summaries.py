@@ -24,7 +24,7 @@ def summaries_of(index: Index, file: File) -> Iterator[tuple[int, str]]:
         return
     lines, symbols = index.lines(file), index.symbols(file)
     names = " ".join(_words(symbol.name) for symbol in symbols[:20] if not symbol.parent)
-    yield index.chunk_id(file, 0), _brief(f"{_words(file.path)}. {names or _opening(lines)}")
+    yield index.chunk_id(file, 0), _shortened(f"{_words(file.path)}. {names or _opening(lines)}")
     seen = set()
     for position, (start, end, number) in enumerate(chunks):
         if number is not None and number not in seen:
@@ -37,7 +37,7 @@ def summaries_of(index: Index, file: File) -> Iterator[tuple[int, str]]:
 def _definition(symbol: Symbol, lines: list[str]) -> str:
     """Return a definition's name in words, then its doc comment or else its first words."""
     about = symbol.doc or _words(_opening(lines))
-    return _brief(f"{_words(symbol.qualified_name)}. {about}")
+    return _shortened(f"{_words(symbol.qualified_name)}. {about}")
 
 
 def _opening(lines: list[str]) -> str:
@@ -48,5 +48,5 @@ def _words(code: str) -> str:
     return " ".join(WORD.findall(code)).lower()
 
 
-def _brief(text: str) -> str:
+def _shortened(text: str) -> str:
     return " ".join(text.split())[:SUMMARY_CHARACTERS]

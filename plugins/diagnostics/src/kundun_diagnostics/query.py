@@ -16,18 +16,18 @@ from kundun_diagnostics.rulebook import SEVERITIES, Rulebook
 from kundun_diagnostics.sarif import sarif_log
 from kundun_diagnostics.settings import Settings
 
-LOOK_SECONDS = 2.0
+LIST_SECONDS = 2.0
 SWITCHED_OFF = "Nothing was checked: `enableDiagnostics` is false in the config."
 
 
 def run_diagnostics(project: Project, given: Parameters) -> Report | RuleList:
-    inquiry = Inquiry(project, given)
-    return inquiry.rules() if given.rules else inquiry.run()
+    query = Query(project, given)
+    return query.rules() if given.rules else query.run()
 
 
 def list_findings(project: Project, given: Parameters) -> Report | RuleList:
-    inquiry = Inquiry(project, given)
-    return inquiry.rules() if given.rules else inquiry.look()
+    query = Query(project, given)
+    return query.rules() if given.rules else query.list_findings()
 
 
 def latest_run(project: Project) -> Run | None:
@@ -35,7 +35,7 @@ def latest_run(project: Project) -> Run | None:
     return next(map(Run._make, project.activity.db.execute(query).fetchall()), None)
 
 
-class Inquiry:
+class Query:
     def __init__(self, project: Project, given: Parameters) -> None:
         self._project = project
         self._given = given
@@ -65,10 +65,10 @@ class Inquiry:
             self._project.note("No such rule is installed. Rules come with the language packs.")
         return RuleList(count=len(rules), rules=rules, format=self._given.format)
 
-    def look(self) -> Report:
+    def list_findings(self) -> Report:
         """Return the findings as far as a short refresh gets."""
         selection = self._selection()
-        return self._report(selection, self._refresh(selection, LOOK_SECONDS, retry_failed=False))
+        return self._report(selection, self._refresh(selection, LIST_SECONDS, retry_failed=False))
 
     def run(self) -> Report:
         """Check all that needs it, within the caller's wait limit, and put the run on record."""

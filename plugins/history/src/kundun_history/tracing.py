@@ -37,7 +37,7 @@ class Step(NamedTuple):
     was: Place | None = None
 
 
-class Story:
+class Tracer:
     """Walks back from HEAD. `stopped_at` is the date at which time or readable versions ran out."""
 
     def __init__(self, project: Project) -> None:
