@@ -230,3 +230,12 @@ def test_sarif_holds_every_finding_under_a_fingerprint_of_its_own(make_sandbox):
     assert place["artifactLocation"]["uri"] == "my%20app.js"
     assert len({row["partialFingerprints"]["kundun/v1"] for row in run["results"]}) == 60
     assert "js/eval" in {rule["id"] for rule in run["tool"]["driver"]["rules"]}
+
+
+@pytest.mark.parametrize(
+    ("language", "cause"), [("go", "There is no go file"), ("markdown", "No rule for markdown")]
+)
+def test_a_language_filter_that_checks_nothing_says_why(make_sandbox, language, cause):
+    sandbox = make_sandbox({"a.js": EVAL, "README.md": "Hello.\n"})
+    (note,) = sandbox.call("run_diagnostics", language=language)["notes"]
+    assert cause in note

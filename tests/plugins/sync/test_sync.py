@@ -230,3 +230,9 @@ def test_the_project_s_git_config_has_no_say_in_reaching_a_repository(make_clone
     clone.git("init", "-q", "--bare", str(tmp_path))
     clone.git("config", f"url.{tmp_path.as_posix()}/absent.insteadOf", str(tmp_path))
     assert clone.call("sync_init", repository=str(tmp_path))["place"] == str(tmp_path)
+
+
+def test_a_deletion_that_is_still_to_push_has_its_title(first):
+    first.update(action="delete")
+    (item,) = first.call("sync_status")["outgoing"]
+    assert (item["change"], item["title"]) == ("deleted", "Shared")

@@ -180,6 +180,10 @@ class Query:
                 f"{count_of(left_out, 'file')} left out as test, generated or vendored code. "
                 f"`--all-files` (allFiles) checks those too."
             )
+        elif self._language in self._rulebook.by_language:
+            project.note(f"There is no {self._language} file here.")
+        elif self._language:
+            project.note(f"No rule for {self._language} is installed and switched on.")
         else:
             served = ", ".join(sorted(self._rulebook.by_language)) or "none"
             project.note(f"No file here is in a language that has rules. Those are: {served}.")

@@ -176,11 +176,11 @@ def _report(place: Place, comparison: Comparison) -> Report:
     return Report(
         place=place.name,
         outgoing=[
-            _item(sides, sides.local, is_new=not (sides.team and sides.team.text))
+            _item(comparison, sides, sides.local, is_new=not (sides.team and sides.team.text))
             for sides in comparison.with_action("push")
         ],
         incoming=[
-            _item(sides, sides.team_copy, is_new=not sides.local)
+            _item(comparison, sides, sides.team_copy, is_new=not sides.local)
             for sides in comparison.with_action("pull")
         ],
         conflicts=[_conflict(sides) for sides in comparison.with_action("conflict")],
@@ -188,10 +188,16 @@ def _report(place: Place, comparison: Comparison) -> Report:
     )
 
 
-def _item(sides: Sides, arriving: SharedMemory | None, *, is_new: bool) -> Item:
+def _item(
+    comparison: Comparison, sides: Sides, arriving: SharedMemory | None, *, is_new: bool
+) -> Item:
     local_id = sides.local.id if sides.local else None
     if arriving is None:
-        return Item("deleted", sides.uid, local_id, sides.local.title if sides.local else None)
+        deleted = sides.local
+        if not deleted and sides.base.text:
+            with suppress(KundunError):  # the title is not worth failing a sync for
+                deleted = comparison.memories.read(sides.base.text)
+        return Item("deleted", sides.uid, local_id, deleted.title if deleted else None)
     change: Literal["added", "edited"] = "added" if is_new else "edited"
     return Item(change, sides.uid, local_id, arriving.title, arriving.author)
 
