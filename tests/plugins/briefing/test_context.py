@@ -217,3 +217,11 @@ def test_lines_of_a_class_that_were_shown_do_not_suggest_the_whole_class(make_sa
     reply = make_sandbox({"user.rb": model}).call("context_for", task="nickname uniqueness")
     assert "validates :nickname" in reply["code"][0]["source"]
     assert "user.rb::User" not in reply["readNext"]
+
+
+def test_a_budget_that_leaves_equally_likely_files_out_is_not_confident(make_sandbox):
+    body = "".join(f"    total += refund_voucher(order, {n})\n" for n in range(8))
+    files = {f"{n}.py": f"def refund_voucher_{n}(order):\n{body}" for n in "abcde"}
+    project = make_sandbox(files)
+    replies = [project.call("context_for", task="refund voucher", budget=n) for n in (2000, 400)]
+    assert [reply["confidence"] for reply in replies] == ["high", "low"]

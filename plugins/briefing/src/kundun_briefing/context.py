@@ -26,6 +26,7 @@ FEWEST_HITS, MOST_HITS = 15, 200
 LEAST_LIKELY = 0.03, 0.002
 # From this probability up the confidence is high. Below the other, the answer is a miss.
 CONFIDENT, MISSED = 0.55, 0.2
+LEADING_FILES = 5  # the probability is that one of so many holds the answer
 MISS_CHARACTERS = 1_900
 SUGGESTIONS = 4
 
@@ -43,7 +44,8 @@ def context_for(project: Project, given: ContextParameters) -> Context:
     found = passages(project.index, (hit for hit in ranking.passages if hit.likelihood >= least))
     chosen = _chosen(found, characters)
     known = related.knowledge(project, given.task, [passage.span for passage in chosen])
-    neighbours = neighbours_of(project, chosen) if ranking.confidence >= CONFIDENT else []
+    is_confident = ranking.confidence * _share_shown(found, chosen) >= CONFIDENT
+    neighbours = neighbours_of(project, chosen) if is_confident else []
     budget = _after_envelope(project, characters)
     memories = budget.take(
         related.shortened(known.related_memories, budget.share(MEMORIES)),
@@ -57,7 +59,7 @@ def context_for(project: Project, given: ContextParameters) -> Context:
     named = {neighbour.target for neighbour in neighbours}
     unread = [target for target in dict.fromkeys(_unread(found, excerpts)) if target not in named]
     return Context(
-        confidence="high" if ranking.confidence >= CONFIDENT else "low",
+        confidence="high" if is_confident else "low",
         code=list(excerpts.values()),
         neighbours=neighbours,
         memories=memories,
@@ -85,6 +87,16 @@ def _chosen(found: Sequence[Passage], characters: int) -> Sequence[Passage]:
     parts = (passage.excerpt(SMALLEST_EXCERPT) for passage in found)
     sizes = accumulate(cost(part) if part else 2 * SMALLEST_EXCERPT for part in parts)
     return found[: max(1, sum(1 for _ in takewhile(lambda n: n <= characters * BREADTH, sizes)))]
+
+
+def _share_shown(found: Sequence[Passage], chosen: Sequence[Passage]) -> float:
+    """Return how much of the chance in the leading files a small budget has room for."""
+    chances: dict[int, float] = {}
+    for passage in found:
+        if len(chances) < LEADING_FILES:
+            chances.setdefault(passage.file.id, passage.score)
+    shown = {passage.file.id for passage in chosen}
+    return sum(chances.get(file_id, 0) for file_id in shown) / (sum(chances.values()) or 1)
 
 
 def _after_envelope(project: Project, characters: int) -> Budget:

@@ -127,12 +127,15 @@ def render(read: Source) -> str:
     first = read.source_start_line or read.start_line
     last = first + read.source.count("\n")
     place = f"{read.relative_path}:{first}-{last}"
+    extra = dict(read.extra)
+    passages = [f"{p['relativePath']}:{p['line']} {p['text']}" for p in extra.pop("documents", ())]
     context = outline(
         {
             "Memories": list(map(memory_line, read.related_memories)),
             "Tasks": list(map(task_line, read.related_tasks)),
             "Findings": list(map(finding_line, read.diagnostics)),
-            **read.extra,
+            "Documents": passages,
+            **extra,
         }
     )
     return "\n".join(

@@ -14,7 +14,8 @@ OPENING = (
 ADVICE = {
     "context_for": "first, for any task or question: its code, memories and tasks in one call.",
     "get_session_brief": "as a conversation starts: the last hand-off and what changed since.",
-    "search_code": "more places for a question or message; with exact or regex, every line; "
+    "search_code": "more places for a question or message; with exact or regex, every line "
+    "(case counts, unless a regex starts with (?i)); "
     "with files, a path and an empty query, the files there.",
     "find_symbol": "where a name is defined.",
     "read_symbol": "a definition's source, or the lines `path:10-40`, with what is remembered.",

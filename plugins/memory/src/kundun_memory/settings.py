@@ -20,7 +20,7 @@ class Ranking:
         maximum=1,
     )
     half_life_days: float = param(
-        90, help="The age at which half of that is lost.", minimum=0.01, maximum=36_500
+        90, help="The age at which half of `recencyWeight` is lost.", minimum=0.01, maximum=36_500
     )
     stale_weight: float = param(
         0.3, help="The share of its score that a stale memory loses.", minimum=0, maximum=1
