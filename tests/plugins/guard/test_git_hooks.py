@@ -161,3 +161,18 @@ def test_with_husky_the_hook_goes_where_an_install_does_not_overwrite_it(shop, m
     assert (shop.root / "ran.log").exists() == bool(script)
     command(shop, "uninstall git")
     assert (own.read_text() if own.exists() else None) == script
+
+
+@pytest.mark.parametrize("hook", ["pre-commit", "post-commit"])
+@pytest.mark.parametrize(("disabled", "variable"), [(["guard"], ""), ([], "off")])
+def test_a_switched_off_guard_does_nothing(shop, monkeypatch, hook, disabled, variable):
+    """The pre-commit framework runs these commands, and stops on any exit code but 0."""
+    shop.configure(disabledPlugins=disabled)
+    monkeypatch.setenv("KUNDUN_GUARD", variable)
+    shop.write("pay.py", "time.sleep(1)\n")
+    shop.git("add", "pay.py")
+
+    done = shop.run("git-hook", hook)
+
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert shop.call("get_metrics")["memoryCount"] == 1

@@ -52,7 +52,7 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
     if line_range := index.line_range(given.target):
         file, first, last = line_range
         symbol, span = None, Span(file.path, None, first, last)
-        asked_about = _within(index, *line_range)
+        asked_about = _within(index, file, first, last)
     else:
         file, symbol = location = _meant(project, given.target)
         span, asked_about = location.span, [location.span]
@@ -86,15 +86,11 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
 
 
 def _within(index: Index, file: File, first: int, last: int) -> list[Span]:
-    """Return some lines under each innermost definition in them, or else the whole file."""
+    """Return some lines under the name of each innermost definition there, or else of the file."""
     symbols = [s for s in index.symbols(file) if s.first_line <= last and first <= s.end_line]
     holders = {symbol.parent for symbol in symbols}
-    # Each span has all the lines, since findings may lie between the definitions.
-    return [
-        Span(file.path, s.qualified_name, first, last)
-        for s in symbols
-        if s.qualified_name not in holders
-    ] or [Location(file, None).span]
+    names: list[str | None] = [s.qualified_name for s in symbols if s.qualified_name not in holders]
+    return [Span(file.path, name, first, last) for name in names or [None]]
 
 
 def _meant(project: Project, target: str) -> Location:
@@ -129,12 +125,15 @@ def render(read: Source) -> str:
     first = read.source_start_line or read.start_line
     last = first + read.source.count("\n")
     place = f"{read.relative_path}:{first}-{last}"
+    extra = dict(read.extra)
+    passages = [f"{p['relativePath']}:{p['line']} {p['text']}" for p in extra.pop("documents", ())]
     context = outline(
         {
             "Memories": list(map(memory_line, read.related_memories)),
             "Tasks": list(map(task_line, read.related_tasks)),
             "Findings": list(map(finding_line, read.diagnostics)),
-            **read.extra,
+            "Documents": passages,
+            **extra,
         }
     )
     more = next_page(read.total, read.next_offset)

@@ -1,5 +1,6 @@
 """A verdict on the uncommitted or the staged change."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -16,13 +17,10 @@ from kundun.api import (
     changes_since,
     merge,
 )
-from kundun_contracts.memories import Memories
+from kundun_contracts.memories import OUTSIDE_DEFINITIONS, Memories
 from kundun_guard.parameters import CheckParameters
 from kundun_guard.results import CommitVerdict, Verdict
 from kundun_guard.rules import guarding_memories, judged, violations
-
-# No definition has this name, so it brings the memories about a file and not those about its parts.
-OUTSIDE_DEFINITIONS = "<top level>"
 
 
 def check_changes(project: Project, given: CheckParameters) -> Verdict:
@@ -37,13 +35,17 @@ def check_changes(project: Project, given: CheckParameters) -> Verdict:
     return Verdict(files_checked=len(changes), **msgspec.structs.asdict(result))
 
 
-def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
-    """Check only what can stop a commit.
+def is_guarded(project: Project) -> bool:
+    """Return whether git hooks should act. They may be shared with projects that use no Kundun."""
+    # Our own hook script tests the variable too, but that of the pre-commit framework does not.
+    is_skipped = os.environ.get("KUNDUN_GUARD") == "off"
+    return not is_skipped and project.is_in_use and "guard" not in project.plugins.disabled
 
-    Git hooks may be shared with projects that have no rules.
-    """
+
+def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
+    """Check only what can stop a commit."""
     project = host.project()
-    if not project.is_in_use:
+    if not is_guarded(project):
         return CommitVerdict([])
     with project.scope(host.caller) as call:
         changes = _changes(project, staged=True) if guarding_memories(project) else []

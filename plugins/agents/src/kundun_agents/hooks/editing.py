@@ -16,12 +16,10 @@ from kundun_agents.hooks.lines import AS_DATA, LISTED, MAX_CHARACTERS, Line, mem
 from kundun_agents.hooks.tool_input import Edit, edits_in
 from kundun_contracts.documents import Documents
 from kundun_contracts.guard import Guard
-from kundun_contracts.memories import Memories
+from kundun_contracts.memories import OUTSIDE_DEFINITIONS, Memories
 
 MAX_FILES = 20
 PASSAGES = 4
-# No definition has this name, so it brings what is known of a file or class and not of its parts.
-OUTSIDE_DEFINITIONS = "<top level>"
 # The documents that each client puts into the conversation by itself.
 LOADED: dict[Client, str] = {
     "claude": r"(.*/)?(CLAUDE\.md|\.claude/rules/.*)",
@@ -38,7 +36,7 @@ HOW_TO_LIFT = (
 
 
 def on_edit(project: Project, event: HookEvent, conversation: Conversation) -> Answer:
-    edits = _edits_by_path(project, event)
+    edits = edits_by_path(project, event)
     if not edits:
         return Answer()
     conversation.begin()
@@ -58,7 +56,8 @@ def on_edit(project: Project, event: HookEvent, conversation: Conversation) -> A
     )
 
 
-def _edits_by_path(project: Project, event: HookEvent) -> dict[str, list[Edit]]:
+def edits_by_path(project: Project, event: HookEvent) -> dict[str, list[Edit]]:
+    """Return the edits within the project. A relative path starts at the client's folder."""
     by_path: dict[str, list[Edit]] = {}
     folder = event.folders[0] if event.folders else project.root
     for edit in edits_in(event.tool_input):
@@ -86,8 +85,8 @@ def _new_violations(project: Project, changes: Sequence[TextChange]) -> list[Vio
 
 def _is_judged(project: Project, path: str) -> bool:
     """As in `check`, rules do not hold for what the index leaves out, such as vendored code."""
-    index = project.index
-    return not (index.is_complete and not index.file(path) and os.path.exists(project.root / path))
+    exists = os.path.exists(project.root / path)
+    return not (exists and project.indexer.left_out(project.index, [path]))
 
 
 def _refusal(violations: Sequence[Violation]) -> str:
