@@ -108,15 +108,16 @@ def test_an_inferred_anchor_stays_removed(site, visit):
     }
 
 
-def test_a_restored_memory_leaves_its_key_to_its_successor(site, visit):
+def test_a_memory_is_not_restored_while_another_has_its_key(site, visit, console):
     first = site.remember("Postgres", key="db")
     site.sandbox.call("delete_memory", id=first)
     second = site.remember("SQLite", key="db")
     page = visit(f"memory/show?id={first}")
     press(page, "Restore")
 
-    expect(page.locator("#toasts")).to_contain_text(f"Memory {second} has the key")
-    assert [memory_of(site, number).get("key") for number in (first, second)] == [None, "db"]
+    expect(page.locator("body")).to_contain_text(f"Memory {second} has the key")
+    assert [bool(memory_of(site, n).get("deletedAt")) for n in (first, second)] == [True, False]
+    console.clear()
 
 
 def test_adding_a_duplicate_keeps_its_importance_and_a_near_one_is_pointed_out(site, visit):

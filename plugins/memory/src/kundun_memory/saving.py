@@ -26,8 +26,9 @@ class Writer:
         """Store an edit made here, unless it changes nothing."""
         if old == new:
             return new
+        self._require_free_key(old, new)
         new = attrs.evolve(
-            self._with_free_key(old, new),
+            new,
             uid=new.uid or new_uid(),
             created_at=new.created_at or self.now,
             updated_at=self.now,
@@ -38,22 +39,16 @@ class Writer:
             new = attrs.evolve(new, author=author, edited_by=None if user == author else user)
         return self.adopt(old, new, action, by=self._project.caller.client_name)
 
-    def _with_free_key(self, old: Memory | None, new: Memory) -> Memory:
-        """Keep a key to one value. A memory that comes back leaves it to the one that took it."""
+    def _require_free_key(self, old: Memory | None, new: Memory) -> None:
+        """Keep a key to one value, also when a memory that had it comes back."""
         had_it = old is not None and old.key == new.key
         is_back = old and (old.deleted_at or (old.archived_at and not new.archived_at))
         if not new.key or new.deleted_at or (had_it and not is_back):
-            return new
+            return
         others = "key = :key AND deleted_at IS NULL AND id != :id"
-        if not (holder := store.first(self.db, others, key=new.key, id=new.id)):
-            return new
-        cause = f"Memory {holder.id} has the key `{new.key}`"
-        if not had_it:
-            raise KundunError(
-                f"{cause}.", "Edit that one, or choose another key.", code="key_taken"
-            )
-        self._project.note(f"{cause} now, so memory {new.id} is back without it.")
-        return attrs.evolve(new, key=None)
+        if holder := store.first(self.db, others, key=new.key, id=new.id):
+            fix = "Edit that one, or " + ("delete it first." if had_it else "choose another key.")
+            raise KundunError(f"Memory {holder.id} has the key `{new.key}`.", fix, code="key_taken")
 
     def adopt(self, old: Memory | None, new: Memory, action: str, *, by: str | None) -> Memory:
         """Store a memory exactly as it is given."""
