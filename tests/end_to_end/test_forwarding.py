@@ -119,8 +119,7 @@ def serving(sandbox):
 
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
-    sandbox = Sandbox(tmp_path_factory.mktemp("forwarding") / "shop", FILES, git=True)
-    sandbox.commit("Start")
+    sandbox = Sandbox(tmp_path_factory.mktemp("forwarding") / "shop", FILES)
     sandbox.call("add_memory", type="risk", title="Tax rounds", content="Down.", about="tax")
     with serving(sandbox):
         yield sandbox
