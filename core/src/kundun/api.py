@@ -81,7 +81,15 @@ from kundun.values.errors import (
     did_you_mean,
     nearest,
 )
-from kundun.values.facts import Facts, FormalParameter, Import, Reference, ReferenceKind, Symbol
+from kundun.values.facts import (
+    TYPE_KINDS,
+    Facts,
+    FormalParameter,
+    Import,
+    Reference,
+    ReferenceKind,
+    Symbol,
+)
 from kundun.values.globs import expand_braces
 from kundun.values.json_text import JsonText
 from kundun.values.languages import Extractor, Language, Parser
@@ -109,6 +117,7 @@ __all__ = [
     "MASK",
     "ORDINAL_BITS",
     "STOP_WORDS",
+    "TYPE_KINDS",
     "AnalysedFile",
     "AnchorSummary",
     "Brief",

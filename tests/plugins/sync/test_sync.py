@@ -230,6 +230,8 @@ def test_the_project_s_git_config_has_no_say_in_reaching_a_repository(make_clone
     clone.git("init", "-q", "--bare", str(tmp_path))
     clone.git("config", f"url.{tmp_path.as_posix()}/absent.insteadOf", str(tmp_path))
     assert clone.call("sync_init", repository=str(tmp_path))["place"] == str(tmp_path)
+    with pytest.raises(KundunError, match="without its repository"):
+        clone.call("sync_init", branch="other")
 
 
 def test_a_deletion_that_is_still_to_push_has_its_title(first):

@@ -25,6 +25,9 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 ReferenceKind = Literal["call", "import", "inherit", "use"]
+TYPE_KINDS = frozenset(
+    ("class", "struct", "interface", "trait", "enum", "record", "union", "module", "object", "type")
+)
 
 
 class FormalParameter(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

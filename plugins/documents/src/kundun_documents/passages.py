@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 
-from kundun.api import Index, Location, Span
+from kundun.api import TYPE_KINDS, Index, Location, Span
 from kundun_contracts.documents import Passage
 from kundun_documents.catalog import Document, documents_in
 from kundun_documents.markdown import Block, Mention
@@ -14,7 +14,6 @@ from kundun_documents.records import status_of
 
 PASSAGE_CHARACTERS = 450
 SMALL_FOLDER_FILES = 30  # what is said of a larger folder is rarely about any one file in it
-TYPE_KINDS = ("class", "struct", "interface", "trait", "enum", "record", "module", "type")
 
 
 class Closeness(IntEnum):

@@ -57,6 +57,11 @@ class ResolveParameters:
 
 def init(project: Project, given: InitParameters) -> Reply:
     address = given.repository and address_of(given.repository, Path.cwd())
+    if given.branch and not address and project.settings(SyncSettings).sync.repository:
+        raise InvalidArgument(
+            "A branch was given without its repository, which would then be forgotten.",
+            "Give the URL or path too.",
+        )
     if address:
         if holds_secret(address):
             raise InvalidArgument(

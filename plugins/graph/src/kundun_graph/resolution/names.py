@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from kundun.api import Import, Reference
+from kundun.api import TYPE_KINDS, Import, Reference
 from kundun_graph.resolution.graph import MAX_CANDIDATES, Graph, cached, entries_named, units_of
-from kundun_graph.resolution.units import TYPE_KINDS, Definition, Unit, joined, last_part, outward
+from kundun_graph.resolution.units import Definition, Unit, joined, last_part, outward
 from kundun_graph.resolution.values import Binding, Meaning, Module, only_definitions
 
 

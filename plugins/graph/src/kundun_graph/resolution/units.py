@@ -7,11 +7,8 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from kundun.api import Facts, File, Import, Location, Reference, Resolver, Symbol
+from kundun.api import TYPE_KINDS, Facts, File, Import, Location, Reference, Resolver, Symbol
 
-TYPE_KINDS = frozenset(
-    ("class", "struct", "interface", "trait", "enum", "record", "union", "module", "object", "type")
-)
 CALLABLE_KINDS = frozenset(("function", "method", "constructor", "procedure", "macro", "trigger"))
 MEMBER_KINDS = frozenset(("method", "property", "field", "constant"))
 VALUE_KINDS = frozenset(("variable", "constant", "field", "property", "case"))
