@@ -12,6 +12,7 @@ KEYS = ("paths", "globs", "applyto")
 COMMENT = re.compile(r"(?<!\S)#.*")
 QUOTED_OR_BARE = re.compile(r"\"([^\"\n]*)\"|'([^'\n]*)'|((?:\{[^{}]*\}|[^\s,'\"{}])+)")
 BETWEEN_COMMAS = re.compile(r"(?:\{[^{}]*\}|[^,{}])+")
+SEPARATOR = re.compile(r"(?<!\\)\\++(?![\[\]()])")  # of Windows, unless it escapes a bracket
 EVERY_FILE = {"*", "**", "**/*"}
 
 
@@ -33,5 +34,4 @@ def _listed(value: str) -> Iterator[str]:
     for item in map("".join, QUOTED_OR_BARE.findall(value)):
         for glob in BETWEEN_COMMAS.findall(item):
             if glob.strip() not in ("", "-"):
-                # A backslash is Windows' separator, unless it escapes a bracket.
-                yield re.sub(r"\\+(?![\[\]()\\])", "/", glob.strip()).removeprefix("./")
+                yield SEPARATOR.sub("/", glob.strip()).removeprefix("./")
