@@ -191,3 +191,8 @@ def test_drift_does_not_depend_on_the_users_git_settings(make_sandbox, setting):
     project.commit("second")
     project.git("config", *setting.split("="))
     assert drift(project) == [(1, "card_fee", None)]
+
+
+def test_a_passage_is_one_line_of_a_read(make_sandbox):
+    project = make_sandbox(CODE | {"AGENTS.md": "Never round in `card_fee`.\n"})
+    assert "- AGENTS.md:1 Never round in `card_fee`." in project.run("read", "card_fee").stdout

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+import msgspec
+
 from kundun.api import (
     CodeContext,
     File,
@@ -23,6 +25,7 @@ from kundun.api import (
     to_json,
     to_reply,
 )
+from kundun_contracts.documents import Passage
 from kundun_graph.mentions import located
 from kundun_graph.parameters import ReadParameters
 from kundun_graph.rendering import finding_line, memory_line, task_line
@@ -126,13 +129,16 @@ def render(read: Source) -> str:
     last = first + read.source.count("\n")
     place = f"{read.relative_path}:{first}-{last}"
     extra = dict(read.extra)
-    passages = [f"{p['relativePath']}:{p['line']} {p['text']}" for p in extra.pop("documents", ())]
+    passages: list[Passage] = []
+    with suppress(KeyError, msgspec.ValidationError):  # another plugin may use this key its own way
+        passages = msgspec.convert(extra["documents"], list[Passage])
+        del extra["documents"]
     context = outline(
         {
             "Memories": list(map(memory_line, read.related_memories)),
             "Tasks": list(map(task_line, read.related_tasks)),
             "Findings": list(map(finding_line, read.diagnostics)),
-            "Documents": passages,
+            "Documents": [f"{p.relative_path}:{p.line} {p.text}" for p in passages],
             **extra,
         }
     )
