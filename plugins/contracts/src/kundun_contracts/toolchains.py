@@ -1,17 +1,20 @@
 """How a language pack suggests the commands that test and lint a project. None is ever run."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+import shlex
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from kundun.api import KundunError, Project, decode, limits, read_regular
+from kundun.api import File, Index, KundunError, Project, decode, limits, read_regular
 
 # The names under which manifests usually keep such commands.
 CHECK_SCRIPTS = (
     *("lint", "typecheck", "type-check", "check-types", "analyse", "analyze", "phpstan", "psalm"),
     *("check", "test", "build"),
 )
+GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 
 
 class Package:
@@ -45,3 +48,14 @@ class Toolchain(NamedTuple):
     languages: tuple[str, ...]
     manifest: str | None
     commands: Callable[[Package], Iterable[str]]
+
+
+def jvm_test_command(index: Index, files: Sequence[File]) -> str:
+    """Return a Maven or Gradle command, assuming that a test class is named after its file."""
+    classes = [PurePosixPath(file.path).stem for file in files]
+    if index.file("pom.xml"):
+        return shlex.join(["mvn", "test", f"-Dtest={','.join(classes)}"])
+    if not any(map(index.file, GRADLE_FILES)):
+        return ""
+    program = "./gradlew" if index.file("gradlew") else "gradle"
+    return shlex.join([program, "test", *(word for name in classes for word in ("--tests", name))])

@@ -1,14 +1,11 @@
 """What the call graph must know of Java."""
 
 import re
-import shlex
-from collections.abc import Sequence
-from pathlib import PurePosixPath
 
-from kundun.api import File, Index, Location, Resolver
+from kundun.api import Index, Location, Resolver
+from kundun_contracts.toolchains import jvm_test_command
 
 VISIBLE = re.compile(r"(?:[\w-]+ )*?(?:public|protected) ")
-GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 ITEM_METHODS = """
     get getFirst getLast getOrDefault computeIfAbsent next previous peek poll pop remove removeFirst
     removeLast element orElse orElseGet orElseThrow
@@ -31,17 +28,6 @@ LIBRARY_METHODS = """
 """
 
 
-def test_command(index: Index, files: Sequence[File]) -> str:
-    """Return a Maven or Gradle command, assuming that a test class is named after its file."""
-    classes = [PurePosixPath(file.path).stem for file in files]
-    if index.file("pom.xml"):
-        return shlex.join(["mvn", "test", f"-Dtest={','.join(classes)}"])
-    if not any(map(index.file, GRADLE_FILES)):
-        return ""
-    program = "./gradlew" if index.file("gradlew") else "gradle"
-    return shlex.join([program, "test", *(word for name in classes for word in ("--tests", name))])
-
-
 def is_public(index: Index, location: Location) -> bool:
     """Return whether a definition is public or protected, outside a Spring Boot application."""
     is_visible = location.symbol and VISIBLE.match(location.symbol.signature)
@@ -59,7 +45,7 @@ RESOLVER = Resolver(
     key_methods=frozenset(["keySet"]),
     entry_methods=frozenset(["entrySet"]),
     callback_methods=frozenset(CALLBACK_METHODS.split()),
-    test_command=test_command,
+    test_command=jvm_test_command,
     entry_points=r"main|(?:read|write)(?:Object|Resolve|Replace)|finalize",
     is_public=is_public,
 )

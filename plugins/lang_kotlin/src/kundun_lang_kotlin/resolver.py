@@ -1,13 +1,10 @@
 """What the call graph must know of Kotlin. It shares a family with Java."""
 
 import re
-import shlex
-from collections.abc import Sequence
-from pathlib import PurePosixPath
 
-from kundun.api import File, Index, Location, Reference, Resolver
+from kundun.api import Index, Location, Reference, Resolver
+from kundun_contracts.toolchains import jvm_test_command
 
-GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 ITEM_METHODS = """
     elementAt find findLast first firstOrNull get getOrDefault getOrElse getOrNull getOrPut getValue
     last lastOrNull maxBy maxByOrNull minBy minByOrNull next random removeAt removeFirst removeLast
@@ -28,17 +25,6 @@ LIBRARY_METHODS = """
     print println put read remove replace run set size split start startsWith substring toInt
     toLong toString trim use value write
 """
-
-
-def test_command(index: Index, files: Sequence[File]) -> str:
-    """Return a Maven or Gradle command, assuming that a test class is named after its file."""
-    classes = [PurePosixPath(file.path).stem for file in files]
-    if index.file("pom.xml"):
-        return shlex.join(["mvn", "test", f"-Dtest={','.join(classes)}"])
-    if not any(map(index.file, GRADLE_FILES)):
-        return ""
-    program = "./gradlew" if index.file("gradlew") else "gradle"
-    return shlex.join([program, "test", *(word for name in classes for word in ("--tests", name))])
 
 
 def is_public(index: Index, location: Location) -> bool:
@@ -66,7 +52,7 @@ RESOLVER = Resolver(
     keeping_methods=frozenset(["also", "apply", "takeIf", "takeUnless"]),
     map_loops="entries",
     operators={Reference.ITEM: "get", Reference.EACH: "iterator", Reference.CALL: "invoke"},
-    test_command=test_command,
+    test_command=jvm_test_command,
     entry_points=r"main|invoke|get|set|[gs]etValue|provideDelegate|component\d|compareTo|contains"
     r"|iterator|rangeTo|not|inc|dec|(?:plus|minus|times|div|rem)(?:Assign)?|unary\w+",
     is_public=is_public,
