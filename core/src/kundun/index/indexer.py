@@ -70,10 +70,10 @@ class Indexer:
         return self._walker(settings, languages, lambda _: None)
 
     def left_out(self, index: Index, paths: Iterable[str]) -> set[str]:
-        """Return the paths that a scan passes over. A file that none has reached is not one."""
+        """Return the existing paths that a scan passes over, unlike those it has yet to reach."""
         found, folders = set[str](), tuple[str, ...]()
         for path in paths:
-            if index.file(path):
+            if index.file(path) or not (self._stores.root / path).exists():
                 continue
             query = "SELECT 1 FROM skipped_files WHERE relative_path = ?"
             if path.startswith(folders) or index.db.execute(query, (path,)).get:

@@ -57,7 +57,7 @@ class Memories(ABC):
 
     @abstractmethod
     def rules(self) -> list[MemoryRule]:
-        """Return the live rules. It never waits for the index, so a commit hook can call it."""
+        """Return the live rules. It reads the index only to follow a folder that has moved."""
 
     @abstractmethod
     def texts(self) -> dict[int, str]:

@@ -32,8 +32,7 @@ def guarding_memories(project: Project) -> list[MemoryRule]:
 
 def judged(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
     """Return the changes without the files that the index leaves out, such as vendored code."""
-    present = (change.path for change in changes if (project.root / change.path).exists())
-    left_out = project.indexer.left_out(project.index, present)
+    left_out = project.indexer.left_out(project.index, (change.path for change in changes))
     return [change for change in changes if change.path not in left_out]
 
 

@@ -80,13 +80,10 @@ def _new_violations(project: Project, changes: Sequence[TextChange]) -> list[Vio
         return []
     surplus = Counter(violation.memory_id for violation in found)
     surplus.subtract(v.memory_id for v in guard.violations([c.reversed() for c in changes]))
-    return [v for v in found if surplus[v.memory_id] > 0 and _is_judged(project, v.relative_path)]
-
-
-def _is_judged(project: Project, path: str) -> bool:
-    """As in `check`, rules do not hold for what the index leaves out, such as vendored code."""
-    exists = os.path.exists(project.root / path)
-    return not (exists and project.indexer.left_out(project.index, [path]))
+    added = [violation for violation in found if surplus[violation.memory_id] > 0]
+    # As in `check`, rules do not hold for what the index leaves out, such as vendored code.
+    left_out = project.indexer.left_out(project.index, {v.relative_path for v in added})
+    return [violation for violation in added if violation.relative_path not in left_out]
 
 
 def _refusal(violations: Sequence[Violation]) -> str:
