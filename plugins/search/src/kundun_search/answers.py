@@ -13,7 +13,6 @@ from kundun.api import (
     page,
 )
 from kundun_search.filters import allowed_files, docs_and_rest
-from kundun_search.listings import all_files, matching_lines
 from kundun_search.parameters import PAGE, SearchParameters
 from kundun_search.query import parse, refuse_binary
 from kundun_search.ranking import rank
@@ -36,9 +35,12 @@ def search_code(project: Project, given: SearchParameters) -> Found:
     file_ids = allowed_files(project, given.language, given.path)
     if file_ids is not None and not file_ids:
         return Found(0, [])
-    found = (all_files if is_empty else matching_lines if by_lines else _ranked)(
-        project, given, file_ids
-    )
+    if is_empty or by_lines:
+        from kundun_search.listings import all_files, matching_lines
+
+        found = (all_files if is_empty else matching_lines)(project, given, file_ids)
+    else:
+        found = _ranked(project, given, file_ids)
     if not found.results:
         project.note(_why_empty(project, given, file_ids))
     return found
