@@ -82,6 +82,7 @@ from kundun.values.errors import (
     nearest,
 )
 from kundun.values.facts import (
+    FUNCTION_KINDS,
     TYPE_KINDS,
     Facts,
     FormalParameter,
@@ -114,6 +115,7 @@ from kundun.values.words import STOP_WORDS, keywords_of, words_of
 
 __all__ = [
     "DAMAGE",
+    "FUNCTION_KINDS",
     "MASK",
     "ORDINAL_BITS",
     "STOP_WORDS",

@@ -25,6 +25,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 ReferenceKind = Literal["call", "import", "inherit", "use"]
+FUNCTION_KINDS = frozenset(("function", "method", "constructor"))
 TYPE_KINDS = frozenset(
     ("class", "struct", "interface", "trait", "enum", "record", "union", "module", "object", "type")
 )

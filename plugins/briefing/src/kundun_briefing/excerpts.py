@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import attrs
 
-from kundun.api import File, Index, Span, Symbol, to_json
+from kundun.api import FUNCTION_KINDS, File, Index, Span, Symbol, to_json
 from kundun_briefing.budget import cost
 from kundun_contracts.code import RankedPassage
 
@@ -21,7 +21,6 @@ FEWEST_LINES = 3
 LEADING_PASSAGES = 2
 VALUE_FACTOR = 0.5
 VALUE_KINDS = ("variable", "constant", "field", "property", "case")
-FUNCTION_KINDS = ("function", "method", "constructor")
 COMMENT_MARKS = ("/*", "*", "//", "--", "# ")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
-from kundun.api import TYPE_KINDS, Facts, FormalParameter, Import, Reference, Symbol
+from kundun.api import FUNCTION_KINDS, TYPE_KINDS, Facts, FormalParameter, Import, Reference, Symbol
 from kundun_treesitter.expressions import (
     AT,
     BUILTIN,
@@ -33,7 +33,6 @@ from kundun_treesitter.scopes import Scopes
 from kundun_treesitter.shapes import Reader
 from kundun_treesitter.syntax import Syntax
 
-FUNCTION_KINDS = frozenset(("function", "method", "constructor"))
 CODE_KINDS = FUNCTION_KINDS | {"property", "macro"}
 AS_MEMBERS = {"function": "method", "variable": "field"}
 MAX_PARENT_CHARACTERS = 500
