@@ -19,6 +19,7 @@ from kundun_tasks.model import (
     Task,
     numbered,
 )
+from kundun_tasks.queue import Queue
 
 
 @attrs.frozen(kw_only=True)
@@ -149,26 +150,26 @@ def _closed(project: Project, task: Task) -> Saved:
 
 def next_task(project: Project, given: NextParameters) -> Next:
     db = project.knowledge.db
-    task = _claim(project) if given.claim else reading.first(db, reading.STARTABLE)
-    if task:
-        return Next(reading.with_log(db, reading.require(db, task.id))._replace(history=()))
-    started = reading.count(db, reading.STARTABLE)
+    task_id = _claim(project) if given.claim else Queue(db).best("pending", "in_progress")
+    if task_id is not None:
+        return Next(reading.with_log(db, reading.require(db, task_id))._replace(history=()))
+    started = reading.count(db, f"status = 'in_progress' AND {reading.READY}")
     waiting = reading.count(db, reading.OPEN) - started
     reason = f"No task is free to start: {started} in progress, {waiting} blocked."
     project.note(reason if started or waiting else "There is no open task.")
     return Next(None)
 
 
-def _claim(project: Project) -> Task | None:
+def _claim(project: Project) -> int | None:
     """Choose and start a task in one transaction, so that no two callers get the same one."""
     with project.knowledge.writing() as db:
-        task = reading.first(db, f"status = 'pending' AND {reading.STARTABLE}")
-        if task is None:
+        if (task_id := Queue(db).best("pending")) is None:
             return None
+        task = reading.require(db, task_id)
         now, by = project.timestamp(), project.caller.client_name
         writing.save(db, writing.with_status(reading.with_log(db, task), "in_progress", now, by))
     project.emit("task.updated", id=task.id, title=task.title, status="in_progress")
-    return task
+    return task.id
 
 
 def _render_saved(saved: Saved) -> str:

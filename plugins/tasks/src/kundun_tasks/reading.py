@@ -15,14 +15,6 @@ OPEN_BLOCKERS = f"""
 """
 WAITING = f"{OPEN} AND (status = 'blocked' OR EXISTS (SELECT 1 FROM {OPEN_BLOCKERS}))"
 READY = f"{OPEN} AND NOT ({WAITING})"
-# A task is not the next one while a part of it waits, at any depth, unless that waits for it.
-STARTABLE = f"""{READY} AND id NOT IN (
-    WITH RECURSIVE held (id) AS (
-        SELECT parent_id FROM tasks WHERE {WAITING} AND NOT EXISTS
-               (SELECT 1 FROM task_blockers WHERE task_id = tasks.id AND blocker_id = parent_id)
-         UNION SELECT parent_id FROM tasks JOIN held USING (id) WHERE {OPEN}
-    ) SELECT id FROM held WHERE id NOT NULL
-)"""
 # Open tasks by priority, pending first, then parts before the whole. Closed ones newest first.
 WORK_ORDER = f"""
     iif({OPEN}, NULL, status) = 'archived', iif({OPEN}, NULL, updated_at) DESC,

@@ -32,6 +32,7 @@ from kundun.api import (
 from kundun_tasks import reading, writing
 from kundun_tasks.matching import matching_ids
 from kundun_tasks.model import Priority, Status
+from kundun_tasks.queue import Queue
 from kundun_tasks.settings import TaskSettings
 
 RELATED_TASKS = 5
@@ -55,7 +56,8 @@ def _summaries(
 
 
 def _next(project: Project) -> TaskSummary | None:
-    return next(iter(_summaries(project, reading.STARTABLE, 1)), None)
+    task_id = Queue(project.knowledge.db).best("pending", "in_progress")
+    return next(iter(_summaries(project, "id = :id", 1, id=task_id)), None)
 
 
 def code_context(project: Project, request: CodeContext) -> CodeContextResult:
