@@ -5,6 +5,7 @@ import os
 import pytest
 
 from kundun.api import KundunError
+from kundun_sync.revisions import from_file, to_file
 
 LISTS = ("outgoing", "incoming", "conflicts", "skipped")
 
@@ -238,3 +239,23 @@ def test_a_deletion_that_is_still_to_push_has_its_title(first):
     first.update(action="delete")
     (item,) = first.call("sync_status")["outgoing"]
     assert (item["change"], item["title"]) == ("deleted", "Shared")
+
+
+@pytest.mark.parametrize("is_rival", [False, True])
+def test_only_a_rival_edit_is_a_conflict_after_many_revisions(first, second, is_rival):
+    if is_rival:
+        second.update(content="Never.")
+    (file,) = first.team_files()
+    revision = from_file(file.read_text())
+    for number in range(209):  # as that many pushes would, and quicker
+        revision = revision.followed_by(revision.text.replace("First.", f"First. {number}", 1))
+    file.write_text(to_file(revision))
+    first.call("sync_pull", apply=True)
+    first.update(content="Version 209.")
+    first.call("sync_push")
+    first.commit("Many edits")
+    assert len(second.fetch()["conflicts"]) == is_rival
+    assert second.texts() == {"Shared": "Never." if is_rival else "Version 209."}
+    first.git("checkout", "HEAD^", "--", ".kundun-team")
+    status = first.call("sync_status")
+    assert (len(status["outgoing"]), status["conflicts"]) == (1, [])

@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-KEPT_ANCESTORS = 50
-CHECKSUM_LINE = r"<!-- kundun-sync: ((?:[0-9a-f]{8} +){1,200})-->\s*"
+# A clone that is further behind than this sees a conflict. It keeps a file within its size limit.
+KEPT_ANCESTORS = 10_000
+CHECKSUM_LINE = r"<!-- kundun-sync: ((?:[0-9a-f]{8} +)+)-->\s*"
 
 
 class Revision(NamedTuple):
