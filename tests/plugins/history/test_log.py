@@ -58,3 +58,26 @@ def test_a_project_in_a_subfolder_gets_its_own_paths(repository, make_sandbox):
 def test_without_a_repository_there_is_just_nothing(make_sandbox):
     sandbox = make_sandbox({"a.py": "x = 1\n"})
     assert [changed(sandbox, "x") for _ in range(2)] == [set(), set()]
+
+
+@pytest.mark.parametrize("option", ["--unshallow", "--deepen=1"])
+def test_older_commits_are_read_once_they_are_fetched(repository, make_sandbox, option):
+    repository.write("c.py", "z = 1\n")
+    repository.commit("Storks")
+    clone = make_sandbox()
+    clone.git("clone", "-q", "--depth=1", repository.root.as_uri(), ".")
+    assert [changed(clone, "egret") for _ in range(2)] == [set(), set()]
+    clone.git("fetch", "-q", option)
+    assert "é.py" in changed(clone, "egret")
+
+
+def test_replace_refs_and_grafts_are_noticed(repository):
+    head = repository.git("rev-parse", "HEAD").stdout.strip()
+    assert changed(repository, "heron") == {"a b.py"}
+    repository.git("replace", "--graft", head)
+    assert changed(repository, "heron") == set()
+    repository.git("replace", "--delete", head)
+    assert changed(repository, "heron") == {"a b.py"}
+    (repository.root / ".git/info").mkdir(exist_ok=True)
+    (repository.root / ".git/info/grafts").write_text(f"{head}\n")
+    assert changed(repository, "heron") == set()

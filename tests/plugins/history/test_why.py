@@ -18,6 +18,12 @@ def project(make_sandbox):
 def change(project, message, old, new, path="fees.py"):
     project.write(path, (project.root / path).read_text().replace(old, new))
     project.commit(message)
+    return project.git("rev-parse", "HEAD").stdout.strip()
+
+
+def reverted(project):
+    commits = project.call("explain_history", target="fee")["commits"]
+    return {commit["sha"] for commit in commits if commit["reverted"]}
 
 
 def told(project, target, *keys, **options):
@@ -58,6 +64,71 @@ def test_a_commit_is_reverted_until_its_revert_is(project):
     change(project, "Round up (#7)", "//", "/")
     change(project, 'Revert "Round up" (#8)', "/", "//")
     assert told(project, "fee", "reverted")[1] == ("Round up (#7)", True)
+
+
+@pytest.mark.parametrize(
+    ("message", "counts"),
+    [
+        ('Revert "Tune"\n\nThis reverts commit {sha}.', True),
+        ('Revert "Tune"\n\nThis reverts commit 0123456789abcdef.', True),
+        ('Revert "Tune" (#9)', True),
+        ("Back to 30\n\nReverts 1234567, 89abcde and {sha:.7}.", True),
+        ('Tidy (#9)\n\n* Spelling\n\n* Revert "Tune"\n\nThis reverts commit 1234567.', True),
+        ("Back to 30\n\nThis partially reverts commit {sha}.", False),
+    ],
+)
+def test_a_revert_marks_one_of_the_commits_with_its_subject(project, message, counts):
+    change(project, "Tune", "'card'", "'visa'")
+    undone = change(project, "Tune", "30", "45")
+    change(project, "Tune", "//", "/")
+    change(project, message.format(sha=undone), "45", "30")
+    assert reverted(project) == ({undone[:10]} if counts else set())
+
+
+@pytest.mark.parametrize("body", ["", "This reverts commit {sha}."])
+def test_the_revert_of_a_namesake_in_other_code_marks_nothing(project, body):
+    other = change(project, "Tune", "-cents", "0 - cents")
+    change(project, "Tune", "30", "45")
+    change(project, f'Revert "Tune"\n\n{body.format(sha=other)}', "0 - cents", "-cents")
+    assert reverted(project) == set()
+
+
+def test_a_squash_that_takes_its_own_revert_back_marks_nothing(project):
+    sha = change(project, "Tune", "30", "45")
+    items = f'* Revert "Tune"\n\nThis reverts commit {sha}.\n\n* Reapply "Tune"'
+    change(project, f"Tidy (#9)\n\n{items}", "-cents", "0 - cents")
+    assert reverted(project) == set()
+
+
+@pytest.mark.parametrize("mainline", ["1", "2"])
+def test_a_reverted_merge_marks_the_side_that_it_took_back(project, mainline):
+    project.git("switch", "-c", "side")
+    side = change(project, "Raise the floor", "30", "45")
+    project.git("switch", "-")
+    own = change(project, "Add a default", "fee(cents)", "fee(cents=0)")
+    project.git("merge", "--no-edit", "side")
+    project.git("revert", "--no-edit", "-m", mainline, "HEAD")
+    assert reverted(project) == {(side if mainline == "1" else own)[:10]}
+    revert = project.git("rev-parse", "HEAD").stdout[:10]
+    project.git("revert", "--no-edit", "HEAD")
+    assert reverted(project) == {revert}
+
+
+@pytest.mark.parametrize("branches", [("side", "renamed"), ("renamed", "side")])
+def test_edits_that_were_merged_across_renames_are_listed(project, branches):
+    project.git("branch", "renamed")
+    project.git("switch", "-c", "side")
+    change(project, "Raise the floor", "30", "45")
+    change(project, "Add tips", "-cents\n", "-cents\n\n\ndef tip():\n    return 5\n")
+    project.git("switch", "renamed")
+    for old, new in (("fees.py", "costs.py"), ("costs.py", "charges.py")):
+        project.git("mv", old, new)
+        project.commit(f"To {new}")
+    project.git("switch", branches[0])
+    project.git("merge", "--no-edit", branches[1])
+    subjects = [subject for (subject,) in told(project, "fee")]
+    assert subjects == ["To charges.py", "To costs.py", "Raise the floor", "Add fees"]
+    assert told(project, "tip", "change") == [("Add tips", "added")]
 
 
 def test_a_story_that_is_cut_or_absent_says_so(project, make_sandbox, monkeypatch):

@@ -1,11 +1,13 @@
 """Keep the tables equal to the latest commits of `git log`."""
 
+import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import apsw
 
-from kundun.api import Git, Index, Project, mask_secrets, words_of
+from kundun.api import Git, Index, Project, mask_secrets, read_regular, words_of
 from kundun_history.settings import HistorySettings
 from kundun_history.versions import Commit, read_log
 
@@ -14,15 +16,32 @@ INDEX_POLL_SECONDS = 1.0
 MESSAGE_CHARACTERS = 2_000
 # A commit that changes more files is a reformatting or an import, and says nothing about any one.
 MOST_FILES = 30
+GRAFT_FILE_BYTES = 10_000_000
 
 
 class State(NamedTuple):
+    """`grafts` is a hash of all that gives a commit other parents than those it names."""
+
     head: str | None
     depth: int | None
+    grafts: str | None = None
+
+
+def current_state(git: Git, depth: int) -> State:
+    files = ("--git-path", "shallow", "--git-path", "info/grafts")
+    replacements = ("--glob=refs/replace", "--symbolic", "--glob=refs/replace")
+    if (output := git.run("rev-parse", "HEAD^{commit}", *files, *replacements)) is None:
+        return State(None, depth)
+    head, shallow, grafts, *replaced = output.split("\n")
+    digest = hashlib.sha256(" ".join(replaced).encode())
+    for name in (shallow, grafts):
+        with suppress(OSError):
+            digest.update(read_regular(git.folder / name, GRAFT_FILE_BYTES)[0])
+    return State(head, depth, digest.hexdigest())
 
 
 def stored_state(db: apsw.Connection) -> State | None:
-    rows = db.execute("SELECT head, depth FROM history_state").fetchall()
+    rows = db.execute("SELECT head, depth, grafts FROM history_state").fetchall()
     return next(map(State._make, rows), None)
 
 
@@ -51,19 +70,19 @@ def update_for_command(project: Project, index: Index) -> None:
 
 
 def update(project: Project, index: Index) -> None:
-    """Add the commits since the last read. After a rebase or on another branch, read all again."""
+    """Add the commits since the last read. If what came before has changed, read all again."""
     git, old = project.git, stored_state(index.db)
-    head, depth = git.head(), project.settings(HistorySettings).history.depth
-    if old == (head, depth):
+    depth = project.settings(HistorySettings).history.depth
+    if (new := current_state(git, depth)) == old:
         return
-    base = old.head if old and old.depth == depth else None
+    head, base = new.head, old.head if old and old._replace(head=new.head) == new else None
     if base and not (head and git.run("merge-base", "--is-ancestor", base, head) is not None):
         base = None
     commits = _read(git, f"{base}..{head}" if base else head, depth) if head and depth else []
     with index.writing() as db:
         if stored_state(db) == old:  # or another process has come first
             _store(db, commits, keep=depth - len(commits) if base else 0)
-            db.execute("REPLACE INTO history_state VALUES (1, ?, ?)", (head, depth))
+            db.execute("REPLACE INTO history_state VALUES (1, ?, ?, ?)", new)
 
 
 def _read(git: Git, revisions: str, depth: int) -> list[Commit]:

@@ -20,4 +20,9 @@ CREATE VIRTUAL TABLE history_words USING fts5 (
 );
 """
 
-MIGRATIONS = (Migration(name="log", store="index", apply=TABLES),)
+GRAFTS = "ALTER TABLE history_state ADD COLUMN grafts TEXT"
+
+MIGRATIONS = (
+    Migration(name="log", store="index", apply=TABLES),
+    Migration(name="grafts", store="index", apply=GRAFTS),
+)

@@ -1,7 +1,7 @@
 """The commits that changed a definition or a file, through renames and past reformatting."""
 
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from kundun.api import FileChange, Location, Project, Symbol, changes_since
@@ -49,9 +49,20 @@ class Tracer:
 
     def steps(self, location: Location) -> Iterator[Step]:
         """Yield the newest first."""
-        place, start = self._committed_place(location), "HEAD"
-        while place:
-            place, start = yield from self._steps_at(place, start)
+        place, tips = self._committed_place(location), ["HEAD"]
+        while place and (earlier := (yield from self._steps_at(place, tips))):
+            place, move = earlier
+            tips = self._tips_without(move, tips)
+
+    def _tips_without(self, move: Commit, tips: Sequence[str]) -> list[str]:
+        """Return the last commits that lack a move: its parent, and branches merged after it."""
+        revisions = "\n".join([*tips, f"^{move.sha}"]).encode()
+        arguments = ("rev-list", "--ancestry-path", "--parents", "--stdin")
+        listing = self._project.git.run(*arguments, input=revisions) or ""
+        parents = self._project.git.run("rev-parse", f"{move.sha}^@") or ""
+        later = {"HEAD", move.sha, *(line.partition(" ")[0] for line in listing.split("\n"))}
+        found = dict.fromkeys([*parents.split(), *tips, *listing.split()])
+        return [tip for tip in found if tip not in later]
 
     def _committed_place(self, location: Location) -> Place | None:
         """Return where HEAD has the code, which the working tree may have moved."""
@@ -71,11 +82,12 @@ class Tracer:
         return _origin(place, (old, new), map(pair, changes[:MOST_READ_FILES]))
 
     def _steps_at(
-        self, place: Place, start: str
-    ) -> Generator[Step, None, tuple[Place | None, str]]:
-        """Yield the steps since the code came to a place, and return where it was before."""
-        arguments = ("--no-renames", f"-{MOST_COMMITS}", start, "--", place.path)
-        commits = [c for c in read_log(self._project.git, *arguments) or () if c.revisions]
+        self, place: Place, tips: Sequence[str]
+    ) -> Generator[Step, None, tuple[Place, Commit] | None]:
+        """Yield the steps since the code came to a place. Return its earlier place and the move."""
+        arguments = ("--no-renames", "--date-order", f"-{MOST_COMMITS}", "--stdin")
+        log = read_log(self._project.git, *arguments, "--", place.path, input="\n".join(tips))
+        commits = [commit for commit in log or () if commit.revisions]
         self._sources = []
         for position, commit in enumerate(commits):
             if position % BATCH_COMMITS == 0:
@@ -88,12 +100,16 @@ class Tracer:
             kind = self._kind(place, commit.revisions[0], own)
             if kind == "added" and (was := self._origin_in(commit, place, own)):
                 yield Step(commit, "moved", was)
-                return was, f"{commit.sha}^"
+                return was, commit
             if kind:
                 yield Step(commit, kind)
+            elif position == len(commits) - 1 and not commit.revisions[0].old_blob:
+                # The file came without the code, so a branch may have added it under the old name.
+                renamed = _rename_to(place.path, self._revisions_of(commit))
+                return (place._replace(path=renamed.old_path), commit) if renamed else None
             if kind == "added" and not is_revert(commit):
                 break
-        return None, start
+        return None
 
     def _load(self, revisions: Iterable[Revision]) -> None:
         self._blobs.load([blob for r in revisions for blob in (r.blob, r.old_blob)])
@@ -121,14 +137,18 @@ class Tracer:
         is_same = list(map(old.fingerprint, before)) == list(map(new.fingerprint, after))
         return None if is_same else "changed"
 
-    def _origin_in(self, commit: Commit, place: Place, own: Pair) -> Place | None:
+    def _revisions_of(self, commit: Commit) -> list[Revision]:
+        """Return a commit's changes to files that were there before."""
         # Finding renames fails in a partial clone that lacks one of the commit's files.
         logs = (
             read_log(self._project.git, way, "-1", commit.sha) for way in ("-M", "--no-renames")
         )
         whole: list[Commit] = next(filter(None, logs), [])
-        revisions = [r for found in whole for r in found.revisions if r.old_blob]
-        if renamed := next((r for r in revisions if r.old_path != r.path == place.path), None):
+        return [r for found in whole for r in found.revisions if r.old_blob]
+
+    def _origin_in(self, commit: Commit, place: Place, own: Pair) -> Place | None:
+        revisions = self._revisions_of(commit)
+        if renamed := _rename_to(place.path, revisions):
             own = self._pair(renamed)
             if not place.name or own[0].named(place.name):
                 return place._replace(path=renamed.old_path)
@@ -136,6 +156,10 @@ class Tracer:
         others = [r for r in revisions if r.old_path.endswith(suffix)][:MOST_READ_FILES]
         self._load(others)
         return _origin(place, own, map(self._pair, others))
+
+
+def _rename_to(path: str, revisions: Iterable[Revision]) -> Revision | None:
+    return next((r for r in revisions if r.old_path != r.path == path), None)
 
 
 def _with_neighbours(version: Version, symbol: Symbol) -> str:
