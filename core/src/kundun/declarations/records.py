@@ -23,6 +23,11 @@ class AnchorSummary(Record, frozen=True):
 
 
 class MemorySummary(Record, frozen=True, kw_only=True):
+    """A memory in brief. Show its `provenance` wherever you show its words.
+
+    That is set if they came with the repository, and is one line: `from the team, by Ana`.
+    """
+
     id: int
     type: str
     title: str
@@ -31,6 +36,7 @@ class MemorySummary(Record, frozen=True, kw_only=True):
     outcome: str | None = None
     stale: bool = False
     author: str | None = None
+    provenance: str | None = None
     anchors: Sequence[AnchorSummary] = ()
 
     @property

@@ -14,6 +14,7 @@ class MemoryRule(NamedTuple):
     """A memory that forbids a pattern or records a failed approach.
 
     `anchors` are pairs of a path and a qualified name, as they were when it was written.
+    `provenance` is that of a `MemorySummary`: show it wherever you show the rule's words.
     """
 
     id: int
@@ -25,6 +26,7 @@ class MemoryRule(NamedTuple):
     forbid_paths: Sequence[str]
     author: str | None
     anchors: Sequence[tuple[str, str | None]]
+    provenance: str | None = None
 
 
 class CommitRecord(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from kundun.api import InvalidArgument, mask_secrets, without_colours
+from kundun.api import InvalidArgument, mask_secrets, printable, without_colours
 from kundun_memory.model import MAX_ANCHORS, MEMORY_BYTES, TITLE_CHARACTERS, Memory
 from kundun_memory.tags import clean_tags
 
@@ -33,6 +33,8 @@ def tidied(memory: Memory) -> Memory:
         tags=clean_tags(map(_line, memory.tags)),
         source=_line(memory.source or "") or None,
         key=_line(memory.key or "").lower() or None,
+        author=_name(memory.author),
+        edited_by=_name(memory.edited_by),
         forbid=memory.forbid or None,
         forbid_paths=_distinct(_path_pattern(path) for path in memory.forbid_paths),
     )
@@ -79,6 +81,10 @@ def _check_rule(memory: Memory) -> None:
 
 def _line(text: str) -> str:
     return mask_secrets(" ".join(without_colours(text).split()))
+
+
+def _name(name: str | None) -> str | None:
+    return printable(_line(name or "")) or None
 
 
 def _block(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from kundun.api import (
+    Git,
     InvalidArgument,
     KundunError,
     NotFound,
@@ -40,9 +41,12 @@ class Entry(NamedTuple):
 
 def import_from(project: Project, source: Path) -> dict[str, Any]:
     """Read every file, name those that fail, and store the rest in one transaction."""
-    reader = _Reader(project)
-    for path in _markdown_files(source):
-        reader.read(path, path.relative_to(source if source.is_dir() else source.parent).as_posix())
+    folder = source if source.is_dir() else source.parent
+    paths = _markdown_files(source)
+    listed = Git(folder).run("ls-files", "-z", "--recurse-submodules", "--", str(source)) or ""
+    reader = _Reader(project, tracked=set(listed.split("\0")))
+    for path in paths:
+        reader.read(path, path.relative_to(folder).as_posix())
     counts = dict.fromkeys(("created", "updated", "unchanged"), 0)
     ids: dict[str, int] = {}
     with writer(project) as writing:
@@ -75,8 +79,9 @@ def _markdown_files(source: Path) -> list[Path]:
 
 
 class _Reader:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, tracked: set[str]) -> None:
         self._project = project
+        self._tracked = tracked
         self._names: dict[object, str] = {}
         self.maker = AnchorMaker(project)
         self.entries: list[Entry] = []
@@ -92,6 +97,8 @@ class _Reader:
                 self.tasks[name] = front_matter.with_body(front, "description", body)
                 return
             memory = read_memory(self._project, front, body, self.maker)
+            if name in self._tracked and not is_user_store(self._project):
+                memory = attrs.evolve(memory, origin="repository")
             if memory.team or not all(anchor.is_scope for anchor in memory.anchors):
                 self._require_project("A memory for a team, or about particular code,")
             identity = memory.uid or (memory.type, memory.title, memory.content)
@@ -129,7 +136,7 @@ def _store(project: Project, writing: Writer, entry: Entry) -> tuple[str, Memory
     old = store.with_uid(db, new.uid) if new.uid else store.with_same_text(db, new)
     if old is None:
         return "created", _create(writing, entry)
-    local = ("id", "uid", "created_at", "updated_at", "last_used_at", "use_count")
+    local = ("id", "uid", "created_at", "updated_at", "last_used_at", "use_count", "origin")
     kept = {*local, *(() if new.uid else _left_as_stored(entry, old))}
     merged = attrs.evolve(new, **{name: getattr(old, name) for name in kept})
     if merged.unused() == old.unused():
@@ -137,10 +144,11 @@ def _store(project: Project, writing: Writer, entry: Entry) -> tuple[str, Memory
     if new.updated_at and new.updated_at < old.updated_at:
         project.note(f"Memory {old.id} was edited after its file was written, and stays as it is.")
         return "unchanged", old
-    merged = attrs.evolve(merged, updated_at=new.updated_at or writing.now)
+    origin = old.origin if merged.statement == old.statement else new.origin or old.origin
+    merged = attrs.evolve(merged, origin=origin, updated_at=new.updated_at or writing.now)
     saved = writing.adopt(old, merged, "imported", by=None)
     if not new.uid:
-        writing.archive_superseded(old, saved)
+        writing.archive_superseded(old, saved, from_repository=bool(new.origin))
     return "updated", saved
 
 
@@ -168,7 +176,7 @@ def _create(writing: Writer, entry: Entry) -> Memory:
         store.record_change(writing.db, saved.id, change)
     writing.announce(None, saved, "imported")
     if not entry.memory.uid:  # an export has them archived already
-        writing.archive_superseded(None, saved)
+        writing.archive_superseded(None, saved, from_repository=bool(new.origin))
     return saved
 
 

@@ -24,7 +24,8 @@ def settle_keys(project: Project, writing: Writer, action: str) -> None:
     for key, memories in groupby(contested, lambda memory: memory.key):
         winner, *losers = memories
         for loser in losers:
-            stays = winner.team and not loser.team  # a teammate does not hide a private memory
+            # What comes with the repository does not hide a private memory.
+            stays = not loser.team and (winner.team or (winner.origin and not loser.origin))
             archived_at = None if stays else loser.created_at
             new = attrs.evolve(loser, key=None, archived_at=archived_at, updated_at=writing.now)
             writing.adopt(loser, new, action, by=None)

@@ -1,6 +1,7 @@
 """A memory as it is stored. The same declarations check the front matter of a memory's file."""
 
 import os
+import re
 from typing import Literal
 
 import attrs
@@ -19,6 +20,7 @@ MemoryType = Literal[
     "user_note",
 ]
 Relation = Literal["introduces", "modifies", "deprecates"]
+Origin = Literal["team", "repository"]
 
 HIGH_IMPORTANCE = 80
 MEMORY_BYTES = 64 * 1024
@@ -26,6 +28,7 @@ TITLE_CHARACTERS = 500
 LABEL_CHARACTERS = 200
 PATTERN_CHARACTERS = 500
 MAX_ANCHORS = 100
+SHOWN_NAME_CHARACTERS = 60
 LINK_FIELDS = ("supersedes", "relates_to", "conflicts_with")
 COMMIT_SOURCE = "git-commit"  # a record of a commit, whose code is expected to move on
 FIRST_USER_ID = 9_000_001  # a project's ids lie below, and those of the user's store from here on
@@ -84,6 +87,7 @@ class Memory:
     """A memory. `id` is its number in this store, 0 until saved. `uid` is equal in every clone.
 
     Links hold uids. `earned_importance` is the part of `importance` that use has added.
+    `origin` is set if its words were pulled, or imported from a file that git tracks.
     """
 
     id: int = param(0, minimum=0, maximum=10**15)
@@ -107,6 +111,7 @@ class Memory:
     team: bool = False
     author: str | None = param(None, max_length=LABEL_CHARACTERS)
     edited_by: str | None = param(None, max_length=LABEL_CHARACTERS)
+    origin: Origin | None = None
     created_at: str = ""
     updated_at: str = ""
     last_used_at: str | None = None
@@ -121,6 +126,24 @@ class Memory:
     def prose(self) -> str:
         """All of its free text."""
         return "\n".join(filter(None, (self.title, self.content, self.rationale, *self.rejected)))
+
+    @property
+    def statement(self) -> tuple[str, str | None]:
+        """The parts whose change makes someone the memory's last editor."""
+        return self.prose, self.forbid
+
+    @property
+    def writer(self) -> str | None:
+        """Who wrote it last, without the characters that could end a label around the name."""
+        name = re.sub(r"[][()<>{}:,]", " ", self.edited_by or self.author or "")
+        words = "".join(c if c.isprintable() else " " for c in name).split()
+        return shortened(" ".join(words), SHOWN_NAME_CHARACTERS) or None
+
+    @property
+    def provenance(self) -> str | None:
+        """Whose words they are, if they came with the repository."""
+        by = f", by {self.writer}" if self.origin and self.writer else ""
+        return f"from the {self.origin}{by}" if self.origin else None
 
     def unused(self) -> "Memory":
         """Return the memory without the effects of being retrieved."""

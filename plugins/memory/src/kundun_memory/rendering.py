@@ -32,6 +32,10 @@ def render_whole(memory: MemoryView) -> str:
     return _block(memory, memory.content, _details(memory))
 
 
+def attributed(title: str, provenance: str | None) -> str:
+    return f"[{provenance}] {title}" if provenance else title
+
+
 def _block(memory: MemoryView, content: str, details: Iterable[str]) -> str:
     lines = [content, *map(_anchor, memory.anchors), *details]
     if memory.explain:
@@ -44,6 +48,7 @@ def _preview(content: str) -> str:
 
 
 def _heading(memory: MemoryView) -> str:
+    is_named = memory.provenance and not memory.edited_by
     marks = (
         memory.type,
         f"importance {memory.importance}",
@@ -54,11 +59,12 @@ def _heading(memory: MemoryView) -> str:
         memory.team and "team",
         memory.scope == "user" and "all your projects",
         memory.root_path and f"in {memory.root_path}",
-        memory.author and f"by {memory.author}",
+        memory.author and not is_named and f"by {memory.author}",
         memory.edited_by and f"edited by {memory.edited_by}",
     )
+    title = attributed(memory.title, memory.provenance)
     tags = "".join(f" #{tag}" for tag in memory.tags)
-    return f"{memory.id}  {memory.title}  ({', '.join(mark for mark in marks if mark)}){tags}"
+    return f"{memory.id}  {title}  ({', '.join(mark for mark in marks if mark)}){tags}"
 
 
 def _anchor(anchor: AnchorView) -> str:
@@ -79,7 +85,10 @@ def _details(memory: MemoryView) -> Iterator[str]:
         ("rationale", memory.rationale),
         *(("rejected", alternative) for alternative in memory.rejected),
         ("forbids", memory.forbid and memory.forbid + paths),
-        *((link.kind, f"{link.id} {link.title}") for link in memory.links),
+        *(
+            (link.kind, f"{link.id} {attributed(link.title, link.provenance)}")
+            for link in memory.links
+        ),
         ("key", memory.key),
         ("source", memory.source),
         ("confidence", memory.confidence < 1 and memory.confidence),

@@ -33,7 +33,7 @@ class Writer:
             created_at=new.created_at or self.now,
             updated_at=self.now,
         )
-        if new.team and (not new.author or (old and _statement(old) != _statement(new))):
+        if new.team and (not new.author or (old and old.statement != new.statement)):
             user = _user_name(self._project)
             author = new.author or user
             new = attrs.evolve(new, author=author, edited_by=None if user == author else user)
@@ -60,10 +60,20 @@ class Writer:
         self.announce(old, saved, action)
         return saved
 
-    def archive_superseded(self, old: Memory | None, new: Memory) -> None:
+    def archive_superseded(
+        self, old: Memory | None, new: Memory, *, from_repository: bool = False
+    ) -> None:
         """Archive the memories that `new` supersedes and `old` did not."""
         for uid in set(new.supersedes) - set(old.supersedes if old else ()):
-            if (other := store.with_uid(self.db, uid)) and not other.archived_at:
+            other = store.with_uid(self.db, uid)
+            if other is None or other.archived_at:
+                continue
+            if from_repository and not other.origin:
+                self._project.note(
+                    f"Memory {other.id} is your own, so a file of the repository does not "
+                    f"supersede it. To retire it: `kundun memory archive {other.id}`."
+                )
+            else:
                 self.save(other, attrs.evolve(other, archived_at=self.now), "superseded")
 
     def announce(self, old: Memory | None, new: Memory, action: str) -> None:
@@ -89,11 +99,6 @@ def former_values(old: Memory, new: Memory) -> dict[str, str]:
         for field in parameters_of(Memory)
         if field.name not in UNRECORDED and getattr(old, field.name) != getattr(new, field.name)
     }
-
-
-def _statement(memory: Memory) -> tuple[str, str | None]:
-    """Return the parts whose change makes someone the memory's last editor."""
-    return memory.prose, memory.forbid
 
 
 def _as_text(value: object) -> str:

@@ -129,6 +129,13 @@ END;
 """
 
 
+ORIGINS = """
+ALTER TABLE memories ADD COLUMN origin TEXT;
+UPDATE memories SET origin = 'team'
+ WHERE id IN (SELECT memory_id FROM memory_history WHERE action = 'pulled');
+"""
+
+
 def _index_words(db: apsw.Connection) -> None:
     from kundun_memory.store import rebuild_search
 
@@ -138,12 +145,13 @@ def _index_words(db: apsw.Connection) -> None:
 
 MIGRATIONS = (
     Migration(name="memories", store="knowledge", apply=MEMORIES),
-    # Before the next step, which reads whole memories.
+    # Before `folded-words`, which reads whole memories.
     Migration(
         name="canonical-fingerprints",
         store="knowledge",
         apply="ALTER TABLE memory_anchors ADD COLUMN canonical TEXT",
     ),
+    Migration(name="origins", store="knowledge", apply=ORIGINS),
     Migration(name="folded-words", store="knowledge", apply=_index_words),
     Migration(name="purged", store="knowledge", apply=PURGED),
     Migration(name="trails", store="activity", apply=TRAILS),

@@ -7,7 +7,7 @@ from operator import itemgetter
 from kundun.api import MemorySummary, Project, Span
 from kundun_contracts.memories import CommitRecord, Memories, MemoryRule
 from kundun_memory import store
-from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
+from kundun_memory.model import COMMIT_SOURCE, FIRST_USER_ID, HIGH_IMPORTANCE, Memory
 from kundun_memory.owners import from_both, owner_of
 from kundun_memory.selection import EVERY, Selection, live, without_commit_records
 
@@ -45,7 +45,15 @@ class MemoryService(Memories):
             return _summaries(owner, store.select(owner.knowledge.db, selection, limit=limit))
 
         found = from_both(self._project, read)
-        return sorted(found, key=lambda memory: -(memory.importance or 0))[:limit]
+        # A file sets its own importance, and must not crowd out what the user keeps everywhere.
+        users = (memory.importance or 0 for memory in found if memory.id >= FIRST_USER_ID)
+        ceiling = min(users, default=100)
+
+        def rank(memory: MemorySummary) -> tuple[int, bool]:
+            importance, is_foreign = memory.importance or 0, bool(memory.provenance)
+            return -(min(importance, ceiling) if is_foreign else importance), is_foreign
+
+        return sorted(found, key=rank)[:limit]
 
     def bearing_on(self, prompt: str, limit: int) -> list[MemorySummary]:
         from kundun_memory.recall import bearing_on
@@ -72,7 +80,8 @@ class MemoryService(Memories):
                 outcome=memory.outcome,
                 forbid=memory.forbid,
                 forbid_paths=memory.forbid_paths or _scopes(self._project, memory),
-                author=memory.edited_by or memory.author,
+                author=memory.writer,
+                provenance=memory.provenance,
                 anchors=[(anchor.path, anchor.symbol) for anchor in memory.anchors],
             )
             for memory in memories

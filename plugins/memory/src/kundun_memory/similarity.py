@@ -25,6 +25,7 @@ class Similar(NamedTuple):
     id: int
     title: str
     reason: Literal["duplicate", "contradiction"]
+    provenance: str | None = None
 
 
 def similar_to(db: apsw.Connection, memory: Memory, now: str) -> list[Similar]:
@@ -41,9 +42,9 @@ def similar_to(db: apsw.Connection, memory: Memory, now: str) -> list[Similar]:
         overlap = len(stems & theirs) / max(1, len(stems | theirs))
         same_title = memory.title.casefold() == other.title.casefold()
         if (same_title or overlap >= SAME_SUBJECT) and _disagree(memory, other):
-            found.append(Similar(other.id, other.title, "contradiction"))
+            found.append(Similar(other.id, other.title, "contradiction", other.provenance))
         elif same_title or overlap >= NEAR_DUPLICATE:
-            found.append(Similar(other.id, other.title, "duplicate"))
+            found.append(Similar(other.id, other.title, "duplicate", other.provenance))
     return found[:REPORTED]
 
 

@@ -31,10 +31,12 @@ class TeamService(TeamMemories):
     def apply(self, text: str, *, as_copy: bool = False) -> SharedMemory:
         new = _parsed(self._project, text)
         with writer(self._project) as writing:
+            old = store.with_uid(writing.db, new.uid)
+            origin = old.origin if old and old.statement == new.statement else "team"
+            new = attrs.evolve(new, team=True, origin=origin, updated_at=writing.now)
             if as_copy:
-                new = attrs.evolve(new, uid=new_uid(), key=None)
-            new = attrs.evolve(new, team=True, updated_at=writing.now)
-            if old := store.with_uid(writing.db, new.uid):
+                old, new = None, attrs.evolve(new, uid=new_uid(), key=None)
+            if old:
                 new = attrs.evolve(
                     new, id=old.id, last_used_at=old.last_used_at, use_count=old.use_count
                 )
@@ -52,15 +54,21 @@ class TeamService(TeamMemories):
 
 
 def _shareable(memory: Memory) -> Memory:
-    """Return the memory without what belongs to one clone: its id, its use and its edit times."""
+    """Return the memory without what belongs to one clone: its id, origin, use and edit times."""
     anchors = tuple(attrs.evolve(anchor, anchored_at=None) for anchor in memory.anchors)
     return attrs.evolve(
-        memory.unused(), id=0, team=False, updated_at="", deleted_at=None, anchors=anchors
+        memory.unused(),
+        id=0,
+        team=False,
+        origin=None,
+        updated_at="",
+        deleted_at=None,
+        anchors=anchors,
     )
 
 
 def _shared(memory: Memory) -> SharedMemory:
-    author, text = memory.edited_by or memory.author, markdown.document(_shareable(memory))
+    author, text = memory.writer, markdown.document(_shareable(memory))
     return SharedMemory(memory.uid, memory.id, memory.type, memory.title, author, text)
 
 

@@ -43,6 +43,7 @@ class LinkView(NamedTuple):
     kind: str
     id: int
     title: str
+    provenance: str | None = None
 
 
 class MemoryView(NamedTuple):
@@ -67,6 +68,7 @@ class MemoryView(NamedTuple):
     team: bool = False
     author: str | None = None
     edited_by: str | None = None
+    provenance: str | None = None
     use_count: int = 0
     last_used_at: str | None = None
     expires_at: str | None = None
@@ -103,6 +105,7 @@ def view(memory: Memory, states: States) -> MemoryView:
     fields["anchors"] = [anchor_view(anchor, state) for anchor, state in own.items()]
     return MemoryView(
         **fields,
+        provenance=memory.provenance,
         stale=any(state.is_stale for state in own.values()),
         scope="user" if memory.id >= FIRST_USER_ID else "project",
     )
@@ -140,6 +143,7 @@ def short(memory: MemoryView) -> MemorySummary:
         outcome=memory.outcome,
         stale=memory.stale,
         author=memory.edited_by or memory.author,
+        provenance=memory.provenance,
         anchors=[
             AnchorSummary(
                 anchor.relative_path, anchor.symbol, anchor.status, anchor.relation, anchor.was

@@ -12,6 +12,7 @@ from kundun_memory.checks import checked
 from kundun_memory.model import LINK_FIELDS, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
 from kundun_memory.owners import Scope, in_scope
+from kundun_memory.rendering import attributed
 from kundun_memory.saving import Writer, writer
 from kundun_memory.similarity import Similar, similar_to
 
@@ -72,7 +73,7 @@ def _replaced(old: Memory, new: Memory, changes: dict[str, Any]) -> Memory:
     """Return the old memory with the new text. Fields that explained the old text are reset."""
     fresh = ("rationale", "rejected", "outcome", "confidence", "source", "expires_at", "anchors")
     changes = {name: getattr(new, name) for name in fresh} | changes
-    return checked(attrs.evolve(old, **changes, archived_at=None))
+    return checked(attrs.evolve(old, **changes, archived_at=None, origin=None))
 
 
 def _joined(old: Memory, new: Memory, changes: dict[str, Any], now: str) -> Memory:
@@ -93,7 +94,10 @@ def _joined(old: Memory, new: Memory, changes: dict[str, Any], now: str) -> Memo
 
 def render(result: Added) -> str:
     about = f", about {', '.join(result.anchors)}" if result.anchors else ""
-    warnings = (f"Possible {other.reason} of {other.id}: {other.title}" for other in result.similar)
+    warnings = (
+        f"Possible {other.reason} of {other.id}: {attributed(other.title, other.provenance)}"
+        for other in result.similar
+    )
     return "\n".join([f"Saved memory {result.id}{about}.", *warnings])
 
 

@@ -75,9 +75,9 @@ def _links(project: Project, memory: Memory) -> Iterator[LinkView]:
     for name in LINK_FIELDS:
         outgoing, incoming = LINK_KINDS[name]
         linked = filter(None, (store.with_uid(db, uid) for uid in getattr(memory, name)))
-        yield from (LinkView(outgoing, other.id, other.title) for other in linked)
+        yield from (LinkView(outgoing, other.id, other.title, other.provenance) for other in linked)
         others = store.linking_to(db, memory, name)
-        yield from (LinkView(incoming, other.id, other.title) for other in others)
+        yield from (LinkView(incoming, other.id, other.title, other.provenance) for other in others)
 
 
 def review_memories(project: Project, given: ReviewParameters) -> Listing:
