@@ -108,10 +108,14 @@ def test_a_repository_without_commits(make_sandbox):
     assert brief(sandbox)["git"]["filesChanged"] == ["quota.py"]
 
 
-def test_a_client_that_never_says_goodbye_leaves_a_marker(repository):
-    assert as_client(repository, "killed", "get_session_brief")["handoff"] is None
+def test_a_client_that_never_says_goodbye_leaves_a_marker(repository, make_sandbox):
+    server = make_sandbox(root=repository.root)
+    assert as_client(server, "killed", "get_session_brief")["handoff"] is None
+    assert as_client(server, "killed", "get_sessions")["activeCount"] == 1
+    assert "lastSession" not in repository.call("get_session_brief")
     repository.write("quota.py", "")
     repository.commit("Afterwards")
+    repository.clock.advance(minutes=4)  # without a heartbeat
 
     reply = as_client(repository, "next", "get_session_brief")
 
@@ -127,23 +131,14 @@ def test_a_silent_client_does_not_hide_the_hand_off_or_what_followed_it(reposito
     repository.write("quota.py", "")
     repository.commit("Unreported")
     as_client(repository, "silent")
+    repository.project.announce(
+        "client.disconnected", caller=Caller(transport="stdio", session_id="silent")
+    )
 
     reply = brief(repository)
 
     assert (reply["handoff"]["summary"], subjects(reply)) == ("Read the terms", ["Unreported"])
     assert reply["lastSession"]["handedOff"] is False
-
-
-def test_each_worktree_resumes_its_own_work(repository, make_sandbox, tmp_path):
-    repository.git("worktree", "add", str(tmp_path / "side"))
-    side = make_sandbox(root=tmp_path / "side")
-    hand_off(repository, "On main")
-    assert brief(side)["handoff"]["summary"] == "On main"
-
-    hand_off(side, "On the side")
-
-    assert brief(repository)["handoff"]["summary"] == "On main"
-    assert brief(side)["handoff"]["summary"] == "On the side"
 
 
 def test_a_busy_week_fits_in_a_thousand_tokens_and_says_what_was_cut(repository):

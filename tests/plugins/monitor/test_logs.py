@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from kundun.api import KundunError
+from kundun.api import Caller, KundunError
 from kundun_monitor import logfiles
 
 
@@ -111,3 +111,17 @@ def test_projects_are_listed_once_used_and_forgotten_once_gone(make_sandbox):
     gone.close()
     shutil.rmtree(gone.root)
     assert str(gone.root) not in listed()
+
+
+def test_no_secret_is_kept_of_a_client_or_across_the_cut_of_a_line(sandbox):
+    token = "ghp_" + "a1B2" * 9
+    caller = Caller(transport="stdio", session_id="one", client_name=token, client_version=token)
+    with pytest.raises(KundunError, match="must be one of"):
+        sandbox.project.dispatch("list_tasks", {"status": token}, caller)
+    sandbox.project.announce("client.disconnected", caller=caller)
+    message = f"{'x' * (logfiles.MESSAGE_CHARACTERS - 20)} {token}"
+    sandbox.project.announce("health.error", source=token, message=message, traceback=token)
+
+    files = (file for file in (sandbox.root / ".kundun").rglob("*") if file.is_file())
+    assert [file.name for file in files if b"a1B2" in file.read_bytes()] == []
+    assert messages(sandbox, level="error")[0].startswith("xxx")

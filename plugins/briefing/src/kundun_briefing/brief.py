@@ -1,21 +1,45 @@
 """What happened since the work last stopped."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from kundun.api import Brief, BriefResult, NoParameters, Project, Reply, fit, to_json, to_reply
-from kundun_briefing.handoffs import Handoff, recent_handoffs
+from kundun_briefing import rendering
+from kundun_briefing.handoffs import Handoff, Handoffs, record_briefing
 from kundun_briefing.history import changed_symbols, history_since
-from kundun_briefing.markers import Marker, marker_after
-from kundun_contracts.sessions import SessionBrief, Sessions
+from kundun_briefing.markers import Marker, markers_after
+from kundun_contracts.sessions import Clients, HandoffTimes, SessionBrief, Sessions
 
 BRIEF_CHARACTERS = 3_850
-HANDOFF_CHARACTERS = 1_400
-SMALLEST_CHANGES = 1_800
+# For one hand-off, for all of a worktree's together, and for those of the other worktrees.
+HANDOFF_CHARACTERS, OWN_CHARACTERS, FOREIGN_CHARACTERS = 1_400, 1_700, 500
+HOOK_CHARACTERS = 1_100
+SMALLEST_HANDOFF = 280
+SMALLEST_CHANGES = 1_000
+TEXTS = ("summary", "nextSteps")
 STALE_HOURS = 14 * 24
 GAPS = ((6, "same-day"), (20, "overnight"), (STALE_HOURS, "multi-day"))
 NO_HANDOFF = "The last client left without a hand-off."
+NO_HANDOFF_YET = "The last client has written no hand-off, and may still be connected."
+IN_FULL = "`kundun handoffs` or kundun://project/handoffs has the written ones in full."
+
+
+class Stop(NamedTuple):
+    """Where this worktree's work stopped.
+
+    own:     the hand-offs to tell, newest first.
+    foreign: those of other worktrees, which never mark a point in this one's work.
+    silent:  a client that left without a hand-off, after the last.
+    since:   where to count changes from.
+    """
+
+    own: Sequence[Reply]
+    foreign: Sequence[Reply]
+    silent: Marker | None
+    since: Marker | None
 
 
 class SessionService(Sessions):
@@ -24,40 +48,76 @@ class SessionService(Sessions):
 
     def brief(self) -> SessionBrief:
         project = self._project
-        handoff, silent, since = _last_stop(project)
+        own, foreign, silent, since = _last_stop(project)
+        record_briefing(project)
+        told = own or foreign
+        summary, next_steps = _silence(project) if silent else "", ""
+        if len(own) == 1:
+            summary, next_steps = own[0]["summary"], own[0]["nextSteps"]
+        elif told:
+            summary = rendering.handoffs_in_line(_within(told, HOOK_CHARACTERS), len(told))
+        commits = history_since(project, since).git["commits"] if since else ()
         return SessionBrief(
-            summary=handoff.summary if handoff else NO_HANDOFF if silent else "",
-            next_steps=handoff.next_steps if handoff else "",
-            gap=_gap_label(_hours_since(project, since)) if since else None,
-            commits=[commit["subject"] for commit in history_since(project, since).git["commits"]],
+            summary=summary,
+            next_steps=next_steps,
+            gap=_gap_label(_hours_since(project, since)) if since else "elsewhere",
+            commits=[commit["subject"] for commit in commits],
             news=_news(project, since),
         )
 
+    def handoff_times(self) -> Sequence[HandoffTimes]:
+        own = Handoffs(self._project).own
+        return [HandoffTimes(handoff.marker.at, handoff.briefed_at) for handoff in own]
 
-def _last_stop(project: Project) -> tuple[Handoff | None, Marker | None, Marker | None]:
-    """Return the last hand-off, a client that left without one since, and where to count from."""
-    handoff = next(iter(recent_handoffs(project, 1)), None)
-    silent = marker_after(project, handoff and handoff.marker)
+
+def _last_stop(project: Project) -> Stop:
+    stored = Handoffs(project)
+
+    def is_recent(handoff: Handoff) -> bool:
+        return _hours_since(project, handoff.marker) < STALE_HOURS
+
+    own, foreign = stored.current(), stored.current_elsewhere()
+    last = (own or foreign)[:1]  # told however old it is
+    foreign = [handoff for handoff in foreign if handoff in last or is_recent(handoff)]
+    silent = _silent_client(project, own[0].marker.at if own else "", stored.authors())
     # A client that left no word did work that nobody reported, so a hand-off before it still
     # marks the start, until it is too old to be of use.
-    since = handoff.marker if handoff else silent
-    if since and silent and _hours_since(project, since) >= STALE_HOURS:
-        since = silent
-    return handoff, silent, since
+    since = own[0].marker if own and (is_recent(own[0]) or not silent) else silent
+    return Stop(list(map(stored.reply, own)), list(map(stored.reply, foreign)), silent, since)
+
+
+def _silent_client(project: Project, after: str, authors: set[str]) -> Marker | None:
+    """Return where the last client stood that has gone and never wrote a hand-off."""
+    others = [
+        marker
+        for marker in markers_after(project, after)
+        if marker.session_id not in (*authors, project.caller.session_id)
+    ]
+    clients = project.service(Clients) if others else None
+    connected = clients.connected() if clients else ()
+    return next((marker for marker in others if marker.session_id not in connected), None)
+
+
+def _silence(project: Project) -> str:
+    return NO_HANDOFF if project.service(Clients) else NO_HANDOFF_YET
 
 
 def get_session_brief(project: Project, _: NoParameters) -> Reply:
-    handoff, silent, since = _last_stop(project)
-    news = _news(project, since)
-    head = {"handoff": _handoff(project, handoff, silent, news), "gap": _gap(project, since)}
-    if silent:
+    stop = _last_stop(project)
+    record_briefing(project)
+    news = _news(project, stop.since)
+    extra = dict(news.extra)
+    automatic = extra.pop("automaticHandoffs", ())
+    head = _handoffs(project, stop, automatic) | {"gap": _gap(project, stop.since)}
+    if silent := stop.silent:
         head["lastSession"] = {"client": silent.client, "at": silent.at, "handedOff": False}
-    history = history_since(project, since)
+    history = history_since(project, stop.since)
     changes = {
         "git": history.git,
         "changedSymbols": to_reply(list(changed_symbols(project, history.changes))),
     }
-    changes |= {key: value for key, value in to_reply(news).items() if key not in (*head, *changes)}
+    told = to_reply(replace(news, extra=extra))
+    changes |= {key: value for key, value in told.items() if key not in (*head, *changes)}
     with project.scope() as call:
         room = BRIEF_CHARACTERS - len(to_json([head, call.notes, call.extras]))
     return head | fit(changes, max(room, SMALLEST_CHANGES))
@@ -74,22 +134,56 @@ def _news(project: Project, since: Marker | None) -> BriefResult:
     return replace(news, new_memories=new)
 
 
-def _handoff(
-    project: Project, handoff: Handoff | None, silent: Marker | None, news: BriefResult
-) -> Reply | None:
-    if handoff is None:
-        if recorded := news.extra.get("automaticHandoff"):
-            return {"nextSteps": "", "automatic": True, **recorded}
-        return {"summary": NO_HANDOFF, "nextSteps": "", "automatic": True} if silent else None
-    reply = fit(handoff.reply(), HANDOFF_CHARACTERS)
-    if reply.pop("truncated", None):
-        project.note("The hand-off is cut. `kundun handoffs` or kundun://project/handoffs has all.")
-    return reply
+def _handoffs(project: Project, stop: Stop, recorded: Sequence[Reply]) -> Reply:
+    """Return the hand-off to resume from, and beside it the others that nobody has taken up."""
+    automatic = [{**handoff, "nextSteps": "", "automatic": True} for handoff in recorded]
+    own, foreign = [*stop.own, *automatic], stop.foreign
+    if not own:
+        own, foreign = list(foreign[:1]), foreign[1:]
+    if stop.silent and not own:
+        own = [{"summary": _silence(project), "nextSteps": "", "automatic": True}]
+    shown = _within(own, OWN_CHARACTERS if own[1:] else HANDOFF_CHARACTERS)
+    elsewhere = _within(foreign, FOREIGN_CHARACTERS)
+    if left_out := len(own) + len(foreign) - len(shown) - len(elsewhere):
+        project.note(f"Hand-offs that have no room here: {left_out}. {IN_FULL}")
+    elif [*shown, *elsewhere] != [*own, *foreign]:
+        project.note(f"A hand-off is cut. {IN_FULL}")
+    last_automatic = _within(recorded[:1], SMALLEST_HANDOFF * 2)
+    beside = {
+        "automaticHandoff": next(iter(last_automatic), None),
+        "parallelHandoffs": [
+            handoff for rank, handoff in enumerate(shown) if rank not in (0, len(stop.own))
+        ],
+        "otherWorktrees": elsewhere,
+    }
+    return {"handoff": next(iter(shown), None)} | {key: it for key, it in beside.items() if it}
+
+
+def _within(handoffs: Sequence[Reply], room: int) -> list[Reply]:
+    """Return as many as can be told in `room` characters. Short ones leave theirs to the long."""
+    told = list(handoffs)
+    while told[1:] and sum(min(len(to_json(one)), SMALLEST_HANDOFF) for one in told) > room:
+        told.pop()
+    shortest_first = sorted(range(len(told)), key=lambda rank: len(to_json(told[rank])))
+    for done, rank in enumerate(shortest_first):
+        told[rank] = _cut(told[rank], room // (len(told) - done))
+        room -= len(to_json(told[rank]))
+    return told
+
+
+def _cut(handoff: Reply, room: int) -> Reply:
+    """Shorten a hand-off's texts, and never what says whose it is."""
+    texts = {key: handoff[key] for key in TEXTS if key in handoff}
+    labels = len(to_json(handoff)) - len(to_json(texts))
+    cut = fit(texts, max(room - labels, SMALLEST_HANDOFF))
+    return handoff | {key: cut[key] for key in texts}
 
 
 def _gap(project: Project, since: Marker | None) -> Reply:
     if since is None:
-        project.note("There is no hand-off yet. Leave one with `end_session` (`kundun handoff`).")
+        project.note(
+            "There is no hand-off here yet. Leave one with `end_session` (`kundun handoff`)."
+        )
         return {"hours": None, "label": None}
     hours = _hours_since(project, since)
     label = _gap_label(hours)

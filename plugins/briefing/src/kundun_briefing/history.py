@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kundun.api import FileChange, Git, Project, Reply, changes_since, limits
+from kundun.api import FileChange, Git, Project, Reply, changes_since, limits, mask_secrets
 from kundun_briefing.markers import Marker
 
 FIRST_COMMITS = 5
@@ -96,7 +96,7 @@ def _is_behind_head(git: Git, commit: str) -> bool:
 def _log(git: Git, limit: int, *revisions: str) -> list[Commit]:
     output = git.run("log", f"-{limit}", "--format=%H%x00%P%x00%s", *revisions, "--")
     fields = (line.split("\0", 2) for line in (output or "").split("\n") if line)
-    return [Commit(sha, parents.split(), subject) for sha, parents, subject in fields]
+    return [Commit(sha, parents.split(), mask_secrets(subject)) for sha, parents, subject in fields]
 
 
 def changed_symbols(project: Project, changes: Sequence[FileChange]) -> Iterator[ChangedSymbol]:

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from kundun.api import Caller, Project
+from kundun.api import Caller, Project, mask_secrets
 
 KEPT_MARKERS = 20
 # Renewing a marker runs git, which would double the time of a warm call.
@@ -22,9 +22,8 @@ class Marker(NamedTuple):
 
 def marker_for(project: Project, caller: Caller) -> Marker:
     git = project.git
-    return Marker(
-        project.timestamp(), git.head(), git.branch(), caller.client_name, caller.session_id
-    )
+    client = caller.client_name and mask_secrets(caller.client_name)
+    return Marker(project.timestamp(), git.head(), git.branch(), client, caller.session_id)
 
 
 class Markers:
@@ -50,14 +49,13 @@ class Markers:
         )
 
 
-def marker_after(project: Project, handoff: Marker | None) -> Marker | None:
-    """Return the marker of the last client since the hand-off, other than its author."""
-    row = project.activity.db.execute(
+def markers_after(project: Project, at: str) -> list[Marker]:
+    """Return the markers of the clients that were seen after a time, the latest first."""
+    rows = project.activity.db.execute(
         """
         SELECT seen_at, commit_sha, branch, client, session_id FROM session_markers
-         WHERE seen_at > ? AND session_id IS NOT ? AND session_id IS NOT ?
-         ORDER BY seen_at DESC LIMIT 1
+         WHERE seen_at > ? ORDER BY seen_at DESC
         """,
-        (handoff.at if handoff else "", handoff and handoff.session_id, project.caller.session_id),
-    ).fetchone()
-    return Marker._make(row) if row else None
+        (at,),
+    )
+    return list(map(Marker._make, rows))

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from kundun.api import Reply, by_file, count_of, next_page, outline, table, to_reply
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from kundun_briefing.excerpts import Excerpt
     from kundun_briefing.results import Context, FileContext, OutlineEntry
 
@@ -35,6 +37,7 @@ def _line(item: Reply) -> str | None:
     if "title" in item:
         marks = [item.get(key) for key in ("type", "outcome", "status", "priority")]
         marks += [item.get("stale") and "stale", item.get("openBlockers") and "waiting"]
+        marks.append(item.get("provenance"))
         text = " ".join((item.get("content") or item.get("lastNote") or "").split())
         headline = f"#{item['id']} {item['title']} ({', '.join(filter(None, marks))})"
         return f"{headline}: {text}" if text else headline
@@ -99,11 +102,32 @@ def handoffs(reply: Reply) -> str:
 
 
 def _handoff(handoff: Reply) -> str:
-    heading = filter(
-        None, (f"#{handoff['id']}", handoff["at"], handoff.get("branch"), handoff.get("client"))
-    )
+    heading = (f"#{handoff['id']}", *_origin(handoff))
     next_steps = handoff["nextSteps"] and f"Next: {handoff['nextSteps']}"
     return "\n".join(filter(None, ("  ".join(heading), handoff["summary"], next_steps)))
+
+
+def handoffs_in_line(told: Sequence[Reply], total: int) -> str:
+    """Return hand-offs as one line, each behind its origin."""
+    parts = [f"{total} hand-offs, newest first."] if total > 1 else []
+    for handoff in told:
+        parts.append(f"[{', '.join(_origin(handoff))}] {handoff['summary']}")
+        if handoff["nextSteps"]:
+            parts.append(f"Next: {handoff['nextSteps']}")
+    if total > len(told):
+        parts.append(f"And {total - len(told)} more: see `kundun handoffs`.")
+    return " ".join(parts)
+
+
+def _origin(handoff: Reply) -> list[str]:
+    labels = {
+        "otherWorktree": "another worktree: ",
+        "removedWorktree": "a removed worktree: ",
+        "at": "",
+        "branch": "branch ",
+        "client": "",
+    }
+    return [f"{label}{handoff[key]}" for key, label in labels.items() if key in handoff]
 
 
 def rows(reply: Reply) -> str:

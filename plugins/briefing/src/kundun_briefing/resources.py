@@ -32,7 +32,8 @@ RESUME = Prompt(
     text="""\
 Pick up the work on this project.
 
-1. Call `get_session_brief`. Read the hand-off, then what has changed since.
+1. Call `get_session_brief`. Read the hand-off and any parallel ones, then what has changed \
+since. One from another worktree is about the files there.
 2. Treat `staleMemories` as doubtful: their code changed after they were written. Read that \
 code before you rely on one.
 3. If the gap is `stale`, the branch is another, or commits touch what the hand-off describes, \

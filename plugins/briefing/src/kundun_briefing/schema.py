@@ -26,7 +26,20 @@ CREATE TABLE session_markers (
 );
 """
 
+# An older hand-off replaced all before it, as if its author had just been briefed.
+ORIGINS = """
+ALTER TABLE handoffs ADD COLUMN worktree_id TEXT;
+ALTER TABLE handoffs ADD COLUMN briefed_at TEXT NOT NULL DEFAULT '';
+UPDATE handoffs SET briefed_at = created_at;
+"""
+
+BRIEFINGS = """
+CREATE TABLE briefings (session_id TEXT PRIMARY KEY, at TEXT NOT NULL);
+"""
+
 MIGRATIONS = (
     Migration(name="handoffs", store="knowledge", apply=HANDOFFS),
     Migration(name="markers", store="activity", apply=MARKERS),
+    Migration(name="handoff-origins", store="knowledge", apply=ORIGINS),
+    Migration(name="briefings", store="activity", apply=BRIEFINGS),
 )

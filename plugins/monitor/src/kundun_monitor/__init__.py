@@ -60,6 +60,17 @@ def kundun_jobs() -> Iterable[Job]:
     return JOBS
 
 
+@hookimpl
+def kundun_service(project: Project, interface: type) -> object | None:
+    from kundun_contracts.sessions import Clients
+
+    if interface is Clients:
+        from kundun_monitor.liveness import ClientService
+
+        return ClientService(project)
+    return None
+
+
 @hookimpl(optionalhook=True)
 def kundun_known_projects() -> Iterable[Path]:
     from kundun_monitor.registry import known_projects

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from kundun.api import Event, Project, to_json
-from kundun_monitor.logfiles import MESSAGE_CHARACTERS, Entry, Level, LogFiles
+from kundun.api import Event, Project, mask_secrets, to_json
+from kundun_monitor.logfiles import Entry, Level, LogFiles
 from kundun_monitor.records import trim
 from kundun_monitor.registry import register
 
@@ -55,22 +55,21 @@ class Journal:
             logged = entry._replace(message=f"{entry.message}\n{trace}".strip())
             LogFiles(self._project).append([logged])
             if entry.level != "info":
-                self._record_problem(entry, event)
+                self._record_problem(entry.as_kept(), event)
 
     def _record_problem(self, entry: Entry, event: Event) -> None:
         details = {
-            key: value
+            key: mask_secrets(value) if isinstance(value, str) else value
             for key, value in event.data.items()
             if key not in ("source", "message", "caller")
         }
-        message = entry.message[:MESSAGE_CHARACTERS]
         self._project.activity.record(
             f"""
             INSERT INTO health_events (source, severity, message, details_json, created_at)
             VALUES (?, ?, ?, ?, ?);
             {trim("health_events")}
             """,
-            (entry.source, entry.level, message, to_json(details), entry.at),
+            (entry.source, entry.level, entry.message, to_json(details), entry.at),
         )
 
 

@@ -3,17 +3,25 @@
 from typing import Any
 
 from kundun.api import Project
+from kundun_contracts.sessions import Clients
 from kundun_monitor.records import ago
 
 MISSED_HEARTBEATS_MINUTES = 3
 
 
+class ClientService(Clients):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def connected(self) -> list[str]:
+        settle_sessions(self._project)
+        query = "SELECT session_id FROM sessions WHERE ended_at IS NULL"
+        return [str(session_id) for (session_id,) in self._project.activity.db.execute(query)]
+
+
 def open_session_count(project: Project) -> int:
     """Return how many clients are connected now, to any process."""
-    settle_sessions(project)
-    return int(
-        project.activity.db.execute("SELECT count(*) FROM sessions WHERE ended_at IS NULL").get
-    )
+    return len(ClientService(project).connected())
 
 
 def settle_sessions(project: Project) -> None:

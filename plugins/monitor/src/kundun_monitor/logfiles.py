@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from kundun.api import KundunError, Project, read_regular, to_json
+from kundun.api import KundunError, Project, mask_secrets, read_regular, to_json
 
 Level = Literal["info", "warning", "error", "critical"]
 FILE_BYTES = 1_000_000
@@ -24,6 +24,11 @@ class Entry(NamedTuple):
     level: Level
     source: str
     message: str
+
+    def as_kept(self) -> "Entry":
+        """Return it masked and then cut, since half of a secret is no longer recognised."""
+        message = mask_secrets(self.message)[:MESSAGE_CHARACTERS]
+        return self._replace(source=mask_secrets(self.source), message=message)
 
 
 class Position(NamedTuple):
@@ -43,10 +48,7 @@ class LogFiles:
 
     def append(self, entries: Sequence[Entry]) -> None:
         """Add entries in one write, so that no other process's line lands inside one."""
-        lines = (
-            to_json(entry._asdict() | {"message": entry.message[:MESSAGE_CHARACTERS]}) + "\n"
-            for entry in entries
-        )
+        lines = (to_json(entry.as_kept()._asdict()) + "\n" for entry in entries)
         with suppress(OSError, KundunError), open(self._current_file(), "ab", buffering=0) as file:
             file.write("".join(lines).encode(errors="replace"))
 

@@ -61,7 +61,8 @@ class TrackedSession:
 
     def handle(self, event: Event, caller: Caller) -> None:
         if caller.client_name:
-            self.client_name, self.client_version = caller.client_name, caller.client_version
+            self.client_name = mask_secrets(caller.client_name)
+            self.client_version = caller.client_version and mask_secrets(caller.client_version)
         if event.type == "client.disconnected":
             self.status, self.ended_at, self.running = "closed", event.at, ()
             return

@@ -5,13 +5,23 @@ It is renewed after each turn, and kept apart from the written ones, so it never
 
 import time
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from kundun.api import Brief, BriefResult, FileChange, Project, count_of, timestamp, to_reply
+from kundun.api import (
+    Brief,
+    BriefResult,
+    FileChange,
+    Project,
+    count_of,
+    mask_secrets,
+    timestamp,
+    to_reply,
+)
 from kundun_agents.hooks.changes import TextChange, text_on_disk
 from kundun_agents.hooks.conversation import Conversation, Start, written_since
 from kundun_agents.hooks.events import Answer, HookEvent
+from kundun_contracts.sessions import HandoffTimes, Sessions
 
 # Claude Code gives a plugin's last hook 1.5 s, start-up included.
 PARSE_SECONDS = 0.6
@@ -25,23 +35,50 @@ class AutomaticHandoff(NamedTuple):
     at: str
 
 
+class Course(NamedTuple):
+    """A conversation's span in time, and the summary of its change, if it has one."""
+
+    id: str
+    started_at: str
+    last_seen_at: str
+    is_open: bool
+    summary: str
+
+    @property
+    def stopped_at(self) -> str:
+        """When it ended or, if it is open, when it counts as abandoned."""
+        if not self.is_open:
+            return self.last_seen_at
+        return timestamp(datetime.fromisoformat(self.last_seen_at) + ABANDONED_AFTER)
+
+    def ran_at(self, at: str) -> bool:
+        return self.started_at <= at <= self.stopped_at
+
+
 def on_end(project: Project, _: HookEvent, conversation: Conversation) -> Answer:
     """Each step is saved before the next, slower one, since the client may not wait."""
     if start := conversation.start:
         conversation.close()
-        update_summary(project, conversation, start, conversation.changes(start))
+        # A summary dates from the end, since only conversations that start later are told of it.
+        project.activity.record(
+            "UPDATE hook_conversations SET summary_at = ? WHERE id = ?",
+            (project.timestamp(), conversation.id),
+        )
+        if _has_written(conversation.id, _courses(project), _written(project)):
+            conversation.summarise("")
+        else:
+            update_summary(project, conversation, start, conversation.changes(start))
     return Answer()
 
 
 def update_summary(
     project: Project, conversation: Conversation, start: Start, changes: Sequence[FileChange]
 ) -> None:
-    """Summarise the change if it has grown, unless the agent has written a hand-off."""
+    """Summarise the change if it has grown."""
     is_summarised = start.summary_at is not None and start.summary_at > start.at
-    news = written_since(project, changes, start.summary_at or start.at)
-    if news and _last_written_at(project) < start.at:
+    if written_since(project, changes, start.summary_at or start.at):
         for seconds in (PARSE_SECONDS,) if is_summarised else (0, PARSE_SECONDS):
-            conversation.summarise(_summary(project, changes, seconds))
+            conversation.summarise(mask_secrets(_summary(project, changes, seconds)))
 
 
 def _summary(project: Project, changes: Sequence[FileChange], seconds: float) -> str:
@@ -64,23 +101,71 @@ def _described(project: Project, changes: Sequence[FileChange], seconds: float) 
         yield f"{change.path} ({', '.join(details)})" if details else change.path
 
 
-def _last_written_at(project: Project) -> str:
-    return next((event.at for event in project.events.recent(1, "handoff.created")), "")
+def _courses(project: Project) -> list[Course]:
+    """Return the conversations on record, the one with the latest summary first."""
+    rows = project.activity.db.execute(
+        """
+        SELECT id, started_at, max(turn_at, coalesce(summary_at, '')), is_open,
+               coalesce(summary, '')
+          FROM hook_conversations ORDER BY summary_at DESC
+        """
+    )
+    return list(map(Course._make, rows))
+
+
+def _written(project: Project) -> Sequence[HandoffTimes]:
+    sessions = project.service(Sessions)
+    return sessions.handoff_times() if sessions else ()
+
+
+def _has_written(
+    conversation_id: str, courses: Sequence[Course], written: Sequence[HandoffTimes]
+) -> bool:
+    """Whether a hand-off was written while this conversation alone ran: it names no author."""
+    own = [course for course in courses if course.id == conversation_id]
+    return any(
+        [course for course in courses if course.ran_at(at)] == own
+        for at, _ in written
+        if own and own[0].ran_at(at)
+    )
+
+
+def automatic_handoffs(project: Project) -> list[AutomaticHandoff]:
+    """Return those that no later hand-off replaces, newest first.
+
+    One is replaced by a conversation that was told of it and then left its own.
+    """
+    courses, now = _courses(project), project.timestamp()
+    stopped = [course for course in courses if course.summary and course.stopped_at <= now]
+    if not stopped:
+        return []
+    written = _written(project)
+    seen_before = max(
+        [*(course.started_at for course in stopped), *(times.briefed_at for times in written)]
+    )
+    return [
+        _handoff_of(course, written)
+        for course in stopped
+        if course.stopped_at >= seen_before
+        if not (course.is_open and _has_written(course.id, courses, written))
+    ]
+
+
+def _handoff_of(course: Course, written: Sequence[HandoffTimes]) -> AutomaticHandoff:
+    may_have_written = any(course.ran_at(at) for at, _ in written)
+    doubt = " A hand-off written while it ran may be its own." if may_have_written else ""
+    return AutomaticHandoff(course.summary + doubt, course.last_seen_at)
 
 
 def automatic_handoff(project: Project) -> AutomaticHandoff | None:
-    """Return that of the last conversation to stop, unless an agent has written one since."""
-    rows = project.activity.db.execute(
-        """
-        SELECT summary, summary_at FROM hook_conversations
-         WHERE summary_at > ? AND (NOT is_open OR max(turn_at, summary_at) < ?)
-         ORDER BY summary_at DESC LIMIT 1
-        """,
-        (_last_written_at(project), timestamp(project.now() - ABANDONED_AFTER)),
-    )
-    return next(map(AutomaticHandoff._make, rows.fetchall()), None)
+    """Return the automatic hand-offs as one, for a hook's line."""
+    handoffs = automatic_handoffs(project)
+    if not handoffs:
+        return None
+    summaries = dict.fromkeys(handoff.summary for handoff in handoffs)
+    return AutomaticHandoff(" Nor did one beside it. ".join(summaries), handoffs[0].at)
 
 
 def brief(project: Project, _: Brief) -> BriefResult:
-    handoff = automatic_handoff(project)
-    return BriefResult(extra={"automaticHandoff": to_reply(handoff)} if handoff else {})
+    handoffs = automatic_handoffs(project)
+    return BriefResult(extra={"automaticHandoffs": to_reply(handoffs)} if handoffs else {})
