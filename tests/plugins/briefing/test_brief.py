@@ -3,6 +3,7 @@ import json
 import pytest
 
 from kundun.api import Caller, KundunError, to_json
+from kundun_briefing import rendering
 
 CODE = "def limit():\n    return 10\n\n\ndef other():\n    return 1\n"
 
@@ -174,3 +175,34 @@ def test_a_hand_off_needs_words_and_keeps_no_secret(sandbox):
     token = "ghp_" + "a1B2" * 9
     hand_off(sandbox, f"Used {token}")
     assert token not in json.dumps(brief(sandbox))
+
+
+def test_a_memory_is_cut_only_for_want_of_room(sandbox):
+    contents = ["It fits. " * 100 + "End.", "It is too long. " * 400 + "End."]
+    for n, content in enumerate(contents):
+        sandbox.call("add_memory", type="decision", title=f"Rule {n}", content=content)
+
+    reply = brief(sandbox)
+
+    told = {memory["title"]: memory["content"] for memory in reply["newMemories"]}
+    assert told["Rule 0"] == contents[0] and told["Rule 1"].endswith("…")
+    assert len(to_json(reply)) <= 4_000
+
+
+def test_a_memory_from_the_team_says_so_wherever_it_is_shown(repository, make_sandbox):
+    fields = {"title": "Limit", "content": "The limit is ten.", "about": "limit", "team": True}
+    repository.call("add_memory", type="decision", importance=90, **fields)
+    repository.call("sync_push")
+    repository.commit("Share")
+    clone = make_sandbox()
+    clone.git("clone", "-q", str(repository.root), ".")
+    clone.call("sync_pull", apply=True)
+
+    for name, arguments in {
+        "get_session_brief": {},
+        "project_summary": {},
+        "find": {"query": "limit"},
+        "context_for": {"task": "Raise the limit"},
+        "get_file_context": {"path": "quota.py"},
+    }.items():
+        assert "from the team" in rendering.overview(clone.call(name, **arguments)), name

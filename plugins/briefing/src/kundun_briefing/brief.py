@@ -8,18 +8,18 @@ from msgspec.structs import replace
 
 from kundun.api import Brief, BriefResult, NoParameters, Project, Reply, fit, to_json, to_reply
 from kundun_briefing import rendering
+from kundun_briefing.budget import SMALLEST_HANDOFF, handoffs_within
 from kundun_briefing.handoffs import Handoff, Handoffs, record_briefing
 from kundun_briefing.history import changed_symbols, history_since
 from kundun_briefing.markers import Marker, markers_after
+from kundun_contracts.memories import Memories
 from kundun_contracts.sessions import Clients, HandoffTimes, SessionBrief, Sessions
 
 BRIEF_CHARACTERS = 3_850
 # For one hand-off, for all of a worktree's together, and for those of the other worktrees.
 HANDOFF_CHARACTERS, OWN_CHARACTERS, FOREIGN_CHARACTERS = 1_400, 1_700, 500
 HOOK_CHARACTERS = 1_100
-SMALLEST_HANDOFF = 280
 SMALLEST_CHANGES = 1_000
-TEXTS = ("summary", "nextSteps")
 STALE_HOURS = 14 * 24
 GAPS = ((6, "same-day"), (20, "overnight"), (STALE_HOURS, "multi-day"))
 NO_HANDOFF = "The last client left without a hand-off."
@@ -55,7 +55,7 @@ class SessionService(Sessions):
         if len(own) == 1:
             summary, next_steps = own[0]["summary"], own[0]["nextSteps"]
         elif told:
-            summary = rendering.handoffs_in_line(_within(told, HOOK_CHARACTERS), len(told))
+            summary = rendering.handoffs_in_line(handoffs_within(told, HOOK_CHARACTERS), len(told))
         commits = history_since(project, since).git["commits"] if since else ()
         return SessionBrief(
             summary=summary,
@@ -91,7 +91,7 @@ def _silent_client(project: Project, after: str, authors: set[str]) -> Marker | 
     others = [
         marker
         for marker in markers_after(project, after)
-        if marker.session_id not in (*authors, project.caller.session_id)
+        if marker.session_id not in (*authors, project.caller.session_id or "")
     ]
     clients = project.service(Clients) if others else None
     connected = clients.connected() if clients else ()
@@ -120,7 +120,23 @@ def get_session_brief(project: Project, _: NoParameters) -> Reply:
     changes |= {key: value for key, value in told.items() if key not in (*head, *changes)}
     with project.scope() as call:
         room = BRIEF_CHARACTERS - len(to_json([head, call.notes, call.extras]))
-    return head | fit(changes, max(room, SMALLEST_CHANGES))
+    changes = fit(changes, max(room, SMALLEST_CHANGES))
+    _complete_memories(project, changes, room - len(to_json(changes)))
+    return head | changes
+
+
+def _complete_memories(project: Project, reply: Reply, spare: int) -> None:
+    """Memories are contributed in short. Give each its whole content, while there is room."""
+    told = (*reply.get("staleMemories", ()), *reply.get("newMemories", ()))
+    cut = [memory for memory in told if memory.get("content", "").endswith("…")]
+    memories = project.service(Memories) if cut else None
+    texts = memories.texts() if memories else {}
+    for memory in cut:
+        _, is_found, whole = texts.get(memory["id"], "").partition(f"{memory['title']}\n")
+        growth = len(to_json(whole)) - len(to_json(memory["content"]))
+        if is_found and growth <= spare:
+            memory["content"] = whole
+            spare -= growth
 
 
 def _news(project: Project, since: Marker | None) -> BriefResult:
@@ -142,13 +158,13 @@ def _handoffs(project: Project, stop: Stop, recorded: Sequence[Reply]) -> Reply:
         own, foreign = list(foreign[:1]), foreign[1:]
     if stop.silent and not own:
         own = [{"summary": _silence(project), "nextSteps": "", "automatic": True}]
-    shown = _within(own, OWN_CHARACTERS if own[1:] else HANDOFF_CHARACTERS)
-    elsewhere = _within(foreign, FOREIGN_CHARACTERS)
+    shown = handoffs_within(own, OWN_CHARACTERS if own[1:] else HANDOFF_CHARACTERS)
+    elsewhere = handoffs_within(foreign, FOREIGN_CHARACTERS)
     if left_out := len(own) + len(foreign) - len(shown) - len(elsewhere):
         project.note(f"Hand-offs that have no room here: {left_out}. {IN_FULL}")
     elif [*shown, *elsewhere] != [*own, *foreign]:
         project.note(f"A hand-off is cut. {IN_FULL}")
-    last_automatic = _within(recorded[:1], SMALLEST_HANDOFF * 2)
+    last_automatic = handoffs_within(recorded[:1], SMALLEST_HANDOFF * 2)
     beside = {
         "automaticHandoff": next(iter(last_automatic), None),
         "parallelHandoffs": [
@@ -157,26 +173,6 @@ def _handoffs(project: Project, stop: Stop, recorded: Sequence[Reply]) -> Reply:
         "otherWorktrees": elsewhere,
     }
     return {"handoff": next(iter(shown), None)} | {key: it for key, it in beside.items() if it}
-
-
-def _within(handoffs: Sequence[Reply], room: int) -> list[Reply]:
-    """Return as many as can be told in `room` characters. Short ones leave theirs to the long."""
-    told = list(handoffs)
-    while told[1:] and sum(min(len(to_json(one)), SMALLEST_HANDOFF) for one in told) > room:
-        told.pop()
-    shortest_first = sorted(range(len(told)), key=lambda rank: len(to_json(told[rank])))
-    for done, rank in enumerate(shortest_first):
-        told[rank] = _cut(told[rank], room // (len(told) - done))
-        room -= len(to_json(told[rank]))
-    return told
-
-
-def _cut(handoff: Reply, room: int) -> Reply:
-    """Shorten a hand-off's texts, and never what says whose it is."""
-    texts = {key: handoff[key] for key in TEXTS if key in handoff}
-    labels = len(to_json(handoff)) - len(to_json(texts))
-    cut = fit(texts, max(room - labels, SMALLEST_HANDOFF))
-    return handoff | {key: cut[key] for key in texts}
 
 
 def _gap(project: Project, since: Marker | None) -> Reply:

@@ -1,13 +1,15 @@
 """Count the characters of a reply while it is put together."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from kundun.api import to_reply
+from kundun.api import Reply, fit, to_json, to_reply
 
 T = TypeVar("T")
 SEPARATOR = len(", ")
+SMALLEST_HANDOFF = 280
+HANDOFF_TEXTS = ("summary", "nextSteps")
 
 
 def cost(item: object) -> int:
@@ -31,3 +33,23 @@ class Budget:
                 self.left = left
                 taken.append(item)
         return taken
+
+
+def handoffs_within(handoffs: Sequence[Reply], room: int) -> list[Reply]:
+    """Return as many as can be told in `room` characters. Short ones leave theirs to the long."""
+    told = list(handoffs)
+    while told[1:] and sum(min(len(to_json(one)), SMALLEST_HANDOFF) for one in told) > room:
+        told.pop()
+    shortest_first = sorted(range(len(told)), key=lambda rank: len(to_json(told[rank])))
+    for done, rank in enumerate(shortest_first):
+        told[rank] = _cut(told[rank], room // (len(told) - done))
+        room -= len(to_json(told[rank]))
+    return told
+
+
+def _cut(handoff: Reply, room: int) -> Reply:
+    """Shorten a hand-off's texts, and never what says whose it is."""
+    texts = {key: handoff[key] for key in HANDOFF_TEXTS if key in handoff}
+    labels = len(to_json(handoff)) - len(to_json(texts))
+    cut = fit(texts, max(room - labels, SMALLEST_HANDOFF))
+    return handoff | {key: cut[key] for key in texts}
