@@ -114,6 +114,16 @@ def test_a_reverted_merge_marks_the_side_that_it_took_back(project, mainline):
     assert reverted(project) == {revert}
 
 
+def test_a_pull_request_is_reverted_by_its_title(project):
+    project.git("switch", "-c", "side")
+    project.write("deps.lock", "".join(f"package{number}\n" for number in range(50)))
+    side = change(project, "Try 45", "30", "45")
+    project.git("switch", "-")
+    project.git("merge", "--no-ff", "-m", "Merge pull request #3 from side\n\nNew floor", "side")
+    change(project, 'Revert "New floor"', "45", "30")
+    assert reverted(project) == {side[:10]}
+
+
 @pytest.mark.parametrize("branches", [("side", "renamed"), ("renamed", "side")])
 def test_edits_that_were_merged_across_renames_are_listed(project, branches):
     project.git("branch", "renamed")

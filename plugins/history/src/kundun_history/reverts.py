@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from kundun.api import Git
@@ -21,8 +22,8 @@ MENTION = re.compile(
 PULL_REQUEST = re.compile(r" \(#\d+\)$")
 TOKEN = re.compile(r"\w+|\S")
 MOST_REVERTS = 1_000
+MOST_TITLES = 100
 MOST_NAMESAKES = 20
-UNDONE_SHARE = 0.5
 
 
 class Mention(NamedTuple):
@@ -56,7 +57,7 @@ def reverted_among(git: Git, commits: Sequence[Commit]) -> set[str]:
     """Return the SHAs of those commits, given newest first, whose revert still stands."""
     if not commits:
         return set()
-    search = ("--no-patch", "--date-order", "-i", "--grep=revert", "--grep=^reapply")
+    search = ("--no-renames", "--date-order", "-i", "--grep=revert", "--grep=^reapply")
     found = read_log(git, *search, f"-{MOST_REVERTS}", f"{commits[-1].sha}..HEAD", "--") or []
     reverts = list(filter(is_revert, found))
     finder = TargetFinder(git, commits, reverts)
@@ -72,8 +73,10 @@ class TargetFinder:
 
     def __init__(self, git: Git, commits: Sequence[Commit], reverts: Sequence[Commit]) -> None:
         self._git = git
+        self._reverts = reverts
         self._shas = {commit.sha for commit in (*commits, *reverts)}
         self._titles = {_title(commit.subject) for commit in (*commits, *reverts)}
+        self._paths = {file.path for commit in commits for file in commit.revisions}
         named = "\n".join(m.sha for r in reverts for m in mentions_in(r.message) if m.sha)
         listing = ("rev-list", "--no-walk", "--merges", "--ignore-missing", "--stdin")
         self._merges = set(self._words(*listing, input=named) if named else ())
@@ -85,10 +88,10 @@ class TargetFinder:
         is_squashed = sum(bool(mention.subject) for mention in mentions) > 1
         for mention in mentions:
             target = self._target(revert, mention)
-            if not target or (is_squashed and self._share(revert, target) <= UNDONE_SHARE):
+            if not target or (is_squashed and not self._undone_share(revert, target)):
                 continue
             yield target
-            if target not in self._shas:  # it may be a merge, which brought other commits
+            if target in self._merges:
                 yield from self._words("rev-list", f"{mention.mainline or target + '^'}..{target}")
 
     def _target(self, revert: Commit, mention: Mention) -> str | None:
@@ -100,41 +103,75 @@ class TargetFinder:
             for merge in self._merges:
                 if merge.startswith(sha) and self._precedes(merge, revert):
                     return merge
-        if not subject or not (_title(subject) in self._titles or subject.startswith("Merge ")):
+        if not (subject and self._may_matter(revert, subject)):
             return None
         # After a rebase or a squash, only the subject still tells which commit was meant.
         return None if sha and self._precedes(sha, revert) else self._namesake(revert, subject)
+
+    def _may_matter(self, revert: Commit, subject: str) -> bool:
+        """A merge has another title than the commits that it brought, but has their files."""
+        is_near = any(file.path in self._paths for file in revert.revisions)
+        return is_near or _title(subject) in self._titles
 
     def _precedes(self, sha: str, revert: Commit) -> bool:
         return self._git.run("merge-base", "--is-ancestor", sha, revert.sha) is not None
 
     def _namesake(self, revert: Commit, subject: str) -> str | None:
-        """Return the commit with this subject that the revert undoes best, the newest of equals."""
-        search = ("log", "--format=%H %s", "-F", f"--grep={_title(subject)}", f"{revert.sha}^")
-        lines = (self._git.run(*search, "--") or "").split("\n")
-        namesakes = [
-            sha
-            for sha, _, other in (line.partition(" ") for line in lines)
-            if subject in (other, _title(other)) or other == _title(subject)
+        """Return the commit with this title that the revert undoes best, the newest of equals."""
+        earlier = dropwhile(lambda entry: entry[0] != revert.sha, self._titled.items())
+        namesakes = [sha for sha, message in earlier if _has_title(message, subject)]
+        if self._shas.isdisjoint(namesakes) and self._merges.isdisjoint(namesakes):
+            return None
+        shares = {sha: self._undone_share(revert, sha) for sha in namesakes[:MOST_NAMESAKES]}
+        return max(filter(shares.get, shares), key=shares.__getitem__, default=None)
+
+    @cached_property
+    def _titled(self) -> dict[str, str]:
+        """The message of each commit that has or quotes a reverted title, newest first."""
+        titles = dict.fromkeys(
+            _title(mention.subject).removeprefix('Revert "')
+            for revert in self._reverts
+            for mention in mentions_in(revert.message)
+            if mention.subject and self._may_matter(revert, mention.subject)
+        )
+        patterns = (f"--grep={title}" for title in islice(titles, MOST_TITLES))
+        log = self._git.run("log", "-z", "--date-order", "--format=%H %P%n%B", "-F", *patterns)
+        messages = {}
+        for entry in filter(None, (log or "").split("\0")):
+            heading, _, message = entry.partition("\n")
+            sha, *parents = heading.split()
+            messages[sha] = message
+            if len(parents) > 1:
+                self._merges.add(sha)
+        return messages
+
+    def _undone_share(self, revert: Commit, sha: str) -> float:
+        """Return how much of a commit is undone, or 0 if none of its files is by more than half.
+
+        Each file weighs the same, so that a lock file does not decide. Tokens count where the lines
+        were edited in between.
+        """
+        lines: Counter[str] = Counter()
+        for file in self._patch(revert.sha):
+            lines.update(file)
+        tokens = _tokens(lines)
+        shares = [
+            max(_cancelled(file, lines), _cancelled(_tokens(file), tokens))
+            for file in self._patch(sha)
         ]
-        shares = {sha: self._share(revert, sha) for sha in namesakes[:MOST_NAMESAKES]}
-        best = max(shares, key=shares.__getitem__, default=None)
-        return best if best and shares[best] > UNDONE_SHARE else None
+        return sum(shares) / len(shares) if any(share > 0.5 for share in shares) else 0
 
-    def _share(self, revert: Commit, sha: str) -> float:
-        """Return how much of a commit is undone: in lines or, if they changed since, in tokens."""
-        done, undone = self._patch(sha), self._patch(revert.sha)
-        return max(_cancelled(done, undone), _cancelled(_tokens(done), _tokens(undone)))
-
-    def _read_patch(self, sha: str) -> Counter[str]:
-        """Count each line that a commit adds as 1, and each that it removes as -1."""
+    def _read_patch(self, sha: str) -> list[Counter[str]]:
+        """For each file, count a line that a commit adds as 1, and one that it removes as -1."""
         marks = ("--output-indicator-new=>", "--output-indicator-old=<")
         patch = self._git.run("show", "--format=", "-U0", "-m", "--first-parent", *marks, sha, "--")
-        lines: Counter[str] = Counter()
+        files: list[Counter[str]] = []
         for line in (patch or "").split("\n"):
-            if line.startswith(("<", ">")) and (text := line[1:].strip()):
-                lines[text] += 1 if line[0] == ">" else -1
-        return lines
+            if line.startswith("diff "):
+                files.append(Counter())
+            elif line.startswith(("<", ">")) and (text := line[1:].strip()):
+                files[-1][text] += 1 if line[0] == ">" else -1
+        return files
 
     def _words(self, *arguments: str, input: str = "") -> list[str]:
         return (self._git.run(*arguments, input=input.encode()) or "").split()
@@ -142,6 +179,13 @@ class TargetFinder:
 
 def _title(subject: str) -> str:
     return PULL_REQUEST.sub("", subject)
+
+
+def _has_title(message: str, title: str) -> bool:
+    """Return whether it is the subject or, in the merge of a pull request, the line below."""
+    lines = [line for line in message.splitlines() if line]
+    own = lines[: 2 if message.startswith("Merge ") else 1]
+    return any(title in (line, _title(line)) or line == _title(title) for line in own)
 
 
 def _tokens(lines: Counter[str]) -> Counter[str]:
@@ -153,5 +197,5 @@ def _tokens(lines: Counter[str]) -> Counter[str]:
 
 
 def _cancelled(done: Counter[str], undone: Counter[str]) -> float:
-    opposed = (+done & -undone) + (-done & +undone)
-    return opposed.total() / max(1, sum(map(abs, done.values())))
+    opposed = (min(abs(n), abs(undone[key])) for key, n in done.items() if n * undone[key] < 0)
+    return sum(opposed) / max(1, sum(map(abs, done.values())))
