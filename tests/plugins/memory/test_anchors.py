@@ -265,3 +265,13 @@ def test_reading_parses_only_what_changed_and_only_once(make_notebook, monkeypat
     monkeypatch.setattr(Languages, "tokens", lambda *a: parsed.append(a[3].name) or tokens(*a))
     assert len(notes.listed()) == len(make_notebook(root=notes.root).listed()) == 3
     assert parsed == ["total"]
+
+
+@pytest.mark.parametrize("about", [None, "Cart.total"])
+@pytest.mark.parametrize("edit", [{"title": "Sums"}, {"rationale": "See `Cart.total`."}])
+def test_rewording_leaves_a_memory_stale(make_notebook, about, edit):
+    notes = make_notebook({"cart.py": CART})
+    memory = notes.add("How `Cart.total` adds", about=about)
+    notes.write("cart.py", CART.replace(" - ", " + "))
+    notes.update(memory, **edit)
+    assert notes.anchors(memory) == [(*HOME, "changed")]

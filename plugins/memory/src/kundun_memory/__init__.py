@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Migration, Operation, Project, Prompt, Resource, Section, hookimpl
+from kundun.api import Event, Migration, Operation, Project, Prompt, Resource, Section, hookimpl
 
 
 @hookimpl
@@ -54,6 +54,14 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_memory.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_event(project: Project, event: Event) -> None:
+    if event.type == "index.completed" and event.data.get("removed"):
+        from kundun_memory.anchors.excluded import forget_after_scan
+
+        forget_after_scan(project, event)
 
 
 @hookimpl

@@ -3,11 +3,20 @@
 import re
 import warnings
 from collections.abc import Iterable
+from typing import Any
 
 import attrs
 
 from kundun.api import InvalidArgument, mask_secrets, printable, without_colours
-from kundun_memory.model import MAX_ANCHORS, MEMORY_BYTES, TITLE_CHARACTERS, Memory
+from kundun_memory.model import (
+    LINK_FIELDS,
+    MAX_ANCHORS,
+    MEMORY_BYTES,
+    TITLE_CHARACTERS,
+    Anchor,
+    Change,
+    Memory,
+)
 from kundun_memory.tags import clean_tags
 
 
@@ -24,6 +33,7 @@ def checked(memory: Memory) -> Memory:
 
 def tidied(memory: Memory) -> Memory:
     """Return the memory with its text tidied and its secrets masked. Raises InvalidArgument."""
+    links: dict[str, Any] = {name: tuple(map(_line, getattr(memory, name))) for name in LINK_FIELDS}
     memory = attrs.evolve(
         memory,
         title=_line(memory.title),
@@ -37,9 +47,28 @@ def tidied(memory: Memory) -> Memory:
         edited_by=_name(memory.edited_by),
         forbid=memory.forbid or None,
         forbid_paths=_distinct(_path_pattern(path) for path in memory.forbid_paths),
+        expires_at=memory.expires_at and mask_secrets(memory.expires_at),
+        anchors=tuple(map(_masked_anchor, memory.anchors)),
+        **links,
     )
     _check_rule(memory)
     return memory
+
+
+def masked_change(change: Change) -> Change:
+    """Return a step of a history that came from a file, with its secrets masked."""
+    before = {_line(name): mask_secrets(old) for name, old in change.before.items()}
+    return Change(
+        at=_line(change.at), action=_line(change.action), by=_name(change.by), before=before
+    )
+
+
+def _masked_anchor(anchor: Anchor) -> Anchor:
+    return attrs.evolve(
+        anchor,
+        mention=anchor.mention and mask_secrets(anchor.mention),
+        landmarks=tuple(word for word in anchor.landmarks if mask_secrets(word) == word),
+    )
 
 
 def _check_size(memory: Memory, when: str = "") -> None:
@@ -80,7 +109,8 @@ def _check_rule(memory: Memory) -> None:
 
 
 def _line(text: str) -> str:
-    return mask_secrets(" ".join(without_colours(text).split()))
+    # Some secrets show only while the text has its lines, and some only once they are joined.
+    return mask_secrets(" ".join(mask_secrets(without_colours(text)).split()))
 
 
 def _name(name: str | None) -> str | None:
@@ -93,7 +123,7 @@ def _block(text: str) -> str:
 
 
 def _path_pattern(path: str) -> str:
-    return path.strip().replace("\\", "/").removeprefix("./")
+    return mask_secrets(path.strip().replace("\\", "/").removeprefix("./"))
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

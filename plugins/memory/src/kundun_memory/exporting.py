@@ -1,12 +1,15 @@
 """Writing all the knowledge of a project to a folder of Markdown files."""
 
+import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from kundun.api import Project, inside, write_atomically
 from kundun_contracts.tasks import TaskArchive
 from kundun_memory import front_matter, store
-from kundun_memory.markdown import document
+from kundun_memory.anchors.excluded import forget_excluded
+from kundun_memory.markdown import TEXT_HASH, document
 from kundun_memory.selection import EVERY
 
 FOLDERS = ("memories", "tasks", "code")
@@ -20,6 +23,7 @@ class Exported(NamedTuple):
 
 
 def export_to(project: Project, folder: Path) -> Exported:
+    forget_excluded(project)
     db = project.knowledge.db
     memories = store.select(db, EVERY, order="id")
     files = {
@@ -38,4 +42,20 @@ def export_to(project: Project, folder: Path) -> Exported:
         write_atomically(inside(folder, name), text)
     for uid in store.purged_uids(db):  # an earlier export to this folder may still hold it
         inside(folder, "memories", f"{uid}.md").unlink(missing_ok=True)
+    _remove_earlier_code(folder, files)
     return Exported(folder, len(memories), len(tasks))
+
+
+def _remove_earlier_code(folder: Path, written: Collection[str]) -> None:
+    """Remove the code that only an earlier export needed, since its file may be excluded by now.
+
+    That of a memory which this store does not have stays: the folder may be its only copy.
+    """
+    others = (
+        file for file in folder.glob("memories/*.md") if f"memories/{file.name}" not in written
+    )
+    needed = b"".join(file.read_bytes() for file in others if file.is_file())
+    for file in folder.glob("code/*.txt"):
+        is_earlier = re.fullmatch(TEXT_HASH, file.stem) and f"code/{file.name}" not in written
+        if is_earlier and file.stem.encode() not in needed:
+            inside(folder, "code", file.name).unlink()

@@ -13,11 +13,13 @@ from kundun.api import (
     NotFound,
     Project,
     decode,
+    mask_secrets,
     read_regular,
 )
 from kundun_contracts.tasks import FrontMatter, ImportCounts, TaskArchive
 from kundun_memory import front_matter, store
 from kundun_memory.anchors.creation import AnchorMaker
+from kundun_memory.anchors.excluded import forget_excluded
 from kundun_memory.exporting import FOLDERS, TASK_KIND
 from kundun_memory.handwritten import fields_given, read_memory
 from kundun_memory.keys import settle_keys
@@ -65,6 +67,7 @@ def import_from(project: Project, source: Path) -> dict[str, Any]:
             verdict, saved = _store(project, writing, entry)
             counts[verdict] += 1
             ids[str(entry.memory.id)] = saved.id
+        forget_excluded(project)
         settle_keys(project, writing, "imported")
         tasks = _import_tasks(project, reader.tasks, ids)
     return {"memories": counts, "tasks": tasks._asdict(), "skipped": reader.skipped}
@@ -106,7 +109,7 @@ class _Reader:
                 raise InvalidArgument(
                     f"It is the same memory as {first}.", "Remove one, or its `uid`."
                 )
-            code, given = _code_of(memory, path), fields_given(front)
+            code, given = _code_of(self._project, memory, path), fields_given(front)
             self.entries.append(Entry(memory, history_from(front), code, name, given))
         except KundunError as error:
             self.skipped.append({"file": name, "reason": str(error)})
@@ -124,10 +127,14 @@ def _text_of(path: Path) -> str:
         raise KundunError(f"{path.name} cannot be read. {error.strerror}.") from None
 
 
-def _code_of(memory: Memory, file: Path) -> dict[str, str]:
-    folder = file.parent.parent / "code"
-    paths = {anchor.text_hash: folder / f"{anchor.text_hash}.txt" for anchor in memory.anchors}
-    return {text_hash: _text_of(path) for text_hash, path in paths.items() if path.is_file()}
+def _code_of(project: Project, memory: Memory, file: Path) -> dict[str, str]:
+    code = {}
+    for anchor in memory.anchors:
+        if (path := file.parent.parent / "code" / f"{anchor.text_hash}.txt").is_file():
+            text = _text_of(path)
+            language = project.languages.detect(anchor.path, text)
+            code[anchor.text_hash] = mask_secrets(text, language.form if language else "prose")
+    return code
 
 
 def _store(project: Project, writing: Writer, entry: Entry) -> tuple[str, Memory]:

@@ -8,13 +8,14 @@ import attrs
 
 from kundun.api import InvalidArgument, Project, structure_arguments, to_reply
 from kundun_memory import front_matter
-from kundun_memory.checks import checked, tidied
+from kundun_memory.checks import checked, masked_change, tidied
 from kundun_memory.dates import expiry, moment
 from kundun_memory.model import Change, Memory
 
 # Both become file names.
 UID = r"[a-z0-9][a-z0-9-]{5,63}"
 TEXT_HASH = r"[0-9a-f]{16}"
+COMMIT = r"[0-9a-f]{40,64}"  # it becomes an argument of git
 MOMENTS = ("created_at", "updated_at", "last_used_at", "archived_at", "deleted_at")
 
 
@@ -38,8 +39,10 @@ def memory_from(project: Project, front: Mapping[str, Any], body: str) -> Memory
     if memory.uid and not re.fullmatch(UID, memory.uid):
         raise InvalidArgument("Its `uid` is not one that Kundun gives.", "Remove that line.")
     for anchor in memory.anchors:
-        if project.relative(anchor.path) != anchor.path or not re.fullmatch(
-            TEXT_HASH, anchor.text_hash
+        if (
+            project.relative(anchor.path) != anchor.path
+            or not re.fullmatch(TEXT_HASH, anchor.text_hash)
+            or (anchor.head and not re.fullmatch(COMMIT, anchor.head))
         ):
             raise InvalidArgument(f"Its anchor on {anchor.path[:200]} is damaged.", "Remove it.")
     times: dict[str, Any] = {
@@ -59,4 +62,5 @@ def history_from(front: Mapping[str, Any]) -> list[Change]:
     steps = front.get("history") or []
     if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
         raise InvalidArgument("Its `history` is not a list of changes.", "Remove it.")
-    return [structure_arguments(Change, step, local=True, limited=False) for step in steps]
+    changes = (structure_arguments(Change, step, local=True, limited=False) for step in steps)
+    return list(map(masked_change, changes))

@@ -1,5 +1,6 @@
 """A memory as it is stored. The same declarations check the front matter of a memory's file."""
 
+import hashlib
 import os
 import re
 from typing import Literal
@@ -45,6 +46,8 @@ class Anchor:
     text_hash:   a hash of its exact text, which saves a parse and is the key of the stored code.
     landmarks:   some of its longest words, which find candidates for a move without a parse.
     twins:       lookalikes that existed already, and so cannot be where it has moved.
+    branch, head: what was checked out when it was made.
+    dropped_at:  when the memory was confirmed without this code, which another branch may have.
     """
 
     path: str = param(max_length=limits.PATH_CHARACTERS)
@@ -58,6 +61,14 @@ class Anchor:
     landmarks: tuple[str, ...] = param((), max_length=LABEL_CHARACTERS)
     twins: tuple[str, ...] = param((), max_length=limits.PATH_CHARACTERS)
     anchored_at: str | None = None
+    branch: str | None = param(None, max_length=limits.PATH_CHARACTERS)
+    head: str | None = param(None, max_length=64)
+    dropped_at: str | None = None
+
+    @property
+    def key(self) -> str:
+        """What tables know it by."""
+        return digest(f"{self.target} {self.fingerprint} {self.text_hash} {self.anchored_at}")
 
     @property
     def is_scope(self) -> bool:
@@ -175,6 +186,10 @@ def target_of(path: str, symbol: str | None) -> str:
 
 def shortened(text: str, characters: int) -> str:
     return text if len(text) <= characters else text[:characters] + "…"
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def new_uid() -> str:

@@ -70,7 +70,8 @@ def _heading(memory: MemoryView) -> str:
 def _anchor(anchor: AnchorView) -> str:
     target = target_of(anchor.relative_path, anchor.symbol)
     was = f", was {anchor.was}" if anchor.was else ""
-    line = f"{anchor.relation or 'about'} {target} ({anchor.status}{was})"
+    where = f", on {anchor.branch}" if anchor.branch else ""
+    line = f"{anchor.relation or 'about'} {target} ({anchor.status}{where}{was})"
     if anchor.diff:
         return f"{line}\n{indent(anchor.diff, '  ')}"
     for code, mark in ((anchor.before, "  -"), (anchor.after, "   ")):

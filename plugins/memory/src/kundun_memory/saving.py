@@ -6,8 +6,9 @@ from contextlib import contextmanager
 import apsw
 import attrs
 
-from kundun.api import KundunError, Project, parameters_of
+from kundun.api import KundunError, Project, mask_secrets, parameters_of
 from kundun_memory import store
+from kundun_memory.anchors.earlier import keep_replaced
 from kundun_memory.model import LABEL_CHARACTERS, Anchor, Change, Memory, new_uid
 
 UNRECORDED = ("id", "uid", "updated_at", "last_used_at", "use_count", "earned_importance")
@@ -53,6 +54,8 @@ class Writer:
     def adopt(self, old: Memory | None, new: Memory, action: str, *, by: str | None) -> Memory:
         """Store a memory exactly as it is given."""
         saved = store.put(self.db, new)
+        if old:
+            keep_replaced(self.db, old, saved)
         before = former_values(old, new) if old else {}
         store.record_change(
             self.db, saved.id, Change(at=self.now, action=action, by=by, before=before)
@@ -95,7 +98,7 @@ def writer(project: Project) -> Iterator[Writer]:
 def former_values(old: Memory, new: Memory) -> dict[str, str]:
     """Return the old text of each field that an edit changes, by its reply key."""
     return {
-        field.key: _as_text(getattr(old, field.name))
+        field.key: mask_secrets(_as_text(getattr(old, field.name)))
         for field in parameters_of(Memory)
         if field.name not in UNRECORDED and getattr(old, field.name) != getattr(new, field.name)
     }
@@ -113,4 +116,4 @@ def _user_name(project: Project) -> str:
     import getpass
 
     identity = project.git.run("var", "GIT_AUTHOR_IDENT") or ""
-    return (identity.partition(" <")[0] or getpass.getuser())[:LABEL_CHARACTERS]
+    return mask_secrets(identity.partition(" <")[0] or getpass.getuser())[:LABEL_CHARACTERS]

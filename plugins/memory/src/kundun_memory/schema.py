@@ -136,6 +136,28 @@ UPDATE memories SET origin = 'team'
 """
 
 
+# `anchor` is JSON, and `successor` the key of the anchor that took its place. `same_content` is
+# whether the memory still says what it said then.
+BRANCHES = """
+ALTER TABLE memory_anchors ADD COLUMN branch TEXT;
+ALTER TABLE memory_anchors ADD COLUMN head TEXT;
+ALTER TABLE memory_anchors ADD COLUMN dropped_at TEXT;
+CREATE TABLE earlier_anchors (
+    memory_id INTEGER NOT NULL REFERENCES memories (id) ON DELETE CASCADE,
+    successor TEXT NOT NULL,
+    anchor TEXT NOT NULL,
+    same_content INTEGER NOT NULL DEFAULT 1,
+    PRIMARY KEY (successor, memory_id)
+);
+"""
+
+BRANCH_VERDICTS = """
+CREATE TABLE anchor_branches (
+    anchor TEXT PRIMARY KEY, basis TEXT NOT NULL, branch TEXT
+) WITHOUT ROWID;
+"""
+
+
 def _index_words(db: apsw.Connection) -> None:
     from kundun_memory.store import rebuild_search
 
@@ -152,6 +174,7 @@ MIGRATIONS = (
         apply="ALTER TABLE memory_anchors ADD COLUMN canonical TEXT",
     ),
     Migration(name="origins", store="knowledge", apply=ORIGINS),
+    Migration(name="branches", store="knowledge", apply=BRANCHES),
     Migration(name="folded-words", store="knowledge", apply=_index_words),
     Migration(name="purged", store="knowledge", apply=PURGED),
     Migration(name="trails", store="activity", apply=TRAILS),
@@ -159,4 +182,5 @@ MIGRATIONS = (
     Migration(
         name="search-again", store="activity", apply="DELETE FROM anchor_trails WHERE NOT file_id"
     ),
+    Migration(name="branch-verdicts", store="activity", apply=BRANCH_VERDICTS),
 )

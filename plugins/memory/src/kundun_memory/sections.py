@@ -32,6 +32,8 @@ from kundun.api import (
     timestamp,
 )
 from kundun_memory import ranking, store
+from kundun_memory.anchors.earlier import all_replaced
+from kundun_memory.anchors.excluded import forget_excluded
 from kundun_memory.anchors.lookup import anchored_in, closeness
 from kundun_memory.anchors.tracking import forget_locations
 from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
@@ -140,7 +142,8 @@ def cleanup(project: Project, request: Cleanup) -> CleanupResult:
     with project.knowledge.writing() as db:
         removed = store.ids_of(db, over)
         store.erase(db, removed)
-    anchors = store.anchors_of(db, EVERY).values()
+    forget_excluded(project)
+    anchors = [*store.anchors_of(db, EVERY).values(), all_replaced(db)]
     forget_locations(project, keep=(anchor for group in anchors for anchor in group))
     return CleanupResult(removed_memories=len(removed))
 

@@ -15,7 +15,8 @@ COMMIT_IMPORTANCE = 10
 # Conventions about particular code arrive with that code.
 STANDING = f"""
     forbid IS NOT NULL OR importance_score >= {HIGH_IMPORTANCE}
-    OR type IN ('convention', 'domain_rule') AND id NOT IN (SELECT memory_id FROM memory_anchors)
+    OR type IN ('convention', 'domain_rule')
+       AND id NOT IN (SELECT memory_id FROM memory_anchors WHERE dropped_at IS NULL)
 """
 
 

@@ -10,7 +10,15 @@ import attrs
 
 from kundun.api import NotFound, user_folder
 from kundun_memory import fulltext
-from kundun_memory.model import FIRST_USER_ID, HIGH_IMPORTANCE, LINK_FIELDS, Anchor, Change, Memory
+from kundun_memory.model import (
+    FIRST_USER_ID,
+    HIGH_IMPORTANCE,
+    LINK_FIELDS,
+    SCOPE,
+    Anchor,
+    Change,
+    Memory,
+)
 from kundun_memory.selection import EVERY, Selection
 
 FIELDS = [name for name in attrs.fields_dict(Memory) if name != "anchors"]
@@ -20,6 +28,10 @@ LISTS = {"tags", "rejected", "forbid_paths", "landmarks", "twins", *LINK_FIELDS}
 BY_IMPORTANCE = "importance_score DESC, updated_at DESC, id DESC"
 USES_PER_POINT = 3
 MAX_EARNED = 20
+ANCHORED_CODE = f"""
+SELECT path, text_hash FROM memory_anchors WHERE fingerprint != '{SCOPE}'
+UNION SELECT anchor ->> 'path', anchor ->> 'text_hash' FROM earlier_anchors
+"""
 
 
 def user_root() -> Path:
@@ -83,6 +95,11 @@ def anchors_of(db: apsw.Connection, selection: Selection) -> dict[int, list[Anch
 
 def anchored_paths(db: apsw.Connection) -> set[str]:
     return {str(path) for (path,) in db.execute("SELECT DISTINCT path FROM memory_anchors")}
+
+
+def paths_with_code(db: apsw.Connection) -> set[str]:
+    """Return the files that some anchor, present or replaced, was made in."""
+    return {str(path) for path, _ in db.execute(ANCHORED_CODE)}
 
 
 def types_of(db: apsw.Connection, selection: Selection) -> dict[int, str]:
@@ -199,7 +216,9 @@ def erase(db: apsw.Connection, ids: Iterable[int]) -> None:
         db.execute("DELETE FROM memories WHERE id = ?", (memory_id,))
         fulltext.remove(db, memory_id)
     db.execute(
-        "DELETE FROM anchored_code WHERE text_hash NOT IN (SELECT text_hash FROM memory_anchors)"
+        f"""
+        DELETE FROM anchored_code WHERE text_hash NOT IN (SELECT text_hash FROM ({ANCHORED_CODE}))
+        """
     )
 
 

@@ -5,8 +5,9 @@ import attrs
 from kundun.api import InvalidArgument, Project
 from kundun_contracts.memories import SharedMemory, TeamMemories
 from kundun_memory import front_matter, markdown, store
+from kundun_memory.anchors.excluded import forget_excluded
 from kundun_memory.keys import settle_keys
-from kundun_memory.model import Memory, new_uid
+from kundun_memory.model import Anchor, Memory, new_uid
 from kundun_memory.saving import writer
 from kundun_memory.selection import Selection
 
@@ -19,7 +20,10 @@ class TeamService(TeamMemories):
 
     def shared(self) -> list[SharedMemory]:
         selection = Selection("team AND deleted_at IS NULL", {})
-        return list(map(_shared, store.select(self._project.knowledge.db, selection, order="id")))
+        db = self._project.knowledge.db
+        anchors = (anchor for group in store.anchors_of(db, selection).values() for anchor in group)
+        forget_excluded(self._project, {anchor.path for anchor in anchors if not anchor.is_scope})
+        return list(map(_shared, store.select(db, selection, order="id")))
 
     def private_uids(self) -> list[str]:
         query = "SELECT uid FROM memories WHERE NOT team AND deleted_at IS NULL"
@@ -34,6 +38,8 @@ class TeamService(TeamMemories):
             old = store.with_uid(writing.db, new.uid)
             origin = old.origin if old and old.statement == new.statement else "team"
             new = attrs.evolve(new, team=True, origin=origin, updated_at=writing.now)
+            if old:
+                new = attrs.evolve(new, anchors=_with_local_parts(new.anchors, old.anchors))
             if as_copy:
                 old, new = None, attrs.evolve(new, uid=new_uid(), key=None)
             if old:
@@ -53,9 +59,21 @@ class TeamService(TeamMemories):
             settle_keys(self._project, writing, PULLED)
 
 
+def _portable(anchor: Anchor) -> Anchor:
+    return attrs.evolve(anchor, anchored_at=None, branch=None, head=None, dropped_at=None)
+
+
+def _with_local_parts(pulled: tuple[Anchor, ...], stored: tuple[Anchor, ...]) -> tuple[Anchor, ...]:
+    """Return the pulled anchors, with what this clone knows of those that have not changed."""
+    known = {_portable(anchor): anchor for anchor in stored if not anchor.dropped_at}
+    targets = {anchor.target for anchor in pulled}
+    dropped = (anchor for anchor in stored if anchor.dropped_at and anchor.target not in targets)
+    return (*(known.get(anchor, anchor) for anchor in pulled), *dropped)
+
+
 def _shareable(memory: Memory) -> Memory:
     """Return the memory without what belongs to one clone: its id, origin, use and edit times."""
-    anchors = tuple(attrs.evolve(anchor, anchored_at=None) for anchor in memory.anchors)
+    anchors = tuple(_portable(anchor) for anchor in memory.anchors if not anchor.dropped_at)
     return attrs.evolve(
         memory.unused(),
         id=0,

@@ -24,7 +24,7 @@ class AnchorView(NamedTuple):
     """An anchor in a reply. `was` is its former target, once its code has moved.
 
     `scope` is true for a folder or a pattern. `mention` is given with one memory's details: the
-    words that the anchor was inferred from.
+    words that the anchor was inferred from. `branch` has the code of an `unmerged` anchor.
     """
 
     relative_path: str
@@ -37,6 +37,7 @@ class AnchorView(NamedTuple):
     diff: str | None = None
     mention: str | None = None
     scope: bool = False
+    branch: str | None = None
 
 
 class LinkView(NamedTuple):
@@ -95,7 +96,13 @@ COPIED = [name for name in MemoryView._fields if name in attrs.fields_dict(Memor
 def anchor_view(anchor: Anchor, state: AnchorState) -> AnchorView:
     was = anchor.target if state.target != anchor.target else None
     return AnchorView(
-        state.path, state.symbol, state.status, anchor.relation, was, scope=anchor.is_scope
+        state.path,
+        state.symbol,
+        state.status,
+        anchor.relation,
+        was,
+        scope=anchor.is_scope,
+        branch=state.branch,
     )
 
 

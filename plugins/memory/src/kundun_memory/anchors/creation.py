@@ -9,12 +9,13 @@ import attrs
 from kundun.api import InvalidArgument, KundunError, Location, Project
 from kundun_contracts.routes import Routes
 from kundun_memory.anchors import matching, scopes
+from kundun_memory.anchors.branches import Branches
 from kundun_memory.anchors.matching import Code
 from kundun_memory.anchors.mentions import meaning_of, mentions_in
 from kundun_memory.anchors.moves import twins_of
 from kundun_memory.anchors.tracking import AnchorState, states_of
 from kundun_memory.checks import check_anchor_count
-from kundun_memory.model import MAX_ANCHORS, Anchor, Relation
+from kundun_memory.model import MAX_ANCHORS, Anchor, Relation, digest
 from kundun_memory.owners import is_user_store
 
 
@@ -23,6 +24,7 @@ class AnchorMaker:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._branches = Branches(project)
         self.sources: dict[str, str] = {}
 
     @cached_property
@@ -55,11 +57,17 @@ class AnchorMaker:
             return self._anchor(self._code.index.locate_one(target), relation)
         except KundunError:
             if (folder := scopes.folder_named(project, target)) is not None:
-                return scopes.folder_scope(project, folder, relation)
+                return self._on_folder(folder, relation)
             routes = project.service(Routes)
             if routes and len(handlers := routes.handlers(target)) == 1:
                 return self._anchor(handlers[0], relation)
             raise
+
+    def _on_folder(self, folder: str, relation: Relation | None) -> Anchor:
+        return self._made_here(scopes.folder_scope(self._project, folder, relation))
+
+    def _made_here(self, anchor: Anchor) -> Anchor:
+        return attrs.evolve(anchor, branch=self._branches.current, head=self._branches.head)
 
     def _on_pattern(self, pattern: str, relation: Relation | None) -> Anchor:
         project = self._project
@@ -67,7 +75,7 @@ class AnchorMaker:
         if is_user_store(project):
             return anchor
         if folder := scopes.folder_named(project, scopes.folder_of(anchor.path)):
-            return scopes.folder_scope(project, folder, relation)  # given as replies show it
+            return self._on_folder(folder, relation)  # given as replies show it
         if not any(map(scopes.matcher(anchor.path), project.index.paths().values())):
             project.note(f"No file matches `{anchor.path}` yet.")
         return anchor
@@ -100,10 +108,16 @@ class AnchorMaker:
         for anchor in anchors:
             state = states[anchor]
             if state.status == "missing":
-                self._project.note(f"{anchor.target} is gone, so its anchor was dropped.")
+                self._project.note(f"{state.target} is gone, so its anchor was dropped.")
+            if state.status in ("missing", "dropped"):
+                if self._branches.others:  # where the code may live on
+                    dropped_at = anchor.dropped_at or self._project.timestamp()
+                    renewed.append(attrs.evolve(anchor, dropped_at=dropped_at))
+            elif state.status in ("unmerged", "excluded"):
+                renewed.append(anchor)
             elif anchor.is_scope and state.status == "moved":
                 folder = scopes.folder_of(state.path)
-                renewed.append(scopes.folder_scope(self._project, folder, anchor.relation))
+                renewed.append(self._on_folder(folder, anchor.relation))
             elif (
                 not anchor.is_scope
                 and (state.status != "current" or not anchor.canonical)
@@ -127,13 +141,13 @@ class AnchorMaker:
             mention=mention,
             fingerprint=matching.fingerprint(tokens, names),
             canonical=matching.fingerprint(self._code.canonical_tokens(location), names),
-            text_hash=matching.digest(source),
+            text_hash=digest(source),
             lines=matching.length_of(location),
             landmarks=matching.landmarks(tokens, names, source),
             anchored_at=self._project.timestamp(),
         )
         self.sources[anchor.text_hash] = source
-        return attrs.evolve(anchor, twins=twins_of(self._code, anchor, location))
+        return self._made_here(attrs.evolve(anchor, twins=twins_of(self._code, anchor, location)))
 
 
 def current_location(code: Code, anchor: Anchor, state: AnchorState) -> Location | None:

@@ -1,23 +1,18 @@
 """Comparing code with the code that an anchor was made on."""
 
-import hashlib
 import re
 from collections.abc import Collection, Iterable, Iterator
 from posixpath import basename
 
 from kundun.api import File, Index, Location, Project
 from kundun_contracts.similarity import CodeWords
-from kundun_memory.model import Anchor
+from kundun_memory.model import Anchor, digest
 
 LANDMARKS = 5
 LANDMARK = r"(?<!\w)\w{2,40}(?!\w)"
 # Comments and layout can stretch a definition this far, and it is still looked at.
 STRETCH = 4
 SLACK_LINES = 30
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def fingerprint(tokens: Iterable[str], names: Collection[str]) -> str:

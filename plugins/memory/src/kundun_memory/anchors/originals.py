@@ -1,6 +1,7 @@
 """The code that an anchor was made on, as it was then."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from io import BytesIO
 
 from kundun.api import Project, decode, mask_secrets
 from kundun_memory import store
@@ -17,27 +18,49 @@ def original_code(project: Project, anchor: Anchor, *, ask_git: bool = True) -> 
 
 def _from_git(project: Project, anchor: Anchor) -> str | None:
     """Return the anchored code from git's history. A teammate's anchor comes without it."""
-    for text in _committed_versions(project, anchor.path):
-        symbols = project.languages.extract(anchor.path, text).symbols
-        named = [symbol for symbol in symbols if symbol.qualified_name == anchor.symbol]
-        for symbol in named if anchor.symbol else [None]:
-            tokens = project.languages.tokens(anchor.path, text, symbol)
-            if fingerprint(tokens, anchor.names) == anchor.fingerprint:
-                lines = text.removesuffix("\n").split("\n")
-                code = "\n".join(
-                    lines[symbol.first_line - 1 : symbol.end_line] if symbol else lines
-                )
-                with project.knowledge.writing() as db:
-                    store.keep_code(db, {anchor.text_hash: code})
-                return code
+    for content in contents_at(project, commits_changing(project, anchor.path), anchor.path):
+        if (code := code_in(project, anchor, content)) is not None:
+            with project.knowledge.writing() as db:
+                store.keep_code(db, {anchor.text_hash: code})
+            return code
     return None
 
 
-def _committed_versions(project: Project, path: str) -> Iterator[str]:
-    log = project.git.run("log", f"-{SEARCHED_COMMITS}", "--format=%H", "--", path) or ""
-    for commit in log.split():
-        raw = project.git.run_bytes("cat-file", "blob", f"{commit}:./{path}")
-        if raw and len(raw) <= project.config.core.max_file_size_kb * 1024:
-            text = decode(raw)
-            language = project.languages.detect(path, text)
-            yield mask_secrets(text, language.form if language else "prose")
+def commits_changing(project: Project, path: str, revisions: str = "HEAD") -> list[str]:
+    log = project.git.run("log", f"-{SEARCHED_COMMITS}", "--format=%H", revisions, "--", path)
+    return (log or "").split()
+
+
+def contents_at(project: Project, commits: Sequence[str], path: str) -> list[bytes | None]:
+    """Return a file, or a folder's listing, as each commit has it. None is one that lacks it."""
+    if not commits or "\n" in path:
+        return [None] * len(commits)
+    names = "".join(f"{commit}:./{path}\n" for commit in commits).encode()
+    output = BytesIO(project.git.run_bytes("cat-file", "--batch", input=names) or b"")
+    contents: list[bytes | None] = []
+    for _ in commits:
+        size = output.readline().rpartition(b" ")[2].strip()  # or the word `missing`
+        contents.append(output.read(int(size) + 1)[:-1] if size.isdigit() else None)
+    return contents
+
+
+def code_in(project: Project, anchor: Anchor, content: bytes | None) -> str | None:
+    """Return the anchored code, masked, if this version of its file has it unchanged."""
+    if not content or len(content) > project.config.core.max_file_size_kb * 1024:
+        return None
+    languages, path, text = project.languages, anchor.path, decode(content)
+    language = languages.detect(path, text)
+    text = mask_secrets(text, language.form if language else "prose")
+    if anchor.symbol and anchor.names[-1] not in text:
+        return None
+    symbols = languages.extract(path, text).symbols
+    named = [symbol for symbol in symbols if symbol.qualified_name == anchor.symbol]
+    kinds = ((anchor.fingerprint, languages.tokens), (anchor.canonical, languages.canonical_tokens))
+    for symbol in named if anchor.symbol else [None]:
+        if any(
+            stored and stored == fingerprint(tokens(path, text, symbol), anchor.names)
+            for stored, tokens in kinds
+        ):
+            lines = text.removesuffix("\n").split("\n")
+            return "\n".join(lines[symbol.first_line - 1 : symbol.end_line] if symbol else lines)
+    return None

@@ -11,9 +11,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
-from kundun.api import Index, InvalidArgument, Project, path_matcher
-from kundun_memory.anchors.matching import LANDMARKS, digest
-from kundun_memory.model import LABEL_CHARACTERS, SCOPE, Anchor, Relation
+from kundun.api import Index, InvalidArgument, Project, mask_secrets, path_matcher
+from kundun_memory.anchors.matching import LANDMARKS
+from kundun_memory.model import LABEL_CHARACTERS, SCOPE, Anchor, Relation, digest
 
 ALL_INSIDE = "/**"
 
@@ -27,7 +27,7 @@ def pattern_scope(project: Project, pattern: str, relation: Relation | None) -> 
     path = project.relative(pattern) + ALL_INSIDE * pattern.rstrip().endswith(("/", "\\"))
     if path.startswith(("!", "#")):
         raise InvalidArgument(f"`{pattern[:80]}` matches no file.", "Name what it does cover.")
-    return _scope(project, path.lstrip("/"), relation)
+    return _scope(project, mask_secrets(path.lstrip("/")), relation)
 
 
 def folder_named(project: Project, target: str) -> str | None:

@@ -53,7 +53,9 @@ def _add(project: Project, given: AddParameters) -> Added:
     if saved.has_expired(writing.now):
         project.note(f"It expired on {saved.expires_at}, so it is hidden already.")
     similar = similar_to(project.knowledge.db, saved, writing.now)
-    return Added(saved.id, [anchor.target for anchor in saved.anchors], similar)
+    return Added(
+        saved.id, [anchor.target for anchor in saved.anchors if not anchor.dropped_at], similar
+    )
 
 
 def _save(project: Project, writing: Writer, new: Memory, changes: dict[str, Any]) -> Memory:
@@ -85,6 +87,7 @@ def _joined(old: Memory, new: Memory, changes: dict[str, Any], now: str) -> Memo
     anchors = {anchor.target: anchor for anchor in old.anchors}
     for anchor in new.anchors:
         known = anchors.get(anchor.target)
+        known = None if known and known.dropped_at else known
         is_new = not known or known.fingerprint != anchor.fingerprint or anchor.relation
         if is_new and not (known and anchor.mention):
             anchors[anchor.target] = anchor

@@ -15,7 +15,7 @@ from kundun.api import (
     write_atomically,
 )
 from kundun_memory import store
-from kundun_memory.anchors.tracking import states_of_memories
+from kundun_memory.anchors.tracking import states_in, states_of_memories
 from kundun_memory.model import LINK_FIELDS, MEMORY_BYTES, Memory
 from kundun_memory.operations.update import (
     OneMemory,
@@ -67,10 +67,10 @@ def _open_editor(draft: Path) -> None:
 
 def _form(project: Project, memory: Memory) -> dict[str, Any]:
     """Return the editable fields, under the names that `memory update` takes."""
-    states = states_of_memories(project, [memory])
+    states = states_in(memory, states_of_memories(project, [memory]))
     about = [
-        f"{anchor.relation}:" * bool(anchor.relation) + states[anchor].target
-        for anchor in memory.anchors
+        f"{anchor.relation}:" * bool(anchor.relation) + state.target
+        for anchor, state in states.items()
         if not anchor.mention
     ]
     form = {

@@ -10,7 +10,7 @@ from kundun_memory import store
 from kundun_memory.anchors.creation import AnchorMaker
 from kundun_memory.anchors.tracking import states_of
 from kundun_memory.checks import checked
-from kundun_memory.model import Anchor, Memory, MemoryType
+from kundun_memory.model import MAX_ANCHORS, Anchor, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
 from kundun_memory.owners import in_own_store
 from kundun_memory.saving import writer
@@ -74,11 +74,15 @@ def update_memory(project: Project, given: UpdateParameters) -> Updated:
                 code="deleted_memory",
             )
         edited = checked(attrs.evolve(seen, **changes))
-        if given.confirm or given.about is not None or edited.prose != seen.prose:
+        confirms = given.confirm or given.about is not None or edited.content != seen.content
+        if confirms or edited.prose != seen.prose:
             # Once an inferred anchor was removed, only names that an edit adds are inferred.
             actions = (change.action for change in store.history(project.knowledge.db, seen.id))
             settled = seen.prose if UNANCHORED in actions else ""
-            changes["anchors"] = _anchors(maker, edited, given.about, settled)
+            if confirms:
+                changes["anchors"] = _anchors(maker, edited, given.about, settled)
+            else:
+                changes["anchors"] = _reworded_anchors(project, maker, edited, settled)
     with writer(project) as writing:
         old = store.require(writing.db, given.id)  # again: another process may have edited it
         new = checked(attrs.evolve(old, **changes)) if changes else old
@@ -92,10 +96,22 @@ def update_memory(project: Project, given: UpdateParameters) -> Updated:
 def _anchors(
     maker: AnchorMaker, memory: Memory, about: tuple[str, ...] | None, settled: str
 ) -> tuple[Anchor, ...]:
-    """Return anchors on the code as it is now, which an edit or a confirmation implies."""
+    """Return anchors on the code as it is now, which new content or a confirmation implies."""
     kept = [anchor for anchor in memory.anchors if about is None or anchor.mention]
     anchors = maker.on_targets(about or ()) + maker.renewed(kept)
     return maker.with_mentions(anchors, memory.prose, settled)
+
+
+def _reworded_anchors(
+    project: Project, maker: AnchorMaker, memory: Memory, settled: str
+) -> tuple[Anchor, ...]:
+    """Return anchors for the names in a reworded memory. A stale one stays, named or not."""
+    states = states_of(project, memory.anchors)
+    stale = {a.target: a for a in memory.anchors if states[a].is_stale}
+    places = {states[anchor].target for anchor in stale.values()} | stale.keys()
+    named = maker.with_mentions(memory.anchors, memory.prose, settled)
+    kept = [a for a in memory.anchors if a in named or a.target in stale]
+    return (*kept, *(a for a in named if a not in kept and a.target not in places))[:MAX_ANCHORS]
 
 
 @in_own_store
@@ -161,7 +177,7 @@ UPDATES: list[Operation[Any, Updated]] = [
         name="update_memory",
         summary="Correct a memory, confirm that a stale one still holds, or archive it.",
         details="A list replaces the old one, and an empty value clears a field. "
-        "A new title, content, rationale or `--about` renews the anchors, as `--confirm` does.",
+        "New content or `--about` renews the anchors, as `--confirm` does.",
         parameters=UpdateParameters,
         run=update_memory,
         render=partial(render, "Updated"),
