@@ -18,6 +18,7 @@ from kundun_memory.anchors.scopes import folder_of
 from kundun_memory.model import Anchor, digest
 
 SEARCHED_BRANCHES = 50  # the most recent ones
+HAD_BY = "had by "
 BRANCH_PREFIX = "refs/heads/"
 
 
@@ -30,7 +31,11 @@ class Branch(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """The branch that an anchor's code is on, if any. It holds while `basis` is the same."""
+    """The branch that an anchor's code is on, if any. It holds while `basis` is the same.
+
+    For code that this branch has had, `basis` is `HAD_BY` and a commit. That holds for all the
+    commit's descendants, whatever happens on other branches.
+    """
 
     basis: str
     branch: str | None = None
@@ -98,16 +103,17 @@ class Branches:
 
     def _verdict(self, anchor: Anchor, known: Verdict | None) -> Verdict:
         path = folder_of(anchor.path) if anchor.is_scope else anchor.path
-        ours = Verdict(str(self.head))  # no work on another branch can change this one
-        if known == ours:
-            return ours
+        had_by = known.basis.partition(HAD_BY)[2] if known else None
+        if known and self._descends_from(had_by):
+            return known
+        ours = Verdict(f"{HAD_BY}{self.head}")
         stamps = [branch.root and _stamp(branch.root / path) for branch in self.others]
         basis = digest(repr((self.head, self.current, self.others, stamps)))
         if known and known.basis == basis:
             return known
-        is_descendant = bool(anchor.head) and self._fork_point(anchor.head or "") == anchor.head
+        is_descendant = self._descends_from(anchor.head)
         start, *committed = contents_at(
-            self._project, [anchor.head or ours.basis, *(b.tip for b in self.others)], path
+            self._project, [anchor.head or "HEAD", *(b.tip for b in self.others)], path
         )
         if is_descendant and self._holds(anchor, start):
             return ours
@@ -131,6 +137,9 @@ class Branches:
             if holds_it or was_committed_there or (was_begun_there and theirs not in later):
                 return Verdict(basis, branch.name)
         return Verdict(basis)
+
+    def _descends_from(self, commit: str | None) -> bool:
+        return commit == self.head or bool(commit and self._fork_point(commit) == commit)
 
     def _merge_base(self, commit: str) -> str | None:
         return self._git.run("merge-base", "HEAD", commit)
