@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from types import SimpleNamespace
 
 import anyio
 import pytest
-from mcp import Client, MCPError, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters, types
 
 from kundun.api import Host, NoParameters, Operation, hookimpl
 from kundun_mcp.projects import ServedProjects
@@ -82,9 +83,14 @@ async def test_instructions_name_context_for_first_and_only_listed_tools(sandbox
 async def test_mistakes_come_back_as_errors_with_a_mend(sandbox):
     async with Client(build_server(sandbox.host)) as client:
         assert "`force`" in (await call(client, "scan_project", forse=True))["error"]["message"]
-        assert "scan_project" in (await call(client, "scan_projekt"))["error"]["message"]
-        for hidden in ("trust", "pause_indexing"):
-            assert (await call(client, hidden))["error"]["code"] == "unknown_operation"
+        for unknown, mend in (
+            ("scan_projekt", "scan_project"),
+            ("trust", ""),
+            ("pause_indexing", ""),
+        ):
+            with pytest.raises(MCPError, match=f"Unknown tool.*{mend}") as refusal:
+                await client.call_tool(unknown, {})
+            assert refusal.value.code == -32602
         assert not (await call(client, "scan_project", rootPath=".."))["ok"]
         assert (await call(client, "scan_project", rootPath=str(sandbox.root)))["ok"]
     logged = [line["message"] for line in sandbox.call("get_logs", query="scan_projekt")["logs"]]
@@ -154,8 +160,25 @@ async def test_every_resource_reads_and_every_prompt_has_text(make_sandbox):
             assert json.loads((await client.read_resource(resource.uri)).contents[0].text)["ok"]
         for prompt in (await client.list_prompts()).prompts:
             assert (await client.get_prompt(prompt.name)).messages[0].content.text
-        with pytest.raises(MCPError, match="no resource"):
-            await client.read_resource("kundun://project/nothing")
+
+
+@pytest.mark.parametrize(("mode", "code"), [("auto", -32602), ("legacy", -32002)])
+async def test_a_missing_resource_has_the_code_of_the_clients_version(sandbox, mode, code):
+    async with Client(build_server(sandbox.host), mode=mode) as client:
+        templates = (await client.list_resource_templates()).resource_templates
+        absent = [re.sub(r"\{.*\}", "99", template.uri_template) for template in templates]
+        for uri in ("kundun://project/nothing", *absent):
+            with pytest.raises(MCPError) as refusal:
+                await client.read_resource(uri)
+            assert refusal.value.code == code, uri
+
+
+async def test_the_main_tools_ask_to_be_loaded_without_a_search(sandbox):
+    claude = types.Implementation(name="claude-code", version="2")
+    async with Client(build_server(sandbox.host), client_info=claude) as client:
+        tools = (await client.list_tools()).tools
+    loaded = {tool.name for tool in tools if tool.meta == {"anthropic/alwaysLoad": True}}
+    assert loaded > LEAN and "cleanup" not in loaded
 
 
 async def test_subscribers_hear_of_a_change(make_sandbox):

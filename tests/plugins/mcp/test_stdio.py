@@ -9,6 +9,7 @@ import time
 import psutil
 import pytest
 
+from kundun.api import own_command
 from kundun_mcp.requests import LINE_BYTES
 
 HELLO = {
@@ -19,9 +20,9 @@ HELLO = {
 
 
 class Server:
-    def __init__(self, command):
+    def __init__(self, command, version="2025-11-25"):
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.send(id=0, method="initialize", params=HELLO)
+        self.send(id=0, method="initialize", params=HELLO | {"protocolVersion": version})
         self.receive()
         self.send(method="notifications/initialized")
 
@@ -59,6 +60,7 @@ def test_every_line_that_is_no_message_gets_an_error(server):
     lines = [
         ("{not json", -32700, None),
         ("[]", -32600, None),
+        ('[{"jsonrpc": "2.0", "id": 1, "method": "ping"}]', -32600, None),
         ('{"jsonrpc": "2.0"}', -32600, None),
         (json.dumps({"jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": big}), -32600, 7),
         (json.dumps({"method": "tools/call", "params": big, "id": "last"}), -32600, "last"),
@@ -68,6 +70,37 @@ def test_every_line_that_is_no_message_gets_an_error(server):
         reply = server.receive()
         assert (reply["error"]["code"], reply["id"]) == (code, request_id)
     assert server.call("list_tasks")["ok"]
+
+
+def test_the_version_that_has_batches_gets_one_answer_for_each(sandbox):
+    def batch(*members):
+        server.write(json.dumps([{"jsonrpc": "2.0", **member} for member in members]))
+
+    server = Server(sandbox.command("mcp"), "2025-03-26")
+    call = {"method": "tools/call", "params": {"name": "list_tasks"}}
+    batch({"method": "notifications/initialized"})
+    batch({"id": 1, "method": "ping"}, {"id": "two", **call}, {"id": 3, "method": "nothing"}, {})
+    errors = {reply["id"]: reply.get("error", {}).get("code") for reply in server.receive()}
+    assert errors == {1: None, "two": None, 3: -32601, None: -32600}
+    with sandbox.project.knowledge.writing():
+        write = {"name": "create_task", "arguments": {"title": "Never mind"}}
+        batch({"id": 4, "method": "ping"}, {"id": 5, "method": "tools/call", "params": write})
+        server.send(method="notifications/cancelled", params={"requestId": 5})
+        assert [reply["id"] for reply in server.receive()] == [4]
+    server.close()
+
+
+@pytest.mark.parametrize("way", ["option", "variable"])
+def test_the_project_is_sought_from_the_folder_that_the_client_names(
+    make_sandbox, tmp_path, monkeypatch, way
+):
+    sandbox = make_sandbox({"kundun.config.json": "{}", "api/pay.py": "def charge(): ...\n"})
+    folder = str(sandbox.root / "api")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", folder if way == "variable" else "")
+    server = Server([*own_command(), "mcp", *(["--folder", folder] if way == "option" else [])])
+    assert server.call("read_symbol", target="charge")["relativePath"] == "api/pay.py"
+    server.close()
 
 
 def test_refused_calls_are_freed(server):

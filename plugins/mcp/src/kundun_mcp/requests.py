@@ -3,12 +3,14 @@
 import json
 import os
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 
 import anyio.to_thread
 from mcp import types
 from mcp.os.win32.utilities import rebind_std_handle_to_fd
 from mcp.shared.message import SessionMessage
+
+from kundun_mcp.batches import BATCHING_VERSION, MOST_MEMBERS, Batches
 
 LINE_BYTES = 16_000_000
 EDGE_BYTES = 500
@@ -26,9 +28,10 @@ class Refusal(Exception):
 
 
 class Requests:
-    """The lines of standard input that are JSON-RPC messages. Refusals go to `send`."""
+    """The lines of standard input that are JSON-RPC messages. Refusals go to `output`."""
 
-    send: Callable[[SessionMessage], Awaitable[None]]
+    output: Batches
+    _takes_batches = False
 
     def __init__(self) -> None:
         # From here on a child process finds an empty input, and cannot take the client's lines.
@@ -40,24 +43,47 @@ class Requests:
     async def __aiter__(self) -> AsyncIterator[str]:
         while True:
             try:
-                line = await anyio.to_thread.run_sync(self._read)
+                if not (line := await anyio.to_thread.run_sync(self._read)):
+                    return
+                messages = [] if line.isspace() else await self._messages_in(line)
             except Refusal as refusal:
-                await self.send(refusal.reply)
+                await self.output.send(refusal.reply)
                 continue
-            if not line:
-                return
-            if not line.isspace():
-                yield line
+            for message in messages:
+                yield message
+
+    async def _messages_in(self, line: str) -> list[str]:
+        try:
+            value = json.loads(line)
+        except json.JSONDecodeError as error:
+            raise Refusal(types.PARSE_ERROR, f"The line is not JSON: {error}.") from None
+        except (ValueError, RecursionError):  # the SDK answers these itself
+            return [line]
+        if isinstance(value, list) and value and self._takes_batches:
+            if len(value) > MOST_MEMBERS:
+                raise Refusal(types.INVALID_REQUEST, f"A batch may have {MOST_MEMBERS:,} messages.")
+            lines = await self.output.begin(value)
+            for member in value:
+                await self._notice(member)
+            return lines
+        if not isinstance(value, dict) or value.keys().isdisjoint(("method", "result", "error")):
+            raise Refusal(types.INVALID_REQUEST, "Send one JSON-RPC message on each line.")
+        await self._notice(value)
+        return [line]
+
+    async def _notice(self, message: object) -> None:
+        match message:
+            case {"method": "initialize", "params": {"protocolVersion": version}}:
+                self._takes_batches = version == BATCHING_VERSION
+            case {"method": "notifications/cancelled", "params": {"requestId": request_id}}:
+                await self.output.cancel(request_id)
 
     def _read(self) -> str:
         raw = self._input.readline(LINE_BYTES + 1)
         if len(raw) > LINE_BYTES:
             message = f"A message may have {LINE_BYTES:,} bytes. Send less text in one call."
             raise Refusal(types.INVALID_REQUEST, message, self._skip_line(raw))
-        line = raw.decode("utf-8-sig", "replace")
-        if line.strip():
-            _check(line)
-        return line
+        return raw.decode("utf-8-sig", "replace")
 
     def _skip_line(self, start: bytes) -> int | str | None:
         """Read to the end of a line without keeping it, and return its request id if that shows."""
@@ -67,14 +93,3 @@ class Requests:
         found = LEADING_ID.match(start[:EDGE_BYTES]) or TRAILING_ID.search(end)
         request_id: int | str | None = json.loads(found[1]) if found else None
         return request_id
-
-
-def _check(line: str) -> None:
-    try:
-        message = json.loads(line)
-    except json.JSONDecodeError as error:
-        raise Refusal(types.PARSE_ERROR, f"The line is not JSON: {error}.") from None
-    except (ValueError, RecursionError):  # the SDK answers these itself
-        return
-    if not isinstance(message, dict) or message.keys().isdisjoint(("method", "result", "error")):
-        raise Refusal(types.INVALID_REQUEST, "Send one JSON-RPC message on each line.")

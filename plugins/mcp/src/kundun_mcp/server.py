@@ -13,6 +13,7 @@ from kundun.api import (
     Caller,
     Host,
     KundunError,
+    NotFound,
     Project,
     Prompt,
     Reply,
@@ -20,6 +21,7 @@ from kundun.api import (
     ToolSet,
     __version__,
     explain,
+    mask_secrets,
     printable,
     to_json,
 )
@@ -33,6 +35,9 @@ from kundun_mcp.updates import Updates
 T = TypeVar("T")
 Context = ServerRequestContext[Any]
 JSON = "application/json"
+MISSING = (NotFound.code, "unknown_")  # how the codes for a thing that does not exist begin
+RESOURCE_NOT_FOUND = -32002
+FIRST_VERSION_WITHOUT_IT = "2026-07-28"
 
 
 def build_server(
@@ -66,6 +71,12 @@ def build_server(
 async def _in_thread(function: Callable[..., T], *arguments: object) -> T:
     # Abandoned on cancellation, so that a long scan cannot keep the server from exiting.
     return await anyio.to_thread.run_sync(function, *arguments, abandon_on_cancel=True)
+
+
+def _not_found(context: Context) -> int:
+    """Return the code for a missing resource in the client's version of the protocol."""
+    is_older = context.protocol_version < FIRST_VERSION_WITHOUT_IT
+    return RESOURCE_NOT_FOUND if is_older else types.INVALID_PARAMS
 
 
 class Handlers:
@@ -108,9 +119,13 @@ class Handlers:
 
     async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
         # Every client asks this as it connects, so it is where a session and indexing begin.
-        self._background.start_soon(_in_thread, self._greet, caller_of(context))
+        caller = caller_of(context)
+        self._background.start_soon(_in_thread, self._greet, caller)
         several = bool(self._projects.roots)
-        tools = [as_tool(op, dotted=self._dotted, choose_root=several) for op in self._listed]
+        tools = [
+            as_tool(op, caller.client_name, dotted=self._dotted, choose_root=several)
+            for op in self._listed
+        ]
         return types.ListToolsResult(tools=tools)
 
     def _greet(self, caller: Caller) -> None:
@@ -120,9 +135,13 @@ class Handlers:
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        name = params.name.removeprefix(DOTTED_PREFIX)
+        # A wrong name is cut and logged.
+        name = mask_secrets(params.name.removeprefix(DOTTED_PREFIX))
         caller = attrs.evolve(caller_of(context), wants_text=self._wants_text)
         reply = await _in_thread(self._answer, name, params.arguments or {}, caller, True)
+        if not (reply["ok"] or self._is_tool(name)):
+            error = reply["error"]
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool. {error['message']}", error)
         if self._wants_text:
             text = reply["text"] if reply["ok"] else reply["error"]["message"]
         else:
@@ -130,6 +149,10 @@ class Handlers:
         return types.CallToolResult(
             content=[types.TextContent(text=text)], is_error=not reply["ok"]
         )
+
+    def _is_tool(self, name: str) -> bool:
+        operation = self._host.find_operation(name)
+        return bool(operation and operation.tools and not operation.local)
 
     def _answer(self, name: str, given: Mapping[str, Any], caller: Caller, is_tool: bool) -> Reply:
         arguments = dict(given)
@@ -194,13 +217,17 @@ class Handlers:
             if (variables := UriTemplate.parse(resource.uri).match(params.uri)) is not None:
                 break
         else:
-            raise MCPError(types.INVALID_PARAMS, f"There is no resource {params.uri[:200]}.")
+            raise MCPError(_not_found(context), f"There is no resource {params.uri[:200]}.")
         arguments = {**resource.arguments, **variables}
         reply = await _in_thread(
             self._answer, resource.operation, arguments, caller_of(context), False
         )
         if not reply["ok"]:
-            raise MCPError(types.INVALID_PARAMS, reply["error"]["message"], reply["error"])
+            error = reply["error"]
+            code = (
+                _not_found(context) if error["code"].startswith(MISSING) else types.INVALID_PARAMS
+            )
+            raise MCPError(code, error["message"], error)
         text = types.TextResourceContents(uri=params.uri, mime_type=JSON, text=to_json(reply))
         return types.ReadResourceResult(contents=[text])
 

@@ -14,6 +14,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from kundun.api import Host, ToolSet
+from kundun_mcp.batches import Batches
 from kundun_mcp.projects import ServedProjects
 from kundun_mcp.replies import ReplyFormat
 from kundun_mcp.requests import Requests
@@ -55,6 +56,6 @@ async def _run(server: Server[Any]) -> None:
     server.middleware.append(wait_for_a_slot)
     requests = Requests()
     async with stdio_server(cast(anyio.AsyncFile[str], requests)) as (reader, writer):
-        requests.send = writer.send
+        requests.output = Batches(writer)
         sys.stdout = sys.stderr
-        await server.run(reader, writer, server.create_initialization_options())
+        await server.run(reader, requests.output, server.create_initialization_options())

@@ -10,6 +10,8 @@ from kundun_mcp.instructions import ADVICE
 
 DOTTED_PREFIX = "kundun."
 ROOT_ARGUMENT = "rootPath"
+# Claude Code hides any other tool until the agent searches for it.
+ALWAYS_LOAD = {"anthropic/alwaysLoad": True}
 TOOL_SETS: tuple[ToolSet, ...] = get_args(ToolSet)
 
 
@@ -21,7 +23,9 @@ def listed(operations: Iterable[Operation[Any, Any]], tools: ToolSet) -> list[Op
     return sorted(chosen, key=lambda operation: rank.get(operation.name, len(rank)))
 
 
-def as_tool(operation: Operation[Any, Any], *, dotted: bool, choose_root: bool) -> types.Tool:
+def as_tool(
+    operation: Operation[Any, Any], client: str | None, *, dotted: bool, choose_root: bool
+) -> types.Tool:
     schema = json_schema(operation.parameters, brief=True)
     if choose_root:
         schema["properties"][ROOT_ARGUMENT] = {"type": "string"}
@@ -33,9 +37,11 @@ def as_tool(operation: Operation[Any, Any], *, dotted: bool, choose_root: bool) 
         annotations = types.ToolAnnotations(
             destructive_hint=operation.effect == "destructive", open_world_hint=False
         )
+    is_preloaded = client == "claude-code" and operation.tools in ("lean", "agent")
     return types.Tool(
         name=DOTTED_PREFIX * dotted + operation.name,
         description=operation.summary,
         input_schema=schema,
         annotations=annotations,
+        _meta=ALWAYS_LOAD if is_preloaded else None,
     )
