@@ -65,7 +65,7 @@ from kundun.store.faults import DAMAGE
 from kundun.store.migrations import Migration
 from kundun.system.files import read_regular, write_atomically
 from kundun.system.git import Git
-from kundun.system.paths import NoProject, inside, native_path, own_command, user_folder
+from kundun.system.paths import NoProject, inside, is_marked, native_path, own_command, user_folder
 from kundun.system.plugins import PluginFailure, Plugins, hookimpl, hookspec
 from kundun.system.processes import Child, can_fork, is_supervised, start_detached
 from kundun.system.repository import repository_at
@@ -229,6 +229,7 @@ __all__ = [
     "host_of",
     "id_range",
     "inside",
+    "is_marked",
     "is_supervised",
     "is_too_repetitive",
     "json_schema",

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kundun.api import JsonText
+from kundun.api import Host, JsonText
 from kundun_agents.clients import CLIENTS, application_folder, powershell_line
 
 THEIRS = {
@@ -46,15 +46,65 @@ def test_install_is_repeatable_and_uninstall_restores_every_byte(
     assert contents(sandbox.root, home) == before
 
 
-def test_the_registered_command_works_from_any_folder(kundun, sandbox, tmp_path):
+def test_the_registered_command_serves_the_checkout_that_starts_it(kundun, sandbox, tmp_path):
+    sandbox.git("init", "-q")
+    sandbox.write("api/click.py", "raise SystemExit('project code ran')")
     kundun("install", "codex")
-    config = tomllib.loads((sandbox.root / ".codex/config.toml").read_text("utf-8"))
-    server = config["mcp_servers"]["kundun"]
-    (tmp_path / "click.py").write_text("raise SystemExit('project code ran')")
+    sandbox.commit("Set up")
+    linked = tmp_path.resolve() / "linked"
+    sandbox.git("worktree", "add", "-q", str(linked))
+    server = tomllib.loads((linked / ".codex/config.toml").read_text("utf-8"))["mcp_servers"][
+        "kundun"
+    ]
     assert server["args"][-5:] == ["mcp", "--tools", "agent", "--replies", "text"]
     command = [server["command"], *server["args"][:-5], "--json", "init"]
-    reply = json.loads(subprocess.check_output(command, cwd=tmp_path))
-    assert reply["projectRoot"] == str(sandbox.root)
+    reply = json.loads(subprocess.check_output(command, cwd=linked / "api"))
+    assert reply["projectRoot"] == str(linked)
+
+
+def holds(raw, path):
+    return json.dumps(str(path))[1:-1].encode() in raw or path.as_posix().encode() in raw
+
+
+@pytest.mark.parametrize("options", [(), ("--portable",)])
+def test_the_projects_path_is_only_in_the_users_own_files(kundun, sandbox, home, options):
+    old = {"command": "/old/python", "args": ["--project-root", str(sandbox.root), "mcp"]}
+    sandbox.write(".mcp.json", json.dumps({"mcpServers": {"kundun": old}}))
+    sandbox.write(".codex/config.toml", f"[mcp_servers.kundun]\nargs = {json.dumps(old['args'])}\n")
+    kundun("install", *CLIENTS, *options)
+    assert not [file for file, raw in contents(sandbox.root).items() if holds(raw, sandbox.root)]
+    assert [holds(raw, sandbox.root) for raw in contents(home).values()] == [True] * 3
+    for editor in (".vscode", ".cursor"):
+        assert "${workspaceFolder}" in (sandbox.root / editor / "mcp.json").read_text()
+
+
+def test_an_installation_inside_the_project_is_started_from_outside(kundun, sandbox, monkeypatch):
+    monkeypatch.setattr("sys.executable", str(sandbox.root / ".venv/bin/python"))
+    kundun("install", "claude")
+    assert not [file for file, raw in contents(sandbox.root).items() if holds(raw, sandbox.root)]
+    server = json.loads((sandbox.root / ".mcp.json").read_text())["mcpServers"]["kundun"]
+    assert b"context_for" in subprocess.check_output([server["command"], "instructions"])
+    kundun("uninstall", "claude")
+    assert not contents(sandbox.root)
+
+
+def test_a_root_that_was_only_named_can_be_found_afterwards(kundun, sandbox):
+    kundun("install", "gemini")
+    assert Host().project(start=sandbox.root).root == sandbox.root
+
+
+def test_each_client_gets_the_events_and_limits_that_it_has(kundun, sandbox):
+    def read(name):
+        return json.loads((sandbox.root / name).read_text())
+
+    old = {"SessionEnd": [{"type": "command", "command": "kundun hook; exit 0"}]}
+    sandbox.write(".github/hooks/kundun.json", json.dumps({"version": 1, "hooks": old}))
+    kundun("install", "claude", "codex", "gemini", "vscode")
+    assert read(".mcp.json")["mcpServers"]["kundun"]["alwaysLoad"] is True
+    assert read(".codex/hooks.json")["hooks"]["SessionEnd"][0]["hooks"][0]["timeout"] == 3
+    assert "PreCompress" in read(".gemini/settings.json")["hooks"]
+    events = read(".github/hooks/kundun.json")["hooks"].keys()
+    assert events >= {"PreCompact", "PostToolUse"} and "SessionEnd" not in events
 
 
 @pytest.mark.parametrize(
@@ -99,7 +149,7 @@ def test_shared_instructions_stay_while_a_client_needs_them(kundun, sandbox):
     kundun("uninstall", "codex")
     assert kundun("instructions")[1]["instructions"] in (sandbox.root / "AGENTS.md").read_text()
     kundun("uninstall", "cursor")
-    assert not list(sandbox.root.iterdir())
+    assert [path.name for path in sandbox.root.iterdir()] == [".kundun"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege on Windows")
@@ -127,7 +177,7 @@ def test_installing_again_repairs_what_the_first_release_wrote(kundun, sandbox):
 def test_uninstalling_claude_leaves_no_file(kundun, sandbox):
     kundun("install", "claude")
     kundun("uninstall", "claude")
-    assert not list(sandbox.root.iterdir())
+    assert [path.name for path in sandbox.root.iterdir()] == [".kundun"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it runs sh")

@@ -28,6 +28,11 @@ def find_root(named: str | Path | None, start: Path | None = None) -> Path:
     return checked_root(named or os.environ.get(ROOT_VARIABLE), start, Path())
 
 
+def is_marked(folder: Path) -> bool:
+    """Return whether a search for the project ends at this folder."""
+    return any(os.path.lexists(folder / marker) for marker in (CONFIG_FILE, DATA_FOLDER, ".git"))
+
+
 def checked_root(named: str | Path | None, start: Path | None, working_folder: Path) -> Path:
     """Return the named folder, else the nearest marked parent of `start` or the working folder."""
     if named:
@@ -36,9 +41,8 @@ def checked_root(named: str | Path | None, start: Path | None, working_folder: P
             raise NoProject(f"The project root {root} is not a folder.", "Check the path.")
     else:
         start = (working_folder / native_path(start or "")).resolve()
-        markers = (CONFIG_FILE, DATA_FOLDER, ".git")
         for root in (start, *start.parents):
-            if any(os.path.lexists(root / marker) for marker in markers):
+            if is_marked(root):
                 break
         else:
             raise NoProject(

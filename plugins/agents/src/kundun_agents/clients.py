@@ -14,22 +14,32 @@ from kundun.api import decode, read_regular
 from kundun_agents.edits import BLOCK, Edit, Hooks, Instructions, JsonServer, Obsolete, TomlServer
 from kundun_agents.settings_file import MAX_BYTES
 
-CLAUDE_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "SessionEnd")
-END_SECONDS = 5  # Claude Code's own 1.5 is too little on a busy machine
+COMMON_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop")
+# The clients' own 1.5 and 1 are too little on a busy machine. Codex allows no more than 3.
+CLAUDE_END_SECONDS, CODEX_END_SECONDS = 5, 3
+WORKSPACE = ("--folder", "${workspaceFolder}")
 # Copilot CLI loads other clients' hook files too, and denies a tool whose hook fails, as it does
 # where Kundun is not installed. Both sh and PowerShell read this.
 NEVER_FAIL = "; exit 0"
 
 
 class Setup(NamedTuple):
-    """What to install: two command lines, in a project's `root` or with None for the user."""
+    """What to install, in a project's `root` or with None for the user."""
 
     root: Path | None
-    server: list[str]
-    hook: list[str]
+    program: list[str]
+    server_options: list[str]
 
-    def entry(self, **more: str) -> dict[str, Any]:
-        return {**more, "command": self.server[0], "args": self.server[1:]}
+    def entry(self, *options: str, **more: object) -> dict[str, Any]:
+        """Return a server that finds its project, so that it is right in any clone or worktree."""
+        command, *arguments = self.program
+        arguments += ["mcp", *options, *self.server_options]
+        return {**more, "command": command, "args": arguments}
+
+    def pinned_entry(self) -> dict[str, Any]:
+        """Return a server for a client that cannot say where it works. No project file gets it."""
+        place = ["--project-root", str(self.root)] if self.root else []
+        return self._replace(program=[*self.program, *place]).entry()
 
     def folder(self, name: str, variable: str = "") -> Path:
         """Return a client's dot-folder: the project's, or the user's, which a variable may move."""
@@ -40,7 +50,8 @@ class Setup(NamedTuple):
     @property
     def hook_line(self) -> str:
         """The hook's command for this system's shell."""
-        return powershell_line(self.hook) if sys.platform == "win32" else shlex.join(self.hook)
+        hook = [*self.program, "hook"]
+        return powershell_line(hook) if sys.platform == "win32" else shlex.join(hook)
 
     def shell_hook(self) -> dict[str, str]:
         return {"type": "command", "command": self.hook_line}
@@ -66,10 +77,10 @@ def application_folder(name: str) -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", name)
 
 
-def _grouped(hook: dict[str, str], events: Iterable[str], **tools: str) -> dict[str, Any]:
-    """Return an entry for each event, and for each tool event one with its matcher."""
+def _grouped(hook: dict[str, str], events: Iterable[str], **matchers: str) -> dict[str, Any]:
+    """Return an entry for each event, and for each named one an entry with its matcher."""
     plain: dict[str, Any] = {event: {"hooks": [hook]} for event in events}
-    return plain | {event: {"matcher": names, "hooks": [hook]} for event, names in tools.items()}
+    return plain | {event: {"matcher": names, "hooks": [hook]} for event, names in matchers.items()}
 
 
 def _claude(setup: Setup) -> list[Edit]:
@@ -79,13 +90,13 @@ def _claude(setup: Setup) -> list[Edit]:
     hook = {"type": "command", "command": setup.hook_line + NEVER_FAIL}
     if hook["command"].startswith("&"):
         hook["shell"] = "powershell"
-    hooks = _grouped(hook, CLAUDE_EVENTS, PreToolUse="Edit|Write|MultiEdit|NotebookEdit")
-    hooks["SessionEnd"] = {"hooks": [{**hook, "timeout": END_SECONDS}]}
+    hooks = _grouped(hook, COMMON_EVENTS, PreToolUse="Edit|Write|MultiEdit|NotebookEdit")
+    hooks["SessionEnd"] = {"hooks": [{**hook, "timeout": CLAUDE_END_SECONDS}]}
     return [
         JsonServer(
             setup.root / ".mcp.json" if setup.root else user_file,
             "mcpServers",
-            setup.entry(type="stdio"),
+            setup.entry(type="stdio", alwaysLoad=True),  # or its tools are hidden until a search
         ),
         *(_claude_instructions(setup.root) if setup.root else [Instructions(folder / "CLAUDE.md")]),
         Hooks(folder / "settings.json", hooks),
@@ -104,7 +115,8 @@ def _claude_instructions(root: Path) -> list[Edit]:
 
 def _codex(setup: Setup) -> list[Edit]:
     folder, hook = setup.folder(".codex", "CODEX_HOME"), setup.shell_hook()
-    hooks = _grouped(hook, CLAUDE_EVENTS, PreToolUse="apply_patch|Edit|Write")
+    hooks = _grouped(hook, COMMON_EVENTS, PreToolUse="apply_patch|Edit|Write")
+    hooks["SessionEnd"] = {"hooks": [{**hook, "timeout": CODEX_END_SECONDS}]}
     return [
         TomlServer(folder / "config.toml", "mcp_servers", setup.entry()),
         Hooks(folder / "hooks.json", hooks),
@@ -120,6 +132,7 @@ def _gemini(setup: Setup) -> list[Edit]:
         ("SessionStart", "BeforeAgent", "AfterAgent", "SessionEnd"),
         BeforeTool="write_file|replace",
         AfterTool="read_file|write_file|replace",
+        PreCompress="manual",
     )
     return [
         JsonServer(folder / "settings.json", "mcpServers", setup.entry()),
@@ -134,7 +147,7 @@ def _cursor(setup: Setup) -> list[Edit]:
     hooks["preToolUse"] = {**hook, "matcher": "Write"}
     hooks["postToolUse"] = {**hook, "matcher": "Read|Write"}
     return [
-        JsonServer(folder / "mcp.json", "mcpServers", setup.entry()),
+        JsonServer(folder / "mcp.json", "mcpServers", setup.entry(*WORKSPACE)),
         Hooks(folder / "hooks.json", hooks, required={"version": 1}),
         *setup.project_instructions(),
     ]
@@ -144,9 +157,9 @@ def _vscode(setup: Setup) -> list[Edit]:
     folder = setup.root / ".vscode" if setup.root else application_folder("Code") / "User"
     hooks = setup.root / ".github" if setup.root else setup.folder(".copilot", "COPILOT_HOME")
     hook = {"type": "command", "command": setup.hook_line + NEVER_FAIL}
-    events = dict.fromkeys((*CLAUDE_EVENTS, "PreToolUse"), hook)
+    events = dict.fromkeys((*COMMON_EVENTS, "PreToolUse", "PostToolUse", "PreCompact"), hook)
     return [
-        JsonServer(folder / "mcp.json", "servers", setup.entry(type="stdio")),
+        JsonServer(folder / "mcp.json", "servers", setup.entry(*WORKSPACE, type="stdio")),
         Hooks(hooks / "hooks" / "kundun.json", events, required={"version": 1}),
         *setup.project_instructions(),
     ]
@@ -154,12 +167,13 @@ def _vscode(setup: Setup) -> list[Edit]:
 
 def _windsurf(setup: Setup) -> list[Edit]:
     file = Path.home() / ".codeium" / "windsurf" / "mcp_config.json"
-    return [JsonServer(file, "mcpServers", setup.entry()), *setup.project_instructions()]
+    return [JsonServer(file, "mcpServers", setup.pinned_entry()), *setup.project_instructions()]
 
 
 def _in_first(setup: Setup, folders: list[Path], name: str) -> list[Edit]:
     """Register the server in the first folder, and take it out of those no longer read."""
-    first, *others = (JsonServer(folder / name, "mcpServers", setup.entry()) for folder in folders)
+    entry = setup.pinned_entry()
+    first, *others = (JsonServer(folder / name, "mcpServers", entry) for folder in folders)
     return [first, *map(Obsolete, others)]
 
 

@@ -119,6 +119,9 @@ class Hooks(NamedTuple):
             if document.get([key]) is None:
                 added.add(key)
                 document.set([key], value)
+        for event in self._installed(document):
+            if event not in self.entries:  # an earlier release subscribed to it
+                self._remove_event(document, added, event)
         for event, entry in self.entries.items():
             if entry not in self._listed(document, event):
                 self._remove_ours(document, event)
@@ -129,14 +132,29 @@ class Hooks(NamedTuple):
     def remove(self, text: str, added: set[str]) -> str:
         document = JsonText(text)
         before = document.text
-        for event in self.entries:
-            self._remove_ours(document, event)
-            _drop_if_ours(document, added, "hooks", event)
+        for event in dict.fromkeys([*self.entries, *self._installed(document)]):
+            self._remove_event(document, added, event)
         _drop_if_ours(document, added, "hooks")
         for key in self.required:
             if key in added and document.value.keys() == {key}:
                 document.remove([key])
         return text if document.text == before else document.text
+
+    def _installed(self, document: JsonText) -> list[str]:
+        """Return the events that have a hook of ours."""
+        events = document.get(["hooks"])
+        return [
+            event
+            for event, listed in (events.items() if isinstance(events, dict) else ())
+            if isinstance(listed, list)
+            if any(_is_ours(hook) for entry in listed for hook in _members(entry))
+        ]
+
+    def _remove_event(self, document: JsonText, added: set[str], event: str) -> None:
+        self._remove_ours(document, event)
+        if event not in self.entries:  # whichever machine added its list, nothing will fill it
+            added.add(f"hooks.{event}")
+        _drop_if_ours(document, added, "hooks", event)
 
     def _listed(self, document: JsonText, event: str) -> list[Any]:
         listed = document.get(["hooks", event]) or []
@@ -146,14 +164,19 @@ class Hooks(NamedTuple):
 
     def _remove_ours(self, document: JsonText, event: str) -> None:
         for number, entry in reversed(list(enumerate(self._listed(document, event)))):
-            group = entry.get("hooks") if isinstance(entry, dict) else None
-            members = group if isinstance(group, list) else [entry]
+            members = _members(entry)
             ours = [position for position, hook in enumerate(members) if _is_ours(hook)]
             if ours and len(ours) == len(members):
                 document.remove(["hooks", event, number])
                 continue
             for position in reversed(ours):
                 document.remove(["hooks", event, number, "hooks", position])
+
+
+def _members(entry: object) -> list[object]:
+    """Return the hooks of a group, or the entry itself if it is one hook."""
+    group = entry.get("hooks") if isinstance(entry, dict) else None
+    return group if isinstance(group, list) else [entry]
 
 
 def _is_ours(hook: object) -> bool:

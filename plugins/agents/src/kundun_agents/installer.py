@@ -13,12 +13,15 @@ from kundun.api import (
     Host,
     InvalidArgument,
     KundunError,
+    Project,
+    is_marked,
     own_command,
     user_folder,
     write_atomically,
 )
 from kundun_agents.clients import CLIENTS, Setup
 from kundun_agents.edits import ITS_FOLDER, Edit, Instructions
+from kundun_agents.launcher import launcher_for
 from kundun_agents.parameters import InstallParameters, Report, UninstallParameters
 from kundun_agents.settings_file import SettingsFile
 
@@ -79,7 +82,15 @@ def _is_project_file(path: Path, root: Path) -> bool:
 def set_up(host: Host, given: UninstallParameters) -> Report:
     """Install or, given no `InstallParameters`, uninstall."""
     adding = isinstance(given, InstallParameters)
-    setup = _setup(host.project().root if given.scope == "project" else None, given)
+    options = given if isinstance(given, InstallParameters) else InstallParameters()
+    project = host.project() if given.scope == "project" else None
+    launcher = launcher_for(project.root) if project and not options.portable else None
+    program = ["kundun"] if options.portable else own_command()
+    setup = Setup(
+        project.root if project else None,
+        [str(launcher.path)] if launcher else program,
+        ["--tools", options.tools, "--replies", options.replies],
+    )
     plan = Plan(setup.root)
     edits = {name: client.edits(setup) for name, client in CLIENTS.items()}
     names: Sequence[str] = given.client
@@ -108,16 +119,17 @@ def set_up(host: Host, given: UninstallParameters) -> Report:
     files = [file.describe(with_diff=given.dry_run) for file in plan.changed]
     if not given.dry_run:
         plan.save()
+        if adding and names and project:
+            _mark_root(project)
+            if launcher:
+                launcher.save()
     return Report(list(names), given.dry_run, files, notes)
 
 
-def _setup(root: Path | None, given: UninstallParameters) -> Setup:
-    options = given if isinstance(given, InstallParameters) else InstallParameters()
-    program = ["kundun"] if options.portable else own_command()
-    # A client's working folder is not reliably the project's.
-    place = ["--project-root", str(root)] if root and not options.portable else []
-    tools = ["--tools", options.tools, "--replies", options.replies]
-    return Setup(root, [*program, *place, "mcp", *tools], [*program, "hook"])
+def _mark_root(project: Project) -> None:
+    """Give a root that was only named a data folder, by which the server and hooks find it."""
+    if not is_marked(project.root):
+        project.data_path()
 
 
 def _ask(found: list[str], given: UninstallParameters, adding: bool) -> list[str]:
