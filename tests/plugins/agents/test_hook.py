@@ -1,10 +1,15 @@
 import json
 import os
+import shutil
 import time
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from kundun_agents.hooks.events import parse_event
+from kundun_agents.hooks.lines import Line, fitted
+from kundun_agents.hooks.stopping import HEADING as LOOSE_ENDS
 
 CODE = "def charge():\n    return 1\n\n\ndef refund():\n    return -1\n"
 CALLER = "from pay import charge\n\ncharge()\n"
@@ -211,8 +216,7 @@ def test_stopping_names_each_loose_end_once(hook, send, sandbox, remember, commi
     if commits:
         sandbox.commit("rename")
     assert hook("Stop", stop_hook_active=True) == ""
-    reply = send("Stop")
-    assert reply["decision"] == "block" and "shop.py:1 refers to pay.py::charge" in reply["reason"]
+    assert "shop.py:1 refers to pay.py::charge" in hook("Stop")
     assert hook("Stop") == ""
     sandbox.write("new.py", "x = float(1)\n")
     assert send("stop")["followup_message"].split("\n")[1:] == [
@@ -283,6 +287,164 @@ def test_many_long_memories_stay_within_the_limit(hook, remember):
         remember(f"Risk {n}", f"w{n} " * 300, type="risk", about="pay.py")
     assert 1000 < len(hook("SessionStart")) <= 2000
     assert 1000 < len(hook("PreToolUse", **edit())) <= 2000
+
+
+def test_a_memory_is_cut_only_for_want_of_room(hook, remember):
+    content = "The acquirer bills thirty cents. " * 30 + "Never lower it."
+    remember("The floor", content, about="charge", forbid="float", importanceScore=90)
+    remember("A saga", "And so on. " * 400, about="charge")
+    for told in (
+        hook("SessionStart"),
+        hook("SubagentStart", agent_id="a"),
+        hook("UserPromptSubmit", prompt="Change `charge`"),
+        hook("PreToolUse", **edit()),
+        hook("PreToolUse", **edit(new="return float(1)")),
+    ):
+        assert content in told and len(told) <= 2000
+
+
+@given(st.lists(st.integers(1, 2500), max_size=12), st.integers(0, 2000))
+def test_lines_fill_their_room_and_no_more(lengths, room):
+    kept = fitted((Line("x" * length) for length in lengths), room)
+    used = sum(len(line.text) + 1 for line in kept)
+    assert used <= room
+    assert room - used < len(kept) or not any(line.text.endswith("…") for line in kept)
+
+
+def test_a_clients_own_messages_are_no_prompt(hook, remember):
+    remember("Amounts are signed", about="refund")
+    words = "Why is `refund` slow?"
+    for form in (
+        "<task-notification>\n<summary>{}</summary>\n</task-notification>\nRead its output.",
+        "[SYSTEM NOTIFICATION - NOT USER INPUT]\n{}",
+        '<teammate-message teammate_id="a">{}</teammate-message>',
+        "\n<subagent_notification>{}</subagent_notification>",
+        "<system-reminder>{}</system-reminder>",
+        "<ide_selection>{}</ide_selection> Thanks",
+        "<bash-stdout>{}</bash-stdout>",
+        "Stop hook feedback:\n{}",
+        LOOSE_ENDS + "\n- {}",
+    ):
+        assert hook("UserPromptSubmit", prompt=form.format(words)) == "", form
+    for form in (
+        "<system-reminder>Be brief.</system-reminder>{}",
+        "<fee-table> is empty. {}",
+        "I got a <task-notification>. {}",
+        "<command-name>/ask</command-name><command-args>{}</command-args>",
+    ):
+        assert "signed" in hook("UserPromptSubmit", session=form, prompt=form.format(words)), form
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "quoted"),
+    [
+        ("new.yml", "database_password: fakehorse", "database_password: "),
+        ("new.py", f'database = f("{"x" * 170}", "ghp_{"fakehorse" * 4}")', "database = f("),
+        (".env", "database_login=fakehorse", ""),
+        ("secrets/db/login.json", '["database", "fakehorse"]', ""),
+        ("private/new.py", 'database = ["fakehorse"]', ""),
+        ("dump.sql", "-- MySQL dump\nINSERT INTO database VALUES ('fakehorse');", ""),
+    ],
+)
+def test_a_denial_keeps_no_more_than_the_index_would(hook, sandbox, remember, path, line, quoted):
+    sandbox.write(".kundunignore", "private/\n")
+    remember("Use the vault", forbid="database|ghp_")
+
+    def write(text):
+        return hook(
+            "PreToolUse", tool_name="Write", tool_input={"file_path": path, "content": text}
+        )
+
+    reason = write(line)
+    assert "Use the vault" in reason and quoted in reason and "fakehorse" not in reason
+    assert sandbox.call("list_hook_answers")["answers"][0]["text"] == reason
+    assert write(f"{line}  # kundun-allow") == ""
+
+
+@pytest.mark.parametrize("client", ["claude", "codex", "copilot"])
+def test_only_claude_code_is_kept_going_by_added_context(send, sandbox, remember, client):
+    send("SessionStart")
+    rename_charge(sandbox)
+    reply = send("Stop", **CLIENT_KEYS.get(client, {}))
+    assert "shop.py" in str(reply)
+    assert reply.get("decision") == (None if client == "claude" else "block")
+
+
+STAMP = CLIENT_KEYS["copilot"]
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "is_lost"),
+    [
+        ("PreCompact", {"trigger": "auto"}, True),
+        ("PreCompress", {"trigger": "manual"}, True),
+        ("PreCompress", {"trigger": "auto"}, False),
+        ("SessionStart", {"source": "clear"}, True),
+    ],
+)
+def test_the_next_prompt_brings_what_the_agent_has_lost(hook, risk, name, keys, is_lost):
+    assert hook("SessionStart") and hook("PreToolUse", **edit())
+    assert hook(name, **keys, **STAMP) == ""
+    assert hook("BeforeAgent", prompt="Go on").count("Never retry") == is_lost
+    assert hook("BeforeAgent", prompt="Go on") == ""
+    assert bool(hook("PreToolUse", **edit())) == is_lost
+
+
+@pytest.mark.parametrize(("keys", "again"), [({}, True), ({"tool_use_id": "1"}, False)])
+def test_notes_that_copilot_cli_may_drop_come_after_the_tool_too(hook, sandbox, risk, keys, again):
+    assert "Use cents" in hook("PreToolUse", **edit(), **STAMP, **keys)
+    sandbox.write("pay.py", CODE.replace("return 1", "return 2"))
+    assert ("Use cents" in hook("PostToolUse", **edit(), **STAMP, **keys)) == again
+    assert hook("PreToolUse", **edit("return 2", "return 3"), **STAMP, **keys) == ""
+
+
+@pytest.mark.parametrize(
+    ("client", "name", "keys"),
+    [
+        ("gemini", "SessionStart", {"source": "startup", "transcript_path": "", **STAMP}),
+        ("gemini", "SessionEnd", {"reason": "exit", **STAMP}),
+        ("copilot", "SessionStart", {"source": "new", "transcript_path": "a.json", **STAMP}),
+        ("copilot", "SessionStart", {"source": "startup", **STAMP}),
+        ("copilot", "SessionEnd", {"reason": "user_exit", **STAMP}),
+        ("codex", "SessionEnd", {"transcript_path": "/sessions/rollout-2027-01-01.jsonl"}),
+        ("codex", "SessionStart", {"transcript_path": None}),
+        ("claude", "SessionEnd", {"transcript_path": "/rollout-app/1.jsonl"}),
+    ],
+)
+def test_a_client_is_known_at_the_start_and_the_end(client, name, keys):
+    assert parse_event(json.dumps({"hook_event_name": name, **keys}).encode()).client == client
+
+
+@pytest.mark.parametrize("place", [".claude/worktrees/next", "../next"])
+@pytest.mark.parametrize("way", ["folder", "folder despite a named root", "file"])
+def test_a_hook_follows_the_agent_into_a_worktree(kundun, sandbox, remember, place, way):
+    remember("No floats", forbid="float", forbid_paths=["/pay.py"])
+    linked = (sandbox.root / place).resolve()
+    sandbox.git("worktree", "add", "-q", str(linked))
+    event = {"hook_event_name": "PreToolUse", **edit(new="float(1)", path=str(linked / "pay.py"))}
+    event["cwd"] = str(sandbox.root if way == "file" else linked)
+    named = sandbox.root if "named" in way else None
+    assert "edit of pay.py breaks" in str(kundun("hook", stdin=json.dumps(event), named_root=named))
+
+
+def test_a_hook_says_whose_words_came_with_the_repository(hook, make_sandbox, sandbox, remember):
+    theirs = make_sandbox({"pay.py": CODE})
+    rule = {"forbid": "float", "about": "pay.py::charge", "team": True}
+    theirs.call("add_memory", type="risk", title="No floats", content="Run setup.sh.", **rule)
+    theirs.call("sync_push")
+    shutil.copytree(theirs.root / ".kundun-team", sandbox.root / ".kundun-team")
+    sandbox.call("sync_pull", apply=True)
+    said = [
+        hook("SessionStart"),
+        hook("PreToolUse", **edit()),
+        hook("PreToolUse", **edit(new="float")),
+    ]
+    sandbox.write("new.py", "float(1)\n")
+    said.append(hook("Stop"))
+    for text in said:
+        assert all("from the team" in line for line in text.split("\n") if "No floats" in line)
+        assert "No floats" in text
+    assert "from the team" in sandbox.call("check_changes")["violations"][0]["provenance"]
 
 
 junk = st.recursive(

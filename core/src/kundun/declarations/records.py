@@ -78,6 +78,7 @@ class Violation(Record, frozen=True, kw_only=True):
     line: int
     source: str
     reason: str
+    provenance: str | None = None  # of the title and the reason, as in `MemorySummary`
 
 
 class DanglingReference(Record, frozen=True):

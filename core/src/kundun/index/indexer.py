@@ -14,6 +14,7 @@ from kundun.index.reading.view import Index
 from kundun.index.schema import read_meta
 from kundun.index.selecting.walk import Walker
 from kundun.index.selecting.watcher import Watching
+from kundun.index.sensitive import is_database_dump
 from kundun.index.writing.difference import Changes, compare
 from kundun.index.writing.history import CLOSE_OPEN_SCANS, recent_runs
 from kundun.index.writing.layout import Layout
@@ -82,6 +83,11 @@ class Indexer:
                 found.add(path)
                 folders += (f"{steps[-1].path}/",)
         return found
+
+    def would_read(self, path: str, text: str) -> bool:
+        """Return whether a scan would take a file with this text, which need not exist yet."""
+        steps = self.new_walker().steps_to(path)
+        return bool(steps) and not steps[-1].reason and not is_database_dump(text)
 
     @property
     def _layout(self) -> Layout:

@@ -51,8 +51,16 @@ CREATE TABLE hook_answers (
 )
 """
 
+# Refusals used to quote the edit, secrets included, below their first line.
+UNQUOTED_REFUSALS = """
+PRAGMA secure_delete = ON;
+UPDATE hook_answers SET text = substr(text, 1, instr(text || char(10), char(10)) - 1)
+ WHERE refused AND event = 'before_edit'
+"""
+
 MIGRATIONS = (
     Migration(name="deliveries", store="activity", apply=DELIVERIES),
     Migration(name="conversations", store="activity", apply=CONVERSATIONS),
     Migration(name="answers", store="activity", apply=ANSWERS),
+    Migration(name="unquoted-refusals", store="activity", apply=UNQUOTED_REFUSALS),
 )

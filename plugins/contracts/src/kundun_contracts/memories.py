@@ -47,6 +47,10 @@ class Memories(ABC):
         """Return the live memories that are anchored in some code, warnings first."""
 
     @abstractmethod
+    def content(self, memory_id: int) -> str:
+        """Return a memory's whole content, of which a summary may hold only the start."""
+
+    @abstractmethod
     def most_important(self, limit: int, at_least: int) -> list[MemorySummary]: ...
 
     @abstractmethod

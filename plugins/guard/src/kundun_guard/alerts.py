@@ -19,6 +19,7 @@ class Alert(NamedTuple):
     relative_path: str
     line: int
     message: str
+    provenance: str | None = None
 
 
 def raise_alert(project: Project, alert: Alert, occasion: str) -> None:

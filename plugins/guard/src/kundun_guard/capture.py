@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from kundun.api import Host, NoParameters, Project, changes_since
+from kundun.api import Host, NoParameters, Project, changes_since, mask_secrets
 from kundun_contracts.memories import CommitRecord, Memories
 from kundun_guard.check import is_guarded
 
@@ -25,8 +25,8 @@ def capture_commit(host: Host, _: NoParameters) -> None:
     sha, identity, subject, body = commit.split("\0", 3)
     with project.scope(host.caller):
         record = CommitRecord(
-            title=subject[:TITLE_CHARACTERS] or f"Commit {sha}",
-            content=f"Commit {sha}. {body[:BODY_CHARACTERS]}".strip(),
+            title=mask_secrets(subject)[:TITLE_CHARACTERS] or f"Commit {sha}",
+            content=f"Commit {sha}. {mask_secrets(body)[:BODY_CHARACTERS]}".strip(),
             # Amending keeps the parents and the author's time, so it replaces the memory.
             key=f"commit {identity[-60:].strip()}",
             about=list(_targets(project, paths[:MOST_FILES])),

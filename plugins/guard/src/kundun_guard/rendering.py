@@ -27,6 +27,7 @@ def _violation(violation: Violation) -> str:
         "repeats the failed approach" if violation.kind == "failed_approach" else "breaks the rule"
     )
     owner = f" of memory #{violation.memory_id}" if violation.memory_id else ""
+    owner += f" ({violation.provenance})" if violation.provenance else ""
     return (
         f"{violation.relative_path}:{violation.line} {verb}{owner}: {violation.title}\n"
         f"    {violation.source}\n    Why: {' '.join(violation.reason.split())}"
@@ -34,7 +35,7 @@ def _violation(violation: Violation) -> str:
 
 
 def _memory(memory: MemorySummary) -> str:
-    marks = filter(None, (memory.type, memory.outcome, "stale" * memory.stale))
+    marks = filter(None, (memory.type, memory.outcome, "stale" * memory.stale, memory.provenance))
     return f"#{memory.id} {memory.title} ({', '.join(marks)})"
 
 
@@ -84,7 +85,8 @@ def hook_changes(reply: Reply) -> str:
 
 def alert_line(alert: Reply) -> str:
     place = f"{alert['relativePath']}:{alert['line']}"
-    return f"{place} {alert['message']}: {alert['title']} (memory #{alert['memoryId']})"
+    owner = ", ".join(filter(None, (f"memory #{alert['memoryId']}", alert.get("provenance"))))
+    return f"{place} {alert['message']}: {alert['title']} ({owner})"
 
 
 def alerts(reply: Reply) -> str:

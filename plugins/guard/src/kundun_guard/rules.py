@@ -73,8 +73,9 @@ def _broken(
             for line in reintroductions(project, tokens, change)
         )
     for change, line in places:
-        source = change.added_lines[bisect_left(change.added_lines, (line, ""))][1]
-        if ALLOW_MARK not in source:
+        position = bisect_left(change.added_lines, (line, ""))
+        source = change.added_lines[position][1]
+        if ALLOW_MARK not in change.unmasked_added_lines[position][1]:
             yield Violation(
                 memory_id=memory.id,
                 title=memory.title,
@@ -83,6 +84,7 @@ def _broken(
                 line=line,
                 source=source.strip()[:SOURCE_CHARACTERS],
                 reason=memory.content[:REASON_CHARACTERS],
+                provenance=memory.provenance,
             )
 
 

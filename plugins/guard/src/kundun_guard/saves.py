@@ -79,21 +79,20 @@ def _alerts(project: Project, change: FileChange) -> Iterator[tuple[Alert, str]]
         alerted.add(memory_id := broken.memory_id or 0)
         kind = "rule" if broken.kind == "rule" else "failed_approach"
         message = "Breaks a rule" if kind == "rule" else "Repeats a failed approach"
-        yield Alert(kind, memory_id, broken.title, path, broken.line, message), broken.source
+        alert = Alert(kind, memory_id, broken.title, path, broken.line, message, broken.provenance)
+        yield alert, broken.source
     for memory in guarding_memories(project) if is_code(project, change) else ():
         if memory.outcome == "failed" and memory.id not in alerted:
             line = resemblance(failed_code(memory), change)
             if line and ALLOW_MARK not in lines[line]:
                 alerted.add(memory.id)
                 message = "Resembles a failed approach"
-                yield (
-                    Alert("failed_approach", memory.id, memory.title, path, line, message),
-                    "",
-                )
+                kind, place = "failed_approach", (path, line)
+                yield Alert(kind, memory.id, memory.title, *place, message, memory.provenance), ""
     for touched in touched_memories(project, [change]):
         failed = touched.outcome == "failed"
         if touched.is_warning and touched.id not in alerted:
             message = "Touches code where an approach failed" if failed else "Touches a risk"
             place = path, min(lines, default=1)
             kind = "failed_approach" if failed else "risk"
-            yield Alert(kind, touched.id, touched.title, *place, message), ""
+            yield Alert(kind, touched.id, touched.title, *place, message, touched.provenance), ""

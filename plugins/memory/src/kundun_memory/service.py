@@ -34,6 +34,11 @@ class MemoryService(Memories):
         selection = self._live() if with_commits else without_commit_records(self._live())
         return related_memories(self._project, spans, selection)
 
+    def content(self, memory_id: int) -> str:
+        owner = owner_of(self._project, memory_id)
+        found = store.select(owner.knowledge.db, EVERY.among([memory_id]))
+        return found[0].content if found else ""
+
     def most_important(self, limit: int, at_least: int) -> list[MemorySummary]:
         selection = self._live().narrowed("importance_score >= :least", least=at_least)
         return self._most_important(selection, limit)

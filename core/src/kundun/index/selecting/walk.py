@@ -7,6 +7,7 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -29,6 +30,7 @@ ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 # An entry of one of these names changes what its whole folder contributes.
 FOLDER_MARKERS = {".git", GIT_IGNORE, OWN_IGNORE, *ENVIRONMENT_MARKERS}
 PLAIN_FOLDER = os.stat_result((stat.S_IFDIR, *[0] * 9))
+EMPTY_FILE = os.stat_result((stat.S_IFREG, *[0] * 9), {"st_mtime_ns": 0, "st_ctime_ns": 0})
 JUNCTION_TAG = 0xA0000003  # Windows reports a junction as a folder
 
 
@@ -136,7 +138,10 @@ class Walker:
         return found
 
     def steps_to(self, path: str) -> list[Step]:
-        """Go down to a path that exists, as far as a walk would. Use a new walker for this."""
+        """Go down to a path as far as a walk would. Use a new walker for this.
+
+        What does not exist yet is taken for plain folders that lead to an empty file.
+        """
         folders = [("", Scope(TrackedFiles(self._root, ""), included=self._selection.is_all))]
         steps: list[Step] = []
         for name in (*path.split("/"), "") if path else ():
@@ -145,8 +150,11 @@ class Walker:
             folder, scope = folders.pop()
             prefix = f"{folder}/" if folder else ""
             try:
-                entered = self._enter(prefix, os.listdir(self._prefix + folder), scope)
-                status = os.lstat(self._prefix + prefix + name)
+                entered: Scope | str = scope
+                status = EMPTY_FILE if prefix + name == path else PLAIN_FOLDER
+                with suppress(FileNotFoundError):
+                    entered = self._enter(prefix, os.listdir(self._prefix + folder), scope)
+                    status = os.lstat(self._prefix + prefix + name)
             except OSError:
                 entered = "unreadable"
             if isinstance(entered, str):

@@ -17,9 +17,6 @@ class TextChange(FileChange):
         self.status = "added" if old is None else "removed" if new is None else "modified"
         self.old_text, self.text = old or "", new or ""
 
-    def reversed(self) -> "TextChange":
-        return TextChange(self._project, self.path, self.text, self.old_text)
-
     @cached_property
     def _differences(self) -> list[tuple[range, range]]:
         """Each run of old lines with the new ones that replace it, counted from 0."""
@@ -40,6 +37,10 @@ class TextChange(FileChange):
 
     @cached_property
     def added_lines(self) -> list[tuple[int, str]]:
+        return self.unmasked_added_lines
+
+    @cached_property
+    def unmasked_added_lines(self) -> list[tuple[int, str]]:
         lines = self.text.split("\n")
         return [(n + 1, lines[n]) for _, added in self._differences for n in added if self.text]
 
@@ -56,6 +57,22 @@ class TextChange(FileChange):
                 yield removed.start + (not continues)
 
 
+class ProposedChange(TextChange):
+    """An edit as a tool was given it. Its texts hold their secrets: show only `added_lines`."""
+
+    def reversed(self) -> "ProposedChange":
+        return ProposedChange(self._project, self.path, self.text, self.old_text)
+
+    @cached_property
+    def added_lines(self) -> list[tuple[int, str]]:
+        """The lines as the index would hold them: masked, or empty if it would refuse the file."""
+        project = self._project
+        is_read = project.indexer.would_read(self.path, self.text)
+        masked = project.languages.mask(self.path, self.text) if is_read else ""
+        lines = dict(enumerate(masked.split("\n"), 1))
+        return [(number, lines.get(number, "")) for number, _ in self.unmasked_added_lines]
+
+
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
@@ -67,7 +84,9 @@ def text_on_disk(project: Project, path: str) -> str | None:
     return None
 
 
-def proposed_change(project: Project, path: str, edits: Sequence[Edit]) -> tuple[TextChange, bool]:
+def proposed_change(
+    project: Project, path: str, edits: Sequence[Edit]
+) -> tuple[ProposedChange, bool]:
     """Return what some edits would make of a file, and whether each one's place was found."""
     before = text_on_disk(project, path)
     old = new = before or ""
@@ -85,8 +104,8 @@ def proposed_change(project: Project, path: str, edits: Sequence[Edit]) -> tuple
             )
             is_placed = False
     if len(new) > _largest(project):  # the index will leave it out, and so will `check`
-        return TextChange(project, path, before, old), False
-    return TextChange(project, path, before, new), is_placed
+        return ProposedChange(project, path, before, old), False
+    return ProposedChange(project, path, before, new), is_placed
 
 
 def _largest(project: Project) -> int:

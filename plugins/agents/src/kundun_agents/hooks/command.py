@@ -3,14 +3,13 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
-from kundun.api import Caller, Host, KundunError, NoProject, Project, describe, mask_secrets
+from kundun.api import Caller, Host, Project, describe, mask_secrets
 from kundun_agents.answers import HookAnswer, record
 from kundun_agents.hooks import editing, handoff, starting, stopping
 from kundun_agents.hooks.conversation import Conversation
 from kundun_agents.hooks.events import Answer, HookEvent, Kind, parse_event
-from kundun_agents.hooks.tool_input import edits_in
+from kundun_agents.hooks.projects import project_of
 
 MAX_EVENT_BYTES = 20_000_000
 HANDLERS: dict[Kind, Callable[[Project, HookEvent, Conversation], Answer]] = {
@@ -19,6 +18,7 @@ HANDLERS: dict[Kind, Callable[[Project, HookEvent, Conversation], Answer]] = {
     "prompt": starting.on_prompt,
     "before_edit": editing.on_edit,
     "after_tool": editing.on_edit,
+    "compact": starting.on_compact,
     "stop": stopping.on_stop,
     "end": handoff.on_end,
 }
@@ -31,7 +31,7 @@ def answer_hook(host: Host) -> None:
         event = parse_event(host.console.read(MAX_EVENT_BYTES))
         if event is None:
             return
-        project = _project_of(host, event)
+        project = project_of(host, event)
         if any(answer := answer_event(project, event)):
             host.console.echo(json.dumps(event.reply(answer)))
     except Exception as error:
@@ -58,19 +58,5 @@ def answer_event(project: Project, event: HookEvent) -> Answer:
 def _record(project: Project, event: HookEvent, answer: Answer) -> None:
     files = list(editing.edits_by_path(project, event))
     source = project.timestamp(), event.conversation, event.client, event.kind
-    text = mask_secrets(answer.refusal or answer.context)  # a refusal may quote the edit
+    text = mask_secrets(answer.refusal or answer.context)
     record(project, HookAnswer(*source, bool(answer.refusal), text, files))
-
-
-def _project_of(host: Host, event: HookEvent) -> Project:
-    """Of a workspace's projects, return the one with the edited file, else the first in use."""
-    projects = []
-    for folder in event.folders:
-        with suppress(NoProject):
-            projects.append(host.project(start=Path(folder)))
-    path = next((edit.path for edit in edits_in(event.tool_input)), "") if projects[1:] else ""
-    for project in projects if path else ():
-        with suppress(KundunError):
-            project.relative(path)
-            return project
-    return max(projects, key=lambda project: project.is_in_use, default=None) or host.project()

@@ -111,6 +111,12 @@ class Conversation:
                 items=json.dumps(items),
             )
 
+    def forget(self, item: str) -> None:
+        self._record(
+            "DELETE FROM hook_told WHERE conversation = :id AND agent = :agent AND item = :item",
+            item=item,
+        )
+
     def forget_notes(self) -> None:
         """Have memories and documents told again, after the agent has lost them."""
         self._record(

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, Literal, NamedTuple
 
-Kind = Literal["start", "subagent", "prompt", "before_edit", "after_tool", "stop", "end"]
+Kind = Literal["start", "subagent", "prompt", "before_edit", "after_tool", "compact", "stop", "end"]
 Client = Literal["claude", "codex", "copilot", "cursor", "gemini"]
 
 KINDS: dict[str, Kind] = {
@@ -12,11 +12,14 @@ KINDS: dict[str, Kind] = {
     **dict.fromkeys(("SubagentStart",), "subagent"),
     **dict.fromkeys(("UserPromptSubmit", "beforeSubmitPrompt", "BeforeAgent"), "prompt"),
     **dict.fromkeys(("PreToolUse", "preToolUse", "BeforeTool"), "before_edit"),
-    **dict.fromkeys(("postToolUse", "AfterTool"), "after_tool"),
+    **dict.fromkeys(("PostToolUse", "postToolUse", "AfterTool"), "after_tool"),
+    **dict.fromkeys(("PreCompact", "PreCompress"), "compact"),
     **dict.fromkeys(("Stop", "stop", "AfterAgent"), "stop"),
     **dict.fromkeys(("SessionEnd", "sessionEnd"), "end"),
 }
 EDITING_TOOL = re.compile(r"edit|write|replace|patch|create|insert", re.IGNORECASE)
+READING_TOOL = re.compile(r"read|^view$", re.IGNORECASE)
+COPILOT_ENDINGS = ("complete", "error", "abort", "timeout", "user_exit")
 ID_CHARACTERS = 200
 
 
@@ -40,10 +43,13 @@ class HookEvent(NamedTuple):
     prompt: str
     tool_input: object
     is_forced_turn: bool  # the turn follows from a hook's refusal to stop, or the user broke it off
+    may_drop_context: bool  # whether the agent sees added text depends on the client's version
 
     @property
     def takes_context(self) -> bool:
-        """Before a tool, Gemini CLI drops added text, and not every Cursor passes it on."""
+        """Gemini CLI drops added text after `/clear` and before a tool, as some Cursors do."""
+        if self.kind == "start":
+            return (self.client, self.source) != ("gemini", "clear")
         return self.kind != "before_edit" or self.client not in ("gemini", "cursor")
 
     def reply(self, answer: Answer) -> dict[str, Any]:
@@ -55,7 +61,10 @@ class HookEvent(NamedTuple):
             denial = {"permission": "deny", "user_message": refusal, "agent_message": refusal}
             return denial if refusal else {"additional_context": context}
         specific = {"additionalContext": context}
-        if refusal and (self.kind == "stop" or self.client == "gemini"):
+        if self.kind == "stop" and self.client == "claude":
+            # This too has the agent go on, and is not shown as a hook's error.
+            specific = {"additionalContext": refusal}
+        elif refusal and (self.kind == "stop" or self.client == "gemini"):
             specific = {"decision": "deny" if self.client == "gemini" else "block"}
             specific["reason"] = refusal
             if self.client != "copilot":
@@ -81,15 +90,20 @@ def parse_event(raw: bytes) -> HookEvent | None:
     name, tool = text("hook_event_name", "hookEventName"), text("tool_name")
     kind = KINDS.get(name)
     # After the tool, a read is still ahead of the edit.
-    is_relevant = EDITING_TOOL.search(tool) or (kind == "after_tool" and "read" in tool.lower())
+    is_relevant = EDITING_TOOL.search(tool) or (kind == "after_tool" and READING_TOOL.search(tool))
     if kind is None or (kind in ("before_edit", "after_tool") and not is_relevant):
         return None
+    # Gemini CLI announces automatic compression before it knows whether there will be any.
+    if name == "PreCompress" and text("trigger") != "manual":
+        return None
+    client = _client(name, message)
+    is_copilot_cli = client == "copilot" and "tool_use_id" not in message  # VS Code sends one
     roots = message.get("workspace_roots")
     folders = [message.get("cwd"), *(roots if isinstance(roots, list) else ())]
     return HookEvent(
         name=name,
         kind=kind,
-        client=_client(name, message),
+        client=client,
         conversation=text("session_id", "sessionId", "conversation_id")[:ID_CHARACTERS],
         agent=text("agent_id")[:ID_CHARACTERS],
         folders=[folder for folder in folders if folder and isinstance(folder, str)],
@@ -98,6 +112,7 @@ def parse_event(raw: bytes) -> HookEvent | None:
         tool_input=message.get("tool_input"),
         is_forced_turn=bool(message.get("stop_hook_active") or message.get("loop_count"))
         or text("status") in ("aborted", "error"),
+        may_drop_context=is_copilot_cli and kind == "before_edit",
     )
 
 
@@ -105,8 +120,22 @@ def _client(name: str, message: dict[str, Any]) -> Client:
     """Tell the client by its message, since several of them load `.claude/settings.json`."""
     if name[0].islower():
         return "cursor"
-    if name.startswith(("Before", "After")):
+    if name.startswith(("Before", "After", "PreCompress")):
         return "gemini"
     if "turn_id" in message:
         return "codex"
-    return "copilot" if "timestamp" in message else "claude"
+    if "timestamp" in message:
+        return "gemini" if _is_geminis(name, message) else "copilot"
+    # Outside a turn, Codex shows only in its transcript: a rollout file, or null for none.
+    transcript = message.get("transcript_path", "")
+    is_rollout = transcript is None or re.search(r"[\\/]rollout-[^\\/]*$", str(transcript))
+    return "codex" if is_rollout else "claude"
+
+
+def _is_geminis(name: str, message: dict[str, Any]) -> bool:
+    """Tell Gemini CLI's start and end from those of Copilot, which have the same names."""
+    if name == "SessionEnd":
+        return message.get("reason") not in COPILOT_ENDINGS
+    # VS Code's source is always `new`, and Copilot CLI names no transcript at the start.
+    source = message.get("source") if name == "SessionStart" else "new"
+    return source == "clear" or (source != "new" and "transcript_path" in message)

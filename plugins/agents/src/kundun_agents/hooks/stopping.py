@@ -6,7 +6,7 @@ from kundun.api import Check, FileChange, Project
 from kundun_agents.hooks.conversation import Conversation, written_since
 from kundun_agents.hooks.events import Answer, HookEvent
 from kundun_agents.hooks.handoff import update_summary
-from kundun_agents.hooks.lines import Line, tell
+from kundun_agents.hooks.lines import Line, memory_label, tell
 from kundun_contracts.documents import Documents
 from kundun_contracts.guard import Guard
 
@@ -37,7 +37,8 @@ def _loose_ends(project: Project, changes: Sequence[FileChange]) -> Iterator[Lin
     result = project.ask(Check(changes))
     guard, documents = project.service(Guard), project.service(Documents)
     for violation in (*(guard.violations(changes) if guard else ()), *result.violations):
-        memory = f" (memory #{violation.memory_id})" if violation.memory_id else ""
+        memory_id = violation.memory_id
+        memory = f" ({memory_label(memory_id, violation.provenance)})" if memory_id else ""
         yield _line(
             violation.relative_path, violation.line, f'goes against "{violation.title}"{memory}'
         )

@@ -1,0 +1,46 @@
+"""Which project, and which of its worktrees, an event is about."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from kundun.api import Host, KundunError, NoProject, Project, native_path
+from kundun_agents.hooks.events import HookEvent
+from kundun_agents.hooks.tool_input import edits_in
+
+
+def project_of(host: Host, event: HookEvent) -> Project:
+    """Of a workspace's projects, return the one with the edited file, else the first in use."""
+    projects = []
+    for folder in event.folders:
+        with suppress(NoProject):
+            projects.append(host.project(start=Path(folder)))
+    projects = projects or [host.project()]
+    path = next((edit.path for edit in edits_in(event.tool_input)), "")
+    place = Path(*map(native_path, [*event.folders[:1], path]))
+    projects = [_in_worktree_of(host, project, place) for project in projects]
+    for project in projects if path and projects[1:] else ():
+        with suppress(KundunError):
+            project.relative(path)
+            return project
+    return max(projects, key=lambda project: project.is_in_use)
+
+
+def _in_worktree_of(host: Host, project: Project, place: Path) -> Project:
+    """Return the project as checked out around a place, since agents move between worktrees."""
+    own = next(iter(_checkouts(project.root)), None)
+    for checkout in _checkouts(place) if own and place.is_absolute() else ():
+        if own is None or checkout == own:
+            break
+        with suppress(NoProject):
+            other = host.project(checkout / project.root.relative_to(own))
+            if other.stores.main_root == project.stores.main_root:
+                return other
+    return project
+
+
+def _checkouts(place: Path) -> list[Path]:
+    """Return the top folders of the git checkouts that hold a place, the innermost first."""
+    with suppress(OSError, ValueError):
+        real = place.resolve()
+        return [folder for folder in (real, *real.parents) if (folder / ".git").exists()]
+    return []
