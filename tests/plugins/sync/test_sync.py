@@ -259,3 +259,41 @@ def test_only_a_rival_edit_is_a_conflict_after_many_revisions(first, second, is_
     first.git("checkout", "HEAD^", "--", ".kundun-team")
     status = first.call("sync_status")
     assert (len(status["outgoing"]), status["conflicts"]) == (1, [])
+
+
+WORD = "notarealsecretjustafakeone"
+
+
+def share_a_secret(clone):
+    clone.write("bank.py", f'def login():\n    return ["shop", "{WORD}"]\n')
+    clone.add("Bank", "It is slow.", about="login")
+    clone.share()
+    assert any(WORD in file.read_text() for file in clone.team_files())
+
+
+def test_a_push_leaves_no_word_of_an_ignored_file(first, make_clone):
+    share_a_secret(first)
+    hub = make_clone()
+    hub.git("init", "-q", "--bare", "-b", "main")
+    first.call("sync_init", repository=str(hub.root))
+    first.call("sync_push")
+    first.write(".kundunignore", "bank.py\n")
+    first.call("sync_push")
+    assert hub.git("grep", WORD, "main", check=False).returncode == 1
+    assert WORD not in str(first.call("query", sql="SELECT text FROM sync_bases"))
+    first.call("sync_init")
+    assert [item["title"] for item in first.call("sync_push")["outgoing"]] == ["Bank"]
+    assert not any(WORD in file.read_text() for file in first.team_files())
+
+
+@pytest.mark.parametrize("is_rival", [False, True])
+def test_ignoring_a_file_is_no_rival_edit(first, second, is_rival):
+    share_a_secret(first)
+    second.fetch()
+    if is_rival:
+        second.update("Bank", content="It is quick.")
+    first.write(".kundunignore", "bank.py\n")
+    first.update("Bank", content="It is very slow.")
+    first.share()
+    assert len(second.fetch()["conflicts"]) == is_rival
+    assert second.texts()["Bank"] == ("It is quick." if is_rival else "It is very slow.")

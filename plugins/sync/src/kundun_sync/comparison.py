@@ -1,6 +1,8 @@
 """Both sides of every team memory, and what was last agreed."""
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from kundun.api import KundunError, Project, mask_secrets
@@ -10,6 +12,9 @@ from kundun_sync.merge import Action, Sides
 from kundun_sync.places import Place
 from kundun_sync.revisions import NOTHING, Revision
 from kundun_sync.settings import SyncSettings
+
+# An anchor's keys that quote code, with the lines that continue them.
+QUOTED_CODE = r"\n  (?:landmarks|twins):.*(?:\n  [ -].*)*"
 
 
 class Skipped(NamedTuple):
@@ -43,6 +48,7 @@ class Comparison:
             )
         self.memories = memories
         local = {memory.uid: memory for memory in memories.shared()}
+        self._texts = {uid: memory.text for uid, memory in local.items()}
         private, bases = set(memories.private_uids()), self._bases()
         for uid in dict.fromkeys([*local, *self._files, *bases]):
             self._add(Sides(uid, local.get(uid), bases.get(uid, NOTHING), private=uid in private))
@@ -57,6 +63,21 @@ class Comparison:
                 (self._place.name, uid, base.text, " ".join(base.lineage)),
             )
 
+    def forget_outdated_texts(self) -> None:
+        """Blank the bases that no push will renew: those of a former place or a left-out type.
+
+        They may quote a file that has been ignored since. It is enough to know that they differ.
+        """
+        compared = {(self._place.name, sides.uid) for sides in (*self.sides, *self.faulty)}
+        with self._project.knowledge.writing() as db:
+            rows: list[Any] = list(db.execute("SELECT place, uid, text FROM sync_bases"))
+            outdated = [
+                (place, uid)
+                for place, uid, text in rows
+                if text and (place, uid) not in compared and text != self._texts.get(uid)
+            ]
+            db.executemany("UPDATE sync_bases SET text = '' WHERE place = ? AND uid = ?", outdated)
+
     def _bases(self) -> dict[str, Revision]:
         rows: Iterable[Any] = self._project.knowledge.db.execute(
             "SELECT uid, text, lineage FROM sync_bases WHERE place = ?", (self._place.name,)
@@ -68,6 +89,9 @@ class Comparison:
         try:
             if name:
                 sides = self._with_file(sides, name)
+            if sides.action == "conflict" and sides.local and sides.base.text:
+                texts = {self._redacted(text) for text in (sides.local.text, sides.base.text)}
+                sides = sides._replace(only_redacted=len(texts) == 1)
             if sides.team and not sides.team.is_intact:
                 raise KundunError(
                     "It was edited by hand.",
@@ -89,6 +113,12 @@ class Comparison:
         if copy.uid != sides.uid:
             raise KundunError(f"It holds the memory {copy.uid}.", f"Name it {copy.uid}.md.")
         return sides._replace(team=team, team_copy=copy)
+
+    def _redacted(self, text: str) -> str:
+        front, rule, body = text.partition("\n---\n")
+        with suppress(KundunError):  # an earlier release may have allowed more
+            return self.memories.read(re.sub(QUOTED_CODE, "", front) + rule + body).text
+        return text
 
     def _is_shared_type(self, sides: Sides) -> bool:
         types = {name.lower() for name in self._project.settings(SyncSettings).sync.types}

@@ -66,6 +66,7 @@ def _push_once(project: Project) -> Report:
     with open_place(project) as place:
         with project.knowledge.writing():
             comparison = _settled(project, place)
+            comparison.forget_outdated_texts()
         outgoing = comparison.with_action("push")
         _write(project, place, comparison, {sides.uid: sides.outgoing for sides in outgoing})
         if missing := [s for s in outgoing if s.team is None and s.base.text and s.local]:

@@ -9,7 +9,10 @@ Action = Literal["none", "agree", "push", "pull", "conflict"]
 
 
 class Sides(NamedTuple):
-    """One memory's three versions. `team` is None without a file, and `private` keeps it here."""
+    """One memory's three versions. `team` is None without a file, and `private` keeps it here.
+
+    `only_redacted`: all that changed here is that anchors lost the words of an ignored file.
+    """
 
     uid: str
     local: SharedMemory | None = None
@@ -17,6 +20,7 @@ class Sides(NamedTuple):
     team: Revision | None = None
     team_copy: SharedMemory | None = None
     private: bool = False
+    only_redacted: bool = False
 
     @property
     def local_text(self) -> str | None:
@@ -36,7 +40,8 @@ class Sides(NamedTuple):
         if self.team_text == self.local_text:
             return "agree"
         is_newer = self.team.descends_from(self.base)
-        return "pull" if is_newer and not edited_here and not self.private else "conflict"
+        is_rival = edited_here and not self.only_redacted
+        return "pull" if is_newer and not is_rival and not self.private else "conflict"
 
     @property
     def outgoing(self) -> Revision:
