@@ -45,6 +45,14 @@ def test_a_violation_stops_the_commit_and_says_how_to_go_on(shop, monkeypatch):
     assert shop.git("commit", "-am", "Wait", check=False).returncode == 0
 
 
+def test_a_hook_that_may_be_committed_does_not_hold_the_projects_path(shop, monkeypatch):
+    shop.git("config", "core.hooksPath", ".githooks")
+    monkeypatch.setattr("sys.executable", str(shop.root / ".venv/bin/python"))
+    command(shop, "install git")
+    script = (shop.root / ".githooks/pre-commit").read_text()
+    assert "[ -x ./.venv/bin/python ]" in script and shop.root.as_posix() not in script
+
+
 def test_a_merge_is_not_blamed_for_what_it_brings_in(shop):
     shop.git("switch", "-c", "side")
     try_commit(shop, "time.sleep(1)\n")

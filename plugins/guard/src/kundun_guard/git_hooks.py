@@ -39,11 +39,14 @@ def install(host: Host, given: InstallParameters) -> Reply:
         edits = [_husky_edit(husky / hook, prefix) for hook in hooks]
         edits += _removals(folder, prefix, hooks)  # release 0.1 wrote into the generated files
     else:
-        edits = [_git_edit(folder / hook, prefix) for hook in hooks]
+        # A hook among the project's files may be committed, so it must not hold their path.
+        top = _top(project, prefix)
+        named_from = top if _is_in_work_tree(folder, top) else None
+        edits = [_git_edit(folder / hook, prefix, named_from) for hook in hooks]
     return _apply(edits, given.dry_run)
 
 
-def _git_edit(path: Path, prefix: str) -> Edit:
+def _git_edit(path: Path, prefix: str, top: Path | None) -> Edit:
     script = _editable_script(path)
     if not script and os.path.lexists(path) and os.path.lexists(_aside(path)):
         raise KundunError(
@@ -52,7 +55,7 @@ def _git_edit(path: Path, prefix: str) -> Edit:
             code="hook_conflict",
         )
     blank = CALLER if os.path.lexists(path) else SHEBANG
-    return Edit(path, script, with_block(script or blank, prefix, path.name, shared=False))
+    return Edit(path, script, with_block(script or blank, prefix, path.name, shared=False, top=top))
 
 
 def _husky_folder(hooks: Path) -> Path | None:
@@ -92,10 +95,9 @@ def _places(project: Project) -> tuple[Path, str]:
         raise project.git.failure()
     named = Path(os.path.abspath(project.root / hooks))
     folder = Path(os.path.realpath(named))
-    top = Path(os.path.abspath(project.root / ("../" * prefix.count("/"))))
+    top = _top(project, prefix)
     # A link among the project's files may have come with a clone. One in `.git` is the user's.
-    is_cloned = named.is_relative_to(top) and not named.is_relative_to(top / ".git")
-    if is_cloned and not folder.is_relative_to(top):
+    if _is_in_work_tree(named, top) and not folder.is_relative_to(top):
         raise KundunError(
             f"Git looks for hooks in {named}, a link that leaves the repository.",
             "Replace the link, or set `core.hooksPath` to its target.",
@@ -108,6 +110,14 @@ def _places(project: Project) -> tuple[Path, str]:
             code="hooks_disabled",
         )
     return folder, prefix
+
+
+def _top(project: Project, prefix: str) -> Path:
+    return Path(os.path.abspath(project.root / ("../" * prefix.count("/"))))
+
+
+def _is_in_work_tree(path: Path, top: Path) -> bool:
+    return path.is_relative_to(top) and not path.is_relative_to(top / ".git")
 
 
 def _editable_script(path: Path) -> str:

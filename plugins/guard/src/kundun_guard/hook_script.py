@@ -43,10 +43,17 @@ def without_block(script: str, folder: str) -> str:
     return re.sub(f"{start}.*?{end}", "", script, flags=re.DOTALL)
 
 
-def with_block(script: str, folder: str, hook: str, *, shared: bool) -> str:
-    """Return the script with Kundun's block first, since the user's lines may `exit` or `exec`."""
+def with_block(
+    script: str, folder: str, hook: str, *, shared: bool, top: PurePath | None = None
+) -> str:
+    """Return the script with Kundun's block first, since the user's lines may `exit` or `exec`.
+
+    An installation below `top`, where git runs hooks, is named from there.
+    """
     program, *arguments = own_command()
     program = PurePath(program).as_posix()
+    if top and PurePath(program).is_relative_to(top):
+        program = f"./{PurePath(program).relative_to(top).as_posix()}"
     own = OWN_INSTALL.format(
         program=shlex.quote(program), command=shlex.join([program, *arguments])
     )
