@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from kundun_agents.hooks.events import parse_event
 from kundun_agents.hooks.lines import Line, fitted
 from kundun_agents.hooks.stopping import HEADING as LOOSE_ENDS
+from kundun_agents.schema import UNQUOTED_REFUSALS
 
 CODE = "def charge():\n    return 1\n\n\ndef refund():\n    return -1\n"
 CALLER = "from pay import charge\n\ncharge()\n"
@@ -445,6 +446,32 @@ def test_a_hook_says_whose_words_came_with_the_repository(hook, make_sandbox, sa
         assert all("from the team" in line for line in text.split("\n") if "No floats" in line)
         assert "No floats" in text
     assert "from the team" in sandbox.call("check_changes")["violations"][0]["provenance"]
+
+
+def kept_by_hooks(sandbox):
+    query = "SELECT text FROM hook_files UNION SELECT text FROM hook_answers"
+    return str(sandbox.project.activity.db.execute(query).fetchall())
+
+
+def test_a_file_that_is_ignored_later_is_forgotten(hook, sandbox, remember):
+    remember("Use the vault", forbid="login")
+    sandbox.write("bank.py", 'KEYS = ["fakehorse"]\n')
+    hook("SessionStart")
+    assert "fakepony" in hook("PreToolUse", **edit("KEYS", 'login = ["fakepony"]', "bank.py"))
+    hook("PreToolUse", **edit(new="return login"))
+    assert "fakehorse" in kept_by_hooks(sandbox)
+    sandbox.write(".kundunignore", "bank.py\n")
+    sandbox.call("scan_project")
+    assert "fake" not in kept_by_hooks(sandbox) and "return login" in kept_by_hooks(sandbox)
+
+
+def test_refusals_of_earlier_releases_lose_their_quotes(hook, sandbox, remember):
+    remember("Use the vault", forbid="login")
+    hook("PreToolUse", **edit(new="return login"))
+    db = sandbox.project.activity.db
+    db.execute("UPDATE hook_answers SET text = ?", ("It breaks a rule.\n  login=fakehorse",))
+    db.execute(UNQUOTED_REFUSALS).fetchall()
+    assert sandbox.call("list_hook_answers")["answers"][0]["text"] == "It breaks a rule."
 
 
 junk = st.recursive(

@@ -3,7 +3,17 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Brief, BriefResult, Command, Migration, Operation, Project, Section, hookimpl
+from kundun.api import (
+    Brief,
+    BriefResult,
+    Command,
+    Event,
+    Migration,
+    Operation,
+    Project,
+    Section,
+    hookimpl,
+)
 
 
 @hookimpl
@@ -19,6 +29,14 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_agents.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_event(project: Project, event: Event) -> None:
+    if event.type == "index.completed" and event.data.get("removed"):
+        from kundun_agents.excluded import forget_after_scan
+
+        forget_after_scan(project, event)
 
 
 @hookimpl
