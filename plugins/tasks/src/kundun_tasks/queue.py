@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any, NamedTuple, get_args
 
 import apsw
@@ -47,6 +48,8 @@ class Queue:
                 self._status[task] = status
                 self._inherited[task] = Inherited(URGENCY.get(priority, 0), status == "blocked")
         self._hand_down()
+        awaited = cache(self._awaited)
+        self._prerequisites = cache(lambda task: set(_reached(task, awaited)))
 
     def best(self, *statuses: str) -> int | None:
         """Return the id of the most urgent task in one of these statuses that nothing holds up."""
@@ -72,7 +75,7 @@ class Queue:
         inherited = self._inherited[task]
         if inherited.is_blocked or self._blockers[task] or any(self._awaited_parts(task)):
             return False
-        return all(task in _reached(blocker, self._awaited) for blocker in inherited.blockers)
+        return all(task in self._prerequisites(blocker) for blocker in inherited.blockers)
 
     def _open_parts(self, task: int) -> Iterator[int]:
         return (part for part in _reached(task, self._parts.__getitem__) if part in self._status)
