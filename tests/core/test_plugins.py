@@ -123,6 +123,7 @@ def test_a_plugin_is_switched_off_and_on_while_a_process_runs(sandbox):
 
 def test_a_command_of_a_disabled_plugin_refuses(sandbox):
     sandbox.configure(disabledPlugins=["agents"])
+    sandbox.call("trust", key="disabledPlugins")
     assert "switched off" in sandbox.run("instructions").stderr
 
 

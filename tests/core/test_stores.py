@@ -96,8 +96,9 @@ def test_a_vanished_store_comes_back_from_its_snapshot(sandbox):
     assert "doctor --restore" in sandbox.call("list_tasks")["notes"][0]
     assert not sandbox.call("doctor")["healthy"]
     sandbox.call("create_task", title="Meanwhile")
-    sandbox.call("doctor", restore=True)
-    assert titles(sandbox) == ["Keep"]
+    assert "1 task" in sandbox.call("doctor")["problems"][0]["problem"]
+    assert sandbox.call("doctor", restore=True)["broughtBack"] == ["1 task"]
+    assert titles(sandbox) == ["Keep", "Meanwhile"]
 
 
 def test_snapshots_are_daily_and_bounded(sandbox):
@@ -201,7 +202,7 @@ def test_a_store_that_is_deleted_in_use_still_gets_its_last_snapshot(sandbox):
     assert "was lost" in sandbox.call("doctor")["problems"][0]["problem"]
     assert sandbox.call("get_health")["components"]["sqlite"]["status"] == "warning"
     assert sandbox.call("doctor", restore=True)["healthy"]
-    assert titles(sandbox) == ["First", "Last"]
+    assert titles(sandbox) == ["First", "Last", "Meanwhile"]
 
 
 def test_a_worktree_whose_main_folder_moved_waits_for_the_repair(make_sandbox, tmp_path):

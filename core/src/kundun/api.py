@@ -46,6 +46,7 @@ from kundun.declarations.sections import (
     Find,
     Health,
     Metrics,
+    Restore,
     Section,
     Summary,
 )
@@ -63,6 +64,7 @@ from kundun.store.database import Store
 from kundun.store.events import Event
 from kundun.store.faults import DAMAGE
 from kundun.store.migrations import Migration
+from kundun.store.records import RecordKind
 from kundun.system.files import read_regular, write_atomically
 from kundun.system.git import Git
 from kundun.system.paths import NoProject, inside, is_marked, native_path, own_command, user_folder
@@ -185,12 +187,14 @@ __all__ = [
     "Project",
     "Prompt",
     "Record",
+    "RecordKind",
     "Reference",
     "ReferenceKind",
     "Reply",
     "Request",
     "Resolver",
     "Resource",
+    "Restore",
     "Result",
     "Role",
     "Rule",

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from kundun.runtime.host import Command
     from kundun.store.events import Event
     from kundun.store.migrations import Migration
+    from kundun.store.records import RecordKind
     from kundun.values.languages import Extractor, Language
 
 
@@ -98,6 +99,12 @@ def kundun_settings() -> Iterable[type]:
 @hookspec
 def kundun_migrations() -> Iterable[Migration]:
     """Return the steps that make this plugin's tables, oldest first. Called as a store opens."""
+    return ()
+
+
+@hookspec
+def kundun_records() -> Iterable[RecordKind]:
+    """Return the kinds of knowledge that this plugin keeps. Called for a snapshot: stay light."""
     return ()
 
 

@@ -502,6 +502,7 @@ def test_no_input_makes_it_fail(kundun, sandbox, text):
 
 def test_a_hook_is_silent_where_its_plugin_is_switched_off(hook, sandbox, risk):
     sandbox.configure(disabledPlugins=["agents"])
+    sandbox.call("trust", key="disabledPlugins")
     assert hook("SessionStart") == hook("PreToolUse", **edit()) == ""
 
 

@@ -176,6 +176,7 @@ def test_with_husky_the_hook_goes_where_an_install_does_not_overwrite_it(shop, m
 def test_a_switched_off_guard_does_nothing(shop, monkeypatch, hook, disabled, variable):
     """The pre-commit framework runs these commands, and stops on any exit code but 0."""
     shop.configure(disabledPlugins=disabled)
+    shop.call("trust", key="disabledPlugins")
     monkeypatch.setenv("KUNDUN_GUARD", variable)
     shop.write("pay.py", "time.sleep(1)\n")
     shop.git("add", "pay.py")

@@ -62,6 +62,7 @@ def _vacuum(project: Project) -> bool:
         for store in stores:
             store.db.execute("VACUUM")
             store.shrink_log()
+        index.shrink_log()
     except apsw.BusyError:
         return False
     return True

@@ -1,5 +1,6 @@
 """`kundun doctor`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import attrs
@@ -7,15 +8,16 @@ import attrs
 from kundun.declarations.operations import Operation
 from kundun.declarations.records import Problem
 from kundun.project.project import Project
-from kundun.values.errors import NotFound
 from kundun.values.parameters import param
 
 
 @attrs.frozen(kw_only=True)
 class DoctorParameters:
     fix: bool = param(False, help="Apply the fixes that lose nothing.")
-    restore: bool = param(False, help="Put a snapshot in place of the knowledge store.")
-    snapshot: str | None = param(None, help="Which one, by its name or day. Default: the newest.")
+    restore: bool = param(False, help="Bring back what snapshots hold and the store lacks.")
+    snapshot: str | None = param(
+        None, help="Only this one, by its name or day. It also brings back what was purged since."
+    )
 
 
 @attrs.frozen(kw_only=True)
@@ -25,47 +27,35 @@ class Diagnosis:
     snapshots: list[str]
     restored_from: Path | None = None
     previous_store: Path | None = None
+    brought_back: Sequence[str] = ()
 
 
 def doctor(project: Project, given: DoctorParameters) -> Diagnosis:
     from kundun.commands.problems import find_problems
+    from kundun.commands.restoring import Restored, restore
 
     if given.snapshot and not given.restore:
         project.note("Nothing was restored: `snapshot` takes effect with `restore`.")
-    restored, previous = _restore(project, given.snapshot) if given.restore else (None, None)
+    restored = restore(project, given.snapshot) if given.restore else Restored()
+    if given.restore and not restored.snapshots:
+        project.note("Nothing was restored: the store has all that its snapshots hold.")
     problems = find_problems(project, fix=given.fix)
     return Diagnosis(
         healthy=all(problem.fixed for problem in problems),
         problems=problems,
         snapshots=[snapshot.stem for snapshot in project.stores.snapshots.all()],
-        restored_from=restored,
-        previous_store=previous,
+        restored_from=next(iter(restored.snapshots), None),
+        previous_store=restored.previous_store,
+        brought_back=restored.brought_back,
     )
 
 
-def _restore(project: Project, wanted: str | None) -> tuple[Path, Path | None]:
-    from kundun.commands.problems import snapshots_of_lost_stores
-    from kundun.store.snapshots import restore
-
-    stores = project.stores
-    stores.snapshots.take_due()
-    # After a store vanished, the newest snapshot may be of its nearly empty successor.
-    candidates = [*snapshots_of_lost_stores(project), *stores.snapshots.all()]
-    snapshot = next((path for path in candidates if path.name.startswith(wanted or "")), None)
-    if snapshot is None:
-        raise NotFound(
-            f"There is no such snapshot in {stores.snapshots.folder}.",
-            "`kundun doctor` lists those that exist.",
-        )
-    moment = project.timestamp().replace(":", "")
-    kept = stores.data_path("snapshots", f"before-restore-{moment}.sqlite", root=stores.main_root)
-    stores.knowledge.release()
-    restore(snapshot, stores.knowledge.path, kept)
-    return snapshot, kept if kept.exists() else None
-
-
 def render(result: Diagnosis) -> str:
-    lines = [f"Restored from {result.restored_from}"] if result.restored_from else []
+    lines = []
+    if result.brought_back:
+        lines.append(f"Brought back {', '.join(result.brought_back)} from {result.restored_from}")
+    elif result.restored_from:
+        lines.append(f"Restored from {result.restored_from}")
     if result.previous_store:
         lines.append(f"The store as it was is kept at {result.previous_store}")
     for problem in result.problems:

@@ -3,7 +3,7 @@
 import apsw
 
 from kundun.commands.cleanup import last_cleanup
-from kundun.commands.problems import snapshots_of_lost_stores
+from kundun.commands.problems import recent_losses
 from kundun.declarations.records import Component
 from kundun.declarations.results import HealthResult
 from kundun.declarations.sections import Health
@@ -47,7 +47,7 @@ def _sqlite(project: Project) -> Component:
             "error", f"The knowledge store is damaged ({damage}). Run `kundun doctor`."
         )
     project.knowledge.db.execute("SELECT 1 FROM project_meta").fetchall()
-    if snapshots_of_lost_stores(project):
+    if recent_losses(project):
         return Component("warning", "An earlier store was lost. Run `kundun doctor`.")
     return Component("ok", f"SQLite {apsw.sqlite_lib_version()}; the store passes its check.")
 

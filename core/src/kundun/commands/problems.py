@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
-import apsw
-
+from kundun.commands.restoring import in_words, lost_records
 from kundun.config.settings import DEFAULT_DATABASE
 from kundun.declarations.records import Problem
 from kundun.declarations.sections import Doctor
 from kundun.project.project import Project
 from kundun.store.database import erase
+from kundun.store.records import Versions
 from kundun.system.paths import DATA_FOLDER
 from kundun.values.errors import KundunError
 from kundun.values.rendering import count_of
@@ -45,16 +44,10 @@ def find_problems(project: Project, *, fix: bool) -> list[Problem]:
     return problems
 
 
-def snapshots_of_lost_stores(project: Project) -> list[Path]:
-    """Return the snapshots of stores that vanished and were never restored, newest first."""
-    snapshots = project.stores.snapshots
-    with suppress(KundunError, apsw.Error):
-        if project.knowledge.path.exists():
-            since = f"{project.now() - timedelta(days=LOST_STORE_DAYS):%Y-%m-%d}"
-            return [
-                file for file in snapshots.older_than(project.knowledge.db) if file.name > since
-            ]
-    return snapshots.all()
+def recent_losses(project: Project) -> list[tuple[Path, Versions]]:
+    """Return the snapshots that hold what the store lacks, newest first, with those records."""
+    since = f"{project.now() - timedelta(days=LOST_STORE_DAYS):%Y-%m-%d}"
+    return list(lost_records(project, since if project.knowledge.path.exists() else ""))
 
 
 def _knowledge(project: Project) -> Iterator[Problem]:
@@ -63,9 +56,14 @@ def _knowledge(project: Project) -> Iterator[Problem]:
         yield Problem(
             "knowledge", f"{store.path} is damaged: {damage}", RESTORE if snapshots else SALVAGE
         )
-    elif lost := snapshots_of_lost_stores(project):
-        fix = f"{RESTORE} If you meant to start afresh, delete its snapshots in {lost[0].parent}."
-        yield Problem("knowledge", f"A store was lost, and has the snapshot {lost[0].stem}.", fix)
+    elif losses := recent_losses(project):
+        lost = in_words({record: at for _, records in losses for record, at in records.items()})
+        yield Problem(
+            "knowledge",
+            f"A store was lost. Its snapshots hold {', '.join(lost)} that this one lacks.",
+            "`kundun doctor --restore` brings them back, and keeps what is here. If you meant to "
+            f"start afresh, delete the snapshots in {losses[0][0].parent}.",
+        )
     elif broken := store.db.execute("PRAGMA foreign_key_check").fetchall():
         rows = count_of(len(broken), "row")
         yield Problem("knowledge", f"{rows} in `{broken[0][0]!s}` point at nothing.", RESTORE)

@@ -92,7 +92,7 @@ def _remove_abandoned_files(project: Project, dry_run: bool) -> int:
     temporary = statuses(
         file
         for folder in (project.data_path(), project.user_folder)
-        for pattern in (".*.tmp", ".*.partial")
+        for pattern in (".*.tmp", ".*.partial*")
         for file in folder.rglob(pattern)
     )
     before = time.time() - ABANDONED_SECONDS

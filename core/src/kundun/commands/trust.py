@@ -23,9 +23,9 @@ def trust(project: Project, given: TrustParameters) -> dict[str, dict[str, str]]
         project.consent.revoke(key)
     elif key:
         value = value_at(project.config.values, key)
-        if not isinstance(value, str):
+        if value is None:
             raise NotFound(
-                f"{CONFIG_FILE} sets no text for `{key}`.",
+                f"{CONFIG_FILE} does not set `{key}`.",
                 "Give the key as the message that asked for consent spelt it.",
             )
         project.consent.grant(key, value)
@@ -45,8 +45,9 @@ def render(result: dict[str, dict[str, str]]) -> str:
 
 TRUST = Operation(
     name="trust",
-    summary="Allow a config value that reaches outside the project, or list those allowed.",
-    details="Consent is kept in your own data folder and holds for that exact value only.",
+    summary="Allow a config value that needs your consent, or list those allowed.",
+    details="Those are values that reach outside the project or would lift your rules. Consent "
+    "is kept in your own data folder and holds for that exact value only.",
     parameters=TrustParameters,
     run=trust,
     render=render,

@@ -11,6 +11,10 @@ from kundun.values.conversion import fold
 from kundun.values.errors import KundunError
 
 
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
 class Consent:
     """What the user has allowed for one project, by dotted config key and exact value."""
 
@@ -23,18 +27,21 @@ class Consent:
         except (OSError, ValueError, TypeError):
             return {}
 
+    def allows(self, key: str, value: object) -> bool:
+        return self.granted().get(key) == as_text(value)
+
     def require(self, key: str, value: str, risk: str) -> None:
         """Raise unless the user allowed this value. `risk` finishes "which would ..."."""
-        if self.granted().get(key) != value:
+        if not self.allows(key, value):
             raise KundunError(
                 f"The config sets `{key}` to {value[:200]}, which would {risk}.",
                 f"If you want that, run `kundun trust {key}`. Otherwise remove the key.",
                 code="consent_needed",
             )
 
-    def grant(self, key: str, value: str) -> None:
+    def grant(self, key: str, value: object) -> None:
         """Record consent. Call it only for what the user typed on a command line."""
-        self._save(self.granted() | {key: value})
+        self._save(self.granted() | {key: as_text(value)})
 
     def revoke(self, key: str) -> None:
         granted = self.granted().items()

@@ -5,10 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from kundun.config.consent import Consent
 from kundun.config.parsed import ParsedFiles
-from kundun.config.settings import CoreSettings
 from kundun.config.values import Config, InvalidConfig, parse_config, with_changes
 from kundun.system.files import read_regular, write_atomically
+from kundun.system.homes import folder_for
 from kundun.system.paths import CONFIG_FILE, DATA_FOLDER, inside
 from kundun.system.plugins import Plugins
 from kundun.values import limits
@@ -17,14 +18,14 @@ from kundun.values.text import SavedText, decode
 
 
 class ConfigFile:
-    """A project's config file. After an edit, `on_change` gets the old and new core settings."""
+    """A project's config file. After an edit, `on_change` gets the old and the new config."""
 
     def __init__(self, root: Path, installed: Plugins) -> None:
         self._root = root
-        self._installed = installed
+        self.installed = installed
         self._config: Config | None = None
         self._warned_about: Config | None = None
-        self.on_change: Callable[[CoreSettings, CoreSettings], None] = lambda old, new: None
+        self.on_change: Callable[[Config, Config], None] = lambda old, new: None
 
     @cached_property
     def parsed_files(self) -> ParsedFiles:
@@ -34,11 +35,19 @@ class ConfigFile:
     def current(self) -> Config:
         """The config as it is on disk now. Raises InvalidConfig."""
         values = self._values()
-        if self._config is None or self._config.values != values:
-            earlier, self._config = self._config, Config(values, self._installed)
-            if earlier:
-                self.on_change(earlier.core, self._config.core)
-        return self._config
+        earlier = self._config
+        if earlier and earlier.values == values and not earlier.rests_on_consent:
+            return earlier
+        config = Config(values, self.installed, self._allows)
+        if earlier and earlier.values == values and earlier.warnings == config.warnings:
+            return earlier
+        self._config = config
+        if earlier:
+            self.on_change(earlier, config)
+        return config
+
+    def _allows(self, key: str, value: object) -> bool:
+        return Consent(folder_for(self._root)).allows(key, value)
 
     @property
     def plugins(self) -> Plugins:
@@ -46,7 +55,7 @@ class ConfigFile:
         try:
             return self.current.plugins
         except KundunError:
-            return self._installed
+            return self.installed
 
     def _values(self) -> Mapping[str, Any]:
         try:
@@ -69,5 +78,5 @@ class ConfigFile:
         self._values()  # raises where the file is broken
         saved = SavedText(read_regular(file, limits.CONFIG_BYTES)[0] if file.exists() else b"")
         raw = saved.encode(with_changes(saved.text, changes))
-        Config(parse_config(decode(raw)), self._installed)  # raises before anything is written
+        Config(parse_config(decode(raw)), self.installed, self._allows)  # raises before writing
         write_atomically(file, raw)

@@ -1,7 +1,7 @@
 """`kundun.config.json`: one file, whose keys the core and the plugins declare."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import attrs
@@ -16,6 +16,7 @@ from kundun.values.rendering import printable
 
 T = TypeVar("T")
 MAX_WARNINGS = 20
+DISABLED_PLUGINS = "disabledPlugins"
 
 
 class InvalidConfig(KundunError):
@@ -46,20 +47,33 @@ class Config:
     """Checked settings.
 
     values:  the file as it was written, unknown keys included.
-    plugins: the installed plugins that it does not switch off.
+    plugins: the installed plugins that it does not switch off. Those that enforce the user's
+             rules stay on unless the user `allows` a key's value.
     """
 
-    def __init__(self, values: Mapping[str, Any], plugins: Plugins) -> None:
+    def __init__(
+        self, values: Mapping[str, Any], plugins: Plugins, allows: Callable[[str, object], bool]
+    ) -> None:
         self.values = values
         self._settings: dict[type, Any] = {}
         self.core = self.settings(CoreSettings)
-        self.plugins = plugins.without(self.core.disabled_plugins)
+        kept_on = plugins.protecting(self.core.disabled_plugins)
+        # Consent is kept in another file, which may change while this one does not.
+        self.rests_on_consent = bool(kept_on)
+        if kept_on and allows(DISABLED_PLUGINS, value_at(values, DISABLED_PLUGINS)):
+            kept_on = []
+        self.plugins = plugins.without(set(self.core.disabled_plugins) - set(kept_on))
         self.warnings = [
             f"`disabledPlugins` names `{printable(name)}`, which is not a plugin that can be "
             f"switched off. {did_you_mean(name, set(plugins.names) - {CORE})}".strip()
             for name in self.core.disabled_plugins[:MAX_WARNINGS]
-            if name not in self.plugins.disabled
+            if name not in self.plugins.disabled and name not in kept_on
         ]
+        if kept_on:
+            self.warnings.append(
+                f"`disabledPlugins` would lift your rules, so {', '.join(kept_on)} stays on. "
+                f"If you want it off, run `kundun trust {DISABLED_PLUGINS}`."
+            )
         # Other plugins' settings are imported only when the file has a key that could be theirs.
         if any(_unknown_keys(values, [CoreSettings])):
             classes = plugins.collect("kundun_settings", type)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import apsw
 import attrs
 
 from kundun.declarations.results import (
@@ -121,3 +122,18 @@ class Doctor(NamedTuple):
     @property
     def result_type(self) -> type[DoctorResult]:
         return DoctorResult
+
+
+class Restore(NamedTuple):
+    """Add to the knowledge store what a copy of it holds, and lose nothing that is there.
+
+    source:  a snapshot, in memory and in today's format.
+    revives: whether records that were removed on purpose come back too.
+    """
+
+    source: apsw.Connection
+    revives: bool = False
+
+    @property
+    def result_type(self) -> type[Result]:
+        return Result

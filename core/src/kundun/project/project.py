@@ -27,6 +27,7 @@ from kundun.system.plugins import Plugins
 from kundun.values.caller import Caller
 from kundun.values.contributions import Contribution, Request, Result, merge
 from kundun.values.errors import KundunError
+from kundun.values.masking import mask_secrets
 from kundun.values.replies import Outcome, Reply, to_reply
 from kundun.values.timestamps import timestamp
 
@@ -265,7 +266,7 @@ class Project:
     def note(self, text: str) -> None:
         """Tell the caller something beside the answer: under `notes`, or on stderr."""
         if self._call:
-            self._call.notes.append(text)
+            self._call.notes.append(mask_secrets(text))
 
     def progress(self, done: int, total: int, message: str) -> None:
         if self.caller.progress:
@@ -282,7 +283,7 @@ class Project:
         self.events.announce(type, **data)
 
     def log(self, source: str, message: str) -> None:
-        self.announce("log", source=source, message=message)
+        self.announce("log", source=source, message=mask_secrets(message))
 
     def report(
         self,

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import apsw
 import attrs
@@ -15,9 +15,12 @@ from kundun.values import limits
 from kundun.values.caller import Caller
 from kundun.values.conversion import structure_arguments
 from kundun.values.errors import KundunError, describe
+from kundun.values.masking import mask_secrets, mask_shapes, mask_within
+from kundun.values.parameters import parameters_of
 from kundun.values.rendering import outline, printable
 from kundun.values.replies import Outcome, fit, to_reply
 
+P = TypeVar("P")
 NOTES_CHARACTERS = 4_000
 CUT_NOTICE_CHARACTERS = 100
 
@@ -60,18 +63,34 @@ def _attempt(
     with project.scope(caller) as call:
         project.announce("call.started", caller=caller, operation=operation.name)
         parameters = structure_arguments(operation.parameters, arguments, local=caller.is_local)
+        if operation.effect != "read" and not operation.local:
+            parameters = _masked(parameters)
         if not operation.works_with_broken_config:
             call.notes += project.config_warnings()
         value = operation.run(project, parameters)
         if caller.is_mcp and caller.wants_text:
             return _as_text(project, operation, parameters, value, call)
-    reply = {"ok": True, **to_reply(value), **call.extras}
+    reply = {"ok": True, **mask_within(to_reply(value), mask_shapes), **call.extras}
     if call.notes:
         reply["notes"] = list(dict.fromkeys(call.notes))
     if caller.is_mcp:
         offset = getattr(parameters, "offset", 0)
         reply = fit(reply, limits.REPLY_CHARACTERS, paged=operation.paged, offset=offset)
     return Outcome(value, reply)
+
+
+def _masked(parameters: P) -> P:
+    """Return a write's arguments without their secrets, so that none reaches a store."""
+    changes: dict[str, object] = {}
+    for parameter in parameters_of(type(parameters)):
+        value = getattr(parameters, parameter.name)
+        if parameter.options.verbatim or not value:
+            continue
+        if parameter.item_type is str:
+            changes[parameter.name] = tuple(map(mask_secrets, value))
+        elif parameter.type is str:
+            changes[parameter.name] = mask_secrets(value)
+    return attrs.evolve(parameters, **changes)  # type: ignore[misc]
 
 
 def _as_text(
@@ -102,8 +121,9 @@ def _as_text(
 def render(renderer: Callable[[Any], str] | None, value: object) -> str:
     """Return a result as text: by its operation's renderer, or else as an outline of its keys."""
     if renderer:
-        return renderer(value)
-    return outline({key: item for key, item in to_reply(value).items() if key != "notes"})
+        return mask_shapes(renderer(value))
+    reply = {key: item for key, item in to_reply(value).items() if key != "notes"}
+    return mask_shapes(outline(reply))
 
 
 def explain(error: Exception, project: Project | None = None) -> KundunError:

@@ -15,7 +15,7 @@ from kundun.project.project import Project
 from kundun.runtime.contributions import contributions
 from kundun.runtime.dispatch import dispatch
 from kundun.system.console import Console
-from kundun.system.paths import CONFIG_FILE, NoProject, find_root
+from kundun.system.paths import CONFIG_FILE, NoProject, find_root, user_folder
 from kundun.system.plugins import Plugins
 from kundun.values.caller import Caller
 from kundun.values.contributions import Contribution, Request, Result
@@ -23,6 +23,7 @@ from kundun.values.conversion import structure_arguments
 from kundun.values.errors import KundunError, NotFound, did_you_mean
 from kundun.values.replies import Outcome, Reply, to_reply
 
+USER_PROJECT = "user"
 P = TypeVar("P")
 R = TypeVar("R")
 Q = TypeVar("Q", bound=Result)
@@ -85,6 +86,11 @@ class Host:
         """
         found = find_root(root or self.named_root, start)
         return self._projects.get(found) or self._projects.setdefault(found, Project(self, found))
+
+    def user_project(self) -> Project | None:
+        """Return the project without code that keeps the user's own knowledge, if there is any."""
+        root = user_folder().resolve() / USER_PROJECT
+        return self.project(root) if root.is_dir() else None
 
     @property
     def enabled_plugins(self) -> Plugins:

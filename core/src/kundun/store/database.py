@@ -237,3 +237,11 @@ class Store:
             with suppress(apsw.Error):
                 db.close(force=True)
         self._thread = threading.local()
+
+
+def scrub(db: apsw.Connection) -> None:
+    """Rewrite a database, so that nothing that was deleted from it is left in its file."""
+    query = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE%USING fts5 (%'"
+    for (table,) in db.execute(query).fetchall():  # these keep a deleted row's words until merged
+        db.execute(f"""INSERT INTO "{table!s}" ("{table!s}") VALUES ('optimize')""")
+    db.execute("VACUUM")

@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from kundun.store.database import Store
+from kundun.values.masking import mask_within
 from kundun.values.replies import to_json, to_reply
 
 KEPT_EVENTS = 5_000
@@ -36,7 +37,7 @@ class EventLog:
         self._listener = listener
 
     def emit(self, type: str, /, **data: object) -> None:
-        event = Event(type=type, at=self._now(), data=to_reply(data))
+        event = Event(type=type, at=self._now(), data=mask_within(to_reply(data)))
         self.append(event)
         self._listener(event)
 

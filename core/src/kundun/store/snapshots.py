@@ -10,6 +10,7 @@ import apsw
 
 from kundun.store.database import copy_into, damage_in, erase, open_plain, wait_for_locks
 from kundun.store.lock import exclusive
+from kundun.store.records import RecordKind, Versions, missing_from
 from kundun.system.files import statuses
 from kundun.values.errors import KundunError
 
@@ -30,12 +31,18 @@ def copy_database(source: apsw.Connection, destination: Path) -> None:
 class Snapshots:
     """One file a day, named `<day>-<store id>`: a new, empty store never displaces an old one's.
 
-    A copy takes as long as the store is large, so a write only marks one as due.
+    A copy takes as long as the store is large, so a write only marks one as due. No file is
+    pruned or written over while it holds a record that no newer one does.
     """
 
     def __init__(
-        self, locate: Callable[[], Path], now: Callable[[], str], warn: Callable[[str], None]
+        self,
+        locate: Callable[[], Path],
+        now: Callable[[], str],
+        warn: Callable[[str], None],
+        versions_in: Callable[[apsw.Connection], Versions],
     ) -> None:
+        self._versions_in = versions_in
         self._locate = locate
         self._now = now
         self._warn = warn
@@ -51,25 +58,20 @@ class Snapshots:
         files = statuses(self.folder.glob("*.sqlite"))
         return sorted(files, key=lambda file: (file.name[:10], files[file].st_mtime), reverse=True)
 
-    def older_than(self, db: apsw.Connection) -> list[Path]:
-        """Return the snapshots of stores that were created before this one, which replaced them."""
-        older = []
-        for file in self.all():
-            if _store_of(file) == _store_id(db):
-                continue
-            with suppress(apsw.Error), open_plain(file, apsw.SQLITE_OPEN_READONLY) as snapshot:
-                if _created_at(snapshot) <= _created_at(db):
-                    older.append(file)
-        return older
+    def versions(self, file: Path) -> Versions | None:
+        """Return the records in a snapshot, or None if it cannot be read."""
+        with suppress(apsw.Error), open_plain(file, apsw.SQLITE_OPEN_READONLY) as snapshot:
+            return self._versions_in(snapshot)
+        return None
 
     def mark_due(self, db: apsw.Connection) -> None:
         """Note a write. The first of a day is copied at once."""
         with suppress(OSError, apsw.Error):  # the write itself has succeeded
-            if (store_id := _store_id(db)) not in self._due:
+            if (store_id := store_id_of(db)) not in self._due:
                 # A connection that has read the file can still do so after it is deleted.
                 source = apsw.Connection(db.filename, flags=apsw.SQLITE_OPEN_READWRITE)
                 wait_for_locks(source, db.pragma("busy_timeout"))
-                self._due.setdefault(_store_id(source), source)
+                self._due.setdefault(store_id_of(source), source)
             if not self._file(store_id).exists():
                 self.take_due()
 
@@ -86,42 +88,59 @@ class Snapshots:
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         # Without the lock, a slower process could put its earlier copy over a later one.
         with exclusive(self.folder / "lock", lambda: True):
-            copy_database(source, self._file(_store_id(source)))
-            self._prune()
+            for abandoned in self.folder.glob(".*.partial*"):  # whoever wrote it was killed
+                abandoned.unlink(missing_ok=True)
+            file = self._file(store_id_of(source))
+            if missing_from(self._versions_in(source), self.versions(file) or {}):
+                # The store has gone back in time, as when a backup of it is copied over it.
+                file.rename(
+                    file.with_name(f"{file.name[:10]}.{os.urandom(2).hex()}{file.name[10:]}")
+                )
+            is_new = not file.exists()
+            copy_database(source, file)
+            if is_new:
+                self._prune()
 
     def _file(self, store_id: str) -> Path:
         return self.folder / f"{self._now()[:10]}-{store_id}.sqlite"
 
     def _prune(self) -> None:
-        by_store: dict[str, list[Path]] = {}
-        for file in self.all():
-            by_store.setdefault(_store_of(file), []).append(file)
-        for rank, files in enumerate(by_store.values()):
-            for file in files[KEPT_PER_STORE if rank < KEPT_STORES else 0 :]:
+        files = self.all()
+        if not (surplus := _surplus(files)):
+            return
+        known: dict[tuple[RecordKind, str], str] = {}
+        for file in files:
+            versions = self.versions(file) or {}
+            if file in surplus and not missing_from(known, versions):
                 file.unlink(missing_ok=True)
+            else:
+                known |= {key: max(at, known.get(key, "")) for key, at in versions.items()}
 
 
-def _store_id(db: apsw.Connection) -> str:
+def _surplus(files: list[Path]) -> set[Path]:
+    """Return the snapshots beyond the number that is kept in any case."""
+    by_store: dict[str, list[Path]] = {}
+    for file in files:
+        by_store.setdefault(store_of(file), []).append(file)
+    return {
+        file
+        for rank, own in enumerate(by_store.values())
+        for file in own[KEPT_PER_STORE if rank < KEPT_STORES else 0 :]
+    }
+
+
+def store_id_of(db: apsw.Connection) -> str:
     return str(db.execute("SELECT hex(unhex(store_id)) FROM project_meta").get).lower()
 
 
-def _created_at(db: apsw.Connection) -> str:
-    return str(db.execute("SELECT created_at FROM project_meta").get)
-
-
-def _store_of(snapshot: Path) -> str:
+def store_of(snapshot: Path) -> str:
     return snapshot.stem.rpartition("-")[2]
 
 
-def restore(snapshot: Path, store: Path, keep_at: Path) -> None:
-    """Put a snapshot's content into the store, whose present files are first copied aside."""
-    import shutil
-
+def put_in_place(snapshot: Path, store: Path) -> None:
+    """Replace a store's content with a snapshot's."""
     if damage_in(snapshot, apsw.SQLITE_OPEN_READONLY):
         raise KundunError(f"{snapshot} is damaged too.", "Choose an older one.")
-    for suffix in ("", "-wal"):
-        if os.path.exists(f"{store}{suffix}"):
-            shutil.copyfile(f"{store}{suffix}", f"{keep_at}{suffix}", follow_symlinks=False)
     erase(store)
     with open_plain(snapshot, apsw.SQLITE_OPEN_READONLY) as source, open_plain(store) as target:
         copy_into(target, source)

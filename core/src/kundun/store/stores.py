@@ -1,6 +1,5 @@
 """Where a project's databases live, and how each is opened and healed."""
 
-import hashlib
 import os
 from collections.abc import Callable
 from functools import partial
@@ -10,18 +9,19 @@ import apsw
 
 from kundun.config.consent import Consent
 from kundun.config.file import ConfigFile
-from kundun.config.settings import CoreSettings
-from kundun.config.values import InvalidConfig
+from kundun.config.values import Config, InvalidConfig
 from kundun.store.database import Store, connect, copy_in_memory, erase, wait_for_locks
 from kundun.store.events import Event, EventLog
 from kundun.store.faults import DAMAGE, DamagedBlob, DamagedStore, NewerStore, is_unwritable
 from kundun.store.migrations import migrate, pending, steps_for
+from kundun.store.records import RecordKind, Versions, versions_in
 from kundun.store.schema import refuse_unknown_format
 from kundun.store.snapshots import Snapshots, copy_database
 from kundun.system.files import write_atomically
+from kundun.system.homes import folder_for, main_root_of
 from kundun.system.mounts import remote_file_system
-from kundun.system.paths import DATA_FOLDER, NoProject, inside, user_folder
-from kundun.system.repository import repository_at, worktree_link
+from kundun.system.paths import DATA_FOLDER, NoProject, inside
+from kundun.system.repository import worktree_link
 from kundun.values.errors import KundunError
 
 LONG_WAIT_MS = 60_000
@@ -58,11 +58,13 @@ class Stores:
         )
         self.events = EventLog(self.activity, now, listener)
         warn = partial(self.events.report, "snapshots", severity="warning")
-        self.snapshots = Snapshots(lambda: self.user_folder / "snapshots", now, warn)
+        self.snapshots = Snapshots(
+            lambda: self.user_folder / "snapshots", now, warn, self.versions_in
+        )
         self.knowledge = Store(
             self._knowledge_path,
             self._open_knowledge,
-            stand_in=self._knowledge_in_memory,
+            stand_in=self.open_copy,
             before_write=before_write,
             after_write=self.snapshots.mark_due,
         )
@@ -71,25 +73,21 @@ class Stores:
         self.index_writer = Store(self._index_path, self._open_index)
         self._all = (self.knowledge, self.activity, self.index_reader, self.index_writer)
 
-    def _follow_config(self, old: CoreSettings, new: CoreSettings) -> None:
+    def _follow_config(self, old: Config, new: Config) -> None:
         # A plugin that is switched on again may have migrations to run.
-        if (old.database_path, old.disabled_plugins) != (new.database_path, new.disabled_plugins):
+        has_moved = old.core.database_path != new.core.database_path
+        if has_moved or old.plugins.disabled != new.plugins.disabled:
             self.knowledge.relocate()
             self.activity.relocate()
 
     @property
     def main_root(self) -> Path:
         """The folder whose `.kundun/` has the knowledge: the main worktree, for a linked one."""
-        repository = repository_at(self.root)
-        if repository is None or not repository.is_linked_worktree:
-            return self.root
-        common = repository.common_folder
-        return common.parent if common.name == ".git" else common
+        return main_root_of(self.root)
 
     @property
     def user_folder(self) -> Path:
-        digest = hashlib.sha256(os.fsencode(self.main_root)).hexdigest()
-        return user_folder() / "projects" / digest[:16]
+        return folder_for(self.root)
 
     def data_path(self, *parts: str, root: Path | None = None) -> Path:
         root = root or self.root
@@ -142,13 +140,14 @@ class Stores:
         plugins = self._config.plugins
         if not path.exists() and self.snapshots.all():
             self._note(
-                "This project's knowledge store is gone, and a snapshot of it exists. "
-                "`kundun doctor --restore` brings it back."
+                f"The knowledge store of {self.root} is gone, and a snapshot of it exists. "
+                "`kundun doctor --restore` in that folder brings it back."
             )
         steps = steps_for(plugins, "knowledge")
         is_local = not remote_file_system(path.parent)  # a write-ahead log needs shared memory
         try:
             db = connect(path, busy_ms=LONG_WAIT_MS, synchronous="FULL", wal=is_local)
+            db.pragma("secure_delete", True)  # what is purged or forgotten leaves the file too
             refuse_unknown_format(db)
             if pending(db, steps) and db.execute("SELECT count(*) FROM sqlite_schema").get:
                 self._copy_before_migrating(db)
@@ -157,7 +156,26 @@ class Stores:
             raise DamagedStore(path) from None
         return db
 
-    def _knowledge_in_memory(self, path: Path) -> apsw.Connection:
+    def versions_in(self, db: apsw.Connection) -> Versions:
+        """Return the records in a knowledge store, those of switched-off plugins too."""
+        return versions_in(db, self._config.installed.collect("kundun_records", RecordKind))
+
+    def set_knowledge_aside(self) -> Path | None:
+        """Copy the knowledge store's files as they are, damaged or not, and return the copy."""
+        import shutil
+
+        store, copy = self.knowledge.path, self._copy_path("before-restore")
+        for suffix in ("", "-wal"):
+            if os.path.exists(f"{store}{suffix}"):
+                shutil.copyfile(f"{store}{suffix}", f"{copy}{suffix}", follow_symlinks=False)
+        return copy if copy.exists() else None
+
+    def _copy_path(self, occasion: str) -> Path:
+        moment = self.now().replace(":", "")
+        return self.data_path("snapshots", f"{occasion}-{moment}.sqlite", root=self.main_root)
+
+    def open_copy(self, path: Path) -> apsw.Connection:
+        """Return a knowledge store or a snapshot as a copy in memory, in today's format."""
         db, plugins = copy_in_memory(path), self._config.plugins
         refuse_unknown_format(db)
         migrate(db, steps_for(plugins, "knowledge"), plugins, self.now())
@@ -169,8 +187,7 @@ class Stores:
         return db
 
     def _copy_before_migrating(self, db: apsw.Connection) -> None:
-        moment = self.now().replace(":", "")
-        copy = self.data_path("snapshots", f"before-migration-{moment}.sqlite", root=self.main_root)
+        copy = self._copy_path("before-migration")
         copy_database(db, copy)
         # The oldest stays: a step that keeps failing must not push out the original.
         for old in sorted(copy.parent.glob("before-migration-*"))[1:-KEPT_MIGRATION_COPIES]:
@@ -181,6 +198,7 @@ class Stores:
 
         def prepared() -> apsw.Connection:
             db = connect(path, busy_ms=LONG_WAIT_MS, synchronous="NORMAL")
+            db.pragma("secure_delete", True)
             migrate(db, steps_for(plugins, "activity"), plugins, self.now())
             wait_for_locks(db, SHORT_WAIT_MS)
             return db

@@ -1,6 +1,7 @@
 """Run git for reading, so that no setting of the repository makes it run another program."""
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from kundun.system.repository import untrusted_marker
 from kundun.values.errors import KundunError
+from kundun.values.masking import mask_secrets
 
 if TYPE_CHECKING:
     from subprocess import CompletedProcess
@@ -32,6 +34,7 @@ SETTINGS = (
 )
 # These commands read no file's content and write nothing, so they run no driver and no hook.
 HARMLESS = {"config", "ls-tree", "merge-base", "rev-parse", "symbolic-ref", "var"}
+PRINTS_MESSAGES = {"blame", "for-each-ref", "log", "reflog", "rev-list", "show", "stash", "tag"}
 # Drivers have names of the repository's choosing, so they are looked up and then emptied.
 DRIVER_KEYS = r"^(filter\..*\.(clean|smudge|process|required)|merge\..*\.driver|hook\..*\.event)$"
 PLAIN_DIFF = ("--no-ext-diff", "--no-textconv")
@@ -51,9 +54,14 @@ class Git:
         self.folder = folder
 
     def run(self, *arguments: str, input: bytes = b"") -> str | None:
-        """Return a command's output without its last newline. Paths after `--` are literal."""
-        output = self.run_bytes(*arguments, input=input)
-        return None if output is None else output.decode(errors="replace").removesuffix("\n")
+        """Return a command's output without its last newline. Paths after `--` are literal.
+
+        Secrets in commit messages are masked.
+        """
+        if (output := self.run_bytes(*arguments, input=input)) is None:
+            return None
+        text = output.decode(errors="replace").removesuffix("\n")
+        return _masked(text) if arguments[0] in PRINTS_MESSAGES else text
 
     def run_bytes(self, *arguments: str, input: bytes = b"") -> bytes | None:
         if untrusted_marker(self.folder):
@@ -116,6 +124,13 @@ class Git:
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         return None
+
+
+def _masked(output: str) -> str:
+    """Mask each field by itself, so that no mask swallows the control character that ends one."""
+    if mask_secrets(output) == output:
+        return output
+    return re.sub(r"[^\0-\x08\x1c-\x1f]+", lambda field: mask_secrets(field[0]), output)
 
 
 def _with_options(arguments: Sequence[str]) -> list[str]:

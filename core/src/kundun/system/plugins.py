@@ -75,6 +75,11 @@ class Plugins:
                 with self.isolated(plugin, "kundun_hookspecs"):
                     self._manager.add_hookspecs(module)  # type: ignore[arg-type]
 
+    def protecting(self, names: Collection[str]) -> list[str]:
+        """Return those of these plugins that enforce the user's rules, as they say themselves."""
+        modules = ((name, self._manager.get_plugin(name)) for name in names)
+        return [name for name, module in modules if getattr(module, "PROTECTS_USER", False)]
+
     def without(self, names: Collection[str]) -> Self:
         """Return a view in which these plugins are switched off. The core never is."""
         view = copy.copy(self)

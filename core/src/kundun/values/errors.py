@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from kundun.values.masking import mask_secrets
 from kundun.values.rendering import printable
 
 PART_CHARACTERS = 4_000
@@ -15,6 +16,7 @@ class KundunError(Exception):
     exit_code: ClassVar[int] = 1
 
     def __init__(self, cause: str, fix: str = "", *, code: str | None = None) -> None:
+        cause, fix = mask_secrets(cause), mask_secrets(fix)  # either may quote a user's text
         super().__init__(f"{cause} {fix}".strip())
         self.cause = cause
         self.fix = fix
@@ -65,4 +67,6 @@ def did_you_mean(name: str, known: Iterable[str], count: int = 1) -> str:
 
 def describe(error: BaseException) -> str:
     """Return one line about any exception, fit to show to a user."""
-    return str(error) if isinstance(error, KundunError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, KundunError):
+        return str(error)
+    return mask_secrets(f"{type(error).__name__}: {error}")

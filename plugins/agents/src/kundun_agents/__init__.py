@@ -15,6 +15,8 @@ from kundun.api import (
     hookimpl,
 )
 
+PROTECTS_USER = True
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Command[Any, Any] | Operation[Any, Any]]:

@@ -3,7 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Event, Migration, Operation, Project, Prompt, Resource, hookimpl
+from kundun.api import (
+    Event,
+    Migration,
+    Operation,
+    Project,
+    Prompt,
+    RecordKind,
+    Resource,
+    Restore,
+    Result,
+    Section,
+    hookimpl,
+)
 
 
 @hookimpl
@@ -32,6 +44,23 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_briefing.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_records() -> Iterable[RecordKind]:
+    from kundun_briefing.schema import RECORDS
+
+    return [RECORDS]
+
+
+@hookimpl
+def kundun_sections() -> Iterable[Section[Any]]:
+    def restore(project: Project, request: Restore) -> Result:
+        from kundun_briefing.handoffs import restore_handoffs
+
+        return restore_handoffs(project, request)
+
+    return [Section(Restore, restore)]
 
 
 @hookimpl

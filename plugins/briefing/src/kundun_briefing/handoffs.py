@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from kundun.api import InvalidArgument, Project, Reply, mask_secrets
+from kundun.api import InvalidArgument, Project, Reply, Restore, Result
 from kundun_briefing.markers import Marker, marker_for
 from kundun_briefing.parameters import HandoffParameters, HistoryParameters
 from kundun_briefing.worktrees import CurrentWorktree, Worktree
 
 KEPT_BRIEFINGS = 100
+COLUMNS = """summary, next_steps, briefed_at, worktree, worktree_id,
+             created_at, commit_sha, branch, client, session_id"""
+INSERT = f"INSERT INTO handoffs ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 class Handoff(NamedTuple):
@@ -32,7 +35,7 @@ class Handoffs:
             """
             SELECT id, briefed_at, worktree, worktree_id,
                    created_at, commit_sha, branch, client, session_id
-              FROM handoffs ORDER BY id DESC
+              FROM handoffs ORDER BY created_at DESC, id DESC
             """
         ).fetchall()
         for row in rows:
@@ -108,23 +111,24 @@ def _briefed_at(project: Project) -> str:
 
 
 def end_session(project: Project, given: HandoffParameters) -> Reply:
-    summary, next_steps = (mask_secrets(text.strip()) for text in (given.summary, given.next_steps))
+    summary, next_steps = given.summary.strip(), given.next_steps.strip()
     if not summary:
         raise InvalidArgument("A hand-off needs a summary.", "Say what was done and what is open.")
     worktree, briefed_at = CurrentWorktree(project).worktree, _briefed_at(project)
     marker = marker_for(project, project.caller)
     with project.knowledge.writing() as db:
-        db.execute(
-            """
-            INSERT INTO handoffs (summary, next_steps, briefed_at, worktree, worktree_id,
-                                  created_at, commit_sha, branch, client, session_id)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-            """,
-            (summary, next_steps, briefed_at, *worktree, *marker),
-        )
+        db.execute(INSERT, (summary, next_steps, briefed_at, *worktree, *marker))
         handoff_id = db.last_insert_rowid()
     project.emit("handoff.created", id=handoff_id)
     return {"id": handoff_id}
+
+
+def restore_handoffs(project: Project, request: Restore) -> Result:
+    rows = request.source.execute(f"SELECT {COLUMNS} FROM handoffs ORDER BY id").fetchall()
+    with project.knowledge.writing() as db:
+        present = set(db.execute(f"SELECT {COLUMNS} FROM handoffs"))
+        db.executemany(INSERT, [row for row in rows if row not in present])
+    return Result()
 
 
 def list_handoffs(project: Project, given: HistoryParameters) -> Reply:

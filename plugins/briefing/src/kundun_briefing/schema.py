@@ -1,6 +1,6 @@
 """The tables of hand-offs and of the markers that stand in for them."""
 
-from kundun.api import Migration
+from kundun.api import Migration, RecordKind
 
 HANDOFFS = """
 CREATE TABLE handoffs (
@@ -42,4 +42,8 @@ MIGRATIONS = (
     Migration(name="markers", store="activity", apply=MARKERS),
     Migration(name="handoff-origins", store="knowledge", apply=ORIGINS),
     Migration(name="briefings", store="activity", apply=BRIEFINGS),
+)
+
+RECORDS = RecordKind(
+    noun="hand-off", plural="hand-offs", versions="SELECT created_at || worktree, '' FROM handoffs"
 )

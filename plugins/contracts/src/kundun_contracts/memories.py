@@ -1,10 +1,10 @@
 """Reading and writing memories."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from kundun.api import MemorySummary, Span
+from kundun.api import MemorySummary, Restore, Span
 
 # No definition has this name, so it brings the memories about a file and not those about its parts.
 OUTSIDE_DEFINITIONS = "<top level>"
@@ -71,6 +71,10 @@ class Memories(ABC):
 
     @abstractmethod
     def record_commit(self, commit: CommitRecord) -> None: ...
+
+    @abstractmethod
+    def restore(self, request: Restore) -> Mapping[str, int]:
+        """Restore a snapshot's memories, unless that is done. Return their new ids by the old."""
 
 
 class SharedMemory(NamedTuple):

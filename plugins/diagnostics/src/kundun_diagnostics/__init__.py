@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Migration, Operation, Resource, Section, hookimpl
+from kundun.api import Event, Migration, Operation, Project, Resource, Section, hookimpl
 
 
 @hookimpl
@@ -39,6 +39,15 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_diagnostics.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_event(project: Project, event: Event) -> None:
+    if event.type == "index.left_out":
+        from kundun_diagnostics.findings import forget
+
+        with project.stores.index_writer.writing() as db:
+            forget(db, event.data["paths"])
 
 
 @hookimpl

@@ -194,3 +194,9 @@ def purge_resolved(index: Index, before: str, *, dry_run: bool) -> int:
         with index.writing() as db:
             db.execute(f"DELETE FROM {rows}", (before,))
     return count
+
+
+def forget(db: apsw.Connection, paths: Sequence[str]) -> None:
+    """Delete the findings of these files with their source lines, the resolved ones too."""
+    for table in ("diagnostics", "diagnostics_checks"):
+        db.executemany(f"DELETE FROM {table} WHERE relative_path = ?", [(path,) for path in paths])

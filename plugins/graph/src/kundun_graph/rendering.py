@@ -14,7 +14,9 @@ def capped(project: Project, items: list[T], limit: int, noun: str) -> list[T]:
 
 
 def memory_line(memory: MemorySummary) -> str:
-    marks = filter(None, (memory.type, memory.outcome, "STALE" * memory.stale))
+    marks = filter(
+        None, (memory.type, memory.outcome, "STALE" if memory.stale else None, memory.provenance)
+    )
     return f"#{memory.id} {memory.title} ({', '.join(marks)}): {' '.join(memory.content.split())}"
 
 

@@ -8,6 +8,8 @@ from kundun.api import Command, Job, Migration, Operation, Project, Resource, ho
 if TYPE_CHECKING:
     from kundun_guard.hookspecs import Channel
 
+PROTECTS_USER = True
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any] | Command[Any, Any]]:

@@ -3,6 +3,7 @@
 import json
 from datetime import timedelta
 from typing import Literal, NamedTuple
+from zlib import crc32
 
 from kundun.api import Project, Reply, Resource, describe, timestamp, to_json, to_reply
 from kundun_guard.parameters import AlertsParameters
@@ -28,7 +29,8 @@ def raise_alert(project: Project, alert: Alert, occasion: str) -> None:
     values = {
         "at": project.timestamp(),
         "since": timestamp(project.now() - timedelta(hours=settings.repeat_after_hours)),
-        "occasion": to_json([alert.memory_id, alert.relative_path, occasion]),
+        # A digest, since the occasion may be a line of a file that is ignored later.
+        "occasion": to_json([alert.memory_id, alert.relative_path, crc32(occasion.encode())]),
         "alert": to_json(to_reply(alert)),
     }
     with project.activity.writing() as db:

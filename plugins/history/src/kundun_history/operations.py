@@ -35,9 +35,9 @@ def render(result: Explanation) -> str:
         files = (f"{file.relative_path} ({file.commits})" for file in result.changes_with)
         lines.append(f"Changes with: {', '.join(files)}")
     for memory in result.related_memories:
-        lines.append(
-            f"Memory #{memory.id}{' (stale)' * memory.stale}: {memory.title}. {memory.content}"
-        )
+        marks = ", ".join(filter(None, ("stale" if memory.stale else None, memory.provenance)))
+        label = f"Memory #{memory.id} ({marks})" if marks else f"Memory #{memory.id}"
+        lines.append(f"{label}: {memory.title}. {memory.content}")
     return "\n".join(lines)
 
 

@@ -3,7 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Event, Migration, Operation, Project, Prompt, Resource, Section, hookimpl
+from kundun.api import (
+    Event,
+    Migration,
+    Operation,
+    Project,
+    Prompt,
+    RecordKind,
+    Resource,
+    Section,
+    hookimpl,
+)
+
+PROTECTS_USER = True
 
 
 @hookimpl
@@ -54,6 +66,13 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_memory.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_records() -> Iterable[RecordKind]:
+    from kundun_memory.schema import RECORDS
+
+    return [RECORDS]
 
 
 @hookimpl

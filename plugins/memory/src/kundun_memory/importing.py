@@ -1,6 +1,6 @@
 """Reading memories and tasks from an export, or from handwritten Markdown files."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,28 +49,36 @@ def import_from(project: Project, source: Path) -> dict[str, Any]:
     reader = _Reader(project, tracked=set(listed.split("\0")))
     for path in paths:
         reader.read(path, path.relative_to(folder).as_posix())
-    counts = dict.fromkeys(("created", "updated", "unchanged"), 0)
-    ids: dict[str, int] = {}
     with writer(project) as writing:
-        taken, purged = set(store.ids_of(writing.db, EVERY)), store.purged_uids(writing.db)
+        purged, entries = store.purged_uids(writing.db), []
         store.keep_code(writing.db, reader.maker.sources)
-        # Those that can keep their id go first, so that a renumbered one takes none of theirs.
-        for entry in sorted(
-            reader.entries, key=lambda entry: entry.memory.id in taken or not entry.memory.id
-        ):
+        for entry in reader.entries:
             if entry.memory.uid in purged:
                 project.note(
                     f"{entry.name} is left out: its memory was purged here. "
                     "To bring it back, remove its `uid` line."
                 )
-                continue
-            verdict, saved = _store(project, writing, entry)
-            counts[verdict] += 1
-            ids[str(entry.memory.id)] = saved.id
-        forget_excluded(project)
-        settle_keys(project, writing, "imported")
+            else:
+                entries.append(entry)
+        counts, ids = store_entries(project, writing, entries)
         tasks = _import_tasks(project, reader.tasks, ids)
     return {"memories": counts, "tasks": tasks._asdict(), "skipped": reader.skipped}
+
+
+def store_entries(
+    project: Project, writing: Writer, entries: Sequence[Entry]
+) -> tuple[dict[str, int], dict[str, int]]:
+    """Add or update memories. Return how many met each fate, and their new ids by the old."""
+    counts = dict.fromkeys(("created", "updated", "unchanged"), 0)
+    ids, taken = {}, set(store.ids_of(writing.db, EVERY))
+    # Those that can keep their id go first, so that a renumbered one takes none of theirs.
+    for entry in sorted(entries, key=lambda entry: entry.memory.id in taken or not entry.memory.id):
+        verdict, saved = _store(project, writing, entry)
+        counts[verdict] += 1
+        ids[str(entry.memory.id)] = saved.id
+    forget_excluded(project)
+    settle_keys(project, writing, "imported")
+    return counts, ids
 
 
 def _markdown_files(source: Path) -> list[Path]:

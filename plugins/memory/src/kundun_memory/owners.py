@@ -48,7 +48,7 @@ def visiting(project: Project, other: Project) -> Iterator[Project]:
     with other.scope(attrs.evolve(project.caller, wait_limit=0)) as call:
         yield other
     for note in call.notes:
-        project.note(note)
+        project.note(f"Your memories for every project: {note}" if is_user_store(other) else note)
 
 
 @contextmanager

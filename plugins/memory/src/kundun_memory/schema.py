@@ -2,7 +2,7 @@
 
 import apsw
 
-from kundun.api import Migration
+from kundun.api import Migration, RecordKind, words_of
 
 # The first statement is the table of the TypeScript Kundun-Agent, so its stores are adopted.
 MEMORIES = """
@@ -158,29 +158,53 @@ CREATE TABLE anchor_branches (
 """
 
 
-def _index_words(db: apsw.Connection) -> None:
-    from kundun_memory.store import rebuild_search
+# A step reads the tables as they stood at its time, and never through today's classes.
+SEARCHED_TEXTS = """
+SELECT id, title,
+       concat_ws(' ', content, rationale,
+                 (SELECT group_concat(value, ' ') FROM json_each(rejected))),
+       concat_ws(' ', (SELECT group_concat(value, ' ') FROM json_each(tags)), key,
+                 (SELECT group_concat(concat_ws(' ', path, symbol), ' ')
+                    FROM memory_anchors WHERE memory_id = memories.id))
+  FROM memories
+"""
 
+
+def _index_words(db: apsw.Connection) -> None:
     db.execute(SEARCH_TABLES).fetchall()
-    rebuild_search(db)
+    for memory_id, *texts in db.execute(SEARCHED_TEXTS).fetchall():
+        columns = [" ".join(words_of(str(text), single_characters=True)) for text in texts]
+        db.execute(
+            """
+            INSERT INTO memories_fts (rowid, title, content, labels) VALUES (?, ?, ?, ?);
+            INSERT INTO memory_spellings (rowid, words) VALUES (?, ?);
+            """,
+            (memory_id, *columns, memory_id, " ".join(columns)),
+        )
 
 
 MIGRATIONS = (
     Migration(name="memories", store="knowledge", apply=MEMORIES),
-    # Before `folded-words`, which reads whole memories.
     Migration(
         name="canonical-fingerprints",
         store="knowledge",
         apply="ALTER TABLE memory_anchors ADD COLUMN canonical TEXT",
     ),
-    Migration(name="origins", store="knowledge", apply=ORIGINS),
-    Migration(name="branches", store="knowledge", apply=BRANCHES),
     Migration(name="folded-words", store="knowledge", apply=_index_words),
     Migration(name="purged", store="knowledge", apply=PURGED),
+    Migration(name="origins", store="knowledge", apply=ORIGINS),
+    Migration(name="branches", store="knowledge", apply=BRANCHES),
     Migration(name="trails", store="activity", apply=TRAILS),
     # Code that 0.1 gave up on may be found by its similarity.
     Migration(
         name="search-again", store="activity", apply="DELETE FROM anchor_trails WHERE NOT file_id"
     ),
     Migration(name="branch-verdicts", store="activity", apply=BRANCH_VERDICTS),
+)
+
+RECORDS = RecordKind(
+    noun="memory",
+    plural="memories",
+    versions="SELECT uid, updated_at FROM memories",
+    removed="SELECT uid FROM purged_memories",
 )

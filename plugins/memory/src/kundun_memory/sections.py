@@ -24,6 +24,8 @@ from kundun.api import (
     MetricsResult,
     Problem,
     Project,
+    Restore,
+    Result,
     Section,
     Span,
     Summary,
@@ -172,6 +174,13 @@ def _problems(project: Project, *, fix: bool) -> Iterator[Problem]:
         yield Problem("memory", problem, "Archive all but the one that holds.")
 
 
+def restore(project: Project, request: Restore) -> Result:
+    from kundun_memory.restoring import restore
+
+    restore(project, request)
+    return Result()
+
+
 SECTIONS: list[Section[Any]] = [
     Section(CodeContext, code_context),
     Section(Summary, summary),
@@ -181,4 +190,5 @@ SECTIONS: list[Section[Any]] = [
     Section(Metrics, metrics),
     Section(Cleanup, cleanup),
     Section(Doctor, doctor),
+    Section(Restore, restore),
 ]

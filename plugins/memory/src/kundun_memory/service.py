@@ -1,10 +1,10 @@
 """The `Memories` service, through which other plugins use memories."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from heapq import nlargest
 from operator import itemgetter
 
-from kundun.api import MemorySummary, Project, Span
+from kundun.api import MemorySummary, Project, Restore, Span
 from kundun_contracts.memories import CommitRecord, Memories, MemoryRule
 from kundun_memory import store
 from kundun_memory.model import COMMIT_SOURCE, FIRST_USER_ID, HIGH_IMPORTANCE, Memory
@@ -111,6 +111,11 @@ class MemoryService(Memories):
             skip_unknown=True,
         )
         add_memory(self._project, parameters)
+
+    def restore(self, request: Restore) -> Mapping[str, int]:
+        from kundun_memory.restoring import restore
+
+        return restore(self._project, request)
 
     def _live(self) -> Selection:
         return live(self._project.timestamp())

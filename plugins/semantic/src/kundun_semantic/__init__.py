@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Job, Operation, SearchProvider, Section, hookimpl
+from kundun.api import Event, Job, Operation, Project, SearchProvider, Section, hookimpl
 
 
 @hookimpl
@@ -39,3 +39,11 @@ def kundun_operations() -> Iterable[Operation[Any, Any]]:
     from kundun_semantic.operations import EMBED
 
     return [EMBED]
+
+
+@hookimpl
+def kundun_event(project: Project, event: Event) -> None:
+    if event.type == "index.left_out":
+        from kundun_semantic.catalog import forget_summaries
+
+        forget_summaries(project)

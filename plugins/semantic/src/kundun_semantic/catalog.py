@@ -64,6 +64,21 @@ def open_database(project: Project) -> Iterator[apsw.Connection]:
             ) from error
 
 
+def forget_summaries(project: Project) -> None:
+    """Erase the summaries, which quote code. They are made again, and their vectors stay."""
+    if project.data_path("cache", "vectors.sqlite").exists():
+        with open_database(project) as db:
+            db.execute(
+                """
+                DELETE FROM summarised_files;
+                DELETE FROM chunk_summaries;
+                DELETE FROM facts WHERE name = 'index version';
+                VACUUM;
+                PRAGMA wal_checkpoint(TRUNCATE);
+                """
+            ).fetchall()
+
+
 def _is_sound(db: apsw.Connection) -> bool:
     try:
         return bool(db.execute("PRAGMA quick_check(1)").get == "ok")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Event, Migration, Operation, Project, hookimpl
+from kundun.api import Event, Migration, Operation, Project, Restore, Result, Section, hookimpl
 
 
 @hookimpl
@@ -25,6 +25,20 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_sync.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_sections() -> Iterable[Section[Any]]:
+    return [Section(Restore, _restore_bases)]
+
+
+def _restore_bases(project: Project, request: Restore) -> Result:
+    """Without its base, a restored memory that a teammate has edited would be a conflict."""
+    rows = request.source.execute("SELECT * FROM sync_bases").fetchall()
+    with project.knowledge.writing() as db:
+        for row in rows:
+            db.execute(f"INSERT OR IGNORE INTO sync_bases VALUES ({','.join('?' * len(row))})", row)
+    return Result()
 
 
 @hookimpl

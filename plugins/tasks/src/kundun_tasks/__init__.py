@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Migration, Operation, Project, Resource, Section, hookimpl
+from kundun.api import Migration, Operation, Project, RecordKind, Resource, Section, hookimpl
 
 
 @hookimpl
@@ -39,6 +39,13 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_tasks.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_records() -> Iterable[RecordKind]:
+    from kundun_tasks.schema import RECORDS
+
+    return [RECORDS]
 
 
 @hookimpl

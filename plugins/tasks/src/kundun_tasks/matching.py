@@ -12,14 +12,14 @@ MAX_WORDS = 40
 ENOUGH_WORDS = 3
 
 
-def index_words(db: apsw.Connection, task_id: int | None = None) -> None:
-    """Make one task findable by its present text or, with no id, all of them."""
+def index_words(db: apsw.Connection, task_id: int) -> None:
+    """Make a task findable by its present text."""
     rows: list[Any] = db.execute(
-        f"""
+        """
         SELECT id, concat_ws(' ', title, description,
                (SELECT group_concat(value, ' ') FROM json_each(related_files)),
                (SELECT group_concat(text, ' ') FROM task_notes WHERE task_id = tasks.id))
-          FROM tasks WHERE {"?1 ISNULL" if task_id is None else "id = ?1"}
+          FROM tasks WHERE id = ?
         """,
         (task_id,),
     ).fetchall()

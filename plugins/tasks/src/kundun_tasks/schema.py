@@ -2,7 +2,7 @@
 
 import apsw
 
-from kundun.api import Migration
+from kundun.api import Migration, RecordKind, words_of
 
 # `tasks` starts as the TypeScript Kundun-Agent made it, so that its stores are adopted in place.
 TASKS = """
@@ -77,14 +77,25 @@ CREATE VIRTUAL TABLE task_words USING fts5 (
 """
 
 
-def _index_words(db: apsw.Connection) -> None:
-    from kundun_tasks.matching import index_words
+# A step reads the tables as they stood at its time, and never through today's code.
+SEARCHED_TEXTS = """
+SELECT id, concat_ws(' ', title, description,
+       (SELECT group_concat(value, ' ') FROM json_each(related_files)),
+       (SELECT group_concat(text, ' ') FROM task_notes WHERE task_id = tasks.id))
+  FROM tasks
+"""
 
+
+def _index_words(db: apsw.Connection) -> None:
     db.execute(WORDS).fetchall()
-    index_words(db)
+    for task_id, text in db.execute(SEARCHED_TEXTS).fetchall():
+        words = " ".join(words_of(str(text), single_characters=True))
+        db.execute("INSERT INTO task_words (rowid, text) VALUES (?, ?)", (task_id, words))
 
 
 MIGRATIONS = (
     Migration(name="tasks", store="knowledge", apply=TASKS),
     Migration(name="folded-words", store="knowledge", apply=_index_words),
 )
+
+RECORDS = RecordKind(noun="task", plural="tasks", versions="SELECT uid, updated_at FROM tasks")

@@ -22,6 +22,8 @@ from kundun.api import (
     MetricsResult,
     Problem,
     Project,
+    Restore,
+    Result,
     Section,
     Summary,
     SummaryResult,
@@ -29,6 +31,7 @@ from kundun.api import (
     TaskSummary,
     timestamp,
 )
+from kundun_contracts.memories import Memories
 from kundun_tasks import reading, writing
 from kundun_tasks.matching import matching_ids
 from kundun_tasks.model import Priority, Status
@@ -140,6 +143,15 @@ def doctor(project: Project, _: Doctor) -> DoctorResult:
     return DoctorResult(problems=problems)
 
 
+def restore(project: Project, request: Restore) -> Result:
+    from kundun_tasks.records import ArchiveService, exported
+
+    memories = project.service(Memories)
+    memory_ids = memories.restore(request) if memories else {}
+    ArchiveService(project).restore(exported(request.source), memory_ids)
+    return Result()
+
+
 SECTIONS = (
     Section(CodeContext, code_context),
     Section(Summary, summary),
@@ -149,4 +161,5 @@ SECTIONS = (
     Section(Metrics, metrics),
     Section(Cleanup, cleanup),
     Section(Doctor, doctor),
+    Section(Restore, restore),
 )

@@ -1,5 +1,6 @@
 """One update of the index, from the walk to its record. The caller holds the lock."""
 
+import os
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from kundun.index.selecting.watcher import Watching
 from kundun.index.writing.difference import Changes, Difference, compare
 from kundun.index.writing.history import ScanRun, announce_changes
 from kundun.index.writing.layout import Layout
+from kundun.store.database import scrub
 from kundun.store.stores import Stores
 from kundun.values.caller import Progress
 from kundun.values.errors import KundunError, describe
@@ -65,6 +67,7 @@ class Update:
             self._run = ScanRun(self._stores, started)
         try:
             changes = self._apply(difference) if any(difference) else Changes()
+            self._forget_left_out(changes.removed)
             self._mark_complete()
         except BaseException as error:
             if self._run:
@@ -133,6 +136,14 @@ class Update:
             # A scan that never ended may have been killed by a parser: use workers this time.
             isolate=bool(self._meta.get("scanning")),
         ).apply(difference)
+
+    def _forget_left_out(self, removed: list[str]) -> None:
+        """Leave no trace of files that still exist: a file is often ignored for a secret in it."""
+        left_out = [path for path in removed if os.path.lexists(self._stores.root / path)]
+        if left_out:
+            self._stores.events.announce("index.left_out", paths=left_out)
+            scrub(self._db)
+            self._stores.index_writer.shrink_log()
 
     def _committed(self, done: int, total: int, path: str) -> None:
         if self._watching and self._watching.stopping.is_set():

@@ -89,8 +89,15 @@ def proposed_change(
 ) -> tuple[ProposedChange, bool]:
     """Return what some edits would make of a file, and whether each one's place was found."""
     before = text_on_disk(project, path)
-    old = new = before or ""
-    is_placed = True
+    new, is_placed = edited(before or "", edits)
+    if len(new) > _largest(project):  # the index will leave it out, and so will `check`
+        return ProposedChange(project, path, before, before or ""), False
+    return ProposedChange(project, path, before, new), is_placed
+
+
+def edited(old: str, edits: Sequence[Edit]) -> tuple[str, bool]:
+    """Return a text after some edits, and whether each one's place was found."""
+    new, is_placed = old, True
     for edit in edits:
         wanted, replacement = (text.replace("\r\n", "\n") for text in (edit.old, edit.new))
         if edit.is_whole:
@@ -103,9 +110,7 @@ def proposed_change(
                 f"\n{line}" for line in replacement.split("\n") if line.strip() not in present
             )
             is_placed = False
-    if len(new) > _largest(project):  # the index will leave it out, and so will `check`
-        return ProposedChange(project, path, before, old), False
-    return ProposedChange(project, path, before, new), is_placed
+    return new, is_placed
 
 
 def _largest(project: Project) -> int:

@@ -32,18 +32,35 @@ def answer_hook(host: Host) -> None:
         if event is None:
             return
         project = project_of(host, event)
-        if any(answer := answer_event(project, event)):
+        if any(answer := _answer(host, project, event)):
             host.console.echo(json.dumps(event.reply(answer)))
     except Exception as error:
-        with suppress(Exception):
-            if (project := project or host.project()).is_in_use:
-                project.report("hook", describe(error), "warning")
+        _report(host, project, error)
+
+
+def _answer(host: Host, project: Project, event: HookEvent) -> Answer:
+    """The user's own rules hold also where the project cannot or will not answer."""
+    if "agents" in project.plugins.disabled:
+        return Answer()
+    answer = Answer()
+    try:
+        answer = answer_event(project, event)
+    except Exception as error:
+        _report(host, project, error)
+    may_refuse = event.kind == "before_edit" and "guard" not in project.plugins.disabled
+    user = host.user_project() if may_refuse and not answer.refusal else None
+    refusal = user and editing.refusal_by_own_rules(user, project, event)
+    return Answer(refusal=refusal) if refusal else answer
+
+
+def _report(host: Host, project: Project | None, error: Exception) -> None:
+    with suppress(Exception):
+        if (project := project or host.project()).is_in_use:
+            project.report("hook", describe(error), "warning")
 
 
 def answer_event(project: Project, event: HookEvent) -> Answer:
     """A project in which Kundun has kept nothing is left untouched."""
-    if "agents" in project.plugins.disabled:
-        return Answer()
     if not project.is_in_use:
         return Answer(starting.INTRODUCTION if event.kind == "start" else "")
     with project.scope(Caller(transport="cli", wait_limit=0)):

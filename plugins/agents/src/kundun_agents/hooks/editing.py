@@ -8,8 +8,10 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from kundun.api import KundunError, Project, Span, Violation
-from kundun_agents.hooks.changes import ProposedChange, proposed_change
+from msgspec.structs import replace
+
+from kundun.api import KundunError, Project, Span, Violation, decode, read_regular
+from kundun_agents.hooks.changes import ProposedChange, edited, proposed_change
 from kundun_agents.hooks.conversation import Conversation
 from kundun_agents.hooks.events import Answer, Client, HookEvent
 from kundun_agents.hooks.lines import (
@@ -28,6 +30,7 @@ from kundun_contracts.guard import Guard
 from kundun_contracts.memories import OUTSIDE_DEFINITIONS, Memories, MemoryRule
 
 MAX_FILES = 20
+OWN_RULES_BYTES = 16_000_000
 PASSAGES = 4
 # The documents that each client puts into the conversation by itself.
 LOADED: dict[Client, str] = {
@@ -70,6 +73,25 @@ def on_edit(project: Project, event: HookEvent, conversation: Conversation) -> A
     )
 
 
+def refusal_by_own_rules(user: Project, project: Project, event: HookEvent) -> str:
+    """Judge an edit by the user's rules for every project, in the project that keeps them.
+
+    No file of the edited project has a say there: not its config, nor what it ignores.
+    """
+    changes = []
+    for path, edits in edits_by_path(project, event).items():
+        before = None
+        with suppress(OSError):
+            before = decode(read_regular(project.root / path, OWN_RULES_BYTES)[0])
+        changes.append(ProposedChange(user, path, before, edited(before or "", edits)[0]))
+    with user.scope():
+        broken = _rules_of(user, _added_violations(user, changes))
+    forbidden = [(violation, rule) for violation, rule in broken if rule.forbid]
+    # The lines are left out: only the edited project could say whether they may be shown.
+    unquoted = [(replace(violation, source=""), rule) for violation, rule in forbidden]
+    return _refusal(unquoted) if unquoted else ""
+
+
 def edits_by_path(project: Project, event: HookEvent) -> dict[str, list[Edit]]:
     """Return the edits within the project. A relative path starts at the client's folder."""
     by_path: dict[str, list[Edit]] = {}
@@ -87,6 +109,14 @@ def _undone(edit: Edit) -> Edit:
 
 
 def _new_violations(project: Project, changes: Sequence[ProposedChange]) -> list[Violation]:
+    """As in `check`, a project's rules spare what it leaves out, such as vendored code."""
+    added = _added_violations(project, changes)
+    paths = {violation.relative_path for violation in added}
+    left_out = project.indexer.left_out(project.index, paths) if paths else ()
+    return [violation for violation in added if violation.relative_path not in left_out]
+
+
+def _added_violations(project: Project, changes: Sequence[ProposedChange]) -> list[Violation]:
     """Return what the edit adds. Rewording a line that broke a rule before adds nothing."""
     guard = project.service(Guard)
     found = guard.violations(changes) if guard else []
@@ -94,10 +124,7 @@ def _new_violations(project: Project, changes: Sequence[ProposedChange]) -> list
         return []
     surplus = Counter(violation.memory_id for violation in found)
     surplus.subtract(v.memory_id for v in guard.violations([c.reversed() for c in changes]))
-    added = [violation for violation in found if surplus[violation.memory_id] > 0]
-    # As in `check`, rules do not hold for what the index leaves out, such as vendored code.
-    left_out = project.indexer.left_out(project.index, {v.relative_path for v in added})
-    return [violation for violation in added if violation.relative_path not in left_out]
+    return [violation for violation in found if surplus[violation.memory_id] > 0]
 
 
 def _rules_of(

@@ -81,6 +81,7 @@ class Fields:
         help="A regular expression that no added line may match. `kundun check` enforces it.",
         max_length=PATTERN_CHARACTERS,
         hint="Regex no added line may match",
+        verbatim=True,
     )
     forbid_paths: tuple[str, ...] | None = param(
         None,
