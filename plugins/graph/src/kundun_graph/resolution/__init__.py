@@ -3,7 +3,8 @@
 `docs/call-graph.md` explains the steps. Each module builds on those before it:
 
     units, values, expressions   what the facts say, and what an expression can stand for
-    files, frameworks, graph     the files read so far, the frameworks in use, and the cache
+    files, frameworks            the files read so far, and the frameworks in use
+    memo, graph                  results that do not depend on earlier questions, and their cache
     names                        a name at the top of a file: imports, folders and namespaces
     generics                     type arguments, inferred and substituted
     hierarchy, members, scopes   a type's ancestors, its members, and a bare name

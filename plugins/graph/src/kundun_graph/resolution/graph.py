@@ -12,13 +12,13 @@ from msgspec.structs import replace
 from kundun.api import Facts, File, Index, Location, Project, Resolver, SymbolEntry
 from kundun_graph.resolution.files import FileResults, Files
 from kundun_graph.resolution.frameworks import Frameworks
+from kundun_graph.resolution.memo import Memo
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
 from kundun_graph.resolution.values import Values
 
 F = TypeVar("F", bound=Callable[..., tuple[Any, ...]])
 T = TypeVar("T")
 Evaluator = Callable[["Graph", Unit, Definition | None, str], Values]
-MAX_DEPTH = 48
 MAX_CANDIDATES = 40
 # In facts, of about 400 bytes each: what is kept between calls, and what one call may add.
 MAX_WEIGHT = 150_000
@@ -37,9 +37,9 @@ class Graph:
         self.files = Files(project, results)
         self.frameworks = Frameworks(project, self.files)
         self.version = self.index.version
-        self.cache: dict[Hashable, tuple[Any, ...]] = {}
-        self.depth = 0
-        self._family = project.languages.family
+        self.memo = Memo()
+        self._tables: dict[object, Any] = {}
+        self.languages = project.languages
         self._resolvers = list(project.plugins.collect("kundun_resolvers", Resolver))
         self._rules: dict[str | None, Resolver] = {}
         self.families = frozenset(resolver.family for resolver in self._resolvers)
@@ -49,7 +49,7 @@ class Graph:
 
     @property
     def weight(self) -> int:
-        return self._facts_held + len(self.cache)
+        return self._facts_held + len(self.memo)
 
     def begin_call(self, index: Index) -> None:
         self.index = self.files.index = index
@@ -57,9 +57,10 @@ class Graph:
 
     def table(self, build: Callable[[Graph], T]) -> T:
         """Return the one object that `build` makes for this graph."""
-        if build not in self.cache:
-            self.cache[build] = (build(self),)
-        table: T = self.cache[build][0]
+        if build not in self._tables:
+            with self.memo.afresh():
+                self._tables[build] = build(self)
+        table: T = self._tables[build]
         return table
 
     def units_near(self, home: Unit, files: Iterable[File]) -> Iterator[Unit]:
@@ -75,7 +76,7 @@ class Graph:
 
     def rules(self, language: str | None) -> Resolver:
         if language not in self._rules:
-            family = self._family(language) or ""
+            family = self.languages.family(language) or ""
             own = [rules for rules in self._resolvers if language in rules.languages]
             shared = [r for r in self._resolvers if r.family == family and not r.languages]
             rules = (own or shared or [Resolver(family=family)])[-1]
@@ -124,17 +125,7 @@ def cached(work: F) -> F:
 
     @wraps(work)
     def with_cache(graph: Graph, *arguments: Hashable) -> tuple[Any, ...]:
-        key = (work, *arguments)
-        known = graph.cache.get(key)
-        if known is not None or graph.depth >= MAX_DEPTH:
-            return known or ()
-        graph.cache[key] = ()
-        graph.depth += 1
-        try:
-            known = graph.cache[key] = work(graph, *arguments)
-        finally:
-            graph.depth -= 1
-        return known
+        return graph.memo.result((work, *arguments), graph)
 
     return cast(F, with_cache)
 
