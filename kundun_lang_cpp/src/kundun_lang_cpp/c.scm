@@ -4,7 +4,8 @@
 
 (function_definition
   type: (_)? @type
-  declarator: {{(function_declarator declarator: (identifier) @name)}}) @definition.function
+  declarator: {{(function_declarator declarator: (identifier) @name parameters: (_) @parameters)}})
+  @definition.function
 (function_definition
   declarator: {{(function_declarator
     declarator: (parenthesized_declarator
@@ -14,7 +15,8 @@
            declarator: (identifier) @name))]))}}) @definition.function
 (declaration
   type: (_)? @type
-  declarator: {{(function_declarator declarator: (identifier) @name)}}) @definition.function
+  declarator: {{(function_declarator declarator: (identifier) @name parameters: (_) @parameters)}})
+  @definition.function
 
 (struct_specifier name: (type_identifier) @name body: (_)) @definition.struct
 (union_specifier name: (type_identifier) @name body: (_)) @definition.union

@@ -107,6 +107,7 @@ class PreprocessedGrammar(Grammar):
 C = PreprocessedGrammar(
     language=Language(tree_sitter_c.language()),
     query=_query("c.scm", references=False),
+    calls=query_beside(__file__, "c_calls.scm"),
     shapes={
         **dict.fromkeys(("identifier", "qualified_identifier", "template_function"), NAME),
         **literals(LITERALS),
@@ -132,6 +133,7 @@ CPP = attrs.evolve(
     C,
     language=Language(tree_sitter_cpp.language()),
     query=_query("cpp.scm", "c.scm", references=True),
+    calls=query_beside(__file__, "c_calls.scm", "cpp_calls.scm"),
     keywords={"this": SELF},
     imports=read_using,
 )

@@ -19,7 +19,7 @@ from kundun_contracts.frameworks import (
     named_by_path,
 )
 from kundun_lang_csharp.grammar import GRAMMAR
-from kundun_treesitter import Code, Expression, Lines
+from kundun_treesitter import Code, Lines, Node
 
 VERBS = ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")
 ATTRIBUTES = ("Route", *(f"Http{verb}" for verb in VERBS))
@@ -30,7 +30,7 @@ PUBLIC_METHOD = r"\bpublic\s+(?!static|class|const)(?:[\w<>\[\],.?]++\s++){1,5}?
 MAX_NESTING = 12
 
 
-def _template(attribute: Expression) -> str | None:
+def _template(attribute: Node) -> str | None:
     given = attribute[0] or attribute["template"]
     return given.path if given else None
 
@@ -67,7 +67,7 @@ def controller_routes(document: Document) -> Iterator[Route]:
                     yield Route(verb, whole, token.line, [method.reference], name)
 
 
-def _group_prefix(builder: Expression) -> str:
+def _group_prefix(builder: Node) -> str:
     prefix = ""
     for _ in range(MAX_NESTING):
         if builder.is_call and builder.name == "MapGroup":

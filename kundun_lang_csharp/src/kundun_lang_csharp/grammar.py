@@ -135,6 +135,7 @@ class BranchingGrammar(Grammar):
 GRAMMAR = BranchingGrammar(
     language=Language(tree_sitter_c_sharp.language()),
     query=query_beside(__file__, "facts.scm"),
+    calls=query_beside(__file__, "calls.scm"),
     shapes={
         **dict.fromkeys(("identifier", "generic_name", "qualified_name", "this", "base"), NAME),
         **literals(LITERALS),
@@ -162,7 +163,7 @@ GRAMMAR = BranchingGrammar(
     types=Types(
         noise={"ref", "readonly", "scoped", "var"},
         unknown={"dynamic", "object"},
-        wrappers={"Task", "ValueTask", "Nullable", "Expression"},
+        wrappers={"Task", "ValueTask", "Nullable", "Node"},
         collections=COLLECTIONS.split(),
         maps=MAPS.split(),
         tuples={"(", "KeyValuePair", "Tuple", "ValueTuple"},

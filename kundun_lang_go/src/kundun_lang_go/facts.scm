@@ -2,8 +2,7 @@
 
 (package_clause (package_identifier) @name) @namespace
 
-(function_declaration name: (_) @name result: (_)? @type) @definition.function
-(function_declaration name: (_) @name type_parameters: (_) parameters: (_) @parameters)
+(function_declaration name: (_) @name parameters: (_) @parameters result: (_)? @type)
   @definition.function
 (method_declaration
   receiver: (parameter_list (parameter_declaration type: (_) @parent))
@@ -35,8 +34,8 @@
 (type_spec type: (interface_type
   (type_elem . [(type_identifier) (qualified_type) (generic_type)] @base .)))
 
-(var_spec . name: (_) @name value: (expression_list . (func_literal result: (_)? @type body: (_) @body)))
-  @definition.function
+(var_spec . name: (_) @name value: (expression_list .
+  (func_literal parameters: (_) @parameters result: (_)? @type body: (_) @body))) @definition.function
 (var_spec name: (_) @name @part "," !type value: (expression_list . (call_expression) @value .))
   @definition.variable
 (var_spec "," . name: (_) @name @part !type value: (expression_list . (call_expression) @value .))

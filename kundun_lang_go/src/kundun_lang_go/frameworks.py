@@ -20,7 +20,7 @@ from kundun_contracts.frameworks import (
     wrapper_argument,
 )
 from kundun_lang_go.grammar import GRAMMAR
-from kundun_treesitter import Code, Expression, member_references
+from kundun_treesitter import Code, Node, member_references
 
 GO = r"\.go$"
 VERBS = ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")
@@ -38,7 +38,7 @@ ACTION = r"\{\{(?:(?!\{\{).)*?\}\}"
 IN_ACTION = r"(?=(?:[^{]|\{(?!\{)){0,500}?\}\})"
 
 
-def _prefix(router: Expression) -> str:
+def _prefix(router: Node) -> str:
     """Return the prefix of a router that this file makes by groups, variables and closures."""
     prefix = ""
     closures = [
@@ -48,7 +48,7 @@ def _prefix(router: Expression) -> str:
         if router.is_call and router.name in GROUPS and not router[0].is_function:
             prefix = f"{router[0].path}{prefix}"
         following = router.receiver if router.is_call else router.value
-        if not following or (closures and not closures[-1].holds(following.node)):
+        if not following or (closures and not closures[-1].holds(following)):
             break
         router = following
     if not closures:
@@ -57,7 +57,7 @@ def _prefix(router: Expression) -> str:
     return _prefix(closures[-1].receiver) + ("" if own.is_function else own.path) + prefix
 
 
-def _routes(call: Expression, handler_is_first: bool) -> Iterator[Route]:
+def _routes(call: Node, handler_is_first: bool) -> Iterator[Route]:
     arguments, chain = call.items, {link.name: link for link in call.chain}
     methods = [call.name] if call.name.title() in VERBS else []
     if len(arguments) > 2 and re.fullmatch(r'"[A-Z]+"|http\.Method\w+', arguments[0].text):
@@ -128,7 +128,7 @@ def template_names(document: Document) -> Iterator[Name]:
 
 def template_functions(document: Document) -> Iterator[Name]:
     for token in Code(GRAMMAR, document).tokens(r"\b(FuncMap)\s*\{"):
-        for name, value in token.nearest(re.compile("composite_literal")).options.items():
+        for name, value in token.enclosing("composite_literal").options.items():
             # An anonymous function stands for the definition that holds it.
             definition = value.references or [Reference("", "use", value.line)]
             yield Name("go function", name, definition)

@@ -56,7 +56,18 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | No
         return None
     keyword = KEYWORD_OF.get(node.type)
     words = symbol.signature.split()  # gofmt pads declarations into columns
-    return replace(symbol, signature=" ".join([keyword, *words] if keyword else words))
+    signature = " ".join([keyword, *words] if keyword else words)
+    return replace(symbol, signature=signature, results=_result_count(node))
+
+
+def _result_count(definition: Node) -> int | None:
+    if definition.type not in ("function_declaration", "method_declaration", "method_elem"):
+        return None
+    result = definition.child_by_field_name("result")
+    if result is None or result.type != "parameter_list":
+        return 0 if result is None else 1
+    declared = (part for part in result.named_children if not part.is_extra)
+    return sum(len(part.children_by_field_name("name")) or 1 for part in declared)
 
 
 def repeat_constant_types(facts: Facts, tree: Tree) -> Facts:
@@ -103,6 +114,7 @@ def switched_value(reader: Reader, switch: Node) -> str:
 GRAMMAR = Grammar(
     language=Language(tree_sitter_go.language()),
     query=query_beside(__file__, "facts.scm"),
+    calls=query_beside(__file__, "calls.scm"),
     shapes={
         "identifier": NAME,
         "package_identifier": NAME,

@@ -13,8 +13,10 @@
 (class_interface_clause (_) @base)
 (use_declaration [(name) (qualified_name)] @base)
 
-(function_definition name: (_) @name return_type: (_)? @type) @definition.function @value
-(method_declaration name: (_) @name return_type: (_)? @type) @definition.method @value
+(function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.function @value
+(method_declaration name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.method @value
 
 (property_declaration type: (_)? @type (property_element name: (variable_name (name) @name)))
   @definition.field @value

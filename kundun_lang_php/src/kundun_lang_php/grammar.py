@@ -7,7 +7,7 @@ import tree_sitter_php
 from msgspec.structs import replace
 from tree_sitter import Language, Node, Tree
 
-from kundun.api import Facts, Import, Symbol
+from kundun.api import Facts, FormalParameter, Import, Symbol
 from kundun_lang_php.properties import magic_properties
 from kundun_lang_php.values import KEYWORDS, SHAPES, TYPES
 from kundun_treesitter import (
@@ -53,6 +53,18 @@ def _included_path(start: str, rest: str) -> str:
     return "./" + "../" * levels + rest.lstrip("/")
 
 
+def read_parameters(listed: Node) -> Iterator[FormalParameter]:
+    for node in listed.named_children:
+        if name := node.child_by_field_name("name"):
+            is_rest = node.type == "variadic_parameter"
+            is_optional = is_rest or node.child_by_field_name("default_value") is not None
+            yield FormalParameter(
+                text_of(name).lstrip("&$"), is_optional=is_optional, is_rest=is_rest
+            )
+            if is_rest:  # it collects named arguments too
+                yield FormalParameter("", is_optional=True, is_rest=True, passing="keyword")
+
+
 def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     if node.type == "property_promotion_parameter":
         return replace(symbol, parent=symbol.parent.rpartition(".")[0])
@@ -87,9 +99,11 @@ def repair(source: bytes, tree: Tree) -> bytes | None:
 GRAMMAR = Grammar(
     language=Language(tree_sitter_php.language_php()),
     query=query_beside(__file__, "facts.scm"),
+    calls=query_beside(__file__, "calls.scm"),
     shapes=SHAPES,
     keywords=KEYWORDS,
     types=TYPES,
+    parameters=read_parameters,
     imports=read_imports,
     refine=refine,
     finish=finish,

@@ -45,14 +45,16 @@
 
 (function_declaration name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
   @definition.function
-(generator_function_declaration name: (_) @name return_type: (_)? @type) @definition.function
+(generator_function_declaration name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.function
 (function_signature name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
   @definition.function
-(function_expression name: (_) @name return_type: (_)? @type) @definition.function
+(function_expression name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.function
 (variable_declarator
   name: (identifier) @name
-  value: [(arrow_function parameters: (_)? @parameters return_type: (_)? @type body: (_) @body)
-          (function_expression return_type: (_)? @type body: (_) @body)
+  value: [(arrow_function [(formal_parameters) (identifier)] @parameters return_type: (_)? @type body: (_) @body)
+          (function_expression parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
           (generator_function body: (_) @body)]) @definition.function
 (variable_declarator
   name: (identifier) @name
@@ -63,8 +65,8 @@
   @definition.function
 (assignment_expression
   left: (member_expression object: [(identifier) (member_expression) (this)] @parent property: (_) @name)
-  right: [(arrow_function return_type: (_)? @type body: (_) @body)
-          (function_expression return_type: (_)? @type body: (_) @body)
+  right: [(arrow_function [(formal_parameters) (identifier)] @parameters return_type: (_)? @type body: (_) @body)
+          (function_expression parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
           (generator_function body: (_) @body)
           (class !name body: (_) @body)]
   (#not-eq? @name "exports")) @definition.function
@@ -89,8 +91,8 @@
   @definition.method
 (public_field_definition
   name: (_) @name
-  value: [(arrow_function return_type: (_)? @type body: (_) @body)
-          (function_expression return_type: (_)? @type body: (_) @body)]) @definition.method
+  value: [(arrow_function [(formal_parameters) (identifier)] @parameters return_type: (_)? @type body: (_) @body)
+          (function_expression parameters: (_) @parameters return_type: (_)? @type body: (_) @body)]) @definition.method
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
 (property_signature name: (_) @name type: (type_annotation (function_type return_type: (_) @type)))
   @definition.method
@@ -101,8 +103,8 @@
   (#set! name "parameter"))
 (pair
   key: (_) @name
-  value: [(arrow_function return_type: (_)? @type body: (_) @body)
-          (function_expression return_type: (_)? @type body: (_) @body)]) @definition.method
+  value: [(arrow_function [(formal_parameters) (identifier)] @parameters return_type: (_)? @type body: (_) @body)
+          (function_expression parameters: (_) @parameters return_type: (_)? @type body: (_) @body)]) @definition.method
 (assignment_expression
   left: (member_expression object: (identifier) @parent property: (_) @_member)
   right: (object)

@@ -42,6 +42,7 @@ def _grammar(language: object, *queries: str) -> Grammar:
     return Grammar(
         language=Language(language),
         query=query_beside(__file__, "definitions.scm", "references.scm", *queries, "names.scm"),
+        calls=query_beside(__file__, "calls.scm"),
         shapes=SHAPES,
         types=TYPES,
         imports=read_imports,

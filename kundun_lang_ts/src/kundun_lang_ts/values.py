@@ -32,6 +32,7 @@ COLLECTIONS = """
     AsyncIterableIterator
 """
 TYPES = Types(
+    names_alone=True,
     noise={"null", "undefined", "void", "never", "readonly"},
     unknown={"any", "unknown", "object", "Object", "Function", "ReturnType", "InstanceType"},
     wrappers={

@@ -144,10 +144,10 @@ def test_a_call_updated_with_its_function_fits(check_after, path, text, paramete
 @pytest.mark.parametrize(
     ("path", "text", "old", "new", "missing"),
     [
-        ("a.go", GO, "int", "int, n int", "n int"),
+        ("a.go", GO, "int", "int, n int", "n"),
         ("a.kt", "fun pay(a: Int) {}\nfun b() { pay(1) }\n", "Int", "Int, n: Long", "n"),
         ("a.kt", KOTLIN % ("a: A = x, b: B", "(b = 1)"), " = x", "", "a"),
-        ("a.swift", "func pay(to a: A) {}\nfunc b() { pay(to: 1) }\n", "A", "A, by n: B", "by n"),
+        ("a.swift", "func pay(to a: A) {}\nfunc b() { pay(to: 1) }\n", "A", "A, by n: B", "by"),
     ],
 )
 def test_a_broken_call_names_the_parameter_that_it_lacks(
@@ -155,3 +155,86 @@ def test_a_broken_call_names_the_parameter_that_it_lacks(
 ):
     [call] = check_after({path: text}, path, old, new)["brokenCalls"]
     assert call["reason"] == f"It passes nothing for `{missing}`."
+
+
+# A function, the same with one more parameter, a call that fits only the first, and one that
+# fits only the second.
+SCALES = {
+    "a.py": ("def scale(%s): ...\ndef run(a, b):\n    %s\n", "v", "v, how", "scale(a)"),
+    "a.ts": ("function scale(%s) {}\nfunction run() {\n  %s;\n}\n", "v", "v, how", "scale(a)"),
+    "a.js": ("const scale = %s => 1;\nfunction run() {\n  %s;\n}\n", "v", "(v, how)", "scale(a)"),
+    "a.rs": ("fn scale(%s) {}\nfn run() {\n  %s;\n}\n", "v: u8", "v: u8, how: F", "scale(a)"),
+    "a.rb": ("def scale%s\nend\n%s\n", "", "(v, how)", "scale"),
+    "a.php": ("<?php\nfunction scale(%s) {}\n%s;\n", "$v", "$v, $how", "scale($a)"),
+    "a.c": ("void scale(%s) {}\nvoid run() {\n  %s;\n}\n", "int v", "int v, int how", "scale(a)"),
+    "A.java": ("class A { A(%s) {}\nvoid run() {\n  %s; } }\n", "int v", "int v, F f", "new A(1)"),
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "mended"),
+    [
+        ("a.py", "scale(a // b,\n 2,\n)"),
+        ("a.py", "scale(a, lambda x, y: x + y)"),
+        ("a.py", "scale(how=')', v=b.scale())"),
+        ("a.py", "scale((x for x in a), 1)  # scale(a)"),
+        ("a.ts", "scale(a, new Map<string, number>())"),
+        ("a.ts", "scale(a < b, b > a)"),
+        ("a.js", "scale(/,\\)/, `${a, b}`)"),
+        ("a.rs", "scale(a, |x, y| x + y)"),
+        ("a.rb", "scale 1, a: 1, b: 2, &block"),
+        ("a.php", "scale(how: [1, 2], v: fn($x, $y) => 1)"),
+        ("a.c", "scale((a, b), ',')"),
+        ("A.java", "new A(1, (x, y) -> x)"),
+    ],
+)
+def test_arguments_are_counted_by_the_tree(check_after, path, mended):
+    text, old, new, stale = SCALES[path]
+    before = text % (old, stale)
+    assert places(
+        check_after({path: before}, path, before, text % (new, stale))["brokenCalls"]
+    ) == {f"{path}:3"}
+    assert check_after({path: before}, path, before, text % (new, mended))["brokenCalls"] == []
+
+
+METHODS = """class Base:
+    def save(this, item): ...
+    @classmethod
+    def load(cls, item): ...
+    @staticmethod
+    def drop(item): ...
+def run(base: Base):
+    Base.save(base, 1)
+    base.save(1)
+    Base.load(1)
+    base.drop(1)
+    Base.save(base, 1, 2), base.save(1, 2), Base.load(1, 2), base.drop(1, 2)
+"""
+
+
+def test_a_method_is_judged_by_how_it_is_bound(check_after):
+    reply = check_after({"a.py": METHODS}, "a.py", "item)", "item, user)")
+    assert sorted(call["line"] for call in reply["brokenCalls"]) == [8, 9, 10, 11]
+
+
+def test_a_go_call_must_take_every_result(check_after):
+    text = (
+        "package a\nfunc fee() int { return 1 }\nfunc b() {\nx := fee()\nx, _ = fee()\nfee()\n}\n"
+    )
+    [call] = check_after({"a.go": text}, "a.go", "() int", "() (int, error)")["brokenCalls"]
+    assert (call["line"], call["reason"]) == (4, "It takes 1 result, and gets 2.")
+
+
+def test_a_call_in_a_template_is_judged_too(check_after):
+    reply = check_after(FILES, "helpers.php", "$what", "$what, $where")
+    assert places(reply["brokenCalls"]) == {f"{VIEW}:1"}
+
+
+def test_a_name_in_a_doc_string_or_a_comment_is_no_reference(check_after):
+    files = {
+        "shop/fees.py": "def fee(): ...\n",
+        "notes.py": '"""Café: see\n"shop.fees.fee"."""\nRATE = 1  # as in "shop.fees.fee"\n',
+        "settings.py": 'FEE = "shop.fees.fee"\n',
+    }
+    reply = check_after(files, "shop/fees.py", "fee", "charge")
+    assert places(reply["danglingReferences"]) == {"settings.py:1"}

@@ -42,7 +42,7 @@ class Resolver:
     entry_points:   a regular expression for the names that the language or its tools call.
     is_public:      whether another project may use a definition. If so, it is never unused.
     loose_arity:    the family's languages in which a caller may leave arguments out.
-    colon_keywords: `name:` declares a keyword parameter, and is not followed by a type.
+    keywords_as_map: a function that has no keyword parameters takes a call's as one map.
     """
 
     family: str
@@ -74,4 +74,4 @@ class Resolver:
     entry_points: str = r"(?i)main|__\w+"
     is_public: Callable[[Index, Location], bool] = lambda index, location: True
     loose_arity: tuple[str, ...] = ()
-    colon_keywords: bool = False
+    keywords_as_map: bool = False

@@ -3,10 +3,10 @@
 import hashlib
 import re
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from kundun.values.facts import Facts, Symbol
-from kundun.values.languages import CanonicalParser, Extractor, Language, Parser
+from kundun.values.facts import Facts, Invocation, Symbol
+from kundun.values.languages import CanonicalParser, Extractor, Language, Parser, TreeParser
 from kundun.values.masking import mask_secrets
 
 SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([a-z]+)")
@@ -100,6 +100,16 @@ class Languages:
         """Return the facts of any text, such as an older version of a file."""
         parser = self.parser(self.detect(path, text))
         return parser.extract(path, text) if parser else Facts()
+
+    def invocations(self, path: str, text: str) -> list[Invocation]:
+        """Return what each call in a text passes, if its pack can tell."""
+        parser = self.parser(self.detect(path, text))
+        return list(parser.invocations(path, text)) if isinstance(parser, TreeParser) else []
+
+    def in_prose(self, path: str, text: str, offsets: Sequence[int]) -> set[int]:
+        """Return those of some rising offsets that lie in comments and doc strings."""
+        parser = self.parser(self.detect(path, text))
+        return parser.in_prose(path, text, offsets) if isinstance(parser, TreeParser) else set()
 
     def tokens(self, path: str, text: str, symbol: Symbol | None = None) -> list[str]:
         """Return the tokens of a definition or a file.

@@ -9,7 +9,7 @@ from typing import Any
 
 import apsw
 
-INDEX_FORMAT = 2
+INDEX_FORMAT = 3
 ORDINAL_BITS = 16
 MAX_ORDINALS = 1 << ORDINAL_BITS
 PARSER_MISSING = "Its parser cannot be loaded."  # how `files.error` then starts

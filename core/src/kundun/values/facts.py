@@ -25,6 +25,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 ReferenceKind = Literal["call", "import", "inherit", "use"]
+Passing = Literal["any", "position", "keyword", "receiver"]
 FUNCTION_KINDS = frozenset(("function", "method", "constructor"))
 TYPE_KINDS = frozenset(
     ("class", "struct", "interface", "trait", "enum", "record", "union", "module", "object", "type")
@@ -38,6 +39,7 @@ class FormalParameter(Struct, frozen=True, array_like=True, omit_defaults=True, 
     type:     an expression for its value or, for a type parameter, for its bound.
     spelling: its type as it is written, without qualifiers and spaces.
     is_rest:  it takes any number of arguments.
+    passing:  how it gets its argument. A `receiver` gets the object that a method is called on.
     """
 
     name: str
@@ -45,6 +47,7 @@ class FormalParameter(Struct, frozen=True, array_like=True, omit_defaults=True, 
     spelling: str = ""
     is_optional: bool = False
     is_rest: bool = False
+    passing: Passing = "any"
 
 
 class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -64,6 +67,7 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     base_types: the bases that have type arguments, as expressions for their instances.
     is_static:  it is called on its type. Needed only where an instance's member may share a name.
     is_file_local: no other file can name it, in a language whose names are otherwise global.
+    results:    how many values it returns, in a language where a caller must take each.
     """
 
     name: str
@@ -86,6 +90,7 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     base_types: tuple[str, ...] = ()
     is_static: bool = False
     is_file_local: bool = False
+    results: int | None = None
 
     @property
     def qualified_name(self) -> str:
@@ -142,6 +147,24 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     owner: int = -1
     receiver: str = ""
     arguments: tuple[str, ...] | None = None
+
+
+class Invocation(Struct, frozen=True, kw_only=True):
+    """What a call passes and takes. These are read on demand, and never stored.
+
+    line:      holds the name.
+    labels:    for each argument its keyword, which is empty for one that goes by position.
+    trailing:  how many functions follow the brackets, as in `each(items) { ... }`.
+    is_spread: some argument stands for any number of them.
+    results:   how many variables take its results, where that must match `Symbol.results`.
+    """
+
+    name: str
+    line: int
+    labels: tuple[str, ...] = ()
+    trailing: int = 0
+    is_spread: bool = False
+    results: int | None = None
 
 
 class Facts(Struct, frozen=True, array_like=True, omit_defaults=True):

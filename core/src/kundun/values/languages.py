@@ -1,11 +1,11 @@
 """The declarations by which a plugin adds a language."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
 import attrs
 
-from kundun.values.facts import Facts, Symbol
+from kundun.values.facts import Facts, Invocation, Symbol
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -50,6 +50,17 @@ class CanonicalParser(Protocol):
 
     def canonical_tokens(self, path: str, text: str, symbol: Symbol | None) -> Iterable[str]:
         """Return tokens that are equal for all formattings of the same code."""
+
+
+@runtime_checkable
+class TreeParser(Protocol):
+    """A `Parser` that answers from a file's tree what the index does not keep."""
+
+    def invocations(self, path: str, text: str) -> Iterable[Invocation]:
+        """Return the calls, in the order of their names."""
+
+    def in_prose(self, path: str, text: str, offsets: Sequence[int]) -> set[int]:
+        """Return those of some rising offsets that lie in a comment or a doc string."""
 
 
 @runtime_checkable

@@ -92,7 +92,7 @@ def _gets_a_token(call: Node, tokens: set[str]) -> bool:
 
 def _is_free_to_change(method: Node) -> bool:
     """Return whether the method's signature is its own, and not one that a framework calls."""
-    attributes = {simple_name(attribute["name"]) for attribute in method.find("attribute")}
+    attributes = {simple_name(attribute.field("name")) for attribute in method.find("attribute")}
     types = {simple_name(parameter["type"]) for parameter in method["parameters"].children}
     return not (
         has_modifier(method, "override")

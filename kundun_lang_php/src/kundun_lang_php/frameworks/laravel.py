@@ -26,7 +26,7 @@ from kundun_lang_php.frameworks.forwarding import (
 )
 from kundun_lang_php.frameworks.templates import callable_references, class_expression
 from kundun_lang_php.grammar import GRAMMAR, INCLUDED_PATH
-from kundun_treesitter import Code, Expression
+from kundun_treesitter import Code, Node
 
 VERBS = "get|post|put|patch|delete|options|any|match|view|redirect|fallback"
 RESOURCE_ACTIONS = (
@@ -42,41 +42,41 @@ RESOURCE_ACTIONS = (
 PHP = r"\.php$"
 
 
-def _settings(call: Expression) -> dict[str, Expression]:
+def _settings(call: Node) -> dict[str, Node]:
     """Return what a call's chain and its array of attributes say, by the name of the setting."""
     found = {link.name: link[0] for link in call.chain}
     return found | (call[0].options if call.name == "group" else call[1].options | call[2].options)
 
 
-def _inherited(groups: list[Expression], *keys: str) -> list[Expression]:
+def _inherited(groups: list[Node], *keys: str) -> list[Node]:
     settings = map(_settings, groups)
     return [given[key] for given in settings for key in keys if key in given]
 
 
-def _groups(inner: Expression) -> list[Expression]:
+def _groups(inner: Node) -> list[Node]:
     return [call for call in inner.enclosing_calls if call.name == "group"]
 
 
-def _prefixes(calls: list[Expression]) -> tuple[str, str]:
+def _prefixes(calls: list[Node]) -> tuple[str, str]:
     """Return the path and the name that some groups, and perhaps a route, add up to."""
     path = "/".join(prefix.path for prefix in _inherited(calls, "prefix"))
     return path, "".join(name.path for name in _inherited(calls, "name", "as"))
 
 
-def _handler(call: Expression, action: Expression) -> list[Reference]:
-    action = action["uses"] or action
+def _handler(call: Node, action: Node) -> list[Reference]:
+    action = action.option("uses") or action
     if action.is_function or call.name in ("view", "redirect"):
         return []
-    if action.string is None and action[1]:
+    if action.string is None and action.item(1):
         return callable_references(action)
-    controller, _, method = class_expression(action[0] or action).partition("@")
+    controller, _, method = class_expression(action.item(0) or action).partition("@")
     shared = _inherited(_groups(call), "controller")
     if action.string and shared and not method:
         controller, method = class_expression(shared[-1]), controller
     return [Reference(method or "__invoke", "use", action.line, -1, controller)]
 
 
-def _plain_routes(call: Expression) -> Iterator[Route]:
+def _plain_routes(call: Node) -> Iterator[Route]:
     prefix, name = _prefixes([*_groups(call), call])
     is_named = bool(_inherited([call], "name", "as"))
     methods, path = [call.name.upper()], call[0].path
@@ -93,7 +93,7 @@ def _plain_routes(call: Expression) -> Iterator[Route]:
         )
 
 
-def _resource_routes(call: Expression, resource: str, controller: Expression) -> Iterator[Route]:
+def _resource_routes(call: Node, resource: str, controller: Node) -> Iterator[Route]:
     prefix, name = _prefixes(_groups(call))
     given = {link.name: [s for item in link.items for s in item.strings] for link in call.chain}
     given |= {key: value.strings for key, value in call[2].options.items()}
@@ -116,7 +116,7 @@ def _parameter(plural: str) -> str:
     return "{" + re.sub("ies$", "y", plural).removesuffix("s").replace("-", "_") + "}"
 
 
-def _is_on_router(call: Expression) -> bool:
+def _is_on_router(call: Node) -> bool:
     return bool(re.search(r"(?:\bRoute|[rR]outer)$", call.chain[0].receiver.text))
 
 
@@ -134,7 +134,7 @@ def routes(document: Document) -> Iterator[Declaration]:
         if included := INCLUDED_PATH.search(f"'{token.text}'"):
             prefix, name = _prefixes(_groups(token))
             for call in token.enclosing_calls:
-                if call.name == "withRouting" and call["api"].holds(token.node):
+                if call.name == "withRouting" and call["api"].holds(token):
                     prefix = call["apiPrefix"].path or "api"
             yield Mount(prefix, token.line, included[1].lstrip("/"), name_prefix=name)
 

@@ -23,7 +23,7 @@ from kundun_lang_php.grammar import GRAMMAR
 from kundun_treesitter import (
     Code,
     Embedded,
-    Expression,
+    Node,
     Region,
     bracketed,
     is_whole,
@@ -83,6 +83,7 @@ BLADE = Framework(
         Template(
             BLADE_FILES,
             Embedded(GRAMMAR, blade_regions).references,
+            invocations=Embedded(GRAMMAR, blade_regions).invocations,
             comments=r"\{\{--.*?(?:--\}\}|\Z)|@verbatim\b.*?(?:@endverbatim|\Z)",
         )
     ],
@@ -127,14 +128,14 @@ def _property_of(getter: str) -> str:
     return match[1].lower() + getter[match.end() :] if match else getter
 
 
-def callable_references(value: Expression) -> list[Reference]:
+def callable_references(value: Node) -> list[Reference]:
     """Return references to the method in `[Cart::class, 'save']`, or to any other callable."""
-    if not value.is_call and (method := value[1].string):
-        return [Reference(method, "use", value[1].line, -1, class_expression(value[0]))]
+    if not value.is_call and (method := value.item(1).string):
+        return [Reference(method, "use", value.item(1).line, -1, class_expression(value.item(0)))]
     return [Reference(value.string, "use", value.line)] if value.string else value.references
 
 
-def class_expression(value: Expression) -> str:
+def class_expression(value: Node) -> str:
     if value.text == "$this":
         return Reference.SELF
     name = value.string or value.text.removesuffix("::class")

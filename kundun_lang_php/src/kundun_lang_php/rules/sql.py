@@ -50,7 +50,7 @@ def _queries(root: Node) -> Iterator[Node]:
             yield argument(call)
         elif name in QUERY_METHODS:
             receiver = receiver_of(call)
-            if words_of((receiver["name"] or receiver).text) & DATABASES:
+            if words_of((receiver.field("name") or receiver).text) & DATABASES:
                 yield argument(call)
 
 

@@ -25,7 +25,7 @@ def php(*examples: str) -> tuple[str, ...]:
 
 def name_of(call: Node) -> str:
     """Return what is called or constructed, in lower case and without its namespace."""
-    name = call["function"] or call["name"] or call.child("name", "qualified_name")
+    name = call.field("function", "name") or call.child("name", "qualified_name")
     return name.text.rpartition("\\")[2].lower()
 
 
@@ -68,7 +68,7 @@ def _bindings(root: Node) -> Iterator[Binding]:
 def _checks(root: Node) -> Iterator[Node]:
     for call in root.find(*CALLS):
         name = name_of(call)
-        words = words_of((call["function"] or call["name"]).text)
+        words = words_of(call.field("function", "name").text)
         is_test = name in VALIDATORS or name.startswith("ctype_") or words & {"valid", "allowed"}
         if (is_test and _is_condition(call)) or words & {"validate", "assert"}:
             yield argument(call, 1 if name == "preg_match" else 0)

@@ -100,8 +100,17 @@ COMPONENTS = Framework(
     name="Vue, Svelte and Astro",
     family=FAMILY,
     templates=[
-        Template(r"\.vue$", vue_references, comments=r"<!--.*?(?:-->|\Z)"),
-        Template(r"\.(?:svelte|astro)$", Embedded(TSX, braced_regions).references),
+        Template(
+            r"\.vue$",
+            vue_references,
+            comments=r"<!--.*?(?:-->|\Z)",
+            invocations=Embedded(TSX, vue_regions).invocations,
+        ),
+        Template(
+            r"\.(?:svelte|astro)$",
+            Embedded(TSX, braced_regions).references,
+            invocations=Embedded(TSX, braced_regions).invocations,
+        ),
     ],
     providers=[Provider(r"\.vue$", component_names)],
     uses=[Use("component", r"(?<!\w)<(?P<name>[A-Za-z][\w-]*)", r"\.vue$", "likely")],

@@ -16,7 +16,7 @@ from kundun_contracts.frameworks import (
 from kundun_lang_ts import manifests
 from kundun_lang_ts.grammar import GRAMMAR
 from kundun_lang_ts.languages import FAMILY
-from kundun_treesitter import Code, Expression, Lines
+from kundun_treesitter import Code, Lines, Node
 
 SCRIPTS = r"\.[cm]?[jt]sx?$"
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "all")
@@ -29,12 +29,12 @@ def _method(verb: str) -> str:
     return ANY_METHOD if verb.lower() == "all" else verb.upper()
 
 
-def _is_router(value: Expression) -> bool:
+def _is_router(value: Node) -> bool:
     return bool(ROUTER_NAME.search(value.name) or ROUTER_VALUE.search(value.value.text[:200]))
 
 
-def _mounted(value: Expression) -> list[Reference] | str:
-    return value[0].path if value.name == "require" else value.references
+def _mounted(value: Node) -> list[Reference] | str:
+    return value.item(0).path if value.name == "require" else value.references
 
 
 def express_routes(document: Document) -> Iterator[Declaration]:
@@ -48,7 +48,7 @@ def express_routes(document: Document) -> Iterator[Declaration]:
         shared = [link[0] for link in chain[: chain.index(call)] if link.name == "route"]
         paths, handlers = (shared[-1], call.items) if shared else (call[0], call.items[1:])
         if handlers and _is_router(router := chain[0].receiver):
-            handler = handlers[-1][-1] if handlers[-1].type == "array" else handlers[-1]
+            handler = handlers[-1].item(-1) if handlers[-1].type == "array" else handlers[-1]
             inline = handler.is_function or (handler.is_call and handler[-1].is_function)
             references = (
                 [] if inline else [r for r in handler.references if r.name not in ("bind", "this")]
@@ -75,9 +75,9 @@ def express_routes(document: Document) -> Iterator[Declaration]:
 def _mounts_in_table(code: Code, path_key: str, key: str, router: Reference) -> Iterator[Mount]:
     """Yield the entries of a table that a loop mounts: `[{ path: "/users", route: users }]`."""
     for token in code.tokens(rf"\b({re.escape(path_key)})\s*:"):
-        entry = token.nearest(re.compile("^object$"))
-        if (prefix := entry[path_key].string) and entry[key]:
-            yield Mount(prefix, entry.line, _mounted(entry[key]), router)
+        entry = token.enclosing("object")
+        if (prefix := entry.option(path_key).string) and entry.option(key):
+            yield Mount(prefix, entry.line, _mounted(entry.option(key)), router)
 
 
 EXPRESS = Framework(
@@ -93,7 +93,9 @@ def nest_routes(document: Document) -> Iterator[Declaration]:
     controllers = code.annotations(r"@(Controller)\(")
     for method, decorators in code.annotations(rf"@({'|'.join(map(str.title, VERBS))})\(").items():
         for controller in controllers.get(method.enclosing_class, []):
-            given = controller[0]["path"] if controller[0].type == "object" else controller[0]
+            given = (
+                controller[0].option("path") if controller[0].type == "object" else controller[0]
+            )
             for decorator in decorators:
                 for prefix in given.strings or [""]:
                     for path in decorator[0].strings or [""]:

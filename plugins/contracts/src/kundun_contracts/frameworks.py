@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 import attrs
 
-from kundun.api import Document, Facts, Index, Reference, ReferenceKind, Symbol
+from kundun.api import Document, Facts, Index, Invocation, Reference, ReferenceKind, Symbol
 
 ANY_METHOD = "ANY"
 ROUTE = "route"
@@ -134,6 +134,7 @@ class Template(NamedTuple):
     comments: matches the comments, which are blanked before anything reads the file.
     marker:   must occur in the text, where other template languages share the file's ending.
     word:     returns how the markup writes a definition's name.
+    invocations: returns what the markup's calls pass, given the file's path and text.
     """
 
     files: str
@@ -141,6 +142,7 @@ class Template(NamedTuple):
     comments: str = ""
     marker: str = ""
     word: Callable[[str], str] = lambda name: name
+    invocations: Callable[[str, str], Iterable[Invocation]] = lambda path, text: ()
 
 
 class MissingMember(NamedTuple):

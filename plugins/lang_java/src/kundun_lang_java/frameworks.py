@@ -14,13 +14,13 @@ from kundun_contracts.frameworks import (
     refers_to,
 )
 from kundun_lang_java.grammar import GRAMMAR
-from kundun_treesitter import Code, Expression
+from kundun_treesitter import Code, Node
 
 MAPPINGS = [f"{verb}Mapping" for verb in ("Request", "Get", "Post", "Put", "Patch", "Delete")]
 VIEW_FILES = r"(?:resources/templates|WEB-INF/(?:jsp|views))/(.+)\.\w+$"
 
 
-def _paths(mappings: list[Expression]) -> list[str]:
+def _paths(mappings: list[Node]) -> list[str]:
     given = [mapping[0] or mapping["value"] or mapping["path"] for mapping in mappings]
     return [path.path for value in given for path in value.items or [value]] or [""]
 

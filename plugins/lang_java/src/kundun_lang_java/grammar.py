@@ -91,6 +91,7 @@ def field_value(reader: Reader, access: Node) -> str:
 GRAMMAR = Grammar(
     language=Language(tree_sitter_java.language()),
     query=query_beside(__file__, "facts.scm"),
+    calls=query_beside(__file__, "calls.scm"),
     shapes={
         **dict.fromkeys(NAMES, NAME),
         **literals(LITERALS),

@@ -111,6 +111,7 @@ def repair(source: bytes, tree: Tree) -> bytes | None:
 GRAMMAR = Grammar(
     language=Language(tree_sitter_kotlin.language()),
     query=query_beside(__file__, "facts.scm"),
+    calls=query_beside(__file__, "calls.scm"),
     shapes={
         **literals(LITERALS),
         "identifier": NAME,

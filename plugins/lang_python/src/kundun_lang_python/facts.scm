@@ -6,7 +6,8 @@
   body: (block . (expression_statement . (string) @doc))) @definition.class
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
 
-(function_definition name: (identifier) @name return_type: (_)? @type) @definition.function
+(function_definition name: (identifier) @name parameters: (_) @parameters return_type: (_)? @type)
+  @definition.function
 (function_definition
   name: (identifier) @name
   body: (block . (expression_statement . (string) @doc))) @definition.function

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tree_sitter import Language, Node
 
 from kundun.api import FormalParameter, Import, Symbol
+from kundun_lang_python.parameters import read_parameters, with_receiver
 from kundun_treesitter import (
     CALL,
     ITEM,
@@ -65,6 +66,8 @@ def read_imports(statement: Node) -> Iterator[Import]:
 def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     if symbol.kind == "method" and any(map(PROPERTY.match, decorators)):
         return replace(symbol, kind="property")
+    if symbol.kind == "method":
+        return with_receiver(symbol, decorators)
     if symbol.kind == "class" and "[" in symbol.signature:
         declaring = symbol.signature.rpartition("Generic")[2]  # it fixes their order
         names = dict.fromkeys(TYPE_VARIABLE.findall(declaring))
@@ -109,6 +112,7 @@ def _is_code(node: Node) -> bool:
 GRAMMAR = Grammar(
     language=Language(tree_sitter_python.language()),
     query=query_beside(__file__, "facts.scm"),
+    calls=query_beside(__file__, "calls.scm"),
     shapes={
         "identifier": NAME,
         "attribute": Shape(on="object", name="attribute"),
@@ -135,6 +139,7 @@ GRAMMAR = Grammar(
         classes={"type", "Type"},
         keywords={"Self": SELF},
     ),
+    parameters=read_parameters,
     imports=read_imports,
     refine=refine,
     respell=respell,

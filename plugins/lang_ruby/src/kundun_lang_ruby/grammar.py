@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
-from kundun.api import Facts, Import, Reference, Symbol
+from kundun.api import Facts, FormalParameter, Import, Reference, Symbol
 from kundun_lang_ruby.inflection import class_name, singular
 from kundun_lang_ruby.repair import LANGUAGE, without_unfinished_code
 from kundun_lang_ruby.values import SHAPES
@@ -42,6 +42,8 @@ def read_imports(call: Node) -> Iterator[Import]:
 
 def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     symbol = replace(symbol, name=symbol.name.lstrip(":"), signature=_signature(symbol, node))
+    if node.type in ("method", "singleton_method"):  # here, since it may have no list to capture
+        symbol = replace(symbol, parameters=tuple(_parameters(node)))
     if symbol.kind == "accessor":
         return replace(symbol, kind="method", type=follow(SELF, f"@{symbol.name}"))
     if symbol.kind == "association":
@@ -49,6 +51,21 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     if symbol.kind == "function" and symbol.parent:  # in a block, such as that of `Struct.new`
         return replace(symbol, kind="method")
     return replace(symbol, type="") if symbol.kind == "class" else symbol
+
+
+def _parameters(method: Node) -> Iterator[FormalParameter]:
+    listed = method.child_by_field_name("parameters")
+    for node in listed.named_children if listed else ():
+        name = text_of(node.child_by_field_name("name") or node)
+        has_default = node.child_by_field_name("value") is not None
+        if node.type in ("splat_parameter", "forward_parameter"):
+            yield FormalParameter(name, is_optional=True, is_rest=True, passing="position")
+        if node.type in ("hash_splat_parameter", "forward_parameter"):
+            yield FormalParameter(name, is_optional=True, is_rest=True, passing="keyword")
+        elif node.type == "keyword_parameter":
+            yield FormalParameter(name, is_optional=has_default, passing="keyword")
+        elif node.type in ("identifier", "optional_parameter", "destructured_parameter"):
+            yield FormalParameter(name, is_optional=has_default, passing="position")
 
 
 def _associated(symbol: Symbol, declaration: str) -> str:
@@ -104,6 +121,7 @@ def _meanings(reference: Reference, owner: Symbol | None) -> Iterator[Reference]
 GRAMMAR = Grammar(
     language=LANGUAGE,
     query=query_beside(__file__, "facts.scm"),
+    calls=query_beside(__file__, "calls.scm"),
     shapes=SHAPES,
     imports=read_imports,
     refine=refine,

@@ -74,5 +74,5 @@ RESOLVER = Resolver(
     entry_points=r"initialize\w*|method_missing|respond_to_missing\?|(?:inherit|includ|extend|prepend)ed"
     r"|to_\w+|(?:as|en|de)_\w+|inspect|hash|eql\?|each|call|coerce|const_missing|marshal_\w+",
     is_public=is_public,
-    colon_keywords=True,
+    keywords_as_map=True,
 )

@@ -103,6 +103,7 @@ def _seen_from_top(reference: Reference, modules: list[Symbol]) -> Reference:
 GRAMMAR = Grammar(
     language=Language(tree_sitter_rust.language()),
     query=query_beside(__file__, "facts.scm"),
+    calls=query_beside(__file__, "calls.scm"),
     shapes=SHAPES,
     keywords={"Self": SELF},
     types=TYPES,

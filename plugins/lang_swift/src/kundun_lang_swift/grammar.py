@@ -65,6 +65,7 @@ def argument_value(reader: Reader, argument: Node) -> str:
 GRAMMAR = Grammar(
     language=Language(tree_sitter_swift.language()),
     query=query_beside(__file__, "facts.scm"),
+    calls=query_beside(__file__, "calls.scm"),
     shapes={
         **literals(LITERALS),
         **dict.fromkeys(("simple_identifier", "type_identifier", "user_type"), NAME),

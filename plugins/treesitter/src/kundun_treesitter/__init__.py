@@ -16,8 +16,8 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
     @doc      its doc string. The default is the `@comment`s right above it.
     @parent   the type that it belongs to, where it is written outside that type.
     @extends  the type of an extension method's receiver.
-    @parameters  its list of parameters, or the bracket that opens it. Overloads, callbacks and
-              inferred type arguments need it.
+    @parameters  its list of parameters, or the bracket that opens it. `check`, overloads,
+              callbacks and inferred type arguments need it.
     @static   any node, if it is called on its type and an instance's member may share its name.
   A `function` in a type becomes a `method`, and a `variable` there a `field`. A `variable` or
   `constant` in a function or a `@scope` becomes a local. The kinds that are types are class,
@@ -50,12 +50,19 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
 Values and receivers become the expressions of `Reference` by `Grammar.shapes`. Types are read
 from their text by `Grammar.types`. Diagnostics rules get their trees from `Grammar.tree`.
 
-For frameworks, `Code` finds calls and annotations in any language, and `Embedded` gives the code
-inside a template to a grammar.
+A second query, `Grammar.calls`, tells `check` what each call passes. It is run only on demand.
+`@callee`     what is called, whose last name counts, with the list of its `@arguments`, any
+              `@trailing` functions after that, and the list of variables that take its `@results`.
+`@labelled`   an argument that is passed by its `@label`.
+`@spread`     an argument, or a whole list, that stands for any number of them.
+`@ignore`     what stands among the arguments and is none.
+
+Rules and frameworks read a file as `Node`s. `Code` finds calls and annotations in any language,
+and `Embedded` gives the code inside a template to a grammar.
 """
 
 from kundun_treesitter.blanking import blank, blank_text
-from kundun_treesitter.calls import Code, Expression
+from kundun_treesitter.code import Code
 from kundun_treesitter.conditionals import Preprocessed, code_reader, extract_branches, merge
 from kundun_treesitter.embedded import (
     Embedded,
@@ -87,6 +94,7 @@ from kundun_treesitter.expressions import (
 )
 from kundun_treesitter.grammar import ByPath, Grammar, query_beside
 from kundun_treesitter.headings import Headings, Note
+from kundun_treesitter.nodes import NOTHING, Node
 from kundun_treesitter.parsing import ParseTimeout, text_of
 from kundun_treesitter.recovery import with_brackets_closed
 from kundun_treesitter.shapes import (
@@ -115,6 +123,7 @@ __all__ = [
     "LITERAL",
     "MANY",
     "NAME",
+    "NOTHING",
     "ROOT",
     "SELF",
     "SUPER",
@@ -123,10 +132,10 @@ __all__ = [
     "ByPath",
     "Code",
     "Embedded",
-    "Expression",
     "Grammar",
     "Headings",
     "Lines",
+    "Node",
     "Note",
     "ParseTimeout",
     "Preprocessed",

@@ -1,7 +1,7 @@
 """Code inside a file of another kind: a template, a component or a notebook."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, count
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import attrs
 from msgspec.structs import replace
 
-from kundun.api import Document, Facts, Reference, Symbol
+from kundun.api import Document, Facts, Invocation, Reference, Symbol
 from kundun_treesitter.expressions import UNKNOWN
 from kundun_treesitter.grammar import ByPath, Grammar
 
@@ -139,6 +139,14 @@ class Embedded:
         """Return the regions' references alone, as the `read` of a framework's `Template`."""
         found = self.extract(document.path, document.text).references
         return [replace(reference, owner=-1) for reference in found]
+
+    def invocations(self, path: str, text: str) -> Iterator[Invocation]:
+        source, line_of = self.joined(path, text)
+        for call in self.host.invocations("", source):
+            yield replace(call, line=line_of[call.line])
+
+    def in_prose(self, path: str, text: str, offsets: Sequence[int]) -> set[int]:
+        return set()  # the markup's own comments are its `Template`'s to blank
 
     def tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
         if symbol is None:  # the markup counts too

@@ -36,7 +36,6 @@ from kundun_treesitter.syntax import Syntax
 CODE_KINDS = FUNCTION_KINDS | {"property", "macro"}
 AS_MEMBERS = {"function": "method", "variable": "field"}
 MAX_PARENT_CHARACTERS = 500
-PARAMETER_BYTES = 4_000
 SHORT_RECEIVER = 20
 
 
@@ -210,10 +209,7 @@ class Extraction:
         return refine(symbol, node, heading.decorators) if refine else symbol
 
     def _parameters(self, listed: Node) -> tuple[FormalParameter, ...]:
-        start = listed.start_byte
-        end = listed.end_byte if listed.child_count else start + PARAMETER_BYTES
-        text = self._reader.source[start:end].decode("utf-8", "replace")
-        return formal_parameters(self._reader.types, text)
+        return formal_parameters(self._syntax, listed, self._reader.source)
 
     def _type_name(self, node: Node) -> str:
         return self._reader.types.named(self._reader.text(node)).removeprefix(f"{ROOT}.")

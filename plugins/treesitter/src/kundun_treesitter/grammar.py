@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 import attrs
 from tree_sitter import Parser, Tree
 
-from kundun.api import Facts, Symbol, did_you_mean
+from kundun.api import Facts, Invocation, Symbol, did_you_mean
 from kundun_treesitter.canonical import canonical_tokens
 from kundun_treesitter.extraction import Extraction
+from kundun_treesitter.invocations import invocations_in
 from kundun_treesitter.matching import CAPTURES, unknown_captures
-from kundun_treesitter.parsing import parse, tokens_between
+from kundun_treesitter.parsing import in_prose, parse, tokens_between
 from kundun_treesitter.syntax import Syntax
 
 CACHED_TREES = 4
@@ -53,9 +54,16 @@ class Grammar(Syntax):
         start, end = (symbol.start_byte, symbol.end_byte) if symbol else (0, len(source))
         return canonical_tokens(self.tree(path, text), source, start, end, self.respell)
 
+    def invocations(self, path: str, text: str) -> Iterable[Invocation]:
+        return invocations_in(self.calls_query, self.tree(path, text)) if self.calls else ()
+
+    def in_prose(self, path: str, text: str, offsets: Sequence[int]) -> set[int]:
+        return in_prose(self.tree(path, text), text, offsets)
+
     def mistakes(self, path: str) -> list[str]:
         """Return the query's unknown captures. A query that does not compile raises."""
         self.extract(path, "")
+        list(self.invocations(path, ""))
         known = [*CAPTURES, "definition.function"]
         return [
             f"The query has the unknown capture `@{name}`. "
@@ -88,6 +96,12 @@ class ByPath:
 
     def canonical_tokens(self, path: str, text: str, symbol: Symbol | None) -> list[str]:
         return self.choose(path, text).canonical_tokens(path, text, symbol)
+
+    def invocations(self, path: str, text: str) -> Iterable[Invocation]:
+        return self.choose(path, text).invocations(path, text)
+
+    def in_prose(self, path: str, text: str, offsets: Sequence[int]) -> set[int]:
+        return self.choose(path, text).in_prose(path, text, offsets)
 
     def mistakes(self, path: str) -> list[str]:
         return self.choose(path, "").mistakes(path)

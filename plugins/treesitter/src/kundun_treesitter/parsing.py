@@ -1,6 +1,6 @@
 """Parse within a deadline, and list a tree's tokens."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from time import monotonic
 
 from tree_sitter import Language, Node, Parser, Tree
@@ -33,6 +33,25 @@ def parse(language: Language, source: bytes) -> Tree:
 
 def text_of(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def in_prose(tree: Tree, text: str, offsets: Sequence[int]) -> set[int]:
+    """Return those of some rising offsets that lie in a comment or a doc string."""
+    found, byte, previous = set(), 0, 0
+    for offset in offsets:
+        byte, previous = byte + len(text[previous:offset].encode()), offset
+        node = tree.root_node.descendant_for_byte_range(byte, byte + 1)
+        while node and node.parent and "string" in node.parent.type:
+            node = node.parent
+        if node and ("comment" in node.type or _is_doc_string(node)):
+            found.add(offset)
+    return found
+
+
+def _is_doc_string(node: Node) -> bool:
+    statement = node.parent
+    is_statement = statement is not None and statement.type == "expression_statement"
+    return is_statement and node.type.endswith("string")
 
 
 def tokens_between(

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import attrs
-from tree_sitter import Language, Node, Tree
+from tree_sitter import Language, Node, Query, Tree
 
-from kundun.api import Facts, Import, Symbol
+from kundun.api import Facts, FormalParameter, Import, Symbol
 from kundun_treesitter.matching import Patterns
 from kundun_treesitter.recovery import with_brackets_closed
 from kundun_treesitter.shapes import Reading, Shapes, by_kind
@@ -17,6 +17,8 @@ from kundun_treesitter.types import Types
 class Syntax:
     """A tree-sitter language, a query, and how to read what it captures.
 
+    calls:    the query for what calls pass. Without it, `check` judges no call.
+    parameters: reads a list of parameters, in a language that has kinds of its own.
     shapes:   how each type of node gives a value.
     keywords: expressions for names that are no variables, such as `SELF` for `this`.
     locals_are_callable: false where `size()` is a method even beside a variable `size`.
@@ -33,6 +35,8 @@ class Syntax:
 
     language: Language
     query: str
+    calls: str = ""
+    parameters: Callable[[Node], Iterable[FormalParameter]] | None = None
     shapes: Shapes = attrs.Factory(dict)
     keywords: Mapping[str, str] = {}
     types: Types = attrs.Factory(Types)
@@ -48,6 +52,15 @@ class Syntax:
     @cached_property
     def patterns(self) -> Patterns:
         return Patterns(self.language, self.query)
+
+    @cached_property
+    def calls_query(self) -> Query:
+        return Query(self.language, self.calls)
+
+    @cached_property
+    def known_parameters(self) -> dict[bytes, tuple[FormalParameter, ...]]:
+        """Lists of parameters by their text, since many are alike."""
+        return {}
 
     @cached_property
     def shapes_by_kind(self) -> dict[int, Reading]:

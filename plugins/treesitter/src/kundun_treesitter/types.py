@@ -48,6 +48,7 @@ class Types:
     classes:     stand for their argument itself and not an instance, as `type[Cart]`.
     keywords:    expressions for whole words, as `SELF` for `Self`.
     names_first: a parameter is written `name Type`, with no colon.
+    names_alone: a parameter may be written without a type.
     """
 
     noise: Collection[str] = ()
@@ -62,6 +63,7 @@ class Types:
     classes: Collection[str] = ()
     keywords: Mapping[str, str] = {}
     names_first: bool = False
+    names_alone: bool = False
 
     def value(self, text: str) -> str:
         """Return an expression for a value of this type. Empty where the text names no type."""

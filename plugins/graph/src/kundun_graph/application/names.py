@@ -46,10 +46,20 @@ def matches_by_line(
 def _usages(graph: Graph, file: File, use: Use) -> tuple[Usage, ...]:
     def read() -> Iterator[Usage]:
         text = graph.frameworks.document(file).text
-        for match, line, before in matches_by_line(use.pattern, text, "name"):
-            yield Usage(file, line, use.spell(match, file.path), use, before)
+        matches = list(matches_by_line(use.pattern, text, "name"))
+        prose = _in_prose(graph, file, [match.start("name") for match, _, _ in matches])
+        for match, line, before in matches:
+            if match.start("name") not in prose:
+                yield Usage(file, line, use.spell(match, file.path), use, before)
 
     return graph.files.read(file, (use.kind, use.pattern, use.spell), read)
+
+
+def _in_prose(graph: Graph, file: File, offsets: list[int]) -> set[int]:
+    """Return the offsets that lie in comments and doc strings. A template's are blanked already."""
+    if not offsets or graph.frameworks.template_of(file):
+        return set()
+    return graph.languages.in_prose(file.path, graph.index.text(file), offsets)
 
 
 def _uses(graph: Graph) -> list[Use]:

@@ -157,7 +157,7 @@ def _passed_to_callback(
     graph: Graph, call: Call, callee: Definition, argument: int, position: int
 ) -> Values:
     parameters = call.parameters_of(callee)
-    if not -len(parameters) <= argument < len(parameters):
+    if not -len(parameters) <= argument < len(parameters) or not parameters[argument].type:
         return (None,)
     declared = graph.evaluate(callee.unit, callee, parameters[argument].type)
     return distinct(

@@ -41,7 +41,7 @@ class Call(NamedTuple):
 
     def parameters_of(self, callee: Definition) -> tuple[FormalParameter, ...]:
         stated = callee.symbol.parameters or ()
-        is_receiver = stated and stated[0].name in ("this", "self")
+        is_receiver = stated and stated[0].passing == "receiver"
         is_passed = callee.symbol.extends and not self.is_extension
         return stated[1:] if is_receiver and not is_passed else stated
 

@@ -21,7 +21,7 @@ from kundun_contracts.frameworks import (
 )
 from kundun_lang_python.frameworks.templates import PYTHON, TEMPLATE_FILES
 from kundun_lang_python.grammar import GRAMMAR
-from kundun_treesitter import Code, Expression
+from kundun_treesitter import Code, Node
 
 PATTERN_FUNCTIONS = ("path", "re_path", "url")
 GROUP = re.compile(r"\((?:\?P<(\w+)>)?(?!\?)(?:[^()]|\([^()]*\))*+\)")
@@ -33,7 +33,7 @@ QUERY_METHODS = """
 COMMAND_FILES = r"management/commands/([^_/][^/]*)\.py$"
 
 
-def _path(call: Expression) -> str:
+def _path(call: Node) -> str:
     """Return a pattern's own path. A regular expression is spelt as `path()` would have it."""
     path = (call[0] or call["route"]).path
     if call.name == "path":
@@ -58,8 +58,8 @@ def url_patterns(document: Document) -> Iterator[Declaration]:
         path = "".join(map(_path, [*outer, call]))
         router = call.assignment.variable.reference if call.assignment else None
         if view.name == "include":
-            included = view[0][0] if view[0].type == "tuple" else view[0]
-            given = view[0][1].string if view[0].type == "tuple" else None
+            included = view[0].item(0) if view[0].type == "tuple" else view.item(0)
+            given = view[0].item(1).string if view[0].type == "tuple" else None
             included = (
                 included.receiver
                 if included.name == "urls" and included.receiver.value

@@ -38,7 +38,7 @@ def routes(document: Document) -> Iterator[Declaration]:
             continue
         handler = [reference for reference in function.references if reference.name != "as_view"]
         given = call["endpoint"].string or call["name"].string or call[1].string
-        name = given or function[0].string or function.name
+        name = given or function.item(0).string or function.name
         yield Name(ROUTE, f".{name}", handler)  # as `url_for` has it within the blueprint
         for method in [call.name] if call.name in VERBS else call["methods"].strings or ["GET"]:
             yield Route(method.upper(), path, call.line, handler, name, call.receiver.reference)

@@ -9,7 +9,7 @@ from kundun.api import Document, Reference
 from kundun_contracts.frameworks import ANY_METHOD, Route
 from kundun_lang_ruby.grammar import GRAMMAR
 from kundun_lang_ruby.inflection import class_name, plural, singular
-from kundun_treesitter import Code, Expression
+from kundun_treesitter import Code, Node
 
 # The action, its method, whether it acts on one member, and the end of its path.
 RESOURCE_ACTIONS = (
@@ -55,7 +55,7 @@ def _underscored(*words: str) -> str:
     return "_".join(filter(None, words))
 
 
-def _entered(scope: Scope, call: Expression) -> Scope:
+def _entered(scope: Scope, call: Node) -> Scope:
     """Return the scope inside a call's block."""
     first = call[0].path
     if call.name in ("namespace", "scope"):
@@ -82,7 +82,7 @@ def _on(scope: Scope, which: str) -> Scope:
     )
 
 
-def _in_resource(scope: Scope, call: Expression, resource: str) -> Scope:
+def _in_resource(scope: Scope, call: Node, resource: str) -> Scope:
     path, name = call["path"].string, call["as"].path or resource
     path = resource if path is None else path
     is_shallow = scope.is_shallow or call["shallow"].text == "true"
@@ -107,7 +107,7 @@ def _action(scope: Scope, controller: str, action: str, line: int) -> list[Refer
     return [Reference(action, "use", line, -1, f"{class_name(path.lstrip('/'))}Controller")]
 
 
-def _resource_routes(outer: Scope, call: Expression, resource: str) -> Iterator[Route]:
+def _resource_routes(outer: Scope, call: Node, resource: str) -> Iterator[Route]:
     scope = _in_resource(outer, call, resource)
     for action, method, is_member, ending in RESOURCE_ACTIONS:
         is_wanted = action in call["only"].strings if call["only"] else True
@@ -122,7 +122,7 @@ def _resource_routes(outer: Scope, call: Expression, resource: str) -> Iterator[
             yield Route(method, place.path + ending, call.line, handler, name)
 
 
-def _plain_routes(scope: Scope, call: Expression) -> Iterator[Route]:
+def _plain_routes(scope: Scope, call: Node) -> Iterator[Route]:
     scope = _on(scope, call["on"].path) if call["on"] else scope
     path, target = call[0].path, call["to"]
     if call.name == "root":
@@ -160,7 +160,7 @@ def routes(document: Document) -> Iterator[Route]:
                 yield from _plain_routes(scope, call)
 
 
-def _surroundings(code: Code, call: Expression) -> Iterator[list[Expression]]:
+def _surroundings(code: Code, call: Node) -> Iterator[list[Node]]:
     """Yield the blocks around a route: once or, in a `concern`, for each place that uses it."""
     blocks = call.enclosing_calls
     concern = next((block for block in blocks if block.name == "concern"), None)

@@ -37,7 +37,14 @@ def erb_references(document: Document, facts: Facts) -> Iterator[Reference]:
 ERB = Framework(
     name="ERB",
     family="ruby",
-    templates=[Template(r"\.erb$", erb_references, comments=r"<%#.*?(?:%>|\Z)")],
+    templates=[
+        Template(
+            r"\.erb$",
+            erb_references,
+            comments=r"<%#.*?(?:%>|\Z)",
+            invocations=Embedded(GRAMMAR, erb_regions).invocations,
+        )
+    ],
 )
 
 

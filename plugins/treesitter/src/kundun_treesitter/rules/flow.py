@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from kundun_treesitter.rules.nodes import Node
+from kundun_treesitter.nodes import Node
 
 FOLLOWED_BINDINGS = 60  # for one value, which keeps the work linear in a very long function
 # The expressions whose values become part of a node's value. None where a value starts.

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from kundun_treesitter.nodes import Node
 from kundun_treesitter.rules.flow import Flow, Parts
-from kundun_treesitter.rules.nodes import Node
 
 Piece = str | Node  # literal text, or an expression that is put there
 HEAD_CHARACTERS = 2_000
