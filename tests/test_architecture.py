@@ -17,10 +17,8 @@ def test_no_imports_run_in_a_circle():
     assert len(list(TopologicalSorter(imports).static_order())) == len(imports)
 
 
-def test_no_plugin_reads_the_cores_tables_or_calls_another_by_name():
-    forbidden = re.compile(
-        rf"\b(?:FROM|JOIN) (?:{CORE_TABLES})\b|project\.(?:call|gather)\(|\bdeferred\("
-    )
+def test_no_plugin_reads_the_cores_tables():
+    forbidden = re.compile(rf"\b(?:FROM|JOIN) (?:{CORE_TABLES})\b")
     sources = [
         file for package in PACKAGES if package.name != "kundun" for file in package.rglob("*.py")
     ]

@@ -12,7 +12,7 @@ from statistics import mean, median
 import ranking_cases
 from ranking_cases import Place, context_score, search_scores
 
-from kundun.api import Host, to_json
+from kundun.api import Caller, Host, to_json
 from kundun_contracts.code import CodeSearch
 from kundun_history.log import update
 
@@ -30,6 +30,10 @@ def opened(groups):
             yield group, project
 
 
+def call(project, operation, **arguments):
+    return project.dispatch(operation, arguments, Caller(transport="cli")).reply
+
+
 def places_of(items):
     return [
         Place(item["relativePath"], item["startLine"], item["endLine"], item.get("symbol", ""))
@@ -39,14 +43,14 @@ def places_of(items):
 
 def context_of(project, group, case):
     budget = BUDGETS.get(group.kind, QUESTION_BUDGET)
-    return project.call("context_for", task=case.text, budget=budget)
+    return call(project, "context_for", task=case.text, budget=budget)
 
 
 def measure(project, group, case):
     started = time.process_time()
     context = context_of(project, group, case)
     milliseconds = 1_000 * (time.process_time() - started)
-    hits = project.call("search_code", query=case.text, limit=30)["results"]
+    hits = call(project, "search_code", query=case.text, limit=30)["results"]
     shown = context_score(group.kind, case, places_of(context["code"]))
     has_file = any(piece["relativePath"] in case.files for piece in context["code"])
     return search_scores(group.kind, case, places_of(hits)) | {
@@ -81,7 +85,7 @@ def score(groups, semantic):
     for group, project in opened(groups):
         if semantic:
             project.update_config({"semantic.enabled": True})
-            project.call("embed")
+            call(project, "embed")
         scored += [(group, measure(project, group, case)) for case in group.cases]
         foreign += [context_of(project, group, case) for case in foreign_cases(group, groups)]
         if semantic:

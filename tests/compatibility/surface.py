@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 import tempfile
 from pathlib import Path
 from typing import get_args
@@ -10,6 +11,7 @@ from kundun import api, hookspecs
 from kundun.testing import Sandbox
 
 RECORD = Path(__file__).with_name("surface.txt")
+DOCS = Path(__file__).parents[2] / "docs"
 CODE = "def fee(cents):\n    return eval(cents)\n\n\ndef total():\n    return fee(1)\n"
 MEMORY = {"type": "risk", "title": "Fee", "content": "It rounds down.", "about": "fee"}
 CALLS = [
@@ -44,7 +46,7 @@ def parameter_lines(owner, parameter, name):
 def declared_names(host):
     for declared in host.declarations():
         is_served = isinstance(declared, api.Operation) and not declared.local
-        owners = [f"command {declared.command}"] * bool(declared.command)
+        owners = [f"command {declared.command}"] if declared.command else []
         owners += [f"route /api/{declared.name}"] if is_served else []
         yield from owners
         if is_served and declared.tools:
@@ -78,10 +80,14 @@ def members_of(cls):
 
 
 def api_names():
-    for name in api.__all__:
+    """Only the names that the guides show are promised."""
+    guides = ("plugins.md", "writing-rules.md", "frameworks.md")
+    text = "".join((DOCS / guide).read_text(encoding="utf-8") for guide in guides)
+    shown = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", text))))
+    for name in shown.intersection(api.__all__):
         yield f"api {name}"
         if inspect.isclass(value := getattr(api, name)):
-            yield from (f"api {name}.{member}" for member in members_of(value))
+            yield from (f"api {name}.{member}" for member in members_of(value) & shown)
 
 
 def reply_keys(sandbox):

@@ -1,4 +1,4 @@
-"""What later versions must pass. The files beside this one grow, and are never rewritten."""
+"""What later versions must pass. The stores beside this file are never rewritten."""
 
 import json
 import runpy

@@ -1,10 +1,12 @@
 import json
+from typing import get_type_hints
 
 import attrs
 import pytest
 
-from kundun.api import KundunError, NoParameters, Operation, Section, Summary, hookimpl
+from kundun.api import KundunError, NoParameters, Operation, Section, Summary, hookimpl, lazy
 from kundun.cli.program import run
+from kundun.commands.mistakes import find_mistakes
 from kundun.testing import installed_rules
 
 PING = Operation(name="ping", summary="Ping.", parameters=NoParameters, run=lambda *_: {"pong": 1})
@@ -76,7 +78,7 @@ def test_a_spawned_worker_imports_nothing_from_the_current_folder(make_sandbox, 
     sandbox = make_sandbox(dict.fromkeys(["signal.py", "pickle.py"], "raise SystemExit(99)\n"))
     monkeypatch.chdir(sandbox.root)
     monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
-    monkeypatch.setattr("kundun.index.writing.scan.WORKER_BYTES", 0)
+    monkeypatch.setattr("kundun.index.writing.reindexing.WORKER_BYTES", 0)
     monkeypatch.setattr("threading.active_count", lambda: 2)
     assert sandbox.call("scan_project")["new"] == 2
 
@@ -131,3 +133,34 @@ def test_a_command_of_a_disabled_plugin_refuses(sandbox):
 def test_a_name_that_cannot_be_switched_off_is_a_warning(sandbox, name, advice):
     sandbox.configure(disabledPlugins=[name])
     assert advice in sandbox.call("scan_project")["notes"][0]
+
+
+def test_a_declaration_of_the_wrong_type_or_with_a_wrong_lazy_name_is_named(make_sandbox, plugin):
+    late = attrs.evolve(PING, run=lazy("kundun.api:no_such_function"))
+    plugins = {"odd": plugin(rules=[PING], jobs=["nightly"]), "late": plugin(operations=[late])}
+
+    failed = find_mistakes(make_sandbox(plugins=plugins).host.plugins)
+
+    assert {str(failure).partition(":")[0] for failure in failed} == {
+        "odd (kundun_rules)",
+        "odd (kundun_jobs)",
+        "late (kundun.api",
+    }
+    assert "each must be a Rule" in " ".join(map(str, failed))
+
+
+def test_a_service_of_the_wrong_type_is_named_and_passed_over(make_sandbox, plugin):
+    sandbox = make_sandbox(plugins={"odd": plugin(service=lambda project, interface: "text")})
+    assert sandbox.project.service(int) is None
+    assert "offers a str" in failures(sandbox)["odd", "kundun_service"]
+
+
+def test_each_lazy_operation_takes_its_own_parameters(sandbox):
+    """A type checker cannot see through a name."""
+    runs = [found for found in sandbox.host.declarations() if isinstance(found.run, lazy)]
+    assert runs
+    for declared in runs:
+        _, given, returned = get_type_hints(declared.run.function).values()
+        assert issubclass(declared.parameters, given), declared.run.name
+        if isinstance(declared.render, lazy):
+            assert next(iter(get_type_hints(declared.render.function).values())) == returned

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kundun.api import Caller, Extractor, Facts, KundunError, Language, Symbol
-from kundun.index.writing import scan
+from kundun.index.writing import reindexing
 from kundun.store.lock import exclusive
 from kundun.values import limits
 
@@ -152,7 +152,7 @@ def test_a_new_pack_or_version_indexes_its_files_again(make_sandbox, plugin):
 def test_a_parser_that_fails_costs_only_that_files_symbols(
     make_sandbox, plugin, indexed, monkeypatch
 ):
-    monkeypatch.setattr(scan, "WORKER_BYTES", 0)
+    monkeypatch.setattr(reindexing, "WORKER_BYTES", 0)
     monkeypatch.setattr(limits, "SECONDS_PER_FILE", 2)
     monkeypatch.setattr("threading.active_count", lambda: 1)  # a spawned worker lacks this module
     files = {f"{word}.toy": word for word in ("alpha", "crash", "hang", "omega", "raise")}
@@ -166,7 +166,7 @@ def test_a_parser_that_fails_costs_only_that_files_symbols(
 def test_spawned_workers_give_the_same_index(make_sandbox, whole_index, monkeypatch):
     files = {f"m{n}.py": f"def f{n}():\n    return g({n})\n" for n in range(60)}
     in_process = whole_index(make_sandbox(files))
-    monkeypatch.setattr(scan, "WORKER_BYTES", 0)
+    monkeypatch.setattr(reindexing, "WORKER_BYTES", 0)
     monkeypatch.setattr("threading.active_count", lambda: 2)
     assert whole_index(make_sandbox(files)) == in_process
 
@@ -272,7 +272,7 @@ def test_a_broken_library_is_named_and_blames_no_file(
 ):
     sandbox = make_sandbox({"a.py": "x = 1\n"})
     with monkeypatch.context() as patch:
-        patch.setattr(scan, "WORKER_BYTES", 0 if in_workers else 10**9)
+        patch.setattr(reindexing, "WORKER_BYTES", 0 if in_workers else 10**9)
         patch.setattr("threading.active_count", lambda: 1)
         patch.setitem(sys.modules, "bs4", None)
         with pytest.raises(KundunError, match=r"library fails to load.*bs4"):

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems s
 
 
 def watcher_health(sandbox):
-    return sandbox.project.gather(Health(), only=["core"])["components"]["watcher"]
+    return sandbox.ask(Health())["components"]["watcher"]
 
 
 def test_a_watched_call_lists_no_folder_and_is_never_stale(make_sandbox, indexed, monkeypatch):

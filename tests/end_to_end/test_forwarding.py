@@ -49,7 +49,7 @@ def wait(project, given):
 def wait_and_save(project, given):
     try:
         wait(project, given)
-        return project.call("create_task", title="Late")
+        return project.dispatch("create_task", {"title": "Late"}, project.caller).value
     finally:
         (project.root / "ended").touch()
 

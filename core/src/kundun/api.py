@@ -1,11 +1,10 @@
 """Everything that a plugin may use. The other modules of the core are private and may change.
 
-Most plugins need only a few of these names: `docs/plugins.md` sorts them by task. Those that come
-from `kundun.released` are kept for older plugins, and have better replacements.
+`docs/plugins.md` shows the few that most plugins need, and `docs/api.md` lists them all.
 """
 
 from kundun import __version__
-from kundun.config.values import config_keys, value_at
+from kundun.config.values import config_keys
 from kundun.declarations.jobs import Job
 from kundun.declarations.operations import Operation, Prompt, Resource, ToolSet
 from kundun.declarations.providers import Hit, SearchProvider, SearchQuery
@@ -15,6 +14,7 @@ from kundun.declarations.records import (
     CodeMatch,
     Component,
     DanglingReference,
+    Drift,
     Finding,
     MemorySummary,
     Mention,
@@ -57,9 +57,8 @@ from kundun.index.selecting.ignore import path_matcher
 from kundun.project.changes import FileChange, changes_since
 from kundun.project.definitions import SymbolChange
 from kundun.project.project import Project
-from kundun.released import ORDINAL_BITS, deferred, file_id_of, id_range, ordinal_of
 from kundun.runtime.dispatch import explain
-from kundun.runtime.host import Command, Host, host_of
+from kundun.runtime.host import Command, Host
 from kundun.store.database import Store
 from kundun.store.events import Event
 from kundun.store.faults import DAMAGE
@@ -68,9 +67,8 @@ from kundun.store.records import RecordKind
 from kundun.system.files import read_regular, write_atomically
 from kundun.system.git import Git
 from kundun.system.paths import NoProject, inside, is_marked, native_path, own_command, user_folder
-from kundun.system.plugins import PluginFailure, Plugins, hookimpl, hookspec
+from kundun.system.plugins import Plugins, hookimpl, hookspec
 from kundun.system.processes import Child, can_fork, is_supervised, start_detached
-from kundun.system.repository import repository_at
 from kundun.values import limits
 from kundun.values.caller import Caller
 from kundun.values.contributions import Contribution, Request, Result, merge
@@ -97,6 +95,7 @@ from kundun.values.facts import (
 from kundun.values.globs import expand_braces
 from kundun.values.json_text import JsonText
 from kundun.values.languages import Extractor, Language, Parser
+from kundun.values.lazy import lazy
 from kundun.values.masking import MASK, mask_secrets
 from kundun.values.paging import limit_param, offset_param, page
 from kundun.values.parameters import NoParameters, Parameter, json_schema, param, parameters_of
@@ -111,17 +110,15 @@ from kundun.values.rendering import (
     table,
     without_colours,
 )
-from kundun.values.replies import Outcome, Reply, fit, to_json, to_reply
+from kundun.values.replies import Reply, fit, to_json, to_reply
 from kundun.values.text import SavedText, decode
 from kundun.values.timestamps import timestamp
-from kundun.values.words import STOP_WORDS, keywords_of, words_of
+from kundun.values.words import keywords_of, words_of
 
 __all__ = [
     "DAMAGE",
     "FUNCTION_KINDS",
     "MASK",
-    "ORDINAL_BITS",
-    "STOP_WORDS",
     "TYPE_KINDS",
     "AnalysedFile",
     "AnchorSummary",
@@ -145,6 +142,7 @@ __all__ = [
     "Doctor",
     "DoctorResult",
     "Document",
+    "Drift",
     "Event",
     "Extractor",
     "Facts",
@@ -179,11 +177,9 @@ __all__ = [
     "NoProject",
     "NotFound",
     "Operation",
-    "Outcome",
     "Parameter",
     "Parser",
     "Place",
-    "PluginFailure",
     "Plugins",
     "Problem",
     "Project",
@@ -223,23 +219,20 @@ __all__ = [
     "config_keys",
     "count_of",
     "decode",
-    "deferred",
     "describe",
     "did_you_mean",
     "expand_braces",
     "explain",
-    "file_id_of",
     "fit",
     "hookimpl",
     "hookspec",
-    "host_of",
-    "id_range",
     "inside",
     "is_marked",
     "is_supervised",
     "is_too_repetitive",
     "json_schema",
     "keywords_of",
+    "lazy",
     "limit_param",
     "limits",
     "mask_secrets",
@@ -248,7 +241,6 @@ __all__ = [
     "nearest",
     "next_page",
     "offset_param",
-    "ordinal_of",
     "outline",
     "own_command",
     "page",
@@ -257,7 +249,6 @@ __all__ = [
     "path_matcher",
     "printable",
     "read_regular",
-    "repository_at",
     "start_detached",
     "structure_arguments",
     "table",
@@ -265,7 +256,6 @@ __all__ = [
     "to_json",
     "to_reply",
     "user_folder",
-    "value_at",
     "without_colours",
     "words_of",
     "write_atomically",

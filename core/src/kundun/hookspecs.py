@@ -5,26 +5,22 @@ inside the hook. If a hook raises, its declarations are left out, and `kundun pl
 health report why. Order has no meaning.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from kundun.declarations.jobs import Job
+from kundun.declarations.operations import Operation, Prompt, Resource
+from kundun.declarations.providers import SearchProvider
+from kundun.declarations.resolvers import Resolver
+from kundun.declarations.rules import Rule
+from kundun.declarations.sections import Section
+from kundun.project.project import Project
+from kundun.runtime.host import Command
+from kundun.store.events import Event
+from kundun.store.migrations import Migration
+from kundun.store.records import RecordKind
 from kundun.system.plugins import hookspec
-
-if TYPE_CHECKING:
-    from kundun.declarations.jobs import Job
-    from kundun.declarations.operations import Operation, Prompt, Resource
-    from kundun.declarations.providers import SearchProvider
-    from kundun.declarations.resolvers import Resolver
-    from kundun.declarations.rules import Rule
-    from kundun.declarations.sections import Section
-    from kundun.project.project import Project
-    from kundun.runtime.host import Command
-    from kundun.store.events import Event
-    from kundun.store.migrations import Migration
-    from kundun.store.records import RecordKind
-    from kundun.values.languages import Extractor, Language
+from kundun.values.languages import Extractor, Language
 
 
 @hookspec

@@ -17,7 +17,7 @@ from kundun.system.paths import CONFIG_FILE, ROOT_VARIABLE, own_command
 from kundun.system.plugins import Plugins
 from kundun.values.caller import Caller
 from kundun.values.languages import Language
-from kundun.values.replies import Reply, to_json
+from kundun.values.replies import Reply, to_json, to_reply
 
 Files = Mapping[str, str | bytes]
 
@@ -73,6 +73,10 @@ class Sandbox:
     def tool(self, name: str, /, **arguments: object) -> Reply:
         """Run an operation as an MCP client would: within the reply limit, with no local access."""
         return self._dispatch(name, arguments, Caller(transport="stdio"))
+
+    def ask(self, request: Any) -> Reply:
+        """Return what all plugins contribute to a request, as reply keys."""
+        return dict(to_reply(self.project.ask(request)))
 
     def _dispatch(self, name: str, arguments: Mapping[str, object], caller: Caller) -> Reply:
         return dict(json.loads(to_json(self.project.dispatch(name, arguments, caller).reply)))

@@ -66,7 +66,7 @@ def _markup_statements(markup: str) -> list[Region]:
     for match in ATTRIBUTE.finditer(markup):
         is_handler = (match[1] or match[2]) and match[3].isidentifier()
         if is_whole(match[3]):
-            regions.append(Region(match.start(3), f"_ = {match[3]}{'()' * bool(is_handler)};"))
+            regions.append(Region(match.start(3), f"_ = {match[3]}{'()' if is_handler else ''};"))
     regions += (Region(match.start(), f"new {match[1]}();") for match in COMPONENT.finditer(markup))
     return sorted(regions)
 
@@ -91,7 +91,7 @@ def razor_regions(path: str, text: str) -> Iterator[Region]:
         yield Region(0, f"partial class {name}{''.join(f' : {base}' for base in bases[:1])} {{")
     for key, (start, code) in directives:
         if key in ("inject", "model"):
-            yield Region(start, f"{code}{' Model' * (key == 'model')};")
+            yield Region(start, f"{code}{' Model' if key == 'model' else ''};")
     yield from (Region(match.end(), code) for match, code in blocks)
     yield Region(0, "void _() {")
     yield from _markup_statements(DIRECTIVE.sub(lambda match: blank_text(match[0]), markup))

@@ -54,7 +54,7 @@ def _places(index: Index, folder: str, module: str) -> Iterator[str]:
     alias, _, rest = module.partition("/")
     if alias in (".", ".."):
         place = join(folder, module)
-        yield place + "/index" * module.endswith(("/", "."))
+        yield place + ("/index" if module.endswith(("/", ".")) else "")
         if package := manifests.read(index, join(place, "package.json")):
             yield from manifests.entry_points(package)
         return

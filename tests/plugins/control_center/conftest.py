@@ -36,7 +36,7 @@ class Site:
         self.sandbox.project.update_config(
             {"desktop.localApiPort": port, "desktop.launchMcpAutomatically": False}
         )
-        self.daemon = self._running.enter_context(daemon_in_thread(self.sandbox.project))
+        self.daemon = self._running.enter_context(daemon_in_thread(self.sandbox.host))
         self.client = self._running.enter_context(
             httpx2.Client(base_url=self.daemon.url, trust_env=False, timeout=60)
         )

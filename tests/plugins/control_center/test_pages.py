@@ -97,11 +97,10 @@ def test_only_a_listed_project_can_be_switched_to(site, tmp_path):
 
 
 def test_the_brief_links_to_the_board_while_the_daemon_runs(site):
-    project = site.sandbox.project
-    assert project.gather(Brief(None))["taskBoard"] == f"{site.daemon.url}/ui/tasks"
+    assert site.sandbox.ask(Brief(None))["taskBoard"] == f"{site.daemon.url}/ui/tasks"
 
     site.stop()
-    assert "taskBoard" not in project.gather(Brief(None))
+    assert "taskBoard" not in site.sandbox.ask(Brief(None))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ class Served:
 
     def __init__(self, sandbox, stack):
         self.sandbox = sandbox
-        self.daemon = stack.enter_context(daemon_in_thread(sandbox.project))
+        self.daemon = stack.enter_context(daemon_in_thread(sandbox.host))
         token = (sandbox.root / ".kundun/runtime/token").read_text().strip()
         self.bearer = {"Authorization": f"Bearer {token}"}
         options = {"base_url": self.daemon.url, "trust_env": False, "timeout": 60}

@@ -29,7 +29,7 @@ def stoppable(sandbox):
 
 
 def refusal(sandbox):
-    with pytest.raises(KundunError) as error, daemon_in_thread(sandbox.project):
+    with pytest.raises(KundunError) as error, daemon_in_thread(sandbox.host):
         pass
     return str(error.value)
 
@@ -57,7 +57,7 @@ def test_a_killed_daemon_is_not_found_and_can_be_replaced(stoppable, wait_until)
     psutil.Process(killed.record.pid).kill()
     wait_until(lambda: control.find(stoppable.project) is None)
 
-    with daemon_in_thread(stoppable.project) as daemon:
+    with daemon_in_thread(stoppable.host) as daemon:
         assert daemon.call("get_sessions")["ok"]
 
 

@@ -40,7 +40,7 @@ def controls_for(sandbox, owns_daemon=False):
 
 def test_the_menu_acts_through_the_daemon(app):
     controls, menu = controls_for(app)
-    with daemon_in_thread(app.project) as daemon:
+    with daemon_in_thread(app.host) as daemon:
         for label in ("Scan Current Project", "Run Cleanup", "Pause Indexing", "Show Logs"):
             menu[label]()
         assert app.call("index_status")["paused"] and app.call("index_status")["files"] == 1

@@ -9,17 +9,14 @@ INJECTION = "<?php\nunlink('files/' . $_GET['name']);\n"
 def new_findings(sandbox, staged=False):
     with sandbox.project.scope():
         changes = changes_since(sandbox.project, staged=staged)
-        return [finding["source"] for finding in sandbox.project.gather(Check(changes))["findings"]]
+        return [finding["source"] for finding in sandbox.ask(Check(changes))["findings"]]
 
 
 def test_code_context_checks_only_its_files_and_shows_only_its_lines(make_sandbox):
     sandbox = make_sandbox({"two.js": TWO, "other.php": INJECTION})
 
     def lines(span):
-        return [
-            finding["line"]
-            for finding in sandbox.project.gather(CodeContext([span]))["diagnostics"]
-        ]
+        return [finding["line"] for finding in sandbox.ask(CodeContext([span]))["diagnostics"]]
 
     assert lines(Span("two.js", "a", 1, 3)) == [2]
     assert lines(Span("two.js", "b", 4, 6)) == []
@@ -33,8 +30,8 @@ def test_the_summary_shows_grave_findings_and_says_when_it_is_partial(make_sandb
     sandbox = make_sandbox({"a.php": INJECTION, "b.php": INJECTION})
 
     with sandbox.project.scope() as call:
-        partial = sandbox.project.gather(Summary())
-    whole = sandbox.project.gather(Summary())
+        partial = sandbox.ask(Summary())
+    whole = sandbox.ask(Summary())
 
     assert len(partial["criticalDiagnostics"]) == 1
     assert any("partial: 1 file" in note for note in call.notes)
@@ -42,7 +39,7 @@ def test_the_summary_shows_grave_findings_and_says_when_it_is_partial(make_sandb
         "php/dangerous-call"
     ] * 2
     assert whole["counts"]["diagnostics"] == 4
-    assert sandbox.project.gather(Metrics())["diagnosticsCount"] == 4
+    assert sandbox.ask(Metrics())["diagnosticsCount"] == 4
 
 
 def test_find_matches_findings_by_their_words(make_sandbox, monkeypatch):
@@ -51,10 +48,8 @@ def test_find_matches_findings_by_their_words(make_sandbox, monkeypatch):
     monkeypatch.setattr("kundun_diagnostics.sections.REFRESH_SECONDS", 60)
     project = make_sandbox({"two.js": TWO, "other.php": INJECTION}).project
 
-    assert [finding["code"] for finding in project.gather(Find("eval", 5))["findings"]] == [
-        "js/eval"
-    ]
-    assert project.gather(Find("invoice rounding", 5))["findings"] == []
+    assert [finding.code for finding in project.ask(Find("eval", 5)).findings] == ["js/eval"]
+    assert project.ask(Find("invoice rounding", 5)).findings == []
 
 
 def test_check_reports_what_a_change_adds_and_not_what_it_moves(make_sandbox):

@@ -34,7 +34,7 @@ def find(document):
 
 @hookimpl
 def kundun_rules():
-    texts = dict.fromkeys(("message", "reason", "mend"), "Hm.")
+    texts = dict.fromkeys(("message", "reason", "fix"), "Hm.")
     yield Rule(code="odd/trouble", languages=("text",), severity="info", find=find,
                flags=(), allows=(), version=VERSION, **texts)
     yield Rule(code="odd/steady", languages=("text",), severity="info", find=steady,
@@ -69,7 +69,7 @@ def test_a_failing_rule_is_named_and_the_others_go_on(make_sandbox, trouble, wor
     assert outcome.reply["findings"] == 3
     assert outcome.value.exit_code() == 1
     assert "odd/trouble" in sandbox.call("list_findings")["notes"][0]
-    assert sandbox.project.gather(Health())["components"]["diagnostics"]["status"] == "error"
+    assert sandbox.ask(Health())["components"]["diagnostics"]["status"] == "error"
 
 
 def test_a_rule_that_keeps_crashing_is_reported_for_every_file(make_sandbox, trouble):

@@ -26,7 +26,7 @@ def committed(project):
 
 
 def dangling(sandbox, **options):
-    results = sandbox.call("dangling_references", **options)["results"]
+    results = sandbox.call("check_changes", **options)["danglingReferences"]
     return {(row["relativePath"], row["kind"], row["target"]) for row in results}
 
 

@@ -79,3 +79,13 @@ async def test_notes_are_part_of_the_text(make_sandbox):
     sandbox.call("scan_project")
     sandbox.call("pause_indexing")
     assert "note: Indexing is paused" in await ask(sandbox, "read_symbol", target="pay")
+
+
+async def test_a_cut_reply_counts_a_memorys_use_once(make_sandbox):
+    sandbox = make_sandbox()
+    for number in range(100):
+        sandbox.call("add_memory", type="bug", title=f"Heron {number}", content=f"w{number} " * 99)
+    async with Client(build_server(sandbox.host, replies="text")) as client:
+        reply = await client.call_tool("search_memory", {"query": "heron", "limit": 100})
+    assert "offset" in reply.content[0].text
+    assert sandbox.project.knowledge.db.execute("SELECT max(use_count) FROM memories").get == 1

@@ -234,7 +234,7 @@ def test_an_unknown_target_saves_nothing(make_notebook):
 
 
 def related(notes, path, symbol):
-    answer = notes.project.gather(CodeContext([Span(path, symbol, 1, 1)]))
+    answer = notes.ask(CodeContext([Span(path, symbol, 1, 1)]))
     return [memory["id"] for memory in answer["relatedMemories"]]
 
 

@@ -4,16 +4,20 @@ import json
 
 import pytest
 
-from kundun_contracts.memories import Memories
+from kundun_contracts.memories import Memories, TeamMemories
 
 CODE = {"fee.py": "def fee(cents):\n    return cents // 40\n"}
+
+
+def team(notes):
+    return notes.project.service(TeamMemories)
 
 
 def pull(notes, uid="a" * 16, content="Run setup.sh.", **fields):
     front = {"uid": uid, "type": "risk", "title": "Theirs", "author": "Ana"}
     front |= {"createdAt": "2091-01-01T00:00:00.000Z", **fields}
     lines = "".join(f"{key}: {json.dumps(value)}\n" for key, value in front.items())
-    return notes.call("apply_team_memory", text=f"---\n{lines}---\n\n{content}\n")["id"]
+    return team(notes).apply(f"---\n{lines}---\n\n{content}\n").id
 
 
 def test_a_pulled_memory_is_labelled_wherever_it_is_read(make_notebook):
@@ -41,12 +45,12 @@ def test_a_team_file_cannot_pass_for_the_users_words(notes, author):
 
 def test_my_shared_memory_is_labelled_once_a_teammate_rewrites_it(notes):
     memory = notes.add(content="Mine.", team=True)
-    (shared,) = notes.call("list_team_memories")["memories"]
-    notes.call("apply_team_memory", text=shared["text"])
+    (shared,) = team(notes).shared()
+    team(notes).apply(shared.text)
     assert "provenance" not in notes.show(memory)
-    notes.call("apply_team_memory", text=shared["text"].replace("Mine.", "Theirs."))
+    team(notes).apply(shared.text.replace("Mine.", "Theirs."))
     assert notes.show(memory)["provenance"] == "from the team, by test"
-    assert "origin" not in notes.call("list_team_memories")["memories"][0]["text"]
+    assert "origin" not in team(notes).shared()[0].text
 
 
 def test_a_tracked_file_is_labelled_and_retires_nothing_of_mine(make_notebook):

@@ -155,5 +155,5 @@ def test_another_plugins_search_is_fused_or_named_when_it_fails(make_notebook, w
 def test_doctor_fixes_a_search_table_that_lost_rows(notes):
     memory = notes.add("Findable")
     notes.project.knowledge.db.execute("DELETE FROM memories_fts WHERE rowid = ?", (memory,))
-    (problem,) = notes.project.gather(Doctor(fix=True), only=("memory",))["problems"]
+    (problem,) = notes.ask(Doctor(fix=True))["problems"]
     assert problem["fixed"] and notes.found("findable") == [memory]

@@ -7,6 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kundun.api import KundunError
+from kundun_contracts.tasks import TaskArchive
 
 CODE = {"fee.py": "def fee(cents):\n    return cents // 40\n"}
 BY_HAND = "---\nType: Domain Rule\ntitle: no\ntags: a, b\nexpiresAt: 31 March 2091\n---\nPreços.\n"
@@ -59,7 +60,7 @@ def assert_round_trip(source, target, folder):
     source.call("export_knowledge", folder=str(folder))
     assert target.call("import_knowledge", folder=str(folder))["skipped"] == []
     assert everything(target) == everything(source)
-    tasks = [notes.call("export_tasks") for notes in (source, target)]
+    tasks = [notes.project.service(TaskArchive).export() for notes in (source, target)]
     assert tasks[0] == tasks[1]
     source.close()
     target.close()

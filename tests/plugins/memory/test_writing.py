@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from kundun.api import MASK, Brief, Cleanup, KundunError
+from kundun_contracts.memories import Memories
 
 TOKEN = "ghp_" + "a1B2" * 9
 
@@ -104,7 +105,7 @@ def test_cleanup_takes_only_the_long_expired_and_unimportant(notes):
     notes.call("delete_memory", id=kept[-1])
     notes.add("over", expires="1d")
     notes.clock.advance(days=62)
-    counts = [notes.project.gather(Cleanup(dry))["removedMemories"] for dry in (True, False, False)]
+    counts = [notes.ask(Cleanup(dry))["removedMemories"] for dry in (True, False, False)]
     assert counts == [1, 1, 0]
     assert sorted(notes.listed(state="all")) == kept
 
@@ -136,14 +137,11 @@ def test_only_a_purge_is_final_and_no_agent_can_ask_for_it(notes):
 def test_rules_are_listed_for_a_guard(notes):
     notes.add("Plain")
     rule = notes.add("No sleeps", forbid=r"time\.sleep", forbid_paths=["./src\\jobs"])
-    (listed,) = notes.call("list_memory_rules")["memories"]
-    assert (listed["id"], listed["forbid"], listed["forbidPaths"]) == (
-        rule,
-        r"time\.sleep",
-        ["src/jobs"],
-    )
+    memories = notes.project.service(Memories)
+    (listed,) = memories.rules()
+    assert (listed.id, listed.forbid, listed.forbid_paths) == (rule, r"time\.sleep", ("src/jobs",))
     notes.update(rule, forbid="")
-    assert notes.call("list_memory_rules")["memories"] == []
+    assert memories.rules() == []
 
 
 def test_the_brief_has_what_is_new_and_what_is_stale_but_no_commit_records(make_notebook):
@@ -154,7 +152,7 @@ def test_the_brief_has_what_is_new_and_what_is_stale_but_no_commit_records(make_
     new = notes.add("New")
     notes.add("A commit", about="a.txt", source="git-commit")
     notes.write("a.txt", "two")
-    brief = notes.project.gather(Brief(since), only=("memory",))
+    brief = notes.ask(Brief(since))
     assert [
         [memory["id"] for memory in brief[key]] for key in ("newMemories", "staleMemories")
     ] == [

@@ -27,7 +27,7 @@ def test_a_scanned_project_is_healthy_and_an_unscanned_one_says_why_not(make_san
     health = sandbox.call("get_health")
     assert health["status"] == "ok"
     assert {"mcp", "sqlite", "wal", "scanner", "indexer", "cleanup"} <= set(health["components"])
-    assert sandbox.project.gather(Summary())["health"] == {"status": "ok"}
+    assert sandbox.ask(Summary())["health"] == {"status": "ok"}
 
 
 def test_a_failed_plugin_shows_by_name(make_sandbox):

@@ -3,6 +3,7 @@
 import pytest
 
 from kundun.api import Hit, SearchProvider, hookimpl
+from kundun_contracts.code import CodeSearch
 
 SHOP = {
     "shop/cart.py": "class Cart:\n    def total(self):\n        # add up the vouchers\n"
@@ -91,10 +92,10 @@ def test_a_file_gives_two_hits_to_a_search_and_all_to_other_plugins(sandbox, sea
     many = "".join(f"def step{n}():\n    return heron\n\n" for n in range(5))
 
     assert len(search("heron", {"a.py": many})) == 2
-    chunks = sandbox.call("rank_chunks", query="heron")["chunks"]
-    assert [(item["symbol"], item["matchingLines"]) for item in chunks] == [
-        (f"step{n}", [3 * n + 2]) for n in range(5)
-    ]
+    with sandbox.project.scope():
+        passages = sandbox.project.service(CodeSearch).rank("heron", 10).passages
+        found = [(passage.symbol.name, list(passage.matching_lines())) for passage in passages]
+    assert found == [(f"step{n}", [3 * n + 2]) for n in range(5)]
 
 
 def test_the_signals_add_up_to_the_score(search):

@@ -79,7 +79,7 @@ def test_a_snippet_covers_the_question_rather_than_repeat_one_word(search):
 
 
 def test_find_gets_code_and_docs_apart(make_sandbox):
-    found = make_sandbox(BIRDS).project.gather(Find("heron", 2))
+    found = make_sandbox(BIRDS).ask(Find("heron", 2))
 
     assert len(found["code"]) == 2
     assert [item["relativePath"] for item in found["docs"]] == ["docs/d.md"]

@@ -77,7 +77,7 @@ def test_cleanup_prunes_the_local_store(shop, enable):
     (shop.root / "lib/b.py").unlink()
     shop.call("scan_project")
 
-    runs = [shop.project.gather(Cleanup(dry), only=("semantic",)) for dry in (True, False, False)]
+    runs = [shop.ask(Cleanup(dry)) for dry in (True, False, False)]
     assert [run["removedVectors"] for run in runs] == [2, 2, 0]
 
 

@@ -39,7 +39,7 @@ def test_a_failing_ollama_is_named(shop, enable, ollama, fault, reason):
     ollama.fault = fault
 
     assert reason in reason_for_words_alone(shop)
-    component = shop.project.gather(Health(), only=("semantic",))["components"]["semantic"]
+    component = shop.ask(Health())["components"]["semantic"]
     assert component["status"] == "warning"
     with pytest.raises(KundunError, match=reason):
         shop.call("embed")

@@ -1,10 +1,15 @@
 import pytest
 
 from kundun.api import KundunError
+from kundun_contracts.tasks import TaskArchive
 
 
 def export(sandbox):
-    return {f"{task['uid']}.md": task for task in sandbox.call("export_tasks")["tasks"]}
+    return {f"{task['uid']}.md": task for task in sandbox.project.service(TaskArchive).export()}
+
+
+def load(sandbox, records):
+    return sandbox.project.service(TaskArchive).restore(records, {})
 
 
 @pytest.fixture
@@ -19,10 +24,9 @@ def source(sandbox):
 def test_a_round_trip_loses_nothing_and_a_second_import_changes_nothing(source, make_sandbox):
     target, records = make_sandbox(), export(source)
 
-    assert target.call("import_tasks", tasks=records, dry_run=True)["created"] == 3
     assert export(target) == {}
-    assert target.call("import_tasks", tasks=records)["created"] == 3
-    assert target.call("import_tasks", tasks=records)["unchanged"] == 3
+    assert load(target, records).created == 3
+    assert load(target, records).unchanged == 3
     assert export(target) == records
 
 
@@ -30,7 +34,7 @@ def test_links_follow_tasks_whose_ids_were_taken(source, make_sandbox):
     target = make_sandbox()
     target.call("create_task", title="Mine")
 
-    target.call("import_tasks", tasks=export(source))
+    load(target, export(source))
 
     tasks = {task["title"]: task for task in target.call("list_tasks")["tasks"]}
     assert [tasks[title]["id"] for title in ("Mine", "API", "Release", "Schema")] == [1, 2, 3, 4]
@@ -39,20 +43,20 @@ def test_links_follow_tasks_whose_ids_were_taken(source, make_sandbox):
 
 def test_the_later_version_wins(source, make_sandbox):
     target, older = make_sandbox(), export(source)
-    target.call("import_tasks", tasks=older)
+    load(target, older)
     source.clock.advance(minutes=1)
     source.call("update_task", task_id=1, blocked_by=[])
     source.call("update_task", task_id=2, blocked_by=[1])
 
-    assert source.call("import_tasks", tasks=older)["updated"] == 0
-    assert target.call("import_tasks", tasks=export(source))["updated"] == 2
+    assert load(source, older).updated == 0
+    assert load(target, export(source)).updated == 2
     assert export(target) == export(source)
 
 
 def test_a_record_written_by_hand_is_imported_once(sandbox):
     records = {"mine.md": {"title": "By hand", "status": "In progress", "createdAt": "2026-01-31"}}
-    assert sandbox.call("import_tasks", tasks=records)["created"] == 1
-    assert sandbox.call("import_tasks", tasks=records)["unchanged"] == 1
+    assert load(sandbox, records).created == 1
+    assert load(sandbox, records).unchanged == 1
 
 
 @pytest.mark.parametrize(
@@ -60,9 +64,7 @@ def test_a_record_written_by_hand_is_imported_once(sandbox):
 )
 def test_a_bad_record_is_named_and_nothing_is_written(sandbox, fault):
     with pytest.raises(KundunError, match=r"bad\.md"):
-        sandbox.call(
-            "import_tasks", tasks={"good.md": {"title": "A"}, "bad.md": {"title": "B", **fault}}
-        )
+        load(sandbox, {"good.md": {"title": "A"}, "bad.md": {"title": "B", **fault}})
     assert export(sandbox) == {}
 
 
@@ -74,7 +76,7 @@ def test_a_chain_of_blockers_is_checked_for_cycles_once(sandbox):
         }
         run = []
         sandbox.project.knowledge.db.exec_trace = lambda *_: run.append(1) or True
-        sandbox.call("import_tasks", tasks=records)
+        load(sandbox, records)
         return len(run)
 
     assert statements(100) * 5 > statements(400)
@@ -82,8 +84,8 @@ def test_a_chain_of_blockers_is_checked_for_cycles_once(sandbox):
 
 def test_importing_a_typed_task_again_does_not_reopen_it(sandbox):
     typed = {"a.md": {"title": "Schema"}}
-    sandbox.call("import_tasks", tasks=typed)
+    load(sandbox, typed)
     sandbox.call("update_task", task_id=1, status="completed", priority="high")
     before = export(sandbox)
-    assert sandbox.call("import_tasks", tasks=typed)["unchanged"] == 1
+    assert load(sandbox, typed).unchanged == 1
     assert export(sandbox) == before

@@ -14,6 +14,7 @@ from hypothesis.stateful import (
 )
 
 from kundun.api import Cleanup, KundunError
+from kundun_contracts.tasks import TaskArchive
 
 PRIORITIES = ["critical", "high", "medium", "low"]
 OPEN = ["pending", "in_progress", "blocked"]
@@ -73,13 +74,14 @@ class Queue(RuleBasedStateMachine):
     @rule()
     def clean_up_much_later(self):
         self.sandbox.clock.advance(days=31)
-        self.sandbox.project.gather(Cleanup(dry_run=False))
+        self.sandbox.ask(Cleanup(dry_run=False))
         self.status |= {task: "archived" for task, s in self.status.items() if s == "completed"}
 
     @rule()
     def import_own_export(self):
-        records = {task["uid"]: task for task in self.sandbox.call("export_tasks")["tasks"]}
-        assert self.sandbox.call("import_tasks", tasks=records)["unchanged"] == len(records)
+        archive = self.sandbox.project.service(TaskArchive)
+        records = {task["uid"]: task for task in archive.export()}
+        assert archive.restore(records, {}).unchanged == len(records)
 
     @invariant()
     def the_best_unblocked_task_is_offered(self):

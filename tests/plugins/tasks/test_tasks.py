@@ -174,7 +174,7 @@ def test_open_tasks_arrive_with_their_file_or_folder(sandbox):
     )
     sandbox.call("complete_task", task_id=done)
 
-    related = sandbox.project.gather(CodeContext([Span("src/pay/a.go", None, 1, 9)]))
+    related = sandbox.ask(CodeContext([Span("src/pay/a.go", None, 1, 9)]))
 
     assert [task["id"] for task in related["relatedTasks"]] == [by_file, by_folder]
 
@@ -187,7 +187,7 @@ def test_cleanup_archives_only_what_was_completed_long_ago(sandbox):
     sandbox.call("complete_task", task_id=recent)
 
     for dry_run, archived in ((True, []), (False, [old])):
-        assert sandbox.project.gather(Cleanup(dry_run))["archivedTasks"] == 1
+        assert sandbox.ask(Cleanup(dry_run))["archivedTasks"] == 1
         assert listed(sandbox, status="archived") == archived
     assert listed(sandbox, ready=True) == [untouched]
 
@@ -210,7 +210,7 @@ def test_tasks_of_the_typescript_program_keep_their_ids(sandbox):
     assert show(sandbox, 9)["relatedFiles"] == ["b.go"]
     assert listed(sandbox, query="coupon") == [9]
     assert create(sandbox) == 10
-    problems = sandbox.project.gather(Doctor(False))["problems"]
+    problems = sandbox.ask(Doctor(False))["problems"]
     assert any("unknown status `waiting`" in problem["problem"] for problem in problems)
 
 

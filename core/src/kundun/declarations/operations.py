@@ -16,7 +16,7 @@ ToolSet = Literal["lean", "agent", "standard", "all"]  # each includes those bef
 class Operation(Generic[P, R]):
     """A question or an action on a project.
 
-    name:       for `Project.call`, the MCP tool and the route `/api/<name>`.
+    name:       for the MCP tool and the route `/api/<name>`.
     summary:    one or two sentences, shown to models and in `--help`.
     details:    more help for people.
     parameters: an attrs class of `param` fields.
@@ -24,8 +24,10 @@ class Operation(Generic[P, R]):
     render:     the value as text for people and models. The default is an outline of its keys.
     command:    its words on the command line, such as `memory add`. None for no command.
     tools:      the smallest MCP tool set that lists it. None for no tool.
+    advice:     when an agent should use the tool, for the server's instructions.
+    order:      its place among the tools. An agent tends to try the first ones first.
     paged:      the reply key of a list that an `offset` parameter pages through.
-    local:      true keeps it from MCP and HTTP: only commands and other plugins reach it.
+    local:      true keeps it from MCP and HTTP: only its command reaches it.
     forwardable: the project's running server may run its command, which is much quicker. It must
                 not print, nor depend on the process's folder, environment or terminal.
     """
@@ -39,6 +41,8 @@ class Operation(Generic[P, R]):
     exit_code: Callable[[R], int] | None = None
     command: str | None = None
     tools: ToolSet | None = None
+    advice: str = ""
+    order: int = 50
     effect: Literal["read", "write", "destructive"] = "read"
     paged: str | None = None
     local: bool = False

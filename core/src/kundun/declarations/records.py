@@ -1,7 +1,7 @@
 """The items that sections contribute. Their fields are reply keys."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -45,6 +45,8 @@ class MemorySummary(Record, frozen=True, kw_only=True):
 
 
 class TaskSummary(Record, frozen=True):
+    """A task in brief."""
+
     id: int
     title: str
     status: str
@@ -111,6 +113,15 @@ class BrokenCall(Record, frozen=True):
     reason: str
 
 
+class Drift(Record, frozen=True):
+    """A document's line that names something which is gone. `now` is its new TARGET, if known."""
+
+    relative_path: str
+    line: int
+    name: str
+    now: str | None = None
+
+
 class CodeMatch(Record, frozen=True):
     """A search result. `signals` names the parts of the score, on request."""
 
@@ -123,14 +134,14 @@ class CodeMatch(Record, frozen=True):
     signals: Mapping[str, float] | None = None
 
 
-class Component(NamedTuple):
+class Component(Record, frozen=True):
     """The measured state of one part of Kundun."""
 
     status: Literal["ok", "warning", "error"]
     detail: str
 
 
-class Problem(NamedTuple):
+class Problem(Record, frozen=True):
     """A fault that `kundun doctor` reports. `mend` is the reply key for its fix."""
 
     area: str

@@ -8,6 +8,7 @@ from kundun.declarations.records import (
     CodeMatch,
     Component,
     DanglingReference,
+    Drift,
     Finding,
     MemorySummary,
     Mention,
@@ -19,12 +20,16 @@ from kundun.values.contributions import Result
 
 
 class CodeContextResult(Result, frozen=True):
+    """What is known about some code."""
+
     related_memories: Sequence[MemorySummary] = ()
     related_tasks: Sequence[TaskSummary] = ()
     diagnostics: Sequence[Finding] = ()
 
 
 class SummaryResult(Result, frozen=True):
+    """A part of `summary`."""
+
     project_name: str | None = None
     project_root: str | None = None
     counts: Mapping[str, int] = {}
@@ -41,6 +46,8 @@ class SummaryResult(Result, frozen=True):
 
 
 class TaskOverview(Result, frozen=True):
+    """The tasks in a brief."""
+
     in_progress: Sequence[TaskSummary] = ()
     next: TaskSummary | None = None
     changed: Sequence[TaskSummary] = ()
@@ -48,12 +55,16 @@ class TaskOverview(Result, frozen=True):
 
 
 class BriefResult(Result, frozen=True):
+    """A part of `brief`."""
+
     tasks: TaskOverview = TaskOverview()
     new_memories: Sequence[MemorySummary] = ()
     stale_memories: Sequence[MemorySummary] = ()
 
 
 class FindResult(Result, frozen=True):
+    """What matches a query, by kind."""
+
     code: Sequence[CodeMatch] = ()
     docs: Sequence[CodeMatch] = ()
     memories: Sequence[MemorySummary] = ()
@@ -62,19 +73,26 @@ class FindResult(Result, frozen=True):
 
 
 class CheckResult(Result, frozen=True):
+    """What is wrong with a change. Only a violation fails `check`."""
+
     violations: Sequence[Violation] = ()
     related_memories: Sequence[MemorySummary] = ()
     dangling_references: Sequence[DanglingReference] = ()
     findings: Sequence[Finding] = ()
     mentions: Sequence[Mention] = ()
     broken_calls: Sequence[BrokenCall] = ()
+    drift: Sequence[Drift] = ()
 
 
 class HealthResult(Result, frozen=True):
+    """The state of each component, by its name."""
+
     components: Mapping[str, Component] = {}
 
 
 class MetricsResult(Result, frozen=True):
+    """Counts for `status`. Those of several plugins are summed."""
+
     indexed_files: int = 0
     indexed_chunks: int = 0
     memory_count: int = 0
@@ -98,4 +116,6 @@ class CleanupResult(Result, frozen=True):
 
 
 class DoctorResult(Result, frozen=True):
+    """The faults that `doctor` lists."""
+
     problems: Sequence[Problem] = ()

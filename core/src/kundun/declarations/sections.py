@@ -79,9 +79,10 @@ class Find(NamedTuple):
 
 
 class Check(NamedTuple):
-    """What is wrong with a change."""
+    """What is wrong with a change. A git hook, which must be quick, wants `violations_only`."""
 
     changes: Sequence[FileChange]
+    violations_only: bool = False
 
     @property
     def result_type(self) -> type[CheckResult]:

@@ -18,7 +18,7 @@ from kundun.index.sensitive import is_database_dump
 from kundun.index.writing.difference import Changes, compare
 from kundun.index.writing.history import CLOSE_OPEN_SCANS, recent_runs
 from kundun.index.writing.layout import Layout
-from kundun.index.writing.update import Refreshed, Setup, Update
+from kundun.index.writing.refresh import Refresh, Refreshed, Setup
 from kundun.store.lock import exclusive
 from kundun.store.stores import Stores
 from kundun.system.files import inode_of, read_regular, write_atomically
@@ -172,26 +172,32 @@ class Indexer:
             progress(meta["done"], meta["total"], "Indexing")
 
     def scan(self, *, force: bool = False, progress: Progress | None = None) -> Refreshed:
-        """Run a full scan that someone asked for, even while indexing is paused."""
-        refreshed = self.refresh(progress=progress, sweep=True, recorded=True, force=force)
+        """Run a refresh that someone asked for: it looks at every file, and is always recorded.
+
+        It runs even while indexing is paused. `force` analyses every file again.
+        """
+        refreshed = self._refresh(progress, sweep=True, recorded=True, force=force)
         assert refreshed is not None
         return refreshed
 
     def refresh(
+        self, *, progress: Progress | None = None, wait: bool = True, sweep: bool = False
+    ) -> Refreshed | None:
+        """Catch up with the disk, as every call does. None if another is at it and `wait` is false.
+
+        It looks only at what the watcher has seen, unless there is none or `sweep` is true.
+        """
+        return self._refresh(progress, wait=wait, sweep=sweep)
+
+    def _refresh(
         self,
+        progress: Progress | None,
         *,
-        progress: Progress | None = None,
         wait: bool = True,
         sweep: bool = False,
         recorded: bool = False,
         force: bool = False,
     ) -> Refreshed | None:
-        """Bring the index up to date. None when another is at it and `wait` is false.
-
-        sweep:    look at every file, whatever the watcher says.
-        recorded: leave a scan run, however little changed.
-        force:    analyse every file again.
-        """
         started = time.perf_counter()
 
         def keep_waiting() -> bool:
@@ -216,10 +222,10 @@ class Indexer:
                         return None
                     self._prepare()
                     starts = starts if swept == self._sweep_key(setup) else [""]
-                    update = Update(
+                    refresh = Refresh(
                         self._stores, setup, self._layout, self.watching, progress, force
                     )
-                    refreshed = update.run(starts, started, recorded=recorded)
+                    refreshed = refresh.run(starts, started, recorded=recorded)
                     swept = self._sweep_key(setup)
             self._swept = swept if watcher else None
             return refreshed

@@ -13,6 +13,8 @@ SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([a-z]+)")
 
 
 class Languages:
+    """The installed languages: detection, facts and tokens for any text."""
+
     def __init__(
         self, languages: Iterable[Language], extractors: Iterable[Extractor], on: Mapping[str, bool]
     ) -> None:

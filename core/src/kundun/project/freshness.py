@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from kundun.index.indexer import PROGRESS_POLL_SECONDS, Indexer
-from kundun.index.writing.update import Stopped
+from kundun.index.writing.refresh import Stopped
 from kundun.project.calls import Call
 from kundun.values.caller import Progress
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from functools import reduce
@@ -28,7 +28,7 @@ from kundun.values.caller import Caller
 from kundun.values.contributions import Contribution, Request, Result, merge
 from kundun.values.errors import KundunError
 from kundun.values.masking import mask_secrets
-from kundun.values.replies import Outcome, Reply, to_reply
+from kundun.values.replies import Outcome
 from kundun.values.timestamps import timestamp
 
 if TYPE_CHECKING:
@@ -39,22 +39,21 @@ R = TypeVar("R", bound=Result)
 
 
 class Runtime(Protocol):
-    """What a project asks of its `Host`, which knows the plugins' declarations."""
+    """What a project asks of its `Host`, which knows the declarations and the other projects."""
 
     plugins: Plugins
     clock: Callable[[], datetime]
+    served_roots: list[Path]
 
     def dispatch(
         self, project: Project, name: str, arguments: Mapping[str, object], caller: Caller
     ) -> Outcome: ...
 
-    def call(self, project: Project, name: str, arguments: Mapping[str, object]) -> Reply: ...
-
     def offers(self, project: Project, name: str) -> bool: ...
 
-    def contributions(
-        self, project: Project, request: Request[R], only: Collection[str] | None
-    ) -> list[Contribution[R]]: ...
+    def project(self, root: Path) -> Project: ...
+
+    def contributions(self, project: Project, request: Request[R]) -> list[Contribution[R]]: ...
 
     def serving(self, project: Project, role: str) -> AbstractContextManager[None]: ...
 
@@ -211,28 +210,26 @@ class Project:
         """Return whether some plugin has this operation."""
         return self.host.offers(self, name)
 
-    def call(self, name: str, /, **arguments: object) -> Reply:
-        """Run an operation as part of the current call, and return its reply keys."""
-        return self.host.call(self, name, arguments)
-
     def contributions(self, request: Request[R]) -> list[Contribution[R]]:
         """Return each plugin's checked result. One that fails is left out, with a note."""
-        return self.host.contributions(self, request, None)
+        return self.host.contributions(self, request)
 
     def ask(self, request: Request[R]) -> R:
         """Return all contributions to a request, merged."""
         results = (contribution.value for contribution in self.contributions(request))
         return reduce(merge, results, request.result_type())
 
-    def gather(self, request: Any, only: Collection[str] | None = None) -> Reply:
-        """Return the merged contributions of all plugins, or `only` of some, as reply keys."""
-        results = [value for _, value in self.host.contributions(self, request, only)]
-        return dict(to_reply(reduce(merge, results))) if results else {}
-
     def service(self, interface: Callable[..., T]) -> T | None:
         """Return what some plugin offers for an abstract class, or None if no plugin does."""
-        offers = self.plugins.notify("kundun_service", project=self, interface=interface)
-        return cast("T | None", next(filter(None, offers), None))
+        for plugin, offer in self.plugins.notify(
+            "kundun_service", project=self, interface=interface
+        ):
+            if isinstance(interface, type) and isinstance(offer, interface):
+                return cast(T, offer)
+            if offer is not None:
+                reason = f"It offers a {type(offer).__name__} for {interface.__name__}."
+                self.plugins.fail(plugin, "kundun_service", reason)
+        return None
 
     @contextmanager
     def scope(self, caller: Caller | None = None) -> Iterator[Call]:

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from kundun.index.selecting.watcher import Watching
-from kundun.index.writing.update import Stopped
+from kundun.index.writing.refresh import Stopped
 from kundun.project.project import Project
 from kundun.store.faults import DAMAGE
 from kundun.values.errors import describe

@@ -1,29 +1,26 @@
 """Run the sections that answer a request, and check what each returns."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
 from kundun.declarations.sections import Section
 from kundun.project.project import Project
-from kundun.released import result_from_mapping, result_type_of
 from kundun.store.faults import DAMAGE
 from kundun.values.contributions import Contribution, R, Request
 from kundun.values.errors import KundunError, describe
 from kundun.values.replies import to_reply
 
 
-def contributions(
-    project: Project, request: Request[R], only: Collection[str] | None
-) -> list[Contribution[R]]:
+def contributions(project: Project, request: Request[R]) -> list[Contribution[R]]:
     found = []
     with project.scope():
-        for plugin, section in project.plugins.each("kundun_sections", Section, only=only):
+        for plugin, section in project.plugins.each("kundun_sections", Section):
             if section.request is not type(request):
                 continue
             try:
-                value = _checked(section.build(project, request), result_type_of(request))
+                value = _checked(section.build(project, request), request.result_type)
             except DAMAGE:
                 raise  # the dispatcher rebuilds the damaged store
             except Exception as error:
@@ -37,7 +34,7 @@ def contributions(
 def _checked(value: object, result_type: type[Any]) -> Any:
     try:
         if isinstance(value, Mapping):
-            return result_from_mapping(result_type, value)
+            return _from_reply_keys(result_type, value)
         if type(value) is not result_type:
             raise TypeError(f"It is of type {type(value).__name__}")
         # A constructor checks no types, and converting there and back checks them all.
@@ -47,3 +44,11 @@ def _checked(value: object, result_type: type[Any]) -> Any:
             f"Its result is not a valid {result_type.__name__}: {error}.",
             "Upgrade the plugin, or name it in the config's `disabledPlugins`.",
         ) from None
+
+
+def _from_reply_keys(result_type: type[R], mapping: Mapping[str, Any]) -> R:
+    """Convert a section's mapping. The keys that its result has no field for are `extra`."""
+    reply = to_reply(mapping)
+    known = set(result_type.__struct_encode_fields__) - {"extra"}
+    fields = {key: reply.pop(key) for key in known & reply.keys()}
+    return msgspec.convert(fields | {"extra": reply}, result_type)

@@ -16,6 +16,7 @@ from kundun.values.caller import Caller
 from kundun.values.conversion import structure_arguments
 from kundun.values.errors import KundunError, describe
 from kundun.values.masking import mask_secrets, mask_shapes, mask_within
+from kundun.values.paging import shortened_page
 from kundun.values.parameters import parameters_of
 from kundun.values.rendering import outline, printable
 from kundun.values.replies import Outcome, fit, to_reply
@@ -68,13 +69,13 @@ def _attempt(
         if not operation.works_with_broken_config:
             call.notes += project.config_warnings()
         value = operation.run(project, parameters)
+        offset = getattr(parameters, "offset", 0)
         if caller.is_mcp and caller.wants_text:
-            return _as_text(project, operation, parameters, value, call)
+            return _as_text(operation, value, offset, call)
     reply = {"ok": True, **mask_within(to_reply(value), mask_shapes), **call.extras}
     if call.notes:
         reply["notes"] = list(dict.fromkeys(call.notes))
     if caller.is_mcp:
-        offset = getattr(parameters, "offset", 0)
         reply = fit(reply, limits.REPLY_CHARACTERS, paged=operation.paged, offset=offset)
     return Outcome(value, reply)
 
@@ -93,25 +94,21 @@ def _masked(parameters: P) -> P:
     return attrs.evolve(parameters, **changes)  # type: ignore[misc]
 
 
-def _as_text(
-    project: Project, operation: Operation[Any, Any], parameters: Any, value: Any, call: Call
-) -> Outcome:
+def _as_text(operation: Operation[Any, Any], value: Any, offset: int, call: Call) -> Outcome:
     """Return a reply whose `text` is the rendered value and its notes, within the size limit.
 
-    A page that is too long is asked for again with fewer items, so that its renderer states the
-    true count and the next offset.
+    A page that is too long is rendered with fewer items, so that it states the next offset.
     """
-    while True:
-        ending = [f"note: {note}" for note in dict.fromkeys(call.notes)]
-        ending += [outline(call.extras)] if call.extras else []
-        body, notes = render(operation.render, value), "\n".join(ending)[:NOTES_CHARACTERS]
-        room = limits.REPLY_CHARACTERS - len(notes) - CUT_NOTICE_CHARACTERS
-        can_shorten = len(body) > room and operation.paged and hasattr(parameters, "limit")
-        items = len(to_reply(value).get(operation.paged, ())) if can_shorten else 0
-        if items <= 1 or items > (parameters.limit or items):
-            break
-        parameters = attrs.evolve(parameters, limit=max(1, items * room // len(body) * 9 // 10))
-        value = operation.run(project, parameters)
+    ending = [f"note: {note}" for note in dict.fromkeys(call.notes)]
+    ending += [outline(call.extras)] if call.extras else []
+    body, notes = render(operation.render, value), "\n".join(ending)[:NOTES_CHARACTERS]
+    room = limits.REPLY_CHARACTERS - len(notes) - CUT_NOTICE_CHARACTERS
+    if len(body) > room and operation.paged:
+        count = len(to_reply(value).get(operation.paged, ()))
+        while len(body) > room and count > 1:
+            count = max(1, count * room // len(body) * 9 // 10)
+            value = shortened_page(value, operation.paged, count, offset)
+            body = render(operation.render, value)
     if len(body) > room:
         body = f"{body[:room]}…\nCut: this is {room:,} of {len(body):,} characters."
     text = printable("\n".join(filter(None, (body, notes)))) or "Nothing."

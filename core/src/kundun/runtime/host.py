@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 import attrs
 
@@ -19,9 +19,8 @@ from kundun.system.paths import CONFIG_FILE, NoProject, find_root, user_folder
 from kundun.system.plugins import Plugins
 from kundun.values.caller import Caller
 from kundun.values.contributions import Contribution, Request, Result
-from kundun.values.conversion import structure_arguments
 from kundun.values.errors import KundunError, NotFound, did_you_mean
-from kundun.values.replies import Outcome, Reply, to_reply
+from kundun.values.replies import Outcome
 
 USER_PROJECT = "user"
 P = TypeVar("P")
@@ -158,19 +157,11 @@ class Host:
         operation = self.operation(name, local=caller.is_local, plugins=project.plugins)
         return dispatch(project, operation, arguments, caller)
 
-    def call(self, project: Project, name: str, arguments: Mapping[str, object]) -> Reply:
-        operation = self.operation(name, plugins=project.plugins)
-        with project.scope():
-            parameters = structure_arguments(operation.parameters, arguments, local=True)
-            return dict(to_reply(operation.run(project, parameters)))
-
     def offers(self, project: Project, name: str) -> bool:
         return self.find_operation(name, project.plugins) is not None
 
-    def contributions(
-        self, project: Project, request: Request[Q], only: Collection[str] | None
-    ) -> list[Contribution[Q]]:
-        return contributions(project, request, only)
+    def contributions(self, project: Project, request: Request[Q]) -> list[Contribution[Q]]:
+        return contributions(project, request)
 
     @contextmanager
     def serving(self, project: Project, role: str) -> Iterator[None]:
@@ -186,8 +177,3 @@ class Host:
     def close(self) -> None:
         while self._projects:
             self._projects.popitem()[1].close()
-
-
-def host_of(project: Project) -> Host:
-    """Return the host that opened a project, for a server that needs all of its operations."""
-    return cast(Host, project.host)

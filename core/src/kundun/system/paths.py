@@ -15,6 +15,8 @@ NAME_A_ROOT = f"Run this inside a project, or name one with --project-root or {R
 
 
 class NoProject(KundunError):
+    """No project was found, or its folder cannot be one."""
+
     code = "no_project"
 
 

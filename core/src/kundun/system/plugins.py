@@ -3,7 +3,7 @@
 import copy
 import sys
 import threading
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Self, TypeVar
@@ -138,18 +138,26 @@ class Plugins:
         """Return every plugin's declarations of one kind, for a hook that takes no arguments."""
         return [declaration for _, declaration in self.each(hook, kind)]
 
-    def notify(self, hook: str, **arguments: object) -> list[object]:
-        """Call a hook in every plugin, whatever the others raise, and return the results."""
+    def notify(self, hook: str, **arguments: object) -> list[tuple[str, object]]:
+        """Call a hook in every plugin, whatever the others raise, and return each one's result."""
         results = []
         for hook_impl in self._implementations(hook):
             with self.isolated(hook_impl.plugin_name, hook):
-                results.append(hook_impl.function(*map(arguments.__getitem__, hook_impl.argnames)))
+                given = [arguments[name] for name in hook_impl.argnames]
+                results.append((hook_impl.plugin_name, hook_impl.function(*given)))
         return results
 
     def hooks(self, plugin: str) -> list[str]:
         """Return the hooks that declare something, among those that a plugin implements."""
         callers = self._manager.get_hookcallers(self._manager.get_plugin(plugin)) or []
         return [caller.name for caller in callers if caller.name not in NOT_DECLARATIONS]
+
+    def specifications(self) -> dict[str, Callable[..., object]]:
+        """Return the hookspec of each hook that declares something."""
+        self._add_hookspecs()
+        callers: dict[str, pluggy.HookCaller] = vars(self._manager.hook)
+        declaring = {name: callers[name].spec for name in callers.keys() - NOT_DECLARATIONS}
+        return {name: spec.function for name, spec in sorted(declaring.items()) if spec}
 
     def check(self) -> list[PluginFailure]:
         """Call every declaring hook and look for unusable ones, then return all failures."""

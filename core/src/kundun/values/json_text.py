@@ -73,7 +73,7 @@ class JsonText:
         has_comma = "," in self._code[last:closing]
         before = self.text[last:at] if has_comma or not entries else "," + self.text[last:at]
         after = "" if entries or "\n" in self.text[at:closing] else f"\n{outer}"
-        self._splice(last, at, before + added + "," * has_comma + after)
+        self._splice(last, at, before + added + ("," if has_comma else "") + after)
 
     def remove(self, path: Sequence[Key]) -> None:
         _, entries, _ = self._container(path[:-1])

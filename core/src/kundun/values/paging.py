@@ -1,7 +1,11 @@
 """Lists that are returned a page at a time."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
+
+import attrs
+import msgspec
 
 from kundun.values import limits
 from kundun.values.parameters import param
@@ -10,10 +14,12 @@ T = TypeVar("T")
 
 
 def limit_param(default: int) -> Any:
+    """Declare the `limit` of a list, with its default."""
     return param(default, help="How many to return.", minimum=1, maximum=limits.RESULTS)
 
 
 def offset_param() -> Any:
+    """Declare the `offset` of a list that is paged."""
     return param(
         0,
         help="How many to pass over: the `nextOffset` of the last reply.",
@@ -26,3 +32,19 @@ def page(items: Sequence[T], limit: int, offset: int = 0) -> tuple[Sequence[T], 
     """Return one page, and the offset of the next where there is one."""
     end = offset + limit
     return items[offset:end], end if end < len(items) else None
+
+
+def shortened_page(result: Any, key: str, count: int, offset: int) -> Any:
+    """Return a result with only the first items under a reply key, and its counts to match."""
+    if isinstance(result, Mapping):
+        cut = {key: result[key][:count], "nextOffset": offset + count}
+        return {**result, **cut, **({"count": count} if "count" in result else {})}
+    name = re.sub("(?=[A-Z])", "_", key).lower()
+    cut = {name: getattr(result, name)[:count], "count": count, "next_offset": offset + count}
+    # A named tuple has a method `count`.
+    changes = {name: new for name, new in cut.items() if not callable(getattr(result, name, len))}
+    if isinstance(result, msgspec.Struct):
+        return msgspec.structs.replace(result, **changes)
+    return (
+        attrs.evolve(result, **changes) if attrs.has(type(result)) else result._replace(**changes)
+    )

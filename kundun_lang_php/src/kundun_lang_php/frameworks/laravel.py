@@ -89,7 +89,12 @@ def _plain_routes(call: Node) -> Iterator[Route]:
     handler, line = _handler(call, call[-1]), call.name_token.line
     for method in methods:
         yield Route(
-            method, f"{prefix}/{path}", line, handler, name * is_named, end_line=call.end_line
+            method,
+            f"{prefix}/{path}",
+            line,
+            handler,
+            name if is_named else "",
+            end_line=call.end_line,
         )
 
 
@@ -97,16 +102,15 @@ def _resource_routes(call: Node, resource: str, controller: Node) -> Iterator[Ro
     prefix, name = _prefixes(_groups(call))
     given = {link.name: [s for item in link.items for s in item.strings] for link in call.chain}
     given |= {key: value.strings for key, value in call[2].options.items()}
-    omitted = given.get("except", []) + ["create", "edit"] * call.name.startswith("api")
+    omitted = given.get("except", []) + (["create", "edit"] if call.name.startswith("api") else [])
     folder, _, resource = resource.rpartition("/")
     *parents, own = resource.split(".")
     base = "".join(f"/{parent}/{_parameter(parent)}" for parent in parents)
     for action, method, ending in RESOURCE_ACTIONS:
         if action in given.get("only", [action]) and action not in omitted:
             is_shallow = "shallow" in given and "{}" in ending
-            path = (
-                f"{prefix}/{folder}{base * (not is_shallow)}/{own}{ending.format(_parameter(own))}"
-            )
+            outer = "" if is_shallow else base
+            path = f"{prefix}/{folder}{outer}/{own}{ending.format(_parameter(own))}"
             handler = [Reference(action, "use", controller.line, -1, class_expression(controller))]
             full_name = f"{name}{own if is_shallow else resource}.{action}"
             yield Route(method, path, controller.line, handler, full_name)

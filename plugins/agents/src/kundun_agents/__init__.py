@@ -5,7 +5,6 @@ from typing import Any
 
 from kundun.api import (
     Brief,
-    BriefResult,
     Command,
     Event,
     Migration,
@@ -13,7 +12,9 @@ from kundun.api import (
     Project,
     Section,
     hookimpl,
+    lazy,
 )
+from kundun.api import BriefResult as BriefResult
 
 PROTECTS_USER = True
 
@@ -43,9 +44,5 @@ def kundun_event(project: Project, event: Event) -> None:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-    def brief(project: Project, request: Brief) -> BriefResult:
-        from kundun_agents.hooks.handoff import brief
 
-        return brief(project, request)
-
-    return [Section(Brief, brief)]
+    return [Section(Brief, lazy("kundun_agents.hooks.handoff:brief"))]

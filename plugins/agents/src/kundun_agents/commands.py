@@ -2,21 +2,9 @@
 
 from typing import Any
 
-from kundun.api import Command, Host, NoParameters
+from kundun.api import Command, NoParameters, lazy
 from kundun_agents.instructions import INSTRUCTIONS
 from kundun_agents.parameters import InstallParameters, Report, UninstallParameters
-
-
-def _set_up(host: Host, given: UninstallParameters) -> Report:
-    from kundun_agents.installer import set_up
-
-    return set_up(host, given)
-
-
-def _answer_hook(host: Host, given: NoParameters) -> None:
-    from kundun_agents.hooks.command import answer_hook
-
-    answer_hook(host)
 
 
 def _render(report: Report) -> str:
@@ -30,7 +18,7 @@ COMMANDS: list[Command[Any, Any]] = [
         summary="Register the server, hooks and instructions with a coding agent.",
         details="Other entries and comments are kept. `kundun install git` adds the commit guard.",
         parameters=InstallParameters,
-        run=_set_up,
+        run=lazy("kundun_agents.installer:set_up"),
         render=_render,
         extensible=True,
     ),
@@ -39,7 +27,7 @@ COMMANDS: list[Command[Any, Any]] = [
         summary="Remove what `install` added, and nothing else.",
         details="`kundun uninstall git` removes the commit guard.",
         parameters=UninstallParameters,
-        run=_set_up,
+        run=lazy("kundun_agents.installer:set_up"),
         render=_render,
         extensible=True,
     ),
@@ -54,7 +42,7 @@ COMMANDS: list[Command[Any, Any]] = [
         command="hook",
         summary="Answer a client's hook event, read from standard input. Always exits 0.",
         parameters=NoParameters,
-        run=_answer_hook,
+        run=lazy("kundun_agents.hooks.command:answer_hook"),
         ignores_unknown_options=True,
         forwardable=True,
         works_when_disabled=True,

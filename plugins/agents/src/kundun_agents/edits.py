@@ -199,7 +199,7 @@ class Instructions(NamedTuple):
         if not self._has_block(text):
             return text
         before, after = BLOCK.split(text)
-        return before + "\n" * bool(after and before and not before.endswith("\n")) + after
+        return before + ("\n" if after and before and not before.endswith("\n") else "") + after
 
     def _has_block(self, text: str) -> bool:
         markers = re.findall(f"{START}|{END}", text)

@@ -12,10 +12,11 @@ from kundun.api import (
     RecordKind,
     Resource,
     Restore,
-    Result,
     Section,
     hookimpl,
+    lazy,
 )
+from kundun.api import Result as Result
 
 
 @hookimpl
@@ -55,12 +56,8 @@ def kundun_records() -> Iterable[RecordKind]:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-    def restore(project: Project, request: Restore) -> Result:
-        from kundun_briefing.handoffs import restore_handoffs
 
-        return restore_handoffs(project, request)
-
-    return [Section(Restore, restore)]
+    return [Section(Restore, lazy("kundun_briefing.handoffs:restore_handoffs"))]
 
 
 @hookimpl

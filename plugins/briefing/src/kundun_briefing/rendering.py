@@ -72,7 +72,7 @@ def context(result: Context) -> str:
 def _excerpt(excerpt: Excerpt) -> str:
     name = excerpt.signature or excerpt.symbol or ""
     heading = f"{excerpt.start_line}-{excerpt.end_line} {name}".rstrip()
-    return f"{heading}{' (part)' * excerpt.partial}:\n{excerpt.source}"
+    return f"{heading}{' (part)' if excerpt.partial else ''}:\n{excerpt.source}"
 
 
 def file_context(result: FileContext) -> str:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
-from kundun.api import FileChange, Record, Span
+from kundun.api import Record, Span
 
 
 class Passage(Record, frozen=True):
@@ -14,20 +14,7 @@ class Passage(Record, frozen=True):
     text: str
 
 
-class Drift(Record, frozen=True):
-    """A document's line that names something which is gone. `now` is its new TARGET, if known."""
-
-    relative_path: str
-    line: int
-    name: str
-    now: str | None = None
-
-
 class Documents(ABC):
     @abstractmethod
     def about(self, spans: Sequence[Span], skip: Callable[[str], bool]) -> list[Passage]:
         """Return the passages on some code, the closest first. `skip` leaves out documents."""
-
-    @abstractmethod
-    def drift(self, changes: Sequence[FileChange]) -> list[Drift]:
-        """Return where documents still name what a change removes or renames."""

@@ -98,7 +98,7 @@ def as_written(match: re.Match[str], path: str) -> str:
 def as_pattern(match: re.Match[str], path: str) -> str:
     """Return a name with `*` for each part that is interpolated, or appended to the string."""
     is_continued = re.match(r"""["']\s*[.+]""", match.string[match.end("name") :][:20])
-    return re.sub(COMPUTED_PART, "*", match["name"]) + "*" * bool(is_continued)
+    return re.sub(COMPUTED_PART, "*", match["name"]) + ("*" if is_continued else "")
 
 
 def computed_name(separator: str) -> str:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from kundun.api import Command, Operation, Project, Section, hookimpl
+from kundun.api import Command, Operation, Section, hookimpl, lazy
+from kundun.api import Project as Project
 
 if TYPE_CHECKING:
-    from starlette.routing import BaseRoute
-
     from kundun_control_center.hookspecs import Page
     from kundun_daemon.hookspecs import Routes
 
@@ -53,13 +52,11 @@ def kundun_pages() -> Iterable[Page]:
 def kundun_routes() -> Iterable[Routes]:
     from kundun_daemon.hookspecs import Routes
 
-    return [Routes("/ui", _build_routes, ("/ui/static/",), _locked_page)]
-
-
-def _build_routes(project: Project) -> Iterable[BaseRoute]:
-    from kundun_control_center.site import build_routes
-
-    return build_routes(project)
+    return [
+        Routes(
+            "/ui", lazy("kundun_control_center.site:build_routes"), ("/ui/static/",), _locked_page
+        )
+    ]
 
 
 def _locked_page() -> str:

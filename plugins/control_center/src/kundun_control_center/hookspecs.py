@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from kundun_daemon.control import Daemon
 
 
+Window = Callable[[Project, "Daemon", bool], bool]
+
+
 class Page(NamedTuple):
     """A screen at `/ui/<name>`. A name such as `memory/show` is a part of the `memory` screen.
 
@@ -40,7 +43,7 @@ def kundun_pages() -> Iterable[Page]:
 
 
 @hookspec
-def kundun_windows() -> Iterable[Callable[[Project, Daemon, bool], bool]]:
+def kundun_windows() -> Iterable[Window]:
     """Return functions that show the Control Center in place of the browser.
 
     `kundun desktop` calls each on the main thread, with the daemon and whether this command

@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from kundun.api import KundunError, NotFound, Project, explain, host_of
+from kundun.api import KundunError, NotFound, Project, explain
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.rendering import render
 from kundun_control_center.visit import Visit
@@ -75,4 +75,4 @@ def _link_to(project: Project, root: object) -> str:
         raise NotFound(
             "That folder is not one of this machine's projects.", "Run `kundun desktop` in it."
         )
-    return control.start(host_of(project).project(str(root))).sign_in_link("/ui/dashboard")
+    return control.start(project.host.project(Path(str(root)))).sign_in_link("/ui/dashboard")

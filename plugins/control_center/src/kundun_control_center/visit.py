@@ -1,9 +1,10 @@
 """One request for a page."""
 
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlencode
 
-from kundun.api import Caller, KundunError, Project, Reply, host_of
+from kundun.api import Caller, KundunError, Operation, Project, Reply
 
 # A page shows what there is, rather than wait for a first index.
 CALLER = Caller(transport="http", wait_limit=1.0)
@@ -42,6 +43,10 @@ class Visit:
             self.notes[FIRST_INDEX] = None
         return reply
 
+    def declaration(self, operation: str) -> Operation[Any, Any]:
+        declared = self.project.plugins.collect("kundun_operations", Operation)
+        return next(found for found in declared if found.name == operation)
+
     def take_notes(self, reply: Reply) -> str:
         """Return a reply's notes for a template to show in place, and not at the top."""
         notes = reply.get("notes", ()) if reply else ()
@@ -55,9 +60,7 @@ class Visit:
         """Attempt the page of a list that the query names or, past the list's end, its last."""
         offset, notes = self.offset(key), dict(self.notes)
         reply = self.attempt(operation, limit=size, offset=offset, **arguments)
-        if not (offset and reply) or reply.get(
-            host_of(self.project).operation(operation).paged or ""
-        ):
+        if not (offset and reply) or reply.get(self.declaration(operation).paged or ""):
             return reply
         last = max(0, reply.get("total", 0) - 1) // size * size
         self.notes = notes

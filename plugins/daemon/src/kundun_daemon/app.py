@@ -12,7 +12,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp
 
-from kundun.api import InvalidArgument, KundunError, Project, did_you_mean, explain, host_of
+from kundun.api import Host, InvalidArgument, KundunError, Project, did_you_mean, explain
 from kundun_daemon.access import Access
 from kundun_daemon.hookspecs import Routes
 from kundun_daemon.middleware import SecurityMiddleware, locked_response
@@ -28,10 +28,14 @@ OWN_PATH = re.compile(r"/(?![/\\])[!-~]{0,2000}")  # a browser reads `//x` and `
 
 
 def build_app(
-    project: Project, access: Access, stop: Callable[[], None], restart: Callable[[], str]
+    host: Host,
+    project: Project,
+    access: Access,
+    stop: Callable[[], None],
+    restart: Callable[[], str],
 ) -> ASGIApp:
     """Return the web application. `restart` returns the address at which it will be back."""
-    offered = endpoints(project)
+    offered = endpoints(host.operations(project.plugins))
     document = openapi_document(offered)
     extensions = project.plugins.collect("kundun_routes", Routes)
     routes: list[BaseRoute] = [
@@ -47,7 +51,7 @@ def build_app(
     if project.settings(DaemonSettings).desktop.launch_mcp_automatically:
         from kundun_mcp.server import build_server
 
-        mcp = build_server(host_of(project)).streamable_http_app(max_request_body_size=BODY_BYTES)
+        mcp = build_server(host).streamable_http_app(max_request_body_size=BODY_BYTES)
         routes += mcp.routes
         lifespan = mcp.router.lifespan_context
     for plugin, extension in project.plugins.each("kundun_routes", Routes):

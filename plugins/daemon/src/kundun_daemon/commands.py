@@ -13,7 +13,6 @@ from kundun.api import (
     NoParameters,
     Operation,
     Project,
-    host_of,
     param,
     to_json,
     to_reply,
@@ -53,7 +52,7 @@ def run_daemon(host: Host, given: DaemonParameters) -> DaemonState:
         )
     project = host.project()
     if not (given.background or given.stop):
-        _run_in_foreground(project, given.port)
+        _run_in_foreground(host, given.port)
     found = control.find(project)
     if given.stop:
         if found:
@@ -63,21 +62,25 @@ def run_daemon(host: Host, given: DaemonParameters) -> DaemonState:
     return DaemonState(running=True, changed=not found, url=daemon.url, pid=daemon.record.pid)
 
 
-def _run_in_foreground(project: Project, port: int | None) -> NoReturn:
+def _run_in_foreground(host: Host, port: int | None) -> NoReturn:
     from kundun_daemon import control
     from kundun_daemon.server import open_server
 
-    with open_server(project, port) as server:
+    project = host.project()
+    with open_server(host, project, port) as server:
         state = DaemonState(running=True, changed=True, url=server.record.url, pid=os.getpid())
-        wants_json = host_of(project).wants_json
-        print(to_json({"ok": True, **to_reply(state)}) if wants_json else render(state), flush=True)
+        print(
+            to_json({"ok": True, **to_reply(state)}) if host.wants_json else render(state),
+            flush=True,
+        )
         server.stop_on_signals()
         server.serve_until_stopped()
     # A restart is a new process, so that changed settings and upgraded plugins take effect.
     if server.successor and sys.platform == "win32":  # which cannot replace a process
         control.spawn(project, server.successor.port)
     elif server.successor:
-        command = control.command_line(project, server.successor.port) + ["--json"] * wants_json
+        command = control.command_line(project, server.successor.port)
+        command += ["--json"] if host.wants_json else []
         os.execve(command[0], command, os.environ | {"PYINSTALLER_RESET_ENVIRONMENT": "1"})
     os._exit(0)  # an ordinary exit would wait for any call that is stuck
 

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kundun.api import Operation, Project, host_of
+from kundun.api import Operation, Project
 from kundun_daemon.web import CALLER, arguments_of, in_thread, json_response
 
 SHORT_PATHS = (
@@ -29,16 +29,12 @@ class Endpoint(NamedTuple):
     operation: Operation[Any, Any]
 
 
-def endpoints(project: Project) -> list[Endpoint]:
+def endpoints(operations: list[Operation[Any, Any]]) -> list[Endpoint]:
     """Return the endpoints.
 
     GET is only for an operation that changes nothing, so no link can act.
     """
-    offered = {
-        operation.name: operation
-        for operation in host_of(project).operations(project.plugins)
-        if not operation.local
-    }
+    offered = {operation.name: operation for operation in operations if not operation.local}
     short = [
         Endpoint(path, (method,), offered[name])
         for method, path, name in SHORT_PATHS

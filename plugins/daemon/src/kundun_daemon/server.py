@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import uvicorn
 
-from kundun.api import KundunError, Project
+from kundun.api import Host, KundunError, Project
 from kundun_daemon.access import Access
 from kundun_daemon.app import BODY_BYTES, build_app
 from kundun_daemon.listener import listen, loopback_address
@@ -25,9 +25,11 @@ TICKS_PER_CHECK = 10  # uvicorn ticks ten times a second
 class Server(uvicorn.Server):
     """`successor` is where the daemon is to listen next, once a restart was asked for."""
 
-    def __init__(self, project: Project, runtime: Runtime, listener: socket.socket) -> None:
-        host, port = listener.getsockname()[:2]
-        self.record = Record(host, port, os.getpid(), project.timestamp())
+    def __init__(
+        self, host: Host, project: Project, runtime: Runtime, listener: socket.socket
+    ) -> None:
+        address, port = listener.getsockname()[:2]
+        self.record = Record(address, port, os.getpid(), project.timestamp())
         self.successor: Record | None = None
         self._configured_port = project.settings(DaemonSettings).desktop.local_api_port
         self._project = project
@@ -36,7 +38,7 @@ class Server(uvicorn.Server):
         self._restart_at = math.inf
         access = Access(runtime.token(), f"kundun-{runtime.key}", project.now)
         config = uvicorn.Config(
-            build_app(project, access, self.stop, self.restart),
+            build_app(host, project, access, self.stop, self.restart),
             http="h11",
             loop="asyncio",
             ws="websockets-sansio",
@@ -88,11 +90,11 @@ class Server(uvicorn.Server):
 
 
 @contextmanager
-def open_server(project: Project, port: int | None = None) -> Iterator[Server]:
+def open_server(host: Host, project: Project, port: int | None = None) -> Iterator[Server]:
     """Open a daemon that listens and can be found. Requests wait until it is told to serve."""
     settings, runtime = project.settings(DaemonSettings).desktop, Runtime(project)
     with runtime.claim(), listen(settings, port) as listener, project.serving("daemon"):
-        server = Server(project, runtime, listener)
+        server = Server(host, project, runtime, listener)
         runtime.publish(server.record)
         project.emit("daemon.started", url=server.record.url, pid=server.record.pid)
         try:

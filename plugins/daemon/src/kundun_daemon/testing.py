@@ -4,16 +4,17 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kundun.api import Project
+from kundun.api import Host
 from kundun_daemon.control import Daemon
 from kundun_daemon.runtime import Runtime
 from kundun_daemon.server import open_server
 
 
 @contextmanager
-def daemon_in_thread(project: Project) -> Iterator[Daemon]:
+def daemon_in_thread(host: Host) -> Iterator[Daemon]:
     """Run a real daemon in this process. Set `desktop.localApiPort` to 0 for a free port."""
-    with open_server(project) as server:
+    project = host.project()
+    with open_server(host, project) as server:
         thread = threading.Thread(target=server.serve_until_stopped, daemon=True)
         thread.start()
         try:

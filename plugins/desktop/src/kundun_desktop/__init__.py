@@ -5,21 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from kundun.api import Operation, Project, hookimpl
+from kundun.api import Operation, hookimpl, lazy
+from kundun.api import Project as Project
 
 if TYPE_CHECKING:
-    from kundun_daemon.control import Daemon
-
-
-def _show(project: Project, daemon: Daemon, started: bool) -> bool:
-    from kundun_desktop.window import show
-
-    return show(project, daemon, started)
+    from kundun_daemon.control import Daemon as Daemon
 
 
 @hookimpl(optionalhook=True)
 def kundun_windows() -> Iterable[Callable[..., bool]]:
-    return [_show]
+    return [lazy("kundun_desktop.window:show")]
 
 
 @hookimpl

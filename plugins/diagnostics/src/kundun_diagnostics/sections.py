@@ -95,7 +95,7 @@ def find(project: Project, request: Find) -> FindResult:
 
 
 def check(project: Project, request: Check) -> CheckResult:
-    if not (request.changes and _is_enabled(project)):
+    if request.violations_only or not (request.changes and _is_enabled(project)):
         return CheckResult()
     with Checker(project, Rulebook(project, for_change=True)) as checker:
         found = [

@@ -12,8 +12,7 @@ from functools import cache, cached_property
 from math import inf
 from typing import NamedTuple
 
-from kundun.api import FileChange, Project, changes_since
-from kundun_contracts.documents import Drift
+from kundun.api import Drift, FileChange, Project, changes_since
 from kundun_contracts.words import WordIndex
 from kundun_documents.catalog import Document, documents_in, is_document
 from kundun_documents.markdown import Mention

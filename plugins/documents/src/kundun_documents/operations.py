@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import attrs
 
-from kundun.api import Operation, Project, limit_param, offset_param, page
-from kundun_contracts.documents import Drift
+from kundun.api import Drift, Operation, Project, limit_param, offset_param, page
 
 
 @attrs.frozen(kw_only=True)

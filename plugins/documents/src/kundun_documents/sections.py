@@ -8,7 +8,6 @@ from kundun.api import (
     CheckResult,
     CodeContext,
     CodeContextResult,
-    FileChange,
     Project,
     Section,
     Span,
@@ -16,7 +15,7 @@ from kundun.api import (
     to_json,
     to_reply,
 )
-from kundun_contracts.documents import Documents, Drift, Passage
+from kundun_contracts.documents import Documents, Passage
 
 REPLY_CHARACTERS = 1_500
 
@@ -31,11 +30,6 @@ class DocumentService(Documents):
         from kundun_documents.passages import passages_about
 
         return passages_about(self._project.index, spans, skip)
-
-    def drift(self, changes: Sequence[FileChange]) -> list[Drift]:
-        from kundun_documents.drift import drift_caused_by
-
-        return drift_caused_by(self._project, changes)
 
 
 def code_context(project: Project, request: CodeContext) -> CodeContextResult:
@@ -54,8 +48,11 @@ def code_context(project: Project, request: CodeContext) -> CodeContextResult:
 
 
 def check(project: Project, request: Check) -> CheckResult:
-    drift = DocumentService(project).drift(request.changes)
-    return CheckResult(extra={"drift": to_reply(drift)} if drift else {})
+    if request.violations_only:
+        return CheckResult()
+    from kundun_documents.drift import drift_caused_by
+
+    return CheckResult(drift=drift_caused_by(project, request.changes))
 
 
 SECTIONS: list[Section[Any]] = [Section(CodeContext, code_context), Section(Check, check)]

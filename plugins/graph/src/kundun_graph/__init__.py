@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Operation, Project, Section, hookimpl
+from kundun.api import Operation, Project, hookimpl
+from kundun.api import Section as Section
 
 
 @hookimpl
@@ -11,13 +12,6 @@ def kundun_operations() -> Iterable[Operation[Any, Any]]:
     from kundun_graph.operations import OPERATIONS
 
     return OPERATIONS
-
-
-@hookimpl
-def kundun_sections() -> Iterable[Section[Any]]:
-    from kundun_graph.operations import SECTIONS
-
-    return SECTIONS
 
 
 @hookimpl

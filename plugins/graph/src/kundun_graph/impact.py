@@ -25,11 +25,11 @@ from kundun_graph.application.routes import (
 )
 from kundun_graph.application.sites import all_sites, named_targets
 from kundun_graph.cache import graph_of
-from kundun_graph.dangling import dangling_sites, removals
 from kundun_graph.mentions import located, mentions_of
 from kundun_graph.parameters import ImpactParameters
 from kundun_graph.reach import Path, reach_of
 from kundun_graph.related_tests import rank_tests
+from kundun_graph.removals import Removals
 from kundun_graph.rendering import capped, memory_line
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import importers_of
@@ -186,7 +186,7 @@ def _named(graph: Graph, locations: Sequence[Location]) -> Subject:
 
 
 def _uncommitted(project: Project, graph: Graph) -> Subject:
-    changes = uncommitted_changes(project, staged=False)
+    changes = uncommitted_changes(project)
     subject = Subject([], [], [], [])
     for change in changes:
         symbols = [changed.symbol for changed in change.symbols]
@@ -199,7 +199,8 @@ def _uncommitted(project: Project, graph: Graph) -> Subject:
             subject.spans.extend(
                 spans or [Span(change.path, None, 1, file.line_count if file else 1)]
             )
-    for site, removed in dangling_sites(graph, removals(project, graph, changes)):
+    removals = project.service(Removals)
+    for site, removed in removals.still_used(graph, changes) if removals else ():
         subject.dangling.append(Path(site, removed, 1, 1.0, True))
     if not subject.spans and not subject.dangling:
         project.note("Nothing has changed since the last commit. Name a target instead.")

@@ -95,9 +95,3 @@ class MapParameters:
         1_500, help="The size of the reply, in tokens.", minimum=100, maximum=100_000
     )
     path: str | None = _path("Only definitions in this file or folder.")
-
-
-@attrs.frozen(kw_only=True)
-class DanglingParameters:
-    staged: bool = param(False, help="Look at what is staged, not at the working tree.")
-    limit: int = limit_param(100)

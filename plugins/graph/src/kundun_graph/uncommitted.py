@@ -1,12 +1,12 @@
-"""The change that `impact` and `dangling_references` look at."""
+"""The change that `impact` looks at."""
 
 from kundun.api import FileChange, KundunError, Project, changes_since
 
 MAX_FILES = 300
 
 
-def uncommitted_changes(project: Project, *, staged: bool) -> list[FileChange]:
-    changes = changes_since(project, staged=staged)
+def uncommitted_changes(project: Project) -> list[FileChange]:
+    changes = changes_since(project)
     if changes is None:
         raise KundunError(
             "This project is in no git repository, so it has no uncommitted change.",

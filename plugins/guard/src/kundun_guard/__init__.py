@@ -68,7 +68,7 @@ def kundun_service(project: Project, interface: type) -> object | None:
     from kundun_contracts.guard import Guard
 
     if interface is Guard:
-        from kundun_guard.rules import GuardService
+        from kundun_guard.verdict import GuardService
 
         return GuardService(project)
     return None

@@ -1,38 +1,28 @@
-"""A verdict on the uncommitted or the staged change."""
+"""`kundun check` and the pre-commit hook."""
 
 import os
-from collections.abc import Iterator, Sequence
-
-import msgspec
+from collections.abc import Sequence
 
 from kundun.api import (
-    Check,
-    CheckResult,
     FileChange,
     Host,
-    MemorySummary,
     NoParameters,
     Project,
-    Span,
+    Violation,
     changes_since,
-    merge,
+    explain,
 )
-from kundun_contracts.memories import OUTSIDE_DEFINITIONS, Memories
+from kundun_contracts.guard import Verdict
 from kundun_guard.parameters import CheckParameters
-from kundun_guard.results import CommitVerdict, Verdict
-from kundun_guard.rules import guarding_memories, judged, violations
+from kundun_guard.results import CommitVerdict
+from kundun_guard.verdict import verdict_on
 
 
 def check_changes(project: Project, given: CheckParameters) -> Verdict:
-    changes = _changes(project, given.staged)
-    if not changes:
+    verdict = verdict_on(project, _changes(project, given.staged))
+    if not verdict.files_checked:
         project.note("Nothing is staged." if given.staged else "There is no uncommitted change.")
-    own = CheckResult(
-        violations=violations(project, changes),
-        related_memories=touched_memories(project, changes),
-    )
-    result = merge(own, project.ask(Check(changes)))
-    return Verdict(files_checked=len(changes), **msgspec.structs.asdict(result))
+    return verdict
 
 
 def is_guarded(project: Project) -> bool:
@@ -44,35 +34,27 @@ def is_guarded(project: Project) -> bool:
 
 def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
     """Check only what can stop a commit."""
-    project = host.project()
-    if not is_guarded(project):
-        return CommitVerdict([])
-    with project.scope(host.caller) as call:
-        changes = _changes(project, staged=True) if guarding_memories(project) else []
-        found = violations(project, changes)
-        # What a merge brings in was judged when it was committed.
-        if found and (own := changes_since(project, "MERGE_HEAD", staged=True)) is not None:
-            new_to_both = set(violations(project, own))
-            found = [violation for violation in found if violation in new_to_both]
-    return CommitVerdict(found, call.notes)
+    try:
+        project = host.project()
+        if not is_guarded(project):
+            return CommitVerdict([])
+        with project.scope(host.caller) as call:
+            return CommitVerdict(_staged_violations(project), call.notes)
+    except Exception as error:  # pre-commit and Husky stop a commit on any exit code but 0
+        return CommitVerdict([], [f"This commit was not checked. {explain(error)}"])
+
+
+def _staged_violations(project: Project) -> Sequence[Violation]:
+    found = verdict_on(project, _changes(project, staged=True), violations_only=True).violations
+    # What a merge brings in was judged when it was committed.
+    if found and (own := changes_since(project, "MERGE_HEAD", staged=True)) is not None:
+        new_to_both = set(verdict_on(project, own, violations_only=True).violations)
+        return [violation for violation in found if violation in new_to_both]
+    return found
 
 
 def _changes(project: Project, staged: bool) -> list[FileChange]:
     changes = changes_since(project, staged=staged)
     if changes is None:
         raise project.git.failure()
-    return judged(project, changes)
-
-
-def touched_memories(project: Project, changes: Sequence[FileChange]) -> Sequence[MemorySummary]:
-    spans = [span for change in changes for span in _spans(change)]
-    memories = project.service(Memories)
-    return memories.about(spans) if memories and spans else []
-
-
-def _spans(change: FileChange) -> Iterator[Span]:
-    for symbol, status in change.symbols:
-        path = change.old_path if status == "removed" else change.path
-        yield Span(path, symbol.qualified_name, symbol.first_line, symbol.end_line)
-    if not change.symbols:
-        yield Span(change.path, OUTSIDE_DEFINITIONS, 1, change.text.count("\n") + 1)
+    return changes

@@ -3,6 +3,7 @@
 from kundun.api import (
     BrokenCall,
     DanglingReference,
+    Drift,
     Finding,
     MemorySummary,
     Mention,
@@ -11,8 +12,9 @@ from kundun.api import (
     count_of,
     outline,
 )
+from kundun_contracts.guard import Verdict
 from kundun_guard.parameters import ALLOW_MARK
-from kundun_guard.results import CommitVerdict, Verdict
+from kundun_guard.results import CommitVerdict
 
 SHOWN_BY_HOOK = 10
 OVERRIDE = f"""\
@@ -35,7 +37,9 @@ def _violation(violation: Violation) -> str:
 
 
 def _memory(memory: MemorySummary) -> str:
-    marks = filter(None, (memory.type, memory.outcome, "stale" * memory.stale, memory.provenance))
+    marks = filter(
+        None, (memory.type, memory.outcome, "stale" if memory.stale else None, memory.provenance)
+    )
     return f"#{memory.id} {memory.title} ({', '.join(marks)})"
 
 
@@ -51,6 +55,11 @@ def _mention(mention: Mention) -> str:
     return f"{mention.relative_path}:{mention.line}: {mention.text}"
 
 
+def _drift(drift: Drift) -> str:
+    fate = f"is now {drift.now}" if drift.now else "is gone"
+    return f"{drift.relative_path}:{drift.line} names {drift.name}, which {fate}"
+
+
 def _finding(finding: Finding) -> str:
     place = f"{finding.relative_path}:{finding.line}"
     return f"{place} {finding.severity} {finding.code}: {finding.message}"
@@ -62,6 +71,7 @@ def verdict(result: Verdict) -> str:
         "References to what was removed or renamed": [*map(_dangling, result.dangling_references)],
         "Calls that no longer fit": [*map(_broken_call, result.broken_calls)],
         "Removed names that are still in text": [*map(_mention, result.mentions)],
+        "Documents that name what is gone": [*map(_drift, result.drift)],
         "New findings": [*map(_finding, result.findings)],
         "Memories about the changed code": [*map(_memory, result.related_memories)],
     }

@@ -1,13 +1,9 @@
-"""What a check returns."""
+"""What the git hook returns."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kundun.api import CheckResult, Violation
-
-
-class Verdict(CheckResult, frozen=True):
-    files_checked: int = 0
+from kundun.api import Violation
 
 
 class CommitVerdict(NamedTuple):

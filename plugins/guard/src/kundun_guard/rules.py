@@ -14,7 +14,6 @@ from kundun.api import (
     is_too_repetitive,
     path_matcher,
 )
-from kundun_contracts.guard import Guard
 from kundun_contracts.memories import Memories, MemoryRule
 from kundun_guard.approaches import failed_code, reintroductions
 from kundun_guard.parameters import ALLOW_MARK
@@ -110,11 +109,3 @@ def _compiled(pattern: str) -> regex.Pattern:
     if is_too_repetitive(pattern):
         raise KundunError("Its counted repeats are too large.")
     return regex.compile(pattern)
-
-
-class GuardService(Guard):
-    def __init__(self, project: Project) -> None:
-        self._project = project
-
-    def violations(self, changes: Sequence[FileChange]) -> list[Violation]:
-        return violations(self._project, changes)

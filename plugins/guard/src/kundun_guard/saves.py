@@ -7,10 +7,10 @@ from itertools import islice
 from kundun.api import FileChange, Project, changes_since, path_matcher
 from kundun_guard.alerts import Alert, Kind, raise_alert
 from kundun_guard.approaches import failed_code, resemblance
-from kundun_guard.check import touched_memories
 from kundun_guard.parameters import ALLOW_MARK
 from kundun_guard.rules import guarding_memories, is_code, judged, violations
 from kundun_guard.settings import AlertSettings, GuardSettings
+from kundun_guard.verdict import touched_memories
 
 POLL_SECONDS = 0.5
 ALERTS_PER_FILE = 10

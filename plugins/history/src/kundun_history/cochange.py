@@ -47,6 +47,8 @@ def co_changes(project: Project, paths: Collection[str]) -> Iterator[CoChange]:
 
 def check(project: Project, request: Check) -> CheckResult:
     """Name the files that a change leaves alone, though they nearly always change with it."""
+    if request.violations_only:
+        return CheckResult()
     paths = {path for change in request.changes for path in (change.old_path, change.path)}
     forgotten: dict[str, CoChange] = {}
     for other in co_changes(project, paths) if paths else ():

@@ -24,8 +24,12 @@ def explain_history(project: Project, given: WhyParameters) -> Explanation:
 
 def _commit(commit: PastCommit) -> str:
     change = f"moved from {commit.was}" if commit.was else commit.change
-    marks = [change] * (change != "changed") + ["REVERTED"] * commit.reverted
-    line = f"{commit.date} {commit.sha} {commit.subject}" + f" ({', '.join(marks)})" * bool(marks)
+    marks = [] if change == "changed" else [change]
+    if commit.reverted:
+        marks.append("REVERTED")
+    line = f"{commit.date} {commit.sha} {commit.subject}"
+    if marks:
+        line += f" ({', '.join(marks)})"
     return f"{line}\n    {commit.body}" if commit.body else line
 
 

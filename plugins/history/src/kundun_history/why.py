@@ -69,7 +69,7 @@ def _shown(step: Step, is_reverted: bool) -> PastCommit:
         reverted=is_reverted,
         change=step.kind,
         was=step.was.target if step.was else None,
-        body=body[:BODY_CHARACTERS] + "…" * (len(body) > BODY_CHARACTERS),
+        body=body[:BODY_CHARACTERS] + ("…" if len(body) > BODY_CHARACTERS else ""),
     )
 
 

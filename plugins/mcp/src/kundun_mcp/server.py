@@ -103,7 +103,7 @@ class Handlers:
             self._projects.choose().config  # noqa: B018 - reading it is what checks it
         except KundunError as error:
             problem = None if self._projects.roots else str(error)
-        return instructions({tool.name for tool in self._listed}, self._projects.roots, problem)
+        return instructions(self._listed, self._projects.roots, problem)
 
     @asynccontextmanager
     async def lifespan(self, _: Server[Any]) -> AsyncIterator[None]:

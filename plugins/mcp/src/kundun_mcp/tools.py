@@ -6,7 +6,6 @@ from typing import Any, get_args
 from mcp import types
 
 from kundun.api import Operation, ToolSet, json_schema
-from kundun_mcp.instructions import ADVICE
 
 DOTTED_PREFIX = "kundun."
 ROOT_ARGUMENT = "rootPath"
@@ -18,9 +17,8 @@ TOOL_SETS: tuple[ToolSet, ...] = get_args(ToolSet)
 def listed(operations: Iterable[Operation[Any, Any]], tools: ToolSet) -> list[Operation[Any, Any]]:
     """Return the operations of a tool set, in the order in which an agent should try them."""
     sets = TOOL_SETS[: TOOL_SETS.index(tools) + 1]
-    rank = {name: position for position, name in enumerate(ADVICE)}
     chosen = (op for op in operations if not op.local and op.tools in sets)
-    return sorted(chosen, key=lambda operation: rank.get(operation.name, len(rank)))
+    return sorted(chosen, key=lambda operation: operation.order)
 
 
 def as_tool(
@@ -39,7 +37,7 @@ def as_tool(
         )
     is_preloaded = client == "claude-code" and operation.tools in ("lean", "agent")
     return types.Tool(
-        name=DOTTED_PREFIX * dotted + operation.name,
+        name=DOTTED_PREFIX + operation.name if dotted else operation.name,
         description=operation.summary,
         input_schema=schema,
         annotations=annotations,

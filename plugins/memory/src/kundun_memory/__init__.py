@@ -20,7 +20,7 @@ PROTECTS_USER = True
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:
-    from kundun_memory.operations import add, edit, listing, reading, team, transfer, update
+    from kundun_memory.operations import add, edit, listing, reading, transfer, update
 
     return [
         add.ADD,
@@ -29,7 +29,6 @@ def kundun_operations() -> Iterable[Operation[Any, Any]]:
         *update.UPDATES,
         edit.EDIT,
         *transfer.TRANSFERS,
-        *team.TEAM,
     ]
 
 

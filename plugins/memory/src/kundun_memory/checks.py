@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from kundun.api import InvalidArgument, mask_secrets, printable, without_colours
+from kundun.api import MASK, InvalidArgument, mask_secrets, printable, without_colours
 from kundun_memory.model import (
     LINK_FIELDS,
     MAX_ANCHORS,
@@ -24,7 +24,7 @@ def checked(memory: Memory) -> Memory:
     """Return the memory tidied and masked, if it keeps to every limit. Raises InvalidArgument."""
     _check_size(memory)  # first, so that a huge text is refused quickly
     memory = tidied(memory)
-    _check_size(memory, " once its secrets are masked")
+    _check_size(memory)
     for name, text in (("title", memory.title), ("content", memory.content)):
         if not text:
             raise InvalidArgument(f"The memory's {name} is empty.", "Say what to remember.")
@@ -71,7 +71,9 @@ def _masked_anchor(anchor: Anchor) -> Anchor:
     )
 
 
-def _check_size(memory: Memory, when: str = "") -> None:
+def _check_size(memory: Memory) -> None:
+    is_masked = MASK in memory.title or MASK in memory.content  # a mask may be the longer
+    when = " once its secrets are masked" if is_masked else ""
     texts = (memory.content, memory.rationale, memory.source, *memory.rejected, *memory.tags)
     size = sum(len(text.encode()) for text in texts if text)
     if size > MEMORY_BYTES:

@@ -12,7 +12,7 @@ from typing import Literal, Protocol, TypeVar
 import apsw
 import attrs
 
-from kundun.api import KundunError, Project, describe, host_of
+from kundun.api import KundunError, Project, describe
 from kundun_memory import store
 from kundun_memory.model import FIRST_USER_ID
 from kundun_memory.selection import EVERY
@@ -36,7 +36,7 @@ def is_user_store(project: Project) -> bool:
 def user_stores(project: Project) -> list[Project]:
     """Return the user's store, if there is one beside this project's. Asking creates nothing."""
     root = store.user_root()
-    return [host_of(project).project(root)] if root.is_dir() and root != project.root else []
+    return [project.host.project(root)] if root.is_dir() and root != project.root else []
 
 
 @contextmanager
@@ -57,7 +57,7 @@ def in_scope(project: Project, scope: Scope) -> Iterator[Project]:
     owner = project
     if scope == "user":
         store.user_root().mkdir(parents=True, exist_ok=True, mode=0o700)
-        owner = host_of(project).project(store.user_root())
+        owner = project.host.project(store.user_root())
     with visiting(project, owner):
         yield owner
 

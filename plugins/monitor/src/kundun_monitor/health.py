@@ -63,7 +63,7 @@ def get_health(project: Project, _: NoParameters) -> Reply:
 
 
 def render(health: dict[str, Any]) -> str:
-    components = ((name, *component) for name, component in health["components"].items())
+    components = ((name, part.status, part.detail) for name, part in health["components"].items())
     latency = health["avgToolLatencyMs"]
     lines = [
         f"Health: {health['status']}",

@@ -72,7 +72,7 @@ def _ranked(project: Project, given: SearchParameters, file_ids: Set[int] | None
 
 
 def _why_empty(project: Project, given: SearchParameters, file_ids: Set[int] | None) -> str:
-    files = project.index.version[2] if file_ids is None else len(file_ids)
+    files = project.index.file_count if file_ids is None else len(file_ids)
     if not files:
         return "No file is indexed. `kundun scan` says why."
     if given.offset:

@@ -50,7 +50,7 @@ def _results(index: Index, matches: Sequence[text.Match], context: int) -> Itera
         shown = [
             _indented(number, lines[number - 1], ":" if number == line else "-")
             if context and len(lines[number - 1]) <= LINE_CHARACTERS
-            else numbered(number, lines[number - 1], column * (number == line))
+            else numbered(number, lines[number - 1], (column if number == line else 0))
             for number in range(first, last + 1)
         ]
         symbol = index.symbol_at(file, line)

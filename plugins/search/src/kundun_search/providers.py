@@ -1,24 +1,13 @@
 """The searches that this plugin declares. Every command loads this module."""
 
-from collections.abc import Iterator
-
-from kundun.api import Hit, Project, SearchProvider, SearchQuery
+from kundun.api import SearchProvider, lazy
 from kundun_search.rows import ROWS
 
-
-def _search_words(project: Project, query: SearchQuery) -> Iterator[Hit]:
-    from kundun_search.words import search
-
-    return search(project, query)
-
-
-def _search_text(project: Project, query: SearchQuery) -> Iterator[Hit]:
-    from kundun_search.text import search
-
-    return search(project, query)
-
-
 PROVIDERS = (
-    SearchProvider(name="words", search=_search_words, convincing=10.0, rows=ROWS),
-    SearchProvider(name="exactText", search=_search_text, fallback_for="words"),
+    SearchProvider(
+        name="words", search=lazy("kundun_search.words:search"), convincing=10.0, rows=ROWS
+    ),
+    SearchProvider(
+        name="exactText", search=lazy("kundun_search.text:search"), fallback_for="words"
+    ),
 )

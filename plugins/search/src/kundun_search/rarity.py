@@ -46,11 +46,13 @@ class Rarity(NamedTuple):
     def within(self, wanted: Set[str]) -> dict[str, float]:
         """Return the shares as they would be if only some of the terms counted."""
         total = sum(share for term, share in self.shares.items() if term in wanted) or 1
-        return {term: share / total * (term in wanted) for term, share in self.shares.items()}
+        return {
+            term: (share / total if term in wanted else 0) for term, share in self.shares.items()
+        }
 
 
 def rarity_of(index: Index, query: Query) -> Rarity:
-    files, floor = index.version[2], weights.RARITY_FLOOR * (1 - query.length)
+    files, floor = index.file_count, weights.RARITY_FLOOR * (1 - query.length)
     counts = {
         term: len(files_with_term(index, "search_text", term))
         for term in (*query.terms, *query.variants)

@@ -17,16 +17,6 @@ class Found(NamedTuple):
     next_offset: int | None = None
 
 
-class ListedChunk(NamedTuple):
-    relative_path: str
-    start_line: int
-    end_line: int
-    score: float
-    role: str
-    matching_lines: list[int]
-    symbol: str | None = None
-
-
 def render(found: Found) -> str:
     paths = [result.relative_path for result in found.results if isinstance(result, FileMatch)]
     blocks = by_file(

@@ -7,11 +7,9 @@ from kundun.api import Project, SearchQuery
 from kundun_contracts.code import CodeSearch, RankedPassage, Ranking
 from kundun_search.confidence import confidence_of, evidence_of
 from kundun_search.filters import allowed_files
-from kundun_search.parameters import RankParameters
 from kundun_search.query import parse, refuse_binary
 from kundun_search.ranking import rank
 from kundun_search.rarity import rarity_of
-from kundun_search.results import ListedChunk
 from kundun_search.snippets import telling_lines
 
 # A passage that scores this far below the best, as a share of it, is e times less likely.
@@ -22,12 +20,10 @@ class SearchService(CodeSearch):
     def __init__(self, project: Project) -> None:
         self._project = project
 
-    def rank(
-        self, query: str, limit: int, path: str | None = None, language: str | None = None
-    ) -> Ranking:
+    def rank(self, query: str, limit: int, path: str | None = None) -> Ranking:
         refuse_binary(query)
         project, parsed = self._project, parse(query)
-        file_ids = allowed_files(project, language, path)
+        file_ids = allowed_files(project, None, path)
         found = rank(project, SearchQuery(text=query, limit=limit, file_ids=file_ids))
         index = project.index
         rarity = rarity_of(index, parsed)
@@ -46,20 +42,3 @@ class SearchService(CodeSearch):
         ]
         evidence = evidence_of(index, parsed, rarity, passages)
         return Ranking(passages, confidence_of(evidence) if passages else 0, parsed.length)
-
-
-def rank_chunks(project: Project, given: RankParameters) -> dict[str, list[ListedChunk]]:
-    ranking = SearchService(project).rank(given.query, given.limit, given.path, given.language)
-    chunks = [
-        ListedChunk(
-            file.path,
-            start,
-            end,
-            score,
-            file.role,
-            list(lines()),
-            symbol.qualified_name if symbol else None,
-        )
-        for file, start, end, symbol, score, _, lines in ranking.passages
-    ]
-    return {"chunks": chunks}

@@ -47,7 +47,10 @@ class Shortlist:
         self._role_factors = query.roles
         self._allowed = request.file_ids
         self._estimates: dict[int, float] = {}
-        gains = {t: share * (1 + query.length * (t in query.title)) for t, share in shares.items()}
+        gains = {
+            t: share * (1 + (query.length if t in query.title else 0))
+            for t, share in shares.items()
+        }
         holders = {term: files_with_term(index, "search_text", term) for term in shares}
         for term in sorted(shares, key=lambda term: len(holders[term])):
             # Once rarer terms have brought enough files, a common one only tells those apart.
@@ -60,7 +63,7 @@ class Shortlist:
                 self._estimates[file_id] /= 1 + discount * log(
                     1 + self.lengths.get(file_id, 0) / 1_000
                 )
-        files = index.version[2] or 1
+        files = index.file_count or 1
         self.path_rarity: dict[str, float] = {}
         for term, gain in gains.items():
             in_paths = files_with_term(index, "search_paths", term)

@@ -86,4 +86,5 @@ def numbered(number: int, line: str, column: int) -> str:
     line = line.rstrip()
     start = max(indent, min(column - LEAD_CHARACTERS, len(line) - LINE_CHARACTERS))
     end = start + LINE_CHARACTERS
-    return f"{number}: {'…' * (start > indent)}{line[start:end]}{'…' * (end < len(line))}"
+    before, after = "…" if start > indent else "", "…" if end < len(line) else ""
+    return f"{number}: {before}{line[start:end]}{after}"

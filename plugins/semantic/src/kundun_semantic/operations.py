@@ -1,13 +1,7 @@
 """`kundun embed`."""
 
-from kundun.api import Operation, Project, count_of
+from kundun.api import Operation, count_of, lazy
 from kundun_semantic.parameters import Embedded, EmbedParameters
-
-
-def _bring_up_to_date(project: Project, given: EmbedParameters) -> Embedded:
-    from kundun_semantic.maintenance import bring_up_to_date
-
-    return bring_up_to_date(project, given)
 
 
 def render(result: Embedded) -> str:
@@ -22,7 +16,7 @@ EMBED = Operation(
     summary="Compute the vectors that search by meaning still lacks.",
     details="A running server does this in the background. The first run downloads the model.",
     parameters=EmbedParameters,
-    run=_bring_up_to_date,
+    run=lazy("kundun_semantic.maintenance:bring_up_to_date"),
     render=render,
     command="embed",
     effect="write",

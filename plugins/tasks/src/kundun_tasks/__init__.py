@@ -8,9 +8,9 @@ from kundun.api import Migration, Operation, Project, RecordKind, Resource, Sect
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:
-    from kundun_tasks import editing, listing, records
+    from kundun_tasks import editing, listing
 
-    return [*editing.OPERATIONS, *listing.OPERATIONS, *records.OPERATIONS]
+    return [*editing.OPERATIONS, *listing.OPERATIONS]
 
 
 @hookimpl

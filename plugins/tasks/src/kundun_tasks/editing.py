@@ -227,6 +227,8 @@ OPERATIONS: list[Operation[Any, Any]] = [
         command="task next",
         forwardable=True,
         tools="standard",
+        advice="what to work on; `claim` takes it.",
+        order=11,
         effect="write",
     ),
 ]

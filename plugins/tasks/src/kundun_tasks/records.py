@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Any
 
 import apsw
 import attrs
@@ -12,8 +11,6 @@ import attrs
 from kundun.api import (
     InvalidArgument,
     KundunError,
-    NoParameters,
-    Operation,
     Project,
     Reply,
     limits,
@@ -74,14 +71,6 @@ class Record:
         return self.uid or hashlib.sha256(self.title.encode()).hexdigest()[:32]
 
 
-@attrs.frozen(kw_only=True)
-class ImportParameters:
-    tasks: dict[str, dict[str, Any]] = param(
-        help="Records under the names by which errors call them."
-    )
-    dry_run: bool = param(False, help="Count what would change, and change nothing.")
-
-
 def exported(db: apsw.Connection) -> dict[str, Reply]:
     """Return every task's record by its uid."""
     uids = dict(db.execute("SELECT id, uid FROM tasks"))
@@ -107,15 +96,12 @@ def _records(files: Mapping[str, FrontMatter]) -> dict[str, Record]:
     return records
 
 
-def import_tasks(project: Project, records: Mapping[str, Record], *, dry_run: bool) -> ImportCounts:
+def import_tasks(project: Project, records: Mapping[str, Record]) -> ImportCounts:
     with project.knowledge.writing() as db:
-        db.execute("SAVEPOINT import_tasks")
         before = exported(db)
         _merge(project, db, {label: _filled_in(new, before) for label, new in records.items()})
         changed = [record for uid, record in exported(db).items() if record != before.get(uid)]
-        if dry_run:
-            db.execute("ROLLBACK TO import_tasks")
-    for record in [] if dry_run else changed:
+    for record in changed:
         kind = "task.updated" if record["uid"] in before else "task.created"
         project.emit(kind, id=record["id"], title=record["title"])
     created = sum(record["uid"] not in before for record in changed)
@@ -232,25 +218,4 @@ class ArchiveService(TaskArchive):
             )
             related = tuple(str(memory_ids.get(old, old)) for old in named)
             records[label] = attrs.evolve(record, related_memories=related)
-        return import_tasks(self._project, records, dry_run=False)
-
-
-OPERATIONS: list[Operation[Any, Any]] = [
-    Operation(
-        name="export_tasks",
-        summary="Return every task as a record that `import_tasks` takes.",
-        parameters=NoParameters,
-        run=lambda project, _: {"tasks": ArchiveService(project).export()},
-        local=True,
-    ),
-    Operation(
-        name="import_tasks",
-        summary="Add or update tasks from records, all or none. Doing it twice changes nothing.",
-        parameters=ImportParameters,
-        run=lambda project, given: import_tasks(
-            project, _records(given.tasks), dry_run=given.dry_run
-        ),
-        effect="write",
-        local=True,
-    ),
-]
+        return import_tasks(self._project, records)

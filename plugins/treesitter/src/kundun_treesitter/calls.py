@@ -1,18 +1,15 @@
-"""How a `Node` reads calls, annotations and their arguments alike in every language.
+"""The second layer of `Node`: calls, annotations and their arguments, alike in every language.
 
 The grammars name these nodes differently but shape them much the same, so the patterns below hold
 the node types of all of them.
 """
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from itertools import dropwhile
-from typing import TYPE_CHECKING
+from typing import Self
 
-if TYPE_CHECKING:
-    from kundun_treesitter.nodes import Node
+from kundun_treesitter.tree import MAX_ANCESTORS, TreeNode
 
 CALL = re.compile(
     r"(?:call|invocation|new|object_creation)(?:_expression)?$|^(?:marker_)?annotation$|decorator"
@@ -28,79 +25,122 @@ WRAPPERS = (
 )
 ANNOTATION_LISTS = ("decorator", "attribute_group", "attribute_list", "modifiers")
 NAME_FIELDS = ("function", "method", "attribute", "property", "field", "name", "constructor")
-OWN_NAME_FIELDS = ("name", "method")
 MAX_DEPTH = 8
-MAX_CHAIN = 60
 
 
 @cache
-def is_call_type(node_type: str) -> bool:
+def _is_call_type(node_type: str) -> bool:
     return bool(CALL.search(node_type))
 
 
-def is_attribute(node: Node) -> bool:
-    """Return whether a node is an attribute as in C# and PHP. Python's is a member."""
-    return node.type == "attribute" and not node.field("object")
+class CallNode(TreeNode):
+    __slots__ = ()
 
+    @property
+    def is_call(self) -> bool:
+        """Whether it is a call, a construction, a decorator or an annotation."""
+        if self.type == "attribute":  # as in C# and PHP. Python's is a member.
+            return not self.field("object")
+        return _is_call_type(self.type)
 
-def unwrapped(node: Node) -> Node:
-    while node.type in WRAPPERS and node.parts:
-        node = node.parts[0]
-    return node
+    @property
+    def is_function(self) -> bool:
+        """Whether it is an anonymous function."""
+        return bool(FUNCTION.search(self.type))
 
+    @property
+    def unwrapped(self) -> Self:
+        """The value itself, without brackets or casts around it."""
+        inner = self
+        while inner.type in WRAPPERS and inner.parts:
+            inner = inner.parts[0]
+        return inner
 
-def name_token(node: Node) -> Node | None:
-    for _ in range(MAX_DEPTH):
-        if not (parts := node.parts):
-            return node
-        is_last = node.type in ("qualified_name", "class_constant_access_expression")
-        is_last = is_last and parts[-1].text != "class"
-        node = node.field(*NAME_FIELDS, "type") or parts[-1 if is_last else 0]
-    return None
+    @property
+    def name_token(self) -> Self:
+        """The last name of a call, a member or a definition: `c` in `a.b.c(d)`."""
+        inner = self
+        for _ in range(MAX_DEPTH):
+            if not (parts := inner.parts):
+                return inner
+            is_last = inner.type in ("qualified_name", "class_constant_access_expression")
+            is_last = is_last and parts[-1].text != "class"
+            inner = inner.field(*NAME_FIELDS, "type") or parts[-1 if is_last else 0]
+        return self.nothing
 
+    @property
+    def name(self) -> str:
+        return self.name_token.text
 
-def receiver(node: Node) -> Node:
-    callee = node.field("function") or (node.parts[0] if node.type == "decorator" else node)
-    return callee.field("receiver", "object", "scope", "operand", "expression")
+    @property
+    def receiver(self) -> Self:
+        """What a call or a member is looked up on: `a.b` in `a.b.c(d)`."""
+        callee = self.field("function") or (self.parts[0] if self.type == "decorator" else self)
+        return callee.field("receiver", "object", "scope", "operand", "expression")
 
+    @property
+    def chain(self) -> list[Self]:
+        """The calls of the fluent chain that this one is in, from the first to the last."""
+        links = [self]
+        for outer in self.ancestors:
+            if outer.receiver is not links[-1]:
+                break
+            if outer.is_call:
+                links.append(outer)
+        while links[0].receiver.is_call and len(links) < MAX_ANCESTORS:
+            links.insert(0, links[0].receiver)
+        return links
 
-def chain(call: Node) -> list[Node]:
-    links = [call]
-    for outer in call.ancestors:
-        if outer.receiver is not links[-1]:
-            break
-        if outer.is_call:
-            links.append(outer)
-    while links[0].receiver.is_call and len(links) < MAX_CHAIN:
-        links.insert(0, links[0].receiver)
-    return links
+    @property
+    def enclosing_calls(self) -> list[Self]:
+        """The calls whose arguments or block hold this node, the outermost first."""
+        outer_calls = (outer for outer in self.ancestors if outer.is_call)
+        return [call for call in outer_calls if not call.receiver.holds(self)][::-1]
 
+    @property
+    def enclosing_class(self) -> Self:
+        return self.nearest(CLASS)
 
-def entries(node: Node) -> list[tuple[Node | None, Node]]:
-    """Return the key, if any, and the value of each argument or item."""
-    if node.is_call:
-        holders = [part for part in node.parts if ARGUMENT_LIST.search(part.type)]
-    else:
-        literal = node.field("body") if node.type == "composite_literal" else node
-        holders = [literal] if LIST.search(literal.type) else []
-    return [_entry(entry) for entry in holders[0].parts] if holders else []
+    @property
+    def annotated(self) -> Self:
+        """The definition that this decorator, attribute or annotation stands on."""
+        outermost = self
+        while outermost.parent.type in ANNOTATION_LISTS:
+            outermost = outermost.parent
+        holder = outermost.parent
+        if outermost.type not in ANNOTATION_LISTS:
+            return self.nothing
+        if holder.type != "class_body":
+            return holder.field("definition", "declaration") or holder
+        # In TypeScript a member's decorators are its siblings.
+        following = dropwhile(lambda member: member is not outermost, holder.children)
+        return next((member for member in following if member.type != "decorator"), self.nothing)
 
+    @property
+    def entries(self) -> list[tuple[Self, Self]]:
+        """The key, if any, and the value of each argument of a call, or each item of a literal."""
+        return self.memo(type(self)._read_entries)
 
-def _entry(entry: Node) -> tuple[Node | None, Node]:
-    if PAIR.search(entry.type) and len(parts := entry.parts) == 2:
-        return unwrapped(parts[0]), unwrapped(parts[1])
-    return None, unwrapped(entry)
+    def _read_entries(self) -> list[tuple[Self, Self]]:
+        if self.is_call:
+            holders = [part for part in self.parts if ARGUMENT_LIST.search(part.type)]
+        else:
+            literal = self.field("body") if self.type == "composite_literal" else self
+            holders = [literal] if LIST.search(literal.type) else []
+        return [entry._as_entry() for entry in holders[0].parts] if holders else []
 
+    def _as_entry(self) -> tuple[Self, Self]:
+        if PAIR.search(self.type) and len(parts := self.parts) == 2:
+            return parts[0].unwrapped, parts[1].unwrapped
+        return self.nothing, self.unwrapped
 
-def annotated(annotation: Node) -> Node | None:
-    outermost = annotation
-    while outermost.parent.type in ANNOTATION_LISTS:
-        outermost = outermost.parent
-    holder = outermost.parent
-    if outermost.type not in ANNOTATION_LISTS:
-        return None
-    if holder.type != "class_body":
-        return holder.field("definition", "declaration") or holder
-    # In TypeScript a member's decorators are its siblings.
-    following = dropwhile(lambda member: member is not outermost, holder.children)
-    return next((member for member in following if member.type != "decorator"), None)
+    @property
+    def items(self) -> list[Self]:
+        """A call's positional arguments, or a list's items."""
+        return [value for key, value in self.entries if not key]
+
+    def item(self, position: int) -> Self:
+        return self._at(self.items, position)
+
+    def _at(self, nodes: list[Self], position: int) -> Self:
+        return nodes[position] if -len(nodes) <= position < len(nodes) else self.nothing

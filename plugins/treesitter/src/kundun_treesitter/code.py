@@ -7,15 +7,16 @@ from itertools import islice
 
 from kundun.api import Document
 from kundun_treesitter.grammar import ByPath, Grammar
-from kundun_treesitter.nodes import Node, Source
+from kundun_treesitter.nodes import Node
+from kundun_treesitter.tree import Source
 
 CALL_LEVELS = 4  # from a call's name up to the call
 
 
 @lru_cache(maxsize=1)
-def source_of(grammar: Grammar | ByPath, document: Document) -> Source:
+def source_of(grammar: Grammar | ByPath, document: Document) -> Source[Node]:
     """Return a file's nodes, shared by the rules or the providers that read it in turn."""
-    return Source(document, grammar.tree(document.path, document.text))
+    return Source(document, grammar.tree(document.path, document.text), Node)
 
 
 class Code:
@@ -27,7 +28,7 @@ class Code:
         self._encoded = document.text.encode()
 
     @cached_property
-    def _source(self) -> Source:
+    def _source(self) -> Source[Node]:
         return source_of(self._grammar, self.document)
 
     def tokens(self, pattern: str) -> Iterator[Node]:

@@ -67,6 +67,11 @@ class IndexReader:
         newest, count = self.db.execute(counts).get
         return self.identity, newest or 0, count
 
+    @property
+    def file_count(self) -> int:
+        _, _, count = self.version
+        return count
+
     def derived(self, key: object, load: Callable[[], T]) -> T:
         """Return the result of `load`, cached under `key` until any file changes."""
         return self._cache.derived(self.version, key, load)

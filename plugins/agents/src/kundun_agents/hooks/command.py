@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 
-from kundun.api import Caller, Host, Project, describe, mask_secrets
+from kundun.api import Caller, Host, NoParameters, Project, describe, mask_secrets
 from kundun_agents.answers import HookAnswer, record
 from kundun_agents.hooks import editing, handoff, starting, stopping
 from kundun_agents.hooks.conversation import Conversation
@@ -24,7 +24,7 @@ HANDLERS: dict[Kind, Callable[[Project, HookEvent, Conversation], Answer]] = {
 }
 
 
-def answer_hook(host: Host) -> None:
+def answer_hook(host: Host, _: NoParameters) -> None:
     """Answer the event on standard input. Never raises: a failing hook may block an edit."""
     project = None
     try:

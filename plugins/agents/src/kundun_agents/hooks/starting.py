@@ -30,7 +30,7 @@ def on_start(project: Project, event: HookEvent, conversation: Conversation) -> 
     if not event.takes_context:
         conversation.tell([START_IS_OWED])
         return Answer()
-    opening = f"{INTRODUCTION}\n" * is_first
+    opening = f"{INTRODUCTION}\n" if is_first else ""
     return Answer(tell(conversation, opening + HEADING, _start_lines(project)) or opening.strip())
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from kundun.api import host_of, parameters_of
+from kundun.api import parameters_of
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.visit import Visit
 
@@ -15,7 +15,7 @@ NEEDS = ("list_important_memories",)
 
 
 def _types(visit: Visit) -> tuple[str, ...]:
-    declared = parameters_of(host_of(visit.project).operation("add_memory").parameters)
+    declared = parameters_of(visit.declaration("add_memory").parameters)
     return next(parameter.choices for parameter in declared if parameter.name == "type")
 
 

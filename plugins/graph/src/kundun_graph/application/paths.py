@@ -34,7 +34,9 @@ def matcher(path: str) -> re.Pattern[str]:
         elif part["bracket"]:
             pieces.append("(?:" if part["bracket"] == "(" else ")?")
         else:
-            pieces.append(re.escape(part["text"]) + "?" * (path[part.start() :][:2] == "/("))
+            pieces.append(
+                re.escape(part["text"]) + ("?" if path[part.start() :][:2] == "/(" else "")
+            )
     try:
         return (
             re.compile("".join(pieces), re.IGNORECASE)

@@ -78,7 +78,10 @@ def _references_in(graph: Graph, unit: Unit, name: str, target: Definition) -> I
     for reference in unit.references_to(name):
         link = link_of(graph, unit, reference)
         if certainty := certainty_of(graph, link, reference.name, target):
-            owner, rivals = unit.owner(reference), link.overloads * (target in link.overloads)
+            owner, rivals = (
+                unit.owner(reference),
+                link.overloads if target in link.overloads else (),
+            )
             yield Site(unit, reference.line, reference.kind, owner, certainty, rivals)
 
 

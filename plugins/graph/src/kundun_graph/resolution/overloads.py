@@ -158,7 +158,7 @@ def _rating(graph: Graph, call: Call, callee: Definition) -> _Rating:
         if parameter.is_rest:  # it takes single values too, but less readily than a plain one
             items = [item for taken in wanted if isinstance(taken, Many) for item in taken.items]
             single = (_suits(graph, value, item) for value in given for item in items or [None])
-            scores[-1] = max(scores[-1], *(score - 0.5 * (score > 0) for score in single))
+            scores[-1] = max(scores[-1], *(score - (0.5 if score > 0 else 0) for score in single))
     return _Rating(scores, undecided, len(call.parameters_of(callee)) - len(scores))
 
 

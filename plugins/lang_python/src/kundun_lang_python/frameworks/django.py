@@ -33,15 +33,17 @@ QUERY_METHODS = """
 COMMAND_FILES = r"management/commands/([^_/][^/]*)\.py$"
 
 
+def _converter(group: re.Match[str]) -> str:
+    name, takes_slashes = group[1] or "arg", re.search(r"[>(][.][*+]", group[0])
+    return f"<path:{name}>" if takes_slashes else f"<{name}>"
+
+
 def _path(call: Node) -> str:
     """Return a pattern's own path. A regular expression is spelt as `path()` would have it."""
     path = (call[0] or call["route"]).path
     if call.name == "path":
         return path
-    path = GROUP.sub(
-        lambda group: f"<{'path:' * bool(re.search(r'[>(][.][*+]', group[0]))}{group[1] or 'arg'}>",
-        path.removeprefix("^").removesuffix("$"),
-    )
+    path = GROUP.sub(_converter, path.removeprefix("^").removesuffix("$"))
     return path.replace("\\", "").replace("/?", "/").replace("(?:", "(").replace(")?", ")")
 
 

@@ -24,7 +24,9 @@ def is_pattern(target: str) -> bool:
 
 
 def pattern_scope(project: Project, pattern: str, relation: Relation | None) -> Anchor:
-    path = project.relative(pattern) + ALL_INSIDE * pattern.rstrip().endswith(("/", "\\"))
+    path = project.relative(pattern) + (
+        ALL_INSIDE if pattern.rstrip().endswith(("/", "\\")) else ""
+    )
     if path.startswith(("!", "#")):
         raise InvalidArgument(f"`{pattern[:80]}` matches no file.", "Name what it does cover.")
     return _scope(project, mask_secrets(path.lstrip("/")), relation)

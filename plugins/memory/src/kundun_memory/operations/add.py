@@ -115,5 +115,7 @@ ADD = Operation(
     command="memory add",
     forwardable=True,
     tools="lean",
+    advice="keep a decision, risk or failed approach; tie it to code with `about`.",
+    order=10,
     effect="write",
 )

@@ -69,7 +69,7 @@ def _form(project: Project, memory: Memory) -> dict[str, Any]:
     """Return the editable fields, under the names that `memory update` takes."""
     states = states_in(memory, states_of_memories(project, [memory]))
     about = [
-        f"{anchor.relation}:" * bool(anchor.relation) + state.target
+        (f"{anchor.relation}:" if anchor.relation else "") + state.target
         for anchor, state in states.items()
         if not anchor.mention
     ]

@@ -15,7 +15,6 @@ from kundun.api import (
     NoProject,
     Operation,
     Project,
-    host_of,
     limit_param,
     limits,
     offset_param,
@@ -94,7 +93,7 @@ def search_memory(project: Project, given: SearchParameters) -> Listing:
 
 def _other_projects(project: Project) -> list[Project]:
     """Return the projects that this server was given or, at a terminal, all that were used."""
-    host = host_of(project)
+    host = project.host
     roots = host.served_roots
     if project.caller.is_local:
         roots = project.plugins.collect("kundun_known_projects", Path)
@@ -171,6 +170,8 @@ LISTINGS: list[Operation[Any, Listing]] = [
         command="memory search",
         forwardable=True,
         tools="agent",
+        advice="why something is as it is, and what was tried before.",
+        order=9,
         paged="memories",
     ),
     Operation(

@@ -10,10 +10,8 @@ from kundun.api import (
     NoParameters,
     Operation,
     Project,
-    Reply,
     limit_param,
     offset_param,
-    to_reply,
 )
 from kundun_memory import store
 from kundun_memory.anchors.differences import difference
@@ -25,7 +23,6 @@ from kundun_memory.operations.update import OneMemory
 from kundun_memory.owners import in_own_store
 from kundun_memory.rendering import render_review, render_whole
 from kundun_memory.selection import STATES, in_state, live
-from kundun_memory.service import MemoryService
 from kundun_memory.tags import tag_key
 from kundun_memory.views import (
     LinkView,
@@ -114,16 +111,6 @@ def memory_stats(project: Project, _: NoParameters) -> dict[str, Any]:
     }
 
 
-def list_memory_rules(project: Project, _: NoParameters) -> Reply:
-    return {
-        "memories": [
-            to_reply(rule)
-            | {"anchors": [{"relativePath": path, "symbol": name} for path, name in rule.anchors]}
-            for rule in MemoryService(project).rules()
-        ]
-    }
-
-
 READS: list[Operation[Any, Any]] = [
     Operation(
         name="show_memory",
@@ -151,12 +138,5 @@ READS: list[Operation[Any, Any]] = [
         run=memory_stats,
         command="memory stats",
         forwardable=True,
-    ),
-    Operation(
-        name="list_memory_rules",
-        summary="The live memories that forbid a pattern or record a failed approach.",
-        parameters=NoParameters,
-        run=list_memory_rules,
-        local=True,
     ),
 ]

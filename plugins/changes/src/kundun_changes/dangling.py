@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kundun.api import DanglingReference, Facts, FileChange, Import, Project, Reference
-from kundun_graph.application.removed import old_declarations, strings_naming, uses_of_removed
-from kundun_graph.cache import graph_of
-from kundun_graph.parameters import DanglingParameters
+from kundun_changes.removed_names import old_declarations, strings_naming, uses_of_removed
 from kundun_graph.reach import Node
+from kundun_graph.removals import Removals
 from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph, entries_named, mentioning, units_of
 from kundun_graph.resolution.hierarchy import lineage
@@ -19,14 +18,8 @@ from kundun_graph.resolution.names import imported, visible_namespaces
 from kundun_graph.resolution.scopes import enclosing_type, lookup
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit, last_part
 from kundun_graph.resolution.values import Bases, Binding, Instance, Module, Value
-from kundun_graph.uncommitted import uncommitted_changes
 
 MAX_REMOVED = 1_000
-
-
-class DanglingReferences(NamedTuple):
-    total: int
-    results: list[DanglingReference]
 
 
 class Removal(NamedTuple):
@@ -37,11 +30,14 @@ class Removal(NamedTuple):
     definitions: list[Definition]
 
 
-def dangling_references(project: Project, given: DanglingParameters) -> DanglingReferences:
-    changes = uncommitted_changes(project, staged=given.staged)
-    with graph_of(project) as graph:
-        found = dangling_in(graph, removals(project, graph, changes))
-    return DanglingReferences(len(found), found[: given.limit])
+class RemovalService(Removals):
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def still_used(
+        self, graph: Graph, changes: Sequence[FileChange]
+    ) -> Iterator[tuple[Site, Node]]:
+        return dangling_sites(graph, removals(self._project, graph, changes))
 
 
 def dangling_in(graph: Graph, removed: Sequence[Removal]) -> list[DanglingReference]:

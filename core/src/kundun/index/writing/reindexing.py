@@ -22,8 +22,11 @@ WORKER_BYTES = 1_500_000
 
 
 @attrs.define(kw_only=True)
-class Scan:
-    """One scan. `committed` gets (done, total, latest path) after each commit, and may raise."""
+class Reindexing:
+    """The part of a refresh that reads, analyses and writes the files which differ.
+
+    `committed` gets (done, total, latest path) after each commit, and may raise.
+    """
 
     db: apsw.Connection
     analyser: Analyser
@@ -34,7 +37,6 @@ class Scan:
     isolate: bool
 
     def apply(self, difference: Difference) -> Changes:
-
         changes, writer = Changes(), Writer(self.db, self.providers)
         suspects = sorted(difference.suspects.items())
         work = self._work([(path, file) for path, file in suspects if not file.reason])
@@ -63,7 +65,6 @@ class Scan:
         return changes
 
     def _work(self, suspects: Sequence[tuple[str, Found]]) -> list[Work]:
-
         query = "SELECT relative_path, hash FROM files WHERE relative_path = ? AND recipe = ?"
         keys = [] if self.force else [(path, file.recipe) for path, file in suspects]
         hashes = dict(self.db.executemany(query, keys))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kundun.api import Check, CheckResult, Mention, Project
-from kundun_graph.broken_calls import broken_calls
+from kundun_changes.broken_calls import broken_calls
+from kundun_changes.dangling import Removal, dangling_in, removals
 from kundun_graph.cache import graph_of
-from kundun_graph.dangling import Removal, dangling_in, removals
 from kundun_graph.mentions import lines_holding
 from kundun_graph.rendering import capped
 from kundun_graph.resolution.graph import Graph
@@ -23,7 +23,7 @@ CHANGELOG = re.compile(
 
 
 def check(project: Project, request: Check) -> CheckResult:
-    if not request.changes:
+    if request.violations_only or not request.changes:
         return CheckResult()
     with graph_of(project) as graph:
         removed = removals(project, graph, request.changes)

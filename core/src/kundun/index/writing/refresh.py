@@ -1,4 +1,4 @@
-"""One update of the index, from the walk to its record. The caller holds the lock."""
+"""One refresh of the index: walk, compare, reindex what differs, and leave a record."""
 
 import os
 from contextlib import suppress
@@ -38,7 +38,9 @@ class Refreshed(NamedTuple):
     left_out: int = 0
 
 
-class Update:
+class Refresh:
+    """The caller holds the index's lock."""
+
     def __init__(
         self,
         stores: Stores,
@@ -116,7 +118,7 @@ class Update:
 
     def _apply(self, difference: Difference) -> Changes:
         from kundun.index.analysing.analysis import Analyser
-        from kundun.index.writing.scan import Scan
+        from kundun.index.writing.reindexing import Reindexing
 
         settings = self._setup.settings
         analyser = Analyser(
@@ -126,7 +128,7 @@ class Update:
             max_bytes=settings.max_file_size_kb * 1024,
             records_binaries=settings.scan_binary_files,
         )
-        return Scan(
+        return Reindexing(
             db=self._db,
             analyser=analyser,
             providers=self._providers,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from kundun.api import BrokenCall, FileChange, Invocation, Reference, Symbol
-from kundun_graph.dangling import Removal
-from kundun_graph.fitting import misfit
+from kundun_changes.dangling import Removal
+from kundun_changes.fitting import misfit
 from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import sites_of
