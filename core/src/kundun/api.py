@@ -10,6 +10,7 @@ from kundun.declarations.operations import Operation, Prompt, Resource, ToolSet
 from kundun.declarations.providers import Hit, SearchProvider, SearchQuery
 from kundun.declarations.records import (
     AnchorSummary,
+    Breakage,
     BrokenCall,
     CodeMatch,
     Component,
@@ -18,6 +19,7 @@ from kundun.declarations.records import (
     Finding,
     MemorySummary,
     Mention,
+    Omission,
     Problem,
     Record,
     TaskSummary,
@@ -122,6 +124,7 @@ __all__ = [
     "TYPE_KINDS",
     "AnalysedFile",
     "AnchorSummary",
+    "Breakage",
     "Brief",
     "BriefResult",
     "BrokenCall",
@@ -176,6 +179,7 @@ __all__ = [
     "NoParameters",
     "NoProject",
     "NotFound",
+    "Omission",
     "Operation",
     "Parameter",
     "Parser",

@@ -161,9 +161,9 @@ def test_a_file_that_nearly_always_changes_too_is_named_until_it_does(project):
     assert [file["relativePath"] for file in companions] == ["docs/fees.md", "NEWS"]
     project.write("fees.py", FEE)
     (forgotten,) = project.call("check_changes")["usuallyChangedToo"]
-    assert (forgotten["relativePath"], forgotten["together"]) == ("docs/fees.md", 6)
+    assert (forgotten["relativePath"], "in 6 of" in forgotten["reason"]) == ("docs/fees.md", True)
     project.write("docs/fees.md", "At least 30.\n")
-    assert "usuallyChangedToo" not in project.call("check_changes")
+    assert project.call("check_changes")["usuallyChangedToo"] == []
 
 
 @pytest.mark.parametrize("setting", ["log.follow=true", "log.showRoot=false", "color.ui=always"])

@@ -113,6 +113,23 @@ class BrokenCall(Record, frozen=True):
     reason: str
 
 
+class Breakage(Record, frozen=True, kw_only=True):
+    """Something that a change provably broke, other than a dangling reference or a broken call."""
+
+    kind: str
+    relative_path: str
+    line: int
+    message: str
+
+
+class Omission(Record, frozen=True, kw_only=True):
+    """A file that a change probably should have touched. It is a guess, with its reason."""
+
+    relative_path: str
+    line: int | None = None
+    reason: str
+
+
 class Drift(Record, frozen=True):
     """A document's line that names something which is gone. `now` is its new TARGET, if known."""
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kundun.declarations.records import (
+    Breakage,
     BrokenCall,
     CodeMatch,
     Component,
@@ -12,6 +13,7 @@ from kundun.declarations.records import (
     Finding,
     MemorySummary,
     Mention,
+    Omission,
     Problem,
     TaskSummary,
     Violation,
@@ -81,7 +83,9 @@ class CheckResult(Result, frozen=True):
     findings: Sequence[Finding] = ()
     mentions: Sequence[Mention] = ()
     broken_calls: Sequence[BrokenCall] = ()
+    problems: Sequence[Breakage] = ()
     drift: Sequence[Drift] = ()
+    usually_changed_too: Sequence[Omission] = ()
 
 
 class HealthResult(Result, frozen=True):

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 import attrs
 
 from kundun.api import Document, Facts, Index, Invocation, Reference, ReferenceKind, Symbol
+from kundun_contracts.implied import Implied
 
 ANY_METHOD = "ANY"
 ROUTE = "route"
@@ -183,6 +184,7 @@ class Framework:
     providers: Sequence[Provider] = ()
     uses: Sequence[Use] = ()
     templates: Sequence[Template] = ()
+    implied: Sequence[Implied] = ()
     generates: Callable[[Symbol], Iterable[str]] = lambda symbol: ()
     forwards: Callable[[MissingMember], str | None] | None = None
     item_methods: Sequence[str] = ()

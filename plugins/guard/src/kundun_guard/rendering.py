@@ -72,6 +72,9 @@ def verdict(result: Verdict) -> str:
         "Calls that no longer fit": [*map(_broken_call, result.broken_calls)],
         "Removed names that are still in text": [*map(_mention, result.mentions)],
         "Documents that name what is gone": [*map(_drift, result.drift)],
+        "Probably left out": [
+            f"{file.relative_path}: {file.reason}" for file in result.usually_changed_too
+        ],
         "New findings": [*map(_finding, result.findings)],
         "Memories about the changed code": [*map(_memory, result.related_memories)],
     }

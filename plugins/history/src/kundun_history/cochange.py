@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from kundun.api import Check, CheckResult, Project, Record, to_reply
+from kundun.api import Check, CheckResult, Omission, Project, Record
 from kundun_history.log import update
 
 RECENT_COMMITS = 20  # of each file: habits change
@@ -56,5 +56,13 @@ def check(project: Project, request: Check) -> CheckResult:
             forgotten.setdefault(other.relative_path, other)
     if (more := len(forgotten) - LISTED) > 0:
         project.note(f"{more} more files usually change with these.")
-    listed = to_reply(list(forgotten.values())[:LISTED])
-    return CheckResult(extra={"usuallyChangedToo": listed} if listed else {})
+    return CheckResult(
+        usually_changed_too=[
+            Omission(
+                relative_path=other.relative_path,
+                reason=f"changed with {other.changed} in {other.together} of "
+                f"{other.commits} commits",
+            )
+            for other in list(forgotten.values())[:LISTED]
+        ]
+    )
