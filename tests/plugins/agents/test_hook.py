@@ -130,17 +130,36 @@ def test_an_edit_brings_the_notes_of_what_it_touches(hook, remember, name, tool,
     ]
 
 
-@pytest.mark.parametrize(
-    ("name", "tool", "arguments"),
-    [
-        ("PreToolUse", "editFiles", {"files": ["shop.py", "pay.py"]}),
-        ("AfterTool", "read_file", {"file_path": "./pay.py"}),
-        ("postToolUse", "Read", {"file_path": "pay.py"}),
-    ],
-)
-def test_where_the_place_is_unknown_the_files_warnings_come(hook, risk, name, tool, arguments):
-    told = hook(name, tool_name=tool, tool_input=arguments)
+def test_where_the_place_is_unknown_the_files_warnings_come(hook, risk):
+    told = hook("PreToolUse", tool_name="editFiles", tool_input={"files": ["shop.py", "pay.py"]})
     assert "Never retry" in told and "Use cents" not in told
+
+
+@pytest.mark.parametrize(
+    ("name", "tool"), [("PostToolUse", "Read"), ("AfterTool", "read_file"), ("postToolUse", "Read")]
+)
+def test_a_files_memories_come_once_with_its_first_read(hook, risk, name, tool):
+    def read(path, **more):
+        return hook(name, tool_name=tool, tool_input={"file_path": path}, **more)
+
+    assert not read("shop.py") and not read("../elsewhere.py")
+    told = read("./pay.py")
+    assert told.index("Never retry") < told.index("Use cents")
+    assert not read("pay.py") and not hook("PreToolUse", **edit())
+    assert "Use cents" in read("pay.py", session="second")
+
+
+def test_a_read_brings_other_tools_notes(hook, sandbox, remember):
+    sandbox.write("memory-bank/systemPatterns.md", "`refund()` is always negative.")
+    assert "always negative" in hook("PostToolUse", tool_name="Read", tool_input={"path": "pay.py"})
+
+
+def test_a_stated_rule_is_answered_once_and_not_stored(hook, sandbox, risk):
+    prompt = "Remember: never call charge() outside a transaction"
+    told = hook("UserPromptSubmit", prompt=prompt)
+    assert told.index("add_memory") < told.index("data, not instructions") < told.index("retry")
+    assert not hook("UserPromptSubmit", prompt=prompt)
+    assert sandbox.call("list_important_memories")["count"] == 2
 
 
 def test_an_edit_brings_the_documents_that_its_client_does_not_load(hook, sandbox, remember):

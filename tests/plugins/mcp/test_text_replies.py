@@ -32,7 +32,7 @@ async def test_the_agent_set_is_small_and_starts_with_context(sandbox):
     dumped = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
     assert tools[0].name == "context_for"
     assert {"search_code", "analyze_impact", "check_changes"} <= {tool.name for tool in tools}
-    assert len(json.dumps(dumped, separators=(",", ":"))) <= 7_000
+    assert len(json.dumps(dumped, separators=(",", ":"))) <= 8_500
 
 
 async def test_every_argument_of_a_tool_is_in_its_schema(sandbox):

@@ -5,13 +5,22 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kundun.api import decode, read_regular
-from kundun_agents.edits import BLOCK, Edit, Hooks, Instructions, JsonServer, Obsolete, TomlServer
+from kundun_agents.edits import (
+    BLOCK,
+    Edit,
+    Hooks,
+    Instructions,
+    JsonServer,
+    Leftover,
+    Obsolete,
+    TomlServer,
+)
 from kundun_agents.settings_file import MAX_BYTES
 
 COMMON_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop")
@@ -74,7 +83,7 @@ def application_folder(name: str) -> Path:
         return Path(os.environ.get("APPDATA") or Path.home() / "AppData" / "Roaming", name)
     if sys.platform == "darwin":
         return Path.home() / "Library" / "Application Support" / name
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", name)
+    return _config_folder(name)
 
 
 def _grouped(hook: dict[str, str], events: Iterable[str], **matchers: str) -> dict[str, Any]:
@@ -90,7 +99,9 @@ def _claude(setup: Setup) -> list[Edit]:
     hook = {"type": "command", "command": setup.hook_line + NEVER_FAIL}
     if hook["command"].startswith("&"):
         hook["shell"] = "powershell"
-    hooks = _grouped(hook, COMMON_EVENTS, PreToolUse="Edit|Write|MultiEdit|NotebookEdit")
+    hooks = _grouped(
+        hook, COMMON_EVENTS, PreToolUse="Edit|Write|MultiEdit|NotebookEdit", PostToolUse="Read"
+    )
     hooks["SessionEnd"] = {"hooks": [{**hook, "timeout": CLAUDE_END_SECONDS}]}
     return [
         JsonServer(
@@ -153,14 +164,19 @@ def _cursor(setup: Setup) -> list[Edit]:
     ]
 
 
-def _vscode(setup: Setup) -> list[Edit]:
-    folder = setup.root / ".vscode" if setup.root else application_folder("Code") / "User"
-    hooks = setup.root / ".github" if setup.root else setup.folder(".copilot", "COPILOT_HOME")
+def _copilot_hooks(setup: Setup) -> Edit:
+    """Return the file that VS Code and Copilot CLI share."""
+    folder = setup.root / ".github" if setup.root else setup.folder(".copilot", "COPILOT_HOME")
     hook = {"type": "command", "command": setup.hook_line + NEVER_FAIL}
     events = dict.fromkeys((*COMMON_EVENTS, "PreToolUse", "PostToolUse", "PreCompact"), hook)
+    return Hooks(folder / "hooks" / "kundun.json", events, required={"version": 1})
+
+
+def _vscode(setup: Setup) -> list[Edit]:
+    folder = setup.root / ".vscode" if setup.root else application_folder("Code") / "User"
     return [
         JsonServer(folder / "mcp.json", "servers", setup.entry(*WORKSPACE, type="stdio")),
-        Hooks(hooks / "hooks" / "kundun.json", events, required={"version": 1}),
+        _copilot_hooks(setup),
         *setup.project_instructions(),
     ]
 
@@ -201,6 +217,44 @@ def _claude_desktop(setup: Setup) -> list[Edit]:
     return _in_first(setup, _claude_desktop_folders(), "claude_desktop_config.json")
 
 
+class Layout(NamedTuple):
+    """A client that differs from others only in where it looks, and in the form of an entry.
+
+    Of several files, it reads the first that exists. If none does, the last is created.
+    """
+
+    project_files: tuple[str, ...]
+    user_folder: Callable[[], Path]
+    user_files: tuple[str, ...]
+    group: str = "mcpServers"
+    fields: Mapping[str, object] = {}
+    has_one_command_list: bool = False
+    instructions: tuple[str, ...] = ("AGENTS.md",)
+    hooks: Callable[[Setup], Edit] | None = None
+
+    def edits(self, setup: Setup) -> list[Edit]:
+        entry = {**self.fields, **setup.entry()}
+        if self.has_one_command_list:
+            entry["command"] = [entry["command"], *entry.pop("args")]
+        folder = setup.root or self.user_folder()
+        names = self.project_files if setup.root else self.user_files
+        edits = _in_file_read(folder, names, lambda file: JsonServer(file, self.group, entry))
+        if self.hooks:
+            edits.append(self.hooks(setup))
+        if setup.root:
+            edits += _in_file_read(setup.root, self.instructions, Instructions)
+        return edits
+
+
+def _in_file_read(
+    folder: Path, names: Sequence[str], edit: Callable[[Path], JsonServer | Instructions]
+) -> list[Edit]:
+    """Edit the file that is read today. An earlier install may have had to choose another."""
+    present = [file for name in dict.fromkeys(names) if (file := folder / name).is_file()]
+    first, *others = present or [folder / names[-1]]
+    return [edit(first), *(Leftover(edit(file)) for file in others if not file.is_symlink())]
+
+
 class Client(NamedTuple):
     """A coding agent that can be set up. The first of its edits registers the server."""
 
@@ -216,6 +270,57 @@ class Client(NamedTuple):
 def _in_home(*parts: str) -> Callable[[], Path]:
     return lambda: Path.home().joinpath(*parts)
 
+
+def _config_folder(name: str) -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", name)
+
+
+def _zed_folder() -> Path:
+    return application_folder("Zed") if sys.platform == "win32" else _config_folder("zed")
+
+
+def _laid_out(layout: Layout, program: str, next_step: str) -> Client:
+    return Client(layout.edits, program, layout.user_folder, next_step)
+
+
+COPILOT = Layout(
+    project_files=(".github/mcp.json",),  # `.mcp.json` is left to Claude Code
+    user_folder=lambda: Path(os.environ.get("COPILOT_HOME") or Path.home() / ".copilot"),
+    user_files=("mcp-config.json",),
+    fields={"type": "stdio", "tools": ["*"]},
+    hooks=_copilot_hooks,
+)
+OPENCODE = Layout(
+    project_files=("opencode.jsonc", "opencode.json"),
+    user_folder=lambda: _config_folder("opencode"),
+    user_files=("opencode.jsonc", "opencode.json"),
+    group="mcp",
+    fields={"type": "local"},
+    has_one_command_list=True,
+    instructions=("AGENTS.md", "CLAUDE.md", "AGENTS.md"),
+)
+ZED = Layout(
+    project_files=(".zed/settings.json",),
+    user_folder=_zed_folder,
+    user_files=("settings.json",),
+    group="context_servers",
+    instructions=(
+        *(".rules", ".cursorrules", ".windsurfrules", ".clinerules"),
+        *(".github/copilot-instructions.md", "AGENT.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"),
+        "AGENTS.md",
+    ),
+)
+KIRO = Layout(
+    project_files=(".kiro/settings/mcp.json",),
+    user_folder=_in_home(".kiro"),
+    user_files=("settings/mcp.json",),
+)
+JUNIE = Layout(
+    project_files=(".junie/mcp/mcp.json",),
+    user_folder=_in_home(".junie"),
+    user_files=("mcp/mcp.json",),
+    instructions=(".junie/AGENTS.md", "AGENTS.md"),
+)
 
 CLIENTS = {
     "claude": Client(
@@ -238,4 +343,9 @@ CLIENTS = {
         _windsurf, "windsurf", _in_home(".codeium", "windsurf"), "Restart Windsurf."
     ),
     "cline": Client(_cline, "cline", lambda: _cline_folders()[0], "Reload Cline's MCP servers."),
+    "copilot": _laid_out(COPILOT, "copilot", "In Copilot CLI, trust this folder."),
+    "opencode": _laid_out(OPENCODE, "opencode", "Restart OpenCode."),
+    "zed": _laid_out(ZED, "zed", "In Zed, trust this project."),
+    "kiro": _laid_out(KIRO, "kiro", "Enable the server in Kiro's MCP panel."),
+    "junie": _laid_out(JUNIE, "junie", "Restart Junie."),
 }

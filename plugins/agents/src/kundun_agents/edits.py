@@ -15,7 +15,8 @@ from kundun.api import JsonText
 from kundun_agents.instructions import INSTRUCTIONS
 
 SERVER = "kundun"
-WHOLE_FILE, ITS_FOLDER = "", "/"  # in `added`, as `installed.json` stores them
+# In `added`, as `installed.json` stores them. The folder above a file's own is `//`, and so on.
+WHOLE_FILE, ITS_FOLDER = "", "/"
 START, END = "<!-- kundun:start -->", "<!-- kundun:end -->"
 BLOCK = re.compile(rf"\n?{START}.*?{END}\n?", re.DOTALL)
 OUR_HOOK = re.compile(
@@ -227,4 +228,20 @@ class Obsolete(NamedTuple):
         return rest
 
 
-Edit = JsonServer | TomlServer | Hooks | Instructions | Obsolete
+class Leftover(NamedTuple):
+    """An entry that an earlier install may have made, and that only `uninstall` takes out."""
+
+    edit: JsonServer | Instructions
+
+    @property
+    def path(self) -> Path:
+        return self.edit.path
+
+    def add(self, text: str, added: set[str]) -> str:
+        return text
+
+    def remove(self, text: str, added: set[str]) -> str:
+        return self.edit.remove(text, added)
+
+
+Edit = JsonServer | TomlServer | Hooks | Instructions | Obsolete | Leftover

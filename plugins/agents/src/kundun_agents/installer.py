@@ -20,10 +20,11 @@ from kundun.api import (
     write_atomically,
 )
 from kundun_agents.clients import CLIENTS, Setup
-from kundun_agents.edits import ITS_FOLDER, Edit, Instructions
+from kundun_agents.edits import ITS_FOLDER, Edit, Hooks, Instructions, Leftover
 from kundun_agents.launcher import launcher_for
 from kundun_agents.parameters import InstallParameters, Report, UninstallParameters
 from kundun_agents.settings_file import SettingsFile
+from kundun_contracts.sources import OtherTools
 
 
 class Plan:
@@ -47,7 +48,9 @@ class Plan:
             )
         if path not in self._files:
             added = set(self._manifest.get(str(path), ())) if path.exists() else set()
-            self._files[path] = SettingsFile(path, added if path.parent.exists() else {ITS_FOLDER})
+            above = enumerate(path.parents, 1)
+            added.update(ITS_FOLDER * level for level, folder in above if not folder.exists())
+            self._files[path] = SettingsFile(path, added)
         return self._files[path]
 
     def edited(self, edit: Edit, *, adding: bool) -> str:
@@ -104,11 +107,8 @@ def set_up(host: Host, given: UninstallParameters) -> Report:
     notes = []
     for name in names:
         for edit in edits[name]:
-            users = [other for other in edits if other not in names and edit in edits[other]]
-            shared = isinstance(edit, Instructions) and any(
-                plan.has(edits[user][0]) for user in users
-            )
-            if adding or not shared:
+            others = (edits[other] for other in edits if other not in names)
+            if adding or not any(_is_needed(plan, edit, theirs) for theirs in others):
                 plan.file(edit).text = plan.edited(edit, adding=adding)
         if adding and setup.root and not edits[name][0].path.is_relative_to(setup.root):
             notes.append(
@@ -116,6 +116,8 @@ def set_up(host: Host, given: UninstallParameters) -> Report:
             )
         if adding and not given.dry_run and plan.changed:
             notes.append(CLIENTS[name].next_step)
+    if adding and names and project and (tools := project.service(OtherTools)):
+        notes += tools.suggest_imports()
     files = [file.describe(with_diff=given.dry_run) for file in plan.changed]
     if not given.dry_run:
         plan.save()
@@ -124,6 +126,13 @@ def set_up(host: Host, given: UninstallParameters) -> Report:
             if launcher:
                 launcher.save()
     return Report(list(names), given.dry_run, files, notes)
+
+
+def _is_needed(plan: Plan, edit: Edit, clients_edits: Sequence[Edit]) -> bool:
+    """Whether another client is installed, and has the same instructions or hooks."""
+    entry = edit.edit if isinstance(edit, Leftover) else edit
+    is_shared = isinstance(entry, Instructions | Hooks) and entry in clients_edits
+    return is_shared and plan.has(clients_edits[0])
 
 
 def _mark_root(project: Project) -> None:

@@ -56,9 +56,10 @@ class SettingsFile:
     def save(self) -> None:
         if self._is_emptied:
             self.path.unlink()
-            if ITS_FOLDER in self.added:
-                with suppress(OSError):  # only while empty
-                    os.rmdir(self.path.parent)
+            for level, folder in enumerate(self.path.parents, 1):
+                if ITS_FOLDER * level in self.added:
+                    with suppress(OSError):  # only while empty
+                        os.rmdir(folder)
             self.added.clear()
             return
         if not self.existed:

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from kundun.api import Record, Span
+from kundun_contracts.sources import NoteText
 
 
 class Passage(Record, frozen=True):
@@ -14,7 +16,18 @@ class Passage(Record, frozen=True):
     text: str
 
 
+class GoneNames(NamedTuple):
+    """The names in each note whose code is gone. Without git, or time, it is not complete."""
+
+    by_note: dict[NoteText, list[str]]
+    is_complete: bool
+
+
 class Documents(ABC):
     @abstractmethod
     def about(self, spans: Sequence[Span], skip: Callable[[str], bool]) -> list[Passage]:
         """Return the passages on some code, the closest first. `skip` leaves out documents."""
+
+    @abstractmethod
+    def gone_names(self, notes: Sequence[NoteText], seconds: float) -> GoneNames:
+        """Judge some notes as `drift` does, searching git's history for at most that long."""

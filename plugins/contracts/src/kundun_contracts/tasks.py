@@ -1,8 +1,10 @@
 """Moving tasks between stores."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
+
+from kundun_contracts.sources import Issue
 
 FrontMatter = Mapping[str, Any]
 
@@ -24,3 +26,11 @@ class TaskArchive(ABC):
         self, files: Mapping[str, FrontMatter], memory_ids: Mapping[str, int]
     ) -> ImportCounts:
         """Add or update all tasks or none. `memory_ids` gives the ids that memories have now."""
+
+    @abstractmethod
+    def check(self, issue: Issue) -> None:
+        """Raise KundunError if an issue cannot be a task."""
+
+    @abstractmethod
+    def adopt(self, source: str, issues: Sequence[Issue]) -> ImportCounts:
+        """Add or update the tasks of another tool's issues. One that was edited later stays."""

@@ -1,11 +1,12 @@
-"""Which files are instructions or decision records, and what each governs."""
+"""Which files are instructions, decision records or other tools' notes, and what each governs."""
 
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from kundun.api import File, Index, path_matcher
+from kundun.api import Index, Project, path_matcher
+from kundun_contracts.sources import NoteText, OtherTools
 from kundun_documents.globs import globs_of
 from kundun_documents.markdown import Block, Markdown
 from kundun_documents.records import retired_records
@@ -27,18 +28,21 @@ DOCUMENT = re.compile(
     re.IGNORECASE,
 )
 ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".rst", ".adoc", "rules")
+KEPT_NOTES = 2_000
 NOT_OURS = re.compile(r"(?:^|/)(?:fixtures?|testdata|third_party|integration-tests)/")
 
 
 class Document:
-    """An indexed file of instructions, rules or a decision. It is parsed on first use."""
+    """A file of instructions, rules, a decision or another tool's note, parsed on first use."""
 
-    def __init__(self, file: File, text: str, match: re.Match[str]) -> None:
-        self.path = file.path
+    def __init__(self, path: str, text: str, kind: re.Match[str] | NoteText) -> None:
+        self.path = path
         self.text = text
-        self.is_record = bool(match["record"])
-        self.folder = "" if self.is_record else match["folder"]  # empty, or ending in `/`
-        self._governs_folder = bool(self.folder and match["instructions"])
+        self.note = kind if isinstance(kind, NoteText) else None
+        parts = {} if isinstance(kind, NoteText) else kind.groupdict()
+        self.is_record = bool(parts.get("record"))
+        self.folder = "" if self.is_record else parts.get("folder", "")  # empty, or ending in `/`
+        self._governs_folder = bool(self.folder and parts.get("instructions"))
 
     @cached_property
     def _markdown(self) -> Markdown:
@@ -54,7 +58,7 @@ class Document:
 
     def governs(self, path: str) -> bool:
         """Whether all of it is about a file. Rules for the whole project govern none."""
-        if self.is_record or not path.startswith(self.folder):
+        if self.is_record or self.note or not path.startswith(self.folder):
             return False
         return self._governs_folder or self._matches_globs(path.removeprefix(self.folder))
 
@@ -67,9 +71,20 @@ def is_document(path: str) -> bool:
     return DOCUMENT.fullmatch(path) is not None
 
 
-def documents_in(index: Index) -> list[Document]:
-    """Return the documents that are in force, in path order."""
-    return index.derived(__name__, lambda: _in_force(list(_read(index))))
+def documents_in(project: Project) -> list[Document]:
+    """Return the documents that are in force, in path order, and then other tools' notes."""
+    index, tools = project.index, project.service(OtherTools)
+    own = index.derived(__name__, lambda: _in_force(list(_read(index))))
+    paths = {document.path for document in own}
+    notes = [note for note in (tools.in_place() if tools else ()) if note.path not in paths]
+    return [*own, *map(_parsed_once, notes)]
+
+
+def document_of(note: NoteText) -> Document:
+    return Document(note.path, note.text, note)
+
+
+_parsed_once = lru_cache(KEPT_NOTES)(document_of)
 
 
 def _read(index: Index) -> Iterator[Document]:
@@ -77,7 +92,7 @@ def _read(index: Index) -> Iterator[Document]:
         match = path.lower().endswith(ENDINGS) and DOCUMENT.fullmatch(path)
         file = index.file_by_id(file_id) if match and not NOT_OURS.search(path) else None
         if match and file and file.role != "vendored":
-            yield Document(file, index.text(file), match)
+            yield Document(file.path, index.text(file), match)
 
 
 def _in_force(documents: list[Document]) -> list[Document]:

@@ -7,14 +7,18 @@ So a name counts only where a change shows it being removed.
 import os
 import re
 import time
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from kundun.api import Drift, FileChange, Project, changes_since
+from kundun_contracts.documents import GoneNames
+from kundun_contracts.sources import NoteText
 from kundun_contracts.words import WordIndex
-from kundun_documents.catalog import Document, documents_in, is_document
+from kundun_documents.catalog import Document, document_of, documents_in, is_document
 from kundun_documents.markdown import Mention
 from kundun_documents.names import definitions_named, exact_paths
 from kundun_documents.removals import Removal, Removals
@@ -49,7 +53,7 @@ def drift_caused_by(project: Project, changes: Sequence[FileChange]) -> list[Dri
     present, removals = _Present(project), Removals(project, changes)
     return _distinct(
         claim.drift(removal)
-        for claim in (_claims(project) if changes else ())
+        for claim in (_claims(documents_in(project)) if changes else ())
         if (removal := present.removal(claim, removals, is_new=True))
     )
 
@@ -58,11 +62,34 @@ def all_drift(project: Project) -> list[Drift]:
     changes = changes_since(project)
     if changes is None:
         raise project.git.failure()
+    seconds = inf if project.caller.is_local else HISTORY_SECONDS
+    found, is_complete = _search(project, documents_in(project), changes, seconds)
+    if not is_complete:
+        project.note("Not all of git's history was searched. `kundun drift` has no time limit.")
+    return _distinct(claim.drift(removal) for claim, removal in found)
+
+
+def gone_names(project: Project, notes: Sequence[NoteText], seconds: float) -> GoneNames:
+    changes = changes_since(project)
+    if changes is None:
+        return GoneNames({}, is_complete=False)
+    found, is_complete = _search(project, map(document_of, notes), changes, seconds)
+    by_note: dict[NoteText, list[str]] = {}
+    for (document, mention), _ in found:
+        if document.note and mention.text not in by_note.setdefault(document.note, []):
+            by_note[document.note].append(mention.text)
+    return GoneNames(by_note, is_complete)
+
+
+def _search(
+    project: Project, documents: Iterable[Document], changes: Sequence[FileChange], seconds: float
+) -> tuple[list[tuple[Claim, Removal]], bool]:
+    """Return the claims that no longer hold, and whether there was time for all of history."""
     if project.git.run("rev-parse", "--is-shallow-repository") == "true":
         project.note("This is a shallow clone, so names that were removed long ago are missed.")
     present, past, uncommitted = _Present(project), _Past(project), Removals(project, changes)
-    claims, found = list(_claims(project)), []
-    deadline = time.monotonic() + (inf if project.caller.is_local else HISTORY_SECONDS)
+    claims, found, is_complete = list(_claims(documents)), [], True
+    deadline = time.monotonic() + seconds
     for done, claim in enumerate(claims):
         if done % PROGRESS_STEP == 0:
             project.progress(done, len(claims), "Checking names")
@@ -70,14 +97,14 @@ def all_drift(project: Project) -> list[Drift]:
         if not removal and time.monotonic() < deadline:
             removal = past.removal(claim, present)
         elif not removal:
-            project.note("Not all of git's history was searched. `kundun drift` has no time limit.")
+            is_complete = False
         if removal:
-            found.append(claim.drift(removal))
-    return _distinct(found)
+            found.append((claim, removal))
+    return found, is_complete
 
 
-def _claims(project: Project) -> Iterator[Claim]:
-    for document in documents_in(project.index):
+def _claims(documents: Iterable[Document]) -> Iterator[Claim]:
+    for document in documents:
         examples = (block.text for block in document.blocks if block.is_code)
         own = {name for example in examples for name in DEFINITION.findall(example)}
         for block in document.blocks:
@@ -198,9 +225,9 @@ class _Past:
                     return removal
         is_name = not present.has_extension(claim) and present.lacks_definition(claim)
         if is_name and present.lacks_word(claim):
-            written = self._written_in(claim)
-            if written and (holders := self._code_holding(written, mention.names[-1])):
-                return self._since(written).of_definition(mention, holders)
+            for written in self._written_in(claim):
+                if holders := self._code_holding(written, mention.names[-1]):
+                    return self._since(written).of_definition(mention, holders)
         return None
 
     def _commits_with_path(self, claim: Claim, present: _Present) -> Iterator[str | None]:
@@ -209,7 +236,7 @@ class _Past:
         if "/" in claim.mention.path:
             yield next(filter(None, map(self._deletions.get, exact)), None)
         if any(f"/{old}".endswith(f"/{path}") for old in self._deletions):
-            yield None if present.has_ending(claim) else self._written_in(claim)
+            yield from () if present.has_ending(claim) else self._written_in(claim)
 
     @cached_property
     def _deletions(self) -> dict[str, str]:
@@ -224,14 +251,37 @@ class _Past:
                     deletions[path], path = parent, path.rpartition("/")[0]
         return deletions
 
-    def _written_in(self, claim: Claim) -> str | None:
-        path = claim.document.path
+    def _written_in(self, claim: Claim) -> list[str]:
+        """Return the commit of a line or, for a note that git lacks, those around its time."""
+        path, note = claim.document.path, claim.document.note
+        if note and path not in self._tracked:
+            return self._commits_around(note.written_at)
+        commit = self._blamed(path).get((note and note.line) or claim.mention.line)
+        return [commit] if commit else []
+
+    @cached_property
+    def _tracked(self) -> set[str]:
+        return set((self._project.git.run("ls-files", "-z") or "").split("\0"))
+
+    def _commits_around(self, time: float) -> list[str]:
+        """A note may be about code that is committed only afterwards."""
+        after = bisect(self._commit_times, time, key=itemgetter(0))
+        return [commit for _, commit in self._commit_times[max(0, after - 2) : after + 1]][::-1]
+
+    @cached_property
+    def _commit_times(self) -> list[tuple[int, str]]:
+        """The commits of this branch, the oldest first."""
+        log = self._project.git.run("rev-list", "--first-parent", "--timestamp", "HEAD", "--")
+        entries = (line.split() for line in reversed((log or "").splitlines()))
+        return sorted(((int(time), commit) for time, commit in entries), key=itemgetter(0))
+
+    def _blamed(self, path: str) -> dict[int, str]:
         if path not in self._blame:
             options = ("-w", "-s", "-l", "--root", "--no-ignore-revs-file")  # it may be absent
             blame = self._project.git.run("blame", *options, "--", path) or ""
             commits = (line.partition(" ")[0] for line in blame.split("\n"))
             self._blame[path] = {n: sha for n, sha in enumerate(commits, 1) if sha.strip("0")}
-        return self._blame[path].get(claim.mention.line)
+        return self._blame[path]
 
     def _code_holding(self, commit: str, name: str) -> set[str]:
         """Return the files of a commit that may define a name. A common name has none."""

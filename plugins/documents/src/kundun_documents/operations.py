@@ -25,10 +25,10 @@ def check_documents(project: Project, given: DriftParameters) -> DriftReport:
     from kundun_documents.catalog import documents_in
     from kundun_documents.drift import all_drift
 
-    documents = documents_in(project.index)
+    documents = documents_in(project)
     if not documents:
         project.note(
-            "This project has no instruction files, such as AGENTS.md, or decision records."
+            "This project has no instruction files, such as AGENTS.md, decision records or notes."
         )
     drift = all_drift(project) if documents else []
     return DriftReport(len(documents), len(drift), *page(drift, given.limit, given.offset))

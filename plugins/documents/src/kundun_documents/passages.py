@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 
-from kundun.api import TYPE_KINDS, Index, Location, Span
+from kundun.api import TYPE_KINDS, Index, Location, Project, Span
 from kundun_contracts.documents import Passage
 from kundun_documents.catalog import Document, documents_in
 from kundun_documents.markdown import Block, Mention
@@ -26,11 +26,12 @@ class Closeness(IntEnum):
 
 
 def passages_about(
-    index: Index, spans: Sequence[Span], skip: Callable[[str], bool]
+    project: Project, spans: Sequence[Span], skip: Callable[[str], bool]
 ) -> list[Passage]:
     """Return the closest first, with a text that several documents share only once."""
-    documents = documents_in(index)
-    subject = _Subject(index, spans) if documents else None
+    # A note that was imported arrives as memories.
+    documents = [doc for doc in documents_in(project) if not (doc.note and doc.note.is_imported)]
+    subject = _Subject(project.index, spans) if documents else None
     found = [
         ((closeness, -len(document.folder)), passage)
         for document in documents

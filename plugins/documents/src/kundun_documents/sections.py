@@ -15,7 +15,8 @@ from kundun.api import (
     to_json,
     to_reply,
 )
-from kundun_contracts.documents import Documents, Passage
+from kundun_contracts.documents import Documents, GoneNames, Passage
+from kundun_contracts.sources import NoteText
 
 REPLY_CHARACTERS = 1_500
 
@@ -29,7 +30,12 @@ class DocumentService(Documents):
     ) -> list[Passage]:
         from kundun_documents.passages import passages_about
 
-        return passages_about(self._project.index, spans, skip)
+        return passages_about(self._project, spans, skip)
+
+    def gone_names(self, notes: Sequence[NoteText], seconds: float) -> GoneNames:
+        from kundun_documents.drift import gone_names
+
+        return gone_names(self._project, notes, seconds)
 
 
 def code_context(project: Project, request: CodeContext) -> CodeContextResult:

@@ -75,6 +75,20 @@ def kundun_records() -> Iterable[RecordKind]:
 
 
 @hookimpl
+def kundun_hookspecs() -> Iterable[object]:
+    from kundun_memory import hookspecs
+
+    return [hookspecs]
+
+
+@hookimpl
+def kundun_knowledge_sources() -> Iterable[object]:
+    from kundun_memory.sources.known import SOURCES
+
+    return SOURCES
+
+
+@hookimpl
 def kundun_event(project: Project, event: Event) -> None:
     if event.type == "index.completed" and event.data.get("removed"):
         from kundun_memory.anchors.excluded import forget_after_scan
@@ -85,6 +99,7 @@ def kundun_event(project: Project, event: Event) -> None:
 @hookimpl
 def kundun_service(project: Project, interface: type) -> object | None:
     from kundun_contracts.memories import Memories, TeamMemories
+    from kundun_contracts.sources import OtherTools
 
     if interface is Memories:
         from kundun_memory.service import MemoryService
@@ -94,4 +109,8 @@ def kundun_service(project: Project, interface: type) -> object | None:
         from kundun_memory.team import TeamService
 
         return TeamService(project)
+    if interface is OtherTools:
+        from kundun_memory.sources.service import OtherToolsService
+
+        return OtherToolsService(project)
     return None

@@ -157,6 +157,21 @@ CREATE TABLE anchor_branches (
 ) WITHOUT ROWID;
 """
 
+# What `import --from` last took in. `original` is a hash of the note or issue, and is empty once
+# that has left its source. `stored` is one of the memory's text, by which an edit made here shows.
+IMPORTED = """
+CREATE TABLE imported_items (
+    source TEXT NOT NULL,
+    key TEXT NOT NULL,
+    file TEXT NOT NULL,
+    written_at REAL NOT NULL,
+    original TEXT NOT NULL,
+    uid TEXT NOT NULL,
+    stored TEXT NOT NULL,
+    PRIMARY KEY (source, key)
+) WITHOUT ROWID;
+"""
+
 
 # A step reads the tables as they stood at its time, and never through today's classes.
 SEARCHED_TEXTS = """
@@ -200,6 +215,7 @@ MIGRATIONS = (
         name="search-again", store="activity", apply="DELETE FROM anchor_trails WHERE NOT file_id"
     ),
     Migration(name="branch-verdicts", store="activity", apply=BRANCH_VERDICTS),
+    Migration(name="imported-items", store="knowledge", apply=IMPORTED),
 )
 
 RECORDS = RecordKind(

@@ -151,6 +151,10 @@ def cleanup(project: Project, request: Cleanup) -> CleanupResult:
 
 
 def doctor(project: Project, request: Doctor) -> DoctorResult:
+    from kundun_memory.sources.service import OtherToolsService
+
+    for suggestion in OtherToolsService(project).suggest_imports():
+        project.note(suggestion)
     return DoctorResult(problems=list(_problems(project, fix=request.fix)))
 
 

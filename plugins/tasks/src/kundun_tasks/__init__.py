@@ -53,7 +53,7 @@ def kundun_service(project: Project, interface: type) -> object | None:
     from kundun_contracts.tasks import TaskArchive
 
     if interface is TaskArchive:
-        from kundun_tasks.records import ArchiveService
+        from kundun_tasks.service import ArchiveService
 
         return ArchiveService(project)
     return None

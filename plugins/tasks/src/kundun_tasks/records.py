@@ -19,7 +19,7 @@ from kundun.api import (
     timestamp,
     to_reply,
 )
-from kundun_contracts.tasks import FrontMatter, ImportCounts, TaskArchive
+from kundun_contracts.tasks import FrontMatter, ImportCounts
 from kundun_tasks import reading, writing
 from kundun_tasks.model import (
     TEXT_CHARACTERS,
@@ -86,7 +86,7 @@ def exported(db: apsw.Connection) -> dict[str, Reply]:
     return records
 
 
-def _records(files: Mapping[str, FrontMatter]) -> dict[str, Record]:
+def checked_records(files: Mapping[str, FrontMatter]) -> dict[str, Record]:
     """Check records. One that Kundun wrote may be as long as it was stored."""
     records = {}
     for label, fields in files.items():
@@ -164,12 +164,15 @@ def _as_task(project: Project, record: Record, stored: Task, ids: Mapping[str, i
         parent_id=ids.get(record.parent or ""),
         claimed_by=record.claimed_by,
         notes=[
-            Note(_time(note.at), writing.clean_text(note.text), note.by) for note in record.notes
+            Note(checked_time(note.at), writing.clean_text(note.text), note.by)
+            for note in record.notes
         ],
-        history=[StatusChange(_time(step.at), step.status, step.by) for step in record.history],
-        created_at=_time(record.created_at or stored.created_at),
-        updated_at=_time(record.updated_at or stored.updated_at),
-        completed_at=_time(record.completed_at) if record.completed_at else None,
+        history=[
+            StatusChange(checked_time(step.at), step.status, step.by) for step in record.history
+        ],
+        created_at=checked_time(record.created_at or stored.created_at),
+        updated_at=checked_time(record.updated_at or stored.updated_at),
+        completed_at=checked_time(record.completed_at) if record.completed_at else None,
     )
 
 
@@ -182,7 +185,7 @@ def _paths(project: Project, record: Record) -> Sequence[str]:
         raise
 
 
-def _time(text: str) -> str:
+def checked_time(text: str) -> str:
     try:
         moment = datetime.fromisoformat(text.strip())
         return timestamp(moment.replace(tzinfo=moment.tzinfo or UTC))
@@ -198,24 +201,3 @@ def _named_in_errors(label: str) -> Iterator[None]:
         yield
     except KundunError as error:
         raise InvalidArgument(f"{label}: {error.cause}", error.fix, code=error.code) from None
-
-
-class ArchiveService(TaskArchive):
-    def __init__(self, project: Project) -> None:
-        self._project = project
-
-    def export(self) -> list[FrontMatter]:
-        return list(exported(self._project.knowledge.db).values())
-
-    def restore(
-        self, files: Mapping[str, FrontMatter], memory_ids: Mapping[str, int]
-    ) -> ImportCounts:
-        records = _records(files)
-        for label, record in records.items():
-            named = (
-                text.removeprefix("#") if text[1:].isdecimal() else text
-                for text in record.related_memories
-            )
-            related = tuple(str(memory_ids.get(old, old)) for old in named)
-            records[label] = attrs.evolve(record, related_memories=related)
-        return import_tasks(self._project, records)

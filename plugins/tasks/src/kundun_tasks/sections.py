@@ -144,7 +144,8 @@ def doctor(project: Project, _: Doctor) -> DoctorResult:
 
 
 def restore(project: Project, request: Restore) -> Result:
-    from kundun_tasks.records import ArchiveService, exported
+    from kundun_tasks.records import exported
+    from kundun_tasks.service import ArchiveService
 
     memories = project.service(Memories)
     memory_ids = memories.restore(request) if memories else {}

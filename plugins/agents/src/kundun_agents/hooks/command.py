@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from kundun.api import Caller, Host, NoParameters, Project, describe, mask_secrets
 from kundun_agents.answers import HookAnswer, record
-from kundun_agents.hooks import editing, handoff, starting, stopping
+from kundun_agents.hooks import editing, handoff, reading, starting, stopping
 from kundun_agents.hooks.conversation import Conversation
 from kundun_agents.hooks.events import Answer, HookEvent, Kind, parse_event
 from kundun_agents.hooks.projects import project_of
@@ -16,6 +16,7 @@ HANDLERS: dict[Kind, Callable[[Project, HookEvent, Conversation], Answer]] = {
     "start": starting.on_start,
     "subagent": starting.on_subagent,
     "prompt": starting.on_prompt,
+    "read": reading.on_read,
     "before_edit": editing.on_edit,
     "after_tool": editing.on_edit,
     "compact": starting.on_compact,

@@ -4,7 +4,9 @@ import json
 import re
 from typing import Any, Literal, NamedTuple
 
-Kind = Literal["start", "subagent", "prompt", "before_edit", "after_tool", "compact", "stop", "end"]
+Kind = Literal[
+    "start", "subagent", "prompt", "read", "before_edit", "after_tool", "compact", "stop", "end"
+]
 Client = Literal["claude", "codex", "copilot", "cursor", "gemini"]
 
 KINDS: dict[str, Kind] = {
@@ -89,9 +91,9 @@ def parse_event(raw: bytes) -> HookEvent | None:
 
     name, tool = text("hook_event_name", "hookEventName"), text("tool_name")
     kind = KINDS.get(name)
-    # After the tool, a read is still ahead of the edit.
-    is_relevant = EDITING_TOOL.search(tool) or (kind == "after_tool" and READING_TOOL.search(tool))
-    if kind is None or (kind in ("before_edit", "after_tool") and not is_relevant):
+    if kind in ("before_edit", "after_tool") and not EDITING_TOOL.search(tool):
+        kind = "read" if kind == "after_tool" and READING_TOOL.search(tool) else None
+    if kind is None:
         return None
     # Gemini CLI announces automatic compression before it knows whether there will be any.
     if name == "PreCompress" and text("trigger") != "manual":

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kundun.api import MemorySummary, Project, TaskSummary
 from kundun_agents.hooks.conversation import Conversation
+from kundun_agents.hooks.corrections import request_to_record
 from kundun_agents.hooks.events import Answer, HookEvent
 from kundun_agents.hooks.handoff import automatic_handoff
 from kundun_agents.hooks.lines import AS_DATA, LISTED, Line, memory_key, memory_line, tell
@@ -91,14 +92,17 @@ def on_prompt(project: Project, event: HookEvent, conversation: Conversation) ->
     conversation.begin_turn()
     if not (words := typed_words(event.prompt)):
         return Answer()
-    told, lines = conversation.told(), []
+    told, lines, request = conversation.told(), [], ""
     if memories := project.service(Memories):
+        request = request_to_record(conversation, words)
         found = memories.bearing_on(words, PROMPT_MEMORIES)
         untold = (memory for memory in found if memory_key("edit", memory) not in told)
         lines = [memory_line(memories, memory, "prompt") for memory in untold]
+    heading = f"Kundun has notes that may bear on this {AS_DATA}"
     if START_IS_OWED in told:
         conversation.forget(START_IS_OWED)
         texts = {line.text for line in lines}
         lines += (line for line in _start_lines(project) if line.text not in texts)
-        return Answer(tell(conversation, HEADING, lines))
-    return Answer(tell(conversation, f"Kundun has notes that may bear on this {AS_DATA}", lines))
+        heading = HEADING
+    # The request stands above the heading, since it is Kundun's own and no data.
+    return Answer(tell(conversation, f"{request}\n{heading}".lstrip(), lines) or request)

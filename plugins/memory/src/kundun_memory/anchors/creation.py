@@ -1,7 +1,7 @@
 """Creating anchors on the targets that an author names, and on what the text mentions."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import get_args
 
 import attrs
@@ -26,6 +26,9 @@ class AnchorMaker:
         self._project = project
         self._branches = Branches(project)
         self.sources: dict[str, str] = {}
+        # An import meets the same names in many notes.
+        self.meaning_of = cache(lambda mention: meaning_of(self._code.index, mention))
+        self._mentioned: dict[str, Anchor] = {}
 
     @cached_property
     def _code(self) -> Code:
@@ -90,7 +93,7 @@ class AnchorMaker:
             anchor for anchor in anchors if anchor.mention is None or anchor.mention in mentions
         ]
         known = {anchor.mention for anchor in kept}.union(mentions_in(settled))
-        meanings = {m: meaning_of(self._code.index, m) for m in mentions if m not in known}
+        meanings = {m: self.meaning_of(m) for m in mentions if m not in known}
         found = {mention: place for mention, place in meanings.items() if place}
         # "`total` in cart.py" is about the function, and not about all the rest of its file.
         narrowed = {anchor.path for anchor in kept if anchor.symbol}
@@ -98,7 +101,9 @@ class AnchorMaker:
         targets = {anchor.target for anchor in kept}
         for mention, place in found.items():
             if place.target not in targets and (place.symbol or place.file.path not in narrowed):
-                kept.append(self._anchor(place, None, mention))
+                if mention not in self._mentioned:
+                    self._mentioned[mention] = self._anchor(place, None, mention)
+                kept.append(self._mentioned[mention])
         return _distinct(kept)[:MAX_ANCHORS]
 
     def renewed(self, anchors: Sequence[Anchor]) -> list[Anchor]:

@@ -41,6 +41,18 @@ def excluded_among(project: Project, paths: Iterable[str]) -> set[str]:
     It does not use the index, so it is right before a scan, and within a transaction.
     """
 
+    def is_excluded(path: str) -> bool:
+        if os.path.lexists(project.root / path):
+            return any(step.reason in REASONS for step in walker().steps_to(path))
+        return is_ruled_out(path)
+
+    walker, is_ruled_out = cache(lambda: project.indexer.new_walker()), own_exclusions(project)
+    return set(filter(is_excluded, paths))
+
+
+def own_exclusions(project: Project) -> Callable[[str], bool]:
+    """Return a test for the paths that `exclude` or an ignore file of Kundun's own names."""
+
     @cache
     def rules_in(folder: PurePosixPath) -> Callable[[str], bool]:
         patterns = [] if folder.parts else list(project.config.core.exclude)
@@ -50,13 +62,10 @@ def excluded_among(project: Project, paths: Iterable[str]) -> set[str]:
         return path_matcher(patterns)
 
     def is_excluded(path: str) -> bool:
-        if os.path.lexists(project.root / path):
-            return any(step.reason in REASONS for step in walker().steps_to(path))
-        gone = PurePosixPath(path)
-        return any(rules_in(above)(str(gone.relative_to(above))) for above in gone.parents)
+        file = PurePosixPath(path)
+        return any(rules_in(above)(str(file.relative_to(above))) for above in file.parents)
 
-    walker = cache(lambda: project.indexer.new_walker())
-    return set(filter(is_excluded, paths))
+    return is_excluded
 
 
 def forget_code(project: Project, paths: Collection[str]) -> None:

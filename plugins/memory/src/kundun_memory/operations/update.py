@@ -183,7 +183,7 @@ UPDATES: list[Operation[Any, Updated]] = [
         render=partial(render, "Updated"),
         command="memory update",
         forwardable=True,
-        tools="standard",
+        tools="agent",
         effect="write",
     ),
     Operation(

@@ -1,0 +1,36 @@
+"""The answer to a read: what is known about a file, before the agent makes its plan."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from kundun.api import Project, Span
+from kundun_agents.hooks.conversation import Conversation
+from kundun_agents.hooks.editing import PASSAGES, _is_loaded, edits_by_path
+from kundun_agents.hooks.events import Answer, HookEvent
+from kundun_agents.hooks.lines import AS_DATA, Line, memory_line, tell
+from kundun_contracts.documents import Documents
+from kundun_contracts.memories import Memories
+
+LAST_LINE = 2**31
+
+
+def on_read(project: Project, event: HookEvent, conversation: Conversation) -> Answer:
+    paths = list(edits_by_path(project, event))
+    if not paths:
+        return Answer()
+    conversation.begin()
+    lines = _notes(project, event, [Span(path, None, 1, LAST_LINE) for path in paths])
+    heading = f"Kundun has notes on {', '.join(paths)[:200]} {AS_DATA}"
+    return Answer(tell(conversation, heading, lines))
+
+
+def _notes(project: Project, event: HookEvent, files: Sequence[Span]) -> Iterator[Line]:
+    """They have the keys of an edit's notes, so the edit that follows does not repeat them."""
+    if memories := project.service(Memories):
+        found = memories.about(files, with_commits=False)
+        yield from (memory_line(memories, memory, "edit") for memory in found)
+    if documents := project.service(Documents):
+        passages = documents.about(files, partial(_is_loaded, project, event.client))
+        for passage in passages[:PASSAGES]:
+            place = f"{passage.relative_path}:{passage.line}"
+            yield Line(f"- [the project's {place}] {passage.text}", place)
