@@ -56,7 +56,8 @@ from kundun.index.derived import AnalysedFile, IndexRows
 from kundun.index.languages import Languages
 from kundun.index.reading.view import Index
 from kundun.index.selecting.ignore import path_matcher
-from kundun.project.changes import FileChange, changes_since
+from kundun.project.changes import FileChange
+from kundun.project.checkouts import Checkout, changes_since, changes_to_review, checkouts_of
 from kundun.project.definitions import SymbolChange
 from kundun.project.project import Project
 from kundun.runtime.dispatch import explain
@@ -131,6 +132,7 @@ __all__ = [
     "Caller",
     "Check",
     "CheckResult",
+    "Checkout",
     "Child",
     "Chunk",
     "Cleanup",
@@ -220,6 +222,8 @@ __all__ = [
     "by_file",
     "can_fork",
     "changes_since",
+    "changes_to_review",
+    "checkouts_of",
     "config_keys",
     "count_of",
     "decode",

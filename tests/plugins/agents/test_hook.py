@@ -240,7 +240,7 @@ def test_stopping_names_each_loose_end_once(hook, send, sandbox, remember, commi
     assert hook("Stop") == ""
     sandbox.write("new.py", "x = float(1)\n")
     assert send("stop")["followup_message"].split("\n")[1:] == [
-        '- new.py:1 goes against "No floats" (memory #1)'
+        "- new.py:1 breaks the rule of memory #1: No floats"
     ]
 
 

@@ -1,6 +1,6 @@
 """SARIF as GitHub code scanning reads it."""
 
-from kundun_diagnostics.line_hashes import line_hashes
+from kundun_contracts.line_hashes import line_hashes
 
 
 def test_line_hashes_are_those_of_github_s_upload_action():

@@ -25,7 +25,8 @@ def test_only_added_lines_break_a_rule(shop):
     assert places(shop) == [("new.py", 1), ("old.py", 3)]
     done = shop.run("check")
     assert done.returncode == 1
-    assert "old.py:3 breaks the rule of memory #1: No sleeps" in done.stdout
+    assert "In 2 places: breaks the rule of memory #1: No sleeps" in done.stdout
+    assert "old.py:3  time.sleep(2)" in done.stdout
 
 
 def test_the_staged_text_is_judged_and_not_the_file(shop):

@@ -92,6 +92,7 @@ class DanglingReference(Record, frozen=True):
     kind: str
     certainty: str
     target: str
+    source: str = ""  # its line, which the verdict fills in
 
 
 class Mention(Record, frozen=True):
@@ -111,6 +112,7 @@ class BrokenCall(Record, frozen=True):
     symbol: str | None
     target: str
     reason: str
+    source: str = ""  # its line, which the verdict fills in
 
 
 class Breakage(Record, frozen=True, kw_only=True):
@@ -120,6 +122,7 @@ class Breakage(Record, frozen=True, kw_only=True):
     relative_path: str
     line: int
     message: str
+    source: str = ""  # its line, which the verdict fills in
 
 
 class Omission(Record, frozen=True, kw_only=True):

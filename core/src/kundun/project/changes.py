@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import PurePosixPath
 from queue import Empty, SimpleQueue
 
 from kundun.index.sensitive import is_sensitive
@@ -13,11 +12,10 @@ from kundun.project.definitions import Status, SymbolChange, Version, changed_de
 from kundun.project.project import Project
 from kundun.system.diffs import Diff, Entry, read_blobs
 from kundun.system.files import read_regular
-from kundun.system.git import Git
-from kundun.system.repository import repository_at
 from kundun.values.errors import KundunError, describe
 from kundun.values.facts import Symbol
 from kundun.values.masking import MASK
+from kundun.values.skip_reasons import reason_in_words
 from kundun.values.text import decode, is_binary
 
 STATUSES: dict[str, Status] = {"A": "added", "D": "removed"}
@@ -29,8 +27,7 @@ class Batch:
     """Changed files that git is asked about together. `prefix` leads to their repository."""
 
     def __init__(self, project: Project, diff: Diff, entries: Sequence[Entry], prefix: str) -> None:
-        self.largest = project.config.core.max_file_size_kb * 1024
-        self.staged = diff.staged
+        self.is_of_disk = diff.is_of_disk
         self._project = project
         self._diff = diff
         self._entries = entries
@@ -42,13 +39,15 @@ class Batch:
         return self._blobs(self._diff.base, paths)
 
     @cached_property
-    def staged_blobs(self) -> dict[str, bytes]:
-        return self._blobs("", [entry.path for entry in self._entries if entry.code != "D"])
+    def new_blobs(self) -> dict[str, bytes]:
+        """The new texts, where they are not those on the disk."""
+        paths = [entry.path for entry in self._entries if entry.code != "D"]
+        return self._blobs(self._diff.tip, paths)
 
     @cached_property
     def added_lines(self) -> dict[str, list[range]]:
         """The line numbers by path. Binary and large files are left out: their patch is huge."""
-        has_text = self.staged_blobs.get if self.staged else self._project.index.file
+        has_text = self._project.index.file if self.is_of_disk else self.new_blobs.get
         paths = {
             path
             for entry in self._entries
@@ -62,7 +61,7 @@ class Batch:
 
     def _blobs(self, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
         wanted = [path for path in paths if not is_sensitive(self._prefix + path)]
-        blobs = read_blobs(self._diff.git, revision, wanted, self.largest)
+        blobs = read_blobs(self._diff.git, revision, wanted, _largest(self._project))
         return {self._prefix + path: raw for path, raw in blobs.items() if not is_binary(raw)}
 
 
@@ -104,8 +103,8 @@ class FileChange:
         assert self._batch
         if self.status == "removed":
             return ""
-        if self._batch.staged:
-            return self._masked(self.path, self._batch.staged_blobs.get(self.path, b""))
+        if not self._batch.is_of_disk:
+            return self._masked(self.path, self._batch.new_blobs.get(self.path, b""))
         file = self._project.index.file(self.path)
         return self._project.index.text(file) if file else ""
 
@@ -122,12 +121,12 @@ class FileChange:
     @cached_property
     def unmasked_added_lines(self) -> list[tuple[int, str]]:
         """The same lines with their secrets. They are for matching: never show or store them."""
-        if (batch := self._batch) and any(MASK in line for _, line in self.added_lines):
+        if any(MASK in line for _, line in self.added_lines):
             with suppress(OSError, IndexError, KundunError):
-                if batch.staged:
-                    raw = batch.staged_blobs[self.path]
+                if self._batch and not self._batch.is_of_disk:
+                    raw = self._batch.new_blobs[self.path]
                 else:
-                    raw, _ = read_regular(self._project.path(self.path), batch.largest)
+                    raw, _ = read_regular(self._project.path(self.path), _largest(self._project))
                 lines = decode(raw).split("\n")
                 return [(number, lines[number - 1]) for number, _ in self.added_lines]
         return self.added_lines
@@ -146,6 +145,37 @@ class FileChange:
         if self.symbols_within(COMPARE_SECONDS) is None:
             self._give_up(f"That took more than {COMPARE_SECONDS:g} seconds.")
         return not self._has_failed
+
+    @property
+    def blind_spot(self) -> str | None:
+        """Why its definitions cannot be compared in full, as a clause. None if they can."""
+        project, batch = self._project, self._batch
+        is_indexed = self.status == "removed" or project.index.file(self.path)
+        if not is_indexed:
+            return self._why_not_indexed()
+        language = project.languages.detect(self.path, self.text or self.old_text)
+        if language and language.form != "code":
+            return None
+        if language and (extra := project.languages.missing_extra(language.name)):
+            return f"its language needs the extra `{extra}`"
+        if project.languages.parser(language) is None:
+            # A name such as `LICENSE` or `.gitignore` is not that of code.
+            has_suffix = "." in self.path.rpartition("/")[2].lstrip(".")
+            return "no language pack reads it" if language or has_suffix else None
+        if not self.is_parsed:
+            return "it could not be parsed"
+        if batch and self.status != "added" and self.old_path not in batch.old_blobs:
+            return "its earlier version is too large, or is no text"
+        return None
+
+    def _why_not_indexed(self) -> str | None:
+        project = self._project
+        if (project.root / self.path).is_dir():  # a submodule, whose files are changes too
+            return None
+        steps = project.indexer.new_walker().steps_to(self.path)
+        query = "SELECT reason FROM skipped_files WHERE relative_path = ?"
+        reason = (steps and steps[-1].reason) or project.index.db.execute(query, (self.path,)).get
+        return None if reason == "reserved" else reason_in_words(reason or "not_scanned")
 
     def symbols_within(self, seconds: float) -> list[SymbolChange] | None:
         """Return `symbols`, or None if comparing the two versions takes longer than this."""
@@ -201,44 +231,12 @@ class FileChange:
         return self._project.languages.mask(path, decode(raw)) if raw else ""
 
 
-def changes_since(
-    project: Project, base: str = "HEAD", *, staged: bool = False
-) -> list[FileChange] | None:
-    """Return how the working tree, untracked files and submodules included, differs from a commit.
-
-    With `staged`, only what is staged counts. None where git fails or there is no such commit.
-    In a folder that is no repository, the repositories inside it are each compared with `HEAD`.
-    """
-    changes = _changes_in(project, project.git, base, staged, "")
-    if changes is not None or base != "HEAD" or repository_at(project.root):
-        return changes
-    found = [
-        _changes_in(project, Git(project.root / folder), base, staged, f"{folder}/")
-        for folder in _repositories_in(project)
-    ]
-    readable = [changes for changes in found if changes is not None]
-    if unreadable := len(found) - len(readable):
-        project.note(f"git could not read {unreadable} of the repositories in this folder.")
-    return [change for changes in readable for change in changes] if readable else None
+def _largest(project: Project) -> int:
+    return project.config.core.max_file_size_kb * 1024
 
 
-def _repositories_in(project: Project) -> list[str]:
-    """Return the outermost folders with indexed files that are the top of a repository."""
-    folders = {up for path in project.index.paths().values() for up in PurePosixPath(path).parents}
-    tops = {folder for folder in folders if folder.name and repository_at(project.root / folder)}
-    return sorted(str(top) for top in tops if tops.isdisjoint(top.parents))
-
-
-def _changes_in(
-    project: Project, git: Git, base: str, staged: bool, prefix: str
-) -> list[FileChange] | None:
-    commit = git.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{base}^{{commit}}")
-    if commit is None and base == "HEAD":  # before the first commit, everything is new
-        commit = git.run("hash-object", "-t", "tree", "--stdin")
-    return _changes(project, Diff(git, commit, staged), prefix) if commit else None
-
-
-def _changes(project: Project, diff: Diff, prefix: str) -> list[FileChange] | None:
+def changes_of(project: Project, diff: Diff, prefix: str) -> list[FileChange] | None:
+    """Return a diff's files, or None if git fails. `prefix` leads to their repository."""
     if (entries := diff.entries()) is None:
         return None
     changes = []
@@ -247,6 +245,4 @@ def _changes(project: Project, diff: Diff, prefix: str) -> list[FileChange] | No
         for code, old_path, path in entries[start : start + BATCH_FILES]:
             status, paths = STATUSES.get(code, "modified"), (prefix + old_path, prefix + path)
             changes.append(FileChange(project, diff.base, diff.staged, status, *paths, batch))
-    for path, inner in diff.submodules().items():
-        changes += _changes(project, inner, f"{prefix}{path}/") or ()
     return changes

@@ -25,14 +25,20 @@ class Entry(NamedTuple):
 
 
 class Diff(NamedTuple):
-    """The working tree, or what is staged, against a commit."""
+    """The working tree, what is staged, or the commit `tip`, against a commit."""
 
     git: Git
     base: str
     staged: bool
+    tip: str = ""
+
+    @property
+    def is_of_disk(self) -> bool:
+        return not (self.staged or self.tip)
 
     def _arguments(self, *options: str) -> list[str]:
-        return [*DIFF, *options, *(["--cached"] if self.staged else []), self.base, "--"]
+        sides = ("--cached" if self.staged else "", self.base, self.tip)
+        return [*DIFF, *options, *filter(None, sides), "--"]
 
     def entries(self) -> list[Entry] | None:
         """Return the changed files, untracked ones included, or None if git fails."""
@@ -44,25 +50,19 @@ class Diff(NamedTuple):
         for code in fields:
             old_path = next(fields)
             entries.append(Entry(code[0], old_path, next(fields) if code[0] in "RC" else old_path))
-        if not self.staged:
+        if self.is_of_disk:
             untracked = self.git.run("ls-files", "--others", "--exclude-standard", "-z") or ""
             entries += [Entry("A", path, path) for path in untracked.split("\0")[:-1]]
         return entries
 
     def submodules(self) -> dict[str, "Diff"]:
         """Return, by its path, the diff of each checked-out submodule's working tree."""
-        folder = self.git.folder
-        places = (folder, *folder.parents)
-        if self.staged or not any((place / ".gitmodules").exists() for place in places):
-            return {}
-        tracked = self.git.run("ls-files", "--stage", "-z") or ""
         diffs = {}
-        for path in re.findall(r"(?:^|\0)160000 [^\t]+\t([^\0]+)", tracked):
-            if (folder / path / ".git").exists() and not (folder / path).is_symlink():
-                recorded = self.git.run("rev-parse", "--verify", "-q", f"{self.base}:./{path}")
-                git = Git(folder / path)
-                base = recorded and git.run("rev-parse", "--verify", "-q", f"{recorded}^{{commit}}")
-                diffs[path] = Diff(git, base or "HEAD", staged=False)
+        for path in submodules_of(self.git) if self.is_of_disk else ():
+            recorded = self.git.run("rev-parse", "--verify", "-q", f"{self.base}:./{path}")
+            git = Git(self.git.folder / path)
+            base = recorded and git.run("rev-parse", "--verify", "-q", f"{recorded}^{{commit}}")
+            diffs[path] = Diff(git, base or "HEAD", staged=False)
         return diffs
 
     def added_lines(self, paths: Sequence[str]) -> dict[str, list[range]] | None:
@@ -78,6 +78,19 @@ class Diff(NamedTuple):
                     for start, count in HUNK.findall(part)
                 ]
         return added
+
+
+def submodules_of(git: Git) -> list[str]:
+    """Return the paths of the submodules that are checked out."""
+    folder = git.folder
+    if not any((place / ".gitmodules").exists() for place in (folder, *folder.parents)):
+        return []
+    tracked = git.run("ls-files", "--stage", "-z") or ""
+    return [
+        path
+        for path in re.findall(r"(?:^|\0)160000 [^\t]+\t([^\0]+)", tracked)
+        if (folder / path / ".git").exists() and not (folder / path).is_symlink()
+    ]
 
 
 def read_blobs(git: Git, revision: str, paths: Sequence[str], largest: int) -> dict[str, bytes]:

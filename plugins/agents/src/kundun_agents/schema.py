@@ -58,9 +58,18 @@ UPDATE hook_answers SET text = substr(text, 1, instr(text || char(10), char(10))
  WHERE refused AND event = 'before_edit'
 """
 
+# By the folder of each checkout: its commit, its latest entry in the reflog, and its stashes.
+ORIGINS = """
+ALTER TABLE hook_conversations ADD COLUMN origins TEXT NOT NULL DEFAULT '{}';
+UPDATE hook_conversations
+   SET origins = json_object('', json_array(commit_sha, commit_sha, json_array()));
+ALTER TABLE hook_conversations DROP COLUMN commit_sha
+"""
+
 MIGRATIONS = (
     Migration(name="deliveries", store="activity", apply=DELIVERIES),
     Migration(name="conversations", store="activity", apply=CONVERSATIONS),
     Migration(name="answers", store="activity", apply=ANSWERS),
     Migration(name="unquoted-refusals", store="activity", apply=UNQUOTED_REFUSALS),
+    Migration(name="origins", store="activity", apply=ORIGINS),
 )

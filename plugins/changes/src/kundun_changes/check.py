@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from kundun.api import Check, CheckResult, Mention, Project
 from kundun_changes.broken_calls import broken_calls
-from kundun_changes.dangling import Removal, dangling_in, removals
+from kundun_changes.dangling import MAX_REMOVED, Removal, dangling_in, removals
 from kundun_graph.cache import graph_of
 from kundun_graph.mentions import lines_holding
 from kundun_graph.rendering import capped
@@ -31,6 +31,8 @@ def check(project: Project, request: Check) -> CheckResult:
         known = {(reference.relative_path, reference.line) for reference in dangling}
         mentions = [m for m in _mentions(graph, removed) if (m.relative_path, m.line) not in known]
         broken = list(dict.fromkeys(broken_calls(graph, removed, request.changes)))
+    if (count := sum(len(removal.definitions) for removal in removed)) > MAX_REMOVED:
+        project.note(f"Of {count:,} removed definitions, {MAX_REMOVED:,} were looked for.")
     return CheckResult(
         dangling_references=capped(project, dangling, LISTED, "dangling references"),
         mentions=capped(project, mentions, LISTED_MENTIONS, "mentions of removed names"),

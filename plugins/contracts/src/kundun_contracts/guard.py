@@ -1,15 +1,143 @@
 """Judging a change."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from kundun.api import CheckResult, FileChange, Violation
+
+Tier = Literal["violation", "broken", "warning", "hint"]
+"""A recorded rule is broken; proof; a diagnostics finding on an added line; a guess."""
+
+
+class Remark(NamedTuple):
+    """One thing that a verdict says of one place. `message` reads on from `path:line`.
+
+    kind:   such as `dangling-reference`, or a finding's code.
+    source: the line, masked.
+    why:    a rule's reason.
+    """
+
+    tier: Tier
+    kind: str
+    relative_path: str
+    line: int | None
+    message: str
+    source: str = ""
+    why: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.relative_path}:{self.line}" if self.line else self.relative_path
+
+
+class Overlap(NamedTuple):
+    """A definition that another worktree is changing too."""
+
+    relative_path: str
+    symbol: str
+    branch: str
+
+
+class Unjudged(NamedTuple):
+    """A changed file of which a verdict cannot say that it breaks nothing."""
+
+    relative_path: str
+    reason: str
+
+
+class ChangedDefinition(NamedTuple):
+    """`line` is in the earlier text if it was removed."""
+
+    relative_path: str
+    symbol: str
+    kind: str
+    line: int
+    status: str
 
 
 class Verdict(CheckResult, frozen=True):
     """All that is known about a change. The command, the tool, Stop and the git hook show it."""
 
     files_checked: int = 0
+    unjudged: Sequence[Unjudged] = ()
+    overlaps: Sequence[Overlap] = ()
+
+    def remarks(self) -> list[Remark]:
+        """Return all that it says, each with its tier, the worst first."""
+        return [*self._violations(), *self._proofs(), *self._warnings(), *self._hints()]
+
+    def _violations(self) -> Iterator[Remark]:
+        for found in self.violations:
+            is_repeat = found.kind == "failed_approach"
+            verb = "repeats the failed approach" if is_repeat else "breaks the rule"
+            owner = f" of memory #{found.memory_id}" if found.memory_id else ""
+            owner += f" ({found.provenance})" if found.provenance else ""
+            yield Remark(
+                "violation",
+                found.kind.replace("_", "-"),
+                found.relative_path,
+                found.line,
+                f"{verb}{owner}: {found.title}",
+                found.source,
+                " ".join(found.reason.split()),
+            )
+
+    def _proofs(self) -> Iterator[Remark]:
+        for use in self.dangling_references:
+            if use.certainty == "exact":
+                place, message = (
+                    (use.relative_path, use.line),
+                    f"refers to {use.target}, which is gone",
+                )
+                yield Remark("broken", "dangling-reference", *place, message, use.source)
+        for call in self.broken_calls:
+            place, message = (call.relative_path, call.line), f"no longer fits {call.target}"
+            yield Remark("broken", "broken-call", *place, f"{message}: {call.reason}", call.source)
+        for problem in self.problems:
+            place, kind = (problem.relative_path, problem.line), problem.kind.replace("_", "-")
+            yield Remark("broken", kind, *place, problem.message, problem.source)
+
+    def _warnings(self) -> Iterator[Remark]:
+        for finding in self.findings:
+            if finding.severity != "info":
+                place = finding.relative_path, finding.line
+                message = f"{finding.severity} {finding.code}: {finding.message}"
+                yield Remark("warning", finding.code, *place, message, finding.source or "")
+
+    def _hints(self) -> Iterator[Remark]:
+        for use in self.dangling_references:
+            if use.certainty != "exact":
+                message = f"may refer to {use.target}, which is gone"
+                place = use.relative_path, use.line
+                yield Remark("hint", "likely-dangling-reference", *place, message, use.source)
+        for file in self.usually_changed_too:
+            message = f"may have been left out: {file.reason}"
+            yield Remark("hint", "omission", file.relative_path, file.line, message)
+        for mention in self.mentions:
+            place, message = (mention.relative_path, mention.line), "still has the name of"
+            yield Remark("hint", "mention", *place, f"{message} {mention.target}", mention.text)
+        for drift in self.drift:
+            fate = f"is now {drift.now}" if drift.now else "is gone"
+            message = f"names {drift.name}, which {fate}"
+            yield Remark("hint", "drift", drift.relative_path, drift.line, message)
+        for path, symbol, branch in self.overlaps:
+            message = f"has {symbol}, which the worktree on {branch} is changing too"
+            yield Remark("hint", "overlap", path, None, message)
+
+
+def fingerprints(remarks: Sequence[Remark]) -> list[str]:
+    """Return for each remark a name that is its own, and that stays when its line moves."""
+    import hashlib  # slow to load, and every command loads this module
+
+    seen, names = Counter[str](), []
+    for remark in remarks:
+        text = "\0".join((remark.relative_path, remark.message, remark.source))
+        seen[text] += 1
+        digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
+        names.append(f"{digest[:16]}:{seen[text]}")
+    return names
 
 
 class Guard(ABC):
@@ -20,3 +148,7 @@ class Guard(ABC):
     @abstractmethod
     def violations(self, changes: Sequence[FileChange]) -> list[Violation]:
         """Return the added lines that break a rule or repeat a failed approach."""
+
+    @abstractmethod
+    def overlaps(self, changes: Sequence[FileChange]) -> list[Overlap]:
+        """Return the changed definitions that another worktree is changing too."""

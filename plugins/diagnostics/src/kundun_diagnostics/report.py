@@ -1,13 +1,12 @@
 """What the operations return, and how a terminal shows it."""
 
-import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import attrs
 
-from kundun.api import Finding, Rule, Severity, count_of, to_reply
-from kundun_diagnostics.parameters import Format
+from kundun.api import Finding, Rule, Severity, count_of
+from kundun_contracts.formats import Format, as_json
 from kundun_diagnostics.rulebook import SEVERITIES, RuleFailure
 
 
@@ -49,7 +48,7 @@ class Report:
     def render(self) -> str:
         if self._format == "text":
             return "\n".join([*self._results(), *self._ending()])
-        return json.dumps(self.sarif or {"ok": True, **to_reply(self)}, indent=2)
+        return as_json(self)
 
     def _results(self) -> Iterator[str]:
         for finding in self.results:
@@ -121,4 +120,4 @@ class RuleList:
     def render(self) -> str:
         if self._format == "text":
             return "\n\n".join("\n".join(rule.lines()) for rule in self.rules)
-        return json.dumps({"ok": True, **to_reply(self)}, indent=2)
+        return as_json(self)

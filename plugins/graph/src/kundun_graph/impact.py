@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kundun.api import (
     CodeContext,
     File,
+    InvalidArgument,
     Location,
     MemorySummary,
     Project,
@@ -34,7 +35,7 @@ from kundun_graph.rendering import capped, memory_line
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import importers_of
 from kundun_graph.resolution.units import Definition, Unit
-from kundun_graph.uncommitted import uncommitted_changes
+from kundun_graph.uncommitted import changes_in_question
 
 LISTED_TESTS = 8
 LISTED_FILES = 50
@@ -92,9 +93,11 @@ class Subject(NamedTuple):
 
 
 def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
+    if given.target and given.base:
+        raise InvalidArgument("A target and a base exclude each other.", "Give one of the two.")
     locations = located(project, given.target) if given.target else None
     with graph_of(project) as graph:
-        subject = _named(graph, locations) if locations else _uncommitted(project, graph)
+        subject = _named(graph, locations) if locations else _changed(project, graph, given.base)
         whole_paths = {span.path for span in subject.spans if span.symbol is None}
         whole = [unit for unit in subject.units if unit.file.path in whole_paths]
         starts = [
@@ -119,10 +122,12 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
         templates = [site.unit.file.path for site in sites if site.unit.is_template]
         templates = list(dict.fromkeys([*_rendered(graph, subject.spans), *templates]))
         mentions = _count_mentions(graph, locations) if locations else None
+        is_partial = reach.complete_to < given.depth
+        is_unused = not (sites or routes or is_partial or graph.was_cut)
     files = list(dict.fromkeys(site.unit.file.path for site in sites))
-    if reach.complete_to < given.depth:
-        project.note("It is so widely used that only the nearest callers were followed.")
-    if subject.spans and not near and not routes:
+    if is_partial:
+        project.note("Not every caller was followed: there is too much code to read.")
+    if subject.spans and is_unused:
         project.note("No caller was found. Calls by reflection or by a computed name are not seen.")
     known = project.ask(CodeContext(subject.spans[:MAX_SPANS], with_diagnostics=False))
     changed = [f"{path}::{symbol}" if symbol else path for path, symbol, _, _ in subject.spans]
@@ -185,8 +190,8 @@ def _named(graph: Graph, locations: Sequence[Location]) -> Subject:
     return Subject(units, named + members, [location.span for location in locations], [])
 
 
-def _uncommitted(project: Project, graph: Graph) -> Subject:
-    changes = uncommitted_changes(project)
+def _changed(project: Project, graph: Graph, base: str | None) -> Subject:
+    changes = changes_in_question(project, base)
     subject = Subject([], [], [], [])
     for change in changes:
         symbols = [changed.symbol for changed in change.symbols]
@@ -202,17 +207,17 @@ def _uncommitted(project: Project, graph: Graph) -> Subject:
     removals = project.service(Removals)
     for site, removed in removals.still_used(graph, changes) if removals else ():
         subject.dangling.append(Path(site, removed, 1, 1.0, True))
-    if not subject.spans and not subject.dangling:
-        project.note("Nothing has changed since the last commit. Name a target instead.")
+    if changes and not (subject.spans or subject.dangling):
+        project.note("No indexed code is among the changed files.")
     return subject
 
 
 def _nearest(paths: Iterable[Path]) -> list[Path]:
-    """Return the shortest path from each caller."""
+    """Return the shortest path from each caller, the application's before those of tests."""
     by_caller: dict[object, Path] = {}
     for path in sorted(paths, key=_order):
         by_caller.setdefault(path.site.owner or path.site.unit, path)
-    return list(by_caller.values())
+    return sorted(by_caller.values(), key=lambda path: path.site.unit.file.role == "test")
 
 
 def _order(path: Path) -> tuple[object, ...]:

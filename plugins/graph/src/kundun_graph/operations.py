@@ -59,9 +59,9 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     ),
     Operation(
         name="analyze_impact",
-        summary="See what a change may break: callers by distance, their files, and the tests "
-        "to run.",
-        details="Without a target it looks at the uncommitted change. The test command is only "
+        summary="See what a change may break: callers, and the tests to run.",
+        details="Without a target it looks at the uncommitted change or, with --base, at the "
+        "whole branch. The application's callers come before tests. The test command is only "
         "suggested, never run.",
         parameters=ImpactParameters,
         run=lazy("kundun_graph.impact:analyze_impact"),

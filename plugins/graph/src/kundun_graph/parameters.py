@@ -63,6 +63,12 @@ class ReferenceParameters:
 @attrs.frozen(kw_only=True)
 class ImpactParameters:
     target: str | None = _target(None, "Omit for the uncommitted change")
+    base: str | None = param(
+        None,
+        help="Look at all since this branch left that branch or commit, committed or not.",
+        hint="Branch to compare with",
+        max_length=limits.PATH_CHARACTERS,
+    )
     depth: int = param(3, help="How many calls away to list callers.", minimum=1, maximum=10)
     limit: int = param(40, help="How many callers to list.", minimum=1, maximum=limits.RESULTS)
     offset: int = offset_param()

@@ -1,7 +1,9 @@
 """`kundun check` and the pre-commit hook."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import asdict, replace
 
 from kundun.api import (
     FileChange,
@@ -10,19 +12,53 @@ from kundun.api import (
     Project,
     Violation,
     changes_since,
+    changes_to_review,
     explain,
+    limits,
+    to_reply,
 )
-from kundun_contracts.guard import Verdict
+from kundun_contracts.guard import ChangedDefinition
 from kundun_guard.parameters import CheckParameters
-from kundun_guard.results import CommitVerdict
+from kundun_guard.results import CommitVerdict, Presentation, Report
+from kundun_guard.sarif import sarif_log
 from kundun_guard.verdict import verdict_on
 
+TOOL_CHARACTERS = limits.REPLY_CHARACTERS * 3 // 4  # a reply that is cut would lose its last line
 
-def check_changes(project: Project, given: CheckParameters) -> Verdict:
-    verdict = verdict_on(project, _changes(project, given.staged))
-    if not verdict.files_checked:
-        project.note("Nothing is staged." if given.staged else "There is no uncommitted change.")
-    return verdict
+
+def check_changes(project: Project, given: CheckParameters) -> Report:
+    changes = changes_to_review(project, given.base, staged=given.staged)
+    verdict, extra = verdict_on(project, changes), {}
+    if not changes:
+        project.note(_why_empty(given))
+    presentation = Presentation(given.format, given.strict)
+    with project.scope() as call:
+        notes = list(dict.fromkeys(call.notes))
+        if given.format == "sarif":
+            extra["sarif"] = sarif_log(project, verdict, notes)
+        elif given.format == "text" and project.caller.is_mcp and project.caller.wants_text:
+            call.notes.clear()  # they would come after the last line
+            presentation = presentation._replace(notes=notes, room=TOOL_CHARACTERS)
+    if given.detailed:
+        extra["remarks"] = to_reply(verdict.remarks())
+        extra["changedDefinitions"] = to_reply(list(_definitions(changes)))
+    verdict = replace(verdict, extra={**verdict.extra, **extra})
+    return Report(**asdict(verdict), _presentation=presentation)
+
+
+def _why_empty(given: CheckParameters) -> str:
+    if given.base:
+        return f"Nothing has changed since this branch left {given.base}."
+    return "Nothing is staged." if given.staged else "There is no uncommitted change."
+
+
+def _definitions(changes: Sequence[FileChange]) -> Iterator[ChangedDefinition]:
+    for change in changes:
+        for symbol, status in change.symbols:
+            path = change.old_path if status == "removed" else change.path
+            yield ChangedDefinition(
+                path, symbol.qualified_name, symbol.kind, symbol.start_line, status
+            )
 
 
 def is_guarded(project: Project) -> bool:
@@ -45,16 +81,10 @@ def check_commit(host: Host, _: NoParameters) -> CommitVerdict:
 
 
 def _staged_violations(project: Project) -> Sequence[Violation]:
-    found = verdict_on(project, _changes(project, staged=True), violations_only=True).violations
+    staged = changes_to_review(project, None, staged=True)
+    found = verdict_on(project, staged, violations_only=True).violations
     # What a merge brings in was judged when it was committed.
     if found and (own := changes_since(project, "MERGE_HEAD", staged=True)) is not None:
         new_to_both = set(verdict_on(project, own, violations_only=True).violations)
         return [violation for violation in found if violation in new_to_both]
     return found
-
-
-def _changes(project: Project, staged: bool) -> list[FileChange]:
-    changes = changes_since(project, staged=staged)
-    if changes is None:
-        raise project.git.failure()
-    return changes

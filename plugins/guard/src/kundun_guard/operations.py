@@ -16,14 +16,13 @@ from kundun_guard.parameters import (
 DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
     Operation(
         name="check_changes",
-        summary="After editing: check the uncommitted change for broken rules, related memories, "
-        "dangling references and new findings.",
+        summary="After editing: what the change broke or left out, and rules it breaks.",
         details="It exits with 1 on a violation: an added line that a memory forbids, or that "
-        "repeats a failed approach.",
+        "repeats a failed approach. With --strict, it does so for anything broken too.",
         parameters=CheckParameters,
         run=lazy("kundun_guard.check:check_changes"),
-        render=rendering.verdict,
-        exit_code=lambda verdict: 1 if verdict.violations else 0,
+        render=rendering.report,
+        exit_code=lambda report: report.exit_code(),
         command="check",
         forwardable=True,
         tools="agent",

@@ -2,7 +2,8 @@
 
 import attrs
 
-from kundun.api import limit_param, param
+from kundun.api import limit_param, limits, param
+from kundun_contracts.formats import Format
 
 # The exit code by which `git-hook pre-commit` tells a violation from a failure of its own.
 BLOCKED = 3
@@ -13,6 +14,17 @@ ALLOW_MARK = "kundun-allow"
 @attrs.frozen(kw_only=True)
 class CheckParameters:
     staged: bool = param(False, help="Judge only what is staged for the next commit.")
+    base: str | None = param(
+        None,
+        help="Judge all since this branch left that branch or commit, committed or not.",
+        hint="Branch to compare with",
+        max_length=limits.PATH_CHARACTERS,
+    )
+    strict: bool = param(False, help="Also exit with 1 if anything is broken.", local=True)
+    format: Format = param("text", help="How to print the result.", listed=False)
+    detailed: bool = param(
+        False, help="Also list the changed definitions, and each remark's tier.", listed=False
+    )
 
 
 @attrs.frozen(kw_only=True)

@@ -1,21 +1,22 @@
 """Replies as text for a terminal."""
 
-from kundun.api import (
-    BrokenCall,
-    DanglingReference,
-    Drift,
-    Finding,
-    MemorySummary,
-    Mention,
-    Reply,
-    Violation,
-    count_of,
-    outline,
-)
-from kundun_contracts.guard import Verdict
-from kundun_guard.parameters import ALLOW_MARK
-from kundun_guard.results import CommitVerdict
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
+from kundun.api import MemorySummary, Reply, count_of, outline
+from kundun_contracts.formats import as_json
+from kundun_contracts.guard import Remark, Tier, Unjudged, Verdict
+from kundun_guard.parameters import ALLOW_MARK
+from kundun_guard.results import CommitVerdict, Report
+
+HEADINGS: dict[Tier, str] = {
+    "violation": "Violations",
+    "broken": "Broken",
+    "warning": "New findings",
+    "hint": "Hints, which may be wrong",
+}
+NAMED_UNJUDGED = 10
 SHOWN_BY_HOOK = 10
 OVERRIDE = f"""\
 Kundun stopped this commit. To go ahead all the same:
@@ -24,16 +25,37 @@ Kundun stopped this commit. To go ahead all the same:
   for good          run `kundun memory archive ID`"""
 
 
-def _violation(violation: Violation) -> str:
-    verb = (
-        "repeats the failed approach" if violation.kind == "failed_approach" else "breaks the rule"
-    )
-    owner = f" of memory #{violation.memory_id}" if violation.memory_id else ""
-    owner += f" ({violation.provenance})" if violation.provenance else ""
-    return (
-        f"{violation.relative_path}:{violation.line} {verb}{owner}: {violation.title}\n"
-        f"    {violation.source}\n    Why: {' '.join(violation.reason.split())}"
-    )
+def report(result: Report) -> str:
+    format, _, notes, room = result.presentation
+    if format != "text":
+        return as_json(result)
+    remarks = result.remarks()
+    sections = {
+        heading: list(_faults([remark for remark in remarks if remark.tier == tier]))
+        for tier, heading in HEADINGS.items()
+    }
+    sections["Memories about the changed code"] = list(map(_memory, result.related_memories))
+    sections["Not judged"] = list(_unjudged(result.unjudged))
+    parts = ["\n  ".join([f"{title}:", *lines]) for title, lines in sections.items() if lines]
+    parts += [outline(result.extra), "\n".join(f"note: {note}" for note in notes)]
+    body = _within("\n\n".join(filter(None, parts)), room)
+    return "\n\n".join(filter(None, [body, _conclusion(result, remarks)]))
+
+
+def _faults(remarks: Sequence[Remark]) -> Iterator[str]:
+    """Yield each fault once, and below it each line that has it."""
+    faults: dict[tuple[str, str], list[Remark]] = {}
+    for remark in remarks:
+        faults.setdefault((remark.message, remark.why), []).append(remark)
+    for (message, why), sites in faults.items():
+        if len(sites) == 1:
+            yield f"{sites[0].place} {message}"
+            yield from (f"    {site.source}" for site in sites if site.source)
+        else:
+            yield f"In {len(sites):,} places: {message}"
+            yield from (f"    {site.place}  {site.source}".rstrip() for site in sites)
+        if why:
+            yield f"    Why: {why}"
 
 
 def _memory(memory: MemorySummary) -> str:
@@ -43,52 +65,49 @@ def _memory(memory: MemorySummary) -> str:
     return f"#{memory.id} {memory.title} ({', '.join(marks)})"
 
 
-def _dangling(reference: DanglingReference) -> str:
-    return f"{reference.relative_path}:{reference.line} refers to {reference.target}"
+def _unjudged(files: Sequence[Unjudged]) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for path, reason in files:
+        by_reason.setdefault(reason, []).append(path)
+    for reason, paths in by_reason.items():
+        more = f" and {len(paths) - NAMED_UNJUDGED:,} more" if paths[NAMED_UNJUDGED:] else ""
+        yield f"{', '.join(paths[:NAMED_UNJUDGED])}{more}: {reason}"
 
 
-def _broken_call(call: BrokenCall) -> str:
-    return f"{call.relative_path}:{call.line} calls {call.target}. {call.reason}"
+def _within(text: str, room: int | None) -> str:
+    if room is None or len(text) <= room:
+        return text
+    lines = text.split("\n")
+    kept = sum(end <= room for end in accumulate(len(line) + 1 for line in lines))
+    rest = f"And {count_of(len(lines) - kept, 'more line')}: `kundun check` prints them all."
+    return "\n".join([*lines[:kept], rest])
 
 
-def _mention(mention: Mention) -> str:
-    return f"{mention.relative_path}:{mention.line}: {mention.text}"
+def _conclusion(verdict: Verdict, remarks: Sequence[Remark]) -> str:
+    """Return the last line, whose first word tells a broken change from one that may be sound."""
+    counts = Counter(remark.tier for remark in remarks)
+    faults = _counted({"violation": counts["violation"], "broken place": counts["broken"]})
+    files = count_of(verdict.files_checked, "changed file")
+    sentences = [
+        f"BROKEN: {faults}, from {files}." if faults else f"Found nothing broken by {files}."
+    ]
+    if doubts := _counted({"new finding": counts["warning"], "hint": counts["hint"]}):
+        sentences.append(f"Look at {doubts}.")
+    if verdict.unjudged:
+        sentences.append(f"{count_of(len(verdict.unjudged), 'file')} could not be judged.")
+    return " ".join(sentences)
 
 
-def _drift(drift: Drift) -> str:
-    fate = f"is now {drift.now}" if drift.now else "is gone"
-    return f"{drift.relative_path}:{drift.line} names {drift.name}, which {fate}"
-
-
-def _finding(finding: Finding) -> str:
-    place = f"{finding.relative_path}:{finding.line}"
-    return f"{place} {finding.severity} {finding.code}: {finding.message}"
-
-
-def verdict(result: Verdict) -> str:
-    lists = {
-        "Violations": [*map(_violation, result.violations)],
-        "References to what was removed or renamed": [*map(_dangling, result.dangling_references)],
-        "Calls that no longer fit": [*map(_broken_call, result.broken_calls)],
-        "Removed names that are still in text": [*map(_mention, result.mentions)],
-        "Documents that name what is gone": [*map(_drift, result.drift)],
-        "Probably left out": [
-            f"{file.relative_path}: {file.reason}" for file in result.usually_changed_too
-        ],
-        "New findings": [*map(_finding, result.findings)],
-        "Memories about the changed code": [*map(_memory, result.related_memories)],
-    }
-    parts = ["\n  ".join([f"{heading}:", *lines]) for heading, lines in lists.items() if lines]
-    found = count_of(len(result.violations), "violation")
-    total = f"{found} in {count_of(result.files_checked, 'changed file')}."
-    return "\n\n".join(filter(None, [*parts, outline(result.extra), total]))
+def _counted(counts: dict[str, int]) -> str:
+    return " and ".join(count_of(count, noun) for noun, count in counts.items() if count)
 
 
 def refusal(result: CommitVerdict) -> str:
-    violations = list(map(_violation, result.violations[:SHOWN_BY_HOOK]))
+    shown = Verdict(violations=result.violations[:SHOWN_BY_HOOK]).remarks()
+    parts = ["\n".join(_faults(shown))]
     if more := len(result.violations[SHOWN_BY_HOOK:]):
-        violations.append(f"And {more:,} more: `kundun check --staged` lists them all.")
-    return "\n\n".join([*violations, OVERRIDE]) if violations else ""
+        parts.append(f"And {more:,} more: `kundun check --staged` lists them all.")
+    return "\n\n".join([*parts, OVERRIDE]) if shown else ""
 
 
 def hook_changes(reply: Reply) -> str:

@@ -1,12 +1,16 @@
 """The one place where a verdict is put together."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
-import msgspec
+from msgspec.structs import asdict, replace
 
 from kundun.api import (
+    Breakage,
+    BrokenCall,
     Check,
     CheckResult,
+    DanglingReference,
     FileChange,
     MemorySummary,
     Project,
@@ -14,21 +18,50 @@ from kundun.api import (
     Violation,
     merge,
 )
-from kundun_contracts.guard import Guard, Verdict
+from kundun_contracts.guard import Guard, Overlap, Unjudged, Verdict
 from kundun_contracts.memories import OUTSIDE_DEFINITIONS, Memories
-from kundun_guard.rules import judged, violations
+from kundun_guard.overlaps import overlaps
+from kundun_guard.rules import SOURCE_CHARACTERS, judged, violations
+
+EXPLAINED_FILES = 100  # finding the rule that leaves a file out takes a walk down to it
+
+Site = TypeVar("Site", DanglingReference, BrokenCall, Breakage)
 
 
 def verdict_on(
     project: Project, changes: Sequence[FileChange], *, violations_only: bool = False
 ) -> Verdict:
-    changes = judged(project, changes)
+    kept = judged(project, changes)
     own = CheckResult(
-        violations=violations(project, changes),
-        related_memories=() if violations_only else touched_memories(project, changes),
+        violations=violations(project, kept),
+        related_memories=() if violations_only else touched_memories(project, kept),
     )
-    result = merge(own, project.ask(Check(changes, violations_only)))
-    return Verdict(files_checked=len(changes), **msgspec.structs.asdict(result))
+    result = merge(own, project.ask(Check(kept, violations_only)))
+    verdict = Verdict(files_checked=len(kept), **asdict(result))
+    if violations_only:
+        return verdict
+    return replace(
+        verdict,
+        dangling_references=[_quoted(project, use) for use in result.dangling_references],
+        broken_calls=[_quoted(project, call) for call in result.broken_calls],
+        problems=[_quoted(project, problem) for problem in result.problems],
+        unjudged=_unjudged(changes, kept),
+        overlaps=overlaps(project, kept),
+    )
+
+
+def _quoted(project: Project, site: Site) -> Site:
+    file = project.index.file(site.relative_path)
+    line = project.index.lines(file)[site.line - 1 : site.line] if file else ()
+    return replace(site, source=site.source or "".join(line).strip()[:SOURCE_CHARACTERS])
+
+
+def _unjudged(changes: Sequence[FileChange], kept: Sequence[FileChange]) -> list[Unjudged]:
+    read = set(kept)
+    left_out = [change for change in changes if change not in read]
+    reasons = {change.path: change.blind_spot for change in (*kept, *left_out[:EXPLAINED_FILES])}
+    reasons |= {change.path: "the index leaves it out" for change in left_out[EXPLAINED_FILES:]}
+    return [Unjudged(path, reason) for path, reason in reasons.items() if reason]
 
 
 def touched_memories(project: Project, changes: Sequence[FileChange]) -> Sequence[MemorySummary]:
@@ -54,3 +87,6 @@ class GuardService(Guard):
 
     def violations(self, changes: Sequence[FileChange]) -> list[Violation]:
         return violations(self._project, changes)
+
+    def overlaps(self, changes: Sequence[FileChange]) -> list[Overlap]:
+        return overlaps(self._project, changes)

@@ -19,28 +19,14 @@ class TextChange(FileChange):
 
     @cached_property
     def _differences(self) -> list[tuple[range, range]]:
-        """Each run of old lines with the new ones that replace it, counted from 0."""
-        from rapidfuzz.distance import Indel
-
         old, new = (text.removesuffix("\n").split("\n") for text in (self.old_text, self.text))
-        # Lines that only one side has cannot match, so all get one number, which is far quicker.
-        numbers = {line: number for number, line in enumerate(set(old) & set(new), 2)}
-        before, after = (
-            [numbers.get(line, 0) for line in old],
-            [numbers.get(line, 1) for line in new],
-        )
-        return [
-            (range(step.src_start, step.src_end), range(step.dest_start, step.dest_end))
-            for step in Indel.opcodes(before, after)
-            if step.tag != "equal"
-        ]
+        return differences(old, new)
 
     @cached_property
     def added_lines(self) -> list[tuple[int, str]]:
-        return self.unmasked_added_lines
+        return self._new_lines()
 
-    @cached_property
-    def unmasked_added_lines(self) -> list[tuple[int, str]]:
+    def _new_lines(self) -> list[tuple[int, str]]:
         lines = self.text.split("\n")
         return [(n + 1, lines[n]) for _, added in self._differences for n in added if self.text]
 
@@ -64,6 +50,10 @@ class ProposedChange(TextChange):
         return ProposedChange(self._project, self.path, self.text, self.old_text)
 
     @cached_property
+    def unmasked_added_lines(self) -> list[tuple[int, str]]:
+        return self._new_lines()
+
+    @cached_property
     def added_lines(self) -> list[tuple[int, str]]:
         """The lines as the index would hold them: masked, or empty if it would refuse the file."""
         project = self._project
@@ -71,6 +61,20 @@ class ProposedChange(TextChange):
         masked = project.languages.mask(self.path, self.text) if is_read else ""
         lines = dict(enumerate(masked.split("\n"), 1))
         return [(number, lines.get(number, "")) for number, _ in self.unmasked_added_lines]
+
+
+def differences(old: Sequence[str], new: Sequence[str]) -> list[tuple[range, range]]:
+    """Return each run of old lines with the new ones that replace it, counted from 0."""
+    from rapidfuzz.distance import Indel
+
+    # Lines that only one side has cannot match, so all get one number, which is far quicker.
+    numbers = {line: number for number, line in enumerate(set(old) & set(new), 2)}
+    before, after = [numbers.get(line, 0) for line in old], [numbers.get(line, 1) for line in new]
+    return [
+        (range(step.src_start, step.src_end), range(step.dest_start, step.dest_end))
+        for step in Indel.opcodes(before, after)
+        if step.tag != "equal"
+    ]
 
 
 def _indent(line: str) -> int:

@@ -2,36 +2,28 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from kundun.api import FileChange, Project, changes_since, timestamp
-from kundun_agents.hooks.changes import TextChange, text_on_disk
+from kundun.api import FileChange, Project, changes_since, checkouts_of, timestamp
+from kundun_agents.hooks.authorship import Origin, origin_of
 from kundun_agents.hooks.events import HookEvent
+from kundun_agents.hooks.own_lines import Baseline, own_changes
 
 KEPT = timedelta(days=14)
 MOST_BASELINE_FILES = 200
-REFLOG_ENTRIES = 500
 # A file's time may be rounded down: to the kernel's tick, or on some file systems to 2 seconds.
 TICK_SECONDS = 0.02
 COARSE_TICK_SECONDS = 2
 
 
 class Start(NamedTuple):
-    """When a conversation began, its commit then, and the times of its latest turn and summary."""
+    """When a conversation began, and the times of its latest turn and summary."""
 
     at: str
-    commit: str | None
     turn_at: str
     summary_at: str | None
-
-
-class Baseline(NamedTuple):
-    """A file's masked text before the conversation touched it, where git does not have that."""
-
-    text: str | None  # None if there was no such file
-    is_known: bool
 
 
 class Conversation:
@@ -55,7 +47,7 @@ class Conversation:
     def start(self) -> Start | None:
         """None before its first event, and after its end."""
         query = """
-            SELECT started_at, commit_sha, turn_at, summary_at FROM hook_conversations
+            SELECT started_at, turn_at, summary_at FROM hook_conversations
              WHERE id = :id AND is_open
         """
         return next(map(Start._make, self._rows(query)), None)
@@ -68,17 +60,21 @@ class Conversation:
         if self.start or not self.id:
             return
         project = self._project
+        origins = {checkout.prefix: origin_of(checkout) for checkout in checkouts_of(project)}
+        # Which files a closed conversation edited still matters to those that ran beside it.
         self._record(
             """
-            INSERT INTO hook_conversations (id, started_at, commit_sha, turn_at)
-            VALUES (:id, :now, :commit, :now)
+            INSERT INTO hook_conversations (id, started_at, origins, turn_at)
+            VALUES (:id, :now, :origins, :now)
                 ON CONFLICT DO UPDATE
-               SET started_at = :now, commit_sha = :commit, turn_at = :now, is_open = 1;
+               SET started_at = :now, origins = :origins, turn_at = :now, is_open = 1;
             DELETE FROM hook_conversations WHERE turn_at < :cutoff;
-            DELETE FROM hook_files WHERE conversation = :id OR conversation IN
+            DELETE FROM hook_files WHERE conversation = :id OR NOT is_edited AND conversation IN
+                   (SELECT id FROM hook_conversations WHERE NOT is_open);
+            UPDATE hook_files SET text = NULL, is_known = 0 WHERE is_known AND conversation IN
                    (SELECT id FROM hook_conversations WHERE NOT is_open)
             """,
-            commit=project.git.head(),
+            origins=json.dumps(origins),
             cutoff=timestamp(project.now() - KEPT),
         )
         uncommitted = [(change.old_path, change.path) for change in changes_since(project) or ()]
@@ -175,31 +171,13 @@ class Conversation:
             """
         )
         foreign = {path for (path,) in theirs}
-        changes = self._all_changes(start, baselines)
+        changes = own_changes(self._project, self._origins(), baselines)
         own = [change for change in changes if change.path not in foreign]
         return written_since(self._project, own, start.at)
 
-    def _all_changes(self, start: Start, baselines: dict[str, Baseline]) -> Iterator[FileChange]:
-        project = self._project
-        base = self._own_base(start.commit)
-        for change in changes_since(project, base or "HEAD") or ():
-            if change.path not in baselines:
-                yield change
-        for path, (old, is_known) in baselines.items():
-            new = text_on_disk(project, path) if is_known else None
-            new = new and project.languages.mask(path, new)
-            if is_known and new != old:
-                yield TextChange(project, path, old, new)
-
-    def _own_base(self, started: str | None) -> str | None:
-        """Return the commit from which on all is its own work: a pull or a checkout is not."""
-        log = self._project.git.run("log", "-g", f"-{REFLOG_ENTRIES}", "--format=%H %gs", "HEAD")
-        for entry in (log or "").split("\n"):
-            commit, _, action = entry.partition(" ")
-            is_own = action.startswith(("commit", "revert")) and "(merge)" not in action
-            if commit == started or not is_own:
-                return commit or started
-        return started
+    def _origins(self) -> dict[str, Origin]:
+        [(origins,)] = self._rows("SELECT origins FROM hook_conversations WHERE id = :id")
+        return {prefix: Origin(*fields) for prefix, fields in json.loads(origins).items()}
 
 
 def written_since(project: Project, changes: Iterable[FileChange], since: str) -> list[FileChange]:

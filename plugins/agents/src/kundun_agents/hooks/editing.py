@@ -64,7 +64,11 @@ def on_edit(project: Project, event: HookEvent, conversation: Conversation) -> A
         conversation.will_edit(edits)
     if not event.takes_context:
         return Answer()
-    lines = [*(_repetition(rule) for _, rule in broken), *_notes(project, event, changes)]
+    lines = [
+        *(_repetition(rule) for _, rule in broken),
+        *_overlaps(project, list(changes)),
+        *_notes(project, event, changes),
+    ]
     if event.may_drop_context:  # under another key, so that they come after the tool as well
         told = conversation.told()
         lines = [Line(text, f"unsure {key}") for text, key in lines if key not in told]
@@ -155,6 +159,14 @@ def _repetition(rule: MemoryRule) -> Line:
     label = memory_label(rule.id, rule.provenance)
     text = f"- [{label}] This edit repeats a failed approach. {rule.title}"
     return Line(f"{text}: {rule.content}", f"repeats {rule.id}")
+
+
+def _overlaps(project: Project, changes: Sequence[ProposedChange]) -> Iterator[Line]:
+    made = [c for c in changes if c.text != c.old_text and project.index.file(c.path)]
+    guard = project.service(Guard) if made else None
+    for path, symbol, branch in guard.overlaps(made) if guard else ():
+        text = f"- The worktree on {branch} is changing {path}::{symbol} too."
+        yield Line(text, f"overlap {branch} {path}::{symbol}")
 
 
 def _notes(

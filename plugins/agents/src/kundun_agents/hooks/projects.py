@@ -13,7 +13,7 @@ def project_of(host: Host, event: HookEvent) -> Project:
     projects = []
     for folder in event.folders:
         with suppress(NoProject):
-            projects.append(host.project(start=Path(folder)))
+            projects.append(_in_use_around(host, host.project(start=Path(folder))))
     projects = projects or [host.project()]
     path = next((edit.path for edit in edits_in(event.tool_input)), "")
     place = Path(*map(native_path, [*event.folders[:1], path]))
@@ -23,6 +23,20 @@ def project_of(host: Host, event: HookEvent) -> Project:
             project.relative(path)
             return project
     return max(projects, key=lambda project: project.is_in_use)
+
+
+def _in_use_around(host: Host, project: Project) -> Project:
+    """Return the project that indexes an inner repository which has no Kundun of its own."""
+    outer = project
+    with suppress(KundunError):  # past the outermost project, or at one whose config is broken
+        while not outer.is_in_use:
+            inner, outer = outer, host.project(start=outer.root.parent)
+            if outer.root not in inner.root.parents:  # the user has named the root
+                return project
+        folder = project.root.relative_to(outer.root).as_posix()
+        if outer is not project and outer.indexer.would_read(f"{folder}/README", ""):
+            return outer
+    return project
 
 
 def _in_worktree_of(host: Host, project: Project, place: Path) -> Project:
