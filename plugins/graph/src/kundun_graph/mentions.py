@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable
+from posixpath import basename
 from typing import NamedTuple
 
 from kundun.api import File, KundunError, Location, NotFound, Project, count_of
@@ -10,6 +11,8 @@ from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.service import RouteService
 
 ROLE_ORDER = ("source", "config", "test")
+NAME_PART = re.compile(r"[A-Z]+(?![^\W\dA-Z_])\d*|[^\W_][^\W_A-Z]*")
+FIELD_KINDS = ("field", "property")
 
 
 class Occurrence(NamedTuple):
@@ -17,13 +20,36 @@ class Occurrence(NamedTuple):
     line: int
 
 
-@cached
-def lines_holding(graph: Graph, name: str) -> tuple[Occurrence, ...]:
-    """Return the lines that `grep -w` finds in the indexed files."""
-    word, found = re.escape(name), []
+def as_word(name: str) -> str:
+    """Return the pattern of a name as a word, or as a step of a lookup: `author__name__in`."""
+    word = re.escape(name)
     # With the name first, the search skips quickly to each place where it stands.
-    pattern = re.compile(rf"{word}(?<!\w{word})(?!\w)[^\n]*")
-    files = filter(None, map(graph.files.by_id, graph.files.holding(name)))
+    return rf"{word}(?:(?<!\w{word})|(?<=[^\W_]__{word}))(?:(?!\w)|(?=__[^\W_]))"
+
+
+def spellings_of(name: str) -> list[str]:
+    """Return a field's name as columns, JSON and forms write it: `filter_rules`, `filter-rules`."""
+    words = [word.lower() for word in NAME_PART.findall(name)]
+    if len(words) < 2:
+        return [name]
+    pascal = "".join(map(str.capitalize, words))
+    camel = words[0] + pascal[len(words[0]) :]
+    lowered = words[0] + name[len(words[0]) :] if name[0].isupper() else name  # `userID`
+    spellings = (name, "_".join(words), "-".join(words), camel, pascal)
+    return list(dict.fromkeys(spellings if name.isupper() else (*spellings, lowered)))
+
+
+@cached
+def lines_holding(graph: Graph, name: str, is_field: bool = False) -> tuple[Occurrence, ...]:
+    """Return the lines that `grep -w` finds in the indexed files.
+
+    For a field, also those with its other spellings or with a lookup through it.
+    """
+    word, found = re.escape(name), []
+    names = spellings_of(name) if is_field else [name]
+    words = "|".join(map(as_word, names)) if is_field else rf"{word}(?<!\w{word})(?!\w)"
+    pattern = re.compile(rf"(?:{words})[^\n]*")
+    files = filter(None, map(graph.files.by_id, set().union(*map(graph.files.holding, names))))
     for file in sorted(files, key=_order):
         text, line, position = graph.index.text(file), 1, 0
         for match in pattern.finditer(text):
@@ -42,12 +68,14 @@ def mentions_of(
 ) -> list[Occurrence]:
     """Return the lines that hold the name of a definition or a file, except `known` ones."""
     own = {(file.path, symbol.start_line) for file, symbol in locations if symbol}
-    names = {symbol.name if symbol else file.path.rpartition("/")[2] for file, symbol in locations}
+    names = {
+        (symbol.name, symbol.kind in FIELD_KINDS) if symbol else (basename(file.path), False)
+        for file, symbol in locations
+    }
     found: dict[tuple[str, int], Occurrence] = {}
-    for name in sorted(names):
-        found |= {
-            (mention.file.path, mention.line): mention for mention in lines_holding(graph, name)
-        }
+    for name, is_field in sorted(names):
+        mentions = lines_holding(graph, name, is_field)
+        found |= {(mention.file.path, mention.line): mention for mention in mentions}
     return [mention for place, mention in found.items() if place not in own and place not in known]
 
 

@@ -42,9 +42,9 @@ class Frameworks:
             collection_methods=rules.collection_methods.union(*(f.collection_methods for f in own)),
         )
 
-    def document(self, file: File) -> Document:
-        """Return a file's text, without its comments if it is a template."""
-        text = self._files.index.text(file)
+    def document(self, file: File, text: str | None = None) -> Document:
+        """Return a file's text, or another for it, without its comments if it is a template."""
+        text = self._files.index.text(file) if text is None else text
         if (found := self.template_of(file)) and found[1].comments:
             text = re.sub(found[1].comments, _blanked, text, flags=re.DOTALL)
         return Document(file.path, file.language or "", text)

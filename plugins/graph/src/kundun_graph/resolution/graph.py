@@ -107,6 +107,14 @@ class Graph:
         self._facts_held += len(facts.references)
         return facts
 
+    def facts_in(self, file: File, text: str) -> Facts:
+        """Return the facts that a file would have with another text, its frameworks' included."""
+        facts = self.languages.extract(file.path, text)
+        if template := self.frameworks.template_of(file):
+            markup = template[1].read(self.frameworks.document(file, text), facts)
+            facts = replace(facts, references=[*facts.references, *markup])
+        return facts
+
     def definitions(self, location: Location) -> list[Definition]:
         """Return the definition at a location or, for a whole file, all of its definitions."""
         unit = self.unit(location.file)
