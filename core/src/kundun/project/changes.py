@@ -169,12 +169,17 @@ class FileChange:
         return None
 
     def _why_not_indexed(self) -> str | None:
+        from kundun.index.selecting.explanation import exclusion_of
+
         project = self._project
         if (project.root / self.path).is_dir():  # a submodule, whose files are changes too
             return None
-        steps = project.indexer.new_walker().steps_to(self.path)
+        walker, settings = project.indexer.new_walker(), project.config.core
+        exclusion = exclusion_of(walker, project.root, settings, self.path)
         query = "SELECT reason FROM skipped_files WHERE relative_path = ?"
-        reason = (steps and steps[-1].reason) or project.index.db.execute(query, (self.path,)).get
+        reason = (
+            exclusion.reason if exclusion else project.index.db.execute(query, (self.path,)).get
+        )
         return None if reason == "reserved" else reason_in_words(reason or "not_scanned")
 
     def symbols_within(self, seconds: float) -> list[SymbolChange] | None:

@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
+from math import inf
 from typing import Any, NamedTuple
 
 from kundun.api import FileChange, Project, changes_since, checkouts_of, timestamp
@@ -78,7 +79,7 @@ class Conversation:
             cutoff=timestamp(project.now() - KEPT),
         )
         uncommitted = [(change.old_path, change.path) for change in changes_since(project) or ()]
-        self._keep_baselines(dict.fromkeys(path for pair in uncommitted for path in pair))
+        self._keep_baselines(dict.fromkeys(path for pair in uncommitted for path in pair), {})
 
     def begin_turn(self) -> None:
         self.begin()
@@ -126,7 +127,8 @@ class Conversation:
 
     def will_edit(self, paths: Iterable[str]) -> None:
         paths = list(paths)
-        self._keep_baselines(path for path in paths if not self._has_baseline(path))
+        first_edits = [path for path in paths if not self._has_baseline(path)]
+        self._keep_baselines(first_edits, self._written_by_shell(first_edits))
         self._record(
             """
             UPDATE hook_files SET is_edited = 1
@@ -139,7 +141,18 @@ class Conversation:
         query = "SELECT is_known FROM hook_files WHERE conversation = ? AND path = ?"
         return bool(self._store.db.execute(query, (self.id, path)).get)
 
-    def _keep_baselines(self, paths: Iterable[str]) -> None:
+    def _written_by_shell(self, paths: Sequence[str]) -> dict[str, Baseline]:
+        """Return the earlier texts of those files that this turn has changed unannounced."""
+        project, start = self._project, self.start
+        since = datetime.fromisoformat(start.turn_at).timestamp() if start else inf
+        written = {path for path in paths if since <= _written_at(project, path) < inf}
+        return {
+            change.path: Baseline(None if change.status == "added" else change.old_text, True)
+            for change in (own_changes(project, self._origins(), {}) if written else ())
+            if change.path in written and project.index.file(change.path)
+        }
+
+    def _keep_baselines(self, paths: Iterable[str], earlier: Mapping[str, Baseline]) -> None:
         """Texts come from the index, which masks secrets and leaves sensitive files out."""
         project, baselines = self._project, {}
         for count, path in enumerate(paths):
@@ -152,7 +165,7 @@ class Conversation:
                 REPLACE INTO hook_files (conversation, path, text, is_known)
                 SELECT :id, key, value ->> 0, value ->> 1 FROM json_each(:baselines)
                 """,
-                baselines=json.dumps(baselines),
+                baselines=json.dumps({**baselines, **earlier}),
             )
 
     def changes(self, start: Start) -> list[FileChange]:
@@ -190,6 +203,6 @@ def _written_at(project: Project, path: str) -> float:
     try:
         status = (project.root / path).lstat()
     except OSError:
-        return float("inf")
+        return inf
     at = max(status.st_mtime, status.st_ctime)
     return at + (COARSE_TICK_SECONDS if at.is_integer() else TICK_SECONDS)
