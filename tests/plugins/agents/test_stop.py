@@ -176,3 +176,19 @@ def test_an_edit_is_told_once_of_another_worktrees_edit(hook, sandbox):
     text = CODE.replace("return 1", "return 2")
     assert "cheaper is changing pay.py::charge" in will_write(hook, "pay.py", text)
     assert will_write(hook, "pay.py", text) == ""
+
+
+@pytest.mark.parametrize("way", ["moves there", "edits from afar"])
+def test_its_work_in_a_new_worktree_is_judged(hook, sandbox, way):
+    other = sandbox.root.with_name("other")
+    hook("SessionStart")
+    sandbox.git("worktree", "add", "-qb", "next", str(other))
+    if way == "edits from afar":
+        will_write(hook, str(other / "pay.py"), CODE + "RATE = 1\n")
+    (other / "pay.py").write_text(CODE + MINE)
+    sandbox.git("-C", str(other), "commit", "-qam", "Mine")
+    if way == "moves there":
+        assert places(hook("Stop", cwd=other)) == ["pay.py:7"]
+    else:
+        assert places(hook("Stop")) == [f"{other.as_posix()}/pay.py:7"]
+    assert hook("Stop", session="second") == ""

@@ -1,24 +1,13 @@
 """The definitions that another worktree of the repository is changing too."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
 from kundun.api import FileChange, KundunError, Project, decode, read_regular
 from kundun_contracts.guard import Overlap
+from kundun_contracts.worktrees import Worktree, other_worktrees
 
-MOST_WORKTREES = 30
 PARSE_SECONDS = 1.0
-
-
-class Worktree(NamedTuple):
-    """`root` is the project's folder in it. Without a branch, its folder's name stands for one."""
-
-    root: Path
-    head: str
-    branch: str
 
 
 class TheirChange(FileChange):
@@ -38,7 +27,7 @@ def overlaps(project: Project, changes: Sequence[FileChange]) -> list[Overlap]:
 
     edited = [change for change in changes if change.old_text]
     found = []
-    for worktree in _other_worktrees(project) if edited else ():
+    for worktree in other_worktrees(project) if edited else ():
         for ours in edited:
             text = _text_in(project, worktree, ours.old_path)
             if text not in (None, ours.old_text) and (base := fork_point(worktree.head)):
@@ -71,27 +60,3 @@ def _text_in(project: Project, worktree: Worktree, path: str) -> str | None:
     except (OSError, KundunError):
         return None
     return project.languages.mask(path, decode(raw))
-
-
-def _other_worktrees(project: Project) -> list[Worktree]:
-    root = project.root
-    top = next((up for up in (root, *root.parents) if os.path.lexists(up / ".git")), None)
-    if top is None or not ((top / ".git").is_file() or (top / ".git/worktrees").is_dir()):
-        return []  # most repositories have none, and an edit need not wait for git to say so
-    others = [
-        Worktree(folder / root.relative_to(top), head, branch)
-        for folder, head, branch in _listed(project)
-        if folder != top
-    ]
-    if others[MOST_WORKTREES:]:
-        project.note(f"Of {len(others)} other worktrees, {MOST_WORKTREES} were compared.")
-    return others[:MOST_WORKTREES]
-
-
-def _listed(project: Project) -> Iterator[Worktree]:
-    for block in (project.git.run("worktree", "list", "--porcelain") or "").split("\n\n"):
-        fields = dict(line.partition(" ")[::2] for line in block.split("\n"))
-        if "HEAD" in fields and "prunable" not in fields:
-            folder = Path(os.path.realpath(fields["worktree"]))
-            branch = fields.get("branch", folder.name).removeprefix("refs/heads/")
-            yield Worktree(folder, fields["HEAD"], branch)

@@ -88,6 +88,11 @@ def text_on_disk(project: Project, path: str) -> str | None:
     return None
 
 
+def masked_text(project: Project, path: str) -> str | None:
+    text = text_on_disk(project, path)
+    return text and project.languages.mask(path, text)
+
+
 def proposed_change(
     project: Project, path: str, edits: Sequence[Edit]
 ) -> tuple[ProposedChange, bool]:

@@ -29,7 +29,7 @@ class Start(NamedTuple):
 
 class Conversation:
     def __init__(self, project: Project, event: HookEvent) -> None:
-        self._project = project
+        self.project = project
         self._store = project.activity
         self.id = event.conversation
         self._agent = event.agent
@@ -39,7 +39,7 @@ class Conversation:
 
     def _record(self, sql: str, **values: object) -> None:
         if self.id:
-            own = {"id": self.id, "agent": self._agent, "now": self._project.timestamp()}
+            own = {"id": self.id, "agent": self._agent, "now": self.project.timestamp()}
             self._store.record(sql, own | values)
 
     # Its course
@@ -60,7 +60,7 @@ class Conversation:
         """Note how the files stand, unless that was done at an earlier event."""
         if self.start or not self.id:
             return
-        project = self._project
+        project = self.project
         origins = {checkout.prefix: origin_of(checkout) for checkout in checkouts_of(project)}
         # Which files a closed conversation edited still matters to those that ran beside it.
         self._record(
@@ -80,6 +80,23 @@ class Conversation:
         )
         uncommitted = [(change.old_path, change.path) for change in changes_since(project) or ()]
         self._keep_baselines(dict.fromkeys(path for pair in uncommitted for path in pair), {})
+
+    def follow(self, elsewhere: "Conversation") -> None:
+        """Begin as of its start in another worktree, if this one was made since.
+
+        All work in so new a worktree is its own, even if no hook saw it.
+        """
+        start, marker = elsewhere.start, self.project.root / ".git"
+        if start and marker.is_file() and _written_at(self.project, ".git") >= _seconds(start.at):
+            stashes = next(iter(elsewhere._origins().values()), Origin(None, None, ())).stashes
+            self._record(
+                """
+                INSERT OR IGNORE INTO hook_conversations (id, started_at, origins, turn_at)
+                VALUES (:id, :at, :origins, :at)
+                """,
+                at=start.at,
+                origins=json.dumps({"": Origin(None, None, stashes)}),
+            )
 
     def begin_turn(self) -> None:
         self.begin()
@@ -143,8 +160,8 @@ class Conversation:
 
     def _written_by_shell(self, paths: Sequence[str]) -> dict[str, Baseline]:
         """Return the earlier texts of those files that this turn has changed unannounced."""
-        project, start = self._project, self.start
-        since = datetime.fromisoformat(start.turn_at).timestamp() if start else inf
+        project, start = self.project, self.start
+        since = _seconds(start.turn_at) if start else inf
         written = {path for path in paths if since <= _written_at(project, path) < inf}
         return {
             change.path: Baseline(None if change.status == "added" else change.old_text, True)
@@ -154,7 +171,7 @@ class Conversation:
 
     def _keep_baselines(self, paths: Iterable[str], earlier: Mapping[str, Baseline]) -> None:
         """Texts come from the index, which masks secrets and leaves sensitive files out."""
-        project, baselines = self._project, {}
+        project, baselines = self.project, {}
         for count, path in enumerate(paths):
             file = project.index.file(path) if count < MOST_BASELINE_FILES else None
             is_absent = not os.path.lexists(project.root / path)
@@ -184,9 +201,9 @@ class Conversation:
             """
         )
         foreign = {path for (path,) in theirs}
-        changes = own_changes(self._project, self._origins(), baselines)
+        changes = own_changes(self.project, self._origins(), baselines)
         own = [change for change in changes if change.path not in foreign]
-        return written_since(self._project, own, start.at)
+        return written_since(self.project, own, start.at)
 
     def _origins(self) -> dict[str, Origin]:
         [(origins,)] = self._rows("SELECT origins FROM hook_conversations WHERE id = :id")
@@ -194,8 +211,12 @@ class Conversation:
 
 
 def written_since(project: Project, changes: Iterable[FileChange], since: str) -> list[FileChange]:
-    earliest = datetime.fromisoformat(since).timestamp()
+    earliest = _seconds(since)
     return [change for change in changes if _written_at(project, change.path) >= earliest]
+
+
+def _seconds(at: str) -> float:
+    return datetime.fromisoformat(at).timestamp()
 
 
 def _written_at(project: Project, path: str) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kundun.api import FileChange, Project, checkouts_of
 from kundun_agents.hooks.authorship import Authorship, Origin, origin_of
-from kundun_agents.hooks.changes import TextChange, differences, text_on_disk
+from kundun_agents.hooks.changes import TextChange, differences, masked_text
 
 
 class Baseline(NamedTuple):
@@ -45,13 +45,8 @@ def own_changes(
             yield own
 
 
-def _masked_text(project: Project, path: str) -> str | None:
-    text = text_on_disk(project, path)
-    return text and project.languages.mask(path, text)
-
-
 def _since(project: Project, path: str, old: str | None) -> FileChange | None:
-    new = _masked_text(project, path)
+    new = masked_text(project, path)
     return TextChange(project, path, old, new) if new != old else None
 
 
@@ -63,7 +58,7 @@ def _without(
     if whole.status == "removed":
         is_theirs = any(other.status == "removed" or other.path != path for other in theirs)
         return None if is_theirs else whole
-    new = _masked_text(project, path)
+    new = masked_text(project, path)
     if new is None or "\n>>>>>>> " in new:  # a file in conflict is nobody's yet
         return None
     if any((other.old_path, other.path) == (old_path, path) for other in theirs):

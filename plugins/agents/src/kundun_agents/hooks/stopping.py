@@ -1,13 +1,16 @@
 """The answer to the end of a turn: what the conversation's change has left broken."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from kundun.api import FileChange, Project
+from kundun.api import FileChange, KundunError, Project
+from kundun_agents.hooks.changes import TextChange, masked_text
 from kundun_agents.hooks.conversation import Conversation, written_since
 from kundun_agents.hooks.events import Answer, HookEvent
 from kundun_agents.hooks.handoff import update_summary
 from kundun_agents.hooks.lines import Line, tell
-from kundun_contracts.guard import Guard, Remark, fingerprints
+from kundun_contracts.guard import Guard, Remark, Verdict, fingerprints
+from kundun_contracts.worktrees import other_worktrees
 
 MOST_FILES = 100
 SHOWN = 8
@@ -16,17 +19,63 @@ HEADING = "Kundun found loose ends in this conversation's change. Fix them, or s
 
 
 def on_stop(project: Project, event: HookEvent, conversation: Conversation) -> Answer:
-    start = conversation.start
-    if start is None:
+    """Judge its work in each worktree that it has been in."""
+    elsewhere = list(_in_other_worktrees(project, event))
+    for other in elsewhere:
+        conversation.follow(other)
+    starts = {each: start for each in (conversation, *elsewhere) if (start := each.start)}
+    if not starts:
         return Answer()
-    changes = conversation.changes(start)
-    update_summary(project, conversation, start, changes)
-    recent = written_since(project, changes, start.turn_at)
-    guard = project.service(Guard)
-    if event.is_forced_turn or not (guard and recent and project.index.is_complete):
-        return Answer()
+    conversation.begin()
+    turn_at = max(start.turn_at for start in starts.values())
+    remarks: list[Remark] = []
+    for each, start in starts.items():
+        with each.project.scope(project.caller):
+            changes = each.changes(start)
+            update_summary(each.project, each, start, changes)
+            found = [] if event.is_forced_turn else _remarks(each.project, changes, turn_at)
+        folder = "" if each is conversation else f"{each.project.root.as_posix()}/"
+        remarks += [r._replace(relative_path=folder + r.relative_path) for r in found]
+    return Answer(refusal=_objection(conversation, remarks))
+
+
+def _in_other_worktrees(project: Project, event: HookEvent) -> Iterator[Conversation]:
+    for worktree in other_worktrees(project):
+        if (worktree.root / ".kundun").is_dir():
+            with suppress(
+                KundunError
+            ):  # its config may be broken, or its store from a later release
+                conversation = Conversation(project.host.project(worktree.root), event)
+                if conversation.start:
+                    yield conversation
+
+
+def _remarks(project: Project, changes: Sequence[FileChange], turn_at: str) -> list[Remark]:
+    """Judge the files that this turn wrote. Without an index, only the rules can be checked."""
+    recent, guard = written_since(project, changes, turn_at), project.service(Guard)
+    if not (guard and recent):
+        return []
+    if not project.index.is_complete:
+        return Verdict(violations=guard.violations(_from_disk(project, recent))).remarks()
     judged = [c for c in recent if c.status == "removed" or project.index.file(c.path)]
-    remarks = guard.verdict(judged[:MOST_FILES]).remarks()
+    changed = {change.path for change in changes}
+    return [
+        remark
+        for remark in guard.verdict(judged[:MOST_FILES]).remarks()
+        if remark.kind != "omission" or remark.relative_path not in changed
+    ]
+
+
+def _from_disk(project: Project, changes: Sequence[FileChange]) -> list[FileChange]:
+    return [
+        TextChange(project, change.path, change.old_text, text)
+        for change in changes[:MOST_FILES]
+        if (text := masked_text(project, change.path))
+        and project.indexer.would_read(change.path, text)
+    ]
+
+
+def _objection(conversation: Conversation, remarks: Sequence[Remark]) -> str:
     keys, told = (f"stop {name}" for name in fingerprints(remarks)), conversation.told()
     ends = {
         key: remark
@@ -34,11 +83,16 @@ def on_stop(project: Project, event: HookEvent, conversation: Conversation) -> A
         if remark.tier != "hint" and key not in told
     }
     if not ends:
-        return Answer()
+        return ""
     # Any answer to a stop has the agent go on, so a hint only ever comes along with a fault.
-    refusal = tell(conversation, HEADING, [*_faults([*ends.values()]), *_hint(remarks, changes)])
+    hints = [
+        Line(f"Only a guess: {remark.place} {remark.message}", f"stop {remark.relative_path}")
+        for remark in remarks
+        if remark.kind == "omission"
+    ]
+    objection = tell(conversation, HEADING, [*_faults(list(ends.values())), *hints[:1]])
     conversation.tell(ends)
-    return Answer(refusal=refusal)
+    return objection
 
 
 def _faults(remarks: Sequence[Remark]) -> list[Line]:
@@ -52,13 +106,3 @@ def _faults(remarks: Sequence[Remark]) -> list[Line]:
         lines.append(Line(f"- {first} {message}{also}"))
     rest = [Line(f"And {len(lines) - SHOWN} more: see `check_changes`.")] if lines[SHOWN:] else []
     return [*lines[:SHOWN], *rest]
-
-
-def _hint(remarks: Sequence[Remark], changes: Sequence[FileChange]) -> list[Line]:
-    """Return the file that is likeliest to have been left out, unless an earlier turn had it."""
-    changed = {change.path for change in changes}
-    return [
-        Line(f"Only a guess: {remark.place} {remark.message}", f"stop {remark.relative_path}")
-        for remark in remarks
-        if remark.kind == "omission" and remark.relative_path not in changed
-    ][:1]
