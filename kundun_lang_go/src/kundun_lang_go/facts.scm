@@ -72,6 +72,9 @@
 (receive_statement left: (expression_list . (identifier) @local) right: (_) @value)
 (receive_statement left: (expression_list (identifier) @local))
 (type_switch_statement alias: (expression_list (identifier) @local) "{" @from) @value
+(type_switch_statement
+  alias: (expression_list (identifier) @name)
+  (type_case "case" . type: (_) @type . ":") @narrowed)
 
 ; References
 
@@ -88,9 +91,6 @@
 
 (selector_expression operand: (_) @receiver field: (_) @use)
 (qualified_type package: (_) @receiver name: (_) @use)
-(composite_literal
-  type: [(type_identifier) (qualified_type) (generic_type)]
-  body: (literal_value (keyed_element key: (literal_element (identifier) @use)))) @receiver
-; Where a literal leaves out its type, a key may be a field of any struct.
-(literal_element (literal_value (keyed_element key: (literal_element (identifier) @ignore))))
+(literal_value (keyed_element key: (literal_element (identifier) @key))) @literal
+(keyed_element key: (literal_element (identifier) @ignore))
 [(identifier) (type_identifier)] @use

@@ -11,6 +11,7 @@ from kundun.api import Facts, Import, Symbol
 from kundun_treesitter import (
     BUILTIN,
     CALL,
+    IMPLIED,
     ITEM,
     LITERAL,
     MANY,
@@ -32,6 +33,7 @@ BASIC_TYPES = """
     float32 float64 complex64 complex128
 """
 LITERALS = ("interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal")
+MAX_NESTED_LITERALS = 8
 KEYWORD_OF = {"type_spec": "type", "type_alias": "type", "var_spec": "var", "const_spec": "const"}
 PACKAGE_IN_PATH = re.compile(r"(?:go-)?([^/.]+?)(?:[-.]go)?(?:[./]v\d+)?$")
 
@@ -111,13 +113,30 @@ def switched_value(reader: Reader, switch: Node) -> str:
     return either(*map(reader.type, cases), reader.value(switch.child_by_field_name("value")))
 
 
+def literal_type(reader: Reader, literal: Node, depth: int = 0) -> str:
+    """Return the type of `{...}`, which an element leaves to the collection that holds it."""
+    holder = literal.parent
+    if holder is None or holder.type == "composite_literal":
+        return reader.value(holder)
+    while holder and holder.type != "literal_value":
+        holder = holder.parent
+    if holder is None or depth > MAX_NESTED_LITERALS:
+        return UNKNOWN
+    return follow(literal_type(reader, holder, depth + 1), ITEM)
+
+
+def receiver_of_keys(reader: Reader, literal: Node) -> str:
+    """A key is a struct's field or, in a map, a constant."""
+    return follow(literal_type(reader, literal), IMPLIED)
+
+
 GRAMMAR = Grammar(
     language=Language(tree_sitter_go.language()),
     query=query_beside(__file__, "facts.scm"),
     calls=query_beside(__file__, "calls.scm"),
     shapes={
         "identifier": NAME,
-        "package_identifier": NAME,
+        "package_identifier": lambda reader, node: reader.text(node),  # never a local
         "selector_expression": Shape(on="operand", name="field"),
         "call_expression": call_value,
         "type_conversion_expression": generic_call_value,
@@ -134,6 +153,7 @@ GRAMMAR = Grammar(
         "type_assertion_expression": Shape(type="type"),
         **dict.fromkeys(LITERALS, LITERAL),
     },
+    places=receiver_of_keys,
     keywords=dict.fromkeys([*BASIC_TYPES.split(), "_"], BUILTIN),
     types=Types(
         noise={"chan"},

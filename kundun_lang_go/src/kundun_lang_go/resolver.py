@@ -3,6 +3,7 @@
 import posixpath
 import shlex
 from collections.abc import Sequence
+from itertools import permutations
 
 from kundun.api import File, Index, Location, Resolver
 from kundun_lang_go.modules import candidate_folders
@@ -14,6 +15,32 @@ LIBRARY_METHODS = """
     Kind Elem Field Interface Format Parse Encode Decode Scan Next Query Exec Run Start Stop Open
     Stat Size Sum Print Printf Println Fatal Fatalf Errorf Log Logf Equal Before After Sub
 """
+
+STREAMS = ("Read", "Write", "Close", "Seek")
+LIBRARY_INTERFACES = {
+    # `io` joins the names of its methods, as in `ReadWriteCloser`
+    **{
+        "".join(methods).removesuffix("e") + "er": methods
+        for count in range(1, len(STREAMS))
+        for methods in permutations(STREAMS, count)
+    },
+    "error": ("Error",),
+    "Stringer": ("String",),
+    "ReaderAt": ("ReadAt",),
+    "WriterAt": ("WriteAt",),
+    "ReaderFrom": ("ReadFrom",),
+    "WriterTo": ("WriteTo",),
+    "Handler": ("ServeHTTP",),
+    "RoundTripper": ("RoundTrip",),
+    "ResponseWriter": ("Header", "Write", "WriteHeader"),
+    "Locker": ("Lock", "Unlock"),
+    "Mutex": ("Lock", "Unlock"),
+    "RWMutex": ("Lock", "Unlock", "RLock", "RUnlock"),
+    "Context": ("Deadline", "Done", "Err", "Value"),
+    "Conn": ("Read", "Write", "Close"),
+    "File": ("Read", "Close"),
+    "Buffer": ("Read", "Write", "String"),
+}
 
 
 def resolve(index: Index, file: File, path: str) -> list[File]:
@@ -54,6 +81,7 @@ RESOLVER = Resolver(
     scope="folder",
     open_types=True,
     structural=True,
+    library_interfaces=LIBRARY_INTERFACES,
     common_methods=frozenset(LIBRARY_METHODS.split()),
     key_methods=frozenset(["keys"]),
     test_command=test_command,

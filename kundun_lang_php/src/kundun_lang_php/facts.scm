@@ -76,6 +76,10 @@
 (object_creation_expression [(name) (qualified_name)] @call)
 (attribute . [(name) (qualified_name)] @call)
 
+(object_creation_expression
+  [(name) (qualified_name)] @receiver (arguments (argument name: (name) @keyword)))
+(attribute . [(name) (qualified_name)] @receiver (arguments (argument name: (name) @keyword)))
+
 (use_as_clause . (name) @use @receiver)
 (member_access_expression object: (_) @receiver name: (name) @use)
 (nullsafe_member_access_expression object: (_) @receiver name: (name) @use)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
-from kundun.api import Facts, Reference, Symbol
+from kundun.api import Facts, FormalParameter, Reference, Symbol
 from kundun_lang_ts.values import TYPES
 from kundun_treesitter import INSTANCE, SELF, SUPER, UNKNOWN, text_of
 
@@ -14,10 +14,12 @@ FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_funct
 CODE = FUNCTIONS | {"function_declaration", "generator_function_declaration", "method_definition"}
 WRAPPING = frozenset(("as_expression", "satisfies_expression", "parenthesized_expression"))
 COMBINED_TYPES = frozenset(("object_type", "intersection_type", "union_type", "parenthesized_type"))
+SIGNATURES = ("property_signature", "method_signature", "index_signature")
 NAMES = ("identifier", "shorthand_property_identifier")
 EXPORTS = ("exports", "module.exports")
 PLUMBING = frozenset(("require", "module", "exports", "prototype", "undefined"))
 DOCUMENTED_TYPE = re.compile(r"@(?:returns?|type) \{([^{}]+)\}")
+TAKES_ONE = re.compile(r"\?\.<fn:([^,]+)>")
 MAX_ANCESTORS = 12
 
 
@@ -27,6 +29,8 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | No
         return replace(symbol, name=name, parent=symbol.parent.rpartition(".")[0])
     if _is_incidental(symbol, node):
         return None
+    if node.type == "index_signature":
+        return symbol
     symbol = _placed(symbol, node)
     return _typed(replace(symbol, name=_plain_name(symbol.name), kind=_kind(symbol, node)), node)
 
@@ -42,9 +46,11 @@ def _ancestors(node: Node) -> Iterator[Node]:
 def _is_incidental(symbol: Symbol, node: Node) -> bool:
     """Return whether something has a name, but is better seen as part of what holds it."""
     kind = node.type
-    if kind in ("property_signature", "method_signature"):  # of a type that has no name
+    if kind in SIGNATURES:  # of a type that has no name
         holder = next((up.type for up in _ancestors(node) if up.type not in COMBINED_TYPES), "")
         return holder not in ("interface_body", "class_body", "type_alias_declaration")
+    if kind == "pair" and symbol.kind == "field":
+        return _is_local_or_borrowed(symbol, node)
     if kind == "pair":  # a callback among the options of a call
         outer = [ancestor.type for ancestor in _ancestors(node)]
         is_option = outer[1:2] in (["arguments"], ["jsx_expression"])
@@ -57,6 +63,14 @@ def _is_incidental(symbol: Symbol, node: Node) -> bool:
         is_twin = bool(symbol.parent) and symbol.parent.rpartition(".")[2] in names
         return is_twin or parent.type in ("variable_declarator", "public_field_definition")
     return False
+
+
+def _is_local_or_borrowed(symbol: Symbol, pair: Node) -> bool:
+    """Return whether a constant object's member lies in a function, or is another's name."""
+    literal = pair.parent
+    if not symbol.parent or any(up.type == "statement_block" for up in _ancestors(pair)):
+        return True
+    return _value_of(pair).type in NAMES and literal is not None and _acts(literal)
 
 
 def _placed(symbol: Symbol, node: Node) -> Symbol:
@@ -129,6 +143,8 @@ def _typed(symbol: Symbol, node: Node) -> Symbol:
     if symbol.kind in ("function", "method", "class") and value != node:
         # Its type is what it returns, and not what the variable holds.
         symbol = symbol if value.child_by_field_name("return_type") else replace(symbol, type="")
+    if symbol.kind == "function" and (stated := node.child_by_field_name("type")):
+        symbol = _with_props(symbol, TYPES.value(text_of(stated)))
     if symbol.type in ("", UNKNOWN) and (documented := DOCUMENTED_TYPE.search(symbol.doc)):
         symbol = replace(symbol, type=TYPES.value(documented[1]))
     if symbol.kind != "object":
@@ -138,9 +154,21 @@ def _typed(symbol: Symbol, node: Node) -> Symbol:
     return replace(symbol, type="", bases=(base,) if step == INSTANCE and "|" not in base else ())
 
 
+def _with_props(component: Symbol, declared: str) -> Symbol:
+    """Give a function that is declared as `FC<Props>` a parameter of that type."""
+    if not (takes := TAKES_ONE.fullmatch(declared)):
+        return component
+    first, *others = component.parameters or (FormalParameter("", is_optional=True),)
+    props = takes[1].replace("·", ".").replace("¦", "|")
+    return replace(component, parameters=(replace(first, type=props), *others))
+
+
 def finish(facts: Facts, tree: Tree) -> Facts:
-    for symbol in facts.symbols:
+    for position, symbol in enumerate(facts.symbols):
         if symbol.kind == "object":
+            for receiver, _, name in (base.rpartition(".") for base in symbol.bases):
+                implements = Reference(name, "inherit", symbol.start_line, position, receiver)
+                facts.references.append(implements)
             node = tree.root_node.descendant_for_byte_range(symbol.start_byte, symbol.end_byte)
             facts.bindings.update(_borrowed_members(symbol, node or tree.root_node))
     constructors = _constructor_functions(facts.symbols)

@@ -94,9 +94,11 @@
   value: [(arrow_function [(formal_parameters) (identifier)] @parameters return_type: (_)? @type body: (_) @body)
           (function_expression parameters: (_) @parameters return_type: (_)? @type body: (_) @body)]) @definition.method
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
+(public_field_definition "static" @static name: (_) @name) @definition.field
 (property_signature name: (_) @name type: (type_annotation (function_type return_type: (_) @type)))
   @definition.method
 (property_signature name: (_) @name type: (_)? @type) @definition.field
+((index_signature) @definition.field (#set! name "[key]"))
 ; The name of a parameter property is also a local, so `refine` fills it in.
 ([(required_parameter [(accessibility_modifier) "readonly"] type: (_)? @type)
   (optional_parameter [(accessibility_modifier) "readonly"] type: (_)? @type)] @definition.field
@@ -105,6 +107,16 @@
   key: (_) @name
   value: [(arrow_function [(formal_parameters) (identifier)] @parameters return_type: (_)? @type body: (_) @body)
           (function_expression parameters: (_) @parameters return_type: (_)? @type body: (_) @body)]) @definition.method
+; A member of a constant object. One of a declared type is that type's.
+(variable_declarator name: (identifier) !type value: [
+  (object (pair key: (property_identifier) @name value: (_) @value) @definition.field)
+  (as_expression
+    (object (pair key: (property_identifier) @name value: (_) @value) @definition.field) "const")])
+(variable_declarator name: (identifier) !type value: (call_expression
+  function: (member_expression) @_function
+  arguments: (arguments
+    (object (pair key: (property_identifier) @name value: (_) @value) @definition.field)))
+  (#eq? @_function "Object.freeze"))
 (assignment_expression
   left: (member_expression object: (identifier) @parent property: (_) @_member)
   right: (object)

@@ -11,9 +11,11 @@ from tree_sitter import Language, Node
 from kundun_lang_ts.components import COMPONENT_ENDINGS, astro_scripts, is_typescript, keep_scripts
 from kundun_lang_ts.definitions import finish, refine
 from kundun_lang_ts.imports import read_imports
+from kundun_lang_ts.places import receiver_of_keys
 from kundun_lang_ts.values import SHAPES, TYPES
 from kundun_treesitter import ByPath, Embedded, Grammar, query_beside, without_unfinished_lines
 
+JAVASCRIPT_ENDINGS = (".js", ".jsx", ".mjs", ".cjs")
 # The grammar knows neither `<in T, out U>` nor `export type *`.
 NEWER_SYNTAX = re.compile(
     rb"(?<=[<,\n])[ \t]*+(?:in out|in|out)(?= [A-Z]\w*+(?:[,>\n]| extends | =))"
@@ -44,6 +46,8 @@ def _grammar(language: object, *queries: str) -> Grammar:
         query=query_beside(__file__, "definitions.scm", "references.scm", *queries, "names.scm"),
         calls=query_beside(__file__, "calls.scm"),
         shapes=SHAPES,
+        places=receiver_of_keys,
+        assigning_defines=lambda path: path.lower().endswith(JAVASCRIPT_ENDINGS),
         types=TYPES,
         imports=read_imports,
         prepare=prepare,

@@ -9,3 +9,7 @@
 (jsx_self_closing_element name: [
   (identifier) @call
   (member_expression object: (_) @receiver property: (_) @call)])
+
+; Its attributes are the keys of what the component takes.
+(jsx_opening_element (jsx_attribute . (property_identifier) @key)) @literal
+(jsx_self_closing_element (jsx_attribute . (property_identifier) @key)) @literal

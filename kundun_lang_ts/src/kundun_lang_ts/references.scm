@@ -34,6 +34,17 @@
 (return_statement (_) @return)
 (arrow_function body: [(call_expression) (new_expression)] @return)
 
+; Keys
+
+(object [(pair key: [(property_identifier) (string)] @key) (shorthand_property_identifier) @key
+         (method_definition name: (property_identifier) @key)]) @literal
+(object_pattern [(shorthand_property_identifier_pattern) @key
+                 (pair_pattern key: [(property_identifier) (string)] @key)
+                 (object_assignment_pattern left: (shorthand_property_identifier_pattern) @key)])
+  @literal
+(subscript_expression object: (_) index: (string) @key) @literal
+(lookup_type (literal_type (string) @key)) @literal
+
 ; Calls
 
 (call_expression function: [(identifier) @call (super) @call @receiver])

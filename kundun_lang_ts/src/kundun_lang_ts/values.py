@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from kundun.api import Reference
 from kundun_lang_ts.imports import first_argument, loaded_module, stand_in
+from kundun_lang_ts.places import taken_apart
 from kundun_treesitter import (
     BUILTIN,
     CALL,
@@ -33,12 +34,14 @@ COLLECTIONS = """
 """
 TYPES = Types(
     names_alone=True,
+    intersections=True,
     noise={"null", "undefined", "void", "never", "readonly"},
     unknown={"any", "unknown", "object", "Object", "Function", "ReturnType", "InstanceType"},
     wrappers={
         *("Promise", "PromiseLike", "Awaited", "Readonly", "Partial"),
-        *("Required", "NonNullable", "Pick", "Omit"),
+        *("Required", "NonNullable", "Pick", "Omit", "PropsWithChildren"),
     },
+    procedures={"FC", "FunctionComponent", "ComponentType"},
     collections=COLLECTIONS.split(),
     tuples={"["},
     maps={"Map", "ReadonlyMap", "WeakMap", "Record"},
@@ -109,18 +112,13 @@ def _cast(reader: Reader, node: Node) -> str:
 
 
 def _destructured(reader: Reader, node: Node) -> str:
-    """Return a member of what a declaration takes apart, or of the type that it states."""
-    declaration = node.parent and node.parent.parent
-    if declaration is None:
-        return UNKNOWN
+    """Return the member that a part of a pattern takes."""
+    pattern = node.parent
+    if pattern and pattern.type == "object_assignment_pattern":
+        pattern = pattern.parent
+    whole = taken_apart(reader, pattern) if pattern else ""
     key = reader.text(node.child_by_field_name("key") or node)
-    stated, value = map(declaration.child_by_field_name, ("type", "value"))
-    if declaration.type == "for_in_statement":
-        return follow(reader.value(declaration.child_by_field_name("right")), f"{EACH}.{key}")
-    if stated is None:
-        is_given = declaration.type == "variable_declarator"
-        return follow(reader.value(value), key) if is_given else UNKNOWN
-    return follow(reader.type(stated) or UNKNOWN, key)
+    return follow(whole, key) if whole not in ("", UNKNOWN) else UNKNOWN
 
 
 def _documented_parameter(reader: Reader, node: Node) -> str:

@@ -22,6 +22,9 @@ class Resolver:
     implicit_self:  a bare name may be a member of the enclosing type.
     open_types:     a type may get members and bases outside its definition.
     structural:     a type implements every interface whose methods it has.
+    library_interfaces: the methods of well-known ones, by the name that a type embeds.
+    separate_fields: a field is never called, and a method never read, so they may share a name.
+    dynamic_members: the methods by which a type makes members at run time, as `__getattr__`.
     overloads:      functions may share a name, and a call's arguments choose among them.
     needs_labels:   an argument must carry its parameter's name, unless that is `_`.
     ignore_case:    names match in any letter case.
@@ -30,10 +33,12 @@ class Resolver:
     common_methods: methods of built-in types. On an unknown receiver they prove nothing.
     item_methods:   those that give an element of a built-in collection, as `pop`.
     collection_methods: those that give a collection of the same elements, as `filter`.
+    adding_methods: those that take an element, as `push`.
     key_methods, entry_methods: those that give a map's keys, and its pairs of key and value.
     callback_methods: those that pass each element to a function, as `forEach`.
     passing_methods: those that pass any receiver itself to a function, as `then`.
     keeping_methods: those that give any receiver back, as `apply`.
+    keys_are_members: `map.name` reads the element under that key.
     map_loops:      what a loop over a map gives.
     operators:      the method that a project's type runs for the step `ITEM`, `EACH` or `CALL`.
                     That for `->` gives the object on which missing members are looked up.
@@ -54,6 +59,9 @@ class Resolver:
     implicit_self: bool = False
     open_types: bool = False
     structural: bool = False
+    library_interfaces: Mapping[str, Sequence[str]] = {}
+    separate_fields: bool = False
+    dynamic_members: tuple[str, ...] = ()
     overloads: bool = False
     needs_labels: bool = False
     ignore_case: bool = False
@@ -62,11 +70,13 @@ class Resolver:
     common_methods: frozenset[str] = frozenset()
     item_methods: frozenset[str] = frozenset()
     collection_methods: frozenset[str] = frozenset()
+    adding_methods: frozenset[str] = frozenset()
     key_methods: frozenset[str] = frozenset()
     entry_methods: frozenset[str] = frozenset()
     callback_methods: frozenset[str] = frozenset()
     passing_methods: frozenset[str] = frozenset()
     keeping_methods: frozenset[str] = frozenset()
+    keys_are_members: bool = False
     map_loops: Literal["values", "keys", "entries"] = "values"
     operators: Mapping[str, str] = {}
     injected: Callable[[Index, File, str], Iterable[Location]] = lambda index, file, name: ()

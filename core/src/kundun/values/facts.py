@@ -18,6 +18,11 @@ Inside one, `·` and `¦` stand for `.` and `|`, so that splitting a whole expre
 
     Repository<Cart> carts                Repository.<of:Cart·<a>>.<a>
     find(cart.id, 2)                      find.(cart·id,!int)
+
+Types also flow inwards. The receiver of a key says what the place of its literal expects:
+
+    pay({ total: 1 })                     pay.().<argument:0>.<keys>
+    Order(total=1)                        Order.<keyword:total>
 """
 
 from typing import ClassVar, Literal
@@ -68,6 +73,7 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     is_static:  it is called on its type. Needed only where an instance's member may share a name.
     is_file_local: no other file can name it, in a language whose names are otherwise global.
     results:    how many values it returns, in a language where a caller must take each.
+    is_assigned: a field that nothing declares, at the first place where a method assigns it.
     """
 
     name: str
@@ -91,6 +97,7 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     is_static: bool = False
     is_file_local: bool = False
     results: int | None = None
+    is_assigned: bool = False
 
     @property
     def qualified_name(self) -> str:
@@ -132,6 +139,8 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     ITEM: ClassVar[str] = "<item>"  # step: an element of this collection, as indexing gives it
     CLASS: ClassVar[str] = "<class>"  # step: the type of this value
     EACH: ClassVar[str] = "<each>"  # step: what a loop over this collection gives
+    KEYS: ClassVar[str] = "<keys>"  # last step: a literal of this type, if that is surely known
+    IMPLIED: ClassVar[str] = "<implied>"  # last step: a name that this lacks is a bare constant
     # Steps that take arguments, as in `<at:1>`
     OF: ClassVar[str] = "<of>"  # type arguments, for the instance or the call that follows
     MAP: ClassVar[str] = "<map>"  # a built-in map from the argument to such values
@@ -139,6 +148,8 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     AT: ClassVar[str] = "<at>"  # the part of a tuple at a position
     FUNCTION: ClassVar[str] = "<fn>"  # a function that takes the arguments and gives such values
     CALLBACK: ClassVar[str] = "<callback>"  # after a call: `i,j` is parameter j of its argument i
+    ARGUMENT: ClassVar[str] = "<argument>"  # after a call: what it expects at this position
+    KEYWORD: ClassVar[str] = "<keyword>"  # what calling it makes, if this keyword sets a field
     DEFAULT: ClassVar[str] = "default"  # the member that stands for a module as a whole
 
     name: str

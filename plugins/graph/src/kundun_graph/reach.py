@@ -15,6 +15,7 @@ from kundun_graph.application.routes import Endpoint, endpoints_around
 from kundun_graph.application.sites import named_sites, route_sites, routes_to
 from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.hierarchy import holder_of
+from kundun_graph.resolution.implementers import implementers_of
 from kundun_graph.resolution.incoming import Site, constructed_by, importers_of, sites_of
 from kundun_graph.resolution.units import Definition, Unit
 
@@ -169,6 +170,8 @@ def _sites(graph: Graph, node: Node) -> Sequence[Site]:
 def _paths_to(graph: Graph, lead: Lead) -> Iterable[Path]:
     by_owner: dict[object, Path] = {}
     sites = _sites(graph, lead.node)
+    if isinstance(lead.node, Definition) and not lead.distance:  # they must follow its change
+        sites = (*sites, *implementers_of(graph, lead.node))
     if lead.distance or sum(site.certainty == "possible" for site in sites) > MAX_POSSIBLE:
         sites = [site for site in sites if site.certainty != "possible"]
     for site in sites:

@@ -9,6 +9,7 @@ from kundun_graph.cache import graph_of
 from kundun_graph.mentions import Occurrence, OnlyMentioned, located, mentions_of
 from kundun_graph.parameters import ReferenceParameters
 from kundun_graph.resolution.graph import Graph, entries_named
+from kundun_graph.resolution.implementers import implementers_of
 from kundun_graph.resolution.incoming import Site, files_behind
 from kundun_graph.resolution.links import Certainty, definitions_in, link_of
 from kundun_graph.resolution.names import imported
@@ -62,7 +63,7 @@ def find_references(project: Project, given: ReferenceParameters) -> References:
             made = (_outgoing(graph, location, unresolved) for location in locations[:MAX_TARGETS])
             found = _surest(reference for references in made for reference in references)
         else:
-            found = _surest(map(_found, _incoming(project, graph, locations)))
+            found = _surest(map(_found, _incoming(project, graph, locations, given.kind)))
             known = {(reference.relative_path, reference.line) for reference in found}
             mentions = mentions_of(graph, locations, known)
     wanted = [reference for reference in found if given.kind in (None, reference.kind)]
@@ -103,7 +104,9 @@ def _with_source(index: Index, found: Found) -> Found:
     )
 
 
-def _incoming(project: Project, graph: Graph, locations: list[Location]) -> list[Site]:
+def _incoming(
+    project: Project, graph: Graph, locations: list[Location], kind: str | None
+) -> list[Site]:
     """Return the references to some locations. Those to a file include those to its definitions."""
     members = [
         definition
@@ -120,9 +123,15 @@ def _incoming(project: Project, graph: Graph, locations: list[Location]) -> list
             site for site in all_sites(graph, member.location) if site.unit is not member.unit
         )
     # A call that may mean any of several overloads is exact, if all of them are asked about.
-    asked = {definition for location in locations for definition in graph.definitions(location)}
+    asked = dict.fromkeys(d for location in locations for d in graph.definitions(location))
+    if kind == "inherit":  # only then, since most of these lines do not name it
+        sites += (
+            site for target in list(asked)[:MAX_TARGETS] for site in implementers_of(graph, target)
+        )
     sites = [
-        site._replace(certainty="exact") if site.overloads and asked >= {*site.overloads} else site
+        site._replace(certainty="exact")
+        if site.overloads and asked.keys() >= {*site.overloads}
+        else site
         for site in sites
     ]
     return sorted(

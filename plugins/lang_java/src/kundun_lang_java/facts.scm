@@ -66,6 +66,10 @@
     (generic_type (scoped_type_identifier . (_) @receiver (type_identifier) @call .))]
   arguments: (_) @arguments)
 
+(switch_expression body: (switch_block (_ (switch_label (identifier) @key)))) @literal
+(switch_label (identifier) @ignore)
+(annotation arguments: (_ (element_value_pair key: (identifier) @key))) @literal
+(assignment_expression left: (identifier) @use)
 (field_access object: (_) @receiver field: (identifier) @use)
 (scoped_type_identifier . (_) @receiver (type_identifier) @use .)
 (marker_annotation name: (_) @use)

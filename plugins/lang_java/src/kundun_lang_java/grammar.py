@@ -9,8 +9,10 @@ from tree_sitter import Language, Node, Tree
 
 from kundun.api import Facts, Import, Symbol
 from kundun_treesitter import (
+    IMPLIED,
     INSTANCE,
     ITEM,
+    KEYS,
     LAMBDA,
     MANY,
     NAME,
@@ -88,6 +90,13 @@ def field_value(reader: Reader, access: Node) -> str:
     return follow(reader.value(holder), reader.text(field))
 
 
+def receiver_of_keys(reader: Reader, node: Node) -> str:
+    """Return what the labels of a `switch`, or the keys of an annotation, are members of."""
+    if node.type == "annotation":
+        return follow(reader.type(node.named_children[0]), KEYS)
+    return follow(reader.value(node.child_by_field_name("condition")), IMPLIED)
+
+
 GRAMMAR = Grammar(
     language=Language(tree_sitter_java.language()),
     query=query_beside(__file__, "facts.scm"),
@@ -109,6 +118,7 @@ GRAMMAR = Grammar(
         "parenthesized_expression": Shape(on=0),
         "ternary_expression": Shape(on="consequence", other="alternative"),
     },
+    places=receiver_of_keys,
     keywords={"this": SELF, "super": SUPER, "var": UNKNOWN},
     types=Types(
         noise={"extends", "super", "final", "var"},

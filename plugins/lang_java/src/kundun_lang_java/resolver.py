@@ -39,6 +39,7 @@ RESOLVER = Resolver(
     scope="project",
     implicit_self=True,
     overloads=True,
+    separate_fields=True,
     common_methods=frozenset(LIBRARY_METHODS.split()),
     item_methods=frozenset(ITEM_METHODS.split()),
     collection_methods=frozenset(COLLECTION_METHODS.split()),

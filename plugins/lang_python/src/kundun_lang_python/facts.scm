@@ -50,6 +50,9 @@
   left: (attribute object: (identifier) @receiver attribute: (identifier) @attribute)
   type: (_)? @type right: (_)? @value
   (#eq? @receiver "self"))
+(pattern_list
+  (attribute object: (identifier) @receiver attribute: (identifier) @attribute)
+  (#eq? @receiver "self"))
 
 (return_statement (_) @return)
 (yield (_) @return)
@@ -58,6 +61,17 @@
 
 (decorator (identifier) @call)
 (decorator (attribute object: (_) @receiver attribute: (identifier) @call))
+
+; A class is told by its capital.
+(call
+  function: (_) @receiver
+  arguments: (argument_list (keyword_argument name: (identifier) @keyword))
+  (#match? @receiver "(?:^|[.])_?[A-Z]\\w*(?:\\[.*\\])?$|^cls$|[.]__class__$|^type[(]self[)]$"))
+(keyword_pattern . (identifier) @key) @literal
+(case_pattern (dotted_name) @use (#match? @use "[.]"))
+(keyword_pattern (dotted_name) @use (#match? @use "[.]"))
+(union_pattern (dotted_name) @use)
+(class_pattern . (dotted_name) @use)
 
 (attribute object: (_) @receiver attribute: (identifier) @reference)
 (primary_expression/identifier) @reference

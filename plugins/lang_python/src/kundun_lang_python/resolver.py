@@ -118,6 +118,7 @@ RESOLVER = Resolver(
     resolve=resolve,
     separator=".",
     constructors=("__init__", "__new__", "__post_init__"),
+    dynamic_members=("__getattr__", "__getattribute__"),
     common_methods=frozenset(LIBRARY_METHODS.split()).union(*map(dir, BUILT_IN_TYPES)),
     item_methods=frozenset(("get", "pop", "popleft", "setdefault")),
     collection_methods=frozenset(("values", "copy")),

@@ -67,6 +67,7 @@ RESOLVER = Resolver(
     implicit_self=True,
     open_types=True,
     constructors=("initialize",),
+    dynamic_members=("method_missing",),
     common_methods=frozenset(LIBRARY_METHODS.split()),
     item_methods=frozenset(("first", "last", "find", "fetch", "pop", "shift", "sample")),
     collection_methods=frozenset(("select", "reject", "sort", "sort_by", "uniq", "reverse")),

@@ -46,6 +46,7 @@ RESOLVER = Resolver(
     overloads=True,
     needs_labels=True,
     constructors=("init",),
+    dynamic_members=("subscript",),
     common_methods=frozenset(
         f"{LIBRARY_METHODS} {ITEM_METHODS} {COLLECTION_METHODS} {CALLBACK_METHODS}".split()
     ),

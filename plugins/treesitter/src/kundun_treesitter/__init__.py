@@ -34,6 +34,7 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
               `@part` it takes the part of a tuple that this node's place in its list says. With
               `@callback` it is a parameter of an anonymous function that this call is given.
               `(#set! name "it")` names one that is implicit.
+`@narrowed`   a block in which the local `@name` has a narrower `@type`.
 `@type_parameter`  the name of one, with its bound as `@type`.
 `@attribute`  a member that a method gives its object, with `@type` or `@value`.
 `@export`     a name under which the file offers `@value`. With `(#set! name "default")`, any node.
@@ -42,6 +43,9 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
 `@call`, `@use`  a name, with the `@receiver` that it is looked up on. A qualified name is split,
               and type arguments are dropped. Names of locals are left out. Where the language has
               overloads, capture the list of `@arguments` too.
+`@key`        a member's name in a `@literal`, or in a pattern that takes a value apart.
+              `Grammar.places` gives its receiver. Other patterns may capture the same name.
+`@keyword`    an argument's keyword, which may set a field of the type that `@receiver` constructs.
 `@constructor`  the keyword of `this(...)` or `super(...)`, with its `@arguments`.
 `@reference`  a call if `(` follows it, else a use. One pattern for both is quicker than two.
 `@ignore`     a name that later patterns must leave alone.
@@ -74,13 +78,18 @@ from kundun_treesitter.embedded import (
     member_references,
 )
 from kundun_treesitter.expressions import (
+    ARGUMENT,
+    AT,
     BUILTIN,
     CALL,
+    CALLBACK,
     CLASS,
     EACH,
     FUNCTION,
+    IMPLIED,
     INSTANCE,
     ITEM,
+    KEYS,
     MANY,
     ROOT,
     SELF,
@@ -96,6 +105,7 @@ from kundun_treesitter.grammar import ByPath, Grammar, query_beside
 from kundun_treesitter.headings import Headings, Note
 from kundun_treesitter.nodes import NOTHING, Node
 from kundun_treesitter.parsing import ParseTimeout, text_of
+from kundun_treesitter.positions import position_in_list
 from kundun_treesitter.recovery import with_brackets_closed
 from kundun_treesitter.shapes import (
     LAMBDA,
@@ -112,13 +122,18 @@ from kundun_treesitter.types import Types
 from kundun_treesitter.unfinished import without_unfinished_lines
 
 __all__ = [
+    "ARGUMENT",
+    "AT",
     "BUILTIN",
     "CALL",
+    "CALLBACK",
     "CLASS",
     "EACH",
     "FUNCTION",
+    "IMPLIED",
     "INSTANCE",
     "ITEM",
+    "KEYS",
     "LAMBDA",
     "LITERAL",
     "MANY",
@@ -158,6 +173,7 @@ __all__ = [
     "merge",
     "name_parts",
     "operation",
+    "position_in_list",
     "query_beside",
     "text_of",
     "tuple_of",

@@ -10,7 +10,8 @@ UNKNOWN, BUILTIN = Reference.UNKNOWN, Reference.BUILTIN
 CALL, INSTANCE, MANY, ITEM = Reference.CALL, Reference.INSTANCE, Reference.MANY, Reference.ITEM
 EACH, OF, MAP, TUPLE = Reference.EACH, Reference.OF, Reference.MAP, Reference.TUPLE
 AT, FUNCTION, CALLBACK = Reference.AT, Reference.FUNCTION, Reference.CALLBACK
-CLASS = Reference.CLASS
+CLASS, ARGUMENT, KEYWORD = Reference.CLASS, Reference.ARGUMENT, Reference.KEYWORD
+KEYS, IMPLIED = Reference.KEYS, Reference.IMPLIED
 
 MAX_ALTERNATIVES = 4
 MAX_CHARACTERS = 1_500

@@ -9,13 +9,24 @@ from typing import Any
 from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
-from kundun.api import FUNCTION_KINDS, TYPE_KINDS, Facts, FormalParameter, Import, Reference, Symbol
+from kundun.api import (
+    FUNCTION_KINDS,
+    TYPE_KINDS,
+    Facts,
+    FormalParameter,
+    Import,
+    Reference,
+    ReferenceKind,
+    Symbol,
+)
+from kundun_treesitter.attributes import with_assigned_fields
 from kundun_treesitter.expressions import (
     AT,
     BUILTIN,
     CALLBACK,
     EACH,
     INSTANCE,
+    KEYWORD,
     ROOT,
     SELF,
     SUPER,
@@ -42,8 +53,11 @@ SHORT_RECEIVER = 20
 class Extraction:
     """One file's extraction. `original` is the source before it was rewritten for the parser."""
 
-    def __init__(self, syntax: Syntax, tree: Tree, source: bytes, original: bytes) -> None:
+    def __init__(
+        self, syntax: Syntax, path: str, tree: Tree, source: bytes, original: bytes
+    ) -> None:
         self._syntax = syntax
+        self._assigning_defines = syntax.assigning_defines(path)
         self._steps, notes = syntax.patterns.steps(tree)
         self._headings = Headings(original, notes)
         self._reader = Reader(source, syntax.shapes_by_kind, syntax.keywords, syntax.types)
@@ -53,6 +67,7 @@ class Extraction:
         self._imports: list[Import] = []
         self._references: list[Reference] = []
         self._bindings: dict[str, str] = {}
+        self._assigned: list[Symbol] = []
         self._namespace = ""
         self._variables: set[tuple[str, str, str]] = set()
         self._untyped: set[int] = set()
@@ -99,7 +114,8 @@ class Extraction:
             references.append(Reference(name, kind, line, scope.owner, receiver, arguments))
             if scope.implied and not receiver:
                 references.append(replace(references[-1], receiver=scope.implied))
-        return Facts(self._symbols, self._imports, references, self._namespace, self._bindings)
+        facts = Facts(self._symbols, self._imports, references, self._namespace, self._bindings)
+        return with_assigned_fields(facts, self._assigned)
 
     def _called_local(self, name: str) -> str | None:
         """Return the receiver of a call by a local's name, where it still names a definition."""
@@ -255,9 +271,44 @@ class Extraction:
         self._bindings[name] = either(self._bindings.get(name, ""), expression) or UNKNOWN
 
     def _attribute(self, pattern: Pattern, captures: Captures) -> None:
-        if holder := self._scopes.current.type:
-            name = self._reader.text(captures["attribute"][0])
-            self._bind(f"{holder}.{name}", self._held(captures)[0])
+        scope, node = self._scopes.current, captures["attribute"][0]
+        if not scope.type:
+            return
+        name = self._reader.text(node)
+        if self._assigning_defines and f"{scope.type}.{name}" not in self._bindings:
+            last = (captures.get("value") or captures.get("type") or [node])[0]
+            start = captures.get("receiver", [node])[0].start_byte
+            end = max(node.end_byte, last.end_byte)
+            line = self._line(node.start_byte)
+            signature = self._headings.signature(start, end, has_body=False)
+            field = Symbol(name, "field", line, self._line(end - 1), line, start, end, signature)
+            self._assigned.append(
+                replace(field, parent=scope.type, namespace=scope.namespace, is_assigned=True)
+            )
+        self._bind(f"{scope.type}.{name}", self._held(captures)[0])
+
+    def _line(self, byte: int) -> int:
+        return bisect_right(self._line_starts, byte)
+
+    def _refer(self, node: Node, name: str, kind: ReferenceKind, receiver: str) -> None:
+        line, owner = self._line(node.start_byte), self._scopes.current.owner
+        self._references.append(Reference(name, kind, line, owner, receiver))
+
+    def _key(self, pattern: Pattern, captures: Captures) -> None:
+        reader, key, literal = self._reader, captures["key"][0], captures["literal"][0]
+        if (receiver := reader.places.get(literal.id)) is None:
+            receiver = reader.places[literal.id] = self._syntax.places(reader, literal)
+        if receiver and (name := reader.text(key).strip("'\"")):
+            self._refer(key, name, "use", receiver)
+
+    def _keyword(self, pattern: Pattern, captures: Captures) -> None:
+        keyword, made = captures["keyword"][0], self._reader.value(captures["receiver"][0])
+        name = self._reader.text(keyword)
+        self._refer(keyword, name, "use", follow(made, with_arguments(KEYWORD, [name])))
+
+    def _narrowed(self, pattern: Pattern, captures: Captures) -> None:
+        inner = self._scopes.open(captures["narrowed"][0], "code")
+        inner.locals[self._reader.text(captures["name"][0])] = self._held(captures)[0] or UNKNOWN
 
     def _export(self, pattern: Pattern, captures: Captures) -> None:
         name = pattern.fixed_name or self._reader.text(captures["export"][0])
@@ -290,8 +341,7 @@ class Extraction:
                 key = f"{scope.type}.{SUPER}"
                 self._bindings[key] = f"{self._bindings.get(key, '')}|{base}".lstrip("|")
             receiver, _, name = base.rpartition(".")
-            line = node.start_point[0] + 1
-            self._references.append(Reference(name, "inherit", line, scope.owner, receiver))
+            self._refer(node, name, "inherit", receiver)
             self._recorded_until, self._recorded_name = node.end_byte, name
 
     def _container(self, pattern: Pattern, captures: Captures) -> None:
@@ -301,7 +351,11 @@ class Extraction:
 
     def _anonymous(self, pattern: Pattern, captures: Captures) -> None:
         inner = self._scopes.open(captures["anonymous"][0], "code")
-        inner.bases = tuple(filter(None, map(self._type_name, captures["parent"])))
+        bases = {node: base for node in captures["parent"] if (base := self._type_name(node))}
+        inner.bases = tuple(bases.values())
+        for node, base in bases.items():
+            receiver, _, name = base.rpartition(".")
+            self._refer(node, name, "inherit", receiver)
 
     def _enter_namespace(self, pattern: Pattern, captures: Captures) -> None:
         node = captures["namespace"][0]
@@ -346,6 +400,9 @@ HANDLERS = {
     "constructor": Extraction._constructor,
     "anonymous": Extraction._anonymous,
     "attribute": Extraction._attribute,
+    "key": Extraction._key,
+    "keyword": Extraction._keyword,
+    "narrowed": Extraction._narrowed,
     "export": Extraction._export,
     "return": Extraction._return,
     "base": Extraction._base,

@@ -36,10 +36,10 @@ class Grammar(Syntax):
         original = text.encode()
         source = self.prepare(path, original)
         tree = parse(self.language, source)
-        facts = Extraction(self, tree, source, original).run()
+        facts = Extraction(self, path, tree, source, original).run()
         if repaired := self.repair(source, tree):
             other_tree = parse(self.language, repaired)
-            other = Extraction(self, other_tree, repaired, original).run()
+            other = Extraction(self, path, other_tree, repaired, original).run()
             if not other_tree.root_node.has_error or len(other.symbols) >= len(facts.symbols):
                 facts, tree = other, other_tree
         return self.finish(facts, tree)

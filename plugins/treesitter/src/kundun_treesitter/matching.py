@@ -18,13 +18,14 @@ NAMING_ROLES = ("local", "type_parameter", "attribute", "constructor", *REFERRIN
 NOTE_ROLES = ("comment", "decorator")
 OTHER_ROLES = (
     *("export", "anonymous", "base", "container", "namespace", "scope", "return", "import"),
+    *("key", "keyword", "narrowed"),
     *NOTE_ROLES,
 )
 PARTS = {
     *("type", "value", "alias", "item", "body", "doc", "parent", "extends", "receiver"),
     *("parameters", "arguments", "static", "part", "callback"),
 }
-CAPTURES = {*NAMING_ROLES, *OTHER_ROLES, *PARTS, "name", "from", "implied"}
+CAPTURES = {*NAMING_ROLES, *OTHER_ROLES, *PARTS, "name", "from", "implied", "literal"}
 MAX_TREE_DEPTH = 1_000  # a query takes time by the square of it
 VARIABLE_KINDS = frozenset(("variable", "constant"))
 
@@ -178,6 +179,6 @@ def _receiver(use: Step | None, captures: Captures) -> Node | None:
 
 def _bound_at(name_start: int, captures: Captures) -> int:
     """Return a value's last byte: after the names in it, and within the scope that ends with it."""
-    value = captures.get("value") or captures.get("item")
+    value = captures.get("value") or captures.get("item") or captures.get("type")
     end = value[0].end_byte if value else 0
     return end - 1 if end > name_start else name_start

@@ -101,6 +101,7 @@ class Reader:
     by_bytes: one character for each byte. A slice that is ASCII is exact, and quick.
     locals:   expressions for the keywords, and for the variables in force.
     receivers: long expressions by their node's id, so that a chain is read only once.
+    places:   what the place of each literal expects, by its node's id.
     """
 
     def __init__(
@@ -115,6 +116,7 @@ class Reader:
         self.types = types
         self.locals = dict(keywords)
         self.receivers: dict[int, str] = {}
+        self.places: dict[int, str] = {}
         self._shapes = shapes
         self._is_in_arguments = False
         self._depth = 0

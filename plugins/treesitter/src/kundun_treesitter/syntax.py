@@ -9,7 +9,7 @@ from tree_sitter import Language, Node, Query, Tree
 from kundun.api import Facts, FormalParameter, Import, Symbol
 from kundun_treesitter.matching import Patterns
 from kundun_treesitter.recovery import with_brackets_closed
-from kundun_treesitter.shapes import Reading, Shapes, by_kind
+from kundun_treesitter.shapes import Reader, Reading, Shapes, by_kind
 from kundun_treesitter.types import Types
 
 
@@ -20,6 +20,8 @@ class Syntax:
     calls:    the query for what calls pass. Without it, `check` judges no call.
     parameters: reads a list of parameters, in a language that has kinds of its own.
     shapes:   how each type of node gives a value.
+    places:   the receiver of the keys in a `@literal`, which is empty where nothing types it.
+    assigning_defines: whether in a file, given its path, an `@attribute` defines a field.
     keywords: expressions for names that are no variables, such as `SELF` for `this`.
     locals_are_callable: false where `size()` is a method even beside a variable `size`.
     splits_names: false where `.` and `::` are letters of a name, and qualify nothing.
@@ -38,6 +40,8 @@ class Syntax:
     calls: str = ""
     parameters: Callable[[Node], Iterable[FormalParameter]] | None = None
     shapes: Shapes = attrs.Factory(dict)
+    places: Callable[[Reader, Node], str] = lambda reader, literal: ""
+    assigning_defines: Callable[[str], bool] = lambda path: False
     keywords: Mapping[str, str] = {}
     types: Types = attrs.Factory(Types)
     locals_are_callable: bool = True

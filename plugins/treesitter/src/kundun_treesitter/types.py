@@ -47,6 +47,7 @@ class Types:
     procedures:  take all their arguments.
     classes:     stand for their argument itself and not an instance, as `type[Cart]`.
     keywords:    expressions for whole words, as `SELF` for `Self`.
+    intersections: `A & B` has the members of both.
     names_first: a parameter is written `name Type`, with no colon.
     names_alone: a parameter may be written without a type.
     """
@@ -62,6 +63,7 @@ class Types:
     procedures: Collection[str] = ()
     classes: Collection[str] = ()
     keywords: Mapping[str, str] = {}
+    intersections: bool = False
     names_first: bool = False
     names_alone: bool = False
 
@@ -87,7 +89,7 @@ def _named(types: Types, text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _value(types: Types, text: str) -> str:
-    return _TypeParser(types, text).union()
+    return _TypeParser(types, text.replace("&", "|") if types.intersections else text).union()
 
 
 class _TypeParser:

@@ -263,7 +263,9 @@ class IndexReader:
     def symbol_at(self, file: File, line: int) -> Symbol | None:
         """Return the innermost definition that holds a line."""
         holders = [
-            symbol for symbol in self.symbols(file) if symbol.first_line <= line <= symbol.end_line
+            symbol
+            for symbol in self.symbols(file)
+            if symbol.first_line <= line <= symbol.end_line and not symbol.is_assigned
         ]
         return min(holders, key=lambda symbol: symbol.end_line - symbol.first_line, default=None)
 

@@ -36,6 +36,9 @@ def looped_over(rules: Resolver, collection: Many) -> Values:
 def collection_member(rules: Resolver, collection: Many, step: Step) -> Values:
     """Return what a method or a property of a collection gives, or passes to a callback."""
     name, items, keys = step.name, collection.items, collection.keys
+    if step.callback and step.callback[1] is None:
+        is_element = name in rules.adding_methods and (step.callback[0] or not keys)
+        return items if is_element else (None,)
     if step.callback:
         if name not in rules.callback_methods:
             return (None,)

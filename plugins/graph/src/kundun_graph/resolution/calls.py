@@ -20,6 +20,7 @@ from kundun_graph.resolution.values import (
     Function,
     Instance,
     LibraryResult,
+    Many,
     Meaning,
     Module,
     TypeVariable,
@@ -52,6 +53,8 @@ def _result(
     graph: Graph, call: Call, step: Step, callee: Value, receiver: Value
 ) -> Iterable[Value]:
     match callee:
+        case Definition() if step.callback and callee.is_callable:
+            return _returned(graph, call, step, callee, receiver)
         case Definition() if callee.is_type:
             return _constructed(graph, call, step, callee)
         case Definition() if not callee.symbol.type and _has_methods(callee):
@@ -64,6 +67,8 @@ def _result(
             return _called_object(graph, call, step, callee)
         case Function() if not step.callback:
             return callee.results
+        case Function() if step.callback and step.callback[1] is None:
+            return next(iter(callee.parameters[step.callback[0] :]), (None,))
         case Module() if callee.units:
             wholes = only_definitions(values_of(graph, in_module(graph, callee, Reference.DEFAULT)))
             return results_of(graph, call, step, wholes)
@@ -154,12 +159,20 @@ def _has_bare_variable(declared: Values) -> bool:
 
 
 def _passed_to_callback(
-    graph: Graph, call: Call, callee: Definition, argument: int, position: int
+    graph: Graph, call: Call, callee: Definition, argument: int, position: int | None
 ) -> Values:
     parameters = call.parameters_of(callee)
+    if parameters and parameters[-1].is_rest:
+        argument = min(argument, len(parameters) - 1)
     if not -len(parameters) <= argument < len(parameters) or not parameters[argument].type:
         return (None,)
     declared = graph.evaluate(callee.unit, callee, parameters[argument].type)
+    if parameters[argument].is_rest:
+        declared = distinct(
+            item for many in declared if isinstance(many, Many) for item in many.items
+        )
+    if position is None:
+        return declared
     return distinct(
         passed
         for value in declared

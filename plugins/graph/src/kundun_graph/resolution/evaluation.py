@@ -27,7 +27,13 @@ from kundun_graph.resolution.hierarchy import (
     supertypes,
     type_arguments_for,
 )
-from kundun_graph.resolution.members import assigned_in, in_subtypes, members, values_of
+from kundun_graph.resolution.members import (
+    assigned_in,
+    in_subtypes,
+    made_with_keyword,
+    members,
+    values_of,
+)
 from kundun_graph.resolution.names import extensions_named, implicitly_imported, visible_namespaces
 from kundun_graph.resolution.overloads import Call
 from kundun_graph.resolution.scopes import enclosing_type, lookup, self_in
@@ -136,6 +142,12 @@ def _step(graph: Graph, place: Call, value: Value, step: Step) -> Iterable[Value
             return substituted([Tuple(arguments(), labels if any(labels) else ())], {})
         case Reference.ITEM | Reference.EACH:
             return _elements(graph, place, value, step.kind)
+        case Reference.KEYS:
+            return [_literal(value)]
+        case Reference.IMPLIED:
+            return [value]
+        case Reference.KEYWORD if step.arguments:
+            return [made_with_keyword(graph, value, step.arguments[0].expression)]
         case Reference.AT if step.arguments:
             return part_at(_built_in(graph, value) or value, int(step.arguments[0].expression))
     return _member(graph, place, value, step)
@@ -149,6 +161,11 @@ def _instance(value: Value, arguments: tuple[Values, ...]) -> Value:
     if TYPE_PARAMETER.fullmatch(name := plain_name(value)):
         return TypeVariable(name)
     return Foreign(name, library_result(value for values in arguments for value in values).given)
+
+
+def _literal(expected: Value) -> Value:
+    """Return a literal that stands where a value is expected. Its type is never guessed."""
+    return replace(expected, exact=True) if isinstance(expected, Instance) else Foreign("")
 
 
 def _built_in(graph: Graph, value: Value) -> Many | Tuple | None:
@@ -179,13 +196,16 @@ def _member(graph: Graph, place: Call, receiver: Value, step: Step) -> Iterable[
     if found := members(graph, receiver, name):
         return _used(graph, place, receiver, found, step)
     whole = _built_in(graph, receiver)
+    if isinstance(whole, Many) and whole.keys and not step.is_call and rules.keys_are_members:
+        return whole.items if name not in rules.common_methods else [None]
     if isinstance(whole, Tuple) and any(known := tuple_member(whole, name)):
         return known
     if whole and any(known := collection_member(rules, as_collection(whole), step)):
         return known
     if isinstance(receiver, Instance) and (found := in_subtypes(graph, receiver, name)):
         return _used(graph, place, receiver, found, step)
-    if name in (rules.passing_methods if step.callback else rules.keeping_methods):
+    is_passed = step.callback and step.callback[1] is not None and name in rules.passing_methods
+    if is_passed or (not step.callback and name in rules.keeping_methods):
         return [receiver]
     if step.is_call and (extensions := extensions_named(graph, place.unit, name)):
         return _used(graph, place._replace(is_extension=True), receiver, extensions, step)

@@ -23,7 +23,7 @@ class Step(NamedTuple):
     kind:      `MEMBER`, or one of the steps of `Reference`.
     arguments: None where a call's were not recorded.
     callback:  an argument's position and that of its parameter, if this is wanted and not the
-               call's result.
+               call's result. With None for the latter, what the argument should be is wanted.
     """
 
     kind: str
@@ -31,7 +31,7 @@ class Step(NamedTuple):
     is_call: bool = False
     arguments: tuple[Argument, ...] | None = None
     type_arguments: tuple[Argument, ...] = ()
-    callback: tuple[int, int] | None = None
+    callback: tuple[int, int | None] | None = None
 
 
 @lru_cache(maxsize=20_000)
@@ -45,9 +45,9 @@ def steps_of(chain: str) -> tuple[Step, ...]:
         if step.kind == Reference.OF:
             type_arguments = step.arguments or ()
             continue
-        if step.kind == Reference.CALLBACK:
-            argument, parameter = (int(number) for _, number in step.arguments or ())
-            steps[-1] = last._replace(callback=(argument, parameter))
+        if step.kind in (Reference.CALLBACK, Reference.ARGUMENT):
+            argument, *parameter = (int(number) for _, number in step.arguments or ())
+            steps[-1] = last._replace(callback=(argument, parameter[0] if parameter else None))
         elif step.is_call and last.kind == MEMBER and not last.is_call:
             steps[-1] = Step(MEMBER, last.name, True, step.arguments, type_arguments)
         else:

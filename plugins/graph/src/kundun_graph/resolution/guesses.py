@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from kundun.api import Reference
 from kundun_graph.resolution.graph import (
     MAX_CANDIDATES,
@@ -22,7 +20,8 @@ from kundun_graph.resolution.hierarchy import (
 )
 from kundun_graph.resolution.members import members
 from kundun_graph.resolution.names import extensions_named
-from kundun_graph.resolution.overloads import Call, has_same_parameters
+from kundun_graph.resolution.overloads import Call
+from kundun_graph.resolution.structural import satisfies
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit, last_part
 from kundun_graph.resolution.values import (
     Foreign,
@@ -35,7 +34,6 @@ from kundun_graph.resolution.values import (
 )
 
 SHORTEST_HINT = 4
-QUALIFIER = re.compile(r"\w+[.·](?=\w)")
 
 
 def overrides(graph: Graph, member: Definition, base: Definition | Foreign) -> bool:
@@ -56,28 +54,8 @@ def overrides(graph: Graph, member: Definition, base: Definition | Foreign) -> b
 
 def _is_subtype(graph: Graph, subtype: Definition, base: Definition) -> bool:
     if base.unit.rules.structural:
-        return base.symbol.kind == "interface" and bool(_implemented(graph, subtype, base))
+        return base.symbol.kind == "interface" and satisfies(graph, subtype, base)
     return derives_from(graph, subtype, base)
-
-
-@cached
-def _implemented(graph: Graph, holder: Definition, interface: Definition) -> tuple[Definition, ...]:
-    """Return an interface's methods, if a type has them all with the same signatures."""
-    parts = only_definitions(lineage(graph, interface))
-    wanted = tuple(member for part in parts for member in part.children)
-
-    def is_met(method: Definition) -> bool:
-        own = only_definitions(members(graph, holder, method.symbol.name))
-        return any(_has_same_signature(graph, candidate, method) for candidate in own)
-
-    return wanted if all(map(is_met, wanted)) else ()
-
-
-def _has_same_signature(graph: Graph, own: Definition, wanted: Definition) -> bool:
-    results = {QUALIFIER.sub("", method.symbol.type) for method in (own, wanted)}
-    interface = holder_of(graph, wanted)
-    is_generic = bool(interface and interface.symbol.type_parameters)
-    return has_same_parameters(graph, own, wanted) and (len(results) == 1 or is_generic)
 
 
 def beside_arguments(graph: Graph, call: Call, name: str) -> tuple[Definition, ...]:
@@ -89,7 +67,7 @@ def beside_arguments(graph: Graph, call: Call, name: str) -> tuple[Definition, .
 
 
 def handed_to_library(
-    graph: Graph, call: Call, values: Values, name: str
+    graph: Graph, call: Call, values: Values, name: str, calling: bool
 ) -> tuple[Definition, ...]:
     """Return the members of the project's types that a library was given, and may give back."""
     given = tuple(
@@ -97,7 +75,7 @@ def handed_to_library(
     )
     if name in call.unit.rules.common_methods:
         return ()
-    found = (fitting(members(graph, value, name), True) for value in bounded(graph, given))
+    found = (fitting(members(graph, value, name), calling) for value in bounded(graph, given))
     return only_definitions(member for answer in found for member in answer)
 
 
@@ -124,7 +102,7 @@ def extensions(graph: Graph, unit: Unit, values: Values, name: str) -> tuple[Def
 
 
 def by_names(
-    graph: Graph, call: Call, values: Values, receiver: str, name: str
+    graph: Graph, call: Call, values: Values, receiver: str, name: str, calling: bool
 ) -> tuple[Definition, ...]:
     """Return the one member that an unknown receiver could have, with those that override it.
 
@@ -135,7 +113,10 @@ def by_names(
     if name in unit.rules.common_methods:
         return ()
     rivals = tuple(filter(call.fits, members_named(graph, unit.rules.family, name)))
-    rivals = only_definitions(fitting(rivals, True)) if call.arguments is not None else rivals
+    if call.arguments is not None or unit.rules.separate_fields:
+        rivals = only_definitions(fitting(rivals, calling))
+    if calling:
+        rivals = tuple(rival for rival in rivals if not rival.symbol.is_assigned) or rivals
     in_reach = tuple(
         rival for rival in rivals if rival.unit is unit or rival.unit.file.role != "test"
     )

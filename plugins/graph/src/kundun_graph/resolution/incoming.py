@@ -31,8 +31,13 @@ class Site(NamedTuple):
 
 
 @cached
-def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
-    """Return references under the definition's own name, and under each that it is given."""
+def sites_of(
+    graph: Graph, target: Definition, kind: ReferenceKind | None = None
+) -> tuple[Site, ...]:
+    """Return references under the definition's own name, and under each that it is given.
+
+    With `kind`, no others are resolved.
+    """
     names, family = [target.symbol.name, *generated_names(graph, target)], target.unit.rules.family
     constructed = constructed_by(graph, target)
     if constructed:
@@ -41,10 +46,10 @@ def sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
     for name in names:  # it grows as aliases turn up
         files = () if target.is_local else mentioning(graph, family, name)
         for unit in graph.units_near(target.unit, files):
-            found = list(_references_in(graph, unit, name, target))
+            found = list(_references_in(graph, unit, name, target, kind))
             imports = list(_imports_in(graph, unit, name, constructed or target))
             sites += found
-            sites += [] if constructed else [_import_site(unit, taken) for taken in imports]
+            sites += [] if constructed or kind else [_import_site(unit, taken) for taken in imports]
             aliases = [taken.alias for taken in imports]
             if (
                 unit is target.unit
@@ -74,8 +79,12 @@ def constructed_by(graph: Graph, target: Definition) -> Definition | None:
     return holder_of(graph, target) if is_constructor and target.is_callable else None
 
 
-def _references_in(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[Site]:
+def _references_in(
+    graph: Graph, unit: Unit, name: str, target: Definition, kind: ReferenceKind | None
+) -> Iterator[Site]:
     for reference in unit.references_to(name):
+        if kind and reference.kind != kind:
+            continue
         link = link_of(graph, unit, reference)
         if certainty := certainty_of(graph, link, reference.name, target):
             owner, rivals = (

@@ -22,7 +22,7 @@ from kundun_graph.resolution.members import constructors_of, members, values_of
 from kundun_graph.resolution.names import implicitly_imported, in_module
 from kundun_graph.resolution.overloads import Call, chosen, has_same_parameters
 from kundun_graph.resolution.scopes import enclosing_type, lookup
-from kundun_graph.resolution.units import Definition, Unit
+from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import (
     Binding,
     Foreign,
@@ -55,6 +55,7 @@ class Link(NamedTuple):
     through: tuple[Definition | Foreign, ...] = ()
     is_open: bool = False
     overloads: Definitions = ()
+    is_call: bool = False
 
 
 def link_of(graph: Graph, unit: Unit, reference: Reference) -> Link:
@@ -70,13 +71,20 @@ def link_of(graph: Graph, unit: Unit, reference: Reference) -> Link:
 @cached
 def _link(graph: Graph, call: Call, receiver: str, name: str, calling: bool) -> Link:
     values, answers = looked_up(graph, call.unit, call.owner, receiver, name)
+    if receiver.endswith(Reference.IMPLIED) and not any(answers):
+        answers = [_bare_constants(graph, call, values, name)]
     answers = [fitting(answer, calling) for answer in answers if answer]
     named = [definitions for answer in answers if (definitions := definitions_in(graph, answer))]
     direct = tuple(definition for definitions in named for definition in definitions)
     if direct and not any(map(call.fits, direct)) and _has_others(graph, call, values, name):
         answers, direct = [], ()
-    is_open = not answers and any(_may_have_more(graph, value) for value in values)
-    guessed = () if direct else _guess(graph, call, values, receiver, name, is_open)
+    is_key = names_a_key(receiver)
+    is_open = not (answers or is_key) and any(
+        _may_have_more(graph, value, name, calling) for value in values
+    )
+    guessed = (
+        () if direct or is_key else _guess(graph, call, values, receiver, name, is_open, calling)
+    )
     undecided: Definitions = ()
     if calling:
         held = only_definitions(values_of(graph, (m for answer in answers for m in answer)))
@@ -86,7 +94,20 @@ def _link(graph: Graph, call: Call, receiver: str, name: str, calling: bool) -> 
     if len({definitions[0].key for definitions in named}) > 1:  # several types of receiver
         direct, undecided, guessed = (), (), direct + undecided + guessed
     through = tuple(filter(None, map(_overridable, values)))
-    return Link(direct, undecided + guessed, through, is_open, undecided)
+    return Link(direct, undecided + guessed, through, is_open, undecided, calling)
+
+
+def names_a_key(receiver: str) -> bool:
+    """Return whether a reference is the key of a literal, or the keyword of an argument."""
+    return last_part(receiver).startswith((Reference.KEYS, Reference.KEYWORD[:-1]))
+
+
+def _bare_constants(graph: Graph, call: Call, values: Values, name: str) -> Definitions:
+    """Return what a `case` label or a map's key means, where it is no member of its place."""
+    if any(isinstance(value, Tuple) for value in values):
+        return ()
+    found = lookup(graph, call.unit, call.owner, name)[0]
+    return tuple(definition for definition in definitions_in(graph, found) if definition.is_value)
 
 
 def looked_up(
@@ -115,7 +136,7 @@ def _has_others(graph: Graph, call: Call, values: Values, name: str) -> bool:
 
 
 def _guess(
-    graph: Graph, call: Call, values: Values, receiver: str, name: str, is_open: bool
+    graph: Graph, call: Call, values: Values, receiver: str, name: str, is_open: bool, calling: bool
 ) -> Definitions:
     unit = call.unit
     if not receiver and (
@@ -124,9 +145,9 @@ def _guess(
         return found
     return (
         (extensions(graph, unit, values, name) if receiver else ())
-        or handed_to_library(graph, call, values, name)
+        or handed_to_library(graph, call, values, name, calling)
         or loosely_named(graph, unit, receiver, name)
-        or (by_names(graph, call, values, receiver, name) if is_open else ())
+        or (by_names(graph, call, values, receiver, name, calling) if is_open else ())
     )
 
 
@@ -183,7 +204,7 @@ def _overridable(value: Value) -> Definition | Foreign | None:
     return None
 
 
-def _may_have_more(graph: Graph, value: Value) -> bool:
+def _may_have_more(graph: Graph, value: Value, name: str, calling: bool) -> bool:
     """Return whether a value may have unseen members, as a decorated function or a mixin may.
 
     A base from outside the project explains a missing member well enough.
@@ -192,7 +213,9 @@ def _may_have_more(graph: Graph, value: Value) -> bool:
         return not has_foreign_base(graph, value.type)
     if isinstance(value, Definition):
         return value.is_callable
-    return value is None or isinstance(value, LibraryResult | Tuple)
+    if isinstance(value, Tuple):  # a struct that has no name still lists its fields
+        return name not in value.names or calling
+    return value is None or isinstance(value, LibraryResult)
 
 
 def certainty_of(graph: Graph, link: Link, name: str, target: Definition) -> Certainty | None:
@@ -204,6 +227,8 @@ def certainty_of(graph: Graph, link: Link, name: str, target: Definition) -> Cer
     own = target.symbol.name
     if name != own and not (target.unit.rules.ignore_case and name.lower() == own.lower()):
         return None
+    if target.unit.rules.separate_fields and _is_other_member(link, target):
+        return None
     named = [method for method in (*link.exact, *link.likely) if method.is_callable]
     is_other_overload = (
         named
@@ -213,9 +238,18 @@ def certainty_of(graph: Graph, link: Link, name: str, target: Definition) -> Cer
             for method in named
         )
     )
-    is_namesake = any(target.symbol.is_static != method.symbol.is_static for method in named)
+    is_namesake = any(
+        target.symbol.is_static != other.symbol.is_static for other in named or link.exact
+    )
     if not (is_other_overload or is_namesake) and any(
         overrides(graph, target, base) for base in link.through
     ):
         return "likely"
     return "possible" if link.is_open and not link.likely else None
+
+
+def _is_other_member(link: Link, target: Definition) -> bool:
+    """Return whether a call meets a field of its name, or the reading of a field a method."""
+    if link.is_call:
+        return target.symbol.kind in ("field", "constant")
+    return target.is_callable and any(named.is_value for named in link.exact)

@@ -20,6 +20,7 @@ from kundun_graph.resolution.units import Definition
 from kundun_graph.resolution.values import (
     Bases,
     Binding,
+    Foreign,
     Instance,
     Meaning,
     Module,
@@ -64,11 +65,14 @@ def inherited(graph: Graph, start: Definition, name: str, skip: int) -> tuple[Me
             assigned += assigned_in(holder, spelling)
             if not (found := own_members(graph, holder, spelling)):
                 continue
+            if found[0].symbol.is_assigned:  # it is the same field as an ancestor's of that name
+                assigned += found
+                continue
             if start.unit.rules.overloads and found[0].symbol.kind != "constructor":
                 further = (own_members(graph, base, name) for base in ancestors[position + 1 :])
                 return (*found, *(d for more in further for d in more if d.is_callable))
             is_declared = Reference.INSTANCE in found[0].symbol.type or found[0].is_callable
-            return found if is_declared else (*found, *assigned)
+            return (*found, *(only_definitions(assigned) if is_declared else assigned))
     return tuple(assigned)
 
 
@@ -117,12 +121,33 @@ def constructors_of(graph: Graph, created: Definition) -> tuple[Definition, ...]
     return tuple(member for member in found if member.is_callable)
 
 
+def made_with_keyword(graph: Graph, callee: Value, keyword: str) -> Instance | Foreign:
+    """Return what a call constructs, if a keyword names its field and not just a parameter."""
+    is_own = isinstance(callee, Instance) and (callee.is_class or not callee.exact)
+    made = callee.type if isinstance(callee, Instance) and is_own else callee
+    if not (isinstance(made, Definition) and made.is_type):
+        return Foreign("")
+    fields = [field.symbol for field in only_definitions(inherited(graph, made, keyword, 0))]
+    for constructor in constructors_of(graph, made):
+        own = constructor.symbol
+        is_promoted = any(
+            own.start_byte < field.start_byte < own.end_byte and not field.is_assigned
+            for field in fields
+        )
+        if not is_promoted and keyword in (parameter.name for parameter in own.parameters or ()):
+            return Foreign("")
+    is_unfit = any(field.is_assigned or field.kind == "method" for field in fields[:1])
+    return Foreign("") if is_unfit and len(fields) == 1 else Instance(made, True)
+
+
 def values_of(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
     for meaning in meanings:
         if isinstance(meaning, Binding):
             yield from graph.evaluate(meaning.unit, meaning.owner, meaning.expression) or [None]
         elif isinstance(meaning, Definition) and meaning.is_value:
             symbol = meaning.symbol
+            if symbol.is_assigned:  # a binding beside it says what it holds
+                continue
             is_declared = symbol.kind == "property" or symbol.type.endswith(Reference.INSTANCE)
             if meaning.name in meaning.unit.parents and not is_declared:
                 yield meaning  # an object with members of its own

@@ -44,7 +44,7 @@ def _without_constructors(
 
 def _in_scope(graph: Graph, scope: Definition, name: str) -> tuple[Meaning, ...]:
     if scope.is_type:
-        return own_members(graph, scope, name)
+        return tuple(d for d in own_members(graph, scope, name) if not d.symbol.is_assigned)
     unit, symbol = scope.unit, scope.symbol
     lines = range(symbol.start_line + 1, symbol.end_line + 1)
     local = (d for d in unit.by_name.get(f"{scope.name}.{name}", ()) if d.symbol.kind != "method")

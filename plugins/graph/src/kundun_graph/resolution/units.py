@@ -190,7 +190,8 @@ class Unit:
     def owner_at(self, line: int) -> Definition | None:
         """Return the innermost definition that holds a line."""
         for definition in reversed(self.definitions):
-            if definition.symbol.first_line <= line <= definition.symbol.end_line:
+            symbol = definition.symbol
+            if symbol.first_line <= line <= symbol.end_line and not symbol.is_assigned:
                 return definition
         return None
 

@@ -132,5 +132,6 @@ def fitting(found: tuple[Meaning, ...], calling: bool) -> tuple[Meaning, ...]:
         definition
         for definition in only_definitions(found)
         if (definition.is_value if calling else definition.is_callable)
+        and not definition.symbol.is_assigned
     ]
     return tuple(meaning for meaning in found if meaning not in unfit) or found if unfit else found
