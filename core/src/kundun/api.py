@@ -5,6 +5,7 @@
 
 from kundun import __version__
 from kundun.config.values import config_keys
+from kundun.declarations import forms
 from kundun.declarations.jobs import Job
 from kundun.declarations.operations import Operation, Prompt, Resource, ToolSet
 from kundun.declarations.providers import Hit, SearchProvider, SearchQuery
@@ -232,6 +233,7 @@ __all__ = [
     "expand_braces",
     "explain",
     "fit",
+    "forms",
     "hookimpl",
     "hookspec",
     "inside",

@@ -1,7 +1,7 @@
 """ASP.NET Core: controllers, minimal APIs, Razor Pages and the names of views."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from kundun.api import Document, Reference
@@ -10,81 +10,154 @@ from kundun_contracts.frameworks import (
     ROUTE,
     Declaration,
     Framework,
-    Mount,
+    Pending,
     Provider,
     Route,
+    Routing,
     Template,
+    Unread,
     Use,
     first_argument,
     named_by_path,
 )
+from kundun_contracts.values import Value
 from kundun_lang_csharp.grammar import GRAMMAR
-from kundun_treesitter import Code, Lines, Node
+from kundun_treesitter import Code, Lines
+from kundun_treesitter.values import concrete_classes, expression, value_reader
 
 VERBS = ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")
 ATTRIBUTES = ("Route", *(f"Http{verb}" for verb in VERBS))
+HTTP_ATTRIBUTES = tuple(f"Http{verb}{ending}" for verb in VERBS for ending in ("", "Attribute"))
 MAPS = tuple(f"Map{verb}" for verb in VERBS)
 RAZOR_FILES = r"\.(?:cshtml|razor)$"
 CSHARP_OR_RAZOR = r"\.(?:cs|cshtml|razor)$"
 PUBLIC_METHOD = r"\bpublic\s+(?!static|class|const)(?:[\w<>\[\],.?]++\s++){1,5}?(\w++)\("
-MAX_NESTING = 12
+TOKEN = re.compile(r"\[(controller|action|area)\]", re.IGNORECASE)
 
 
-def _template(attribute: Node) -> str | None:
-    given = attribute[0] or attribute["template"]
-    return given.path if given else None
+def controllers(document: Document) -> Iterator[Pending]:
+    for name in concrete_classes(GRAMMAR, document):
+        yield Pending("controller", name.line, [name])
 
 
-def controller_routes(document: Document) -> Iterator[Route]:
-    code = Code(GRAMMAR, document)
-    annotated = code.annotations(rf"[\[,]\s*({'|'.join(ATTRIBUTES)}|NonAction|Area)\b")
-    for token in code.tokens(PUBLIC_METHOD):
-        method, holder = next(token.ancestors), token.enclosing_class
-        own, outer = annotated.get(method, []), annotated.get(holder, [])
-        is_action = own or (
-            holder.name.endswith("Controller") and "override " not in method.text[:40]
-        )
-        if (
-            method.type != "method_declaration"
-            or not is_action
-            or "NonAction" in (a.name for a in own)
-        ):
+def _templates(definition: Value) -> list[str]:
+    """Return the templates of `[Route]`, and of the project's own providers of a template."""
+    routes = [
+        call.argument(0, "template").text
+        for call in definition.annotated("Route", "RouteAttribute")
+    ]
+    return routes + [
+        own.member("Template").text or "${Template}"
+        for own in definition.annotations
+        if any(base.name == "IRouteTemplateProvider" for base in own.lineage)
+    ]
+
+
+def _verbs(action: Value) -> Iterator[tuple[str, Value]]:
+    """Yield each method that an action takes, with the template that its attribute gives."""
+    for call in action.annotated(*HTTP_ATTRIBUTES):
+        verb = call.name.removeprefix("Http").removesuffix("Attribute")
+        yield verb.upper(), call.argument(0, "template")
+    for own in action.annotations:
+        if any(base.name == "IActionHttpMethodProvider" for base in own.lineage):
+            given = (verb.name.upper() for verb in own.member("HttpMethods").items if verb.is_known)
+            yield from ((verb, own.member("Template")) for verb in given)
+    for call in action.annotated("AcceptVerbs"):
+        verbs = (verb for given in call.items for verb in given.items)
+        yield from ((verb.name.upper(), call.argument("Route")) for verb in verbs)
+
+
+def _actions(lineage: Sequence[Value]) -> Iterator[list[Value]]:
+    """Yield each public method of a controller, followed by those that it overrides."""
+    chains: dict[tuple[str, int], list[list[Value]]] = {}
+    for holder in lineage:
+        for method in holder.methods:
+            symbol = method.location and method.location.symbol
+            if not symbol or symbol.is_static or not re.search(r"\bpublic\b", symbol.signature):
+                continue
+            alike = chains.setdefault((symbol.name, len(symbol.parameters or ())), [])
+            is_derived = holder is not lineage[0]
+            if is_derived and (chain := next((c for c in alike if _overrides(c[-1])), None)):
+                chain.append(method)
+            else:
+                alike.append([method])
+    return (chain for alike in chains.values() for chain in alike)
+
+
+def _overrides(method: Value) -> bool:
+    symbol = method.location and method.location.symbol
+    return bool(symbol and "override " in symbol.signature)
+
+
+def _first_argument(definitions: Sequence[Value], attribute: str) -> str:
+    calls = (call for definition in definitions for call in definition.annotated(attribute))
+    return next((call.argument(0).text for call in calls), "")
+
+
+def controller_routes(pending: Pending, values: Sequence[Value]) -> Iterator[Route | Unread]:
+    controller = values[0]
+    if not controller.location:  # the class was not parsed
+        yield Unread(pending.line)
+    lineage = [base for base in controller.lineage if not re.match("I[A-Z][a-z]", base.name)]
+    prefixes = next(filter(None, map(_templates, lineage)), [])
+    is_named = any(base.name.endswith(("Controller", "ControllerBase")) for base in lineage)
+    if any(base.annotated("NonController") for base in lineage):
+        return
+    own = {method.identity for method in controller.methods}
+    words = {"controller": controller.name.removesuffix("Controller")}
+    words["area"] = _first_argument(lineage, "Area")
+    for chain in _actions(lineage):
+        verbs = next(filter(None, (list(_verbs(method)) for method in chain)), [])
+        shared: list[str | None] = [*next(filter(None, map(_templates, chain)), [])]
+        is_action = verbs or shared or (is_named and not _overrides(chain[-1]))
+        if not is_action or any(method.annotated("NonAction") for method in chain):
             continue
-        area = "".join(attribute[0].path for attribute in outer if attribute.name == "Area")
-        prefixes = [attribute[0].path for attribute in outer if attribute.name == "Route"]
-        shared = [attribute[0].path for attribute in own if attribute.name == "Route"]
-        words = {"controller": holder.name.removesuffix("Controller"), "area": area}
-        words["action"] = method.name.removesuffix("Async")
-        verbs = [(a.name[4:].upper(), _template(a)) for a in own if a.name.startswith("Http")]
-        for verb, template in verbs or [(ANY_METHOD, None)]:
-            for path in [template] if template is not None else shared or [""]:
-                conventional = "" if path else "[area]/[controller]/[action]/{id?}"
-                for prefix in [""] if path.startswith(("/", "~/")) else prefixes or [conventional]:
-                    whole = f"{prefix}/{path.lstrip('~')}"
-                    for key, word in words.items():
-                        whole = whole.replace(f"[{key}]", word)
-                    name = f"{words['controller']}.{words['action']}"
-                    yield Route(verb, whole, token.line, [method.reference], name)
+        action = chain[0]
+        words["action"] = _first_argument(chain, "ActionName") or action.name.removesuffix("Async")
+        line = action.line if action.identity in own else pending.line
+        name = f"{words['controller']}.{words['action']}"
+        ways: list[tuple[str, list[str | None]]]
+        ways = [(verb, [given.text] if given else shared or [None]) for verb, given in verbs]
+        ways += [(ANY_METHOD, shared or [None])] if not verbs else []
+        for verb, paths in ways:
+            for whole in (whole for path in paths for whole in _under(prefixes, path)):
+                filled = TOKEN.sub(lambda token: words[token[1].lower()], whole)
+                yield Route(verb, filled, line, (), name, served_by=action)
 
 
-def _group_prefix(builder: Node) -> str:
-    prefix = ""
-    for _ in range(MAX_NESTING):
-        if builder.is_call and builder.name == "MapGroup":
-            prefix = f"{builder[0].path}/{prefix}"
-        builder = builder.receiver if builder.is_call else builder.value
-    return prefix
+def _under(prefixes: list[str], path: str | None) -> list[str]:
+    """Return an action's whole templates. With none at all, it has the conventional route."""
+    if path is None:
+        return [prefix.lstrip("~") for prefix in prefixes] or ["[area]/[controller]/[action]/{id?}"]
+    if path.startswith(("/", "~/")):
+        return [path.lstrip("~")]
+    return [f"{prefix.lstrip('~')}/{path}" for prefix in prefixes or [""]]
 
 
 def minimal_routes(document: Document) -> Iterator[Declaration]:
-    for call in Code(GRAMMAR, document).calls(r"\.(Map[A-Z]\w*)\("):
-        prefix, line = _group_prefix(call.receiver), call.name_token.line
-        if call.name in MAPS and call[1]:
+    for call in Code(GRAMMAR, document).calls(r"\.(Map(?:[A-Z]\w*)?)\("):
+        if call.name in (*MAPS, "MapMethods") and call[1]:
             name = "".join(link[0].path for link in call.chain if link.name == "WithName")
-            path, handler = f"{prefix}/{call[0].path}", call[1].references
-            yield Route(call.name[3:].upper(), path, line, handler, name, end_line=call.end_line)
-        elif prefix and call.name != "MapGroup":  # the project's own extension method
-            yield Mount(prefix, line, [call.reference])
+            yield Route(
+                call.name[3:].upper(),
+                expression(call[0]),
+                call.name_token.line,
+                call[-1].references,
+                name,
+                expression(call.receiver),
+                call.end_line,
+                methods=expression(call[1]) if call.name == "MapMethods" else None,
+            )
+
+
+def routing(builder: Value) -> Routing:
+    """Return the prefix of the groups that a builder was made through."""
+    prefix = ""
+    while builder.receiver:
+        if builder.name == "MapGroup":
+            prefix = f"{builder.argument(0, 'prefix').text}/{prefix}"
+        builder = builder.receiver
+    return Routing(prefix)
 
 
 def page_routes(document: Document) -> Iterator[Route]:
@@ -124,12 +197,15 @@ ASP_NET = Framework(
     family="csharp",
     templates=[Template(RAZOR_FILES, comments=r"@\*.*?(?:\*@|\Z)")],
     providers=[
-        Provider(r"Controller\.cs$", controller_routes),
-        Provider(r"\.cs$", controller_routes, ATTRIBUTES),
-        Provider(r"\.cs$", minimal_routes, (*MAPS, "MapGroup")),
+        Provider(r"Controller\.cs$", controllers),
+        Provider(r"\.cs$", controllers, ATTRIBUTES),
+        Provider(r"\.cs$", minimal_routes, (*MAPS, "MapMethods")),
         Provider(RAZOR_FILES, page_routes),
         named_by_path("razor view", r"((?:[^/]+/)?([^/]+))(?=\.cshtml$)"),
     ],
+    readers=[value_reader(GRAMMAR, r"\.cs$")],
+    routing=routing,
+    expand=controller_routes,
     uses=[
         Use("razor view", first_argument(r"\b(?:Partial)?View|Partial(?:Async)?"), CSHARP_OR_RAZOR),
         Use("razor view", r'<partial\s[^<>]*?name="(?P<name>[\w/]+)"', RAZOR_FILES),

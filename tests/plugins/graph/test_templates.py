@@ -271,7 +271,7 @@ def test_a_framework_that_fails_costs_one_file_and_is_noted(project):
 
 def test_the_guides_framework(project):
     guide = (Path(__file__).parents[3] / "docs" / "frameworks.md").read_text(encoding="utf-8")
-    application, plugin = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    application, plugin, *_ = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
     exec(plugin, names := {})
     files = {
         "app.py": application,

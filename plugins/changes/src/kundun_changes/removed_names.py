@@ -11,6 +11,7 @@ from kundun_graph.application.names import at_dotted_path, is_imported, usages_n
 from kundun_graph.application.paths import last_word, literal_words, matcher
 from kundun_graph.application.requests import reached_by, requests_of
 from kundun_graph.application.routes import Endpoint, endpoints_of, route_table
+from kundun_graph.application.settling import settled
 from kundun_graph.application.sites import site_at, usage_site
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import Site
@@ -28,7 +29,8 @@ def old_declarations(graph: Graph, old: Unit, text: str) -> list[Declared]:
         )
         for read in dict.fromkeys(provider.read for provider in fitting):
             with suppress(Exception):  # the same fault is noted for the files that are indexed
-                found += [Declared(framework, file, item) for item in read(document)]
+                written = (Declared(framework, file, item) for item in read(document))
+                found += [one for each in written for one in settled(graph, each, old, text)]
     return found
 
 
@@ -44,6 +46,8 @@ def uses_of_removed(
     if not isinstance(item, Route) or _is_kept(graph, declared.file, item):
         return
     for endpoint in endpoints_of(graph, declared):
+        if endpoint.is_partial:  # it would match requests that it never served
+            continue
         name = endpoint.route_name
         if name and name not in route_table(graph).by_name:
             yield from (

@@ -3,6 +3,10 @@
 A framework joins files by names. A file *provides* routes and names of some kind, such as views,
 and *uses* others. Each file is read alone, when a question first needs it, and the call graph
 joins the results by kind and name. Every pattern here is a regular expression.
+
+Where a field is `Given`, a provider may put a string or any `Expression`, and the call graph
+evaluates it across files. A declaration that depends on a parameter or on a loop's variable holds
+once for each call of that function, or each item. The framework needs `readers` for that.
 """
 
 import re
@@ -11,8 +15,9 @@ from typing import Literal, NamedTuple
 
 import attrs
 
-from kundun.api import Document, Facts, Index, Invocation, Reference, ReferenceKind, Symbol
+from kundun.api import Document, Facts, Index, Invocation, Reference, ReferenceKind, Symbol, forms
 from kundun_contracts.implied import Implied
+from kundun_contracts.values import Value
 
 ANY_METHOD = "ANY"
 ROUTE = "route"
@@ -22,6 +27,8 @@ DOTTED_PATH = "dotted path"
 QUOTED = r"""["'](?P<name>[^"'\s]{1,300})["']"""
 """The pattern of a name in quotes."""
 COMPUTED_PART = r"[$#]?\{[^{}\n]{0,80}\}|%s|\$\w+(?:->\w+)*"
+Given = forms.Expression | Value
+"""What a provider has read, or what `Framework.expand` has been given or has found."""
 
 
 class Route(NamedTuple):
@@ -29,18 +36,22 @@ class Route(NamedTuple):
 
     handler:   references to what may serve it. The first that names a function or a type counts.
                Empty where the handler is an anonymous function, which ends at `end_line`.
-    router:    the variable that it is registered on.
+    router:    what it is registered on: an expression, or a reference to a variable.
     tentative: it may be a client's request instead, so it counts only if its handler is found.
+    served_by: the handler as a value, where it may be a parameter. It takes `handler`'s place.
+    methods:   a list of methods, or one, as a value. It takes `method`'s place.
     """
 
     method: str
-    path: str
+    path: Given
     line: int
     handler: Sequence[Reference] = ()
-    name: str = ""
-    router: Reference | None = None
+    name: Given = ""
+    router: Reference | Given | None = None
     end_line: int = 0
     tentative: bool = False
+    served_by: Given | None = None
+    methods: Given | None = None
 
 
 class Router(NamedTuple):
@@ -51,21 +62,35 @@ class Router(NamedTuple):
     name_prefix: str = ""
 
 
+class Routing(NamedTuple):
+    """What a router does to its routes, as `Framework.routing` finds from the router's origin.
+
+    is_root: it serves them by itself. Any other router's paths are partial until it is mounted.
+    """
+
+    prefix: str = ""
+    name_prefix: str = ""
+    is_root: bool = True
+
+
 class Mount(NamedTuple):
     """A line that serves other routes under a prefix.
 
     target:   references to a router, a function that registers routes or a module; or a module
               as an import spells it; or None for all routes of the framework.
-    router:   the variable that they are mounted on.
+    router:   what they are mounted on: an expression, or a reference to a variable.
     replaces: the prefix takes the place of the mounted `Router`'s own.
+    mounted:  the router, list or function as a value, or a module's name. It takes `target`'s
+              place, and if it cannot be followed the line is `Unread`.
     """
 
-    prefix: str
+    prefix: Given
     line: int
     target: Sequence[Reference] | str | None
-    router: Reference | None = None
+    router: Reference | Given | None = None
     name_prefix: str = ""
     replaces: bool = False
+    mounted: Given | None = None
 
 
 class Name(NamedTuple):
@@ -76,7 +101,24 @@ class Name(NamedTuple):
     definition: Sequence[Reference] = ()
 
 
-Declaration = Route | Router | Mount | Name
+class Unread(NamedTuple):
+    """A line that seems to register routes, and cannot be followed."""
+
+    line: int
+
+
+class Pending(NamedTuple):
+    """What only other files can settle, such as a class whose base has routes.
+
+    `Framework.expand` gets it with the `Value` of each of its `expressions`. `kind` is for that.
+    """
+
+    kind: str
+    line: int
+    expressions: Sequence[forms.Expression]
+
+
+Declaration = Route | Router | Mount | Name | Unread | Pending
 
 
 class Provider(NamedTuple):
@@ -176,6 +218,10 @@ class Framework:
     auto_imports: is searched for in a path, for the files whose definitions need no import.
     calls:     is searched for in `path::Class.method`, for what it calls by itself.
     strict_slashes: prefixes and paths are joined as they are written, and a last slash is kept.
+    readers:   read the definitions and calls that expressions lead to. They serve all frameworks.
+    routing:   returns what a route's or a mount's `router` does, or None if it is no router. One
+               that is not `is_known` is never a root.
+    expand:    returns the declarations that a `Pending` stands for. Lines are of that one's file.
     """
 
     name: str
@@ -192,6 +238,9 @@ class Framework:
     auto_imports: str = ""
     calls: str = ""
     strict_slashes: bool = False
+    readers: Sequence[forms.ValueReader] = ()
+    routing: Callable[[Value], Routing | None] = lambda router: Routing()
+    expand: Callable[[Pending, Sequence[Value]], Iterable[Declaration]] = lambda pending, values: ()
 
 
 def refers_to(*names: str) -> Callable[[Index], bool]:

@@ -3,16 +3,28 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kundun.api import Project, by_file, count_of, next_page, page
+from kundun.api import File, Project, by_file, count_of, next_page, page
 from kundun_graph.application.requests import endpoints_in
-from kundun_graph.application.routes import Endpoint, handler_of, route_table
+from kundun_graph.application.routes import (
+    Endpoint,
+    handler_of,
+    route_caveat,
+    route_table,
+    unread_lines,
+)
 from kundun_graph.cache import graph_of
 from kundun_graph.parameters import RouteParameters
 from kundun_graph.resolution.graph import Graph
 
+MAX_UNREAD = 200
+MAX_LINE_CHARACTERS = 160
+
 
 class ListedRoute(NamedTuple):
-    """A route. It has no `handler` where that is anonymous or outside the project."""
+    """A route. It has no `handler` where that is anonymous or outside the project.
+
+    partial: its path is not wholly known, and has `…` for what is missing.
+    """
 
     method: str
     path: str
@@ -20,12 +32,22 @@ class ListedRoute(NamedTuple):
     line: int
     name: str | None = None
     handler: str | None = None
+    partial: bool | None = None
+
+
+class UnreadLine(NamedTuple):
+    """A line that seems to register routes, and could not be followed."""
+
+    relative_path: str
+    line: int
+    text: str
 
 
 class RouteList(NamedTuple):
     total: int
     results: Sequence[ListedRoute]
     next_offset: int | None = None
+    unread: Sequence[UnreadLine] | None = None
 
 
 def list_routes(project: Project, given: RouteParameters) -> RouteList:
@@ -33,6 +55,9 @@ def list_routes(project: Project, given: RouteParameters) -> RouteList:
     with graph_of(project) as graph:
         routes = [_listed(graph, endpoint) for endpoint in route_table(graph).endpoints]
         matched = [_listed(graph, endpoint) for endpoint in endpoints_in(graph, query)]
+        unread = [_unread(graph, *place) for place in unread_lines(graph)[:MAX_UNREAD]]
+        if caveat := route_caveat(graph):
+            project.note(caveat)
     words = query.lower().split()
     holding = (route for route in routes if all(word in _searched(route) for word in words))
     found = list(dict.fromkeys([*matched, *holding]))
@@ -43,7 +68,12 @@ def list_routes(project: Project, given: RouteParameters) -> RouteList:
         )
     elif not found:
         project.note(f"None of the {count_of(len(routes), 'route')} matches the query.")
-    return RouteList(len(found), *page(found, given.limit, given.offset))
+    return RouteList(len(found), *page(found, given.limit, given.offset), unread or None)
+
+
+def _unread(graph: Graph, file: File, line: int) -> UnreadLine:
+    text = "".join(graph.index.text(file).split("\n")[line - 1 : line])
+    return UnreadLine(file.path, line, text.strip()[:MAX_LINE_CHARACTERS])
 
 
 def _searched(route: ListedRoute) -> str:
@@ -54,13 +84,15 @@ def _searched(route: ListedRoute) -> str:
 def _listed(graph: Graph, endpoint: Endpoint) -> ListedRoute:
     method, path = endpoint.route.method, endpoint.shown_path
     handler, place = handler_of(graph, endpoint), (endpoint.declared.file.path, endpoint.route.line)
-    return ListedRoute(
-        method, path, *place, endpoint.route_name or None, handler.target if handler else None
-    )
+    name, target = endpoint.route_name or None, handler.target if handler else None
+    return ListedRoute(method, path, *place, name, target, endpoint.is_partial or None)
 
 
 def render(routes: RouteList) -> str:
     listing = by_file((route.relative_path, _line(route)) for route in routes.results)
+    if routes.unread:
+        lines = by_file((row.relative_path, f"{row.line}: {row.text}") for row in routes.unread)
+        listing += f"\n\nNot followed:\n{lines}"
     total = count_of(routes.total, "route")
     return f"{listing}\n\n{total}. {next_page(None, routes.next_offset)}".strip()
 

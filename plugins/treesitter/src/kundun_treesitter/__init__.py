@@ -62,7 +62,8 @@ A second query, `Grammar.calls`, tells `check` what each call passes. It is run 
 `@ignore`     what stands among the arguments and is none.
 
 Rules and frameworks read a file as `Node`s. `Code` finds calls and annotations in any language,
-and `Embedded` gives the code inside a template to a grammar.
+and `Embedded` gives the code inside a template to a grammar. The module `values` turns nodes into
+the expressions that the call graph evaluates across files.
 """
 
 from kundun_treesitter.blanking import blank, blank_text

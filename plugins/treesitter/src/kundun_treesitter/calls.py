@@ -16,11 +16,21 @@ CALL = re.compile(
 )
 ARGUMENT_LIST = re.compile(r"(?<!type_)(?:arguments|argument_list)$")
 PAIR = re.compile("pair$|argument$|keyed_element|element_initializer")
-LIST = re.compile(r"^(?:list|tuple|set|object|hash|dictionary|literal_value)$|array")
+LIST = re.compile(
+    r"^(?:list|tuple|set|object|hash|dictionary|literal_value|collection_(?:literal|expression))$|array|^initializer_expression"
+)
 FUNCTION = re.compile(r"lambda|arrow_function|func_literal|function_expression|anonymous_function")
 CLASS = re.compile(r"(?:class|interface)_(?:declaration|definition)$")
 WRAPPERS = (
-    *("argument", "attribute_argument", "literal_element", "expression_list"),
+    *(
+        "argument",
+        "attribute_argument",
+        "value_argument",
+        "collection_element",
+        "expression_element",
+        "literal_element",
+        "expression_list",
+    ),
     *("array_element_initializer", "parenthesized_expression", "as_expression"),
 )
 ANNOTATION_LISTS = ("decorator", "attribute_group", "attribute_list", "modifiers")
@@ -122,10 +132,11 @@ class CallNode(TreeNode):
         return self.memo(type(self)._read_entries)
 
     def _read_entries(self) -> list[tuple[Self, Self]]:
-        if self.is_call:
+        if self.is_call or self.type == "constructor_initializer":
             holders = [part for part in self.parts if ARGUMENT_LIST.search(part.type)]
         else:
             literal = self.field("body") if self.type == "composite_literal" else self
+            literal = literal.child("initializer_expression", "array_initializer") or literal
             holders = [literal] if LIST.search(literal.type) else []
         return [entry._as_entry() for entry in holders[0].parts] if holders else []
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kundun.api import File, Reference
-from kundun_contracts.frameworks import Declaration, Framework, Name, Provider, Route
+from kundun_contracts.frameworks import Framework, Name, Provider, Route, Unread
+from kundun_graph.application.settling import Declared as Declared
+from kundun_graph.application.settling import settled
 from kundun_graph.resolution.graph import Graph, cached, entries_named
 from kundun_graph.resolution.incoming import sites_of
 from kundun_graph.resolution.links import definitions_in, link_of, looked_up
@@ -15,26 +17,8 @@ from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Module, only_definitions
 
 
-class Declared:
-    """A declaration with its framework and file. There is one object for each."""
-
-    __slots__ = ("file", "framework", "item")
-
-    def __init__(self, framework: Framework, file: File, item: Declaration) -> None:
-        self.framework = framework
-        self.file = file
-        self.item = item
-
-    @property
-    def references(self) -> Sequence[Reference]:
-        """Return the references to the code that a route or a name stands for."""
-        if isinstance(self.item, Route):
-            return self.item.handler
-        return self.item.definition if isinstance(self.item, Name) else ()
-
-
 class Declarations:
-    """All declarations, arranged for look-up. None is resolved yet."""
+    """All declarations, arranged for look-up. Expressions are evaluated, and references not yet."""
 
     def __init__(self, graph: Graph) -> None:
         self.by_file: defaultdict[int, list[Declared]] = defaultdict(list)
@@ -42,6 +26,7 @@ class Declarations:
         self.by_referred_name: defaultdict[str, list[Declared]] = defaultdict(list)
         self.routes: list[Declared] = []
         self.mounts: list[Declared] = []
+        self.unread: list[Declared] = []
         for framework in graph.frameworks.active:
             readers = {
                 (provider.read, file): provider
@@ -49,11 +34,15 @@ class Declarations:
                 for file in _files_of(graph, provider)
             }
             for (_, file), provider in readers.items():
-                for declared in _read(graph, framework, provider, file):
-                    self._add(declared)
+                for written in _read(graph, framework, provider, file):
+                    for declared in settled(graph, written):
+                        self._add(declared)
 
     def _add(self, declared: Declared) -> None:
         item = declared.item
+        if isinstance(item, Unread):
+            self.unread.append(declared)
+            return
         self.by_file[declared.file.id].append(declared)
         for name in {reference.name for reference in declared.references}:
             self.by_referred_name[name].append(declared)
@@ -91,7 +80,9 @@ def declared_in(graph: Graph, file: File) -> Sequence[Declared]:
 @cached
 def code_of(graph: Graph, declared: Declared) -> tuple[Definition, ...]:
     """Return the function or type that a route or a name stands for, if the project has it."""
-    unit = graph.unit(declared.file)
+    if declared.code:
+        return declared.code
+    unit = graph.unit(declared.written_in)
     for reference in declared.references:
         found = only_definitions(resolve(graph, unit, declared.framework.family, reference))
         if runnable := tuple(filter(_may_run, found)):

@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from kundun.api import File, Location, Reference, Symbol
-from kundun_contracts.frameworks import ANY_METHOD, Mount, Route, Router
+from kundun.api import File, Location, Reference, Symbol, count_of
+from kundun_contracts.frameworks import ANY_METHOD, Mount, Route, Router, Routing, Unread
 from kundun_contracts.routes import ANONYMOUS_HANDLER
 from kundun_graph.application.declared import Declared, code_of, declarations, declared_in, resolve
+from kundun_graph.application.evaluator import HOLE, Evaluated
+from kundun_graph.application.settling import UNKNOWN_PART
 from kundun_graph.resolution.graph import Graph, cached, entries_named, units_of
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.units import Definition, Unit
@@ -38,9 +40,13 @@ class Endpoint(NamedTuple):
         return f"{self.route.method} {self.shown_path}"
 
     @property
+    def is_partial(self) -> bool:
+        return bool(HOLE.search(self.path))
+
+    @property
     def shown_path(self) -> str:
-        """Return the path with `{NAME}` for each constant whose value is unknown."""
-        return self.path.replace("${", "{")
+        """Return the path with `…` for each part that is unknown."""
+        return re.sub("…+", "…", HOLE.sub("…", self.path))
 
 
 class Prefix(NamedTuple):
@@ -71,7 +77,9 @@ def _keys(graph: Graph, declared: Declared, reference: Reference) -> list[Hashab
 
 
 def _mounted(graph: Graph, declared: Declared, mount: Mount) -> Iterator[Hashable]:
-    if mount.target is None:
+    if declared.mounted:
+        yield from declared.mounted
+    elif mount.target is None:
         yield declared.framework
     elif isinstance(mount.target, str):
         yield from units_of(graph, graph.unit(declared.file), mount.target)
@@ -82,21 +90,30 @@ def _mounted(graph: Graph, declared: Declared, mount: Mount) -> Iterator[Hashabl
                 return
 
 
-def _prefixes(
-    graph: Graph, declared: Declared, router: Reference | None, line: int
-) -> tuple[Prefix, ...]:
+def _router(graph: Graph, declared: Declared, router: object) -> tuple[list[Hashable], Routing]:
+    """Return the keys under which a router may be mounted, and what it does to its routes."""
+    if isinstance(router, Evaluated):
+        return [part.identity for part in router.parts[:1]], declared.routing
+    keys = _keys(graph, declared, router) if isinstance(router, Reference) else []
+    routers = graph.table(Mounts).routers
+    own = next((routers[key] for key in keys if key in routers), None)
+    return keys, Routing(own.prefix, own.name_prefix) if own else Routing()
+
+
+def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tuple[Prefix, ...]:
     """Return the prefixes at a line: its router's, else its function's, else its file's."""
     table, unit = graph.table(Mounts), graph.unit(declared.file)
-    keys = _keys(graph, declared, router) if router else []
-    own = next((table.routers[key] for key in keys if key in table.routers), None)
+    keys, own = _router(graph, declared, router)
     owner = unit.owner_at(line)
-    keys += [owner, owner and holder_of(graph, owner), unit]
-    keys += [declared.framework] if isinstance(declared.item, Route) else []
+    if own.is_root or not (isinstance(router, Evaluated) and router.is_known):
+        keys += [owner, owner and holder_of(graph, owner), unit]
+        keys += [router.scope.unit] if isinstance(router, Evaluated) else []
+        keys += [declared.framework] if isinstance(declared.item, Route) else []
     for key in keys:
         found = [
             Prefix(
-                (*outer.parts, mount.prefix, "" if mount.replaces or not own else own.prefix),
-                outer.name + mount.name_prefix + (own.name_prefix if own else ""),
+                (*outer.parts, str(mount.prefix), "" if mount.replaces else own.prefix),
+                outer.name + mount.name_prefix + own.name_prefix,
             )
             for mounting, mount in table.mounts.get(key, ())
             if _applies(mounting, mount, declared)
@@ -104,12 +121,13 @@ def _prefixes(
         ]
         if found:
             return tuple(dict.fromkeys(found))[:MAX_PREFIXES]
-    return (Prefix((own.prefix,), own.name_prefix) if own else Prefix(),)
+    return (Prefix(("" if own.is_root else UNKNOWN_PART, own.prefix), own.name_prefix),)
 
 
 def _applies(mounting: Declared, mount: Mount, declared: Declared) -> bool:
     """Return whether a mount counts. A test's own application does not move the real routes."""
-    if mounting is declared or (mount.target is None and mounting.file == declared.file):
+    is_global = mount.target is None and not mounting.mounted
+    if mounting is declared or (is_global and mounting.file == declared.file):
         return False
     return mounting.file.role != "test" or declared.file.role == "test"
 
@@ -129,8 +147,8 @@ def endpoints_of(graph: Graph, declared: Declared) -> tuple[Endpoint, ...]:
         Endpoint(
             declared,
             route,
-            _whole_path(graph, declared, (*parts, route.path)),
-            route.name and name + route.name,
+            _whole_path(graph, declared, (*parts, str(route.path))),
+            f"{name}{route.name}" if route.name else "",
         )
         for parts, name in _prefixes(graph, declared, route.router, route.line)
     )
@@ -186,6 +204,24 @@ def _place(endpoint: Endpoint) -> tuple[bool, str, int]:
 
 def route_table(graph: Graph) -> RouteTable:
     return graph.table(RouteTable)
+
+
+def unread_lines(graph: Graph) -> list[tuple[File, int]]:
+    """Return the lines outside tests that seem to register routes, and could not be followed."""
+    found = declarations(graph).unread
+    places = {(one.file, one.item.line) for one in found if isinstance(one.item, Unread)}
+    outside_tests = (place for place in places if place[0].role != "test")
+    return sorted(outside_tests, key=lambda place: (place[0].path, place[1]))
+
+
+def route_caveat(graph: Graph) -> str:
+    """Return the note that an answer needs if it rests on routes, or nothing if all are known."""
+    endpoints = route_table(graph).endpoints
+    partial = sum(one.is_partial and one.declared.file.role != "test" for one in endpoints)
+    unread = len(unread_lines(graph))
+    gaps = [f"{count_of(partial, 'route')} with a partly unknown path (…)"] if partial else []
+    gaps += [f"{count_of(unread, 'line')} whose routes could not be followed"] if unread else []
+    return f"Routes may be missing: `routes` lists {' and '.join(gaps)}." if gaps else ""
 
 
 def endpoints_around(graph: Graph, unit: Unit, line: int) -> list[Endpoint]:

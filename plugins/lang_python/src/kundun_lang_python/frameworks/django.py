@@ -1,9 +1,10 @@
 """Django's URL configuration, the routers of Django REST framework, and management commands."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from kundun.api import Document, Reference
+from kundun.api import Document, Reference, forms
 from kundun_contracts.frameworks import (
     ANY_METHOD,
     QUOTED,
@@ -13,17 +14,24 @@ from kundun_contracts.frameworks import (
     MissingMember,
     Mount,
     Name,
+    Pending,
     Provider,
     Route,
+    Routing,
     Use,
     first_argument,
     refers_to,
 )
+from kundun_contracts.values import Value
+from kundun_lang_python.frameworks.flask import READER, handlers
 from kundun_lang_python.frameworks.templates import PYTHON, TEMPLATE_FILES
+from kundun_lang_python.frameworks.viewsets import viewset_routes
 from kundun_lang_python.grammar import GRAMMAR
 from kundun_treesitter import Code, Node
+from kundun_treesitter.values import expression, final_value, place_of
 
-PATTERN_FUNCTIONS = ("path", "re_path", "url")
+VIEWSET = "viewset"
+MAX_LISTS = 500
 GROUP = re.compile(r"\((?:\?P<(\w+)>)?(?!\?)(?:[^()]|\([^()]*\))*+\)")
 RECORD_METHODS = "acreate afirst aget create earliest first last latest"
 QUERY_METHODS = """
@@ -38,47 +46,96 @@ def _converter(group: re.Match[str]) -> str:
     return f"<path:{name}>" if takes_slashes else f"<{name}>"
 
 
-def _path(call: Node) -> str:
-    """Return a pattern's own path. A regular expression is spelt as `path()` would have it."""
-    path = (call[0] or call["route"]).path
-    if call.name == "path":
-        return path
-    path = GROUP.sub(_converter, path.removeprefix("^").removesuffix("$"))
+def _spelt(pattern: str) -> str:
+    """Return a regular expression as `path()` would have it."""
+    path = GROUP.sub(_converter, pattern.removeprefix("^").removesuffix("$"))
     return path.replace("\\", "").replace("/?", "/").replace("(?:", "(").replace(")?", ")")
 
 
+def _list_around(call: Node) -> forms.Expression | None:
+    """Return the list that a pattern is written in, or is added to."""
+    for outer in call.ancestors:
+        if outer.is_call and outer.name in ("append", "extend", "insert"):
+            return expression(outer.receiver)
+        is_added = outer.parent.parent.name == "extend" and outer.parent.parent.is_call
+        if outer.type in ("list", "tuple") and not is_added:
+            return place_of(outer)
+        if outer.type.endswith("_statement"):
+            break
+    return None
+
+
 def url_patterns(document: Document) -> Iterator[Declaration]:
-    if not re.search(r"urlpatterns|urls\b.*\bimport\b.*(?:path|url)\b|[rR]outer\b", document.text):
+    if not re.search(
+        r"urlpatterns|urls\b.*\bimport\b[^=]*(?:path|url)\b|[rR]outer\b", document.text
+    ):
         return
     code = Code(GRAMMAR, document)
     application = re.search(rf"^app_name\s*=\s*{QUOTED}", document.text, re.MULTILINE)
     namespace = f"{application['name']}:" if application else ""
-    for call in code.calls(r"(?<![\w.])(path|re_path|url)\("):
-        if not (view := call[1] or call["view"]):
-            continue
-        outer = [link for link in call.enclosing_calls if link.name in PATTERN_FUNCTIONS]
-        path = "".join(map(_path, [*outer, call]))
-        router = call.assignment.variable.reference if call.assignment else None
-        if view.name == "include":
-            included = view[0].item(0) if view[0].type == "tuple" else view.item(0)
-            given = view[0].item(1).string if view[0].type == "tuple" else None
-            included = (
-                included.receiver
-                if included.name == "urls" and included.receiver.value
-                else included
-            )
-            target = included.string or included.references[:1]
-            yield Mount(path, call.line, target, router, f"{given}:" if given else "")
-        elif view.name != "urls":
-            handler = [reference for reference in view.references if reference.name != "as_view"]
-            name = call["name"].path
-            yield Route(ANY_METHOD, path, call.line, handler, name and namespace + name, router)
-    for call in code.calls(r"[rR]outer\w*\.(register)\("):
-        base, router = call[0].path, call.receiver.reference
-        stem = call["basename"].path or call[1].name.removesuffix("ViewSet").lower()
-        for ending, name in (("/", "list"), ("/<pk>/", "detail")):
-            full_name = f"{namespace}{stem}-{name}"
-            yield Route(ANY_METHOD, base + ending, call.line, call[1].references, full_name, router)
+    for call in code.calls(r"(?:(?<![\w.])|\burls\.)(path|re_path|url)\("):
+        if view := call[1] or call["view"]:
+            yield _pattern(call, view, namespace)
+    for call in code.calls(r"(?i:router|api)\w*\.(register)\("):
+        if viewset := call[1] or call["viewset"]:
+            basename = call[2] or call["basename"] or call["base_name"]
+            given = (call.receiver, call[0] or call["prefix"], viewset, basename)
+            yield Pending(VIEWSET, call.line, (*map(expression, given), namespace))
+    for token in code.tokens(r"(\*)[\w.]*(?:urls|patterns)\b"):
+        if token.type == "list_splat":
+            yield Mount("", token.line, (), _list_around(token), mounted=expression(token.parts[0]))
+    for token in islice(code.tokens(r"^\s*(urlpatterns)\b"), 1):
+        for other in _taken_from_elsewhere(final_value(token.root, "urlpatterns")):
+            yield Mount("", other.line, (), mounted=other)
+
+
+def _pattern(call: Node, view: Node, namespace: str) -> Declaration:
+    written = call[0] or call["route"]
+    path = expression(written)
+    if call.name != "path":
+        path = _spelt(path) if isinstance(path, str) else _spelt_parts(path)
+    router = _list_around(call)
+    if view.name == "urls" and not view.is_call:
+        return Mount(path, call.line, (), router, mounted=expression(view))
+    if view.name != "include":
+        name = forms.joined(namespace, expression(call["name"])) if call["name"] else ""
+        served_by = expression(view) if any(forms.variables_in(expression(view))) else None
+        return Route(ANY_METHOD, path, call.line, handlers(view), name, router, served_by=served_by)
+    is_named = view[0].type == "tuple" and view[0].item(1).string
+    given = (view["namespace"].string or view[0].item(1).string) if is_named else None
+    included = expression(view[0].item(0) if is_named else view[0])
+    return Mount(path, call.line, (), router, f"{given}:" if given else "", mounted=included)
+
+
+def _spelt_parts(pattern: forms.Expression) -> forms.Expression:
+    if not isinstance(pattern, forms.Joined):
+        return pattern
+    return forms.joined(*(_spelt(one) if isinstance(one, str) else one for one in pattern.parts))
+
+
+def _taken_from_elsewhere(
+    patterns: forms.Expression | None,
+) -> Iterator[forms.Member | forms.Named | forms.Call]:
+    """Yield what `urlpatterns` holds besides its own lists, such as a router's `urls`."""
+    pending = [patterns]
+    for _ in range(MAX_LISTS):
+        part = pending.pop() if pending else None
+        if isinstance(part, forms.Joined):
+            pending += part.parts
+        elif isinstance(part, forms.Member | forms.Named | forms.Call):
+            yield part
+
+
+def routing(router: Value) -> Routing:
+    """A list of patterns is served with its module, but a router only where its `urls` are."""
+    return Routing(is_root=not router.made_by("SimpleRouter", "DefaultRouter"))
+
+
+def expand(pending: Pending, values: Sequence[Value]) -> Iterator[Route]:
+    router, prefix, viewset, basename, namespace = values
+    path, names = prefix.text.removeprefix("^"), (basename.text, namespace.text)
+    for route in viewset_routes(pending.line, router, path, viewset, *names):
+        yield route._replace(path=_spelt(str(route.path)))
 
 
 def commands(document: Document) -> Iterator[Name]:
@@ -112,6 +169,9 @@ DJANGO = Framework(
         ),
         Provider(COMMAND_FILES, commands),
     ],
+    readers=[READER],
+    routing=routing,
+    expand=expand,
     uses=[
         Use(ROUTE, rf"\{{%-?\s*url\s+{QUOTED}", TEMPLATE_FILES),
         Use(ROUTE, first_argument(r"\b(?:\w*reverse(?:_lazy)?|redirect|resolve_url)"), PYTHON),

@@ -1,10 +1,11 @@
-"""Flask and FastAPI, whose routes are both decorators of a router's variable."""
+"""Flask, FastAPI and Django Ninja, whose routes are all decorators of a router."""
 
 import re
 from collections.abc import Iterator
 
-from kundun.api import Document
+from kundun.api import Document, Reference
 from kundun_contracts.frameworks import (
+    ANY_METHOD,
     ROUTE,
     Declaration,
     Framework,
@@ -12,53 +13,109 @@ from kundun_contracts.frameworks import (
     Name,
     Provider,
     Route,
-    Router,
+    Routing,
     Use,
     first_argument,
     refers_to,
 )
+from kundun_contracts.values import Value
 from kundun_lang_python.frameworks.templates import PYTHON, PYTHON_OR_TEMPLATE
 from kundun_lang_python.grammar import GRAMMAR
-from kundun_treesitter import Code
+from kundun_treesitter import Code, Node
+from kundun_treesitter.values import expression, named, value_reader
 
-VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "websocket")
-DECORATORS = (*VERBS, "route", "api_route")
-REGISTRARS = ("add_url_rule", "add_api_route")
-MOUNTS = ("register_blueprint", "include_router", "mount")
-ROUTERS = ("Blueprint", "APIRouter")
+VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace", "websocket")
+DECORATORS = (*VERBS, "route", "api_route", "api_operation")
+REGISTRARS = ("add_url_rule", "add_api_route", "add_route", "add_resource", "add_api_operation")
+MOUNTS = ("register_blueprint", "include_router", "mount", "add_router")
+APPLICATIONS = ("Flask", "FastAPI", "Quart", "Starlette", "APIFlask", "Api")
+NO_ROUTERS = re.compile(r"(?:unittest|mock|requests|httpx|responses|respx|aiohttp)\b")
+READER = value_reader(GRAMMAR, PYTHON)
+
+
+def handlers(view: Node) -> list[Reference]:
+    return [reference for reference in view.references if reference.name != "as_view"]
 
 
 def routes(document: Document) -> Iterator[Declaration]:
     code = Code(GRAMMAR, document)
-    decorators = code.calls(rf"@[\w.]+\.({'|'.join(DECORATORS)})\(")
-    for call in (*decorators, *code.calls(rf"\.({'|'.join(REGISTRARS)})\(")):
-        path = (call[0] or call["path"] or call["rule"]).path
-        function = call.annotated or call["view_func"] or call[-1]
-        if not re.match(r"/|$|\$\{", path) or call.receiver.name == "mock":
-            continue
-        handler = [reference for reference in function.references if reference.name != "as_view"]
-        given = call["endpoint"].string or call["name"].string or call[1].string
-        name = given or function.item(0).string or function.name
-        yield Name(ROUTE, f".{name}", handler)  # as `url_for` has it within the blueprint
-        for method in [call.name] if call.name in VERBS else call["methods"].strings or ["GET"]:
-            yield Route(method.upper(), path, call.line, handler, name, call.receiver.reference)
-    for call in code.calls(rf"\b({'|'.join(ROUTERS)})\("):
-        prefix, name = (call["url_prefix"] or call["prefix"]).path, call[0].path
-        yield Router(call.assignment.variable.reference, prefix, name and f"{name}.")
+    decorators = "|".join(DECORATORS)
+    for call in code.calls(rf"@[\w.]+\.({decorators})\("):
+        yield from _route(call, call.annotated)
+    for call in code.calls(rf"\.({decorators})\((?=[^\n]*\)\(\w)"):  # as in `app.get("/")(show)`
+        if call.role == "function" and (call[0].string or "").startswith("/"):
+            yield from _route(call, call.parent[0])
+    for call in code.calls(rf"\.({'|'.join(REGISTRARS)})\("):
+        view = call[0] if call.name == "add_resource" else call["view_func"] or call[-1]
+        if view := call["endpoint"] if call.name == "add_api_route" and not call[1] else view:
+            yield from _route(call, view)
     for call in code.calls(rf"\.({'|'.join(MOUNTS)})\("):
-        place, mounted = call["url_prefix"] or call["prefix"], call[0]
-        if call.name == "mount":
-            place, mounted = call[0], call[1]
-        target, router = mounted.references[:1], call.receiver.reference
-        yield Mount(place.path, call.line, target, router, replaces=bool(call["url_prefix"]))
+        place = call["url_prefix"] or call["prefix"]
+        mounted = call[0] or call["router"] or call["blueprint"]
+        if call.name in ("mount", "add_router"):
+            place, mounted = (
+                call[0] or call["path"] or place,
+                call[1] or call["app"] or call["router"],
+            )
+        if mounted and "://" not in place.text:  # as a session of `requests` mounts its adapters
+            yield Mount(
+                expression(place),
+                call.line,
+                (),
+                expression(call.receiver),
+                replaces=bool(call["url_prefix"]),
+                mounted=expression(mounted),
+            )
+
+
+def _route(call: Node, view: Node) -> Iterator[Declaration]:
+    is_second = call.name in ("api_operation", "add_resource")
+    path = call[int(is_second)] or call["path"] or call["rule"]
+    if not path or (call.name == "patch" and re.match(r"\w+\.\w", path.string or "")):
+        return
+    given = call["endpoint"].string or call["name"].string or call["url_name"].string
+    given = given or (None if is_second else call[1].string)
+    name = given or view.item(0).string or view.name
+    methods = call[0] if call.name == "api_operation" else call["methods"]
+    is_class = view.name == "as_view" or call.name == "add_resource"
+    yield Name(ROUTE, f".{name}", handlers(view))  # as `url_for` has it within the blueprint
+    yield Route(
+        call.name.upper() if call.name in VERBS else ANY_METHOD if is_class else "GET",
+        expression(path),
+        call.line,
+        handlers(view),
+        name,
+        expression(call.receiver),
+        end_line=call.end_line,
+        served_by=named(view) if view is call.annotated else expression(view),
+        methods=expression(methods) if methods else None,
+    )
+
+
+def routing(router: Value) -> Routing | None:
+    if made := router.made_by("Blueprint", "APIBlueprint"):
+        name = made.argument(0, "name").text
+        return Routing(made.argument("url_prefix").text, f"{name}.", is_root=False)
+    if made := router.made_by("APIRouter"):
+        return Routing(made.argument("prefix").text, is_root=False)
+    if router.made_by("NinjaAPI", "NinjaExtraAPI", "Router"):
+        return Routing("/", is_root=False)  # Ninja puts a slash between any two parts
+    if made := router.made_by(*APPLICATIONS):
+        return Routing(made.argument("prefix").text if made.name == "Api" else "")
+    if router.name == "router" and router.receiver.made_by(*APPLICATIONS):
+        return Routing()
+    unfamiliar = router.argument("prefix", "url_prefix")
+    return None if NO_ROUTERS.match(router.origin) else Routing(unfamiliar.text, is_root=False)
 
 
 FLASK_AND_FASTAPI = Framework(
-    name="Flask and FastAPI",
+    name="Flask, FastAPI and Django Ninja",
     family="python",
     strict_slashes=True,
-    is_used=refers_to("flask", "fastapi", "quart"),
-    providers=[Provider(PYTHON, routes, (*DECORATORS, *REGISTRARS, *MOUNTS, *ROUTERS))],
+    is_used=refers_to("flask", "fastapi", "quart", "ninja"),
+    providers=[Provider(PYTHON, routes, (*DECORATORS, *REGISTRARS, *MOUNTS))],
+    readers=[READER],
+    routing=routing,
     uses=[Use(ROUTE, first_argument(r"\burl_(?:path_)?for"), PYTHON_OR_TEMPLATE)],
     calls=r"/(?:migrations|alembic)/",
 )

@@ -1,0 +1,78 @@
+"""Expand what depends on a parameter or a loop: once for each call, or for each item."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from kundun.api import forms
+from kundun_graph.application.evaluator import Evaluated, Frame, Scope, evaluate, key_of
+from kundun_graph.application.value_facts import calls_named
+from kundun_graph.resolution.graph import Graph, cached
+from kundun_graph.resolution.hierarchy import holder_of
+from kundun_graph.resolution.incoming import sites_of
+from kundun_graph.resolution.units import Definition
+
+MAX_NESTING = 4
+MAX_SCOPES = 2_000
+
+
+def scopes_for(expressions: Sequence[object], scope: Scope, nesting: int = 0) -> list[Scope]:
+    """Return the scopes in which some expressions hold, with their variables bound.
+
+    A variable that nothing binds stays unknown, as do all of one that would give too many scopes.
+    """
+    variables = [one for one in forms.variables_in(*expressions) if not scope.bound(one)]
+    for variable in variables if nesting < MAX_NESTING else ():
+        alike = [other for other in variables if key_of(other) == key_of(variable)]
+        found = (
+            inner
+            for bound in _bindings(alike, scope, nesting + 1)
+            for inner in scopes_for(expressions, bound, nesting + 1)
+        )
+        if 0 < len(scopes := list(islice(found, MAX_SCOPES + 1))) <= MAX_SCOPES:
+            return scopes
+    return [scope]
+
+
+def _bindings(
+    variables: list[forms.Parameter | forms.Each], scope: Scope, nesting: int
+) -> Iterator[Scope]:
+    first, key = variables[0], key_of(variables[0])
+    if isinstance(first, forms.Each):
+        for outer in scopes_for([first.collection], scope, nesting):
+            collection = evaluate(first.collection, outer)
+            for item in collection.items if collection.is_list else ():
+                yield outer._replace(frames=(*outer.frames, Frame(key, item)))
+        return
+    function = scope.unit.owner_at(first.line)
+    if not function or function.symbol.name != first.function:
+        return
+    for call in calls_of(scope.graph, function):
+        if call.scope.unit.file.role == "test" and scope.unit.file.role != "test":
+            continue
+        trial = scope._replace(frames=(Frame(key, call), *scope.frames))
+        needed = [evaluate(variable, trial).form for variable in variables]
+        for outer in scopes_for(needed, call.scope, nesting):
+            yield scope._replace(frames=(Frame(key, Evaluated(call.form, outer)), *scope.frames))
+
+
+@cached
+def calls_of(graph: Graph, function: Definition) -> tuple[Evaluated, ...]:
+    """Return the calls of a function or a constructor that the resolver is fairly sure of."""
+    is_constructor = function.symbol.kind == "constructor" or function.symbol.name == "__init__"
+    called = (is_constructor and holder_of(graph, function)) or function
+    sites = [site for site in sites_of(graph, called) if site.certainty != "possible"]
+    places = dict.fromkeys((site.unit, site.line) for site in sites if site.owner is not function)
+    return tuple(
+        Evaluated(call, Scope(graph, unit))
+        for unit, line in places
+        for call in calls_named(graph, unit, called.symbol.name)
+        if call.line == line
+    )
+
+
+def outermost_call(expressions: Sequence[object], scope: Scope) -> Evaluated | None:
+    """Return the call that gives some expressions the values of their parameters."""
+    for variable in forms.variables_in(*expressions):
+        if isinstance(variable, forms.Parameter) and (call := scope.bound(variable)):
+            return outermost_call([call.form], call.scope) or call
+    return None

@@ -1,0 +1,168 @@
+"""Turn a declaration with expressions into the plain ones that it stands for."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from copy import copy
+
+from kundun.api import File, Reference, forms
+from kundun_contracts.frameworks import (
+    ANY_METHOD,
+    Declaration,
+    Framework,
+    Given,
+    Mount,
+    Name,
+    Pending,
+    Route,
+    Routing,
+    Unread,
+)
+from kundun_contracts.values import Value
+from kundun_graph.application.evaluator import HOLE, Evaluated, Scope, evaluate
+from kundun_graph.application.expansion import outermost_call, scopes_for
+from kundun_graph.application.value_facts import earlier_texts
+from kundun_graph.resolution.graph import Graph, units_of
+from kundun_graph.resolution.units import Definition, Unit
+from kundun_graph.resolution.values import Module
+
+UNKNOWN_PART = "${…}"
+ROUTER_VIEWS = ("urls", "routes")  # members that stand for the router itself
+
+
+class Declared:
+    """A declaration with its framework and file. There is one object for each.
+
+    Once it is settled, its texts are strings, and its router a reference or an `Evaluated`.
+
+    written_in: the file whose code its references are in. A helper's route lies at its call.
+    code:       the handler, where evaluation found it.
+    mounted:    the identities of what a mount serves, where evaluation found them.
+    """
+
+    __slots__ = ("code", "file", "framework", "item", "mounted", "routing", "written_in")
+
+    def __init__(self, framework: Framework, file: File, item: Declaration) -> None:
+        self.framework = framework
+        self.file = self.written_in = file
+        self.item = item
+        self.code: tuple[Definition, ...] = ()
+        self.mounted: Sequence[Hashable] = ()
+        self.routing = Routing()
+
+    @property
+    def references(self) -> Sequence[Reference]:
+        """Return the references to the code that a route or a name stands for."""
+        if isinstance(self.item, Route):
+            return self.item.handler
+        return self.item.definition if isinstance(self.item, Name) else ()
+
+
+def settled(
+    graph: Graph, written: Declared, earlier: Unit | None = None, text: str = ""
+) -> Sequence[Declared]:
+    """Return what a provider's declaration stands for. It may be of a file's `earlier` text."""
+    item = written.item
+    open_fields = [field for field in item if isinstance(field, forms.Form)]
+    is_mounted_by_name = isinstance(item, Mount) and item.mounted is not None
+    if not (open_fields or is_mounted_by_name or isinstance(item, Pending)):
+        return [written]
+    if earlier:
+        graph.table(earlier_texts)[earlier] = text
+    expressions = item.expressions if isinstance(item, Pending) else open_fields
+    scopes = scopes_for(expressions, Scope(graph, earlier or graph.unit(written.file)))
+    try:
+        found = [one for scope in scopes for one in _settled(written, item, scope)]
+    except Exception:  # a fault in `expand` or `routing` loses only this line, and that is told
+        return [Declared(written.framework, written.file, Unread(getattr(item, "line", 1)))]
+    return list({_key(one): one for one in found}.values())
+
+
+def _key(declared: Declared) -> Hashable:
+    fields = (
+        field.identity if isinstance(field, Value) else repr(field) for field in declared.item
+    )
+    return (declared.file, *fields, *declared.mounted, declared.routing)
+
+
+def _settled(written: Declared, item: Declaration, scope: Scope) -> Iterator[Declared]:
+    declared = Declared(written.framework, written.file, item)
+    if isinstance(item, Pending):
+        values = [evaluate(expression, scope) for expression in item.expressions]
+        for expanded in written.framework.expand(item, values):
+            yield from _settled(written, expanded, scope)
+        return
+    if not isinstance(item, Route | Mount):
+        yield declared
+        return
+    if item.router is not None and not isinstance(item.router, Reference):
+        router = evaluate(item.router, scope)
+        routing = written.framework.routing(router)
+        if routing is None:
+            return
+        item = item._replace(router=router)
+        prefix = HOLE.sub(UNKNOWN_PART, routing.prefix)
+        declared.routing = Routing(prefix, routing.name_prefix, routing.is_root and router.is_known)
+    if isinstance(item, Mount):
+        yield _mount(declared, item, scope)
+        return
+    for method in _methods(item, scope):
+        yield _route(copy(declared), item._replace(method=method, methods=None), scope)
+
+
+def _methods(route: Route, scope: Scope) -> list[str]:
+    """Return a route's methods. A library's constant, as `RequestMethod.GET`, names one."""
+    given = evaluate(route.methods, scope).items
+    names = (item.name.upper().removeprefix("METHOD") if item.is_known else "" for item in given)
+    return [name if name.isalpha() else ANY_METHOD for name in names] or [route.method]
+
+
+def _path(given: Given, scope: Scope) -> str:
+    return HOLE.sub(UNKNOWN_PART, evaluate(given, scope).text)
+
+
+def _route(declared: Declared, route: Route, scope: Scope) -> Declared:
+    name = evaluate(route.name, scope).text
+    call = outermost_call([route.path, route.served_by], scope)
+    if call:
+        declared.file = call.scope.unit.file
+        route = route._replace(line=call.line, end_line=0)
+    if code := _handler(evaluate(route.served_by, scope)):
+        declared.code = (code,)
+        is_written = not call and any(one.name == code.symbol.name for one in route.handler)
+        own = [Reference(code.symbol.name, "use", route.line)]
+        route = route._replace(handler=route.handler if is_written else own)
+    declared.item = route._replace(
+        path=_path(route.path, scope),
+        name="" if HOLE.search(name) else name,
+        served_by=None,
+    )
+    return declared
+
+
+def _handler(value: Evaluated) -> Definition | None:
+    """Return the code that a value is or wraps, as in `guard(show)` or `Page.as_view()`."""
+    near = (value, *value.items[::-1], value.receiver) if value else ()
+    found = (one.definition for one in near)
+    return next((code for code in found if code and not code.is_value), None)
+
+
+def _mount(declared: Declared, mount: Mount, scope: Scope) -> Declared:
+    declared.item = mount._replace(prefix=_path(mount.prefix, scope), mounted=None)
+    if mount.mounted is not None:
+        value = evaluate(mount.mounted, scope)
+        is_text = not value.is_list and any(isinstance(part.form, str) for part in value.parts)
+        parts = [_imported(value.text, scope)] if is_text else value.parts
+        parts = [part.receiver or part if part.name in ROUTER_VIEWS else part for part in parts]
+        declared.mounted = [part.identity for part in parts if part.is_known]
+        if not declared.mounted:
+            declared.item = Unread(mount.line)
+    return declared
+
+
+def _imported(path: str, scope: Scope) -> Evaluated:
+    """Return the module, or the module's member, that a dotted path names."""
+    if HOLE.search(path):
+        return scope.unknown()
+    graph, unit, (holder, _, name) = scope.graph, scope.unit, path.rpartition(".")
+    if not (units := units_of(graph, unit, path)) and (outer := units_of(graph, unit, holder)):
+        return Evaluated(Module(holder, unit, outer), scope).member(name)
+    return Evaluated(Module(path, unit, units), scope)

@@ -1,0 +1,45 @@
+"""What files say about their definitions and calls, read when evaluation first leads there."""
+
+import re
+
+from kundun.api import Document, forms
+from kundun_graph.resolution.files import folded
+from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.units import Definition, Unit
+
+
+def earlier_texts(graph: Graph) -> dict[Unit, str]:
+    """Return, through `graph.table`, the texts of the units that the index lacks."""
+    return {}
+
+
+def _reader(graph: Graph, unit: Unit) -> forms.ValueReader | None:
+    readers = (reader for framework in graph.frameworks.active for reader in framework.readers)
+    return next((one for one in readers if re.search(one.files, folded(unit.file.path))), None)
+
+
+def _document(graph: Graph, unit: Unit) -> Document:
+    if (text := graph.table(earlier_texts).get(unit)) is not None:
+        return Document(unit.file.path, unit.file.language or "", text)
+    return graph.frameworks.document(unit.file)
+
+
+def defined(graph: Graph, definition: Definition) -> forms.Defined:
+    unit, symbol = definition.unit, definition.symbol
+
+    def read() -> list[dict[tuple[str, int], forms.Defined]]:
+        reader, symbols = _reader(graph, unit), [one.symbol for one in unit.definitions]
+        found = reader.definitions(_document(graph, unit), symbols) if reader else ()
+        return [{(one.name, one.line): one for one in found}]
+
+    tables = graph.files.read(unit.file, (defined, unit.file.id < 0 and unit), read)
+    key = (symbol.name, symbol.start_line)
+    return next((table[key] for table in tables if key in table), forms.Defined(*key))
+
+
+def calls_named(graph: Graph, unit: Unit, name: str) -> tuple[forms.Call, ...]:
+    """Return a file's calls of a name, whatever that name means there."""
+    if not (reader := _reader(graph, unit)):
+        return ()
+    key = (calls_named, name, unit.file.id < 0 and unit)
+    return graph.files.read(unit.file, key, lambda: reader.calls(_document(graph, unit), name))

@@ -1,0 +1,146 @@
+"""What a name means within its own file: a parameter, a loop's variable, or what was assigned."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kundun_treesitter.nodes import ASSIGNMENT, BLOCK, NOTHING, Node
+
+NAMED_FUNCTION = re.compile(
+    r"^(?:function|method|constructor)_(?:definition|declaration)$|^(?:singleton_)?method$"
+    r"|local_function_statement"
+)
+TYPE_BODY = re.compile(r"class_body|declaration_list|interface_body")
+LOOP = re.compile(r"^(?:for|for_in|foreach|enhanced_for)_statement$")
+IDENTIFIER = re.compile(r"identifier(?:_pattern)?$|^(?:variable_)?name$|^constant$|^this$|^self$")
+ASSIGNED = re.compile(rb"(?<!\w)(\w++)(?:[ \t]*:[ \w.\[\]<>|,?]{1,60})?[ \t]*[:+]?=(?![=>])")
+MAX_ASSIGNMENTS = 200
+
+
+class Formal(NamedTuple):
+    """A parameter as it is written. `node` is all of it, with its type and modifiers."""
+
+    name: str
+    node: Node
+    default: Node
+
+
+def is_function(node: Node) -> bool:
+    return node.is_function or bool(NAMED_FUNCTION.search(node.type))
+
+
+def function_around(node: Node) -> Node:
+    return next(filter(is_function, node.ancestors), NOTHING)
+
+
+def function_name(function: Node) -> Node:
+    """Return a function's name, or that of the variable or key that holds an anonymous one."""
+    if not function.is_function:
+        return function.field("name")
+    return function.parent.field("name", "key") if function.role == "value" else NOTHING
+
+
+def formals(function: Node) -> list[Formal]:
+    listed = function.field("parameters", "parameter") or function.child(
+        "function_value_parameters"
+    )
+    found: list[Formal] = []
+    for part in listed.parts or ([listed] if IDENTIFIER.search(listed.type) else []):
+        names = [child for child in part.children if child.role in ("name", "pattern")]
+        last = part.parts[-1] if part.parts else NOTHING
+        follows_name = part.type == "parameter" and names and last.start_byte > names[0].start_byte
+        default = part.field("value", "default_value") or (last if follows_name else NOTHING)
+        if not part.type.endswith("separator"):
+            found += (Formal(name.name, part, default) for name in names or [part])
+    return found
+
+
+def loop_over(loop: Node, name: str) -> Node:
+    """Return the collection whose items a loop gives to a name."""
+    clause = loop.child("range_clause") or loop
+    variable = clause.field("left", "name")
+    variable = variable.parts[-1] if clause is not loop and len(variable.parts) == 2 else variable
+    takes_keys = loop.field("operator").text == "in" or variable.type == "expression_list"
+    is_it = variable.text == name and not takes_keys
+    return clause.field("right", "value") if is_it else NOTHING
+
+
+def assigned_value(assignment: Node) -> Node:
+    if len(assignment.parts) < 2 or assignment.parts[-1].role == "type":
+        return NOTHING
+    return assignment.parts[-1].unwrapped
+
+
+def assignment_of(token: Node) -> Node:
+    """Return the assignment or declaration that gives a value to the name at a token."""
+    target = token
+    while target.parent.type in ("expression_list", "variable_name", "variable_declaration"):
+        if target is not target.parent.parts[0]:
+            return NOTHING
+        target = target.parent
+    holder = target.parent
+    is_property = holder.type in ("property_declaration", "public_field_definition")
+    is_assignment = ASSIGNMENT.search(holder.type) and holder.parts[0] is target
+    return holder if is_property or is_assignment else NOTHING
+
+
+def assignments_seen(use: Node, name: str, scope: Node) -> list[Node]:
+    """Return the assignments to a variable of a function, or of the file, that reach a use.
+
+    They come in order. All of them reach a use in an inner function, which runs later.
+    """
+    runs_later = function_around(use) is not scope or use is use.root
+    return [
+        assignment
+        for assignment in _assignments(use.root, name)
+        if function_around(assignment) is scope and not _is_field(assignment)
+        if (runs_later and not assignment.holds(use)) or assignment.end_byte <= use.start_byte
+    ]
+
+
+def is_certain(assignment: Node, use: Node) -> bool:
+    """Return whether an assignment lies in a block around a use, and so is not conditional."""
+    block = assignment.nearest(BLOCK)
+    return not block or block.holds(use)
+
+
+def _is_field(assignment: Node) -> bool:
+    block = assignment.nearest(BLOCK)
+    return bool(TYPE_BODY.search(block.type)) or block.parent.type == "class_definition"
+
+
+def _assignments(root: Node, name: str) -> Iterator[Node]:
+    for start in root.memo(_starts).get(name, [])[:MAX_ASSIGNMENTS]:
+        if assignment := assignment_of(root.source.at(start)):
+            yield assignment
+
+
+def _starts(root: Node) -> dict[str, list[int]]:
+    """Return where each name may be assigned to, which spares reading the whole tree."""
+    starts: dict[str, list[int]] = {}
+    for match in ASSIGNED.finditer(root.source.encoded):
+        starts.setdefault(match[1].decode(), []).append(match.start())
+    return starts
+
+
+def tokens_in(holder: Node, pattern: bytes) -> Iterator[Node]:
+    """Yield the node at the start of each match within a node."""
+    matches = re.compile(pattern).finditer(
+        holder.source.encoded, holder.start_byte, holder.end_byte
+    )
+    return (holder.source.at(match.start()) for match in matches)
+
+
+def returned(function: Node) -> list[Node]:
+    """Return the values that a function returns."""
+    body = function.field("body") or function.child("function_body")
+    if body.type in ("arrow_expression_clause", "function_body") and body.parts:
+        body = body.parts[0]
+    if not BLOCK.search(body.type):
+        return [body] if body else []
+    return [
+        statement.parts[0].unwrapped
+        for statement in tokens_in(body, rb"\breturn\b")
+        if statement.type.startswith("return") and statement.parts
+        if function_around(statement) is function
+    ]
