@@ -243,6 +243,11 @@ def test_what_cannot_be_followed_is_partial_or_unread(project):
     assert "3 routes with a partly unknown path" in reply["notes"][0]
 
 
+def test_a_controller_that_is_not_parsed_is_unread(project):
+    text = f"{SPRING}\n@RestController\nclass Gates(val a: Map<@ ) {{\n@GetMapping fun all( }}\n"
+    assert [row["line"] for row in project({"Gates.kt": text}).call("list_routes")["unread"]] == [3]
+
+
 def test_an_expression_can_be_stored():
     text = "def add(name, on=app):\n    on.get([f'{BASE}/{name}'], view=lambda: 1)\n"
     written = expression(next(Code(GRAMMAR, Document("a.py", "python", text)).calls(r"(get)\(")))

@@ -48,9 +48,11 @@ def concrete_classes(
     grammar: Grammar | ByPath, document: Document
 ) -> Iterator[forms.Named | forms.Unknown]:
     """Yield the names of a file's classes that are not abstract. One not parsed is `Unknown`."""
-    for token in Code(grammar, document).tokens(r"\bclass[ \t]+(\w+)"):
+    for token in Code(grammar, document).tokens(r"(?<![\w:.])class[ \t]+(\w+)"):
+        if not IDENTIFIER.search(token.type):  # in a comment or a string
+            continue
         heading = token.source.encoded[max(0, token.start_byte - 80) : token.start_byte]
-        if token.parent.type == "ERROR" or (token.role == "name" and token.parent.child("ERROR")):
+        if token.parent.type in ("ERROR", "infix_expression") or token.parent.child("ERROR"):
             yield forms.Unknown(token.line, token.start_byte, token.text)
         elif token.role == "name" and not re.search(rb"\babstract\s+(?:\w+\s+)+$", heading):
             yield forms.Named(token.line, token.start_byte, token.text)

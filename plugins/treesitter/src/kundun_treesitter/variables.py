@@ -12,7 +12,9 @@ NAMED_FUNCTION = re.compile(
 )
 TYPE_BODY = re.compile(r"class_body|declaration_list|interface_body")
 LOOP = re.compile(r"^(?:for|for_in|foreach|enhanced_for)_statement$")
-IDENTIFIER = re.compile(r"identifier(?:_pattern)?$|^(?:variable_)?name$|^constant$|^this$|^self$")
+IDENTIFIER = re.compile(
+    r"identifier(?:_pattern)?$|^(?:variable_)?name$|^constant$|^(?:this|self|relative_scope)$"
+)
 ASSIGNED = re.compile(rb"(?<!\w)(\w++)(?:[ \t]*:[ \w.\[\]<>|,?]{1,60})?[ \t]*[:+]?=(?![=>])")
 MAX_ASSIGNMENTS = 200
 
