@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from kundun.api import Document, forms
+from kundun.api import Document, KundunError, forms
 from kundun_lang_python.grammar import GRAMMAR
 from kundun_treesitter import Code
 from kundun_treesitter.values import expression
@@ -152,7 +152,7 @@ APPLICATIONS = {
                 const val LINE = "line"
                 @RestController
                 @RequestMapping(value = ["${{Paths.API}}/$LINE/trams"])
-                class Trams {{
+                class Trams(@Value($$"${{a:#{{null}}}}") val port: Int?) {{
                     @RequestMapping("a", method = [RequestMethod.PUT])
                     fun move() {{}}
                 }}
@@ -246,6 +246,30 @@ def test_what_cannot_be_followed_is_partial_or_unread(project):
 def test_a_controller_that_is_not_parsed_is_unread(project):
     text = f"{SPRING}\n@RestController\nclass Gates(val a: Map<@ ) {{\n@GetMapping fun all( }}\n"
     assert [row["line"] for row in project({"Gates.kt": text}).call("list_routes")["unread"]] == [3]
+
+
+GAPS = """
+    import fastapi, os
+    app = fastapi.FastAPI()
+    @app.get("/boats")
+    def boats(): ...
+    app.include_router(*plugins())
+    def helper(): ...
+"""
+
+
+def test_only_an_answer_that_rests_on_routes_tells_of_the_missing_ones(project):
+    site = project({"main.py": GAPS})
+    for tool in ("find_references", "analyze_impact", "find_references"):
+        assert any(
+            "Routes may be missing" in note for note in site.call(tool, target="boats")["notes"]
+        )
+    assert "Routes" not in str(site.call("find_references", target="helper").get("notes"))
+
+
+def test_an_unknown_route_as_a_target_is_offered_near_ones(project):
+    with pytest.raises(KundunError, match=r"No route matches `GET /boat`.*`GET /boats`"):
+        project({"main.py": GAPS}).call("find_references", target="GET /boat")
 
 
 def test_an_expression_can_be_stored():

@@ -14,6 +14,11 @@ MAX_FAILURE_NOTES = 3
 CUT = "The name is too common to read every file that has it. The nearest were read."
 
 
+def call_notes(graph: Graph) -> set[str]:
+    """Return, through `graph.table`, what the answer under way must be told with."""
+    return set()
+
+
 class GraphCache:
     def __init__(self, project: Project) -> None:
         self.lock = threading.RLock()
@@ -50,6 +55,9 @@ def graph_of(project: Project) -> Iterator[Graph]:
         yield graph
         if graph.was_cut:
             project.note(CUT)
+        for note in sorted(graph.table(call_notes)):
+            project.note(note)
+        graph.table(call_notes).clear()
         for failure in graph.files.failures[:MAX_FAILURE_NOTES]:
             project.note(failure)
         cache.graph = graph

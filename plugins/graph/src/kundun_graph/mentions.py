@@ -96,6 +96,7 @@ def located(project: Project, target: str) -> list[Location]:
     except KundunError as error:
         if handlers := RouteService(project).handlers(target, anonymous=True):
             return handlers
+        RouteService(project).refuse_unknown(target)
         name = target.strip().strip("`").removesuffix("()")
         path, _, name = name.rpartition("::")
         if error.code != "unknown_target" or not re.fullmatch(r"[\w$.?!-]+", name):

@@ -1,15 +1,19 @@
 """The call graph as other plugins use it."""
 
+import re
 from itertools import chain
 
-from kundun.api import Location, Project
+from kundun.api import Location, NotFound, Project, did_you_mean
 from kundun_contracts.code import CallGraph
 from kundun_contracts.routes import ANONYMOUS_HANDLER, Routes
 from kundun_graph.application.requests import endpoints_in
-from kundun_graph.application.routes import handler_location
+from kundun_graph.application.routes import handler_location, route_caveat, route_table
 from kundun_graph.cache import graph_of
 from kundun_graph.resolution.incoming import sites_of
 from kundun_graph.resolution.links import link_of
+
+ROUTE_TARGET = re.compile(r"(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY)\s+\S*/\S*|/\S*")
+NEAR_ROUTES = 3
 
 
 class GraphService(CallGraph):
@@ -46,6 +50,19 @@ class RouteService(Routes):
         with graph_of(self._project) as graph:
             found = [handler_location(graph, route) for route in endpoints_in(graph, text)]
         return list(dict.fromkeys(found if anonymous else map(self._indexed, found)))
+
+    def refuse_unknown(self, target: str) -> None:
+        """Raise if a TARGET that names nothing is spelt as a route, and offer the nearest ones."""
+        if not ROUTE_TARGET.fullmatch(target := target.strip().strip("`")):
+            return
+        with graph_of(self._project) as graph:
+            names = dict.fromkeys(endpoint.name for endpoint in route_table(graph).endpoints)
+            caveat = route_caveat(graph)
+        offer = did_you_mean(target, names, NEAR_ROUTES)
+        if target.startswith("/") and (not offer or "." in target.rpartition("/")[2]):
+            return  # as likely the path of a file
+        fix = " ".join(filter(None, (offer, caveat or "`routes` lists them all.")))
+        raise NotFound(f"No route matches `{target[:200]}`.", fix, code="unknown_target")
 
     def _indexed(self, location: Location) -> Location:
         file, symbol = location

@@ -47,6 +47,9 @@ MAKES_COLLECTION = re.compile(r"(?:mutable|array|hash)?(?:[lL]ist|[sS]et|array|s
 KEEPS_ARGUMENT = ("checkNotNull", "requireNotNull")
 PRIVATE = re.compile(r"(?:\w+ )*?private ")
 LAST_IN_BRACES = re.compile(rb"(?<=[^\s{;,>]) (?=\})")
+# A string in which only several dollar signs begin a template.
+MULTI_DOLLAR_STRING = re.compile(rb'(?<![\w"$])\$\$+(?:"""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*")')
+COMMA_AFTER_TYPE_ARGUMENTS = re.compile(rb",(?=\s*\n\s*>)")
 
 
 def read_import(statement: Node) -> Iterator[Import]:
@@ -101,6 +104,12 @@ def this_value(reader: Reader, this: Node) -> str:
     return follow(label, INSTANCE) if label[:1].isupper() else SELF
 
 
+def prepare(path: str, source: bytes) -> bytes:
+    """Blank what the grammar lacks: the signs of `$$"..."`, and a last comma in `<...>`."""
+    source = COMMA_AFTER_TYPE_ARGUMENTS.sub(b" ", source)
+    return MULTI_DOLLAR_STRING.sub(lambda string: string[0].replace(b"$", b" "), source)
+
+
 def repair(source: bytes, tree: Tree) -> bytes | None:
     """The grammar wants a member to end before the `}` on its line, so give it a semicolon."""
     if not tree.root_node.has_error:
@@ -146,5 +155,6 @@ GRAMMAR = Grammar(
     ),
     imports=read_import,
     refine=refine,
+    prepare=prepare,
     repair=repair,
 )

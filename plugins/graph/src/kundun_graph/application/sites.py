@@ -27,7 +27,9 @@ from kundun_graph.application.routes import (
     endpoints_in_file,
     endpoints_of,
     handler_target,
+    route_caveat,
 )
+from kundun_graph.cache import call_notes
 from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph, cached, entries_named, mentioning
 from kundun_graph.resolution.hierarchy import holder_of, lineage
@@ -124,9 +126,18 @@ def declaration_site(graph: Graph, endpoint: Endpoint) -> Site:
     return site_at(graph, endpoint.declared.file, next(lines, endpoint.route.line), "use", "exact")
 
 
-@cached
 def route_sites(graph: Graph, endpoint: Endpoint) -> tuple[Site, ...]:
-    """Return the requests and links to a route, by its path or its name."""
+    """Return the requests and links to a route, by its path or its name.
+
+    An answer that has these rests on routes, so it is told of those that are not known.
+    """
+    if caveat := graph.table(route_caveat):
+        graph.table(call_notes).add(caveat)
+    return _route_sites(graph, endpoint)
+
+
+@cached
+def _route_sites(graph: Graph, endpoint: Endpoint) -> tuple[Site, ...]:
     sites = [
         site_at(graph, file, request.line, request.kind, certainty)
         for file, request, certainty in requests_to(graph, endpoint)
