@@ -4,16 +4,17 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from queue import Empty, SimpleQueue
 
+from kundun.index.languages import Languages
 from kundun.index.sensitive import is_sensitive
 from kundun.project.definitions import Status, SymbolChange, Version, changed_definitions
 from kundun.project.project import Project
 from kundun.system.diffs import Diff, Entry, read_blobs
 from kundun.system.files import read_regular
 from kundun.values.errors import KundunError, describe
-from kundun.values.facts import Symbol
+from kundun.values.facts import Facts, Symbol
 from kundun.values.masking import MASK
 from kundun.values.skip_reasons import reason_in_words
 from kundun.values.text import decode, is_binary
@@ -21,6 +22,7 @@ from kundun.values.text import decode, is_binary
 STATUSES: dict[str, Status] = {"A": "added", "D": "removed"}
 BATCH_FILES = 100  # their paths must fit on a Windows command line
 COMPARE_SECONDS = 10.0
+REMEMBERED_FILES = 32
 
 
 class Batch:
@@ -107,6 +109,18 @@ class FileChange:
             return self._masked(self.path, self._batch.new_blobs.get(self.path, b""))
         file = self._project.index.file(self.path)
         return self._project.index.text(file) if file else ""
+
+    @property
+    def old_facts(self) -> Facts:
+        """What the earlier text defines and uses. Ask only if it `is_parsed`, and alter nothing."""
+        return _facts(self._project.languages, self.old_path, self.old_text)
+
+    @property
+    def new_symbols(self) -> Sequence[Symbol]:
+        """All that the file defines now. Ask only if it `is_parsed`."""
+        return (
+            self._indexed_symbols() or _facts(self._project.languages, self.path, self.text).symbols
+        )
 
     @cached_property
     def added_lines(self) -> list[tuple[int, str]]:
@@ -206,7 +220,9 @@ class FileChange:
 
         def compare() -> None:
             try:
-                versions = Version(languages, *old), Version(languages, *new, indexed)
+                before = _facts(languages, *old).symbols
+                after = _facts(languages, *new).symbols if indexed is None else indexed
+                versions = Version(languages, *old, before), Version(languages, *new, after)
                 outcomes.put(changed_definitions(*versions, deadline))
             except TimeoutError as error:
                 outcomes.put(error)
@@ -234,6 +250,12 @@ class FileChange:
 
     def _masked(self, path: str, raw: bytes) -> str:
         return self._project.languages.mask(path, decode(raw)) if raw else ""
+
+
+@lru_cache(REMEMBERED_FILES)
+def _facts(languages: Languages, path: str, text: str) -> Facts:
+    """An agent checks again and again, while the committed texts stay the same."""
+    return languages.extract(path, text) if text else Facts()
 
 
 def _largest(project: Project) -> int:

@@ -23,10 +23,8 @@ class Version:
     """One version of a file. `definitions` are by qualified name, which overloads share."""
 
     def __init__(
-        self, languages: Languages, path: str, text: str, symbols: Sequence[Symbol] | None = None
+        self, languages: Languages, path: str, text: str, symbols: Sequence[Symbol]
     ) -> None:
-        if symbols is None:
-            symbols = languages.extract(path, text).symbols if text else []
         if len(symbols) > MAX_ORDINALS:
             raise KundunError(f"It has more than {MAX_ORDINALS:,} definitions.")
         self._languages = languages
