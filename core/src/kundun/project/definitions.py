@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from kundun.index.languages import Languages
@@ -10,6 +11,7 @@ from kundun.values.errors import KundunError
 from kundun.values.facts import Symbol
 
 Status = Literal["added", "modified", "removed"]
+REMEMBERED_DEFINITIONS = 128
 
 
 class SymbolChange(NamedTuple):
@@ -39,7 +41,13 @@ class Version:
         return self._lines[symbol.first_line - 1 : symbol.end_line]
 
     def fingerprint(self, symbol: Symbol) -> str:
-        return self._languages.fingerprint(self._path, self._text, symbol)
+        return _fingerprint(self._languages, self._path, self._text, symbol)
+
+
+@lru_cache(REMEMBERED_DEFINITIONS)
+def _fingerprint(languages: Languages, path: str, text: str, symbol: Symbol) -> str:
+    """It takes a parse of the whole file, and most files stay the same between two checks."""
+    return languages.fingerprint(path, text, symbol)
 
 
 def changed_definitions(old: Version, new: Version, deadline: float) -> list[SymbolChange]:
@@ -48,26 +56,29 @@ def changed_definitions(old: Version, new: Version, deadline: float) -> list[Sym
     def differ(before: Symbol, after: Symbol) -> bool:
         if time.monotonic() > deadline:
             raise TimeoutError
-        is_edited = old.source(before) != new.source(after)  # far quicker than a fingerprint
-        return is_edited and old.fingerprint(before) != new.fingerprint(after)
+        if old.source(before) == new.source(after):  # far quicker than a fingerprint
+            return False
+        return is_holder(after) or old.fingerprint(before) != new.fingerprint(after)
 
-    changes = [
+    def is_holder(symbol: Symbol) -> bool:
+        return symbol.qualified_name in parents and symbol.kind not in ("function", "method")
+
+    removed = [
         SymbolChange(symbols[0], "removed")
         for name, symbols in old.definitions.items()
         if name not in new.definitions
     ]
-    for name, symbols in new.definitions.items():
-        if not (before := old.definitions.get(name)):
-            changes.append(SymbolChange(symbols[0], "added"))
-        elif len(before) != len(symbols) or any(map(differ, before, symbols)):
-            changes.append(SymbolChange(symbols[0], "modified"))
+    parents, changes = {change.symbol.parent for change in removed}, []
+    for name, symbols in reversed(new.definitions.items()):  # members before what holds them
+        before = old.definitions.get(name, ())
+        if len(before) != len(symbols) or any(map(differ, before, symbols)):
+            changes.append(SymbolChange(symbols[0], "modified" if before else "added"))
+            parents.add(symbols[0].parent)
     # A type does not count as modified merely because one of its members changed.
-    parents = {change.symbol.parent for change in changes}
-    return [
+    return removed + [
         SymbolChange(symbol, status)
-        for symbol, status in changes
+        for symbol, status in reversed(changes)
         if status != "modified"
-        or symbol.qualified_name not in parents
-        or symbol.kind in ("function", "method")
+        or not is_holder(symbol)
         or symbol.signature != old.definitions[symbol.qualified_name][0].signature
     ]
