@@ -2,6 +2,6 @@
 
 from kundun_lang_ts.frameworks.libraries import NUXT, STORES
 from kundun_lang_ts.frameworks.markup import COMPONENTS
-from kundun_lang_ts.frameworks.servers import EXPRESS, NEST, NEXT
+from kundun_lang_ts.frameworks.servers import SERVERS
 
-FRAMEWORKS = (COMPONENTS, EXPRESS, NEST, NEXT, NUXT, STORES)
+FRAMEWORKS = (COMPONENTS, *SERVERS, NUXT, STORES)

@@ -145,3 +145,5 @@ NEXT = Framework(
     calls=r"::(?:get(?:Static|ServerSide)\w+|generate[A-Z]\w+|middleware|proxy|register)$"
     r"|(?:^|/)app/(?:.+/)?(?:layout|template|loading|error|not-found|robots|sitemap|default)\.",
 )
+
+SERVERS = (EXPRESS, NEST, NEXT)

@@ -13,7 +13,7 @@ from kundun_contracts.frameworks import (
     Use,
     refers_to,
 )
-from kundun_lang_ruby.frameworks.routes import routes
+from kundun_lang_ruby.frameworks.routes import RAILS_ROUTES
 from kundun_lang_ruby.frameworks.views import ERB, RUBY_OR_VIEW, VIEW_USES, VIEWS
 from kundun_lang_ruby.inflection import class_name
 
@@ -69,7 +69,6 @@ RAILS = Framework(
     item_methods=RECORD_METHODS.split(),
     collection_methods=QUERY_METHODS.split(),
     providers=[
-        Provider(r"(?:^|/)config/routes(?:/.+)?\.rb$", routes),
         Provider(CONTROLLERS, actions),
         VIEWS,
     ],
@@ -86,4 +85,4 @@ RAILS = Framework(
     calls=r"(?:^|/)(?:db|config|app/policies|app/serializers)/|\.perform$|::\w+Helper$",
 )
 
-FRAMEWORKS = (ERB, RAILS)
+FRAMEWORKS = (ERB, RAILS, RAILS_ROUTES)

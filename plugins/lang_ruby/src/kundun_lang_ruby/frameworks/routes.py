@@ -6,7 +6,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from kundun.api import Document, Reference
-from kundun_contracts.frameworks import ANY_METHOD, Route
+from kundun_contracts.frameworks import ANY_METHOD, Framework, Provider, Route, refers_to
 from kundun_lang_ruby.grammar import GRAMMAR
 from kundun_lang_ruby.inflection import class_name, plural, singular
 from kundun_treesitter import Code, Node
@@ -176,3 +176,11 @@ def _surroundings(code: Code, call: Node) -> Iterator[list[Node]]:
         )
         if concern[0].path in names:
             yield [*user.enclosing_calls, user, *blocks[blocks.index(concern) :]]
+
+
+RAILS_ROUTES = Framework(
+    name="Rails routes",
+    family="ruby",
+    is_used=refers_to("Rails", "ApplicationController"),
+    providers=[Provider(r"(?:^|/)config/routes(?:/.+)?\.rb$", routes)],
+)
