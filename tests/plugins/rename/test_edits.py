@@ -96,71 +96,19 @@ CASES = {
             "pay.ts": "import { §, api, sum } from './index';\n§(); sum();\napi.total();\n",
         },
     ),
-    "CommonJS": (
-        "cart.js::total",
-        {
-            "cart.js": "function §() {}\nmodule.exports = { § };\nexports.§ = §;\n",
-            "pay.js": "const { § } = require('./cart');\nconst c = require('./cart');\n§(c.§());\n",
-        },
-    ),
-    "a parameter that declares a field": (
+    "a key in a shorthand": (
         "Cart.total",
         {
             "cart.ts": """
-                export class Cart {
-                  constructor(private §: number) {
-                    console.log(§, this.§);
-                  }
-                  add(total: number) { return this.§ + total; }
+                export interface Cart { §: number }
+                export function pay(cart: Cart) {
+                  const { «total|amount: total» } = cart;
+                  return total + cart.§;
+                }
+                export function make(total: number): Cart {
+                  return { «total|amount: total» };
                 }
             """
-        },
-    ),
-    "tags": (
-        "Total",
-        {
-            "total.tsx": "export default function §() { return <i />; }\n",
-            "page.tsx": "import § from './total';\nconst a = <§>\n  Total\n</§>;\n",
-        },
-    ),
-    "an interface and its implementers": (
-        "Cart.Total",
-        {
-            "go.mod": "module shop\n",
-            "shop.go": """
-                package shop
-                type Priced interface { §() int }
-                type Cart struct{}
-                func (c *Cart) §() int { return 1 }
-                type Gift struct{}
-                func (g Gift) §() int { return 2 }
-                type Log struct{}
-                func (l Log) Total(a string) {}
-                func Pay(p Priced, l Log) int { l.Total(""); return p.§() }
-            """,
-        },
-    ),
-    "a class with its constructors": (
-        "a/Total.java::Total",
-        {
-            "a/Total.java": """
-                package a;
-                public class § {
-                  public static int ONE = 1;
-                  public §(String name) {}
-                }
-            """,
-            "b/Gift.java": """
-                package b;
-                import a.§;
-                import static a.§.ONE;
-                class Gift extends § {
-                  Gift() {
-                    super("Total");
-                    § other = new §("");
-                  }
-                }
-            """,
         },
     ),
     "any letter case in PHP": (

@@ -19,6 +19,7 @@ GO = {
     "cart/other.go": "package cart\nfunc Other() {}\n",
     "main.go": 'package main\nimport "shop/cart"\nfunc main() { cart.Total() }\n',
 }
+SORTED = "package cart\nfunc (c C) Len() {}\nfunc (c C) Less() {}\nfunc (c C) Swap() {}\n"
 VIEW = """
     from library import View
     class Page(View):
@@ -60,6 +61,7 @@ def importing(text):
         ),
         (GO, "Total", "Other", "cart/other.go:2"),
         (GO, "Total", "total", "main.go uses it"),
+        (GO | {"cart/sort.go": SORTED}, "Less", "Before", "standard library"),
         (GO, "String", "Text", "standard library"),
         (
             GO

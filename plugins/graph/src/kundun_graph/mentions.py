@@ -90,7 +90,7 @@ class OnlyMentioned(NotFound):
 
 
 def located(project: Project, target: str) -> list[Location]:
-    """Return what a TARGET or a route names. Raises `OnlyMentioned` for mere text."""
+    """Return what a TARGET, a route or a column names. Raises `OnlyMentioned` for mere text."""
     try:
         return project.index.locate(target)
     except KundunError as error:
@@ -98,6 +98,10 @@ def located(project: Project, target: str) -> list[Location]:
             return handlers
         RouteService(project).refuse_unknown(target)
         name = target.strip().strip("`").removesuffix("()")
+        with graph_of(project) as graph:
+            columns = graph.models.fields_named(name) if error.code == "unknown_target" else []
+        if columns:
+            return columns
         path, _, name = name.rpartition("::")
         if error.code != "unknown_target" or not re.fullmatch(r"[\w$.?!-]+", name):
             raise

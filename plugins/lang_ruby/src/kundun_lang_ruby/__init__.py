@@ -43,5 +43,6 @@ def kundun_rules() -> Iterable[Rule]:
 @hookimpl(optionalhook=True)
 def kundun_frameworks() -> Iterable["Framework"]:
     from kundun_lang_ruby.frameworks import FRAMEWORKS
+    from kundun_lang_ruby.models import ACTIVE_RECORD
 
-    return FRAMEWORKS
+    return [*FRAMEWORKS, ACTIVE_RECORD]

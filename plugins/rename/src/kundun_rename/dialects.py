@@ -20,7 +20,9 @@ class Dialect(NamedTuple):
     frees_members:  a member may still be named by a reserved word.
     one_namespace:  a field and a method of one name are the same member, and override each other.
     marks_overrides: a method without the word `override` overrides no class's method.
-    protocol:       the methods that the standard library calls by their name.
+    protocol:       the methods that the standard library calls by their name. Those that `+` joins
+                    count only in a type that has them all.
+    interfaces:     further methods by which a type may satisfy a library's interface unseen.
     plain_bases:    the library's types that call no other method of their subtypes.
     files:          how a type's name gives its file's, where a compiler or a loader needs that.
     shorthands:     the node types of `{ total }`, each with that of its long form `{ total: x }`.
@@ -32,6 +34,7 @@ class Dialect(NamedTuple):
     one_namespace: bool = False
     marks_overrides: bool = False
     protocol: str = ""
+    interfaces: str = ""
     plain_bases: str = ""
     files: str = ""
     shorthands: Mapping[str, str] = {}
@@ -70,7 +73,9 @@ DIALECTS = {
             if import interface map package range return select struct switch type var""",
         protocol="""Error GoString MarshalBinary MarshalJSON MarshalText MarshalXML MarshalYAML
             RoundTrip ServeHTTP String UnmarshalBinary UnmarshalJSON UnmarshalText UnmarshalXML
-            UnmarshalYAML Unwrap""",
+            UnmarshalYAML Unwrap Len+Less+Swap Len+Less+Swap+Push+Pop Scan+Value""",
+        interfaces="""As Close Flush Format Is Lock Open Read ReadAt ReadByte ReadFrom Scan Seek Set
+            Unlock Value Write WriteHeader WriteString WriteTo""",
         marks_overrides=True,  # embedding overrides nothing
     ),
     "java": Dialect(

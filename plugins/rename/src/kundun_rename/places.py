@@ -130,7 +130,9 @@ def tagged_facts(graph: Graph, source: Source, places: Sequence[Place]) -> Facts
     for number, (line, start, end) in enumerate(places):
         column = start + len(source.lines[line - 1][start:end].rstrip("?!="))
         tags.append(Edit(line, column, column, f"Zq{number}qZ"))
-    return graph.facts_in(source.file, "\n".join(edited(source.lines, tags)))
+    line, start, end = places[0]
+    names = rf"{re.escape(source.lines[line - 1][start:end])}Zq\d+qZ"
+    return graph.facts_in(source.file, "\n".join(edited(source.lines, tags)), names)
 
 
 def _shapes(facts: Facts) -> Iterator[tuple[str, str, str]]:

@@ -135,12 +135,16 @@ class Plan:
         for member in self.family:
             if note := _file_note(member, self.new):
                 yield note
+        if any(self._graph.models.is_field(member) for member in self.family):
+            yield "It is a model's field, so its column needs a migration too."
         bases = refusals.library_bases(self._graph, self.family)
-        if bases and not dialect_of(first.unit).marks_overrides:
+        if bases and first.is_callable and not dialect_of(first.unit).marks_overrides:
             yield (
                 f"Its type has bases outside the project, which were not read: {', '.join(bases)}. "
                 f"Make sure that none has a `{self.name}` or a `{self.new}`."
             )
+        if first.symbol.parent and self.name in dialect_of(first.unit).interfaces.split():
+            yield f"A library's interface may need the method `{self.name}`: compile to be sure."
         if re.fullmatch(first.unit.rules.entry_points, self.name):
             yield f"The language or its tools may call `{self.name}` by that name."
 

@@ -92,10 +92,12 @@ def check_overrides(graph: Graph, family: Sequence[Definition], is_used: bool) -
     if not first.symbol.parent or first.is_type or first.is_local:
         return
     library = " or ".join(f"`{base}`" for base in bases[:3]) or "a library's type"
-    if first.is_callable and name in dialect.protocol.split():
+    if first.is_callable and _is_protocol(graph, family):
         reason = "the standard library calls it by this name"
     elif all(_is_marked(graph, member) for member in family):
         reason = f"it overrides a member of {library}"
+    elif first.is_callable and not is_used and name in dialect.interfaces.split():
+        reason = "nothing in this project calls it, so it probably satisfies a library's interface"
     elif not bases or dialect.marks_overrides:
         return
     elif all(map(_calls_super, family)):
@@ -105,6 +107,16 @@ def check_overrides(graph: Graph, family: Sequence[Definition], is_used: bool) -
     else:
         return
     raise CannotRename(f"`{first.name}` cannot be renamed: {reason}.", BY_HAND)
+
+
+def _is_protocol(graph: Graph, family: Sequence[Definition]) -> bool:
+    groups = (group.split("+") for group in dialect_of(family[0].unit).protocol.split())
+    return any(
+        all(own_members(graph, holder, name) for name in group)
+        for group in groups
+        if family[0].symbol.name in group
+        for holder in holders_of(graph, family)
+    )
 
 
 def _is_marked(graph: Graph, member: Definition) -> bool:
@@ -199,7 +211,7 @@ def check_uses(
         check_free(graph, unit, None, new, family)
     if not bare or not word_pattern(new).search(source.text):
         return
-    facts = graph.facts_in(source.file, "\n".join(edited(source.lines, edits)))
+    facts = graph.facts_in(source.file, "\n".join(edited(source.lines, edits)), re.escape(new))
     kept = {r.line for r in facts.references if r.name == new and not r.receiver}
     for use in bare:
         if use.place.line not in kept and use.place.line in _bare_lines(

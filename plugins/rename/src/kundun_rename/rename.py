@@ -9,6 +9,7 @@ from kundun.api import (
     Index,
     InvalidArgument,
     KundunError,
+    NotFound,
     Project,
     by_file,
     count_of,
@@ -25,6 +26,7 @@ from kundun_rename.dialects import dialect_of
 from kundun_rename.operations import RenameParameters
 from kundun_rename.places import word_pattern
 from kundun_rename.plan import Left, Plan, Reason
+from kundun_rename.refusals import CannotRename
 from kundun_rename.source import Edit, Source, edited, write_all
 
 LINE_CHARACTERS = 160
@@ -32,7 +34,7 @@ LEAD_CHARACTERS = 40
 ROOM_FOR_NOTES = 4_000
 HEADINGS: dict[Reason, str] = {
     "unsure": "Left alone, though these may mean it:",
-    "text": "Left alone, as text:",
+    "text": "Left alone, as no reference was understood there:",
     "other": "Left alone, as they mean something else:",
 }
 
@@ -63,6 +65,7 @@ class Renaming(NamedTuple):
     files: int
     edit_count: int
     unsure_count: int
+    text_count: int
     total: int
     edits: Sequence[EditedLine]
     review: Sequence[LeftLine]
@@ -107,7 +110,15 @@ def _require_whole_index(project: Project) -> None:
 
 def _targets(graph: Graph, target: str) -> list[Definition]:
     """Return what a TARGET names: one definition, or all overloads of one."""
-    chosen = graph.index.locate_one(target)
+    try:
+        chosen = graph.index.locate_one(target)
+    except NotFound:
+        if graph.models.fields_named(target):
+            raise CannotRename(
+                f"`{target[:80]}` is a column, which only a new migration can rename.",
+                "`references` with `mentions` lists the lines to change with it.",
+            ) from None
+        raise
     if chosen.symbol is None:
         raise InvalidArgument(
             f"`{target[:80]}` names a file, or a line outside any definition.",
@@ -153,6 +164,7 @@ def _reply(project: Project, plan: Plan, given: RenameParameters) -> Renaming:
         len(plan.edits),
         len(changes),
         unsure,
+        sum(left.reason == "text" for left in review),
         len(lines),
         [item for item in shown if isinstance(item, EditedLine)],
         [item for item in shown if isinstance(item, LeftLine)],
@@ -200,14 +212,11 @@ def render(renaming: Renaming) -> str:
         parts.append(f"{HEADINGS[reason]}\n{listing}")
     size = f"{count_of(renaming.edit_count, 'line')} of {count_of(renaming.files, 'file')}"
     what = f"`{renaming.name}` to `{renaming.new_name}` in {size}"
-    sentences = [
-        f"Renamed {what}." if renaming.applied else f"Nothing was written. With `apply`: {what}.",
-        f"{count_of(renaming.unsure_count, 'line')} may need it too."
-        if renaming.unsure_count
-        else "",
-        next_page(renaming.total, renaming.next_offset),
-    ]
-    return "\n\n".join(filter(None, (*parts, " ".join(filter(None, sentences)))))
+    sentences = [f"Renamed {what}." if renaming.applied else f"Not written. With `apply`: {what}."]
+    if left := renaming.unsure_count + renaming.text_count:
+        sentences.append(f"Review {count_of(left, 'more line')}: {renaming.unsure_count:,} unsure.")
+    sentences.append(next_page(renaming.total, renaming.next_offset))
+    return "\n\n".join(filter(None, (*parts, " ".join(sentences).strip())))
 
 
 def _diff(edit: EditedLine) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -17,6 +18,7 @@ from kundun_graph.resolution.values import Binding, Foreign, Meaning
 Verdict = Literal["exact", "likely", "unsure", "other"]
 """The first two are renamed. An `unsure` fact may mean the definition, and an `other` does not."""
 RENAMED = ("exact", "likely")
+MIGRATION = re.compile(r"(?:^|/)migrat(?:e|ions)/\d")  # its records have the fields of their day
 
 
 class Shape(NamedTuple):
@@ -110,12 +112,14 @@ class Judge:
         if reference.receiver.startswith(Reference.SUPER) and unit.owner(reference) in self._family:
             return "exact"  # a mixin's base is known only to the class that mixes it in
         if self._family.isdisjoint(link.likely):
-            return "unsure" if self._may_be_meant(link) else "other"
+            is_near = not (reference.receiver or link.likely) and unit is self._first.unit
+            return "unsure" if is_near or self._may_be_meant(link) else "other"
         if not self._family.issuperset(link.likely):
             return "unsure"
         if self._is_direct(unit, reference):  # overloads, or a receiver of several types
             return "exact"
-        return "likely" if self._is_safe_guess(reference, link) else "unsure"
+        is_safe = not MIGRATION.search(unit.file.path) and self._is_safe_guess(reference, link)
+        return "likely" if is_safe else "unsure"
 
     def _is_direct(self, unit: Unit, reference: Reference) -> bool:
         if reference.kind == "inherit":

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial, wraps
 from posixpath import commonpath
 from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
-from kundun.api import Facts, File, Index, Location, Project, Resolver, SymbolEntry
+from kundun.api import Facts, File, Index, Location, Project, Reference, Resolver, SymbolEntry
+from kundun_contracts.implied import COLUMN
 from kundun_graph.resolution.files import FileResults, Files
 from kundun_graph.resolution.frameworks import Frameworks
 from kundun_graph.resolution.memo import Memo
+from kundun_graph.resolution.models import Models
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
 from kundun_graph.resolution.values import Values
 
@@ -23,6 +25,17 @@ MAX_CANDIDATES = 40
 # In facts, of about 400 bytes each: what is kept between calls, and what one call may add.
 MAX_WEIGHT = 150_000
 MAX_FACTS_PER_CALL = 400_000
+
+
+class ImplyingUnit(Unit):
+    """A file in which frameworks may read more references than its facts have."""
+
+    models: Models
+
+    def references_to(self, name: str) -> Sequence[Reference]:
+        implied = self.models.references(self.rules.family, self.file, self.facts, name)
+        own = super().references_to(name)
+        return [*own, *implied] if implied else own
 
 
 class Graph:
@@ -36,6 +49,7 @@ class Graph:
         self.index: Index = project.index
         self.files = Files(project, results)
         self.frameworks = Frameworks(project, self.files)
+        self.models = Models(self.frameworks, self.files)
         self.version = self.index.version
         self.memo = Memo()
         self._tables: dict[object, Any] = {}
@@ -44,6 +58,7 @@ class Graph:
         self._rules: dict[str | None, Resolver] = {}
         self.families = frozenset(resolver.family for resolver in self._resolvers)
         self._units: dict[int, Unit] = {}
+        self._columns: dict[Location, Definition] = {}
         self._facts_held = self._facts_before = 0
         self.was_cut = False
 
@@ -80,7 +95,7 @@ class Graph:
             own = [rules for rules in self._resolvers if language in rules.languages]
             shared = [r for r in self._resolvers if r.family == family and not r.languages]
             rules = (own or shared or [Resolver(family=family)])[-1]
-            self._rules[language] = self.frameworks.extended(rules)
+            self._rules[language] = self.models.extended(self.frameworks.extended(rules))
         return self._rules[language]
 
     def unit(self, file: File) -> Unit:
@@ -89,7 +104,12 @@ class Graph:
             self._facts_held += len(symbols)
             template = self.frameworks.template_of(file)
             rules = self.rules(template[0].family if template else file.language)
-            self._units[file.id] = Unit(file, rules, symbols, self._facts, bool(template))
+            if rules.family in self.models.families:
+                symbols = self.models.typed(rules.family, file, symbols)
+                unit = ImplyingUnit(file, rules, symbols, self._facts, bool(template))
+                self._units[file.id], unit.models = unit, self.models
+            else:
+                self._units[file.id] = Unit(file, rules, symbols, self._facts, bool(template))
         return self._units[file.id]
 
     def unindexed_unit(self, path: str, language: str | None, facts: Facts) -> Unit:
@@ -107,21 +127,33 @@ class Graph:
         self._facts_held += len(facts.references)
         return facts
 
-    def facts_in(self, file: File, text: str) -> Facts:
-        """Return the facts that a file would have with another text, its frameworks' included."""
-        facts = self.languages.extract(file.path, text)
+    def facts_in(self, file: File, text: str, names: str) -> Facts:
+        """Return the facts that a file would have with another text.
+
+        names: the pattern of the fields whose references frameworks are to add.
+        """
+        facts, document = (
+            self.languages.extract(file.path, text),
+            self.frameworks.document(file, text),
+        )
+        added = list(
+            self.models.references_in(self.unit(file).rules.family, document, facts, names)
+        )
         if template := self.frameworks.template_of(file):
-            markup = template[1].read(self.frameworks.document(file, text), facts)
-            facts = replace(facts, references=[*facts.references, *markup])
-        return facts
+            added += template[1].read(document, facts)
+        return replace(facts, references=[*facts.references, *added])
 
     def definitions(self, location: Location) -> list[Definition]:
         """Return the definition at a location or, for a whole file, all of its definitions."""
         unit = self.unit(location.file)
         if location.symbol is None:
             return unit.definitions
-        namesakes = unit.by_name.get(location.symbol.qualified_name, ())
-        return [definition for definition in namesakes if definition.symbol == location.symbol]
+        if location.symbol.signature == COLUMN:
+            return [self._columns.setdefault(location, Definition(unit, location.symbol))]
+        # A framework may have given a field another type than the index has.
+        wanted = replace(location.symbol, type="")
+        namesakes = unit.by_name.get(wanted.qualified_name, ())
+        return [found for found in namesakes if replace(found.symbol, type="") == wanted]
 
     def load(self, entries: Iterable[SymbolEntry]) -> list[Definition]:
         files = ((self.index.file_by_id(entry.file_id), entry.position) for entry in entries)
@@ -158,7 +190,8 @@ def mentioning(graph: Graph, family: str, name: str) -> tuple[File, ...]:
     """Return the files of a family, and its templates, that may refer to a name."""
     files = graph.index.files_mentioning(name)
     code = (file for file in files if graph.rules(file.language).family == family)
-    return tuple(dict.fromkeys((*code, *graph.frameworks.templates_holding(family, name))))
+    templates = graph.frameworks.templates_holding(family, name)
+    return tuple(dict.fromkeys((*code, *templates, *graph.models.files_naming(family, name))))
 
 
 @cached
