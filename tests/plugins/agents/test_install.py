@@ -249,3 +249,44 @@ def test_toml_gets_its_ending_back(kundun, sandbox, text, ending):
     assert "kundun" in tomllib.loads(file.read_text("utf-8"))["mcp_servers"]
     kundun("uninstall", "codex")
     assert file.read_text("utf-8") == text + ending
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("claude", "copilot"), ("copilot", "claude"), ("vscode", "copilot")]
+)
+def test_uninstall_leaves_what_another_client_shares(kundun, sandbox, first, second):
+    kundun("install", first)
+    alone = contents(sandbox.root)
+    kundun("install", second)
+    kundun("uninstall", second)
+    assert contents(sandbox.root) == alone
+    kundun("uninstall", second)
+    assert contents(sandbox.root) == alone
+
+
+@pytest.mark.parametrize(
+    ("client", "theirs", "hiding"),
+    [
+        ("copilot", ".github/mcp.json", ".mcp.json"),
+        ("opencode", "CLAUDE.md", "AGENTS.md"),
+        ("zed", "GEMINI.md", "AGENTS.md"),
+    ],
+)
+def test_no_new_file_hides_the_one_that_a_client_reads(kundun, sandbox, client, theirs, hiding):
+    file = sandbox.write(theirs, "{}\n")
+    kundun("install", client)
+    assert "kundun" in file.read_text("utf-8") and not (sandbox.root / hiding).exists()
+    sandbox.write(hiding, "{}\n")
+    kundun("uninstall", client)
+    assert file.read_text("utf-8") == "{}\n"
+
+
+def test_uninstall_removes_the_folders_that_install_made(kundun, sandbox):
+    kundun("install", "kiro")
+    kundun("uninstall", "kiro")
+    assert not (sandbox.root / ".kiro").exists()
+
+
+def test_install_says_what_can_be_imported(kundun, sandbox):
+    sandbox.write(".serena/memories/style.md", "Tabs.")
+    assert "kundun import --from serena" in kundun("install", "zed")[1]["notes"][-1]

@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ WORKSPACE = ("--folder", "${workspaceFolder}")
 # Copilot CLI loads other clients' hook files too, and denies a tool whose hook fails, as it does
 # where Kundun is not installed. Both sh and PowerShell read this.
 NEVER_FAIL = "; exit 0"
+MCP_JSON_MARKS = ("alwaysLoad", "tools")  # of Claude Code and Copilot CLI, which share that file
 
 
 class Setup(NamedTuple):
@@ -108,6 +110,7 @@ def _claude(setup: Setup) -> list[Edit]:
             setup.root / ".mcp.json" if setup.root else user_file,
             "mcpServers",
             setup.entry(type="stdio", alwaysLoad=True),  # or its tools are hidden until a search
+            MCP_JSON_MARKS if setup.root else (),
         ),
         *(_claude_instructions(setup.root) if setup.root else [Instructions(folder / "CLAUDE.md")]),
         Hooks(folder / "settings.json", hooks),
@@ -228,6 +231,7 @@ class Layout(NamedTuple):
     user_files: tuple[str, ...]
     group: str = "mcpServers"
     fields: Mapping[str, object] = {}
+    marks: tuple[str, ...] = ()
     has_one_command_list: bool = False
     instructions: tuple[str, ...] = ("AGENTS.md",)
     hooks: Callable[[Setup], Edit] | None = None
@@ -238,7 +242,8 @@ class Layout(NamedTuple):
             entry["command"] = [entry["command"], *entry.pop("args")]
         folder = setup.root or self.user_folder()
         names = self.project_files if setup.root else self.user_files
-        edits = _in_file_read(folder, names, lambda file: JsonServer(file, self.group, entry))
+        server = partial(JsonServer, group=self.group, entry=entry, marks=self.marks)
+        edits = _in_file_read(folder, names, server)
         if self.hooks:
             edits.append(self.hooks(setup))
         if setup.root:
@@ -284,10 +289,11 @@ def _laid_out(layout: Layout, program: str, next_step: str) -> Client:
 
 
 COPILOT = Layout(
-    project_files=(".github/mcp.json",),  # `.mcp.json` is left to Claude Code
+    project_files=(".mcp.json", ".github/mcp.json", ".mcp.json"),
     user_folder=lambda: Path(os.environ.get("COPILOT_HOME") or Path.home() / ".copilot"),
     user_files=("mcp-config.json",),
     fields={"type": "stdio", "tools": ["*"]},
+    marks=MCP_JSON_MARKS,
     hooks=_copilot_hooks,
 )
 OPENCODE = Layout(

@@ -41,9 +41,15 @@ def _ending_like(original: str, edited: str) -> str:
 
 
 class JsonServer(NamedTuple):
+    """Where clients share the entry, each has a key of its own in it, and those are the `marks`.
+
+    An entry with no mark is the first client's.
+    """
+
     path: Path
     group: str
     entry: Mapping[str, Any]
+    marks: tuple[str, ...] = ()
 
     def add(self, text: str, added: set[str]) -> str:
         document = JsonText(text)
@@ -59,8 +65,13 @@ class JsonServer(NamedTuple):
 
     def remove(self, text: str, added: set[str]) -> str:
         document = JsonText(text)
-        if document.get([self.group, SERVER]) is None:
+        if (present := document.get([self.group, SERVER])) is None:
             return text
+        marks = [mark for mark in self.marks if isinstance(present, dict) and mark in present]
+        if any(mark not in self.entry for mark in marks or self.marks[:1]):
+            for mark in self.entry.keys() & marks:
+                document.remove([self.group, SERVER, mark])
+            return document.text
         document.remove([self.group, SERVER])
         _drop_if_ours(document, added, self.group)
         return document.text

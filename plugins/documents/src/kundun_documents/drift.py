@@ -88,7 +88,8 @@ def _search(
     if project.git.run("rev-parse", "--is-shallow-repository") == "true":
         project.note("This is a shallow clone, so names that were removed long ago are missed.")
     present, past, uncommitted = _Present(project), _Past(project), Removals(project, changes)
-    claims, found, is_complete = list(_claims(documents)), [], True
+    claims = [claim for claim in _claims(documents) if not present.defines(claim.mention)]
+    found, is_complete = [], True
     deadline = time.monotonic() + seconds
     for done, claim in enumerate(claims):
         if done % PROGRESS_STEP == 0:
@@ -129,6 +130,13 @@ class _Present:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._is_in_code = cache(self._search_code)
+        self._defined: dict[str, bool] = {}
+
+    def defines(self, mention: Mention) -> bool:
+        """Whether a definition has the name, so that neither a change nor history is needed."""
+        if mention.text not in self._defined:
+            self._defined[mention.text] = bool(definitions_named(self._project.index, mention))
+        return self._defined[mention.text]
 
     def removal(self, claim: Claim, removals: Removals, *, is_new: bool) -> Removal | None:
         """Return how a change removed what a claim names. One that `is_new` may leave uses."""
@@ -178,7 +186,7 @@ class _Present:
 
     def lacks_definition(self, claim: Claim) -> bool:
         index, mention = self._project.index, claim.mention
-        if not mention.names or definitions_named(index, mention):
+        if not mention.names or self.defines(mention):
             return False
         # A member may now be inherited.
         owners = index.definitions(mention.names[-2]) if mention.names[1:] else []

@@ -34,6 +34,7 @@ from kundun_tasks.model import (
 DERIVED_KEYS = ("parentId", "openBlockers", "blocks", "subtasks")
 # A larger id would leave SQLite few to hand out after it.
 LARGEST_ID = 2**31
+ANNOUNCED = 50  # of one import: an event for each of thousands would push all others out
 
 
 @attrs.frozen(kw_only=True)
@@ -101,7 +102,7 @@ def import_tasks(project: Project, records: Mapping[str, Record]) -> ImportCount
         before = exported(db)
         _merge(project, db, {label: _filled_in(new, before) for label, new in records.items()})
         changed = [record for uid, record in exported(db).items() if record != before.get(uid)]
-    for record in changed:
+    for record in changed[-ANNOUNCED:]:
         kind = "task.updated" if record["uid"] in before else "task.created"
         project.emit(kind, id=record["id"], title=record["title"])
     created = sum(record["uid"] not in before for record in changed)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from posixpath import basename
 
 from kundun.api import File, Index, Location, Project
@@ -13,6 +14,7 @@ LANDMARK = r"(?<!\w)\w{2,40}(?!\w)"
 # Comments and layout can stretch a definition this far, and it is still looked at.
 STRETCH = 4
 SLACK_LINES = 30
+KEPT_DEFINITIONS = 2_000
 
 
 def fingerprint(tokens: Iterable[str], names: Collection[str]) -> str:
@@ -59,16 +61,20 @@ class Code:
         self.index: Index = project.index
         self.languages = project.languages
         self._words: dict[Location, CodeWords] = {}
+        # Anchors that are made together are compared with the same neighbours.
+        self.source = lru_cache(KEPT_DEFINITIONS)(self._source)
+        self.tokens = lru_cache(KEPT_DEFINITIONS)(self._tokens)
+        self.canonical_tokens = lru_cache(KEPT_DEFINITIONS)(self._canonical_tokens)
 
-    def source(self, location: Location) -> str:
+    def _source(self, location: Location) -> str:
         span = location.span
         return "\n".join(self.index.lines(location.file)[span.start_line - 1 : span.end_line])
 
-    def tokens(self, location: Location) -> list[str]:
+    def _tokens(self, location: Location) -> list[str]:
         file = location.file
         return self.languages.tokens(file.path, self.index.text(file), location.symbol)
 
-    def canonical_tokens(self, location: Location) -> list[str]:
+    def _canonical_tokens(self, location: Location) -> list[str]:
         file = location.file
         return self.languages.canonical_tokens(file.path, self.index.text(file), location.symbol)
 

@@ -20,7 +20,7 @@ from kundun_memory.sources.notes import NotePlan
 from kundun_memory.sources.reading import Found, Reading
 
 HISTORY_SECONDS = 5.0
-ANNOUNCED = 50  # whoever listens reads the store anew, so more events would say nothing
+ANNOUNCED = 50  # an event for each of thousands would push all others out
 
 
 def import_source(

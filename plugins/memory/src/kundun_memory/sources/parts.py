@@ -41,8 +41,9 @@ def parts_of(note: Note, *, spans_lines: bool) -> Iterator[Note]:
 def _sections(text: str) -> Iterator[tuple[int, str, str]]:
     """Yield each section with the number of lines before it. The first has no heading."""
     start, lines, heading = 0, 0, ""
-    for found in FENCE_OR_HEADING.finditer(text):
-        if found["heading"] and (start or not ONLY_HEADINGS.fullmatch(text, 0, found.start())):
+    headings = (found for found in FENCE_OR_HEADING.finditer(text) if found["heading"])
+    for position, found in enumerate(headings):
+        if position or found[0].startswith("##"):  # else it is the note's title
             yield lines, heading, text[start : found.start()]
             lines += text.count("\n", start, found.start())
             start, heading = found.start(), found["heading"].strip()
