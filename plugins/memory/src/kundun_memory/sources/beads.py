@@ -24,6 +24,9 @@ class Dependency(Struct):
     depends_on_id: str
     type: str = "blocks"
 
+    def __post_init__(self) -> None:
+        self.type = self.type.strip().lower()
+
 
 class Remark(Struct):
     text: str = ""
@@ -82,7 +85,7 @@ def _issue(row: Row, line: int) -> Issue:
     created, updated, closed = (
         text and moment(text) for text in (row.created_at, row.updated_at, row.closed_at)
     )
-    links = [(link.type.lower(), link.depends_on_id) for link in row.dependencies]
+    links = [(link.type, link.depends_on_id) for link in row.dependencies]
     return Issue(
         key=row.id,
         title=row.title.strip() or row.id,
