@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kundun.api import DanglingReference, Facts, FileChange, Import, Project, Reference
+from kundun.api import DanglingReference, FileChange, Import, Project, Reference
 from kundun_changes.removed_names import old_declarations, strings_naming, uses_of_removed
 from kundun_graph.reach import Node
 from kundun_graph.removals import Removals
@@ -65,10 +65,10 @@ def removals(project: Project, graph: Graph, changes: Sequence[FileChange]) -> l
             path, text = change.old_path, change.old_text
             language = languages.detect(path, text)
             old = graph.unindexed_unit(
-                path, language.name if language else None, languages.extract(path, text)
+                path, language.name if language else None, change.old_facts
             )
-            now = languages.extract(path, change.text) if change.path == path else Facts()
-            kept = {(symbol.namespace, symbol.qualified_name) for symbol in now.symbols}
+            now = change.new_symbols if change.path == path else ()
+            kept = {(symbol.namespace, symbol.qualified_name) for symbol in now}
             gone = [d for d in old.definitions if (d.symbol.namespace, d.name) not in kept]
             found.append(Removal(change, old, gone))
     return found
