@@ -109,6 +109,7 @@
       argument: (field_expression argument: (_) @receiver field: (field_identifier) @call))))
 
 (field_expression argument: (_) @receiver field: (field_identifier) @use)
+(field_designator (field_identifier) @key) @literal
 (expression/identifier) @use
 (type_specifier/type_identifier) @use
 (struct_specifier name: (type_identifier) @use)

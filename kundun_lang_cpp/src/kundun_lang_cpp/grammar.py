@@ -13,6 +13,7 @@ from tree_sitter import Language, Node
 from kundun.api import Facts, Import
 from kundun_lang_cpp.definitions import TYPES, refine
 from kundun_lang_cpp.directives import read_directives
+from kundun_lang_cpp.places import receiver_of_designator
 from kundun_lang_cpp.preparation import code_of, prepare
 from kundun_lang_cpp.resolver import SOURCE_ENDINGS
 from kundun_treesitter import (
@@ -124,6 +125,7 @@ C = PreprocessedGrammar(
         "compound_literal_expression": Shape(type="type"),
         "conditional_expression": Shape(on="consequence", other="alternative"),
     },
+    places=receiver_of_designator,
     types=TYPES,
     prepare=prepare,
     refine=refine,

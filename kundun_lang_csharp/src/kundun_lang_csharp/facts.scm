@@ -116,9 +116,16 @@
     (qualified_name qualifier: (_) @receiver name: (_) @call)]
   (variable_declarator (implicit_object_creation_expression (argument_list) @arguments)))
 
+(initializer_expression (assignment_expression left: (identifier) @key)) @literal
+(initializer_expression (assignment_expression left: (identifier) @ignore))
+(with_expression (with_initializer . (identifier) @key)) @literal
+(with_initializer . (identifier) @ignore)
+(recursive_pattern (property_pattern_clause (subpattern . (identifier) @key ":"))) @literal
+(attribute (attribute_argument_list (attribute_argument name: (identifier) @key "="))) @literal
+(attribute_argument name: (identifier) @ignore)
+(anonymous_object_creation_expression (identifier) @ignore . "=")
 (object_creation_expression
-  type: (_) @receiver
-  (initializer_expression (assignment_expression left: (identifier) @use)))
+  type: (_) @receiver arguments: (argument_list (argument name: (identifier) @keyword)))
 (member_access_expression
   expression: _ @receiver
   name: [(identifier) @use (generic_name (identifier) @use)])

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tree_sitter import Language, Node
 
 from kundun.api import Facts, Import, Symbol
+from kundun_lang_csharp.places import receiver_of_keys
 from kundun_treesitter import (
     ITEM,
     LAMBDA,
@@ -170,6 +171,7 @@ GRAMMAR = BranchingGrammar(
         functions={"Func"},
         procedures={"Action", "Predicate"},
     ),
+    places=receiver_of_keys,
     imports=read_using,
     prepare=prepare,
     refine=refine,

@@ -33,6 +33,14 @@ BASIC_TYPES = """
     float32 float64 complex64 complex128
 """
 LITERALS = ("interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal")
+TYPES = Types(
+    noise={"chan"},
+    unknown={"any"},
+    tuples={"("},
+    functions={"func"},
+    keywords={name: BUILTIN + name for name in BASIC_TYPES.split()},
+    names_first=True,
+)
 MAX_NESTED_LITERALS = 8
 KEYWORD_OF = {"type_spec": "type", "type_alias": "type", "var_spec": "var", "const_spec": "const"}
 PACKAGE_IN_PATH = re.compile(r"(?:go-)?([^/.]+?)(?:[-.]go)?(?:[./]v\d+)?$")
@@ -59,17 +67,24 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | No
     keyword = KEYWORD_OF.get(node.type)
     words = symbol.signature.split()  # gofmt pads declarations into columns
     signature = " ".join([keyword, *words] if keyword else words)
-    return replace(symbol, signature=signature, results=_result_count(node))
+    if node.type not in ("function_declaration", "method_declaration", "method_elem"):
+        return replace(symbol, signature=signature)
+    results = _result_types(node)
+    held = TYPES.value(f"({', '.join(results)})") if len(results) > 1 else symbol.type
+    return replace(symbol, signature=signature, type=held, results=len(results))
 
 
-def _result_count(definition: Node) -> int | None:
-    if definition.type not in ("function_declaration", "method_declaration", "method_elem"):
-        return None
+def _result_types(definition: Node) -> list[str]:
+    """Return each result's type as it is written. In `(a, b File)` two share one."""
     result = definition.child_by_field_name("result")
     if result is None or result.type != "parameter_list":
-        return 0 if result is None else 1
-    declared = (part for part in result.named_children if not part.is_extra)
-    return sum(len(part.children_by_field_name("name")) or 1 for part in declared)
+        return [text_of(result)] if result else []
+    return [
+        text_of(part.child_by_field_name("type"))
+        for part in result.named_children
+        if not part.is_extra
+        for _ in part.children_by_field_name("name") or [part]
+    ]
 
 
 def repeat_constant_types(facts: Facts, tree: Tree) -> Facts:
@@ -155,14 +170,7 @@ GRAMMAR = Grammar(
     },
     places=receiver_of_keys,
     keywords=dict.fromkeys([*BASIC_TYPES.split(), "_"], BUILTIN),
-    types=Types(
-        noise={"chan"},
-        unknown={"any"},
-        tuples={"("},
-        functions={"func"},
-        keywords={name: BUILTIN + name for name in BASIC_TYPES.split()},
-        names_first=True,
-    ),
+    types=TYPES,
     imports=read_imports,
     refine=refine,
     finish=repeat_constant_types,

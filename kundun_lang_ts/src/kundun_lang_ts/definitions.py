@@ -172,10 +172,13 @@ def finish(facts: Facts, tree: Tree) -> Facts:
             node = tree.root_node.descendant_for_byte_range(symbol.start_byte, symbol.end_byte)
             facts.bindings.update(_borrowed_members(symbol, node or tree.root_node))
     constructors = _constructor_functions(facts.symbols)
+    tags = {(r.name, r.line) for r in facts.references if r.kind == "call" and r.name[0].isupper()}
     references = [
         _direct(reference, constructors.get(reference.owner))
         for reference in facts.references
         if reference.name not in PLUMBING
+        # A tag that closes on the line where it opens is one reference.
+        if reference.kind != "use" or (reference.name, reference.line) not in tags
     ]
     return replace(facts, references=references)
 

@@ -1,7 +1,7 @@
 ; A tag calls its component. One in lower case is an HTML element.
 
-(jsx_closing_element name: [(identifier) @ignore (member_expression (_) @ignore)])
-([(jsx_opening_element name: (identifier) @ignore) (jsx_self_closing_element name: (identifier) @ignore)]
+([(jsx_opening_element name: (identifier) @ignore) (jsx_closing_element name: (identifier) @ignore)
+  (jsx_self_closing_element name: (identifier) @ignore)]
   (#match? @ignore "^[a-z]"))
 (jsx_opening_element name: [
   (identifier) @call

@@ -1,5 +1,7 @@
 """The type that a literal, or a pattern that takes a value apart, has by where it stands."""
 
+import re
+
 from tree_sitter import Node
 
 from kundun_lang_ts.imports import loaded_module
@@ -10,12 +12,14 @@ from kundun_treesitter import (
     CALL,
     CALLBACK,
     EACH,
+    FUNCTION,
     INSTANCE,
     ITEM,
     KEYS,
     SUPER,
     UNKNOWN,
     Reader,
+    either,
     follow,
     position_in_list,
     with_arguments,
@@ -26,7 +30,13 @@ TAGS = ("jsx_opening_element", "jsx_self_closing_element")
 ANONYMOUS_FUNCTIONS = ("arrow_function", "function_expression")
 FUNCTIONS = (*ANONYMOUS_FUNCTIONS, "function_declaration", "method_definition")
 PARAMETERS = ("required_parameter", "optional_parameter")
-KEEPING_CALLS = ("Object.freeze", "Promise.resolve")
+KEEPING_CALLS = ("Object.freeze", "Promise.resolve", "persist", "devtools", "immer")
+# These hold a state of the type that they are given. They and their setters take such a state.
+STATE_HOLDER = re.compile(
+    r"(?:React\.)?(?:useState|useRef|createContext|ref|shallowRef|reactive|signal|atom|writable"
+    r"|BehaviorSubject|create|createStore)\.<of:(?P<state>[^.,]+)>"
+    r"(?:\.\([^.]*\))+(?:\.<at:1>\.\([^.]*\)|\.<callback:0,0>\.\([^.]*\))?"
+)
 
 
 def receiver_of_keys(reader: Reader, literal: Node) -> str:
@@ -100,7 +110,9 @@ def _expected_in(reader: Reader, holder: Node, node: Node, steps: int) -> str:
             return _then(_expected(reader, holder, steps), ITEM)
         case "arguments" if holder.parent:
             callee = _callee(reader, holder.parent)
-            if callee in KEEPING_CALLS:
+            if not position_in_list(node) and (state := _state_of(reader, holder.parent)):
+                return either(state, follow(state, with_arguments(FUNCTION, [state])))
+            if callee in KEEPING_CALLS and not position_in_list(node):
                 return _expected(reader, holder.parent, steps)
             return _taken_by(callee, str(position_in_list(node)))
         case "as_expression" | "satisfies_expression" if holder.named_child_count > 1:
@@ -124,6 +136,13 @@ def _expected_in(reader: Reader, holder: Node, node: Node, steps: int) -> str:
             return _expected(reader, holder, steps)
     stated = holder.child_by_field_name("type")  # of a variable, a field or a parameter
     return _known(reader.type(stated)) if stated else ""
+
+
+def _state_of(reader: Reader, call: Node) -> str:
+    """Return the `Order` of `useState<Order>(...)`, and of the function that sets that state."""
+    callee = _callee(reader, call)
+    holder = STATE_HOLDER.fullmatch(reader.called(callee, call.child_by_field_name("arguments")))
+    return holder["state"].replace("·", ".").replace("¦", "|") if holder else ""
 
 
 def _of_literal(reader: Reader, literal: Node, steps: int) -> str:

@@ -6,6 +6,7 @@
 
 (required_parameter pattern: (identifier) @local type: (_)? @type)
 (optional_parameter pattern: (identifier) @local type: (_)? @type)
+(required_parameter pattern: (rest_pattern (identifier) @local) type: (_) @type)
 (arrow_function parameter: (identifier) @local)
 ; A parameter that is its own @value takes a type from its function's JSDoc.
 ([(function_declaration parameters: (_ (required_parameter pattern: (identifier) @local !type) @value))
@@ -16,6 +17,13 @@
     parameter: (identifier) @local
     parameters: (formal_parameters (required_parameter pattern: (identifier) @local !type))])))
   @callback
+; The value of a store's hook is what its selector picks.
+(call_expression
+  function: (identifier) @receiver
+  arguments: (arguments . (arrow_function [
+    parameter: (identifier) @local
+    parameters: (formal_parameters (required_parameter pattern: (identifier) @local !type))]))
+  (#match? @receiver "^use[A-Z]")) @callback
 (catch_clause parameter: (identifier) @local)
 (for_in_statement left: (identifier) @local "of" right: (_) @item)
 (for_in_statement left: (array_pattern (identifier) @local @part) "of" right: (_) @item)

@@ -114,6 +114,7 @@ RESOLVER = Resolver(
     keys_are_members=True,
     key_methods=frozenset(["keys"]),
     entry_methods=frozenset(["entries"]),
+    folding_methods=frozenset(("reduce", "reduceRight")),
     callback_methods=frozenset(CALLBACK_METHODS.split()),
     passing_methods=frozenset(["then"]),
     map_loops="entries",

@@ -57,6 +57,7 @@ LAZY_LOADER = re.compile(r"\b(?:lazy|dynamic|loadable|defineAsyncComponent)$")
 HOOK = re.compile(r"use[A-Z]\w*")
 SELECTOR = re.compile(r"\(?(\w+)\)?\s*=>\s*\1\.(\w+)")
 TUPLE_PARTS = 4
+STRUCT_MEMBERS = 20
 DOC_BYTES = 2000
 DOCUMENTED_PARAMETER = re.compile(r"@param\s+\{([^{}\n]+)\}\s+\[?([\w$]+)")
 
@@ -95,6 +96,20 @@ def _array(reader: Reader, array: Node) -> str:
     if len(parts) <= TUPLE_PARTS and all(part.type != "spread_element" for part in parts):
         return tuple_of(reader.arguments(array))
     return follow(either(*map(reader.value, parts[:TUPLE_PARTS])), MANY)
+
+
+def _returned_object(reader: Reader, literal: Node) -> str:
+    """Return what a function gives as `{ items, save }`. Other literals are not worth reading."""
+    members = [member for member in literal.named_children if not member.is_extra]
+    is_plain = all(member.type in ("pair", "shorthand_property_identifier") for member in members)
+    is_small = 0 < len(members) <= STRUCT_MEMBERS
+    if not (is_plain and is_small and literal.parent and literal.parent.type == "return_statement"):
+        return UNKNOWN
+    keys = (reader.text(member.child_by_field_name("key") or member) for member in members)
+    values = (reader.value(member.child_by_field_name("value") or member) for member in members)
+    return tuple_of(
+        f"{key}={held}" for key, held in zip(keys, values, strict=True) if key.isidentifier()
+    )
 
 
 def _combined_type(reader: Reader, node: Node) -> str:
@@ -144,6 +159,8 @@ SHAPES: Shapes = {
     "call_expression": _called,
     "new_expression": Shape(on="constructor", arguments="arguments"),
     "array": _array,
+    "object": _returned_object,
+    "shorthand_property_identifier": NAME,
     "spread_element": Shape(on=0, step=EACH),
     "conditional_type": _combined_type,
     "intersection_type": _combined_type,

@@ -170,7 +170,179 @@ PHP = """
         $order->total = 1; // USE
     }
 """
+PYTHON_COPY = """
+    class Order(NamedTuple):
+        total: int
+    def use(order: Order, text: str):
+        replace(order, total=1)  # USE
+        order._replace(total=1)  # USE
+        replace(text, total=1)
+        order["total"]
+"""
+PYTHON_DICTIONARY = """
+    class Order(TypedDict):
+        total: int
+    def use(order: Order, other: dict) -> Order:
+        order["total"]  # USE
+        other["total"]
+        made: Order = {"total": 1}  # USE
+        loose = {"total": 1}
+        return {"total": 1}  # USE
+"""
+TYPESCRIPT_STORE = """
+    import { create } from 'zustand';
+    interface Order { total: number; clear: () => void }
+    interface Invoice { total: number }
+    const useOrder = create<Order>()((set) => ({
+      total: 0, // USE
+      clear: () => set({ total: 0 }), // USE
+      add: () => set((state) => ({
+        total: 1, // USE
+      })),
+    }));
+    function Page(...all: Order[]) {
+      const sum = useOrder((state) => state.total); // USE
+      const { total } = useOrder(); // USE
+      useOrder.getState().total; // USE
+      const [order, setOrder] = useState<Order>({ total: 0 }); // USE
+      setOrder({ total: 1 }); // USE
+      all.map((one) => one.total); // USE
+    }
+"""
+LOMBOK = """
+    import lombok.Builder;
+    @Builder class Order { int count; int total; }
+    @Builder class Invoice { int count; int total; }
+    class Use {
+      void use() {
+        Order.builder().count(1).total(2); // USE
+        Order.builder().count(1).build().getTotal(); // USE
+        Invoice.builder().count(1).total(2);
+      }
+    }
+"""
+JAVA_INHERITED = """
+    class Order { int total; }
+    class Rush extends Order {
+      int total() { return total; } // USE
+      int twice() { return total() * 2; }
+    }
+"""
+CSHARP = """
+    record Order(int total);
+    record Invoice(int total);
+    class Cart { public Order Last; public List<Order> All; }
+    class Use {
+      void Pay(Order order) {}
+      Order Run(Order order, Invoice invoice) {
+        new Order(total: 1); // USE
+        new Order { total = 1 }; // USE
+        Order made = new() { total = 1 }; // USE
+        Invoice other = new() { total = 1 };
+        Pay(new() { total = 1 }); // USE
+        new Cart { Last = { total = 1 } }; // USE
+        new Cart { All = { new() { total = 1 } } }; // USE
+        var copy = order with { total = 1 }; // USE
+        var row = new { total = 1 };
+        if (order is { total: 1 }) {} // USE
+        if (invoice is Invoice { total: 1 }) {}
+        var size = order switch { { total: 1 } => 1 }; // USE
+        return new() { total = 1 }; // USE
+      }
+    }
+"""
+KOTLIN = """
+    data class Order(var total: Int) {
+        fun clear() { total = 0 } // USE
+    }
+    data class Invoice(val total: Int)
+    fun pay(total: Int) {}
+    fun use(order: Order, invoice: Invoice) {
+        Order(total = 1) // USE
+        order.copy(total = 1) // USE
+        invoice.copy(total = 1)
+        pay(total = 1)
+    }
+"""
+SWIFT = """
+    struct Order {
+        var total: Int
+        mutating func clear() { total = 0 } // USE
+    }
+    struct Invoice { var total: Int }
+    func use() {
+        Order(total: 1) // USE
+        Invoice(total: 1)
+        let path = \\Order.total // USE
+    }
+"""
+SWIFT_CASE = """
+    enum Order { case total, other }
+    enum Invoice { case total }
+    func use(order: Order, invoice: Invoice) {
+        let first: Order = .total // USE
+        if order == .total {} // USE
+        if invoice == .total {}
+        switch order {
+        case .other, .total: break // USE
+        }
+    }
+"""
+RUST = """
+    struct Order { total: u32 }
+    struct Invoice { total: u32 }
+    impl Order { fn free() -> Self { Self { total: 0 } } } // USE
+    fn run(order: Order, total: u32) {
+        Order { total }; // USE
+        Invoice { total: 1 };
+        let Order { total: sum } = order; // USE
+        let Order { total } = order; // USE
+    }
+"""
+C = """
+    struct Order { int total; };
+    struct Invoice { int total; struct Order last; };
+    void use(void) {
+        struct Order one = {.total = 1}; // USE
+        struct Order all[] = {{.total = 1}}; // USE
+        struct Invoice own = {.total = 1};
+        struct Invoice nested = {.last = {.total = 1}}; // USE
+        struct Invoice dotted = {.last.total = 1}; // USE
+    }
+"""
+RUBY = """
+    class Order
+      def initialize = @total = 0 # USE
+      def double = @total * 2 # USE
+    end
+    class Rush < Order
+      def raise! = @total += 1 # USE
+    end
+    class Invoice
+      def initialize = @total = 0
+    end
+"""
+RUBY_STRUCT = """
+    Order = Struct.new(:total, keyword_init: true)
+    Invoice = Struct.new(:total)
+    Order.new(total: 1) # USE
+    Order.new.total # USE
+    Invoice.new(total: 1)
+"""
 CASES = [
+    ("a.py", PYTHON_COPY, "Order.total"),
+    ("a.py", PYTHON_DICTIONARY, "Order.total"),
+    ("a.ts", TYPESCRIPT_STORE, "Order.total"),
+    ("A.java", LOMBOK, "Order.total"),
+    ("A.java", JAVA_INHERITED, "Order.total"),
+    ("a.cs", CSHARP, "Order.total"),
+    ("a.kt", KOTLIN, "Order.total"),
+    ("a.swift", SWIFT, "Order.total"),
+    ("a.swift", SWIFT_CASE, "Order.total"),
+    ("a.rs", RUST, "Order.total"),
+    ("a.c", C, "Order.total"),
+    ("a.rb", RUBY, "Order.@total"),
+    ("a.rb", RUBY_STRUCT, "Order.total"),
     ("a.py", PYTHON, "Order.total"),
     ("a.py", PYTHON_ATTRIBUTE, "Order.total"),
     ("a.py", PYTHON_CASE, "Order.total"),

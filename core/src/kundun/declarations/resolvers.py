@@ -36,6 +36,7 @@ class Resolver:
     adding_methods: those that take an element, as `push`.
     key_methods, entry_methods: those that give a map's keys, and its pairs of key and value.
     callback_methods: those that pass each element to a function, as `forEach`.
+    folding_methods: those that pass it after what has been gathered so far, as `reduce`.
     passing_methods: those that pass any receiver itself to a function, as `then`.
     keeping_methods: those that give any receiver back, as `apply`.
     keys_are_members: `map.name` reads the element under that key.
@@ -74,6 +75,7 @@ class Resolver:
     key_methods: frozenset[str] = frozenset()
     entry_methods: frozenset[str] = frozenset()
     callback_methods: frozenset[str] = frozenset()
+    folding_methods: frozenset[str] = frozenset()
     passing_methods: frozenset[str] = frozenset()
     keeping_methods: frozenset[str] = frozenset()
     keys_are_members: bool = False

@@ -22,6 +22,7 @@ Inside one, `·` and `¦` stand for `.` and `|`, so that splitting a whole expre
 Types also flow inwards. The receiver of a key says what the place of its literal expects:
 
     pay({ total: 1 })                     pay.().<argument:0>.<keys>
+    order: Order = {"total": 1}           Order.<a>.<keys:TypedDict>, if it has that base
     Order(total=1)                        Order.<keyword:total>
 """
 
@@ -125,6 +126,7 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     owner:     the position in `Facts.symbols` of the nearest named definition, or -1.
     receiver:  an expression for what the name is looked up on; empty for a bare name.
     arguments: a call's, as expressions, in a language that has overloads.
+    is_held:   the name is that of a local variable, which holds the member of the same name.
     """
 
     SELF: ClassVar[str] = "<self>"  # head: the enclosing type, or an instance of it
@@ -158,6 +160,7 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     owner: int = -1
     receiver: str = ""
     arguments: tuple[str, ...] | None = None
+    is_held: bool = False
 
 
 class Invocation(Struct, frozen=True, kw_only=True):

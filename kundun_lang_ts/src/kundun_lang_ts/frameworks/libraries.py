@@ -7,13 +7,17 @@ from kundun_contracts.frameworks import Framework, MissingMember, refers_to
 from kundun_lang_ts.languages import FAMILY
 
 MADE_AS_STORE = re.compile(r"(?:\w+\.)?(?:create|createStore|createWithEqualityFn|defineStore)\.")
+STATED_TYPE = re.compile(r"\.<of:(\w+)·")
 
 
 def store_itself(missing: MissingMember) -> str | None:
-    """A store's hook and its `getState` give the object whose actions are written in it."""
+    """A store's hook and its `getState` give its state: the declared type, and its own actions."""
     is_store = MADE_AS_STORE.match(missing.holder.type)
     if is_store and missing.name in (Reference.CALL, "getState"):
-        return f"{missing.holder.name}.{Reference.INSTANCE}.{Reference.FUNCTION}"
+        types = [missing.holder.name, *STATED_TYPE.findall(missing.holder.type)[:1]]
+        states = "¦".join(f"{name}·{Reference.INSTANCE}" for name in types)
+        takes_selector = f"<fn:?·<fn:{states}>>"
+        return "|".join(f"{name}.{Reference.INSTANCE}.{takes_selector}" for name in types)
     return None
 
 

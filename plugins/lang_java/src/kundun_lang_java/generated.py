@@ -7,6 +7,7 @@ from kundun_contracts.frameworks import Framework, MissingMember, refers_to
 
 SELF, CALL = Reference.SELF, Reference.CALL
 ACCESSOR = re.compile(r"(?:get|is|set|with)([A-Z]\w*)")
+BUILDING = ("builder", "toBuilder", "build")
 
 
 def accessor_names(symbol: Symbol) -> list[str]:
@@ -17,6 +18,8 @@ def accessor_names(symbol: Symbol) -> list[str]:
 
 def lombok_member(missing: MissingMember) -> str | None:
     """Return the field behind an accessor. One that starts with `with` gives the object again."""
+    if missing.name in BUILDING or missing.name == f"{missing.holder.name}Builder":
+        return f"{SELF}.{CALL}"  # a builder has the fields of what it builds, and stands for that
     if not (accessor := ACCESSOR.fullmatch(missing.name)):
         return None
     field = accessor[1][0].lower() + accessor[1][1:]

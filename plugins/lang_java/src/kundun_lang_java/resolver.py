@@ -45,6 +45,7 @@ RESOLVER = Resolver(
     collection_methods=frozenset(COLLECTION_METHODS.split()),
     key_methods=frozenset(["keySet"]),
     entry_methods=frozenset(["entrySet"]),
+    folding_methods=frozenset(["reduce"]),
     callback_methods=frozenset(CALLBACK_METHODS.split()),
     test_command=jvm_test_command,
     entry_points=r"main|(?:read|write)(?:Object|Resolve|Replace)|finalize",

@@ -92,6 +92,17 @@
 (constructor_invocation (user_type . (identifier) @call) (value_arguments) @arguments)
 (constructor_delegation_call ["this" "super"] @constructor (value_arguments) @arguments)
 
+(call_expression
+  . [(identifier) (navigation_expression)] @receiver
+  (value_arguments (value_argument . (identifier) @keyword . "="))
+  (#match? @receiver "(?:^|[.])[A-Z]\\w*$"))
+(constructor_invocation
+  (user_type . (identifier) @receiver .)
+  (value_arguments (value_argument . (identifier) @keyword . "=")))
+(call_expression
+  . (navigation_expression . (_) @literal (identifier) @_function .)
+  (value_arguments (value_argument . (identifier) @key . "="))
+  (#eq? @_function "copy"))
 (value_argument . (identifier) @ignore . "=")
 (this_expression (identifier) @ignore)
 (navigation_expression . (_) @receiver (identifier) @use .)

@@ -47,6 +47,7 @@ RESOLVER = Resolver(
     collection_methods=frozenset(COLLECTION_METHODS.split()),
     key_methods=frozenset(["keys"]),
     entry_methods=frozenset(["entries", "withIndex"]),
+    folding_methods=frozenset(("fold", "reduce")),
     callback_methods=frozenset(CALLBACK_METHODS.split()),
     passing_methods=frozenset(["also", "let", "takeIf", "takeUnless", "use"]),
     keeping_methods=frozenset(["also", "apply", "takeIf", "takeUnless"]),

@@ -67,7 +67,19 @@
   function: (_) @receiver
   arguments: (argument_list (keyword_argument name: (identifier) @keyword))
   (#match? @receiver "(?:^|[.])_?[A-Z]\\w*(?:\\[.*\\])?$|^cls$|[.]__class__$|^type[(]self[)]$"))
-(keyword_pattern . (identifier) @key) @literal
+(call
+  function: (_) @_function
+  arguments: (argument_list . (_) @literal (keyword_argument name: (identifier) @key))
+  (#any-of? @_function "replace" "dataclasses.replace" "copy.replace" "evolve" "attrs.evolve" "attr.evolve"))
+(call
+  function: (attribute object: (_) @literal attribute: (_) @_function)
+  arguments: (argument_list (keyword_argument name: (identifier) @key))
+  (#eq? @_function "_replace"))
+(subscript subscript: (string) @key) @literal
+(assignment type: (_) @literal right: (dictionary (pair key: (string) @key)))
+(function_definition
+  return_type: (_) @literal body: (block (return_statement (dictionary (pair key: (string) @key)))))
+(class_pattern (case_pattern (keyword_pattern . (identifier) @key))) @literal
 (case_pattern (dotted_name) @use (#match? @use "[.]"))
 (keyword_pattern (dotted_name) @use (#match? @use "[.]"))
 (union_pattern (dotted_name) @use)

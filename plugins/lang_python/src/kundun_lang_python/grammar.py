@@ -9,11 +9,10 @@ from tree_sitter import Language, Node
 
 from kundun.api import FormalParameter, Import, Symbol
 from kundun_lang_python.parameters import read_parameters, with_receiver
+from kundun_lang_python.places import receiver_of_keys
 from kundun_treesitter import (
     CALL,
-    INSTANCE,
     ITEM,
-    KEYS,
     LITERAL,
     NAME,
     SELF,
@@ -23,7 +22,6 @@ from kundun_treesitter import (
     Shape,
     Types,
     follow,
-    name_parts,
     query_beside,
     text_of,
     with_arguments,
@@ -89,14 +87,6 @@ def call_value(reader: Reader, call: Node) -> str:
     return follow(reader.value(function), CALL)
 
 
-def matched_class(reader: Reader, keyword: Node) -> str:
-    """Return the receiver of `total` in `case Order(total=0)`."""
-    pattern = keyword.parent and keyword.parent.parent
-    if pattern is None or pattern.type != "class_pattern":
-        return ""
-    return follow(reader.path(name_parts(reader.text(pattern.children[0]))), f"{INSTANCE}.{KEYS}")
-
-
 def respell(node: Node) -> str | None:
     """Respell for fingerprints: drop doc strings, and give each colon its count of statements."""
     kind = node.type
@@ -137,7 +127,7 @@ GRAMMAR = Grammar(
         "conditional_expression": Shape(on=0, other=-1),
         **dict.fromkeys(LITERALS, LITERAL),
     },
-    places=matched_class,
+    places=receiver_of_keys,
     assigning_defines=lambda path: True,
     keywords={"self": SELF, "cls": SELF, "super": SUPER},
     types=Types(

@@ -33,6 +33,11 @@
   method: (identifier) @_method
   arguments: (argument_list (simple_symbol) @name)
   (#any-of? @_method "attr" "attr_reader" "attr_writer" "attr_accessor")) @definition.accessor
+(assignment
+  left: (constant)
+  right: (call receiver: (constant) @_maker
+    arguments: (argument_list (simple_symbol) @name @definition.accessor))
+  (#any-of? @_maker "Struct" "Data"))
 
 (call !receiver
   method: (identifier) @_method
@@ -117,6 +122,12 @@
 (block_argument (simple_symbol) @call @receiver)
 (alias alias: (_) @call)
 (pair key: (hash_key_symbol) @use !value)
+(call
+  receiver: [(constant) (scope_resolution)] @receiver
+  method: (identifier) @_method
+  arguments: (argument_list (pair key: (hash_key_symbol) @keyword))
+  (#eq? @_method "new"))
+[(instance_variable) (class_variable)] @use @receiver
 
 (scope_resolution scope: (_) @receiver name: (_) @use)
 (scope_resolution !scope name: (_) @use) @receiver

@@ -105,12 +105,14 @@ def _meanings(reference: Reference, owner: Symbol | None) -> Iterator[Reference]
     name, receiver = reference.name.lstrip(":"), reference.receiver
     if receiver == SUPER and owner:
         yield replace(reference, name=owner.name)
+    elif name.startswith("@"):
+        yield replace(reference, receiver=SELF)
     elif name == "new":  # `Cart.new` is recorded as a call of Cart
         if receiver in ("", SELF, follow(SELF, CLASS)):
             yield replace(reference, name="initialize", kind="call", receiver=SELF)
     elif receiver == f"{ROOT}.{name}":  # `::Cart`
         yield replace(reference, receiver=ROOT)
-    elif name[:1].isupper() or reference.kind == "call":
+    elif name[:1].isupper() or reference.kind == "call" or receiver.endswith(f":{name}>"):
         yield replace(reference, name=name)
     else:
         yield replace(reference, kind="use" if receiver else "call")
@@ -123,6 +125,7 @@ GRAMMAR = Grammar(
     query=query_beside(__file__, "facts.scm"),
     calls=query_beside(__file__, "calls.scm"),
     shapes=SHAPES,
+    assigning_defines=lambda path: True,
     imports=read_imports,
     refine=refine,
     finish=finish,

@@ -82,6 +82,13 @@
 (token_tree (identifier) @call . [(token_tree . "(") "!"])
 (token_tree ["." "::"] @receiver . (identifier) @use)
 
+(struct_expression
+  name: (_) @literal
+  body: (field_initializer_list
+    [(field_initializer field: (field_identifier) @key)
+     (shorthand_field_initializer (identifier) @key)]))
+(struct_pattern type: (_) @literal (field_pattern name: (_) @key))
+
 (field_expression value: (_) @receiver field: (field_identifier) @use)
 (scoped_identifier path: (_) @receiver name: (identifier) @use)
 (scoped_type_identifier path: (_) @receiver name: (type_identifier) @use)

@@ -10,7 +10,7 @@ from tree_sitter import Language, Node, Tree
 from kundun.api import Facts, Import, Reference, Symbol
 from kundun_lang_rust.macros import with_macros_opened
 from kundun_lang_rust.values import SHAPES, TYPES
-from kundun_treesitter import SELF, Grammar, query_beside, text_of
+from kundun_treesitter import INSTANCE, SELF, Grammar, follow, query_beside, text_of
 
 MAX_NESTING = 20
 OWN_MODULES = re.compile(r"\A(?:crate|super|self)\.(?:[a-z_]\w*\.)*")
@@ -107,6 +107,7 @@ GRAMMAR = Grammar(
     shapes=SHAPES,
     keywords={"Self": SELF},
     types=TYPES,
+    places=lambda reader, name: follow(reader.value(name), INSTANCE),
     imports=read_imports,
     finish=finish,
     repair=with_macros_opened,

@@ -78,6 +78,14 @@
   (user_type . (type_identifier) @call)
   (constructor_suffix . [(value_arguments) (lambda_literal)] @arguments))
 
+(call_expression
+  . [(simple_identifier) (navigation_expression)] @receiver
+  (call_suffix (value_arguments (value_argument (value_argument_label (_) @keyword))))
+  (#match? @receiver "(?:^|[.])[A-Z]\\w*(?:[.]init)?$"))
+(pattern . "." @receiver . (simple_identifier) @use)
+(pattern (user_type) @receiver . "." . (simple_identifier) @use)
+(if_statement "case" . "." @receiver . (simple_identifier) @use)
+(guard_statement "case" . "." @receiver . (simple_identifier) @use)
 (value_argument_label (simple_identifier) @ignore)
 (navigation_expression . (_) @receiver (navigation_suffix (simple_identifier) @use))
 (prefix_expression "." @receiver (simple_identifier) @use)

@@ -17,6 +17,7 @@ from kundun_treesitter import (
     NAME,
     SELF,
     SUPER,
+    UNKNOWN,
     Grammar,
     Reader,
     Shape,
@@ -26,6 +27,7 @@ from kundun_treesitter import (
     query_beside,
 )
 
+MAX_STEPS = 4
 LITERALS = {
     "string": ("line_string_literal", "multi_line_string_literal", "raw_string_literal"),
     "int": ("integer_literal", "hex_literal"),
@@ -62,6 +64,27 @@ def argument_value(reader: Reader, argument: Node) -> str:
     return f"{reader.text(label)}={value}" if label else value
 
 
+def expected_type(reader: Reader, dot: Node) -> str:
+    """Return the type that is left out before the dot of `.paid`."""
+    node = dot
+    for _ in range(MAX_STEPS):
+        if (holder := node.parent) is None:
+            break
+        match holder.type:
+            case "switch_pattern" if holder.parent and holder.parent.parent:
+                return reader.value(holder.parent.parent.child_by_field_name("expr"))
+            case "equality_expression" | "assignment" if node != holder.children[0]:
+                return reader.value(holder.children[0])
+            case "property_declaration":
+                stated = (child for child in holder.children if child.type == "type_annotation")
+                return next(map(reader.type, stated), UNKNOWN) or UNKNOWN
+            case "prefix_expression" | "pattern" | "ternary_expression":
+                node = holder
+            case _:
+                break
+    return UNKNOWN
+
+
 GRAMMAR = Grammar(
     language=Language(tree_sitter_swift.language()),
     query=query_beside(__file__, "facts.scm"),
@@ -74,10 +97,13 @@ GRAMMAR = Grammar(
         "navigation_expression": member_value,
         "call_expression": call_result,
         "constructor_expression": Shape(type="constructed_type"),
+        ".": expected_type,
+        "key_path_expression": Shape(type=0),
         "value_argument": argument_value,
         "lambda_literal": LAMBDA,
         "array_literal": Shape(on=0, step=MANY),
         "as_expression": Shape(type=-1),
+        "directly_assignable_expression": Shape(on=0),
         "postfix_expression": Shape(on="target"),
         "tuple_expression": Shape(on=0),
         "nil_coalescing_expression": Shape(on="value", other="if_nil"),

@@ -54,6 +54,7 @@ RESOLVER = Resolver(
     collection_methods=frozenset(COLLECTION_METHODS.split()),
     key_methods=frozenset(["keys"]),
     entry_methods=frozenset(["enumerated"]),
+    folding_methods=frozenset(["reduce"]),
     callback_methods=frozenset(CALLBACK_METHODS.split()),
     map_loops="entries",
     operators={Reference.ITEM: "subscript", Reference.CALL: "callAsFunction"},

@@ -32,7 +32,8 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
 `@local`      a parameter or variable, with its `@type`, its `@value`, or the collection that it is
               an `@item` of. It holds from the end of these, or from the start of `@from`. With
               `@part` it takes the part of a tuple that this node's place in its list says. With
-              `@callback` it is a parameter of an anonymous function that this call is given.
+              `@callback` it is a parameter of an anonymous function that this call is given. If
+              the call's value is read as something else, capture what it calls as `@receiver`.
               `(#set! name "it")` names one that is implicit.
 `@narrowed`   a block in which the local `@name` has a narrower `@type`.
 `@type_parameter`  the name of one, with its bound as `@type`.

@@ -23,6 +23,7 @@ from kundun_treesitter.attributes import with_assigned_fields
 from kundun_treesitter.expressions import (
     AT,
     BUILTIN,
+    CALL,
     CALLBACK,
     EACH,
     INSTANCE,
@@ -89,7 +90,7 @@ class Extraction:
                 HANDLERS[pattern.role](self, pattern, captures)
                 scope = scopes.current
                 continue
-            name, receiver = text[start:end], ""
+            name, receiver, is_held = text[start:end], "", False
             if not (is_plain := name.isidentifier()):
                 name = source[start:end].decode("utf-8", "replace")
             kind: Any = pattern.role
@@ -102,7 +103,7 @@ class Extraction:
             elif name in scope.locals:
                 if kind == "use" or (called_on := self._called_local(name)) is None:
                     continue
-                receiver = called_on
+                receiver, is_held = called_on, bool(called_on)
             if not is_plain:
                 name, receiver = self._split(name, receiver)
             is_recorded = start < self._recorded_until and self._recorded_name in (name, "")
@@ -111,7 +112,9 @@ class Extraction:
             while start >= line_starts[line]:
                 line += 1
             arguments = reader.arguments(captures["arguments"][0]) if captures else None
-            references.append(Reference(name, kind, line, scope.owner, receiver, arguments))
+            references.append(
+                Reference(name, kind, line, scope.owner, receiver, arguments, is_held)
+            )
             if scope.implied and not receiver:
                 references.append(replace(references[-1], receiver=scope.implied))
         facts = Facts(self._symbols, self._imports, references, self._namespace, self._bindings)
@@ -146,7 +149,9 @@ class Extraction:
         elif "callback" in captures:
             call = captures["callback"][0]
             position = callback_position(call, captures["local"][0], self._scopes.current.end)
-            held = follow(reader.value(call), with_arguments(CALLBACK, map(str, position)))
+            callee = captures.get("receiver")
+            called = follow(reader.value(callee[0]), CALL) if callee else reader.value(call)
+            held = follow(called, with_arguments(CALLBACK, map(str, position)))
         elif "alias" in captures:
             return reader.types.named(reader.text(captures["alias"][0])), False
         else:
@@ -298,7 +303,7 @@ class Extraction:
         reader, key, literal = self._reader, captures["key"][0], captures["literal"][0]
         if (receiver := reader.places.get(literal.id)) is None:
             receiver = reader.places[literal.id] = self._syntax.places(reader, literal)
-        if receiver and (name := reader.text(key).strip("'\"")):
+        if receiver and (name := reader.text(key).strip("'\"")) and "." not in name:
             self._refer(key, name, "use", receiver)
 
     def _keyword(self, pattern: Pattern, captures: Captures) -> None:

@@ -40,6 +40,8 @@ def collection_member(rules: Resolver, collection: Many, step: Step) -> Values:
         is_element = name in rules.adding_methods and (step.callback[0] or not keys)
         return items if is_element else (None,)
     if step.callback:
+        if name in rules.folding_methods:
+            return items if step.callback[1] == 1 else (None,)
         if name not in rules.callback_methods:
             return (None,)
         if keys:  # the languages differ in what they pass

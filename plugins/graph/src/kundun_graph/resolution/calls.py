@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from kundun.api import Reference
-from kundun_graph.resolution.builtins import library_result
+from kundun_graph.resolution.builtins import library_result, part_at
 from kundun_graph.resolution.expressions import Step
 from kundun_graph.resolution.generics import inferred, is_generic, substituted, substitution_for
 from kundun_graph.resolution.graph import Graph
@@ -20,7 +20,6 @@ from kundun_graph.resolution.values import (
     Function,
     Instance,
     LibraryResult,
-    Many,
     Meaning,
     Module,
     TypeVariable,
@@ -67,8 +66,9 @@ def _result(
             return _called_object(graph, call, step, callee)
         case Function() if not step.callback:
             return callee.results
-        case Function() if step.callback and step.callback[1] is None:
-            return next(iter(callee.parameters[step.callback[0] :]), (None,))
+        case Function() if step.callback:
+            declared = next(iter(callee.parameters[step.callback[0] :]), (None,))
+            return _passed_to(graph, declared, step.callback[1])
         case Module() if callee.units:
             wholes = only_definitions(values_of(graph, in_module(graph, callee, Reference.DEFAULT)))
             return results_of(graph, call, step, wholes)
@@ -162,15 +162,20 @@ def _passed_to_callback(
     graph: Graph, call: Call, callee: Definition, argument: int, position: int | None
 ) -> Values:
     parameters = call.parameters_of(callee)
+    surplus = 0
     if parameters and parameters[-1].is_rest:
-        argument = min(argument, len(parameters) - 1)
+        surplus = max(argument - len(parameters) + 1, 0)
+        argument -= surplus
     if not -len(parameters) <= argument < len(parameters) or not parameters[argument].type:
         return (None,)
     declared = graph.evaluate(callee.unit, callee, parameters[argument].type)
     if parameters[argument].is_rest:
-        declared = distinct(
-            item for many in declared if isinstance(many, Many) for item in many.items
-        )
+        declared = distinct(part for rest in declared for part in part_at(rest, surplus))
+    return _passed_to(graph, declared, position)
+
+
+def _passed_to(graph: Graph, declared: Values, position: int | None) -> Values:
+    """Return what a declared function gets at a position or, with none, what is declared."""
     if position is None:
         return declared
     return distinct(

@@ -143,7 +143,7 @@ def _step(graph: Graph, place: Call, value: Value, step: Step) -> Iterable[Value
         case Reference.ITEM | Reference.EACH:
             return _elements(graph, place, value, step.kind)
         case Reference.KEYS:
-            return [_literal(value)]
+            return [_literal(graph, value, step)]
         case Reference.IMPLIED:
             return [value]
         case Reference.KEYWORD if step.arguments:
@@ -163,9 +163,13 @@ def _instance(value: Value, arguments: tuple[Values, ...]) -> Value:
     return Foreign(name, library_result(value for values in arguments for value in values).given)
 
 
-def _literal(expected: Value) -> Value:
+def _literal(graph: Graph, expected: Value, step: Step) -> Value:
     """Return a literal that stands where a value is expected. Its type is never guessed."""
-    return replace(expected, exact=True) if isinstance(expected, Instance) else Foreign("")
+    if not isinstance(expected, Instance):
+        return Foreign("")
+    bases = {Foreign(base.expression) for base in step.arguments or ()}
+    is_keyed = bases <= set(lineage(graph, expected.type))
+    return replace(expected, exact=True) if is_keyed else Foreign("")
 
 
 def _built_in(graph: Graph, value: Value) -> Many | Tuple | None:
@@ -234,6 +238,9 @@ def _used(
         values = substituted(values, type_arguments_for(graph, receiver, member))
     if not step.is_call:
         return values
+    if place.unit.rules.separate_fields and {d.symbol.kind for d in definitions} == {"field"}:
+        # A field cannot be called, so this is a generated getter, or a builder's setter.
+        return (receiver,) if step.arguments else values
     if any(map(_is_accessor, found)) and not any(map(_can_be_called, values)):
         return values
     return results_of(graph, place, step, bounded(graph, values), receiver)

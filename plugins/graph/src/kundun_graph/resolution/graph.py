@@ -181,7 +181,11 @@ def entries_named(graph: Graph, family: str, name: str) -> tuple[SymbolEntry, ..
 def members_named(graph: Graph, family: str, name: str) -> tuple[Definition, ...]:
     """Return the members of a name, or none if there are too many to choose from."""
     rows = entries_named(graph, family, name)
-    fit = [row for row in rows if row.name == name and row.parent and row.kind in MEMBER_KINDS]
+    fit = [
+        row
+        for row in rows
+        if row.name == name and row.parent and row.kind in (*MEMBER_KINDS, "case")
+    ]
     return tuple(graph.load(fit)) if len(fit) <= MAX_CANDIDATES else ()
 
 

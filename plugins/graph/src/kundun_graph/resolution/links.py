@@ -99,7 +99,7 @@ def _link(graph: Graph, call: Call, receiver: str, name: str, calling: bool) -> 
 
 def names_a_key(receiver: str) -> bool:
     """Return whether a reference is the key of a literal, or the keyword of an argument."""
-    return last_part(receiver).startswith((Reference.KEYS, Reference.KEYWORD[:-1]))
+    return last_part(receiver).startswith((Reference.KEYS[:-1], Reference.KEYWORD[:-1]))
 
 
 def _bare_constants(graph: Graph, call: Call, values: Values, name: str) -> Definitions:

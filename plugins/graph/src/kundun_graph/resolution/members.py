@@ -68,12 +68,30 @@ def inherited(graph: Graph, start: Definition, name: str, skip: int) -> tuple[Me
             if found[0].symbol.is_assigned:  # it is the same field as an ancestor's of that name
                 assigned += found
                 continue
-            if start.unit.rules.overloads and found[0].symbol.kind != "constructor":
-                further = (own_members(graph, base, name) for base in ancestors[position + 1 :])
-                return (*found, *(d for more in further for d in more if d.is_callable))
+            if found[0].symbol.kind != "constructor":
+                found += _not_hidden(graph, found, ancestors[position + 1 :])
+            if start.unit.rules.overloads:
+                return found
             is_declared = Reference.INSTANCE in found[0].symbol.type or found[0].is_callable
             return (*found, *(only_definitions(assigned) if is_declared else assigned))
     return tuple(assigned)
+
+
+def _not_hidden(
+    graph: Graph, nearest: tuple[Definition, ...], bases: Iterable[Definition]
+) -> tuple[Definition, ...]:
+    """Return the overloads in further ancestors, and their field beside a method or the reverse."""
+    rules, name = nearest[0].unit.rules, nearest[0].symbol.name
+    found = list(nearest)
+    for base in bases if rules.overloads or rules.separate_fields else ():
+        met = {member.is_callable for member in found}
+        found += (
+            member
+            for member in own_members(graph, base, name)
+            if (rules.overloads and member.is_callable)
+            or (rules.separate_fields and member.is_callable not in met)
+        )
+    return tuple(found[len(nearest) :])
 
 
 @cached
@@ -128,16 +146,16 @@ def made_with_keyword(graph: Graph, callee: Value, keyword: str) -> Instance | F
     if not (isinstance(made, Definition) and made.is_type):
         return Foreign("")
     fields = [field.symbol for field in only_definitions(inherited(graph, made, keyword, 0))]
+    declared = [field for field in fields if not field.is_assigned]
     for constructor in constructors_of(graph, made):
         own = constructor.symbol
-        is_promoted = any(
-            own.start_byte < field.start_byte < own.end_byte and not field.is_assigned
-            for field in fields
+        is_promoted = any(own.start_byte < field.start_byte < own.end_byte for field in declared)
+        takers = (
+            p for p in own.parameters or () if p.name == keyword or (p.is_rest and not declared)
         )
-        if not is_promoted and keyword in (parameter.name for parameter in own.parameters or ()):
+        if not is_promoted and any(takers):
             return Foreign("")
-    is_unfit = any(field.is_assigned or field.kind == "method" for field in fields[:1])
-    return Foreign("") if is_unfit and len(fields) == 1 else Instance(made, True)
+    return Instance(made, True)
 
 
 def values_of(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
