@@ -16,6 +16,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+FIXES = Path(__file__).with_suffix(".json")
 SOURCE = re.compile(r"\.(?:py|php|[jt]sx?|go|rb|java|cs)$")
 INJECTION_RULE = re.compile("concat|injection|traversal|unescaped|dangerous|unsafe-handler|eval")
 
@@ -55,7 +56,7 @@ def removed_by(fix, findings):
     return counts["before"] - counts["after"]
 
 
-def main(clones, listing=Path(__file__).with_suffix(".json")):
+def main(clones, listing=FIXES):
     fixes = json.loads(listing.read_text("utf-8"))["fixes"]
     with tempfile.TemporaryDirectory() as scratch:
         for fix in fixes:
@@ -69,7 +70,9 @@ def main(clones, listing=Path(__file__).with_suffix(".json")):
         outcomes[outcome] += 1
         places = ", ".join(f"{path} {code}" for path, code in as_warning or at_all)
         print(f"{outcome:8}{fix['repository']} {fix['commit'][:10]} {fix['fault']}  {places}")
-    print(f"Of {len(fixes)}: {outcomes['warning']} caught by a warning, {outcomes['info']} by info.")
+    print(
+        f"Of {len(fixes)}: {outcomes['warning']} caught by a warning, {outcomes['info']} by info."
+    )
 
 
 if __name__ == "__main__":

@@ -74,7 +74,7 @@ def test_a_failing_rule_is_named_and_the_others_go_on(make_sandbox, trouble, wor
 
 def test_a_rule_that_keeps_crashing_is_reported_for_every_file(make_sandbox, trouble):
     sandbox = make_sandbox({f"{n}.txt": "crash" for n in range(30)}, plugins=trouble)
-    reply = sandbox.call("run_diagnostics")
+    reply = sandbox.call("run_diagnostics", code="odd/steady")
     assert (reply["failedRules"][0]["files"], reply["findings"]) == (30, 30)
 
 

@@ -19,12 +19,14 @@ class Document(NamedTuple):
 class Place(NamedTuple):
     """Where a rule found something. Line and column count from 1, the column in characters.
 
-    A doubtful finding is reported as `info`, whatever the rule's severity.
+    A doubtful finding is reported as `info`, whatever the rule's severity. `fault` says which
+    of the rule's `faults` it is, if there are several.
     """
 
     line: int
     column: int = 1
     doubtful: bool = False
+    fault: str = ""
 
 
 @attrs.frozen(kw_only=True)
@@ -36,6 +38,9 @@ class Rule:
     find:     a pure function. It runs in a worker process, and must survive half-typed code.
     flags:    examples, like `allows`. Each is the text of a file in the first of `languages`, or
               a path and a text. `kundun.testing.wrong_examples` runs them.
+    faults:   the usual names of what it finds, such as `XSS`. A search for one finds its findings.
+    packages: those of its framework. It is not run below a `package.json` or `composer.json`
+              unless one above the file depends on one of them.
     version:  a new one has files checked again, as does a new release of the rule's plugin.
     """
 
@@ -48,4 +53,6 @@ class Rule:
     find: Callable[[Document], Iterable[Place]]
     flags: tuple[str | tuple[str, str], ...]
     allows: tuple[str | tuple[str, str], ...]
+    faults: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()
     version: int = 1

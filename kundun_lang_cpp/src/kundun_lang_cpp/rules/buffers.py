@@ -75,11 +75,22 @@ def _judge_write(call: Node, destination: Node, size: Node) -> Flagged:
         measures_the_pointer = measured.text == destination.text and is_pointer(buffer)
         if measures_the_pointer or (_capacity(declared_name(measured)) or 0) > room:
             yield call
-    elif count := dimension_of(buffer):
+    elif (count := dimension_of(buffer)) and not _is_open_ended(buffer):
         if (_number(size) or 0) > room or (size.text != count.text and _is_unchecked(size)):
             yield call
     elif c_function(call) in COPIES and _is_unchecked(size) and not _was_sized(destination, size):
         yield Doubt(call)
+
+
+def _is_open_ended(array: Node) -> bool:
+    """Return whether an array of at most one item ends a struct, whose allocation sets its size."""
+    field = array.enclosing("field_declaration")
+    later = (other for other in field.parent.children if other.order > field.order)
+    is_last = not any(
+        other.type == "field_declaration" and not other.find("function_declarator")
+        for other in later
+    )
+    return bool(field) and is_last and dimension_of(array).text in ("0", "1")
 
 
 def _start_of(destination: Node) -> Node:
@@ -154,7 +165,11 @@ def _bad_indexes(root: Node) -> Flagged:
     for item in root.find("subscript_expression"):
         count = dimension_of(declared_name(item["argument"]))
         index = item["index"] or item["indices"][0]
-        if not count or item.parent["operator"].type == "&":
+        if (
+            not count
+            or item.parent["operator"].type == "&"
+            or _is_open_ended(declared_name(item["argument"]))
+        ):
             continue
         test = item.enclosing("for_statement")["condition"]
         limit = test["right"] if test["left"].text == index.text else NOTHING
@@ -188,7 +203,8 @@ UNSAFE_FUNCTION = Rule(
     message="This function writes without a limit. Consider one that takes the buffer's size.",
     reason="A longer input than expected overwrites whatever lies behind the buffer.",
     fix="Use std::string or std::format, or snprintf() and fgets(). Give scanf's %s a width.",
-    find=finder(GRAMMAR, find_unbounded_calls),
+    find=finder(GRAMMAR, find_unbounded_calls, needs="|".join((*UNBOUNDED, *SCANS))),
+    faults=("buffer overflow",),
     flags=bodies(
         "std::strcat (out,\n    in);",
         'if (sprintf(out, "%d", n) < 0) return;',
@@ -215,6 +231,7 @@ RAW_BUFFER = Rule(
     reason="A size or index beyond the buffer overwrites other data, which can be exploited.",
     fix="Compare it with the buffer's size, or use std::vector, std::array or std::span.",
     find=finder(GRAMMAR, find_overruns),
+    faults=("buffer overflow",),
     flags=(
         *bodies(
             "char b[32]; std::memmove(b, in, strlen(in) + 1);",
@@ -248,6 +265,8 @@ RAW_BUFFER = Rule(
         "int b[8]; for (int i = 0; i < 8; i++) b[i] = 0; int *end = &b[8];",
         "char b[8]; if (n > 8) n = 8; for (int i = 0; i < n; i++) b[i] = in[i];",
         "char b[8]; int used = 0; for (int i = 0; i < 4; i++) b[used++] = 0;",
+        "struct Line { int size; char text[1]; };\n"
+        "  Line *line = (Line *) malloc(sizeof(Line) + n); memcpy(line->text, in, n);",
         "fgets(out, n, stdin); memset(out, 0, n);",
     ),
 )

@@ -25,6 +25,8 @@ SETTLES_ALL = {"WhenAll", "WhenAny", "WaitAll"}
 ALL_TASKS = "*"
 COMPLETION_TESTS = {"IsCompleted", "IsCompletedSuccessfully", "Status", "Wait"}
 NO_TASK = r"^(?:From|Try|Parse|Match|Validate|First|Last|Single)|Lock|Semaphore|Event"
+CANNOT_AWAIT = {"Main", "Dispose"}
+FINISHED_TASK = r"(?:Value)?Task\.(?:FromResult|CompletedTask)"
 FOLLOWED_VARIABLES = 5
 
 
@@ -66,7 +68,7 @@ def _return_types(root: Node) -> dict[str, str]:
 def _may_block(task: Node) -> bool:
     """Return whether a task may be unfinished here, in a place that need not block."""
     member = task.scope(*MEMBERS)
-    if member["name"].text == "Main":
+    if member["name"].text in CANNOT_AWAIT or _is_made_finished(task):
         return False
     if task.type == "invocation_expression":
         return True
@@ -74,6 +76,20 @@ def _may_block(task: Node) -> bool:
     settled = member.memo(_settled)
     settled_at = min(settled.get(text, member.end) for text in (task.text, ALL_TASKS))
     return name_of(continuation) != "ContinueWith" and task.order < settled_at
+
+
+def _is_made_finished(task: Node) -> bool:
+    """Return whether all that a variable or field is ever given is a finished task."""
+    values = task.root.memo(_assigned).get(simple_name(task), []) if not name_of(task) else [task]
+    return bool(values) and all(re.match(FINISHED_TASK, value.text) for value in values)
+
+
+def _assigned(root: Node) -> dict[str, list[Node]]:
+    assigned: dict[str, list[Node]] = {}
+    for node in root.find("assignment_expression", "variable_declarator"):
+        if len(node.parts) > 1:
+            assigned.setdefault(simple_name(node[0]), []).append(node[-1])
+    return assigned
 
 
 def _settled(member: Node) -> dict[str, int]:
@@ -124,7 +140,7 @@ BLOCKING_RESULT = Rule(
     message="Reading a task's result blocks the thread. Consider awaiting it.",
     reason="It can deadlock in a synchronization context, and starves the thread pool.",
     fix="Make the method async and await the task.",
-    find=finder(GRAMMAR, find_blocking_results),
+    find=finder(GRAMMAR, find_blocking_results, needs=r"\.\s*(?:Get)?Result\b"),
     flags=members(
         'string F() => client.GetStringAsync("/a")\n        .Result;',
         "int F() { var pending = CountAsync(); return pending.Result + 1; }",
@@ -146,6 +162,8 @@ BLOCKING_RESULT = Rule(
         "int F(Task<int> job) => job.IsCompletedSuccessfully ? job.Result : 0;",
         "void F() { CountAsync().ContinueWith(task => Show(task.Result)); }",
         "static int Main() => RunAsync().GetAwaiter().GetResult();",
+        "public void Dispose() => CloseAsync().GetAwaiter().GetResult();",
+        "Task<int> zero;\n    Shop() { zero = Task.FromResult(0); }\n    int F() => zero.Result;",
         'string F() => "LoadAsync().Result";',
     ),
 )
@@ -156,7 +174,7 @@ BLOCKING_WAIT = Rule(
     message="Waiting for a task blocks the thread. Consider awaiting it.",
     reason="It can deadlock in a synchronization context, and starves the thread pool.",
     fix="Make the method async, and await the task or Task.WhenAll.",
-    find=finder(GRAMMAR, find_blocking_waits),
+    find=finder(GRAMMAR, find_blocking_waits, needs=r"\.\s*Wait(?:All|Any)?\b"),
     flags=members(
         "void F() { Task.Delay(100).Wait(); }",
         "void F() { var saving = SaveAsync(); saving.Wait(500); }",

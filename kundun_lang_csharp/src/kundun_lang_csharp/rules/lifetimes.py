@@ -104,7 +104,7 @@ DI_LIFETIME = Rule(
     message="A scoped service seems to live as long as the application. Consider AddScoped.",
     reason="All requests then share one context or connection, which is not safe across threads.",
     fix="Register it as scoped, or let the singleton make a scope with IServiceScopeFactory.",
-    find=finder(GRAMMAR, find_captive_services),
+    find=finder(GRAMMAR, find_captive_services, needs="Singleton|HostedService|BackgroundService"),
     flags=(
         "builder.Services.AddSingleton<IOrders, Data.OrdersDbContext>();",
         "services.AddSingleton(typeof(IUnitOfWork), typeof(Work));",

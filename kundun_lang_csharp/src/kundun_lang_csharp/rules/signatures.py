@@ -19,6 +19,7 @@ from kundun_lang_csharp.rules.syntax import (
 from kundun_treesitter.rules import Flagged, Node, finder
 
 TAKES_AN_ACTION = {"ForEach", "For", "Thread", "QueueUserWorkItem"}
+NEVER_FAILS = {"WaitAsync", "LockAsync", "Delay", "Yield"}
 NOTHING_TO_CANCEL = {
     *("Yield", "FromResult", "WhenAll", "WhenAny"),
     *("DisposeAsync", "Invoke", "next", "_next"),
@@ -37,13 +38,34 @@ def find_async_voids(root: Node) -> Flagged:
     for method in root.find(*METHODS):
         if has_modifier(method, "async") and return_type(method) == "void":
             is_unity = "MonoBehaviour" in method.enclosing(*TYPES).child("base_list").text
-            if not (is_event_handler(method) or has_modifier(method, "override") or is_unity):
+            is_demanded = is_event_handler(method) or has_modifier(method, "override") or is_unity
+            if not (is_demanded or _catches_everything(method)):
                 yield method["name"]
     for function in root.find(*LAMBDAS):
         user = function.enclosing("argument_list", "variable_declarator", "block").parent
         taker = name_of(user) or simple_name(user["type"])
         if has_modifier(function, "async") and taker in (*TAKES_AN_ACTION, "Action"):
-            yield function
+            yield from () if _catches_everything(function) else [function]
+
+
+def _catches_everything(function: Node) -> bool:
+    """Return whether all that a function awaits, but for a lock or a pause, is in a catch-all."""
+    guarded = [
+        attempt
+        for attempt in function.find("try_statement")
+        if any(map(_swallows_all, attempt.children))
+    ]
+    return bool(guarded) and all(
+        any(attempt.holds(wait) for attempt in guarded)
+        or name_of(unconfigured(wait[0])) in NEVER_FAILS
+        for wait in function.find("await_expression")
+    )
+
+
+def _swallows_all(clause: Node) -> bool:
+    caught = simple_name(clause.child("catch_declaration")["type"])
+    lets_some_pass = clause.child("catch_filter_clause") or clause.find("throw_statement")
+    return clause.type == "catch_clause" and caught in ("", "Exception") and not lets_some_pass
 
 
 def find_uncancellable_work(root: Node) -> Flagged:
@@ -111,12 +133,15 @@ ASYNC_VOID = Rule(
     message="Nobody can await an `async void` method. Consider returning a Task.",
     reason="Its exceptions bypass the caller and end the process.",
     fix="Return Task. Keep `async void` for event handlers.",
-    find=finder(GRAMMAR, find_async_voids),
+    find=finder(GRAMMAR, find_async_voids, needs=r"\basync\b"),
     flags=members(
         "private static async\n        void Send(string text) { await Task.Yield(); }",
         "async public void Sync(object state) => await RunAsync();",
         "void F() { async void Step() { await RunAsync(); } }",
         "void F(List<int> ids) { ids.ForEach(async id => await SaveAsync(id)); }",
+        "async void F() { try { await RunAsync(); } catch (IOException) { Log(); } }",
+        "async void F() { try { await RunAsync(); } catch { Log(); throw; } }",
+        "async void F() { await OpenAsync(); try { await RunAsync(); } catch { Log(); } }",
         "void F() { Action save = async () => await SaveAsync(); }",
     ),
     allows=members(
@@ -125,6 +150,7 @@ ASYNC_VOID = Rule(
         "protected override async void OnAppearing() { await RunAsync(); }",
         "void F() { timer.Fired += Tick; }\n    async void Tick() { await RunAsync(); }",
         "void F() { Task.Run(async () => await RunAsync()); Click += async (s, e) => await G(); }",
+        "async void F() { await gate.WaitAsync(); try { await RunAsync(); } catch { Log(); } }",
         "// async void Send() {}",
     ),
 )
@@ -135,7 +161,7 @@ MISSING_CANCELLATION = Rule(
     message="This async work gets no CancellationToken. Consider taking one and passing it on.",
     reason="It goes on after the request is abandoned or the host is told to stop.",
     fix="Add a CancellationToken parameter, and give it to each call that is awaited.",
-    find=finder(GRAMMAR, find_uncancellable_work),
+    find=finder(GRAMMAR, find_uncancellable_work, needs="Task|IAsyncEnumerable"),
     flags=members(
         "public async Task<List<Order>> All() { return await db.Orders.ToListAsync(); }",
         "public Task<int> Save() => db.SaveChangesAsync();",

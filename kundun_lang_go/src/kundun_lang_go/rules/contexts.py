@@ -25,6 +25,7 @@ COORDINATION_WORDS = {
     *("ctx", "context", "done", "stop", "quit", "cancel", "wg", "closed", "closing"),
     *("shutdown", "ch", "chan"),
 }
+RUNS_LATER = r"AfterFunc|AddFunc|Schedule|Enqueue|Submit|Cleanup|Shutdown|Background|^On[A-Z]"
 TIMER = r"\.C$|^time\.(?:After|Tick)\("
 EXITS = ("return_statement", "break_statement", "goto_statement")
 
@@ -55,7 +56,9 @@ def _holder_of_context(node: Node) -> Node:
 
 def _detaches(call: Node, holder: Node) -> bool:
     """Return whether work has to outlive the context, or there is none to pass on."""
-    is_later = holder.holds(call.enclosing("go_statement", "defer_statement"))
+    is_later = holder.holds(call.enclosing("go_statement", "defer_statement")) or _is_scheduled(
+        call, holder
+    )
     is_fallback = re.search(
         r"(?i)(?:ctx|context)\w* == nil", call.enclosing("if_statement")["condition"].text
     )
@@ -69,6 +72,21 @@ def _detaches(call: Node, holder: Node) -> bool:
     return is_later or is_wrapped or bool(is_fallback) or has_ended
 
 
+def _is_scheduled(call: Node, holder: Node) -> bool:
+    """Return whether a call is in a callback for later, or makes the context of a goroutine."""
+    callback = call.enclosing("func_literal")
+    if callback is not holder and holder.holds(callback):
+        return bool(re.search(RUNS_LATER, name_of(callback.parent.parent)))
+    names = call.enclosing("short_var_declaration", "block")["left"].children[:1]
+    uses = [
+        use
+        for name in names
+        for use in holder.find("identifier")
+        if use.text == name.text and use.order > call.order
+    ]
+    return bool(uses) and all(holder.holds(use.enclosing("go_statement")) for use in uses)
+
+
 def _passes_a_context(call: Node, holder: Node) -> bool:
     first = call["arguments"][0]
     is_named_so = words_of(first.text) & {"ctx", "context"}
@@ -80,10 +98,19 @@ def find_loose_goroutines(root: Node) -> Flagged:
     for statement in root.find("go_statement"):
         call = statement[0]
         function = function_called(call)
+        if _lasts_as_long_as_the_process(statement):
+            continue
         if any(map(_never_ends, function.find("for_statement"))):
             yield statement
         elif not (_is_coordinated(call) or _is_coordinated(function) or _is_counted(statement)):
             yield flag(statement, certain=False)
+
+
+def _lasts_as_long_as_the_process(statement: Node) -> bool:
+    """Return whether a goroutine is started by a function that the program ends with."""
+    starter = statement.scope("function_declaration", "method_declaration")
+    waits_for_the_end = re.search(r"signal\.Notify|ListenAndServe|select \{\s*\}", starter.text)
+    return starter["name"].text in ("main", "init") or bool(waits_for_the_end)
 
 
 def _never_ends(loop: Node) -> bool:
@@ -129,7 +156,7 @@ CONTEXT_NOT_PROPAGATED = Rule(
     message="This call does not get the context that is at hand. Consider passing it on.",
     reason="The caller's deadline and cancellation stop here, so the work outlives the request.",
     fix="Pass the context, or use the variant that takes one. To detach, use WithoutCancel.",
-    find=finder(GRAMMAR, find_dropped_contexts),
+    find=finder(GRAMMAR, find_dropped_contexts, needs=r"\.Context\b|\*http\.Request"),
     flags=go(
         "func f(ctx context.Context) { save(context.TODO()) }",
         "func (s *S) f(\n\tc context.Context,\n) {\n"
@@ -146,6 +173,8 @@ CONTEXT_NOT_PROPAGATED = Rule(
         "func f(ctx context.Context) { if ctx == nil { ctx = context.Background() } }",
         "func f(ctx context.Context) { <-ctx.Done(); server.Shutdown(context.Background()) }",
         "func f(ctx context.Context) { use(detached{context.Background(), ctx}) }",
+        "func f(ctx context.Context) { time.AfterFunc(d, func() { expire(context.TODO()) }) }",
+        "func f(ctx context.Context) { own := context.Background(); go index(own) }",
         "func f(ctx context.Context) { go audit(context.Background()) }",
         'func f(ctx context.Context) { db.Query(ctx, "SELECT 1"); db.ExecContext(ctx, q) }',
         "func f(ctx context.Context) {\n"
@@ -159,7 +188,7 @@ GOROUTINE_NO_SYNC = Rule(
     message="Nothing visible stops or awaits this goroutine. Consider a context or a WaitGroup.",
     reason="It may run on after its work is moot, or be cut off halfway when the program ends.",
     fix="Return when a context is done, or count it in a WaitGroup or errgroup.",
-    find=finder(GRAMMAR, find_loose_goroutines),
+    find=finder(GRAMMAR, find_loose_goroutines, needs=r"\bgo\s+[\w(]"),
     flags=go(
         "go func() { for { refresh(); time.Sleep(time.Second) } }()",
         "go func() { for range ticker.C { refresh() } }()",
@@ -171,6 +200,7 @@ GOROUTINE_NO_SYNC = Rule(
     allows=go(
         "go func() { for { select { case <-quit: return; case <-t.C: refresh() } } }()",
         "go worker(ctx, 1)",
+        "func main() { go func() { for { report(); time.Sleep(pause) } }(); serve() }",
         "wg.Add(1)\ngo func() { defer wg.Done(); work() }()",
         "go func() { results <- load() }()",
         "jobs := make(chan int)\ngo func() { for job := range jobs { run(job) } }()",

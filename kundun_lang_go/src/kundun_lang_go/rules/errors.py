@@ -52,6 +52,8 @@ def _may_be_an_error(value: Node) -> bool:
     if function_called(value):
         return _returns_an_error(value)
     function = value["function"]
+    if results := value.root.memo(_declared_results).get(name_of(value)):
+        return "error" in results and name_of(value) != "Close"
     receiver = declaration_of(function["operand"]).value.text
     if name_of(value).startswith("Write") and re.search(IN_MEMORY, receiver):
         return False
@@ -60,6 +62,15 @@ def _may_be_an_error(value: Node) -> bool:
     return function.type in ("identifier", "selector_expression") and not re.fullmatch(
         NO_ERROR, function.text, re.DOTALL
     )
+
+
+def _declared_results(root: Node) -> dict[str, set[str]]:
+    """Return the last result of this file's interface methods and function fields."""
+    results: dict[str, set[str]] = {}
+    for node in root.find("method_elem", "function_type"):
+        name, result = node["name"] or node.parent["name"], node["result"]
+        results.setdefault(name.text, set()).add((result[-1]["type"] or result).text)
+    return results
 
 
 def _returns_an_error(call: Node) -> bool:
@@ -99,6 +110,7 @@ IGNORED_ERROR = Rule(
         "func find() (int, bool) { return 0, false }\nfunc f() { n, _ := find(); use(n) }",
         'b := &strings.Builder{}\n_, _ = b.WriteString("a")\n_, _ = fmt.Println(b)',
         "_ = unused",
+        "var s Set\ntype Set interface { Pick() (int, bool) }\nfunc f() { n, _ := s.Pick() }",
         'func f(c *gin.Context) { user, _ := c.Get("user") }',
         "ones, _ := network.Mask.Size()\nsecret, _ := address.User.Password()",
         "func (w *W) Flush() error { return nil }\nfunc f(out *csv.Writer) { out.Flush() }",

@@ -44,7 +44,7 @@ def _unguarded_writes(body: Node) -> Iterator[tuple[Node, Node]]:
     """Yield the outer variables that a function writes before any lock, and their declarations."""
     locks = calls_named(body, "Lock", "lock", "TryLock")
     locked_from = locks[0].order if locks else body.end
-    for target in _targets(body):
+    for target in (target for target in _targets(body) if target.text != "_"):
         declared = declaration_of(_variable_of(target)).variable
         is_once = name_of(target.enclosing("func_literal").parent.parent) == "Do"
         if declared and not body.holds(declared) and target.order < locked_from and not is_once:
@@ -112,7 +112,10 @@ SHARED_STATE = Rule(
     message="Goroutines may write this at the same time. Consider a mutex, atomic or channel.",
     reason="A data race loses updates, and one on a map ends the program.",
     fix="Guard it, or give each goroutine a variable of its own. `go test -race` confirms it.",
-    find=finder(GRAMMAR, find_shared_writes),
+    find=finder(
+        GRAMMAR, find_shared_writes, needs=r"\bgo |\.Go\(|ResponseWriter|(?:gin|echo)\.Context"
+    ),
+    faults=("data race",),
     flags=go(
         "total := 0\nfor _, x := range xs { go func(x int) { total += x }(x) }",
         "all := []int{}\nfor _, x := range xs {\n\twg.Add(1)\n"
@@ -136,6 +139,7 @@ SHARED_STATE = Rule(
         "a, b := 0, 0\ngo func() { a = 1; wg.Done() }()\n"
         "go func() { b = 2; wg.Done() }()\nwg.Wait()",
         "first := 0\nfor i := range 9 { go func() { once.Do(func() { first = i }) }() }",
+        "var _ Store = &cache{}\nfunc h(w http.ResponseWriter, r *http.Request) { _ = flush(w) }",
         "var limit int\nfunc init() { limit = 5 }",
     ),
 )

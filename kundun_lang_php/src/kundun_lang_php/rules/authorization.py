@@ -97,7 +97,7 @@ MISSING_AUTHORIZATION = Rule(
     message="This action changes data and shows no access check. Consider adding one.",
     reason="Unless a route's middleware guards it, any caller can change anyone's record.",
     fix="Call a policy, gate or voter first, or take a form request that authorizes.",
-    find=finder(GRAMMAR, find_unguarded_actions),
+    find=finder(GRAMMAR, find_unguarded_actions, needs=r"\bclass\s[^{]{0,200}Controller"),
     flags=_controllers(
         "public function destroy($id) { Note::destroy($id); }",
         "public function update(Request $r, Note $note) { $note->update($r->all()); }",

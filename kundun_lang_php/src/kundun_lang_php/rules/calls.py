@@ -1,85 +1,12 @@
 """Commands, includes and file operations on variable input."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from kundun.api import Rule
 from kundun_lang_php.grammar import GRAMMAR
-from kundun_lang_php.rules.syntax import CALLS, argument, arguments_of, function_of, name_of, php
-from kundun_lang_php.rules.values import (
-    CODE,
-    PATH,
-    SHELL,
-    Destination,
-    is_request_data,
-    is_variable,
-)
-from kundun_treesitter.rules import Flagged, Node, finder, flag
+from kundun_lang_php.rules.syntax import php
+from kundun_lang_php.rules.taint import TAINT
+from kundun_treesitter.rules import CODE, PATH, SHELL, UPLOAD, taint_finder
 
-COMMANDS = {"exec", "system", "shell_exec", "passthru", "popen", "proc_open", "pcntl_exec"}
-INCLUDES = (
-    *("include_expression", "include_once_expression"),
-    *("require_expression", "require_once_expression"),
-)
-CHANGES_A_FILE = {"unlink", "rmdir", "file_put_contents", "chmod", "chown"}
-CHANGES_TWO_FILES = {"rename", "copy", "symlink", "move_uploaded_file"}
-OPENS_A_FILE = {
-    *("fopen", "file_get_contents", "readfile", "file", "mkdir", "touch", "opendir", "scandir"),
-    *("glob", "parse_ini_file", "highlight_file", "show_source", "simplexml_load_file"),
-}
-TAKES_CODE = {"unserialize", "call_user_func", "call_user_func_array", "assert"}
-
-
-class Sink(NamedTuple):
-    """A value that a call acts on. Request data there is always a finding.
-
-    distrusts: what else is one: `any` variable, `nothing`, or a `built` value, which spares a
-               parameter that is passed on as it came.
-    """
-
-    call: Node
-    value: Node
-    destination: Destination
-    distrusts: str
-
-
-def _sinks(root: Node) -> Iterator[Sink]:
-    for node in root.find("shell_command_expression"):
-        yield Sink(node, node, SHELL, "any")
-    for node in root.find(*INCLUDES):
-        yield Sink(node, node[0], PATH, "any")
-    for call in root.find(*CALLS):
-        function, first = function_of(call), argument(call)
-        if function in COMMANDS or name_of(call) == "fromshellcommandline":
-            if first.type != "array_creation_expression":  # a list of arguments needs no shell
-                yield Sink(call, first, SHELL, "any")
-        elif function in ("eval", "create_function"):
-            yield Sink(call, argument(call, -1), CODE, "any")
-        elif function in CHANGES_A_FILE:
-            yield Sink(call, first, PATH, "any")
-        elif function in CHANGES_TWO_FILES:
-            yield from (Sink(call, path, PATH, "built") for path in arguments_of(call)[:2])
-        elif function in OPENS_A_FILE:
-            yield Sink(call, first, PATH, "built")
-        elif function in TAKES_CODE:
-            yield Sink(call, first, CODE, "nothing")
-        elif call["function"].type in ("variable_name", "subscript_expression"):
-            yield Sink(call, call["function"], CODE, "nothing")
-
-
-def find_dangerous_calls(root: Node) -> Flagged:
-    for call, value, destination, distrusts in _sinks(root):
-        origins = destination.origins(value)
-        if any(map(is_request_data, origins)):
-            yield call
-        elif distrusts != "nothing" and any(map(is_variable, origins)):
-            is_built = destination.is_built(value)
-            is_from_nowhere = any(origin.type == "variable_name" for origin in origins)
-            if is_built or is_from_nowhere or distrusts == "any":
-                yield flag(call, certain=is_built and destination is SHELL)
-        elif any(map(destination.may_pass_request_data, origins)):
-            yield flag(call, certain=False)
-
+FAULTS = (SHELL, CODE, PATH, UPLOAD)
 
 DANGEROUS_CALL = Rule(
     code="php/dangerous-call",
@@ -88,7 +15,8 @@ DANGEROUS_CALL = Rule(
     message="Variable input seems to choose a file, a command or code. Consider restricting it.",
     reason="A value such as `../../.env` or `; rm -r` reaches files and programs it should not.",
     fix="Choose from a fixed list. Use basename() for a file name, escapeshellarg() for a shell.",
-    find=finder(GRAMMAR, find_dangerous_calls),
+    find=taint_finder(GRAMMAR, TAINT, *FAULTS),
+    faults=FAULTS,
     flags=php(
         "unlink('files/' . $_POST['name']);",
         "$page = $_GET['page'];\ninclude \"pages/$page.php\";",

@@ -1,116 +1,78 @@
 """Request data that is used as it came, or written into a page."""
 
 import re
-from collections.abc import Iterator
 
 from kundun.api import Rule
 from kundun_lang_php.grammar import GRAMMAR
-from kundun_lang_php.rules.syntax import (
-    CALLS,
-    PHP,
-    VALIDATORS,
-    arguments_of,
-    function_of,
-    name_of,
-    php,
-)
-from kundun_lang_php.rules.values import (
+from kundun_lang_php.rules.syntax import CALLS, name_of, php
+from kundun_lang_php.rules.taint import RAW_SOURCES, TAINT
+from kundun_treesitter.rules import (
     ANYWHERE,
     HTML,
-    is_raw_input,
-    is_request_data,
-    is_variable,
-    pieces_of,
+    Flagged,
+    Node,
+    Tracer,
+    finder,
+    program_of,
+    taint_finder,
 )
-from kundun_treesitter.rules import Doubt, Flagged, Node, finder, words_of
 
 SAFE_CONSUMERS = (
-    r"^(?:is_|ctype_|password_|filter_|bind|execute$|str_(?:contains|ends_with)$)|valid|verify"
+    r"^(?:is_|ctype_|password_|filter_|bind|execute$|str_(?:contains|(?:starts|ends)_with)$)"
+    r"|valid|verify|^(?:in_array|array_key_exists|preg_match|hash_equals)$"
 )
-PRINTERS = {"print_r", "printf", "vprintf", "die", "exit", "response"}
-MARKUP = r"</?[a-zA-Z][\w-]*[\s>/]"
-# Names that announce ready markup or a number.
-READY_WORDS = {
-    *("html", "markup", "content", "output", "slot", "rendered", "escaped", "safe", "attributes"),
-    *("id", "i", "n", "count", "total", "index", "number", "year"),
-}
 FOLLOWED_VARIABLES = 4
 
 
 def find_raw_input(root: Node) -> Flagged:
+    program = program_of(root, TAINT)
+    tracer = Tracer(program, ANYWHERE)
     for node in root.find("variable_name", "subscript_expression", "function_call_expression"):
-        if is_raw_input(node) and not _is_handled(node, FOLLOWED_VARIABLES):
-            yield node
+        if node.text.startswith(("$_", "file_get")) and program.is_spelled(node, RAW_SOURCES):
+            is_server_set = program.is_spelled(node.parent.parent, TAINT.trusted)
+            if not (
+                is_server_set or _is_wrapped(node) or _is_handled(node, tracer, FOLLOWED_VARIABLES)
+            ):
+                yield node
 
 
-def _is_handled(node: Node, hops: int) -> bool:
+def _is_wrapped(node: Node) -> bool:
+    """Return whether a whole superglobal goes into a request object, whose readers check it."""
+    if node.parent.type == "argument":
+        return "request" in name_of(node.parent.parent.parent)
+    return node.role == "right" and node.parent["left"].text.startswith(("$this->", "self::"))
+
+
+def _is_handled(node: Node, tracer: Tracer, hops: int) -> bool:
     """Return whether a value is only tested, converted or escaped, here or by way of variables."""
-    while not PHP.flow(node).is_checked(node):
+    while not tracer.is_checked(node):
         user = node.parent.parent.parent if node.parent.type == "argument" else node.parent
         if node.role == "condition" and user.type != "conditional_expression":
             return True
         if user.type == "assignment_expression":
-            return node.role == "left" or _is_variable_handled(user["left"], hops)
-        if user.type in CALLS and _consumes_safely(name_of(user)):
+            if node.role == "left":
+                return True
+            uses = node.root.memo(_uses).get(user["left"], [])
+            return bool(hops and uses) and all(_is_handled(use, tracer, hops - 1) for use in uses)
+        if user.type in CALLS and re.search(SAFE_CONSUMERS, name_of(user)):
             return True
-        parts = ANYWHERE.parts(user)
-        if parts is None:
+        carried = tracer.carried(user)
+        if carried is None:
             return user.type == "unset_statement"
-        if node not in parts:
+        if not any(part.holds(node) or node.holds(part) for part in carried):
             return True
         node = user
     return True
 
 
-def _consumes_safely(name: str) -> bool:
-    return name in VALIDATORS or bool(re.search(SAFE_CONSUMERS, name))
-
-
-def _is_variable_handled(variable: Node, hops: int) -> bool:
-    uses = variable.root.memo(_uses).get(variable, [])
-    return bool(hops and uses) and all(_is_handled(use, hops - 1) for use in uses)
-
-
 def _uses(root: Node) -> dict[Node, list[Node]]:
     """Return, for each assigned variable, the places that may see its value."""
     uses: dict[Node, list[Node]] = {}
+    flow = program_of(root, TAINT).flow
     for use in root.find("variable_name"):
-        for binding in PHP.flow(root).bindings(use):
+        for binding in flow.bindings(use):
             uses.setdefault(binding.variable, []).append(use)
     return uses
-
-
-def _outputs(root: Node) -> Iterator[tuple[Node, Node]]:
-    """Yield each statement that writes to the page, with what it writes."""
-    for node in root.find("echo_statement", "print_intrinsic", "exit_statement"):
-        yield node, node[0]
-    for call in root.find("function_call_expression", "object_creation_expression"):
-        if name_of(call) in PRINTERS and (function_of(call) or name_of(call) == "response"):
-            values = (
-                pieces_of(call) or arguments_of(call)[: None if "printf" in name_of(call) else 1]
-            )
-            yield from ((call, value) for value in values if isinstance(value, Node))
-    statements = root.find("expression_statement")
-    after = {tag.end for tag in root.find("php_tag") if tag.text == "<?="}
-    yield from ((statement, statement[0]) for statement in statements if statement.order in after)
-
-
-def find_unescaped_output(root: Node) -> Flagged:
-    is_template = any(re.search(MARKUP, text.text) for text in root.find("text"))
-    for output, value in _outputs(root):
-        origins = HTML.origins(value)
-        if value.type == "array_creation_expression":
-            continue  # a framework sends it as JSON
-        if any(map(is_request_data, origins)):
-            yield output
-        elif any(map(HTML.may_pass_request_data, origins)) or (
-            any(map(_may_hold_text, origins)) and (is_template or re.search(MARKUP, output.text))
-        ):
-            yield Doubt(output)
-
-
-def _may_hold_text(origin: Node) -> bool:
-    return is_variable(origin) and not words_of(origin.text) & READY_WORDS
 
 
 RAW_INPUT = Rule(
@@ -120,7 +82,7 @@ RAW_INPUT = Rule(
     message="Request input seems to be used as it came. Consider validating it first.",
     reason="The client chooses the content and even the type of every superglobal.",
     fix="Cast it, pass it through filter_input() or a validator, or match it against a list.",
-    find=finder(GRAMMAR, find_raw_input),
+    find=finder(GRAMMAR, find_raw_input, needs=r"\$_[A-Z]|php://input"),
     flags=php(
         "header('Location: ' . $_GET['to']);",
         "$name = $_POST['name'];",
@@ -161,7 +123,8 @@ UNESCAPED_OUTPUT = Rule(
     message="This output may hold unescaped input. Consider htmlspecialchars().",
     reason="Markup in the value runs as script in the browser of whoever sees the page.",
     fix="Escape the value where it is written, or use a template engine that does.",
-    find=finder(GRAMMAR, find_unescaped_output),
+    find=taint_finder(GRAMMAR, TAINT, HTML),
+    faults=(HTML,),
     flags=php(
         "echo '<i>' . $_GET['q'] . '</i>';",
         "$name = trim($_POST['name']);\nprint \"Hello $name\";",

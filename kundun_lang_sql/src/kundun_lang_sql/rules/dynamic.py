@@ -150,6 +150,7 @@ DYNAMIC_CONCAT = Rule(
     message="This runs SQL that was joined from text and values. Consider parameters.",
     reason="A value that holds a quote can change the statement: SQL injection.",
     fix="Pass values with sp_executesql or USING, and quote names with QUOTENAME or format('%I').",
+    faults=("SQL injection",),
     find=in_script(find_spliced_statements),
     flags=(
         "EXECUTE ('DROP TABLE ' + @name)",

@@ -1,6 +1,7 @@
 """Writes that reach every row, or that can stop halfway."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from kundun.api import Rule
 from kundun_lang_sql.definitions import ROUTINES, begins_transaction, find_definitions
@@ -9,6 +10,8 @@ from kundun_lang_sql.rules.finding import in_script
 from kundun_lang_sql.script import WRITES, Script, words
 
 NARROWING = words("JOIN LIMIT TOP WHERE")
+ALTERING = words("TABLE ADD")
+BEFORE_A_NAME = words("COLUMN IF NOT EXISTS ONLY")
 OTHER_BRANCH = words("ELSE ELSEIF ELSIF")
 
 
@@ -26,12 +29,42 @@ def _lasting_writes(script: Script) -> dict[int, str]:
 
 
 def find_unbounded_writes(script: Script) -> Iterator[int]:
-    for start in _lasting_writes(script):
+    for start, table in _lasting_writes(script).items():
         if script.key(start) in ("UPDATE", "DELETE"):
             clauses = set(map(script.key, script.statement(start)))
             is_complete = script.key(start) == "DELETE" or "SET" in clauses
-            if is_complete and not clauses & NARROWING:
+            if (
+                is_complete
+                and not clauses & NARROWING
+                and not _fills_new_columns(script, start, table)
+            ):
                 yield start
+
+
+def _fills_new_columns(script: Script, update: int, table: str) -> bool:
+    """Return whether an UPDATE sets only columns that this script has just added."""
+    added = {
+        column
+        for (altered, column), at in _added_columns(script).items()
+        if altered == table and at < update
+    }
+    names = (script.name(at - 1) for at in script.statement(update) if script.key(at) == "=")
+    assigned = {name.text.lower() for name in names if name}
+    return bool(assigned) and assigned <= added
+
+
+@lru_cache(maxsize=1)
+def _added_columns(script: Script) -> dict[tuple[str, str], int]:
+    """Return where each column is added to a table."""
+    added: dict[tuple[str, str], int] = {}
+    table = None
+    for at in script.find(ALTERING):
+        name = script.name(script.skip(at + 1, BEFORE_A_NAME))
+        if script.key(at) == "TABLE":
+            table = name
+        elif table and name:
+            added[table.text.lower(), name.text.lower()] = at
+    return added
 
 
 def find_unguarded_writes(script: Script) -> Iterator[int]:
@@ -95,6 +128,7 @@ MISSING_WHERE = Rule(
     find=in_script(find_unbounded_writes),
     flags=(
         "delete from sessions",
+        "ALTER TABLE items ADD code TEXT; UPDATE items SET code = id, price = 0;",
         "DELETE FROM sessions; SELECT id FROM sessions WHERE id = 1;",
         "UPDATE items SET price = (SELECT price FROM offers WHERE id = 1);",
         "UPDATE items SET note = 'where needed' -- WHERE id = 1\n;",
@@ -115,6 +149,7 @@ MISSING_WHERE = Rule(
         "INSERT INTO a VALUES (1) ON DUPLICATE KEY UPDATE b = 1;",
         "MERGE a USING b ON a.id = b.id WHEN MATCHED THEN UPDATE SET c = 1"
         " WHEN NOT MATCHED BY SOURCE THEN DELETE;",
+        "ALTER TABLE items ADD COLUMN IF NOT EXISTS code TEXT; UPDATE items SET code = id;",
         "DELETE FROM #scratch; UPDATE @rows SET done = 1;",
         "CREATE TEMP TABLE scratch (id INT); DELETE FROM scratch;",
     ),

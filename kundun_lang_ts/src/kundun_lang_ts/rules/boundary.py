@@ -26,6 +26,10 @@ CLIENT_HOOKS = {
 BROWSER_OBJECTS = {"window", "document", "localStorage", "sessionStorage"}
 APP_ROUTE = r"(?:^|/)app/(?:.*/)?(?:page|layout|template|loading|not-found|route)\.[jt]sx?$"
 APP_COMPONENT = r"(?:^|/)app/.*\.[jt]sx$"
+SERVER_COMPONENT_FRAMEWORKS = (
+    *("next", "waku", "rwsdk", "@vitejs/plugin-rsc", "@parcel/rsc", "react-server-dom-webpack"),
+)
+MAY_CROSS = r"use client|\buse[A-Z]|createContext|\bon[A-Z]\w*=|window|document|Storage"
 OTHER_ROUTERS = r"remix|react-router|react-native|expo|@angular|@inertiajs"
 
 
@@ -40,7 +44,7 @@ def find_crossings(root: Node) -> Flagged:
         return
     elif re.search(APP_ROUTE, path):
         yield from _client_code(root)
-    elif re.search(APP_COMPONENT, path):
+    elif re.search(APP_COMPONENT, path) and any(name.startswith("next/") for name in modules):
         # It is a client component all the same if only such components import it.
         yield from map(Doubt, islice(_client_code(root), 1))
 
@@ -126,7 +130,8 @@ SERVER_CLIENT_BOUNDARY = Rule(
     message="This seems to be on the wrong side of the server/client boundary. Consider moving it.",
     reason="A browser has no server modules or secrets, and a server no state or events.",
     fix='Keep server work in a server component or action. Mark the rest "use client".',
-    find=finder(GRAMMAR, find_crossings),
+    find=finder(GRAMMAR, find_crossings, needs=MAY_CROSS),
+    packages=SERVER_COMPONENT_FRAMEWORKS,
     flags=(
         *_client(
             'import { readFile } from "fs/promises";',

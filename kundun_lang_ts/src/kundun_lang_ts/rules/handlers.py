@@ -2,48 +2,40 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
 from kundun.api import Rule
 from kundun_lang_ts.grammar import GRAMMAR
-from kundun_lang_ts.rules.requests import (
-    may_pass_request_data,
-    part_of_request,
-    parts,
-    request_data_in,
-)
 from kundun_lang_ts.rules.syntax import (
     FUNCTIONS,
     LANGUAGES,
-    SCRIPT,
     VARIABLES,
     arguments_of,
     callee_of,
-    last_name,
-    literal_of,
     name_of,
-    option,
-    receiver_of,
     unwrapped,
 )
-from kundun_treesitter.rules import NOTHING, Doubt, Flagged, Node, finder, words_of
-
-COMMANDS = {
-    *("exec", "execSync", "execAsync", "execPromise", "execaCommand", "eval", "require"),
-    *("spawn", "spawnSync", "execFile", "execFileSync", "fork", "execa"),
-}
-PROCESS_MODULES = r"|cp|child\w*|shell\w*|require\(.*child_process.*"
-FILES = r"""(?x)
-    (?: (?:read|write|append|copy)File | create(?:Read|Write)Stream | unlink | rm | rmdir | mkdir
-      | readdir | rename | open | stat | chmod | sendFile | download )(?:Sync)?
-"""
-FILE_MODULES = r"|fs\w*(?:\.promises)?|promises|res|response|reply|require\(.*fs.*"
-RAW_SQL = (
-    r"query|execute|raw|unsafe|literal|\$\w+RawUnsafe|(?:where|orWhere|orderBy|having|join)Raw"
+from kundun_lang_ts.rules.taint import BODY, QUERY, TAINT
+from kundun_treesitter.rules import (
+    ANYWHERE,
+    CODE,
+    HTML,
+    NOTHING,
+    PATH,
+    SHELL,
+    SQL,
+    Flagged,
+    Injections,
+    Kind,
+    Node,
+    Tracer,
+    finder,
+    program_of,
+    taint_finder,
+    words_of,
 )
-DATABASE_CALLS = {"exec", "prepare", "run", "all", "get", "each", "any", "one", "none", "many"}
-DATABASES = {"db", "database", "sqlite", "pool", "conn", "connection", "pg"}
-FILTERS = {"find", "findOne", "deleteOne", "deleteMany", "updateOne", "updateMany"}
+
+FAULTS = (SQL, SHELL, CODE, PATH)
+READS_A_BODY = r"(?:req|request|ctx)\.(?:body|query|json|formData)|readBody|[fF]ormData|\.req\."
 VALIDATION_WORDS = {
     *("validate", "validation", "validator", "validated", "valid", "schema", "assert", "parse"),
     *("check", "sanitize", "celebrate", "matched", "decode", "verify"),
@@ -53,69 +45,28 @@ PLAIN_PARSERS = r"(?:JSON|Date|url|qs|querystring|path)\.parse|parse(?:Int|Float
 REPLIES = r"(?:console|log|logger|res|response|reply|c|Response|NextResponse)\b"
 
 
-def _sinks(call: Node) -> list[Node]:
-    """Return the arguments that a call takes as a command, a path or a query."""
-    name, receiver, arguments = name_of(call), receiver_of(call), arguments_of(call).children
-    if name in COMMANDS and re.fullmatch(PROCESS_MODULES, receiver.text):
-        return arguments[: 2 if _uses_a_shell(call) else 1]
-    if re.fullmatch(FILES, name) and re.fullmatch(FILE_MODULES, receiver.text):
-        paths = 2 if name.startswith(("rename", "copy")) else 1
-        return [] if option(call, "root") else arguments[:paths]
-    return [_query_of(call)]
-
-
-def _uses_a_shell(call: Node) -> bool:
-    is_asked_for = option(call, "shell")["value"].text not in ("", "false")
-    return is_asked_for or literal_of(arguments_of(call)[1][0]) in ("-c", "/c")
-
-
-def _query_of(call: Node) -> Node:
-    name, first = name_of(call), unwrapped(arguments_of(call)[0])
-    if name in FILTERS:  # a whole request as a filter lets the client add operators such as $ne
-        return first if part_of_request(first) else option(call, "$where")
-    owner = words_of(last_name(receiver_of(call)))
-    if not (re.fullmatch(RAW_SQL, name) or (name in DATABASE_CALLS and owner & DATABASES)):
-        return NOTHING
-    if first.type == "object":
-        return option(call, "text") or option(call, "sql")
-    takes_only_sql = name == "query" and owner & {*DATABASES, "client"}
-    return first if takes_only_sql or _is_text(first) else NOTHING
-
-
-def _is_text(node: Node) -> bool:
-    """Return whether a value is joined with literal text, unlike an id that is looked up."""
-    traced = SCRIPT.flow(node).trace(node, parts)
-    return any(
-        step.type in ("string", "template_string") and " " in step.text for step, _ in traced
-    )
-
-
-def find_unsafe_handlers(root: Node) -> Flagged:
-    for call in root.find("call_expression"):
-        sinks = list(filter(None, _sinks(call)))
-        if any(map(request_data_in, sinks)):
-            yield call
-        elif any(map(may_pass_request_data, sinks)):
-            yield Doubt(call)
-
-
 def find_unvalidated_bodies(root: Node) -> Flagged:
-    if not re.search(r"[bB]ody|json\(|[fF]ormData|\.query", root.source.document.text):
-        return
+    tracer = root.memo(_tracer)
     for call in root.find("call_expression", "new_expression"):
-        if parts(call) is None and not re.match(REPLIES, callee_of(call).text):
-            arguments = arguments_of(call).children
-            for data in chain.from_iterable(map(_shaped_by_the_client, arguments)):
-                if not data.scope(*FUNCTIONS).memo(_validates):
-                    yield data
+        if tracer.carried(call) is None and not re.match(REPLIES, callee_of(call).text):
+            for argument in arguments_of(call).children:
+                for data, is_body in _shaped_by_the_client(argument):
+                    is_whole = is_body or data is unwrapped(argument)
+                    if is_whole and not data.scope(*FUNCTIONS).memo(_validates):
+                        yield data
 
 
-def _shaped_by_the_client(value: Node) -> Iterator[Node]:
-    """Yield the data in a value whose shape the client decides: the body, or the whole query."""
-    for data in request_data_in(value):
-        part = part_of_request(data)
-        if part == "body" or (part == "query" and data is unwrapped(value)):
-            yield data
+def _tracer(root: Node) -> Tracer:
+    return Tracer(program_of(root, TAINT), ANYWHERE)
+
+
+def _shaped_by_the_client(value: Node) -> Iterator[tuple[Node, bool]]:
+    """Yield where a value is read from a request's body or query, and whether from the body."""
+    program = program_of(value, TAINT)
+    for data, *_ in value.root.memo(_tracer).trace(value).of_kind(Kind.REQUEST):
+        is_body = program.is_spelled(data, BODY) or "formdata" in data.text.lower()
+        if is_body or program.is_spelled(data, QUERY):
+            yield data, is_body
 
 
 def _validates(handler: Node) -> bool:
@@ -131,13 +82,11 @@ def _validates(handler: Node) -> bool:
         return True
     if any(_names_a_check(checker.text) for checker in (*guards, *callees)):
         return True
-    tested = (
-        data
+    return any(
+        any(_shaped_by_the_client(value)) or handler.root.memo(_tracer).is_checked(value)
         for test in handler.find("if_statement", "switch_statement")
         for value in (test["condition"] or test["value"]).find(*VARIABLES, "member_expression")
-        for data in request_data_in(value)
     )
-    return any(part_of_request(data) in ("body", "query") for data in tested)
 
 
 def _names_a_check(code: str) -> bool:
@@ -157,7 +106,8 @@ UNSAFE_HANDLER = Rule(
     message="Request data seems to reach a query, a command or a path. Consider keeping it apart.",
     reason="The client can then run its own SQL or commands, or read any file.",
     fix="Bind query parameters, give execFile a list of arguments, and confine paths to a root.",
-    find=finder(GRAMMAR, find_unsafe_handlers),
+    find=taint_finder(GRAMMAR, TAINT, *FAULTS),
+    faults=FAULTS,
     flags=(
         *_routes(
             "db.query(`SELECT a FROM t WHERE id = ${req.params.id}`);",
@@ -205,6 +155,30 @@ UNSAFE_HANDLER = Rule(
         "function build(options) { exec(`make ${options.target}`); }",
     ),
 )
+UNESCAPED_OUTPUT = Injections("js", LANGUAGES, GRAMMAR, TAINT).rule(
+    HTML,
+    "Set textContent, render a template, or escape the value where it is written.",
+    flags=(
+        *_routes(
+            "res.send(`No user ${req.params.name}`);",
+            'const page = "<h1>" + req.query.title + "</h1>";\n  show(page);',
+        ),
+        "banner.innerHTML = decodeURIComponent(location.hash);",
+        "function add(row) { list.insertAdjacentHTML('beforeend', `<li>${row.name}</li>`); }",
+        '$.get("/hosts", (host) => $("#hosts").append("<li>" + host.name + "</li>"));',
+        ("a.jsx", "const A = () => <p dangerouslySetInnerHTML={{ __html: location.search }} />;"),
+    ),
+    allows=(
+        *_routes(
+            "res.send(`No user ${escapeHtml(req.params.name)}`);",
+            "res.send({ name: req.params.name });",
+            "res.send(html`<h1>${req.query.title}</h1>`);",
+        ),
+        "banner.textContent = location.hash;",
+        "banner.innerHTML = DOMPurify.sanitize(location.hash);",
+        "function add(row) { list.innerHTML = `<li>${row.count}</li>`; }",
+    ),
+)
 MISSING_VALIDATION = Rule(
     code="js/missing-validation",
     languages=LANGUAGES,
@@ -212,7 +186,7 @@ MISSING_VALIDATION = Rule(
     message="This request data is passed on with no visible check. Consider a schema.",
     reason="The client chooses its fields and their types, whatever the annotations say.",
     fix="Parse it with a schema, or test each field, before it is used.",
-    find=finder(GRAMMAR, find_unvalidated_bodies),
+    find=finder(GRAMMAR, find_unvalidated_bodies, needs=READS_A_BODY),
     flags=(
         *_routes(
             "await users.insert(req.body);",

@@ -7,7 +7,6 @@ from kundun_lang_ts.grammar import GRAMMAR
 from kundun_lang_ts.rules.syntax import (
     FUNCTIONS,
     LANGUAGES,
-    SCRIPT,
     arguments_of,
     callee_of,
     is_global,
@@ -17,18 +16,23 @@ from kundun_lang_ts.rules.syntax import (
     unwrapped,
     user_of,
 )
-from kundun_treesitter.rules import Flagged, Node, finder, words_of
+from kundun_lang_ts.rules.taint import TAINT
+from kundun_treesitter.rules import CODE, Flagged, Node, finder, program_of, words_of
 
 EVALUATORS = ("eval", "Function", "AsyncFunction", "execScript")
 VM_CALLS = {"runInContext", "runInNewContext", "runInThisContext", "compileFunction"}
 PROBES = r"""["'](?:return this;?)?["']"""  # for the global object, or whether eval is allowed
+MAY_RUN_A_STRING = (
+    r"\b(?:eval|(?:Async)?Function|execScript|runIn\w*Context|compileFunction|vm\.Script)\b"
+    r"|set(?:Timeout|Interval)\(\s*(?![(\s]|async\b|function\b)"
+)
 MANY_ANYS = 5
 RESPONSE_CHECKS = {"check", "handle", "ensure", "assert", "unwrap"}
 
 
 def _values_of(node: Node) -> list[Node]:
     """Return an expression or, for a variable, the values that it was given."""
-    bindings = SCRIPT.flow(node).bindings(node) if node.type == "identifier" else []
+    bindings = program_of(node, TAINT).flow.bindings(node) if node.type == "identifier" else []
     return [unwrapped(binding.value) for binding in bindings] or [node]
 
 
@@ -111,7 +115,8 @@ EVAL = Rule(
     message="A string is run as code. Consider parsing it as data, or passing a function.",
     reason="Whoever controls the string can do anything that the program can.",
     fix="Use JSON.parse, a table of functions or a real function.",
-    find=finder(GRAMMAR, find_eval),
+    find=finder(GRAMMAR, find_eval, needs=MAY_RUN_A_STRING),
+    faults=(CODE,),
     flags=(
         "const value = eval(\n  text\n);",
         "window.eval(text);",
@@ -142,7 +147,7 @@ EXPLICIT_ANY = Rule(
     message=f"This file uses `any` {MANY_ANYS} times or more. Consider `unknown` or real types.",
     reason="`any` switches the checker off, for the value and for all that is made from it.",
     fix="Describe the value, or take it as `unknown` and narrow it.",
-    find=finder(GRAMMAR, find_many_anys),
+    find=finder(GRAMMAR, find_many_anys, needs=rf"(?s)\A(?>.*?\bany\b){{{MANY_ANYS}}}"),
     flags=("let a: any, b: any[], c: Map<any, any>;\nconst d = a as any;",),
     allows=(
         "function log(value: any) {}",
@@ -157,7 +162,7 @@ TS_IGNORE = Rule(
     message="The type checker is silenced here. Consider `@ts-expect-error` with a reason.",
     reason="It hides every error there, now and later, and stays when the error is gone.",
     fix="Correct the type, or use `@ts-expect-error`, which reports when it is no longer needed.",
-    find=finder(GRAMMAR, find_silenced_checks),
+    find=finder(GRAMMAR, find_silenced_checks, needs="@ts-(?:ignore|nocheck)"),
     flags=("// @ts-ignore\nrun(1);", "/* @ts-ignore: old types */\nrun(1);", "//@ts-nocheck\n"),
     allows=(
         "// @ts-expect-error: old types\nrun(1);",
@@ -172,7 +177,7 @@ UNHANDLED_FETCH = Rule(
     message="Nothing visible handles a failure of this fetch. Consider checking `response.ok`.",
     reason="fetch rejects when the network fails, and resolves as usual on a 404 or a 500.",
     fix="Test `response.ok`, and catch the rejection or leave it to the caller on purpose.",
-    find=finder(GRAMMAR, find_unhandled_fetches),
+    find=finder(GRAMMAR, find_unhandled_fetches, needs=r"\bfetch\b"),
     flags=(
         'fetch("/a").then((r) => r.json()).then(show);',
         'async function f() { return (await window.fetch("/a")).json(); }',

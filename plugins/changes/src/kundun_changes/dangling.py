@@ -64,9 +64,7 @@ def removals(project: Project, graph: Graph, changes: Sequence[FileChange]) -> l
         if change.status != "added" and change.is_parsed:
             path, text = change.old_path, change.old_text
             language = languages.detect(path, text)
-            old = graph.unindexed_unit(
-                path, language.name if language else None, change.old_facts
-            )
+            old = graph.unindexed_unit(path, language.name if language else None, change.old_facts)
             now = change.new_symbols if change.path == path else ()
             kept = {(symbol.namespace, symbol.qualified_name) for symbol in now}
             gone = [d for d in old.definitions if (d.symbol.namespace, d.name) not in kept]

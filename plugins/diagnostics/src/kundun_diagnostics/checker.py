@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from kundun.api import Document, Finding, Place, Project, Rule, Symbol
+from kundun_diagnostics.faults import with_fault
 from kundun_diagnostics.findings import FileResult
 from kundun_diagnostics.rulebook import Rulebook
 
@@ -45,7 +46,7 @@ class Checker:
             self._spares.append(self._worker)
 
     def check(self, document: Document, symbols: Sequence[Symbol] = ()) -> FileResult:
-        rules = self.rulebook.by_language.get(document.language, [])
+        rules = self.rulebook.rules_for(document)
         answers = dict(self._answers(document, [rule.code for rule in rules]))
         failures = {code: answer for code, answer in answers.items() if isinstance(answer, str)}
         found = [
@@ -111,7 +112,7 @@ def _findings(
             column=max(place.column, 1),
             severity="info" if place.doubtful else rule.severity,
             code=rule.code,
-            message=rule.message,
+            message=with_fault(rule.message, place.fault or " or ".join(rule.faults)),
             source=source,
             symbol=enclosing.get(line),
         )

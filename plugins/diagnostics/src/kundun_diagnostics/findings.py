@@ -8,6 +8,7 @@ import apsw
 import msgspec
 
 from kundun.api import File, Finding, Index
+from kundun_diagnostics.habits import folded
 from kundun_diagnostics.rulebook import SEVERITIES, RuleFailure
 
 # At `:path` or in that folder. `0` is the character after `/`.
@@ -69,7 +70,8 @@ class Scope(NamedTuple):
 class Selection(NamedTuple):
     """A filter on findings. Empty `severities` or `codes` mean all.
 
-    `optional_words` is how many of the `words` may be absent.
+    `codes` may also name faults. `optional_words` is how many of the `words` may be absent.
+    Unless `folds` is off, a habit is one finding.
     """
 
     scope: Scope
@@ -78,8 +80,9 @@ class Selection(NamedTuple):
     words: Sequence[str] = ()
     optional_words: int = 0
     resolved: bool = False
+    folds: bool = True
 
-    def _select(self, index: Index, columns: str, ending: str, **values: object) -> list[Any]:
+    def _select(self, index: Index, columns: str, ending: str) -> list[Any]:
         # A resolved finding may be in a file that is gone, which no scope holds.
         state = (
             f"""resolved_at NOT NULL AND language IN (SELECT key FROM json_each(:recipes))
@@ -93,7 +96,10 @@ class Selection(NamedTuple):
             SELECT {columns} FROM diagnostics
              WHERE {state}
                AND (:severities = '[]' OR severity IN (SELECT value FROM json_each(:severities)))
-               AND (:codes = '[]' OR code IN (SELECT value FROM json_each(:codes)))
+               AND (:codes = '[]' OR EXISTS (
+                   SELECT 1 FROM json_each(:codes)
+                    WHERE value = code OR instr(message, 'Possible ' || value || '.')
+               ))
                AND :optional_words >= (
                    SELECT count(*) FROM json_each(:words)
                     WHERE NOT instr(
@@ -111,27 +117,22 @@ class Selection(NamedTuple):
                 "codes": json.dumps(self.codes),
                 "words": json.dumps(self.words),
                 "optional_words": self.optional_words,
-                **values,
             },
         ).fetchall()
 
-    def read(self, index: Index, limit: int | None = None, offset: int = 0) -> list[Finding]:
+    def read(self, index: Index) -> list[Finding]:
         """Return the findings, the worst first and then in the order of the files."""
         rows = self._select(
             index,
             ", ".join(f'"{name}"' for name in COLUMNS),
-            f"""ORDER BY CASE severity {WORST_FIRST} END, relative_path, line, code
-                LIMIT :limit OFFSET :offset""",
-            limit=limit or -1,
-            offset=offset,
+            f"ORDER BY CASE severity {WORST_FIRST} END, relative_path, line, code",
         )
-        return [Finding(**dict(zip(COLUMNS, row, strict=True))) for row in rows]
+        findings = [Finding(**dict(zip(COLUMNS, row, strict=True))) for row in rows]
+        return folded(findings) if self.folds else findings
 
-    def total(self, index: Index) -> int:
-        return int(self._select(index, "count(*)", "")[0][0])
-
-    def count_by(self, index: Index, column: str) -> dict[str, int]:
-        return dict(self._select(index, f"{column}, count(*)", f"GROUP BY {column}"))
+    def languages(self, index: Index) -> dict[str, str]:
+        """Return the language of each file that has findings."""
+        return dict(self._select(index, "DISTINCT relative_path, language", ""))
 
     def fingerprints(self, index: Index) -> dict[int, str]:
         return dict(self._select(index, "id, fingerprint", ""))

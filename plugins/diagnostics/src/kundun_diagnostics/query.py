@@ -1,13 +1,15 @@
 """Answer one request for findings."""
 
 import time
+from collections import Counter
 from collections.abc import Collection
 
 import attrs
 
-from kundun.api import InvalidArgument, Project, count_of, did_you_mean
+from kundun.api import InvalidArgument, Project, Rule, count_of, did_you_mean
 from kundun_diagnostics.checker import Checker
 from kundun_diagnostics.commands import languages_present, suggested_commands
+from kundun_diagnostics.faults import search_terms, usual_name
 from kundun_diagnostics.findings import Selection
 from kundun_diagnostics.parameters import PAGE, Parameters
 from kundun_diagnostics.refresh import Refreshed, refresh, scope_of
@@ -45,25 +47,35 @@ class Query:
         if self._language:
             known = {*project.languages.by_name, *rulebook.by_language}
             _require("language", self._language, known)
-        for code in given.code:
-            _require("rule", code, rulebook.installed)
+        faults = {
+            name.lower(): name for rule in rulebook.installed.values() for name in rule.faults
+        }
+        self._codes = [faults.get(usual_name(code).lower(), code) for code in given.code]
+        for code in self._codes:
+            _require("rule", code, {*rulebook.installed, *faults.values()})
         for warning in rulebook.config_warnings():
             project.note(warning)
 
     def rules(self) -> RuleList:
-        rulebook, codes = self._rulebook, self._given.code
+        rulebook, codes = self._rulebook, set(self._codes)
         rules = [
             Explanation.of(
                 rule, rulebook.plugin_of[code], enabled=rulebook.is_on(rule), examples=bool(codes)
             )
             for code, rule in sorted(rulebook.installed.items())
-            if self._language in (None, *rule.languages) and (code in codes or not codes)
+            if self._language in (None, *rule.languages)
+            and (not codes or codes & {code, *rule.faults})
+            and self._matches_query(rule)
         ]
         for failure in rulebook.broken_plugins():
             self._project.note(failure.sentence())
         if not rules:
             self._project.note("No such rule is installed. Rules come with the language packs.")
         return RuleList(count=len(rules), rules=rules, format=self._given.format)
+
+    def _matches_query(self, rule: Rule) -> bool:
+        described = " ".join((rule.code, rule.message, rule.reason, *rule.faults)).lower()
+        return all(term.lower() in described for term in search_terms(self._given.query))
 
     def list_findings(self) -> Report:
         """Return the findings as far as a short refresh gets."""
@@ -99,8 +111,12 @@ class Query:
         )
         if not self._enabled:
             scope = scope._replace(recipes={})
-        words = given.query.split()
-        return Selection(scope, given.severity, given.code, words, resolved=given.resolved)
+        # Whoever names a rule wants each place, and so does a code host.
+        folds = not (given.code or given.format == "sarif")
+        words = search_terms(given.query)
+        return Selection(
+            scope, given.severity, self._codes, words, resolved=given.resolved, folds=folds
+        )
 
     def _path(self) -> str | None:
         path = self._project.relative(self._given.path or ".")
@@ -121,9 +137,11 @@ class Query:
     def _report(self, selection: Selection, refreshed: Refreshed) -> Report:
         project, given, index = self._project, self._given, self._project.index
         limit = given.limit or (None if given.format == "sarif" else PAGE)
-        results = selection.read(index, limit, given.offset)
-        by_severity = dict.fromkeys(SEVERITIES, 0) | selection.count_by(index, "severity")
-        total, end = sum(by_severity.values()), given.offset + len(results)
+        found, language_of = selection.read(index), selection.languages(index)
+        results = found[given.offset :][:limit]
+        by_severity: dict[str, int] = dict.fromkeys(SEVERITIES, 0)
+        by_severity |= Counter(finding.severity for finding in found)
+        total, end = len(found), given.offset + len(results)
         failures = selection.scope.failures(index)
         failures += self._rulebook.broken_plugins() if self._enabled else []
         for failure in failures:
@@ -144,7 +162,7 @@ class Query:
             files_pending=refreshed.pending,
             findings=total,
             by_severity=by_severity,
-            by_language=selection.count_by(index, "language"),
+            by_language=dict(Counter(language_of[finding.relative_path] for finding in found)),
             failed_rules=tuple(failures),
             results=results,
             total=total,

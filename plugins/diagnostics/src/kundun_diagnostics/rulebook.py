@@ -5,7 +5,8 @@ from typing import NamedTuple, get_args
 
 import attrs
 
-from kundun.api import Project, Rule, Severity, did_you_mean
+from kundun.api import Document, Index, Project, Rule, Severity, did_you_mean
+from kundun_diagnostics.dependencies import folders_using, may_use
 from kundun_diagnostics.settings import Settings
 
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # the mildest first
@@ -28,9 +29,16 @@ class RuleFailure(NamedTuple):
 
 
 class Rulebook:
-    """The installed rules. Those against debugging calls are in force only `for_change`."""
+    """The installed rules. Those against debugging calls are in force only `for_change`.
 
-    def __init__(self, project: Project, *, for_change: bool = False) -> None:
+    `index` is a view to read in place of the project's, which a first use would bring up to date.
+    """
+
+    def __init__(
+        self, project: Project, index: Index | None = None, *, for_change: bool = False
+    ) -> None:
+        self._project = project
+        self._index = index
         self._plugins = project.plugins
         self.settings = project.settings(Settings).diagnostics
         self.installed: dict[str, Rule] = {}
@@ -56,6 +64,16 @@ class Rulebook:
     def is_on(self, rule: Rule) -> bool:
         return self.settings.rules.get(rule.code, True)
 
+    def rules_for(self, document: Document) -> list[Rule]:
+        """Return the rules for a file, without those of frameworks that it does not use."""
+        rules = self.by_language.get(document.language, [])
+        return [rule for rule in rules if may_use(self._folders(rule), document.path)]
+
+    def _folders(self, rule: Rule) -> dict[str, bool]:
+        if not rule.packages:
+            return {}
+        return folders_using(self._index or self._project.index, rule.packages)
+
     def release(self, rule: Rule) -> str | None:
         """Return a rule's distribution and version, or None if it comes from no installed one."""
         return self._releases[self.plugin_of[rule.code]]
@@ -66,7 +84,8 @@ class Rulebook:
             (rule.code, rule.version, rule.severity, rule.message, self.release(rule))
             for rule in self.by_language[language]
         )
-        return zlib.crc32(repr(parts).encode())
+        folders = [sorted(self._folders(rule).items()) for rule in self.by_language[language]]
+        return zlib.crc32(repr((parts, folders)).encode())
 
     def broken_plugins(self) -> list[RuleFailure]:
         """Return the plugins whose rules are missing, or which may have some and did not load."""

@@ -32,7 +32,9 @@ from kundun.api import (
 )
 from kundun_diagnostics.checker import Checker
 from kundun_diagnostics.commands import languages_present, suggested_commands
+from kundun_diagnostics.faults import OTHER_NAMES, search_terms
 from kundun_diagnostics.findings import Scope, Selection, purge_resolved
+from kundun_diagnostics.habits import folded
 from kundun_diagnostics.refresh import refresh, scope_of
 from kundun_diagnostics.rulebook import DEBUG_CALL, SEVERITIES, Rulebook, RuleFailure
 from kundun_diagnostics.settings import Settings
@@ -60,10 +62,10 @@ def code_context(project: Project, request: CodeContext) -> CodeContextResult:
             scope = _refreshed(project, checker, everywhere._replace(path=path))
             found += [
                 finding
-                for finding in Selection(scope).read(project.index)
+                for finding in Selection(scope, folds=False).read(project.index)
                 if any(_holds(span, finding.line) for span in spans[path])
             ]
-    return CodeContextResult(diagnostics=_worst(project, found, CONTEXT_FINDINGS))
+    return CodeContextResult(diagnostics=_worst(project, folded(found), CONTEXT_FINDINGS))
 
 
 def _holds(span: Span, line: int) -> bool:
@@ -77,21 +79,22 @@ def summary(project: Project, _: Summary) -> SummaryResult:
     scope = _refreshed_project(project)
     severe = Selection(scope, severities=("critical", "error"))
     return SummaryResult(
-        counts={"diagnostics": Selection(scope).total(project.index)},
-        critical_diagnostics=severe.read(project.index, SUMMARY_FINDINGS),
+        counts={"diagnostics": len(Selection(scope).read(project.index))},
+        critical_diagnostics=severe.read(project.index)[:SUMMARY_FINDINGS],
         suggested_commands=commands,
     )
 
 
 def find(project: Project, request: Find) -> FindResult:
-    """Return findings that hold more than half of a question's words."""
-    words = [word for word in keywords_of(request.query) if len(word) > 2][:QUERY_WORDS]
+    """Return the findings of a fault that a question names, or with over half of its words."""
+    faults = [term for term in search_terms(request.query) if term in OTHER_NAMES]
+    words = faults or [word for word in keywords_of(request.query) if len(word) > 2][:QUERY_WORDS]
     if request.knowledge_only or not (words and _is_enabled(project)):
         return FindResult()
     selection = Selection(
         _refreshed_project(project), words=words, optional_words=(len(words) - 1) // 2
     )
-    return FindResult(findings=selection.read(project.index, request.limit))
+    return FindResult(findings=selection.read(project.index)[: request.limit])
 
 
 def check(project: Project, request: Check) -> CheckResult:
@@ -148,8 +151,8 @@ def health(project: Project, _: Health) -> HealthResult:
 def _state(project: Project) -> Component:
     if not _is_enabled(project):
         return Component("ok", "Switched off in the config.")
-    rulebook = Rulebook(project)
     with project.indexer.view() as index:
+        rulebook = Rulebook(project, index)
         failures = rulebook.broken_plugins() + scope_of(rulebook).failures(index)
     if failures:
         return Component("error", " ".join(failure.sentence() for failure in failures))
@@ -163,7 +166,8 @@ def metrics(project: Project, _: Metrics) -> MetricsResult:
     if not _is_enabled(project):
         return MetricsResult()
     with project.indexer.view() as index:
-        return MetricsResult(diagnostics_count=Selection(scope_of(Rulebook(project))).total(index))
+        findings = Selection(scope_of(Rulebook(project, index))).read(index)
+    return MetricsResult(diagnostics_count=len(findings))
 
 
 def cleanup(project: Project, request: Cleanup) -> CleanupResult:

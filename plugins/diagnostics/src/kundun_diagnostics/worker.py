@@ -64,7 +64,7 @@ def _serve(pipe: Connection, given: Mapping[str, Finder], loads_plugins: bool) -
 def _answer(find: Finder, document: Document) -> Answer:
     try:
         return [
-            Place(int(place.line), int(place.column), bool(place.doubtful))
+            Place(int(place.line), int(place.column), bool(place.doubtful), str(place.fault))
             for place in find(document)
         ]
     except (Exception, SystemExit) as error:

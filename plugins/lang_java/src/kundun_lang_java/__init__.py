@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from kundun.api import Extractor, Language, Parser, Resolver, hookimpl
+from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
 
 if TYPE_CHECKING:
     from kundun_contracts.frameworks import Framework
@@ -30,6 +30,13 @@ def kundun_resolvers() -> Iterable[Resolver]:
     from kundun_lang_java.resolver import RESOLVER
 
     return [RESOLVER]
+
+
+@hookimpl
+def kundun_rules() -> Iterable[Rule]:
+    from kundun_lang_java.rules import RULES
+
+    return RULES
 
 
 @hookimpl(optionalhook=True)

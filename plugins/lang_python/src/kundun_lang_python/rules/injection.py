@@ -1,76 +1,14 @@
-"""SQL, shell commands and code that are built from strings."""
+"""Values that reach SQL, a shell, code, a path or a page."""
 
-from kundun.api import Rule
 from kundun_lang_python.grammar import GRAMMAR
-from kundun_lang_python.rules.values import (
-    PYTHON,
-    first_argument,
-    full_name,
-    is_built,
-    is_variable,
-    keyword,
-    name_of,
-    origins,
-    parts,
-    pieces_of,
-)
-from kundun_treesitter.rules import Flagged, Node, Strings, finder, flag, sql_holes, words_of
+from kundun_lang_python.rules.taint import TAINT
+from kundun_treesitter.rules import CODE, HTML, PATH, SHELL, SQL, Injections
 
-RUNS_SQL = {
-    *("execute", "executemany", "executescript", "raw"),
-    *("RawSQL", "read_sql", "read_sql_query"),
-}
-STRINGS = Strings(
-    builders=("string", "concatenated_string", "binary_operator", "augmented_assignment", "call"),
-    pieces=pieces_of,
-    parts=parts,
-)
-ALWAYS_A_SHELL = {
-    *("os.system", "os.popen", "subprocess.getoutput", "subprocess.getstatusoutput"),
-    "asyncio.create_subprocess_shell",
-}
-RUNS_CODE = {"eval", "exec", "builtins.eval", "builtins.exec"}
-# Names that announce a ready part of a query.
-SQL_WORDS = {"sql", "placeholder", "placeholders", "marks", "clause", "subquery", "quoted"}
+INJECTIONS = Injections("py", ("python",), GRAMMAR, TAINT)
 
-
-def find_built_sql(root: Node) -> Flagged:
-    queries = [first_argument(call) for call in root.find("call") if name_of(call) in RUNS_SQL]
-    for builder, expression, is_value in sql_holes(root, PYTHON.flow(root), STRINGS, queries):
-        if words_of(expression.text) & SQL_WORDS or (not is_value and is_built(expression)):
-            continue
-        if any(map(is_variable, origins(expression))):
-            yield flag(builder, certain=is_value)
-
-
-def find_shell_commands(root: Node) -> Flagged:
-    for call in root.find("call"):
-        if keyword(call, "shell").type == "true" or _is_one_of(call, ALWAYS_A_SHELL):
-            command = keyword(call, "args") or first_argument(call)
-            if any(map(is_variable, origins(command))):
-                yield flag(call, certain=is_built(command))
-
-
-def find_eval(root: Node) -> Flagged:
-    for call in root.find("call"):
-        if _is_one_of(call, RUNS_CODE) and (found := origins(first_argument(call))):
-            yield flag(call, certain=any(map(is_variable, found)))
-
-
-def _is_one_of(call: Node, names: set[str]) -> bool:
-    function = call["function"]
-    is_short = (function["object"] or function).type == "identifier"
-    return is_short and full_name(call) in names
-
-
-SQL_CONCAT = Rule(
-    code="py/sql-concat",
-    languages=("python",),
-    severity="error",
-    message="This SQL seems to be built from a variable. Consider a bound parameter.",
-    reason="Whoever controls the value can change the statement and read or alter any data.",
-    fix="Write a placeholder and pass the value beside it. Take names from a fixed list.",
-    find=finder(GRAMMAR, find_built_sql),
+SQL_CONCAT = INJECTIONS.rule(
+    SQL,
+    "Write a placeholder and pass the value beside it. Take names from a fixed list.",
     flags=(
         'db.execute(f"SELECT a FROM t WHERE b = {b}")',
         "db.execute(\"SELECT a FROM t WHERE b = '%s'\" % name)",
@@ -95,14 +33,9 @@ SQL_CONCAT = Rule(
         'print(f"Select one option from {options}")',
     ),
 )
-SHELL_INJECTION = Rule(
-    code="py/shell-injection",
-    languages=("python",),
-    severity="error",
-    message="A variable seems to reach a shell. Consider a list of arguments without one.",
-    reason="A value such as `; rm -r` runs as a command of its own.",
-    fix="Pass a list to subprocess.run() without shell=True, or use shlex.quote().",
-    find=finder(GRAMMAR, find_shell_commands),
+SHELL_INJECTION = INJECTIONS.rule(
+    SHELL,
+    "Pass a list to subprocess.run() without shell=True, or use shlex.quote().",
     flags=(
         'subprocess.run(f"tar c {folder}", shell=True)',
         "def run(command):\n    return Popen(\n        command,\n        shell=True,\n    )",
@@ -118,14 +51,10 @@ SHELL_INJECTION = Rule(
         "platform.system()",
     ),
 )
-EVAL = Rule(
-    code="py/eval",
-    languages=("python",),
+EVAL = INJECTIONS.rule(
+    CODE,
+    "Use ast.literal_eval(), json.loads() or a table of functions.",
     severity="warning",
-    message="A string is run as code. Consider parsing it as data.",
-    reason="Whoever controls the string can do anything that the program can.",
-    fix="Use ast.literal_eval(), json.loads() or a table of functions.",
-    find=finder(GRAMMAR, find_eval),
     flags=("total = eval(formula)", 'exec(f"{name} = 1")', "eval(input())", "builtins.eval(text)"),
     allows=(
         "ast.literal_eval(text)",
@@ -133,5 +62,42 @@ EVAL = Rule(
         'exec("import this")',
         "from sympy import eval\neval(formula)",
         "# eval(formula)",
+    ),
+)
+PATH_TRAVERSAL = INJECTIONS.rule(
+    PATH,
+    "Use secure_filename() or safe_join(), or resolve the path and test is_relative_to().",
+    flags=(
+        'open(os.path.join(ROOT, request.GET["name"]))',
+        '(ROOT / request.args["name"]).read_text()',
+        'photo = request.files["photo"]\nphoto.save(os.path.join(ROOT, photo.filename))',
+        '@app.get("/logs")\ndef log(name: str):\n    return FileResponse(f"logs/{name}")',
+        '@app.route("/<theme>/a.css")\ndef css(theme):\n'
+        '    return send_from_directory(f"themes/{theme}", "a.css")',
+    ),
+    allows=(
+        'open(os.path.join(ROOT, os.path.basename(request.GET["name"])))',
+        'send_from_directory(ROOT, request.args["name"])',
+        'path = (ROOT / request.args["name"]).resolve()\n'
+        "if not path.is_relative_to(ROOT):\n    abort(404)\npath.read_text()",
+        'Image.open(request.files["photo"])',
+        "def load(path):\n    return open(path)",
+    ),
+)
+UNESCAPED_OUTPUT = INJECTIONS.rule(
+    HTML,
+    "Render a template, or use format_html() or escape().",
+    flags=(
+        'HttpResponse("No page " + request.GET["page"])',
+        "banner = f\"<h1>{request.args['title']}</h1>\"",
+        '@app.route("/tags/<tag>")\ndef show(tag):\n    return f"No tag {tag}", 404',
+        'def link(name):\n    return mark_safe(f"<b>{name}</b>")',
+    ),
+    allows=(
+        'HttpResponse("No page " + escape(request.GET["page"]))',
+        'HttpResponse(request.GET["echo"], content_type="text/plain")',
+        'HttpResponse(format_html("<b>{}</b>", request.GET["q"]))',
+        '@app.route("/tags/<int:tag>")\ndef show(tag):\n    return f"No tag {tag}", 404',
+        'render(request, "a.html", {"q": request.GET["q"]})',
     ),
 )

@@ -2,7 +2,6 @@
 
 from kundun.api import Rule
 from kundun_lang_python.grammar import GRAMMAR
-from kundun_lang_python.rules.values import name_of
 from kundun_treesitter.rules import Flagged, Node, finder
 
 MUTABLE_LITERALS = {
@@ -13,6 +12,9 @@ MUTABLE_TYPES = {
     *("list", "dict", "set", "bytearray"),
     *("defaultdict", "deque", "OrderedDict", "Counter"),
 }
+# A signature, up to a default that starts like a mutable one.
+MAY_BE_MUTABLE = rf"""(?x) \b(?:def|lambda)\b (?:[^:]|:(?!\n)){{0,4000}}?
+    =\s*(?:[\[{{]|(?:\w+\.)?(?:{"|".join(MUTABLE_TYPES)})\()"""
 READ_ONLY_TYPES = {"Sequence", "Mapping", "Iterable", "Collection", "AbstractSet"}
 
 
@@ -26,7 +28,9 @@ def find_bare_excepts(root: Node) -> Flagged:
 def find_mutable_defaults(root: Node) -> Flagged:
     for parameter in root.find("default_parameter", "typed_default_parameter"):
         value = parameter["value"]
-        is_mutable = value.type in MUTABLE_LITERALS or name_of(value) in MUTABLE_TYPES
+        is_mutable = value.type in MUTABLE_LITERALS or (
+            value.is_call and value.name in MUTABLE_TYPES
+        )
         if is_mutable and READ_ONLY_TYPES.isdisjoint(
             name.text for name in parameter["type"].find("identifier")
         ):
@@ -40,7 +44,7 @@ BARE_EXCEPT = Rule(
     message="A bare `except` catches everything. Consider naming the exceptions.",
     reason="It hides programming errors, and swallows Ctrl-C and sys.exit().",
     fix="Name what can be handled here, or write `except Exception`.",
-    find=finder(GRAMMAR, find_bare_excepts),
+    find=finder(GRAMMAR, find_bare_excepts, needs=r"\bexcept\s*:"),
     flags=("try:\n    load()\nexcept:\n    pass", "try: load()\nexcept :  # any\n    log()"),
     allows=(
         "try:\n    load()\nexcept OSError:\n    pass",
@@ -55,7 +59,7 @@ MUTABLE_DEFAULT = Rule(
     message="This default is shared by all calls. Consider None, or an immutable value.",
     reason="A default is made once, so what one call adds to it is there in the next.",
     fix="Default to None and make the value in the body.",
-    find=finder(GRAMMAR, find_mutable_defaults),
+    find=finder(GRAMMAR, find_mutable_defaults, needs=MAY_BE_MUTABLE),
     flags=(
         "def add(item, items=[]): ...",
         "async def get(url, *, headers: dict = {}): ...",

@@ -18,6 +18,7 @@ class Doubt(NamedTuple):
 
 
 Flagged = Iterator[Node | Doubt]
+TreeRule = Callable[[Node], Iterable[Node | Doubt]]
 
 
 def flag(node: Node, *, certain: bool) -> Node | Doubt:
@@ -25,9 +26,14 @@ def flag(node: Node, *, certain: bool) -> Node | Doubt:
 
 
 def finder(
-    grammar: Grammar | ByPath, rule: Callable[[Node], Iterable[Node | Doubt]]
+    grammar: Grammar | ByPath, rule: TreeRule, needs: str = ""
 ) -> Callable[[Document], Iterable[Place]]:
-    return partial(_places, grammar, rule)
+    """Return a rule's `find`. A file in which the pattern `needs` is not found is not parsed."""
+    return partial(_places, grammar, rule, needs)
+
+
+def place_of(found: Node | Doubt) -> Place:
+    return found.node.place._replace(doubtful=True) if isinstance(found, Doubt) else found.place
 
 
 def words_of(name: str) -> set[str]:
@@ -36,7 +42,7 @@ def words_of(name: str) -> set[str]:
 
 
 def _places(
-    grammar: Grammar | ByPath, rule: Callable[[Node], Iterable[Node | Doubt]], document: Document
+    grammar: Grammar | ByPath, rule: TreeRule, needs: str, document: Document
 ) -> Iterator[Place]:
-    for found in rule(source_of(grammar, document).root):
-        yield found.node.place._replace(doubtful=True) if isinstance(found, Doubt) else found.place
+    if re.search(needs, document.text):
+        yield from map(place_of, rule(source_of(grammar, document).root))

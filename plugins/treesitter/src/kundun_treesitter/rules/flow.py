@@ -13,16 +13,20 @@ Parts = Callable[[Node], Sequence[Node] | None]
 
 
 class Binding(NamedTuple):
-    """An assignment to a variable. A parameter's value is its declaration. `adds` is for `+=`."""
+    """An assignment to a variable. A parameter's value is its declaration. `adds` is for `+=`.
+
+    `seen_from` is for a value that is used before it is written, as in a comprehension.
+    """
 
     variable: Node
     value: Node
     adds: bool = False
+    seen_from: Node | None = None
 
     @property
     def start(self) -> int:
         """Return the order of the first node that sees this value."""
-        return max(self.variable.end, self.value.end)
+        return self.seen_from.order if self.seen_from else max(self.variable.end, self.value.end)
 
 
 class Dialect(NamedTuple):
@@ -54,13 +58,14 @@ class Dialect(NamedTuple):
 class Flow:
     def __init__(self, dialect: Dialect, root: Node) -> None:
         self._dialect = dialect
+        self._limits = (*dialect.branches, *dialect.functions)
         self._bindings: defaultdict[tuple[Node, str], list[Binding]] = defaultdict(list)
         for binding in sorted(dialect.bindings(root), key=lambda binding: binding.start):
             self._bindings[self._key(binding.variable)].append(binding)
         self._checked_at: dict[tuple[Node, str], int] = {}
-        checked = sorted(dialect.checks(root), key=lambda node: node.order)
+        checked = sorted(filter(None, dialect.checks(root)), key=lambda node: node.order)
         for node in checked:
-            self._checked_at.setdefault(self._key(node), node.end)
+            self._checked_at.setdefault(self._key(node), node.order)
         self._checked_types = {node.type for node in checked}
 
     def _key(self, node: Node) -> tuple[Node, str]:
@@ -74,7 +79,7 @@ class Flow:
     def bindings(self, variable: Node) -> list[Binding]:
         """Return the bindings whose value a use of a variable may hold, the latest first."""
         reaching: list[Binding] = []
-        name, limits = variable.text, (*self._dialect.branches, *self._dialect.functions)
+        name = variable.text
         for depth, scope in enumerate(self._scopes(variable)):
             bindings = self._bindings.get((scope, name), [])
             end = bisect_right(bindings, variable.order, key=lambda binding: binding.start)
@@ -82,9 +87,13 @@ class Flow:
             # A function may be called after a binding that is written below it.
             for binding in reversed(earlier or (bindings if depth else [])):
                 reaching.append(binding)
-                if not binding.adds and binding.variable.scope(*limits).holds(variable):
+                if not binding.adds and self.is_certain(binding, variable):
                     return reaching
         return reaching
+
+    def is_certain(self, binding: Binding, use: Node) -> bool:
+        """Return whether a binding is made on every way to a use."""
+        return binding.variable.scope(*self._limits).holds(use)
 
     def is_checked(self, node: Node) -> bool:
         """Return whether this same expression was validated further up."""

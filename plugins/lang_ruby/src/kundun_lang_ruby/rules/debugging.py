@@ -1,4 +1,4 @@
-"""The diagnostics rules of this pack."""
+"""Debugging calls that were left behind."""
 
 from kundun_lang_ruby.grammar import GRAMMAR
 from kundun_treesitter.rules import debug_call_rule
@@ -12,5 +12,3 @@ DEBUG_CALL = debug_call_rule(
     flags=("def save\n  binding.pry\nend", "byebug if broken"),
     allows=("# binding.pry", "gem 'byebug'", "debugger = Tool.new", "config.debugger"),
 )
-
-RULES = (DEBUG_CALL,)

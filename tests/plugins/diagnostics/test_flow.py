@@ -1,0 +1,160 @@
+"""The ways that a value takes to a sink. A line that ends in `!` is where a warning belongs."""
+
+import re
+
+import pytest
+
+from kundun.api import Document
+from kundun.testing import installed_rules
+
+RULES = [rule for rule in installed_rules() if rule.faults]
+LANGUAGES = {
+    "php": "php",
+    "js": "javascript",
+    "py": "python",
+    "go": "go",
+    "rb": "ruby",
+    "java": "java",
+}
+PROGRAMS = {
+    "into a helper.php": """<?php
+        function serve($file) { readfile($file); }
+        serve('manual.pdf');
+        serve("reports/{$_GET['year']}"); //!""",
+    "out of a helper.php": """<?php
+        function option($key) { return trim($_POST[$key]); }
+        $db->query('SELECT a FROM t GROUP BY ' . option('by')); //!""",
+    "each call of a helper apart.js": """
+        const wrapped = (text) => `"${text}"`;
+        function f(req) {
+          log(wrapped(req.query.a));
+          exec("ls " + wrapped("tmp"));
+          exec("ls " + wrapped(req.query.b)); //!
+        }""",
+    "a helper that converts.py": """
+def page(request):
+    return int(request.GET["page"])
+def view(request):
+    db.execute(f"SELECT a FROM t LIMIT {page(request)}")""",
+    "a helper that only gets constants.py": """
+def clear(state):
+    db.execute(f"DELETE FROM t WHERE state = '{state}'")
+clear("done")""",
+    "helpers that call each other.py": """
+def a(x): return b(x)
+def b(x): return a(x) + x
+os.system(a(request.args["x"])) #!""",
+    "a method.go": """package p
+        func (s *S) load(name string) { os.ReadFile("data/" + name) }
+        func (s *S) h(r *http.Request) { s.load(r.FormValue("n")) } //!""",
+    "a method without brackets.rb": """
+        def sort_column
+          params[:sort] || "id"
+        end
+        def index = User.order(sort_column) #!""",
+    "each property apart.js": """
+        function f(req) {
+          const job = { tool: "gzip", title: req.body.title };
+          job.input = req.body.input;
+          exec(job.tool);
+          exec("cat " + job.input); //!
+          exec("echo " + job.title); //!
+        }""",
+    "a property of the object.php": """<?php
+        class Export {
+            function read() { $this->name = $_GET['name']; }
+            function run() { unlink("out/$this->name"); } //!
+        }""",
+    "a field.java": """class A {
+        String name;
+        void read(HttpServletRequest r) { name = r.getParameter("n"); }
+        void run() { new File(root, name); } //!
+        }""",
+    "a value that is replaced.php": """<?php
+        $_GET['n'] = (int) $_GET['n'];
+        echo $_GET['n'];""",
+    "another branch.py": """
+if a:
+    name = request.args["n"]
+else:
+    name = "all"
+    open(name)""",
+    "a list that is mapped and joined.js": """
+        function f(req) {
+          db.query(`SELECT a FROM t WHERE b IN (${req.body.b.map(() => "?").join()})`);
+          db.query(`SELECT a FROM t WHERE b IN (${req.body.b.map(Number).join()})`);
+          db.query(`SELECT a FROM t WHERE b IN (${req.body.b.map((b) => `"${b}"`).join()})`); //!
+        }""",
+    "a comprehension.py": """
+tags = ",".join(f"<{tag}>" for tag in request.args.getlist("tag"))
+os.system("label " + tags) #!""",
+    "another name for a sink.js": """
+        import { exec as start } from "node:child_process";
+        const shell = promisify(start);
+        const f = (req) => shell("du " + req.params.folder); //!""",
+    "markup beside a query.php": """<?php
+        function card(PDO $db, string $label) {
+            $n = intval($_GET['n']);
+            $row = $db->query("SELECT a FROM t WHERE n = $n")->fetch();
+            $card = "<div>$n";
+            $card .= "<a title='$label'>" . $row['a'];
+        }""",
+    "markup for a layout.php": """<?php
+        $main = '<h2>Hello</h2>';
+        $main .= "<em>{$_COOKIE['who']}</em>"; //!""",
+    "an upload under the client's name.php": """<?php
+        $name = basename($_FILES['cv']['name']);
+        move_uploaded_file($_FILES['cv']['tmp_name'], "www/$name"); //!""",
+    "a sanitiser for something else.js": """
+        const f = (req) => exec("cat " + escapeHtml(path.basename(req.query.f))); //!""",
+    "the message of a failed test.php": """<?php
+        $host = $_GET['host'];
+        if (!isValidHost($host)) { exit("$host is no host"); } //!
+        echo $host;""",
+    "a filter that lets dots through.py": """
+name = request.args["n"]
+open("a/" + re.sub(r"[^a-z.]", "", name) + "/b") #!
+open("a/" + re.sub(r"[^a-z]", "", name) + "/b")""",
+    "doubled quotes.py": """
+def attach(path):
+    db.execute("attach '{}' as a".format(path)) #!
+    db.execute("attach '{}' as a".format(path.replace("'", "''")))""",
+    "a test of a path is none of SQL.js": """
+        function f(req) {
+          if (!req.query.a.startsWith("x")) return;
+          db.query("SELECT a FROM t ORDER BY " + req.query.a); //!
+        }""",
+}
+
+
+def places(name, text):
+    document = Document(name, LANGUAGES[name.rpartition(".")[2]], text)
+    rules = (rule for rule in RULES if document.language in rule.languages)
+    return [place for rule in rules for place in rule.find(document)]
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_warning_stands_where_input_is_misused(name):
+    lines = PROGRAMS[name].split("\n")
+    expected = {number for number, line in enumerate(lines, 1) if re.search("(//|#)!$", line)}
+
+    assert {place.line for place in places(name, PROGRAMS[name]) if not place.doubtful} == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "function f(req) { fs.unlink(readRequestBody(req).file); }",
+        "function f(req) { fs.unlink(tidy(req.query.file)); }",
+        "function ask(name) { show(`<b>${name}</b>`); }\nbox.innerHTML = '';",
+    ],
+)
+def test_what_depends_on_code_out_of_sight_is_only_info(text):
+    assert {place.doubtful for place in places("a.js", text)} == {True}
+
+
+def test_a_very_long_chain_of_values_is_survived():
+    steps = "".join(f"$v{n + 1} = $v{n} . 'a';\n" for n in range(3_000))
+    text = f"<?php $v0 = 'a';\n{steps}echo $v3000 . {' . '.join(['$_GET[1]'] * 1_500)};"
+
+    assert places("a.php", text)
