@@ -293,6 +293,20 @@ def test_the_project_is_the_workspace_root_that_holds_the_file(kundun, make_sand
     assert "Never retry" in reply["additional_context"]
 
 
+def test_an_automatic_hand_off_keeps_the_last_message_masked(hook, sandbox, remember):
+    token = "ghp_" + "x7Kq2" * 7 + "m"
+    hook("SessionStart")
+    sandbox.write("pay.py", CODE.replace("-1", "-2"))
+    hook("Stop", last_assistant_message="An earlier turn.")
+    hook("Stop", last_assistant_message=f"Used {token}.\n{'More. ' * 500}\nThe tests are left.")
+    hook("SessionEnd")
+    told = hook("SessionStart", session="second")
+    assert "pay.py (refund)" in told and "The tests are left." in told and "earlier" not in told
+    assert token.encode() not in b"".join(
+        file.read_bytes() for file in sandbox.root.glob(".kundun/runtime/activity*")
+    )
+
+
 def test_a_conversation_whose_client_was_killed_hands_off_too(hook, sandbox, remember):
     hook("SessionStart")
     sandbox.write("new.py", CODE)

@@ -72,4 +72,9 @@ MIGRATIONS = (
     Migration(name="answers", store="activity", apply=ANSWERS),
     Migration(name="unquoted-refusals", store="activity", apply=UNQUOTED_REFUSALS),
     Migration(name="origins", store="activity", apply=ORIGINS),
+    Migration(
+        name="last-messages",
+        store="activity",
+        apply="ALTER TABLE hook_conversations ADD COLUMN last_message TEXT NOT NULL DEFAULT ''",
+    ),
 )

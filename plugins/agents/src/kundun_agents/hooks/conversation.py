@@ -108,6 +108,11 @@ class Conversation:
             summary=summary,
         )
 
+    def keep_last_message(self, message: str) -> None:
+        self._record(
+            "UPDATE hook_conversations SET last_message = :message WHERE id = :id", message=message
+        )
+
     def close(self) -> None:
         """Mark it as ended. If it is resumed, it starts afresh."""
         self._record("UPDATE hook_conversations SET is_open = 0 WHERE id = :id")

@@ -43,6 +43,7 @@ class HookEvent(NamedTuple):
     folders: list[str]
     source: str
     prompt: str
+    last_message: str
     tool_input: object
     is_forced_turn: bool  # the turn follows from a hook's refusal to stop, or the user broke it off
     may_drop_context: bool  # whether the agent sees added text depends on the client's version
@@ -111,6 +112,7 @@ def parse_event(raw: bytes) -> HookEvent | None:
         folders=[folder for folder in folders if folder and isinstance(folder, str)],
         source=text("source"),
         prompt=text("prompt"),
+        last_message=text("last_assistant_message", "prompt_response"),
         tool_input=message.get("tool_input"),
         is_forced_turn=bool(message.get("stop_hook_active") or message.get("loop_count"))
         or text("status") in ("aborted", "error"),

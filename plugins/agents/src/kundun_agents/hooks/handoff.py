@@ -28,6 +28,7 @@ PARSE_SECONDS = 0.6
 ABANDONED_AFTER = timedelta(hours=1)  # a client that is killed sends no last event
 NAMED_FILES = 8
 NAMED_DEFINITIONS = 4
+MESSAGE_END_CHARACTERS = 400
 
 
 class AutomaticHandoff(NamedTuple):
@@ -43,6 +44,7 @@ class Course(NamedTuple):
     last_seen_at: str
     is_open: bool
     summary: str
+    last_message: str
 
     @property
     def stopped_at(self) -> str:
@@ -81,6 +83,14 @@ def update_summary(
             conversation.summarise(mask_secrets(_summary(project, changes, seconds)))
 
 
+def excerpt_of(message: str) -> str:
+    """Return a message masked, and of a long one its ends: what was done, and what is left."""
+    text = " ".join(mask_secrets(message.encode(errors="replace").decode()).split())
+    if len(text) <= 2 * MESSAGE_END_CHARACTERS:
+        return text
+    return f"{text[:MESSAGE_END_CHARACTERS]} … {text[-MESSAGE_END_CHARACTERS:]}"
+
+
 def _summary(project: Project, changes: Sequence[FileChange], seconds: float) -> str:
     rest = len(changes[NAMED_FILES:])
     more = f" and {count_of(rest, 'more file')}" if rest else ""
@@ -106,7 +116,7 @@ def _courses(project: Project) -> list[Course]:
     rows = project.activity.db.execute(
         """
         SELECT id, started_at, max(turn_at, coalesce(summary_at, '')), is_open,
-               coalesce(summary, '')
+               coalesce(summary, ''), last_message
           FROM hook_conversations ORDER BY summary_at DESC
         """
     )
@@ -154,7 +164,8 @@ def automatic_handoffs(project: Project) -> list[AutomaticHandoff]:
 def _handoff_of(course: Course, written: Sequence[HandoffTimes]) -> AutomaticHandoff:
     may_have_written = any(course.ran_at(at) for at, _ in written)
     doubt = " A hand-off written while it ran may be its own." if may_have_written else ""
-    return AutomaticHandoff(course.summary + doubt, course.last_seen_at)
+    said = f' Its last message was: "{course.last_message}"' if course.last_message else ""
+    return AutomaticHandoff(course.summary + doubt + said, course.last_seen_at)
 
 
 def automatic_handoff(project: Project) -> AutomaticHandoff | None:

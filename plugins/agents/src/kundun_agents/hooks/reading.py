@@ -1,14 +1,13 @@
 """The answer to a read: what is known about a file, before the agent makes its plan."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from kundun.api import Project, Span
 from kundun_agents.hooks.conversation import Conversation
-from kundun_agents.hooks.editing import PASSAGES, _is_loaded, edits_by_path
+from kundun_agents.hooks.editing import edits_by_path
 from kundun_agents.hooks.events import Answer, HookEvent
 from kundun_agents.hooks.lines import AS_DATA, Line, memory_line, tell
-from kundun_contracts.documents import Documents
+from kundun_agents.hooks.passages import passage_lines
 from kundun_contracts.memories import Memories
 
 LAST_LINE = 2**31
@@ -29,8 +28,4 @@ def _notes(project: Project, event: HookEvent, files: Sequence[Span]) -> Iterato
     if memories := project.service(Memories):
         found = memories.about(files, with_commits=False)
         yield from (memory_line(memories, memory, "edit") for memory in found)
-    if documents := project.service(Documents):
-        passages = documents.about(files, partial(_is_loaded, project, event.client))
-        for passage in passages[:PASSAGES]:
-            place = f"{passage.relative_path}:{passage.line}"
-            yield Line(f"- [the project's {place}] {passage.text}", place)
+    yield from passage_lines(project, event.client, files)

@@ -7,7 +7,7 @@ from kundun.api import FileChange, KundunError, Project
 from kundun_agents.hooks.changes import TextChange, masked_text
 from kundun_agents.hooks.conversation import Conversation, written_since
 from kundun_agents.hooks.events import Answer, HookEvent
-from kundun_agents.hooks.handoff import update_summary
+from kundun_agents.hooks.handoff import excerpt_of, update_summary
 from kundun_agents.hooks.lines import Line, tell
 from kundun_contracts.guard import Guard, Remark, Verdict, fingerprints
 from kundun_contracts.worktrees import other_worktrees
@@ -31,6 +31,7 @@ def on_stop(project: Project, event: HookEvent, conversation: Conversation) -> A
     remarks: list[Remark] = []
     for each, start in starts.items():
         with each.project.scope(project.caller):
+            each.keep_last_message(excerpt_of(event.last_message))
             changes = each.changes(start)
             update_summary(each.project, each, start, changes)
             found = [] if event.is_forced_turn else _remarks(each.project, changes, turn_at)
