@@ -122,7 +122,7 @@ class NotePlan:
         """Archive the unedited memories whose notes have left these places."""
         doubtful = {skip["file"] for skip in self._reading.skipped}
         present = {row.uid for row in self._rows.values()}
-        prefixes = tuple(f"{place}/" if place else "" for place in places)
+        prefixes = tuple(f"{place}/" for place in places if place)
         for key, row in self._imported.items():
             is_gone = key not in self._reading.notes and f"{row.file}/".startswith(prefixes)
             old = self._stored.get(row.uid)
