@@ -8,7 +8,10 @@ from kundun.api import Check, Project, Section, hookimpl, lazy
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-    return [Section(Check, lazy("kundun_changes.check:check"))]
+    return [
+        Section(Check, lazy("kundun_changes.check:check")),
+        Section(Check, lazy("kundun_changes.omissions.ranking:check")),
+    ]
 
 
 @hookimpl

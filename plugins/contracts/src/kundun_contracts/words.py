@@ -11,3 +11,11 @@ class WordIndex(ABC):
 
         It may name too many files and never too few. None means that any file may hold it.
         """
+
+    @abstractmethod
+    def files_naming(self, name: str, most: int) -> Set[int] | None:
+        """Return the ids of the files that hold a name in any style, as `a_b` and `aB` are one.
+
+        A plain word also counts as a part of a longer name, and with another ending. None means
+        that the name is too common: more than `most` files hold it, or it is not indexed.
+        """

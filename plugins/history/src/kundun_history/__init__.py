@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Check, Job, Migration, Operation, Project, Section, hookimpl
+from kundun.api import Job, Migration, Operation, Project, hookimpl
 
 
 @hookimpl
@@ -11,13 +11,6 @@ def kundun_operations() -> Iterable[Operation[Any, Any]]:
     from kundun_history.operations import WHY
 
     return [WHY]
-
-
-@hookimpl
-def kundun_sections() -> Iterable[Section[Any]]:
-    from kundun_history.cochange import check
-
-    return [Section(Check, check)]
 
 
 @hookimpl

@@ -1,30 +1,20 @@
 """Files that change together."""
 
 import json
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from typing import Any
 
-from kundun.api import Check, CheckResult, Omission, Project, Record
+from kundun.api import Project
+from kundun_contracts.history import Activity, CoChange
 from kundun_history.log import update
 
 RECENT_COMMITS = 20  # of each file: habits change
-FEWEST_TOGETHER = 5
-NEARLY_ALWAYS = 0.85
-LISTED = 10
+FADING = 0.92  # what a file's commit counts for, beside its next one
 
 
-class CoChange(Record, frozen=True):
-    """A file that was in `together` of the latest `commits` of the file `changed`."""
-
-    relative_path: str
-    changed: str
-    together: int
-    commits: int
-
-
-def co_changes(project: Project, paths: Collection[str]) -> Iterator[CoChange]:
-    """Yield each other file that changed with any of some files, and is still there."""
+def co_changes(project: Project, paths: Collection[str]) -> list[CoChange]:
+    """Pair each of some files with the others in its latest commits, the most frequent first."""
     index = project.index
     if project.caller.wait_limit != 0:
         update(project, index)
@@ -34,35 +24,33 @@ def co_changes(project: Project, paths: Collection[str]) -> Iterator[CoChange]:
              SELECT path, commit_id,
                     row_number() OVER (PARTITION BY path ORDER BY commit_id DESC) AS age
                FROM history_changes WHERE path IN (SELECT value FROM json_each(?)))
-        SELECT own.path, other.path FROM own JOIN history_changes AS other USING (commit_id)
+        SELECT own.path, other.path, age, file_count
+          FROM own JOIN history_changes AS other USING (commit_id)
+          JOIN history_commits ON id = commit_id
          WHERE age <= ?
         """,
         (json.dumps(list(paths)), RECENT_COMMITS),
     )
-    counts = Counter(rows)
-    for (path, other), together in counts.most_common():
-        if together > 1 and other not in paths and index.file(other):
-            yield CoChange(other, path, together, counts[path, path])
+    counts: Counter[tuple[str, str]] = Counter()
+    weights: defaultdict[tuple[str, str], float] = defaultdict(float)
+    for path, other, age, file_count in rows:
+        counts[path, other] += 1
+        weights[path, other] += FADING**age / file_count**0.5
+    return [
+        CoChange(
+            other, path, together, counts[path, path], weights[path, other] / weights[path, path]
+        )
+        for (path, other), together in counts.most_common()
+        if other != path
+    ]
 
 
-def check(project: Project, request: Check) -> CheckResult:
-    """Name the files that a change leaves alone, though they nearly always change with it."""
-    if request.violations_only:
-        return CheckResult()
-    paths = {path for change in request.changes for path in (change.old_path, change.path)}
-    forgotten: dict[str, CoChange] = {}
-    for other in co_changes(project, paths) if paths else ():
-        if other.together >= max(FEWEST_TOGETHER, NEARLY_ALWAYS * other.commits):
-            forgotten.setdefault(other.relative_path, other)
-    if (more := len(forgotten) - LISTED) > 0:
-        project.note(f"{more} more files usually change with these.")
-    return CheckResult(
-        usually_changed_too=[
-            Omission(
-                relative_path=other.relative_path,
-                reason=f"changed with {other.changed} in {other.together} of "
-                f"{other.commits} commits",
-            )
-            for other in list(forgotten.values())[:LISTED]
-        ]
+def activity(project: Project, paths: Collection[str]) -> dict[str, Activity]:
+    rows: Any = project.index.db.execute(
+        """
+        SELECT path, count(*), (SELECT max(id) FROM history_commits) - max(commit_id)
+          FROM history_changes WHERE path IN (SELECT value FROM json_each(?)) GROUP BY path
+        """,
+        (json.dumps(list(paths)),),
     )
+    return {path: Activity(commits, age) for path, commits, age in rows}

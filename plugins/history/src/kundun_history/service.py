@@ -1,11 +1,12 @@
 """History as other plugins use it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from kundun.api import Index, Project, keywords_of
-from kundun_contracts.history import History
+from kundun_contracts.history import Activity, CoChange, History
+from kundun_history.cochange import activity, co_changes
 from kundun_history.log import update_for_command
 
 QUERY_WORDS = 40
@@ -34,3 +35,9 @@ class HistoryService(History):
             (query, SIMILAR_COMMITS),
         )
         return dict(rows)
+
+    def co_changes(self, paths: Collection[str]) -> Sequence[CoChange]:
+        return co_changes(self._project, paths)
+
+    def activity(self, paths: Collection[str]) -> Mapping[str, Activity]:
+        return activity(self._project, paths)

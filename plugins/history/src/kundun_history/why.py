@@ -89,6 +89,9 @@ def _co_changed_files(
         if count > 1 and path != own and project.index.file(path)
     ]
     if not found and steps:
-        usual = (p for p in co_changes(project, [own]) if 2 * p.together >= p.commits)
-        found = [CoChangedFile(other.relative_path, other.together) for other in usual]
+        found = [
+            CoChangedFile(other.path, other.together)
+            for other in co_changes(project, [own])
+            if other.together >= max(2, other.commits / 2) and project.index.file(other.path)
+        ]
     return found[:CO_CHANGED_FILES]

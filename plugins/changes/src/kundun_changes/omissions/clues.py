@@ -1,0 +1,218 @@
+"""Clues: what ties a change to files that it leaves alone."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple
+
+from kundun_changes.omissions.edits import Addition, Edit
+from kundun_changes.omissions.lookup import NONE, Ids, Lookup
+from kundun_changes.omissions.names import (
+    Names,
+    extension_of,
+    folder_of,
+    is_compound,
+    key_of,
+    names_in,
+    stem_of,
+)
+
+PLAIN_WORD = 0.35  # beside a compound name, which is seldom shared by chance
+OTHER_ROLE = 0.3  # how much a test or a document makes a name more common
+MOST_SIBLING_FILES = 12
+UNSEEN_COMMITS = 3
+SWEEP_FILES = 3  # a line that was changed in so many is probably meant to change everywhere
+
+# Each is a signal, and the names of an `Edit` that other files may hold or define.
+HELD = (
+    "around",
+    "introduced",
+    "reused",
+    "rewritten",
+    "dropped",
+    "changed_definitions",
+    "changed_signatures",
+    "removed_definitions",
+    "own_name",
+)
+DEFINED = ("around", "introduced", "rewritten")
+
+
+class Clue(NamedTuple):
+    """Some files share `subject`, a name or a line, with the edited file `source`.
+
+    lacking: a name of the change that they do not have.
+    """
+
+    signal: str
+    file_ids: Set[int]
+    strength: float
+    source: str
+    subject: str = ""
+    lacking: str = ""
+
+
+class Clues:
+    """The clues of some edits. `touched` are the ids of all the files that the change has."""
+
+    def __init__(self, lookup: Lookup, edits: Sequence[Edit], touched: Set[int]) -> None:
+        self._lookup = lookup
+        self._edits = edits
+        self._touched = touched
+        self._rare: dict[str, tuple[Ids, float]] = {}
+        self._defined = {key for edit in edits for key in edit.new_definitions}
+        self._additions = {edit: self._additions_of(edit) for edit in edits}
+        self.loose_ends = {
+            edit: [added for added in additions if self._is_loose(edit, added.name)]
+            for edit, additions in self._additions.items()
+        }
+
+    def __iter__(self) -> Iterator[Clue]:
+        by_text = (self._names(), self._repeats(), self._orphans(), self._lines(), self._siblings())
+        clues = chain(*by_text, self._file_names(), self._uses(), self._history())
+        return (clue for clue in clues if clue.file_ids)
+
+    def _others(self, ids: Set[int]) -> tuple[Ids, float]:
+        """Return the untouched ones among some files, and how telling it is to be one of them."""
+        others = frozenset(ids - self._touched)
+        sources = len(others & self._lookup.layout.sources)
+        return others, max(1, sources + OTHER_ROLE * (len(others) - sources)) ** -0.75
+
+    def _holders(self, name: str) -> tuple[Ids, float]:
+        if name not in self._rare:
+            ids, rarity = self._others(self._lookup.holders(name) or NONE)
+            self._rare[name] = ids, rarity * _distinctness(name)
+        return self._rare[name]
+
+    def _merged(self, names_of: Callable[[Edit], Names]) -> Iterable[tuple[str, str]]:
+        """Return each name once, with an edited file that has it."""
+        return {
+            key: (edit.path, name)
+            for edit in reversed(self._edits)
+            for key, name in names_of(edit).items()
+        }.values()
+
+    def _names(self) -> Iterator[Clue]:
+        for signal in HELD:
+            for path, name in self._merged(attrgetter(signal)):
+                yield Clue(signal, *self._holders(name), path, name)
+                if signal in DEFINED:
+                    ids, rarity = self._others(self._lookup.definers(name))
+                    yield Clue(f"defines_{signal}", ids, rarity, path, name)
+
+    def _orphans(self) -> Iterator[Clue]:
+        """Yield the names whose last use the change removes, which leaves them in one file."""
+        for path, name in self._merged(attrgetter("gone")):
+            ids, rarity = self._holders(name)
+            is_kept = any(key_of(name) in edit.keys for edit in self._edits)
+            if len(ids & self._lookup.layout.sources) == 1 and not is_kept:
+                yield Clue("orphan", ids, rarity, path, name)
+
+    def _repeats(self) -> Iterator[Clue]:
+        """Yield the names that several edits drop, or are made at."""
+
+        def dropped(edit: Edit) -> Names:
+            return edit.dropped
+
+        def sites(edit: Edit) -> Names:
+            return edit.around | edit.rewritten | edit.reused | edit.changed_definitions
+
+        for signal, names_of in (("repeated_drop", dropped), ("repeated_site", sites)):
+            counts = Counter(key for edit in self._edits for key in names_of(edit))
+            for path, name in self._merged(names_of):
+                if (times := counts[key_of(name)]) > 1:
+                    ids, rarity = self._holders(name)
+                    yield Clue(signal, ids, rarity * (times - 1), path, name)
+
+    def _lines(self) -> Iterator[Clue]:
+        for signal in ("removed_lines", "removed_phrases"):
+            paths: dict[str, list[str]] = {}
+            for edit in self._edits:
+                for line in getattr(edit, signal):
+                    paths.setdefault(line, []).append(edit.path)
+            for line, edited in paths.items():
+                ids, rarity = self._others(self._lookup.line_holders(line))
+                yield Clue(signal, ids, rarity * len(edited), edited[0], line)
+                if signal == "removed_lines" and len(edited) >= SWEEP_FILES:
+                    yield Clue("sweep", ids, 1, edited[0], line)
+
+    def _additions_of(self, edit: Edit) -> list[Addition]:
+        """Return an edit's new names. A new file's siblings are those of its kind beside it."""
+        if edit.change.status != "added":
+            return edit.additions
+        layout = self._lookup.layout
+        beside = layout.by_folder.get(folder_of(edit.path), set()) - self._touched
+        paths = sorted(layout.paths[file_id] for file_id in beside)
+        stems = [stem_of(path) for path in paths if extension_of(path) == extension_of(edit.path)]
+        return [Addition(stem_of(edit.path), names_in(stems[:MOST_SIBLING_FILES]), True)]
+
+    def _is_loose(self, edit: Edit, name: str) -> bool:
+        """Return whether a new name stands in just one place, so that its other end is missing."""
+        holders, key = self._lookup.holders(name), key_of(name)
+        if holders is None or holders - self._touched:
+            return False
+        layout = self._lookup.layout
+        return (edit.is_alone(name) or edit.change.status == "added") and not any(
+            key in other.keys
+            for other in self._edits
+            if other is not edit and layout.roles.get(layout.ids.get(other.path, 0)) != "test"
+        )
+
+    def _siblings(self) -> Iterator[Clue]:
+        for edit, additions in self._additions.items():
+            for added in additions:
+                signals = ["sibling_definitions" if added.is_definition else "siblings"]
+                if added in self.loose_ends[edit]:
+                    signals.append("unused" if added.is_definition else "unmatched")
+                having = self._lookup.holders(added.name) or NONE
+                for sibling in added.siblings.values():
+                    ids, rarity = self._holders(sibling)
+                    ids, strength = ids - having, rarity / len(added.siblings) ** 0.5
+                    for signal in signals:
+                        yield Clue(signal, ids, strength, edit.path, sibling, added.name)
+
+    def _uses(self) -> Iterator[Clue]:
+        for edit in self._edits:
+            for name, file_ids, is_found in self._lookup.uses[edit]:
+                ids, rarity = self._others(file_ids & self._lookup.layout.written)
+                key = key_of(name)
+                if is_found:
+                    signal = "calls_rewritten" if key in edit.rewritten else "calls"
+                    yield Clue(signal, ids, rarity, edit.path, name)
+                elif key in edit.introduced and key not in self._defined:
+                    holders = self._lookup.holders(name)
+                    is_unknown = holders is not None and not holders - self._touched
+                    signal = "undefined" if is_unknown else "unresolved"
+                    yield Clue(signal, ids - (holders or NONE), rarity, edit.path, "", name)
+
+    def _file_names(self) -> Iterator[Clue]:
+        layout = self._lookup.layout
+        for edit in self._edits:
+            in_edit = edit.added | edit.removed
+            for signal, keys in (("named_in_edit", in_edit), ("named_in_file", edit.keys)):
+                for key in sorted(layout.by_stem.keys() & keys):
+                    ids, rarity = self._others(layout.by_stem[key])
+                    stem = stem_of(min(layout.paths[n] for n in layout.by_stem[key]))
+                    yield Clue(signal, ids, rarity * _distinctness(stem), edit.path, stem)
+            for key in edit.own_name:
+                subject = key.removeprefix("test").removesuffix("s").removesuffix("test")
+                yield Clue("namesake", *self._others(layout.by_stem.get(subject, NONE)), edit.path)
+
+    def _history(self) -> Iterator[Clue]:
+        for edit in self._edits:
+            for pair in self._lookup.co_changes[edit.change.old_path]:
+                ids = {self._lookup.layout.ids[pair.path]} - self._touched
+                counts = f"{pair.together} of {pair.commits}"
+                # A few commits say little, whatever the share.
+                doubted = pair.commits + UNSEEN_COMMITS
+                closeness = pair.closeness * pair.commits / doubted
+                yield Clue("closeness", ids, closeness, edit.path)
+                if self.loose_ends[edit]:
+                    yield Clue("loose_closeness", ids, closeness, edit.path)
+                if pair.together > 1:
+                    yield Clue("co_change", ids, pair.together / doubted, edit.path, counts)
+
+
+def _distinctness(name: str) -> float:
+    return 1 if is_compound(name) else PLAIN_WORD

@@ -1,0 +1,87 @@
+"""The numbers by which a file is weighed: the strongest clue of each kind, and what it is like."""
+
+from collections import defaultdict
+from collections.abc import Sequence, Set
+from heapq import nlargest
+from math import log, log1p
+from typing import NamedTuple
+
+from kundun.api import File
+from kundun_changes.omissions.clues import Clue, Clues
+from kundun_changes.omissions.edits import Edit
+from kundun_changes.omissions.lookup import Lookup
+from kundun_changes.omissions.names import folder_of, parts_of, stem_of
+
+SHORTLIST = 60
+STRONGEST = 1.5
+TIE = 0.15  # a clue of this strength ties a file to an edit
+WEIGHED_ROLES = ("source", "test", "doc")
+
+Signals = dict[str, float]
+
+
+class Candidate(NamedTuple):
+    file: File
+    clues: list[Clue]
+    signals: Signals
+
+
+def candidates(lookup: Lookup, edits: Sequence[Edit], touched: Set[int]) -> list[Candidate]:
+    """Return the untouched files that most clues lead to."""
+    clues, layout = Clues(lookup, edits, touched), lookup.layout
+    by_file: defaultdict[int, list[Clue]] = defaultdict(list)
+    for clue in clues:
+        for file_id in clue.file_ids:
+            by_file[file_id].append(clue)
+
+    def promise(file_id: int) -> tuple[float, str]:
+        return _promise(by_file[file_id], file_id in layout.sources), layout.paths[file_id]
+
+    shortlist = nlargest(SHORTLIST, by_file, key=promise)
+    files = list(filter(None, map(lookup.index.file_by_id, shortlist)))
+    activity = lookup.activity([file.path for file in files])
+    shared, found = _of_change(edits, clues), []
+    for file in files:
+        own = by_file[file.id]
+        signals = shared | _of_clues(own, len(edits)) | _of_file(file, edits)
+        if past := activity.get(file.path):
+            signals |= {"commits": log1p(past.commits), "recency": (past.age + 1) ** -0.4}
+        found.append(Candidate(file, own, signals))
+    return found
+
+
+def _promise(clues: Sequence[Clue], is_source: bool) -> float:
+    """Return a rough score, which only draws up the shortlist."""
+    totals: defaultdict[str, float] = defaultdict(float)
+    for clue in clues:
+        totals[clue.signal] += clue.strength
+    score = sum(min(total, 2) ** 0.5 for total in totals.values()) + 3 * totals["closeness"] ** 0.5
+    return float(score if is_source else 0.6 * score)
+
+
+def _of_change(edits: Sequence[Edit], clues: Clues) -> Signals:
+    """Return what makes it more or less likely that any file at all is missing."""
+    loose_ends = (added for additions in clues.loose_ends.values() for added in additions)
+    return {
+        "base": 1,
+        "edit_count": log(len(edits)),
+        "removed_count": log1p(sum(len(edit.removed_lines) for edit in edits)),
+        "has_unused": any(added.is_definition for added in loose_ends),
+    }
+
+
+def _of_clues(clues: Sequence[Clue], edit_count: int) -> Signals:
+    weakest_first = sorted(clues, key=lambda clue: clue.strength)
+    strongest = {clue.signal: min(clue.strength, STRONGEST) for clue in weakest_first}
+    tied = {clue.source for clue in clues if clue.strength > TIE}
+    return strongest | {"breadth": len(tied) / edit_count}
+
+
+def _of_file(file: File, edits: Sequence[Edit]) -> Signals:
+    parts, folder = set(parts_of(stem_of(file.path))), folder_of(file.path)
+    return {f"is_{role}": float(file.role == role) for role in WEIGHED_ROLES} | {
+        "same_folder": any(folder_of(edit.path) == folder for edit in edits),
+        "similar_name": max(
+            len(parts & edit.name_parts) / (len(parts | edit.name_parts) or 1) for edit in edits
+        ),
+    }

@@ -1,0 +1,117 @@
+"""The files that `check` says a change left out."""
+
+import pytest
+
+from kundun.api import Check, changes_since
+
+FEED = """class Feed:
+    def __init__(self, row):
+        self.keep_rules = row["keep_rules"]
+        self.block_rules = row["block_rules"]
+"""
+FORM = """<form>
+  <input name="keepRules">
+  <input name="blockRules">
+</form>
+"""
+FILES = {
+    "app/feed.py": FEED,
+    "app/templates/form.html": FORM,
+    "app/clock.py": "def seconds_of(minutes):\n    return minutes * 60\n",
+}
+WITH_ALLOW_RULES = FEED + '        self.allow_rules = row["allow_rules"]\n'
+
+
+@pytest.fixture
+def project_of(make_sandbox):
+    def make(files):
+        sandbox = make_sandbox(files, git=True)
+        sandbox.commit("First")
+        return sandbox
+
+    return make
+
+
+def hints(project, **arguments):
+    found = project.call("check_changes", **arguments)["usuallyChangedToo"]
+    return {hint["relativePath"]: (hint.get("line"), hint["reason"]) for hint in found}
+
+
+@pytest.mark.parametrize("disabled", [[], ["history"]])
+def test_a_file_with_the_siblings_of_a_new_name_is_named_until_it_has_it(project_of, disabled):
+    project = project_of(FILES)
+    project.configure(disabledPlugins=disabled)
+    project.commit("Configure")
+    project.write("app/feed.py", WITH_ALLOW_RULES)
+    reason = "has `keepRules` and `blockRules`, but not your new `allow_rules`"
+    assert hints(project) == {"app/templates/form.html": (2, reason)}
+    project.write("app/templates/form.html", FORM + '<input name="allowRules">\n')
+    assert hints(project) == {}
+
+
+def test_what_is_staged_is_judged_whatever_is_on_the_disk(project_of):
+    project = project_of(FILES)
+    project.write("app/feed.py", WITH_ALLOW_RULES)
+    project.git("add", "app")
+    project.write("app/feed.py", "")
+    assert list(hints(project, staged=True)) == ["app/templates/form.html"]
+
+
+def test_a_git_hook_gets_no_hints(project_of):
+    project = project_of(FILES)
+    project.write("app/feed.py", WITH_ALLOW_RULES)
+    with project.project.scope():
+        request = Check(changes_since(project.project), violations_only=True)
+        assert not project.project.ask(request).usually_changed_too
+
+
+def test_a_change_of_layout_or_line_ends_gets_no_hints(project_of):
+    project = project_of(FILES)
+    project.write("app/feed.py", FEED.replace("    ", "\t").replace("\n", "\r\n\r\n"))
+    assert hints(project) == {}
+
+
+def sender(name, call="post_json(url, retry_count=3)"):
+    return f"def send_{name}(url):\n    return {call}\n"
+
+
+def test_a_line_that_was_changed_elsewhere_is_found_where_it_still_stands(project_of):
+    project = project_of(FILES | {f"app/{name}.py": sender(name) for name in ("sms", "fax", "irc")})
+    for name in ("sms", "fax"):
+        project.write(f"app/{name}.py", sender(name, "post_json(url, backoff_seconds=3)"))
+    ((path, (line, reason)),) = hints(project).items()
+    assert (path, line) == ("app/irc.py", 2)
+    assert reason.startswith("still has `return post_json(url, retry_count=3)`")
+
+
+def test_no_more_than_five_are_named(project_of):
+    names = [f"channel{letter}" for letter in "abcdefghij"]
+    project = project_of({f"app/{name}.py": sender(name) for name in names})
+    for name in names[:3]:
+        project.write(f"app/{name}.py", sender(name, "post_json(url, backoff_seconds=3)"))
+    assert len(hints(project)) == 5
+
+
+def test_a_new_definition_that_nothing_uses_leads_to_where_its_siblings_are_used(project_of):
+    views = "def list_feeds(): ...\n\ndef show_feed(): ...\n"
+    table = 'HANDLERS = [\n    "list_feeds",\n    "show_feed",\n]\n'
+    project = project_of(FILES | {"app/views.py": views, "app/table.py": table})
+    project.write("app/views.py", views + "\ndef delete_feed(): ...\n")
+    line, reason = hints(project)["app/table.py"]
+    assert line in (2, 3)
+    assert reason.endswith("but not your new `delete_feed`, which nothing uses yet")
+
+
+def test_a_new_file_leads_to_where_its_neighbours_are_registered(project_of):
+    files = {f"app/senders/{name}_sender.py": sender(name) for name in ("sms", "fax")}
+    project = project_of(FILES | files | {"app/setup.py": 'ON = ["sms_sender", "fax_sender"]\n'})
+    project.write("app/senders/irc_sender.py", "PORT = 6667\n")
+    assert "but not your new `irc_sender`" in hints(project)["app/setup.py"][1]
+
+
+def test_the_type_that_lacks_a_newly_used_member_is_named(project_of):
+    job = "from app.feed import Feed\n\ndef run(feed: Feed):\n    pass\n"
+    project = project_of(FILES | {"app/job.py": job})
+    project.write("app/job.py", job.replace("pass", "feed.mark_read()"))
+    reason = "does not define `mark_read`, which app/job.py now uses"
+    assert hints(project)["app/feed.py"] == (None, reason)
