@@ -1,7 +1,7 @@
 """`kundun unused`.
 
-A definition is listed only if its name occurs nowhere but in itself. That needs no resolution, so
-a reference that Kundun would misread cannot put live code on the list.
+A definition is listed only if its name occurs nowhere but in itself and its overrides. So a
+reference that Kundun would misread cannot put live code on the list.
 """
 
 import re
@@ -14,8 +14,9 @@ from kundun_graph.application.declared import declared_for
 from kundun_graph.application.sites import names_of
 from kundun_graph.cache import graph_of
 from kundun_graph.parameters import UnusedParameters
-from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.graph import Graph, entries_named
 from kundun_graph.resolution.hierarchy import has_foreign_base, holder_of
+from kundun_graph.resolution.implementers import overriders_of
 from kundun_graph.resolution.incoming import generated_names
 from kundun_graph.resolution.units import Definition
 
@@ -26,10 +27,11 @@ COMPUTED_END = re.compile(r"""(?:\}|%s|[\w)\]]\s*[.+]\s*["'])([_A-Z]\w{2,}+)["'`
 DECORATOR = re.compile(r"^\s*(?:@|#\[|\[)([\w.\\]+)", re.MULTILINE)
 PLAIN_DECORATORS = re.compile(
     r"(?i)(?:staticmethod|classmethod|property|cache|contextmanager|dataclass|deprecated|obsolete"
-    r"|suppresswarnings|inline|derive|allow|must_use)$"
+    r"|suppresswarnings|inline|derive|allow|must_use|abstractmethod|override)$"
 )
 IN_EXPRESSION = re.compile(r"(?:return|[=(,:])\s*(?:async )?(?:function\*?|class) $")
 PRIVATE = re.compile(r"(?:\w+ )*?private\b")
+MAX_OVERRIDES = 20
 CLASS_KINDS = ("class", "struct", "trait", "module", "record", "enum", "type")
 
 
@@ -76,7 +78,8 @@ def find_unused(project: Project, given: UnusedParameters) -> Unused:
             for file in files
             if file.role == "source"
             for definition in graph.unit(file).definitions
-            if _is_unnamed(graph, definition) and not _may_be_called(graph, definition)
+            if (_is_unnamed(graph, definition) and not _may_be_called(graph, definition))
+            or definition in _uncalled_family(graph, definition)
         ]
         found = [
             definition
@@ -114,10 +117,39 @@ def _is_unnamed(graph: Graph, definition: Definition) -> bool:
         member.symbol.extends or _is_entry(graph, member) for member in definition.children
     ):
         return False
-    is_computed = _folded(name).startswith(words.starts) or _folded(name).endswith(words.ends)
-    return not is_computed and not any(
+    return not _is_named_otherwise(graph, definition)
+
+
+def _is_named_otherwise(graph: Graph, definition: Definition) -> bool:
+    """Return whether a computed name, or one that a framework makes, may stand for a definition."""
+    words, name = graph.table(Words), _folded(definition.symbol.name.rstrip("?!="))
+    is_computed = name.startswith(words.starts) or name.endswith(words.ends)
+    return is_computed or any(
         words.counts[other.lower()] for other in _other_names(graph, definition)
     )
+
+
+def _uncalled_family(graph: Graph, member: Definition) -> list[Definition]:
+    """Return a method and its overrides, if their name occurs only where they are defined."""
+    family, name = member.unit.rules.family, member.symbol.name
+    count = graph.table(Words).counts[name.lower()] if member.symbol.kind == "method" else 0
+    if not 1 < count <= MAX_OVERRIDES or len(rows := entries_named(graph, family, name)) != count:
+        return []
+    methods = graph.load(rows)
+    for root in (method for method in methods if method.is_callable):
+        if _is_override(graph, root) or len(overriders_of(graph, root)) != count - 1:
+            continue
+        holders = [holder_of(graph, method) for method in methods]
+        is_handed_on = any(
+            holder is None
+            or holder.symbol.kind not in (*CLASS_KINDS, "interface")
+            or has_foreign_base(graph, holder)
+            or _is_entry(graph, holder)
+            for holder in holders
+        )
+        is_called = any(_is_entry(graph, method) for method in methods)
+        return [] if is_handed_on or is_called or _is_named_otherwise(graph, root) else methods
+    return []
 
 
 def _other_names(graph: Graph, definition: Definition) -> set[str]:
@@ -141,7 +173,8 @@ def _may_be_called(graph: Graph, definition: Definition) -> bool:
     if (
         _is_entry(graph, definition)
         or _is_handed_on(graph, definition)
-        or re.search(r"\b(?:override|extern)\b", symbol.signature)
+        or _is_override(graph, definition)
+        or re.search(r"\bextern\b", symbol.signature)
     ):
         return True
     if definition.is_type:
@@ -160,15 +193,23 @@ def _may_be_called(graph: Graph, definition: Definition) -> bool:
     return holder.symbol.kind not in CLASS_KINDS or (is_open and not is_private)
 
 
-def _is_entry(graph: Graph, definition: Definition) -> bool:
-    """Return whether a route, a decorator or a naming convention hands a definition on."""
-    symbol, unit = definition.symbol, definition.unit
-    lines = graph.index.lines(unit.file)
+def _is_override(graph: Graph, definition: Definition) -> bool:
+    marks = " ".join((definition.symbol.signature, *_decorators(graph, definition)))
+    return bool(re.search(r"\b[oO]verride\b", marks))
+
+
+def _decorators(graph: Graph, definition: Definition) -> list[str]:
+    symbol, lines = definition.symbol, graph.index.lines(definition.unit.file)
     first = symbol.first_line - 1
     while first and DECORATOR.match(lines[first - 1]):  # a comment after one detaches it
         first -= 1
-    heading = "\n".join(lines[first : symbol.start_line])
-    if not all(map(PLAIN_DECORATORS.search, DECORATOR.findall(heading))):
+    return DECORATOR.findall("\n".join(lines[first : symbol.start_line]))
+
+
+def _is_entry(graph: Graph, definition: Definition) -> bool:
+    """Return whether a route, a decorator or a naming convention hands a definition on."""
+    symbol, unit = definition.symbol, definition.unit
+    if not all(map(PLAIN_DECORATORS.search, _decorators(graph, definition))):
         return True
     conventions = [framework.calls for framework in graph.frameworks.of_family(unit.rules.family)]
     is_conventional = any(
