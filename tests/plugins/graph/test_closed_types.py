@@ -29,7 +29,8 @@ FILES = {
 
 @pytest.fixture
 def ask(project):
-    with graph_of(project(FILES).project) as graph:
+    opened = project(FILES).project
+    with opened.scope(), graph_of(opened) as graph:
         yield lambda question, name, *more: question(
             graph, graph.definitions(graph.index.locate(name)[0])[0], *more
         )

@@ -80,7 +80,7 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
 
 def call_value(reader: Reader, call: Node) -> str:
     """Return a call's result. A first argument that may be a class is kept, as in `get(Cart)`."""
-    function, arguments = call.children[0], call.children[-1]
+    function, *_, arguments = call.children
     first = arguments.named_child(0) if arguments.named_child_count else None
     if first and first.type == "identifier" and reader.by_bytes[first.start_byte].isupper():
         return follow(reader.value(function), with_arguments(CALL, [reader.value(first)]))

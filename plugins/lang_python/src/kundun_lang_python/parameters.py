@@ -9,6 +9,7 @@ from kundun.api import FormalParameter, Symbol
 from kundun_treesitter import text_of
 
 WITH_DEFAULT = ("default_parameter", "typed_default_parameter")
+SELF = FormalParameter("self", passing="receiver")
 BOUND_TO_CLASS = ("__init_subclass__", "__class_getitem__")
 
 
@@ -40,7 +41,8 @@ def with_receiver(method: Symbol, decorators: Sequence[str]) -> Symbol:
     """Mark the parameter that takes the instance. One that takes the class is never passed."""
     if not method.parameters or method.parameters[0].is_rest or "@staticmethod" in decorators:
         return method
-    first, *others = method.parameters
+    first, others = method.parameters[0], method.parameters[1:]
     if "@classmethod" in decorators or method.name in BOUND_TO_CLASS:
-        return replace(method, parameters=tuple(others))
-    return replace(method, parameters=(replace(first, passing="receiver"), *others))
+        return replace(method, parameters=others)
+    receiver = SELF if first.name == SELF.name else replace(first, passing="receiver")
+    return replace(method, parameters=(receiver, *others))

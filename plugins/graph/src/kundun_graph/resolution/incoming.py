@@ -85,6 +85,8 @@ def _references_in(
     for reference in unit.references_to(name):
         if kind and reference.kind != kind:
             continue
+        if target.symbol.is_assigned and reference.receiver.endswith(f":{name}>"):
+            continue  # a keyword sets only a declared field, and resolving one is not free
         if reference.is_held and not (target.symbol.has_body or target.is_type):
             continue  # nothing of the target runs here, and it was named where the local took it
         link = link_of(graph, unit, reference)
