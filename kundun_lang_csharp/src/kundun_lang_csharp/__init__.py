@@ -62,5 +62,6 @@ def kundun_toolchains() -> Iterable["Toolchain"]:
 @hookimpl(optionalhook=True)
 def kundun_frameworks() -> Iterable["Framework"]:
     from kundun_lang_csharp.frameworks import ASP_NET
+    from kundun_lang_csharp.links import LINKS
 
-    return [ASP_NET]
+    return [ASP_NET, LINKS]

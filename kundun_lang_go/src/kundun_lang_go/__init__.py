@@ -50,5 +50,6 @@ def kundun_toolchains() -> Iterable["Toolchain"]:
 @hookimpl(optionalhook=True)
 def kundun_frameworks() -> Iterable["Framework"]:
     from kundun_lang_go.frameworks import FRAMEWORKS
+    from kundun_lang_go.links import LINKS
 
-    return FRAMEWORKS
+    return [*FRAMEWORKS, LINKS]

@@ -50,6 +50,7 @@ def kundun_toolchains() -> Iterable["Toolchain"]:
 @hookimpl(optionalhook=True)
 def kundun_frameworks() -> Iterable["Framework"]:
     from kundun_lang_php.frameworks import FRAMEWORKS
+    from kundun_lang_php.frameworks.links import LINKS
     from kundun_lang_php.models import ELOQUENT
 
-    return [*FRAMEWORKS, ELOQUENT]
+    return [*FRAMEWORKS, ELOQUENT, *LINKS]

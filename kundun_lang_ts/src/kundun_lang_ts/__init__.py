@@ -63,5 +63,6 @@ def kundun_toolchains() -> Iterable["Toolchain"]:
 @hookimpl(optionalhook=True)
 def kundun_frameworks() -> Iterable["Framework"]:
     from kundun_lang_ts.frameworks import FRAMEWORKS
+    from kundun_lang_ts.frameworks.links import LINKS
 
-    return FRAMEWORKS
+    return [*FRAMEWORKS, *LINKS]

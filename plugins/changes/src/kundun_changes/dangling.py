@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kundun.api import DanglingReference, FileChange, Import, Project, Reference
+from kundun_changes.removed_links import links_left, mocks_of
 from kundun_changes.removed_names import old_declarations, strings_naming, uses_of_removed
 from kundun_graph.reach import Node
 from kundun_graph.removals import Removals
@@ -76,11 +77,16 @@ def dangling_sites(graph: Graph, removed: Sequence[Removal]) -> Iterator[tuple[S
     """Yield the references that resolve to nothing now, each with the removed thing it meant."""
     definitions = [definition for removal in removed for definition in removal.definitions]
     for gone in definitions[:MAX_REMOVED]:
-        for site in (*_code_naming(graph, gone), *strings_naming(graph, gone)):
+        for site in (
+            *_code_naming(graph, gone),
+            *strings_naming(graph, gone),
+            *mocks_of(graph, gone),
+        ):
             yield site, gone
     for change, old, _ in removed:
         for declared in old_declarations(graph, old, change.old_text):
             yield from uses_of_removed(graph, old, declared)
+        yield from links_left(graph, old, change.old_text)
         if graph.index.file(change.old_path) is None:
             yield from ((site, old) for site in _imports_of_file(graph, old))
 

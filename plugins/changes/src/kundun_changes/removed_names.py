@@ -7,12 +7,13 @@ from contextlib import suppress
 from kundun.api import Document, File
 from kundun_contracts.frameworks import ANY_METHOD, DOTTED_PATH, ROUTE, Name, Route
 from kundun_graph.application.declared import Declared, code_of, declarations, declared_in
+from kundun_graph.application.linked import site_at
 from kundun_graph.application.names import at_dotted_path, is_imported, usages_near, usages_of
 from kundun_graph.application.paths import last_word, literal_words, matcher
 from kundun_graph.application.requests import reached_by, requests_of
 from kundun_graph.application.routes import Endpoint, endpoints_of, route_table
 from kundun_graph.application.settling import settled
-from kundun_graph.application.sites import site_at, usage_site
+from kundun_graph.application.sites import usage_site
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.links import Certainty

@@ -17,6 +17,7 @@ import attrs
 
 from kundun.api import Document, Facts, Index, Invocation, Reference, ReferenceKind, Symbol, forms
 from kundun_contracts.implied import Implied
+from kundun_contracts.links import Link
 from kundun_contracts.values import Value
 
 ANY_METHOD = "ANY"
@@ -210,6 +211,7 @@ class Framework:
 
     family:    of the languages that it serves. It is off in a project that has none of them.
     is_used:   any further test, such as `refers_to("flask")`.
+    links:     its events, mocks, keys and clients, as `kundun_contracts.links` has them.
     generates: returns the names of the members that it makes from a definition.
     forwards:  returns the expression that a missing member stands for, as a method of its holder
                would write it: `<self>.perform` for `perform_now`, `<self>.<many>` for `where`.
@@ -231,6 +233,7 @@ class Framework:
     uses: Sequence[Use] = ()
     templates: Sequence[Template] = ()
     implied: Sequence[Implied] = ()
+    links: Sequence[Link] = ()
     generates: Callable[[Symbol], Iterable[str]] = lambda symbol: ()
     forwards: Callable[[MissingMember], str | None] | None = None
     item_methods: Sequence[str] = ()

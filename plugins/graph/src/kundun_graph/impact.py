@@ -24,7 +24,7 @@ from kundun_graph.application.routes import (
     endpoints_in_file,
     handler_of,
 )
-from kundun_graph.application.sites import all_sites, named_targets
+from kundun_graph.application.sites import all_sites, located_keys, named_targets
 from kundun_graph.cache import graph_of
 from kundun_graph.mentions import located, mentions_of
 from kundun_graph.parameters import ImpactParameters
@@ -104,6 +104,7 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
             *subject.definitions,
             *_files_as_nodes(graph, whole),
             *anonymous_routes(graph, locations or ()),
+            *located_keys(graph, locations or ()),
         ]
         reach = reach_of(graph, starts, subject.dangling, given.depth)
         tests = rank_tests(graph, subject.units, subject.definitions, reach.paths)[:LISTED_TESTS]

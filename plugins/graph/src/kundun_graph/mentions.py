@@ -6,6 +6,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from kundun.api import File, KundunError, Location, NotFound, Project, count_of
+from kundun_graph.application.keys import keys_named
 from kundun_graph.cache import graph_of
 from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.service import RouteService
@@ -90,10 +91,17 @@ class OnlyMentioned(NotFound):
 
 
 def located(project: Project, target: str) -> list[Location]:
-    """Return what a TARGET, a route or a column names. Raises `OnlyMentioned` for mere text."""
+    """Return what a TARGET, a route, a key or a column names. Raises `OnlyMentioned` for text."""
     try:
-        return project.index.locate(target)
+        found = project.index.locate(target)
+        # `auth.failed` is a key before it is any `failed` in a file or class called `auth`.
+        is_loose = "." in target and not any(
+            symbol is None or target.endswith(symbol.qualified_name) for _, symbol in found
+        )
+        return (is_loose and _keys(project, target)) or found
     except KundunError as error:
+        if keys := _keys(project, target):
+            return keys
         if handlers := RouteService(project).handlers(target, anonymous=True):
             return handlers
         RouteService(project).refuse_unknown(target)
@@ -114,6 +122,11 @@ def located(project: Project, target: str) -> list[Location]:
         if not mentions or (path and not is_unparsed):
             raise
         raise OnlyMentioned(project, name, mentions) from None
+
+
+def _keys(project: Project, target: str) -> list[Location]:
+    with graph_of(project) as graph:
+        return keys_named(graph, target)
 
 
 def _why_undefined(project: Project, name: str, mentions: list[Occurrence]) -> str:

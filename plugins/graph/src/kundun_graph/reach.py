@@ -9,7 +9,9 @@ from itertools import count
 from typing import NamedTuple
 
 from kundun.api import File, Reference
+from kundun_graph.application.channels import dispatch_sites, listeners_around
 from kundun_graph.application.declared import declared_for
+from kundun_graph.application.linked import Linked
 from kundun_graph.application.paths import last_word
 from kundun_graph.application.routes import Endpoint, endpoints_around
 from kundun_graph.application.sites import named_sites, route_sites, routes_to
@@ -34,8 +36,8 @@ MAX_POSSIBLE = 20  # matches by name alone are followed only to the code itself,
 FILES_SKIMMED_AS_ONE = 8
 
 
-Node = Definition | Unit | Endpoint
-"""What can be referred to: a definition, a whole template, or a route."""
+Node = Definition | Unit | Endpoint | Linked
+"""What can be referred to: a definition, a whole template, a route, a key or a listener."""
 
 
 class Path(NamedTuple):
@@ -131,6 +133,7 @@ def _holders(graph: Graph, path: Path) -> Iterator[Node]:
     unit, line, owner = path.site.unit, path.site.line, path.site.owner
     if isinstance(path.via, Endpoint) and unit.file.role != "test":
         return  # a page that links to a route does not run its handler
+    yield from listeners_around(graph, unit.file, line)
     if endpoints := endpoints_around(graph, unit, line):
         yield from endpoints
     elif unit.is_template and (owner is None or owner.symbol.name == Reference.DEFAULT):
@@ -144,7 +147,7 @@ def _cost(graph: Graph, node: Node) -> int:
     if isinstance(node, Endpoint):
         files = graph.files.holding(last_word(node.path))
         return min(len(files) // FILES_SKIMMED_AS_ONE, MAX_FILES_FOR_ONE)
-    if isinstance(node, Unit) or node.is_local:
+    if isinstance(node, Unit | Linked) or node.is_local:
         return 0
     named = filter(None, (node, constructed_by(graph, node)))
     return sum(
@@ -155,6 +158,8 @@ def _cost(graph: Graph, node: Node) -> int:
 def _sites(graph: Graph, node: Node) -> Sequence[Site]:
     if isinstance(node, Endpoint):
         return route_sites(graph, node)
+    if isinstance(node, Linked):
+        return node.sites
     if isinstance(node, Unit):
         # Including a plain PHP view is an import, which runs it.
         importers = importers_of(graph, node)
@@ -164,7 +169,12 @@ def _sites(graph: Graph, node: Node) -> Sequence[Site]:
             if not site.unit.is_template and site.owner
         )
         return (*named_sites(graph, node), *importers, *included)
-    return (*sites_of(graph, node), *named_sites(graph, node), *_injections(graph, node))
+    return (
+        *sites_of(graph, node),
+        *named_sites(graph, node),
+        *dispatch_sites(graph, node),
+        *_injections(graph, node),
+    )
 
 
 def _paths_to(graph: Graph, lead: Lead) -> Iterable[Path]:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kundun.api import Project, Reference, by_file, count_of, next_page, page
+from kundun_graph.application.channels import listening
 from kundun_graph.application.declared import declared_for
 from kundun_graph.application.sites import names_of
 from kundun_graph.cache import graph_of
@@ -218,6 +219,7 @@ def _is_entry(graph: Graph, definition: Definition) -> bool:
     return is_conventional or bool(
         re.fullmatch(unit.rules.entry_points, symbol.name)
         or declared_for(graph, definition, aliased=False)
+        or listening(graph, definition)
     )
 
 

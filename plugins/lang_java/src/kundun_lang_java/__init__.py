@@ -43,5 +43,6 @@ def kundun_rules() -> Iterable[Rule]:
 def kundun_frameworks() -> Iterable["Framework"]:
     from kundun_lang_java.frameworks import SPRING
     from kundun_lang_java.generated import ENUMS, LOMBOK
+    from kundun_lang_java.links import LINKS
 
-    return [SPRING, LOMBOK, ENUMS]
+    return [SPRING, LOMBOK, ENUMS, LINKS]

@@ -36,5 +36,6 @@ def kundun_resolvers() -> Iterable[Resolver]:
 def kundun_frameworks() -> Iterable["Framework"]:
     from kundun_lang_kotlin.frameworks import SPRING
     from kundun_lang_kotlin.jvm import JVM
+    from kundun_lang_kotlin.links import LINKS
 
-    return [JVM, SPRING]
+    return [JVM, SPRING, LINKS]

@@ -63,6 +63,7 @@ def kundun_toolchains() -> Iterable["Toolchain"]:
 @hookimpl(optionalhook=True)
 def kundun_frameworks() -> Iterable["Framework"]:
     from kundun_lang_python.frameworks import FRAMEWORKS
+    from kundun_lang_python.frameworks.links import LINKS
     from kundun_lang_python.models import DJANGO_MODELS
 
-    return [*FRAMEWORKS, DJANGO_MODELS]
+    return [*FRAMEWORKS, DJANGO_MODELS, *LINKS]

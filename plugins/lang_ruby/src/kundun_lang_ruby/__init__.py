@@ -43,6 +43,7 @@ def kundun_rules() -> Iterable[Rule]:
 @hookimpl(optionalhook=True)
 def kundun_frameworks() -> Iterable["Framework"]:
     from kundun_lang_ruby.frameworks import FRAMEWORKS
+    from kundun_lang_ruby.frameworks.links import LINKS
     from kundun_lang_ruby.models import ACTIVE_RECORD
 
-    return [*FRAMEWORKS, ACTIVE_RECORD]
+    return [*FRAMEWORKS, ACTIVE_RECORD, *LINKS]

@@ -1,5 +1,5 @@
 """The links that frameworks make: routes, requests, views and other names.
 
 Each module builds on those before it: value_facts, evaluator, expansion, settling, declared,
-names, paths, routes, request_syntax, requests and sites.
+names, linked, channels, mocks, keys, paths, routes, request_syntax, requests, sites and unprovided.
 """

@@ -63,13 +63,19 @@ def _in_prose(graph: Graph, file: File, offsets: list[int]) -> set[int]:
 
 
 def _uses(graph: Graph) -> list[Use]:
-    return [use for framework in graph.frameworks.active for use in framework.uses]
+    return list(dict.fromkeys(use for one in graph.frameworks.active for use in one.uses))
 
 
 def usages_in(graph: Graph, file: File) -> Iterator[Usage]:
     """Yield all that may be a name in a file, whether or not any file provides it."""
     for use in _uses(graph):
         yield from _usages(graph, file, use) if re.search(use.files, folded(file.path)) else ()
+
+
+def all_usages(graph: Graph, kind: str) -> Iterator[Usage]:
+    for use in _uses(graph):
+        files = graph.files.handwritten(graph.files.matching(use.files)) if use.kind == kind else ()
+        yield from (usage for file in files for usage in _usages(graph, file, use))
 
 
 def usages_near(graph: Graph, kind: str, name: str, needle: str = "") -> Iterator[Usage]:

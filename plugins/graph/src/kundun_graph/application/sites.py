@@ -1,18 +1,23 @@
 """The references that frameworks add to those of the code, in both directions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from kundun.api import File, Location, ReferenceKind
+from kundun.api import File, Location
 from kundun_contracts.frameworks import DOTTED_PATH, ROUTE, Name
+from kundun_graph.application.channels import dispatch_sites, listeners_run
 from kundun_graph.application.declared import (
     Declared,
     code_of,
     declared_for,
     declared_in,
 )
+from kundun_graph.application.keys import KEY_KIND, definitions_of, keys_in
+from kundun_graph.application.linked import Linked, site_at
+from kundun_graph.application.mocks import mock_sites, mocked_in
 from kundun_graph.application.names import (
     Usage,
+    all_usages,
     at_dotted_path,
     providers_of,
     usages_in,
@@ -39,11 +44,6 @@ from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Instance
 
 MAX_FILES_FOR_DOTTED_PATH = 30
-
-
-def site_at(graph: Graph, file: File, line: int, kind: ReferenceKind, certainty: Certainty) -> Site:
-    unit = graph.unit(file)
-    return Site(unit, line, kind, unit.owner_at(line), certainty)
 
 
 def usage_site(graph: Graph, usage: Usage, rivals: int = 1) -> Site:
@@ -77,7 +77,36 @@ def named_sites(graph: Graph, subject: Definition | Unit) -> tuple[Site, ...]:
     if isinstance(subject, Definition) and not subject.is_local:
         sites += _dotted_paths(graph, subject)
         sites += _generated_members(graph, subject)
-    return tuple(sites)
+        sites += _uses_as_key(graph, subject) if subject.is_value else ()
+    return tuple(dict.fromkeys((*sites, *mock_sites(graph, subject))))
+
+
+def key_sites(graph: Graph, kind: str, name: str) -> tuple[Site, ...]:
+    return tuple(usage_site(graph, usage) for usage in usages_of(graph, kind, name))
+
+
+def located_keys(graph: Graph, locations: Iterable[Location]) -> list[Linked]:
+    """Return the keys among some locations, with their uses."""
+    return [
+        Linked(symbol.name, file.path, key_sites(graph, symbol.signature, symbol.name))
+        for file, symbol in locations
+        if symbol and symbol.kind == KEY_KIND
+    ]
+
+
+def _uses_as_key(graph: Graph, definition: Definition) -> Iterator[Site]:
+    """Yield the uses of a variable that is a key too, as one in a module of settings is."""
+    symbol = definition.symbol
+    for kind, _, key in keys_in(graph, definition.unit.file):
+        if key.line == symbol.start_line and key.name.endswith(symbol.name):
+            yield from key_sites(graph, kind, key.name)
+
+
+def _uses_of_keys(graph: Graph, file: File) -> Iterator[Site]:
+    defined = {(kind, key.name) for kind, _, key in keys_in(graph, file)}
+    for kind in sorted({kind for kind, _ in defined}):
+        usages = (usage for usage in all_usages(graph, kind) if (kind, usage.name) in defined)
+        yield from (usage_site(graph, usage) for usage in usages)
 
 
 def _dotted_paths(graph: Graph, definition: Definition) -> Iterator[Site]:
@@ -153,10 +182,12 @@ def framework_sites(graph: Graph, subject: Definition | Unit) -> Iterator[Site]:
     """Yield all that refers to a definition or a file through a framework."""
     yield from named_sites(graph, subject)
     if isinstance(subject, Unit):
+        yield from _uses_of_keys(graph, subject.file)
         for endpoint in endpoints_in_file(graph, subject.file):
             if not endpoint.route.handler:
                 yield from route_sites(graph, endpoint)
         return
+    yield from dispatch_sites(graph, subject)
     for endpoint in routes_to(graph, subject):
         site = declaration_site(graph, endpoint)
         yield from [site] if site.owner is not subject else []
@@ -171,6 +202,8 @@ def all_sites(graph: Graph, location: Location) -> Iterator[Site]:
         return
     for definition in graph.definitions(location):
         yield from (*sites_of(graph, definition), *framework_sites(graph, definition))
+    for key in located_keys(graph, [location]):
+        yield from key.sites
     for endpoint in anonymous_routes(graph, [location]):
         yield from route_sites(graph, endpoint)
 
@@ -181,6 +214,7 @@ def outgoing_sites(graph: Graph, file: File, lines: range) -> Iterator[tuple[Sit
         if usage.line in lines:
             targets = list(dict.fromkeys(_targets_of(graph, usage)))
             yield from ((usage_site(graph, usage, len(targets)), target) for target in targets)
+    yield from (*listeners_run(graph, file, lines), *mocked_in(graph, file, lines))
     for request in requests_of(graph, file):
         if request.line in lines:
             endpoints, certainty = reached_by(graph, file, request)
@@ -200,6 +234,8 @@ def _targets_of(graph: Graph, usage: Usage) -> Iterator[str]:
         )
     elif usage.use.kind == ROUTE:
         yield from (handler_target(graph, endpoint) for endpoint in named_by(graph, usage))
+    elif key := next(definitions_of(graph, usage.use.kind, usage.name), None):
+        yield key.location.target
     for declared in providers_of(graph, usage):
         if declared.references:
             yield from (found.target for found in code_of(graph, declared))
