@@ -162,6 +162,16 @@ def reports(bench):
     ]
 
 
+def fields_beside(server, hits):
+    """Return the first field of each file that some hits lie in."""
+    found = []
+    for path in list(dict.fromkeys(hit["relativePath"] for hit in hits))[:25]:
+        symbols = server.call("get_file_context", path=path)["symbols"]
+        fields = [symbol for symbol in symbols if symbol["kind"] == "field"]
+        found += [f"{path}:{field['startLine']}" for field in fields[:1]]
+    return found
+
+
 def over_mcp(bench):
     show(
         "Importing the MCP SDK alone",
@@ -170,12 +180,13 @@ def over_mcp(bench):
     server = Server(bench)
     show("MCP handshake", timed(server.greet))
 
-    def warm(tool, argument, values, label=""):
+    def warm(tool, argument, values, label="", **others):
+        def ask(value):
+            server.call(tool, **{argument: value}, **others)
+
         for value in values:
-            server.call(tool, **{argument: value})
-        each = [
-            timed(lambda value=value: server.call(tool, **{argument: value}), 3) for value in values
-        ]
+            ask(value)
+        each = [timed(lambda value=value: ask(value), 3) for value in values]
         show(f"Warm {tool}{label}", statistics.median(each))
 
     warm("search_code", "query", QUESTIONS)
@@ -187,6 +198,12 @@ def over_mcp(bench):
     targets = [f"{hit['relativePath']}::{hit['symbol']}" for hit in hits if hit.get("symbol")][:25]
     for tool in ("read_symbol", "find_references", "analyze_impact"):
         warm(tool, "target", targets)
+    fields = fields_beside(server, hits)
+    if fields:
+        warm("find_references", "target", fields, ", a field")
+    new = {"newName": "Renamed"}
+    allowed = [t for t in targets + fields if server.call("rename_symbol", target=t, **new)["ok"]]
+    warm("rename_symbol", "target", allowed, ", a plan", **new)
     commands(bench, "through the server")
     files = iter(bench.sources())
 

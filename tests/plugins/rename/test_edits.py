@@ -111,6 +111,84 @@ CASES = {
             """
         },
     ),
+    "CommonJS": (
+        "cart.js::total",
+        {
+            "cart.js": "function §() {}\nmodule.exports = { § };\nexports.§ = §;\n",
+            "pay.js": "const { § } = require('./cart');\nconst c = require('./cart');\n§(c.§());\n",
+        },
+    ),
+    "a parameter that declares a field": (
+        "Cart.total",
+        {
+            "cart.ts": """
+                export class Cart {
+                  constructor(private §: number) {
+                    console.log(§, this.§);
+                  }
+                  add(total: number) { return this.§ + total; }
+                }
+            """
+        },
+    ),
+    "tags": (
+        "Total",
+        {
+            "total.tsx": "export default function §() { return <i />; }\n",
+            "page.tsx": "import § from './total';\nconst a = <§>\n  Total\n</§>;\n",
+        },
+    ),
+    "an interface and its implementers": (
+        "Cart.Total",
+        {
+            "go.mod": "module shop\n",
+            "shop.go": """
+                package shop
+                type Priced interface { §() int }
+                type Cart struct{}
+                func (c *Cart) §() int { return 1 }
+                type Gift struct{}
+                func (g Gift) §() int { return 2 }
+                type Log struct{}
+                func (l Log) Total(a string) {}
+                func Pay(p Priced, l Log) int { l.Total(""); return p.§() }
+            """,
+        },
+    ),
+    "an embedded struct": (
+        "Total",
+        {
+            "shop.go": """
+                package shop
+                type § struct{ Cents int }
+                type Cart struct{ *§ }
+                func Pay(c Cart) Cart { return Cart{§: c.§} }
+            """,
+        },
+    ),
+    "a class with its constructors": (
+        "a/Total.java::Total",
+        {
+            "a/Total.java": """
+                package a;
+                public class § {
+                  public static int ONE = 1;
+                  public §(String name) {}
+                }
+            """,
+            "b/Gift.java": """
+                package b;
+                import a.§;
+                import static a.§.ONE;
+                class Gift extends § {
+                  Gift() {
+                    super("Total");
+                    § other = new §("");
+                  }
+                }
+            """,
+        },
+    ),
     "any letter case in PHP": (
         "Cart.total",
         {
@@ -193,6 +271,21 @@ def test_what_is_left_alone_is_listed_with_the_reason(project):
         (4, "other"),
         (7, "other"),
     ]
+
+
+def test_keys_of_no_known_type_and_unions_are_unsure(project):
+    source = """
+        interface Gift { netTotal: number }
+        interface Cart { netTotal: number }
+        type Priced = Gift | Cart;
+        send({ netTotal: 1 });
+        function pay(priced: Priced) { return priced.netTotal; }
+        // netTotal
+    """
+
+    reply = project({"a.ts": source}).call("rename_symbol", target="Cart.netTotal", newName="net")
+
+    assert [left["line"] for left in reply["review"] if left["reason"] == "unsure"] == [4, 5]
 
 
 def test_pages_give_each_line_once(project):

@@ -20,6 +20,13 @@ GO = {
     "main.go": 'package main\nimport "shop/cart"\nfunc main() { cart.Total() }\n',
 }
 SORTED = "package cart\nfunc (c C) Len() {}\nfunc (c C) Less() {}\nfunc (c C) Swap() {}\n"
+FLUSHER = """
+    package a
+    import "net/http"
+    type W struct{}
+    func (w *W) Flush() { w.Flush() }
+    var _ http.Flusher = &W{}
+"""
 VIEW = """
     from library import View
     class Page(View):
@@ -62,6 +69,7 @@ def importing(text):
         (GO, "Total", "Other", "cart/other.go:2"),
         (GO, "Total", "total", "main.go uses it"),
         (GO | {"cart/sort.go": SORTED}, "Less", "Before", "standard library"),
+        ({"a.go": FLUSHER}, "Flush", "Send", "satisfy `http.Flusher`"),
         (GO, "String", "Text", "standard library"),
         (
             GO

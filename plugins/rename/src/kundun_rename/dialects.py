@@ -74,8 +74,8 @@ DIALECTS = {
         protocol="""Error GoString MarshalBinary MarshalJSON MarshalText MarshalXML MarshalYAML
             RoundTrip ServeHTTP String UnmarshalBinary UnmarshalJSON UnmarshalText UnmarshalXML
             UnmarshalYAML Unwrap Len+Less+Swap Len+Less+Swap+Push+Pop Scan+Value""",
-        interfaces="""As Close Flush Format Is Lock Open Read ReadAt ReadByte ReadFrom Scan Seek Set
-            Unlock Value Write WriteHeader WriteString WriteTo""",
+        interfaces="""As Close Flush Format Hijack Is Lock Open Push Read ReadAt ReadByte ReadFrom
+            Scan Seek Set Unlock Value Write WriteHeader WriteString WriteTo""",
         marks_overrides=True,  # embedding overrides nothing
     ),
     "java": Dialect(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from kundun.api import File, Project
+from kundun.api import File, Project, words_of
 from kundun_graph.application.sites import declaration_site, named_sites, routes_to
 from kundun_graph.mentions import FIELD_KINDS, lines_holding
 from kundun_graph.resolution.graph import Graph
@@ -16,11 +16,12 @@ from kundun_rename.family import family_of
 from kundun_rename.places import locate, places_in, word_pattern
 from kundun_rename.source import Edit, Source
 from kundun_rename.syntax import FileEditor
-from kundun_rename.uses import RENAMED, Use, uses_of
+from kundun_rename.uses import MIGRATION, RENAMED, Use, uses_of
 
 Reason = Literal["unsure", "text", "other"]
 REASONS: tuple[Reason, ...] = ("unsure", "text", "other")
 Line = tuple[File, int]
+COMMENT_LINE = re.compile(r"\s*(?:# |//|/?\*)")
 
 
 class Left(NamedTuple):
@@ -50,6 +51,7 @@ class Plan:
         refusals.check_name(targets[0], new)
         self.family = family = family_of(graph, *targets)
         self.name = targets[0].symbol.name
+        self._is_compound = len(words_of(self.name)) > 1
         refusals.check_scope(graph, family, new)
         by_unit = uses_of(graph, *family)
         if graph.was_cut:
@@ -73,11 +75,10 @@ class Plan:
         return self._sources[file]
 
     def _add_uses(self, file: File, uses: Sequence[Use]) -> None:
-        for use in uses:
-            if use.verdict == "unsure":
-                self._reasons[file, use.line] = "unsure"
-            elif use.verdict == "other" and use.spelling == self.name:
-                self._reasons.setdefault((file, use.line), "other")
+        for reason in reversed(REASONS):  # the most doubtful use of a line decides
+            for use in uses:
+                if use.verdict == reason and (use.spelling == self.name or reason == "unsure"):
+                    self._reasons[file, use.line] = reason
         if not any(use.verdict in RENAMED for use in uses):
             return
         source = self._source(file)
@@ -121,11 +122,21 @@ class Plan:
         reasons: dict[Line, Reason] = dict.fromkeys(mentions, "text")
         reasons |= self._reasons
         left = [
-            Left(*line, reason)
+            Left(*line, "unsure" if reason == "text" and self._is_telling(*line) else reason)
             for line, reason in reasons.items()
             if reason == "unsure" or line not in done
         ]
         return sorted(left, key=lambda line: REASONS.index(line.reason))
+
+    def _is_telling(self, file: File, line: int) -> bool:
+        """Return whether code holds a member's name of several words, as an untyped key may."""
+        first, graph = self.family[0], self._graph
+        if not (first.symbol.parent and self._is_compound) or MIGRATION.search(file.path):
+            return False
+        if graph.rules(file.language).family != first.unit.rules.family:
+            return False
+        text = "".join(graph.index.lines(file)[line - 1 : line])
+        return self.name in text and not COMMENT_LINE.match(text)
 
     def notes(self) -> Iterator[str]:
         """Yield what else may have to be done."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from kundun.api import File, InvalidArgument, KundunError, Reference
-from kundun_graph.resolution.graph import Graph, mentioning
+from kundun_graph.resolution.graph import Graph, mentioning, units_of
 from kundun_graph.resolution.hierarchy import holder_of, lineage, own_members
 from kundun_graph.resolution.links import definitions_in
 from kundun_graph.resolution.members import assigned_in
@@ -17,6 +17,7 @@ from kundun_rename.places import Found, word_pattern
 from kundun_rename.source import Edit, Source, edited
 
 OVERRIDE = re.compile(r"@(?:\w+\.)*[oO]verride\b|#\[\\?Override\b|\boverride\b")
+ASSERTION = re.compile(r"\b_ +(\w+)\.(\w+) +=")
 BY_HAND = "Give the new name to a wrapper, or rename it by hand."
 ORIGINS = {"generated": "is generated", "vendored": "is a copy of another project's"}
 
@@ -96,6 +97,8 @@ def check_overrides(graph: Graph, family: Sequence[Definition], is_used: bool) -
         reason = "the standard library calls it by this name"
     elif all(_is_marked(graph, member) for member in family):
         reason = f"it overrides a member of {library}"
+    elif first.is_callable and (interface := _asserted_interface(graph, family)):
+        reason = f"its type is declared to satisfy `{interface}`"
     elif first.is_callable and not is_used and name in dialect.interfaces.split():
         reason = "nothing in this project calls it, so it probably satisfies a library's interface"
     elif not bases or dialect.marks_overrides:
@@ -117,6 +120,22 @@ def _is_protocol(graph: Graph, family: Sequence[Definition]) -> bool:
         if family[0].symbol.name in group
         for holder in holders_of(graph, family)
     )
+
+
+def _asserted_interface(graph: Graph, family: Sequence[Definition]) -> str | None:
+    """Return the library's interface of `var _ http.Flusher = &T{}`, if it is about the method."""
+    name = family[0].symbol.name
+    is_known = name in dialect_of(family[0].unit).interfaces.split()
+    for holder in holders_of(graph, family) if family[0].unit.rules.structural else ():
+        unit, lines = holder.unit, graph.index.lines(holder.unit.file)
+        for reference in unit.references_to(holder.symbol.name):
+            if not (stated := ASSERTION.search(lines[reference.line - 1])):
+                continue
+            package, interface = stated.groups()
+            own = (units_of(graph, unit, taken.module) for taken in unit.aliases.get(package, ()))
+            if (is_known or interface.startswith(name)) and not any(own):
+                return f"{package}.{interface}"
+    return None
 
 
 def _is_marked(graph: Graph, member: Definition) -> bool:
