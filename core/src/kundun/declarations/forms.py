@@ -35,6 +35,12 @@ class Named(Form, frozen=True):
     name: str
 
 
+class Imported(Form, frozen=True):
+    """The module that `require()` or `import()` loads."""
+
+    module: str
+
+
 class Member(Form, frozen=True):
     """`holder.name`, or `holder["name"]`."""
 
@@ -67,9 +73,13 @@ class Collection(Form, frozen=True):
 
 
 class Function(Form, frozen=True):
-    """An anonymous function. `result` is what it returns, if that is one expression."""
+    """A function that is written in place. Its `line` and `offset` are those of its parameters.
+
+    name: of the variable or the key that holds it, if one does.
+    """
 
     result: Expression | None = None
+    name: str = ""
 
 
 class Parameter(Form, frozen=True):
@@ -83,6 +93,7 @@ class Parameter(Form, frozen=True):
     name: str
     position: int
     default: Expression | None = None
+    declared_type: str = ""
 
 
 class Each(Form, frozen=True):
@@ -92,9 +103,36 @@ class Each(Form, frozen=True):
     name: str
 
 
+class Choice(Form, frozen=True):
+    """One of several values: of a ternary, of several returns, or of assignments in branches."""
+
+    options: tuple[Expression, ...]
+    name: str = ""
+
+
+class Fallback(Form, frozen=True):
+    """`value ?? default`, also with `||` or `or`."""
+
+    value: Expression
+    default: Expression
+
+
+Variable = Parameter | Each | Choice
 Expression = (
-    str | Unknown | Named | Member | Call | Joined | Collection | Function | Parameter | Each
+    str
+    | Unknown
+    | Named
+    | Imported
+    | Member
+    | Call
+    | Joined
+    | Collection
+    | Function
+    | Fallback
+    | Variable
 )
+EXPORTS = "module.exports"
+"""The name of the `Defined`, at line 0, for what a whole module is. A default export is one too."""
 SPREAD = "*"
 RECEIVER = -1
 """The position of the parameter that gets what an extension method is called on."""
@@ -139,8 +177,8 @@ def joined(*parts: Expression) -> Expression:
     return "".join(texts) if len(texts) == len(parts) else Joined(0, 0, parts)
 
 
-def variables_in(*expressions: object) -> Iterator[Parameter | Each]:
-    """Yield the parameters and loop variables on which some expressions depend."""
+def variables_in(*expressions: object) -> Iterator[Variable]:
+    """Yield the parameters, loop variables and choices on which some expressions depend."""
     pending, seen = [*expressions], set()
     while pending:
         part = pending.pop()
@@ -149,6 +187,11 @@ def variables_in(*expressions: object) -> Iterator[Parameter | Each]:
         seen.add(id(part))
         if isinstance(part, Parameter | Each):
             yield part
+        elif isinstance(part, Choice):
+            yield part
+            pending += part.options
+        elif isinstance(part, Fallback):
+            pending += (part.value, part.default)
         elif isinstance(part, Member):
             pending.append(part.holder)
         elif isinstance(part, Joined):

@@ -33,12 +33,13 @@ Given = forms.Expression | Value
 
 
 class Route(NamedTuple):
-    """An HTTP route. In `path`, `${NAME}` stands for a constant of another file.
+    """An HTTP route. In `path`, `${name}` stands for an unknown part. A list gives several.
 
     handler:   references to what may serve it. The first that names a function or a type counts.
                Empty where the handler is an anonymous function, which ends at `end_line`.
     router:    what it is registered on: an expression, or a reference to a variable.
-    tentative: it may be a client's request instead, so it counts only if its handler is found.
+    tentative: it may be a client's request instead, so it counts only if its handler is found,
+               or its router `is_certain`.
     served_by: the handler as a value, where it may be a parameter. It takes `handler`'s place.
     methods:   a list of methods, or one, as a value. It takes `method`'s place.
     """
@@ -66,12 +67,16 @@ class Router(NamedTuple):
 class Routing(NamedTuple):
     """What a router does to its routes, as `Framework.routing` finds from the router's origin.
 
-    is_root: it serves them by itself. Any other router's paths are partial until it is mounted.
+    is_root:    it serves them by itself. Any other router's paths are partial until it is mounted.
+    is_certain: it is surely a router, and no client.
+    base:       the router that it is a group or a view of, and that is mounted in its place.
     """
 
     prefix: str = ""
     name_prefix: str = ""
     is_root: bool = True
+    is_certain: bool = False
+    base: Value | None = None
 
 
 class Mount(NamedTuple):
@@ -81,8 +86,9 @@ class Mount(NamedTuple):
               as an import spells it; or None for all routes of the framework.
     router:   what they are mounted on: an expression, or a reference to a variable.
     replaces: the prefix takes the place of the mounted `Router`'s own.
-    mounted:  the router, list or function as a value, or a module's name. It takes `target`'s
-              place, and if it cannot be followed the line is `Unread`.
+    mounted:  the router, list or function as a value, or a module's name. If neither it nor
+              `target` can be followed, the line is `Unread`.
+    only:     picks the routes that it serves, by their own methods and paths.
     """
 
     prefix: Given
@@ -92,6 +98,7 @@ class Mount(NamedTuple):
     name_prefix: str = ""
     replaces: bool = False
     mounted: Given | None = None
+    only: Callable[[Route], bool] | None = None
 
 
 class Name(NamedTuple):
@@ -119,7 +126,18 @@ class Pending(NamedTuple):
     expressions: Sequence[forms.Expression]
 
 
-Declaration = Route | Router | Mount | Name | Unread | Pending
+class Included(NamedTuple):
+    """A line that has another file read in its own surroundings, as Rails's `draw` does.
+
+    path: from the project's root. If there is no such file, the line is `Unread`.
+    """
+
+    path: str
+    line: int
+    read: "Callable[[Document], Iterable[Declaration]]"
+
+
+Declaration = Route | Router | Mount | Name | Unread | Pending | Included
 
 
 class Provider(NamedTuple):
@@ -222,7 +240,8 @@ class Framework:
     strict_slashes: prefixes and paths are joined as they are written, and a last slash is kept.
     readers:   read the definitions and calls that expressions lead to. They serve all frameworks.
     routing:   returns what a route's or a mount's `router` does, or None if it is no router. One
-               that is not `is_known` is never a root.
+               that is not `is_known` is a root only if it `is_certain`.
+    refine:    returns a route whose path is now a string as the framework reads it, or None.
     expand:    returns the declarations that a `Pending` stands for. Lines are of that one's file.
     """
 
@@ -243,6 +262,7 @@ class Framework:
     strict_slashes: bool = False
     readers: Sequence[forms.ValueReader] = ()
     routing: Callable[[Value], Routing | None] = lambda router: Routing()
+    refine: Callable[[Route], Route | None] = lambda route: route
     expand: Callable[[Pending, Sequence[Value]], Iterable[Declaration]] = lambda pending, values: ()
 
 

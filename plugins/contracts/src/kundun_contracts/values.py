@@ -25,6 +25,16 @@ class Value(ABC):
 
     @property
     @abstractmethod
+    def is_text(self) -> bool:
+        """Whether it is a string, even if parts of it are unknown."""
+
+    @property
+    @abstractmethod
+    def is_function(self) -> bool:
+        """Whether it is one of the project's functions, with a name or without."""
+
+    @property
+    @abstractmethod
     def text(self) -> str:
         """It as a string, with `${name}` for each unknown part. Empty only if it is, or absent."""
 
@@ -32,6 +42,11 @@ class Value(ABC):
     @abstractmethod
     def name(self) -> str:
         """A string's text, or the last name of a definition, a library's thing or a callee."""
+
+    @property
+    @abstractmethod
+    def declared_type(self) -> str:
+        """The type, as it is written, of a parameter or a field whose value is not known."""
 
     @property
     @abstractmethod

@@ -53,7 +53,11 @@ class RouteList(NamedTuple):
 def list_routes(project: Project, given: RouteParameters) -> RouteList:
     query = (given.query or "").strip()
     with graph_of(project) as graph:
-        routes = [_listed(graph, endpoint) for endpoint in route_table(graph).endpoints]
+        # What a test serves to itself is not the application's, so only a query shows it.
+        endpoints = route_table(graph).endpoints
+        routes = [
+            _listed(graph, one) for one in endpoints if query or one.declared.file.role != "test"
+        ]
         matched = [_listed(graph, endpoint) for endpoint in endpoints_in(graph, query)]
         unread = [_unread(graph, *place) for place in unread_lines(graph)[:MAX_UNREAD]]
         if caveat := route_caveat(graph):

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 
-from kundun.api import Document, Symbol, forms
+from kundun.api import Document, Reference, Symbol, forms
 from kundun_treesitter import variables
-from kundun_treesitter.calls import ANNOTATION_LISTS, LIST
+from kundun_treesitter.calls import ANNOTATION_LISTS, LIST, WRAPPERS
 from kundun_treesitter.code import Code, source_of
 from kundun_treesitter.grammar import ByPath, Grammar
 from kundun_treesitter.nodes import NOTHING, STRING, STRING_MARK, STRING_TEXT, Node
@@ -21,16 +21,41 @@ TRANSPARENT = re.compile(r"^(?:await|non_null_expression|satisfies_expression|aw
 SCALAR = re.compile(r"^(?:true|false|integer|number|(?:int|integer|number|boolean)_literal)$")
 NULL = re.compile(r"^(?:none|nil|null|null_literal|undefined)$")
 SPREADING = re.compile("splat|spread")
+TERNARY = re.compile(r"^(?:ternary_expression|conditional_expression|conditional)$")
+FIELD_LIST = re.compile("class_body|declaration_list")
+LOADERS = ("require", "import")
 LIST_FUNCTIONS = ("arrayOf", "listOf", "setOf")
 OWN_OBJECT = ("self", "cls", "this")
 CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize")
 MAX_DEPTH = 40
 MAX_ENTRIES = 500
+MAX_OPTIONS = 8
 
 
 def expression(node: Node) -> forms.Expression:
     """Return what a node says. An absent node, or a null, gives the empty string."""
     return _read(node, MAX_DEPTH)
+
+
+def passed_handler(handler: Node) -> forms.Expression | None:
+    """Return a handler that a helper is passed or a loop goes over, for `Route.served_by`.
+
+    An anonymous function stands for the helper's parameter that it calls.
+    """
+    if handler.is_function:
+        names = [formal.name for formal in variables.formals(function_around(handler))]
+        pattern = rb"(?<![\w.])(?:%s)\(" % "|".join(map(re.escape, names)).encode()
+        handler = next(variables.tokens_in(handler, pattern), NOTHING) if names else NOTHING
+    given = expression(handler)
+    if isinstance(given, forms.Call):  # as in `guard(handler)`
+        given = next((value for _, value in given.arguments[::-1] if _is_passed(value)), given)
+    return given if _is_passed(given) else None
+
+
+def _is_passed(value: forms.Expression) -> bool:
+    while isinstance(value, forms.Member):
+        value = value.holder
+    return isinstance(value, forms.Parameter | forms.Each)
 
 
 def place_of(node: Node) -> forms.Expression:
@@ -94,10 +119,19 @@ def _form(node: Node, depth: int) -> forms.Expression:
     if node.is_call:
         return _call(node, depth)
     if variables.is_function(node):
-        return forms.Function(*place, _result(node, depth))
+        line, offset, name = _function_place(node)
+        return forms.Function(line, offset, _result(node, depth), name)
+    if re.search("type_identifier|qualified_type", node.field("type").type) and node.field("body"):
+        made = _read(node.field("type"), depth)  # Go makes an instance with a literal
+        return forms.Call(node.line, node.end_byte, made, _entries(node, depth))
+    if TERNARY.search(node.type) and len(parts) == 3:
+        branches = parts[1:] if node.field("condition") else parts[::2]
+        return _choice(node, [_read(branch, depth) for branch in branches])
+    if operator in ("??", "||", "or") and len(parts) == 2:
+        return forms.Fallback(*place, _read(parts[0], depth), _read(parts[1], depth))
     if LIST.search(node.type) or node.type == "composite_literal":
         return forms.Collection(*place, _entries(node, depth))
-    if node.type.startswith("binary_") and operator in ("+", "."):
+    if node.type.startswith("binary") and operator in ("+", "."):
         return _joined(node, [_read(part, depth) for part in parts])
     if node.type.startswith("binary_") and operator == "%":
         filler = forms.Member(*place, _read(parts[0], depth), "format")
@@ -109,7 +143,7 @@ def _form(node: Node, depth: int) -> forms.Expression:
 def _member(node: Node, depth: int) -> forms.Expression:
     place, parts = (node.line, node.start_byte), node.parts
     if MEMBER.search(node.type) and len(parts) > 1:
-        return forms.Member(*place, _read(parts[0], depth), parts[-1].name)
+        return forms.Member(parts[-1].line, node.start_byte, _read(parts[0], depth), parts[-1].name)
     is_subscript = node.type.startswith("subscript") and len(parts) == 2
     if is_subscript and isinstance(key := _read(parts[1], depth), str):
         return forms.Member(*place, _read(parts[0], depth), key)
@@ -117,6 +151,14 @@ def _member(node: Node, depth: int) -> forms.Expression:
     if parts and (is_wrapper or node.type in ("user_type", "generic_name", "generic_type")):
         return _read(parts[-1 if node.type == "user_type" else 0], depth)
     return forms.Unknown(*place, node.name if node.name.isidentifier() else "")
+
+
+def _choice(node: Node, values: list[forms.Expression], name: str = "") -> forms.Expression:
+    # By identity: a variable's form is shared, and comparing forms would walk all their parts.
+    options = {value if isinstance(value, str) else id(value): value for value in values}
+    if len(options) == 1:
+        return values[0]
+    return forms.Choice(node.line, node.end_byte, tuple(options.values()), name)
 
 
 def _joined(node: Node, parts: list[forms.Expression]) -> forms.Expression:
@@ -177,6 +219,9 @@ def _call(node: Node, depth: int) -> forms.Expression:
     place, arguments = (token.line, node.end_byte), _entries(node, depth)
     if token.text in LIST_FUNCTIONS:
         return forms.Collection(*place, arguments)
+    if node.field("function").text in LOADERS and len(arguments) == 1:
+        module = arguments[0][1]
+        return forms.Imported(*place, module) if isinstance(module, str) else forms.Unknown(*place)
     if token.text == "nameof":
         return node[0].name
     callee: forms.Expression
@@ -193,56 +238,96 @@ def _call(node: Node, depth: int) -> forms.Expression:
 
 
 def _result(function: Node, depth: int) -> forms.Expression | None:
-    values = returned(function)
-    return _read(values[0], depth) if len({value.text for value in values}) == 1 else None
+    """Return what a function returns. A null is its way to fail, and so no result."""
+    values = {value.text: value for value in returned(function) if not NULL.search(value.type)}
+    if not 0 < len(values) <= MAX_OPTIONS:
+        return None
+    return _choice(function, [_read(value, depth) for value in values.values()])
 
 
 def _variable(use: Node, name: str, depth: int) -> forms.Expression:
     for outer in () if name in OWN_OBJECT else use.ancestors:
-        if variables.LOOP.search(outer.type):
-            collection = variables.loop_over(outer, name)
-            if collection and not collection.holds(use):
-                return forms.Each(outer.line, outer.start_byte, _read(collection, depth), name)
-        elif variables.is_function(outer):
-            found = _assigned(use, name, outer, depth)
-            if (found := _parameter(outer, name, depth) if found is None else found) is not None:
+        variable, collection = variables.loop_parts(outer)
+        if (keys := variables.keys_to(variable, name)) is not None and not collection.holds(use):
+            item = forms.Each(outer.line, outer.start_byte, _read(collection, depth), name)
+            return _taken(item, keys, use)
+        if variables.is_function(outer):
+            if (found := _assigned(use, name, outer, depth)) is not None:
+                return found
+            if (found := _parameter(outer, name, depth)) is not None:
                 return found
     found = _assigned(use, name, NOTHING, depth)
     return forms.Named(use.line, use.start_byte, name) if found is None else found
 
 
+def _taken(whole: forms.Expression, keys: Sequence[str], at: Node) -> forms.Expression:
+    for key in keys:
+        whole = forms.Member(at.line, at.start_byte, whole, key)
+    return whole
+
+
+def _given(assignment: Node, name: str, depth: int) -> forms.Expression:
+    if not (value := assigned_value(assignment)):
+        return forms.Unknown(assignment.line, assignment.start_byte, name)
+    keys = variables.keys_to(assignment.parts[0], name) or ()
+    return _taken(_read(value, depth), keys, assignment)
+
+
 def _assigned(use: Node, name: str, scope: Node, depth: int) -> forms.Expression | None:
-    """Return what a variable was last given for certain, with all that was then added to it."""
+    """Return what a variable may have been given last, with all that was then added to it."""
     seen = variables.assignments_seen(use, name, scope)
     plain = [assignment for assignment in seen if assignment.field("operator").text != "+="]
-    certain = [assignment for assignment in plain if variables.is_certain(assignment, use)]
     if not plain:
         return None
-    last = (certain or plain)[-1]
-    if not assigned_value(last) or (not certain and len(plain) > 1):
-        return forms.Unknown(last.line, last.start_byte, name)
-    added = [other for other in seen if other not in plain and other.start_byte > last.start_byte]
-    parts = [_read(assigned_value(assignment), depth) for assignment in (last, *added)]
-    return _joined(last, parts) if added else parts[0]
+    certain = [n for n, assignment in enumerate(plain) if variables.is_certain(assignment, use)]
+    possible = plain[certain[-1] :] if certain else plain
+    if len(possible) > MAX_OPTIONS:
+        return forms.Unknown(use.line, use.start_byte, name)
+    options = [_given(assignment, name, depth) for assignment in possible]
+    if not certain and (passed := _parameter(scope, name, depth)) is not None:
+        options.insert(0, passed)
+    value, first = _choice(possible[-1], options, name), possible[0]
+    added = [other for other in seen if other not in plain and other.start_byte > first.start_byte]
+    return _joined(first, [value, *(_given(one, name, depth) for one in added)]) if added else value
+
+
+def _function_place(function: Node) -> tuple[int, int, str]:
+    """Return the line, the offset and the name by which a function and its parameters are known."""
+    if token := variables.function_name(function):
+        return token.line, token.start_byte, token.text
+    name = Reference.DEFAULT if variables.is_default_export(function) else ""
+    return function.line, function.start_byte, name
 
 
 def _parameter(function: Node, name: str, depth: int) -> forms.Expression | None:
+    if any(own.field("name").text == name for own in function.field("receiver").parts):
+        return forms.Named(function.line, function.start_byte, "this")  # Go's has any name
     formals = [formal for formal in variables.formals(function) if formal.name not in OWN_OBJECT]
     has_receiver = bool(formals) and formals[0].node.text.startswith("this ")
     for position, formal in enumerate(formals, forms.RECEIVER if has_receiver else 0):
-        if formal.name != name:
+        keys = variables.keys_to(formal.target, name)
+        if keys is None and (formal.name != name or variables.PATTERN.search(formal.target.type)):
             continue
-        token, outer = variables.function_name(function), function_around(function)
-        is_returned = any(
-            value is function or value.text == token.text for value in returned(outer)
-        )
-        place = forms.KEYWORDS if SPREADING.search(formal.node.type) else position
-        if is_returned and position == 0:
-            token, place = variables.function_name(outer), forms.DECORATED
+        owner, place = function, position
+        if SPREADING.search(formal.node.type) or formal.target.type == "rest_pattern":
+            place = forms.KEYWORDS
+        elif position == 0 and _is_made_decorator(function):
+            owner, place = function_around(function), forms.DECORATED
         default = _read(formal.default, depth) if formal.default else None
-        at = token or function
-        return forms.Parameter(at.line, at.start_byte, token.text, name, place, default)
+        written_type = formal.node.field("type").text.lstrip(": ")
+        whole = forms.Parameter(
+            *_function_place(owner), "" if keys else name, place, default, written_type
+        )
+        return _taken(whole, keys or (), formal.target)
     return None
+
+
+def _is_made_decorator(function: Node) -> bool:
+    """Return whether a function is what a Python function around it returns."""
+    name = function.field("name").text
+    return function.type in ("function_definition", "lambda") and any(
+        value is function or value.text == name for value in returned(function_around(function))
+    )
 
 
 def _calls(grammar: Grammar | ByPath, document: Document, name: str) -> Iterator[forms.Call]:
@@ -254,6 +339,7 @@ def _definitions(
     grammar: Grammar | ByPath, document: Document, symbols: Sequence[Symbol]
 ) -> Iterator[forms.Defined]:
     source = source_of(grammar, document)
+    yield from _exports(source.root)
     starts = [0, *accumulate(len(line) + 1 for line in source.encoded.split(b"\n"))]
     for symbol in symbols:
         start, end = starts[symbol.start_line - 1], starts[symbol.start_line]
@@ -261,15 +347,59 @@ def _definitions(
         for match in re.finditer(re.escape(symbol.name.encode()), source.encoded[start:end]):
             token = source.at(start + match.start())
             is_own_name = token.role == "name" and not token.parent.is_call
-            if token.text == symbol.name and (is_own_name or variables.assignment_of(token)):
+            is_member = token.role in ("key", "property")
+            if token.text == symbol.name and (
+                is_own_name or is_member or variables.assignment_of(token)
+            ):
                 yield _defined(token, symbol)
                 break
 
 
+def _exports(root: Node) -> Iterator[forms.Defined]:
+    """Yield what a JavaScript module exports by default or as a whole, and has no name for."""
+    for statement in root.parts:
+        inner = statement.parts[0] if statement.parts else NOTHING
+        if statement.type == "export_statement" and (value := statement.field("value")):
+            yield forms.Defined(Reference.DEFAULT, 0, expression(value))
+        elif inner.field("left").text == forms.EXPORTS:
+            value = inner.field("right")
+            yield forms.Defined(forms.EXPORTS, 0, expression(value))
+        else:
+            continue
+        if value.is_function and not value.field("name"):
+            yield forms.Defined(Reference.DEFAULT, value.line, _result(value, MAX_DEPTH))
+
+
+def _set_elsewhere(token: Node) -> forms.Expression | None:
+    """Return what a file gives to a field or a variable that is declared without a value."""
+    is_field = token.role == "property" or bool(token.nearest(FIELD_LIST))
+    struct = token.enclosing("type_spec").field("name").text
+    values = []
+    pattern = rb"\b%s\s*[=:](?![=>])" % re.escape(token.text.encode())
+    for other in variables.tokens_in(token.root, pattern):
+        is_member = bool(other.parent.receiver)
+        target = other.parent if is_member else other
+        target = target.parent if target.parent.type in WRAPPERS else target
+        holder = target.parent
+        if holder.type == "keyed_element":
+            is_it = bool(struct) and holder.parent.parent.field("type").text == struct
+        else:
+            is_it = target.role == "left" and "assignment" in holder.type and is_member == is_field
+        if is_it:
+            values.append(assigned_value(holder))
+    given = [expression(value) for value in values if not NULL.search(value.type)]
+    return _choice(token, given, token.text) if 0 < len(given) <= MAX_OPTIONS else None
+
+
 def _defined(token: Node, symbol: Symbol) -> forms.Defined:
     node, value = variables.assignment_of(token) or token.parent, None
+    written = node.field("value", "right") or node.parent.field("right")
     if variables.is_function(node):
         value = _result(node, MAX_DEPTH)
+    elif variables.is_function(written) and symbol.kind in ("function", "method"):
+        value = _result(written, MAX_DEPTH)
+    elif node.type in ("pair", "enum_assignment"):
+        value = expression(written)
     elif symbol.kind in ("variable", "constant") and not symbol.parent:
         value = final_value(token.root, symbol.name)
     if value is None and variables.assignment_of(token):
@@ -277,6 +407,8 @@ def _defined(token: Node, symbol: Symbol) -> forms.Defined:
         written = written.parts[0] if written.type == "arrow_expression_clause" else written
         is_value = written and not re.search("accessor|variable_decl|type", written.type)
         value = expression(written) if is_value and written is not token else None
+    if value is None and symbol.kind in ("field", "variable", "property"):
+        value = _set_elsewhere(token)
     calls = (expression(annotation) for annotation in _annotations(node))
     annotations = tuple(call for call in calls if isinstance(call, forms.Call))
     if symbol.kind != "constructor" and symbol.name not in CONSTRUCTORS:

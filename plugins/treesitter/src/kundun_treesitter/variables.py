@@ -1,6 +1,7 @@
 """What a name means within its own file: a parameter, a loop's variable, or what was assigned."""
 
 import re
+from bisect import insort
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,14 +16,22 @@ LOOP = re.compile(r"^(?:for|for_in|foreach|enhanced_for)_statement$")
 IDENTIFIER = re.compile(
     r"identifier(?:_pattern)?$|^(?:variable_)?name$|^constant$|^(?:this|self|relative_scope)$"
 )
-ASSIGNED = re.compile(rb"(?<!\w)(\w++)(?:[ \t]*:[ \w.\[\]<>|,?]{1,60})?[ \t]*[:+]?=(?![=>])")
+ASSIGNED = re.compile(
+    rb"(?<!\w)(\w++)(?:(?:, \w++)++ :|[ \t]*:[ \w.\[\]<>|,?]{1,60})?[ \t]*[:+]?=(?![=>])"
+)
+DESTRUCTURED = re.compile(rb"\b(?:const|let|var)\s*([{\[][^;()]{1,600}?[}\]])\s*[=:](?![=>])")
+PATTERN = re.compile(r"^(?:object|array|pair|object_assignment|assignment)_pattern$")
+DECLARATIONS = ("variable_declarator", "short_var_declaration", "var_spec", "const_spec")
+RUBY_BLOCKS = ("block", "do_block")
+ITERATORS = ("forEach", "map", "flatMap", "each")
 MAX_ASSIGNMENTS = 200
 
 
 class Formal(NamedTuple):
-    """A parameter as it is written. `node` is all of it, with its type and modifiers."""
+    """A parameter as it is written. `target` is its name or pattern, and `node` all of it."""
 
     name: str
+    target: Node
     node: Node
     default: Node
 
@@ -37,8 +46,8 @@ def function_around(node: Node) -> Node:
 
 def function_name(function: Node) -> Node:
     """Return a function's name, or that of the variable or key that holds an anonymous one."""
-    if not function.is_function:
-        return function.field("name")
+    if (own := function.field("name")) or not function.is_function:
+        return own
     return function.parent.field("name", "key") if function.role == "value" else NOTHING
 
 
@@ -53,18 +62,44 @@ def formals(function: Node) -> list[Formal]:
         follows_name = part.type == "parameter" and names and last.start_byte > names[0].start_byte
         default = part.field("value", "default_value") or (last if follows_name else NOTHING)
         if not part.type.endswith("separator"):
-            found += (Formal(name.name, part, default) for name in names or [part])
+            found += (Formal(name.name, name, part, default) for name in names or [part])
     return found
 
 
-def loop_over(loop: Node, name: str) -> Node:
-    """Return the collection whose items a loop gives to a name."""
-    clause = loop.child("range_clause") or loop
-    variable = clause.field("left", "name")
-    variable = variable.parts[-1] if clause is not loop and len(variable.parts) == 2 else variable
-    takes_keys = loop.field("operator").text == "in" or variable.type == "expression_list"
-    is_it = variable.text == name and not takes_keys
-    return clause.field("right", "value") if is_it else NOTHING
+def is_default_export(function: Node) -> bool:
+    holder = function.parent
+    return holder.type == "export_statement" or holder.field("left").text == "module.exports"
+
+
+def keys_to(target: Node, name: str) -> list[str] | None:
+    """Return the members that lead from a value to a name, if a variable or a pattern binds it."""
+    if not PATTERN.search(target.type):
+        return [] if IDENTIFIER.search(target.type) and target.name == name else None
+    if target.type.endswith("assignment_pattern"):
+        return keys_to(target.field("left"), name)
+    for position, part in enumerate(target.parts):
+        is_pair = part.type == "pair_pattern"
+        if (inner := keys_to(part.field("value") if is_pair else part, name)) is not None:
+            key = part.field("key").text.strip("\"'") if is_pair else name
+            return [str(position) if target.type == "array_pattern" else key, *inner]
+    return None
+
+
+def loop_parts(outer: Node) -> tuple[Node, Node]:
+    """Return the variable and the collection of a loop, or of a callback such as `forEach`'s."""
+    if outer.is_function or outer.type in RUBY_BLOCKS:
+        call = outer.parent if outer.parent.is_call else outer.parent.parent
+        if call.is_call and call.name in ITERATORS and call.receiver and (own := formals(outer)):
+            return own[0].target, call.receiver
+    if not LOOP.search(outer.type) or outer.field("operator").text == "in":
+        return NOTHING, NOTHING
+    if clause := outer.child("range_clause"):
+        _, item = [*clause.field("left").parts, NOTHING, NOTHING][:2]
+        return item, clause.field("right")
+    if not (variable := outer.field("left", "name")) and outer.type == "foreach_statement":
+        collection, variable = [*outer.parts, NOTHING, NOTHING][:2]  # PHP's has no fields
+        return variable, collection
+    return variable, outer.field("right", "value")
 
 
 def assigned_value(assignment: Node) -> Node:
@@ -76,6 +111,8 @@ def assigned_value(assignment: Node) -> Node:
 def assignment_of(token: Node) -> Node:
     """Return the assignment or declaration that gives a value to the name at a token."""
     target = token
+    while PATTERN.search(target.parent.type):
+        target = target.parent
     while target.parent.type in ("expression_list", "variable_name", "variable_declaration"):
         if target is not target.parent.parts[0]:
             return NOTHING
@@ -96,6 +133,7 @@ def assignments_seen(use: Node, name: str, scope: Node) -> list[Node]:
         assignment
         for assignment in _assignments(use.root, name)
         if function_around(assignment) is scope and not _is_field(assignment)
+        if not _is_declaration(assignment) or is_certain(assignment, use)
         if (runs_later and not assignment.holds(use)) or assignment.end_byte <= use.start_byte
     ]
 
@@ -106,14 +144,21 @@ def is_certain(assignment: Node, use: Node) -> bool:
     return not block or block.holds(use)
 
 
+def _is_declaration(assignment: Node) -> bool:
+    """Return whether it makes a variable of its own block. JavaScript's `var` does not."""
+    return assignment.type in DECLARATIONS and not assignment.parent.text.startswith("var ")
+
+
 def _is_field(assignment: Node) -> bool:
     block = assignment.nearest(BLOCK)
     return bool(TYPE_BODY.search(block.type)) or block.parent.type == "class_definition"
 
 
 def _assignments(root: Node, name: str) -> Iterator[Node]:
-    for start in root.memo(_starts).get(name, [])[:MAX_ASSIGNMENTS]:
-        if assignment := assignment_of(root.source.at(start)):
+    for start in dict.fromkeys(root.memo(_starts).get(name, [])[:MAX_ASSIGNMENTS]):
+        assignment = assignment_of(root.source.at(start))
+        is_pattern = assignment and PATTERN.search(assignment.parts[0].type)
+        if assignment and (not is_pattern or keys_to(assignment.parts[0], name)):
             yield assignment
 
 
@@ -122,6 +167,9 @@ def _starts(root: Node) -> dict[str, list[int]]:
     starts: dict[str, list[int]] = {}
     for match in ASSIGNED.finditer(root.source.encoded):
         starts.setdefault(match[1].decode(), []).append(match.start())
+    for pattern in DESTRUCTURED.finditer(root.source.encoded):
+        for word in re.finditer(rb"\w+", pattern[1]):
+            insort(starts.setdefault(word[0].decode(), []), pattern.start(1) + word.start())
     return starts
 
 

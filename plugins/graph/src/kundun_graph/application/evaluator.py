@@ -11,13 +11,13 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from kundun.api import Location, forms
+from kundun.api import Location, Reference, forms
 from kundun_contracts.values import Value
-from kundun_graph.application.value_facts import defined
-from kundun_graph.resolution.graph import Graph
+from kundun_graph.application.value_facts import defined, unnamed_export
+from kundun_graph.resolution.graph import Graph, units_of
 from kundun_graph.resolution.hierarchy import holder_of, lineage
-from kundun_graph.resolution.links import definitions_in, looked_up
-from kundun_graph.resolution.members import members
+from kundun_graph.resolution.links import definitions_in, link_of, looked_up
+from kundun_graph.resolution.members import inherited, members
 from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Binding, Meaning, Module, only_definitions
 
@@ -25,14 +25,19 @@ HOLE = re.compile(r"\$\{[^{}]*\}")
 PLACEHOLDER = re.compile(r"%[sdv]|\{(\w*)\}")
 OWN_OBJECT = ("self", "cls", "this")
 CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize")
+ENVIRONMENT = re.compile(r"(?:process\.env|os\.environ|os\.getenv|getenv|Deno\.env|Bun\.env)\b")
+PATH_JOINS = re.compile(r"(?:node:|os\.|posix)?path(?:[./]posix)?\.[jJ]oin")
+STRING_METHODS = ("format", "strip", "lstrip", "rstrip", "join")
 MAX_DEPTH = 16
 MAX_PARTS = 500
+OMITTED = forms.Unknown(0, 0, "omitted")
+"""An argument that is not passed, and has no default."""
 
 
 class Frame(NamedTuple):
-    """The call that a function's parameters are taken from, or the item of a loop.
+    """The call that a function's parameters are taken from, a loop's item, or a choice's option.
 
-    key: the line of the function's name, or the negated line of the loop.
+    key: the line of the function's name, or the inverted offset of the loop or the choice.
     """
 
     key: int
@@ -48,7 +53,7 @@ class Scope(NamedTuple):
     this: Evaluated | None = None
     depth: int = 0
 
-    def bound(self, variable: forms.Parameter | forms.Each) -> Evaluated | None:
+    def bound(self, variable: forms.Variable) -> Evaluated | None:
         return next((value for key, value in self.frames if key == key_of(variable)), None)
 
     def within(self, definition: Definition, call: Evaluated | None = None) -> Scope:
@@ -63,8 +68,8 @@ class Scope(NamedTuple):
         return Evaluated(forms.Unknown(0, 0, name), self)
 
 
-def key_of(variable: forms.Parameter | forms.Each) -> int:
-    return variable.line if isinstance(variable, forms.Parameter) else -variable.line
+def key_of(variable: forms.Variable) -> int:
+    return variable.line if isinstance(variable, forms.Parameter) else ~variable.offset
 
 
 def evaluate(given: forms.Expression | Value | None, scope: Scope) -> Evaluated:
@@ -77,14 +82,93 @@ def evaluate(given: forms.Expression | Value | None, scope: Scope) -> Evaluated:
     if isinstance(given, forms.Named):
         return _named(given, scope)
     if isinstance(given, forms.Member):
-        return evaluate(given.holder, scope).member(given.name) or Evaluated(given, scope)
+        return _member(given, scope)
+    if isinstance(given, forms.Imported):
+        units = units_of(scope.graph, scope.unit, given.module)
+        return _whole(Module(given.module, scope.unit, units), scope)
+    if isinstance(given, forms.Fallback):
+        return _fallback(given, scope)
+    if isinstance(given, forms.Function):
+        return Evaluated(function_at(scope.unit, given.line, given.name) or given, scope)
     if isinstance(given, forms.Call):
         return _result(Evaluated(given, scope))
     if isinstance(given, forms.Parameter) and (call := scope.bound(given)):
         return _passed(given, call, scope)
-    if isinstance(given, forms.Each) and (item := scope.bound(given)):
+    if isinstance(given, forms.Each | forms.Choice) and (item := scope.bound(given)):
         return item
-    return Evaluated(given, scope)
+    return _any_of(given, scope) if isinstance(given, forms.Choice) else Evaluated(given, scope)
+
+
+def function_at(unit: Unit, line: int, name: str) -> Definition | None:
+    """Return the definition of a function that is known by its name and the line of that."""
+    named = (one for one in unit.definitions if one.symbol.name == name) if name else ()
+    return next((one for one in named if one.symbol.start_line == line and not one.is_value), None)
+
+
+def _member(member: forms.Member, scope: Scope) -> Evaluated:
+    """Return a member. Where its holder is unknown, the resolver may still know it by its type."""
+    holder = evaluate(member.holder, scope)
+    if not holder.is_known:
+        graph, unit = scope.graph, scope.unit
+        seen = (other for other in unit.references_to(member.name) if other.line == member.line)
+        linked = {found for other in seen for found in link_of(graph, unit, other).exact}
+        if len(linked) == 1 and (found := _meant(linked, member.name, scope)).definition:
+            return found
+    found = holder.member(member.name)
+    return found if found or isinstance(holder.form, forms.Collection) else Evaluated(member, scope)
+
+
+def _fallback(form: forms.Fallback, scope: Scope) -> Evaluated:
+    """Return a value or its default. A setting of the environment is taken to be unset."""
+    value = evaluate(form.value, scope)
+    is_setting = ENVIRONMENT.match(value.origin) or value.receiver.name == "env"
+    is_unset = not value or value.form == "" or value.form is OMITTED or is_setting
+    return evaluate(form.default, scope) if is_unset else value
+
+
+def _any_of(choice: forms.Choice, scope: Scope) -> Evaluated:
+    """Return the one value of a choice, or the items of all its lists, or else itself."""
+    options = [evaluate(one, scope._replace(depth=scope.depth + 2)) for one in choice.options]
+    if len({option.identity for option in options}) == 1:
+        return options[0]
+    if any(option.is_list for option in options):
+        return Evaluated(forms.Joined(choice.line, choice.offset, choice.options), scope)
+    return Evaluated(choice, scope)
+
+
+def _exported(unit: Unit, name: str, scope: Scope) -> Evaluated:
+    value = unnamed_export(scope.graph, unit, name)
+    return evaluate(value, Scope(scope.graph, unit, depth=scope.depth + 1))
+
+
+def _is_script(module: Module) -> bool:
+    """Return whether a module is one file that may export a value without a name."""
+    rules = module.importer.rules
+    return (
+        len(module.units) == 1 and not rules.separator and rules.scope not in ("folder", "project")
+    )
+
+
+def _whole(module: Module, scope: Scope) -> Evaluated:
+    """Return a module, or what `module.exports` puts in its place."""
+    whole = _exported(module.units[0], forms.EXPORTS, scope) if _is_script(module) else None
+    is_replaced = whole and not isinstance(whole.form, forms.Collection)
+    return whole if whole and is_replaced else Evaluated(module, scope)
+
+
+def _of_module(module: Module, name: str, scope: Scope) -> Evaluated:
+    """Return a member of one of the project's modules."""
+    for unit in module.units if _is_script(module) else ():
+        whole = _exported(unit, forms.EXPORTS, scope)
+        if name == Reference.DEFAULT:
+            found = _exported(unit, name, scope) or whole
+        else:
+            found = (
+                whole.member(name) if isinstance(whole.form, forms.Collection) else scope.absent()
+            )
+        if found and found.is_known:
+            return found
+    return _meant(members(scope.graph, module, name), name, scope)
 
 
 def _named(name: forms.Named, scope: Scope) -> Evaluated:
@@ -104,6 +188,12 @@ def _named(name: forms.Named, scope: Scope) -> Evaluated:
         )
     ):
         return Evaluated(owner, scope)
+    for imported in unit.aliases.get(name.name, ()):
+        units = (
+            units_of(graph, unit, imported.module) if imported.member == Reference.DEFAULT else ()
+        )
+        if units:
+            return _of_module(Module(imported.module, unit, units), imported.member, scope)
     answers = looked_up(graph, unit, owner, "", name.name)[1]
     found = _meant([meaning for answer in answers for meaning in answer], name.name, scope)
     return found or Evaluated(Module(name.name, unit), scope)
@@ -112,7 +202,16 @@ def _named(name: forms.Named, scope: Scope) -> Evaluated:
 def _meant(meanings: Iterable[Meaning], name: str, scope: Scope) -> Evaluated:
     """Return the value of what the resolver found for a name."""
     meanings = list(meanings)
+    first = meanings[0] if len(meanings) > 1 else None
+    if (
+        isinstance(first, Definition)
+        and first.is_value
+        and defined(scope.graph, first).value is not None
+    ):
+        meanings = list(only_definitions(meanings))  # a binding has only the type of what was set
     for meaning in meanings:
+        if isinstance(meaning, Binding) and (exported := _as_default(meaning, scope)):
+            return exported
         if isinstance(meaning, Binding) and re.fullmatch(r"[\w.]+", meaning.expression):
             head, *steps = meaning.expression.split(".")
             line = meaning.owner.symbol.start_line if meaning.owner else 0
@@ -123,6 +222,8 @@ def _meant(meanings: Iterable[Meaning], name: str, scope: Scope) -> Evaluated:
     found = definitions_in(scope.graph, meanings)
     if not found:
         module = next((meaning for meaning in meanings if isinstance(meaning, Module)), None)
+        if module and _is_script(module):
+            return _whole(module, scope)
         return Evaluated(module, scope) if module or not meanings else scope.unknown(name)
     definition = found[0]
     if not definition.is_value:
@@ -132,6 +233,12 @@ def _meant(meanings: Iterable[Meaning], name: str, scope: Scope) -> Evaluated:
     if (value := defined(scope.graph, definition).value) is None:
         return Evaluated(definition, scope)
     return evaluate(value, scope.within(definition)._replace(this=scope.this))
+
+
+def _as_default(binding: Binding, scope: Scope) -> Evaluated:
+    """Return a default export from the tree, since the index has only the names in it."""
+    is_default = binding.expression == binding.unit.facts.bindings.get(Reference.DEFAULT)
+    return _exported(binding.unit, Reference.DEFAULT, scope) if is_default else scope.absent()
 
 
 def _passed(parameter: forms.Parameter, call: Evaluated, scope: Scope) -> Evaluated:
@@ -145,36 +252,47 @@ def _passed(parameter: forms.Parameter, call: Evaluated, scope: Scope) -> Evalua
         found = call.argument(parameter.name, parameter.position)
     if not found and parameter.default is not None:
         return evaluate(parameter.default, scope._replace(depth=scope.depth + 1))
-    return found or scope.unknown(parameter.name)
+    return found or Evaluated(OMITTED, scope)
 
 
 def _result(call: Evaluated) -> Evaluated:
     """Return what the project's function or a string's method returns, or else the call itself."""
     assert isinstance(call.form, forms.Call)
     written, scope = call.form.callee, call.scope
-    if isinstance(written, forms.Member) and written.name in (
-        "format",
-        "strip",
-        "lstrip",
-        "rstrip",
-    ):
-        return _edited(call.receiver, written.name, call) or call
-    if isinstance(written, forms.Member) and written.name == "Sprintf" and call.items:
+    method = written.name if isinstance(written, forms.Member) else ""
+    if method in STRING_METHODS and (edited := _edited(call.receiver, method, call)):
+        return edited
+    if method == "Sprintf" and call.items:
         return _filled(call.items[0].text, call.items[1:], call)
+    if method == "bind" and call.receiver.is_function:
+        return call.receiver
     callee = call.callee
-    if not isinstance(callee.form, Definition) or not callee.form.is_callable:
+    if method == "freeze" and callee.origin == "Object.freeze":
+        return call.argument(0)
+    if method.lower() == "join" and PATH_JOINS.fullmatch(callee.origin):
+        return Evaluated(re.sub("/+", "/", "/".join(part.text for part in call.items)), scope)
+    if isinstance(callee.form, forms.Function):
+        result, frames = callee.form.result, (Frame(callee.form.line, call), *callee.scope.frames)
+        inner = callee.scope._replace(frames=frames, depth=scope.depth + 1)
+    elif isinstance(callee.form, Definition) and callee.form.is_callable:
+        result, inner = defined(scope.graph, callee.form).value, scope.within(callee.form, call)
+    else:
         return call
-    if (result := defined(scope.graph, callee.form).value) is None:
-        return scope.unknown(callee.name)
-    return evaluate(result, scope.within(callee.form, call))
+    return scope.unknown(callee.name) if result is None else evaluate(result, inner)
 
 
-def _edited(string: Evaluated, method: str, call: Evaluated) -> Evaluated | None:
-    if not isinstance(string.form, str | forms.Joined):
+def _edited(receiver: Evaluated, method: str, call: Evaluated) -> Evaluated | None:
+    given = call.argument(0)
+    if method == "join":  # a list's method in JavaScript, and a string's in Python
+        pieces, glue = (receiver, given) if receiver.is_list else (given, receiver)
+        is_text = pieces.is_list and isinstance(glue.form, str)
+        text = glue.text.join(piece.text for piece in pieces.items) if is_text else None
+        return Evaluated(text, call.scope)
+    if not isinstance(receiver.form, str | forms.Joined):
         return None
     if method == "format":
-        return _filled(string.text, call.items, call)
-    return Evaluated(getattr(string.text, method)(call.argument(0).text or None), call.scope)
+        return _filled(receiver.text, call.items, call)
+    return Evaluated(getattr(receiver.text, method)(given.text or None), call.scope)
 
 
 def _filled(template: str, values: list[Evaluated], call: Evaluated) -> Evaluated:
@@ -221,7 +339,7 @@ class Evaluated(Value):
             return self.callee.is_known
         if isinstance(self.form, forms.Member):
             return self.receiver.is_known and not self.receiver.is_list
-        is_open = isinstance(self.form, forms.Unknown | forms.Parameter | forms.Each)
+        is_open = isinstance(self.form, forms.Unknown | forms.Variable)
         return bool(self) and not is_open and not (self.definition and self.definition.is_value)
 
     @property
@@ -253,6 +371,15 @@ class Evaluated(Value):
         return [*found, self.scope.unknown()]
 
     @property
+    def is_text(self) -> bool:
+        return not self.is_list and any(isinstance(part.form, str) for part in self.parts)
+
+    @property
+    def is_function(self) -> bool:
+        is_defined = bool(self.definition and self.definition.is_callable)
+        return is_defined or isinstance(self.form, forms.Function)
+
+    @property
     def text(self) -> str:
         return "".join(
             part.form if isinstance(part.form, str) else f"${{{part.name}}}"
@@ -269,10 +396,13 @@ class Evaluated(Value):
             return form.symbol.name
         if isinstance(form, forms.Call):
             return self.callee.name
-        has_name = isinstance(
-            form, Module | forms.Member | forms.Unknown | forms.Parameter | forms.Each
-        )
-        return last_part(getattr(form, "name", "")) if has_name else ""
+        return last_part(getattr(form, "name", ""))
+
+    @property
+    def declared_type(self) -> str:
+        if isinstance(self.form, forms.Parameter):
+            return self.form.declared_type
+        return self.definition.symbol.type if self.definition and self.definition.is_value else ""
 
     @property
     def origin(self) -> str:
@@ -291,12 +421,16 @@ class Evaluated(Value):
             return form.units[0] if form.units else form.name
         if isinstance(form, forms.Member):
             return self.receiver.identity, form.name
-        if isinstance(form, forms.Parameter) and form.function:  # mounting its function mounts it
-            return unit.owner_at(form.line)
+        # Mounting a function mounts its parameter.
+        if isinstance(form, forms.Parameter) and (
+            own := function_at(unit, form.line, form.function)
+        ):
+            return own
         if not isinstance(form, forms.Form):
             return form
         # What a function makes from its parameters is another object at each of its calls.
         variables = forms.variables_in(form) if isinstance(form, forms.Call) else ()
+        variables = (one for one in variables if not isinstance(one, forms.Choice))
         bound = (value for variable in variables if (value := self.scope.bound(variable)))
         calls = frozenset((value.scope.unit, value.line, value.name) for value in bound)
         return unit.file.path, form.offset, calls
@@ -359,9 +493,16 @@ class Evaluated(Value):
                 inner = _meant(members(scope.graph, form, name), name, scope)
                 is_ours = inner and not inner.origin and inner.is_known
                 return inner if is_ours else _outside(f"{form.name}.{name}", scope)
-            return _meant(members(scope.graph, form, name), name, scope)
+            return _of_module(form, name, scope)
         if isinstance(form, forms.Collection):
             return self.argument(int(name) if name.isdigit() else name)
+        if form is OMITTED:
+            return self
+        is_literal = (
+            isinstance(form, forms.Call) and self._type and not _constructor(self._type, None)
+        )
+        if is_literal and (field := self.entries.get(name)):  # as a struct of Go's is made
+            return evaluate(field, scope)
         if self._type and (found := self._own_member(self._type, name)):
             return found
         if not self or self.definition or self._type:
@@ -382,7 +523,8 @@ class Evaluated(Value):
             if name in assigned:
                 return evaluate(assigned[name], scope)
         this = Evaluated(self.form, self.scope._replace(depth=self.scope.depth + 1))
-        return _meant(members(graph, holder, name), name, this.scope._replace(this=this))
+        found = inherited(graph, holder, name, 0) or members(graph, holder, name)
+        return _meant(found, name, this.scope._replace(this=this))
 
     def _construction(self) -> Iterator[tuple[Evaluated, Definition | None, Scope]]:
         """Yield each type of its lineage with its constructor, and the scope in which that runs.

@@ -1,17 +1,24 @@
-"""Expand what depends on a parameter or a loop: once for each call, or for each item."""
+"""Expand what depends on a parameter, a loop or a choice: once for each call, item or option."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from kundun.api import forms
-from kundun_graph.application.evaluator import Evaluated, Frame, Scope, evaluate, key_of
+from kundun_graph.application.evaluator import (
+    Evaluated,
+    Frame,
+    Scope,
+    evaluate,
+    function_at,
+    key_of,
+)
 from kundun_graph.application.value_facts import calls_named
 from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.incoming import sites_of
-from kundun_graph.resolution.units import Definition
+from kundun_graph.resolution.units import Definition, Unit
 
-MAX_NESTING = 4
+MAX_NESTING = 6
 MAX_SCOPES = 2_000
 
 
@@ -21,6 +28,7 @@ def scopes_for(expressions: Sequence[object], scope: Scope, nesting: int = 0) ->
     A variable that nothing binds stays unknown, as do all of one that would give too many scopes.
     """
     variables = [one for one in forms.variables_in(*expressions) if not scope.bound(one)]
+    variables.sort(key=lambda one: isinstance(one, forms.Choice))
     for variable in variables if nesting < MAX_NESTING else ():
         alike = [other for other in variables if key_of(other) == key_of(variable)]
         found = (
@@ -33,18 +41,20 @@ def scopes_for(expressions: Sequence[object], scope: Scope, nesting: int = 0) ->
     return [scope]
 
 
-def _bindings(
-    variables: list[forms.Parameter | forms.Each], scope: Scope, nesting: int
-) -> Iterator[Scope]:
+def _bindings(variables: list[forms.Variable], scope: Scope, nesting: int) -> Iterator[Scope]:
     first, key = variables[0], key_of(variables[0])
+    if isinstance(first, forms.Choice):
+        for option in () if evaluate(first, scope).is_list else first.options:
+            for outer in scopes_for([option], scope, nesting):
+                yield outer._replace(frames=(*outer.frames, Frame(key, evaluate(option, outer))))
+        return
     if isinstance(first, forms.Each):
         for outer in scopes_for([first.collection], scope, nesting):
             collection = evaluate(first.collection, outer)
             for item in collection.items if collection.is_list else ():
                 yield outer._replace(frames=(*outer.frames, Frame(key, item)))
         return
-    function = scope.unit.owner_at(first.line)
-    if not function or function.symbol.name != first.function:
+    if not (function := function_at(scope.unit, first.line, first.function)):
         return
     for call in calls_of(scope.graph, function):
         if call.scope.unit.file.role == "test" and scope.unit.file.role != "test":
@@ -62,12 +72,24 @@ def calls_of(graph: Graph, function: Definition) -> tuple[Evaluated, ...]:
     called = (is_constructor and holder_of(graph, function)) or function
     sites = [site for site in sites_of(graph, called) if site.certainty != "possible"]
     places = dict.fromkeys((site.unit, site.line) for site in sites if site.owner is not function)
-    return tuple(
-        Evaluated(call, Scope(graph, unit))
-        for unit, line in places
-        for call in calls_named(graph, unit, called.symbol.name)
-        if call.line == line
+    return tuple(call for unit, line in places for call in _calls_at(graph, unit, line, called))
+
+
+def _calls_at(graph: Graph, unit: Unit, line: int, called: Definition) -> list[Evaluated]:
+    """Return a line's calls of a definition, by its own name or by one that it is imported as."""
+
+    def calls(name: str) -> list[Evaluated]:
+        found = (call for call in calls_named(graph, unit, name) if call.line == line)
+        return [Evaluated(call, Scope(graph, unit)) for call in found]
+
+    if own := calls(called.symbol.name):
+        return own
+    aliases = (
+        alias
+        for alias in unit.aliases
+        if any(use.line == line for use in unit.references_to(alias))
     )
+    return [call for alias in aliases for call in calls(alias) if call.callee.definition is called]
 
 
 def outermost_call(expressions: Sequence[object], scope: Scope) -> Evaluated | None:

@@ -10,6 +10,7 @@ PART = re.compile(
     r"|(?P<parameter>\{(?:[^{}]|\{[^{}]*\})*\}|<[^<>]*>|\[{1,2}[^][]*\]{1,2}"
     r"|:[A-Za-z_]\w*(?:\((?![/.])[^()]*\))?[?*+]?|\*+\w*))|(?P<bracket>[()])|(?P<text>.)"
 )
+OPTIONAL_GROUP = re.compile(r"\{([/.:-][^{}]*)\}")  # as Express 5 writes it
 WILDCARD = re.compile(r"\{?\*|<path:|\[+\.\.\.|.*(?:\.\.\.\}|:\.[*+]\}|\w[*+])$")
 OPTIONAL = re.compile(r".*(?:\?\}?|=[^}]*\}|\]\]|\$\})$")
 NUMBER = re.compile(r"<int:|.*(?::int\b|\\d\+|\[0-9\]\+)")
@@ -21,7 +22,7 @@ NEVER = re.compile("(?!)")
 def matcher(path: str) -> re.Pattern[str]:
     """Return a pattern for the paths, with no last slash, that a route's path stands for."""
     pieces, ambiguous = [], 0
-    path = path.rstrip("/")
+    path = OPTIONAL_GROUP.sub(r"(\1)", path.rstrip("/").removesuffix("/{$}"))
     for part in PART.finditer(path):
         slash, parameter = part["slash"], part["parameter"]
         if part["constant"] or (parameter and WILDCARD.match(parameter)):

@@ -6,18 +6,16 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from kundun.api import File, Location, Reference, Symbol, count_of
-from kundun_contracts.frameworks import ANY_METHOD, Mount, Route, Router, Routing, Unread
+from kundun_contracts.frameworks import ANY_METHOD, Framework, Mount, Route, Router, Routing, Unread
 from kundun_contracts.routes import ANONYMOUS_HANDLER
 from kundun_graph.application.declared import Declared, code_of, declarations, declared_in, resolve
 from kundun_graph.application.evaluator import HOLE, Evaluated
 from kundun_graph.application.settling import UNKNOWN_PART
-from kundun_graph.resolution.graph import Graph, cached, entries_named, units_of
+from kundun_graph.resolution.graph import Graph, cached, units_of
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.units import Definition, Unit
 
 MAX_PREFIXES = 20
-CONSTANT = re.compile(r"\$\{(\w+)\}")
-STRING_VALUE = re.compile(r"""=\s*["'`]([^"'`]*)["'`];?$""")
 
 
 class Endpoint(NamedTuple):
@@ -60,13 +58,36 @@ class Mounts:
     def __init__(self, graph: Graph) -> None:
         self.mounts: defaultdict[Hashable, list[tuple[Declared, Mount]]] = defaultdict(list)
         self.routers: dict[Hashable, Router] = {}
+        self._lost: list[tuple[Declared, Mount]] = []
         for declared in declarations(graph).mounts:
             item = declared.item
             if isinstance(item, Router):
                 self.routers |= dict.fromkeys(_keys(graph, declared, item.variable), item)
             elif isinstance(item, Mount):
-                for key in dict.fromkeys(_mounted(graph, declared, item)):
+                keys = dict.fromkeys(_mounted(graph, declared, item))
+                for key in keys:
                     self.mounts[key].append((declared, item))
+                if all(map(_is_local, keys)) and not declared.mounted:
+                    self._lost.append((declared, item))
+
+    def unread(self, graph: Graph) -> list[tuple[File, int]]:
+        """Return the lines of the mounts whose target is not found, nor any local router."""
+        table = declarations(graph)
+        routers = {
+            key
+            for declared in ((*table.routes, *table.mounts) if self._lost else ())
+            if isinstance(router := getattr(declared.item, "router", None), Reference)
+            for key in _keys(graph, declared, router)
+        }
+        return [
+            (declared.file, mount.line)
+            for declared, mount in self._lost
+            if routers.isdisjoint(_mounted(graph, declared, mount))
+        ]
+
+
+def _is_local(key: Hashable) -> bool:
+    return isinstance(key, tuple)
 
 
 def _keys(graph: Graph, declared: Declared, reference: Reference) -> list[Hashable]:
@@ -77,16 +98,15 @@ def _keys(graph: Graph, declared: Declared, reference: Reference) -> list[Hashab
 
 
 def _mounted(graph: Graph, declared: Declared, mount: Mount) -> Iterator[Hashable]:
-    if declared.mounted:
-        yield from declared.mounted
-    elif mount.target is None:
+    yield from declared.mounted
+    if mount.target is None and not declared.mounted:
         yield declared.framework
     elif isinstance(mount.target, str):
         yield from units_of(graph, graph.unit(declared.file), mount.target)
     else:
-        for reference in mount.target:
+        for reference in mount.target or ():
             yield from (keys := _keys(graph, declared, reference))
-            if not isinstance(keys[0], tuple):
+            if not _is_local(keys[0]):
                 return
 
 
@@ -108,7 +128,7 @@ def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tu
     if own.is_root or not (isinstance(router, Evaluated) and router.is_known):
         keys += [owner, owner and holder_of(graph, owner), unit]
         keys += [router.scope.unit] if isinstance(router, Evaluated) else []
-        keys += [declared.framework] if isinstance(declared.item, Route) else []
+        keys += [] if _is_global(declared) else [declared.framework]
     for key in keys:
         found = [
             Prefix(
@@ -124,10 +144,21 @@ def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tu
     return (Prefix(("" if own.is_root else UNKNOWN_PART, own.prefix), own.name_prefix),)
 
 
+def _is_global(declared: Declared) -> bool:
+    return (
+        isinstance(declared.item, Mount) and declared.item.target is None and not declared.mounted
+    )
+
+
 def _applies(mounting: Declared, mount: Mount, declared: Declared) -> bool:
     """Return whether a mount counts. A test's own application does not move the real routes."""
-    is_global = mount.target is None and not mounting.mounted
-    if mounting is declared or (is_global and mounting.file == declared.file):
+    item = declared.item
+    if mounting is declared or (
+        _is_global(mounting) and mounting.file == declared.file and isinstance(item, Route)
+    ):
+        return False
+    route = Route(ANY_METHOD, item.prefix, item.line) if isinstance(item, Mount) else item
+    if mount.only and isinstance(route, Route) and not mount.only(route):
         return False
     return mounting.file.role != "test" or declared.file.role == "test"
 
@@ -147,7 +178,7 @@ def endpoints_of(graph: Graph, declared: Declared) -> tuple[Endpoint, ...]:
         Endpoint(
             declared,
             route,
-            _whole_path(graph, declared, (*parts, str(route.path))),
+            _whole_path(declared.framework, (*parts, str(route.path))),
             f"{name}{route.name}" if route.name else "",
         )
         for parts, name in _prefixes(graph, declared, route.router, route.line)
@@ -172,18 +203,8 @@ def _is_served(graph: Graph, declared: Declared) -> bool:
     )
 
 
-def _whole_path(graph: Graph, declared: Declared, parts: tuple[str, ...]) -> str:
-    framework = declared.framework
-
-    def value(constant: re.Match[str]) -> str:
-        definitions = graph.load(entries_named(graph, framework.family, constant[1])[:MAX_PREFIXES])
-        stated = (
-            STRING_VALUE.search(found.symbol.signature) for found in definitions if found.is_value
-        )
-        values = {match[1] for match in stated if match}
-        return values.pop() if len(values) == 1 else constant[0]
-
-    path = CONSTANT.sub(value, ("" if framework.strict_slashes else "/").join(parts))
+def _whole_path(framework: Framework, parts: tuple[str, ...]) -> str:
+    path = ("" if framework.strict_slashes else "/").join(parts)
     return re.sub("/+", "/", f"/{path if framework.strict_slashes else path.rstrip('/')}")
 
 
@@ -210,6 +231,7 @@ def unread_lines(graph: Graph) -> list[tuple[File, int]]:
     """Return the lines outside tests that seem to register routes, and could not be followed."""
     found = declarations(graph).unread
     places = {(one.file, one.item.line) for one in found if isinstance(one.item, Unread)}
+    places.update(graph.table(Mounts).unread(graph))
     outside_tests = (place for place in places if place[0].role != "test")
     return sorted(outside_tests, key=lambda place: (place[0].path, place[1]))
 

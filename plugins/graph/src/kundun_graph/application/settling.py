@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from copy import copy
+from itertools import product
 
 from kundun.api import File, Reference, forms
 from kundun_contracts.frameworks import (
@@ -9,6 +10,7 @@ from kundun_contracts.frameworks import (
     Declaration,
     Framework,
     Given,
+    Included,
     Mount,
     Name,
     Pending,
@@ -61,6 +63,8 @@ def settled(
 ) -> Sequence[Declared]:
     """Return what a provider's declaration stands for. It may be of a file's `earlier` text."""
     item = written.item
+    if isinstance(item, Included):
+        return _included(graph, written, item)
     open_fields = [field for field in item if isinstance(field, forms.Form)]
     is_mounted_by_name = isinstance(item, Mount) and item.mounted is not None
     if not (open_fields or is_mounted_by_name or isinstance(item, Pending)):
@@ -74,6 +78,14 @@ def settled(
     except Exception:  # a fault in `expand` or `routing` loses only this line, and that is told
         return [Declared(written.framework, written.file, Unread(getattr(item, "line", 1)))]
     return list({_key(one): one for one in found}.values())
+
+
+def _included(graph: Graph, including: Declared, line: Included) -> list[Declared]:
+    framework = including.framework
+    if not (file := graph.index.file(line.path)):
+        return [Declared(framework, including.file, Unread(line.line))]
+    items = graph.files.read(file, line, lambda: line.read(graph.frameworks.document(file)))
+    return [one for item in items for one in settled(graph, Declared(framework, file, item))]
 
 
 def _key(declared: Declared) -> Hashable:
@@ -98,14 +110,22 @@ def _settled(written: Declared, item: Declaration, scope: Scope) -> Iterator[Dec
         routing = written.framework.routing(router)
         if routing is None:
             return
-        item = item._replace(router=router)
-        prefix = HOLE.sub(UNKNOWN_PART, routing.prefix)
-        declared.routing = Routing(prefix, routing.name_prefix, routing.is_root and router.is_known)
+        base = routing.base or router
+        if written.file.role == "test" and not routing.is_certain and not base.is_known:
+            return  # a test's request, through a client that was not followed
+        item = item._replace(router=base)
+        if isinstance(item, Route) and routing.is_certain:
+            item = item._replace(tentative=False)
+        is_root = routing.is_root and (base.is_known or routing.is_certain)
+        declared.routing = Routing(_with_gaps(routing.prefix), routing.name_prefix, is_root)
     if isinstance(item, Mount):
-        yield _mount(declared, item, scope)
+        for prefix in _paths(item.prefix, scope):
+            yield _mount(copy(declared), item._replace(prefix=_with_gaps(prefix)), scope)
         return
-    for method in _methods(item, scope):
-        yield _route(copy(declared), item._replace(method=method, methods=None), scope)
+    call = outermost_call([item.path, item.served_by], scope)
+    for method, path in product(_methods(item, scope), _paths(item.path, scope)):
+        if route := written.framework.refine(item._replace(method=method, path=path, methods=None)):
+            yield _route(copy(declared), route, call, scope)
 
 
 def _methods(route: Route, scope: Scope) -> list[str]:
@@ -115,13 +135,18 @@ def _methods(route: Route, scope: Scope) -> list[str]:
     return [name if name.isalpha() else ANY_METHOD for name in names] or [route.method]
 
 
-def _path(given: Given, scope: Scope) -> str:
-    return HOLE.sub(UNKNOWN_PART, evaluate(given, scope).text)
+def _paths(given: Given, scope: Scope) -> list[str]:
+    value = evaluate(given, scope)
+    return [path.text for path in (value.items if value.is_list else [value])]
 
 
-def _route(declared: Declared, route: Route, scope: Scope) -> Declared:
+def _with_gaps(path: str) -> str:
+    return HOLE.sub(UNKNOWN_PART, path)
+
+
+def _route(declared: Declared, route: Route, call: Evaluated | None, scope: Scope) -> Declared:
+    """Return a route with its name and handler. It lies at the call, if a helper makes it."""
     name = evaluate(route.name, scope).text
-    call = outermost_call([route.path, route.served_by], scope)
     if call:
         declared.file = call.scope.unit.file
         route = route._replace(line=call.line, end_line=0)
@@ -131,7 +156,7 @@ def _route(declared: Declared, route: Route, scope: Scope) -> Declared:
         own = [Reference(code.symbol.name, "use", route.line)]
         route = route._replace(handler=route.handler if is_written else own)
     declared.item = route._replace(
-        path=_path(route.path, scope),
+        path=_with_gaps(str(route.path)),
         name="" if HOLE.search(name) else name,
         served_by=None,
     )
@@ -146,14 +171,15 @@ def _handler(value: Evaluated) -> Definition | None:
 
 
 def _mount(declared: Declared, mount: Mount, scope: Scope) -> Declared:
-    declared.item = mount._replace(prefix=_path(mount.prefix, scope), mounted=None)
+    declared.item = mount._replace(mounted=None)
     if mount.mounted is not None:
         value = evaluate(mount.mounted, scope)
-        is_text = not value.is_list and any(isinstance(part.form, str) for part in value.parts)
-        parts = [_imported(value.text, scope)] if is_text else value.parts
+        parts = [_imported(value.text, scope)] if value.is_text else value.parts
         parts = [part.receiver or part if part.name in ROUTER_VIEWS else part for part in parts]
-        declared.mounted = [part.identity for part in parts if part.is_known]
-        if not declared.mounted:
+        routings = (declared.framework.routing(part) or Routing() for part in parts)
+        bases = (routing.base or part for part, routing in zip(parts, routings, strict=True))
+        declared.mounted = [base.identity for base in bases if base.is_known or base.location]
+        if not declared.mounted and not mount.target:
             declared.item = Unread(mount.line)
     return declared
 

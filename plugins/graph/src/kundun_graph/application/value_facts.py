@@ -24,17 +24,24 @@ def _document(graph: Graph, unit: Unit) -> Document:
     return graph.frameworks.document(unit.file)
 
 
-def defined(graph: Graph, definition: Definition) -> forms.Defined:
-    unit, symbol = definition.unit, definition.symbol
-
+def _defined(graph: Graph, unit: Unit, name: str, line: int) -> forms.Defined:
     def read() -> list[dict[tuple[str, int], forms.Defined]]:
         reader, symbols = _reader(graph, unit), [one.symbol for one in unit.definitions]
         found = reader.definitions(_document(graph, unit), symbols) if reader else ()
         return [{(one.name, one.line): one for one in found}]
 
     tables = graph.files.read(unit.file, (defined, unit.file.id < 0 and unit), read)
-    key = (symbol.name, symbol.start_line)
-    return next((table[key] for table in tables if key in table), forms.Defined(*key))
+    found = (table[name, line] for table in tables if (name, line) in table)
+    return next(found, forms.Defined(name, line))
+
+
+def defined(graph: Graph, definition: Definition) -> forms.Defined:
+    return _defined(graph, definition.unit, definition.symbol.name, definition.symbol.start_line)
+
+
+def unnamed_export(graph: Graph, unit: Unit, name: str) -> forms.Expression | None:
+    """Return a JavaScript module's `default`, or its `forms.EXPORTS`."""
+    return _defined(graph, unit, name, 0).value
 
 
 def calls_named(graph: Graph, unit: Unit, name: str) -> tuple[forms.Call, ...]:
