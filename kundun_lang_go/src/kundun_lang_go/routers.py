@@ -38,9 +38,9 @@ CONSTRUCTOR = re.compile(
     r"|net/http(?:\.NewServeMux\(\)|\.DefaultServeMux|\.ServeMux\(\))?"
 )
 ROOT_TYPE = re.compile(
-    r"\*?(?:gin\.Engine|echo\.Echo|http\.ServeMux|fiber\.App|httprouter\.Router)$"
+    r"\*?(?:gin\.Engine|echo\.Echo|http\.ServeMux|fiber\.App|httprouter\.Router)\b"
 )
-ROUTER_TYPE = re.compile(rf"\*?{LIBRARY}\.(?:I?Rout(?:er|es)|RouterGroup|Group|Mux|Party)$")
+ROUTER_TYPE = re.compile(rf"\*?{LIBRARY}\.(?:I?Rout(?:er|es)|RouterGroup|Group|Mux|Party)\b")
 NO_ROUTERS = re.compile(
     r"net/|.*(?:[cC]lient|Context|resty|httpexpect|gock|httpmock|redis|[cC]ache)"
 )
@@ -104,7 +104,7 @@ def _route(call: Node, handler_is_first: bool) -> Route | None:
         expression(chain["Name"][0]) if "Name" in chain else "",
         expression(call.receiver),
         call.end_line,
-        tentative=not (is_plain_path and (handler.is_function or call.name.isupper())),
+        tentative=not ((is_plain_path and handler.is_function) or call.name.isupper()),
         served_by=passed_handler(handler),
         methods=methods,
     )

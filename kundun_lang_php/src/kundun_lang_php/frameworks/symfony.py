@@ -1,14 +1,16 @@
-"""Symfony's routes, from attributes, annotations and YAML, and its commands."""
+"""Symfony's routes, from attributes, annotations, YAML and PHP, and its commands."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
-from kundun.api import Document, Reference
+from kundun.api import Document, Reference, forms
 from kundun_contracts.frameworks import (
     ANY_METHOD,
     ROUTE,
     Declaration,
     Framework,
+    Given,
     Mount,
     Name,
     Provider,
@@ -17,8 +19,11 @@ from kundun_contracts.frameworks import (
     first_argument,
     refers_to,
 )
+from kundun_lang_php.frameworks.laravel_routes import READER
+from kundun_lang_php.frameworks.templates import callable_references, class_expression
 from kundun_lang_php.grammar import GRAMMAR
-from kundun_treesitter import Code, Lines
+from kundun_treesitter import Code, Lines, Node
+from kundun_treesitter.values import expression
 
 DOC_ROUTE = re.compile(r"^([ \t]*)/?\*+[ \t]*@Route\((.*)\)[ \t]*(?:\*/)?$", re.MULTILINE)
 YAML_ENTRY = re.compile(r"^([\w.-]+):[ \t]*\n((?:[ \t]++.*\n?|\n)*+)", re.MULTILINE)
@@ -50,25 +55,84 @@ def attribute_routes(document: Document) -> Iterator[Route]:
                 continue
             handler = Reference("__invoke", "use", handler.line, -1, handler.name)
         for attribute in attributes:
-            path = "".join((call[0] or call["path"]).path for call in (*outer, attribute))
-            name = "".join(call["name"].path for call in (*outer, attribute))
-            for method in attribute["methods"].strings or [ANY_METHOD]:
-                verb = method.upper().removeprefix("METHOD_")
-                yield Route(verb, path, attribute.line, [handler], name)
+            paths = [_paths(call[0] or call["path"]) for call in (*outer, attribute)]
+            name = forms.joined(*(expression(call["name"]) for call in (*outer, attribute)))
+            methods = attribute["methods"] or next((call["methods"] for call in outer), None)
+            for path in _by_locale(paths):
+                yield Route(
+                    ANY_METHOD,
+                    path,
+                    attribute.line,
+                    [handler],
+                    name,
+                    methods=expression(methods) if methods else None,
+                )
+
+
+def _paths(given: Node) -> dict[str, forms.Expression]:
+    """Return a path by each of its locales, or by the empty string."""
+    return {locale: expression(path) for locale, path in (given.options or {"": given}).items()}
+
+
+def _by_locale(levels: list[dict[str, forms.Expression]]) -> Iterator[forms.Expression]:
+    locales = dict.fromkeys(locale for paths in levels for locale in paths if locale)
+    for locale in locales or [""]:
+        yield forms.joined(*(paths.get(locale, paths.get("", "")) for paths in levels))
+
+
+def _imported(path: str, resource: str, prefix: Given, name: str, line: int) -> Iterator[Mount]:
+    """Yield the mount of the folder or the file that a routing file imports from the project."""
+    if resource.startswith("@"):
+        return
+    place = posixpath.join(posixpath.dirname(path), re.split("[*{]", resource)[0])
+    folder = posixpath.normpath(place) + ("/" if place.endswith("/") else "")
+    yield Mount(
+        prefix,
+        line,
+        None,
+        name_prefix=name,
+        within="" if resource == "routing.controllers" else folder,
+    )
+
+
+def configured_routes(document: Document) -> Iterator[Declaration]:
+    """Yield what a PHP file adds to a `RoutingConfigurator`."""
+    for call in Code(GRAMMAR, document).calls(r"\$rout\w+\s*->(add|import)\("):
+        chain = {link.name: link[0] for link in call.chain}
+        if call.name == "import":
+            prefix, name = (chain.get(key, call.nothing) for key in ("prefix", "namePrefix"))
+            yield from _imported(
+                document.path, call[0].path, expression(prefix), name.path, call.line
+            )
+        elif call[1]:
+            controller = chain.get("controller", call.nothing)
+            invoked = Reference(
+                "__invoke", "use", controller.line, -1, class_expression(controller)
+            )
+            handler = callable_references(controller) if controller.item(1) else [invoked]
+            methods = expression(chain["methods"]) if "methods" in chain else None
+            for path in _by_locale([_paths(call[1])]):
+                yield Route(ANY_METHOD, path, call.line, handler, call[0].path, methods=methods)
 
 
 def yaml_routes(document: Document) -> Iterator[Declaration]:
     lines = Lines(document.text)
     for entry in YAML_ENTRY.finditer(document.text):
         values, line = dict(YAML_VALUE.findall(entry[2])), lines.at(entry.start())
-        if "prefix" in values and re.search("(?i)controllers?/?$", values.get("resource", "")):
-            yield Mount(values["prefix"], line, None)
-        elif "path" in values and "resource" not in values:
+        if "resource" in values:
+            # In its long form, the resource is a mapping with a `path`.
+            resource = values["resource"] or values.get("path", "")
+            prefix, name = values.get("prefix", ""), values.get("name_prefix", "")
+            is_by_locale = "prefix" in values and not prefix
+            yield from _imported(
+                document.path, resource, "${locale}" if is_by_locale else prefix, name, line
+            )
+        elif "path" in values:
             controller, _, action = values.get("controller", "").replace("\\", ".").partition("::")
             at = lines.at(entry.start(2) + max(entry[2].find("controller"), 0))
             handler = [Reference(action or "__invoke", "use", at, -1, controller)]
             for method in re.findall("[A-Z]+", values.get("methods", "")) or [ANY_METHOD]:
-                yield Route(method, values["path"], line, handler, entry[1])
+                yield Route(method, values["path"] or "${locale}", line, handler, entry[1])
 
 
 def commands(document: Document) -> Iterator[Name]:
@@ -86,8 +150,10 @@ SYMFONY = Framework(
     providers=[
         Provider(r"\.php$", attribute_routes, ("Route",)),
         Provider(r"config/rout(?:es|ing)(?:/.*)?\.ya?ml$", yaml_routes),
+        Provider(r"config/routes(?:/.*)?\.php$|/Kernel\.php$", configured_routes),
         Provider(r"\.php$", commands, ("AsCommand",)),
     ],
+    readers=[READER],
     uses=[
         Use(ROUTE, first_argument(r"\b(?:path|url)"), r"\.twig$"),
         Use(ROUTE, first_argument(r"ToRoute|generateUrl|->generate"), r"\.php$"),

@@ -92,12 +92,13 @@ def _base_path(key: str) -> Callable[[Document], Iterator[Mount]]:
     """Return what reads the prefix of all routes from a configuration file."""
 
     def read(document: Document) -> Iterator[Mount]:
+        folder = document.path.rpartition("/")[0]
         for token in Code(GRAMMAR, document).tokens(rf"\b({key})\s*[:,]"):
             is_pair = token.parent.type == "pair"
             value = token.parent.field("value") if is_pair else token
             is_setting = token.role == "key" or token.type == "shorthand_property_identifier"
             if is_setting and value.type != "false":  # a redirect may opt out of it
-                yield Mount(expression(value), token.line, None)
+                yield Mount(expression(value), token.line, None, within=folder and f"{folder}/")
 
     return read
 

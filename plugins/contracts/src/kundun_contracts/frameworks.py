@@ -88,6 +88,7 @@ class Mount(NamedTuple):
     replaces: the prefix takes the place of the mounted `Router`'s own.
     mounted:  the router, list or function as a value, or a module's name. If neither it nor
               `target` can be followed, the line is `Unread`.
+    within:   with no target, it serves only the files whose path begins so.
     only:     picks the routes that it serves, by their own methods and paths.
     """
 
@@ -98,6 +99,7 @@ class Mount(NamedTuple):
     name_prefix: str = ""
     replaces: bool = False
     mounted: Given | None = None
+    within: str = ""
     only: Callable[[Route], bool] | None = None
 
 
@@ -241,7 +243,7 @@ class Framework:
     readers:   read the definitions and calls that expressions lead to. They serve all frameworks.
     routing:   returns what a route's or a mount's `router` does, or None if it is no router. One
                that is not `is_known` is a root only if it `is_certain`.
-    refine:    returns a route whose path is now a string as the framework reads it, or None.
+    refine:    returns a route whose expressions have been evaluated as the framework reads it.
     expand:    returns the declarations that a `Pending` stands for. Lines are of that one's file.
     """
 

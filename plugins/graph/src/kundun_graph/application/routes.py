@@ -128,7 +128,7 @@ def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tu
     if own.is_root or not (isinstance(router, Evaluated) and router.is_known):
         keys += [owner, owner and holder_of(graph, owner), unit]
         keys += [router.scope.unit] if isinstance(router, Evaluated) else []
-        keys += [] if _is_global(declared) else [declared.framework]
+        keys.append(declared.framework)
     for key in keys:
         found = [
             Prefix(
@@ -152,10 +152,16 @@ def _is_global(declared: Declared) -> bool:
 
 def _applies(mounting: Declared, mount: Mount, declared: Declared) -> bool:
     """Return whether a mount counts. A test's own application does not move the real routes."""
-    item = declared.item
-    if mounting is declared or (
-        _is_global(mounting) and mounting.file == declared.file and isinstance(item, Route)
+    item, path = declared.item, declared.file.path
+    if mounting is declared or not path.startswith(mount.within):
+        return False
+    if (
+        _is_global(mounting)
+        and _is_global(declared)
+        and (mount.within != path or mounting.file == declared.file)
     ):
+        return False
+    if _is_global(mounting) and mounting.file == declared.file and isinstance(item, Route):
         return False
     route = Route(ANY_METHOD, item.prefix, item.line) if isinstance(item, Mount) else item
     if mount.only and isinstance(route, Route) and not mount.only(route):

@@ -131,7 +131,10 @@ def _settled(written: Declared, item: Declaration, scope: Scope) -> Iterator[Dec
 def _methods(route: Route, scope: Scope) -> list[str]:
     """Return a route's methods. A library's constant, as `RequestMethod.GET`, names one."""
     given = evaluate(route.methods, scope).items
-    names = (item.name.upper().removeprefix("METHOD") if item.is_known else "" for item in given)
+    names = (
+        item.name.upper().removeprefix("METHOD").lstrip("_") if item.is_known else ""
+        for item in given
+    )
     return [name if name.isalpha() else ANY_METHOD for name in names] or [route.method]
 
 
