@@ -191,7 +191,7 @@ class Clues:
         for edit in self._edits:
             in_edit = edit.added | edit.removed
             for signal, keys in (("named_in_edit", in_edit), ("named_in_file", edit.keys)):
-                for key in sorted(layout.by_stem.keys() & keys):
+                for key in sorted(filter(layout.by_stem.__contains__, keys)):
                     ids, rarity = self._others(layout.by_stem[key])
                     stem = stem_of(min(layout.paths[n] for n in layout.by_stem[key]))
                     yield Clue(signal, ids, rarity * _distinctness(stem), edit.path, stem)

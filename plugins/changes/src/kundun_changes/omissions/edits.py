@@ -45,18 +45,21 @@ class Edit:
         self._symbols = symbols
         self._old = [_trimmed(line) for line in change.old_text.split("\n")]
         self._new = [_trimmed(line) for line in change.text.split("\n")]
-        gained = Counter(self._new) - Counter(self._old)  # a line that only moved is not new
+        before, after = Counter(self._old), Counter(self._new)
+        gained = after - before  # a line that only moved is not new
         added = (number - 1 for number, line in change.added_lines if _trimmed(line) in gained)
         self.added_at = [n for n in added if NAME.search(self._new[n])][:MOST_LINES]
-        kept = set(self._new)
         self._removed_at = [
-            n for n, line in enumerate(self._old) if line not in kept and NAME.search(line)
+            n for n, line in enumerate(self._old) if line not in after and NAME.search(line)
         ][:MOST_LINES]
         self.added = names_in(self._new[n] for n in self.added_at)
         self.removed = names_in(self._old[n] for n in self._removed_at)
-        self._old_keys = set(map(key_of, set(NAME.findall(change.old_text))))
-        self._counts = Counter(NAME.findall(change.text))
-        self.keys = set(map(key_of, self._counts))
+        # Most lines are in both versions, and are read once.
+        self._counts = Counter(NAME.findall("\n".join((before & after).elements())))
+        shared = set(map(key_of, self._counts))
+        self._old_keys = shared.union(names_in(before - after))
+        self.keys = shared.union(names_in(gained))
+        self._counts.update(NAME.findall("\n".join(gained.elements())))
 
     @property
     def is_empty(self) -> bool:

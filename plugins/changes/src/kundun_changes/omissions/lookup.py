@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import reduce
+from functools import cached_property, lru_cache, reduce
 from operator import and_
 
 from kundun.api import FileChange, Index, Project
@@ -14,11 +14,17 @@ from kundun_contracts.words import WordIndex
 from kundun_graph.cache import graph_of
 
 MOST_HOLDERS = 120
+CACHED_PATHS = 50_000
 MOST_FILES_READ = 15  # for one line
 UNWRITTEN_ROLES = ("vendored", "generated", "data", "translation")
 
 Ids = frozenset[int]
 NONE: Ids = frozenset()
+
+
+@lru_cache(maxsize=CACHED_PATHS)  # every edit makes a new `Layout` of the same paths
+def _stem_key(path: str) -> str:
+    return key_of(stem_of(path))
 
 
 class Layout:
@@ -30,11 +36,17 @@ class Layout:
         self.roles = index.roles()
         self.written = frozenset(n for n, role in self.roles.items() if role not in UNWRITTEN_ROLES)
         self.sources = frozenset(n for n, role in self.roles.items() if role == "source")
-        self.by_stem: defaultdict[str, set[int]] = defaultdict(set)
-        self.by_folder: defaultdict[str, set[int]] = defaultdict(set)
+        by_stem: defaultdict[str, set[int]] = defaultdict(set)
         for file_id in self.written:
-            self.by_stem[key_of(stem_of(self.paths[file_id]))].add(file_id)
-            self.by_folder[folder_of(self.paths[file_id])].add(file_id)
+            by_stem[_stem_key(self.paths[file_id])].add(file_id)
+        self.by_stem = {key: ids for key, ids in by_stem.items() if len(ids) <= MOST_HOLDERS}
+
+    @cached_property
+    def by_folder(self) -> dict[str, set[int]]:
+        found: defaultdict[str, set[int]] = defaultdict(set)
+        for file_id in self.written:
+            found[folder_of(self.paths[file_id])].add(file_id)
+        return found
 
     def ids_of(self, changes: Iterable[FileChange]) -> set[int]:
         paths = (path for change in changes for path in (change.old_path, change.path))
