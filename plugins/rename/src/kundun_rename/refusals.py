@@ -125,17 +125,20 @@ def _is_protocol(graph: Graph, family: Sequence[Definition]) -> bool:
 def _asserted_interface(graph: Graph, family: Sequence[Definition]) -> str | None:
     """Return the library's interface of `var _ http.Flusher = &T{}`, if it is about the method."""
     name = family[0].symbol.name
+    holders = holders_of(graph, family) if family[0].unit.rules.structural else []
+    stated = [interface for holder in holders for interface in _assertions(graph, holder)]
+    named_after = [interface for interface in stated if last_part(interface).startswith(name)]
     is_known = name in dialect_of(family[0].unit).interfaces.split()
-    for holder in holders_of(graph, family) if family[0].unit.rules.structural else ():
-        unit, lines = holder.unit, graph.index.lines(holder.unit.file)
-        for reference in unit.references_to(holder.symbol.name):
-            if not (stated := ASSERTION.search(lines[reference.line - 1])):
-                continue
-            package, interface = stated.groups()
-            own = (units_of(graph, unit, taken.module) for taken in unit.aliases.get(package, ()))
-            if (is_known or interface.startswith(name)) and not any(own):
-                return f"{package}.{interface}"
-    return None
+    return next(iter(named_after or (stated if is_known else ())), None)
+
+
+def _assertions(graph: Graph, holder: Definition) -> Iterator[str]:
+    unit, lines = holder.unit, graph.index.lines(holder.unit.file)
+    for reference in unit.references_to(holder.symbol.name):
+        if stated := ASSERTION.search(lines[reference.line - 1]):
+            imports = unit.aliases.get(stated[1], ())
+            if not any(units_of(graph, unit, taken.module) for taken in imports):
+                yield f"{stated[1]}.{stated[2]}"
 
 
 def _is_marked(graph: Graph, member: Definition) -> bool:
