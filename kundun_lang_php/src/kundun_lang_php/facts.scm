@@ -64,6 +64,19 @@
 ; `use Hums { tune as hum; }` gives the class a member that holds the trait's method.
 (use_as_clause . [(name) (class_constant_access_expression)] (name) @attribute .) @value
 
+(if_statement
+  condition: (_ (binary_expression
+    left: (variable_name) @name @value "instanceof" right: [(name) (qualified_name)] @type))
+  body: (_) @narrowed)
+(else_if_clause
+  condition: (_ (binary_expression
+    left: (variable_name) @name @value "instanceof" right: [(name) (qualified_name)] @type))
+  body: (_) @narrowed)
+(binary_expression
+  left: (binary_expression
+    left: (variable_name) @name @value "instanceof" right: [(name) (qualified_name)] @type)
+  "&&" right: (_) @narrowed)
+
 (return_statement (_) @return)
 
 ; References

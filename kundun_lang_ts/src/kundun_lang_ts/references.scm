@@ -39,6 +39,13 @@
 (assignment_expression
   left: (member_expression object: (this) property: (_) @attribute) right: (_) @value)
 
+(if_statement
+  condition: (_ (binary_expression left: (identifier) @name @value "instanceof" right: (_) @type))
+  consequence: (_) @narrowed)
+(binary_expression
+  left: (binary_expression left: (identifier) @name @value "instanceof" right: (_) @type)
+  "&&" right: (_) @narrowed)
+
 (return_statement (_) @return)
 (arrow_function body: [(call_expression) (new_expression)] @return)
 

@@ -329,7 +329,45 @@ RUBY_STRUCT = """
     Order.new.total # USE
     Invoice.new(total: 1)
 """
+PYTHON_NARROWED = """
+    class Order:
+        total = 0
+    class Invoice:
+        total = 0
+    def use(thing):
+        if isinstance(thing, Order):
+            found = thing
+            thing.total  # USE
+        elif isinstance(thing, Invoice):
+            thing.total
+        thing.total
+        found.total  # USE
+        isinstance(thing, Order) and thing.total  # USE
+        return thing.total if isinstance(thing, Order) else 0  # USE
+"""
+TYPESCRIPT_NARROWED = """
+    class Order { total = 0 }
+    class Invoice { total = 0 }
+    function use(thing) {
+      if (thing instanceof Order) { thing.total } // USE
+      else { thing.total }
+      return thing instanceof Order && thing.total; // USE
+    }
+"""
+PHP_NARROWED = """
+    <?php
+    class Order { public $total; }
+    class Invoice { public $total; }
+    function run($thing) {
+        if ($thing instanceof Order) { $thing->total; } // USE
+        elseif ($thing instanceof Invoice) { $thing->total; }
+        $thing->total;
+    }
+"""
 CASES = [
+    ("a.py", PYTHON_NARROWED, "Order.total"),
+    ("a.ts", TYPESCRIPT_NARROWED, "Order.total"),
+    ("a.php", PHP_NARROWED, "Order.total"),
     ("a.py", PYTHON_COPY, "Order.total"),
     ("a.py", PYTHON_DICTIONARY, "Order.total"),
     ("a.ts", TYPESCRIPT_STORE, "Order.total"),

@@ -54,6 +54,23 @@
   (attribute object: (identifier) @receiver attribute: (identifier) @attribute)
   (#eq? @receiver "self"))
 
+(if_statement
+  condition: (call function: (identifier) @_test
+    arguments: (argument_list . (identifier) @name @value . [(identifier) (attribute)] @type .))
+  consequence: (_) @narrowed (#eq? @_test "isinstance"))
+(elif_clause
+  condition: (call function: (identifier) @_test
+    arguments: (argument_list . (identifier) @name @value . [(identifier) (attribute)] @type .))
+  consequence: (_) @narrowed (#eq? @_test "isinstance"))
+(boolean_operator
+  left: (call function: (identifier) @_test
+    arguments: (argument_list . (identifier) @name @value . [(identifier) (attribute)] @type .))
+  "and" right: (_) @narrowed (#eq? @_test "isinstance"))
+(conditional_expression . (_) @narrowed
+  . (call function: (identifier) @_test
+    arguments: (argument_list . (identifier) @name @value . [(identifier) (attribute)] @type .))
+  (#eq? @_test "isinstance"))
+
 (return_statement (_) @return)
 (yield (_) @return)
 

@@ -35,7 +35,8 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
               `@callback` it is a parameter of an anonymous function that this call is given. If
               the call's value is read as something else, capture what it calls as `@receiver`.
               `(#set! name "it")` names one that is implicit.
-`@narrowed`   a block in which the local `@name` has a narrower `@type`.
+`@narrowed`   a block in which the local `@name` has a narrower `@type`. If the name is also
+              its `@value`, it keeps what was known of it.
 `@type_parameter`  the name of one, with its bound as `@type`.
 `@attribute`  a member that a method gives its object, with `@type` or `@value`.
 `@export`     a name under which the file offers `@value`. With `(#set! name "default")`, any node.

@@ -312,8 +312,14 @@ class Extraction:
         self._refer(keyword, name, "use", follow(made, with_arguments(KEYWORD, [name])))
 
     def _narrowed(self, pattern: Pattern, captures: Captures) -> None:
-        inner = self._scopes.open(captures["narrowed"][0], "code")
-        inner.locals[self._reader.text(captures["name"][0])] = self._held(captures)[0] or UNKNOWN
+        reader, name = self._reader, self._reader.text(captures["name"][0])
+        if (before := reader.locals.get(name)) and (held := reader.type(captures["type"][0])):
+            is_kept = "value" in captures and not before.startswith(UNKNOWN)
+            narrow = either(before, held) if is_kept else held
+            self._scopes.narrow(captures["narrowed"][0], name, narrow)
+
+    def _widened(self, pattern: Pattern, captures: Captures) -> None:
+        self._scopes.widen(captures["narrowed"][0])
 
     def _export(self, pattern: Pattern, captures: Captures) -> None:
         name = pattern.fixed_name or self._reader.text(captures["export"][0])
@@ -408,6 +414,7 @@ HANDLERS = {
     "key": Extraction._key,
     "keyword": Extraction._keyword,
     "narrowed": Extraction._narrowed,
+    "widened": Extraction._widened,
     "export": Extraction._export,
     "return": Extraction._return,
     "base": Extraction._base,

@@ -53,6 +53,7 @@ those have arguments.
 
 NO_CAPTURES: Captures = {}
 ASSIGNMENT = Pattern(-1, "assignment", "name", "name")
+WIDENED = Pattern(-1, "widened", "narrowed")
 ATTRIBUTE_USE = Pattern(-1, "use", "attribute", "attribute", refers=True)
 
 
@@ -168,6 +169,11 @@ def _in_order(
             early.append((captures["from"][0].start_byte, pattern, captures, 0, None))
         else:
             late.append((_bound_at(start, captures), pattern, captures, 0, None))
+    early += (
+        (node.end_byte, WIDENED, captures, 0, None)
+        for node, pattern, captures in opening
+        if pattern.role == "narrowed"
+    )
     opening.sort(key=lambda entry: -entry[0].end_byte)
     opened = [(node.start_byte, pattern, captures, 0, None) for node, pattern, captures in opening]
     return sorted([*opened, *early, *references.values(), *late], key=itemgetter(0))

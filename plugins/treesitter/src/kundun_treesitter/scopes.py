@@ -39,6 +39,7 @@ class Scopes:
         self._outer: list[Scope] = []
         self._declared_in: dict[str, int] = {}
         self._assigned_at: dict[str, int] = {}
+        self._narrowed: dict[int, list[tuple[dict[str, str], str, str, str]]] = {}
 
     def open(self, node: Node, holds: str) -> Scope:
         """Open a scope. Code gets locals of its own, which start as those around it."""
@@ -62,6 +63,17 @@ class Scopes:
         self.current = self._outer.pop()
         self._reader.locals = self.current.locals
         return self.current
+
+    def narrow(self, block: Node, name: str, held: str) -> None:
+        """Give a local another value for a block that is no scope, until `widen`."""
+        known = self.current.locals
+        self._narrowed.setdefault(block.id, []).append((known, name, known[name], held))
+        known[name] = held
+
+    def widen(self, block: Node) -> None:
+        for known, name, before, held in reversed(self._narrowed.pop(block.id, ())):
+            if name in known:
+                known[name] = before if known[name] == held else either(before, known[name])
 
     def assign(self, node: Node, name: str, held: str, *, declared: bool, again: bool) -> None:
         """Record a local's value.
