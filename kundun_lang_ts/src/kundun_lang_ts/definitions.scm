@@ -117,6 +117,12 @@
   arguments: (arguments
     (object (pair key: (property_identifier) @name value: (_) @value) @definition.field)))
   (#eq? @_function "Object.freeze"))
+(variable_declarator name: (identifier) !type value: (satisfies_expression . [
+  (object (pair key: (property_identifier) @name value: (_) @value) @definition.field)
+  (as_expression
+    (object (pair key: (property_identifier) @name value: (_) @value) @definition.field) "const")
+  (call_expression arguments: (arguments
+    (object (pair key: (property_identifier) @name value: (_) @value) @definition.field)))]))
 (assignment_expression
   left: (member_expression object: (identifier) @parent property: (_) @_member)
   right: (object)

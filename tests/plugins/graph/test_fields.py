@@ -386,6 +386,7 @@ CASES = [
     ("a.py", PYTHON_CASE, "Order.total"),
     ("a.tsx", TYPESCRIPT, "Order.total"),
     ("a.ts", TYPESCRIPT_CONSTANT, "Order.total"),
+    ("a.ts", TYPESCRIPT_CONSTANT.replace("as const", "as const satisfies Sums"), "Order.total"),
     ("a.ts", TYPESCRIPT_STATIC, "a.ts:2"),
     ("a.js", JAVASCRIPT, "Order.total"),
     ("a.go", GO, "Order.total"),

@@ -115,6 +115,9 @@ def by_names(
     rivals = tuple(filter(call.fits, members_named(graph, unit.rules.family, name)))
     if call.arguments is not None or unit.rules.separate_fields:
         rivals = only_definitions(fitting(rivals, calling))
+    if receiver != Reference.UNKNOWN and not receiver.endswith(Reference.IMPLIED):
+        # Only a `case` label or a form such as `.paid` leaves out the name of an enum.
+        rivals = tuple(rival for rival in rivals if rival.symbol.kind != "case")
     if calling:
         rivals = tuple(rival for rival in rivals if not rival.symbol.is_assigned) or rivals
     in_reach = tuple(
