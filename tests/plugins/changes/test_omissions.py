@@ -115,3 +115,10 @@ def test_the_type_that_lacks_a_newly_used_member_is_named(project_of):
     project.write("app/job.py", job.replace("pass", "feed.mark_read()"))
     reason = "does not define `mark_read`, which app/job.py now uses"
     assert hints(project)["app/feed.py"] == (None, reason)
+
+
+def test_a_new_test_is_not_missed_where_its_siblings_have_namesakes(project_of):
+    tests = "def test_it_works(): ...\n\ndef test_it_fails(): ...\n"
+    project = project_of(FILES | {"tests/test_a.py": tests, "tests/test_b.py": tests})
+    project.write("tests/test_a.py", tests + "\ndef test_it_retries(): ...\n")
+    assert not any("your new" in reason for _, reason in hints(project).values())

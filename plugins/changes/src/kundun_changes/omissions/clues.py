@@ -106,8 +106,9 @@ class Clues:
         for path, name in self._merged(attrgetter("gone")):
             ids, rarity = self._holders(name)
             is_kept = any(key_of(name) in edit.keys for edit in self._edits)
-            if len(ids & self._lookup.layout.sources) == 1 and not is_kept:
-                yield Clue("orphan", ids, rarity, path, name)
+            sources = ids & self._lookup.layout.sources
+            if len(sources) == 1 and not is_kept:
+                yield Clue("orphan", sources, rarity, path, name)
 
     def _repeats(self) -> Iterator[Clue]:
         """Yield the names that several edits drop, or are made at."""
@@ -152,16 +153,21 @@ class Clues:
         holders, key = self._lookup.holders(name), key_of(name)
         if holders is None or holders - self._touched:
             return False
-        layout = self._lookup.layout
         return (edit.is_alone(name) or edit.change.status == "added") and not any(
             key in other.keys
             for other in self._edits
-            if other is not edit and layout.roles.get(layout.ids.get(other.path, 0)) != "test"
+            if other is not edit and not self._is_test(other)
         )
+
+    def _is_test(self, edit: Edit) -> bool:
+        layout = self._lookup.layout
+        return edit.path in layout.ids and layout.roles[layout.ids[edit.path]] == "test"
 
     def _siblings(self) -> Iterator[Clue]:
         for edit, additions in self._additions.items():
             for added in additions:
+                if added.is_definition and self._is_test(edit):
+                    continue  # a new test needs no caller
                 signals = ["sibling_definitions" if added.is_definition else "siblings"]
                 if added in self.loose_ends[edit]:
                     signals.append("unused" if added.is_definition else "unmatched")

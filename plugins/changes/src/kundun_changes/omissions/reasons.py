@@ -34,11 +34,11 @@ WORDINGS = {
     "sibling_definitions": Wording(3, "has {subjects}, but not your new {lacking}"),
     "siblings": Wording(3, "has {subjects}, but not your new {lacking}"),
     "removed_lines": Wording(4, "still has {subject}, a line that you changed in {source}", "text"),
-    "changed_signatures": Wording(2.5, "has {subjects}, whose signature you changed in {source}"),
+    "changed_signatures": Wording(2.5, "has {subjects}, whose declaration you changed in {source}"),
     "repeated_drop": Wording(2.5, "still has {subjects}, which you took out of several files"),
-    "orphan": Wording(2.5, "is the last to have {subjects}, which you took out of {source}"),
+    "orphan": Wording(2.5, "is the last source to have {subjects}, which you took out of {source}"),
     "co_change": Wording(2.5, "changed with {source} in {counts} commits", ""),
-    "dropped": Wording(1.2, "still has {subjects}, which you took out of {source}"),
+    "dropped": Wording(1.2, "still has {subjects}, which you took out of lines in {source}"),
     "removed_phrases": Wording(1.2, "still has {subject}, which you changed in {source}", "text"),
     "changed_definitions": Wording(1, "has {subjects}, which you changed in {source}"),
     "repeated_site": Wording(1, "has {subjects}, like several places that you edited"),
@@ -53,7 +53,7 @@ WORDINGS = {
     "introduced": Wording(0.5, "has {subjects}, which you added to {source}"),
     "own_name": Wording(0.5, "refers to {source}"),
     "named_in_edit": Wording(0.5, "is named in your edit of {source}", ""),
-    "namesake": Wording(0.3, "has the same name as {source}", ""),
+    "namesake": Wording(0.3, "is named like {source}", ""),
 }
 
 
@@ -75,9 +75,11 @@ def _force(clues: Sequence[Clue]) -> float:
 
 
 def _worded(clues: Sequence[Clue], text: str) -> Reason | None:
-    """Return None if the text does not bear the clues out, as the index also matches word parts."""
+    """Return None if the text does not bear the clues out. The index is not that exact."""
     first = clues[0]
     wording, subjects, offset = WORDINGS[first.signal], [first.subject], None
+    if first.lacking and _spellings(text, [first.lacking]):
+        return None
     if wording.points_at == "name":
         if not (found := _spellings(text, [clue.subject for clue in clues])):
             return None
