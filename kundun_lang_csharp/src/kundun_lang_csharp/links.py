@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from itertools import starmap
 
 from kundun.api import Document
+from kundun_contracts.clients import REQUEST_CALL, Clients
 from kundun_contracts.frameworks import Framework
 from kundun_contracts.keys import ALWAYS, CONFIG, ENVIRONMENT, KEY, VARIABLES, json_keys, key_use
 from kundun_contracts.links import Channel, Dispatch, Keys, Listener
 from kundun_lang_csharp.grammar import GRAMMAR
 from kundun_treesitter import Code
 from kundun_treesitter.subjects import first_arguments, functions, parameter_types
+from kundun_treesitter.urls import url_reader
 from kundun_treesitter.values import named, value_reader
 
 CSHARP = r"\.cs$"
@@ -30,10 +32,11 @@ def messages(document: Document) -> Iterator[Dispatch]:
 
 
 LINKS = Framework(
-    name=".NET's messages and keys",
+    name=".NET's requests, messages and keys",
     family="csharp",
     readers=[value_reader(GRAMMAR, CSHARP)],
     links=[
+        Clients(CSHARP, url_reader(GRAMMAR, REQUEST_CALL)),
         Channel("message", CSHARP, handlers, messages),
         Keys(CONFIG, r"(?:^|/)appsettings[\w.]*\.json$", json_keys, ALWAYS),
         VARIABLES,

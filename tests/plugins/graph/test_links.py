@@ -118,6 +118,7 @@ CASES = {
             "Mailer.java": "class Mailer { @EventListener void on(Paid event) {} }",
             "Shop.java": "class Shop { void pay() {\nbus.publishEvent(new Paid()); // HERE\n"
             "bus.publishEvent(new Lost()); } }",
+            "Till.kt": "fun pay() {\n  bus.publishEvent(Paid()) // HERE\n}",
         },
     ),
     "a .NET message": (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kundun.api import Document, forms
+from kundun_contracts.clients import REQUEST_CALL, Clients
 from kundun_contracts.frameworks import Framework, refers_to
 from kundun_contracts.keys import (
     ALWAYS,
@@ -19,6 +20,7 @@ from kundun_contracts.links import Channel, Dispatch, Key, Keys, Listener, Mock,
 from kundun_lang_php.grammar import GRAMMAR
 from kundun_treesitter import Code, Node
 from kundun_treesitter.subjects import functions, parameter_types, subject
+from kundun_treesitter.urls import url_reader
 from kundun_treesitter.values import expression, named, value_reader
 
 PHP = r"\.php$"
@@ -147,11 +149,12 @@ def array_keys(document: Document) -> Iterator[Key]:
 
 
 LIBRARIES = Framework(
-    name="PHP's events, mocks and environment",
+    name="PHP's requests, events, mocks and environment",
     family="php",
     readers=[value_reader(GRAMMAR, PHP)],
     links=[
-        Channel("event", PHP, listeners, dispatches, method="^(?:handle|__invoke)$"),
+        Clients(PHP, url_reader(GRAMMAR, REQUEST_CALL)),
+        Channel("PHP event", PHP, listeners, dispatches, method="^(?:handle|__invoke)$"),
         Mocks(PHP, mocks),
         VARIABLES,
     ],
@@ -168,7 +171,7 @@ LARAVEL_LINKS = Framework(
     family="php",
     is_used=refers_to("Illuminate", "Laravel"),
     links=[
-        Channel("ability", PHP, policies, checks, needs_listener=True),
+        Channel("Laravel ability", PHP, policies, checks, needs_listener=True),
         Keys(TRANSLATION, LANGUAGE_FILES, array_keys, BUILT_IN),
         Keys(TRANSLATION, r"(?:^|/)lang/[\w-]+\.json$", data_keys, ALWAYS),
         Keys(CONFIG, CONFIG_FILES, array_keys, BUILT_IN),

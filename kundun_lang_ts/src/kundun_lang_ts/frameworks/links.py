@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kundun.api import Document, forms
+from kundun_contracts.clients import REQUEST_CALL, Asked, Clients
 from kundun_contracts.frameworks import Framework, refers_to
 from kundun_contracts.keys import ENVIRONMENT, KEY, TRANSLATION, VARIABLES, data_keys, key_use
 from kundun_contracts.links import Channel, Dispatch, Key, Keys, Listener, Mock, Mocks
@@ -12,11 +13,13 @@ from kundun_lang_ts.grammar import GRAMMAR
 from kundun_lang_ts.languages import FAMILY
 from kundun_treesitter import Code, Node
 from kundun_treesitter.subjects import subject
+from kundun_treesitter.urls import url_reader
 from kundun_treesitter.values import expression, named, value_reader
 from kundun_treesitter.variables import returned
 
 SCRIPT = r"\.(?:[cm]?[jt]sx?|vue|svelte|astro)$"
 LOCALES = r"(?:^|/)(?:locales?|langs?|languages|i18n|translations|messages)/.*\.(?:json|ya?ml)$"
+PROCEDURE_CALL = r"query|mutate|use\w*Query|useMutation|(?:query|mutation)Options"
 PLURAL = re.compile(r"_(?:zero|one|two|few|many|other|plural)$")
 SCOPE = re.compile(r"""(?:(?:use|get)Translations\(\s*|keyPrefix:\s*)["']([\w.-]+)["']""")
 
@@ -73,6 +76,17 @@ def mocks(document: Document) -> Iterator[Mock]:
             yield Mock(call[1].line, holder, name)
 
 
+def procedure(call: forms.Call) -> Asked | None:
+    """Return the request of `trpc.jar.list.query()`, whose adapter is at some base."""
+    names, holder = list[str](), call.callee
+    while isinstance(holder, forms.Member):
+        names.insert(0, holder.name)
+        holder = holder.holder
+    if len(names) < 2 or not re.fullmatch(PROCEDURE_CALL, names[-1]):
+        return None
+    return Asked("${}/" + ".".join(names[:-1]), "POST" if "utat" in names[-1] else "GET")
+
+
 def translations(document: Document) -> Iterator[Key]:
     """Yield each key, and the one that its plural forms are asked for by."""
     for key in data_keys(document):
@@ -87,11 +101,12 @@ def _whole_key(match: re.Match[str], path: str) -> str:
 
 
 LIBRARIES = Framework(
-    name="Node's events, mocks, translations and environment",
+    name="Node's requests, events, mocks, translations and environment",
     family=FAMILY,
     readers=[value_reader(GRAMMAR, SCRIPT)],
     links=[
-        Channel("event", SCRIPT, listeners, emits),
+        Clients(SCRIPT, url_reader(GRAMMAR, REQUEST_CALL)),
+        Channel("Node event", SCRIPT, listeners, emits),
         Mocks(SCRIPT, mocks),
         # A key with a space is its own text.
         Keys(TRANSLATION, LOCALES, translations, has_fallback="::.* "),
@@ -113,4 +128,18 @@ BULL = Framework(
     is_used=refers_to("bull", "bullmq"),
     links=[Channel("queue", SCRIPT, workers, jobs, name_of=queue_name)],
 )
-LINKS = (LIBRARIES, BULL)
+TRPC = Framework(
+    name="tRPC's clients",
+    family=FAMILY,
+    is_used=refers_to("initTRPC", "trpc"),
+    links=[
+        Clients(
+            SCRIPT,
+            url_reader(GRAMMAR, PROCEDURE_CALL),
+            procedure,
+            base_of=lambda client: None,
+            marks="query|mutat",
+        )
+    ],
+)
+LINKS = (LIBRARIES, BULL, TRPC)

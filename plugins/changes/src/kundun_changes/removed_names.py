@@ -10,7 +10,7 @@ from kundun_graph.application.declared import Declared, code_of, declarations, d
 from kundun_graph.application.linked import site_at
 from kundun_graph.application.names import at_dotted_path, is_imported, usages_near, usages_of
 from kundun_graph.application.paths import last_word, literal_words, matcher
-from kundun_graph.application.requests import reached_by, requests_of
+from kundun_graph.application.requests import reached_by, requests_near
 from kundun_graph.application.routes import Endpoint, endpoints_of, route_table
 from kundun_graph.application.settling import settled
 from kundun_graph.application.sites import usage_site
@@ -67,14 +67,14 @@ def _is_kept(graph: Graph, file: File, route: Route) -> bool:
 
 def _unanswered_requests(graph: Graph, endpoint: Endpoint) -> Iterator[Site]:
     word, methods = last_word(endpoint.path), ("", endpoint.route.method)
-    for file in graph.files.handwritten(graph.files.holding(word)) if word else ():
-        for request in requests_of(graph, file):
-            is_accepted = request.method in methods or endpoint.route.method == ANY_METHOD
-            if is_accepted and matcher(endpoint.path).fullmatch(request.path):
-                reached = reached_by(graph, file, request)[0]
-                if not any(literal_words(other.path) for other in reached):
-                    certainty: Certainty = "exact" if request.is_stated else "likely"
-                    yield site_at(graph, file, request.line, "call", certainty)
+    for file, request in requests_near(graph, word) if word else ():
+        is_accepted = request.method in methods or endpoint.route.method == ANY_METHOD
+        if is_accepted and matcher(endpoint.path).fullmatch(request.path):
+            reached = reached_by(graph, file, request)[0]
+            if not any(literal_words(other.path) for other in reached):
+                is_proof = request.is_stated and request.base is None
+                certainty: Certainty = "exact" if is_proof else "likely"
+                yield site_at(graph, file, request.line, "call", certainty)
 
 
 def strings_naming(graph: Graph, gone: Definition) -> Iterator[Site]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from kundun.api import Document, forms
+from kundun_contracts.clients import Clients
 from kundun_contracts.values import Value
 
 
@@ -35,7 +36,7 @@ class Dispatch(NamedTuple):
 
 
 class Channel(NamedTuple):
-    """Events, signals, jobs or abilities of one kind.
+    """Events, signals, jobs or abilities. Channels of one kind are joined, in any language.
 
     needs_listener: a dispatch that nothing hears fails, as a job does and an event does not.
     method:         is searched for in a name, for the methods that run where a listener is a class.
@@ -92,4 +93,4 @@ class Keys(NamedTuple):
     has_fallback: str = "(?!)"
 
 
-Link = Channel | Mocks | Keys
+Link = Channel | Mocks | Keys | Clients

@@ -35,6 +35,7 @@ WRAPPERS = (
 )
 ANNOTATION_LISTS = ("decorator", "attribute_group", "attribute_list", "modifiers")
 NAME_FIELDS = ("function", "method", "attribute", "property", "field", "name", "constructor")
+ENDING_IN_A_NAME = ("qualified_name", "class_constant_access_expression", "navigation_expression")
 MAX_DEPTH = 8
 
 
@@ -73,7 +74,7 @@ class CallNode(TreeNode):
         for _ in range(MAX_DEPTH):
             if not (parts := inner.parts):
                 return inner
-            is_last = inner.type in ("qualified_name", "class_constant_access_expression")
+            is_last = inner.type in ENDING_IN_A_NAME
             is_last = is_last and parts[-1].text != "class"
             inner = inner.field(*NAME_FIELDS, "type") or parts[-1 if is_last else 0]
         return self.nothing

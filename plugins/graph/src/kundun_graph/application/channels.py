@@ -99,20 +99,20 @@ def dispatches_in(graph: Graph, channel: Channel, file: File) -> tuple[End, ...]
     return tuple(ends_of(graph, channel, graph.unit(file), written)) if written else ()
 
 
-def _files(graph: Graph, channel: Channel) -> list[File]:
-    return graph.files.handwritten(graph.files.matching(channel.files))
+def _files(graph: Graph, kind: str) -> Iterator[tuple[Channel, File]]:
+    for channel in links_of(graph, Channel):
+        ids = graph.files.matching(channel.files) if channel.kind == kind else ()
+        yield from ((channel, file) for file in graph.files.handwritten(ids))
 
 
 @cached
 def listeners(graph: Graph, channel: Channel) -> tuple[End, ...]:
-    files = _files(graph, channel)
-    return tuple(end for file in files for end in listeners_in(graph, channel, file))
+    return tuple(end for read in _files(graph, channel.kind) for end in listeners_in(graph, *read))
 
 
 @cached
 def dispatches(graph: Graph, channel: Channel) -> tuple[End, ...]:
-    files = _files(graph, channel)
-    return tuple(end for file in files for end in dispatches_in(graph, channel, file))
+    return tuple(end for read in _files(graph, channel.kind) for end in dispatches_in(graph, *read))
 
 
 def certainty_of(graph: Graph, channel: Channel, sent: End, heard: End) -> Certainty | None:

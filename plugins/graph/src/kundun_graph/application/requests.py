@@ -1,12 +1,16 @@
 """Which route a request reaches, and which requests reach a route."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 
 from kundun.api import File
+from kundun_contracts.clients import VERBS, Clients
 from kundun_contracts.frameworks import ANY_METHOD, Mount
+from kundun_graph.application.clients import candidates_in, requests_by
 from kundun_graph.application.declared import declared_in, nearest
+from kundun_graph.application.linked import links_of
+from kundun_graph.application.markup import method_before, requests_in
 from kundun_graph.application.names import Usage
 from kundun_graph.application.paths import (
     HOLE,
@@ -17,60 +21,121 @@ from kundun_graph.application.paths import (
     tails,
     with_holes,
 )
-from kundun_graph.application.request_syntax import VERBS, Request, method_before, requests_in
 from kundun_graph.application.routes import Endpoint, endpoints_in_file, route_table
-from kundun_graph.resolution.graph import Graph, cached
+from kundun_graph.application.urls import Request
+from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.links import Certainty
 
 FORMAT_SUFFIX = re.compile(r"\.(?:json|xml|rss|atom|csv|html|txt)$")
 ROUTE_IN_TEXT = re.compile(
     rf"(?:\b((?i:{VERBS}|any))\s+)?(?:https?://[^/\s]+|(?<![\w/.:<]))(/[^\s\"'`,;]*)"
 )
+IMPORT = re.compile(r"import\b|\} from |\s*(?://|/?\*)")
+WORDLESS = re.compile(r"""["'`]/[^/"'`\s]*["'`]""")
+MAX_CONSTANT_LINES = 300
+MAX_USERS = 200
 MAX_PATHS_IN_TEXT = 20
 MAX_FILES_FOR_WORDLESS = 500
 
 
-def requests_of(graph: Graph, file: File) -> list[Request]:
-    """Return a file's requests, without the lines that declare routes."""
-    if file.role not in ("source", "test", "example") and not graph.frameworks.template_of(file):
+def requests_of(
+    graph: Graph, file: File, word: str = "", lines: Container[int] = ()
+) -> list[Request]:
+    """Return a file's requests, without the lines that declare routes.
+
+    With a `word`, those whose own strings lack it may be left out, unless they are in `lines`.
+    """
+    is_template = bool(graph.frameworks.template_of(file))
+    if file.role not in ("source", "test", "example") and not is_template:
         return []
-    found = graph.files.read(
-        file,
-        requests_in,
-        lambda: requests_in(graph.frameworks.document(file).text, file.role == "test"),
-    )
+    is_code = bool(links_of(graph, Clients, file.path))
+    found = [
+        request
+        for position, candidate in enumerate(candidates_in(graph, file) if is_code else ())
+        if word.lower() in candidate.text or candidate.line in lines
+        for request in _evaluated(graph, file, position)
+    ]
+    found += _in_markup(graph, file, is_template or not is_code, {one.line for one in found})
+    stated = {(request.line, request.path) for request in found if request.is_stated}
+    found = [
+        request
+        for request in found
+        if request.is_stated or not any(_holds(request, *other) for other in stated)
+    ]
     if not found:
         return []
     own = declared_in(graph, file)
     declaring = {endpoint.route.line for endpoint in endpoints_in_file(graph, file)}
     declaring |= {declared.item.line for declared in own if isinstance(declared.item, Mount)}
-    return [request for request in found if request.line not in declaring]
+    return [one for one in found if declaring.isdisjoint((one.line, one.call_line))]
+
+
+@cached
+def _evaluated(graph: Graph, file: File, position: int) -> tuple[Request, ...]:
+    return tuple(requests_by(graph, file, candidates_in(graph, file)[position]))
+
+
+def _in_markup(graph: Graph, file: File, with_calls: bool, taken: set[int]) -> list[Request]:
+    def read() -> Iterator[Request]:
+        return requests_in(graph.frameworks.document(file).text, file.role == "test", with_calls)
+
+    found = graph.files.read(file, (requests_in, with_calls), read)
+    return [request for request in found if request.line not in taken]
+
+
+def _holds(string: Request, line: int, path: str) -> bool:
+    """Return whether a string is just what the request in a line is given."""
+    return string.line == line or (abs(string.line - line) == 1 and path.endswith(string.path))
+
+
+def requests_near(graph: Graph, word: str) -> Iterator[tuple[File, Request]]:
+    """Yield the requests that may have a word, which may be in a constant or a base URL."""
+    files = graph.files.handwritten(graph.files.holding(word))
+    holding = [file for file in files if word.lower() in _lines_with_paths(graph, file)]
+    lines: dict[File, set[int]] = {file: set() for file in holding}
+    for user, line in (use for file in holding for use in _uses_of_constants(graph, file, word)):
+        lines.setdefault(user, set()).add(line)
+    for file, wanted in lines.items():
+        yield from ((file, request) for request in requests_of(graph, file, word, wanted))
+
+
+def _uses_of_constants(graph: Graph, file: File, word: str) -> Iterator[tuple[File, int]]:
+    """Yield the lines that name one of a file's variables whose value has a word in a path."""
+    in_path = re.compile(rf"(?i)/{re.escape(word)}\b")
+    for definition in graph.unit(file).definitions if links_of(graph, Clients, file.path) else ():
+        symbol = definition.symbol
+        if not definition.is_value or definition.is_local or file.role == "example":
+            continue
+        source = graph.index.lines(file)[symbol.start_line - 1 : symbol.end_line]
+        if len(source) <= MAX_CONSTANT_LINES and any(map(in_path.search, source)):
+            users = mentioning(graph, definition.unit.rules.family, symbol.name)
+            for user in users if len(users) <= MAX_USERS else ():
+                yield from ((user, use.line) for use in graph.unit(user).references_to(symbol.name))
 
 
 def requests_to(graph: Graph, endpoint: Endpoint) -> Iterator[tuple[File, Request, Certainty]]:
     if word := last_word(endpoint.path):
-        files = graph.files.handwritten(graph.files.holding(word))
+        near = requests_near(graph, word)
     else:
-        files = graph.files.handwritten(graph.index.paths(role="test"))[:MAX_FILES_FOR_WORDLESS]
-    for file in files:
-        if word and word.lower() not in _lines_with_paths(graph, file):
-            continue
-        for request in requests_of(graph, file):
-            if _may_reach(request, endpoint):
-                reached, certainty = reached_by(graph, file, request)
-                yield from [(file, request, certainty)] if endpoint in reached else []
+        tests = graph.files.handwritten(graph.index.paths(role="test"))[:MAX_FILES_FOR_WORDLESS]
+        files = (file for file in tests if WORDLESS.search(graph.index.text(file)))
+        near = ((file, request) for file in files for request in requests_of(graph, file))
+    for file, request in near:
+        if _may_reach(request, endpoint):
+            reached, certainty = reached_by(graph, file, request)
+            yield from [(file, request, certainty)] if endpoint in reached else []
 
 
 def _lines_with_paths(graph: Graph, file: File) -> str:
     """Return the lines that may hold a request, which spares most files a closer reading."""
+    marks = "|".join(one.marks for one in links_of(graph, Clients, file.path)) or r"/|url\(|path\("
 
     def read() -> list[str]:
         lines = graph.index.text(file).lower().split("\n")
-        return [
-            "\n".join(line for line in lines if "/" in line or "url(" in line or "path(" in line)
-        ]
+        own = (line for line in lines if not IMPORT.match(line))
+        return ["\n".join(filter(re.compile(marks).search, own))]
 
-    return "".join(graph.files.read(file, _lines_with_paths, read))
+    return "".join(graph.files.read(file, (_lines_with_paths, marks), read))
 
 
 def _may_reach(request: Request, endpoint: Endpoint) -> bool:
@@ -86,7 +151,7 @@ def _may_reach(request: Request, endpoint: Endpoint) -> bool:
 
 def reached_by(graph: Graph, file: File, request: Request) -> tuple[list[Endpoint], Certainty]:
     """Return the routes that a request means, and how surely."""
-    _, method, path, base, is_stated = request
+    _, method, path, base, is_stated, _ = request
     whole = _matching(graph, method, path)
     # A route such as `/{slug}` matches nearly anything, so it is the last resort.
     specific = tuple(endpoint for endpoint in whole if literal_words(endpoint.path))

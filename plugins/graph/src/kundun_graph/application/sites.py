@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from kundun.api import File, Location
+from kundun_contracts.clients import VERBS
 from kundun_contracts.frameworks import DOTTED_PATH, ROUTE, Name
 from kundun_graph.application.channels import dispatch_sites, listeners_run
 from kundun_graph.application.declared import (
@@ -24,7 +25,6 @@ from kundun_graph.application.names import (
     usages_near,
     usages_of,
 )
-from kundun_graph.application.request_syntax import VERBS
 from kundun_graph.application.requests import named_by, reached_by, requests_of, requests_to
 from kundun_graph.application.routes import (
     Endpoint,

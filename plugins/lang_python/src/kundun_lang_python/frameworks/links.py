@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kundun.api import Document
+from kundun_contracts.clients import REQUEST_CALL, Clients
 from kundun_contracts.frameworks import Framework, refers_to
 from kundun_contracts.keys import (
     ALWAYS,
@@ -21,6 +22,7 @@ from kundun_lang_python.frameworks.templates import PYTHON, TEMPLATE_FILES
 from kundun_lang_python.grammar import GRAMMAR
 from kundun_treesitter import Code
 from kundun_treesitter.subjects import subject
+from kundun_treesitter.urls import url_reader
 from kundun_treesitter.values import expression, named
 
 
@@ -82,10 +84,16 @@ def settings(document: Document) -> Iterator[Key]:
 
 
 LIBRARIES = Framework(
-    name="Python's mocks, signals, gettext and environment",
+    name="Python's requests, mocks, signals, gettext and environment",
     family="python",
     readers=[READER],
-    links=[Mocks(PYTHON, patches), Channel("signal", PYTHON, receivers, sends), GETTEXT, VARIABLES],
+    links=[
+        Clients(PYTHON, url_reader(GRAMMAR, REQUEST_CALL)),
+        Mocks(PYTHON, patches),
+        Channel("signal", PYTHON, receivers, sends),
+        GETTEXT,
+        VARIABLES,
+    ],
     uses=[
         key_use(
             ENVIRONMENT, rf"\b(?:environ(?:\.get\(|\[)|getenv\(|env(?:\.\w+)?\()\s*{KEY}", PYTHON

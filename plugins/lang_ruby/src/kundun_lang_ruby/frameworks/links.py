@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kundun.api import Document, forms
+from kundun_contracts.clients import REQUEST_CALL, Clients
 from kundun_contracts.frameworks import Framework, refers_to
 from kundun_contracts.keys import ENVIRONMENT, KEY, TRANSLATION, VARIABLES, key_use, yaml_keys
 from kundun_contracts.links import Channel, Dispatch, Key, Keys, Listener, Mock, Mocks
@@ -11,6 +12,7 @@ from kundun_lang_ruby.grammar import GRAMMAR
 from kundun_lang_ruby.inflection import class_name
 from kundun_treesitter import Code, Node
 from kundun_treesitter.subjects import functions
+from kundun_treesitter.urls import url_reader
 from kundun_treesitter.values import expression, named, value_reader
 
 RUBY = r"\.rb$"
@@ -78,10 +80,11 @@ def _from_view(match: re.Match[str], path: str) -> str:
 
 
 LIBRARIES = Framework(
-    name="Ruby's stubs, notifications, translations and environment",
+    name="Ruby's requests, stubs, notifications, translations and environment",
     family="ruby",
     readers=[value_reader(GRAMMAR, RUBY)],
     links=[
+        Clients(RUBY, url_reader(GRAMMAR, REQUEST_CALL)),
         Channel("notification", RUBY, subscriptions, instruments),
         Mocks(RUBY, stubs),
         Keys(TRANSLATION, r"(?:^|/)locales/.*\.ya?ml$", translations, BUILT_IN),
@@ -108,6 +111,6 @@ PUNDIT = Framework(
     family="ruby",
     is_used=refers_to("Pundit", "ApplicationPolicy"),
     # A policy inherits the abilities that it lacks, so one that is removed proves nothing.
-    links=[Channel("ability", RUBY, policies, authorizations)],
+    links=[Channel("Pundit ability", RUBY, policies, authorizations)],
 )
 LINKS = (LIBRARIES, PUNDIT)

@@ -1,0 +1,152 @@
+"""The requests that code makes, through a client's base URL and the project's own wrappers.
+
+Evaluation starts at the call that has the path, and goes inwards. So the files that hold a route's
+last word are all that a question about that route must read.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kundun.api import File, forms
+from kundun_contracts.clients import VERBS, Asked, Clients
+from kundun_contracts.values import Value
+from kundun_graph.application.evaluator import HOLE, OMITTED, Evaluated, Scope, evaluate
+from kundun_graph.application.linked import links_of
+from kundun_graph.application.urls import Request, path_of
+from kundun_graph.resolution.graph import Graph, cached
+from kundun_graph.resolution.units import Definition
+
+URL_METHOD = re.compile(r"(?i)(\w*?)_?(?:get)?(?:url|uri|path)")
+CLIENT_NAME = re.compile(r"(?i)http|api|client|axios|request|^ky$")
+MAX_WRAPPERS = 3
+
+
+class Candidate(NamedTuple):
+    """A call or a string that may be a request. `text` has its strings, in lower case."""
+
+    clients: Clients
+    line: int
+    form: forms.Expression
+    text: str
+
+
+class Sent(NamedTuple):
+    method: str
+    url: str
+
+
+def _read(
+    graph: Graph, file: File, clients: Clients, lines: range | None = None
+) -> tuple[tuple[int, forms.Expression], ...]:
+    document = graph.frameworks.document
+    return graph.files.read(file, (clients, lines), lambda: clients.read(document(file), lines))
+
+
+@cached
+def candidates_in(graph: Graph, file: File) -> tuple[Candidate, ...]:
+    """Return what may be requests. Only in a test does a mere string count."""
+    scope, found = Scope(graph, graph.unit(file)), []
+    for clients in links_of(graph, Clients, file.path):
+        for line, form in _read(graph, file, clients):
+            if isinstance(form, forms.Call):
+                request = clients.request(form)
+                given = [request.url] if request else [value for _, value in form.arguments[:3]]
+            else:
+                given = [form] if file.role == "test" else []
+            text = " ".join(_url(one, scope) for one in given).lower()
+            found += [Candidate(clients, line, form, text)] if HOLE.sub("", text).strip() else []
+    return tuple(found)
+
+
+def requests_by(graph: Graph, file: File, candidate: Candidate) -> Iterator[Request]:
+    clients, line, form, _ = candidate
+    scope, is_test = Scope(graph, graph.unit(file)), file.role == "test"
+    if not isinstance(form, forms.Call):
+        found = path_of(_url(form, scope), is_relative=False)
+        yield from [Request(line, "", *found, False)] if found else ()
+        return
+    for method, url in dict.fromkeys(_sent(clients, Evaluated(form, scope), MAX_WRAPPERS)):
+        if found := path_of(url, is_relative=is_test and bool(method)):
+            yield Request(line, method, *found, True, form.line)
+
+
+def _sent(clients: Clients, call: Evaluated, wrappers: int) -> list[Sent]:
+    """Return what a call sends: what the function that it calls does, or else as it is written."""
+    assert isinstance(call.form, forms.Call)
+    request, scope = clients.request(call.form), call.scope
+    function = call.callee.definition if wrappers else None
+    passed_on = list(_sent_by(function, call, wrappers - 1)) if function else []
+    if not request and call.form.arguments and clients.base_of(call.callee) and not call.receiver:
+        first, *rest = (value for _, value in call.form.arguments)  # the client itself is called
+        request = Asked(first, "GET", rest[0] if rest else None)
+    if not request:
+        return passed_on
+    given = evaluate(request.url, scope)
+    options = given if given.is_list else evaluate(request.options, scope)
+    method = _method(evaluate(request.method, scope), options)
+    if passed_on:
+        return [sent._replace(method=sent.method or method) for sent in passed_on]
+    return [Sent(method, _below_base(clients, call, _url(request.url, scope)))]
+
+
+def _sent_by(function: Definition, call: Evaluated, wrappers: int) -> Iterator[Sent]:
+    """Yield the requests that a function makes to a URL which its caller gives it."""
+    graph, file, symbol = call.scope.graph, function.unit.file, function.symbol
+    if not function.is_callable:
+        return
+    scope = call.scope.within(function, call)
+    scope = scope._replace(this=call.receiver if call.receiver.lineage else None)
+    texts = (_text(value) for value in (*call.items, *call.entries.values()))
+    given = [text.strip("/") for text in texts if HOLE.sub("", text).strip("/")]
+    lines = range(symbol.start_line, symbol.end_line + 1)
+    for clients in links_of(graph, Clients, file.path) if given else ():
+        for _, form in _read(graph, file, clients, lines):
+            arguments = form.arguments if isinstance(form, forms.Call) else ()
+            if any(scope.bound(one) for one in forms.variables_in(*(v for _, v in arguments))):
+                for sent in _sent(clients, Evaluated(form, scope), wrappers):
+                    is_ours = any(text in sent.url for text in given)
+                    yield from [sent] if is_ours and "/" in sent.url else ()
+
+
+def _method(written: Evaluated, options: Evaluated) -> str:
+    """Return a request's method, or nothing if that is not known."""
+    if options and options.form != "" and options.form is not OMITTED:
+        stated = options.argument("method", "type") if options.is_list else options
+        written = stated or written
+    name = written.name.upper().removeprefix("METHOD") if written.is_known else ""
+    return name if name.lower() in VERBS.split("|") else ""
+
+
+def _below_base(clients: Clients, call: Evaluated, url: str) -> str:
+    client = call.receiver or call.callee
+    if re.match(r"\w+://", url):
+        return url
+    if base := clients.base_of(client):
+        return f"{base.text.rstrip('/')}/{url.lstrip('/')}"
+    # A client whose making is not seen has some base, or a relative path would lead nowhere.
+    assert isinstance(call.form, forms.Call)
+    holder = call.form.callee.holder if isinstance(call.form.callee, forms.Member) else None
+    is_client = CLIENT_NAME.search(getattr(holder, "name", "")) or "axios" in client.origin
+    is_relative = re.match(r"[a-z][\w-]*/", url) and call.scope.unit.file.role != "test"
+    return f"${{}}/{url}" if is_client and is_relative else url
+
+
+def _text(value: Value) -> str:
+    return (value if value.is_text else value.entries.get("url", value)).text
+
+
+def _url(given: forms.Expression, scope: Scope) -> str:
+    """Return a URL's text. One that `page.url("/edit")` builds starts with `${page}`."""
+    if isinstance(given, forms.Joined):
+        return "".join(_url(part, scope) for part in given.parts)
+    text = _text(evaluate(given, scope))
+    if not isinstance(given, forms.Call) or HOLE.sub("", text).strip("/"):
+        return text
+    name = getattr(given.callee, "name", "")
+    if not (builder := URL_METHOD.fullmatch(name)):
+        return text
+    holder = given.callee.holder if isinstance(given.callee, forms.Member) else None
+    owner = builder[1] if builder[1].lower() not in ("", "get") else getattr(holder, "name", "")
+    rest = _url(given.arguments[0][1], scope).lstrip("/") if given.arguments else ""
+    return f"${{{owner}}}/{rest}" if owner else f"/{rest}" if rest else text
