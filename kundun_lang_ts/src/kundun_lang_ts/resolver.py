@@ -9,6 +9,7 @@ from kundun_lang_ts import manifests
 from kundun_lang_ts.bundlers import bundler_aliased
 from kundun_lang_ts.languages import FAMILY, PATTERNS
 from kundun_lang_ts.manifests import join
+from kundun_lang_ts.toolchain import runtime_test_command
 
 ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".vue", ".svelte", ".d.ts")
 # TypeScript imports a source by the name of what it compiles to.
@@ -77,6 +78,8 @@ def _paths(place: str) -> Iterator[str]:
 
 def test_command(index: Index, files: Sequence[File]) -> str:
     """Return a command for the runner that the tests' package or the root uses, else Node's own."""
+    if runtime := runtime_test_command(index, files):
+        return runtime
     own = (manifests.nearest(index, posixpath.dirname(file.path), "package.json") for file in files)
     packages = filter(None, (manifests.read(index, path) for path in (*own, "package.json")))
     runners = (

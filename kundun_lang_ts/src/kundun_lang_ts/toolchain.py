@@ -1,7 +1,9 @@
 """The commands that test and lint a JavaScript project."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 
+from kundun.api import File, Index
 from kundun_contracts.toolchains import CHECK_SCRIPTS, Package, Toolchain
 from kundun_lang_ts.languages import PATTERNS
 
@@ -15,6 +17,18 @@ def commands(package: Package) -> Iterator[str]:
     for name in CHECK_SCRIPTS:
         if name in scripts and NPM_PLACEHOLDER not in str(scripts[name]):
             yield f"{runner} run {name}"
+
+
+def runtime_test_command(index: Index, files: Sequence[File]) -> str:
+    """Return the command of Bun or Deno, for tests that are written for it. Else nothing."""
+    facts, paths = [index.facts(file) for file in files], [file.path for file in files]
+    modules = {taken.module for each in facts for taken in each.imports}
+    if "bun:test" in modules:  # to Bun, a path without a dot in front is a filter
+        return shlex.join(["bun", "test", *(f"./{path}" for path in paths)])
+    calls_deno = any("Deno.test" in index.text(file) for file in files)
+    if calls_deno or any("@std/testing" in module for module in modules):
+        return shlex.join(["deno", "test", *paths])
+    return ""
 
 
 TOOLCHAIN = Toolchain(tuple(PATTERNS), "package.json", commands)

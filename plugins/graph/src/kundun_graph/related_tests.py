@@ -4,12 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from kundun.api import File, count_of
 from kundun_graph.reach import Path
 from kundun_graph.resolution.graph import Graph
-from kundun_graph.resolution.incoming import importers_of
+from kundun_graph.resolution.incoming import Site, importers_of
 from kundun_graph.resolution.units import FOLDER_STEMS, Definition, Unit
 
 TEST_NAME = re.compile(r"^(?:tests?|spec)_?|[._-]?(?:unit)?(?:tests?|spec)$", re.IGNORECASE)
@@ -17,6 +18,7 @@ WORD = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{2,}")
 EMPTY_WORDS = {"get", "set", "make", "from", "with", "test", "has", "for", "init", "is", "to", "of"}
 # The calls and annotations that make a test whatever its name, in lower case
 TEST_MARKS = ("describe", "it", "test", "parameterizedtest", "fact", "theory", "testmethod")
+INLINE_TEST = re.compile(r"#\[(?:\w+::)*(?:rs)?test(?:_case)?\b")
 CHANGED = 10.0
 DIRECT = 2.0
 NAMED_AFTER = 0.5
@@ -27,6 +29,7 @@ SHARED_WORD = 1.0
 SHARED_PLACE = 1.0
 CALLERS_PLACE = 0.7
 RARITY = 0.5
+WEAK_PATH = 0.3
 MAX_NAMES = 8
 MAX_COMPARED = 60
 STEM_LETTERS = 6
@@ -41,8 +44,16 @@ class Signal(NamedTuple):
 def rank_tests(
     graph: Graph, changed: Sequence[Unit], definitions: Sequence[Definition], paths: Sequence[Path]
 ) -> list[Signal]:
-    """Return each test file with the sum of its signals, and the strongest as its reason."""
-    reaching = sorted(_by_references(paths), key=lambda signal: -signal.score)
+    """Return each test file with the sum of its signals, and the strongest as its reason.
+
+    Those that are only a weak guess come last, and say so.
+    """
+    tested = [path for path in paths if _is_in_test(graph, path.site)]
+    reaching = sorted(_by_references(tested), key=lambda signal: -signal.score)
+    inline = {path.site.unit.file for path in tested if path.site.unit.file.role != "test"}
+    by_files = list(_by_files(graph, changed))
+    founded = {path.site.unit.file for path in tested if path.is_seen or path.strength > WEAK_PATH}
+    founded |= {signal.file for signal in by_files if signal.score > IMPORTS}
     callers = (
         path.site.owner
         for path in paths
@@ -53,11 +64,11 @@ def rank_tests(
         *reaching,
         *_by_words(graph, named, reaching),
         *_by_place(definitions, changed, paths, reaching),
-        *_by_files(graph, changed),
+        *by_files,
     ]
     by_file: dict[File, list[Signal]] = {}
     for signal in signals:
-        if _holds_tests(graph, signal.file):
+        if signal.file in inline or _holds_tests(graph, signal.file):
             by_file.setdefault(signal.file, []).append(signal)
     summed = (
         max(signals, key=lambda signal: (bool(signal.reason), signal.score))._replace(
@@ -65,7 +76,22 @@ def rank_tests(
         )
         for signals in by_file.values()
     )
-    return sorted(summed, key=lambda signal: (-signal.score, signal.file.path))
+    ranked = sorted(summed, key=lambda signal: (-signal.score, signal.file.path))
+    guesses = (signal for signal in ranked if signal.file not in founded)
+    return [
+        *(signal for signal in ranked if signal.file in founded),
+        *(signal._replace(reason=f"a weak guess: {signal.reason}") for signal in guesses),
+    ]
+
+
+def _is_in_test(graph: Graph, site: Site) -> bool:
+    """Return whether a site is in a test file, or in a test that stands among the code itself."""
+    file, symbol = site.unit.file, site.owner.symbol if site.owner else None
+    if file.role == "test" or not symbol:
+        return file.role == "test"
+    above = reversed(graph.index.lines(file)[: symbol.start_line - 1])
+    attributes = takewhile(lambda line: line.lstrip().startswith("#["), above)
+    return any(map(INLINE_TEST.search, attributes))
 
 
 def _holds_tests(graph: Graph, file: File) -> bool:
@@ -85,8 +111,7 @@ def _by_references(paths: Sequence[Path]) -> Iterator[Signal]:
     """Score files by their paths to the code. Many weak paths never outweigh a direct call."""
     by_file: dict[File, list[Path]] = {}
     for path in paths:
-        if path.site.unit.file.role == "test":
-            by_file.setdefault(path.site.unit.file, []).append(path)
+        by_file.setdefault(path.site.unit.file, []).append(path)
     for file, found in by_file.items():
         best = max(found, key=lambda path: path.strength)
         breadth = math.tanh(BREADTH * math.sqrt(sum(path.strength for path in found)))

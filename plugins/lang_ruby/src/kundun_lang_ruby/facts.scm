@@ -64,6 +64,12 @@
 
 [(block) (do_block) (lambda)] @scope
 
+(call
+  method: (identifier) @_method
+  arguments: (argument_list . [(constant) (scope_resolution)] @value)
+  block: (_ body: (_) @local @from)
+  (#any-of? @_method "describe" "context")
+  (#set! name "described_class"))
 (method_parameters (identifier) @local)
 (lambda_parameters (identifier) @local)
 (call
