@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kundun.api import Document, forms
-from kundun_contracts.clients import REQUEST_CALL, Asked, Clients
+from kundun_contracts.clients import REQUEST_CALL, Clients
 from kundun_contracts.frameworks import Framework, refers_to
 from kundun_contracts.keys import ENVIRONMENT, KEY, TRANSLATION, VARIABLES, data_keys, key_use
 from kundun_contracts.links import Channel, Dispatch, Key, Keys, Listener, Mock, Mocks
@@ -19,7 +19,6 @@ from kundun_treesitter.variables import returned
 
 SCRIPT = r"\.(?:[cm]?[jt]sx?|vue|svelte|astro)$"
 LOCALES = r"(?:^|/)(?:locales?|langs?|languages|i18n|translations|messages)/.*\.(?:json|ya?ml)$"
-PROCEDURE_CALL = r"query|mutate|use\w*Query|useMutation|(?:query|mutation)Options"
 PLURAL = re.compile(r"_(?:zero|one|two|few|many|other|plural)$")
 SCOPE = re.compile(r"""(?:(?:use|get)Translations\(\s*|keyPrefix:\s*)["']([\w.-]+)["']""")
 
@@ -76,17 +75,6 @@ def mocks(document: Document) -> Iterator[Mock]:
             yield Mock(call[1].line, holder, name)
 
 
-def procedure(call: forms.Call) -> Asked | None:
-    """Return the request of `trpc.jar.list.query()`, whose adapter is at some base."""
-    names, holder = list[str](), call.callee
-    while isinstance(holder, forms.Member):
-        names.insert(0, holder.name)
-        holder = holder.holder
-    if len(names) < 2 or not re.fullmatch(PROCEDURE_CALL, names[-1]):
-        return None
-    return Asked("${}/" + ".".join(names[:-1]), "POST" if "utat" in names[-1] else "GET")
-
-
 def translations(document: Document) -> Iterator[Key]:
     """Yield each key, and the one that its plural forms are asked for by."""
     for key in data_keys(document):
@@ -128,18 +116,4 @@ BULL = Framework(
     is_used=refers_to("bull", "bullmq"),
     links=[Channel("queue", SCRIPT, workers, jobs, name_of=queue_name)],
 )
-TRPC = Framework(
-    name="tRPC's clients",
-    family=FAMILY,
-    is_used=refers_to("initTRPC", "trpc"),
-    links=[
-        Clients(
-            SCRIPT,
-            url_reader(GRAMMAR, PROCEDURE_CALL),
-            procedure,
-            base_of=lambda client: None,
-            marks="query|mutat",
-        )
-    ],
-)
-LINKS = (LIBRARIES, BULL, TRPC)
+LINKS = (LIBRARIES, BULL)

@@ -19,7 +19,7 @@ BASE_OPTIONS = ("baseURL", "baseUrl", "base_url", "base_uri", "prefixUrl")
 MAX_CHAIN = 4
 
 
-class Asked(NamedTuple):
+class ClientCall(NamedTuple):
     """What a call asks for.
 
     url:     a string, or an object with a `url` and other options.
@@ -38,22 +38,22 @@ def _is_method(argument: forms.Expression) -> bool:
     return bool(re.fullmatch(words, name))
 
 
-def http_request(call: forms.Call) -> Asked | None:
+def http_request(call: forms.Call) -> ClientCall | None:
     """Return the request that a call of any of the usual clients makes."""
     name = getattr(call.callee, "name", "")
     given = [value for key, value in call.arguments if key in ("", "url", "path", "uri", "value")]
     if not given:
         return None
     if verb := re.fullmatch(VERB_CALL, name):
-        return Asked(given[0], verb[1])
+        return ClientCall(given[0], verb[1])
     for method, url in pairwise(given[:3]):  # Go puts a context first
         if _is_method(method):
-            return Asked(url, method)
+            return ClientCall(url, method)
     if re.fullmatch(PLAIN_CALL, name):
         is_link = name.startswith("redirect")
-        return Asked(given[0], "GET", given[1] if given[1:] and not is_link else None)
+        return ClientCall(given[0], "GET", given[1] if given[1:] and not is_link else None)
     is_any = name in ("url", "routePath", "request", "inject")
-    return Asked(given[0], "", given[1] if given[1:] else None) if is_any else None
+    return ClientCall(given[0], "", given[1] if given[1:] else None) if is_any else None
 
 
 def base_url(client: Value) -> Value | None:
@@ -80,6 +80,6 @@ class Clients(NamedTuple):
 
     files: str
     read: Callable[[Document, range | None], Iterable[tuple[int, forms.Expression]]]
-    request: Callable[[forms.Call], Asked | None] = http_request
+    request: Callable[[forms.Call], ClientCall | None] = http_request
     base_of: Callable[[Value], Value | None] = base_url
     marks: str = rf"""/|(?:url|path)\(|(?:{VERBS}|api|fetch|request)\w*(?:<.*>)?[( ]["'`]"""

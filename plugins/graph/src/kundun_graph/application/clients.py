@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kundun.api import File, forms
-from kundun_contracts.clients import VERBS, Asked, Clients
+from kundun_contracts.clients import VERBS, ClientCall, Clients
 from kundun_contracts.values import Value
 from kundun_graph.application.evaluator import HOLE, OMITTED, Evaluated, Scope, evaluate
 from kundun_graph.application.linked import links_of
@@ -79,7 +79,7 @@ def _sent(clients: Clients, call: Evaluated, wrappers: int) -> list[Sent]:
     passed_on = list(_sent_by(function, call, wrappers - 1)) if function else []
     if not request and call.form.arguments and clients.base_of(call.callee) and not call.receiver:
         first, *rest = (value for _, value in call.form.arguments)  # the client itself is called
-        request = Asked(first, "GET", rest[0] if rest else None)
+        request = ClientCall(first, "GET", rest[0] if rest else None)
     if not request:
         return passed_on
     given = evaluate(request.url, scope)
