@@ -105,6 +105,20 @@ os.system("label " + tags) #!""",
     "an upload under the client's name.php": """<?php
         $name = basename($_FILES['cv']['name']);
         move_uploaded_file($_FILES['cv']['tmp_name'], "www/$name"); //!""",
+    "an upload's temporary name in a helper.php": """<?php
+        function keep($upload) { copy($upload['tmp_name'], 'www/logo.png'); }
+        keep($_FILES['logo']);""",
+    "the keys of a list.php": """<?php
+        $ids = explode(',', $_GET['ids']);
+        $marks = array_map(fn ($key) => ":id$key", array_keys($ids));
+        $db->prepare('SELECT a FROM t WHERE id IN (' . implode(',', $marks) . ')');""",
+    "an address is no path.php": """<?php
+        file_get_contents("https://example.com/rates?to={$_GET['to']}");""",
+    "one segment of a URL.py": """
+@app.get("/files/{name}")
+def get(name: str, folder: str):
+    open(ROOT / name)
+    open(ROOT / folder) #!""",
     "a sanitiser for something else.js": """
         const f = (req) => exec("cat " + escapeHtml(path.basename(req.query.f))); //!""",
     "the message of a failed test.php": """<?php

@@ -1,11 +1,13 @@
 """Request data that is used as it came, or written into a page."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from kundun.api import Rule
 from kundun_lang_php.grammar import GRAMMAR
 from kundun_lang_php.rules.syntax import CALLS, name_of, php
-from kundun_lang_php.rules.taint import RAW_SOURCES, TAINT
+from kundun_lang_php.rules.taint import INCLUDES, RAW_SOURCES, TAINT
 from kundun_treesitter.rules import (
     ANYWHERE,
     HTML,
@@ -13,6 +15,7 @@ from kundun_treesitter.rules import (
     Node,
     Tracer,
     finder,
+    flag,
     program_of,
     taint_finder,
 )
@@ -21,7 +24,11 @@ SAFE_CONSUMERS = (
     r"^(?:is_|ctype_|password_|filter_|bind|execute$|str_(?:contains|(?:starts|ends)_with)$)"
     r"|valid|verify|^(?:in_array|array_key_exists|preg_match|hash_equals)$"
 )
-FOLLOWED_VARIABLES = 4
+SENSITIVE_CALLS = r"""(?x) query | redirect | ^(?: header | extract | parse_str | mail | setcookie
+    | curl_init | session_id | unserialize | eval | (?:shell_)?exec | system | passthru | unlink
+    | fopen | readfile | file_(?:get|put)_contents | move_uploaded_file | ldap_\w+ )$"""
+FOLLOWED_VARIABLES = 3
+USERS = 20
 
 
 def find_raw_input(root: Node) -> Flagged:
@@ -30,10 +37,17 @@ def find_raw_input(root: Node) -> Flagged:
     for node in root.find("variable_name", "subscript_expression", "function_call_expression"):
         if node.text.startswith(("$_", "file_get")) and program.is_spelled(node, RAW_SOURCES):
             is_server_set = program.is_spelled(node.parent.parent, TAINT.trusted)
-            if not (
-                is_server_set or _is_wrapped(node) or _is_handled(node, tracer, FOLLOWED_VARIABLES)
-            ):
-                yield node
+            if is_server_set or _is_wrapped(node):
+                continue
+            if users := list(islice(_raw_users(node, tracer, FOLLOWED_VARIABLES), USERS)):
+                yield flag(node, certain=any(map(_is_sensitive, users)))
+
+
+def _is_sensitive(user: Node) -> bool:
+    """Return whether a raw value does harm here. Elsewhere that depends on code out of sight."""
+    if user.type in CALLS:
+        return bool(re.search(SENSITIVE_CALLS, name_of(user)))
+    return user.type in ("echo_statement", "print_intrinsic", "exit_statement", *INCLUDES)
 
 
 def _is_wrapped(node: Node) -> bool:
@@ -43,26 +57,25 @@ def _is_wrapped(node: Node) -> bool:
     return node.role == "right" and node.parent["left"].text.startswith(("$this->", "self::"))
 
 
-def _is_handled(node: Node, tracer: Tracer, hops: int) -> bool:
-    """Return whether a value is only tested, converted or escaped, here or by way of variables."""
+def _raw_users(node: Node, tracer: Tracer, hops: int) -> Iterator[Node]:
+    """Yield what gets a value that is not only tested, converted or escaped on its way."""
     while not tracer.is_checked(node):
         user = node.parent.parent.parent if node.parent.type == "argument" else node.parent
-        if node.role == "condition" and user.type != "conditional_expression":
-            return True
+        is_tested = node.role == "condition" and user.type != "conditional_expression"
+        if is_tested or (user.type in CALLS and re.search(SAFE_CONSUMERS, name_of(user))):
+            return
         if user.type == "assignment_expression":
-            if node.role == "left":
-                return True
-            uses = node.root.memo(_uses).get(user["left"], [])
-            return bool(hops and uses) and all(_is_handled(use, tracer, hops - 1) for use in uses)
-        if user.type in CALLS and re.search(SAFE_CONSUMERS, name_of(user)):
-            return True
+            uses = node.root.memo(_uses).get(user["left"], []) if hops else []
+            for use in uses[:USERS] if node.role == "right" else ():
+                yield from _raw_users(use, tracer, hops - 1)
+            yield from [user] if node.role == "right" and not uses else []
+            return
         carried = tracer.carried(user)
-        if carried is None:
-            return user.type == "unset_statement"
-        if not any(part.holds(node) or node.holds(part) for part in carried):
-            return True
+        if carried is None and user.type != "unset_statement":
+            yield user
+        if not any(part.holds(node) or node.holds(part) for part in carried or ()):
+            return
         node = user
-    return True
 
 
 def _uses(root: Node) -> dict[Node, list[Node]]:

@@ -26,16 +26,25 @@ FLASK = r"\.route\(|flask"
 FILES = "open remove unlink rmdir rmtree listdir makedirs mkdir"
 
 
+def _route_of(function: Node) -> str:
+    decorators = (part.text for part in function.parent.parts if part.type == "decorator")
+    return next(filter(ROUTE.match, decorators), "")
+
+
+def _is_segment(parameter: Parameter) -> bool:
+    segment = rf"[{{<](?:string:)?{re.escape(parameter.name)}[}}>]"
+    return bool(re.search(segment, _route_of(parameter.function)))
+
+
 def _is_input(parameter: Parameter, fields: tuple[str, ...]) -> bool:
     """Return whether a route of Flask, FastAPI or Django Ninja fills a parameter."""
-    function = parameter.function
-    decorators = [part.text for part in function.parent.parts if part.type == "decorator"]
-    route = next(filter(ROUTE.match, decorators), "")
+    route = _route_of(parameter.function)
     if not route or parameter.name == "request" or INJECTED.search(parameter.node.text):
         return False
     if ".route(" in route or "<" in route:  # Flask fills only what the path names
         return bool(re.search(rf"<(?:(?:string|path):)?{re.escape(parameter.name)}>", route))
-    return bool(fields or PLAIN_TYPE.match(parameter.type))
+    is_of_a_model = fields and fields != ("value",)  # that would be an enum's
+    return bool(is_of_a_model or PLAIN_TYPE.match(parameter.type))
 
 
 def _may_be_input(parameter: Parameter) -> bool:
@@ -79,8 +88,7 @@ def _returned_pages(root: Node) -> Iterator[Use]:
     if not re.search(FLASK, root.source.document.text):
         return
     for statement in root.find("return_statement"):
-        view = statement.enclosing("function_definition").parent
-        if any(ROUTE.match(part.text) for part in view.parts if part.type == "decorator"):
+        if _route_of(statement.enclosing("function_definition")):
             page = statement[0][0] if statement[0].type == "expression_list" else statement[0]
             if page.type in ("string", "binary_operator") or page.name == "format":
                 yield Use(statement, page, Sink(HTML, "return"))
@@ -95,6 +103,7 @@ TAINT = Taint(
     doubtful=r".*\.(?:cleaned|validated)_data|self\.kwargs",
     trusted=r"(?:\w+\.)*(?:settings|config)|sys\.executable|os\.environ|shlex\.join|__\w+__",
     is_input=_is_input,
+    is_segment=_is_segment,
     may_be_input=_may_be_input,
     sinks=(
         Sink(SQL, "execute executemany executescript exec_driver_sql", distrusts="text"),

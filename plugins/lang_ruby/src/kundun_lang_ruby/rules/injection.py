@@ -73,6 +73,7 @@ TAINT = Taint(
         Sink(HTML, "raw", on="|helpers|h", distrusts="built"),
         Sink(HTML, "html_safe", arguments=(RECEIVER,), distrusts="built"),
     ),
+    after_a_name=r"(?!\w)",
     escapes_markup=True,
     statements=_backticks,
     marks={SHELL: "`|%x"},

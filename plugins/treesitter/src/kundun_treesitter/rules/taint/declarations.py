@@ -65,6 +65,7 @@ class Taint:
     is_request:  whether a parameter is the request, under any name.
     is_input:    whether a framework fills a parameter, or these fields of it, from the request.
     may_be_input: whether it may do so, by a route that is declared elsewhere.
+    is_segment:  whether such a parameter is one segment of a URL, which holds no slash.
     sanitisers:  by fault, a pattern that is searched for in the name of a call. Conversions to
                  numbers and names such as `sanitize` need no mention.
     carriers:    further functions whose result holds the text of their arguments.
@@ -72,6 +73,7 @@ class Taint:
     escapes_markup: whether the framework escapes any text that is not marked as safe.
     statements:  finds the sinks that are no calls, such as `echo`.
     marks:       by fault, a pattern that is found in every file with such a statement.
+    after_a_name: a pattern for what follows the name of a sink where it is used or imported.
     imports:     returns what a file's imported names stand for.
     has_free_variables: whether a name that the file never binds may be input, as in a script.
     distrusts_variables_in_sql: whether any variable in SQL is a finding, or only request data.
@@ -85,12 +87,14 @@ class Taint:
     is_request: Callable[[Parameter], bool] = lambda parameter: False
     is_input: Callable[[Parameter, tuple[str, ...]], bool] = lambda parameter, fields: False
     may_be_input: Callable[[Parameter], bool] = lambda parameter: False
+    is_segment: Callable[[Parameter], bool] = lambda parameter: False
     sanitisers: Mapping[str, str] = attrs.Factory(dict)
     carriers: str = ""
     binds: str = ""
     escapes_markup: bool = False
     statements: Callable[[Node], Iterable[Use]] = lambda root: ()
     marks: Mapping[str, str] = attrs.Factory(dict)
+    after_a_name: str = r"\s*(?:[(<)]|\+?=|as\b|\?\.\()"
     imports: Callable[[Node], Mapping[str, str]] = lambda root: {}
     has_free_variables: bool = False
     distrusts_variables_in_sql: bool = True

@@ -10,7 +10,16 @@ from kundun_treesitter.grammar import ByPath, Grammar
 from kundun_treesitter.nodes import NOTHING, Node
 from kundun_treesitter.rules.findings import Doubt, Flagged, flag, place_of, words_of
 from kundun_treesitter.rules.taint import embedded, names, syntax
-from kundun_treesitter.rules.taint.declarations import HTML, RECEIVER, SHELL, SQL, Sink, Taint, Use
+from kundun_treesitter.rules.taint.declarations import (
+    HTML,
+    PATH,
+    RECEIVER,
+    SHELL,
+    SQL,
+    Sink,
+    Taint,
+    Use,
+)
 from kundun_treesitter.rules.taint.program import Program, compiled, program_of
 from kundun_treesitter.rules.taint.syntax import CALLS, arguments_of, callee_of
 from kundun_treesitter.rules.taint.text import APPENDS, FORMATS, STRINGS, Piece, flattened, outline
@@ -56,7 +65,7 @@ def _marks(taint: Taint, fault: str, *, has_source: bool) -> re.Pattern[str]:
         or fault == SQL
         or any(sink.distrusts not in ("request", "text") for sink in sinks)
     )
-    marks = [called and rf"(?<![\w$])(?:{called})\b", taint.marks.get(fault)]
+    marks = [called and rf"(?<![\w$])(?:{called}){taint.after_a_name}", taint.marks.get(fault)]
     marks.append(MARKS.get(fault) if has_source or fault == SQL else None)
     return re.compile("|".join(filter(None, marks)) or "(?!)")
 
@@ -130,6 +139,12 @@ class Judge:
         return [] if sinks and self._program.function_called(call) else list(sinks)
 
     def _is_sink(self, use: Use, trace: Trace) -> bool:
+        if (
+            self._fault == PATH
+            and trace.texts
+            and re.match(r"\W{0,2}https?://", trace.texts[0].text)
+        ):
+            return False
         if use.sink.distrusts != "text":
             return True
         marks = embedded.MARKUP if self._fault == HTML else r"\S\s|\s\S|\w[=<>]"

@@ -164,7 +164,8 @@ class Tracer:
         ):
             return
         if program.is_spelled(node, self._taint.sources):
-            yield from self._input(step, is_typed=bool(node.type in CALLS and step.fields))
+            if not (step.fields and self._has_part(node, step.fields, self._taint.trusted)):
+                yield from self._input(step, is_typed=node.type in CALLS)
         elif program.is_spelled(node, self._taint.doubtful):
             yield from step.origin(Kind.MAYBE_REQUEST)
         elif program.is_spelled(node, self._taint.trusted):
@@ -190,15 +191,17 @@ class Tracer:
         if binding.value in self._program.parameters:
             if not self._program.is_spelled(step.node, self._taint.trusted):
                 yield step._replace(node=binding.value, fields=syntax.keys_to(target) + fields)
-        elif (keys := syntax.keys_to(target)) and self._is_source(binding.value, keys):
+        elif (keys := syntax.keys_to(target)) and self._has_part(
+            binding.value, keys, self._taint.sources
+        ):
             yield from step._replace(node=target).origin(Kind.REQUEST)
         else:
             yield from step.to([binding.value], keys + fields)
 
-    def _is_source(self, holder: Node, keys: Sequence[str]) -> bool:
-        """Return whether destructuring takes request data from an object that is none itself."""
+    def _has_part(self, holder: Node, keys: Sequence[str], pattern: str) -> bool:
+        """Return whether taking these keys from an object leads through a pattern's match."""
         return any(
-            compiled(self._taint.sources).fullmatch(".".join([spelling, *keys[:length]]))
+            compiled(pattern).fullmatch(".".join([spelling, *keys[:length]]))
             for spelling in self._program.spellings(holder)
             for length in range(1, len(keys) + 1)
         )
@@ -256,7 +259,9 @@ class Tracer:
             yield from outside.to([_argument(step.calls[-1], parameter)], step.fields)
             return
         if self._taint.is_input(parameter, step.fields):
-            yield from self._input(step, is_typed=True)
+            is_confined = self._fault == PATH and self._taint.is_segment(parameter)
+            doubted = step._replace(is_doubtful=step.is_doubtful or is_confined)
+            yield from self._input(doubted, is_typed=True)
             return
         if self._is_request_part(parameter, step.fields):
             yield from step.origin(Kind.REQUEST)
@@ -350,6 +355,8 @@ class Tracer:
             if callback.type in (*syntax.LAMBDAS, "block", "do_block"):
                 return syntax.results_of(callback)
             return [receiver or call[-1]]
+        if name == "array_keys" and syntax.name_of(self._program.value_of(call[0])) == "explode":
+            return ()  # a list's keys are numbers
         if name in ("array_fill", "str_repeat", "Repeat"):
             return [call[2 if name == "array_fill" else 0]]
         if names.CARRYING_CLASSES.fullmatch(receiver.text if receiver.type in VARIABLES else ""):
