@@ -82,7 +82,8 @@ TAINT = Taint(
         | {REQUEST}(?:\.(?:query|request|cookies|headers|attributes|getPayload))?\.
           (?: input | get | query | post | all | only | except | cookie | header | json | route
             | get(?:String|Content|QueryParams|ParsedBody|Param|Post|Get|Var|Query|Data) )""",
-    hints=r"\$_[A-Z]|(?i:req|input)|Route|Controller|getClientOriginalName",
+    hints=r"\$_[A-Z]|[rR]equest|\$req\b|[iI]nput|Route|Controller|getClientOriginalName",
+    after_a_name=r"\s*\((?!\s*(?:'[^'\n]*')?\s*\))",
     doubtful=rf"{REQUEST}\.validated?",
     trusted=rf"{SERVER_FILE_KEY}|\$(?:wpdb|config|settings|_SERVER|_ENV|_SESSION)|{REQUEST}",
     is_input=_is_input,
@@ -132,8 +133,8 @@ TAINT = Taint(
     ),
     statements=_statements,
     marks={
-        SHELL: "`",
-        PATH: r"\b(?:include|require)",
+        SHELL: r"`[^`\n]*\$",
+        PATH: r"\b(?:include|require)(?:_once)?\b[^;]{0,200}?\$",
         CODE: r"\$\w+(?:\[[^\]\n]*\])?\(",
         HTML: r"\b(?:echo|print)\b|<\?=",
     },

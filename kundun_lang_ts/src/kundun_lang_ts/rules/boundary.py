@@ -1,10 +1,10 @@
 """Server code in React's client components, and client code in its server components."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from kundun.api import Rule
+from kundun.api import Document, Place, Rule
 from kundun_lang_ts.grammar import GRAMMAR
 from kundun_lang_ts.rules.syntax import FUNCTIONS, arguments_of, last_name, literal_of, name_of
 from kundun_treesitter.rules import Doubt, Flagged, Node, finder
@@ -29,8 +29,17 @@ APP_COMPONENT = r"(?:^|/)app/.*\.[jt]sx$"
 SERVER_COMPONENT_FRAMEWORKS = (
     *("next", "waku", "rwsdk", "@vitejs/plugin-rsc", "@parcel/rsc", "react-server-dom-webpack"),
 )
-MAY_CROSS = r"use client|\buse[A-Z]|createContext|\bon[A-Z]\w*=|window|document|Storage"
+SIDE = "use client|use server|server-only"
 OTHER_ROUTERS = r"remix|react-router|react-native|expo|@angular|@inertiajs"
+
+
+def find_in_components(document: Document) -> Iterable[Place]:
+    needs = (
+        ""
+        if re.search(APP_COMPONENT, document.path) or re.search(APP_ROUTE, document.path)
+        else SIDE
+    )
+    return finder(GRAMMAR, find_crossings, needs)(document)
 
 
 def find_crossings(root: Node) -> Flagged:
@@ -130,7 +139,7 @@ SERVER_CLIENT_BOUNDARY = Rule(
     message="This seems to be on the wrong side of the server/client boundary. Consider moving it.",
     reason="A browser has no server modules or secrets, and a server no state or events.",
     fix='Keep server work in a server component or action. Mark the rest "use client".',
-    find=finder(GRAMMAR, find_crossings, needs=MAY_CROSS),
+    find=find_in_components,
     packages=SERVER_COMPONENT_FRAMEWORKS,
     flags=(
         *_client(

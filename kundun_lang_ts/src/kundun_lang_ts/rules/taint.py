@@ -143,10 +143,17 @@ TAINT = Taint(
                        | payload | files? | nextUrl | searchParams | \w+Parameters )
         | (?:window\.|document\.)?location\.(?:hash|search|href) | document\.(?:URL|referrer)
         | (?:.*\.)?(?:originalname|parseQueryString|useSearchParams)""",
-    hints=r"""(?x) \breq | [rR]equest | \bctx\b | location\. | document\.(?:URL|ref) | [pP]arams
-        | @(?:Body|Query|Param|Headers|Upl) | [fF]ormData | readBody | (?:get|parse)Query
-        | \b(?:res|reply|url|handler|GET|POST|PUT|PATCH|DELETE|originalname)\b | \.input\(
-        | \(["'`]/""",
+    hints=r"""(?x) \b(?:req|request|ctx|params|searchParams)\s*[.,)}[:] | Request | \.originalname
+        | location\.(?:hash|search|href) | document\.(?:URL|ref) | useSearchParams | [fF]ormData
+        | @(?:Body|Query|Param|Headers|Upl|Req) | readBody | (?:get|parse)Query | getRouterParam
+        | ,\s*(?:res|response|reply)\b | \.(?:get|post|put|patch|delete|all|use)\(\s*["'`]/
+        | \.input\( | getServerSideProps | APIGateway | IncomingMessage | exports\.handler
+        | export\s[\w\s]{0,20}\b(?:handler|load|actions|GET|POST|PUT|PATCH|DELETE)\b""",
+    # Not a call with one literal or none, and not `FormData.append("name", value)`.
+    after_a_name=(
+        r"""(?!(?<=append)\(\s*["'][\w\[\]-]*["'],)"""
+        r"""\s*(?:\((?!\s*(?:'[^'\n]*'|"[^"\n]*")?\s*\))|[<)]|\+?=|as\b|\?\.\()"""
+    ),
     trusted=rf"{REQUEST}\.files?\.(?:.*\.)?(?:path|filename|filepath|tempFilePath)|process\.env|(?:my)?sql\w*\.format",
     is_request=_is_request,
     is_input=_is_input,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
@@ -45,7 +45,10 @@ class Checker:
         elif self._worker:
             self._spares.append(self._worker)
 
-    def check(self, document: Document, symbols: Sequence[Symbol] = ()) -> FileResult:
+    def check(
+        self, document: Document, symbols: Callable[[], Sequence[Symbol]] = tuple
+    ) -> FileResult:
+        """Check a text. `symbols` is called only if something is found."""
         rules = self.rulebook.rules_for(document)
         answers = dict(self._answers(document, [rule.code for rule in rules]))
         failures = {code: answer for code, answer in answers.items() if isinstance(answer, str)}
@@ -55,7 +58,7 @@ class Checker:
             if not isinstance(places := answers[rule.code], str)
             for place in sorted(places, key=lambda place: (place.line, place.doubtful))
         ]
-        return FileResult(_findings(document, symbols, found) if found else {}, failures)
+        return FileResult(_findings(document, symbols(), found) if found else {}, failures)
 
     def _answers(self, document: Document, codes: list[str]) -> Iterator[tuple[str, Answer]]:
         from kundun_diagnostics.worker import WorkerLost
@@ -64,16 +67,22 @@ class Checker:
             if len(reasons) >= CRASHES_PER_RULE and code in codes:
                 codes.remove(code)
                 yield code, reasons[-1]
-        while codes:
-            worker = self._live_worker()
-            worker.ask(document, codes)
+        # One answer for all rules is quicker. If that is lost, each is asked, to name the cause.
+        if len(codes) > 1:
+            with suppress(WorkerLost):
+                yield from zip(codes, self._ask(document, codes), strict=True)
+                return
+        for code in codes:
             try:
-                while codes:
-                    code = codes.pop(0)
-                    yield code, worker.receive(self.rulebook.settings.seconds_per_rule)
+                yield code, self._ask(document, [code])[0]
             except WorkerLost as loss:
                 self._crashes.setdefault(code, []).append(str(loss))
                 yield code, str(loss)
+
+    def _ask(self, document: Document, codes: list[str]) -> list[Answer]:
+        worker = self._live_worker()
+        worker.send((document, codes))
+        return worker.receive(self.rulebook.settings.seconds_per_rule)
 
     def _live_worker(self) -> Worker:
         from kundun_diagnostics.worker import Worker

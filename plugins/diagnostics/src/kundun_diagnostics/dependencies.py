@@ -1,7 +1,7 @@
 """Which packages each folder of a project depends on, for the rules of a framework."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from kundun.api import Index
@@ -10,10 +10,14 @@ MANIFESTS = ("package.json", "composer.json")
 SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "require", "require-dev")
 
 
-def folders_using(index: Index, packages: Collection[str]) -> dict[str, bool]:
+def folders_using(index: Index, packages: tuple[str, ...]) -> dict[str, bool]:
     """Return, for each folder with a manifest, whether that names one of these packages."""
-    by_folder = index.derived(__name__, lambda: _dependencies(index))
-    return {folder: not named.isdisjoint(packages) for folder, named in by_folder.items()}
+
+    def load() -> dict[str, bool]:
+        by_folder = _dependencies(index)
+        return {folder: not named.isdisjoint(packages) for folder, named in by_folder.items()}
+
+    return index.derived((__name__, packages), load)
 
 
 def may_use(folders: Mapping[str, bool], path: str) -> bool:

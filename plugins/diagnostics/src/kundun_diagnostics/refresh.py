@@ -1,6 +1,7 @@
 """Bring the stored findings up to date, for the files that a call asks about and no others."""
 
 import time
+from functools import partial
 from typing import NamedTuple
 
 from kundun.api import Document, File, Project, count_of
@@ -48,7 +49,7 @@ def refresh(
         done += 1
         if file and file.language:
             document = Document(file.path, file.language, index.text(file))
-            batch.append((file, checker.check(document, index.symbols(file))))
+            batch.append((file, checker.check(document, partial(index.symbols, file))))
         if len(batch) == BATCH_FILES:
             _save(project, checker.rulebook, scope, batch)
             batch = []

@@ -67,7 +67,11 @@ class Rulebook:
     def rules_for(self, document: Document) -> list[Rule]:
         """Return the rules for a file, without those of frameworks that it does not use."""
         rules = self.by_language.get(document.language, [])
-        return [rule for rule in rules if may_use(self._folders(rule), document.path)]
+        return [
+            rule
+            for rule in rules
+            if not rule.packages or may_use(self._folders(rule), document.path)
+        ]
 
     def _folders(self, rule: Rule) -> dict[str, bool]:
         if not rule.packages:

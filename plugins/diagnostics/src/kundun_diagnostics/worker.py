@@ -1,6 +1,6 @@
 """Run rules in another process: a thread cannot be stopped inside a runaway regular expression."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from multiprocessing.connection import Connection
 
 from kundun.api import Child, Document, KundunError, Place, Plugins, Rule, can_fork, describe
@@ -13,7 +13,7 @@ REASON_CHARACTERS = 300
 
 
 class WorkerLost(Exception):
-    """The rule that was running hung or ended the process. The message says which."""
+    """A rule hung or ended the process. The message says which."""
 
 
 class Worker(Child):
@@ -34,15 +34,12 @@ class Worker(Child):
                 code="worker_failed",
             ) from None
 
-    def ask(self, document: Document, codes: Sequence[str]) -> None:
-        """Start these rules. `receive` then gives their answers in order."""
-        self.send((document, codes))
-
-    def receive(self, seconds: float) -> Answer:
+    def receive(self, seconds: float) -> list[Answer]:
+        """Return the answers to a document and the codes that were sent, in their order."""
         try:
             if self.pipe.poll(seconds):
-                answer: Answer = self.pipe.recv()
-                return answer
+                answers: list[Answer] = self.pipe.recv()
+                return answers
             reason = f"It took more than {seconds:g} seconds."
         except (EOFError, OSError):
             reason = "It crashed its process."
@@ -57,8 +54,7 @@ def _serve(pipe: Connection, given: Mapping[str, Finder], loads_plugins: bool) -
     pipe.send([])
     while True:
         document, codes = pipe.recv()
-        for code in codes:
-            pipe.send(_answer(finders[code], document))
+        pipe.send([_answer(finders[code], document) for code in codes])
 
 
 def _answer(find: Finder, document: Document) -> Answer:

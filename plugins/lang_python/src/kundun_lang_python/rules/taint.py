@@ -99,7 +99,7 @@ TAINT = Taint(
         (?: GET | POST | COOKIES | FILES | META\.(?:HTTP_\w+|QUERY_STRING|PATH_INFO) | body | data
           | query_params | path_params | args | form | values | json | get_json | get_data | files
           | cookies | headers | view_args | query_string | get_full_path | full_path | path )""",
-    hints=r"req|input\(|@[\w.]+\.(?:route|get|post|put|patch|delete|websocket|api_)|_data|kwargs",
+    hints=r"req\.|[rR]equest\b|input\(|@[\w.]+\.(?:route|get|post|put|patch|delete|websocket|api_)|ed_data|\.kwargs|@expose",
     doubtful=r".*\.(?:cleaned|validated)_data|self\.kwargs",
     trusted=r"(?:\w+\.)*(?:settings|config)|sys\.executable|os\.environ|shlex\.join|__\w+__",
     is_input=_is_input,
@@ -149,6 +149,7 @@ TAINT = Taint(
         PATH: r"get_valid_filename",
     },
     carriers="joinpath PurePath",
+    after_a_name=r"\s*(?:\(|as\b)",
     imports=_imports,
     has_free_variables=True,
 )

@@ -36,7 +36,7 @@ TAINT = Taint(
     sources=r"""(?x) params | cookies | .*\.original_filename
         | request\.(?: params | \w+_parameters | headers | body | raw_post | referr?er | user_agent
                      | path | fullpath | query_string | GET | POST )""",
-    hints="params|cookies|request|original_filename",
+    hints=r"params|cookies|request\.|original_filename",
     trusted=r"params\..*\.(?:tempfile|path)|cookies\.(?:signed|encrypted)|.*\.table_name",
     sinks=(
         Sink(
@@ -76,7 +76,7 @@ TAINT = Taint(
     after_a_name=r"(?!\w)",
     escapes_markup=True,
     statements=_backticks,
-    marks={SHELL: "`|%x"},
+    marks={SHELL: r"(?:`|%x)[^`\n]*#\{"},
     sanitisers={HTML: r"^(?:content_tag|link_to|render\w*|to_json|t)$", SHELL: "^shelljoin$"},
 )
 INJECTIONS = Injections("rb", ("ruby",), GRAMMAR, TAINT)

@@ -36,6 +36,8 @@ MARKUP = (
     r"</?(?:a|b|i|p|br|em|h[1-6]|hr|li|[ou]l|t[dhr]|div|img|pre|body|code|form|html|span|input"
     r"|label|small|table|button|iframe|option|script|select|strong|textarea)(?:[\s>]|/>)"
 )
+# A string that starts or ends with a tag, or a heredoc. JSX and templates hold neither.
+MARKUP_MARK = r"""["'`]\s*+</?[a-z]|</[a-z]\w*+>\s*+["'`]|<<[<~-]"""
 
 
 def is_sql(text: str) -> bool:

@@ -28,7 +28,7 @@ from kundun_treesitter.rules.taint.tracing import Kind, Trace, Tracer
 BUILDERS = {*APPENDS, *FORMATS}
 MARKUP_HOLES = 50
 SHOWS = re.compile(r"(?i)^(?:log|debug|info|warn|error|trace)|(?:error|exception)$")
-MARKS = {SQL: embedded.SQL_MARK, HTML: embedded.MARKUP}
+MARKS = {SQL: embedded.SQL_MARK, HTML: embedded.MARKUP_MARK}
 # Names that announce a ready part of a query, or ready markup.
 SQL_WORDS = {"sql", "placeholder", "placeholders", "marks", "clause", "subquery", "quoted"}
 MARKUP_WORDS = {"html", "markup", "content", "output", "slot", "rendered", "escaped", "safe"}
