@@ -1,6 +1,7 @@
 """The ways that a value takes to a sink. A line that ends in `!` is where a warning belongs."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -172,3 +173,13 @@ def test_a_very_long_chain_of_values_is_survived():
     text = f"<?php $v0 = 'a';\n{steps}echo $v3000 . {' . '.join(['$_GET[1]'] * 1_500)};"
 
     assert places("a.php", text)
+
+
+def test_the_manual_s_own_source_sink_and_sanitiser_work():
+    manual = (Path(__file__).parents[3] / "docs" / "writing-rules.md").read_text("utf-8")
+    names = {}
+    exec(manual.rpartition("```python")[2].partition("```")[0], names)
+    text = 'warehouse.run_report(message["payload"])\n'
+    text += "warehouse.run_report(as_column(message.payload))"
+
+    assert [place.line for place in names["find"](Document("a.py", "python", text))] == [1]

@@ -168,6 +168,7 @@ SERVER_CLIENT_BOUNDARY = Rule(
         ("app/page.tsx", 'import fs from "fs";\nexport default async () => process.env.SECRET;'),
         ("app/page.tsx", '// "use client" is not needed\nimport fs from "fs";'),
         ("app/page.tsx", "const document = load();\nexport default () => document.title;"),
+        ("app/widgets/Menu.tsx", "export const Menu = () => useState(false);"),
         ("src/Counter.tsx", "export const Counter = () => useState(0);"),
         (
             "app/routes/cart.tsx",
