@@ -114,7 +114,7 @@ def render(reply: Reply) -> str:
 
 CLEANUP = Operation(
     name="cleanup",
-    summary="Remove long-expired memories, old logs and records; archive old completed tasks.",
+    summary="Remove long-expired memories and old logs; archive old tasks.",
     parameters=CleanupParameters,
     run=lambda project, given: clean_up(project, dry_run=given.dry_run),
     render=render,

@@ -139,7 +139,7 @@ def render(result: ScanResult) -> str:
 
 SCAN = Operation(
     name="scan_project",
-    summary="Update the index now. Rarely needed: every answer does this first.",
+    summary="Update the index, as every answer does anyway.",
     parameters=ScanParameters,
     run=scan,
     render=render,

@@ -16,8 +16,8 @@ from kundun_briefing.parameters import (
 OPERATIONS: list[Operation[Any, Any]] = [
     Operation(
         name="context_for",
-        summary="Call this first, with the whole task or bug report: the code that matters, with "
-        "its memories and tasks. On low confidence, try other words or grep.",
+        summary="Call first, with the whole task, bug report or question: its code, memories and "
+        "tasks. On low confidence, grep.",
         parameters=ContextParameters,
         run=lazy("kundun_briefing.context:context_for"),
         render=rendering.context,
@@ -33,8 +33,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
     ),
     Operation(
         name="get_file_context",
-        summary="A file's outline with line ranges, and its memories, tasks and findings. "
-        "Cheaper than reading it.",
+        summary="A file's outline with line ranges, and its memories and findings.",
         parameters=FileParameters,
         run=lazy("kundun_briefing.file_context:get_file_context"),
         render=rendering.file_context,
@@ -47,8 +46,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
     ),
     Operation(
         name="get_session_brief",
-        summary="Resume work: the last hand-off, and the commits, tasks and memories "
-        "that changed since.",
+        summary="Resume work: the last hand-off, and what changed since.",
         parameters=NoParameters,
         run=lazy("kundun_briefing.brief:get_session_brief"),
         render=rendering.overview,
@@ -60,7 +58,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
     ),
     Operation(
         name="end_session",
-        summary="Before you stop: leave a summary and next steps for the next conversation.",
+        summary="Before you stop: leave a summary and next steps.",
         details="The current commit and branch are recorded with them.",
         parameters=HandoffParameters,
         run=lazy("kundun_briefing.handoffs:end_session"),
@@ -83,8 +81,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
     ),
     Operation(
         name="project_summary",
-        summary="The project at a glance: languages, key files and memories, open tasks, "
-        "findings and health.",
+        summary="Languages, key files, memories, tasks and health at a glance.",
         parameters=NoParameters,
         run=lazy("kundun_briefing.overview:project_summary"),
         render=rendering.overview,

@@ -117,7 +117,7 @@ DAEMON = Command(
 )
 RESTART = Operation(
     name="restart_daemon",
-    summary="Restart the local daemon. Refused over MCP unless the config allows it.",
+    summary="Restart the daemon. Over MCP, the config must allow it.",
     parameters=NoParameters,
     run=restart,
     render=lambda result: result.reason or f"The daemon is back at {result.url}.",

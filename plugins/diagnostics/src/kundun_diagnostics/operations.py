@@ -5,7 +5,7 @@ from kundun_diagnostics.parameters import Parameters
 
 RUN_DIAGNOSTICS = Operation(
     name="run_diagnostics",
-    summary="Heuristic findings (injection, races, unsafe calls), worst first. Runs no code.",
+    summary="Heuristic findings: injection, races, unsafe calls.",
     details="Only changed files are checked again. A `kundun-ignore: CODE` comment silences a "
     "finding. A rule that fails makes the exit code 1.",
     parameters=Parameters,

@@ -47,7 +47,7 @@ def render(report: DriftReport) -> str:
 
 CHECK_DOCUMENTS = Operation(
     name="check_documents",
-    summary="Find where AGENTS.md, rules and ADRs name code that is gone.",
+    summary="Find gone code that AGENTS.md, rules and ADRs name.",
     details="A name counts only if git shows that the project had it.",
     parameters=DriftParameters,
     run=check_documents,

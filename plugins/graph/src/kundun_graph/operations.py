@@ -16,7 +16,7 @@ from kundun_graph.parameters import (
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
     Operation(
         name="find_symbol",
-        summary="Find where a class, function, method, constant or table is defined, by name.",
+        summary="Find where a name is defined.",
         parameters=SymbolParameters,
         run=lazy("kundun_graph.symbols:find_symbol"),
         render=lazy("kundun_graph.symbols:render"),

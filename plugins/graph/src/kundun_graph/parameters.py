@@ -7,7 +7,7 @@ import attrs
 from kundun.api import ReferenceKind, limit_param, limits, offset_param, param
 
 TARGET_HELP = "A name, `Class.method`, a path, `path::name`, `path:line`, `path:A-B` or a route."
-TARGET_HINT = "name, Class.method, path, path::name, path:line, path:A-B or POST /route"
+TARGET_HINT = "name, Class.method, path, path::name, path:A-B or POST /route"
 
 
 def _target(default: Any = attrs.NOTHING, hint: str = TARGET_HINT) -> Any:
@@ -49,12 +49,12 @@ class ReferenceParameters:
     kind: ReferenceKind | None = param(None, help="Only references of this kind.")
     outgoing: bool = param(False, help="List what the target refers to instead.")
     possible: bool = param(
-        False, help="Also list matches by name alone.", hint="Include name-only matches"
+        False, help="Also list matches by name alone.", hint="Add name-only matches"
     )
     mentions: bool = param(
         False,
         help="Also list every other line that holds the name: comments, strings and config.",
-        hint="Include text matches",
+        hint="Add text matches",
     )
     limit: int = limit_param(50)
     offset: int = offset_param()
@@ -79,7 +79,6 @@ class RouteParameters:
     query: str | None = param(
         None,
         help="A path such as `POST /pages/7`, or words of a route's path, name or handler.",
-        hint="A path or words",
         positional=True,
         max_length=limits.PATH_CHARACTERS,
     )

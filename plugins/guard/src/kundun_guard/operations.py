@@ -26,7 +26,7 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
         command="check",
         forwardable=True,
         tools="agent",
-        advice="before a commit: known mistakes and broken references.",
+        advice="after editing: calls and references that no longer fit, and files left out.",
         order=12,
     ),
     Operation(

@@ -47,7 +47,7 @@ def render(result: Explanation) -> str:
 
 WHY = Operation(
     name="explain_history",
-    summary="Why code is as it is: its commits, reverts, and what changes with it.",
+    summary="Why code is as it is: commits, reverts and co-changes.",
     details="It follows renames and moves, and skips commits that changed only comments or layout.",
     parameters=WhyParameters,
     run=explain_history,

@@ -29,7 +29,7 @@ from kundun_mcp.callers import caller_of
 from kundun_mcp.instructions import instructions
 from kundun_mcp.projects import ServedProjects
 from kundun_mcp.replies import ReplyFormat
-from kundun_mcp.tools import DOTTED_PREFIX, ROOT_ARGUMENT, as_tool, listed
+from kundun_mcp.tools import DOTTED_PREFIX, ROOT_ARGUMENT, as_tool, listed, without_repeated_hints
 from kundun_mcp.updates import Updates
 
 T = TypeVar("T")
@@ -126,7 +126,7 @@ class Handlers:
             as_tool(op, caller.client_name, dotted=self._dotted, choose_root=several)
             for op in self._listed
         ]
-        return types.ListToolsResult(tools=tools)
+        return types.ListToolsResult(tools=without_repeated_hints(tools))
 
     def _greet(self, caller: Caller) -> None:
         with suppress(KundunError, OSError):  # a call will explain

@@ -21,6 +21,17 @@ def listed(operations: Iterable[Operation[Any, Any]], tools: ToolSet) -> list[Op
     return sorted(chosen, key=lambda operation: operation.order)
 
 
+def without_repeated_hints(tools: list[types.Tool]) -> list[types.Tool]:
+    """Explain an argument that several tools share only on the first, which a model reads too."""
+    given = set()
+    for tool in tools:
+        for name, schema in tool.input_schema["properties"].items():
+            if (hint := (name, schema.get("description"))) in given:
+                schema.pop("description", None)
+            given.add(hint)
+    return tools
+
+
 def as_tool(
     operation: Operation[Any, Any], client: str | None, *, dotted: bool, choose_root: bool
 ) -> types.Tool:

@@ -17,7 +17,7 @@ class EventParameters:
     type: str = param(
         "",
         help="Only types that start like this. Heartbeats and progress show only when asked for.",
-        hint="prefix, e.g. memory.",
+        hint="Prefix",
         max_length=100,
     )
     limit: int = limit_param(30)
@@ -45,7 +45,7 @@ def render(result: Events) -> str:
 
 GET_RECENT_EVENTS = Operation(
     name="get_recent_events",
-    summary="List what every client and process did on this project lately.",
+    summary="List what clients and processes did lately.",
     parameters=EventParameters,
     run=get_recent_events,
     render=render,

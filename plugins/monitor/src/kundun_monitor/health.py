@@ -80,7 +80,7 @@ def render(health: dict[str, Any]) -> str:
 
 GET_HEALTH = Operation(
     name="get_health",
-    summary="Check Kundun's stores, index and plugins. Use it when answers look wrong.",
+    summary="Check Kundun's stores, index and plugins.",
     parameters=NoParameters,
     run=get_health,
     render=render,

@@ -120,7 +120,7 @@ def render(reply: Reply) -> str:
 
 GET_METRICS = Operation(
     name="get_metrics",
-    summary="Get counts, store size and tool latency, with the latest snapshots of them.",
+    summary="Get counts, store size and tool latency.",
     parameters=MetricsParameters,
     run=get_metrics,
     render=render,

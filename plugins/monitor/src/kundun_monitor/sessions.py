@@ -130,7 +130,7 @@ def render(result: Sessions) -> str:
 OPERATIONS: list[Operation[Any, Any]] = [
     Operation(
         name="get_sessions",
-        summary="List the MCP clients working on this project now and recently.",
+        summary="List current and recent MCP clients.",
         parameters=ListParameters,
         run=get_sessions,
         render=render,

@@ -33,7 +33,7 @@ RENAME_SYMBOL: Operation[RenameParameters, Any] = Operation(
     command="rename",
     forwardable=True,
     tools="agent",
-    advice="to rename across files.",
+    advice="every use at once, and no namesake.",
     order=9,
     effect="write",
 )

@@ -195,7 +195,7 @@ def _closing(verb: str, status: Status, summary: str) -> Operation[NoteParameter
 OPERATIONS: list[Operation[Any, Any]] = [
     Operation(
         name="create_task",
-        summary="Record work to be done, so that it outlives this conversation.",
+        summary="Record work that outlives this conversation.",
         parameters=NewTask,
         run=create_task,
         render=lambda saved: f"Created task #{saved.id}.",
@@ -206,7 +206,7 @@ OPERATIONS: list[Operation[Any, Any]] = [
     ),
     Operation(
         name="update_task",
-        summary="Change a task's status or fields, or add a note. A list replaces the old one.",
+        summary="Change a task or add a note. A list replaces the old one.",
         details='An empty value, as in `--blocked-by ""`, clears a list.',
         parameters=Edit,
         run=update_task,
@@ -220,14 +220,14 @@ OPERATIONS: list[Operation[Any, Any]] = [
     _closing("archive", "archived", "Put a task away, done or not. Nothing is deleted."),
     Operation(
         name="next_task",
-        summary="Get the most urgent unblocked task. With claim, start one that no agent has.",
+        summary="Get the most urgent unblocked task. Claim starts it.",
         parameters=NextParameters,
         run=next_task,
         render=lambda found: rendering.whole(found.task) if found.task else "",
         command="task next",
         forwardable=True,
         tools="standard",
-        advice="what to work on; `claim` takes it.",
+        advice="what to work on.",
         order=11,
         effect="write",
     ),

@@ -106,7 +106,7 @@ def render(result: Added) -> str:
 
 ADD = Operation(
     name="add_memory",
-    summary="Save a decision, risk or failed approach for later sessions, tied to its code.",
+    summary="Save a decision, risk or failed approach, tied to its code.",
     details="Names and paths in the text are anchored too, where they are unambiguous. "
     "The same type, title and content again returns the first id. Secrets are masked.",
     parameters=AddParameters,

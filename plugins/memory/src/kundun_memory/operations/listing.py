@@ -162,7 +162,7 @@ def count_use(project: Project, memories: Sequence[MemoryView]) -> None:
 LISTINGS: list[Operation[Any, Listing]] = [
     Operation(
         name="search_memory",
-        summary="Find saved decisions, risks and failed approaches before you design or debug.",
+        summary="Find saved decisions, risks and failed approaches.",
         details="Typos and accents are forgiven. With no query, it lists by importance.",
         parameters=SearchParameters,
         run=search_memory,

@@ -175,7 +175,7 @@ SUMMARIES: dict[Action, str] = {
 UPDATES: list[Operation[Any, Updated]] = [
     Operation(
         name="update_memory",
-        summary="Correct a memory, confirm that a stale one still holds, or archive it.",
+        summary="Correct or archive a memory, or confirm a stale one.",
         details="A list replaces the old one, and an empty value clears a field. "
         "New content or `--about` renews the anchors, as `--confirm` does.",
         parameters=UpdateParameters,
