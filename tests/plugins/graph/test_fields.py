@@ -364,7 +364,14 @@ PHP_NARROWED = """
         $thing->total;
     }
 """
+TYPESCRIPT_MISSING = """
+    interface Order { total: number }
+    interface Invoice { amount: number }
+    const sum = (order: Order) => order.total; // USE
+    const wrong = (invoice: Invoice) => invoice.total;
+"""
 CASES = [
+    ("a.ts", TYPESCRIPT_MISSING, "Order.total"),
     ("a.py", PYTHON_NARROWED, "Order.total"),
     ("a.ts", TYPESCRIPT_NARROWED, "Order.total"),
     ("a.php", PHP_NARROWED, "Order.total"),

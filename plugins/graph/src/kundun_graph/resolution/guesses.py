@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from kundun.api import Reference
+from kundun_graph.resolution.closed import is_closed
 from kundun_graph.resolution.graph import (
     MAX_CANDIDATES,
     Graph,
@@ -118,6 +119,10 @@ def by_names(
     if receiver != Reference.UNKNOWN and not receiver.endswith(Reference.IMPLIED):
         # Only a `case` label or a form such as `.paid` leaves out the name of an enum.
         rivals = tuple(rival for rival in rivals if rival.symbol.kind != "case")
+    closed = [v.type for v in values if isinstance(v, Instance) and is_closed(graph, v.type)]
+    if closed and len(closed) == len(values) and not calling and receiver != Reference.SELF:
+        # A field that a known type lacks can only be a subtype's. A mixin's `self` may be more.
+        rivals = tuple(r for r in rivals if any(overrides(graph, r, own) for own in closed))
     if calling:
         rivals = tuple(rival for rival in rivals if not rival.symbol.is_assigned) or rivals
     in_reach = tuple(
