@@ -130,6 +130,9 @@ def get(name: str, folder: str):
 name = request.args["n"]
 open("a/" + re.sub(r"[^a-z.]", "", name) + "/b") #!
 open("a/" + re.sub(r"[^a-z]", "", name) + "/b")""",
+    "the start of a column's name.py": """
+def joined(alias):
+    return f"SELECT a FROM t WHERE b = {alias}.id\"""",
     "doubled quotes.py": """
 def attach(path):
     db.execute("attach '{}' as a".format(path)) #!

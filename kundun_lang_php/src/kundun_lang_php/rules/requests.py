@@ -7,7 +7,7 @@ from itertools import islice
 from kundun.api import Rule
 from kundun_lang_php.grammar import GRAMMAR
 from kundun_lang_php.rules.syntax import CALLS, name_of, php
-from kundun_lang_php.rules.taint import INCLUDES, RAW_SOURCES, TAINT
+from kundun_lang_php.rules.taint import INCLUDES, RAW_SOURCES, TAINT, writes_a_page
 from kundun_treesitter.rules import (
     ANYWHERE,
     HTML,
@@ -47,7 +47,8 @@ def _is_sensitive(user: Node) -> bool:
     """Return whether a raw value does harm here. Elsewhere that depends on code out of sight."""
     if user.type in CALLS:
         return bool(re.search(SENSITIVE_CALLS, name_of(user)))
-    return user.type in ("echo_statement", "print_intrinsic", "exit_statement", *INCLUDES)
+    is_output = user.type in ("echo_statement", "print_intrinsic", "exit_statement")
+    return user.type in INCLUDES or (is_output and writes_a_page(user))
 
 
 def _is_wrapped(node: Node) -> bool:
@@ -161,6 +162,7 @@ UNESCAPED_OUTPUT = Rule(
         "<p><?= htmlspecialchars($title) ?> <?= (int) $_GET['page'] ?></p>",
         "<a href='#<?= $note['id'] ?>'>open</a>",
         "<main><?= $content ?></main>",
+        "header('Content-Type: text/plain');\necho $_GET['challenge'];",
         "echo json_encode(['q' => $_GET['q']]);",
         "printf('<b>%d</b>', $_GET['n']);",
         "echo isset($_GET['ok']) ? 'yes' : 'no';",

@@ -30,6 +30,7 @@ INCLUDES = (
     *("require_expression", "require_once_expression"),
 )
 MARKUP = r"</?[a-zA-Z][\w-]*[\s>/]"
+NO_PAGE = r"(?i)content-type:\s*(?:text/(?:plain|csv)|application/(?:json|pdf|octet-stream))"
 TESTS_AN_UPLOAD = r"(?i)PATHINFO_EXTENSION|getimagesize|finfo|mime_content_type|exif_imagetype"
 
 
@@ -63,8 +64,26 @@ def _statements(root: Node) -> Iterator[Use]:
     for node in root.find(
         "echo_statement", "print_intrinsic", "exit_statement", "expression_statement"
     ):
-        if node.type != "expression_statement" or node.order in after_a_tag:
+        is_output = node.type != "expression_statement" or node.order in after_a_tag
+        if is_output and writes_a_page(node):
             yield Use(node, node[0], echo)
+
+
+def writes_a_page(output: Node) -> bool:
+    """Return whether no header on the way to an output has declared another type than HTML."""
+    return not any(
+        header.order < output.order and header.scope("compound_statement").holds(output)
+        for header in output.root.memo(_other_content_types)
+    )
+
+
+def _other_content_types(root: Node) -> list[Node]:
+    calls = root.find("function_call_expression")
+    return [call for call in calls if call.name == "header" and re.search(NO_PAGE, call.text)]
+
+
+def _prints_a_page(call: Node) -> bool:
+    return _takes_no_list(call) and writes_a_page(call)
 
 
 def _takes_no_list(call: Node) -> bool:
@@ -127,8 +146,8 @@ TAINT = Taint(
         Sink(PATH, "BinaryFileResponse", on=""),
         Sink(PATH, "get put delete", on="File"),
         Sink(UPLOAD, "move_uploaded_file", on="", arguments=(1,), when=_accepts_any_upload),
-        Sink(HTML, "printf vprintf", on="", arguments=None, distrusts="built"),
-        Sink(HTML, "print_r die exit response Response", "", (0,), "built", _takes_no_list),
+        Sink(HTML, "printf vprintf", on="", arguments=None, distrusts="built", when=writes_a_page),
+        Sink(HTML, "print_r die exit response Response", "", (0,), "built", _prints_a_page),
         Sink(HTML, "HtmlString", on=""),
     ),
     statements=_statements,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from kundun_treesitter.nodes import Node
 from kundun_treesitter.rules.taint.text import Piece, outline
@@ -47,7 +48,8 @@ def is_sql(text: str) -> bool:
 def holes_in(pieces: Sequence[Piece]) -> Iterator[tuple[Node, bool]]:
     """Yield each expression in SQL, and whether it stands where a parameter could be bound."""
     before = ""
-    for piece in pieces:
+    for piece, following in pairwise([*pieces, ""]):
         if isinstance(piece, Node):
-            yield piece, bool(re.search(BEFORE_A_VALUE, before))
+            starts_a_name = before[-1:] in " =" and re.match(r"[\w.]", outline([following]))
+            yield piece, bool(re.search(BEFORE_A_VALUE, before)) and not starts_a_name
         before = (before + outline([piece]))[-TAIL_CHARACTERS:]
