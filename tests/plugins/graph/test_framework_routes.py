@@ -56,6 +56,7 @@ APPLICATIONS = {
                 maps.prefix('/atlas')
                 maps.post('maps.list', async (ctx) => {})
                 maps.del('one', '/:id', async (ctx) => {})
+                maps.register('fold', ['get'], [guard, async (ctx) => {}])
                 export default maps
             """,
             "maps.test.ts": """
@@ -66,6 +67,7 @@ APPLICATIONS = {
         """
         POST /api/v2/atlas/maps.list
         DELETE /api/v2/atlas/:id
+        GET /api/v2/atlas/fold
         """,
     ),
     "hono": (
@@ -432,6 +434,17 @@ def test_half_typed_routes_fail_no_reader(project):
     }
     notes = project(cuts).call("list_routes").get("notes", [])
     assert [note for note in notes if not note.startswith("Routes may be missing")] == []
+
+
+def test_long_chains_and_recursive_choices_end(project):
+    links = "".join(f".get('/{n}', (c) => c)" for n in range(60))
+    branches = "".join(f"if (n == {n}) return pick(n + {n})\n" for n in range(8))
+    files = {
+        "chain.ts": f"import {{ Hono }} from 'hono'\nnew Hono(){links}",
+        "pick.ts": f"function pick(n) {{\n{branches}}}\npick(1).get('/a', () => 1)",
+    }
+    found = project(files).call("list_routes", limit=100)["results"]
+    assert [route["path"] for route in found] == [*(f"/{n}" for n in range(60)), "/…/a"]
 
 
 def test_an_optional_part_may_be_left_out(project):

@@ -24,7 +24,7 @@ from kundun_treesitter.values import expression, passed_handler
 
 SCRIPTS = r"\.[cm]?[jt]sx?$"
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "all")
-REGISTRARS = (*VERBS, "del", "on", "route", "openapi")
+REGISTRARS = (*VERBS, "del", "on", "route", "openapi", "register")
 MOUNTS = ("use", "register", "route")
 PREFIXING = ("basePath", "prefix")
 CHAINED = (
@@ -69,7 +69,8 @@ def routes(document: Document) -> Iterator[Declaration]:
         if route := _route(call, prefixes.get(call.chain[0].receiver.text)):
             yield route
     for call in code.calls(rf"\.({'|'.join(MOUNTS)}){generics}\("):
-        if call[1] or (call[0] and call.name != "route"):
+        is_route = (call.name == "route" and not call[1]) or (call.name == "register" and call[2])
+        if call[0] and not is_route:
             given = [expression(node) for node in (call.receiver, *call.items)]
             prefix = prefixes.get(call.receiver.text, "")
             yield Pending(call.name, call.name_token.line, [prefix, *given])
@@ -90,7 +91,9 @@ def _route(call: Node, prefix: forms.Expression | None) -> Route | None:
             options,
             "path" if call.name == "openapi" or call[0].option("path") else "url",
         )
-    elif call.name == "route" or not arguments:
+    elif call.name == "register" and call[2]:  # Koa's takes a path, methods and middleware
+        path, methods, handler = expression(call[0]), expression(call[1]), call[2]
+    elif call.name in ("route", "register") or not arguments:
         return None
     else:
         if call.name == "on":
@@ -208,7 +211,7 @@ ROUTERS = Framework(
     name="Express, Koa, Hono and Fastify",
     family=FAMILY,
     is_used=refers_to("express", "fastify", "koa", "hono", "polka"),
-    providers=[Provider(SCRIPTS, routes, (*VERBS, "del", "on", "openapi", *MOUNTS))],
+    providers=[Provider(SCRIPTS, routes, (*REGISTRARS, *MOUNTS))],
     routing=routing,
     expand=mounts,
 )

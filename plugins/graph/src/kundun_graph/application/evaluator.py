@@ -82,7 +82,7 @@ def evaluate(given: forms.Expression | Value | None, scope: Scope) -> Evaluated:
     if isinstance(given, forms.Named):
         return _named(given, scope)
     if isinstance(given, forms.Member):
-        return _member(given, scope)
+        return _member(evaluate(given.holder, scope), given, scope)
     if isinstance(given, forms.Imported):
         units = units_of(scope.graph, scope.unit, given.module)
         return _whole(Module(given.module, scope.unit, units), scope)
@@ -105,9 +105,8 @@ def function_at(unit: Unit, line: int, name: str) -> Definition | None:
     return next((one for one in named if one.symbol.start_line == line and not one.is_value), None)
 
 
-def _member(member: forms.Member, scope: Scope) -> Evaluated:
+def _member(holder: Evaluated, member: forms.Member, scope: Scope) -> Evaluated:
     """Return a member. Where its holder is unknown, the resolver may still know it by its type."""
-    holder = evaluate(member.holder, scope)
     if not holder.is_known:
         graph, unit = scope.graph, scope.unit
         seen = (other for other in unit.references_to(member.name) if other.line == member.line)
@@ -115,7 +114,9 @@ def _member(member: forms.Member, scope: Scope) -> Evaluated:
         if len(linked) == 1 and (found := _meant(linked, member.name, scope)).definition:
             return found
     found = holder.member(member.name)
-    return found if found or isinstance(holder.form, forms.Collection) else Evaluated(member, scope)
+    if found or isinstance(holder.form, forms.Collection):
+        return found
+    return Evaluated(member, scope, holder)
 
 
 def _fallback(form: forms.Fallback, scope: Scope) -> Evaluated:
@@ -127,13 +128,18 @@ def _fallback(form: forms.Fallback, scope: Scope) -> Evaluated:
 
 
 def _any_of(choice: forms.Choice, scope: Scope) -> Evaluated:
-    """Return the one value of a choice, or the items of all its lists, or else itself."""
-    options = [evaluate(one, scope._replace(depth=scope.depth + 2)) for one in choice.options]
-    if len({option.identity for option in options}) == 1:
-        return options[0]
-    if any(option.is_list for option in options):
-        return Evaluated(forms.Joined(choice.line, choice.offset, choice.options), scope)
-    return Evaluated(choice, scope)
+    """Return the items of all the lists of a choice, or else itself.
+
+    No option is evaluated here, or functions that call each other would multiply the work.
+    """
+    parts = (
+        part
+        for option in choice.options
+        for part in (option.parts if isinstance(option, forms.Joined) else [option])
+    )
+    is_list = any(isinstance(part, forms.Collection) for part in parts)
+    joined = forms.Joined(choice.line, choice.offset, choice.options)
+    return Evaluated(joined if is_list else choice, scope)
 
 
 def _exported(unit: Unit, name: str, scope: Scope) -> Evaluated:
@@ -309,12 +315,19 @@ def _filled(template: str, values: list[Evaluated], call: Evaluated) -> Evaluate
 class Evaluated(Value):
     """A form that goes no further, in its scope. A `Module` with no units is a library's name."""
 
-    __slots__ = ("_callee", "form", "scope")
+    __slots__ = ("_callee", "_receiver", "form", "scope")
 
-    def __init__(self, form: forms.Expression | Definition | Module | None, scope: Scope) -> None:
+    def __init__(
+        self,
+        form: forms.Expression | Definition | Module | None,
+        scope: Scope,
+        receiver: Evaluated | None = None,
+    ) -> None:
         self.form = form
         self.scope = scope
+        # Both are kept, or each link of a chain would evaluate the earlier ones several times.
         self._callee: Evaluated | None = None
+        self._receiver = receiver
 
     def __bool__(self) -> bool:
         return self.form is not None
@@ -346,15 +359,21 @@ class Evaluated(Value):
     def callee(self) -> Evaluated:
         if self._callee is None:
             written = self.form.callee if isinstance(self.form, forms.Call) else None
-            self._callee = evaluate(written, self.scope)
+            if isinstance(written, forms.Member):
+                self._callee = _member(self.receiver, written, self.scope)
+            else:
+                self._callee = evaluate(written, self.scope)
         return self._callee
 
     @property
     def receiver(self) -> Evaluated:
         if isinstance(self.form, Module) and not self.form.units and "." in self.form.name:
             return _outside(self.form.name.rpartition(".")[0], self.scope)
-        member = self.form.callee if isinstance(self.form, forms.Call) else self.form
-        return evaluate(member.holder if isinstance(member, forms.Member) else None, self.scope)
+        if self._receiver is None:
+            member = self.form.callee if isinstance(self.form, forms.Call) else self.form
+            holder = member.holder if isinstance(member, forms.Member) else None
+            self._receiver = evaluate(holder, self.scope)
+        return self._receiver
 
     @property
     def parts(self) -> list[Evaluated]:
@@ -508,7 +527,7 @@ class Evaluated(Value):
         if not self or self.definition or self._type:
             return scope.absent()
         assert isinstance(form, str | forms.Form)
-        return Evaluated(forms.Member(self.line, 0, form, name), scope)
+        return Evaluated(forms.Member(self.line, 0, form, name), scope, self)
 
     @property
     def _type(self) -> Definition | None:

@@ -36,8 +36,8 @@ def scopes_for(expressions: Sequence[object], scope: Scope, nesting: int = 0) ->
             for bound in _bindings(alike, scope, nesting + 1)
             for inner in scopes_for(expressions, bound, nesting + 1)
         )
-        if 0 < len(scopes := list(islice(found, MAX_SCOPES + 1))) <= MAX_SCOPES:
-            return scopes
+        if scopes := list(islice(found, MAX_SCOPES + 1)):
+            return scopes if len(scopes) <= MAX_SCOPES else [scope]
     return [scope]
 
 

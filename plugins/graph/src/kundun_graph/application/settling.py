@@ -72,12 +72,23 @@ def settled(
     if earlier:
         graph.table(earlier_texts)[earlier] = text
     expressions = item.expressions if isinstance(item, Pending) else open_fields
-    scopes = scopes_for(expressions, Scope(graph, earlier or graph.unit(written.file)))
+    own = Scope(graph, earlier or graph.unit(written.file))
     try:
+        if _is_on_no_router(written, own):
+            return []
+        scopes = scopes_for(expressions, own)
         found = [one for scope in scopes for one in _settled(written, item, scope)]
     except Exception:  # a fault in `expand` or `routing` loses only this line, and that is told
         return [Declared(written.framework, written.file, Unread(getattr(item, "line", 1)))]
     return list({_key(one): one for one in found}.values())
+
+
+def _is_on_no_router(written: Declared, scope: Scope) -> bool:
+    """Return whether a call is surely something else, which spares following its parameters."""
+    given = getattr(written.item, "router", None)
+    if not isinstance(given, forms.Expression) or next(forms.variables_in(given), None):
+        return False
+    return written.framework.routing(evaluate(given, scope)) is None
 
 
 def _included(graph: Graph, including: Declared, line: Included) -> list[Declared]:
