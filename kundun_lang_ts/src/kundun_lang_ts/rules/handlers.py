@@ -48,12 +48,18 @@ REPLIES = r"(?:console|log|logger|res|response|reply|c|Response|NextResponse)\b"
 def find_unvalidated_bodies(root: Node) -> Flagged:
     tracer = root.memo(_tracer)
     for call in root.find("call_expression", "new_expression"):
-        if tracer.carried(call) is None and not re.match(REPLIES, callee_of(call).text):
+        if not (call.enclosing(*FUNCTIONS).memo(_reads_a_body) and tracer.carried(call) is None):
+            continue
+        if not re.match(REPLIES, callee_of(call).text):
             for argument in arguments_of(call).children:
                 for data, is_body in _shaped_by_the_client(argument):
                     is_whole = is_body or data is unwrapped(argument)
                     if is_whole and not data.scope(*FUNCTIONS).memo(_validates):
                         yield data
+
+
+def _reads_a_body(function: Node) -> bool:
+    return bool(re.search(r"[bB]ody|[qQ]uery|json\(|[fF]ormData", function.text))
 
 
 def _tracer(root: Node) -> Tracer:

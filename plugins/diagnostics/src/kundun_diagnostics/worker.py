@@ -1,5 +1,6 @@
 """Run rules in another process: a thread cannot be stopped inside a runaway regular expression."""
 
+import gc
 from collections.abc import Callable, Iterable, Mapping
 from multiprocessing.connection import Connection
 
@@ -10,6 +11,7 @@ Finder = Callable[[Document], Iterable[Place]]
 Answer = list[Place] | str  # the places, or why there are none
 START_SECONDS = 60
 REASON_CHARACTERS = 300
+OBJECTS_PER_COLLECTION = 100_000
 
 
 class WorkerLost(Exception):
@@ -51,10 +53,14 @@ def _serve(pipe: Connection, given: Mapping[str, Finder], loads_plugins: bool) -
     finders = dict(given)
     for rule in Plugins().collect(HOOK, Rule) if loads_plugins else ():
         finders.setdefault(rule.code, rule.find)
+    gc.freeze()
+    gc.disable()  # a tree is all cycles, and can go only once its file is done
     pipe.send([])
     while True:
         document, codes = pipe.recv()
         pipe.send([_answer(finders[code], document) for code in codes])
+        if gc.get_count()[0] > OBJECTS_PER_COLLECTION:
+            gc.collect()
 
 
 def _answer(find: Finder, document: Document) -> Answer:

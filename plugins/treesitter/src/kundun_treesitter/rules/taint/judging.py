@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, lru_cache, partial
 
 from kundun.api import Document, Place
 from kundun_treesitter.code import source_of
@@ -27,6 +27,7 @@ from kundun_treesitter.rules.taint.tracing import Kind, Trace, Tracer
 
 BUILDERS = {*APPENDS, *FORMATS}
 MARKUP_HOLES = 50
+ALIAS_BYTES = 200
 SHOWS = re.compile(r"(?i)^(?:log|debug|info|warn|error|trace)|(?:error|exception)$")
 MARKS = {SQL: embedded.SQL_MARK, HTML: embedded.MARKUP_MARK}
 # Names that announce a ready part of a query, or ready markup.
@@ -45,29 +46,32 @@ def taint_finder(
 def _places(
     grammar: Grammar | ByPath, taint: Taint, faults: Sequence[str], document: Document
 ) -> Iterator[Place]:
-    has_source = bool(compiled(taint.hints).search(document.text))
     for fault in faults:
-        if _marks(taint, fault, has_source=has_source).search(document.text):
+        if _is_worth_parsing(taint, fault, document.text):
             program = program_of(source_of(grammar, document).root, taint)
             for found in Judge(program, fault).findings():
                 yield place_of(found)._replace(fault=fault)
 
 
-@cache
-def _marks(taint: Taint, fault: str, *, has_source: bool) -> re.Pattern[str]:
-    """Return a pattern that is found in any file that is worth parsing."""
+def _is_worth_parsing(taint: Taint, fault: str, text: str) -> bool:
+    has_source, used = _skim(taint, text)
     if fault == SQL and not (has_source or taint.distrusts_variables_in_sql):
-        return re.compile("(?!)")
-    called = "|".join(
-        re.escape(name.rstrip("="))
-        for name, sinks in _sinks(taint, fault).items()
-        if has_source
-        or fault == SQL
-        or any(sink.distrusts not in ("request", "text") for sink in sinks)
-    )
-    marks = [called and rf"(?<![\w$])(?:{called}){taint.after_a_name}", taint.marks.get(fault)]
-    marks.append(MARKS.get(fault) if has_source or fault == SQL else None)
-    return re.compile("|".join(filter(None, marks)) or "(?!)")
+        return False
+    is_alert = has_source or fault == SQL
+    for name, sinks in _sinks(taint, fault).items():
+        if name.rstrip("=?") in used and (
+            is_alert or any(sink.distrusts not in ("request", "text") for sink in sinks)
+        ):
+            return True
+    marks = (taint.marks.get(fault), MARKS.get(fault) if is_alert else None)
+    return any(compiled(mark).search(text) for mark in marks if mark)
+
+
+@lru_cache(maxsize=1)  # the rules take a file in turn
+def _skim(taint: Taint, text: str) -> tuple[bool, set[str]]:
+    """Return whether a text may have a source, and the names that it may use as sinks."""
+    used = compiled(rf"\$?\b\w++(?={taint.after_a_name})").findall(text)
+    return bool(compiled(taint.hints).search(text)), set(used)
 
 
 @cache
@@ -120,12 +124,29 @@ class Judge:
                 if self._program.is_spelled(holder, sink.on) and sink.when(assignment):
                     yield Use(assignment, assignment.field("right"), sink)
 
+    @cached_property
+    def _other_names(self) -> set[str]:
+        """The names that may stand for a sink: those imported as one, or given one as a value."""
+        imports = self._program.imports.items()
+        imported = {name for name, meant in imports if meant.rpartition(".")[2] in self._sinks}
+        found = set(imported)
+        for node in self._program.root.find("variable_declarator", "assignment"):
+            words = (
+                re.findall(r"\w+", node.text)
+                if node.end_byte - node.start_byte < ALIAS_BYTES
+                else []
+            )
+            if any(word in self._sinks or word in imported for word in words):
+                found.update(words)
+        return found
+
     def _sinks_called(self, call: Node) -> list[Sink]:
         receiver, name = callee_of(call)
+        if name not in self._sinks and (receiver or name not in self._other_names):
+            return []
         function = call.field("function")
         if receiver or function.type not in syntax.VARIABLES:
-            owners = self._program.spellings(receiver) if name in self._sinks else []
-            callees = [(owner, name) for owner in owners]
+            callees = [(owner, name) for owner in self._program.spellings(receiver)]
         else:  # it may be imported, or be another name for a sink
             spellings = self._program.spellings(function)
             callees = [spelling.rpartition(".")[::2] for spelling in spellings[::-1]]
