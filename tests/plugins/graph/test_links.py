@@ -1,9 +1,13 @@
 """Events, jobs, abilities, mocks and keys. `HERE` marks each line that is expected."""
 
+import re
+from pathlib import Path
 from textwrap import dedent
+from types import SimpleNamespace
 
 import pytest
 
+from kundun.api import hookimpl
 from kundun_graph.application.unprovided import known_names, unprovided_in
 from kundun_graph.cache import graph_of
 
@@ -360,3 +364,18 @@ def test_names_that_nothing_provides_are_listed(project):
 
         assert (usage.name, usage.line) == ("cart.totl", 2)
         assert known_names(graph, usage.use.kind) == ["cart", "cart.total"]
+
+
+def test_the_guides_links(project):
+    guide = (Path(__file__).parents[3] / "docs" / "links.md").read_text(encoding="utf-8")
+    exec(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[0], names := {})
+    hook = hookimpl(optionalhook=True)(lambda: [names["SHOP"]])
+    files = {
+        "a.py": "@subscribe('paid')\ndef thank(): ...\npublish('paid')\ntext('cart.total')",
+        "texts.json": ENGLISH["locales/en.json"],
+    }
+    sandbox = project(files, plugins={"shop": SimpleNamespace(kundun_frameworks=hook)})
+
+    for target, line in (("thank", 3), ("cart.total", 4)):
+        found = sandbox.call("find_references", target=target)["results"]
+        assert [one["line"] for one in found] == [line]

@@ -127,9 +127,11 @@ def mocks(document: Document) -> Iterator[Mock]:
 
 
 def _array_keys(array: Node, name: str, line: int) -> Iterator[Key]:
-    is_spread = any("unpacking" in value.type for _, value in array.entries)
+    is_computed = any(
+        "unpacking" in value.type or (key and key.string is None) for key, value in array.entries
+    )
     is_plain = array.type == ARRAY or "string" in array.type
-    yield Key(name, line, is_open=is_spread or not is_plain)
+    yield Key(name, line, is_open=is_computed or not is_plain)
     for key, value in array.entries if array.type == ARRAY else ():
         if key:
             yield from _array_keys(value, f"{name}.{key.string or key.text}", key.line)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kundun.api import File, forms
 from kundun_contracts.links import Channel, Dispatch, Listener
 from kundun_graph.application.evaluator import HOLE, Evaluated, Scope, evaluate
-from kundun_graph.application.expansion import outermost_call, scopes_for
+from kundun_graph.application.expansion import MAX_NESTING, outermost_call, scopes_for
 from kundun_graph.application.linked import Linked, links_of, read_from, site_at
 from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.hierarchy import holder_of
@@ -18,6 +18,7 @@ from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.links import Certainty
 from kundun_graph.resolution.units import Definition, Unit
 
+HELPER_LEVELS = 1  # each further one multiplies the calls to read
 SEVERAL_WORDS = re.compile(r"\w[\W_]\w|[a-z][A-Z]")
 
 
@@ -55,8 +56,11 @@ def ends_of(
     """Yield what some declarations stand for. One in a helper does so at each of its calls."""
     for end in written:
         # An object that a function is handed is one subject, however often that is called.
-        varying = [end.name] if end.name else [end.subject]
-        for scope in scopes_for(varying, Scope(graph, unit)):
+        topic = end.name or end.subject
+        parts = topic.parts if isinstance(topic, forms.Joined) else [topic]
+        # The arguments that an event is made from do not change which event it is.
+        varying = [part for part in parts if isinstance(part, forms.Variable)]
+        for scope in scopes_for(varying, Scope(graph, unit), MAX_NESTING - HELPER_LEVELS):
             call = outermost_call(varying, scope)
             file, line = (call.scope.unit.file, call.line) if call else (unit.file, end.line)
             subject = None if end.subject is None else _subject(evaluate(end.subject, scope))
