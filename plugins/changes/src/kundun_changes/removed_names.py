@@ -9,7 +9,7 @@ from kundun_contracts.frameworks import ANY_METHOD, DOTTED_PATH, ROUTE, Name, Ro
 from kundun_graph.application.declared import Declared, code_of, declarations, declared_in
 from kundun_graph.application.linked import site_at
 from kundun_graph.application.names import at_dotted_path, is_imported, usages_near, usages_of
-from kundun_graph.application.paths import last_word, literal_words, matcher
+from kundun_graph.application.paths import last_phrase, literal_words, matcher
 from kundun_graph.application.requests import reached_by, requests_near
 from kundun_graph.application.routes import Endpoint, endpoints_of, route_table
 from kundun_graph.application.settling import settled
@@ -66,7 +66,7 @@ def _is_kept(graph: Graph, file: File, route: Route) -> bool:
 
 
 def _unanswered_requests(graph: Graph, endpoint: Endpoint) -> Iterator[Site]:
-    word, methods = last_word(endpoint.path), ("", endpoint.route.method)
+    word, methods = last_phrase(endpoint.path), ("", endpoint.route.method)
     for file, request in requests_near(graph, word) if word else ():
         is_accepted = request.method in methods or endpoint.route.method == ANY_METHOD
         if is_accepted and matcher(endpoint.path).fullmatch(request.path):

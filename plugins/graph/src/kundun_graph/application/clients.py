@@ -20,10 +20,11 @@ from kundun_graph.resolution.units import Definition
 URL_METHOD = re.compile(r"(?i)(\w*?)_?(?:get)?(?:url|uri|path)")
 CLIENT_NAME = re.compile(r"(?i)http|api|client|axios|request|^ky$")
 MAX_WRAPPERS = 3
+MAX_DEPTH = 4
 
 
 class Candidate(NamedTuple):
-    """A call or a string that may be a request. `text` has its strings, in lower case."""
+    """A call or a string that may be a request. `text` has its strings and names, in lower case."""
 
     clients: Clients
     line: int
@@ -46,17 +47,28 @@ def _read(
 @cached
 def candidates_in(graph: Graph, file: File) -> tuple[Candidate, ...]:
     """Return what may be requests. Only in a test does a mere string count."""
-    scope, found = Scope(graph, graph.unit(file)), []
-    for clients in links_of(graph, Clients, file.path):
-        for line, form in _read(graph, file, clients):
-            if isinstance(form, forms.Call):
-                request = clients.request(form)
-                given = [request.url] if request else [value for _, value in form.arguments[:3]]
-            else:
-                given = [form] if file.role == "test" else []
-            text = " ".join(_url(one, scope) for one in given).lower()
-            found += [Candidate(clients, line, form, text)] if HOLE.sub("", text).strip() else []
-    return tuple(found)
+    return tuple(
+        Candidate(clients, line, form, " ".join(_words(form, MAX_DEPTH)).lower())
+        for clients in links_of(graph, Clients, file.path)
+        for line, form in _read(graph, file, clients)
+        if isinstance(form, forms.Call) or file.role == "test"
+    )
+
+
+def _words(form: forms.Expression, depth: int) -> Iterator[str]:
+    """Yield the strings and names in an expression, which takes no other file."""
+    yield form if isinstance(form, str) else getattr(form, "name", "")
+    inner: list[forms.Expression] = []
+    if isinstance(form, forms.Call):
+        inner = [form.callee, *(value for _, value in form.arguments[:3])]
+    elif isinstance(form, forms.Collection):
+        inner = [value for key, value in form.entries if "url" in key.lower()]
+    elif isinstance(form, forms.Joined):
+        inner = [*form.parts]
+    elif isinstance(form, forms.Member):
+        inner = [form.holder]
+    for part in inner if depth else ():
+        yield from _words(part, depth - 1)
 
 
 def requests_by(graph: Graph, file: File, candidate: Candidate) -> Iterator[Request]:

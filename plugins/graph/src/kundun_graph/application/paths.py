@@ -62,6 +62,13 @@ def last_word(path: str) -> str:
     return "".join(literal_words(path)[-1:])
 
 
+def last_phrase(path: str) -> str:
+    """Return the last literal word with those that are joined to it, as in `notes.list`."""
+    word = last_word(path)
+    phrases = re.findall(rf"(?:\w+[.-])*{word}(?!\w)", with_holes(path)) if word else []
+    return "".join(phrases[-1:]) or word
+
+
 @lru_cache(maxsize=20_000)
 def specificity(path: str) -> tuple[int, int]:
     """Return a rank for the routes that match one request: the more literal, the better."""

@@ -1,7 +1,7 @@
 """Which route a request reaches, and which requests reach a route."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from kundun.api import File
@@ -14,6 +14,7 @@ from kundun_graph.application.markup import method_before, requests_in
 from kundun_graph.application.names import Usage
 from kundun_graph.application.paths import (
     HOLE,
+    last_phrase,
     last_word,
     literal_words,
     matcher,
@@ -33,17 +34,17 @@ ROUTE_IN_TEXT = re.compile(
 IMPORT = re.compile(r"import\b|\} from |\s*(?://|/?\*)")
 WORDLESS = re.compile(r"""["'`]/[^/"'`\s]*["'`]""")
 MAX_CONSTANT_LINES = 300
-MAX_USERS = 200
+MAX_USERS = 50
 MAX_PATHS_IN_TEXT = 20
 MAX_FILES_FOR_WORDLESS = 500
 
 
 def requests_of(
-    graph: Graph, file: File, word: str = "", lines: Container[int] = ()
+    graph: Graph, file: File, words: Collection[str] = ("",), lines: range | None = None
 ) -> list[Request]:
     """Return a file's requests, without the lines that declare routes.
 
-    With a `word`, those whose own strings lack it may be left out, unless they are in `lines`.
+    Those that are written without any of some `words`, or outside some `lines`, may be left out.
     """
     is_template = bool(graph.frameworks.template_of(file))
     if file.role not in ("source", "test", "example") and not is_template:
@@ -52,7 +53,8 @@ def requests_of(
     found = [
         request
         for position, candidate in enumerate(candidates_in(graph, file) if is_code else ())
-        if word.lower() in candidate.text or candidate.line in lines
+        if lines is None or candidate.line in lines
+        if any(word.lower() in candidate.text for word in words)
         for request in _evaluated(graph, file, position)
     ]
     found += _in_markup(graph, file, is_template or not is_code, {one.line for one in found})
@@ -92,15 +94,15 @@ def requests_near(graph: Graph, word: str) -> Iterator[tuple[File, Request]]:
     """Yield the requests that may have a word, which may be in a constant or a base URL."""
     files = graph.files.handwritten(graph.files.holding(word))
     holding = [file for file in files if word.lower() in _lines_with_paths(graph, file)]
-    lines: dict[File, set[int]] = {file: set() for file in holding}
-    for user, line in (use for file in holding for use in _uses_of_constants(graph, file, word)):
-        lines.setdefault(user, set()).add(line)
-    for file, wanted in lines.items():
-        yield from ((file, request) for request in requests_of(graph, file, word, wanted))
+    words = {file: {word} for file in holding}
+    for user, name in (use for file in holding for use in _uses_of_constants(graph, file, word)):
+        words.setdefault(user, {word}).add(name)
+    for file, wanted in words.items():
+        yield from ((file, request) for request in requests_of(graph, file, wanted))
 
 
-def _uses_of_constants(graph: Graph, file: File, word: str) -> Iterator[tuple[File, int]]:
-    """Yield the lines that name one of a file's variables whose value has a word in a path."""
+def _uses_of_constants(graph: Graph, file: File, word: str) -> Iterator[tuple[File, str]]:
+    """Yield the names of a file's variables that have a word in a path, each with a user."""
     in_path = re.compile(rf"(?i)/{re.escape(word)}\b")
     for definition in graph.unit(file).definitions if links_of(graph, Clients, file.path) else ():
         symbol = definition.symbol
@@ -109,12 +111,11 @@ def _uses_of_constants(graph: Graph, file: File, word: str) -> Iterator[tuple[Fi
         source = graph.index.lines(file)[symbol.start_line - 1 : symbol.end_line]
         if len(source) <= MAX_CONSTANT_LINES and any(map(in_path.search, source)):
             users = mentioning(graph, definition.unit.rules.family, symbol.name)
-            for user in users if len(users) <= MAX_USERS else ():
-                yield from ((user, use.line) for use in graph.unit(user).references_to(symbol.name))
+            yield from ((user, symbol.name) for user in users if len(users) <= MAX_USERS)
 
 
 def requests_to(graph: Graph, endpoint: Endpoint) -> Iterator[tuple[File, Request, Certainty]]:
-    if word := last_word(endpoint.path):
+    if word := last_phrase(endpoint.path):
         near = requests_near(graph, word)
     else:
         tests = graph.files.handwritten(graph.index.paths(role="test"))[:MAX_FILES_FOR_WORDLESS]

@@ -215,7 +215,7 @@ def outgoing_sites(graph: Graph, file: File, lines: range) -> Iterator[tuple[Sit
             targets = list(dict.fromkeys(_targets_of(graph, usage)))
             yield from ((usage_site(graph, usage, len(targets)), target) for target in targets)
     yield from (*listeners_run(graph, file, lines), *mocked_in(graph, file, lines))
-    for request in requests_of(graph, file):
+    for request in requests_of(graph, file, lines=lines):
         if request.line in lines:
             endpoints, certainty = reached_by(graph, file, request)
             site = site_at(graph, file, request.line, request.kind, certainty)
