@@ -131,8 +131,7 @@ def assignments_seen(use: Node, name: str, scope: Node) -> list[Node]:
     runs_later = function_around(use) is not scope or use is use.root
     return [
         assignment
-        for assignment in _assignments(use.root, name)
-        if function_around(assignment) is scope and not _is_field(assignment)
+        for assignment in _by_function(use.root, name).get(scope, ())
         if not _is_declaration(assignment) or is_certain(assignment, use)
         if (runs_later and not assignment.holds(use)) or assignment.end_byte <= use.start_byte
     ]
@@ -152,6 +151,17 @@ def _is_declaration(assignment: Node) -> bool:
 def _is_field(assignment: Node) -> bool:
     block = assignment.nearest(BLOCK)
     return bool(TYPE_BODY.search(block.type)) or block.parent.type == "class_definition"
+
+
+def _by_function(root: Node, name: str) -> dict[Node, list[Node]]:
+    """Return a name's assignments by the function that holds them. A test file has hundreds."""
+    known: dict[object, dict[Node, list[Node]]] = root.source.memos
+    if (_by_function, name) not in known:
+        found = known[_by_function, name] = {}
+        for assignment in _assignments(root, name):
+            if not _is_field(assignment):
+                found.setdefault(function_around(assignment), []).append(assignment)
+    return known[_by_function, name]
 
 
 def _assignments(root: Node, name: str) -> Iterator[Node]:
