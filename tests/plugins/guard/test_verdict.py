@@ -1,6 +1,8 @@
 """How `check` reviews a branch, and how its verdict reads."""
 
 import json
+from contextlib import suppress
+from subprocess import CalledProcessError
 from types import SimpleNamespace
 
 import pytest
@@ -15,6 +17,8 @@ from kundun.api import (
     Section,
     hookimpl,
 )
+from kundun_guard.check import check_changes
+from kundun_guard.parameters import CheckParameters
 
 CALLER = "from pay import receipt\n\n\ndef show():\n    return receipt()\n"
 
@@ -132,3 +136,23 @@ def test_another_worktrees_commit_overlaps_until_we_have_it(shop):
     shop.commit("Squashed, with more")
     replace(shop, "pay.py", "bill(0)", "bill(2)")
     assert overlaps() == []
+
+
+@pytest.mark.parametrize("has_conflict", [False, True])
+def test_the_lines_of_an_unfinished_merge_are_left_out(branch, has_conflict):
+    if has_conflict:
+        branch.write("wait.py", "pass\n")
+        branch.commit("Ours too")
+    with suppress(CalledProcessError):
+        branch.git("merge", "-q", "--no-commit", "main")
+    branch.write("wait.py", "time.sleep(1)\ntime.sleep(2)\n")
+    assert [row["line"] for row in branch.call("check_changes")["violations"]] == [2]
+
+
+def test_a_verdict_that_lacks_a_plugins_part_is_no_pass(make_sandbox):
+    failing = SimpleNamespace(kundun_sections=hookimpl(lambda: [Section(Check, lambda *_: 1 / 0)]))
+    sandbox = make_sandbox({"a.py": "x = 1\n"}, git=True, plugins={"stranger": failing})
+    assert tool_text(sandbox).split("\n")[-1].startswith("INCOMPLETE: `stranger` failed")
+    with sandbox.project.scope():
+        reports = [check_changes(sandbox.project, CheckParameters(strict=s)) for s in (False, True)]
+    assert [report.exit_code() for report in reports] == [0, 1]

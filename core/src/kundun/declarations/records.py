@@ -105,7 +105,10 @@ class Mention(Record, frozen=True):
 
 
 class BrokenCall(Record, frozen=True):
-    """A call that no longer fits the changed signature of `target`. `symbol` holds the call."""
+    """A call that does not fit the signature of `target`. `symbol` holds the call.
+
+    It is no proof if its `certainty` is `likely`: it may mean another function.
+    """
 
     relative_path: str
     line: int
@@ -113,6 +116,7 @@ class BrokenCall(Record, frozen=True):
     target: str
     reason: str
     source: str = ""  # its line, which the verdict fills in
+    certainty: str = "exact"
 
 
 class Breakage(Record, frozen=True, kw_only=True):

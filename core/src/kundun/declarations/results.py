@@ -77,8 +77,8 @@ class FindResult(Result, frozen=True):
 class CheckResult(Result, frozen=True):
     """What is wrong with a change. Only a violation fails `check`.
 
-    A problem, a broken call and an `exact` dangling reference must be proved: they stop an agent,
-    and fail `check --strict`.
+    A problem, and a broken call or a dangling reference that is `exact`, must be proved: they stop
+    an agent, and fail `check --strict`.
     """
 
     violations: Sequence[Violation] = ()

@@ -15,6 +15,7 @@ class Call:
         self.project = project
         self.caller = caller
         self.notes: list[str] = []
+        self.failed_plugins: list[str] = []  # one for each section that gave no result
         self.extras: dict[str, Any] = {}
         self.index: Index | None = None
         self.resources = ExitStack()

@@ -1,5 +1,6 @@
 """The git checkouts that hold a project's files, and what has changed in them."""
 
+from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from kundun.system.diffs import Diff, submodules_of
 from kundun.system.git import Git
 from kundun.system.repository import repository_at
 from kundun.values.errors import InvalidArgument
+
+MERGED_TREE = "AUTO_MERGE"
 
 
 class Checkout(NamedTuple):
@@ -53,7 +56,13 @@ def changes_since(
     In a folder that is no repository, the repositories inside it are each compared with `HEAD`.
     """
     checkouts = _outermost(project) if base == "HEAD" else [Checkout(project)]
-    found = [_changes_in(checkout, base, staged) for checkout in checkouts]
+    return _changes_from(project, checkouts, lambda _: base, staged)
+
+
+def _changes_from(
+    project: Project, checkouts: list[Checkout], base_of: Callable[[Checkout], str], staged: bool
+) -> list[FileChange] | None:
+    found = [_changes_in(checkout, base_of(checkout), staged) for checkout in checkouts]
     readable = [changes for changes in found if changes is not None]
     if (unreadable := len(found) - len(readable)) and checkouts[0].prefix:
         project.note(f"git could not read {unreadable} of the repositories in this folder.")
@@ -68,13 +77,25 @@ def changes_to_review(
     Raises KundunError where git cannot tell.
     """
     if not base:
-        found = [changes_since(project, staged=staged)]
+        found = [_changes_from(project, _outermost(project), _without_merge, staged)]
     else:
         checkouts = _outermost(project)
         found = [_changes_in(each, _merge_base(each, base), staged) for each in checkouts]
     if not found or None in found:
         raise project.git.failure()
     return [change for changes in found for change in changes or ()]
+
+
+def _without_merge(checkout: Checkout) -> str:
+    """Return `HEAD` or, during a merge, the tree that git made of both sides."""
+    repository = repository_at(checkout.git.folder)
+    is_idle = repository and not (repository.git_folder / "MERGE_HEAD").exists()
+    if is_idle or not checkout.commit("MERGE_HEAD"):
+        return "HEAD"
+    if checkout.git.run("rev-parse", "--verify", "--quiet", MERGED_TREE):
+        return MERGED_TREE
+    checkout.project.note("git kept no record of the unfinished merge, so its lines count too.")
+    return "HEAD"
 
 
 def _merge_base(checkout: Checkout, base: str) -> str:
@@ -105,7 +126,7 @@ def _outermost(project: Project) -> list[Checkout]:
 
 
 def _changes_in(checkout: Checkout, base: str, staged: bool) -> list[FileChange] | None:
-    commit = checkout.commit(base)
+    commit = base if base == MERGED_TREE else checkout.commit(base)
     if commit is None and base == "HEAD":  # before the first commit, everything is new
         commit = checkout.empty_tree()
     return _with_submodules(checkout, Diff(checkout.git, commit, staged)) if commit else None

@@ -15,7 +15,7 @@ from kundun.values.replies import to_reply
 
 def contributions(project: Project, request: Request[R]) -> list[Contribution[R]]:
     found = []
-    with project.scope():
+    with project.scope() as call:
         for plugin, section in project.plugins.each("kundun_sections", Section):
             if section.request is not type(request):
                 continue
@@ -25,6 +25,7 @@ def contributions(project: Project, request: Request[R]) -> list[Contribution[R]
                 raise  # the dispatcher rebuilds the damaged store
             except Exception as error:
                 project.plugins.blame(plugin, type(request).__name__, error)
+                call.failed_plugins.append(plugin)
                 project.note(f"The {plugin} plugin's part is missing. {describe(error)}")
             else:
                 found.append(Contribution(plugin, value))

@@ -58,9 +58,13 @@ class ChangedDefinition(NamedTuple):
 
 
 class Verdict(CheckResult, frozen=True):
-    """All that is known about a change. The command, the tool, Stop and the git hook show it."""
+    """All that is known about a change. The command, the tool, Stop and the git hook show it.
+
+    failed_plugins: those whose part is missing, so that it cannot be a pass.
+    """
 
     files_checked: int = 0
+    failed_plugins: Sequence[str] = ()
     unjudged: Sequence[Unjudged] = ()
     overlaps: Sequence[Overlap] = ()
 
@@ -93,8 +97,10 @@ class Verdict(CheckResult, frozen=True):
                 )
                 yield Remark("broken", "dangling-reference", *place, message, use.source)
         for call in self.broken_calls:
-            place, message = (call.relative_path, call.line), f"no longer fits {call.target}"
-            yield Remark("broken", "broken-call", *place, f"{message}: {call.reason}", call.source)
+            if call.certainty == "exact":
+                message = f"does not fit {call.target}: {call.reason}"
+                place = call.relative_path, call.line
+                yield Remark("broken", "broken-call", *place, message, call.source)
         for problem in self.problems:
             place, kind = (problem.relative_path, problem.line), problem.kind.replace("_", "-")
             yield Remark("broken", kind, *place, problem.message, problem.source)
@@ -112,6 +118,11 @@ class Verdict(CheckResult, frozen=True):
                 message = f"may refer to {use.target}, which is gone"
                 place = use.relative_path, use.line
                 yield Remark("hint", "likely-dangling-reference", *place, message, use.source)
+        for call in self.broken_calls:
+            if call.certainty != "exact":
+                message = f"may not fit {call.target}: {call.reason}"
+                place = call.relative_path, call.line
+                yield Remark("hint", "likely-broken-call", *place, message, call.source)
         for file in self.usually_changed_too:
             message = f"may have been left out: {file.reason}"
             yield Remark("hint", "omission", file.relative_path, file.line, message)

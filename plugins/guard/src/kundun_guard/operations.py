@@ -18,7 +18,8 @@ DECLARATIONS: list[Operation[Any, Any] | Command[Any, Any]] = [
         name="check_changes",
         summary="After editing: what the change broke or left out, and rules it breaks.",
         details="It exits with 1 on a violation: an added line that a memory forbids, or that "
-        "repeats a failed approach. With --strict, it does so for anything broken too.",
+        "repeats a failed approach. With --strict, it does so for anything broken too, "
+        "and when a plugin fails to judge.",
         parameters=CheckParameters,
         run=lazy("kundun_guard.check:check_changes"),
         render=rendering.report,

@@ -88,9 +88,12 @@ def _conclusion(verdict: Verdict, remarks: Sequence[Remark]) -> str:
     counts = Counter(remark.tier for remark in remarks)
     faults = _counted({"violation": counts["violation"], "broken place": counts["broken"]})
     files = count_of(verdict.files_checked, "changed file")
-    sentences = [
-        f"BROKEN: {faults}, from {files}." if faults else f"Found nothing broken by {files}."
-    ]
+    sentences = [f"BROKEN: {faults}, from {files}."] if faults else []
+    if verdict.failed_plugins:
+        failed = " and ".join(f"`{plugin}`" for plugin in verdict.failed_plugins)
+        sentences.append(f"INCOMPLETE: {failed} failed to judge {files}.")
+    elif not faults:
+        sentences.append(f"Found nothing broken by {files}.")
     if doubts := _counted({"new finding": counts["warning"], "hint": counts["hint"]}):
         sentences.append(f"Look at {doubts}.")
     if verdict.unjudged:

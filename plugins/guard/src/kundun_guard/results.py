@@ -25,6 +25,8 @@ class Report(Verdict, frozen=True):
         return self._presentation
 
     def exit_code(self) -> int:
+        if self._presentation.is_strict and self.failed_plugins:
+            return 1
         failing = ("violation", "broken") if self._presentation.is_strict else ("violation",)
         return int(any(remark.tier in failing for remark in self.remarks()))
 

@@ -35,6 +35,7 @@ def sarif_log(project: Project, verdict: Verdict, notes: Sequence[str]) -> dict[
         project,
         (SarifRule(kind, SEVERITIES[tier], kind, *MEANINGS[tier]) for kind, tier in tiers.items()),
         list(map(_result, remarks, fingerprints(remarks))),
+        errors=[f"The {plugin} plugin failed." for plugin in verdict.failed_plugins],
         warnings=[*notes, *(f"{path} was not judged: {why}." for path, why in verdict.unjudged)],
     )
 

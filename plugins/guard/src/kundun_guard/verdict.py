@@ -36,12 +36,17 @@ def verdict_on(
         violations=violations(project, kept),
         related_memories=() if violations_only else touched_memories(project, kept),
     )
-    result = merge(own, project.ask(Check(kept, violations_only)))
-    verdict = Verdict(files_checked=len(kept), **asdict(result))
+    with project.scope() as call:
+        earlier = len(call.failed_plugins)
+        result = merge(own, project.ask(Check(kept, violations_only)))
+        failed = sorted(set(call.failed_plugins[earlier:]))
+    verdict = Verdict(files_checked=len(kept), failed_plugins=failed, **asdict(result))
     if violations_only:
         return verdict
+    told = {remark.relative_path for remark in verdict.remarks() if remark.tier == "broken"}
     return replace(
         verdict,
+        usually_changed_too=[o for o in result.usually_changed_too if o.relative_path not in told],
         dangling_references=[_quoted(project, use) for use in result.dangling_references],
         broken_calls=[_quoted(project, call) for call in result.broken_calls],
         problems=[_quoted(project, problem) for problem in result.problems],
