@@ -8,6 +8,7 @@ from kundun.config.values import config_keys
 from kundun.declarations import forms
 from kundun.declarations.jobs import Job
 from kundun.declarations.operations import Operation, Prompt, Resource, ToolSet
+from kundun.declarations.proofs import Proofs
 from kundun.declarations.providers import Hit, SearchProvider, SearchQuery
 from kundun.declarations.records import (
     AnchorSummary,
@@ -191,6 +192,7 @@ __all__ = [
     "Problem",
     "Project",
     "Prompt",
+    "Proofs",
     "Record",
     "RecordKind",
     "Reference",

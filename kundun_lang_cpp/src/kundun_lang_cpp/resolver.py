@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from kundun.api import File, Index, Location, Reference, Resolver, Symbol
+from kundun_lang_cpp.proofs import PROOFS
 
 SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx")
 STATIC = re.compile(r"(?:\w+\s+)*?static\s")
@@ -55,6 +56,7 @@ RESOLVER = Resolver(
     item_methods=frozenset(ITEM_METHODS.split()),
     map_loops="entries",
     operators={Reference.ITEM: "operator[]", Reference.CALL: "operator()", "->": "operator->"},
+    proofs=PROOFS,
     test_command=test_command,
     is_public=is_public,
 )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Reference, Resolver
+from kundun_lang_csharp.proofs import PROOFS
 
 VISIBLE = re.compile(r"(?:(?!private )\w+ )*?(?:public|protected) ")
 ITEM_METHODS = """
@@ -60,6 +61,7 @@ RESOLVER = Resolver(
     callback_methods=frozenset(CALLBACK_METHODS.split()),
     map_loops="entries",
     operators={Reference.ITEM: "this"},
+    proofs=PROOFS,
     test_command=test_command,
     entry_points=r"Main|Program|Deconstruct|Get(?:Awaiter|Enumerator)|\w+Attribute|ShouldSerialize\w+",
     is_public=is_public,

@@ -7,6 +7,7 @@ from itertools import permutations
 
 from kundun.api import File, Index, Location, Resolver
 from kundun_lang_go.modules import candidate_folders
+from kundun_lang_go.proofs import PROOFS
 
 LIBRARY_METHODS = """
     Error String Unwrap Is As Read Write Close Flush Seek WriteString WriteByte ReadByte ReadFrom
@@ -84,6 +85,7 @@ RESOLVER = Resolver(
     library_interfaces=LIBRARY_INTERFACES,
     common_methods=frozenset(LIBRARY_METHODS.split()),
     key_methods=frozenset(["keys"]),
+    proofs=PROOFS,
     test_command=test_command,
     entry_points=r"main|init",
     is_public=is_public,

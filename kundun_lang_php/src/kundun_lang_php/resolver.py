@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Resolver
+from kundun_lang_php.proofs import PROOFS
 
 PRIVATE = re.compile(r"(?:\w+ )*?private ")
 LIBRARY_METHODS = """
@@ -57,6 +58,7 @@ RESOLVER = Resolver(
     dynamic_members=("__get", "__set", "__call", "__callStatic"),
     constructors=("__construct",),
     common_methods=frozenset(LIBRARY_METHODS.split()),
+    proofs=PROOFS,
     test_command=test_command,
     is_public=is_public,
 )

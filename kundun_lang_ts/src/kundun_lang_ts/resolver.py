@@ -1,14 +1,18 @@
 """How this family's imports map to files, and what else the call graph must know of it."""
 
 import posixpath
+import re
 import shlex
 from collections.abc import Iterator, Sequence
+
+import attrs
 
 from kundun.api import File, Index, Location, Resolver
 from kundun_lang_ts import manifests
 from kundun_lang_ts.bundlers import bundler_aliased
 from kundun_lang_ts.languages import FAMILY, PATTERNS
 from kundun_lang_ts.manifests import join
+from kundun_lang_ts.proofs import PROOFS
 from kundun_lang_ts.toolchain import runtime_test_command
 
 ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".vue", ".svelte", ".d.ts")
@@ -16,6 +20,7 @@ ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".vue",
 SOURCES_OF = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 # What these usually mean, where no config that can be read says so.
 USUAL_ALIASES = {"@": ("src", ""), "~": ("src", "app", ""), "$lib": ("src/lib",)}
+MADE_BY_TOOLS = re.compile(r"[?#!*{]|/[$+]types|generated|\b(?:gen|dist|build|node_modules)\b")
 TEST_RUNNERS = {
     "vitest": "npx vitest run",
     "jest": "npx jest",
@@ -76,6 +81,17 @@ def _paths(place: str) -> Iterator[str]:
         yield f"{stem}.d.ts"
 
 
+def module_places(index: Index, file: File, module: str) -> list[str]:
+    """Return where a relative module may be, or one whose alias leads into the project."""
+    alias, folder = module.partition("/")[0], posixpath.dirname(file.path)
+    if alias not in (".", "..", *USUAL_ALIASES) or MADE_BY_TOOLS.search(module):
+        return []
+    places = list(_places(index, folder, module))
+    is_known = alias in (".", "..") or any(index.files(below=posixpath.dirname(p)) for p in places)
+    stems = (posixpath.splitext(p)[0] if p.endswith(ENDINGS) else p for p in places)
+    return [stem.removesuffix("/index") for stem in stems] if is_known else []
+
+
 def test_command(index: Index, files: Sequence[File]) -> str:
     """Return a command for the runner that the tests' package or the root uses, else Node's own."""
     if runtime := runtime_test_command(index, files):
@@ -121,6 +137,7 @@ RESOLVER = Resolver(
     callback_methods=frozenset(CALLBACK_METHODS.split()),
     passing_methods=frozenset(["then"]),
     map_loops="entries",
+    proofs=attrs.evolve(PROOFS, module_places=module_places),
     test_command=test_command,
     entry_points=r"default|constructor|to(?:JSON|String)|valueOf|then|(?:ng|component)[A-Z]\w+|on(?:Module|Application)\w+|\w+Callback",
     is_public=is_public,

@@ -35,6 +35,7 @@ COLLECTIONS = """
 TYPES = Types(
     names_alone=True,
     intersections=True,
+    lookups=True,
     noise={"null", "undefined", "void", "never", "readonly"},
     unknown={"any", "unknown", "object", "Object", "Function", "ReturnType", "InstanceType"},
     wrappers={

@@ -5,6 +5,7 @@ from typing import Literal
 
 import attrs
 
+from kundun.declarations.proofs import Proofs
 from kundun.index.reading.view import Index
 from kundun.values.places import File, Location
 
@@ -49,6 +50,7 @@ class Resolver:
     is_public:      whether another project may use a definition. If so, it is never unused.
     loose_arity:    the family's languages in which a caller may leave arguments out.
     keywords_as_map: a function that has no keyword parameters takes a call's as one map.
+    proofs:         what `check` may prove of its code.
     """
 
     family: str
@@ -87,3 +89,4 @@ class Resolver:
     is_public: Callable[[Index, Location], bool] = lambda index, location: True
     loose_arity: tuple[str, ...] = ()
     keywords_as_map: bool = False
+    proofs: Proofs = attrs.Factory(Proofs)

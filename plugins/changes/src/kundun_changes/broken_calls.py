@@ -1,10 +1,13 @@
-"""The calls that no longer fit a function whose parameters or results a change has altered."""
+"""The calls that do not fit: those of a function whose signature has changed, and new ones."""
 
 from collections.abc import Iterator, Sequence
 
-from kundun.api import BrokenCall, FileChange, Invocation, Reference, Symbol
+from kundun.api import BrokenCall, Invocation, Reference, Symbol
 from kundun_changes.dangling import Removal
+from kundun_changes.doubts import is_guarded, is_rewritten
 from kundun_changes.fitting import misfit
+from kundun_changes.new_code import NewCode
+from kundun_changes.rivals import has_unseen_rivals, rivals_of
 from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import sites_of
@@ -13,22 +16,82 @@ from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Instance
 
 
-def broken_calls(
-    graph: Graph, removed: Sequence[Removal], changes: Sequence[FileChange]
+def outdated_calls(
+    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode]
 ) -> Iterator[BrokenCall]:
-    added = {(change.path, line) for change in changes for line, _ in change.added_lines}
+    added = {(code.unit, line) for code in changed for line in code.lines}
     for before, overloads in _altered_functions(graph, removed):
-        now, rules = [callee.symbol for callee in overloads], overloads[0].unit.rules
+        callee = overloads[0]
         # Where arguments may be left out, an edited call may do so on purpose.
-        is_loose = overloads[0].unit.file.language in rules.loose_arity
+        is_strict = _is_strict(callee) and not is_rewritten(graph, callee)
         for unit, reference, call in _calls_of(graph, overloads):
-            reason = _why_none_fits(graph, unit, reference, call, now)
-            is_new = (unit.file.path, call.line) in added and not is_loose
+            link = link_of(graph, unit, reference)
+            rivals = [*overloads, *rivals_of(graph, unit, reference)]
+            if not (reason := _why_none_fits(graph, unit, reference, call, _symbols(rivals))):
+                continue
+            is_new = (unit, call.line) in added and is_strict
             # An old call that never fitted is more likely misread than broken.
-            if reason and (is_new or not _why_none_fits(graph, unit, reference, call, before)):
-                owner = unit.owner(reference)
-                symbol = owner.name if owner else None
-                yield BrokenCall(unit.file.path, call.line, symbol, overloads[0].target, reason)
+            if is_new or not _why_none_fits(graph, unit, reference, call, before):
+                is_meant = not {*link.exact, *link.overloads}.isdisjoint(overloads)
+                is_sure = is_meant and not is_rewritten(graph, callee)
+                yield _broken(unit, reference, callee, reason, "exact" if is_sure else "likely")
+
+
+def new_broken_calls(graph: Graph, code: NewCode) -> Iterator[BrokenCall]:
+    unit = code.unit
+    if not unit.rules.proofs.checks_calls:
+        return
+    for reference in unit.facts.references:
+        if reference.kind != "call" or reference.line not in code.lines or reference.is_held:
+            continue
+        rivals = rivals_of(graph, unit, reference)
+        if not rivals or not all(map(_is_strict, rivals)):
+            continue
+        call = _invocation_of(graph, unit, reference)
+        reason = call and _why_none_fits(graph, unit, reference, call, _symbols(rivals))
+        if call and reason and _is_sure(graph, code, reference, call, rivals):
+            yield _broken(unit, reference, rivals[0], reason, "exact")
+
+
+def _is_sure(
+    graph: Graph,
+    code: NewCode,
+    reference: Reference,
+    call: Invocation,
+    rivals: Sequence[Definition],
+) -> bool:
+    """Return whether a call that fits no function is new, and can mean no other."""
+    unit, change = code.unit, code.change
+    if unit.rules.proofs.takes_extra_arguments and any(
+        call.labels.count("") > len(rival.symbol.parameters or ()) for rival in rivals
+    ):
+        return False
+    if is_guarded(graph, unit, call.line) or has_unseen_rivals(graph, unit, reference, rivals):
+        return False
+    before = graph.languages.invocations(change.old_path, change.old_text) if code.old else ()
+    now = _invocations(graph, unit)
+    return _count_like(call, now) > _count_like(call, before)
+
+
+def _count_like(call: Invocation, calls: Sequence[Invocation]) -> int:
+    shape = call.name, call.labels, call.results
+    return sum((other.name, other.labels, other.results) == shape for other in calls)
+
+
+def _is_strict(function: Definition) -> bool:
+    return function.unit.file.language not in function.unit.rules.loose_arity
+
+
+def _symbols(functions: Sequence[Definition]) -> list[Symbol]:
+    return [function.symbol for function in functions]
+
+
+def _broken(
+    unit: Unit, reference: Reference, callee: Definition, reason: str, certainty: str
+) -> BrokenCall:
+    owner = unit.owner(reference)
+    symbol = owner.name if owner else None
+    return BrokenCall(unit.file.path, reference.line, symbol, callee.target, reason, "", certainty)
 
 
 def _altered_functions(
@@ -61,19 +124,27 @@ def _calls_of(
     sites = (site for callee in overloads for site in sites_of(graph, callee))
     lines = {(site.unit, site.line): None for site in sites if site.kind == "call"}
     for unit, line in lines:
-        in_line = [call for call in _invocations(graph, unit) if call.line == line]
-        for name in dict.fromkeys(call.name for call in in_line):
-            calls = [call for call in in_line if call.name == name]
-            references = [
-                reference
-                for reference in unit.references_to(name)
-                if (reference.line, reference.kind, reference.name) == (line, "call", name)
-            ]
-            # Both are in source order. Where they do not pair up, nothing is proved.
-            pairs = zip(references, calls, strict=True) if len(references) == len(calls) else ()
-            for reference, call in pairs:
+        names = dict.fromkeys(call.name for call in _invocations(graph, unit) if call.line == line)
+        for name in names:
+            for reference, call in _pairs(graph, unit, line, name):
                 if any(_means(graph, unit, reference, callee) for callee in overloads):
                     yield unit, reference, call
+
+
+def _pairs(graph: Graph, unit: Unit, line: int, name: str) -> list[tuple[Reference, Invocation]]:
+    """Both are in source order. Where they do not pair up, nothing is proved."""
+    calls = [call for call in _invocations(graph, unit) if call.line == line and call.name == name]
+    references = [
+        reference
+        for reference in unit.references_to(name)
+        if (reference.line, reference.kind, reference.name) == (line, "call", name)
+    ]
+    return list(zip(references, calls, strict=True)) if len(references) == len(calls) else []
+
+
+def _invocation_of(graph: Graph, unit: Unit, reference: Reference) -> Invocation | None:
+    pairs = _pairs(graph, unit, reference.line, reference.name)
+    return next((call for other, call in pairs if other is reference), None)
 
 
 def _invocations(graph: Graph, unit: Unit) -> Sequence[Invocation]:
@@ -95,6 +166,8 @@ def _means(graph: Graph, unit: Unit, reference: Reference, callee: Definition) -
 def _why_none_fits(
     graph: Graph, unit: Unit, reference: Reference, call: Invocation, overloads: Sequence[Symbol]
 ) -> str | None:
+    if any(overload.parameters is None for overload in overloads):
+        return None
     reasons = [
         misfit(overload, call, unit.rules, is_bound=is_bound)
         for overload in overloads

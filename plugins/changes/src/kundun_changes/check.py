@@ -3,9 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kundun.api import Check, CheckResult, Mention, Project
-from kundun_changes.broken_calls import broken_calls
+from kundun.api import Breakage, BrokenCall, Check, CheckResult, DanglingReference, Mention, Project
+from kundun_changes.broken_calls import new_broken_calls, outdated_calls
+from kundun_changes.broken_imports import imports_left_behind, new_broken_imports
 from kundun_changes.dangling import MAX_REMOVED, Removal, dangling_in, removals
+from kundun_changes.new_code import NewCode, new_code
+from kundun_changes.unimplemented import unimplemented
+from kundun_changes.unknown_members import unknown_members
+from kundun_changes.unknown_names import unknown_names
 from kundun_graph.cache import graph_of
 from kundun_graph.mentions import lines_holding
 from kundun_graph.rendering import capped
@@ -30,14 +35,45 @@ def check(project: Project, request: Check) -> CheckResult:
         dangling = dangling_in(graph, removed)
         known = {(reference.relative_path, reference.line) for reference in dangling}
         mentions = [m for m in _mentions(graph, removed) if (m.relative_path, m.line) not in known]
-        broken = list(dict.fromkeys(broken_calls(graph, removed, request.changes)))
+        changed = list(new_code(project, graph, request.changes, removed))
+        broken = _broken_calls(graph, removed, changed)
+        sites: list[DanglingReference | BrokenCall] = [*dangling, *broken]
+        proved = {(site.relative_path, site.line) for site in sites if site.certainty == "exact"}
+        problems = [
+            problem
+            for problem in dict.fromkeys(_problems(graph, removed, changed))
+            if (problem.relative_path, problem.line) not in proved
+        ]
     if (count := sum(len(removal.definitions) for removal in removed)) > MAX_REMOVED:
         project.note(f"Of {count:,} removed definitions, {MAX_REMOVED:,} were looked for.")
     return CheckResult(
         dangling_references=capped(project, dangling, LISTED, "dangling references"),
         mentions=capped(project, mentions, LISTED_MENTIONS, "mentions of removed names"),
         broken_calls=capped(project, broken, LISTED, "broken calls"),
+        problems=capped(project, problems, LISTED, "problems"),
     )
+
+
+def _broken_calls(
+    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode]
+) -> list[BrokenCall]:
+    """Return each broken call once, the surest first."""
+    new = (call for code in changed for call in new_broken_calls(graph, code))
+    found: dict[tuple[str, int, str], BrokenCall] = {}
+    for call in sorted((*outdated_calls(graph, removed, changed), *new), key=lambda c: c.certainty):
+        found.setdefault((call.relative_path, call.line, call.target), call)
+    return list(found.values())
+
+
+def _problems(
+    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode]
+) -> Iterator[Breakage]:
+    yield from unimplemented(graph, changed)
+    yield from imports_left_behind(graph, removed)
+    yield from unknown_names(graph, changed)
+    for code in changed:
+        yield from new_broken_imports(graph, code)
+        yield from unknown_members(graph, code)
 
 
 def _mentions(graph: Graph, removed: Sequence[Removal]) -> Iterator[Mention]:

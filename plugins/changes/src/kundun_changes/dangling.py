@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kundun.api import DanglingReference, FileChange, Import, Project, Reference
+from kundun_changes.fallbacks import certainty_of_loss
 from kundun_changes.removed_links import links_left, mocks_of
 from kundun_changes.removed_names import old_declarations, strings_naming, uses_of_removed
 from kundun_graph.reach import Node
@@ -75,14 +76,12 @@ def removals(project: Project, graph: Graph, changes: Sequence[FileChange]) -> l
 
 def dangling_sites(graph: Graph, removed: Sequence[Removal]) -> Iterator[tuple[Site, Node]]:
     """Yield the references that resolve to nothing now, each with the removed thing it meant."""
-    definitions = [definition for removal in removed for definition in removal.definitions]
-    for gone in definitions[:MAX_REMOVED]:
-        for site in (
-            *_code_naming(graph, gone),
-            *strings_naming(graph, gone),
-            *mocks_of(graph, gone),
-        ):
-            yield site, gone
+    definitions = [(change, gone) for change, _, lost in removed for gone in lost]
+    for change, gone in definitions[:MAX_REMOVED]:
+        certainty = certainty_of_loss(graph, change, gone)
+        for site in (*_code_naming(graph, gone), *mocks_of(graph, gone)) if certainty else ():
+            yield site if certainty == "exact" else site._replace(certainty="likely"), gone
+        yield from ((site, gone) for site in strings_naming(graph, gone))
     for change, old, _ in removed:
         for declared in old_declarations(graph, old, change.old_text):
             yield from uses_of_removed(graph, old, declared)

@@ -4,6 +4,7 @@ import re
 
 from kundun.api import Index, Location, Resolver
 from kundun_contracts.toolchains import jvm_test_command
+from kundun_lang_java.proofs import PROOFS
 
 VISIBLE = re.compile(r"(?:[\w-]+ )*?(?:public|protected) ")
 ITEM_METHODS = """
@@ -47,6 +48,7 @@ RESOLVER = Resolver(
     entry_methods=frozenset(["entrySet"]),
     folding_methods=frozenset(["reduce"]),
     callback_methods=frozenset(CALLBACK_METHODS.split()),
+    proofs=PROOFS,
     test_command=jvm_test_command,
     entry_points=r"main|(?:read|write)(?:Object|Resolve|Replace)|finalize",
     is_public=is_public,

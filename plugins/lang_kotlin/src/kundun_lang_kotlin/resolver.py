@@ -4,6 +4,7 @@ import re
 
 from kundun.api import Index, Location, Reference, Resolver
 from kundun_contracts.toolchains import jvm_test_command
+from kundun_lang_kotlin.proofs import PROOFS
 
 ITEM_METHODS = """
     elementAt find findLast first firstOrNull get getOrDefault getOrElse getOrNull getOrPut getValue
@@ -53,6 +54,7 @@ RESOLVER = Resolver(
     keeping_methods=frozenset(["also", "apply", "takeIf", "takeUnless"]),
     map_loops="entries",
     operators={Reference.ITEM: "get", Reference.EACH: "iterator", Reference.CALL: "invoke"},
+    proofs=PROOFS,
     test_command=jvm_test_command,
     entry_points=r"main|invoke|get|set|[gs]etValue|provideDelegate|component\d|compareTo|contains"
     r"|iterator|rangeTo|not|inc|dec|(?:plus|minus|times|div|rem)(?:Assign)?|unary\w+",

@@ -8,7 +8,10 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
+import attrs
+
 from kundun.api import File, Index, Location, Reference, Resolver
+from kundun_lang_python.proofs import PROOFS
 
 ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 BUILT_IN_TYPES = (
@@ -81,6 +84,22 @@ def _module_path(file: File) -> str:
     return file.path.removesuffix(".py").removesuffix("/__init__")
 
 
+def module_places(index: Index, file: File, module: str) -> list[str]:
+    """Return a module's path, if it is relative or in a package that the file surely sees."""
+    name = module.lstrip(".")
+    tail, folders = name.replace(".", "/"), PurePosixPath(file.path).parents
+    if dots := len(module) - len(name):
+        return [str(folders[dots - 1] / tail)] if dots <= len(folders) else []
+    top = name.partition(".")[0]
+    for source in resolve(index, file, top):
+        root = PurePosixPath(_module_path(source)).parent
+        is_seen = root in folders or (root.name == "src" and root.parent in folders)
+        is_package = source.path.endswith("__init__.py") and "__path__" not in index.text(source)
+        if is_seen and source != file and (is_package or name == top):
+            return [str(root / tail)]
+    return []
+
+
 def fixtures(index: Index, file: File, name: str) -> Iterable[Location]:
     """Return the pytest fixture for a parameter: the nearest function of its name."""
     if file.role != "test":
@@ -131,6 +150,7 @@ RESOLVER = Resolver(
         Reference.CALL: "__call__",
     },
     injected=fixtures,
+    proofs=attrs.evolve(PROOFS, module_places=module_places),
     test_command=test_command,
     entry_points=r"main|__\w+__|pytest_\w+|setup|_missing_|_repr_\w+_",
     is_public=is_public,

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from kundun.api import File, Index, Location, Resolver
+from kundun_lang_ruby.proofs import PROOFS
 
 LOAD_FOLDERS = ("", "lib", "test", "spec", "app", "src", "vendor_ruby")
 LIBRARY_METHODS = """
@@ -71,6 +72,7 @@ RESOLVER = Resolver(
     common_methods=frozenset(LIBRARY_METHODS.split()),
     item_methods=frozenset(("first", "last", "find", "fetch", "pop", "shift", "sample")),
     collection_methods=frozenset(("select", "reject", "sort", "sort_by", "uniq", "reverse")),
+    proofs=PROOFS,
     test_command=test_command,
     entry_points=r"initialize\w*|method_missing|respond_to_missing\?|(?:inherit|includ|extend|prepend)ed"
     r"|to_\w+|(?:as|en|de)_\w+|inspect|hash|eql\?|each|call|coerce|const_missing|marshal_\w+",

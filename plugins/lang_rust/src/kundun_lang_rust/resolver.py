@@ -6,7 +6,10 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
+import attrs
+
 from kundun.api import File, Index, Location, Reference, Resolver
+from kundun_lang_rust.proofs import PROOFS
 
 CRATE_ROOTS = ("lib.rs", "main.rs")
 TARGET_FOLDERS = ("benches", "bin", "examples", "tests")  # each file in them is a crate
@@ -44,6 +47,12 @@ def resolve(index: Index, file: File, module: str) -> list[File]:
         if found:
             found = _parent(index, found) if name == "super" else _child(index, found, name)
     return [found] if found else []
+
+
+def module_places(index: Index, file: File, module: str) -> list[str]:
+    """Only a module that is found is sure: a missing one may be inline, or an enum."""
+    found = resolve(index, file, module) if module.startswith("crate::") else []
+    return [source.path for source in found]
 
 
 def _start(index: Index, file: File, head: str) -> File | None:
@@ -179,6 +188,7 @@ RESOLVER = Resolver(
     passing_methods=frozenset(["and_then", "is_some_and", "is_ok_and"]),
     map_loops="entries",
     operators={Reference.ITEM: "index", "->": "deref"},
+    proofs=attrs.evolve(PROOFS, module_places=module_places),
     test_command=test_command,
     is_public=is_public,
 )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Reference, Resolver
+from kundun_lang_swift.proofs import PROOFS
 
 PRIVATE = re.compile(r"(?:\w+ )*?(?:file)?private ")
 PUBLIC = re.compile(r"(?:\w+ )*?(?:public|open|package) ")
@@ -58,6 +59,7 @@ RESOLVER = Resolver(
     callback_methods=frozenset(CALLBACK_METHODS.split()),
     map_loops="entries",
     operators={Reference.ITEM: "subscript", Reference.CALL: "callAsFunction"},
+    proofs=PROOFS,
     test_command=test_command,
     entry_points=r"main|init|deinit|subscript|callAsFunction|body|CodingKeys|\W+",
     is_public=is_public,

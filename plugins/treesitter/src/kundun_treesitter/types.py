@@ -24,6 +24,7 @@ from kundun_treesitter.expressions import (
 TOKEN = re.compile(r"(?:::|\\)?(?!\d)[\w$]+(?:(?:::|\\|\.)[\w$]+)*|=>|->|[][<>(){},|:;\n]")
 # Lifetimes, the length in `[T; 3]`, and comments
 IGNORED = re.compile(r"&\s*'\w+|'\w+(?=\s*[,>+])|;\s*\w+\s*(?=\])|//.*|/\*(?s:.*?)\*/")
+LOOKUP = re.compile(r"\bkeyof\s+(?:typeof\s+)?[\w.$]+|\b(?!readonly\b)[\w.$]++(?:\[[^][]+\])+")
 OPENING, CLOSING = frozenset("<[("), frozenset(">])}")
 ARROWS = ("=>", "->")
 ENDS = CLOSING | {",", ";", "|"}
@@ -48,6 +49,7 @@ class Types:
     classes:     stand for their argument itself and not an instance, as `type[Cart]`.
     keywords:    expressions for whole words, as `SELF` for `Self`.
     intersections: `A & B` has the members of both.
+    lookups:     `A['b']` and `keyof A` are other types than `A`.
     names_first: a parameter is written `name Type`, with no colon.
     names_alone: a parameter may be written without a type.
     """
@@ -64,6 +66,7 @@ class Types:
     classes: Collection[str] = ()
     keywords: Mapping[str, str] = {}
     intersections: bool = False
+    lookups: bool = False
     names_first: bool = False
     names_alone: bool = False
 
@@ -89,6 +92,7 @@ def _named(types: Types, text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _value(types: Types, text: str) -> str:
+    text = LOOKUP.sub("unknown", text) if types.lookups else text
     return _TypeParser(types, text.replace("&", "|") if types.intersections else text).union()
 
 

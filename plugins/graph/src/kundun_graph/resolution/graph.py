@@ -54,6 +54,7 @@ class Graph:
         self.memo = Memo()
         self._tables: dict[object, Any] = {}
         self.languages = project.languages
+        self.root = project.root
         self._resolvers = list(project.plugins.collect("kundun_resolvers", Resolver))
         self._rules: dict[str | None, Resolver] = {}
         self.families = frozenset(resolver.family for resolver in self._resolvers)

@@ -1,0 +1,41 @@
+"""What is sure to fail in TypeScript and JavaScript."""
+
+import re
+
+from kundun.api import Proofs, Symbol
+
+OF_OBJECTS = """
+    constructor prototype __proto__ hasOwnProperty isPrototypeOf propertyIsEnumerable toString
+    toLocaleString valueOf name length call apply bind should then catch finally next return throw
+"""
+
+
+def is_required(holder: Symbol, member: Symbol, source: str) -> bool:
+    head = re.match(rf"([a-z ]*){re.escape(member.name)}(\s*\?)?", member.signature)
+    if head is None or head[2] or member.name in ("[key]", "constructor", "new"):
+        return False
+    return holder.kind in ("interface", "type") or "abstract" in head[1].split()
+
+
+def is_abstract(symbol: Symbol) -> bool:
+    return symbol.kind != "class" or bool(re.search(r"\b(?:abstract|declare) ", symbol.signature))
+
+
+PROOFS = Proofs(
+    is_required=is_required,
+    is_abstract=is_abstract,
+    has_anyway=lambda index, file, name: name in OF_OBJECTS.split(),
+    has_plain_enums=True,
+    checks_calls=True,
+    rewrites=r"(?m)^\s*@(?!(?:Injectable|Component|Controller|Directive|Pipe|Service)\b)",
+    makes_members=r"Object\.(?:assign|define\w+|setPrototypeOf)|\bthis\[|\bProxy\b|[(,]\s*this\s*,"
+    r"|\bextends [\w.]+\(|\bin keyof\b|\[\w+ in "
+    r"|(?m:^\s*(?:export )?type [^{]*(?:[|&<]|\{[^;]*\}\s*[|&]))",
+    makes_names=r"\bexports\s*=\s*(?:[^{\s]|\{[\s\S]*?(?:\.\.\.|\]\s*:))|\bexports\s*[\[,)]"
+    r"|\bexport\s*=|\bdeclare (?:module|global)\b",
+    guards=r"\b(?:instanceof|typeof)\b|\bas (?!const)|<any>|[\"'] in |@ts-|toThrow|\bthrows\b"
+    r"|\bis[A-Z]\w*\(\w|\?\.\(|\bfunction ?\(",
+    library_names={
+        "translation key": r":|^\$|^ra\.",
+    },
+)

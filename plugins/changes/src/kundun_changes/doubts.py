@@ -1,0 +1,116 @@
+"""The reasons for which what seems to be missing may exist all the same."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from kundun_graph.resolution.expressions import steps_of
+from kundun_graph.resolution.graph import Graph, mentioning
+from kundun_graph.resolution.hierarchy import lineage
+from kundun_graph.resolution.links import link_of, names_a_key
+from kundun_graph.resolution.names import extensions_named
+from kundun_graph.resolution.units import Definition, Unit
+from kundun_graph.resolution.values import Foreign, only_definitions
+
+ACCESS = (".", "?.", "&.", "->", "?->", "::")
+GUARD_LINES = 3
+ASSIGNMENT = (
+    r"\b{0}\b(?:\[[^\n]*\])?\s*(?::[^=\n]+|,[\w\s.,]*|\?\?|\|\||\))?\s*=(?![=>])"
+    r"|\b(?:as|for) [\w.]+\.{0}\b"
+)
+
+
+def source_of(graph: Graph, definition: Definition) -> str:
+    symbol = definition.symbol
+    return "\n".join(_lines(graph, definition.unit)[symbol.first_line - 1 : symbol.end_line])
+
+
+def _lines(graph: Graph, unit: Unit) -> list[str]:
+    return graph.index.lines(unit.file)
+
+
+def is_rewritten(graph: Graph, definition: Definition) -> bool:
+    """Return whether a decorator may have made something else of a definition."""
+    symbol, unit = definition.symbol, definition.unit
+    heading = [*_lines(graph, unit)[symbol.first_line - 1 : symbol.start_line], symbol.signature]
+    return bool(re.search(unit.rules.proofs.rewrites, "\n".join(heading)))
+
+
+def may_make_members(graph: Graph, holder: Definition) -> bool:
+    return any(
+        is_rewritten(graph, ancestor)
+        or re.search(ancestor.unit.rules.proofs.makes_members, source_of(graph, ancestor))
+        for ancestor in only_definitions(lineage(graph, holder))
+    )
+
+
+def library_bases(graph: Graph, holder: Definition) -> set[str]:
+    """Return the names of a type's bases from outside the project that may give it members."""
+    bases = {base.type_name for base in lineage(graph, holder) if isinstance(base, Foreign)}
+    return bases.difference(holder.unit.rules.proofs.plain_bases)
+
+
+def is_guarded(graph: Graph, unit: Unit, line: int) -> bool:
+    """Return whether the code around a line tests a type, or expects an error."""
+    first, last = line - GUARD_LINES, line + GUARD_LINES
+    if functions := list(_functions_around(unit, line)):
+        first, last = functions[0].symbol.first_line, functions[0].symbol.end_line
+    around = "\n".join(_lines(graph, unit)[max(first - 1, 0) : last])
+    return bool(re.search(unit.rules.proofs.guards, around))
+
+
+def _functions_around(unit: Unit, line: int) -> Iterator[Definition]:
+    for definition in unit.definitions:
+        symbol = definition.symbol
+        if definition.is_callable and symbol.first_line <= line <= symbol.end_line:
+            yield definition
+
+
+def may_define(graph: Graph, unit: Unit, name: str) -> bool:
+    """Return whether a file spells a name in more places than its facts account for.
+
+    That is how a definition shows which the pack did not understand.
+    """
+    text = graph.index.text(unit.file)
+    if name not in text:
+        return False
+    tokens = ["", "", *graph.languages.tokens(unit.file.path, text)]
+    spelt = sum(
+        token.strip("'\"`:@$") == name and (sign not in ACCESS or before == "exports")
+        for (before, sign), token in zip(pairwise(tokens), tokens[2:], strict=False)
+    )
+    return spelt > sum(other.symbol.name == name for other in unit.definitions)
+
+
+def is_assigned_somewhere(graph: Graph, unit: Unit, name: str) -> bool:
+    """Return whether some code may give an object a member of a name, by assigning to it."""
+    if unit.rules.proofs.is_compiled:
+        return False
+    assignment = re.compile(ASSIGNMENT.format(re.escape(name)))
+    for other in graph.units_near(unit, mentioning(graph, unit.rules.family, name)):
+        lines = _lines(graph, other)
+        for use in other.references_to(name):
+            is_set = bool(use.receiver) and not names_a_key(use.receiver) and use.kind != "call"
+            is_set = is_set and bool(assignment.search("".join(lines[use.line - 1 : use.line])))
+            if is_set and not link_of(graph, other, use).exact:
+                return True
+    return False
+
+
+def is_guessed(graph: Graph, unit: Unit, receiver: str) -> bool:
+    """Return whether a receiver's type may rest on an extension that was chosen by name alone."""
+    steps = (step for chain in receiver.split("|") for step in steps_of(chain)[1:])
+    return any(step.is_call and extensions_named(graph, unit, step.name) for step in steps)
+
+
+def is_misread(graph: Graph, unit: Unit, name: str) -> bool:
+    """Return whether some line seems to declare a name, though its file's facts lack that."""
+    declaration = re.compile(
+        rf"\b(?:(?:func?|fn|def) [^=(\n]*|va[lr] [\w<>]+\.)\b{re.escape(name)}\b"
+    )
+    for file in graph.files.handwritten(graph.files.holding(name)):
+        is_kin = graph.rules(file.language).family == unit.rules.family
+        is_declared = is_kin and declaration.search(graph.index.text(file))
+        if is_declared and all(symbol.name != name for symbol in graph.index.symbols(file)):
+            return True
+    return False

@@ -1,0 +1,64 @@
+"""Whether something else answers for a removed member, such as a library's base class."""
+
+import re
+
+from kundun.api import FileChange, Reference
+from kundun_changes.doubts import library_bases
+from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.hierarchy import lineage, own_members
+from kundun_graph.resolution.incoming import generated_names
+from kundun_graph.resolution.links import Certainty
+from kundun_graph.resolution.units import Definition
+from kundun_graph.resolution.values import only_definitions
+
+OF_EVERY_OBJECT = re.compile(
+    r"(?i)equals|(?:get)?hashcode|tostring|valueof|to_s|inspect|__(?:init|str|repr|eq|hash)__"
+)
+OVERRIDE = re.compile(r"(?i)\boverride\b")
+PRIVATE = re.compile(r"(?:\w+ )*?private ")
+
+
+def certainty_of_loss(graph: Graph, change: FileChange, gone: Definition) -> Certainty | None:
+    """Return how surely the uses of a removed definition fail, or None if they still work."""
+    symbol, file = gone.symbol, graph.index.file(change.path)
+    holders = graph.unit(file).by_name.get(symbol.parent, ()) if file and symbol.parent else ()
+    if (holder := next((found for found in holders if found.is_type), None)) is None:
+        return "exact"
+    rules = holder.unit.rules
+    if OF_EVERY_OBJECT.fullmatch(symbol.name):
+        return None
+    ancestors = only_definitions(lineage(graph, holder))
+    if any(own_members(graph, base, name) for base in ancestors for name in rules.dynamic_members):
+        return "likely"
+    if not library_bases(graph, holder):
+        return "exact"
+    if _is_override(change, gone):
+        return "likely" if _is_renamed(change, gone) else None
+    is_projects = (
+        rules.proofs.marks_overrides
+        or PRIVATE.match(symbol.signature)
+        or gone.is_type
+        or generated_names(graph, gone)
+        or _is_renamed(change, gone)
+    )
+    return "exact" if is_projects else "likely"
+
+
+def _is_override(change: FileChange, gone: Definition) -> bool:
+    symbol = gone.symbol
+    heading = change.old_text.split("\n")[symbol.first_line - 1 : symbol.start_line]
+    uses = gone.unit.references_to(symbol.name)
+    return any(use.receiver == Reference.SUPER for use in uses) or any(
+        OVERRIDE.search(line) for line in heading if not line.lstrip().startswith(("*", "/", "#"))
+    )
+
+
+def _is_renamed(change: FileChange, gone: Definition) -> bool:
+    """A member that replaced a library's would lose its purpose under another name."""
+    before = gone.symbol.signature
+    return any(
+        status == "added"
+        and symbol.parent == gone.symbol.parent
+        and symbol.signature == before.replace(gone.symbol.name, symbol.name, 1)
+        for symbol, status in change.symbols
+    )

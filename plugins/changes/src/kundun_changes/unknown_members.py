@@ -1,0 +1,119 @@
+"""New code that uses a member which a closed type, or a module of the project, does not have."""
+
+import re
+from collections.abc import Iterator
+
+from kundun.api import Breakage, Reference, did_you_mean
+from kundun_changes.broken_imports import module_lacks, names_in
+from kundun_changes.doubts import (
+    is_assigned_somewhere,
+    is_guarded,
+    is_guessed,
+    is_misread,
+    may_define,
+    may_make_members,
+)
+from kundun_changes.new_code import NewCode
+from kundun_graph.resolution.closed import lacks
+from kundun_graph.resolution.evaluation import receivers
+from kundun_graph.resolution.graph import Graph, entries_named
+from kundun_graph.resolution.hierarchy import lineage
+from kundun_graph.resolution.implementers import implementers_of
+from kundun_graph.resolution.links import link_of, names_a_key
+from kundun_graph.resolution.units import Definition, Unit, last_part
+from kundun_graph.resolution.values import Instance, Module, Value, only_definitions
+
+
+def unknown_members(graph: Graph, code: NewCode) -> Iterator[Breakage]:
+    unit = code.unit
+    for reference in code.references:
+        if values := _all_lacking(graph, unit, reference):
+            holder, known = _described(graph, values[0])
+            message = f"uses `{reference.name}`, which {holder} does not have."
+            yield Breakage(
+                kind="unknown_member",
+                relative_path=unit.file.path,
+                line=reference.line,
+                message=f"{message} {did_you_mean(reference.name, known)}".strip(),
+            )
+
+
+def _all_lacking(graph: Graph, unit: Unit, reference: Reference) -> tuple[Value, ...]:
+    """Return all that a reference's receiver may be, if none of it has the member."""
+    name, receiver = reference.name, reference.receiver
+    if not receiver or receiver.endswith(Reference.IMPLIED) or reference.is_held:
+        return ()
+    if reference.kind != "call" and unit.file.language in unit.rules.loose_arity:
+        return ()  # reading what is not there is no error
+    values = receivers(graph, unit, unit.owner(reference), receiver)
+    if not all(_lacks(graph, unit, value, name) for value in values):
+        return ()
+    link = link_of(graph, unit, reference)
+    is_extension = any(guess.symbol.extends for guess in link.likely)
+    if link.exact or is_extension or is_guarded(graph, unit, reference.line):
+        return ()
+    if is_guessed(graph, unit, receiver) or _may_be_bare(graph, unit, reference):
+        return ()
+    if unit.rules.open_types and is_misread(graph, unit, name):
+        return ()
+    return () if is_assigned_somewhere(graph, unit, name) else values
+
+
+def _may_be_bare(graph: Graph, unit: Unit, reference: Reference) -> bool:
+    """A name whose receiver is only implied may as well belong to anything around it."""
+    if not unit.rules.implicit_self or names_a_key(reference.receiver):
+        return False
+    line = graph.index.lines(unit.file)[reference.line - 1]
+    return bool(re.search(rf"(?<![\w.>:]){re.escape(reference.name)}(?!\w)", line))
+
+
+def _lacks(graph: Graph, unit: Unit, value: Value, name: str) -> bool:
+    if isinstance(value, Module):
+        has_whole = any(Reference.DEFAULT in part.facts.bindings for part in value.units)
+        return not has_whole and not name.startswith("__") and module_lacks(graph, value, name)
+    holder = value.type if isinstance(value, Instance) else value
+    if not (isinstance(holder, Definition) and holder.is_type and _type_lacks(graph, holder, name)):
+        return False
+    is_plain = holder.symbol.kind == "enum" and holder.unit.rules.proofs.has_plain_enums
+    if is_plain and isinstance(value, Instance):
+        return False
+    if unit.rules.proofs.has_anyway(graph.index, unit.file, name):
+        return False
+    if unit.rules.proofs.is_compiled or not isinstance(value, Instance) or value.exact:
+        return True
+    return all(
+        site.owner and site.owner.is_type and _type_lacks(graph, site.owner, name)
+        for site in implementers_of(graph, holder)
+    )
+
+
+def _type_lacks(graph: Graph, holder: Definition, name: str) -> bool:
+    if not lacks(graph, holder, name) or may_make_members(graph, holder):
+        return False
+    ancestors = only_definitions(lineage(graph, holder))
+    # A namesake of the type may be merged with it, or take its place on another platform.
+    parents = {ancestor.symbol.name for ancestor in ancestors}
+    spellings = (name, f"_{name}", name.rstrip("="))
+    namesakes = (
+        e for one in spellings for e in entries_named(graph, holder.unit.rules.family, one)
+    )
+    if any(parents.intersection(entry.parent.split(".")) for entry in namesakes):
+        return False
+    return not any(may_define(graph, unit, name) for unit in {a.unit for a in ancestors})
+
+
+def _described(graph: Graph, value: Value) -> tuple[str, list[str]]:
+    """Return a receiver's name, and those of its members."""
+    if isinstance(value, Module):
+        return f"`{value.name}`", names_in(graph, value.units)
+    holder = value.type if isinstance(value, Instance) else value
+    assert isinstance(holder, Definition)
+    ancestors = only_definitions(lineage(graph, holder))
+    known = [member.symbol.name for ancestor in ancestors for member in ancestor.children]
+    known += [
+        last_part(name)
+        for ancestor in ancestors
+        for name in ancestor.unit.facts.bindings
+        if name.startswith(f"{ancestor.name}.")
+    ]
+    return holder.target, known

@@ -1,0 +1,104 @@
+"""New code that names a view, a route or a translation key which nothing provides."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from kundun.api import Breakage, did_you_mean
+from kundun_changes.new_code import NewCode
+from kundun_contracts.frameworks import ROUTE
+from kundun_contracts.links import Keys
+from kundun_graph.application.keys import definitions_of, key_kinds
+from kundun_graph.application.linked import links_of
+from kundun_graph.application.names import Usage
+from kundun_graph.application.routes import unread_lines
+from kundun_graph.application.unprovided import known_names, unprovided_in
+from kundun_graph.resolution.graph import Graph, entries_named
+
+SEPARATOR = re.compile(r"[./:_-]")
+WHOLE_NAME = re.compile(r"\w[\w./:-]*\w")
+# Unlike a word or a sentence, such a key cannot serve as its own text.
+CODED_KEY = re.compile(r"\w[._]\w|[a-z][A-Z]")
+
+
+def unknown_names(graph: Graph, changed: Sequence[NewCode]) -> Iterator[Breakage]:
+    usages = [
+        usage
+        for code in changed
+        if (kinds := code.unit.rules.proofs.library_names)
+        for usage in unprovided_in(graph, code.unit.file, code.lines)
+        if usage.use.kind in kinds
+        if usage.use.kind == ROUTE or usage.file.role != "test"  # a test may bring its own
+    ]
+    places = {(usage.file.id, usage.line) for usage in usages}
+    for usage in usages:
+        kind, name, spelling = usage.use.kind, usage.name, _spelling(graph, usage)
+        libraries = graph.unit(usage.file).rules.proofs.library_names[kind]
+        if not (spelling and WHOLE_NAME.fullmatch(name)) or re.search(libraries, name):
+            continue
+        known = known_names(graph, kind)
+        if not _would_be_known(graph, usage, known):
+            continue
+        # Wherever else it is spelt, it may be defined in a way that was not read, or have worked.
+        spelt = re.compile(rf"(?<![\w-]){re.escape(spelling)}(?![\w-])")
+        if any(spelt.search(code.change.old_text) for code in changed):
+            continue
+        if places.issuperset(_lines_spelling(graph, spelling, spelt)):
+            message = (
+                f"names the {kind} `{name}`, which does not exist. {did_you_mean(name, known)}"
+            )
+            yield Breakage(
+                kind="unknown_name",
+                relative_path=usage.file.path,
+                line=usage.line,
+                message=message.strip(),
+            )
+
+
+def _spelling(graph: Graph, usage: Usage) -> str:
+    """Return a name as its line has it, or nothing if that may stand for something else."""
+    line, unit = graph.index.lines(usage.file)[usage.line - 1], graph.unit(usage.file)
+    helpers = [form.format(usage.name) for form in usage.use.words if form != "{}"]
+    if helpers and usage.use.kind == ROUTE:  # a variable or a method may be named like one
+        uses = (use for helper in helpers for use in unit.references_to(helper))
+        bare = [use.name for use in uses if use.line == usage.line and not use.receiver]
+        return bare[0] if bare and not entries_named(graph, unit.rules.family, bare[0]) else ""
+    if usage.name in line:
+        return usage.name
+    # A name that is relative to its file may be found in other folders too.
+    last = re.split(r"[./]", usage.name)[-1].lstrip("_")
+    is_elsewhere = graph.files.matching(rf"/_?{re.escape(last)}\.[^/]+$")
+    written = re.search(rf"[\w./-]*\b{re.escape(last)}\b", line)
+    return written[0] if written and not is_elsewhere else ""
+
+
+def _would_be_known(graph: Graph, usage: Usage, known: Sequence[str]) -> bool:
+    """Return whether the project provides names like this one, and all of them can be read."""
+    kind, name = usage.use.kind, usage.name
+    if kind == ROUTE and (unread_lines(graph) or not all(map(WHOLE_NAME.fullmatch, known))):
+        return False
+    # It may be a group, lack a plural's ending, or be relative to a scope.
+    if any(other.startswith((f"{name}.", f"{name}_")) for other in known) and kind != ROUTE:
+        return False
+    if any(other.endswith((f".{name}", f":{name}", f"/{name}")) for other in known):
+        return False
+    group = SEPARATOR.split(name)[0]
+    siblings = [other for other in known if SEPARATOR.split(other)[0] == group]
+    if not (siblings or did_you_mean(name, known)):
+        return False
+    return kind not in key_kinds(graph) or _key_is_needed(graph, usage, (siblings or known)[0])
+
+
+def _key_is_needed(graph: Graph, usage: Usage, sibling: str) -> bool:
+    found = next(definitions_of(graph, usage.use.kind, sibling), None)
+    if found is None or not CODED_KEY.search(usage.name):
+        return False
+    place = f"{found.file.path}::{usage.name}"
+    declared = links_of(graph, Keys, found.file.path)
+    return not any(re.search(keys.has_fallback, place) for keys in declared)
+
+
+def _lines_spelling(graph: Graph, name: str, spelt: re.Pattern[str]) -> Iterator[tuple[int, int]]:
+    for file in filter(None, map(graph.files.by_id, graph.files.holding(name))):
+        if name in graph.index.text(file):
+            lines = enumerate(graph.index.lines(file), 1)
+            yield from ((file.id, number) for number, line in lines if spelt.search(line))
