@@ -61,6 +61,7 @@ from kundun.index.selecting.ignore import path_matcher
 from kundun.project.changes import FileChange
 from kundun.project.checkouts import Checkout, changes_since, changes_to_review, checkouts_of
 from kundun.project.definitions import SymbolChange
+from kundun.project.path_filter import matching_paths, path_param
 from kundun.project.project import Project
 from kundun.runtime.dispatch import explain
 from kundun.runtime.host import Command, Host
@@ -248,6 +249,7 @@ __all__ = [
     "limit_param",
     "limits",
     "mask_secrets",
+    "matching_paths",
     "merge",
     "native_path",
     "nearest",
@@ -259,6 +261,7 @@ __all__ = [
     "param",
     "parameters_of",
     "path_matcher",
+    "path_param",
     "printable",
     "read_regular",
     "start_detached",

@@ -89,3 +89,18 @@ async def test_a_cut_reply_counts_a_memorys_use_once(make_sandbox):
         reply = await client.call_tool("search_memory", {"query": "heron", "limit": 100})
     assert "offset" in reply.content[0].text
     assert sandbox.project.knowledge.db.execute("SELECT max(use_count) FROM memories").get == 1
+
+
+async def test_a_miss_is_an_answer_and_a_failed_write_is_not(make_sandbox):
+    sandbox = make_sandbox({**FILES, "other.py": "def pay(): ...\n"})
+    async with Client(build_server(sandbox.host, tools="agent", replies="text")) as client:
+        for tool, arguments, said in (
+            ("find_references", {"target": "Cardd"}, "Did you mean `Card`"),
+            ("read_symbol", {"target": "pay"}, "Choose one"),
+            ("get_file_context", {"path": "fees.py"}, "fee.py"),
+            ("rename_symbol", {"target": "Cardd", "newName": "X"}, "Nothing was changed."),
+        ):
+            reply = await client.call_tool(tool, arguments)
+            assert not reply.is_error and said in reply.content[0].text
+        assert (await client.call_tool("update_memory", {"id": 9, "title": "X"})).is_error
+        assert (await client.call_tool("read_symbol", {})).is_error

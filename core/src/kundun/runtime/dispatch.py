@@ -14,7 +14,7 @@ from kundun.store.faults import DAMAGE, explain_storage_error
 from kundun.values import limits
 from kundun.values.caller import Caller
 from kundun.values.conversion import structure_arguments
-from kundun.values.errors import KundunError, describe
+from kundun.values.errors import KundunError, NotFound, describe
 from kundun.values.masking import mask_secrets, mask_shapes, mask_within
 from kundun.values.paging import shortened_page
 from kundun.values.parameters import parameters_of
@@ -24,6 +24,7 @@ from kundun.values.replies import Outcome, fit, to_reply
 P = TypeVar("P")
 NOTES_CHARACTERS = 4_000
 CUT_NOTICE_CHARACTERS = 100
+MISSED_TARGET = ("unknown_target", "ambiguous_target")
 
 
 def dispatch(
@@ -68,9 +69,15 @@ def _attempt(
             parameters = _masked(parameters)
         if not operation.works_with_broken_config:
             call.notes += project.config_warnings()
-        value = operation.run(project, parameters)
+        is_read_as_text = caller.is_mcp and caller.wants_text
+        try:
+            value = operation.run(project, parameters)
+        except KundunError as error:
+            if is_read_as_text and _is_miss(operation, parameters, error):
+                return _miss_as_text(operation, error, call)
+            raise
         offset = getattr(parameters, "offset", 0)
-        if caller.is_mcp and caller.wants_text:
+        if is_read_as_text:
             return _as_text(operation, value, offset, call)
     reply = {"ok": True, **mask_within(to_reply(value), mask_shapes), **call.extras}
     if call.notes:
@@ -78,6 +85,23 @@ def _attempt(
     if caller.is_mcp:
         reply = fit(reply, limits.REPLY_CHARACTERS, paged=operation.paged, offset=offset)
     return Outcome(value, reply)
+
+
+def _is_miss(operation: Operation[Any, Any], parameters: object, error: KundunError) -> bool:
+    """Return whether a call only asked about something that is not there, or is there twice.
+
+    A write that fails stays an error, lest it be taken for done, unless its very target is missed.
+    """
+    if operation.effect == "read":
+        return isinstance(error, NotFound) or error.code in MISSED_TARGET
+    return hasattr(parameters, "target") and error.code in MISSED_TARGET
+
+
+def _miss_as_text(operation: Operation[Any, Any], error: KundunError, call: Call) -> Outcome:
+    """Return a miss as an answer, because a model that gets an error stops using the tool."""
+    unchanged = "" if operation.effect == "read" else "Nothing was changed. "
+    said = attrs.evolve(operation, render=str, paged=None)
+    return _as_text(said, f"{unchanged}{error}", 0, call)
 
 
 def _masked(parameters: P) -> P:

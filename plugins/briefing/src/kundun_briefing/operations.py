@@ -19,16 +19,14 @@ OPERATIONS: list[Operation[Any, Any]] = [
         summary="Call first, with the whole task, bug report or question: its code, memories and "
         "tasks. On low confidence, grep.",
         parameters=ContextParameters,
-        run=lazy("kundun_briefing.context:context_for"),
+        run=lazy("kundun_briefing.answering:context_for"),
         render=rendering.context,
         command="context",
         forwardable=True,
         tools="lean",
-        advice="first, for any task or question: its code, memories and tasks in one call. Pass"
-        " the whole task or bug report as it was written, stack trace included. For a "
-        "task of one line, give it a budget of 800: it finds a place to start, and an "
-        "exact search for a name there finds the rest. If its confidence is low, try the"
-        " project's own words, or grep.",
+        advice="first, unless you know the place. Pass the whole task or bug report as written; "
+        'for one line, a budget of 800. It also answers "How does A reach B?" and "How is '
+        "this project structured?\". On low confidence, try the project's own words, or grep.",
         order=1,
     ),
     Operation(
@@ -40,7 +38,6 @@ OPERATIONS: list[Operation[Any, Any]] = [
         command="file",
         forwardable=True,
         tools="agent",
-        advice="a file's outline.",
         order=6,
         paged="symbols",
     ),

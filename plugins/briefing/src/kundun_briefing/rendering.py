@@ -58,15 +58,31 @@ def _paragraphs(*parts: str) -> str:
 def context(result: Context) -> str:
     # A file's excerpts stay together, in the order of its best.
     code = by_file((excerpt.relative_path, _excerpt(excerpt)) for excerpt in result.code)
+    extra = dict(result.extra)
+    chain = _chain(extra.pop("chain")) if "chain" in extra else ""
+    if "folders" in extra:
+        extra["folders"] = list(map(_folder, extra["folders"]))
     rest = {
         "memories": result.memories,
         "tasks": result.tasks,
-        **result.extra,
+        **extra,
         "neighbours": [f"{target}  {signature}" for target, signature in result.neighbours],
         "readNext": ", ".join(result.read_next),
         "confidence": result.confidence,
     }
-    return _paragraphs(code, overview(rest))
+    return _paragraphs(chain, code, overview(rest))
+
+
+def _chain(steps: Sequence[Reply]) -> str:
+    from kundun_contracts.code import Step
+
+    # A step's reply leaves out only its last fields, so the rest are in order.
+    return "\n".join(Step(*step.values()).rendered() for step in steps)
+
+
+def _folder(folder: Reply) -> str:
+    size = f"{folder['path']} ({count_of(folder['files'], 'file')}, {folder['kind']})"
+    return f"{size}: {', '.join(folder['holds'])}" if "holds" in folder else size
 
 
 def _excerpt(excerpt: Excerpt) -> str:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kundun.api import File, Location, Symbol
 
@@ -41,6 +41,45 @@ class CodeSearch(ABC):
         """Return the best passages, however many share a file."""
 
 
+StepKind = Literal["call", "callback", "override", "framework", "use"]
+STEP_MARKS = {
+    "callback": "hands it on",
+    "override": "to an implementation",
+    "framework": "through the framework",
+    "use": "uses it",
+}
+
+
+class Step(NamedTuple):
+    """A line of `symbol` that leads to the next step. The last step is where the end is defined.
+
+    via:    how it leads on. `framework` is by a route, an event, a job or a template.
+    source: the definition around it with numbered lines, if that was asked for.
+    """
+
+    relative_path: str
+    line: int
+    symbol: str
+    text: str
+    via: StepKind | None = None
+    certainty: str | None = None
+    source: str | None = None
+
+    def rendered(self) -> str:
+        doubt = self.certainty if self.certainty != "exact" else None
+        marks = ", ".join(filter(None, (STEP_MARKS.get(self.via or ""), doubt)))
+        place = f"{self.relative_path}:{self.line} {self.symbol}"
+        heading = f"{place}  [{marks}]" if marks else place
+        return f"{heading}\n{self.source}\n" if self.source else f"{heading}\n  {self.text}"
+
+
+class TestCommand(NamedTuple):
+    """`source` is the line of a document, or the memory, that states it."""
+
+    command: str
+    source: str
+
+
 class CallGraph(ABC):
     @abstractmethod
     def callers(self, location: Location, limit: int) -> list[Location]:
@@ -49,3 +88,15 @@ class CallGraph(ABC):
     @abstractmethod
     def callees(self, location: Location, limit: int) -> list[Location]:
         """Return the definitions that one calls, the surest first."""
+
+    @abstractmethod
+    def chain(self, starts: Sequence[Location], ends: Sequence[Location]) -> list[Step]:
+        """Return the shortest known way from any start to any end, or nothing."""
+
+    @abstractmethod
+    def routes(self) -> dict[str, list[str]]:
+        """Return the paths of the application's routes, by the file that declares them."""
+
+    @abstractmethod
+    def test_commands(self) -> list[TestCommand]:
+        """Return how the project's instructions or `command` memories say to run its tests."""

@@ -12,6 +12,7 @@ from kundun.api import (
     Project,
     Span,
     by_file,
+    matching_paths,
     next_page,
     outline,
     page,
@@ -35,6 +36,7 @@ from kundun_graph.rendering import capped, memory_line
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import importers_of
 from kundun_graph.resolution.units import Definition, Unit
+from kundun_graph.stated_commands import command_for, stated_commands
 from kundun_graph.uncommitted import changes_in_question
 
 LISTED_TESTS = 8
@@ -68,7 +70,10 @@ class AffectedRoute(NamedTuple):
 
 
 class Impact(NamedTuple):
-    """`mentions` counts the lines that hold the target's name and are no understood reference."""
+    """`mentions` counts the lines that hold the target's name and are no understood reference.
+
+    `test_command_source` is where the project states the command, if it does.
+    """
 
     callers: list[Caller]
     total: int
@@ -81,6 +86,7 @@ class Impact(NamedTuple):
     mentions: int | None = None
     changed: list[str] | None = None
     next_offset: int | None = None
+    test_command_source: str | None = None
 
 
 class Subject(NamedTuple):
@@ -108,7 +114,7 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
         ]
         reach = reach_of(graph, starts, subject.dangling, given.depth)
         tests = rank_tests(graph, subject.units, subject.definitions, reach.paths)[:LISTED_TESTS]
-        command = _command(graph, [test.file for test in tests])
+        command, stated_in = _command(project, graph, [test.file for test in tests])
         near = _nearest(
             path for path in reach.paths if path.is_seen and path.distance <= given.depth
         )
@@ -125,6 +131,9 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
         mentions = _count_mentions(graph, locations) if locations else None
         is_partial = reach.complete_to < given.depth
         is_unused = not (sites or routes or is_partial or graph.was_cut)
+    if (paths := matching_paths(project, given.path)) is not None:
+        near = [path for path in near if path.site.unit.file.path in paths]
+        sites = [site for site in sites if site.unit.file.path in paths]
     files = list(dict.fromkeys(site.unit.file.path for site in sites))
     if is_partial:
         project.note("Not every caller was followed: there is too much code to read.")
@@ -145,6 +154,7 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
         mentions,
         None if given.target else changed[:LISTED_CHANGES],
         next_offset,
+        stated_in,
     )
 
 
@@ -233,15 +243,19 @@ def _caller(path: Path) -> Caller:
     return Caller(site.unit.file.path, site.line, owner, path.distance, site.certainty, via)
 
 
-def _command(graph: Graph, tests: list[File]) -> str | None:
+def _command(project: Project, graph: Graph, tests: list[File]) -> tuple[str | None, str | None]:
+    """Return the project's own command for some tests and its source, or else their language's."""
     by_family: dict[str, list[File]] = {}
     for file in tests:
         by_family.setdefault(graph.rules(file.language).family, []).append(file)
-    commands = (
-        graph.rules(files[0].language).test_command(graph.index, files)
-        for files in by_family.values()
-    )
-    return " && ".join(filter(None, commands)) or None
+    stated = stated_commands(project) if tests else []
+    sources: dict[str, str] = {}
+    for files in by_family.values():
+        if own := command_for(stated, files):
+            sources[own.command] = own.source
+        elif usual := graph.rules(files[0].language).test_command(graph.index, files):
+            sources[usual] = ""
+    return " && ".join(sources) or None, "; ".join(filter(None, sources.values())) or None
 
 
 def render(impact: Impact) -> str:
@@ -258,6 +272,7 @@ def render(impact: Impact) -> str:
         "Other lines with its name": impact.mentions or None,
         "Tests": table(impact.tests),
         "Run": impact.test_command,
+        "As stated in": impact.test_command_source,
     }
     return outline(parts) or "No impact was found."
 

@@ -23,27 +23,26 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         command="symbol",
         forwardable=True,
         tools="standard",
-        advice="where a name is defined.",
         order=4,
         paged="results",
     ),
     Operation(
         name="read_symbol",
-        summary="Read a definition, a file or a range of lines, with the memories about it.",
-        details="A definition comes with its decorators and doc comment. A long one is paged.",
+        summary="Read definitions, files or lines, many at once, with their memories.",
+        details="A definition comes with its decorators, doc comment and overloads. A long one is "
+        "paged. Of several targets, an unknown one does not fail the others.",
         parameters=ReadParameters,
         run=lazy("kundun_graph.reading:read_symbol"),
         render=lazy("kundun_graph.reading:render"),
         command="read",
         forwardable=True,
         tools="lean",
-        advice="a definition's source, or the lines `path:10-40`, with what is remembered.",
+        advice="all that you need to see in one call, as `targets`.",
         order=5,
     ),
     Operation(
         name="find_references",
-        summary="List who calls, imports, extends or uses a definition or, with outgoing, "
-        "what it uses.",
+        summary="List a definition's uses, without its namesakes', or with outgoing what it uses.",
         details="A reference is `exact` where imports and types lead to the target. It is `likely` "
         "through a base type, or where only one definition could be meant. Matches by name alone "
         "are counted in `possible`, and other lines that hold the name in `mentions`.",
@@ -53,7 +52,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         command="references",
         forwardable=True,
         tools="lean",
-        advice="the lines that call or use a definition, without its namesakes'.",
+        advice="uses, resolved by type where grep finds namesakes. `source` adds their functions. "
+        "`to` gives the chain to other code, through interfaces, callbacks, routes and events.",
         order=7,
         paged="results",
     ),

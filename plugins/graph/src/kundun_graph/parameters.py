@@ -4,7 +4,7 @@ from typing import Any
 
 import attrs
 
-from kundun.api import ReferenceKind, limit_param, limits, offset_param, param
+from kundun.api import ReferenceKind, limit_param, limits, offset_param, param, path_param
 
 TARGET_HELP = "A name, `Class.method`, a path, `path::name`, `path:line`, `path:A-B` or a route."
 TARGET_HINT = "name, Class.method, path, path::name, path:A-B or POST /route"
@@ -29,7 +29,7 @@ class SymbolParameters:
     )
     language: str | None = param(None, help="Only this language.", max_length=100)
     kind: str | None = param(None, help="Only this kind, such as `class`.", max_length=100)
-    path: str | None = _path("Only this file or folder.")
+    path: tuple[str, ...] = path_param()
     prefix: bool = param(False, help="Also match names that begin so.")
     limit: int = limit_param(20)
     offset: int = offset_param()
@@ -37,7 +37,14 @@ class SymbolParameters:
 
 @attrs.frozen(kw_only=True)
 class ReadParameters:
-    target: str = _target()
+    target: str | None = _target(None)
+    targets: tuple[str, ...] = param(
+        (),
+        help="More targets, to read them all at once.",
+        positional=True,
+        split=False,
+        max_length=limits.PATH_CHARACTERS,
+    )
     offset: int = param(
         0, help="How many lines to pass over: the `nextOffset` of the last reply.", minimum=0
     )
@@ -46,6 +53,18 @@ class ReadParameters:
 @attrs.frozen(kw_only=True)
 class ReferenceParameters:
     target: str = _target()
+    to: str | None = param(
+        None,
+        help="Give the shortest chain from the target to this other one.",
+        hint="Other target: gives the call chain to it",
+        max_length=limits.PATH_CHARACTERS,
+    )
+    source: bool = param(
+        False,
+        help="Show the function around each use. A long one is shortened around its uses.",
+        hint="Add each use's function",
+    )
+    path: tuple[str, ...] = path_param()
     kind: ReferenceKind | None = param(None, help="Only references of this kind.")
     outgoing: bool = param(False, help="List what the target refers to instead.")
     possible: bool = param(
@@ -69,6 +88,7 @@ class ImpactParameters:
         hint="Branch to compare with",
         max_length=limits.PATH_CHARACTERS,
     )
+    path: tuple[str, ...] = path_param()
     depth: int = param(3, help="How many calls away to list callers.", minimum=1, maximum=10)
     limit: int = param(40, help="How many callers to list.", minimum=1, maximum=limits.RESULTS)
     offset: int = offset_param()
@@ -88,7 +108,7 @@ class RouteParameters:
 
 @attrs.frozen(kw_only=True)
 class UnusedParameters:
-    path: str | None = _path("Only this file or folder.")
+    path: tuple[str, ...] = path_param()
     public: bool = param(False, help="Also list what other projects could use.")
     limit: int = limit_param(100)
     offset: int = offset_param()

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any, NamedTuple
 
 import msgspec
 
 from kundun.api import (
     CodeContext,
+    CodeContextResult,
     File,
     Finding,
     Index,
@@ -26,11 +28,14 @@ from kundun.api import (
     to_reply,
 )
 from kundun_contracts.documents import Passage
+from kundun_graph.cache import graph_of
 from kundun_graph.mentions import located
 from kundun_graph.parameters import ReadParameters
 from kundun_graph.rendering import finding_line, memory_line, task_line
 
 ROOM_FOR_THE_REST = 1_000
+ROOM_FOR_KEYS = 200
+MAX_TARGETS = 40
 
 
 class Source(Result, frozen=True, kw_only=True, omit_defaults=True):
@@ -48,27 +53,88 @@ class Source(Result, frozen=True, kw_only=True, omit_defaults=True):
     related_memories: Sequence[MemorySummary]
     related_tasks: Sequence[TaskSummary]
     diagnostics: Sequence[Finding]
+    overloads: Sequence["Source"] = ()
 
 
-def read_symbol(project: Project, given: ReadParameters) -> Source:
+class Miss(NamedTuple):
+    """One of several targets that could not be read. `error` is as a failed reply has it."""
+
+    target: str
+    error: Any
+
+
+class Sources(NamedTuple):
+    results: Sequence[Source | Miss]
+
+
+def read_symbol(project: Project, given: ReadParameters) -> Source | Sources:
+    room = None if project.caller.is_local else limits.REPLY_CHARACTERS - ROOM_FOR_THE_REST
+    if not given.targets:
+        if given.target is None:
+            raise InvalidArgument("`target` is required.", "Give it, or several as `targets`.")
+        return _read(project, given.target, given.offset, room)
+    targets = list(dict.fromkeys(filter(None, (given.target, *given.targets))))
+    if len(targets) > MAX_TARGETS:
+        raise InvalidArgument(f"There are {len(targets)} targets.", f"Give {MAX_TARGETS} at most.")
+    if given.offset and len(targets) > 1:
+        raise InvalidArgument("`offset` goes with one target.", "Read that one alone.")
+    results = {target: _attempt(project, target, given.offset, room) for target in targets}
+    if room:  # short ones leave their share to the long
+        for done, target in enumerate(sorted(targets, key=lambda one: _size(results[one]))):
+            if _size(results[target]) > (share := room // (len(targets) - done)):
+                results[target] = _attempt(project, target, given.offset, share)
+            room -= _size(results[target])
+    return Sources(list(results.values()))
+
+
+def _size(value: object) -> int:
+    return len(to_json(to_reply(value)))
+
+
+def _attempt(project: Project, target: str, offset: int, room: int | None) -> Source | Miss:
+    try:
+        return _read(project, target, offset, room)
+    except KundunError as error:
+        return Miss(target, error.reply()["error"])
+
+
+def _read(project: Project, target: str, offset: int, room: int | None) -> Source:
+    """Read a target within so many characters. Of overloads, the longest holds the others."""
     index = project.index
-    if line_range := index.line_range(given.target):
+    if line_range := index.line_range(target):
         file, first, last = line_range
-        symbol, span = None, Span(file.path, None, first, last)
-        asked_about = _within(index, file, first, last)
-    else:
-        file, symbol = location = _meant(project, given.target)
-        span, asked_about = location.span, [location.span]
+        span = Span(file.path, None, first, last)
+        known = project.ask(CodeContext(_within(index, file, first, last)))
+        return _source(index, Location(file, None), span, known, offset, room)
+    main, *others = _meant(project, target)
+    known = project.ask(CodeContext([place.span for place in (main, *others)]))
+    overloads = []
+    for other in () if offset else others:
+        findings = CodeContextResult(diagnostics=known.diagnostics)
+        share = room and room // (len(others) + 1)
+        overloads.append(_source(index, other, other.span, findings, 0, share))
+    room = room and max(room - _size(overloads), 1)
+    read = _source(index, main, main.span, known, offset, room)
+    return msgspec.structs.replace(read, overloads=tuple(overloads))
+
+
+def _source(
+    index: Index,
+    place: Location,
+    span: Span,
+    known: CodeContextResult,
+    offset: int,
+    room: int | None,
+) -> Source:
+    file, symbol = place
     lines = index.lines(file)[span.start_line - 1 : span.end_line]
-    if given.offset and given.offset >= len(lines):
+    if offset and offset >= len(lines):
         raise InvalidArgument(
-            f"{given.target} has only {len(lines)} lines.", "Give a smaller `offset`."
+            f"{place.target} has only {len(lines)} lines here.", "Give a smaller `offset`."
         )
-    known = project.ask(CodeContext(asked_about))
-    lines = lines[given.offset :]
-    taken = len(to_json(to_reply(known)))
-    count = len(lines) if project.caller.is_local else _fitting(lines, taken)
-    first = span.start_line + given.offset
+    lines = lines[offset:]
+    count = len(lines) if room is None else _fitting(lines, max(room - _size(known), room // 2))
+    first = span.start_line + offset
     start_line = symbol.start_line if symbol else span.start_line
     is_cut = count < len(lines)
     return Source(
@@ -78,12 +144,17 @@ def read_symbol(project: Project, given: ReadParameters) -> Source:
         start_line=start_line,
         end_line=span.end_line,
         source_start_line=first if first != start_line else None,
-        total=given.offset + len(lines) if is_cut else None,
-        next_offset=given.offset + count if is_cut else None,
+        total=offset + len(lines) if is_cut else None,
+        next_offset=offset + count if is_cut else None,
         source="\n".join(lines[:count]),
         related_memories=known.related_memories,
         related_tasks=known.related_tasks,
-        diagnostics=[f for f in known.diagnostics if span.start_line <= f.line <= span.end_line],
+        diagnostics=[
+            finding
+            for finding in known.diagnostics
+            if finding.relative_path == file.path
+            if span.start_line <= finding.line <= span.end_line
+        ],
         extra=known.extra,
     )
 
@@ -96,14 +167,33 @@ def _within(index: Index, file: File, first: int, last: int) -> list[Span]:
     return [Span(file.path, name, first, last) for name in names or [None]]
 
 
-def _meant(project: Project, target: str) -> Location:
-    """Return what a target names. Prototypes in other files do not make it ambiguous."""
+def _meant(project: Project, target: str) -> list[Location]:
+    """Return what a target names, and then its other overloads.
+
+    Prototypes in other files do not make it ambiguous.
+    """
     found = located(project, target)
     symbols = [match.symbol for match in found if match.symbol]
     defined = [match for match in found if match.symbol and match.symbol.has_body]
     is_one_thing = len({(s.namespace, s.qualified_name, s.kind) for s in symbols}) == 1
-    if is_one_thing and len(defined) == 1:
-        return defined[0]
+    if is_one_thing and defined and (len(defined) == 1 or _are_overloads(project, defined)):
+        main = max(defined, key=lambda match: match.span.end_line - match.span.start_line)
+    else:
+        main = _only_one(project, target, found)
+        defined = [main]
+    targets = {match.target for match in defined}
+    return [main, *(match for match in found if match != main and match.target in targets)]
+
+
+def _are_overloads(project: Project, places: list[Location]) -> bool:
+    """Return whether definitions are one function, though a partial class may spread it."""
+    with graph_of(project) as graph:
+        found = [definition for place in places for definition in graph.definitions(place)]
+    is_one_name = len({definition.key for definition in found}) == 1
+    return is_one_name and all(one.is_callable and one.unit.rules.overloads for one in found)
+
+
+def _only_one(project: Project, target: str, found: list[Location]) -> Location:
     with suppress(NotFound):
         return project.index.locate_one(target)
     if len(found) == 1:  # a route
@@ -115,16 +205,25 @@ def _meant(project: Project, target: str) -> Location:
     )
 
 
-def _fitting(lines: list[str], taken: int) -> int:
-    """Return how many whole lines a reply has room for, and at least one."""
-    room = max(limits.REPLY_CHARACTERS - taken, limits.REPLY_CHARACTERS // 2) - ROOM_FOR_THE_REST
+def _fitting(lines: list[str], room: int) -> int:
+    """Return how many whole lines there is room for, and at least one."""
+    room -= ROOM_FOR_KEYS
     for count, line in enumerate(lines):
         if (room := room - len(to_json(line))) < 0:
             return max(count, 1)
     return len(lines)
 
 
-def render(read: Source) -> str:
+def render(read: Source | Sources | Miss) -> str:
+    if isinstance(read, Sources):
+        return "\n\n".join(map(render, read.results))
+    if isinstance(read, Miss):
+        return f"{read.target}: {read.error['message']}"
+    parts = sorted([read, *read.overloads], key=lambda part: (part.relative_path, part.start_line))
+    return "\n\n".join(_render_one(part, is_main=part is read) for part in parts)
+
+
+def _render_one(read: Source, *, is_main: bool) -> str:
     first = read.source_start_line or read.start_line
     last = first + read.source.count("\n")
     place = f"{read.relative_path}:{first}-{last}"
@@ -143,4 +242,6 @@ def render(read: Source) -> str:
         }
     )
     more = next_page(read.total, read.next_offset)
+    if more and not is_main:
+        more = f"For more, read {read.relative_path}:{last + 1}-{read.end_line}."
     return "\n".join(filter(None, [place, read.source, more, context and f"\n{context}"]))

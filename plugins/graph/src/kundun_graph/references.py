@@ -3,9 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from kundun.api import Index, Location, Project, Reference, by_file, count_of, next_page, page
+from kundun.api import (
+    Index,
+    InvalidArgument,
+    Location,
+    Project,
+    Reference,
+    by_file,
+    count_of,
+    matching_paths,
+    next_page,
+    page,
+)
+from kundun_graph import chains
 from kundun_graph.application.sites import all_sites, outgoing_sites
 from kundun_graph.cache import graph_of
+from kundun_graph.excerpts import line_of, sources_around
 from kundun_graph.mentions import Occurrence, OnlyMentioned, located, mentions_of
 from kundun_graph.parameters import ReferenceParameters
 from kundun_graph.resolution.graph import Graph, entries_named
@@ -19,13 +32,13 @@ CERTAINTIES: tuple[Certainty, ...] = ("exact", "likely", "possible")
 MAX_TARGETS = 200
 MAX_POSSIBLE_TARGETS = 5
 NAMED_UNRESOLVED = 8
-LINE_CHARACTERS = 160
 
 
 class Found(NamedTuple):
     """A reference. `target` is what an outgoing one points at, and `text` its source line.
 
-    `target_line` is given where the target's file defines its name several times.
+    `target_line` is given where the target's file defines its name several times. `source` is
+    the function around it, if that was asked for, and empty where an earlier reference has it.
     """
 
     relative_path: str
@@ -36,6 +49,7 @@ class Found(NamedTuple):
     target: str | None = None
     text: str = ""
     target_line: int | None = None
+    source: str | None = None
 
 
 class References(NamedTuple):
@@ -48,14 +62,18 @@ class References(NamedTuple):
     next_offset: int | None = None
 
 
-def find_references(project: Project, given: ReferenceParameters) -> References:
+def find_references(project: Project, given: ReferenceParameters) -> References | chains.Chain:
+    paths = matching_paths(project, given.path)
+    if given.to:
+        return _chain(project, given, given.to, paths)
     try:
         locations = located(project, given.target)
     except OnlyMentioned as text:
         if given.outgoing:
             raise
         project.note(f"{text.reason} These are its matches as text.")
-        return _reply(project, given, list(map(_mentioned, text.mentions)), 0, len(text.mentions))
+        lines = _within(paths, map(_mentioned, text.mentions))
+        return _reply(project, given, lines, 0, len(lines))
     unresolved: dict[str, None] = {}
     mentions: list[Occurrence] = []
     with graph_of(project) as graph:
@@ -66,16 +84,35 @@ def find_references(project: Project, given: ReferenceParameters) -> References:
             found = _surest(map(_found, _incoming(project, graph, locations, given.kind)))
             known = {(reference.relative_path, reference.line) for reference in found}
             mentions = mentions_of(graph, locations, known)
+    elsewhere = len(found)
+    found, lines = _within(paths, found), _within(paths, map(_mentioned, mentions))
+    elsewhere -= len(found)
     wanted = [reference for reference in found if given.kind in (None, reference.kind)]
     listed = [
         reference for reference in wanted if given.possible or reference.certainty != "possible"
     ]
-    listed += map(_mentioned, mentions) if given.mentions else ()
+    listed += lines if given.mentions else ()
     possible = sum(reference.certainty == "possible" for reference in wanted)
     if not listed:
-        hidden = Hidden(len(found) - len(wanted), possible, len(mentions), list(unresolved))
+        hidden = Hidden(len(found) - len(wanted), elsewhere, possible, len(lines), list(unresolved))
         project.note(_why_none(project, given, locations, hidden))
-    return _reply(project, given, listed, possible, None if given.outgoing else len(mentions))
+    return _reply(project, given, listed, possible, None if given.outgoing else len(lines))
+
+
+def _within(paths: set[str] | None, found: Iterable[Found]) -> list[Found]:
+    return [reference for reference in found if paths is None or reference.relative_path in paths]
+
+
+def _chain(
+    project: Project, given: ReferenceParameters, to: str, paths: set[str] | None
+) -> chains.Chain:
+    if given.kind:
+        raise InvalidArgument("A chain follows every kind of reference.", "Leave out `kind`.")
+    ends = located(project, given.target), located(project, to)
+    steps, why_none = chains.find_chain(project, *ends, paths, with_source=given.source)
+    if not steps:
+        project.note(why_none)
+    return chains.Chain(steps)
 
 
 def _reply(
@@ -86,7 +123,10 @@ def _reply(
     mentions: int | None,
 ) -> References:
     results, next_offset = page(listed, given.limit, given.offset)
-    results = [_with_source(project.index, found) for found in results]
+    results = [_with_text(project.index, found) for found in results]
+    if given.source:
+        sources = sources_around(project.index, [(one.relative_path, one.line) for one in results])
+        results = [one._replace(source=shown) for one, shown in zip(results, sources, strict=True)]
     return References(len(listed), results, possible, mentions, next_offset)
 
 
@@ -94,12 +134,11 @@ def _mentioned(mention: Occurrence) -> Found:
     return Found(mention.file.path, mention.line, None, "mention", "text")
 
 
-def _with_source(index: Index, found: Found) -> Found:
+def _with_text(index: Index, found: Found) -> Found:
     file = index.require_file(found.relative_path)
-    line = "".join(index.lines(file)[found.line - 1 : found.line]).strip()
     holder = index.symbol_at(file, found.line) if found.certainty == "text" else None
     return found._replace(
-        text=line if len(line) <= LINE_CHARACTERS else f"{line[:LINE_CHARACTERS]}…",
+        text=line_of(index, file, found.line),
         symbol=holder.qualified_name if holder else found.symbol,
     )
 
@@ -202,6 +241,7 @@ class Hidden(NamedTuple):
     """What an empty list leaves out."""
 
     of_other_kinds: int
+    in_other_paths: int
     possible: int
     mentions: int
     unresolved: list[str]
@@ -226,6 +266,10 @@ def _why_none(
     if hidden.of_other_kinds:
         others = count_of(hidden.of_other_kinds, "other reference")
         reasons.append(f"Leave out `kind` to see {others}.")
+    if hidden.in_other_paths:
+        reasons.append(f"Leave out `path` to see {count_of(hidden.in_other_paths, 'reference')}.")
+    elif given.path and not reasons:
+        reasons.append("Nothing was found in that `path`.")
     if reasons or given.outgoing:
         return " ".join(reasons) or "It refers to nothing in this project."
     return (
@@ -234,19 +278,36 @@ def _why_none(
     )
 
 
-def render(references: References) -> str:
+def render(references: References | chains.Chain) -> str:
+    if isinstance(references, chains.Chain):
+        return chains.render(references)
     shown = any(found.certainty == "text" for found in references.results)
     counts = [count_of(references.total, "line" if shown else "reference")]
     counts += [f"{references.possible:,} possible"] if references.possible else []
     counts += [count_of(references.mentions, "mention")] if references.mentions else []
-    listing = by_file((found.relative_path, _line(found)) for found in references.results)
+    listing = by_file(_entries(references.results))
     return f"{listing}\n\n{'; '.join(counts)}. {next_page(None, references.next_offset)}".strip()
 
 
+def _entries(results: Sequence[Found]) -> Iterator[tuple[str, str]]:
+    """Yield each reference's path and text. Beside a function, only what it cannot show is said."""
+    for found in results:
+        if found.source:
+            yield found.relative_path, f"--\n{found.source}"
+        if found.source is None:
+            yield found.relative_path, _line(found)
+        elif found.target or found.certainty != "exact":
+            yield found.relative_path, f"[line {found.line}: {_marks(found._replace(symbol=None))}]"
+
+
 def _line(found: Found) -> str:
-    """Return `line: source`, then where it leads or what holds it, and any doubt."""
+    marks = _marks(found)
+    return f"{found.line}: {found.text}" + (f"  [{marks}]" if marks else "")
+
+
+def _marks(found: Found) -> str:
+    """Return where a reference leads or what holds it, and any doubt."""
     holder = found.symbol and f"in {found.symbol.rpartition('.')[2]}"
     target = f"{found.target} at line {found.target_line}" if found.target_line else found.target
     doubt = found.certainty if found.certainty != "exact" else None
-    marks = ", ".join(filter(None, (f"to {target}" if target else holder, doubt)))
-    return f"{found.line}: {found.text}" + (f"  [{marks}]" if marks else "")
+    return ", ".join(filter(None, (f"to {target}" if target else holder, doubt)))

@@ -1,14 +1,16 @@
 """The call graph as other plugins use it."""
 
 import re
+from collections.abc import Sequence
 from itertools import chain
 
 from kundun.api import Location, NotFound, Project, did_you_mean
-from kundun_contracts.code import CallGraph
+from kundun_contracts.code import CallGraph, Step, TestCommand
 from kundun_contracts.routes import ANONYMOUS_HANDLER, Routes
 from kundun_graph.application.requests import endpoints_in
 from kundun_graph.application.routes import handler_location, route_caveat, route_table
 from kundun_graph.cache import graph_of
+from kundun_graph.chains import find_chain
 from kundun_graph.resolution.incoming import sites_of
 from kundun_graph.resolution.links import link_of
 
@@ -40,6 +42,25 @@ class GraphService(CallGraph):
             ]
         targets = chain(*(link.exact for link in links), *(link.likely for link in links))
         return list(dict.fromkeys(target.location for target in targets))[:limit]
+
+    def chain(self, starts: Sequence[Location], ends: Sequence[Location]) -> list[Step]:
+        return find_chain(self._project, starts, ends)[0]
+
+    def routes(self) -> dict[str, list[str]]:
+        by_file: dict[str, list[str]] = {}
+        with graph_of(self._project) as graph:
+            for endpoint in route_table(graph).endpoints:
+                if (file := endpoint.declared.file).role != "test":
+                    by_file.setdefault(file.path, []).append(endpoint.shown_path)
+        return by_file
+
+    def test_commands(self) -> list[TestCommand]:
+        from kundun_graph.stated_commands import stated_commands
+
+        best: dict[object, TestCommand] = {}
+        for stated in stated_commands(self._project):
+            best.setdefault((stated.folder, stated.runner.endings), stated.command())
+        return list(best.values())
 
 
 class RouteService(Routes):

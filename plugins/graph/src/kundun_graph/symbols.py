@@ -10,6 +10,7 @@ from kundun.api import (
     NotFound,
     Project,
     SymbolEntry,
+    matching_paths,
     next_page,
     page,
     table,
@@ -55,13 +56,13 @@ def _matching(project: Project, given: SymbolParameters, text: str) -> list[int]
     """Return the ids that match a name as it is, else as a type's member, else as a module's."""
     *qualifiers, last = SEPARATOR.split(text)
     last = last.lstrip("$") or text
-    folder = project.relative(given.path) if given.path else ""
+    paths = matching_paths(project, given.path)
 
     def search(name: str, parent: str = "") -> list[int]:
         entries = [
             entry
             for entry in project.index.symbol_entries(name, prefix=given.prefix)
-            if _passes(entry, given, folder)
+            if _passes(entry, given, paths)
             and (not parent or f".{entry.parent}".lower().endswith(f".{parent.lower()}"))
         ]
         return [entry.id for entry in sorted(entries, key=partial(_rank, name))]
@@ -75,12 +76,12 @@ def _matching(project: Project, given: SymbolParameters, text: str) -> list[int]
     ]
 
 
-def _passes(entry: SymbolEntry, given: SymbolParameters, folder: str) -> bool:
+def _passes(entry: SymbolEntry, given: SymbolParameters, paths: set[str] | None) -> bool:
     kind, language = (given.kind or "").lower(), (given.language or "").lower()
     return (
         (kind in ("", entry.kind) or (kind, entry.kind) == ("function", "method"))
         and language in ("", entry.language)
-        and (not folder or f"{entry.path}/".startswith(f"{folder}/"))
+        and (paths is None or entry.path in paths)
     )
 
 

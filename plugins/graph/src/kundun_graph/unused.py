@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kundun.api import Project, Reference, by_file, count_of, next_page, page
+from kundun.api import Project, Reference, by_file, count_of, matching_paths, next_page, page
 from kundun_graph.application.channels import listening
 from kundun_graph.application.declared import declared_for
 from kundun_graph.application.sites import names_of
@@ -70,10 +70,9 @@ def _folded(name: str) -> str:
 
 
 def find_unused(project: Project, given: UnusedParameters) -> Unused:
-    below = project.relative(given.path) if given.path else ""
+    paths = matching_paths(project, given.path)
     with graph_of(project) as graph:
-        files = graph.index.files(below=below)
-        files = files or ([graph.index.require_file(below)] if below else [])
+        files = [file for file in graph.index.files() if paths is None or file.path in paths]
         unnamed = [
             definition
             for file in files

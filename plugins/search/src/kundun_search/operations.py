@@ -18,9 +18,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         command="search",
         forwardable=True,
         tools="agent",
-        advice="more places for a question or message; with exact or regex, every line (case "
-        "counts, unless a regex starts with (?i)); with files, a path and an empty "
-        "query, the files there.",
+        advice="more places for a question; with exact or regex, every line (case counts, unless "
+        "a regex starts with (?i)); with files and an empty query, the files in a path.",
         order=3,
         paged="results",
     ),
