@@ -330,6 +330,9 @@ APPLICATIONS = {
                 Route::resource('boxes', Pens::class)->only('show')->parameters(['boxes' => 'b']);
                 Route::apiSingleton('classes.cap', Pens::class)->destroyable()->except('update');
                 Route::prefix(Pens::AREA)->group(function () {
+                    foreach (['nib' => 1] as $part => $size) {
+                        Route::put("$part/$size", [Pens::class, 'show']);
+                    }
                     foreach (['red', 'blue'] as $ink) {
                         Route::get("ink/$ink", [Pens::class, 'show']);
                     }
@@ -343,6 +346,7 @@ APPLICATIONS = {
         GET /boxes/{b} Pens.show
         GET /classes/{class}/cap Pens.show
         DELETE /classes/{class}/cap
+        PUT /desk/nib/1 Pens.show
         GET /desk/ink/red Pens.show
         GET /desk/ink/blue Pens.show
         """,

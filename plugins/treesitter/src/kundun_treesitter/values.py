@@ -251,6 +251,10 @@ def _variable(use: Node, name: str, depth: int) -> forms.Expression:
         if (keys := variables.keys_to(variable, name)) is not None and not collection.holds(use):
             item = forms.Each(outer.line, outer.start_byte, _read(collection, depth), name)
             return _taken(item, keys, use)
+        if variable.type == "pair" and name in (names := [part.name for part in variable.parts]):
+            pairs = _pairs(_read(collection, depth))  # as in PHP's `as $key => $value`
+            item = forms.Each(outer.line, outer.start_byte, pairs, name)
+            return _taken(item, [str(names.index(name))], use)
         if variables.is_function(outer):
             if (found := _assigned(use, name, outer, depth)) is not None:
                 return found
@@ -258,6 +262,19 @@ def _variable(use: Node, name: str, depth: int) -> forms.Expression:
                 return found
     found = _assigned(use, name, NOTHING, depth)
     return forms.Named(use.line, use.start_byte, name) if found is None else found
+
+
+def _pairs(table: forms.Expression) -> forms.Expression:
+    """Return the keys and values of a table that is written out in this file, in pairs."""
+    if not isinstance(table, forms.Collection):
+        return forms.Unknown(0, 0)
+    pairs = (
+        forms.Collection(table.line, table.offset, (("", key or str(position)), ("", value)))
+        for position, (key, value) in enumerate(table.entries)
+    )
+    is_whole = all(key != forms.SPREAD for key, _ in table.entries)
+    entries = tuple(("", pair) for pair in pairs)
+    return forms.Collection(table.line, table.offset, entries) if is_whole else forms.Unknown(0, 0)
 
 
 def _taken(whole: forms.Expression, keys: Sequence[str], at: Node) -> forms.Expression:
