@@ -39,17 +39,23 @@ class Source(Generic[N]):
     @cached_property
     def by_type(self) -> dict[str, list[N]]:
         """Read and number every node, without recursion: operators can nest thousands deep."""
-        nodes, pending = [], [self.root]
-        while pending:
-            node = pending.pop()
-            nodes.append(node)
-            pending += reversed(node._with_comments())
-        by_type = defaultdict(list)
-        for order, node in enumerate(nodes):
-            node._order, node._end = order, order + 1
-            by_type[node.type].append(node)
-        for node in nodes[:0:-1]:
-            node.parent._end = max(node.parent._end, node._end)
+        by_type: defaultdict[str, list[N]] = defaultdict(list)
+        root, order = self.root, 1
+        root._order, root._end = 0, 1
+        by_type[root.type].append(root)
+        open_nodes = [(root, iter(root._with_comments()))]
+        while open_nodes:
+            parent, children = open_nodes[-1]
+            for node in children:
+                node._order, order = order, order + 1
+                by_type[node.type].append(node)
+                if node._raw.child_count:
+                    open_nodes.append((node, iter(node._with_comments())))
+                    break
+                node._end = order
+            else:
+                parent._end = order
+                open_nodes.pop()
         return by_type
 
     def at(self, byte: int) -> N:
