@@ -17,11 +17,19 @@ if TYPE_CHECKING:
     from kundun_diagnostics.worker import Answer, Worker
 
 SOURCE_CHARACTERS = 200
+RECENT_RESULTS = 1_000
 CRASHES_PER_RULE = 2  # after this many hangs or crashes in one call, a rule is not tried again
 
 
 class SpareWorkers(list["Worker"]):
     """Workers that a server keeps between calls, because it cannot fork new ones."""
+
+    def __init__(self, _: Project) -> None:
+        pass
+
+
+class RecentResults(dict[tuple[str, int, int], FileResult]):
+    """What a server found in the texts of changes, which are checked again after every edit."""
 
     def __init__(self, _: Project) -> None:
         pass
@@ -33,6 +41,7 @@ class Checker:
     def __init__(self, project: Project, rulebook: Rulebook) -> None:
         self.rulebook = rulebook
         self._spares = project.state(SpareWorkers)
+        self._recent = project.state(RecentResults)
         self._worker: Worker | None = None
         self._crashes: dict[str, list[str]] = {}
 
@@ -59,6 +68,17 @@ class Checker:
             for place in sorted(places, key=lambda place: (place.line, place.doubtful))
         ]
         return FileResult(_findings(document, symbols(), found) if found else {}, failures)
+
+    def check_once(self, document: Document) -> FileResult:
+        """Check a text that has no stored findings, unless the same rules did so lately."""
+        key = document.path, hash(document.text), self.rulebook.recipe(document.language)
+        if (result := self._recent.get(key)) is None:
+            result = self.check(document)
+            if len(self._recent) >= RECENT_RESULTS:
+                self._recent.clear()
+            if not result.failures:
+                self._recent[key] = result
+        return result
 
     def _answers(self, document: Document, codes: list[str]) -> Iterator[tuple[str, Answer]]:
         from kundun_diagnostics.worker import WorkerLost

@@ -124,11 +124,11 @@ def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Fin
     language = project.languages.detect(change.path, change.text)
     if language is None or language.name not in checker.rulebook.by_language:
         return
-    result = checker.check(Document(change.path, language.name, change.text))
+    result = checker.check_once(Document(change.path, language.name, change.text))
     _note(project, (RuleFailure(*failed, 1, change.path) for failed in result.failures.items()))
     if not result.findings:
         return
-    before = checker.check(Document(change.path, language.name, change.old_text))
+    before = checker.check_once(Document(change.path, language.name, change.old_text))
     added = {number for number, _ in change.added_lines}
     old = Counter((finding.code, finding.source) for finding in before.findings.values())
     old.subtract(
