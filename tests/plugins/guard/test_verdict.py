@@ -94,7 +94,9 @@ def test_a_tools_last_line_outlasts_notes_and_a_long_reply(shop):
 
 def test_proofs_come_before_hints(make_sandbox):
     result = CheckResult(
-        usually_changed_too=[Omission(relative_path="b.py", reason="a sibling")],
+        usually_changed_too=[
+            Omission(relative_path=path, reason="a sibling") for path in ("a.py", "b.py")
+        ],
         problems=[Breakage(kind="lack", relative_path="a.py", line=1, message="lacks erase")],
     )
     stranger = SimpleNamespace(
@@ -104,6 +106,7 @@ def test_proofs_come_before_hints(make_sandbox):
     text = tool_text(sandbox)
     assert text.startswith("Broken:\n  a.py:1 lacks erase\n      class Disk: ...\n\nHints")
     assert "b.py may have been left out: a sibling" in text
+    assert "a.py may have been left out" not in text
 
 
 def test_it_names_the_files_that_it_could_not_judge(shop):

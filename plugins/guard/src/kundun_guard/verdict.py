@@ -13,6 +13,7 @@ from kundun.api import (
     DanglingReference,
     FileChange,
     MemorySummary,
+    Omission,
     Project,
     Span,
     Violation,
@@ -50,6 +51,7 @@ def verdict_on(
         dangling_references=[_quoted(project, use) for use in result.dangling_references],
         broken_calls=[_quoted(project, call) for call in result.broken_calls],
         problems=[_quoted(project, problem) for problem in result.problems],
+        usually_changed_too=_news(result),
         unjudged=_unjudged(changes, kept),
         overlaps=overlaps(project, kept),
     )
@@ -59,6 +61,13 @@ def _quoted(project: Project, site: Site) -> Site:
     file = project.index.file(site.relative_path)
     line = project.index.lines(file)[site.line - 1 : site.line] if file else ()
     return replace(site, source=site.source or "".join(line).strip()[:SOURCE_CHARACTERS])
+
+
+def _news(result: CheckResult) -> list[Omission]:
+    """Return the guessed files without those that a surer remark names already."""
+    surer = (*result.dangling_references, *result.broken_calls, *result.problems)
+    named = {remark.relative_path for remark in surer}
+    return [file for file in result.usually_changed_too if file.relative_path not in named]
 
 
 def _unjudged(changes: Sequence[FileChange], kept: Sequence[FileChange]) -> list[Unjudged]:
