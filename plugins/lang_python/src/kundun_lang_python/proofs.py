@@ -41,9 +41,11 @@ PROOFS = Proofs(
     library_names={
         "template": r"^(?:admin|registration|django|rest_framework"
         r"|(?:social)?account|allauth|mfa"
-        r"|wagtail\w*|bootstrap\w*|oauth2_provider|two_factor|security|flatpages|gis|debug_toolbar)/|^[!@]",
+        r"|wagtail\w*|bootstrap\w*|oauth2_provider"
+        r"|two_factor|security|flatpages|gis|debug_toolbar)/|^[!@]",
         "route": r"^(?:admin|rest_framework|social|oauth2_provider|two_factor|djdt|security)[:.]|[./]"
-        r"|^(?:log(?:in|out)|static|api-root|set_language)$|^(?:password|(?:social)?account|mfa|wagtail\w*"
+        r"|^(?:log(?:in|out)|static|api-root|set_language)$"
+        r"|^(?:password|(?:social)?account|mfa|wagtail\w*"
         r"|rest|auth)_|_(?:login|callback)$|-(?:list|detail)$",
     },
 )
