@@ -56,6 +56,12 @@ CLIENTS = {
             }
         """
     },
+    "a wrapper with a cache": {
+        "a.ts": """
+            function put(path) { return pending.get(`PUT:${path}`) ?? cache.get(path) }
+            put('/songs/1') // save
+        """
+    },
     "another file's constant": {
         "paths.py": "SONGS = '/api/songs'",
         "tests/test_a.py": """

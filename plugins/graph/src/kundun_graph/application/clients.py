@@ -97,6 +97,8 @@ def _sent(clients: Clients, call: Evaluated, wrappers: int) -> list[Sent]:
     given = evaluate(request.url, scope)
     options = given if given.is_list else evaluate(request.options, scope)
     method = _method(evaluate(request.method, scope), options)
+    if method and request.options is None:  # a `post` may well call its cache's `get`
+        passed_on = [sent for sent in passed_on if sent.method in (method, "")]
     if passed_on:
         return [sent._replace(method=sent.method or method) for sent in passed_on]
     return [Sent(method, _below_base(clients, call, _url(request.url, scope)))]
@@ -118,7 +120,7 @@ def _sent_by(function: Definition, call: Evaluated, wrappers: int) -> Iterator[S
             if any(scope.bound(one) for one in forms.variables_in(*(v for _, v in arguments))):
                 for sent in _sent(clients, Evaluated(form, scope), wrappers):
                     is_ours = any(text in sent.url for text in given)
-                    yield from [sent] if is_ours and "/" in sent.url else ()
+                    yield from [sent] if is_ours and path_of(sent.url, is_relative=False) else ()
 
 
 def _method(written: Evaluated, options: Evaluated) -> str:
