@@ -44,10 +44,8 @@ def verdict_on(
     verdict = Verdict(files_checked=len(kept), failed_plugins=failed, **asdict(result))
     if violations_only:
         return verdict
-    told = {remark.relative_path for remark in verdict.remarks() if remark.tier == "broken"}
     return replace(
         verdict,
-        usually_changed_too=[o for o in result.usually_changed_too if o.relative_path not in told],
         dangling_references=[_quoted(project, use) for use in result.dangling_references],
         broken_calls=[_quoted(project, call) for call in result.broken_calls],
         problems=[_quoted(project, problem) for problem in result.problems],

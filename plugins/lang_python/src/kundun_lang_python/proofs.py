@@ -43,7 +43,8 @@ PROOFS = Proofs(
         r"|(?:social)?account|allauth|mfa"
         r"|wagtail\w*|bootstrap\w*|oauth2_provider"
         r"|two_factor|security|flatpages|gis|debug_toolbar)/|^[!@]",
-        "route": r"^(?:admin|rest_framework|social|oauth2_provider|two_factor|djdt|security)[:.]|[./]"
+        "route": r"^(?:admin|rest_framework|social|oauth2_provider|two_factor"
+        r"|djdt|security)[:.]|[./]"
         r"|^(?:log(?:in|out)|static|api-root|set_language)$"
         r"|^(?:password|(?:social)?account|mfa|wagtail\w*"
         r"|rest|auth)_|_(?:login|callback)$|-(?:list|detail)$",
