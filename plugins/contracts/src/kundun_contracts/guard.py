@@ -48,13 +48,22 @@ class Unjudged(NamedTuple):
 
 
 class ChangedDefinition(NamedTuple):
-    """`line` is in the earlier text if it was removed."""
+    """If it was removed, `line` is in the earlier text, and `now` may be its new TARGET."""
 
     relative_path: str
     symbol: str
     kind: str
     line: int
     status: str
+    now: str | None = None
+
+
+class ChangedFile(NamedTuple):
+    """`was` is its earlier path, if it was moved."""
+
+    relative_path: str
+    status: str
+    was: str | None = None
 
 
 class Verdict(CheckResult, frozen=True):

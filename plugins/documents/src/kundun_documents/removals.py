@@ -2,19 +2,19 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from kundun.api import FileChange, Project, Symbol, path_matcher
 from kundun_contracts.similarity import CodeWords, best_matches
+from kundun_contracts.successors import Successors
 from kundun_documents.catalog import Document
 from kundun_documents.markdown import Mention
 from kundun_documents.names import exact_paths, has_name
 
 MOST_COMPARED_FILES = 40
-MOST_PARSED_FILES = 4
 
 
 class Removal(NamedTuple):
@@ -27,6 +27,7 @@ class Removals:
     def __init__(self, project: Project, changes: Sequence[FileChange]) -> None:
         self._project = project
         self._changes = changes
+        self._successors = Successors(changes)
         self._old_symbols: dict[str, list[Symbol]] = {}
 
     @cached_property
@@ -96,13 +97,7 @@ class Removals:
             for symbol, status in change.symbols
             if status == "removed" and has_name(change.old_path, symbol, mention)
         ]
-        if not removed:
-            return None
-        change, symbol = removed[0]
-        wanted = _words(symbol, change.old_text)
-        found = best_matches(wanted, _added_definitions([change], symbol))
-        found = found or best_matches(wanted, _added_definitions(self._likeliest(wanted), symbol))
-        return Removal(_only(found))
+        return Removal(self._successors.of(*removed[0])) if removed else None
 
     def _defined(self, change: FileChange, mention: Mention) -> bool:
         """Whether the old file had the definition. It saves comparing the files that used it."""
@@ -112,28 +107,6 @@ class Removals:
             with suppress(TimeoutError):
                 self._old_symbols[path] = self._project.languages.extract(path, text).symbols
         return any(has_name(path, symbol, mention) for symbol in self._old_symbols[path])
-
-    def _likeliest(self, wanted: CodeWords) -> list[FileChange]:
-        """Return the changed files that have most of a definition's words."""
-        words = sorted(set(wanted.words), key=len)[-20:]
-        ranked = sorted(self._changes, key=lambda c: -sum(word in c.text for word in words))
-        return ranked[:MOST_PARSED_FILES]
-
-
-def _added_definitions(
-    changes: Sequence[FileChange], like: Symbol
-) -> Iterator[tuple[str, CodeWords]]:
-    is_callable = like.kind in ("function", "method")
-    for change in changes:
-        for symbol, status in change.symbols:
-            kinds = ("function", "method") if is_callable else (like.kind,)
-            if status == "added" and symbol.kind in kinds:
-                yield f"{change.path}::{symbol.qualified_name}", _words(symbol, change.text)
-
-
-def _words(symbol: Symbol, text: str) -> CodeWords:
-    lines = text.split("\n", symbol.end_line)[symbol.first_line - 1 : symbol.end_line]
-    return CodeWords.of(symbol.name, "\n".join(lines))
 
 
 def _only(targets: Sequence[str]) -> str | None:

@@ -17,13 +17,15 @@ from kundun.api import (
     limits,
     to_reply,
 )
-from kundun_contracts.guard import ChangedDefinition
+from kundun_contracts.guard import ChangedDefinition, ChangedFile
+from kundun_contracts.successors import Successors
 from kundun_guard.parameters import CheckParameters
 from kundun_guard.results import CommitVerdict, Presentation, Report
 from kundun_guard.sarif import sarif_log
 from kundun_guard.verdict import verdict_on
 
 TOOL_CHARACTERS = limits.REPLY_CHARACTERS * 3 // 4  # a reply that is cut would lose its last line
+FOLLOWED_REMOVALS = 200  # each is compared with the words of every changed file
 
 
 def check_changes(project: Project, given: CheckParameters) -> Report:
@@ -42,6 +44,7 @@ def check_changes(project: Project, given: CheckParameters) -> Report:
     if given.detailed:
         extra["remarks"] = to_reply(verdict.remarks())
         extra["changedDefinitions"] = to_reply(list(_definitions(changes)))
+        extra["changedFiles"] = to_reply(list(map(_file, changes)))
     verdict = replace(verdict, extra={**verdict.extra, **extra})
     return Report(**asdict(verdict), _presentation=presentation)
 
@@ -52,12 +55,21 @@ def _why_empty(given: CheckParameters) -> str:
     return "Nothing is staged." if given.staged else "There is no uncommitted change."
 
 
+def _file(change: FileChange) -> ChangedFile:
+    was = None if change.old_path == change.path else change.old_path
+    return ChangedFile(change.path, change.status, was)
+
+
 def _definitions(changes: Sequence[FileChange]) -> Iterator[ChangedDefinition]:
+    successors, removals = Successors(changes), 0
     for change in changes:
         for symbol, status in change.symbols:
-            path = change.old_path if status == "removed" else change.path
+            path, now = change.path, None
+            if status == "removed":
+                path, removals = change.old_path, removals + 1
+                now = successors.of(change, symbol) if removals <= FOLLOWED_REMOVALS else None
             yield ChangedDefinition(
-                path, symbol.qualified_name, symbol.kind, symbol.start_line, status
+                path, symbol.qualified_name, symbol.kind, symbol.start_line, status, now
             )
 
 
