@@ -1,3 +1,6 @@
+from kundun_graph.cache import GraphCache
+
+
 def test_a_name_in_too_many_files_is_answered_from_the_nearest_and_says_so(
     make_sandbox, monkeypatch
 ):
@@ -17,3 +20,16 @@ def test_a_listed_handler_has_its_route_when_no_further_caller_is_read(make_sand
     sandbox = make_sandbox({"app.py": app + "@app.get('/pay')\ndef pay():\n    return fee()\n"})
     monkeypatch.setattr("kundun_graph.reach.MAX_FOLLOWED", 1)
     assert [r["path"] for r in sandbox.call("analyze_impact", target="fee")["routes"]] == ["/pay"]
+
+
+def test_a_graph_that_outgrows_its_room_keeps_its_results(make_sandbox, monkeypatch):
+    noise = "".join(f"    other{n}()\n" for n in range(500))
+    caller = f"from fees import fee, tax\n\n\ndef pay():\n    fee()\n    tax()\n{noise}"
+    sandbox = make_sandbox({"fees.py": "def fee(): ...\ndef tax(): ...\n", "pay.py": caller})
+    monkeypatch.setattr("kundun_graph.resolution.graph.MAX_WEIGHT", 300)
+    monkeypatch.setattr("kundun_graph.cache.MAX_WEIGHT", 300)
+    first = sandbox.call("find_references", target="fee")
+    graph = sandbox.project.state(GraphCache).graph
+    assert sandbox.call("find_references", target="tax")["total"] == first["total"] == 2
+    assert sandbox.call("find_references", target="fee") == first
+    assert sandbox.project.state(GraphCache).graph is graph and graph.weight <= 300

@@ -33,9 +33,12 @@ class GraphCache:
         """
         graph, self.graph = self.graph, None
         is_current = graph and graph.version == project.index.version and not graph.was_cut
-        if graph and is_current and graph.weight <= MAX_WEIGHT:
-            return graph
-        self._dropped_weight += graph.weight if graph else 0
+        weight = graph.weight if graph else 0
+        if graph and is_current:
+            graph.shed()
+            if graph.weight <= MAX_WEIGHT:
+                return graph
+        self._dropped_weight += weight
         del graph
         if self._dropped_weight > MAX_WEIGHT // 2:
             self._dropped_weight = 0

@@ -37,6 +37,9 @@ EXPRESSIONS = _words(
     """
 )
 LISTING_KEYWORDS = _words("fields include unique_fields update_fields")
+SAVING = _words("asave refresh_from_db save")
+CALLS_WITH_STRINGS = TAKING_STRINGS | EXPRESSIONS | SAVING | {"get_field"}
+CALL_ENDINGS = ("Index", "Constraint", "_create", "bulk_update")
 LISTS = _words(
     """
     autocomplete_fields date_hierarchy exclude extra_kwargs fields fieldsets filter_horizontal
@@ -56,6 +59,7 @@ MAX_STEPS = 4
 def named_fields(document: Document, facts: Facts, name: str) -> Iterator[Reference]:
     # Only a step of a lookup, a quoted name and a keyword are worth parsing for.
     quoted = rf"""(?:(?<=["'])|(?<=["'][-^=@$])){name}(?=["'])"""
+    quoted = quoted if _takes_strings(facts) else "(?!)"
     keyword = rf"(?<![\w.]){name}(?==[^=])" if _has_queries(facts) else "(?!)"
     step = rf"(?<=[^\W_]__){name}(?![^\W_])|(?<!\w){name}(?=__[^\W_])"
     pattern = rf"(?={name})({quoted}|{keyword}|{step})"
@@ -66,6 +70,14 @@ def named_fields(document: Document, facts: Facts, name: str) -> Iterator[Refere
                 yield Reference(field, "use", token.line, receiver=record)
                 related = follow(record, field)
                 record = f"{related}|{follow(related, ITEM)}"
+
+
+def _takes_strings(facts: Facts) -> bool:
+    """Return whether a file has any of the calls or lists in which a string names a field."""
+    return any(symbol.name in LISTS for symbol in facts.symbols) or any(
+        reference.name in CALLS_WITH_STRINGS or reference.name.endswith(CALL_ENDINGS)
+        for reference in facts.references
+    )
 
 
 def _has_queries(facts: Facts) -> bool:
@@ -113,7 +125,7 @@ def _by_keyword(keyword: str, call: Node, facts: Facts) -> str | None:
         return _queried(call, facts)
     if keyword not in LISTING_KEYWORDS:
         return None
-    if call.name in ("save", "asave", "refresh_from_db"):
+    if call.name in SAVING:
         called = call_of(facts, call.name, call.name_token.line)
         return called.receiver.replace(SUPER, SELF) if called else None
     if call.name.endswith(("Index", "Constraint")):

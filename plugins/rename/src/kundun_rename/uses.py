@@ -13,6 +13,7 @@ from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.guesses import overrides
 from kundun_graph.resolution.hierarchy import holder_of, lineage
 from kundun_graph.resolution.links import Link, definitions_in, link_of, looked_up
+from kundun_graph.resolution.models import may_be_implied
 from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Binding, Foreign, Instance, Meaning, only_definitions
@@ -55,7 +56,8 @@ def uses_of(graph: Graph, *family: Definition) -> tuple[tuple[Unit, tuple[Use, .
     """Return each file's definitions, imports and references of a family's name, judged."""
     first = family[0]
     name = first.symbol.name
-    files = [] if first.is_local else [*mentioning(graph, first.unit.rules.family, name)]
+    implied = any(map(may_be_implied, family))
+    files = [] if first.is_local else [*mentioning(graph, first.unit.rules.family, name, implied)]
     files += (member.unit.file for member in family)
     units = list(graph.units_near(first.unit, dict.fromkeys(files)))
     judge = Judge(graph, family, units)
@@ -69,6 +71,7 @@ class Judge:
         self._units = units
         self._first = family[0]
         self._name = family[0].symbol.name
+        self._is_implied = any(map(may_be_implied, family))
 
     def uses_in(self, unit: Unit) -> Iterator[Use]:
         name = self._name
@@ -76,12 +79,12 @@ class Judge:
             if (symbol := definition.symbol).name == name:
                 verdict: Verdict = "exact" if definition in self._family else "other"
                 yield Use(symbol.start_line, Shape("definition", symbol.parent), verdict, name)
-        for taken in unit.facts.imports:
+        for taken in unit.links.imports:
             for role, named in self._named_by(unit, taken):
                 is_ours = named and self._is_meant(imported(self._graph, unit, named))
                 verdict = "exact" if is_ours else "other"
                 yield Use(taken.line, Shape(role, taken.module), verdict, name)
-        for reference in unit.references_to(name):
+        for reference in unit.references_to(name) if self._is_implied else unit.written(name):
             if reference.name == name or unit.rules.ignore_case:
                 shape = Shape(reference.kind, reference.receiver)
                 yield Use(reference.line, shape, self._verdict(unit, reference), reference.name)
@@ -105,7 +108,7 @@ class Judge:
         """Return whether it is a key or an export that keeps its name, as in `api = { total }`."""
         return isinstance(meaning, Binding) and any(
             last_part(key) == self._name and held == meaning.expression
-            for key, held in meaning.unit.facts.bindings.items()
+            for key, held in meaning.unit.links.bindings.items()
         )
 
     def _verdict(self, unit: Unit, reference: Reference) -> Verdict:
@@ -175,7 +178,7 @@ class Judge:
         links = (
             link_of(self._graph, unit, reference)
             for unit in self._units
-            for reference in unit.references_to(self._name)
+            for reference in unit.written(self._name)
             if reference.name == self._name and reference.receiver
         )
         return any(

@@ -33,8 +33,8 @@ class ImplyingUnit(Unit):
     models: Models
 
     def references_to(self, name: str) -> Sequence[Reference]:
-        implied = self.models.references(self.rules.family, self.file, self.facts, name)
-        own = super().references_to(name)
+        implied = self.models.references(self, name)
+        own = self.written(name)
         return [*own, *implied] if implied else own
 
 
@@ -66,6 +66,13 @@ class Graph:
     @property
     def weight(self) -> int:
         return self._facts_held + len(self.memo)
+
+    def shed(self) -> None:
+        """Make room, if it is needed, by forgetting what is quickly read again."""
+        for keep_asked in (True, False):
+            if self.weight > MAX_WEIGHT:
+                units = self._units.values()
+                self._facts_held = sum(unit.shed(keep_asked=keep_asked) for unit in units)
 
     def begin_call(self, index: Index) -> None:
         self.index = self.files.index = index
@@ -106,7 +113,6 @@ class Graph:
             template = self.frameworks.template_of(file)
             rules = self.rules(template[0].family if template else file.language)
             if rules.family in self.models.families:
-                symbols = self.models.typed(rules.family, file, symbols)
                 unit = ImplyingUnit(file, rules, symbols, self._facts, bool(template))
                 self._units[file.id], unit.models = unit, self.models
             else:
@@ -151,10 +157,8 @@ class Graph:
             return unit.definitions
         if location.symbol.signature == COLUMN:
             return [self._columns.setdefault(location, Definition(unit, location.symbol))]
-        # A framework may have given a field another type than the index has.
-        wanted = replace(location.symbol, type="")
-        namesakes = unit.by_name.get(wanted.qualified_name, ())
-        return [found for found in namesakes if replace(found.symbol, type="") == wanted]
+        namesakes = unit.by_name.get(location.symbol.qualified_name, ())
+        return [found for found in namesakes if found.symbol == location.symbol]
 
     def load(self, entries: Iterable[SymbolEntry]) -> list[Definition]:
         files = ((self.index.file_by_id(entry.file_id), entry.position) for entry in entries)
@@ -191,12 +195,20 @@ def members_named(graph: Graph, family: str, name: str) -> tuple[Definition, ...
 
 
 @cached
-def mentioning(graph: Graph, family: str, name: str) -> tuple[File, ...]:
-    """Return the files of a family, and its templates, that may refer to a name."""
+def code_mentioning(graph: Graph, family: str, name: str) -> tuple[File, ...]:
     files = graph.index.files_mentioning(name)
-    code = (file for file in files if graph.rules(file.language).family == family)
+    return tuple(file for file in files if graph.rules(file.language).family == family)
+
+
+@cached
+def mentioning(graph: Graph, family: str, name: str, implied: bool = True) -> tuple[File, ...]:
+    """Return the files of a family, and its templates, that may refer to a name.
+
+    implied: also those where only a framework reads it as a model's field, which means parsing.
+    """
     templates = graph.frameworks.templates_holding(family, name)
-    return tuple(dict.fromkeys((*code, *templates, *graph.models.files_naming(family, name))))
+    naming = graph.models.files_naming(family, name) if implied else ()
+    return tuple(dict.fromkeys((*code_mentioning(graph, family, name), *templates, *naming)))
 
 
 @cached

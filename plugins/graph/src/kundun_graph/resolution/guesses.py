@@ -107,11 +107,12 @@ def by_names(
 ) -> tuple[Definition, ...]:
     """Return the one member that an unknown receiver could have, with those that override it.
 
-    Where unrelated types have it, or a library gave the receiver, only a receiver that is named
-    after one of the types decides.
+    Where unrelated types have it, a library gave the receiver, or the name that is read is a
+    built-in's too, only a receiver that is named after one of the types decides.
     """
     unit = call.unit
-    if name in unit.rules.common_methods:
+    is_common = name in unit.rules.common_methods
+    if is_common and calling:
         return ()
     rivals = tuple(filter(call.fits, members_named(graph, unit.rules.family, name)))
     if call.arguments is not None or unit.rules.separate_fields:
@@ -129,7 +130,8 @@ def by_names(
         rival for rival in rivals if rival.unit is unit or rival.unit.file.role != "test"
     )
     in_reach = in_reach or (rivals if unit.file.role == "test" else ())
-    if not any(isinstance(value, LibraryResult) for value in values) and _root_of(graph, in_reach):
+    needs_hint = is_common or any(isinstance(value, LibraryResult) for value in values)
+    if not needs_hint and _root_of(graph, in_reach):
         return in_reach
     hint = _hint(receiver)
     named = tuple(member for member in in_reach if _plain(member.symbol.parent).endswith(hint))

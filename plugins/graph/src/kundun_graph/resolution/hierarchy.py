@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from kundun.api import Reference
 from kundun_graph.resolution.generics import Substitution, substituted, substitution_for
-from kundun_graph.resolution.graph import Graph, cached, entries_named, mentioning
+from kundun_graph.resolution.graph import Graph, cached, code_mentioning, entries_named
 from kundun_graph.resolution.units import Definition, last_part
 from kundun_graph.resolution.values import (
     Bases,
@@ -98,7 +98,7 @@ def subtypes_of(graph: Graph, base: Definition) -> tuple[Definition, ...]:
     found = [base]
     for parent in found:  # it grows
         name = parent.symbol.name
-        for file in mentioning(graph, parent.unit.rules.family, name)[:MAX_FILES_OF_SUBTYPES]:
+        for file in code_mentioning(graph, parent.unit.rules.family, name)[:MAX_FILES_OF_SUBTYPES]:
             unit = graph.unit(file)
             named = (d for d in unit.definitions if d.symbol.name in unit.subtypes.get(name, ()))
             found += [
@@ -187,12 +187,12 @@ def _stated_bases(graph: Graph, definition: Definition, *, generic: bool) -> Ite
     if unit.rules.open_types:
         rivals = _members_anywhere(graph, unit.rules.family, symbol.name, last_part(symbol.parent))
         parts = [part for part in rivals if part.key == definition.key]
-        extending = mentioning(graph, unit.rules.family, f"{symbol.name}.{Reference.SUPER}")
+        extending = code_mentioning(graph, unit.rules.family, f"{symbol.name}.{Reference.SUPER}")
         units += map(graph.unit, extending)
     for part in parts:
         stated = [*part.symbol.base_types * generic, *part.symbol.bases]
         stated += [part.symbol.type] if part.is_type else []
         yield from (Binding(base, part.unit, part.outside) for base in stated if base)
     for other in dict.fromkeys(units):
-        added = other.facts.bindings.get(f"{definition.name}.{Reference.SUPER}", "")
+        added = other.links.bindings.get(f"{definition.name}.{Reference.SUPER}", "")
         yield from (Binding(base, other) for base in added.split("|") if base)

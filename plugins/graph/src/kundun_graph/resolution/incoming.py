@@ -5,15 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kundun.api import Import, Reference, ReferenceKind
-from kundun_graph.resolution.graph import Graph, cached, mentioning, units_of
+from kundun.api import File, Import, Reference, ReferenceKind
+from kundun_graph.resolution.graph import (
+    Graph,
+    cached,
+    code_mentioning,
+    entries_named,
+    mentioning,
+    units_of,
+)
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.links import Certainty, certainty_of, definitions_in, link_of
+from kundun_graph.resolution.models import may_be_implied
 from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Module
 
 MAX_NAMES = 200
+MANY_NAMESAKES = 3
 
 
 class Site(NamedTuple):
@@ -30,6 +39,14 @@ class Site(NamedTuple):
     overloads: tuple[Definition, ...] = ()
 
 
+class User(NamedTuple):
+    """A file that uses a name. With `is_open`, some use has an unknown receiver."""
+
+    file: File
+    meant: frozenset[Definition]
+    is_open: bool
+
+
 @cached
 def sites_of(
     graph: Graph, target: Definition, kind: ReferenceKind | None = None
@@ -38,13 +55,13 @@ def sites_of(
 
     With `kind`, no others are resolved.
     """
-    names, family = [target.symbol.name, *generated_names(graph, target)], target.unit.rules.family
+    names = [target.symbol.name, *generated_names(graph, target)]
     constructed = constructed_by(graph, target)
     if constructed:
         names.append(constructed.symbol.name)
     sites: list[Site] = []
     for name in names:  # it grows as aliases turn up
-        files = () if target.is_local else mentioning(graph, family, name)
+        files = _candidates(graph, target, name, kind)
         for unit in graph.units_near(target.unit, files):
             found = list(_references_in(graph, unit, name, target, kind))
             imports = list(_imports_in(graph, unit, name, constructed or target))
@@ -67,6 +84,40 @@ def sites_of(
     return tuple(dict.fromkeys(sites))
 
 
+def _candidates(
+    graph: Graph, target: Definition, name: str, kind: ReferenceKind | None
+) -> Iterable[File]:
+    family = target.unit.rules.family
+    if target.is_local:
+        return ()
+    if target.is_type and (kind or len(entries_named(graph, family, name)) > MANY_NAMESAKES):
+        users = _users_of(graph, family, name, kind)
+        return [user.file for user in users if user.is_open or target in user.meant]
+    return mentioning(graph, family, name, may_be_implied(target))
+
+
+@cached
+def _users_of(graph: Graph, family: str, name: str, kind: ReferenceKind | None) -> tuple[User, ...]:
+    """Return the files that use a type's name, with what they mean by it.
+
+    A hierarchy may have hundreds of types of one name, and so their files are resolved only once.
+    """
+    if kind == "inherit":
+        files = code_mentioning(graph, family, name)
+    else:
+        files = mentioning(graph, family, name, False)
+    found = []
+    for unit in map(graph.unit, files):
+        links = [link_of(graph, unit, r) for r in unit.written(name) if kind in (None, r.kind)]
+        meant = {definition for link in links for definition in (*link.exact, *link.likely)}
+        for taken in _imports_naming(unit, name):
+            if not kind or taken.alias != name or name in unit.holders:
+                meant.update(definitions_in(graph, imported(graph, unit, taken)))
+        if (is_open := any(link.is_open for link in links)) or meant:
+            found.append(User(unit.file, frozenset(meant), is_open))
+    return tuple(found)
+
+
 def generated_names(graph: Graph, definition: Definition) -> list[str]:
     """Return the names of the members that frameworks make from a definition."""
     frameworks = graph.frameworks.of_family(definition.unit.rules.family)
@@ -82,7 +133,7 @@ def constructed_by(graph: Graph, target: Definition) -> Definition | None:
 def _references_in(
     graph: Graph, unit: Unit, name: str, target: Definition, kind: ReferenceKind | None
 ) -> Iterator[Site]:
-    for reference in unit.references_to(name):
+    for reference in unit.references_to(name) if may_be_implied(target) else unit.written(name):
         if kind and reference.kind != kind:
             continue
         if target.symbol.is_assigned and reference.receiver.endswith(f":{name}>"):
@@ -101,10 +152,18 @@ def _references_in(
 def _imports_in(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[Import]:
     if target.symbol.kind == "method" and unit.rules.scope != "project":
         return
-    for taken in unit.facts.imports:
-        is_named = name in (taken.member or Reference.DEFAULT, taken.alias, last_part(taken.module))
-        if is_named and target in definitions_in(graph, imported(graph, unit, taken)):
+    for taken in _imports_naming(unit, name):
+        if target in definitions_in(graph, imported(graph, unit, taken)):
             yield taken
+
+
+def _imports_naming(unit: Unit, name: str) -> list[Import]:
+    return [
+        taken
+        for taken in unit.links.imports
+        if name in (taken.member or Reference.DEFAULT, taken.alias)
+        or (taken.module.endswith(name) and name == last_part(taken.module))
+    ]
 
 
 def _import_site(unit: Unit, taken: Import) -> Site:
@@ -122,7 +181,7 @@ def importers_of(graph: Graph, target: Unit) -> tuple[Site, ...]:
     """Return the imports that name a file as a module and, for a component, their uses."""
     word, sites = target.module_name, []
     for unit in graph.units_near(target, mentioning(graph, target.rules.family, word)):
-        for taken in unit.facts.imports:
+        for taken in unit.links.imports:
             is_named = word in taken.module or word == taken.member
             if is_named and target in files_behind(graph, unit, taken):
                 sites.append(_import_site(unit, taken))

@@ -183,7 +183,7 @@ def definitions_in(graph: Graph, meanings: Iterable[Meaning]) -> tuple[Definitio
 
 def _stands_for(graph: Graph, meaning: Meaning) -> Iterator[Meaning]:
     if isinstance(meaning, Module):
-        if any(Reference.DEFAULT in unit.facts.bindings for unit in meaning.units):
+        if any(Reference.DEFAULT in unit.links.bindings for unit in meaning.units):
             yield from in_module(graph, meaning, Reference.DEFAULT)
     elif isinstance(meaning, Binding):
         expression, unit, owner, is_forwarded = meaning

@@ -72,7 +72,8 @@ def inherited(graph: Graph, start: Definition, name: str, skip: int) -> tuple[Me
                 found += _not_hidden(graph, found, ancestors[position + 1 :])
             if start.unit.rules.overloads:
                 return found
-            is_declared = Reference.INSTANCE in found[0].symbol.type or found[0].is_callable
+            held = graph.models.type_of(found[0]) if assigned else ""
+            is_declared = Reference.INSTANCE in held or found[0].is_callable
             return (*found, *(only_definitions(assigned) if is_declared else assigned))
     return tuple(assigned)
 
@@ -176,12 +177,12 @@ def values_of(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
 
 def held_by(graph: Graph, definition: Definition) -> Values:
     """Return what a variable holds, a function returns, or an alias stands for."""
-    return graph.evaluate(definition.unit, definition, definition.symbol.type) or (None,)
+    return graph.evaluate(definition.unit, definition, graph.models.type_of(definition)) or (None,)
 
 
 def assigned_in(holder: Definition, name: str) -> list[Binding]:
     """Return what an object literal, or the methods of a type, assign to a member."""
     unit = holder.unit
-    if not (expression := unit.facts.bindings.get(f"{holder.name}.{name}")):
+    if not (expression := unit.links.bindings.get(f"{holder.name}.{name}")):
         return []
     return [Binding(expression, unit, holder if holder.symbol.kind == "object" else holder.inside)]

@@ -12,10 +12,10 @@ import attrs
 from msgspec.structs import replace
 
 from kundun.api import Document, Facts, File, Index, Location, Reference, Resolver, Symbol
-from kundun_contracts.implied import COLUMN, Column, NamedFields, Relations, Schema
+from kundun_contracts.implied import COLUMN, Column, Implied, NamedFields, Relations, Schema
 from kundun_graph.resolution.files import Files
 from kundun_graph.resolution.frameworks import Frameworks
-from kundun_graph.resolution.units import Definition, joined, last_part
+from kundun_graph.resolution.units import Definition, Unit, joined, last_part
 
 T = TypeVar("T")
 IRREGULAR = {"people": "person", "children": "child"}
@@ -65,27 +65,30 @@ class Models:
     def families(self) -> set[str]:
         return {framework.family for framework in self._frameworks.active if framework.implied}
 
+    @cached_property
+    def _implied(self) -> dict[str, list[Implied]]:
+        return {
+            family: [part for own in self._frameworks.of_family(family) for part in own.implied]
+            for family in self.families
+        }
+
     def _declared(self, family: str, kind: type[T]) -> list[T]:
-        own = self._frameworks.of_family(family) if family in self.families else ()
-        return [part for framework in own for part in framework.implied if isinstance(part, kind)]
+        return [part for part in self._implied.get(family, ()) if isinstance(part, kind)]
 
     # Relations
 
-    def typed(self, family: str, file: File, symbols: list[Symbol]) -> list[Symbol]:
-        """Return a file's definitions, with each relation holding its model."""
-        for relations in self._declared(family, Relations):
-            read = partial(self._relations_in, relations, file, symbols)
-            if types := dict(self._files.read(file, relations, read)):
-                symbols = [replace(s, type=types.get(n, s.type)) for n, s in enumerate(symbols)]
-        return symbols
+    def type_of(self, definition: Definition) -> str:
+        """Return an expression for what a definition holds. A relation holds its model."""
+        unit, symbol = definition.unit, definition.symbol
+        for relations in self._declared(unit.rules.family, Relations) if unit.file.id > 0 else ():
+            if re.search(relations.types, symbol.type):
+                read = partial(self._related, relations, unit.file, symbol)
+                for held in self._files.read(unit.file, (relations, symbol), read):
+                    return held
+        return symbol.type
 
-    def _relations_in(
-        self, relations: Relations, file: File, symbols: list[Symbol]
-    ) -> Iterator[tuple[int, str]]:
-        may_be_one = re.compile(relations.types).search
-        for position, symbol in enumerate(symbols):
-            held = may_be_one(symbol.type) and relations.type_of(symbol, self._source(file, symbol))
-            yield from [(position, held)] if held else ()
+    def _related(self, relations: Relations, file: File, symbol: Symbol) -> Iterable[str]:
+        return filter(None, [relations.type_of(symbol, self._source(file, symbol))])
 
     def _source(self, file: File, symbol: Symbol) -> str:
         return "\n".join(self._files.index.lines(file)[symbol.start_line - 1 : symbol.end_line])
@@ -155,8 +158,9 @@ class Models:
             found += (f for f in self._holding(reader.files, name) if self._named(reader, f, name))
         return found
 
-    def references(self, family: str, file: File, facts: Facts, name: str) -> list[Reference]:
+    def references(self, unit: Unit, name: str) -> list[Reference]:
         """Return what frameworks add to a file's references to a name."""
+        family, file = unit.rules.family, unit.file
         columns = self.columns(family, name)
         found = [
             Reference(name, "use", named.column.line, receiver=named.record)
@@ -167,8 +171,8 @@ class Models:
             is_read = file.id in self._files.matching(reader.files)
             found += self._named(reader, file, name) if is_read else ()
         if columns:
-            found += _by_receivers_name(columns, (*facts.references, *found), name)
-        return [_with_owner(reference, facts.symbols) for reference in found]
+            found += _by_receivers_name(columns, (*unit.written(name), *found), name)
+        return [_with_owner(reference, unit.links.symbols) for reference in found]
 
     def references_in(
         self, family: str, document: Document, facts: Facts, pattern: str
@@ -209,6 +213,12 @@ class Models:
         ids = self._files.matching(pattern) & self._files.holding(name.replace("_", " "))
         files = filter(None, map(self._files.by_id, ids))
         return sorted((f for f in files if f.role != "vendored"), key=lambda file: file.path)
+
+
+def may_be_implied(definition: Definition) -> bool:
+    """Return whether frameworks could name it as a model's field. Most definitions they cannot."""
+    symbol = definition.symbol
+    return bool(symbol.parent) and not (definition.is_type or symbol.is_assigned)
 
 
 def _stem(name: str) -> str:

@@ -39,11 +39,11 @@ def top_level(graph: Graph, unit: Unit, namespace: str, name: str) -> tuple[Mean
 
 def _package_named(graph: Graph, unit: Unit, name: str) -> tuple[Module, ...]:
     """Return the imported folder whose files declare this name, where its path suggests another."""
-    unused = (taken for taken in unit.facts.imports if taken.alias.lower() not in unit.references)
+    unused = (taken for taken in unit.links.imports if taken.alias.lower() not in unit.references)
     return tuple(
         Module(taken.module, unit, units)
         for taken in unused
-        if (units := units_of(graph, unit, taken.module)) and units[0].facts.namespace == name
+        if (units := units_of(graph, unit, taken.module)) and units[0].links.namespace == name
     )
 
 
@@ -102,11 +102,11 @@ def in_module(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
         return (Module(path, importer, units_of(graph, importer, path)),)
     if name == Reference.DEFAULT:
         return (module,)
-    wholes = [unit for unit in module.units if Reference.DEFAULT in unit.facts.bindings]
+    wholes = [unit for unit in module.units if Reference.DEFAULT in unit.links.bindings]
     return tuple(
         Binding(f"{whole}.{name}", unit)
         for unit in wholes
-        for whole in unit.facts.bindings[Reference.DEFAULT].split("|")
+        for whole in unit.links.bindings[Reference.DEFAULT].split("|")
     ) or (Module(joined(module.name, name), importer),)
 
 
@@ -133,8 +133,8 @@ def _exported(graph: Graph, module: Module, name: str) -> tuple[Meaning, ...]:
         )
     found: list[Meaning] = []
     for unit in module.units:
-        if name not in unit.by_name and name in unit.facts.bindings:
-            found.append(Binding(unit.facts.bindings[name], unit))
+        if name not in unit.by_name and name in unit.links.bindings:
+            found.append(Binding(unit.links.bindings[name], unit))
         else:
             found += offered_by(graph, unit, name)
     return tuple(found)

@@ -123,6 +123,7 @@ class Unit:
         self.folder = file.path.rpartition("/")[0]
         self.definitions = [Definition(self, symbol) for symbol in symbols]
         self._load = load
+        self._asked: dict[str, Sequence[Reference]] = {}
 
     @property
     def module_name(self) -> str:
@@ -134,6 +135,21 @@ class Unit:
     @cached_property
     def facts(self) -> Facts:
         return self._load(self.file)
+
+    @cached_property
+    def links(self) -> Facts:
+        """Return the facts without the references, which are most of them and are not kept."""
+        return replace(self.facts, references=[])
+
+    def shed(self, *, keep_asked: bool) -> int:
+        """Forget its references, or those that nobody asked for. Return how many facts remain."""
+        if not keep_asked:
+            self._asked = {}
+        for name in ("facts", "references"):
+            vars(self).pop(name, None)
+        imports = self.links.imports if "links" in vars(self) else ()
+        asked = len(self._asked) + sum(map(len, self._asked.values()))
+        return len(self.definitions) + len(imports) + asked
 
     @cached_property
     def by_name(self) -> dict[str, list[Definition]]:
@@ -151,7 +167,7 @@ class Unit:
     def aliases(self) -> dict[str, list[Import]]:
         """Return the imports by the name that they bind. Wildcard imports are under `*`."""
         found: dict[str, list[Import]] = {}
-        for taken in self.facts.imports:
+        for taken in self.links.imports:
             found.setdefault("*" if taken.member == "*" else taken.alias, []).append(taken)
         return found
 
@@ -166,7 +182,7 @@ class Unit:
     @cached_property
     def holders(self) -> dict[str, list[str]]:
         """Return the exports and variables that are another name for something, by its name."""
-        exports = [(last_part(name), held) for name, held in self.facts.bindings.items()]
+        exports = [(last_part(name), held) for name, held in self.links.bindings.items()]
         values = [
             (definition.symbol.name, definition.symbol.type)
             for definition in self.definitions
@@ -182,10 +198,16 @@ class Unit:
 
     def references_to(self, name: str) -> Sequence[Reference]:
         """Return the references to a name, in any letter case."""
-        return self.references.get(name.lower(), ())
+        return self.written(name)
+
+    def written(self, name: str) -> Sequence[Reference]:
+        """Return those of them that the code itself makes, and no framework."""
+        if (name := name.lower()) not in self._asked:
+            self._asked[name] = self.references.get(name, ())
+        return self._asked[name]
 
     def namespace_at(self, owner: Definition | None) -> str:
-        return owner.symbol.namespace if owner else self.facts.namespace
+        return owner.symbol.namespace if owner else self.links.namespace
 
     def owner_at(self, line: int) -> Definition | None:
         """Return the innermost definition that holds a line."""
