@@ -35,11 +35,11 @@ async def test_the_agent_set_is_small_and_starts_with_context(sandbox):
     assert len(json.dumps(dumped, separators=(",", ":"))) <= 8_500
 
 
-async def test_every_argument_of_a_tool_is_in_its_schema(sandbox):
+async def test_every_listed_argument_of_a_tool_is_in_its_schema(sandbox):
     async with Client(build_server(sandbox.host, tools="all")) as client:
         for tool in (await client.list_tools()).tools:
             declared = parameters_of(sandbox.host.operation(tool.name).parameters)
-            accepted = {parameter.key for parameter in declared if not parameter.options.local}
+            accepted = {p.key for p in declared if p.options.listed and not p.options.local}
             assert accepted == set(tool.input_schema["properties"]), tool.name
 
 

@@ -35,7 +35,8 @@ SENTENCE_END = re.compile(r"[?!;\n]|\.(?=\s|$)")
 WORD = re.compile(r"[\w$](?:[\w$./\\#-]|::|(?<=-)>)*")
 LOOKS_LIKE_CODE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|_|\w[./#\\]\w|::|->")
 FILLERS = frozenset(("the", "a", "an", "function", "method", "class", "call", "to", "handler"))
-GUESSES = 3
+GUESSES, CONFIRMING = 5, 15  # passages that may be an end, and that confirm a chain
+FOLLOWED, FOLLOWED_FOR_A_GUESS = 4_000, 300  # definitions
 MEMORIES, TASKS = 0.25, 0.08
 NEAR_LINES = (25, 12, 6, 3, 1)  # how much of each step is shown, as far as the budget allows
 
@@ -64,10 +65,21 @@ def asked_for(project: Project, task: str) -> Flow | None:
     starts = [place for place in start.places if place not in end.places]
     if not (starts and end.places):
         return None
-    steps, is_named = graph.chain(starts, end.places), start.is_named and end.is_named
+    is_named = start.is_named and end.is_named
+    steps = graph.chain(starts, end.places, FOLLOWED if is_named else FOLLOWED_FOR_A_GUESS)
     if is_named and not steps:
         project.note("No chain of calls is known between the two. This is the code that matches.")
-    return Flow(steps, is_named) if steps else None
+    is_told = steps and (is_named or _bears_on(project, task, steps))
+    return Flow(steps, is_named) if is_told else None
+
+
+def _bears_on(project: Project, task: str, steps: Sequence[Step]) -> bool:
+    """Return whether the whole question leads to a chain too. Any two guesses may be connected."""
+    search = project.service(CodeSearch)
+    found = search.rank(task, CONFIRMING).passages if search else ()
+    matches = {(hit.file.path, hit.symbol.qualified_name) for hit in found if hit.symbol}
+    confirmed = sum((step.relative_path, step.symbol) in matches for step in steps)
+    return confirmed >= 2 and all(step.via != "link" for step in steps)
 
 
 def _end(project: Project, phrase: str) -> End:

@@ -50,6 +50,8 @@ ENTRY_NAME = re.compile(
 FOLDERS, ENTRY_POINTS, ROUTE_FILES, NAMED_PARTS, DOCUMENTS = 14, 6, 5, 8, 4
 MEMORIES_READ, RULES = 100, 5
 OPENING_CHARACTERS = 700  # of a guide, whose rest is seldom about the design
+BULK = re.compile(r"(?i)migrat(?:e|ions)/|\.(?:css|scss|sass|less|txt)$")
+LINES_PER_FILE = 10  # what any file adds to its folder's rank, so that tests and docs are listed
 DOMINANT = 0.4  # a folder with more of the source than this is shown by its subfolders
 PART, MEMORIES = 0.3, 0.15  # the most of a budget that a list takes. The document gets the rest.
 
@@ -101,7 +103,7 @@ def answer(project: Project, new_budget: Callable[[], Budget]) -> Context:
     commands = [f"{command}  (from {source})" for command, source in stated]
     documents = _documents(index, files)
     parts: dict[str, Sequence[object]] = {
-        "testCommands": commands or _usual_test_commands(project),
+        "testCommands": commands or _usual_test_commands(project) or _test_example(graph, files),
         "folders": _folders(files),
         "entryPoints": list(dict.fromkeys(_entry_points(index, files)))[:ENTRY_POINTS],
         "routes": list(_routes(graph.routes())) if graph else [],
@@ -129,6 +131,16 @@ def _usual_test_commands(project: Project) -> list[str]:
         commands = project.ask(Summary()).suggested_commands
         call.notes[:] = notes
     return [command for command in commands if re.search("test|spec|pest|phpunit", command)]
+
+
+def _test_example(graph: CallGraph | None, files: Sequence[File]) -> list[str]:
+    """Return the command for one test file, which shows how any is run."""
+    named = [
+        file for file in files if re.search(r"(?i)test_[^/]*$|(?:test|spec)s?\.\w+$", file.path)
+    ]
+    test = next((file for file in named if file.role == "test"), None)
+    command = graph.usual_test_command(test) if graph and test else ""
+    return [f"{command}  (for one file)"] if command else []
 
 
 def _memories(project: Project) -> list[MemorySummary]:
@@ -207,12 +219,17 @@ def _folders(files: Sequence[File]) -> list[Folder]:
             break
         del groups[largest]
         groups |= inner
-    ranked = sorted(groups, key=lambda path: -_weight(groups[path]) - len(groups[path]) / 3)
+    ranked = sorted(
+        groups, key=lambda path: -_weight(groups[path]) - len(groups[path]) * LINES_PER_FILE
+    )
     return [_folder(path, groups[path]) for path in sorted(ranked[:FOLDERS])]
 
 
 def _weight(files: Sequence[File]) -> int:
-    return sum(file.role == "source" for file in files)
+    """Return the lines of source, without those that say little of how a project works."""
+    return sum(
+        file.line_count for file in files if file.role == "source" and not BULK.search(file.path)
+    )
 
 
 def _grouped(files: Sequence[File], folder: str) -> dict[str, list[File]]:
@@ -226,7 +243,8 @@ def _grouped(files: Sequence[File], folder: str) -> dict[str, list[File]]:
 
 
 def _folder(path: str, files: list[File]) -> Folder:
-    role = Counter(file.role for file in files).most_common(1)[0][0]
+    roles = Counter(file.role for file in files)
+    role = "source" if roles["source"] * 5 >= len(files) else roles.most_common(1)[0][0]
     languages = Counter(file.language for file in files if file.language).most_common(2)
     common = [name for name, count in languages if count * 5 >= len(files)]
     kind = ", ".join(common) if role == "source" and common else role
@@ -248,7 +266,7 @@ def _entry_points(index: Index, files: Sequence[File]) -> Iterator[str]:
     for entry in index.symbol_entries("main"):
         if entry.role == "source" and entry.kind in ("function", "method"):
             found[entry.path] = f"{entry.path}:{entry.start_line}"
-    tooling = re.compile(r"(?:^|/)(?:\.\w+|scripts?|tools?|dev|contrib|hack|build|docker)/")
+    tooling = re.compile(r"(?:^|/)(?:\.\w+|scripts?|tools?|testing|dev|contrib|hack|build|docker)/")
     for path in sorted(found, key=lambda path: (path.count("/"), path)):
         if not tooling.search(path):
             yield found[path]
@@ -259,7 +277,8 @@ def _routes(by_file: dict[str, list[str]]) -> Iterator[str]:
     ranked = sorted(by_file, key=lambda path: -len(by_file[path]))
     for path in ranked[:ROUTE_FILES]:
         starts = Counter(re.findall(r"(?m)^(?:/api)?(?:/v\d+)?/[^/\n]*", "\n".join(by_file[path])))
-        common = " ".join(start for start, _ in starts.most_common(NAMED_PARTS))
+        del starts["/…"]
+        common = " ".join(start for start, _ in starts.most_common(NAMED_PARTS)) or "/…"
         yield f"{path}: {count_of(len(by_file[path]), 'route')}, under {common}"
     if rest := ranked[ROUTE_FILES:]:
         more = count_of(sum(len(by_file[path]) for path in rest), "more route")

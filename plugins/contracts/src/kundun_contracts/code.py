@@ -41,11 +41,12 @@ class CodeSearch(ABC):
         """Return the best passages, however many share a file."""
 
 
-StepKind = Literal["call", "callback", "override", "framework", "use"]
+StepKind = Literal["call", "callback", "override", "framework", "link", "use"]
 STEP_MARKS = {
     "callback": "hands it on",
     "override": "to an implementation",
     "framework": "through the framework",
+    "link": "only names its route",
     "use": "uses it",
 }
 
@@ -90,8 +91,8 @@ class CallGraph(ABC):
         """Return the definitions that one calls, the surest first."""
 
     @abstractmethod
-    def chain(self, starts: Sequence[Location], ends: Sequence[Location]) -> list[Step]:
-        """Return the shortest known way from any start to any end, or nothing."""
+    def chain(self, starts: Sequence[Location], ends: Sequence[Location], limit: int) -> list[Step]:
+        """Return the shortest way from any start to any end, within `limit` definitions read."""
 
     @abstractmethod
     def routes(self) -> dict[str, list[str]]:
@@ -100,3 +101,7 @@ class CallGraph(ABC):
     @abstractmethod
     def test_commands(self) -> list[TestCommand]:
         """Return how the project's instructions or `command` memories say to run its tests."""
+
+    @abstractmethod
+    def usual_test_command(self, file: File) -> str:
+        """Return how a test file is run in its language, or nothing."""

@@ -29,7 +29,7 @@ MAX_FOLLOWED = 4_000
 class Edge(NamedTuple):
     """A line that leads somewhere.
 
-    runs: false where the code there is only named, as a type or a page's link is.
+    runs: false where the code there is only named, as a type is.
     """
 
     line: int
@@ -40,8 +40,12 @@ class Edge(NamedTuple):
 
 
 class Way(NamedTuple):
-    """The edges from a start to `end`, each with the place that it leaves. Short ones go first."""
+    """The edges from a start to `end`, each with the place that it leaves. Short ones go first.
 
+    is_linked: it begins with a link, which runs nothing, and so goes behind every other way.
+    """
+
+    is_linked: bool
     length: int
     doubts: int
     order: int
@@ -62,12 +66,13 @@ def find_chain(
     paths: Container[str] | None = None,
     *,
     with_source: bool = False,
+    limit: int = MAX_FOLLOWED,
 ) -> tuple[list[Step], str]:
     """Return the steps from any start to any goal through `paths`, or else why there are none."""
     if set(starts) == set(goals):
         raise InvalidArgument("Both ends of the chain are the same code.", "Name another end.")
     with graph_of(project) as graph:
-        way, followed, is_complete = _search(graph, starts, goals, paths)
+        way, followed, is_complete = _search(graph, starts, goals, paths, limit)
         steps = _steps(graph, way) if way else []
     if with_source:
         places = [(step.relative_path, step.line) for step in steps]
@@ -80,7 +85,8 @@ def find_chain(
         return [], f"No chain was found in the nearest {searched}. Start closer to the end."
     return [], (
         f"No chain is known: none of the {searched} that the start leads to names the end. Calls "
-        "by reflection, inside a library or on a value of unknown type are not followed."
+        "by reflection, by a library (such as a model's hooks) or on a value of unknown type are "
+        "not followed."
     )
 
 
@@ -89,9 +95,10 @@ def _search(
     starts: Sequence[Location],
     goals: Sequence[Location],
     paths: Container[str] | None,
+    limit: int,
 ) -> Search:
     order = count()
-    ways = [Way(0, 0, next(order), start) for start in _with_methods(graph, starts)]
+    ways = [Way(False, 0, 0, next(order), start) for start in _with_methods(graph, starts)]
     followed: set[Location] = set()
     # The application never runs its tests, though their doubles implement its interfaces.
     has_tests = any(end.file.role == "test" for end in (*starts, *goals))
@@ -101,7 +108,7 @@ def _search(
             return Search(way, len(followed))
         if way.end in followed:
             continue
-        if len(followed) == MAX_FOLLOWED:
+        if len(followed) == limit:
             return Search(None, len(followed), is_complete=False)
         followed.add(way.end)
         for edge in _edges(graph, way):
@@ -113,7 +120,9 @@ def _search(
                 edges = (*way.edges, (way.end, edge))
                 # A goal goes before its peers, which then need not be read.
                 place = next(order) - (1 << 32 if is_goal else 0)
-                heapq.heappush(ways, Way(len(edges), doubts, place, edge.to, edges))
+                heapq.heappush(
+                    ways, Way(edges[0][1].kind == "link", len(edges), doubts, place, edge.to, edges)
+                )
     return Search(None, len(followed))
 
 
@@ -160,7 +169,7 @@ def _edges(graph: Graph, way: Way) -> Iterator[Edge]:
             # Nearly every page links to every other, so a link counts only from the start.
             is_link = site.kind != "call" and _has_code(graph, place)
             if not (is_link and way.edges):
-                yield Edge(site.line, place, "framework", site.certainty)
+                yield Edge(site.line, place, "link" if is_link else "framework", site.certainty)
     for start in graph.definitions(way.end) if way.end.symbol and not way.edges else ():
         for override in overriders_of(graph, start) if start.is_callable else ():
             yield Edge(start.symbol.start_line, override.location, "override", "likely")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import chain
 
-from kundun.api import Location, NotFound, Project, did_you_mean
+from kundun.api import File, Location, NotFound, Project, did_you_mean
 from kundun_contracts.code import CallGraph, Step, TestCommand
 from kundun_contracts.routes import ANONYMOUS_HANDLER, Routes
 from kundun_graph.application.requests import endpoints_in
@@ -43,8 +43,8 @@ class GraphService(CallGraph):
         targets = chain(*(link.exact for link in links), *(link.likely for link in links))
         return list(dict.fromkeys(target.location for target in targets))[:limit]
 
-    def chain(self, starts: Sequence[Location], ends: Sequence[Location]) -> list[Step]:
-        return find_chain(self._project, starts, ends)[0]
+    def chain(self, starts: Sequence[Location], ends: Sequence[Location], limit: int) -> list[Step]:
+        return find_chain(self._project, starts, ends, limit=limit)[0]
 
     def routes(self) -> dict[str, list[str]]:
         by_file: dict[str, list[str]] = {}
@@ -61,6 +61,10 @@ class GraphService(CallGraph):
         for stated in stated_commands(self._project):
             best.setdefault((stated.folder, stated.runner.endings), stated.command())
         return list(best.values())
+
+    def usual_test_command(self, file: File) -> str:
+        with graph_of(self._project) as graph:
+            return graph.rules(file.language).test_command(graph.index, [file])
 
 
 class RouteService(Routes):
