@@ -146,13 +146,13 @@ def test_a_chain_crosses_a_request_an_anonymous_handler_and_an_event(project):
     sandbox = project(
         {
             "package.json": '{"dependencies": {"express": "4"}}',
-            "client.js": "export function buy() { return fetch('/orders', {method: 'POST'}) }\n",
+            "client.js": "export function buy() { return fetch('/orders') }\n",
             "server.js": """
                 const express = require('express')
                 const EventEmitter = require('events')
                 const app = express()
                 const bus = new EventEmitter()
-                app.post('/orders', (req, res) => {
+                app.get('/orders', (req, res) => {
                   bus.emit('order.paid')
                 })
                 bus.on('order.paid', () => {
@@ -163,6 +163,33 @@ def test_a_chain_crosses_a_request_an_anonymous_handler_and_an_event(project):
         }
     )
     assert [line for _, line in chain(sandbox, "buy", "ship")] == [1, 6, 9, 11]
+
+
+def test_a_chain_does_not_pass_through_an_address_that_is_only_built(project):
+    sandbox = project(
+        {
+            "composer.json": '{"require": {"laravel/framework": "11"}}',
+            "routes/web.php": "<?php\nRoute::get('/orders', [Orders::class, 'index']);\n",
+            "app/Orders.php": """
+                <?php
+                class Orders {
+                    function index() {}
+                    function address() { return url('/orders'); }
+                    function back() { return redirect('/orders'); }
+                    function mail() { $this->address(); $this->back(); }
+                }
+            """,
+        }
+    )
+    assert chain(sandbox, "Orders.mail", "Orders.index") == []
+    direct = sandbox.call("find_references", target="Orders.back", to="Orders.index")["chain"]
+    assert direct[0]["via"] == "link"
+
+
+def test_a_chain_enters_an_object_that_a_library_runs(project):
+    code = "import threading\nclass W(threading.Thread):\n  def run(self): end()\n"
+    sandbox = project({"a.py": f"{code}def end(): ...\ndef go(): W().start()\n"})
+    assert chain(sandbox, "go", "end") == [("go", 5), ("W.run", 3), ("end", 4)]
 
 
 SUM = {

@@ -35,7 +35,7 @@ def matching_paths(
     A path passes if a pattern takes it, or none is there to take any, and no `!` pattern leaves
     it out. A note names each pattern that matches nothing.
     """
-    if not (texts := [text for text in patterns if text.strip()]):
+    if not (texts := [text for text in patterns if text.strip(" !\n")]):
         return None
     paths = project.index.paths().values() if among is None else among
     listed = list(dict.fromkeys(one for text in texts for one in _patterns_in(text, paths)))
@@ -86,7 +86,7 @@ def _matching(project: Project, text: str, paths: Collection[str], *, everywhere
     except InvalidArgument:
         # In `.gitignore`, a leading slash is the project's root.
         found = _matching(project, f".{text}", paths, everywhere=False) if text[0] == "/" else None
-        if found:
+        if found or (everywhere and found is not None):
             return found
         raise
     found = _at(place, paths)

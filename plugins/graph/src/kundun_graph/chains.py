@@ -2,41 +2,19 @@
 
 import heapq
 from collections.abc import Container, Iterator, Sequence
-from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
-from kundun.api import InvalidArgument, KundunError, Location, Project, Reference, Symbol, count_of
-from kundun_contracts.code import Step, StepKind
-from kundun_contracts.links import Channel
-from kundun_contracts.routes import ANONYMOUS_HANDLER
-from kundun_graph.application.channels import listeners_in
-from kundun_graph.application.linked import links_of
-from kundun_graph.application.routes import handler_location, route_table
-from kundun_graph.application.sites import outgoing_sites
+from kundun.api import InvalidArgument, Location, Project, count_of
+from kundun_contracts.code import Step
 from kundun_graph.cache import graph_of
+from kundun_graph.edges import Edge, edges_from
 from kundun_graph.excerpts import line_of, sources_around
 from kundun_graph.resolution.graph import Graph
-from kundun_graph.resolution.implementers import overriders_of
-from kundun_graph.resolution.incoming import files_behind
-from kundun_graph.resolution.links import Certainty, certainty_of, link_of
-from kundun_graph.resolution.units import Definition, Unit
 
 # The budget is in definitions and not in time, so that an answer is repeatable.
 MAX_FOLLOWED = 4_000
-
-
-class Edge(NamedTuple):
-    """A line that leads somewhere.
-
-    runs: false where the code there is only named, as a type is.
-    """
-
-    line: int
-    to: Location
-    kind: StepKind
-    certainty: Certainty
-    runs: bool = True
+MINIFIED_LINE_BYTES = 500
 
 
 class Way(NamedTuple):
@@ -111,9 +89,11 @@ def _search(
         if len(followed) == limit:
             return Search(None, len(followed), is_complete=False)
         followed.add(way.end)
-        for edge in _edges(graph, way):
+        for edge in edges_from(graph, way.end, way.edges[-1][1] if way.edges else None):
             file = edge.to.file
             is_open = (has_tests or file.role != "test") and (paths is None or file.path in paths)
+            # A minified file has all its definitions on the same few lines.
+            is_open &= file.size_bytes <= MINIFIED_LINE_BYTES * (file.line_count + 1)
             is_goal = _is_among(edge.to, goals)
             if is_goal or (edge.runs and is_open and edge.to not in followed):
                 doubts = way.doubts + (edge.certainty != "exact") + (not edge.runs)
@@ -153,80 +133,6 @@ def _is_among(place: Location, goals: Sequence[Location]) -> bool:
         if is_same or (own_name or "").startswith(f"{name}."):
             return True
     return False
-
-
-def _edges(graph: Graph, way: Way) -> Iterator[Edge]:
-    unit, (_, _, first, last) = graph.unit(way.end.file), way.end.span
-    lines = range(first, last + 1)
-    # What a variable holds may be called through it, but what made its value has run before.
-    is_read = bool(way.edges) and way.edges[-1][1].kind == "use"
-    kinds = ("use",) if is_read else ("call", "use")
-    for reference in unit.facts.references:
-        if reference.line in lines and reference.kind in kinds:
-            yield from _code_edges(graph, unit, reference)
-    for site, target in () if is_read else outgoing_sites(graph, unit.file, lines):
-        for place in _places(graph, target) if site.certainty != "possible" else ():
-            # Nearly every page links to every other, so a link counts only from the start.
-            is_link = site.kind != "call" and _has_code(graph, place)
-            if not (is_link and way.edges):
-                yield Edge(site.line, place, "link" if is_link else "framework", site.certainty)
-    for start in graph.definitions(way.end) if way.end.symbol and not way.edges else ():
-        for override in overriders_of(graph, start) if start.is_callable else ():
-            yield Edge(start.symbol.start_line, override.location, "override", "likely")
-
-
-def _has_code(graph: Graph, place: Location) -> bool:
-    if place.symbol is None:
-        return False
-    found = graph.definitions(place)
-    return not (found and all(definition.is_value for definition in found))
-
-
-def _code_edges(graph: Graph, unit: Unit, reference: Reference) -> Iterator[Edge]:
-    link = link_of(graph, unit, reference)
-    for target in (*link.exact, *link.likely):
-        certainty: Certainty = "exact" if target in link.exact else "likely"
-        yield _edge(reference, target, certainty)
-        for override in overriders_of(graph, target) if link.through and target.is_callable else ():
-            if certainty_of(graph, link, reference.name, override) == "likely":
-                yield Edge(reference.line, override.location, "override", "likely")
-    if not (link.exact or reference.receiver):
-        for taken in unit.aliases.get(reference.name, ()):
-            for component in files_behind(graph, unit, taken):
-                if component.is_template:
-                    yield Edge(reference.line, Location(component.file, None), "call", "exact")
-
-
-def _edge(reference: Reference, target: Definition, certainty: Certainty) -> Edge:
-    kind: StepKind = "use"
-    if reference.kind == "call" or target.symbol.kind == "property":
-        kind = "call"
-    elif target.is_callable:
-        kind = "callback"
-    runs = target.is_callable or target.is_value
-    return Edge(reference.line, target.location, kind, certainty, runs)
-
-
-def _places(graph: Graph, target: str) -> list[Location]:
-    """Return the code behind a TARGET that a framework gives. A handler may be anonymous."""
-    path, _, line = target.rpartition(":")
-    if line.isdigit() and (file := graph.index.file(path)):
-        return [
-            Location(file, _anonymous(f"the listener of {end.label}", end.line, end.end_line))
-            for channel in links_of(graph, Channel, path)
-            for end in listeners_in(graph, channel, file)
-            if end.line == int(line) and not end.code
-        ]
-    if graph.index.file(target.partition("::")[0]):
-        with suppress(KundunError):  # a key is no code
-            return graph.index.locate(target)
-        return []
-    routes = (route for route in route_table(graph).endpoints if route.name == target)
-    return [handler_location(graph, route) for route in routes]
-
-
-def _anonymous(name: str, first: int, last: int) -> Symbol:
-    return Symbol(name, ANONYMOUS_HANDLER, first, max(first, last), first)
 
 
 def _steps(graph: Graph, way: Way) -> list[Step]:
