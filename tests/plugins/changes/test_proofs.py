@@ -118,6 +118,8 @@ def test_python_that_may_work_is_let_pass(faults_after, cart, line):
     ("ending", "cart", "line"),
     [
         ("rb", "class Cart\n  counts :more\nend\n", "cart.more(1)"),
+        ("rb", "class Cart\n  include Shop.helpers\nend\n", "cart.more(1)"),
+        ("rb", "class String\n  def shout\n  end\nend\n", "String.new.upcase"),
         ("rb", CARTS["rb"][0], "cart.present? && cart.frozen?"),
         ("php", "<?php\n/** @method more() */\nclass Cart {}\n", "$cart->more()"),
         ("php", CARTS["php"][0], "$cart->total(1, 2)"),

@@ -8,6 +8,8 @@ from kundun.api import DanglingReference, FileChange, Import, Project, Reference
 from kundun_changes.fallbacks import certainty_of_loss
 from kundun_changes.removed_links import links_left, mocks_of
 from kundun_changes.removed_names import old_declarations, strings_naming, uses_of_removed
+from kundun_contracts.frameworks import Name, Route
+from kundun_graph.application.declared import Declared
 from kundun_graph.reach import Node
 from kundun_graph.removals import Removals
 from kundun_graph.resolution.evaluation import receivers
@@ -83,11 +85,27 @@ def dangling_sites(graph: Graph, removed: Sequence[Removal]) -> Iterator[tuple[S
             yield site if certainty == "exact" else site._replace(certainty="likely"), gone
         yield from ((site, gone) for site in strings_naming(graph, gone))
     for change, old, _ in removed:
-        for declared in old_declarations(graph, old, change.old_text):
+        for declared in _lost_declarations(graph, change, old):
             yield from uses_of_removed(graph, old, declared)
         yield from links_left(graph, old, change.old_text)
         if graph.index.file(change.old_path) is None:
             yield from ((site, old) for site in _imports_of_file(graph, old))
+
+
+def _lost_declarations(graph: Graph, change: FileChange, old: Unit) -> list[Declared]:
+    """Compare the file's two texts first: looking a name up takes reading the whole project."""
+    before = [one for one in old_declarations(graph, old, change.old_text) if _identity(one)]
+    if not before or (file := graph.index.file(change.old_path)) is None:
+        return before
+    kept = set(map(_identity, old_declarations(graph, graph.unit(file), graph.index.text(file))))
+    return [declared for declared in before if _identity(declared) not in kept]
+
+
+def _identity(declared: Declared) -> tuple[object, ...]:
+    item = declared.item
+    if isinstance(item, Route):
+        return item.method, item.path, item.name
+    return (item.kind, item.name) if isinstance(item, Name) else ()
 
 
 def _code_naming(graph: Graph, gone: Definition) -> Iterator[Site]:

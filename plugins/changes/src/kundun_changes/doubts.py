@@ -1,6 +1,7 @@
 """The reasons for which what seems to be missing may exist all the same."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -71,15 +72,22 @@ def may_define(graph: Graph, unit: Unit, name: str) -> bool:
 
     That is how a definition shows which the pack did not understand.
     """
-    text = graph.index.text(unit.file)
-    if name not in text:
+    file = unit.file
+    if name not in (text := graph.index.text(file)):
         return False
-    tokens = ["", "", *graph.languages.tokens(unit.file.path, text)]
-    spelt = sum(
-        token.strip("'\"`:@$") == name and (sign not in ACCESS or before == "exports")
-        for (before, sign), token in zip(pairwise(tokens), tokens[2:], strict=False)
+
+    def count() -> Iterator[Counter[str]]:
+        tokens = ["", "", *graph.languages.tokens(file.path, text)]
+        yield Counter(
+            token.strip("'\"`:@$")
+            for (before, sign), token in zip(pairwise(tokens), tokens[2:], strict=False)
+            if sign not in ACCESS or before == "exports"
+        )
+
+    counts = graph.files.read(file, may_define, count)
+    return not counts or counts[0][name] > sum(
+        other.symbol.name == name for other in unit.definitions
     )
-    return spelt > sum(other.symbol.name == name for other in unit.definitions)
 
 
 def is_assigned_somewhere(graph: Graph, unit: Unit, name: str) -> bool:

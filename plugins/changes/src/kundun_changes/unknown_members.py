@@ -16,12 +16,14 @@ from kundun_changes.doubts import (
 from kundun_changes.new_code import NewCode
 from kundun_graph.resolution.closed import lacks
 from kundun_graph.resolution.evaluation import receivers
-from kundun_graph.resolution.graph import Graph, entries_named
-from kundun_graph.resolution.hierarchy import lineage
+from kundun_graph.resolution.graph import Graph, entries_named, mentioning
+from kundun_graph.resolution.hierarchy import MAX_FILES_OF_SUBTYPES, MAX_SUBTYPES, lineage
 from kundun_graph.resolution.implementers import implementers_of
 from kundun_graph.resolution.links import link_of, names_a_key
 from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Instance, Module, Value, only_definitions
+
+PATCHES = re.compile(r"(?:\b|_)ext(?:ensions?)?\b|patch|monkey|initializers|overrides")
 
 
 def unknown_members(graph: Graph, code: NewCode) -> Iterator[Breakage]:
@@ -81,9 +83,11 @@ def _lacks(graph: Graph, unit: Unit, value: Value, name: str) -> bool:
         return False
     if unit.rules.proofs.is_compiled or not isinstance(value, Instance) or value.exact:
         return True
-    return all(
-        site.owner and site.owner.is_type and _type_lacks(graph, site.owner, name)
-        for site in implementers_of(graph, holder)
+    if len(mentioning(graph, holder.unit.rules.family, holder.symbol.name)) > MAX_FILES_OF_SUBTYPES:
+        return False
+    sites = implementers_of(graph, holder)
+    return len(sites) <= MAX_SUBTYPES and all(
+        site.owner and site.owner.is_type and _type_lacks(graph, site.owner, name) for site in sites
     )
 
 
@@ -91,6 +95,8 @@ def _type_lacks(graph: Graph, holder: Definition, name: str) -> bool:
     if not lacks(graph, holder, name) or may_make_members(graph, holder):
         return False
     ancestors = only_definitions(lineage(graph, holder))
+    if any(map(_may_be_reopened, ancestors)):
+        return False
     # A namesake of the type may be merged with it, or take its place on another platform.
     parents = {ancestor.symbol.name for ancestor in ancestors}
     spellings = (name, f"_{name}", name.rstrip("="))
@@ -100,6 +106,16 @@ def _type_lacks(graph: Graph, holder: Definition, name: str) -> bool:
     if any(parents.intersection(entry.parent.split(".")) for entry in namesakes):
         return False
     return not any(may_define(graph, unit, name) for unit in {a.unit for a in ancestors})
+
+
+def _may_be_reopened(holder: Definition) -> bool:
+    """Return whether a type may be a library's, to which the project only adds, as Ruby lets it."""
+    unit, rules = holder.unit, holder.unit.rules
+    if rules.proofs.is_compiled or not rules.open_types:
+        return False
+    has_own_file = unit.module_name.replace("_", "").lower() == holder.symbol.name.lower()
+    is_made_here = any(member.symbol.name in rules.constructors for member in holder.children)
+    return bool(PATCHES.search(unit.file.path)) or not (has_own_file or is_made_here)
 
 
 def _described(graph: Graph, value: Value) -> tuple[str, list[str]]:

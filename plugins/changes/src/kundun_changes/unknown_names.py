@@ -12,6 +12,7 @@ from kundun_graph.application.linked import links_of
 from kundun_graph.application.names import Usage
 from kundun_graph.application.routes import unread_lines
 from kundun_graph.application.unprovided import known_names, unprovided_in
+from kundun_graph.resolution.files import folded
 from kundun_graph.resolution.graph import Graph, entries_named
 
 SEPARATOR = re.compile(r"[./:_-]")
@@ -24,7 +25,7 @@ def unknown_names(graph: Graph, changed: Sequence[NewCode]) -> Iterator[Breakage
     usages = [
         usage
         for code in changed
-        if (kinds := code.unit.rules.proofs.library_names)
+        if (kinds := code.unit.rules.proofs.library_names) and _may_name(graph, code)
         for usage in unprovided_in(graph, code.unit.file, code.lines)
         if usage.use.kind in kinds
         if usage.use.kind == ROUTE or usage.file.role != "test"  # a test may bring its own
@@ -54,6 +55,19 @@ def unknown_names(graph: Graph, changed: Sequence[NewCode]) -> Iterator[Breakage
             )
 
 
+def _may_name(graph: Graph, code: NewCode) -> bool:
+    """Return whether the new lines are worth reading the whole file's names for."""
+    kinds, lines = code.unit.rules.proofs.library_names, graph.index.lines(code.unit.file)
+    near = sorted(code.lines | {line - 1 for line in code.lines if line > 1})
+    text = "\n".join(lines[number - 1] for number in near if number <= len(lines))
+    return any(
+        use.kind in kinds and use.certainty == "exact" and re.search(use.pattern, text)
+        for framework in graph.frameworks.active
+        for use in framework.uses
+        if re.search(use.files, folded(code.unit.file.path))
+    )
+
+
 def _spelling(graph: Graph, usage: Usage) -> str:
     """Return a name as its line has it, or nothing if that may stand for something else."""
     line, unit = graph.index.lines(usage.file)[usage.line - 1], graph.unit(usage.file)
@@ -67,7 +81,7 @@ def _spelling(graph: Graph, usage: Usage) -> str:
     # A name that is relative to its file may be found in other folders too.
     last = re.split(r"[./]", usage.name)[-1].lstrip("_")
     is_elsewhere = graph.files.matching(rf"/_?{re.escape(last)}\.[^/]+$")
-    written = re.search(rf"[\w./-]*\b{re.escape(last)}\b", line)
+    written = re.search(rf"[\w./-]*\b{re.escape(last)}\b(?!\s*=>)", line)  # no option's name
     return written[0] if written and not is_elsewhere else ""
 
 

@@ -63,7 +63,8 @@ def _quoted(project: Project, site: Site) -> Site:
 
 def _news(result: CheckResult) -> list[Omission]:
     """Return the guessed files without those that a surer remark names already."""
-    surer = (*result.dangling_references, *result.broken_calls, *result.problems)
+    surer: list[DanglingReference | BrokenCall | Breakage]
+    surer = [*result.dangling_references, *result.broken_calls, *result.problems]
     named = {remark.relative_path for remark in surer}
     return [file for file in result.usually_changed_too if file.relative_path not in named]
 

@@ -34,7 +34,8 @@ PROOFS = Proofs(
     rf"\1  (?!(?:{PLAIN_LINES})\b)[a-z%\[]"
     r"|define_\w*method|_eval\b|_exec\b|\bclass_methods\b|\bincluded\b|[.(]extend\b"
     r"|\balias|\bsend\b"
-    r"|attr_\w+[ (]+[^:\s]|< [\w:]+[.(\[]|delegat",
+    r"|attr_\w+[ (]+[^:\s]|< [\w:]+[.(\[]|delegat"
+    r"|^ *(?:include|prepend) (?![A-Z][\w:]* *$)",
     guards=r"\b(?:is_a|kind_of|instance_of|respond_to)\?|\bcase\b|(?:NoMethod|Argument|Name)Error"
     r"|\b(?:allow|stubs?|expects|extend|double)\b|_eval\b|_exec\b|singleton",
     module_places=module_places,
