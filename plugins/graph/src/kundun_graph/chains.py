@@ -63,8 +63,8 @@ def find_chain(
         return [], f"No chain was found in the nearest {searched}. Start closer to the end."
     return [], (
         f"No chain is known: none of the {searched} that the start leads to names the end. Calls "
-        "by reflection, by a library (such as a model's hooks) or on a value of unknown type are "
-        "not followed."
+        "by reflection, by a library (such as a model's hooks), over a channel or on a value of "
+        "unknown type are not followed."
     )
 
 

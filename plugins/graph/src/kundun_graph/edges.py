@@ -15,14 +15,13 @@ from kundun_graph.application.requests import requests_of
 from kundun_graph.application.routes import handler_location, route_table
 from kundun_graph.application.sites import outgoing_sites
 from kundun_graph.resolution.graph import Graph
-from kundun_graph.resolution.hierarchy import has_foreign_base
 from kundun_graph.resolution.implementers import overriders_of
 from kundun_graph.resolution.incoming import files_behind
 from kundun_graph.resolution.links import Certainty, certainty_of, link_of
 from kundun_graph.resolution.units import Definition, Unit
 
 LEAVING = re.compile(r"(?i)\w*(?:redirect|navigate)|(?:push|replace|goto|assign|open)$")
-# What a library calls on an object of its own base type: a thread, a job or a handler
+# What is called on an object through its base type: a thread, a job or a handler
 RUN_METHODS = re.compile(r"(?i)(?:run|call|handle|execute|perform|__invoke|__call__)(?:async)?")
 
 
@@ -86,7 +85,7 @@ def _code_edges(graph: Graph, unit: Unit, reference: Reference) -> Iterator[Edge
     for target in (*link.exact, *link.likely):
         certainty: Certainty = "exact" if target in link.exact else "likely"
         yield _edge(reference, target, certainty)
-        if reference.kind == "call" and target.is_type and has_foreign_base(graph, target):
+        if reference.kind == "call" and target.is_type and target.symbol.bases:
             for method in target.children:
                 if method.is_callable and RUN_METHODS.fullmatch(method.symbol.name):
                     yield Edge(reference.line, method.location, "callback", "likely")
