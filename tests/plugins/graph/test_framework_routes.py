@@ -179,6 +179,106 @@ APPLICATIONS = {
         },
         "GET /api/admin/in/staff Staff.list",
     ),
+    "nest's versions before a module's path": (
+        {
+            "main.ts": """
+                app.setGlobalPrefix('api', { exclude: ['admin/staff/up'] })
+                app.enableVersioning({ defaultVersion: '1' })
+            """,
+            "all.ts": """
+                import { Controller, Get, Module, Version } from '@nestjs/common'
+                @Controller('staff')
+                class Staff {
+                  @Get('up')
+                  up() {}
+                  @Version('2')
+                  @Get()
+                  list() {}
+                }
+                @Module({ controllers: [Staff] })
+                class Office {}
+                RouterModule.register([{ path: 'admin', module: Office }])
+            """,
+        },
+        """
+        GET /v1/admin/staff/up Staff.up
+        GET /api/v2/admin/staff Staff.list
+        """,
+    ),
+    "several nest applications": (
+        {
+            **{
+                f"{folder}/{name}.ts": f"""
+                    import {{ Controller, Get, Module }} from '@nestjs/common'
+                    @Controller('{name}')
+                    class List {{
+                      @Get()
+                      all() {{}}
+                    }}
+                    @Module({{ controllers: [List] }})
+                    export class Part {{}}
+                """
+                for folder, name in [("a", "ants"), ("b", "bees"), ("c", "cats"), ("lib", "dogs")]
+            },
+            "a/main.ts": "const app = await NestFactory.create(load())\napp.setGlobalPrefix('a')",
+            "b/main.ts": """
+                import { Part } from '../lib/dogs'
+                import { setUp } from './setup'
+                @Module({ imports: [Part] })
+                class Root {}
+                const app = await NestFactory.create(Root)
+                setUp(app)
+            """,
+            "b/setup.ts": "export function setUp(app) { app.setGlobalPrefix('b') }",
+            "c/main.ts": "const app = await NestFactory.create(load())",
+        },
+        """
+        GET /a/ants List.all
+        GET /b/bees List.all
+        GET /cats List.all
+        GET /b/dogs List.all
+        """,
+    ),
+    "concerns across drawn files": (
+        {
+            "config/routes.rb": """
+                Rails.application.routes.draw do
+                  concern(:liked) { post :like }
+                  draw :shared
+                  namespace(:admin) { draw :admin }
+                end
+            """,
+            "config/routes/shared.rb": "concern :noted do\n  get :notes\n  concerns :liked\nend",
+            "config/routes/admin.rb": "resources :pots, only: [], concerns: :noted",
+        },
+        """
+        POST /admin/pots/:pot_id/like
+        GET /admin/pots/:pot_id/notes
+        """,
+    ),
+    "controllers in a loop": (
+        {
+            "app/All.php": "<?php class Pots { function index() {} function __invoke() {} }",
+            "routes/web.php": """
+                <?php
+                use Illuminate\\Support\\Facades\\Route;
+                foreach (['pots' => Pots::class] as $path => $controller) {
+                    Route::get($path, [$controller, 'index']);
+                    Route::post($path, $controller);
+                    Route::resource('jars', $controller)->only('index');
+                }
+                foreach (['index'] as $action) {
+                    Route::put($action, [Pots::class, $action]);
+                }
+            """,
+        },
+        """
+        GET /pots Pots.index
+        POST /pots Pots.__invoke
+        GET /jars Pots.index
+        PUT /index Pots.index
+        """,
+    ),
     "next": (
         {
             "package.json": '{"dependencies": {"next": "15"}}',
@@ -474,7 +574,7 @@ def test_what_cannot_be_followed_is_admitted(project):
             "main.go": 'package main\nfunc add(r chi.Router) { r.Get("/a", add) }',
             "routes/web.php": "<?php Route::prefix('a')->group(base_path('routes/gone.php'));",
             "config/routes.rb": "Rails.application.routes.draw do\n"
-            " draw :gone\n devise_for :users\nend",
+            " draw :gone\n devise_for :users\n concerns :lost\nend",
         }
     ).call("list_routes")
     assert [(route["path"], route["partial"]) for route in reply["results"]] == [
@@ -485,5 +585,6 @@ def test_what_cannot_be_followed_is_admitted(project):
         "app.js:2",
         "config/routes.rb:2",
         "config/routes.rb:3",
+        "config/routes.rb:4",
         "routes/web.php:1",
     ]

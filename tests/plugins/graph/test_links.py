@@ -106,6 +106,131 @@ CASES = {
             """,
         },
     ),
+    "a WordPress hook": (
+        "shout",
+        {
+            "a.php": "<?php function shout($t) {}\nadd_filter('the_title', 'shout');",
+            "b.php": "<?php apply_filters('the_title', $t); // HERE\ndo_action('init');",
+        },
+    ),
+    "a WordPress hook with a method": (
+        "Shop.boot",
+        {
+            "a.php": """
+                <?php class Shop {
+                    function __construct() { add_action('init', [$this, 'boot']); } // HERE
+                    function boot() {}
+                }
+            """,
+            "b.php": "<?php do_action('init'); // HERE\ndo_action_ref_array('init', []); // HERE",
+        },
+    ),
+    "a Symfony listener": (
+        "Mailer.send",
+        {
+            "src/Events.php": "<?php class Paid {} class Lost {}",
+            "src/Mailer.php": "<?php class Mailer {\n#[AsEventListener]\n"
+            "function send(Paid $e) {} }",
+            "src/a.php": "<?php $bus->dispatch(new Paid()); // HERE\n$bus->dispatch(new Lost());",
+        },
+    ),
+    "a Symfony subscriber": (
+        "Audit.record",
+        {
+            "src/Events.php": "<?php class Paid { const NAME = 'order.paid'; } class Lost {}",
+            "src/Audit.php": """
+                <?php class Audit implements EventSubscriberInterface {
+                    static function getSubscribedEvents() {
+                        return [Paid::NAME => 'record', Lost::class => [['record', 10]]];
+                    }
+                    function record($event) {}
+                }
+            """,
+            "src/a.php": """
+                <?php
+                $bus->dispatch(new Paid(), Paid::NAME); // HERE
+                $bus->dispatch(new Lost()); // HERE
+                $bus->dispatch(new Other(), 'order.other');
+            """,
+        },
+    ),
+    "a Symfony translation": (
+        "cart.total",
+        {
+            "translations/messages.en.yaml": "cart:\n  total: Total",
+            "src/A.php": "<?php class A extends AbstractController {\n"
+            "function a($t) { $t->trans('cart.total'); } } // HERE",
+            "templates/a.html.twig": "{{ 'cart.total'|trans }} HERE\n{{ 'cart.other'|trans }}",
+        },
+    ),
+    "a Nest event": (
+        "Mail.send",
+        {
+            "a.ts": "class Mail {\n  @OnEvent('order.paid')\n  send() {}\n}",
+            "b.ts": """
+                import { EventEmitter2 } from '@nestjs/event-emitter'
+                class Shop {
+                  constructor(private events: EventEmitter2) {}
+                  pay() { this.events.emit('order.paid') } // HERE
+                  lose() { this.events.emit('order.lost') }
+                }
+            """,
+        },
+    ),
+    "a socket": (
+        "join",
+        {
+            "server.js": """
+                import { Server } from 'socket.io'
+                function join() {}
+                new Server().on('connection', (socket) => socket.on('join room', join)) // HERE
+            """,
+            "web.js": """
+                import { io } from 'socket.io-client'
+                io().emit('join room') // HERE
+                io().emit('leave room')
+            """,
+        },
+    ),
+    "a notification": (
+        "Meter.call",
+        {
+            "meter.rb": "class Meter\n  def call(event); end\nend",
+            "a.rb": "ActiveSupport::Notifications.subscribe('paid.shop', Meter.new)",
+            "b.rb": """
+                ActiveSupport::Notifications.instrument('paid.shop') { pay } # HERE
+                ActiveSupport::Notifications.instrument('lost.shop')
+            """,
+        },
+    ),
+    "a gettext message": (
+        'Say "hi" to all',
+        {
+            "locale/de/LC_MESSAGES/app.po": 'msgid ""\n"Say \\"hi\\" "\n"to all"\nmsgstr "Hallo"',
+            "a.py": """_('Say "hi" to all')  # HERE\n_('Other')""",
+        },
+    ),
+    "a setting of .NET": (
+        "Mail.Host",
+        {
+            "appsettings.json": '{"Mail": {"Host": "a", "Port": 1}}',
+            "A.cs": """
+                class A { void F(IConfiguration config) {
+                    var a = config["Mail:Host"]; // HERE
+                    var b = config.GetValue<string>("Mail:Host"); // HERE
+                    var c = config["Mail:Port"];
+                } }
+            """,
+        },
+    ),
+    "a translation in Go": (
+        "repo.stars",
+        {
+            "conf/locale/locale_en-US.ini": "[repo]\nstars = Stars\nforks = Forks",
+            "a.go": 'package a\nfunc f() { c.Tr("repo.stars") } // HERE\nvar a = Tr("repo.forks")',
+            "templates/a.tmpl": '{{.i18n.Tr "repo.stars"}} HERE',
+        },
+    ),
     "a Pundit policy": (
         "PostPolicy.update?",
         {

@@ -14,6 +14,8 @@ SERVER = """
     def save(id): ...
     @app.get("/songs/<id>")
     def page(id): ...
+    @app.put("/api/songs/<id>/title")
+    def rename(id): ...
 """
 CLIENTS = {
     "a base URL": {
@@ -72,6 +74,18 @@ CLIENTS = {
                 client.get(paths.SONGS + "/3")  # show
         """,
     },
+    "variables that are named for what they hold": {
+        "tests/ATest.php": """
+            <?php
+            $song = $this->made();
+            $this->put($song->getUrl('/title')); // rename
+            $url = $song->getUrl() . '/title';
+            $this->put($url); // rename
+            $album = $this->made();
+            $this->put($album->getUrl('/title'));
+        """,
+        "a.js": "const api = connect()\napi.put('songs/1/title') // rename",
+    },
     "other languages": {
         "a.py": "import httpx\nc = httpx.Client(base_url='/api')\nc.put('/songs/1')  # save",
         "a.go": 'package a\nfunc f() { http.NewRequest(http.MethodPut, "/api/songs/1") } // save',
@@ -91,7 +105,7 @@ def test_a_request_reaches_its_handler(project, files):
 
     found = {
         (one["relativePath"], one["line"], handler)
-        for handler in ("show", "save", "page")
+        for handler in ("show", "save", "page", "rename")
         for one in sandbox.call("find_references", target=f"server.py::{handler}")["results"]
     }
 

@@ -42,10 +42,18 @@ class Imported(Form, frozen=True):
 
 
 class Member(Form, frozen=True):
-    """`holder.name`, or `holder["name"]`."""
+    """`holder.name`, or `holder["name"]`.
+
+    variable: the holder's name, if it is a variable whose value has been filled in.
+    """
 
     holder: Expression
     name: str
+    variable: str = ""
+
+    @property
+    def holder_name(self) -> str:
+        return self.variable or getattr(self.holder, "name", "")
 
 
 class Call(Form, frozen=True):

@@ -75,6 +75,13 @@ def _handler(call: Node, action: Node) -> list[Reference]:
     return [Reference(method or "__invoke", "use", action.line, -1, controller)]
 
 
+def _computed(action: Node) -> forms.Expression | None:
+    """Return an action or a controller that has a variable in it."""
+    action = action.option("uses") or action
+    has_variable = "$" in action.text and not action.is_function and not action.is_call
+    return expression(action) if has_variable else None
+
+
 def _in_namespace(call: Node, controller: str) -> str:
     """Return a controller that a string names, within the namespaces of the groups around it."""
     folders = [
@@ -99,6 +106,7 @@ def _plain_route(call: Node) -> Route:
         _handler(call, call["action"] or call[-1]),
         forms.joined(*_name(around)) if _name([call]) else "",
         end_line=call.end_line,
+        served_by=_computed(call["action"] or call[-1]),
         methods=methods,
     )
 
@@ -148,6 +156,7 @@ def _resource_routes(call: Node, resource: str, controller: Node) -> Iterator[Ro
                 controller.line,
                 [Reference(action, "use", controller.line, -1, holder)],
                 forms.joined(*_name(groups), name),
+                served_by=_computed(controller),
             )
 
 

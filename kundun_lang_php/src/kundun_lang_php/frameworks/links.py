@@ -22,6 +22,7 @@ from kundun_treesitter import Code, Node
 from kundun_treesitter.subjects import functions, parameter_types, subject
 from kundun_treesitter.urls import url_reader
 from kundun_treesitter.values import expression, named, value_reader
+from kundun_treesitter.variables import returned
 
 PHP = r"\.php$"
 ARRAY = "array_creation_expression"
@@ -50,6 +51,17 @@ def _listener(event: Node, code: Node) -> Listener:
     return Listener(code.line, _callable(code), name, about, code.end_line)
 
 
+def _subscribed(event: Node, entry: Node) -> Iterator[Listener]:
+    """Yield the listeners in `"method"`, `["method", priority]` or a list of such pairs."""
+    if entry.string:
+        own = forms.Member(entry.line, entry.start_byte, named(entry.enclosing_class), entry.string)
+        is_class = event.text.endswith("::class")
+        name, about = ("", subject(event)) if is_class else (expression(event), None)
+        yield Listener(entry.line, own, name, about)
+    for item in entry.items if entry.type == ARRAY else ():
+        yield from _subscribed(event, item)
+
+
 def listeners(document: Document) -> Iterator[Listener]:
     code = Code(GRAMMAR, document)
     for method in functions(code, r"function (handle\w*|__invoke|on[A-Z]\w*)\("):
@@ -58,6 +70,12 @@ def listeners(document: Document) -> Iterator[Listener]:
             yield Listener(line, own, subject=named(method.enclosing_class))
         elif re.search("Listener|Subscriber|Handler", document.path):
             yield from (Listener(line, own, subject=event) for event in parameter_types(method))
+    for method in code.annotations(r"#\[(AsEventListener|AsMessageHandler)\b"):
+        line = method.name_token.line
+        yield from (Listener(line, named(method), subject=one) for one in parameter_types(method))
+    for method in functions(code, r"function (getSubscribedEvents)\("):
+        for event, entry in (pair for table in returned(method) for pair in table.entries):
+            yield from _subscribed(event, entry)
     for call in code.calls(r"(?:Event::|\$events->)(listen)\("):
         yield from [_listener(call[0], call[1])] if call[1] else ()
         for event in parameter_types(call[0]):
@@ -72,6 +90,8 @@ def dispatches(document: Document) -> Iterator[Dispatch]:
         is_own = call.type.startswith("scoped") and call.receiver.name not in ("Event", "Bus")
         topic, line = subject(call.receiver if is_own else call[0]), call.name_token.line
         yield Dispatch(line, topic) if isinstance(topic, str) else Dispatch(line, subject=topic)
+        if call.name == "dispatch" and call[1] and not is_own and not isinstance(topic, str):
+            yield Dispatch(line, expression(call[1]))  # Symfony takes a name after the event
 
 
 def policies(document: Document) -> Iterator[Listener]:
@@ -113,7 +133,9 @@ def hooks(document: Document) -> Iterator[Listener]:
 
 
 def hook_runs(document: Document) -> Iterator[Dispatch]:
-    for call in Code(GRAMMAR, document).calls(r"\b(do_action|apply_filters)\("):
+    for call in Code(GRAMMAR, document).calls(
+        r"\b((?:do_action|apply_filters)(?:_ref_array|_deprecated)?)\("
+    ):
         yield Dispatch(call.line, expression(call[0]))
 
 

@@ -1,7 +1,8 @@
 """The routes of NestJS: controllers, with what the application and its router module put before."""
 
+import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 
@@ -21,33 +22,50 @@ from kundun_contracts.values import Value
 from kundun_lang_ts.frameworks.routers import SCRIPTS, VERBS, method_of
 from kundun_lang_ts.grammar import GRAMMAR
 from kundun_lang_ts.languages import FAMILY
-from kundun_treesitter import Code
+from kundun_treesitter import Code, Node
 from kundun_treesitter.values import expression, named
+from kundun_treesitter.variables import function_around
 
 MAPPINGS = (*map(str.title, VERBS), "Sse", "Search")
 NEUTRAL = "VERSION_NEUTRAL"
 WILDCARD = re.compile(r"\(\.\*\)|\{?/?\*\w*\}?|(:\w+)")
 MAX_NESTING = 8
+MAX_MODULES = 2_000
+SETTINGS = ("setGlobalPrefix", "enableVersioning")
 
 
-def declarations(document: Document) -> Iterator[Pending]:
+def declarations(document: Document) -> Iterator[Pending | Mount]:
     code = Code(GRAMMAR, document)
     for controller in code.annotations(r"@(\w*Controller)\("):
         yield Pending("controller", controller.name_token.line, [named(controller)])
-    settings = {call.name: call for call in code.calls(r"\.(setGlobalPrefix|enableVersioning)\(")}
-    if settings:
-        calls = [settings.get(name) for name in ("setGlobalPrefix", "enableVersioning")]
-        line = min(call.line for call in settings.values())
-        yield Pending("application", line, [expression(call) if call else "" for call in calls])
+    yield from _applications(code)
     for call in code.calls(r"\bRouterModule\.(register)\("):
         yield Pending("modules", call.line, [expression(call[0])])
+
+
+def _applications(code: Code) -> Iterator[Pending | Mount]:
+    settings: dict[tuple[str, Node], dict[str, Node]] = {}
+    for call in code.calls(rf"\.({'|'.join(SETTINGS)})\("):
+        settings.setdefault((call.receiver.text, function_around(call)), {})[call.name] = call
+    for calls in settings.values():
+        first = next(iter(calls.values()))
+        given = (expression(calls[name]) if name in calls else "" for name in SETTINGS)
+        yield Pending("application", first.line, [expression(first.receiver), *given])
+    if settings:
+        return
+    # An application with no prefix, unless a helper gets it and may set one.
+    for made in code.calls(r"\bNestFactory\.(create)[(<]"):
+        passed = (item for call in code.calls(r"(?<![\w.])(\w+)\(") for item in call.items)
+        if not any(item.value.holds(made) for item in passed):
+            folder = posixpath.dirname(code.document.path)
+            yield Mount("", made.line, None, within=folder and f"{folder}/")
 
 
 def expand(pending: Pending, values: Sequence[Value]) -> Iterator[Declaration]:
     if pending.kind == "controller":
         return _routes(values[0], pending.line)
     if pending.kind == "application":
-        return _application(values[0], values[1], pending.line)
+        return _application(values[0], values[1], values[2], pending.line)
     return _modules(values[0], "", pending.line, MAX_NESTING)
 
 
@@ -109,7 +127,37 @@ def _exclusion(given: Value) -> tuple[str, str]:
     return method_of(options["method"].name) if "method" in options else ANY_METHOD, pattern
 
 
-def _application(prefixing: Value, versioning: Value, line: int) -> Iterator[Mount]:
+def _application(app: Value, prefixing: Value, versioning: Value, line: int) -> Iterator[Mount]:
+    """Yield its prefixes for its own controllers, and for those that no application lists."""
+    controllers = _controllers(app.argument(0)) if app.name == "create" else []
+    for mount in _prefixes(prefixing, versioning, line):
+        yield mount
+        yield from (mount._replace(mounted=controller) for controller in controllers)
+
+
+def _controllers(root: Value) -> list[Value]:
+    """Return the controllers of a module and of all that it imports."""
+    found: list[Value] = []
+    seen: set[Hashable] = set()
+    pending = [root]
+    while pending and len(seen) < MAX_MODULES:
+        module = pending.pop()
+        if module.identity in seen:
+            continue
+        seen.add(module.identity)
+        marks = [mark.argument(0) for mark in module.annotated("Module")]
+        # What `forRoot()` returns is an object with a module and more of the same options.
+        for options in (one.entries for one in marks or [module]):
+            pending += (one for key in ("module", "imports") for one in _listed(options, key))
+            found += (one for one in _listed(options, "controllers") if one.location)
+    return found
+
+
+def _listed(options: Mapping[str, Value], key: str) -> Sequence[Value]:
+    return options[key].items if key in options else ()
+
+
+def _prefixes(prefixing: Value, versioning: Value, line: int) -> Iterator[Mount]:
     prefix = prefixing.argument(0).text if prefixing.name else ""
     excluded = prefixing.argument(1).entries.get("exclude") if prefixing.name else None
     exclusions = tuple(map(_exclusion, excluded.items)) if excluded else ()
@@ -134,7 +182,7 @@ def _modules(table: Value, prefix: str, line: int, depth: int) -> Iterator[Mount
             yield Mount(path, line, (), mounted=entry)
         for mark in options.get("module", entry).annotated("Module"):
             for controller in mark.argument(0).member("controllers").items:
-                yield Mount(path, line, (), mounted=controller)
+                yield Mount(path, line, (), mounted=controller, is_inner=True)
         if "children" in options:
             yield from _modules(options["children"], path, line, depth - 1)
 
@@ -147,7 +195,7 @@ NEST = Framework(
         Provider(
             SCRIPTS,
             declarations,
-            ("Controller", "setGlobalPrefix", "enableVersioning", "RouterModule"),
+            ("Controller", *SETTINGS, "NestFactory", "RouterModule"),
         )
     ],
     routing=_version,

@@ -90,6 +90,11 @@ class Mount(NamedTuple):
               `target` can be followed, the line is `Unread`.
     within:   with no target, it serves only the files whose path begins so.
     only:     picks the routes that it serves, by their own methods and paths.
+    is_inner: the prefix becomes part of the own path of each route in a mounted class, and so
+              follows all other prefixes.
+
+    With no target, it is an application. One that has `mounted` serves that, and of the others the
+    nearest serve what is left.
     """
 
     prefix: Given
@@ -101,6 +106,7 @@ class Mount(NamedTuple):
     mounted: Given | None = None
     within: str = ""
     only: Callable[[Route], bool] | None = None
+    is_inner: bool = False
 
 
 class Name(NamedTuple):
@@ -131,10 +137,11 @@ class Pending(NamedTuple):
 class Included(NamedTuple):
     """A line that has another file read in its own surroundings, as Rails's `draw` does.
 
-    path: from the project's root. If there is no such file, the line is `Unread`.
+    path: from the project's root. If there is no such file, the line is `Unread`. Of several, the
+          first in which `read` finds something counts.
     """
 
-    path: str
+    path: str | tuple[str, ...]
     line: int
     read: "Callable[[Document], Iterable[Declaration]]"
 

@@ -21,6 +21,7 @@ KEY = r"""(?P<quote>["'`])(?P<name>(?:(?!(?P=quote))[^\n\\${}]){1,300})(?P=quote
 JSON_TOKEN = re.compile(r'("(?:[^"\\\n]|\\.)*+")(\s*:)?|//[^\n]*|[{}\n]')
 PROPERTY = re.compile(r"\s*(?:\[(?P<section>[\w.-]+)\]|(?P<key>\w[\w.-]*)\s*[=:])")
 VARIABLE = re.compile(r"""\s*(?:-\s*(?:name:\s*)?|ENV\s+)?["']?([A-Z][A-Z\d_]+)["']?(?:[=: ]|$)""")
+MESSAGE_ID = re.compile(r'^msgid(?:_plural)?((?:\s*".*")+)', re.MULTILINE)
 MAX_KEYS = 100_000  # a YAML alias can repeat a mapping without end
 key_use = partial(Use, reference_kind="use")
 """Returns the `Use` of a key, which is read and not called."""
@@ -81,9 +82,12 @@ def data_keys(document: Document) -> Iterator[Key]:
 
 
 def _messages(document: Document) -> Iterator[Key]:
-    for line, text in enumerate(document.text.split("\n"), 1):
-        if match := re.match(r'msgid "(.+)"', text):
-            yield Key(match[1], line)
+    line, position = 1, 0
+    for match in MESSAGE_ID.finditer(document.text):
+        line += document.text.count("\n", position, match.start())
+        position = match.start()
+        if message := "".join(re.findall(r'"(.*)"', match[1])):
+            yield Key(re.sub(r'\\(["\\])', r"\1", message), line)
 
 
 def _variables(document: Document) -> Iterator[Key]:

@@ -143,7 +143,7 @@ def _form(node: Node, depth: int) -> forms.Expression:
 def _member(node: Node, depth: int) -> forms.Expression:
     place, parts = (node.line, node.start_byte), node.parts
     if MEMBER.search(node.type) and len(parts) > 1:
-        return forms.Member(parts[-1].line, node.start_byte, _read(parts[0], depth), parts[-1].name)
+        return _member_of(parts[0], parts[-1].name, (parts[-1].line, node.start_byte), depth)
     is_subscript = node.type.startswith("subscript") and len(parts) == 2
     if is_subscript and isinstance(key := _read(parts[1], depth), str):
         return forms.Member(*place, _read(parts[0], depth), key)
@@ -151,6 +151,11 @@ def _member(node: Node, depth: int) -> forms.Expression:
     if parts and (is_wrapper or node.type in ("user_type", "generic_name", "generic_type")):
         return _read(parts[-1 if node.type == "user_type" else 0], depth)
     return forms.Unknown(*place, node.name if node.name.isidentifier() else "")
+
+
+def _member_of(holder: Node, name: str, place: tuple[int, int], depth: int) -> forms.Member:
+    variable = holder.name if IDENTIFIER.search(holder.type) else ""
+    return forms.Member(*place, _read(holder, depth), name, variable)
 
 
 def _choice(node: Node, values: list[forms.Expression], name: str = "") -> forms.Expression:
@@ -226,7 +231,7 @@ def _call(node: Node, depth: int) -> forms.Expression:
         return node[0].name
     callee: forms.Expression
     if not node.field("function") and node.type != "decorator" and node.receiver:
-        callee = forms.Member(*place, _read(node.receiver, depth), token.text)
+        callee = _member_of(node.receiver, token.text, place, depth)
     else:
         written = node.field("function", "constructor", "method", "name", "type") or inner
         callee = _read(written, depth)

@@ -66,7 +66,7 @@ def _words(form: forms.Expression, depth: int) -> Iterator[str]:
     elif isinstance(form, forms.Joined):
         inner = [*form.parts]
     elif isinstance(form, forms.Member):
-        inner = [form.holder]
+        inner = [form.variable, form.holder]
     for part in inner if depth else ():
         yield from _words(part, depth - 1)
 
@@ -140,10 +140,13 @@ def _below_base(clients: Clients, call: Evaluated, url: str) -> str:
         return f"{base.text.rstrip('/')}/{url.lstrip('/')}"
     # A client whose making is not seen has some base, or a relative path would lead nowhere.
     assert isinstance(call.form, forms.Call)
-    holder = call.form.callee.holder if isinstance(call.form.callee, forms.Member) else None
-    is_client = CLIENT_NAME.search(getattr(holder, "name", "")) or "axios" in client.origin
+    is_client = CLIENT_NAME.search(_receiver_name(call.form)) or "axios" in client.origin
     is_relative = re.match(r"[a-z][\w-]*/", url) and call.scope.unit.file.role != "test"
     return f"${{}}/{url}" if is_client and is_relative else url
+
+
+def _receiver_name(call: forms.Call) -> str:
+    return call.callee.holder_name if isinstance(call.callee, forms.Member) else ""
 
 
 def _text(value: Value) -> str:
@@ -153,14 +156,13 @@ def _text(value: Value) -> str:
 def _url(given: forms.Expression, scope: Scope) -> str:
     """Return a URL's text. One that `page.url("/edit")` builds starts with `${page}`."""
     if isinstance(given, forms.Joined):
-        return "".join(_url(part, scope) for part in given.parts)
+        return "".join(_url(part, scope) for part in given.parts).replace("}//", "}/")
     text = _text(evaluate(given, scope))
     if not isinstance(given, forms.Call) or HOLE.sub("", text).strip("/"):
         return text
     name = getattr(given.callee, "name", "")
     if not (builder := URL_METHOD.fullmatch(name)):
         return text
-    holder = given.callee.holder if isinstance(given.callee, forms.Member) else None
-    owner = builder[1] if builder[1].lower() not in ("", "get") else getattr(holder, "name", "")
+    owner = builder[1] if builder[1].lower() not in ("", "get") else _receiver_name(given)
     rest = _url(given.arguments[0][1], scope).lstrip("/") if given.arguments else ""
     return f"${{{owner}}}/{rest}" if owner else f"/{rest}" if rest else text

@@ -107,6 +107,8 @@ def function_at(unit: Unit, line: int, name: str) -> Definition | None:
 
 def _member(holder: Evaluated, member: forms.Member, scope: Scope) -> Evaluated:
     """Return a member. Where its holder is unknown, the resolver may still know it by its type."""
+    if member.name == "class" and holder.definition and holder.definition.is_type:
+        return holder
     if not holder.is_known:
         graph, unit = scope.graph, scope.unit
         seen = (other for other in unit.references_to(member.name) if other.line == member.line)

@@ -3,12 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from copy import copy
 from typing import NamedTuple
 
 from kundun.api import File, Location, Reference, Symbol, count_of
 from kundun_contracts.frameworks import ANY_METHOD, Framework, Mount, Route, Router, Routing, Unread
 from kundun_contracts.routes import ANONYMOUS_HANDLER
-from kundun_graph.application.declared import Declared, code_of, declarations, declared_in, resolve
+from kundun_graph.application.declared import (
+    Declared,
+    code_of,
+    declarations,
+    declared_in,
+    nearest,
+    resolve,
+)
 from kundun_graph.application.evaluator import HOLE, Evaluated
 from kundun_graph.application.settling import UNKNOWN_PART
 from kundun_graph.resolution.graph import Graph, cached, units_of
@@ -57,12 +65,16 @@ class Mounts:
 
     def __init__(self, graph: Graph) -> None:
         self.mounts: defaultdict[Hashable, list[tuple[Declared, Mount]]] = defaultdict(list)
+        self.inner: defaultdict[Hashable, list[str]] = defaultdict(list)
         self.routers: dict[Hashable, Router] = {}
         self._lost: list[tuple[Declared, Mount]] = []
         for declared in declarations(graph).mounts:
             item = declared.item
             if isinstance(item, Router):
                 self.routers |= dict.fromkeys(_keys(graph, declared, item.variable), item)
+            elif isinstance(item, Mount) and item.is_inner:
+                for key in declared.mounted if declared.file.role != "test" else ():
+                    self.inner[key].append(str(item.prefix))
             elif isinstance(item, Mount):
                 keys = dict.fromkeys(_mounted(graph, declared, item))
                 for key in keys:
@@ -130,13 +142,16 @@ def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tu
         keys += [router.scope.unit] if isinstance(router, Evaluated) else []
         keys.append(declared.framework)
     for key in keys:
+        mounts = [pair for pair in table.mounts.get(key, ()) if _applies(*pair, declared)]
+        if key is declared.framework:
+            near = {one.file for one in nearest(declared.file, (one for one, _ in mounts))}
+            mounts = [(mounting, mount) for mounting, mount in mounts if mounting.file in near]
         found = [
             Prefix(
                 (*outer.parts, str(mount.prefix), "" if mount.replaces else own.prefix),
                 outer.name + mount.name_prefix + own.name_prefix,
             )
-            for mounting, mount in table.mounts.get(key, ())
-            if _applies(mounting, mount, declared)
+            for mounting, mount in mounts
             for outer in _prefixes_of_mount(graph, mounting)
         ]
         if found:
@@ -145,9 +160,7 @@ def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tu
 
 
 def _is_global(declared: Declared) -> bool:
-    return (
-        isinstance(declared.item, Mount) and declared.item.target is None and not declared.mounted
-    )
+    return isinstance(declared.item, Mount) and declared.item.target is None
 
 
 def _applies(mounting: Declared, mount: Mount, declared: Declared) -> bool:
@@ -184,12 +197,28 @@ def endpoints_of(graph: Graph, declared: Declared) -> tuple[Endpoint, ...]:
         Endpoint(
             declared,
             route,
-            _whole_path(declared.framework, (*parts, str(route.path))),
+            _whole_path(declared.framework, (*parts, path)),
             f"{name}{route.name}" if route.name else "",
         )
-        for parts, name in _prefixes(graph, declared, route.router, route.line)
+        for path, placed in _with_inner_prefixes(graph, declared, route)
+        for parts, name in _prefixes(graph, placed, route.router, route.line)
     )
     return tuple(dict.fromkeys(endpoints))
+
+
+def _with_inner_prefixes(
+    graph: Graph, declared: Declared, route: Route
+) -> Iterator[tuple[str, Declared]]:
+    """Yield each own path of a route, with the declaration that has it."""
+    inner = graph.table(Mounts).inner
+    owner = graph.unit(declared.file).owner_at(route.line) if inner else None
+    prefixes = owner and (inner.get(owner) or inner.get(holder_of(graph, owner)))
+    if not prefixes:
+        yield str(route.path), declared
+    for prefix in prefixes or ():
+        placed, path = copy(declared), f"{prefix}/{route.path}"
+        placed.item = route._replace(path=path)
+        yield path, placed
 
 
 def endpoints_in_file(graph: Graph, file: File) -> Iterator[Endpoint]:

@@ -21,6 +21,7 @@ from kundun_contracts.frameworks import (
 from kundun_contracts.values import Value
 from kundun_graph.application.evaluator import HOLE, Evaluated, Scope, evaluate
 from kundun_graph.application.expansion import outermost_call, scopes_for
+from kundun_graph.application.linked import read_from
 from kundun_graph.application.value_facts import earlier_texts
 from kundun_graph.resolution.graph import Graph, units_of
 from kundun_graph.resolution.units import Definition, Unit
@@ -93,10 +94,13 @@ def _is_on_no_router(written: Declared, scope: Scope) -> bool:
 
 def _included(graph: Graph, including: Declared, line: Included) -> list[Declared]:
     framework = including.framework
-    if not (file := graph.index.file(line.path)):
-        return [Declared(framework, including.file, Unread(line.line))]
-    items = graph.files.read(file, line, lambda: line.read(graph.frameworks.document(file)))
-    return [one for item in items for one in settled(graph, Declared(framework, file, item))]
+    is_single = isinstance(line.path, str)
+    paths = [line.path] if isinstance(line.path, str) else line.path
+    for file in filter(None, map(graph.index.file, paths)):
+        if (items := read_from(graph, file, line.read)) or is_single:
+            written = (Declared(framework, file, item) for item in items)
+            return [one for declared in written for one in settled(graph, declared)]
+    return [Declared(framework, including.file, Unread(line.line))]
 
 
 def _key(declared: Declared) -> Hashable:
@@ -164,7 +168,7 @@ def _route(declared: Declared, route: Route, call: Evaluated | None, scope: Scop
     if call:
         declared.file = call.scope.unit.file
         route = route._replace(line=call.line, end_line=0)
-    if code := _handler(evaluate(route.served_by, scope)):
+    if code := _handler(evaluate(route.served_by, scope), route.handler):
         declared.code = (code,)
         is_written = not call and any(one.name == code.symbol.name for one in route.handler)
         own = [Reference(code.symbol.name, "use", route.line)]
@@ -177,8 +181,16 @@ def _route(declared: Declared, route: Route, call: Evaluated | None, scope: Scop
     return declared
 
 
-def _handler(value: Evaluated) -> Definition | None:
-    """Return the code that a value is or wraps, as in `guard(show)` or `Page.as_view()`."""
+def _handler(value: Evaluated, written: Sequence[Reference]) -> Definition | None:
+    """Return the code that a value is or wraps, as in `guard(show)` or `Page.as_view()`.
+
+    Of a type, it is the method that follows it in a pair, or that the route refers to.
+    """
+    if value.is_list and len(pair := value.items) == 2 and pair[1].is_text:
+        return pair[0].member(pair[1].text).definition
+    if value.definition and value.definition.is_type:
+        methods = (value.member(reference.name) for reference in written if reference.receiver)
+        value = next((method for method in methods if method.is_function), value)
     near = (value, *value.items[::-1], value.receiver) if value else ()
     found = (one.definition for one in near)
     return next((code for code in found if code and not code.is_value), None)

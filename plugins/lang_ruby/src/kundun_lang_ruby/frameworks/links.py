@@ -85,7 +85,7 @@ LIBRARIES = Framework(
     readers=[value_reader(GRAMMAR, RUBY)],
     links=[
         Clients(RUBY, url_reader(GRAMMAR, REQUEST_CALL)),
-        Channel("notification", RUBY, subscriptions, instruments),
+        Channel("notification", RUBY, subscriptions, instruments, method="^call$"),
         Mocks(RUBY, stubs),
         Keys(TRANSLATION, r"(?:^|/)locales/.*\.ya?ml$", translations, BUILT_IN),
         VARIABLES,

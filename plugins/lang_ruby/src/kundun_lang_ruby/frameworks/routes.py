@@ -75,6 +75,14 @@ class Scope(NamedTuple):
         return expression(self.option(call, "path_names").option(action)) or action
 
 
+class Drawing(NamedTuple):
+    """How a file came to be read. `files` are those seen on the way, which may define concerns."""
+
+    folder: str
+    files: tuple[str, ...] = ()
+    depth: int = 0
+
+
 def _underscored(*words: str) -> str:
     return "_".join(filter(None, words))
 
@@ -205,46 +213,50 @@ def routes(document: Document) -> Iterator[Declaration]:
     is_main = document.path.endswith("config/routes.rb")
     if is_main or re.search(r"\broutes\.(?:draw|prepend|append)\b", document.text):
         folder = re.sub(r"config/routes\b.*", "config/routes", document.path)
-        yield from _routes(Scope(), folder, MAX_DRAWS, document)
+        yield from _routes(Scope(), Drawing(folder), "", document)
 
 
-def _routes(outer: Scope, folder: str, draws: int, document: Document) -> Iterator[Declaration]:
-    names = "get|post|put|patch|delete|options|match|root|resources?|mount|draw"
+def _routes(
+    outer: Scope, drawing: Drawing, concern: str, document: Document
+) -> Iterator[Declaration]:
+    """Yield the routes of one `concern` in a file or, given no name, those outside all concerns."""
+    names = "get|post|put|patch|delete|options|match|root|resources?|mount|draw|concerns"
     code = Code(GRAMMAR, document)
-    for call in code.calls(rf"(?<![\w.:])({names})[ (]"):
-        for blocks in _surroundings(code, call):
-            scope = reduce(_entered, blocks, outer)
-            if call.name == "draw" and draws:
-                read = partial(_routes, scope, folder, draws - 1)
-                yield Included(f"{folder}/{call[0].path}.rb", call.line, read)
-            elif call.name == "mount":
-                yield _mounted_application(scope, call)
-            elif call.name.startswith("resource"):
-                for resource in call.items:
-                    yield from _resource_routes(scope, call, resource)
-            elif call.name != "draw":
-                for written in call.items or [call.nothing]:
-                    yield from _plain_routes(scope, call, written)
-    for token in code.tokens(rf"^[ \t]*({GEM_ROUTES})\b"):
+    calls = list(code.calls(rf"(?<![\w.:])({names})[ (]"))
+    drawn = {call: f"{drawing.folder}/{call[0].path}.rb" for call in calls if call.name == "draw"}
+    files = tuple(dict.fromkeys((document.path, *drawing.files, *drawn.values())))
+    inner = Drawing(drawing.folder, files, drawing.depth + 1)
+    for call in calls:
+        blocks = call.enclosing_calls
+        own = next((block for block in blocks[::-1] if block.name == "concern"), call.nothing)
+        if (own[0].path if own else "") != concern:
+            continue
+        scope = reduce(_entered, blocks[blocks.index(own) :] if own else blocks, outer)
+        if call.name == "draw":
+            yield _included(drawn[call], call, scope, inner, "")
+        elif call.name == "concerns":
+            for name in (name for item in call.items for name in item.strings):
+                yield _included(files, call, scope, inner, name)
+        elif call.name == "mount":
+            yield _mounted_application(scope, call)
+        elif call.name.startswith("resource"):
+            for resource in call.items:
+                yield from _resource_routes(scope, call, resource)
+                for name in call["concerns"].strings:
+                    yield _included(files, call, _in_resource(scope, call, resource), inner, name)
+        else:
+            for written in call.items or [call.nothing]:
+                yield from _plain_routes(scope, call, written)
+    for token in () if concern else code.tokens(rf"^[ \t]*({GEM_ROUTES})\b"):
         yield Unread(token.line)
 
 
-def _surroundings(code: Code, call: Node) -> Iterator[list[Node]]:
-    """Yield the blocks around a route: once or, in a `concern`, for each place that uses it."""
-    blocks = call.enclosing_calls
-    concern = next((block for block in blocks if block.name == "concern"), None)
-    if concern is None:
-        yield blocks
-        return
-    for user in code.calls(r"\b(resources?|concerns)[ (]"):
-        is_call = user.name == "concerns"
-        names = (
-            [name for item in user.items for name in item.strings]
-            if is_call
-            else user["concerns"].strings
-        )
-        if concern[0].path in names:
-            yield [*user.enclosing_calls, user, *blocks[blocks.index(concern) :]]
+def _included(
+    path: str | tuple[str, ...], call: Node, scope: Scope, drawing: Drawing, concern: str
+) -> Included | Unread:
+    if drawing.depth > MAX_DRAWS:
+        return Unread(call.line)
+    return Included(path, call.line, partial(_routes, scope, drawing, concern))
 
 
 RAILS_ROUTES = Framework(
