@@ -366,3 +366,9 @@ def test_an_invented_view_route_or_key(faults_after, files, path, text, offer):
     assert [fault.partition("Did you mean ")[2] for fault in faults] == [f"`{offer}`?"] * bool(
         offer
     )
+
+
+def test_a_renamed_method_is_proved_though_another_type_has_its_name(faults_after):
+    files = {"Cart.py": PY_CART, "Bill.py": PY_CART.replace("Cart", "Bill")}
+    edits = {"Cart.py": PY_CART.replace("total", "amount")}
+    assert places(faults_after(files | {"a.py": PY_USER % "cart.total(1)"}, edits)) == ["a.py:3"]

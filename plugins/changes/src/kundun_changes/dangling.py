@@ -14,9 +14,10 @@ from kundun_graph.reach import Node
 from kundun_graph.removals import Removals
 from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph, entries_named, mentioning, units_of
+from kundun_graph.resolution.guesses import overrides
 from kundun_graph.resolution.hierarchy import lineage
 from kundun_graph.resolution.incoming import Site
-from kundun_graph.resolution.links import Certainty, link_of
+from kundun_graph.resolution.links import Certainty, Link, link_of
 from kundun_graph.resolution.members import members
 from kundun_graph.resolution.names import imported, visible_namespaces
 from kundun_graph.resolution.scopes import enclosing_type, lookup
@@ -145,13 +146,15 @@ def _reference_dangles(
     graph: Graph, unit: Unit, reference: Reference, gone: Definition
 ) -> Certainty | None:
     link, owner, name = link_of(graph, unit, reference), unit.owner(reference), reference.name
-    if link.exact or link.likely:
+    if link.exact or (link.likely and not (reference.receiver and _are_namesakes(graph, link))):
         return None
     if not reference.receiver:
         return "exact" if _bare_name_meant(graph, unit, owner, name, gone) else None
     values = receivers(graph, unit, owner, reference.receiver)
     meanings = [member for value in values for member in members(graph, value, name)]
     if any(isinstance(meaning, Binding) for meaning in meanings):
+        return None
+    if link.likely and (meanings or not all(_held_it(graph, value, gone) for value in values)):
         return None
     if any(_held_it(graph, value, gone) for value in values):
         return "exact"
@@ -160,6 +163,14 @@ def _reference_dangles(
     is_call = reference.kind == "call" and gone.symbol.kind == "method"
     is_call |= unit.is_template and gone.symbol.kind in MEMBER_KINDS  # markup needs no brackets
     return "likely" if link.is_open and is_call and is_unique else None
+
+
+def _are_namesakes(graph: Graph, link: Link) -> bool:
+    """Return whether a link's guesses are all members of types that its receiver cannot be."""
+    return link.is_open and not any(
+        guess.symbol.extends or any(overrides(graph, guess, base) for base in link.through)
+        for guess in link.likely
+    )
 
 
 def _bare_name_meant(
