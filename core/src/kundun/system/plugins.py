@@ -138,6 +138,11 @@ class Plugins:
         """Return every plugin's declarations of one kind, for a hook that takes no arguments."""
         return [declaration for _, declaration in self.each(hook, kind)]
 
+    def collect_afresh(self, hook: str, kind: type[T]) -> list[T]:
+        """Return what `collect` does, asking again: for a hook whose answer changes over time."""
+        answers: list[tuple[str, Any]] = self.notify(hook)
+        return [item for _, items in answers for item in items or () if isinstance(item, kind)]
+
     def notify(self, hook: str, **arguments: object) -> list[tuple[str, object]]:
         """Call a hook in every plugin, whatever the others raise, and return each one's result."""
         results = []

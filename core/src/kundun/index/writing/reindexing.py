@@ -45,11 +45,13 @@ class Reindexing:
             for path, file in suspects
             if file.reason
         ]
+        # Committed first, since removing thousands of files is a long part of a scan too.
+        sizes = {"done": 0, "total": len(work), "removing": len(difference.gone)}
+        write_meta(self.db, {"scanning": True, **sizes})
         with self.db:
             changes.removed = sorted(writer.forget(difference.gone))
             changes.removed += sorted(writer.write(unread, ""))
             writer.mark_removed(changes.removed, self.now())
-            write_meta(self.db, {"scanning": True, "done": 0, "total": len(work)})
         done = 0
         self.committed(done, len(work), "")
         with closing(self._analyse(work)) as batches:
