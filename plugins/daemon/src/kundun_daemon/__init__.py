@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Command, Operation, Section, hookimpl
+from kundun.api import Command, Job, Operation, Section, hookimpl
 
 
 @hookimpl
@@ -25,6 +25,13 @@ def kundun_sections() -> Iterable[Section[Any]]:
     from kundun_daemon.sections import SECTIONS
 
     return SECTIONS
+
+
+@hookimpl
+def kundun_jobs() -> Iterable[Job]:
+    from kundun_daemon.relay import RELAY
+
+    return [RELAY]
 
 
 @hookimpl

@@ -39,6 +39,7 @@ class Runtime:
         self.key = hashlib.sha256(os.fsencode(project.root)).hexdigest()[:16]
         self.folder = project.user_folder / "daemons" / self.key  # each worktree has its own
         self._record_file = self.folder / "daemon.json"
+        self._port_file = self.folder / "port"
 
     def token(self) -> str:
         """Return the token.
@@ -104,6 +105,16 @@ class Runtime:
         copy = to_json({"url": record.url, **to_reply(record)})
         write_atomically(self._project.data_path("runtime", "daemon.json"), copy + "\n")
         write_atomically(self._record_file, json.dumps(record), mode=OWNER_ONLY)
+
+    def picked_port(self) -> int | None:
+        """Return the port that the daemon had when it was last free to pick any."""
+        try:
+            return int(self._port_file.read_bytes())
+        except (OSError, ValueError):
+            return None
+
+    def keep_picked_port(self, port: int) -> None:
+        write_atomically(self._port_file, str(port))
 
     def restore_copies(self, record: Record) -> None:
         """Write the copies again after `git clean -x` or the like took them."""

@@ -93,8 +93,13 @@ class Server(uvicorn.Server):
 def open_server(host: Host, project: Project, port: int | None = None) -> Iterator[Server]:
     """Open a daemon that listens and can be found. Requests wait until it is told to serve."""
     settings, runtime = project.settings(DaemonSettings).desktop, Runtime(project)
+    picks_port = settings.local_api_port == 0
+    if picks_port:
+        port = port or runtime.picked_port()  # where open pages look for it
     with runtime.claim(), listen(settings, port) as listener, project.serving("daemon"):
         server = Server(host, project, runtime, listener)
+        if picks_port:
+            runtime.keep_picked_port(server.record.port)
         runtime.publish(server.record)
         project.emit("daemon.started", url=server.record.url, pid=server.record.pid)
         try:

@@ -8,5 +8,8 @@ from kundun.api import hookspec
 
 @hookspec
 def kundun_known_projects() -> Iterable[Path]:
-    """Return the roots that `kundun mcp --projects` serves when it is given none. Called once."""
+    """Return the roots of this machine's projects, as they are now: it may be called again.
+
+    `kundun mcp --projects` serves them when it is given none.
+    """
     return ()

@@ -1,9 +1,11 @@
 """What this process's events leave behind: log lines, health records and the project's listing."""
 
 from collections import defaultdict
+from string import Formatter
+from typing import Any
 
-from kundun.api import Event, Project, mask_secrets, to_json
-from kundun_monitor.logfiles import Entry, Level, LogFiles
+from kundun.api import Event, Project, count_of, mask_secrets, to_json
+from kundun_monitor.logfiles import UNNAMED_CLIENT, Entry, Level, LogFiles
 from kundun_monitor.records import trim
 from kundun_monitor.registry import register
 
@@ -15,15 +17,15 @@ STORAGE_FAULTS = {
 LINES: dict[str, tuple[Level, str]] = {
     "scan.completed": (
         "info",
-        "Scanned {filesScanned} files and indexed {filesIndexed} in {durationMs} ms.",
+        "Scanned {filesScanned:file} and indexed {filesIndexed} in {durationMs} ms.",
     ),
     "scan.failed": ("error", "A scan failed. {message}"),
     "index.paused": ("warning", "Indexing was paused."),
     "index.resumed": ("info", "Indexing was resumed."),
     "cleanup.completed": (
         "info",
-        "Cleanup removed {removedMemories} memories and {removedLogs} log files, "
-        "and archived {archivedTasks} tasks.",
+        "Cleanup removed {removedMemories:memory/memories} and {removedLogs:log file}, "
+        "and archived {archivedTasks:task}.",
     ),
     "diagnostics.completed": ("info", "Diagnostics ran."),
     "memory.created": ("info", "Memory {id} was added."),
@@ -31,14 +33,21 @@ LINES: dict[str, tuple[Level, str]] = {
     "memory.deleted": ("info", "Memory {id} was deleted."),
     "task.created": ("info", "Task {id} was created."),
     "task.updated": ("info", "Task {id} was changed."),
-    "session.started": ("info", "Session {sessionId} started over {transport}."),
-    "session.ended": ("info", "Session {sessionId} ended as {status}."),
+    "session.started": ("info", "Session {sessionId} ({clientName}) started over {transport}."),
+    "session.ended": ("info", "Session {sessionId} ({clientName}) ended as {status}."),
     "daemon.started": ("info", "The daemon listens at {url}."),
     "daemon.stopped": ("info", "The daemon stopped."),
     "log": ("info", "{message}"),
     "health.warning": ("warning", "{message}"),
     "health.error": ("error", "{message}"),
 }
+
+
+class Wording(Formatter):
+    """Writes `{count:noun}`, or `{count:noun/plural}`, as a number with its noun."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return count_of(value or 0, *format_spec.split("/")) if format_spec else str(value)
 
 
 class Journal:
@@ -81,4 +90,5 @@ def _entry_for(event: Event) -> Entry | None:
     level, template = LINES[event.type]
     area = event.type.partition(".")[0]
     source = event.data.get("source", area) if area in ("log", "health") else area
-    return Entry(event.at, level, source, template.format_map(defaultdict(str, event.data)))
+    values = defaultdict(str, event.data, clientName=event.data.get("clientName") or UNNAMED_CLIENT)
+    return Entry(event.at, level, source, Wording().vformat(template, (), values))

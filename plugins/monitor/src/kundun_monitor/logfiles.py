@@ -16,6 +16,7 @@ Level = Literal["info", "warning", "error", "critical"]
 FILE_BYTES = 1_000_000
 KEPT_FILES = 30
 MESSAGE_CHARACTERS = 8_000
+UNNAMED_CLIENT = "Unnamed client"
 NAME_PATTERN = "kundun-????-??-??-[0-9][0-9][0-9][0-9].log"
 
 

@@ -25,6 +25,11 @@ LEVELS = typing.get_args(Level)
 FOLLOW_SECONDS = 0.3
 
 
+def _folded(text: str) -> str:
+    """Return text in which `search_code` is found as pages write it too: "Search code"."""
+    return text.casefold().replace("_", " ")
+
+
 @attrs.frozen(kw_only=True)
 class LogParameters:
     level: Level = param("info", help="The least severe level to show.")
@@ -33,9 +38,8 @@ class LogParameters:
     offset: int = offset_param()
 
     def matches(self, entry: Entry) -> bool:
-        return (
-            entry.level in LEVELS[LEVELS.index(self.level) :]
-            and self.query.casefold() in f"{entry.source} {entry.message}".casefold()
+        return entry.level in LEVELS[LEVELS.index(self.level) :] and _folded(self.query) in _folded(
+            f"{entry.source} {entry.message}"
         )
 
 

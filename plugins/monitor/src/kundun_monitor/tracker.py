@@ -11,7 +11,7 @@ import apsw
 import attrs
 
 from kundun.api import Caller, Event, KundunError, Project, mask_secrets
-from kundun_monitor.logfiles import Entry, LogFiles
+from kundun_monitor.logfiles import UNNAMED_CLIENT, Entry, LogFiles
 from kundun_monitor.records import KEPT_ROWS, ago, trim
 
 HEARTBEAT_SECONDS = 60
@@ -148,7 +148,9 @@ class Tracker:
                 return
             self._forget(sessions, len(calls))
             if calls:
-                LogFiles(self._project).append(list(map(_log_entry, calls)))
+                names = {session.session_id: session.client_name for session in sessions}
+                entries = [_log_entry(call, names.get(call.session_id)) for call in calls]
+                LogFiles(self._project).append(entries)
             for session in sessions:
                 self._announce(session)
 
@@ -191,10 +193,9 @@ class Tracker:
             self._announced[session.session_id] = session.status
 
 
-def _log_entry(call: ToolCall) -> Entry:
+def _log_entry(call: ToolCall, client_name: str | None) -> Entry:
     outcome = f"failed with {call.error}" if call.error else "answered"
-    message = (
-        f"{call.operation} {outcome} in {call.duration_ms:.0f} ms (session {call.session_id[:8]})."
-    )
+    client = f"{client_name or UNNAMED_CLIENT}, session {call.session_id[:8]}"
+    message = f"{call.operation} {outcome} in {call.duration_ms:.0f} ms ({client})."
     text = f"{message} {call.reason or ''}".rstrip()
     return Entry(call.at, "warning" if call.error else "info", "mcp", text)

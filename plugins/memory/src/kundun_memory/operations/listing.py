@@ -96,7 +96,7 @@ def _other_projects(project: Project) -> list[Project]:
     host = project.host
     roots = host.served_roots
     if project.caller.is_local:
-        roots = project.plugins.collect("kundun_known_projects", Path)
+        roots = project.plugins.collect_afresh("kundun_known_projects", Path)
     elif not roots:
         project.note("This server has one project. `kundun mcp --projects` serves several.")
     # Linked worktrees share their memories.

@@ -14,6 +14,7 @@ from kundun_memory.model import MAX_ANCHORS, Anchor, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
 from kundun_memory.owners import in_own_store
 from kundun_memory.saving import writer
+from kundun_memory.views import views
 
 Action = Literal["archive", "restore", "delete", "promote", "demote"]
 IMPORTANCE_STEP = 10
@@ -31,6 +32,9 @@ class UpdateParameters(Fields):
     title: str | None = param(None, help="One line.")
     content: str | None = content_param(None)
     confirm: bool = param(False, help="It still holds: tie it to its code as that is now.")
+    keep_stale: bool = param(
+        False, help="New content or `about` does not confirm a stale memory.", listed=False
+    )
     action: Action | None = param(None, help="The same as the command of that name.")
 
 
@@ -74,14 +78,17 @@ def update_memory(project: Project, given: UpdateParameters) -> Updated:
                 code="deleted_memory",
             )
         edited = checked(attrs.evolve(seen, **changes))
-        confirms = given.confirm or given.about is not None or edited.content != seen.content
-        if confirms or edited.prose != seen.prose:
+        is_rewritten = given.about is not None or edited.content != seen.content
+        confirms = given.confirm or (is_rewritten and not given.keep_stale)
+        if confirms or is_rewritten or edited.prose != seen.prose:
             # Once an inferred anchor was removed, only names that an edit adds are inferred.
             actions = (change.action for change in store.history(project.knowledge.db, seen.id))
             settled = seen.prose if UNANCHORED in actions else ""
             if confirms:
                 changes["anchors"] = _anchors(maker, edited, given.about, settled)
             else:
+                if given.about is not None:
+                    edited = _retargeted(project, maker, edited, given.about)
                 changes["anchors"] = _reworded_anchors(project, maker, edited, settled)
     with writer(project) as writing:
         old = store.require(writing.db, given.id)  # again: another process may have edited it
@@ -90,6 +97,8 @@ def update_memory(project: Project, given: UpdateParameters) -> Updated:
             new = attrs.evolve(new, **_effect(given.action, new, writing.now))
         store.keep_code(writing.db, maker.sources)
         save_with_links(writing, old, new, _history_action(given))
+    if given.keep_stale and views(project, [new])[0].stale:
+        project.note("Its code has changed, so it is stale until you confirm it.")
     return Updated(new.id, new.importance if new.importance != old.importance else None)
 
 
@@ -100,6 +109,21 @@ def _anchors(
     kept = [anchor for anchor in memory.anchors if about is None or anchor.mention]
     anchors = maker.on_targets(about or ()) + maker.renewed(kept)
     return maker.with_mentions(anchors, memory.prose, settled)
+
+
+def _retargeted(
+    project: Project, maker: AnchorMaker, memory: Memory, about: tuple[str, ...]
+) -> Memory:
+    """Return a memory that is about these targets. One that was stale is not renewed."""
+    stale = {
+        (f"{anchor.relation}:" if anchor.relation else "") + state.target: anchor
+        for anchor, state in states_of(project, memory.anchors).items()
+        if state.is_stale and anchor in memory.anchors and not anchor.mention
+    }
+    named = [stale[target] for target in about if target in stale]
+    named += maker.on_targets([target for target in about if target not in stale])
+    mentions = [anchor for anchor in memory.anchors if anchor.mention]
+    return attrs.evolve(memory, anchors=(*named, *mentions))
 
 
 def _reworded_anchors(
