@@ -2,6 +2,8 @@
 
 
 def press(page, name):
+    """`page` may be a part of one. A button does nothing before the page's script has run."""
+    getattr(page, "page", page).locator("#connection[data-tone]").wait_for()
     page.get_by_role("button", name=name, exact=True).filter(visible=True).last.click()
 
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 from contextlib import ExitStack
 
@@ -5,6 +6,7 @@ import httpx2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from kundun.testing import Sandbox
 from kundun_daemon.testing import daemon_in_thread
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
@@ -68,13 +70,27 @@ def site(make_site):
 
 
 @pytest.fixture(scope="module")
+def shared_site(tmp_path_factory):
+    """One daemon for a whole module, whose tests each work on records of their own."""
+    site = Site(Sandbox(tmp_path_factory.mktemp("shared") / "project", FILES))
+    yield site
+    site.stop()
+    site.sandbox.close()
+
+
+@pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
+    """KUNDUN_TEST_FIREFOX names a Firefox to drive in place of Chromium."""
+    firefox = os.environ.get("KUNDUN_TEST_FIREFOX")
+    program = next(filter(None, map(shutil.which, [firefox] if firefox else BROWSERS)), None)
     if program is None:
         pytest.skip("The browser tests need Chromium, Chrome or Edge on PATH.")
     expect.set_options(timeout=WAIT_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        if firefox:
+            yield playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+        else:
+            yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

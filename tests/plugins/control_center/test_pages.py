@@ -6,6 +6,7 @@ import pytest
 
 from kundun.api import Brief, KundunError, hookimpl
 from kundun_control_center.desktop import DesktopParameters, open_desktop
+from kundun_control_center.formats import score
 from kundun_control_center.hookspecs import Page
 
 SCREENS = [
@@ -69,6 +70,15 @@ def test_paging_reaches_every_memory_once_and_counts_no_use(site):
     assert site.sandbox.call("list_important_memories", never_used=True)["total"] == 30
 
 
+def test_a_tiny_score_has_no_exponent():
+    assert [score(value) for value in (7.13e-05, 0.0713, 1.0, 0)] == ["< 0.001", "0.071", "1", "0"]
+
+
+def test_without_the_dashboard_a_sign_in_leads_to_another_screen(make_site):
+    site = make_site({"kundun.config.json": '{"disabledPlugins": ["monitor"]}'})
+    assert site.client.get("/ui/dashboard", follow_redirects=True).status_code == 200
+
+
 def test_findings_are_filtered_by_language(site):
     assert "shop/page.php:2" in site.client.get("/ui/diagnostics?language=php").text
     assert "shop/page.php" not in site.client.get("/ui/diagnostics?language=python").text
@@ -111,6 +121,10 @@ def test_the_brief_links_to_the_board_while_the_daemon_runs(site):
         ({"desktop.localApiHost": "shop.example"}, "not changed here"),
         ({"desktop": {"localApiHost": "shop.example"}}, "no setting"),
         ({"projectName": "shop", "desktop.localApiPort": 70_000}, "at most 65,535"),
+        ({"desktop.localApiPort": "6000"}, "browsers refuse"),
+        ({"desktop.localApiPort": 80}, "the system reserves"),
+        ({"disabledPlugins": ["control_center"]}, "cannot name control_center"),
+        ({"disabledPlugins": "daemon"}, "cannot name daemon"),
     ],
 )
 def test_a_refused_setting_changes_nothing(sandbox, changes, words):

@@ -26,6 +26,7 @@ def test_a_tab_never_writes_into_the_project_that_took_its_port(site, make_site,
     page.locator("#new-task form").evaluate("form => form.requestSubmit()")
     expect(page.locator("[data-error]")).to_contain_text("Another project's")
     assert other.sandbox.call("list_tasks")["total"] == 0
+    page.close()  # it would go on knocking
     console.clear()
 
 
@@ -56,12 +57,12 @@ def test_settings_keep_another_change_and_the_files_layout(site, visit):
     file.write_bytes(text.encode("utf-8-sig"))
     page = visit("settings")
     page.get_by_label("Max file size").fill("64")
-    site.sandbox.call("update_settings", changes={"desktop.localApiPort": 7})
-    expect(page.get_by_label("Daemon port")).to_have_value("7")
+    site.sandbox.call("update_settings", changes={"desktop.localApiPort": 7777})
+    expect(page.get_by_label("Daemon port")).to_have_value("7777")
     press(page, "Save settings")
 
     expect(page.locator("#toasts")).to_contain_text("saved")
-    assert file.read_bytes() == text.replace("9", "64").replace(": 0", ": 7").encode("utf-8-sig")
+    assert file.read_bytes() == text.replace("9", "64").replace(": 0", ": 7777").encode("utf-8-sig")
 
 
 def test_a_slow_double_click_acts_on_one_record(site, visit):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
@@ -22,6 +22,7 @@ ACRONYMS = {
 # Names of the API whose own words would not do as a label
 LABELS = {
     "before_edit": "Before an edit",
+    "read": "After reading a file",
     "after_tool": "After a tool",
     "start": "At the start",
     "stop": "At the end of a turn",
@@ -37,6 +38,25 @@ LABELS = {
     "startWithWindows": "Start at login",
     "ok": "OK",
 }
+# A memory's fields in its history, where they differ from `label`
+FORMER_FIELDS = {
+    "anchors": "The code that it is about",
+    "archivedAt": "The time of archiving",
+    "conflictsWith": "The list of conflicting memories",
+    "createdAt": "The time of creation",
+    "deletedAt": "The time of deletion",
+    "editedBy": "The last editor",
+    "expiresAt": "The expiry",
+    "forbid": "The forbidden pattern",
+    "forbidPaths": "The scope of the forbidden pattern",
+    "rejected": "The list of rejected options",
+    "relatesTo": "The list of related memories",
+    "supersedes": "The list of superseded memories",
+    "tags": "The list of tags",
+    "team": "Sharing with the team",
+}
+LINK_FIELDS = ("conflictsWith", "relatesTo", "supersedes")
+SMALLEST_SCORE = 0.001
 
 
 def ago(stamp: str, now: datetime) -> str:
@@ -63,6 +83,12 @@ def number(value: float | None) -> str:
     return f"{value:,}" if isinstance(value, int | float) else "–"
 
 
+def score(value: float) -> str:
+    if 0 < value < SMALLEST_SCORE:
+        return f"< {SMALLEST_SCORE}"
+    return f"{value:,.3f}".rstrip("0").rstrip(".")
+
+
 def duration(milliseconds: float | None) -> str:
     if not isinstance(milliseconds, int | float):
         return "–"
@@ -85,9 +111,25 @@ def from_home(path: str) -> str:
     return "~" + os.sep + path.removeprefix(home) if path.startswith(home) else path
 
 
-def numbered_lines(snippet: str) -> list[tuple[str, str]]:
-    """Return a search snippet's lines, each apart from the number that leads it."""
-    return re.findall(r"^(?:(\d+): ?)?(.*)", snippet, re.MULTILINE)
+def code_spans(message: str) -> list[str]:
+    """Return a message in parts, of which every second stood in backticks."""
+    return re.split(r"`([^`\n]+)`", message)
+
+
+def former_values(before: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Yield in words the fields that a step of a memory's history changed, with what they held."""
+    for field, text in before.items():
+        if field in ("archivedAt", "deletedAt") and not text:
+            continue  # the step's own name says so
+        if field.endswith("At"):
+            text = local_time(text, "%Y-%m-%d %H:%M") if text else "never"
+        elif field == "team":
+            text = "on" if text == "True" else "off"
+        elif field in LINK_FIELDS and text:  # kept as uids, which no page shows
+            text = count_of(len(text.split(",")), "memory", "memories")
+        elif field == "type":
+            text = label(text)
+        yield FORMER_FIELDS.get(field) or label(field), text or "empty"
 
 
 def memory_state(memory: Reply, now: datetime) -> str | None:
@@ -107,12 +149,14 @@ def link(page: str, **query: object) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "ago": ago,
+    "code_spans": code_spans,
     "count_of": count_of,
     "duration": duration,
+    "former_values": former_values,
     "from_home": from_home,
     "label": label,
     "local_time": local_time,
     "memory_state": memory_state,
     "number": number,
-    "numbered_lines": numbered_lines,
+    "score": score,
 }

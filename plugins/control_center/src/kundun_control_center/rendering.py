@@ -6,6 +6,7 @@ from jinja2 import ChainableUndefined, Environment, FunctionLoader
 
 from kundun.api import __version__
 from kundun_control_center import formats
+from kundun_control_center.snippets import snippet_of
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -18,7 +19,7 @@ ENVIRONMENT = Environment(
     lstrip_blocks=True,
 )
 ENVIRONMENT.filters.update(formats.FILTERS)
-ENVIRONMENT.globals.update(link=formats.link, version=__version__)
+ENVIRONMENT.globals.update(link=formats.link, snippet_of=snippet_of, version=__version__)
 
 
 def render(template: str | Path, /, **variables: object) -> str:

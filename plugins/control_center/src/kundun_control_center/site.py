@@ -11,6 +11,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from kundun.api import KundunError, NotFound, Project, explain
+from kundun_control_center.configuration import RunningSettings
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.rendering import render
 from kundun_control_center.visit import Visit
@@ -23,6 +24,7 @@ def build_routes(project: Project) -> list[BaseRoute]:
     # The Windows registry can name other types, and browsers would then refuse the files.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
+    project.state(RunningSettings).take()
     declared = project.plugins.collect("kundun_pages", Page)
     pages = [page for page in declared if all(map(project.offers, page.needs))]
     menu = sorted((page for page in pages if "/" not in page.name), key=lambda page: page.order)
@@ -32,8 +34,15 @@ def build_routes(project: Project) -> list[BaseRoute]:
         Route("/ui", home, methods=["GET"]),
         Mount("/ui/static", StaticFiles(directory=Path(__file__).parent / "static")),
         Route("/ui/switch", partial(_switch, project), methods=["POST"]),
+        Route("/ui/ping", _ping),
         *(Route(f"/ui/{page.name}", partial(_show, project, menu, page)) for page in pages),
+        Route("/ui/dashboard", home, methods=["GET"]),  # where sign-in links lead, if it is off
     ]
+
+
+def _ping(_: Request) -> Response:
+    """Not async, so that it needs a worker thread, as a page does: they may all be stuck."""
+    return json_response({"ok": True})
 
 
 async def _show(project: Project, menu: Sequence[Page], page: Page, request: Request) -> Response:
@@ -46,8 +55,8 @@ def _render_page(visit: Visit, menu: Sequence[Page], page: Page) -> tuple[str, i
     project = visit.project
     try:
         name = project.name
-    except KundunError:  # a broken config, which the page goes on to explain
-        name = project.root.name
+    except KundunError as error:
+        name, visit.config_error = project.root.name, error
     frame = {
         "visit": visit,
         "page": page,
@@ -70,7 +79,7 @@ async def _switch(project: Project, request: Request) -> Response:
 
 def _link_to(project: Project, root: object) -> str:
     """Return a sign-in link to another project's daemon. Only a known project can be reached."""
-    known = project.plugins.collect("kundun_known_projects", Path)
+    known = project.plugins.collect_afresh("kundun_known_projects", Path)
     if root not in list(map(str, known)):
         raise NotFound(
             "That folder is not one of this machine's projects.", "Run `kundun desktop` in it."

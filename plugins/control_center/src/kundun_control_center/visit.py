@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
+import attrs
+
 from kundun.api import Caller, KundunError, Operation, Project, Reply
 
-# A page shows what there is, rather than wait for a first index.
-CALLER = Caller(transport="http", wait_limit=1.0)
+# A page shows what there is, rather than wait for a scan.
+CALLER = Caller(transport="http", wait_limit=1.0, scan_limit=0.25)
+MOMENT_SECONDS = 0.01  # a page waits only once
 NUMBER_DIGITS = 9
-FIRST_INDEX = "The first index is still being built, so this page may be incomplete."
+BROKEN_CONFIG = "The config is broken: see the top of the page."
 
 
 class Visit:
@@ -22,6 +25,8 @@ class Visit:
         self.query = {key: value for key, value in query.items() if value.strip()}
         self.problems: list[str] = []
         self.notes: dict[str, None] = {}  # of every reply, for the top of the page
+        self.scan: Reply | None = None  # `done` and `total` of one that a reply did not wait for
+        self.config_error: KundunError | None = None
 
     def get(self, name: str) -> str | None:
         return self.query.get(name)
@@ -40,8 +45,22 @@ class Visit:
         reply = self.project.dispatch(operation, arguments, self.caller).reply
         self.notes |= dict.fromkeys(reply.get("notes", ()))
         if "indexing" in reply:
-            self.notes[FIRST_INDEX] = None
+            self.scan = reply["indexing"]
+            self.caller = attrs.evolve(self.caller, wait_limit=MOMENT_SECONDS, scan_limit=0)
         return reply
+
+    def notices(self, failure: KundunError | None = None) -> dict[str, str]:
+        """Return the texts for the top of the page with their tones, each cause once."""
+        errors = [str(error) for error in (self.config_error, failure) if error]
+        causes = [error.cause for error in (self.config_error, failure) if error]
+        others = (*self.problems, *self.notes)
+        warnings = [text for text in others if not any(cause in text for cause in causes)]
+        return dict.fromkeys(errors, "error") | dict.fromkeys(warnings, "warning")
+
+    def without_repeat(self, message: str) -> str:
+        """Return a message or, if it only repeats the config's error, a pointer to that."""
+        is_repeat = self.config_error and self.config_error.cause in message
+        return BROKEN_CONFIG if is_repeat else message
 
     def declaration(self, operation: str) -> Operation[Any, Any]:
         declared = self.project.plugins.collect("kundun_operations", Operation)
@@ -60,8 +79,11 @@ class Visit:
         """Attempt the page of a list that the query names or, past the list's end, its last."""
         offset, notes = self.offset(key), dict(self.notes)
         reply = self.attempt(operation, limit=size, offset=offset, **arguments)
-        if not (offset and reply) or reply.get(self.declaration(operation).paged or ""):
+        if not (offset and reply):
             return reply
+        if items := reply.get(self.declaration(operation).paged or ""):
+            # A list that does not count itself has a known length on its last page.
+            return reply if reply.get("nextOffset") else {"total": offset + len(items), **reply}
         last = max(0, reply.get("total", 0) - 1) // size * size
         self.notes = notes
         del self.query[key]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from kundun.api import Reply
+from kundun.api import Reply, count_of
 from kundun_control_center.formats import label
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.visit import Visit
@@ -36,7 +36,7 @@ def _growth(history: Sequence[Reply]) -> Growth:
 
 def _current_operation(index: Reply, sessions: Sequence[Reply]) -> str:
     if index["state"] == "scanning":
-        return f"Indexing {index['done']:,} of {index['total']:,} files"
+        return f"Indexing {index['done']:,} of {count_of(index['total'], 'file')}"
     running = [
         f"{label(session['currentOperation'])} for {session.get('clientName', 'a client')}"
         for session in sessions

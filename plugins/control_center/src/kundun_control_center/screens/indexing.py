@@ -22,6 +22,7 @@ def load(visit: Visit) -> dict[str, Any]:
         "skipped": skipped,
         "verdict": path and visit.attempt("explain_indexing", path=path),
         "page_size": FILES_A_PAGE,
+        "unfinished": index["state"] == "scanning",
     }
 
 

@@ -1,10 +1,11 @@
 """Memories: the list, one memory, the review queue, and documents that drifted."""
 
+import hashlib
 from typing import Any
 
 import attrs
 
-from kundun.api import parameters_of
+from kundun.api import parameters_of, to_json
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.visit import Visit
 
@@ -49,7 +50,12 @@ def _listing(visit: Visit) -> dict[str, Any]:
 
 def _one(visit: Visit) -> dict[str, Any]:
     shown = visit.call("show_memory", id=visit.get("id"), count_use=False)
-    return {"memory": shown["memory"], "types": _types(visit)}
+    memory = shown["memory"]
+    code = [
+        (anchor["status"], anchor.get("after"), anchor.get("diff")) for anchor in memory["anchors"]
+    ]
+    code_version = hashlib.sha256(to_json(code).encode(errors="replace")).hexdigest()
+    return {"memory": memory, "types": _types(visit), "code_version": code_version}
 
 
 def _review(visit: Visit) -> dict[str, Any]:

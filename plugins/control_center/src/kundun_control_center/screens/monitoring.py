@@ -10,6 +10,7 @@ from kundun_control_center.visit import Visit
 SESSIONS_A_PAGE = 50
 LINES_A_PAGE = 200
 ANSWERS_A_PAGE = 20
+LOGGED_PROBLEMS = 5
 START_HOOK_LEAD = timedelta(seconds=5)  # a client runs its first hook as it starts its servers
 
 
@@ -36,6 +37,28 @@ def _session(visit: Visit) -> dict[str, Any]:
     session = reply["session"]
     start = datetime.fromisoformat(session["startedAt"]) - START_HOOK_LEAD
     return {**reply, **_hook_answers(visit, since=timestamp(start), until=session.get("endedAt"))}
+
+
+def _health(visit: Visit) -> dict[str, Any]:
+    """The log has warnings that are no fault of Kundun's, such as refused calls, and older ones."""
+    health = visit.call("get_health")
+    faults = health["recentProblems"]
+    logged = visit.call("get_logs", level="warning", limit=LINES_A_PAGE)["logs"]
+    listed = tuple(fault["message"] for fault in faults)
+    others = [
+        {**line, "severity": line["level"], "count": 1}
+        for line in logged
+        if not line["message"].startswith(listed)
+    ]
+    components: dict[tuple[str, str], list[str]] = {}  # those that say the same share a row
+    for name, component in health["components"].items():
+        verdict = component["status"], visit.without_repeat(component["detail"])
+        components.setdefault(verdict, []).append(name)
+    return {
+        "health": health,
+        "components": components,
+        "problems": [*faults, *others[:LOGGED_PROBLEMS]],
+    }
 
 
 def _logs(visit: Visit) -> dict[str, Any]:
@@ -66,7 +89,7 @@ PAGES = [
         name="health",
         title="Health",
         template="health.html",
-        load=lambda visit: {"health": visit.call("get_health")},
+        load=_health,
         needs=("get_health",),
         icon="M3 12h4l3-7 4 14 3-7h4",
         order=80,

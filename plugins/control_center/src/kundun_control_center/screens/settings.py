@@ -12,7 +12,8 @@ def load(visit: Visit) -> dict[str, Any]:
     groups = defaultdict(list)
     for setting in reply["settings"]:
         groups[setting["key"].rpartition(".")[0] or "general"].append(setting)
-    return {"groups": groups, "languages": reply["languages"]}
+    outdated = [key.rpartition(".")[2] for key in reply["needsRestart"]]
+    return {"groups": groups, "languages": reply["languages"], "outdated": outdated}
 
 
 PAGES = [

@@ -2,14 +2,24 @@
 
 const RECONNECT_MS = 1000;
 const MOVE_MS = 5000; // a restart's time: no script may ask whether another port is up yet
+const PING_MS = 2000;
+const ANSWER_MS = 6000;
 const HEADER = "kundun-project";
 const ACTIONS = "button[data-post], form[data-post] button:not([data-close]), [data-open], [data-move]";
-const LABELS = { live: "Live", offline: "Offline", unauthorized: "Signed out", other_project: "Offline" };
+const LABELS = {
+  live: "Live",
+  hung: "Not answering",
+  offline: "Offline",
+  unauthorized: "Signed out",
+  other_project: "Offline",
+};
 
 const project = document.body.dataset.project;
 let state = "live";
+let isOpen = false; // the socket
 
 export const isOnline = () => state === "live";
+const isConnected = () => isOnline() || state === "hung";
 export const request = (path, options = {}) => fetch(path, { ...options, headers: { [HEADER]: project } });
 export const whyOffline = () => document.querySelector("#offline > :not([hidden])").textContent;
 
@@ -27,6 +37,7 @@ export async function post(path, values) {
 export function connect(onChange) {
   const socket = new WebSocket(`ws://${location.host}/events?${HEADER}=${project}`);
   socket.onopen = () => {
+    isOpen = true;
     setState("live");
     onChange(); // whatever happened before the stream began
   };
@@ -36,7 +47,8 @@ export function connect(onChange) {
     onChange();
   };
   socket.onclose = async () => {
-    if (isOnline()) setState("offline");
+    isOpen = false;
+    if (isConnected()) setState("offline");
     await diagnose();
     setTimeout(connect, RECONNECT_MS, onChange);
   };
@@ -44,9 +56,25 @@ export function connect(onChange) {
 
 // A refused socket does not say why, and a request does.
 export async function diagnose() {
-  const reply = await request("/api/index_status").then((response) => response.json()).catch(() => null);
-  if (reply?.error?.code in LABELS) setState(reply.error.code);
-  else if (!reply) setState("offline");
+  try {
+    const response = await request("/ui/ping", { signal: AbortSignal.timeout(ANSWER_MS) });
+    const code = (await response.json()).error?.code;
+    if (code in LABELS) setState(code);
+    else if (state === "hung") setState(isOpen ? "live" : "offline");
+  } catch (error) {
+    // While the socket is open, nothing but the next answer would bring the page back.
+    setState(isOpen || error.name === "TimeoutError" ? "hung" : "offline");
+  }
+}
+
+// A daemon that hangs keeps its socket open, so only a question without an answer shows it.
+export async function keepAsking(onChange) {
+  if (isConnected() && !document.hidden) {
+    const wasOnline = isOnline();
+    await diagnose();
+    if (isOnline() && !wasOnline) onChange();
+  }
+  setTimeout(keepAsking, PING_MS, onChange);
 }
 
 function follow(url) {

@@ -7,10 +7,17 @@ const READERS = {
   table: (text) => (text.trim() ? JSON.parse(text) : null),
 };
 
+const QUOTED_CHARACTERS = 200;
+
 export const isField = (element) => element.matches("input, select, textarea");
-export const labelOf = (field) => field.labels?.[0]?.textContent.split(/[,\n]/)[0].trim() || field.name;
 const named = (form) => [...form.elements].filter((field) => field.name && !field.disabled);
 const shown = (field) => (field.type === "checkbox" ? field.checked : field.value);
+
+// A label's own words, without those of the field inside it, and without a hint after a comma.
+export function labelOf(field) {
+  const words = [...(field.labels?.[0]?.childNodes ?? [])].find((node) => node instanceof Text);
+  return words?.data.split(",")[0].trim() || field.ariaLabel || field.name;
+}
 
 // What the field showed before it was edited. A browser tidies line breaks as it shows them.
 function defaultOf(field) {
@@ -30,8 +37,8 @@ function setDefault(field, value) {
 }
 
 export const isEdited = (field) => shown(field) !== defaultOf(field);
-export const hasDraft = (part) =>
-  [...part.querySelectorAll("form[data-post]")].flatMap(named).some(isEdited);
+export const isChanged = (form) => named(form).some(isEdited);
+export const hasDraft = (part) => [...part.querySelectorAll("form[data-post]")].some(isChanged);
 
 export function showDefault(field) {
   if (isEdited(field)) field[field.type === "checkbox" ? "checked" : "value"] = defaultOf(field);
@@ -56,14 +63,26 @@ export function keepAsSaved(form) {
   for (const field of named(form)) setDefault(field, shown(field));
 }
 
+function inWords(field, value) {
+  if (field.type === "checkbox") return value ? "on" : "off";
+  const text = [...(field.options ?? [])].find((option) => option.value === value)?.text ?? value;
+  return text ? `“${text.slice(0, QUOTED_CHARACTERS)}${text[QUOTED_CHARACTERS] ? "…" : ""}”` : "nothing";
+}
+
 // Returns a sentence for each edited field that was also changed elsewhere, as `fresh` shows.
+// So does one whose `data-basis`, the version of what it speaks of, is no longer the current one.
 // Each is told once: to save again is to overrule it.
 export function conflictsWith(fresh, form) {
   return named(form).filter(isEdited).flatMap((field) => {
     const twin = fresh?.elements.namedItem(field.name);
-    const theirs = twin && defaultOf(twin);
-    if (!twin || theirs === defaultOf(field) || theirs === shown(field)) return [];
+    if (!twin) return [];
+    if (twin.dataset.basis !== field.dataset.basis) {
+      field.dataset.basis = twin.dataset.basis;
+      return [field.dataset.outdated];
+    }
+    const theirs = defaultOf(twin);
+    if (theirs === defaultOf(field) || theirs === shown(field)) return [];
     setDefault(field, theirs);
-    return [`${labelOf(field)} was changed elsewhere to “${theirs}”.`];
+    return [`${labelOf(field)} was changed elsewhere to ${inWords(twin, theirs)}.`];
   });
 }

@@ -51,6 +51,7 @@ async function update() {
   const [begun, wasRunning] = [actionsBegun, actionsRunning];
   const page = await freshPage();
   const fresh = page.querySelector("main");
+  document.title = page.title;
   main.dataset.poll = fresh.dataset.poll;
   if (pointerIsDown || wasRunning || begun !== actionsBegun) {
     wanted = true;

@@ -1,4 +1,4 @@
-// Dialogs, filters, the project switcher, the search shortcut, and where a page opens.
+// Filters, the project switcher, the search shortcut, and where a page opens.
 
 import { isOnline, whyOffline } from "./connection.js";
 import { refresh } from "./live.js";
@@ -16,23 +16,10 @@ function holdWhileOffline(event) {
 }
 
 document.addEventListener("click", (event) => {
-  const opener = event.target.closest("[data-open]");
-  if (opener) document.getElementById(opener.dataset.open).showModal();
-  event.target.closest("[data-close]")?.closest("dialog").close();
+  if (event.target.closest(".switcher summary")) refresh(); // other projects send no events here
   closeSwitchers(event.target);
   if (event.target.closest("a[href^='/']")) holdWhileOffline(event);
 });
-
-// A dialog that was left opens afresh. `close` does not bubble.
-document.addEventListener(
-  "close",
-  (event) => {
-    event.target.querySelector("form[data-post]")?.reset();
-    event.target.querySelector("[data-error]")?.setAttribute("hidden", "");
-    refresh();
-  },
-  { capture: true },
-);
 
 document.addEventListener("submit", (event) => {
   if (event.target.method === "get") holdWhileOffline(event);
@@ -55,9 +42,3 @@ document.addEventListener("keydown", (event) => {
 const lasting = document.querySelector("main").dataset.address;
 if (lasting) history.replaceState(null, "", lasting + location.hash);
 document.querySelector(".line[aria-current]")?.scrollIntoView({ block: "center" });
-
-const linked = document.getElementById(location.hash.slice(1));
-if (linked?.matches("dialog.wide")) {
-  linked.showModal();
-  history.replaceState(null, "", location.pathname + location.search);
-}

@@ -1,8 +1,10 @@
+import { showSentence } from "./wording.js";
+
 const SHOWN_MS = { ok: 5000, warning: 15000, error: 15000 };
 
 export function toast(text, tone = "ok") {
   const element = document.createElement("p");
-  element.textContent = text;
+  showSentence(element, text);
   element.dataset.tone = tone;
   document.querySelector("#toasts").append(element);
   setTimeout(() => element.remove(), SHOWN_MS[tone]);

@@ -1,0 +1,59 @@
+// Dialogs, and the question that comes before anything typed is lost.
+
+import { hasDraft } from "./fields.js";
+import { refresh } from "./live.js";
+
+const question = document.querySelector("#confirm");
+
+export function confirmed(text, verb) {
+  question.querySelector("#question").textContent = text;
+  question.querySelector("[value=yes]").textContent = verb;
+  question.returnValue = "";
+  question.showModal();
+  return new Promise((resolve) => {
+    question.addEventListener("close", () => resolve(question.returnValue === "yes"), { once: true });
+  });
+}
+
+export const mayDiscard = async (part) =>
+  !hasDraft(part) || confirmed("Discard what you have not saved?", "Discard");
+
+export function discard(part) {
+  for (const form of part.querySelectorAll("form[data-post]")) form.reset();
+}
+
+async function askBeforeClosing(event) {
+  const dialog = document.querySelector("dialog.wide[open]");
+  if (question.open || !dialog || !hasDraft(dialog)) return;
+  event.preventDefault();
+  if (await mayDiscard(dialog)) dialog.close();
+}
+
+document.addEventListener("click", (event) => {
+  const opener = event.target.closest("[data-open]");
+  if (opener) document.getElementById(opener.dataset.open).showModal();
+  event.target.closest("[data-close]")?.closest("dialog").close();
+});
+
+// The key itself is held back, because a browser lets a page refuse `cancel` only once in a row.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && !event.isComposing) askBeforeClosing(event);
+});
+
+// A dialog that was left opens afresh. `close` does not bubble.
+document.addEventListener("close", (event) => discard(event.target), { capture: true });
+
+document.addEventListener("reset", (event) => {
+  event.target.querySelector("[data-error]")?.setAttribute("hidden", "");
+  refresh(); // an edited field took no updates
+});
+
+addEventListener("beforeunload", (event) => {
+  if (hasDraft(document)) event.preventDefault();
+});
+
+const linked = document.getElementById(location.hash.slice(1));
+if (linked?.matches("dialog.wide")) {
+  linked.showModal();
+  history.replaceState(null, "", location.pathname + location.search);
+}
