@@ -88,6 +88,8 @@ def _folder(folder: Reply) -> str:
 def _excerpt(excerpt: Excerpt) -> str:
     name = excerpt.signature or excerpt.symbol or ""
     heading = f"{excerpt.start_line}-{excerpt.end_line} {name}".rstrip()
+    if not excerpt.source:
+        return heading
     return f"{heading}{' (part)' if excerpt.partial else ''}:\n{excerpt.source}"
 
 
