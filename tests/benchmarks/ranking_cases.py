@@ -19,6 +19,7 @@ HOUSEKEEPING = re.compile(
     r"(?i)\b(?:bump|chore|clean ?up|deps|(?:format|lint|refactor|style)\w*|merge|release|revert"
     r"|typos?|wip)\b"
 )
+MOST_HUNKS = 3
 
 
 class Case(NamedTuple):
@@ -86,20 +87,32 @@ def commits(file, clones, work):
         if not root.exists():
             git(work, "clone", "--quiet", "--shared", "--no-checkout", clone.resolve(), root.name)
             git(root, "checkout", "--quiet", start)
-        options = ("--no-merges", "--no-renames", "--name-only", "--format=%x00%B%x01")
+        options = ("--no-merges", "--no-renames", "--name-only", "--format=%x00%H%x01%B%x01")
         log = git(clone, "log", *options, f"{start}..{application['commit']}")
         cases = (commit_case(*entry.split("\x01"), root) for entry in log.split("\0")[1:])
         yield Group("commits", root.name, root, list(filter(None, cases)))
 
 
-def commit_case(message, paths, root):
+def commit_case(commit, message, paths, root):
     """A commit counts if it describes a change to between one and four files that exist."""
     message = re.sub(r"(?im)^[\w-]+-by:.*$|#\d+", "", message).strip()
     files = {p for p in paths.split("\n") if CODE.search(p) and not NOT_THE_CHANGE.search(p)}
     is_described = len(message.split()) >= 5 and not HOUSEKEEPING.search(message.split("\n")[0])
     if is_described and 0 < len(files) <= 4 and all((root / path).exists() for path in files):
-        return Case(message, files)
+        return Case(message, files, changed_lines(commit, *files, root) if len(files) == 1 else ())
     return None
+
+
+def changed_lines(commit, path, root):
+    """Return a span for each of a commit's few hunks, found in the older file by a unique line."""
+    lines = (root / path).read_text("utf-8", "replace").split("\n")
+    hunks = git(root, "show", "--format=", "--unified=1", commit, "--", path).split("\n@@")[1:]
+    spans = []
+    for hunk in hunks if len(hunks) <= MOST_HUNKS else ():
+        old = [line[1:] for mark in "- " for line in hunk.split("\n")[1:] if line.startswith(mark)]
+        numbers = [lines.index(line) + 1 for line in old if lines.count(line) == 1]
+        spans += [(number, number) for number in numbers[:1]]
+    return tuple(spans)
 
 
 class Place(NamedTuple):
@@ -132,14 +145,19 @@ def search_scores(kind, case, places):
     """Score the first 30 hits of a search."""
     files = list(dict.fromkeys(place.path for place in places))
     first = bool(case.files.intersection(files[:1]))
+    has_places = all(any(map(test, places[:10])) for test in wanted_places(case))
     if kind == "reports":
         return {
             "file first": first,
             "file in 5": bool(case.files.intersection(files[:5])),
-            "function in 10": all(any(map(test, places[:10])) for test in wanted_places(case)),
+            "function in 10": has_places,
         }
     if kind == "commits":
-        return {"file first": first, "recall@10": len(case.files & {*files[:10]}) / len(case.files)}
+        scores = {
+            "file first": first,
+            "recall@10": len(case.files & {*files[:10]}) / len(case.files),
+        }
+        return scores | {"lines in 10": has_places} if case.spans else scores
     if case.names:
         (test,) = wanted_places(case)
         return {"NDCG@10": gain([rank for rank, place in enumerate(places) if test(place)][:1])}
