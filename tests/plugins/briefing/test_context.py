@@ -90,7 +90,8 @@ def test_the_whole_reply_is_within_budget_true_to_the_files_and_repeats_nothing(
     shown = []
     for piece in reply["code"]:
         path, start, end = piece["relativePath"], piece["startLine"], piece["endLine"]
-        assert piece["source"].split("\n") == FILES[path].split("\n")[start - 1 : end]
+        is_place = reply["confidence"] == "low" and not piece["source"]
+        assert is_place or piece["source"].split("\n") == FILES[path].split("\n")[start - 1 : end]
         shown += [(path, line) for line in range(start, end + 1)]
     assert len(shown) == len(set(shown))
 
@@ -112,9 +113,10 @@ def test_a_copy_of_the_code_is_not_shown_again(shop):
 
 
 def test_only_the_best_passages_bring_their_doc_comment(sandbox):
-    for n in range(4):
-        body = f"function refund{n}($sum)\n{{\n    return pay($sum, {n});\n}}\n"
-        sandbox.write(f"r{n}.php", f"<?php\n/**\n * Refund a payment.\n */\n{body}")
+    bodies = (f"function refund{n}($sum)\n{{\n    return pay($sum, {n});\n}}\n" for n in range(4))
+    sandbox.write(
+        "r.php", "<?php\n" + "".join(f"/**\n * Refund a payment.\n */\n{b}" for b in bodies)
+    )
 
     code = context(sandbox, "refund a payment")["code"]
 
@@ -221,7 +223,25 @@ def test_lines_of_a_class_that_were_shown_do_not_suggest_the_whole_class(make_sa
 
 def test_a_budget_that_leaves_equally_likely_files_out_is_not_confident(make_sandbox):
     body = "".join(f"    total += refund_voucher(order, {n})\n" for n in range(8))
-    files = {f"{n}.py": f"def refund_voucher_{n}(order):\n{body}" for n in "abcde"}
+    files = {f"{n}.py": f"def refund_voucher_{n}(order):\n{body}" for n in "abc"}
     project = make_sandbox(files)
     replies = [project.call("context_for", task="refund voucher", budget=n) for n in (2000, 400)]
     assert [reply["confidence"] for reply in replies] == ["high", "low"]
+
+
+def test_among_many_equal_files_the_reply_is_a_short_list_of_places(make_sandbox):
+    steps = "".join(f"    step({n})\n" for n in range(20))
+    body = f"{steps}    refund(order.voucher)\n{steps}"
+    project = make_sandbox({f"f{n}.py": f"def run_{n}(order):\n{body}" for n in range(20)})
+
+    reply = context(project, "Fix the refund of a voucher")
+
+    assert reply["confidence"] == "low" and "only places" in reply["notes"][0]
+    lengths = [len(piece["source"].splitlines()) for piece in reply["code"]]
+    assert lengths == [3] * 4 + [0] * 8
+    assert "refund(order.voucher)" in reply["code"][0]["source"]
+    last = reply["code"][-1]
+    assert (last["startLine"], last["endLine"]) == (1, 42)
+    assert (
+        f"1-42 {last['symbol']}\n" in project.run("context", "Fix the refund of a voucher").stdout
+    )

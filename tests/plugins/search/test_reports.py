@@ -129,3 +129,25 @@ def test_a_miss_is_short_and_says_so(make_sandbox):
 
     assert (miss["confidence"], hit["confidence"]) == ("low", "high")
     assert len(json.dumps(miss)) <= 2_000 and "Little here matches" in miss["notes"][0]
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "Fix login",
+        "fix(auth): login",
+        "Please fix the login",
+        "Add a limit to the login",
+        "Login: Fixed the wait\n\n- Added a limit",
+    ],
+)
+def test_the_verbs_of_a_task_find_nothing(make_sandbox, task):
+    files = {"fix.py": "class FixAll:\n    def add(self): ...\n", "a.py": "def login(): ...\n"}
+    results = make_sandbox(files).call("search_code", query=task)["results"]
+    assert [hit["symbol"] for hit in results] == ["login"]
+
+
+@pytest.mark.parametrize("query", ["fix", "add user", "Where do we add a user?"])
+def test_a_verb_that_is_the_subject_is_searched_for(make_sandbox, query):
+    files = {"a.py": "def drop(user): ...\n", "b.py": "def add(user):\n    fix()\n"}
+    assert make_sandbox(files).call("search_code", query=query)["results"][0]["symbol"] == "add"

@@ -46,7 +46,6 @@ DUELS = {
     ),
     "branches": ("heron", ("a.py", code()), ("b.py", code(more="    if x: x\n    if x: x\n"))),
     "function": ("heron" + REPORT, ("a.py", "x = 1\nrun = 'heron'\n"), ("b.py", code())),
-    "wholeFile": ("heron", ("a.py", code()), ("b.py", code(body="heron heron heron"))),
     "coverage": ("heron egret", ("a.py", code()), ("b.py", code() + code("go", "egret"))),
     "fileProse": (
         "x\nso that heron is there\negret()" + REPORT.replace(" ", "\n"),
@@ -58,6 +57,9 @@ DUELS = {
     "fileName": ("grey heron", ("a.py", code()), ("heron.py", code())),
     "folder": ("grey heron", ("birds/a.py", code()), ("heron/a.py", code())),
     "rarePath": ("grey heron", ("app/a.py", code()), ("grey/a.py", code())),
+    "scope": ("fix(egret): heron", ("heron/a.py", code(body="egret")), ("egret/b.py", code())),
+    "template": ("Fix the heron", ("a.css", "heron\n"), ("b.vue", "heron\n")),
+    "frontEnd": ("Fix the heron button", ("a.php", "// heron\n"), ("b.js", "// heron\n")),
     "namedModule": ("the Heron", ("a_heron.py", code()), ("heron.py", code())),
     "namedFile": ("heron in b.py", ("a.py", code()), ("b.py", code())),
     "shallow": ("heron", ("app/lib/a.py", code()), ("b.py", code())),

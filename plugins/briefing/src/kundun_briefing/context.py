@@ -11,7 +11,7 @@ from kundun_briefing.excerpts import Excerpt, Passage, passages
 from kundun_briefing.neighbours import neighbours_of
 from kundun_briefing.parameters import ContextParameters
 from kundun_briefing.results import Context
-from kundun_contracts.code import CodeSearch, Ranking
+from kundun_contracts.code import LEADING_FILES, CodeSearch, Ranking
 
 # The most that each part may take. Code gets whatever they leave.
 MEMORIES, TASKS, NEIGHBOURS, READ_NEXT, NOTES = 0.3, 0.08, 0.1, 0.05, 0.25
@@ -25,8 +25,12 @@ FEWEST_HITS, MOST_HITS = 15, 200
 # figure holds for a short question, and the second for a report.
 LEAST_LIKELY = 0.03, 0.002
 # From this probability up the confidence is high. Below the other, the answer is a miss.
-CONFIDENT, MISSED = 0.55, 0.2
-LEADING_FILES = 5  # the probability is that one of so many holds the answer
+CONFIDENT, MISSED = 0.82, 0.25
+# A reply of low confidence names the best passages (the second figure is for a report), and the
+# best of each leading file. The first few places come with their most telling lines.
+LISTED_PASSAGES = 4, 12
+LISTED_FILES = 12
+GLIMPSES = 4
 MISS_CHARACTERS = 1_900
 SUGGESTIONS = 4
 
@@ -46,6 +50,8 @@ def context_for(project: Project, given: ContextParameters) -> Context:
     known = related.knowledge(project, given.task, [passage.span for passage in chosen])
     is_confident = ranking.confidence * _share_shown(found, chosen) >= CONFIDENT
     neighbours = neighbours_of(project, chosen) if is_confident else []
+    if not is_confident and ranking.confidence >= MISSED:
+        project.note("Unsure, so these are only places. Read one, or try an exact search.")
     budget = _after_envelope(project, characters)
     memories = budget.take(
         related.shortened(known.related_memories, budget.share(MEMORIES)),
@@ -54,7 +60,8 @@ def context_for(project: Project, given: ContextParameters) -> Context:
     tasks = budget.take(known.related_tasks, TASKS if found else 1)
     extra = _extra(known.extra, budget)
     neighbours = budget.take(neighbours, NEIGHBOURS)
-    excerpts = _excerpts(chosen, budget.left - budget.share(READ_NEXT))
+    room = budget.left - budget.share(READ_NEXT)
+    excerpts = _excerpts(chosen, room) if is_confident else _places(found, ranking.breadth, room)
     budget.left -= sum(map(cost, excerpts.values()))
     named = {neighbour.target for neighbour in neighbours}
     unread = [target for target in dict.fromkeys(_unread(found, excerpts)) if target not in named]
@@ -151,6 +158,23 @@ def _excerpts(chosen: Sequence[Passage], room: int) -> dict[int, Excerpt]:
     for rank in range(len(chosen)):
         lengthen(rank, room)
     return dict(sorted(excerpts.items()))
+
+
+def _places(found: Sequence[Passage], breadth: float, room: int) -> dict[int, Excerpt]:
+    """Return where to look, by the rank of the passage. Bodies that may well be wrong mislead."""
+    best = round(LISTED_PASSAGES[0] * (1 - breadth) + LISTED_PASSAGES[1] * breadth)
+    places: dict[int, Excerpt] = {}
+    files: set[int] = set()
+    for rank, passage in enumerate(found):
+        is_new = passage.file.id not in files and len(files) < LISTED_FILES
+        if rank < best or is_new:
+            glimpse = passage.glimpse() if is_new and len(files) < GLIMPSES else None
+            place = glimpse if glimpse and cost(glimpse) <= room else passage.place()
+            if (room := room - cost(place)) < 0:
+                break
+            places[rank] = place
+            files.add(passage.file.id)
+    return places
 
 
 def _unread(found: Sequence[Passage], excerpts: dict[int, Excerpt]) -> Iterator[str]:

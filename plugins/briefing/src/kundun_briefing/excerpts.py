@@ -17,6 +17,7 @@ SAME_FILE_DECAY = 0.4
 LINES_OF_CONTEXT = 2
 HEADER_FACTOR = 1.5  # lines read better under the head of their definition
 FEWEST_LINES = 3
+GLIMPSE_CHARACTERS = 400
 # Behind the best passages, a doc comment is left out, and a field or constant counts for less.
 LEADING_PASSAGES = 2
 VALUE_FACTOR = 0.5
@@ -25,7 +26,10 @@ COMMENT_MARKS = ("/*", "*", "//", "--", "# ")
 
 
 class Excerpt(NamedTuple):
-    """Some lines of a passage. `signature` is given where they leave the definition's head out."""
+    """Some lines of a passage. `signature` is given where they leave the definition's head out.
+
+    One with an empty `source` is only a place.
+    """
 
     relative_path: str
     start_line: int
@@ -73,7 +77,7 @@ class Passage:
     def has_more_than(self, excerpt: Excerpt) -> bool:
         """Whether reading its target would show more."""
         is_cut = (excerpt.start_line, excerpt.end_line) != (self.first_line, self.last_line)
-        return excerpt.partial if self._is_named else is_cut
+        return not excerpt.source or (excerpt.partial if self._is_named else is_cut)
 
     def text(self, start: int, end: int) -> str:
         return "\n".join(self.file_lines[start - 1 : end])
@@ -98,6 +102,19 @@ class Passage:
         enough = end - start + 1 >= min(FEWEST_LINES, len(self._costs) - 1)
         return self._lines(start, end) if enough else None
 
+    def place(self) -> Excerpt:
+        path, name, first, last = self.span
+        return Excerpt(path, first, last, "", name, partial=name is not None)
+
+    def glimpse(self) -> Excerpt | None:
+        """Return the few lines around the most matches, unless they are very long."""
+        lines, head = self._matching_lines, self._head
+        latest = max(head, self.last_line - FEWEST_LINES + 1)
+        starts = [head, *(min(max(head, line - 1), latest) for line in lines)]
+        start = max(starts, key=lambda n: _count_between(lines, n, n + FEWEST_LINES - 1))
+        excerpt = self._lines(start, min(start + FEWEST_LINES - 1, self.last_line))
+        return excerpt if len(excerpt.source) <= GLIMPSE_CHARACTERS else None
+
     @property
     def _head(self) -> int:
         """The first line that an excerpt may start at. A doc comment is dropped before code."""
@@ -116,7 +133,7 @@ class Passage:
 
         def worth(window: tuple[int, int]) -> float:
             start, end = window
-            matches = bisect_right(lines, end) - bisect_left(lines, start)
+            matches = _count_between(lines, start, end)
             return matches * (HEADER_FACTOR if start <= head else 1) if end >= start else -1
 
         return max((self._run_from(start, room) for start in starts), key=worth)
@@ -138,6 +155,10 @@ class Passage:
             signature="" if start <= symbol.start_line <= end else symbol.signature,
             partial=start > symbol.start_line or end < symbol.end_line,
         )
+
+
+def _count_between(lines: Sequence[int], first: int, last: int) -> int:
+    return bisect_right(lines, last) - bisect_left(lines, first)
 
 
 def _widen(passage: Passage, in_file: Sequence[Passage]) -> None:

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from kundun.api import File, Location, Symbol
 
+LEADING_FILES = 3
+
 
 class RankedPassage(NamedTuple):
     """A definition, or a stretch between definitions, that matches a query.
@@ -26,7 +28,7 @@ class RankedPassage(NamedTuple):
 class Ranking(NamedTuple):
     """Passages, best first.
 
-    confidence: the probability that the answer is among the first of them.
+    confidence: the probability that one of their first `LEADING_FILES` files holds the answer.
     breadth:    0 for a short question, rising to 1 for a report, which may concern many places.
     """
 

@@ -1,41 +1,57 @@
-"""How likely it is that the best passages answer a query."""
+"""How likely it is that the leading files answer a query."""
 
 import math
 from collections.abc import Mapping, Sequence
 
 from kundun.api import Index
-from kundun_contracts.code import RankedPassage
+from kundun_contracts.code import LEADING_FILES
 from kundun_search import weights
 from kundun_search.query import Query
+from kundun_search.ranking import Ranked
 from kundun_search.rarity import Rarity
 from kundun_search.terms import term_list
 
+JUDGED_PASSAGES = 40  # however many are asked for, so that a budget does not move the verdict
 LEADING_PASSAGES = 3
+USUAL_SCORE, HIGHEST_SCORE = 15, 25
+# With less of its words in the project, a query is about something else, whichever file leads.
+ENOUGH_KNOWN = 0.5
 
 
 def evidence_of(
-    index: Index, query: Query, rarity: Rarity, passages: Sequence[RankedPassage]
+    index: Index, query: Query, rarity: Rarity, found: Sequence[Ranked]
 ) -> dict[str, float]:
-    """Return the measures that `weights.CONFIDENCE` weighs, each from 0 to 1."""
+    """Return the measures that `weights.CONFIDENCE` weighs, each about 1 at its best."""
     title = rarity.within(query.title)
-    covered = [0.0]
-    for passage in passages[:LEADING_PASSAGES]:
-        lines = index.lines(passage.file)[passage.start_line - 1 : passage.end_line]
-        holder = passage.symbol.parent if passage.symbol else ""
-        terms = term_list("\n".join([passage.file.path, holder, *lines]))
-        covered.append(min(1, sum(title[term] for term in title.keys() & terms)))
+    leading = found[:LEADING_PASSAGES]
+    covered = max(_coverage(index, title, hit) for hit in leading) * rarity.known if title else 1
     by_file: dict[int, float] = {}
-    for passage in passages:
-        by_file.setdefault(passage.file.id, passage.likelihood)
+    for ranked in found[:JUDGED_PASSAGES]:
+        by_file.setdefault(ranked.file.id, _score_by_words(ranked))
+    best = max(by_file.values())
+    odds = [math.exp(score - best) for score in by_file.values()]
     return {
         "always": 1,
-        "known": rarity.known,
-        "covered": max(covered) * rarity.known if title else 1,
-        "lead": (rarity.known if title else 1) / (sum(by_file.values()) or 1),
-        "length": query.length,
+        "lead": sum(odds[:LEADING_FILES]) / sum(odds),
+        "score": min(best, HIGHEST_SCORE) / USUAL_SCORE,
+        "known": rarity.known if title else 1,
+        "covered": covered,
+        "questionCovered": covered * max(0, 1 - query.length / weights.CHANGE_LENGTH),
     }
 
 
 def confidence_of(evidence: Mapping[str, float]) -> float:
     odds = math.exp(sum(weights.CONFIDENCE[name] * value for name, value in evidence.items()))
-    return odds / (1 + odds)
+    return odds / (1 + odds) * min(1, evidence["known"] / ENOUGH_KNOWN)
+
+
+def _coverage(index: Index, shares: Mapping[str, float], ranked: Ranked) -> float:
+    _, _, first, last, symbol = ranked.passage
+    lines = index.lines(ranked.file)[first - 1 : last]
+    terms = term_list("\n".join([ranked.file.path, symbol.parent if symbol else "", *lines]))
+    return min(1, sum(shares[term] for term in shares.keys() & terms))
+
+
+def _score_by_words(ranked: Ranked) -> float:
+    """Return the score on the scale on which it was fitted, where it is the logarithm of odds."""
+    return ranked.role_factor * sum(hit.score for name, hit, _ in ranked.hits if name == "words")

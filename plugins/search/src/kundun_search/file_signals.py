@@ -6,14 +6,19 @@ from functools import lru_cache
 from math import log
 
 from kundun.api import File
+from kundun_search import weights
 from kundun_search.postings import Positions
 from kundun_search.query import Query
 from kundun_search.rarity import Rarity
 from kundun_search.terms import parts_of, term_list
+from kundun_search.vocabulary import screen_terms
 
 SHORTEST_PREFIX = 3
 # A numbered migration is a record of the past, and a declaration file only describes other code.
 SELDOM_EDITED = re.compile(r"(?i)migrat\w*/(?:v?\d{3}|v\d)|\.d\.[cm]?ts$")
+TEMPLATE = re.compile(r"\.(?:blade\.php|cshtml|erb|[jt]sx|p?html|razor|svelte|twig|vue)$")
+FRONT_END = re.compile(rf"{TEMPLATE.pattern}|\.js$")
+SCREEN_WORDS_NEEDED = 2
 
 
 class FileSignals:
@@ -32,6 +37,11 @@ class FileSignals:
         self._path_rarity = path_rarity
         self._past_commits = past_commits
         self._names = {name.lower().replace("_", "") for name in query.names}
+        self._scope = query.scope
+        # A template defines nothing, so it lacks the signals of names, yet changes often touch one.
+        self._is_change = query.length >= weights.CHANGE_LENGTH
+        on_screen = len(query.title & screen_terms()) if self._is_change else 0
+        self._about_screen = min(1, on_screen / SCREEN_WORDS_NEEDED)
         self._stems = tuple(term for term in query.title if len(term) >= SHORTEST_PREFIX)
         self._prefixes = {
             term[:length] for term in self._stems for length in range(SHORTEST_PREFIX, len(term))
@@ -49,7 +59,6 @@ class FileSignals:
         stem, name_parts, folder_terms, path_terms = _path_terms(file.path)
         shares, rarity = self._shares, self._path_rarity
         return {
-            "wholeFile": bm25(shares.values(), 3),
             "coverage": min(1, bm25(self._title, 0)),
             "fileProse": bm25(self._prose, 0.8 + length / 1_700),
             "fileDensity": bm25(self._title, 0.3 + length / 200),
@@ -57,9 +66,12 @@ class FileSignals:
             "fileName": sum(map(self._match, name_parts)) / max(1, len(name_parts)),
             "folder": len(shares.keys() & folder_terms) / max(1, len(folder_terms)),
             "rarePath": sum(shares[term] * rarity[term] for term in shares.keys() & path_terms),
+            "scope": len(self._scope & path_terms) / max(1, len(self._scope)),
             "namedModule": float(stem in self._names),
             "shallow": 1 / (1 + file.path.count("/")),
             "editable": float(not SELDOM_EDITED.search(file.path)),
+            "template": float(self._is_change and bool(TEMPLATE.search(file.path))),
+            "frontEnd": self._about_screen * bool(FRONT_END.search(file.path)),
             "pastCommits": self._past_commits.get(file.path, 0),
         }
 

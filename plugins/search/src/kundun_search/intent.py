@@ -43,12 +43,24 @@ ROLE_WORDS = (
     r"(?i)\b(?:tests?|tested|specs?|docs|documentation|documented|guide|examples?|demo"
     r"|translations?|fixtures?)\b"
 )
+# Verbs without their endings. The first kind never says what a task is about. The second may be
+# half of a name, as in "delete user".
+WORK_VERBS = "adjust|bugfix|chore|ensur|feat|fix|hotfix|implement|improv|refactor|simplif|tweak"
+EDIT_VERBS = (
+    "add|allow|chang|delet|disabl|drop|enabl|mak|mov|optimi[sz]|prevent|remov|renam|replac|support"
+    "|switch|updat|us"
+)
+ENDING = r"(?:e|es|ed|s|y|ies|ied)?"
+LABEL_END = r"(?:\([\w /-]{1,40}\))?!?:"
+LEAD_IN = r"(?:(?:please|can you|could you|let's|(?:i|we) (?:need to|want to|should|must)) ){0,2}"
 CHANGE = (
-    r"(?i)\w+\([\w /-]+\)!?: |(?:[\w -]{1,30}: )?(?:add|allow|chang|delet|disabl|drop|enabl|fix"
-    r"|feat|implement|improv|mak|mov|optimi[sz]|prevent|refactor|remov|renam|replac|simplif|support"
-    r"|switch|tweak|updat|us)(?:e|es|ed|s|y)?:? "
+    rf"(?i)\w+\([\w /-]+\)!?: |(?:[\w -]{{1,30}}: )?{LEAD_IN}"
+    rf"(?:{WORK_VERBS}|{EDIT_VERBS}){ENDING}:? "
     r"|(?!is |are |does |do |how |where |what |which |why |when |find |show )[a-z]+ (?:an?|the) "
 )
+SUBJECT_LABEL = r"\w+\(([\w /-]+)\)!?: |([\w /-]{1,30}?)(?::| -) "
+CLAUSE_START = rf"(?im)(?:^[ *-]{{0,4}}|(?<=[.:\]] )){LEAD_IN}"
+NAME_WORDS = 3  # so few words may spell a name
 TEST_NAME = r"\b(?:test_|[Tt]est[A-Z])"
 CONFIG_WORDS = r"(?i)\b(?:config\w*|settings?|dependenc\w+|workflow|docker\w*|json|ya?ml|toml)\b"
 
@@ -56,6 +68,19 @@ CONFIG_WORDS = r"(?i)\b(?:config\w*|settings?|dependenc\w+|workflow|docker\w*|js
 def describes_change(text: str) -> bool:
     """Return whether a text opens as a task or a commit does, and not as a question."""
     return re.match(CHANGE, text) is not None
+
+
+def scope_of(text: str) -> str:
+    """Return the part of the project that a text opens with, as in `fix(cart): ` or `Cart: `."""
+    found = re.match(SUBJECT_LABEL, text)
+    return "".join(found.groups("")) if found else ""
+
+
+def without_task_verbs(text: str) -> str:
+    """Return a text without the verbs that open its orders: they say what to do, and not where."""
+    may_be_name = len(text.split(maxsplit=NAME_WORDS)) <= NAME_WORDS
+    verbs = WORK_VERBS if may_be_name else f"{WORK_VERBS}|{EDIT_VERBS}"
+    return re.sub(rf"{CLAUSE_START}(?:{verbs}){ENDING}(?= \w| [`'\"#]|{LABEL_END})", " ", text)
 
 
 def read_intent(text: str) -> tuple[dict[Role, float], str]:

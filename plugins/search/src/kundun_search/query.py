@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from kundun.api import File, InvalidArgument, Role
 from kundun_search import weights
-from kundun_search.intent import describes_change, read_intent
-from kundun_search.terms import is_compound, term_list, terms_of, tokens_in
+from kundun_search.intent import describes_change, read_intent, scope_of, without_task_verbs
+from kundun_search.terms import is_compound, parts_of, term_list, terms_of, tokens_in
 from kundun_search.traces import Frame, frames_of, split_error, without_frames
 from kundun_search.vocabulary import FILLER_WORDS, related_terms, vague_terms
 
@@ -45,6 +45,7 @@ class Query(NamedTuple):
 
     terms:      each term with how much it counts before its rarity is known.
     title:      the terms of the first line or sentence, with their variants.
+    scope:      the terms of an opening label, such as `fix(cart):`.
     prose:      the terms of the lines that read as sentences.
     variants:   other spellings, each with the term that it stands for.
     pairs:      the terms that follow one another.
@@ -60,6 +61,7 @@ class Query(NamedTuple):
     text: str
     terms: Mapping[str, float]
     title: Set[str]
+    scope: Set[str]
     prose: Set[str]
     variants: Mapping[str, str]
     pairs: list[Pair]
@@ -101,21 +103,23 @@ def parse(whole: str) -> Query:
         text = without_frames(text)
     error_class, text = split_error(text)
     roles, subject = read_intent(text)
-    words = _telling(subject) or _telling(text) or [word.decode() for word in tokens_in(text)]
+    typed = _telling(subject) or _telling(text) or [word.decode() for word in tokens_in(text)]
+    words = _telling(without_task_verbs(subject)) or typed
     terms = dict.fromkeys(term_list(error_class), weights.ERROR_CLASS) | _weighed(words)
     title = re.split(r"\n|(?<=\w\w[.?!]) ", text.strip()[:TITLE_CHARACTERS])[0]
     prose = "\n".join(filter(_is_prose, text.split("\n")))
     pieces = _pieces(text)
-    variants = {other: term for other, term in _variants(words, terms) if other not in terms}
+    variants = {other: term for other, term in _variants(typed, terms) if other not in terms}
     in_title = terms.keys() & term_list(title)
     return Query(
         text=whole,
         terms=terms,
         title=in_title | {other for other, term in variants.items() if term in in_title},
+        scope=terms.keys() & parts_of(scope_of(text)),
         prose=terms.keys() & term_list(prose),
         variants=variants,
         pairs=list(dict.fromkeys(_pairs(text, terms))),
-        names=set(_names(text, alone=len(pieces) == 1)),
+        names=set(_names(without_task_verbs(text), alone=len(pieces) == 1)),
         members={(holder.lower(), name.lower()) for holder, name in MEMBER.findall(text)},
         literals=list(dict.fromkeys(_literals(text, pieces)))[:MOST_LOOKUPS],
         file_names=tuple(dict.fromkeys(_file_names(pieces)))[:MOST_LOOKUPS],
@@ -123,7 +127,7 @@ def parse(whole: str) -> Query:
         frames=frames,
         roles=roles,
         length=max(
-            _length(len(set(words)) + len(frames)), weights.CHANGE_LENGTH * describes_change(text)
+            _length(len(set(typed)) + len(frames)), weights.CHANGE_LENGTH * describes_change(text)
         ),
     )
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from kundun.api import Project, SearchQuery
 from kundun_contracts.code import CodeSearch, RankedPassage, Ranking
-from kundun_search.confidence import confidence_of, evidence_of
+from kundun_search.confidence import JUDGED_PASSAGES, confidence_of, evidence_of
 from kundun_search.filters import allowed_files
 from kundun_search.query import parse, refuse_binary
 from kundun_search.ranking import rank
@@ -24,7 +24,8 @@ class SearchService(CodeSearch):
         refuse_binary(query)
         project, parsed = self._project, parse(query)
         file_ids = allowed_files(project, None, path)
-        found = rank(project, SearchQuery(text=query, limit=limit, file_ids=file_ids))
+        wanted = max(limit, JUDGED_PASSAGES)
+        found = rank(project, SearchQuery(text=query, limit=wanted, file_ids=file_ids))
         index = project.index
         rarity = rarity_of(index, parsed)
         likelihoods = [math.exp((hit.score / found[0].score - 1) / SCORE_STEP) for hit in found]
@@ -40,5 +41,5 @@ class SearchService(CodeSearch):
             )
             for ranked, likelihood in zip(found, likelihoods, strict=True)
         ]
-        evidence = evidence_of(index, parsed, rarity, passages)
-        return Ranking(passages, confidence_of(evidence) if passages else 0, parsed.length)
+        confidence = confidence_of(evidence_of(index, parsed, rarity, found)) if found else 0
+        return Ranking(passages[:limit], confidence, parsed.length)

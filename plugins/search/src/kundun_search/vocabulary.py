@@ -15,6 +15,10 @@ VAGUE_WORDS = """
     available behavior behaviour class code defined file flow function handling happen helper
     implementation logic management mechanism method support used work
 """
+SCREEN_WORDS = """
+    button checkbox click css dialog display dropdown form hide html icon input label layout link
+    menu modal page screen show style tab template text tooltip ui ux view wording
+"""
 WORD_FORMS = """
     apply applied, build built, catch caught, choose chosen, compose composition, define definition,
     describe description, execute execution, find found, inherit inheritance, register registration,
@@ -46,6 +50,11 @@ def related_terms(term: str) -> list[str]:
 @cache
 def vague_terms() -> set[str]:
     return set(term_list(VAGUE_WORDS))
+
+
+@cache
+def screen_terms() -> set[str]:
+    return set(term_list(SCREEN_WORDS))
 
 
 @cache

@@ -33,7 +33,6 @@ SIGNALS = {
     "branches": Weight(0.2, 0.7),
     "function": Weight(0.0, 1.6),
     # Of its file
-    "wholeFile": Weight(0.6, 0.0),
     "coverage": Weight(0.6, 0.8),
     "fileProse": Weight(0.0, 2.1),
     "fileDensity": Weight(0.0, 1.7),
@@ -41,11 +40,14 @@ SIGNALS = {
     "fileName": Weight(2.1, 0.4),
     "folder": Weight(1.3, 2.6),
     "rarePath": Weight(0.6, 1.1),
+    "scope": Weight(1.0, 1.0),
     "namedModule": Weight(0.6, 1.0),
     "namedFile": Weight(6.0, 0.2),
     "frameFile": Weight(0.0, 1.4),
     "shallow": Weight(0.9, 0.0),
     "editable": Weight(1.8, 0.9),
+    "template": Weight(1.3, 1.0),
+    "frontEnd": Weight(0.8, 1.0),
     "pastCommits": Weight(1.6, 0.8),
 }
 # The least that a fit may give. Each keeps a promise of `docs/search.md` that few of the
@@ -63,7 +65,7 @@ FLOORS = {
 # These have no natural scale, so each is divided by its largest value among the candidates.
 RELATIVE = frozenset(
     {"text", "distinctive", "phrase", "name", "className", "nearby", "otherChunks"}
-    | {"wholeFile", "fileProse", "fileDensity", "rarePath"}
+    | {"fileProse", "fileDensity", "rarePath"}
 )
 
 # A score is multiplied by the factor for its file's role, so that nothing crowds out source.
@@ -103,8 +105,15 @@ ESTIMATE_LENGTH = 0.15  # how much a long file is discounted for having many of 
 ESTIMATE_SCORE = 5.0  # what the best estimate adds to a file's score, until its passages are read
 
 
-# A logistic model of whether the answer is in a context. `ranking.py --calibrate` fits it.
-CONFIDENCE = {"always": -3.0, "known": 0.3, "covered": 3.1, "lead": 2.8, "length": 0.7}
+# A logistic model of whether a leading file is the answer. `ranking.py --calibrate` fits it.
+CONFIDENCE = {
+    "always": -6.1,
+    "lead": 4.0,
+    "score": 3.0,
+    "known": 0.9,
+    "covered": 1.0,
+    "questionCovered": 0.7,
+}
 
 
 def for_length(length: float) -> dict[str, float]:
