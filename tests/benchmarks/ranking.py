@@ -13,7 +13,7 @@ import ranking_cases
 from ranking_cases import Place, context_score, search_scores
 
 from kundun.api import Caller, Host, to_json
-from kundun_contracts.code import CodeSearch
+from kundun_contracts.code import LEADING_FILES
 from kundun_history.log import update
 
 BUDGETS = {"reports": 4_000, "commits": 4_000}
@@ -52,13 +52,13 @@ def measure(project, group, case):
     milliseconds = 1_000 * (time.process_time() - started)
     hits = call(project, "search_code", query=case.text, limit=30)["results"]
     shown = context_score(group.kind, case, places_of(context["code"]))
-    has_file = any(piece["relativePath"] in case.files for piece in context["code"])
+    files = list(dict.fromkeys(piece["relativePath"] for piece in context["code"]))
     return search_scores(group.kind, case, places_of(hits)) | {
         "in context": shown,
         "characters": len(to_json(context)),
         "ms": milliseconds,
         "high": context["confidence"] == "high",
-        f"{context['confidence']} is right": has_file,
+        f"{context['confidence']} is right": not case.files.isdisjoint(files[:LEADING_FILES]),
     }
 
 
@@ -111,21 +111,22 @@ def fit_signals(groups, ablate):
 
 
 def calibrate(groups):
-    from ranking_fit import fit_confidence
+    from ranking_confidence import fit, left_out_chances, outcome_of
 
-    from kundun_search.confidence import evidence_of
-    from kundun_search.query import parse
-    from kundun_search.rarity import rarity_of
+    from kundun_briefing.context import CONFIDENT
 
-    evidence, outcomes = [], []
-    for group, project in opened(groups):
-        for case in (*group.cases, *foreign_cases(group, groups)):
-            query, index = parse(case.text), project.index
-            if passages := project.service(CodeSearch).rank(case.text, 40).passages:
-                evidence.append(evidence_of(index, query, rarity_of(index, query), passages))
-                files = list(dict.fromkeys(passage.file.path for passage in passages))
-                outcomes.append(case in group.cases and not case.files.isdisjoint(files[:5]))
-    print(f"CONFIDENCE = {fit_confidence(evidence, outcomes)}")
+    outcomes = [
+        outcome_of(project, group, case)
+        for group, project in opened(groups)
+        for case in (*group.cases, *foreign_cases(group, groups))
+    ]
+    outcomes = list(filter(None, outcomes))
+    print(f"CONFIDENCE = {fit(outcomes)}")
+    scored = []
+    for outcome, chance in left_out_chances(outcomes):
+        level = "high" if chance >= CONFIDENT else "low"
+        scored.append((outcome, {"high": level == "high", f"{level} is right": outcome.is_right}))
+    print_table("Leaving one project out", scored)
 
 
 def main():

@@ -1,4 +1,4 @@
-"""Fit the weights of the signals by a softmax loss, and the model of confidence."""
+"""Fit the weights of the signals by a softmax loss."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -151,15 +151,3 @@ def left_out_scores(examples, start):
     for project in sorted({example.project for example in examples}):
         w, _ = fit([example for example in examples if example.project != project], start)
         yield from ((e, scores_with(e, w)) for e in examples if e.project == project)
-
-
-def fit_confidence(evidence, outcomes):
-    """Return the weights of a logistic regression."""
-    values = np.array([[row[name] for name in weights.CONFIDENCE] for row in evidence])
-    signs = np.where(outcomes, 1, -1)
-
-    def loss(w):
-        return np.logaddexp(0, -signs * (values @ w)).mean() + PENALTY * w @ w
-
-    found = minimize(loss, np.zeros(values.shape[1]))
-    return dict(zip(weights.CONFIDENCE, found.x.round(1).tolist(), strict=True))

@@ -14,8 +14,9 @@ from kundun_search.terms import term_list
 JUDGED_PASSAGES = 40  # however many are asked for, so that a budget does not move the verdict
 LEADING_PASSAGES = 3
 USUAL_SCORE, HIGHEST_SCORE = 15, 25
-# With less of its words in the project, a query is about something else, whichever file leads.
-ENOUGH_KNOWN = 0.5
+# With less of it in the best passages or in the project, a query is about something else, however
+# far a file leads. Such queries are too few in the benchmark for a fit to learn that.
+LEAST_COVERED, LEAST_KNOWN = 0.15, 0.5
 
 
 def evidence_of(
@@ -40,9 +41,12 @@ def evidence_of(
     }
 
 
-def confidence_of(evidence: Mapping[str, float]) -> float:
-    odds = math.exp(sum(weights.CONFIDENCE[name] * value for name, value in evidence.items()))
-    return odds / (1 + odds) * min(1, evidence["known"] / ENOUGH_KNOWN)
+def confidence_of(
+    evidence: Mapping[str, float], model: Mapping[str, float] = weights.CONFIDENCE
+) -> float:
+    odds = math.exp(sum(model[name] * value for name, value in evidence.items()))
+    on_subject = min(1, evidence["covered"] / LEAST_COVERED, (evidence["known"] / LEAST_KNOWN) ** 2)
+    return on_subject * odds / (1 + odds)
 
 
 def _coverage(index: Index, shares: Mapping[str, float], ranked: Ranked) -> float:
