@@ -54,6 +54,7 @@ RESOLVER = Resolver(
     open_types=True,
     adding_methods=frozenset(("Add", "Enqueue", "Push")),
     common_methods=frozenset(LIBRARY_METHODS.split()),
+    root_methods=("Equals",),
     item_methods=frozenset(ITEM_METHODS.split()),
     collection_methods=frozenset(COLLECTION_METHODS.split()),
     key_methods=frozenset(["Keys"]),

@@ -76,6 +76,27 @@
   left: (binary_expression
     left: (variable_name) @name @value "instanceof" right: [(name) (qualified_name)] @type)
   "&&" right: (_) @narrowed)
+(binary_expression left: (unary_op_expression "!" [
+    (binary_expression left: (variable_name) @name @value "instanceof" right: (_) @type)
+    (_ (binary_expression left: (variable_name) @name @value "instanceof" right: (_) @type))]) "||" right: (_) @narrowed)
+(if_statement
+  condition: (_ [(unary_op_expression "!" [
+    (binary_expression left: (variable_name) @name @value "instanceof" right: (_) @type)
+    (_ (binary_expression left: (variable_name) @name @value "instanceof" right: (_) @type))])
+    (binary_expression left: (unary_op_expression "!" [
+    (binary_expression left: (variable_name) @name @value "instanceof" right: (_) @type)
+    (_ (binary_expression left: (variable_name) @name @value "instanceof" right: (_) @type))]) "||")])
+  body: (compound_statement
+    [(return_statement) (continue_statement) (expression_statement (throw_expression))] .)) @guard
+((expression_statement (function_call_expression
+  function: (_) @_function
+  arguments: (arguments . (argument (binary_expression
+    left: (variable_name) @name @value "instanceof" right: [(name) (qualified_name)] @type)))))
+  @guard (#any-of? @_function "assert" "\\assert"))
+; A doc block may name a subtype of what a parameter declares.
+((comment) @_doc . (method_declaration
+  parameters: (_ (simple_parameter type: (named_type) name: (_) @name) @value) body: (_) @narrowed)
+  (#match? @_doc "@param"))
 
 (return_statement (_) @return)
 

@@ -112,6 +112,16 @@
   (object (pair key: (property_identifier) @name value: (_) @value) @definition.field)
   (as_expression
     (object (pair key: (property_identifier) @name value: (_) @value) @definition.field) "const")])
+(variable_declarator name: (identifier) !type value: [
+  (object (pair key: (property_identifier) value: (object [
+    (pair key: (property_identifier) @name value: (_) @value) @definition.field
+    (pair key: (property_identifier) value:
+      (object (pair key: (property_identifier) @name value: (_) @value) @definition.field))])))
+  (as_expression (object (pair key: (property_identifier) value: (object [
+    (pair key: (property_identifier) @name value: (_) @value) @definition.field
+    (pair key: (property_identifier) value:
+      (object (pair key: (property_identifier) @name value: (_) @value) @definition.field))])))
+    "const")])
 (variable_declarator name: (identifier) !type value: (call_expression
   function: (member_expression) @_function
   arguments: (arguments

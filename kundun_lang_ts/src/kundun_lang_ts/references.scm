@@ -45,6 +45,11 @@
 (binary_expression
   left: (binary_expression left: (identifier) @name @value "instanceof" right: (_) @type)
   "&&" right: (_) @narrowed)
+(if_statement
+  condition: (_ (unary_expression "!"
+    (_ (binary_expression left: (identifier) @name @value "instanceof" right: (_) @type))))
+  consequence: [(return_statement) (continue_statement) (throw_statement)
+    (statement_block [(return_statement) (continue_statement) (throw_statement)] .)]) @guard
 
 (return_statement (_) @return)
 (arrow_function body: [(call_expression) (new_expression)] @return)

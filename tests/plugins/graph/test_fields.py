@@ -370,7 +370,98 @@ TYPESCRIPT_MISSING = """
     const sum = (order: Order) => order.total; // USE
     const wrong = (invoice: Invoice) => invoice.total;
 """
+PYTHON_CHAIN = """
+    class Order:
+        def total(self): ...
+        sum = amount = total  # USE
+"""
+TYPESCRIPT_UNION = """
+    interface Gift { kind: "gift"; total: number; note: string }
+    interface Order { kind: "order"; total: number }
+    type Sale = Gift | Order;
+    type Entry = Sale | null;
+    function book(entry: Entry, gift: Gift) {
+      entry.total;  // USE
+      gift.total;
+      book({ kind: "order", total: 1 }, gift);  // USE
+    }
+"""
+TYPESCRIPT_NESTED = """
+    export const Shop = { limits: { Order: { total: 1 }, Gift: { total: 2 } } } as const;
+    Shop.limits.Order.total;  // USE
+    Shop.limits.Gift.total;
+"""
+TYPESCRIPT_GUARD = """
+    class Order { total = 0 }
+    class Gift { total = 0 }
+    function sum(all: unknown[]) {
+      for (const one of all) {
+        if (!(one instanceof Order)) continue;
+        one.total;  // USE
+      }
+    }
+"""
+GO_EMBEDDED = """
+    package shop
+    type Order struct{}
+    type Rush struct{ *Order }  // USE
+    func use(rush Rush) {
+        _ = rush.Order  // USE
+        _ = Rush{Order: nil}  // USE
+    }
+"""
+PHP_NARROWED = """
+    <?php
+    class Sale {}
+    class Order extends Sale { public $total; }
+    class Gift extends Sale { public $total; }
+    class Till {
+        /** @param Gift $one */
+        function other(Sale $one) { $one->total; }
+        function guarded($one) {
+            if ($one) {
+                if (! $one instanceof Order) { return; }
+                $one->total;  // USE
+            }
+            $one->total;
+        }
+        function either($one) {
+            return ! ($one instanceof Order) || $one->total;  // USE
+        }
+        function asserted($one) {
+            assert($one instanceof Order);
+            $one->total;  // USE
+        }
+        /** @param Order $one */
+        function documented(Sale $one) {
+            $one->total;  // USE
+        }
+    }
+"""
+PHP_FACTORY = """
+    <?php
+    class Order {
+        private $total;
+        function __construct() { $this->total = 1; }
+        static function total() {}
+    }
+    Order::total();  // USE
+"""
+CSHARP_EQUALS = """
+    class Order {
+        public bool Equals(Order other) => Equals(1, 2);
+        bool Same(Order other) => Equals(other);  // USE
+    }
+"""
 CASES = [
+    ("a.py", PYTHON_CHAIN, "Order.total"),
+    ("a.ts", TYPESCRIPT_UNION, "Order.total"),
+    ("a.ts", TYPESCRIPT_NESTED, "Order.total"),
+    ("a.ts", TYPESCRIPT_GUARD, "Order.total"),
+    ("a.go", GO_EMBEDDED, "Order"),
+    ("a.php", PHP_NARROWED, "Order.total"),
+    ("a.php", PHP_FACTORY, "a.php:5"),
+    ("A.cs", CSHARP_EQUALS, "Order.Equals"),
     ("a.ts", TYPESCRIPT_MISSING, "Order.total"),
     ("a.py", PYTHON_NARROWED, "Order.total"),
     ("a.ts", TYPESCRIPT_NARROWED, "Order.total"),

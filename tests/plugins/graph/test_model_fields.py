@@ -5,6 +5,8 @@ from textwrap import dedent
 import pytest
 
 from kundun.api import KundunError
+from kundun_graph.cache import graph_of
+from kundun_graph.resolution.links import link_of
 
 DJANGO = {
     "people/models.py": """
@@ -230,3 +232,30 @@ def test_mentions_list_a_fields_other_spellings(make_sandbox):
     reply = sandbox.call("find_references", target="Feed.FilterRules", mentions=True)
 
     assert lines_of(reply) == {("schema.sql", 1), ("form.html", 1), ("form.html", 2)}
+
+
+AUTHOR = (
+    "from django.db import models\nclass Author(models.Model):\n    name = models.TextField()\n"
+)
+LISTING = (
+    "from models import Author\ndef show():\n    return Author.objects.order_by('name', 'x')\n"
+)
+
+
+def test_a_template_reads_a_field_with_a_built_in_name_by_its_receiver(project):
+    page = "{% block a %}{{ author.name }}\n{{ upload.name }}{% endblock %}\n"
+    sandbox = project({"models.py": AUTHOR, "templates/page.html": page})
+    found = sandbox.call("find_references", target="Author.name")["results"]
+    assert [(use["line"], use["certainty"]) for use in found] == [(1, "likely")]
+
+
+def test_a_file_lists_its_named_fields_and_a_removed_field_its_lookups(project):
+    sandbox = project({"models.py": AUTHOR, "views.py": LISTING})
+    with sandbox.project.scope(), graph_of(sandbox.project) as graph:
+        [field] = graph.definitions(graph.index.locate_one("Author.name"))
+        views = graph.unit(graph.index.file("views.py"))
+        [named] = graph.models.all_references(views)
+        assert link_of(graph, views, named).exact == (field,)
+    sandbox.write("models.py", AUTHOR.replace("name", "title"))
+    with sandbox.project.scope(), graph_of(sandbox.project) as graph:
+        assert list(graph.models.naming_removed(field)) == [(views.file, named)]

@@ -6,6 +6,17 @@ from textwrap import dedent
 import pytest
 
 CASES = {
+    "shorthands of Rust structs": (
+        "Cart.total",
+        {
+            "cart.rs": """
+                struct Cart { §: u32 }
+                fn make(total: u32) -> Cart { Cart { «total|amount: total» } }
+                fn take(cart: Cart) -> u32 { let Cart { «total|amount: total» } = cart; total }
+                impl Cart { fn new(total: u32) -> Self { Self { «total|amount: total» } } }
+            """
+        },
+    ),
     "namesakes in one line": (
         "Cart.total",
         {

@@ -32,6 +32,7 @@ class Resolver:
     loose_parents:  a definition or a reference may leave out a parent, such as a schema.
     constructors:   methods that run when a type is called, beside one named as the type is.
     common_methods: methods of built-in types. On an unknown receiver they prove nothing.
+    root_methods:   those that every type inherits from the language, and may overload.
     item_methods:   those that give an element of a built-in collection, as `pop`.
     collection_methods: those that give a collection of the same elements, as `filter`.
     adding_methods: those that take an element, as `push`.
@@ -71,6 +72,7 @@ class Resolver:
     loose_parents: bool = False
     constructors: tuple[str, ...] = ()
     common_methods: frozenset[str] = frozenset()
+    root_methods: tuple[str, ...] = ()
     item_methods: frozenset[str] = frozenset()
     collection_methods: frozenset[str] = frozenset()
     adding_methods: frozenset[str] = frozenset()

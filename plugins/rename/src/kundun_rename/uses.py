@@ -8,15 +8,13 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from kundun.api import Import, Reference, words_of
-from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.guesses import overrides
-from kundun_graph.resolution.hierarchy import holder_of, lineage
 from kundun_graph.resolution.links import Link, definitions_in, link_of, looked_up
 from kundun_graph.resolution.models import may_be_implied
 from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import Definition, Unit, last_part
-from kundun_graph.resolution.values import Binding, Foreign, Instance, Meaning, only_definitions
+from kundun_graph.resolution.values import Binding, Foreign, Meaning
 
 Verdict = Literal["exact", "likely", "unsure", "text", "other"]
 """The first two are renamed. An `unsure` fact may mean the definition, and an `other` does not.
@@ -116,11 +114,11 @@ class Judge:
         if not self._family.isdisjoint(link.exact):
             return "exact" if self._is_direct(unit, reference) else "other"
         if link.exact:
-            return "unsure" if self._is_in_union(link) else "other"
+            return "other"
         if reference.receiver.startswith(Reference.SUPER) and unit.owner(reference) in self._family:
             return "exact"  # a mixin's base is known only to the class that mixes it in
-        if self._is_embedded(unit, reference):
-            return "exact"
+        if unit.rules.structural and self._first.is_type and self._first in link.likely:
+            return "exact"  # the field that a struct gets by embedding it
         if self._family.isdisjoint(link.likely):
             is_near = not (reference.receiver or link.likely) and unit is self._first.unit
             is_key = reference.receiver.endswith(Reference.KEYS) and self._first.symbol.parent
@@ -140,20 +138,6 @@ class Judge:
         owner = unit.owner(reference)
         _, answers = looked_up(self._graph, unit, owner, reference.receiver, reference.name)
         return any(map(self._is_meant, answers))
-
-    def _is_in_union(self, link: Link) -> bool:
-        """Return whether the receiver is an alias of several types, one of which has the member."""
-        aliases = (own for own in only_definitions(link.through) if own.symbol.kind == "type")
-        holder = holder_of(self._graph, self._first)
-        return any(holder in lineage(self._graph, alias)[1:] for alias in aliases)
-
-    def _is_embedded(self, unit: Unit, reference: Reference) -> bool:
-        """Return whether it names the field that a struct gets by embedding the type."""
-        if not (unit.rules.structural and self._first.is_type and reference.receiver):
-            return False
-        values = receivers(self._graph, unit, unit.owner(reference), reference.receiver)
-        structs = (value.type for value in values if isinstance(value, Instance))
-        return any(self._first in lineage(self._graph, struct)[1:] for struct in structs)
 
     def _may_be_meant(self, link: Link) -> bool:
         if link.is_open:

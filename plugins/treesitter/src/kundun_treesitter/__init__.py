@@ -37,6 +37,8 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
               `(#set! name "it")` names one that is implicit.
 `@narrowed`   a block in which the local `@name` has a narrower `@type`. If the name is also
               its `@value`, it keeps what was known of it.
+              Without a `@type`, it may also hold the `@value`.
+`@guard`      a statement after which that holds for the rest of its block, as an early return.
 `@type_parameter`  the name of one, with its bound as `@type`.
 `@attribute`  a member that a method gives its object, with `@type` or `@value`.
 `@export`     a name under which the file offers `@value`. With `(#set! name "default")`, any node.

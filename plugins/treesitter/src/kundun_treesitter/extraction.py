@@ -165,7 +165,7 @@ class Extraction:
         if scope.holds == "code" and pattern.kind in VARIABLE_KINDS:
             return
         node = captures[pattern.capture][0]
-        if scope.start == node.start_byte and scope.end == node.end_byte:
+        if scope.end == node.end_byte and (scope.start == node.start_byte or _is_chained(node)):
             scope = self._scopes.close()  # several names in one declaration are siblings
         symbol = self._symbol(pattern, captures, node)
         if symbol is None:
@@ -313,7 +313,11 @@ class Extraction:
 
     def _narrowed(self, pattern: Pattern, captures: Captures) -> None:
         reader, name = self._reader, self._reader.text(captures["name"][0])
-        if (before := reader.locals.get(name)) and (held := reader.type(captures["type"][0])):
+        if not (before := reader.locals.get(name)):
+            return
+        stated = captures.get("type")
+        held = reader.type(stated[0]) if stated else reader.value(captures["value"][0])
+        if held and (stated or not held.startswith(UNKNOWN)):
             is_kept = "value" in captures and not before.startswith(UNKNOWN)
             narrow = either(before, held) if is_kept else held
             self._scopes.narrow(captures["narrowed"][0], name, narrow)
@@ -392,6 +396,11 @@ class Extraction:
             if taken.alias not in self._syntax.keywords:
                 self._reader.locals.pop(taken.alias, None)
             self._recorded_until, self._recorded_name = node.end_byte, ""
+
+
+def _is_chained(node: Node) -> bool:
+    """Return whether it is the `b = 1` of `a = b = 1`."""
+    return node.type == "assignment" and node.parent is not None and node.parent.type == node.type
 
 
 def _body(captures: Captures, definition: Node) -> Node | None:

@@ -1,6 +1,7 @@
 """Run a pack's query, choose one pattern for each name, and put the matches in order."""
 
 import re
+from collections.abc import Iterator
 from operator import itemgetter
 from time import monotonic
 
@@ -18,7 +19,7 @@ NAMING_ROLES = ("local", "type_parameter", "attribute", "constructor", *REFERRIN
 NOTE_ROLES = ("comment", "decorator")
 OTHER_ROLES = (
     *("export", "anonymous", "base", "container", "namespace", "scope", "return", "import"),
-    *("key", "keyword", "narrowed"),
+    *("key", "keyword", "narrowed", "guard"),
     *NOTE_ROLES,
 )
 PARTS = {
@@ -53,6 +54,7 @@ those have arguments.
 
 NO_CAPTURES: Captures = {}
 ASSIGNMENT = Pattern(-1, "assignment", "name", "name")
+NARROWED = Pattern(-1, "narrowed", "narrowed")
 WIDENED = Pattern(-1, "widened", "narrowed")
 ATTRIBUTE_USE = Pattern(-1, "use", "attribute", "attribute", refers=True)
 
@@ -78,6 +80,7 @@ class Patterns:
         references: dict[int, Step] = {}
         named: dict[int, Match] = {}
         opening: list[Opening] = []
+        guards: list[Captures] = []
         notes: list[Note] = []
         known, matches = self._known, self._run(tree)
         matches.reverse()
@@ -100,9 +103,11 @@ class Patterns:
                 nodes = captures[pattern.role]
                 is_decorator = pattern.role == "decorator"
                 notes.append(Note(nodes[0].start_byte, nodes[-1].end_byte, is_decorator))
+            elif pattern.role == "guard":
+                guards.append(captures)
             elif pattern.capture:
                 opening.append((captures[pattern.capture][0], pattern, captures))
-        return _in_order(references, named, opening), notes
+        return _in_order(references, named, opening, guards), notes
 
     def _run(self, tree: Tree) -> list[tuple[int, Captures]]:
         cursor, deadline = QueryCursor(self._query), monotonic() + SECONDS
@@ -145,7 +150,10 @@ def _merged(known: Match, other: Match) -> Match:
 
 
 def _in_order(
-    references: dict[int, Step], named: dict[int, Match], opening: list[Opening]
+    references: dict[int, Step],
+    named: dict[int, Match],
+    opening: list[Opening],
+    guards: list[Captures],
 ) -> list[Step]:
     """Sort steps by byte. On a tie: what opens, what holds `@from` there, a use, then a binding."""
     early: list[Step] = []
@@ -174,9 +182,19 @@ def _in_order(
         for node, pattern, captures in opening
         if pattern.role == "narrowed"
     )
+    early += (step for captures in guards for step in _guarded(captures))
     opening.sort(key=lambda entry: -entry[0].end_byte)
     opened = [(node.start_byte, pattern, captures, 0, None) for node, pattern, captures in opening]
     return sorted([*opened, *early, *references.values(), *late], key=itemgetter(0))
+
+
+def _guarded(captures: Captures) -> Iterator[Step]:
+    """Yield the steps that narrow a local from the end of a guard to the end of its block."""
+    guard = captures["guard"][0]
+    if block := guard.parent:
+        captures["narrowed"] = [block]
+        yield guard.end_byte, NARROWED, captures, 0, None
+        yield block.end_byte, WIDENED, captures, 0, None
 
 
 def _receiver(use: Step | None, captures: Captures) -> Node | None:

@@ -17,8 +17,14 @@ from kundun_graph.resolution.guesses import (
     loosely_named,
     overrides,
 )
-from kundun_graph.resolution.hierarchy import has_foreign_base, nested_in
-from kundun_graph.resolution.members import constructors_of, members, values_of
+from kundun_graph.resolution.hierarchy import (
+    derives_from,
+    has_foreign_base,
+    lineage,
+    nested_in,
+    own_members,
+)
+from kundun_graph.resolution.members import alternatives, constructors_of, members, values_of
 from kundun_graph.resolution.names import implicitly_imported, in_module
 from kundun_graph.resolution.overloads import Call, chosen, has_same_parameters
 from kundun_graph.resolution.scopes import enclosing_type, lookup
@@ -71,13 +77,18 @@ def link_of(graph: Graph, unit: Unit, reference: Reference) -> Link:
 @cached
 def _link(graph: Graph, call: Call, receiver: str, name: str, calling: bool) -> Link:
     values, answers = looked_up(graph, call.unit, call.owner, receiver, name)
+    if len(values) > 1:
+        values = _narrowed(graph, values, answers)
     if receiver.endswith(Reference.IMPLIED) and not any(answers):
         answers = [_bare_constants(graph, call, values, name)]
     answers = [fitting(answer, calling) for answer in answers if answer]
     named = [definitions for answer in answers if (definitions := definitions_in(graph, answer))]
     direct = tuple(definition for definitions in named for definition in definitions)
-    if direct and not any(map(call.fits, direct)) and _has_others(graph, call, values, name):
-        answers, direct = [], ()
+    if direct and not any(map(call.fits, direct)):
+        if name in call.unit.rules.root_methods:  # the language's own overload takes it
+            return Link(is_call=calling)
+        if _has_others(graph, call, values, name):
+            answers, direct = [], ()
     is_key = names_a_key(receiver)
     is_open = not (answers or is_key) and any(
         _may_have_more(graph, value, name, calling) for value in values
@@ -85,6 +96,8 @@ def _link(graph: Graph, call: Call, receiver: str, name: str, calling: bool) -> 
     guessed = (
         () if direct or is_key else _guess(graph, call, values, receiver, name, is_open, calling)
     )
+    if answers and not direct and call.unit.rules.structural:
+        guessed = _embedded(graph, values, name) or guessed
     undecided: Definitions = ()
     if calling:
         held = only_definitions(values_of(graph, (m for answer in answers for m in answer)))
@@ -102,6 +115,26 @@ def names_a_key(receiver: str) -> bool:
     return last_part(receiver).startswith((Reference.KEYS[:-1], Reference.KEYWORD[:-1]))
 
 
+def _narrowed(graph: Graph, values: Values, answers: list[tuple[Meaning, ...]]) -> Values:
+    """Leave out a type that lacks a member, where a test has shown a subtype that has it."""
+    pairs = list(zip(values, answers, strict=True))
+    having = [value.type for value, answer in pairs if answer and isinstance(value, Instance)]
+    return tuple(
+        value
+        for value, answer in pairs
+        if answer
+        or not isinstance(value, Instance)
+        or not any(derives_from(graph, own, value.type) for own in having)
+    )
+
+
+def _embedded(graph: Graph, values: Values, name: str) -> Definitions:
+    """Return the type that a struct embeds, and after which that field is named."""
+    structs = (value.type for value in values if isinstance(value, Instance))
+    bases = only_definitions(base for struct in structs for base in lineage(graph, struct)[1:])
+    return tuple(base for base in bases if base.symbol.name == name)
+
+
 def _bare_constants(graph: Graph, call: Call, values: Values, name: str) -> Definitions:
     """Return what a `case` label or a map's key means, where it is no member of its place."""
     if any(isinstance(value, Tuple) for value in values):
@@ -115,12 +148,21 @@ def looked_up(
 ) -> tuple[Values, list[tuple[Meaning, ...]]]:
     """Return what the receiver, written or implied, may be, and what the name means on each."""
     if receiver:
-        values = receivers(graph, unit, owner, receiver)
+        whole = receivers(graph, unit, owner, receiver)
+        values = tuple(part for value in whole for part in _holders_in(graph, value, name))
         return values, [members(graph, value, name) for value in values]
     found, implied = lookup(graph, unit, owner, name)
     if not found and unit.rules.implicit_self and (own := enclosing_type(graph, owner)):
         implied = Instance(own, False)
     return (implied,) if implied else (), [found]
+
+
+def _holders_in(graph: Graph, value: Value, name: str) -> Values:
+    """Return the types of a union's alias, unless it spells the member out itself."""
+    if not isinstance(value, Instance) or value.type.symbol.kind != "type":
+        return (value,)
+    parts = () if own_members(graph, value.type, name) else alternatives(graph, value)
+    return parts if len(parts) > 1 else (value,)
 
 
 def _has_others(graph: Graph, call: Call, values: Values, name: str) -> bool:

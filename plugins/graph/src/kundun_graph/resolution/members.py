@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from kundun.api import Reference
 from kundun_contracts.frameworks import MissingMember
-from kundun_graph.resolution.generics import substituted
+from kundun_graph.resolution.generics import substituted, substitution_for
 from kundun_graph.resolution.graph import Graph, cached, members_named
 from kundun_graph.resolution.hierarchy import (
     derives_from,
@@ -48,7 +50,9 @@ def members(graph: Graph, value: Value, name: str) -> tuple[Meaning, ...]:
         return _dereferenced(graph, value, name)
     if len(found) > 1:  # a class method and an instance method may share a name
         others = [d for d in only_definitions(found) if d.symbol.is_static != on_type]
-        return tuple(member for member in found if member not in others) or found
+        kept = tuple(member for member in found if member not in others)
+        is_declared = any(not other.symbol.is_assigned for other in others)
+        return kept if only_definitions(kept) or (kept and not is_declared) else found
     return found
 
 
@@ -178,6 +182,17 @@ def values_of(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
 def held_by(graph: Graph, definition: Definition) -> Values:
     """Return what a variable holds, a function returns, or an alias stands for."""
     return graph.evaluate(definition.unit, definition, graph.models.type_of(definition)) or (None,)
+
+
+@cached
+def alternatives(graph: Graph, value: Instance) -> Values:
+    """Return a value of a union's alias as a value of each of the project's types in it."""
+    alias = value.type
+    if alias.symbol.kind != "type" or not alias.symbol.type:
+        return (value,)
+    held = substituted(held_by(graph, alias), substitution_for(alias, value.arguments))
+    parts = (replace(part, exact=value.exact) for part in held if isinstance(part, Instance))
+    return tuple(found for part in parts for found in alternatives(graph, part)) or (value,)
 
 
 def assigned_in(holder: Definition, name: str) -> list[Binding]:

@@ -182,6 +182,21 @@ class Models:
             if re.search(reader.files, document.path):
                 yield from reader.read(document, facts, pattern)
 
+    def all_references(self, unit: Unit) -> list[Reference]:
+        """Return what frameworks add to all of a file's references, columns' own lines aside."""
+        family, document = unit.rules.family, self._frameworks.document(unit.file)
+        found = self.references_in(family, document, unit.facts, r"\w+")
+        named = (reference for reference in found if self._readers_of(family, reference.name))
+        return [_with_owner(reference, unit.links.symbols) for reference in named]
+
+    def naming_removed(self, gone: Definition) -> Iterator[tuple[File, Reference]]:
+        """Yield what frameworks read as a field of the name of one that the index no longer has."""
+        name = gone.symbol.name
+        for reader in self._declared(gone.unit.rules.family, NamedFields):
+            for file in self._holding(reader.files, name) if reader.is_field(gone.symbol) else ():
+                for reference in self._named(reader, file, name):
+                    yield file, _with_owner(reference, self._files.index.symbols(file))
+
     def is_field(self, definition: Definition) -> bool:
         readers = self._declared(definition.unit.rules.family, NamedFields)
         return any(reader.is_field(definition.symbol) for reader in readers)
