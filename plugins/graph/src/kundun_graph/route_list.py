@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kundun.api import File, Project, by_file, count_of, next_page, page
+from kundun_graph.application.declared import Declared
 from kundun_graph.application.requests import endpoints_in
 from kundun_graph.application.routes import (
     Endpoint,
@@ -15,6 +16,9 @@ from kundun_graph.application.routes import (
 from kundun_graph.cache import graph_of
 from kundun_graph.parameters import RouteParameters
 from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.links import looked_up
+from kundun_graph.resolution.units import Definition
+from kundun_graph.resolution.values import Instance, Meaning, Module, Value
 
 MAX_UNREAD = 200
 MAX_LINE_CHARACTERS = 160
@@ -24,6 +28,7 @@ class ListedRoute(NamedTuple):
     """A route. It has no `handler` where that is anonymous or outside the project.
 
     partial: its path is not wholly known, and has `…` for what is missing.
+    missing_handler: the name that it gives, where the project's type or module has no such member.
     """
 
     method: str
@@ -33,6 +38,7 @@ class ListedRoute(NamedTuple):
     name: str | None = None
     handler: str | None = None
     partial: bool | None = None
+    missing_handler: str | None = None
 
 
 class UnreadLine(NamedTuple):
@@ -89,7 +95,34 @@ def _listed(graph: Graph, endpoint: Endpoint) -> ListedRoute:
     method, path = endpoint.route.method, endpoint.shown_path
     handler, place = handler_of(graph, endpoint), (endpoint.declared.file.path, endpoint.route.line)
     name, target = endpoint.route_name or None, handler.target if handler else None
-    return ListedRoute(method, path, *place, name, target, endpoint.is_partial or None)
+    missing = None if handler else _missing_handler(graph, endpoint.declared)
+    return ListedRoute(method, path, *place, name, target, endpoint.is_partial or None, missing)
+
+
+def _missing_handler(graph: Graph, declared: Declared) -> str | None:
+    """It is no proof: a base class outside the project may have the member."""
+    unit = graph.unit(declared.written_in)
+    for named in declared.references:
+        # A framework may give the name alone, where the extractor saw its receiver.
+        seen = (use for use in unit.references_to(named.name) if use.line == named.line)
+        owner = unit.owner_at(named.line)
+        for receiver in filter(None, (use.receiver for use in (named, *seen))):
+            holders, meanings = looked_up(graph, unit, owner, receiver, named.name)
+            found = (meaning for answer in meanings for meaning in answer)
+            if any(map(_is_own, holders)) and all(map(_is_nowhere, found)):
+                return named.name
+    return None
+
+
+def _is_nowhere(meaning: Meaning) -> bool:
+    """What a module lacks is taken for a submodule, which then has no file."""
+    return isinstance(meaning, Module) and not meaning.units
+
+
+def _is_own(holder: Value) -> bool:
+    if isinstance(holder, Module):
+        return bool(holder.units)
+    return isinstance(holder, Instance) or (isinstance(holder, Definition) and holder.is_type)
 
 
 def render(routes: RouteList) -> str:
@@ -106,6 +139,7 @@ def _line(route: ListedRoute) -> str:
         route.method,
         route.path,
         route.handler and f"-> {route.handler}",
+        route.missing_handler and f"-> {route.missing_handler}, which is not found",
         route.name and f"[{route.name}]",
     )
     return f"{route.line}: {' '.join(filter(None, parts))}"
