@@ -57,6 +57,7 @@ def test_a_base_has_the_branch_judged_and_not_the_base(branch, is_merging):
     changed = [(row["symbol"], row["status"]) for row in reply["changedDefinitions"]]
     assert changed == [("receipt", "removed"), ("invoice", "added")]
     assert "app.py" in branch.call("analyze_impact", base="main")["files"]
+    assert reply["changedFiles"] == [{"relativePath": "pay.py", "status": "modified"}]
 
 
 @pytest.mark.parametrize("operation", ["check_changes", "analyze_impact"])

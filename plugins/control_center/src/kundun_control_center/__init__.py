@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any] | Command[Any, Any]]:
-    from kundun_control_center import configuration, desktop
+    from kundun_control_center import configuration, desktop, importing
 
-    return [desktop.DESKTOP, *configuration.OPERATIONS]
+    return [desktop.DESKTOP, *configuration.OPERATIONS, importing.IMPORT_SOURCE]
 
 
 @hookimpl

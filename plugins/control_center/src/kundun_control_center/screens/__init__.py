@@ -1,6 +1,7 @@
 """The built-in pages. Each loads its data through operations, as any other client would."""
 
 from kundun_control_center.screens import (
+    changes,
     code,
     dashboard,
     definition,
@@ -12,5 +13,16 @@ from kundun_control_center.screens import (
     tasks,
 )
 
-SCREENS = (dashboard, monitoring, indexing, code, definition, memory, tasks, diagnostics, settings)
+SCREENS = (
+    dashboard,
+    changes,
+    monitoring,
+    indexing,
+    code,
+    definition,
+    memory,
+    tasks,
+    diagnostics,
+    settings,
+)
 PAGES = [page for screen in SCREENS for page in screen.PAGES]

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from kundun.api import Reply
+from kundun_control_center import verdicts
 from kundun_control_center.hookspecs import Page
 from kundun_control_center.visit import Visit
 
@@ -27,7 +29,20 @@ def _search(visit: Visit) -> dict[str, Any]:
 
 def _routes(visit: Visit) -> dict[str, Any]:
     found = visit.page_of("list_routes", ROWS_A_PAGE, query=visit.get("q"))
-    return {"found": found, "page_size": ROWS_A_PAGE}
+    lost, is_pending = {}, False
+    if any("handler" not in route for route in found.get("results", ())):
+        verdict, _, is_pending = verdicts.verdict_of(visit, verdicts.GLANCE_SECONDS)
+        lost = _removed_by_line(verdict) if verdict and not is_pending else {}
+    return {"found": found, "lost": lost, "unfinished": is_pending, "page_size": ROWS_A_PAGE}
+
+
+def _removed_by_line(verdict: Reply) -> dict[tuple[str, int], str]:
+    """Return the removed definition that each line provably names."""
+    return {
+        (use["relativePath"], use["line"]): use["target"]
+        for use in verdict.get("danglingReferences", ())
+        if use["certainty"] == "exact" and use["kind"] != "call"
+    }
 
 
 def _unused(visit: Visit) -> dict[str, Any]:

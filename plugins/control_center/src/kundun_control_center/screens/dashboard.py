@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from kundun.api import Reply, count_of
 from kundun_control_center.formats import label
 from kundun_control_center.hookspecs import Page
+from kundun_control_center.screens.changes import at_a_glance
 from kundun_control_center.visit import Visit
 
 WEEK_OF_SNAPSHOTS = 2_016
@@ -59,6 +60,7 @@ def load(visit: Visit) -> dict[str, Any]:
         "events": visit.call("get_recent_events", limit=7)["events"],
         # Listing findings first checks what is unchecked, which would compete with a scan.
         "findings": index["state"] == "ready" and visit.attempt("list_findings", limit=1),
+        "change_glance": at_a_glance(visit, is_indexed=index["state"] != "scanning"),
         "memory_stats": visit.attempt("memory_stats"),
         "important": visit.attempt("list_important_memories", limit=6),
         "tasks": tasks,

@@ -1,10 +1,11 @@
-"""A definition with its memories, references, routes, templates and history."""
+"""A definition with its memories, documents, references, routes, templates and history."""
 
 from typing import Any
 
-from kundun.api import Reply
+from kundun.api import KundunError, Reply
 from kundun_control_center.callgraph import call_graph
 from kundun_control_center.hookspecs import Page
+from kundun_control_center.screens import gone
 from kundun_control_center.visit import Visit
 
 PICTURED_REFERENCES = 500
@@ -18,10 +19,19 @@ TOO_LONG = {"notes": ["It is too long to picture. Search for one of its definiti
 
 
 def load(visit: Visit) -> dict[str, Any]:
+    asked = visit.get("target") or ""
+    try:
+        code = visit.call("read_symbol", target=asked)
+    except KundunError as error:
+        if error.code == "unknown_target" and (remains := gone.load(visit, asked)):
+            return remains
+        raise
+    return _present(visit, code)
+
+
+def _present(visit: Visit, code: Reply) -> dict[str, Any]:
     from kundun_control_center.highlighting import highlighted
 
-    asked = visit.get("target") or ""
-    code = visit.call("read_symbol", target=asked)
     path = code["relativePath"]
     overloads = _overloads(visit, code)
     if chosen := _chosen(visit, overloads):

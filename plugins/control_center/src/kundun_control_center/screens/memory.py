@@ -42,6 +42,7 @@ def _listing(visit: Visit) -> dict[str, Any]:
         )
     return {
         "found": found,
+        "sources": visit.attempt("list_import_sources").get("sources", ()),
         "stats": visit.call("memory_stats"),
         "types": _types(visit),
         "page_size": MEMORIES_A_PAGE,
