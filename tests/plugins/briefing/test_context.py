@@ -238,7 +238,7 @@ def test_among_many_equal_files_the_reply_is_a_short_list_of_places(make_sandbox
 
     assert reply["confidence"] == "low" and "only places" in reply["notes"][0]
     lengths = [len(piece["source"].splitlines()) for piece in reply["code"]]
-    assert lengths == [3] * 4 + [0] * 8
+    assert lengths == [3] * 5 + [0] * 7
     assert "refund(order.voucher)" in reply["code"][0]["source"]
     last = reply["code"][-1]
     assert (last["startLine"], last["endLine"]) == (1, 42)

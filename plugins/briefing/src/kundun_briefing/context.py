@@ -26,11 +26,11 @@ FEWEST_HITS, MOST_HITS = 15, 200
 LEAST_LIKELY = 0.03, 0.002
 # From this probability up the confidence is high. Below the other, the answer is a miss.
 CONFIDENT, MISSED = 0.82, 0.25
-# A reply of low confidence names the best passages (the second figure is for a report), and the
-# best of each leading file. The first few places come with their most telling lines.
+# A reply of low confidence names the best passages, and the best of each leading file. The first
+# files come with their most telling lines. Each pair is for a short question and for a report.
 LISTED_PASSAGES = 4, 12
 LISTED_FILES = 12
-GLIMPSES = 4
+GLIMPSES = 8, 2
 MISS_CHARACTERS = 1_900
 SUGGESTIONS = 4
 
@@ -162,13 +162,13 @@ def _excerpts(chosen: Sequence[Passage], room: int) -> dict[int, Excerpt]:
 
 def _places(found: Sequence[Passage], breadth: float, room: int) -> dict[int, Excerpt]:
     """Return where to look, by the rank of the passage. Bodies that may well be wrong mislead."""
-    best = round(LISTED_PASSAGES[0] * (1 - breadth) + LISTED_PASSAGES[1] * breadth)
+    best, glimpses = (round(a + (b - a) * breadth) for a, b in (LISTED_PASSAGES, GLIMPSES))
     places: dict[int, Excerpt] = {}
     files: set[int] = set()
     for rank, passage in enumerate(found):
         is_new = passage.file.id not in files and len(files) < LISTED_FILES
         if rank < best or is_new:
-            glimpse = passage.glimpse() if is_new and len(files) < GLIMPSES else None
+            glimpse = passage.glimpse() if is_new and len(files) < glimpses else None
             place = glimpse if glimpse and cost(glimpse) <= room else passage.place()
             if (room := room - cost(place)) < 0:
                 break

@@ -110,8 +110,13 @@ class Passage:
         """Return the few lines around the most matches, unless they are very long."""
         lines, head = self._matching_lines, self._head
         latest = max(head, self.last_line - FEWEST_LINES + 1)
-        starts = [head, *(min(max(head, line - 1), latest) for line in lines)]
-        start = max(starts, key=lambda n: _count_between(lines, n, n + FEWEST_LINES - 1))
+        starts = [head, *(min(max(head, n - above), latest) for n in lines for above in (1, 0, 2))]
+
+        def worth(start: int) -> tuple[int, int]:
+            end = start + FEWEST_LINES - 1
+            return _count_between(lines, start, end), self.text(start, end).strip().count("\n")
+
+        start = max(starts, key=worth)
         excerpt = self._lines(start, min(start + FEWEST_LINES - 1, self.last_line))
         return excerpt if len(excerpt.source) <= GLIMPSE_CHARACTERS else None
 
