@@ -16,10 +16,6 @@ def _target(default: Any = attrs.NOTHING, hint: str = TARGET_HINT) -> Any:
     )
 
 
-def _path(help: str) -> Any:
-    return param(None, help=help, max_length=limits.PATH_CHARACTERS)
-
-
 @attrs.frozen(kw_only=True)
 class SymbolParameters:
     name: str = param(
@@ -102,6 +98,7 @@ class RouteParameters:
         positional=True,
         max_length=limits.PATH_CHARACTERS,
     )
+    path: tuple[str, ...] = path_param()
     limit: int = limit_param(100)
     offset: int = offset_param()
 
@@ -119,4 +116,4 @@ class MapParameters:
     budget: int = param(
         1_500, help="The size of the reply, in tokens.", minimum=100, maximum=100_000
     )
-    path: str | None = _path("Only definitions in this file or folder.")
+    path: tuple[str, ...] = path_param()

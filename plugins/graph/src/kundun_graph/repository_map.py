@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kundun.api import File, Project, limits, to_json
+from kundun.api import File, Project, limits, matching_paths, to_json
 from kundun_graph.cache import graph_of
 from kundun_graph.parameters import MapParameters
 from kundun_graph.resolution.graph import Graph, cached
@@ -40,9 +40,9 @@ class Map(NamedTuple):
 
 
 def get_repository_map(project: Project, given: MapParameters) -> Map:
-    below = project.relative(given.path) if given.path else ""
+    paths = matching_paths(project, given.path)
     with graph_of(project) as graph:
-        ranked = _ranked(graph, below)
+        ranked = _ranked(graph, None if paths is None else frozenset(paths))
     if not ranked:
         project.note("There are no definitions here. Is the language's pack installed?")
     room = given.budget * limits.CHARACTERS_PER_TOKEN - REPLY_OVERHEAD
@@ -80,12 +80,12 @@ def _line(definition: Definition) -> str:
 
 
 @cached
-def _ranked(graph: Graph, below: str) -> tuple[Definition, ...]:
+def _ranked(graph: Graph, paths: frozenset[str] | None) -> tuple[Definition, ...]:
     """Return definitions by centrality: a file passes its PageRank on to what it refers to."""
     code = [
         file for file in graph.index.files() if graph.rules(file.language).family in graph.families
     ]
-    inside = [file for file in code if f"{file.path}/".startswith(f"{below}/") or not below]
+    inside = [file for file in code if paths is None or file.path in paths]
     shown = [file for file in inside if file.role == "source"] or inside
     readers = {*_sample(shown), *_sample([file for file in code if file.role in READERS])}
     uses = {unit: _uses(graph, unit) for unit in map(graph.unit, sorted(readers))}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kundun.api import File, Project, by_file, count_of, next_page, page
+from kundun.api import File, Project, by_file, count_of, matching_paths, next_page, page
 from kundun_graph.application.declared import Declared
 from kundun_graph.application.requests import endpoints_in
 from kundun_graph.application.routes import (
@@ -71,6 +71,8 @@ def list_routes(project: Project, given: RouteParameters) -> RouteList:
     words = query.lower().split()
     holding = (route for route in routes if all(word in _searched(route) for word in words))
     found = list(dict.fromkeys([*matched, *holding]))
+    if (paths := matching_paths(project, given.path)) is not None:
+        found = [route for route in found if route.relative_path in paths]
     if not routes:
         project.note(
             "No route was found. Routes that are computed, and those of a framework that no "

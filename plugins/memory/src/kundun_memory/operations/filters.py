@@ -6,7 +6,7 @@ from typing import Literal
 
 import attrs
 
-from kundun.api import Project, limits, param
+from kundun.api import Project, matching_paths, param, path_param
 from kundun_memory import store
 from kundun_memory.anchors.lookup import anchored_in, stale_among
 from kundun_memory.model import LABEL_CHARACTERS, MemoryType
@@ -21,9 +21,7 @@ class Filters:
     tags: tuple[str, ...] = param(
         (), help="Only with all of these tags.", max_length=LABEL_CHARACTERS
     )
-    path: str | None = param(
-        None, help="Only about code in this file or folder.", max_length=limits.PATH_CHARACTERS
-    )
+    path: tuple[str, ...] = path_param()
     language: str | None = param(
         None, help="Only about code in this language.", max_length=LABEL_CHARACTERS
     )
@@ -48,23 +46,24 @@ def wanted_paths(project: Project, given: Filters) -> set[str] | None:
     """Return the paths that pass the `path` and `language` filters, or None without those."""
     if not (given.path or given.language):
         return None
-    folder = project.relative(given.path or ".")
+    known = dict(_known_paths(project))
+    passed = matching_paths(project, given.path, known)
     language = (given.language or "").strip().lower()
     return {
         path
-        for path, its_language in _known_paths(project, folder)
+        for path, its_language in known.items()
+        if passed is None or path in passed
         if not language or its_language == language
     }
 
 
-def _known_paths(project: Project, folder: str) -> Iterator[tuple[str, str | None]]:
-    """Yield the files in a folder with their languages, and those that anchors have lost."""
-    indexed = {file.path: file.language for file in project.index.files(below=folder)}
+def _known_paths(project: Project) -> Iterator[tuple[str, str | None]]:
+    """Yield the files with their languages, and those that anchors have lost."""
+    indexed = {file.path: file.language for file in project.index.files()}
     yield from indexed.items()
     for path in store.anchored_paths(project.knowledge.db) - indexed.keys():
-        if not folder or f"{path}/".startswith(f"{folder}/"):
-            detected = project.languages.detect(path, "")
-            yield path, detected.name if detected else None
+        detected = project.languages.detect(path, "")
+        yield path, detected.name if detected else None
 
 
 def selected(project: Project, given: Filters, paths: set[str] | None) -> Selection:
