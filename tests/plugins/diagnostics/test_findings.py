@@ -39,6 +39,7 @@ def test_findings_come_worst_first_with_their_line_and_mend(make_sandbox):
     ("arguments", "codes"),
     [
         ({"path": "web"}, {"js/eval", "ts/ts-ignore"}),
+        ({"path": ["web", "!*.ts"]}, {"js/eval"}),
         ({"path": ".\\web\\total.js"}, {"js/eval"}),
         ({"language": "PHP"}, {"php/dangerous-call", "php/raw-input"}),
         ({"severity": "info,critical"}, {"php/dangerous-call", "ts/ts-ignore"}),

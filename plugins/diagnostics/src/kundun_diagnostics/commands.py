@@ -1,9 +1,9 @@
 """The commands that would check this project properly. They are suggested, and never run."""
 
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
-from kundun.api import Project
+from kundun.api import File, Project
 from kundun_contracts.toolchains import Package, Toolchain
 
 NESTED_PACKAGES = 3
@@ -32,9 +32,9 @@ def _folders(project: Project, manifest: str | None) -> list[str]:
     return nested[:NESTED_PACKAGES] or [""]
 
 
-def languages_present(project: Project, path: str | None = None) -> set[str]:
+def languages_present(files: Iterable[File]) -> set[str]:
     return {
         file.language
-        for file in project.index.files(below=path)
+        for file in files
         if file.language and file.role not in ("vendored", "generated", "doc")
     }

@@ -1,7 +1,7 @@
 """The stored findings. Only those of a file's present content are ever read."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import apsw
@@ -11,8 +11,7 @@ from kundun.api import File, Finding, Index
 from kundun_diagnostics.habits import folded
 from kundun_diagnostics.rulebook import SEVERITIES, RuleFailure
 
-# At `:path` or in that folder. `0` is the character after `/`.
-BELOW = "(relative_path = :path OR relative_path >= :path || '/' AND relative_path < :path || '0')"
+AMONG = "relative_path IN (SELECT value FROM json_each(:paths))"
 COLUMNS = Finding.__struct_fields__
 WORST_FIRST = " ".join(f"WHEN '{name}' THEN {-rank}" for rank, name in enumerate(SEVERITIES))
 
@@ -25,28 +24,37 @@ class FileResult(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """A set of files: those in the languages of `recipes`, at or below `path` if there is one."""
+    """A set of files: those in the languages of `recipes`, among `paths` if they are given."""
 
     recipes: Mapping[str, int]
     skipped_roles: Sequence[str]
-    path: str | None = None
+    paths: Collection[str] | None = None
+
+    def among(self, index: Index) -> list[File]:
+        """Return the files of `paths`, whatever their language and role."""
+        if self.paths is None:
+            # A call asks several times, and most projects have far more files than findings.
+            return index.derived(__name__, index.files)
+        return list(filter(None, map(index.file, sorted(self.paths))))
 
     def files(self, index: Index) -> list[File]:
-        # A call asks several times, and most projects have far more files than findings.
-        files = index.files(below=self.path) if self.path else index.derived(__name__, index.files)
         return [
             file
-            for file in files
+            for file in self.among(index)
             if file.language in self.recipes and file.role not in self.skipped_roles
         ]
 
     def checked(self, index: Index) -> dict[str, str | None]:
         """Return the paths whose findings are current, each with its failed rules as JSON."""
-        query = f"SELECT * FROM diagnostics_checks WHERE {BELOW if self.path else ':path ISNULL'}"
-        rows: Any = index.db.execute(query, {"path": self.path})
+        condition = ":paths ISNULL" if self.paths is None else AMONG
+        query = f"SELECT * FROM diagnostics_checks WHERE {condition}"
+        rows: Any = index.db.execute(query, {"paths": self.paths_as_json()})
         stored = {(path, digest, recipe): failures for path, digest, recipe, failures in rows}
         keys = ((f.path, f.hash, self.recipes[f.language or ""]) for f in self.files(index))
         return {key[0]: stored[key] for key in keys if key in stored}
+
+    def paths_as_json(self) -> str | None:
+        return None if self.paths is None else json.dumps(list(self.paths))
 
     def unchecked(self, index: Index, *, or_failed: bool = False) -> list[int]:
         """Return the ids of the files that need checking, the most important first."""
@@ -86,7 +94,7 @@ class Selection(NamedTuple):
         # A resolved finding may be in a file that is gone, which no scope holds.
         state = (
             f"""resolved_at NOT NULL AND language IN (SELECT key FROM json_each(:recipes))
-               AND (:path ISNULL OR {BELOW})"""
+               AND (:paths ISNULL OR {AMONG})"""
             if self.resolved
             else """resolved_at ISNULL
                     AND relative_path IN (SELECT value FROM json_each(:checked))"""
@@ -111,7 +119,7 @@ class Selection(NamedTuple):
             """,
             {
                 "recipes": json.dumps(self.scope.recipes),
-                "path": self.scope.path,
+                "paths": self.scope.paths_as_json(),
                 "checked": json.dumps(list(self.scope.checked(index))),
                 "severities": json.dumps(self.severities),
                 "codes": json.dumps(self.codes),
@@ -201,3 +209,8 @@ def forget(db: apsw.Connection, paths: Sequence[str]) -> None:
     """Delete the findings of these files with their source lines, the resolved ones too."""
     for table in ("diagnostics", "diagnostics_checks"):
         db.executemany(f"DELETE FROM {table} WHERE relative_path = ?", [(path,) for path in paths])
+
+
+def paths_with_findings(index: Index) -> set[str]:
+    """Return the paths of all findings. That of a resolved one may be gone."""
+    return {path for (path,) in index.db.execute("SELECT DISTINCT relative_path FROM diagnostics")}

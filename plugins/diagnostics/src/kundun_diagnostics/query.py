@@ -6,11 +6,11 @@ from collections.abc import Collection
 
 import attrs
 
-from kundun.api import InvalidArgument, Project, Rule, count_of, did_you_mean
+from kundun.api import InvalidArgument, Project, Rule, count_of, did_you_mean, matching_paths
 from kundun_diagnostics.checker import Checker
 from kundun_diagnostics.commands import languages_present, suggested_commands
 from kundun_diagnostics.faults import search_terms, usual_name
-from kundun_diagnostics.findings import Selection
+from kundun_diagnostics.findings import Selection, paths_with_findings
 from kundun_diagnostics.parameters import PAGE, Parameters
 from kundun_diagnostics.refresh import Refreshed, refresh, scope_of
 from kundun_diagnostics.report import Explanation, Report, RuleList, Run
@@ -88,7 +88,8 @@ class Query:
         selection = self._selection()
         if not self._enabled:
             return self._report(selection, Refreshed(0, 0))
-        project.emit("diagnostics.started", path=selection.scope.path, language=self._language)
+        path = ", ".join(self._given.path) or None
+        project.emit("diagnostics.started", path=path, language=self._language)
         refreshed = self._refresh(selection, project.caller.wait_limit, retry_failed=True)
         report = self._report(selection, refreshed)
         duration = round((time.perf_counter() - started) * 1000)
@@ -107,7 +108,7 @@ class Query:
     def _selection(self) -> Selection:
         given = self._given
         scope = scope_of(
-            self._rulebook, path=self._path(), language=self._language, all_files=given.all_files
+            self._rulebook, paths=self._paths(), language=self._language, all_files=given.all_files
         )
         if not self._enabled:
             scope = scope._replace(recipes={})
@@ -118,13 +119,18 @@ class Query:
             scope, given.severity, self._codes, words, resolved=given.resolved, folds=folds
         )
 
-    def _path(self) -> str | None:
-        path = self._project.relative(self._given.path or ".")
-        if path in ("", "."):
-            return None
-        if self._given.resolved or self._project.index.files(below=path):
-            return path
-        return self._project.index.require_file(path).path
+    def _paths(self) -> set[str] | None:
+        project, given = self._project, self._given
+        if given.resolved:
+            known = {*project.index.paths().values(), *paths_with_findings(project.index)}
+            return matching_paths(project, given.path, known)
+        paths = matching_paths(project, given.path)
+        if paths != set():
+            return paths
+        # An error and no note, or a slip in CI's command would pass every change.
+        if len(given.path) > 1:
+            raise InvalidArgument("No indexed file passes the `path` filter.", "Widen it.")
+        return {project.index.require_file(project.relative(given.path[0])).path}
 
     def _refresh(
         self, selection: Selection, seconds: float | None, retry_failed: bool
@@ -147,7 +153,7 @@ class Query:
         for failure in failures:
             project.note(failure.sentence())
         analyzed = len(selection.scope.checked(index))
-        languages = languages_present(project, selection.scope.path)
+        languages = languages_present(selection.scope.among(index))
         languages &= {self._language} if self._language else languages
         self._explain_gaps(selection, analyzed, languages)
         rules, sarif = self._rulebook.installed, None

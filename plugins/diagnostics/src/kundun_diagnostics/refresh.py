@@ -1,6 +1,7 @@
 """Bring the stored findings up to date, for the files that a call asks about and no others."""
 
 import time
+from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
@@ -20,13 +21,13 @@ class Refreshed(NamedTuple):
 def scope_of(
     rulebook: Rulebook,
     *,
-    path: str | None = None,
+    paths: Collection[str] | None = None,
     language: str | None = None,
     all_files: bool = False,
 ) -> Scope:
     languages = [name for name in rulebook.by_language if language in (None, name)]
     recipes = {name: rulebook.recipe(name) for name in languages}
-    return Scope(recipes, () if all_files else rulebook.settings.skip_roles, path)
+    return Scope(recipes, () if all_files else rulebook.settings.skip_roles, paths)
 
 
 def refresh(
@@ -39,7 +40,7 @@ def refresh(
 ) -> Refreshed:
     """Check what changed. After `seconds`, the rest is left for later and a note says so."""
     index = project.index
-    if scope.path is None:
+    if scope.paths is None:
         resolve_removed_files(index, project.timestamp())
     waiting = scope.unchecked(index, or_failed=retry_failed)
     deadline = None if seconds is None else time.monotonic() + seconds

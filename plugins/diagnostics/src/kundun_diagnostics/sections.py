@@ -59,7 +59,7 @@ def code_context(project: Project, request: CodeContext) -> CodeContextResult:
     with Checker(project, Rulebook(project)) as checker:
         everywhere = scope_of(checker.rulebook)
         for path in list(spans)[:CONTEXT_FILES]:
-            scope = _refreshed(project, checker, everywhere._replace(path=path))
+            scope = _refreshed(project, checker, everywhere._replace(paths=[path]))
             found += [
                 finding
                 for finding in Selection(scope, folds=False).read(project.index)
@@ -73,7 +73,7 @@ def _holds(span: Span, line: int) -> bool:
 
 
 def summary(project: Project, _: Summary) -> SummaryResult:
-    commands = suggested_commands(project, languages_present(project))
+    commands = suggested_commands(project, languages_present(project.index.files()))
     if not _is_enabled(project):
         return SummaryResult(suggested_commands=commands)
     scope = _refreshed_project(project)
