@@ -25,7 +25,7 @@ FEWEST_HITS, MOST_HITS = 15, 200
 # figure holds for a short question, and the second for a report.
 LEAST_LIKELY = 0.03, 0.002
 # From this probability up the confidence is high. Below the other, the answer is a miss.
-CONFIDENT, MISSED = 0.82, 0.25
+CONFIDENT, MISSED = 0.82, 0.15
 # A reply of low confidence names the best passages, and the best of each leading file. The first
 # files come with their most telling lines. Each pair is for a short question and for a report.
 LISTED_PASSAGES = 4, 12

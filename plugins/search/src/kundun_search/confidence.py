@@ -16,7 +16,7 @@ LEADING_PASSAGES = 3
 USUAL_SCORE, HIGHEST_SCORE = 15, 25
 # With less of it in the best passages or in the project, a query is about something else, however
 # far a file leads. Such queries are too few in the benchmark for a fit to learn that.
-LEAST_COVERED, LEAST_KNOWN = 0.15, 0.5
+LEAST_COVERED, LEAST_KNOWN = 0.15, 0.6
 
 
 def evidence_of(
