@@ -44,6 +44,7 @@ ROUTER_TYPE = re.compile(rf"\*?{LIBRARY}\.(?:I?Rout(?:er|es)|RouterGroup|Group|M
 NO_ROUTERS = re.compile(
     r"net/|.*(?:[cC]lient|Context|resty|httpexpect|gock|httpmock|redis|[cC]ache)"
 )
+LOGGER = re.compile(r"(?i)s?log(?:ger|rus)?")  # it has a `Trace`
 ROUTER_WORD = re.compile(r"(?i)rout|mux|group|engine|app|serve|web|api|handler")
 METHOD = re.compile(r'(?:\[\]string\{\s*)?(?:"[A-Z]+"|\w+\.Method[A-Z]\w+|echo\.[A-Z]+\b)')
 PATTERN = re.compile(
@@ -147,7 +148,7 @@ def routing(router: Value) -> Routing | None:
         return Routing(prefix, is_certain=router.origin != "net/http", base=router)
     if ROUTER_TYPE.match(router.declared_type):
         return Routing(prefix, is_root=False, is_certain=True, base=router)
-    if NO_ROUTERS.match(router.origin or router.declared_type):
+    if NO_ROUTERS.match(router.origin or router.declared_type) or LOGGER.fullmatch(router.name):
         return None
     is_other_type = router.location and not ROUTER_WORD.search(router.declared_type or router.name)
     return None if is_other_type else Routing(prefix, base=router)

@@ -279,6 +279,66 @@ APPLICATIONS = {
         PUT /index Pots.index
         """,
     ),
+    "a struct that serves chi's routes": (
+        {
+            "main.go": """
+                package main
+                import ("net/http"; "github.com/go-chi/chi/v5"; "example.org/log")
+                type API struct{ http.Handler }
+                func New() *API {
+                    api := &API{}
+                    api.Handler = api.routes()
+                    return api
+                }
+                func (api *API) routes() http.Handler {
+                    r := chi.NewRouter()
+                    crud(r, "/pots", pots)
+                    crud(r, "/jars", jars)
+                    log.Trace("made", pots)
+                    return r
+                }
+                func crud(r chi.Router, prefix string, show http.HandlerFunc) {
+                    r.Route(prefix, func(r chi.Router) {
+                        r.Route("/{id}", func(r chi.Router) { r.Get("/a", show) })
+                    })
+                }
+                func pots() {}
+                func jars() {}
+                func main() { chi.NewRouter().Mount("/api", New()) }
+            """,
+        },
+        """
+        GET /api/pots/{id}/a pots
+        GET /api/jars/{id}/a jars
+        """,
+    ),
+    "a helper that is a default export": (
+        {
+            "add/add.js": "export default function add(app, path) { app.get(path, () => 1) }",
+            "add/index.js": "export { default } from './add'",
+            "app.js": "import express from 'express'\nimport to from './add'\nto(express(), '/a')",
+        },
+        "GET /a",
+    ),
+    "a long chain and tRPC in Hono": (
+        {
+            "pots.ts": "import { Hono } from 'hono'\n"
+            f"export default new Hono().get('/a', (c) => c){'.use(log)' * 30}",
+            "server.ts": """
+                import { Hono } from 'hono'
+                import { initTRPC } from '@trpc/server'
+                import { trpcServer } from '@hono/trpc-server'
+                import pots from './pots'
+                const t = initTRPC.create()
+                const router = t.router({ up: t.procedure.query(() => 1) })
+                new Hono().route('/pots', pots).use('/trpc/*', trpcServer({ router }))
+            """,
+        },
+        """
+        GET /pots/a
+        GET /trpc/up
+        """,
+    ),
     "next": (
         {
             "package.json": '{"dependencies": {"next": "15"}}',

@@ -74,8 +74,8 @@ def listeners(document: Document) -> Iterator[Listener]:
         line = method.name_token.line
         yield from (Listener(line, named(method), subject=one) for one in parameter_types(method))
     for method in functions(code, r"function (getSubscribedEvents)\("):
-        for event, entry in (pair for table in returned(method) for pair in table.entries):
-            yield from _subscribed(event, entry)
+        for table in returned(method):
+            yield from (one for key, entry in table.entries for one in _subscribed(key, entry))
     for call in code.calls(r"(?:Event::|\$events->)(listen)\("):
         yield from [_listener(call[0], call[1])] if call[1] else ()
         for event in parameter_types(call[0]):

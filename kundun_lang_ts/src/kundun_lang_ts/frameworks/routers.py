@@ -185,7 +185,8 @@ def mounts(pending: Pending, values: Sequence[Value]) -> Iterator[Declaration]:
             [path.text for path in (given[:1] if given[0].name else given[0].items)],
             given[1:],
         )
-    for prefix in prefixes:
+    # Hono's `use("/a/*", ...)` is for all below `/a`.
+    for prefix in (re.sub(r"/?\*$", "", prefix) for prefix in prefixes):
         for value in mounted:
             # Middleware that is not followed is no loss: a router's routes stay partial anyway.
             if value.is_known or (prefix and value is mounted[-1] and found.is_certain):

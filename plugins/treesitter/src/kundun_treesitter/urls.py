@@ -41,6 +41,5 @@ def _read(
         around = (outer for outer in islice(string.ancestors, ARGUMENT_LEVELS) if outer.is_call)
         calls |= dict.fromkeys(islice(around, 1))
     for call in calls:
-        if not lines or call.line in lines:
-            first = call.entries[0][1] if call.entries else call.name_token
-            yield first.line, expression(call)
+        if (not lines or call.line in lines) and (entries := call.entries):
+            yield entries[0][1].line, expression(call)

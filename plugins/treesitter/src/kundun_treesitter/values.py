@@ -219,6 +219,9 @@ def _call(node: Node, depth: int) -> forms.Expression:
     inner = node.parts[0] if node.parts else NOTHING
     if node.type in ("decorator", "annotation") and inner.is_call:
         return _read(inner, depth)
+    # From its first link on, a chain takes no depth however long it is.
+    for link in reversed(list(_unread_links(node))):
+        _read(link, depth)
     token = node.name_token
     # The calls of a chain all begin at one byte, but end at different ones.
     place, arguments = (token.line, node.end_byte), _entries(node, depth)
@@ -240,6 +243,11 @@ def _call(node: Node, depth: int) -> forms.Expression:
     if node.type == "decorator" and decorated:
         return forms.Call(*place, callee, (("", decorated),), decorated)
     return forms.Call(*place, callee, arguments, decorated)
+
+
+def _unread_links(call: Node) -> Iterator[Node]:
+    while (call := call.receiver).is_call and (_read, call) not in call.source.memos:
+        yield call
 
 
 def _result(function: Node, depth: int) -> forms.Expression | None:

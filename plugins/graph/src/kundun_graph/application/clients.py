@@ -15,7 +15,6 @@ from kundun_graph.application.evaluator import HOLE, OMITTED, Evaluated, Scope, 
 from kundun_graph.application.linked import links_of
 from kundun_graph.application.urls import Request, path_of
 from kundun_graph.resolution.graph import Graph, cached
-from kundun_graph.resolution.units import Definition
 
 URL_METHOD = re.compile(r"(?i)(\w*?)_?(?:get)?(?:url|uri|path)")
 CLIENT_NAME = re.compile(r"(?i)http|api|client|axios|request|^ky$")
@@ -71,9 +70,9 @@ def _words(form: forms.Expression, depth: int) -> Iterator[str]:
         yield from _words(part, depth - 1)
 
 
-def requests_by(graph: Graph, file: File, candidate: Candidate) -> Iterator[Request]:
+def requests_by(scope: Scope, candidate: Candidate) -> Iterator[Request]:
     clients, line, form, _ = candidate
-    scope, is_test = Scope(graph, graph.unit(file)), file.role == "test"
+    is_test = scope.unit.file.role == "test"
     if not isinstance(form, forms.Call):
         found = path_of(_url(form, scope), is_relative=False)
         yield from [Request(line, "", *found, False)] if found else ()
@@ -87,9 +86,9 @@ def _sent(clients: Clients, call: Evaluated, wrappers: int) -> list[Sent]:
     """Return what a call sends: what the function that it calls does, or else as it is written."""
     assert isinstance(call.form, forms.Call)
     request, scope = clients.request(call.form), call.scope
-    function = call.callee.definition if wrappers else None
-    passed_on = list(_sent_by(function, call, wrappers - 1)) if function else []
-    if not request and call.form.arguments and clients.base_of(call.callee) and not call.receiver:
+    passed_on = list(_sent_by(call, wrappers - 1)) if wrappers else []
+    is_bare = not isinstance(call.form.callee, forms.Member)
+    if not request and call.form.arguments and is_bare and clients.base_of(call.callee):
         first, *rest = (value for _, value in call.form.arguments)  # the client itself is called
         request = ClientCall(first, "GET", rest[0] if rest else None)
     if not request:
@@ -104,17 +103,18 @@ def _sent(clients: Clients, call: Evaluated, wrappers: int) -> list[Sent]:
     return [Sent(method, _below_base(clients, call, _url(request.url, scope)))]
 
 
-def _sent_by(function: Definition, call: Evaluated, wrappers: int) -> Iterator[Sent]:
-    """Yield the requests that a function makes to a URL which its caller gives it."""
-    graph, file, symbol = call.scope.graph, function.unit.file, function.symbol
-    if not function.is_callable:
-        return
-    scope = call.scope.within(function, call)
-    scope = scope._replace(this=call.receiver if call.receiver.lineage else None)
+def _sent_by(call: Evaluated, wrappers: int) -> Iterator[Sent]:
+    """Yield the requests that the function of a call makes to a URL which it is given."""
     texts = (_text(value) for value in (*call.items, *call.entries.values()))
     given = [text.strip("/") for text in texts if HOLE.sub("", text).strip("/")]
+    function = call.callee.definition if given else None
+    if not (function and function.is_callable):
+        return
+    graph, file, symbol = call.scope.graph, function.unit.file, function.symbol
+    scope = call.scope.within(function, call)
+    scope = scope._replace(this=call.receiver if call.receiver.lineage else None)
     lines = range(symbol.start_line, symbol.end_line + 1)
-    for clients in links_of(graph, Clients, file.path) if given else ():
+    for clients in links_of(graph, Clients, file.path):
         for _, form in _read(graph, file, clients, lines):
             arguments = form.arguments if isinstance(form, forms.Call) else ()
             if any(scope.bound(one) for one in forms.variables_in(*(v for _, v in arguments))):
@@ -133,9 +133,9 @@ def _method(written: Evaluated, options: Evaluated) -> str:
 
 
 def _below_base(clients: Clients, call: Evaluated, url: str) -> str:
-    client = call.receiver or call.callee
     if re.match(r"\w+://", url):
         return url
+    client = call.receiver or call.callee
     if base := clients.base_of(client):
         return f"{base.text.rstrip('/')}/{url.lstrip('/')}"
     # A client whose making is not seen has some base, or a relative path would lead nowhere.

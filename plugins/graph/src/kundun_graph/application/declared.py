@@ -8,6 +8,7 @@ from kundun.api import File, Reference
 from kundun_contracts.frameworks import Framework, Name, Provider, Route, Unread
 from kundun_graph.application.settling import Declared as Declared
 from kundun_graph.application.settling import settled
+from kundun_graph.cache import needed_weights
 from kundun_graph.resolution.graph import Graph, cached, entries_named
 from kundun_graph.resolution.incoming import sites_of
 from kundun_graph.resolution.links import definitions_in, link_of, looked_up
@@ -27,6 +28,7 @@ class Declarations:
         self.routes: list[Declared] = []
         self.mounts: list[Declared] = []
         self.unread: list[Declared] = []
+        weight = graph.weight
         for framework in graph.frameworks.active:
             readers = {
                 (provider.read, file): provider
@@ -37,6 +39,7 @@ class Declarations:
                 for written in _read(graph, framework, provider, file):
                     for declared in settled(graph, written):
                         self._add(declared)
+        graph.table(needed_weights).append(graph.weight - weight)
 
     def _add(self, declared: Declared) -> None:
         item = declared.item

@@ -45,13 +45,17 @@ class Frame(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """Where an expression stands. `depth` counts the definitions that led there."""
+    """Where an expression stands. `depth` counts the definitions that led there.
+
+    results: if given, keeps what the calls in the file itself evaluate to, by their `id`.
+    """
 
     graph: Graph
     unit: Unit
     frames: tuple[Frame, ...] = ()
     this: Evaluated | None = None
     depth: int = 0
+    results: dict[int, tuple[forms.Call, Evaluated]] | None = None
 
     def bound(self, variable: forms.Variable) -> Evaluated | None:
         return next((value for key, value in self.frames if key == key_of(variable)), None)
@@ -91,7 +95,7 @@ def evaluate(given: forms.Expression | Value | None, scope: Scope) -> Evaluated:
     if isinstance(given, forms.Function):
         return Evaluated(function_at(scope.unit, given.line, given.name) or given, scope)
     if isinstance(given, forms.Call):
-        return _result(Evaluated(given, scope))
+        return _kept_result(given, scope)
     if isinstance(given, forms.Parameter) and (call := scope.bound(given)):
         return _passed(given, call, scope)
     if isinstance(given, forms.Each | forms.Choice) and (item := scope.bound(given)):
@@ -111,7 +115,7 @@ def _member(holder: Evaluated, member: forms.Member, scope: Scope) -> Evaluated:
         return holder
     if not holder.is_known:
         graph, unit = scope.graph, scope.unit
-        seen = (other for other in unit.references_to(member.name) if other.line == member.line)
+        seen = (other for other in unit.written(member.name) if other.line == member.line)
         linked = {found for other in seen for found in link_of(graph, unit, other).exact}
         if len(linked) == 1 and (found := _meant(linked, member.name, scope)).definition:
             return found
@@ -261,6 +265,14 @@ def _passed(parameter: forms.Parameter, call: Evaluated, scope: Scope) -> Evalua
     if not found and parameter.default is not None:
         return evaluate(parameter.default, scope._replace(depth=scope.depth + 1))
     return found or Evaluated(OMITTED, scope)
+
+
+def _kept_result(call: forms.Call, scope: Scope) -> Evaluated:
+    if scope.results is None or scope.frames or scope.this or scope.depth:
+        return _result(Evaluated(call, scope))
+    if id(call) not in scope.results:  # the call is kept too, or another could get its `id`
+        scope.results[id(call)] = call, _result(Evaluated(call, scope))
+    return scope.results[id(call)][1]
 
 
 def _result(call: Evaluated) -> Evaluated:
@@ -539,12 +551,13 @@ class Evaluated(Value):
 
     def _own_member(self, holder: Definition, name: str) -> Evaluated:
         graph = self.scope.graph
-        for _, constructor, scope in self._construction():
+        found = inherited(graph, holder, name, 0) or members(graph, holder, name)
+        is_method = any(one.symbol.kind == "method" for one in only_definitions(found))
+        for _, constructor, scope in () if is_method else self._construction():
             assigned = dict(defined(graph, constructor).assigned) if constructor else {}
             if name in assigned:
                 return evaluate(assigned[name], scope)
         this = Evaluated(self.form, self.scope._replace(depth=self.scope.depth + 1))
-        found = inherited(graph, holder, name, 0) or members(graph, holder, name)
         return _meant(found, name, this.scope._replace(this=this))
 
     def _construction(self) -> Iterator[tuple[Evaluated, Definition | None, Scope]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from kundun.api import forms
+from kundun.api import Reference, forms
 from kundun_graph.application.evaluator import (
     Evaluated,
     Frame,
@@ -15,11 +15,14 @@ from kundun_graph.application.evaluator import (
 from kundun_graph.application.value_facts import calls_named
 from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.hierarchy import holder_of
-from kundun_graph.resolution.incoming import sites_of
-from kundun_graph.resolution.units import Definition, Unit
+from kundun_graph.resolution.incoming import importers_of, sites_of
+from kundun_graph.resolution.units import FOLDER_STEMS, Definition, Unit
 
 MAX_NESTING = 6
 MAX_SCOPES = 2_000
+Place = tuple[Unit, int]
+Calls = frozenset[tuple[Place, Place]]
+"""Functions, each with a call of it."""
 
 
 def scopes_for(expressions: Sequence[object], scope: Scope, nesting: int = 0) -> list[Scope]:
@@ -70,9 +73,33 @@ def calls_of(graph: Graph, function: Definition) -> tuple[Evaluated, ...]:
     """Return the calls of a function or a constructor that the resolver is fairly sure of."""
     is_constructor = function.symbol.kind == "constructor" or function.symbol.name == "__init__"
     called = (is_constructor and holder_of(graph, function)) or function
+    if Reference.DEFAULT in (called.symbol.name, *called.unit.holders.get(called.symbol.name, ())):
+        return tuple(_calls_of_default(graph, called, function))
     sites = [site for site in sites_of(graph, called) if site.certainty != "possible"]
     places = dict.fromkeys((site.unit, site.line) for site in sites if site.owner is not function)
     return tuple(call for unit, line in places for call in _calls_at(graph, unit, line, called))
+
+
+def _calls_of_default(
+    graph: Graph, called: Definition, function: Definition
+) -> Iterator[Evaluated]:
+    """Yield the calls of a default export. `sites_of` would read all that import any default."""
+    units = [called.unit]
+    for unit in units:  # it grows, by the importers of each file that passes the export on
+        is_barrel = unit.file.path.rpartition("/")[2].partition(".")[0] in FOLDER_STEMS
+        if unit is called.unit or (is_barrel and not unit.definitions):
+            units += {
+                site.unit: None for site in importers_of(graph, unit) if site.unit not in units
+            }
+        names = {called.symbol.name, *unit.aliases}
+        for name in sorted(name for name in names if unit.references_to(name)):
+            if evaluate(forms.Named(0, 0, name), Scope(graph, unit)).definition is called:
+                calls = (
+                    call
+                    for call in calls_named(graph, unit, name)
+                    if unit.owner_at(call.line) is not function
+                )
+                yield from (Evaluated(call, Scope(graph, unit)) for call in calls)
 
 
 def _calls_at(graph: Graph, unit: Unit, line: int, called: Definition) -> list[Evaluated]:
@@ -90,6 +117,20 @@ def _calls_at(graph: Graph, unit: Unit, line: int, called: Definition) -> list[E
         if any(use.line == line for use in unit.references_to(alias))
     )
     return [call for alias in aliases for call in calls(alias) if call.callee.definition is called]
+
+
+def calls_in(scope: Scope) -> Iterator[tuple[Place, Place]]:
+    """Yield the functions whose parameters a scope binds, each with its call."""
+    for key, call in scope.frames:
+        if key > 0 and isinstance(call.form, forms.Call):
+            yield (scope.unit, key), (call.scope.unit, call.form.offset)
+            yield from calls_in(call.scope)
+
+
+def are_compatible(ours: Calls, theirs: Calls) -> bool:
+    """Return whether two declarations can come from the same call of each helper that both need."""
+    shared = {function for function, _ in ours} & {function for function, _ in theirs}
+    return shared <= {function for function, _ in ours & theirs}
 
 
 def outermost_call(expressions: Sequence[object], scope: Scope) -> Evaluated | None:

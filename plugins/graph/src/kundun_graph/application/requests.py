@@ -9,6 +9,7 @@ from kundun_contracts.clients import VERBS, Clients
 from kundun_contracts.frameworks import ANY_METHOD, Mount
 from kundun_graph.application.clients import candidates_in, requests_by
 from kundun_graph.application.declared import declared_in, nearest
+from kundun_graph.application.evaluator import Scope
 from kundun_graph.application.linked import links_of
 from kundun_graph.application.markup import method_before, requests_in
 from kundun_graph.application.names import Usage
@@ -50,13 +51,13 @@ def requests_of(
     if file.role not in ("source", "test", "example") and not is_template:
         return []
     is_code = bool(links_of(graph, Clients, file.path))
-    found = [
-        request
+    positions = tuple(
+        position
         for position, candidate in enumerate(candidates_in(graph, file) if is_code else ())
         if lines is None or candidate.line in lines
         if any(word.lower() in candidate.text for word in words)
-        for request in _evaluated(graph, file, position)
-    ]
+    )
+    found = list(_evaluated(graph, file, positions)) if positions else []
     found += _in_markup(graph, file, is_template or not is_code, {one.line for one in found})
     stated = {(request.line, request.path) for request in found if request.is_stated}
     found = [
@@ -73,8 +74,9 @@ def requests_of(
 
 
 @cached
-def _evaluated(graph: Graph, file: File, position: int) -> tuple[Request, ...]:
-    return tuple(requests_by(graph, file, candidates_in(graph, file)[position]))
+def _evaluated(graph: Graph, file: File, positions: tuple[int, ...]) -> tuple[Request, ...]:
+    scope, candidates = Scope(graph, graph.unit(file), results={}), candidates_in(graph, file)
+    return tuple(one for position in positions for one in requests_by(scope, candidates[position]))
 
 
 def _in_markup(graph: Graph, file: File, with_calls: bool, taken: set[int]) -> list[Request]:

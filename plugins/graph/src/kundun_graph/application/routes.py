@@ -18,12 +18,13 @@ from kundun_graph.application.declared import (
     resolve,
 )
 from kundun_graph.application.evaluator import HOLE, Evaluated
+from kundun_graph.application.expansion import Calls, are_compatible
 from kundun_graph.application.settling import UNKNOWN_PART
 from kundun_graph.resolution.graph import Graph, cached, units_of
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.units import Definition, Unit
 
-MAX_PREFIXES = 20
+MAX_PREFIXES = 200
 
 
 class Endpoint(NamedTuple):
@@ -58,6 +59,7 @@ class Endpoint(NamedTuple):
 class Prefix(NamedTuple):
     parts: tuple[str, ...] = ()
     name: str = ""
+    calls: Calls = frozenset()
 
 
 class Mounts:
@@ -150,9 +152,11 @@ def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tu
             Prefix(
                 (*outer.parts, str(mount.prefix), "" if mount.replaces else own.prefix),
                 outer.name + mount.name_prefix + own.name_prefix,
+                outer.calls | mounting.calls,
             )
             for mounting, mount in mounts
             for outer in _prefixes_of_mount(graph, mounting)
+            if are_compatible(declared.calls, outer.calls | mounting.calls)
         ]
         if found:
             return tuple(dict.fromkeys(found))[:MAX_PREFIXES]
@@ -201,7 +205,7 @@ def endpoints_of(graph: Graph, declared: Declared) -> tuple[Endpoint, ...]:
             f"{name}{route.name}" if route.name else "",
         )
         for path, placed in _with_inner_prefixes(graph, declared, route)
-        for parts, name in _prefixes(graph, placed, route.router, route.line)
+        for parts, name, _ in _prefixes(graph, placed, route.router, route.line)
     )
     return tuple(dict.fromkeys(endpoints))
 

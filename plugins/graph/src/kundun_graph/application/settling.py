@@ -20,7 +20,7 @@ from kundun_contracts.frameworks import (
 )
 from kundun_contracts.values import Value
 from kundun_graph.application.evaluator import HOLE, Evaluated, Scope, evaluate
-from kundun_graph.application.expansion import outermost_call, scopes_for
+from kundun_graph.application.expansion import Calls, calls_in, outermost_call, scopes_for
 from kundun_graph.application.linked import read_from
 from kundun_graph.application.value_facts import earlier_texts
 from kundun_graph.resolution.graph import Graph, units_of
@@ -39,9 +39,10 @@ class Declared:
     written_in: the file whose code its references are in. A helper's route lies at its call.
     code:       the handler, where evaluation found it.
     mounted:    the identities of what a mount serves, where evaluation found them.
+    calls:      the calls of helpers that it holds for.
     """
 
-    __slots__ = ("code", "file", "framework", "item", "mounted", "routing", "written_in")
+    __slots__ = ("calls", "code", "file", "framework", "item", "mounted", "routing", "written_in")
 
     def __init__(self, framework: Framework, file: File, item: Declaration) -> None:
         self.framework = framework
@@ -50,6 +51,7 @@ class Declared:
         self.code: tuple[Definition, ...] = ()
         self.mounted: Sequence[Hashable] = ()
         self.routing = Routing()
+        self.calls: Calls = frozenset()
 
     @property
     def references(self) -> Sequence[Reference]:
@@ -81,7 +83,10 @@ def settled(
         found = [one for scope in scopes for one in _settled(written, item, scope)]
     except Exception:  # a fault in `expand` or `routing` loses only this line, and that is told
         return [Declared(written.framework, written.file, Unread(getattr(item, "line", 1)))]
-    return list({_key(one): one for one in found}.values())
+    distinct: dict[Hashable, Declared] = {}
+    for one in found:
+        distinct.setdefault(_key(one), one).calls |= one.calls
+    return list(distinct.values())
 
 
 def _is_on_no_router(written: Declared, scope: Scope) -> bool:
@@ -112,6 +117,7 @@ def _key(declared: Declared) -> Hashable:
 
 def _settled(written: Declared, item: Declaration, scope: Scope) -> Iterator[Declared]:
     declared = Declared(written.framework, written.file, item)
+    declared.calls = frozenset(calls_in(scope))
     if isinstance(item, Pending):
         values = [evaluate(expression, scope) for expression in item.expressions]
         for expanded in written.framework.expand(item, values):
@@ -204,7 +210,10 @@ def _mount(declared: Declared, mount: Mount, scope: Scope) -> Declared:
         parts = [part.receiver or part if part.name in ROUTER_VIEWS else part for part in parts]
         routings = (declared.framework.routing(part) or Routing() for part in parts)
         bases = (routing.base or part for part, routing in zip(parts, routings, strict=True))
-        declared.mounted = [base.identity for base in bases if base.is_known or base.location]
+        known = [base for base in bases if base.is_known or base.location]
+        # An object that is a handler serves the routers that its own methods make.
+        types = [made for base in known if not base.location for made in base.lineage[:1]]
+        declared.mounted = [value.identity for value in (*known, *types)]
         if not declared.mounted and not mount.target:
             declared.item = Unread(mount.line)
     return declared
