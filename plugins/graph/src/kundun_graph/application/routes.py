@@ -141,7 +141,9 @@ def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tu
     owner = unit.owner_at(line)
     if own.is_root or not (isinstance(router, Evaluated) and router.is_known):
         keys += [owner, owner and holder_of(graph, owner), unit]
-        keys += [router.scope.unit] if isinstance(router, Evaluated) else []
+        if isinstance(router, Evaluated):  # and then those of the place where it is made
+            maker = router.scope.unit.owner_at(router.line)
+            keys += [maker, maker and holder_of(graph, maker), router.scope.unit]
         keys.append(declared.framework)
     for key in keys:
         mounts = [pair for pair in table.mounts.get(key, ()) if _applies(*pair, declared)]
