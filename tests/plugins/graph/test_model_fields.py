@@ -1,12 +1,10 @@
-"""Fields as frameworks nick them. `§` marks the lines that refer to the target."""
+"""Fields as frameworks name them. `§` marks the lines that refer to the target."""
 
 from textwrap import dedent
 
 import pytest
 
 from kundun.api import KundunError
-from kundun_graph.cache import graph_of
-from kundun_graph.resolution.links import link_of
 
 DJANGO = {
     "people/models.py": """
@@ -249,13 +247,15 @@ def test_a_template_reads_a_field_with_a_built_in_name_by_its_receiver(project):
     assert [(use["line"], use["certainty"]) for use in found] == [(1, "likely")]
 
 
-def test_a_file_lists_its_named_fields_and_a_removed_field_its_lookups(project):
+def test_a_function_lists_the_fields_that_its_queries_name(project):
     sandbox = project({"models.py": AUTHOR, "views.py": LISTING})
-    with sandbox.project.scope(), graph_of(sandbox.project) as graph:
-        [field] = graph.definitions(graph.index.locate_one("Author.name"))
-        views = graph.unit(graph.index.file("views.py"))
-        [named] = graph.models.all_references(views)
-        assert link_of(graph, views, named).exact == (field,)
+    found = sandbox.call("find_references", target="show", outgoing=True)["results"]
+    assert "models.py::Author.name" in [use["target"] for use in found]
+
+
+def test_a_check_hints_at_the_lookups_of_a_removed_field(make_sandbox):
+    sandbox = make_sandbox({"models.py": AUTHOR, "views.py": LISTING}, git=True)
+    sandbox.commit("Start")
     sandbox.write("models.py", AUTHOR.replace("name", "title"))
-    with sandbox.project.scope(), graph_of(sandbox.project) as graph:
-        assert list(graph.models.naming_removed(field)) == [(views.file, named)]
+    [use] = sandbox.call("check_changes")["danglingReferences"]
+    assert (use["relativePath"], use["line"], use["certainty"]) == ("views.py", 3, "likely")

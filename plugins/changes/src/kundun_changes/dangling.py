@@ -119,6 +119,11 @@ def _code_naming(graph: Graph, gone: Definition) -> Iterator[Site]:
             is_named = reference.name == name or unit.rules.ignore_case
             if is_named and (certainty := _reference_dangles(graph, unit, reference, gone)):
                 yield Site(unit, reference.line, reference.kind, unit.owner(reference), certainty)
+    for file, reference in graph.models.naming_removed(gone):
+        unit = graph.unit(file)
+        # No proof: a query may define the name for itself, as an annotation does.
+        if _reference_dangles(graph, unit, reference, gone):
+            yield Site(unit, reference.line, reference.kind, unit.owner(reference), "likely")
 
 
 def _imports_of_file(graph: Graph, old: Unit) -> Iterator[Site]:

@@ -124,7 +124,8 @@ def reach_of(graph: Graph, starts: Iterable[Node], known: Iterable[Path], depth:
     left = [lead for lead in leads + passed_over if lead.is_seen and lead.node not in followed]
     for _, node, distance, _, _ in left:  # a listed handler has its routes, whatever the budget
         if distance <= depth and isinstance(node, Definition):
-            routes |= {e: min(distance, routes.get(e, distance)) for e in routes_to(graph, node)}
+            handled = routes_to(graph, node, aliased=False)
+            routes |= {e: min(distance, routes.get(e, distance)) for e in handled}
     return Reach(paths, min((lead.distance for lead in left), default=float("inf")), routes)
 
 

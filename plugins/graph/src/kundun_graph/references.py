@@ -207,7 +207,7 @@ def _outgoing(graph: Graph, location: Location, unresolved: dict[str, None]) -> 
             files = (module.target for module in files_behind(graph, unit, taken))
             site = Site(unit, taken.line, "import", None, "exact")
             yield from (_found(site, target) for target in named or files)
-    for reference in unit.facts.references:
+    for reference in (*unit.facts.references, *graph.models.all_references(unit)):
         if reference.line not in lines:
             continue
         link = link_of(graph, unit, reference)

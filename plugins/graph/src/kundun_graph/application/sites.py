@@ -142,9 +142,9 @@ def _generated_members(graph: Graph, definition: Definition) -> Iterator[Site]:
                     yield Site(unit, reference.line, reference.kind, owner, certainty)
 
 
-def routes_to(graph: Graph, definition: Definition) -> list[Endpoint]:
+def routes_to(graph: Graph, definition: Definition, *, aliased: bool = True) -> list[Endpoint]:
     """Return the routes that a definition handles, also as the `get` or `post` of a class."""
-    declared, verb = declared_for(graph, definition), definition.symbol.name
+    declared, verb = declared_for(graph, definition, aliased=aliased), definition.symbol.name
     if verb in VERBS.split("|") and (holder := holder_of(graph, definition)):
         declared += declared_for(graph, holder, aliased=False)
     return [endpoint for route in declared for endpoint in endpoints_of(graph, route)]
