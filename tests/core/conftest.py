@@ -1,3 +1,4 @@
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,19 @@ def plugin():
         return hookimpl(declarations if callable(declarations) else lambda: declarations)
 
     return lambda **hooks: SimpleNamespace(**{f"kundun_{k}": hook(v) for k, v in hooks.items()})
+
+
+@pytest.fixture(params=["inotify", "portable"])
+def watcher(request, monkeypatch):
+    """The kind of watcher that a server gets, or None. Linux can stand in for the other systems."""
+    if request.param == "inotify" and sys.platform != "linux":
+        pytest.skip("only Linux has inotify")
+    if request.param == "portable":
+        monkeypatch.setattr("kundun.index.watching.choice.HAS_INOTIFY", False)
+        monkeypatch.setattr("kundun.index.selecting.walk._folds_case", lambda _: True)
+        # On a busy machine, a sweep after a late marker would hide a fault.
+        monkeypatch.setattr("kundun.index.watching.portable.MARKER_SECONDS", 20)
+    return request.param
 
 
 @pytest.fixture(scope="session")

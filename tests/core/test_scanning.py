@@ -235,14 +235,14 @@ def apply(sandbox, action, place, other):
             sandbox.call("recent_changes")
 
 
-@pytest.mark.parametrize("watched", [False, True])
-@settings(max_examples=25)
+@pytest.mark.parametrize("watcher", [None, "inotify", "portable"], indirect=True)
+@settings(max_examples=17)
 @given(steps=st.lists(edits, min_size=4, max_size=14))
-def test_after_any_edits_the_index_equals_a_fresh_one(make_sandbox, whole_index, watched, steps):
+def test_after_any_edits_the_index_equals_a_fresh_one(make_sandbox, whole_index, watcher, steps):
     sandbox = make_sandbox(
         {"a.py": "x = 1\n", "d/a.py": "y = 1\n", "d/e/b.go": "package b\n"}, git=True
     )
-    with sandbox.project.serving("test") if watched else nullcontext():
+    with sandbox.project.serving("test") if watcher else nullcontext():
         whole_index(sandbox)
         for step in steps:
             apply(sandbox, *step)

@@ -7,7 +7,6 @@ from kundun.commands.problems import recent_losses
 from kundun.declarations.records import Component
 from kundun.declarations.results import HealthResult
 from kundun.declarations.sections import Health
-from kundun.index.selecting.watcher import HAS_INOTIFY
 from kundun.index.status import include_warnings, index_status
 from kundun.project.project import Project
 from kundun.system.mounts import remote_file_system
@@ -108,14 +107,14 @@ def _watcher(project: Project) -> Component:
         return Component("ok", "Not needed: a command sweeps before it answers.")
     if watcher := watching.usable_watcher():
         detail = f"Watching {count_of(watcher.watch_count, 'folder')}."
+        if watcher.doubt:
+            return Component("warning", f"The last call swept. {watcher.doubt}")
         if watcher.overflows:
             return Component(
                 "warning", f"{detail} {count_of(watcher.overflows, 'overflow')} forced a sweep."
             )
         return Component("ok", detail)
-    return Component(
-        "warning" if HAS_INOTIFY else "ok", f"Every call sweeps. {watching.fallback_reason}"
-    )
+    return Component("warning", f"Every call sweeps. {watching.fallback_reason}")
 
 
 def _cleanup(project: Project) -> Component:

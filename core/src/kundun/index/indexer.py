@@ -13,8 +13,8 @@ from kundun.index.reading.cache import FileCache
 from kundun.index.reading.view import Index
 from kundun.index.schema import read_meta
 from kundun.index.selecting.walk import Walker
-from kundun.index.selecting.watcher import Watching
 from kundun.index.sensitive import is_database_dump
+from kundun.index.watching.choice import Watching
 from kundun.index.writing.difference import Changes, compare
 from kundun.index.writing.history import CLOSE_OPEN_SCANS, recent_runs
 from kundun.index.writing.layout import Layout

@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 
-from kundun.index.selecting.watcher import Watching
+from kundun.index.watching.choice import Watching
 from kundun.index.writing.refresh import Stopped
 from kundun.project.project import Project
 from kundun.store.faults import DAMAGE
@@ -14,7 +14,7 @@ SETTLE_SECONDS = 0.15  # editors and git write in bursts
 TICK_SECONDS = 0.25
 POLL_SECONDS = 2.0
 POLL_FRACTION = 0.05  # of one core, at most, goes to polling without a watcher
-# inotify sees no edit made through a hard link outside the project.
+# A watcher sees no edit made through a hard link outside the project.
 SAFETY_SWEEP_SECONDS = 600.0
 
 
@@ -39,7 +39,8 @@ class BackgroundIndexer:
 
     def _sweep_pause(self, took: float) -> float:
         """Return the seconds until the next sweep. Only a process that reacts to edits polls."""
-        if self._watching.watcher or self._project.role == "mcp":
+        watcher = self._watching.watcher
+        if (watcher and not watcher.doubt) or self._project.role == "mcp":
             return SAFETY_SWEEP_SECONDS
         return min(max(POLL_SECONDS, took / POLL_FRACTION), 30 * POLL_SECONDS)
 

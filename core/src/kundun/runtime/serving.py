@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from kundun.declarations.jobs import Job
-from kundun.index.selecting.watcher import Watching
+from kundun.index.watching.choice import Watching
 from kundun.project.project import Project
 from kundun.runtime.background import BackgroundIndexer
 from kundun.values.errors import describe
@@ -38,7 +38,7 @@ def serving(project: Project, role: str, take_snapshots: Callable[[], None]) -> 
     project.role = role
     threads.append(_start("snapshots", keep_snapshots))
     warn = partial(project.report, "watcher", severity="warning")
-    watching = project.indexer.watching = Watching(project.root, stop, warn)
+    watching = project.indexer.watching = Watching(project.stores, stop, warn)
     threads.append(_start("indexer", BackgroundIndexer(project, watching).run))
     starter = _start("jobs", start_jobs)  # their imports must not delay a handshake
     try:

@@ -17,6 +17,7 @@ from kundun.config.settings import CoreSettings
 from kundun.index.languages import Languages
 from kundun.index.selecting.ignore import RuleSet, first_verdict, parse_rules
 from kundun.index.selecting.selection import Selection
+from kundun.index.selecting.spelling import Spellings
 from kundun.index.selecting.tracked import TrackedFiles
 from kundun.index.sensitive import is_sensitive
 from kundun.system.files import change_times_in, stamp
@@ -87,6 +88,8 @@ class Walker:
         self._entering = entering
         self._selection = Selection(settings.include, settings.exclude)
         self._fold_case = _folds_case(root)
+        self._has_aliases = self._fold_case or sys.platform in ("darwin", "win32")
+        self._spellings = Spellings()
         self._scopes: dict[str, Scope] = {}
         self._repositories: dict[str, TrackedFiles] = {}
         self._change_times: dict[str, int] = {}  # of the folder being listed
@@ -94,6 +97,7 @@ class Walker:
 
     def walk_all(self) -> dict[str, Found]:
         self._scopes.clear()
+        self._spellings = Spellings()
         self._repositories = {"": TrackedFiles(self._root, "")}
         self.left_out = 0
         found: dict[str, Found] = {}
@@ -116,6 +120,8 @@ class Walker:
             while path and (folder := path.rpartition("/")[0]) not in self._scopes:
                 path = folder
             starts.add(path)
+        if self._has_aliases:
+            starts = self._spellings.meanings(starts)
         if "" in starts:
             return [""]
         return sorted(path for path in starts if starts.isdisjoint(_ancestors(path)))
@@ -124,18 +130,42 @@ class Walker:
         """Walk what `widen` returned."""
         found: dict[str, Found] = {}
         folders: list[tuple[str, Scope]] = []
+        changed: dict[str, list[str]] = {}
         for path in starts:
             if self._scopes.pop(path, None):
                 below = path + "/"
                 self._scopes = {k: v for k, v in self._scopes.items() if not k.startswith(below)}
             folder, _, name = path.rpartition("/")
-            try:
-                status = os.lstat(self._prefix + path)
-            except OSError:
-                continue
-            self._visit(path, name, status, self._scopes[folder], folders, found)
+            changed.setdefault(folder, []).append(name)
+        for folder, names in changed.items():
+            prefix = f"{folder}/" if folder else ""
+            for name, status in self._statuses(folder, names):
+                self._visit(prefix + name, name, status, self._scopes[folder], folders, found)
         self._descend(folders, found)
         return found
+
+    def _statuses(self, folder: str, names: list[str]) -> list[tuple[str, os.stat_result]]:
+        """Return the status of each of these names that the folder holds, spelled just so."""
+        statuses = []
+        entries = None
+        for name in names:
+            with suppress(OSError, KeyError):
+                if self._has_aliases:
+                    # Only a listing tells the true name and, on Windows, gives a sweep's stamps.
+                    entries = entries or self._list(folder)
+                    status = entries[name].stat(follow_symlinks=False)
+                else:
+                    status = os.lstat(os.path.join(self._prefix + folder, name))
+                statuses.append((name, status))
+        return statuses
+
+    def _list(self, folder: str) -> dict[str, os.DirEntry[str]]:
+        with os.scandir(self._prefix + folder) as listing:
+            entries = {entry.name: entry for entry in listing}
+        self._change_times = change_times_in(self._prefix + folder)
+        if self._has_aliases:
+            self._spellings.remember(folder, entries)
+        return entries
 
     def steps_to(self, path: str) -> list[Step]:
         """Go down to a path as far as a walk would. Use a new walker for this.
@@ -171,8 +201,7 @@ class Walker:
             folder, scope = folders.pop()
             self._entering(folder)  # before the listing, so that a watcher misses nothing
             try:
-                with os.scandir(self._prefix + folder) as listing:
-                    entries = {entry.name: entry for entry in listing}
+                entries = self._list(folder)
             except OSError as error:
                 if not isinstance(error, FileNotFoundError | NotADirectoryError):
                     found[folder or "."] = Found(1, 0, 0, "unreadable")
@@ -185,7 +214,6 @@ class Walker:
                     continue
                 scope = entered
             self._scopes[folder] = scope
-            self._change_times = change_times_in(self._prefix + folder)
             for name, entry in entries.items():
                 try:
                     # The listing already says what is a folder, except that it hides junctions.

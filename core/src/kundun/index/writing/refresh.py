@@ -8,7 +8,7 @@ from kundun.config.settings import CoreSettings
 from kundun.index.languages import Languages
 from kundun.index.schema import PARSER_MISSING, read_meta, write_meta
 from kundun.index.selecting.walk import Walker
-from kundun.index.selecting.watcher import Watching
+from kundun.index.watching.choice import Watching
 from kundun.index.writing.difference import Changes, Difference, compare
 from kundun.index.writing.history import ScanRun, announce_changes
 from kundun.index.writing.layout import Layout
