@@ -15,9 +15,10 @@ VAGUE_WORDS = """
     available behavior behaviour class code defined file flow function handling happen helper
     implementation logic management mechanism method support used work
 """
+# "Page" is not among them, since many applications store or count pages.
 SCREEN_WORDS = """
     button checkbox click css dialog display dropdown form hide html icon input label layout link
-    menu modal page screen show style tab template text tooltip ui ux view wording
+    menu modal screen show style tab template text tooltip ui ux view wording
 """
 WORD_FORMS = """
     apply applied, build built, catch caught, choose chosen, compose composition, define definition,
