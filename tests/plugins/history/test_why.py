@@ -2,6 +2,7 @@
 
 import pytest
 
+from kundun.api import Git
 from kundun_history import tracing
 
 FEE = "def fee(cents):\n    rate = rate_for(cents, 'card')\n    return max(cents // rate, 30)\n"
@@ -172,3 +173,36 @@ def test_the_commits_do_not_depend_on_the_users_git_settings(project, setting):
     project.commit("Rename the file")
     project.git("config", *setting.split("="))
     assert told(project, "fee", "change") == [("Rename the file", "moved"), ("Add fees", "added")]
+
+
+def test_a_story_is_read_once_for_each_head(project, monkeypatch):
+    raised = change(project, "Raise the floor", "30", "45")
+    first = project.call("explain_history", target="fee")
+    with monkeypatch.context() as patch:
+        patch.setattr(tracing.Tracer, "steps", None)
+        assert project.call("explain_history", target="fee") == first
+    project.git("revert", "--no-edit", raised)
+    assert reverted(project) == {raised[:10]}
+
+
+def test_a_search_goes_on_where_the_last_one_stopped(project, monkeypatch):
+    for floor in range(31, 35):
+        change(project, f"Make it {floor}", str(floor - 1), str(floor))
+    judged, kind = [], tracing.Tracer._kind
+    monkeypatch.setattr(tracing.Tracer, "_kind", lambda *given: judged.append(1) or kind(*given))
+    with monkeypatch.context() as patch:
+        patch.setattr(tracing, "MOST_COMMITS", 3)
+        assert len(told(project, "fee")) == 2
+    assert len(told(project, "fee")) == len(judged) == 5
+
+
+def test_what_follows_from_a_failure_of_git_is_not_kept(project, monkeypatch):
+    run_bytes = Git.run_bytes
+
+    def failing(git, command, *arguments, **options):
+        return None if command == "log" else run_bytes(git, command, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Git, "run_bytes", failing)
+        assert told(project, "fee") == []
+    assert told(project, "fee") == [("Add fees",)]

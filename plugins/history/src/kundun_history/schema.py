@@ -1,4 +1,4 @@
-"""This plugin's tables. They are in the index, so they are rebuilt with it."""
+"""This plugin's tables. All are derived from git, and can be rebuilt."""
 
 from kundun.api import Migration
 
@@ -21,8 +21,10 @@ CREATE VIRTUAL TABLE history_words USING fts5 (
 """
 
 GRAFTS = "ALTER TABLE history_state ADD COLUMN grafts TEXT"
+ANSWERS = "CREATE TABLE history_answers (question TEXT PRIMARY KEY, answer TEXT NOT NULL)"
 
 MIGRATIONS = (
     Migration(name="log", store="index", apply=TABLES),
     Migration(name="grafts", store="index", apply=GRAFTS),
+    Migration(name="answers", store="activity", apply=ANSWERS),
 )

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
-from kundun.api import FileChange, Location, Project, Symbol, changes_since
+from kundun.api import FileChange, Git, Location, Project, Symbol, changes_since
 from kundun_contracts.similarity import CodeWords, best_matches
+from kundun_history.cache import Answers
 from kundun_history.reverts import is_revert
 from kundun_history.versions import Blobs, Commit, Revision, Version, read_log
 
@@ -14,6 +16,7 @@ MOST_COMMITS = 2_000
 BATCH_COMMITS = 25
 MOST_READ_FILES = 200  # of one commit, to find where some code came from
 MOST_PARSED_FILES = 4
+BLOB_CHARACTERS = 12
 Kind = Literal["added", "changed", "moved", "removed"]
 Pair = tuple[Version, Version]
 
@@ -40,16 +43,29 @@ class Step(NamedTuple):
 class Tracer:
     """Walks back from HEAD. `stopped_at` is the date at which time or readable versions ran out."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, git: Git) -> None:
         self._project = project
-        self._blobs = Blobs(project)
+        self._git = git
+        self._blobs = Blobs(project, git)
+        self._answers = Answers(project)
+        self._kinds: dict[Place, dict[str, Kind | None]] = {}  # by `_change_id`
         self._deadline = time.monotonic() + SECONDS
         self._sources: list[str] = []  # the code's latest texts, which save most parses
         self.stopped_at: str | None = None
 
-    def steps(self, location: Location) -> Iterator[Step]:
-        """Yield the newest first."""
-        place, tips = self._committed_place(location), ["HEAD"]
+    @property
+    def has_read_all(self) -> bool:
+        return not (self.stopped_at or self._blobs.has_gaps)
+
+    def steps(self, place: Place | None, limit: int) -> list[Step]:
+        """Return the newest first. What each commit did is kept, so a later search gets further."""
+        steps = list(islice(self._steps(place), limit))
+        for visited, kinds in self._kinds.items():
+            self._answers.put("kinds", visited, answer=kinds)
+        return steps
+
+    def _steps(self, place: Place | None) -> Iterator[Step]:
+        tips = ["HEAD"]
         while place and (earlier := (yield from self._steps_at(place, tips))):
             place, move = earlier
             tips = self._tips_without(move, tips)
@@ -58,13 +74,13 @@ class Tracer:
         """Return the last commits that lack a move: its parent, and branches merged after it."""
         revisions = "\n".join([*tips, f"^{move.sha}"]).encode()
         arguments = ("rev-list", "--ancestry-path", "--parents", "--stdin")
-        listing = self._project.git.run(*arguments, input=revisions) or ""
-        parents = self._project.git.run("rev-parse", f"{move.sha}^@") or ""
+        listing = self._git.run(*arguments, input=revisions) or ""
+        parents = self._git.run("rev-parse", f"{move.sha}^@") or ""
         later = {"HEAD", move.sha, *(line.partition(" ")[0] for line in listing.split("\n"))}
         found = dict.fromkeys([*parents.split(), *tips, *listing.split()])
         return [tip for tip in found if tip not in later]
 
-    def _committed_place(self, location: Location) -> Place | None:
+    def committed_place(self, location: Location) -> Place | None:
         """Return where HEAD has the code, which the working tree may have moved."""
         project, place = self._project, Place(location.file.path, location.span.symbol)
         changes = changes_since(project) or []
@@ -86,24 +102,28 @@ class Tracer:
     ) -> Generator[Step, None, tuple[Place, Commit] | None]:
         """Yield the steps since the code came to a place. Return its earlier place and the move."""
         arguments = ("--no-renames", "--date-order", f"-{MOST_COMMITS}", "--stdin")
-        log = read_log(self._project.git, *arguments, "--", place.path, input="\n".join(tips))
+        log = read_log(self._git, *arguments, "--", place.path, input="\n".join(tips))
         commits = [commit for commit in log or () if commit.revisions]
         self._sources = []
+        kinds = self._kinds.setdefault(place, self._answers.get("kinds", place) or {})
         for position, commit in enumerate(commits):
             if position % BATCH_COMMITS == 0:
-                self._load(c.revisions[0] for c in commits[position : position + BATCH_COMMITS])
+                batch = commits[position : position + BATCH_COMMITS]
+                self._load(c.revisions[0] for c in batch if _change_id(c) not in kinds)
+            revision, change = commit.revisions[0], _change_id(commit)
             is_over = time.monotonic() > self._deadline or position == MOST_COMMITS - 1
-            if is_over or not self._blobs.can_read(commit.revisions[0]):
+            if is_over or not (change in kinds or self._blobs.can_read(revision)):
                 self.stopped_at = commit.date
                 break
-            own = self._pair(commit.revisions[0])
-            kind = self._kind(place, commit.revisions[0], own)
-            if kind == "added" and (was := self._origin_in(commit, place, own)):
+            if change not in kinds:
+                kinds[change] = self._kind(place, revision, self._pair(revision))
+            kind = kinds[change]
+            if kind == "added" and (was := self._origin_in(commit, place, self._pair(revision))):
                 yield Step(commit, "moved", was)
                 return was, commit
             if kind:
                 yield Step(commit, kind)
-            elif position == len(commits) - 1 and not commit.revisions[0].old_blob:
+            elif position == len(commits) - 1 and not revision.old_blob:
                 # The file came without the code, so a branch may have added it under the old name.
                 renamed = _rename_to(place.path, self._revisions_of(commit))
                 return (place._replace(path=renamed.old_path), commit) if renamed else None
@@ -140,9 +160,7 @@ class Tracer:
     def _revisions_of(self, commit: Commit) -> list[Revision]:
         """Return a commit's changes to files that were there before."""
         # Finding renames fails in a partial clone that lacks one of the commit's files.
-        logs = (
-            read_log(self._project.git, way, "-1", commit.sha) for way in ("-M", "--no-renames")
-        )
+        logs = (read_log(self._git, way, "-1", commit.sha) for way in ("-M", "--no-renames"))
         whole: list[Commit] = next(filter(None, logs), [])
         return [r for found in whole for r in found.revisions if r.old_blob]
 
@@ -156,6 +174,12 @@ class Tracer:
         others = [r for r in revisions if r.old_path.endswith(suffix)][:MOST_READ_FILES]
         self._load(others)
         return _origin(place, own, map(self._pair, others))
+
+
+def _change_id(commit: Commit) -> str:
+    """Name a file's change by its blobs: a commit's own changes as a shallow clone is deepened."""
+    revision = commit.revisions[0]
+    return f"{revision.old_blob[:BLOB_CHARACTERS]}..{revision.blob[:BLOB_CHARACTERS]}"
 
 
 def _rename_to(path: str, revisions: Iterable[Revision]) -> Revision | None:

@@ -81,13 +81,14 @@ class Version:
 class Blobs:
     """Reads blobs from git, several at a time. An unreadable blob has an empty text."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, git: Git) -> None:
         self._project = project
+        self._git = git
         self._texts: dict[str, str | None] = {"": ""}
         self._versions: dict[tuple[str, str], Version] = {}
 
     def load(self, blobs: list[str]) -> None:
-        git, largest = self._project.git, self._project.config.core.max_file_size_kb * 1024
+        git, largest = self._git, self._project.config.core.max_file_size_kb * 1024
         wanted = [blob for blob in dict.fromkeys(blobs) if blob not in self._texts]
         if not wanted:
             return
@@ -102,6 +103,10 @@ class Blobs:
             raw = stream.read(int(header[2]) + 1)[:-1]
             text = decode(raw)
             self._texts[header[0].decode()] = None if "\0" in text else text
+
+    @property
+    def has_gaps(self) -> bool:
+        return None in self._texts.values()
 
     def can_read(self, revision: Revision) -> bool:
         """False where a loaded blob is too large or binary, or a partial clone lacks it."""
