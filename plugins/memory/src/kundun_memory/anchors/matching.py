@@ -15,6 +15,7 @@ LANDMARK = r"(?<!\w)\w{2,40}(?!\w)"
 STRETCH = 4
 SLACK_LINES = 30
 KEPT_DEFINITIONS = 2_000
+KEPT_FILES = 50
 
 
 def fingerprint(tokens: Iterable[str], names: Collection[str]) -> str:
@@ -63,6 +64,7 @@ class Code:
         self._words: dict[Location, CodeWords] = {}
         # Anchors that are made together are compared with the same neighbours.
         self.source = lru_cache(KEPT_DEFINITIONS)(self._source)
+        self._by_name = lru_cache(KEPT_FILES)(self._group_by_name)
         self.tokens = lru_cache(KEPT_DEFINITIONS)(self._tokens)
         self.canonical_tokens = lru_cache(KEPT_DEFINITIONS)(self._canonical_tokens)
 
@@ -88,7 +90,13 @@ class Code:
         """Return the file itself, or its definitions of a qualified name, overloads included."""
         if symbol is None:
             return [Location(file, None)]
-        return [found for found in self.definitions_in(file) if name_of(found) == symbol]
+        return self._by_name(file).get(symbol, [])
+
+    def _group_by_name(self, file: File) -> dict[str | None, list[Location]]:
+        groups: dict[str | None, list[Location]] = {}
+        for location in self.definitions_in(file):
+            groups.setdefault(name_of(location), []).append(location)
+        return groups
 
     def definitions_in(self, file: File) -> list[Location]:
         return [Location(file, symbol) for symbol in self.index.symbols(file)]

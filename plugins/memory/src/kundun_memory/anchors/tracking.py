@@ -188,7 +188,8 @@ class _Tracker:
     def follow(self, known: Mapping[Anchor, LastSeen | None]) -> dict[Anchor, LastSeen]:
         locations: dict[Anchor, LastSeen] = {}
         gone: dict[Anchor, LastSeen] = {}
-        for anchor, stored in known.items():
+        # File by file, so that each is parsed once however many anchors it has.
+        for anchor, stored in sorted(known.items(), key=lambda pair: (pair[1] or pair[0]).path):
             last = stored or LastSeen(anchor.path, anchor.symbol, False, self._identity)
             if last.identity != self._identity:
                 last = LastSeen(last.path, last.symbol, False, self._identity)
