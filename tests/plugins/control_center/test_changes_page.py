@@ -191,7 +191,7 @@ def test_the_memory_page_imports_another_tools_notes(site, visit):
     expect(page.locator("#importable")).to_contain_text("Serena has 1 note for this project")
     press(page, "Import")
 
-    expect(page.locator("#toasts")).to_contain_text("Imported memories: 1. Tasks: 0.")
+    expect(page.locator("#toasts")).to_contain_text("Imported 1 memory and 0 tasks.")
     expect(page.locator("#memories")).to_contain_text("works in cents")
     expect(page.locator("#importable")).to_be_hidden()
     refused = site.client.post("/api/import_source", json={"source": "serena", "folder": "tests"})

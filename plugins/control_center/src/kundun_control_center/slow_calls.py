@@ -13,7 +13,7 @@ KEPT_CALLS = 8
 # No version covers all that a reply depends on, so it also ages: the slower, the later.
 REST_PER_SECOND = 10
 SHORTEST_REST_SECONDS = 3.0
-LONGEST_REST_SECONDS = 60.0
+LONGEST_REST_SECONDS = 300.0
 
 
 class Answer(NamedTuple):

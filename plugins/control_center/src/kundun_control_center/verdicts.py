@@ -35,10 +35,13 @@ def verdict_of(visit: Visit, seconds: float = PAGE_SECONDS) -> Answer:
     return calls.answer("check_changes", version, seconds, base=base_of(visit), detailed=True)
 
 
-def impact_of(visit: Visit) -> Answer:
+def impact_of(visit: Visit, verdict: Reply) -> Answer:
+    """This is far slower than a check, so a further edit of the same code does not start it."""
     if not visit.project.offers("analyze_impact"):
         return Answer()
-    calls, version = visit.project.state(SlowCalls), _code_version(visit)
+    paths = (file["relativePath"] for file in verdict["changedFiles"])
+    version = (*paths, *map(target_of, verdict["changedDefinitions"]))
+    calls = visit.project.state(SlowCalls)
     return calls.answer("analyze_impact", version, GLANCE_SECONDS, base=base_of(visit), limit=1)
 
 
@@ -49,8 +52,10 @@ def base_of(visit: Visit) -> str | None:
 
 def _code_version(visit: Visit) -> Hashable:
     project = visit.project
-    with project.scope(visit.caller):
-        return project.index.version, project.git.head()
+    with project.scope(visit.caller) as call:
+        version = project.index.version, project.git.head()
+    visit.heed_scan(call.extras)
+    return version
 
 
 def conclusion(verdict: Reply) -> Conclusion:

@@ -44,10 +44,14 @@ class Visit:
         """Run an operation exactly as `/api/<operation>` would."""
         reply = self.project.dispatch(operation, arguments, self.caller).reply
         self.notes |= dict.fromkeys(reply.get("notes", ()))
+        self.heed_scan(reply)
+        return reply
+
+    def heed_scan(self, reply: Reply) -> None:
+        """If a reply did not wait for a scan, have the page say so and wait no more."""
         if "indexing" in reply:
             self.scan = reply["indexing"]
             self.caller = attrs.evolve(self.caller, wait_limit=MOMENT_SECONDS, scan_limit=0)
-        return reply
 
     def notices(self, failure: KundunError | None = None) -> dict[str, str]:
         """Return the texts for the top of the page with their tones, each cause once."""

@@ -22,11 +22,10 @@ class FileRow(NamedTuple):
 
 def load(visit: Visit) -> dict[str, Any]:
     answer = verdicts.verdict_of(visit)
-    # The tests take longer to find, and the graph serves one call at a time.
-    is_changed = answer.reply and answer.reply["changedFiles"]
-    impact = Answer(is_pending=True)
-    if not answer.is_pending:
-        impact = verdicts.impact_of(visit) if is_changed else Answer()
+    # The tests come second, since the graph serves one call at a time.
+    impact = Answer()
+    if answer.reply and answer.reply["changedFiles"]:
+        impact = verdicts.impact_of(visit, answer.reply)
     return {
         "answer": answer,
         "impact": impact,

@@ -21,6 +21,8 @@ class Departure(NamedTuple):
 def load(visit: Visit, asked: str) -> dict[str, Any] | None:
     """Return None if nothing suggests that the project ever had it."""
     answer = verdicts.verdict_of(visit)
+    if visit.scan:  # it may only not be indexed yet
+        return None
     verdict = answer.reply or {}
     departures = [
         Departure(target, now, _stranded(verdict, target))
