@@ -339,6 +339,26 @@ APPLICATIONS = {
         GET /trpc/up
         """,
     ),
+    "fastify's autoload": (
+        {
+            "src/app.js": """
+                import Fastify from 'fastify'
+                import autoload from '@fastify/autoload'
+                import { join } from 'node:path'
+                Fastify().register(autoload, {
+                  dir: join(import.meta.dirname, 'routes'),
+                  routeParams: true,
+                  options: { prefix: '/v1' },
+                })
+            """,
+            "src/routes/home.js": "export default async (app) => { app.get('/', () => 1) }",
+            "src/routes/pots/_id/a.js": "export default (app) => { app.put('/lid', () => 1) }",
+        },
+        """
+        GET /v1
+        PUT /v1/pots/:id/lid
+        """,
+    ),
     "next": (
         {
             "package.json": '{"dependencies": {"next": "15"}}',
@@ -361,12 +381,14 @@ APPLICATIONS = {
                 export function load() {}
                 export const actions = { save: async () => {} } satisfies Actions
             """,
+            "src/routes/@[user]/+page.svelte": "<h1>User</h1>",
             "src/routes/about/+page.svelte": "<h1>About</h1>",
             "src/routes/api/[...rest]/+server.js": "export const DELETE = () => {}",
         },
         """
         GET /[id] load
         POST /[id] actions.save
+        GET /@[user]
         GET /about
         DELETE /api/[...rest] DELETE
         """,

@@ -23,6 +23,7 @@ from kundun_treesitter.values import expression
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 NEXT_FILES = r"(?:^|/)(?:app/((?:.+/)?)(page|route)|pages/((?!_).+?)(?<!\.test))\.[jt]sx?$"
+SLOT = r"(?<![^/])@[^/]*"
 SVELTE_FILES = (
     r"(?:^|/)src/routes/((?:.+/)?)\+(server|page\.server|page)(?:@[^/]*)?\.(?:[jt]s|svelte)$"
 )
@@ -65,7 +66,7 @@ def _exported_again(pending: Pending, values: Sequence[Value]) -> Iterator[Decla
 
 
 def _without_groups(folders: str) -> str:
-    return "/".join(part for part in folders.split("/") if part[:1] not in "(@")
+    return "/".join(part for part in folders.split("/") if part[:1] not in "(")
 
 
 def folder_path(file_path: str) -> str:
@@ -78,7 +79,7 @@ def next_routes(document: Document) -> Iterator[Declaration]:
         written = folders or re.sub(r"(?:^|/)index$", "", page)
         if re.search(r"(?:^|/)(?:_|\(\.)", written):  # private, or intercepting another route
             return
-        path = _without_groups(written).replace("%5F", "_")
+        path = _without_groups(re.sub(SLOT, "", written)).replace("%5F", "_")
         if role == "route":
             yield from _handlers(document, path)
             continue

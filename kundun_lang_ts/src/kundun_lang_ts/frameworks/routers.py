@@ -1,5 +1,6 @@
 """Express, Koa, Hono and Fastify, whose routes are all calls of a router's methods."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
@@ -70,10 +71,19 @@ def routes(document: Document) -> Iterator[Declaration]:
             yield route
     for call in code.calls(rf"\.({'|'.join(MOUNTS)}){generics}\("):
         is_route = (call.name == "route" and not call[1]) or (call.name == "register" and call[2])
-        if call[0] and not is_route:
+        if call.name == "register" and call[1].option("dir") and "/autoload" in document.text:
+            given = [
+                expression(call.receiver),
+                expression(call[1]),
+                posixpath.dirname(document.path),
+            ]
+            yield Pending("autoload", call.name_token.line, given)
+        elif call[0] and not is_route:
             given = [expression(node) for node in (call.receiver, *call.items)]
             prefix = prefixes.get(call.receiver.text, "")
             yield Pending(call.name, call.name_token.line, [prefix, *given])
+    for token in code.tokens(r"(?:export const |exports\.)(autoPrefix|prefixOverride)\b"):
+        yield Unread(token.line)
 
 
 def _route(call: Node, prefix: forms.Expression | None) -> Route | None:
@@ -166,6 +176,9 @@ def routing(router: Value) -> Routing | None:
 
 
 def mounts(pending: Pending, values: Sequence[Value]) -> Iterator[Declaration]:
+    if pending.kind == "autoload":
+        yield _autoloaded(values[0], values[1], values[2].text, pending.line)
+        return
     own, router, *given = values
     if not (found := routing(router)):
         return
@@ -191,6 +204,28 @@ def mounts(pending: Pending, values: Sequence[Value]) -> Iterator[Declaration]:
             # Middleware that is not followed is no loss: a router's routes stay partial anyway.
             if value.is_known or (prefix and value is mounted[-1] and found.is_certain):
                 yield Mount(f"{own.text}/{prefix}", pending.line, (), router, mounted=value)
+
+
+def _autoloaded(router: Value, settings: Value, home: str, line: int) -> Mount | Unread:
+    """Return the mount of a folder of plugins. `@fastify/autoload` makes its folders prefixes."""
+    below = re.fullmatch(r"\$\{\w*(?i:dirname)\}([^$]*)", settings.member("dir").text)
+    naming = settings.member("dirNameRoutePrefix")
+    if not below or (naming and not naming.is_text):
+        return Unread(line)
+    folder = posixpath.normpath(posixpath.join(home, below[1].lstrip("/")))
+    spell = _with_parameters if settings.member("routeParams").text == "true" else str
+    return Mount(
+        settings.member("options").member("prefix").text,
+        line,
+        None,
+        router,
+        within=f"{folder}/".removeprefix("./"),
+        by_folder=None if naming.text == "false" else spell,
+    )
+
+
+def _with_parameters(folders: str) -> str:
+    return re.sub(r"(?<![^/])_|__", ":", folders)
 
 
 def _plugin(given: Value) -> Value:

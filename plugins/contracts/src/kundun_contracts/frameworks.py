@@ -89,6 +89,7 @@ class Mount(NamedTuple):
     mounted:  the router, list or function as a value, or a module's name. If neither it nor
               `target` can be followed, the line is `Unread`.
     within:   with no target, it serves only the files whose path begins so.
+    by_folder: returns what the folders between `within` and a file add to the prefix.
     only:     picks the routes that it serves, by their own methods and paths.
     is_inner: the prefix becomes part of the own path of each route in a mounted class, and so
               follows all other prefixes.
@@ -107,6 +108,7 @@ class Mount(NamedTuple):
     within: str = ""
     only: Callable[[Route], bool] | None = None
     is_inner: bool = False
+    by_folder: Callable[[str], str] | None = None
 
 
 class Name(NamedTuple):

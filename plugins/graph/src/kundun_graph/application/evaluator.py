@@ -289,7 +289,7 @@ def _result(call: Evaluated) -> Evaluated:
     callee = call.callee
     if method == "freeze" and callee.origin == "Object.freeze":
         return call.argument(0)
-    if method.lower() == "join" and PATH_JOINS.fullmatch(callee.origin):
+    if callee.name.lower() == "join" and PATH_JOINS.fullmatch(callee.origin):
         return Evaluated(re.sub("/+", "/", "/".join(part.text for part in call.items)), scope)
     if isinstance(callee.form, forms.Function):
         result, frames = callee.form.result, (Frame(callee.form.line, call), *callee.scope.frames)

@@ -152,7 +152,11 @@ def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tu
             mounts = [(mounting, mount) for mounting, mount in mounts if mounting.file in near]
         found = [
             Prefix(
-                (*outer.parts, str(mount.prefix), "" if mount.replaces else own.prefix),
+                (
+                    *outer.parts,
+                    _prefix_for(mount, declared.file),
+                    "" if mount.replaces else own.prefix,
+                ),
                 outer.name + mount.name_prefix + own.name_prefix,
                 outer.calls | mounting.calls,
             )
@@ -163,6 +167,13 @@ def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tu
         if found:
             return tuple(dict.fromkeys(found))[:MAX_PREFIXES]
     return (Prefix(("" if own.is_root else UNKNOWN_PART, own.prefix), own.name_prefix),)
+
+
+def _prefix_for(mount: Mount, file: File) -> str:
+    if not mount.by_folder:
+        return str(mount.prefix)
+    folders = file.path.removeprefix(mount.within).rpartition("/")[0]
+    return f"{mount.prefix}/{mount.by_folder(folders)}"
 
 
 def _is_global(declared: Declared) -> bool:
