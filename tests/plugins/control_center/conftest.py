@@ -80,7 +80,7 @@ def shared_site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    """KUNDUN_TEST_FIREFOX names a Firefox to drive in place of Chromium."""
+    """KUNDUN_TEST_FIREFOX names a Firefox to drive in place of Chromium: see the manual."""
     firefox = os.environ.get("KUNDUN_TEST_FIREFOX")
     program = next(filter(None, map(shutil.which, [firefox] if firefox else BROWSERS)), None)
     if program is None:

@@ -97,7 +97,8 @@ def test_a_rebuild_shows_its_progress_and_holds_no_page_up(site, visit, monkeypa
         press(page, "Rebuild")
         expect(page.locator(".progress")).to_contain_text(re.compile(r"Scanning\s+0 of \d+ files"))
         expect(visit("dashboard").locator(".strip")).to_contain_text("Indexing 0 of")
-        for path in ("memory", "diagnostics", "code?q=price"):
+        assert "once the scan has ended" in site.client.get("/ui/diagnostics").text
+        for path in ("memory", "code?q=price"):
             expect(visit(path).locator("#problems")).to_contain_text("Indexing has reached 0 of")
         expect(page.locator("#results")).to_contain_text("shop/cart.py")
     expect(page.locator("#problems")).to_be_hidden()

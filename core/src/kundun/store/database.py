@@ -181,8 +181,8 @@ class Store:
     @contextmanager
     def _transaction(self) -> Iterator[apsw.Connection]:
         db = self.db
-        if self._thread.fault:
-            raise self._thread.fault
+        if fault := getattr(self._thread, "fault", None):  # `relocate` may have come in between
+            raise fault
         with db:
             yield db
         if self._was_replaced():

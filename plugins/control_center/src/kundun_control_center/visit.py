@@ -53,6 +53,11 @@ class Visit:
             self.scan = reply["indexing"]
             self.caller = attrs.evolve(self.caller, wait_limit=MOMENT_SECONDS, scan_limit=0)
 
+    def meets_scan(self) -> bool:
+        """Return whether a scan is running that pages do not wait for."""
+        self.call("recent_changes", limit=1)  # the cheapest call that reads the index
+        return self.scan is not None
+
     def notices(self, failure: KundunError | None = None) -> dict[str, str]:
         """Return the texts for the top of the page with their tones, each cause once."""
         errors = [str(error) for error in (self.config_error, failure) if error]

@@ -9,6 +9,9 @@ FINDINGS_A_PAGE = 50
 
 
 def load(visit: Visit) -> dict[str, Any]:
+    languages = sorted(visit.call("index_status")["languages"])
+    if visit.meets_scan():  # listing first checks what is unchecked, which takes seconds then
+        return {"found": {}, "counts": {}, "languages": languages}
     place = {"language": visit.get("language"), "path": visit.get("path"), "query": visit.get("q")}
     found = visit.page_of("list_findings", FINDINGS_A_PAGE, severity=visit.get("severity"), **place)
     # The tiles choose a severity, so they count without that filter.
@@ -16,7 +19,7 @@ def load(visit: Visit) -> dict[str, Any]:
     return {
         "found": found,
         "counts": counts,
-        "languages": sorted(visit.call("index_status")["languages"]),
+        "languages": languages,
         "page_size": FINDINGS_A_PAGE,
         "unfinished": bool(found.get("filesPending")),
     }

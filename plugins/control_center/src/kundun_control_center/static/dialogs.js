@@ -22,22 +22,19 @@ export function discard(part) {
   for (const form of part.querySelectorAll("form[data-post]")) form.reset();
 }
 
-async function askBeforeClosing(event) {
-  const dialog = document.querySelector("dialog.wide[open]");
-  if (question.open || !dialog || !hasDraft(dialog)) return;
-  event.preventDefault();
-  if (await mayDiscard(dialog)) dialog.close();
-}
-
 document.addEventListener("click", (event) => {
   const opener = event.target.closest("[data-open]");
   if (opener) document.getElementById(opener.dataset.open).showModal();
   event.target.closest("[data-close]")?.closest("dialog").close();
 });
 
-// The key itself is held back, because a browser lets a page refuse `cancel` only once in a row.
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && !event.isComposing) askBeforeClosing(event);
+// The key is handled here, since a browser lets a page refuse `cancel` only once in a row, and may
+// close a question together with the dialog beneath it.
+document.addEventListener("keydown", async (event) => {
+  const dialog = question.open ? question : document.querySelector("dialog[open]");
+  if (event.key !== "Escape" || event.isComposing || !dialog) return;
+  event.preventDefault();
+  if (await mayDiscard(dialog)) dialog.close();
 });
 
 // A dialog that was left opens afresh. `close` does not bubble.
