@@ -17,7 +17,7 @@ from .browsing import press
 HOLD_SECONDS = 120
 CUT_OFF = """() => [...document.querySelectorAll("main :is(a, td, .grow, .clip)")]
   .filter((part) => part.textContent.includes("needle") && part.checkVisibility())
-  .filter((part) => part.scrollWidth > part.clientWidth + 1
+  .filter((part) => (part.clientWidth && part.scrollWidth > part.clientWidth + 1)
     || part.getBoundingClientRect().right > innerWidth)
   .map((part) => part.textContent)"""
 
@@ -153,7 +153,7 @@ def test_escape_asks_before_it_drops_a_draft(visit):
 def test_switching_projects_or_leaving_asks_before_it_drops_a_draft(make_sandbox, visit):
     make_sandbox({"a.md": "A"}).call("scan_project")
     page = visit("settings")
-    page.get_by_label("Max file size").fill("64")
+    page.get_by_label("Project name").fill("Half")
     page.locator(".setting summary").click()
     page.locator(".setting .menu button").first.click()
     press(page.locator("#confirm"), "Cancel")
@@ -162,7 +162,7 @@ def test_switching_projects_or_leaving_asks_before_it_drops_a_draft(make_sandbox
         page.evaluate("setTimeout(() => location.assign('/ui/tasks'))")
     assert asked.value.type == "beforeunload"
     asked.value.dismiss()
-    expect(page.get_by_label("Max file size")).to_have_value("64")
+    expect(page.get_by_label("Project name")).to_have_value("Half")
 
 
 def test_settings_refuse_a_lockout_and_discarding_takes_the_error_away(site, visit, console):
@@ -215,6 +215,7 @@ def test_health_lists_a_refused_call_and_logs_find_it_by_the_names_in_sessions(s
         main = visit(path).locator("main")
         expect(main).to_contain_text("Nothing in this project is named nowhere")
     expect(main).not_to_contain_text("Nothing went wrong")
+    expect(main).not_to_contain_text(re.compile(r"\dT\d\d:"))
 
 
 def test_a_memory_for_all_projects_reaches_an_open_page(site, make_sandbox, visit):

@@ -79,6 +79,10 @@ def local_time(stamp: str, pattern: str = "%Y-%m-%d %H:%M:%S") -> str:
         return stamp
 
 
+def with_local_times(message: str) -> str:
+    return re.sub(r"\d{4}-\d\d-\d\dT[\d:.]+Z", lambda stamp: local_time(stamp[0]), message)
+
+
 def number(value: float | None) -> str:
     return f"{value:,}" if isinstance(value, int | float) else "–"
 
@@ -159,4 +163,5 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "memory_state": memory_state,
     "number": number,
     "score": score,
+    "with_local_times": with_local_times,
 }

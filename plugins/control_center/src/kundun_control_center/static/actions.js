@@ -55,7 +55,7 @@ function explain(error, source, form) {
   problem.hidden = false;
   if (!isConflict) return showSentence(problem, message);
   problem.textContent = message;
-  problem.focus(); // so that a second Enter does not overrule what nobody has read
+  problem.focus({ preventScroll: true }); // so that a second Enter does not overrule what nobody has read
 }
 
 function withLabels(message, form) {

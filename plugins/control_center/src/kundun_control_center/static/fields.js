@@ -38,7 +38,8 @@ function setDefault(field, value) {
 
 export const isEdited = (field) => shown(field) !== defaultOf(field);
 export const isChanged = (form) => named(form).some(isEdited);
-export const hasDraft = (part) => [...part.querySelectorAll("form[data-post]")].some(isChanged);
+export const hasDraft = (part) =>
+  [...part.querySelectorAll("form[data-post]")].some((form) => form.checkVisibility() && isChanged(form));
 
 export function showDefault(field) {
   if (isEdited(field)) field[field.type === "checkbox" ? "checked" : "value"] = defaultOf(field);
