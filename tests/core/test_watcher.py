@@ -278,7 +278,7 @@ def test_a_burst_of_edits_forces_a_sweep(serve, indexed, tamper, monkeypatch):
 @only_portable
 @needs_git
 def test_git_never_sees_a_marker(serve, indexed, monkeypatch):
-    sandbox = serve({"a.txt": "1"}, git=True)
+    sandbox = serve({"a.txt": "1", ".kundun/runtime/marker-0123abcd-1": ""}, git=True)
     sandbox.commit("first")
     assert not list(sandbox.root.rglob("marker-*"))
     monkeypatch.setattr(Path, "unlink", lambda *_, **__: None)  # as if killed

@@ -111,6 +111,8 @@ class PortableWatcher(Watcher):
         name = f"{self._marker_prefix}{number}".rpartition("/")[2]
         try:
             marker = self._stores.data_path(MARKER_FOLDER, name)
+            if not self._has_listened:
+                _remove_markers(marker.parent)
             marker.touch(exist_ok=False)
         except OSError as error:
             self.doubt = f"No marker file can be written in {DATA_FOLDER} ({error.strerror})."
@@ -146,6 +148,14 @@ class PortableWatcher(Watcher):
         with self._news:
             self._paths.add(EVERYTHING)
             self._news.notify_all()
+
+
+def _remove_markers(folder: Path) -> None:
+    """Remove what killed servers left."""
+    os.listdir(folder.parent)  # Wine watches only what was listed, from the top down
+    for marker in folder.glob("marker-????????-[0-9]*"):
+        with suppress(OSError):
+            marker.unlink()
 
 
 def _git_index_stamp(root: Path) -> int | None:
