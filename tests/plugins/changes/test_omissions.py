@@ -122,3 +122,11 @@ def test_a_new_test_is_not_missed_where_its_siblings_have_namesakes(project_of):
     project = project_of(FILES | {"tests/test_a.py": tests, "tests/test_b.py": tests})
     project.write("tests/test_a.py", tests + "\ndef test_it_retries(): ...\n")
     assert not any("your new" in reason for _, reason in hints(project).values())
+
+
+def test_a_caller_is_not_named_for_an_edit_inside_a_function(project_of):
+    fees = "def card_fee(cents):\n    return max(cents // 40, 30)\n"
+    invoice = "from fees import card_fee\n\ndef total(cents):\n    return card_fee(cents)\n"
+    project = project_of({"fees.py": fees, "invoice.py": invoice})
+    project.write("fees.py", fees.replace("30", "45"))
+    assert hints(project) == {}
