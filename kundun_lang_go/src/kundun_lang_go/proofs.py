@@ -67,10 +67,10 @@ PROOFS = Proofs(
     has_anyway=lambda index, file, name: False,
     is_compiled=True,
     checks_calls=True,
-    makes_members=r"go:generate",
     makes_names=r"go:generate",
     guards=r"\.\(type\)",
     module_places=module_places,
+    generated_modules=r"/(?:\w*pb|proto\w*|gen|generated|mocks?|docs|ent|sqlc)(?:/|$)",
     library_names={
         "go template": r"^_internal/",
         "translation key": r"\s",

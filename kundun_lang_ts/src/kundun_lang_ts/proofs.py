@@ -27,14 +27,19 @@ PROOFS = Proofs(
     has_anyway=lambda index, file, name: name in OF_OBJECTS.split(),
     has_plain_enums=True,
     checks_calls=True,
-    rewrites=r"(?m)^\s*@(?!(?:Injectable|Component|Controller|Directive|Pipe|Service)\b)",
+    rewrites=r"(?m)^\s*@(?!(?:Injectable|Component|Controller|Directive|Pipe|Service)\b)"
+    # An argument whose type is, or may be, `void` can be left out.
+    r"|[:|] void\s*[,)|]|\w\(\w+: T\w?\)",
     makes_members=r"Object\.(?:assign|define\w+|setPrototypeOf)|\bthis\[|\bProxy\b|[(,]\s*this\s*,"
     r"|\bextends [\w.]+\(|\bin keyof\b|\[\w+ in "
     r"|(?m:^\s*(?:export )?type [^{]*(?:[|&<]|\{[^;]*\}\s*[|&]))",
     makes_names=r"\bexports\s*=\s*(?:[^{\s]|\{[\s\S]*?(?:\.\.\.|\]\s*:))|\bexports\s*[\[,)]"
     r"|\bexport\s*=|\bdeclare (?:module|global)\b",
+    patches=r"\bNAME\.prototype\b|(?:[mM]ixins?|Object\.\w+)\(\s*NAME\b"
+    r"|declare module [\"'][^\n]*\bNAME[\"']",
     guards=r"\b(?:instanceof|typeof)\b|\bas (?!const)|<any>|[\"'] in |@ts-|toThrow|\bthrows\b"
-    r"|\bis[A-Z]\w*\(\w|\?\.\(|\bfunction ?\(",
+    r"|\b(?:is|has|assert)[A-Z]\w*\(\w|: any\b|\?\.\(|\bfunction ?\(",
+    generated_modules=r"[._](?:pb|gen)\b|\b(?:paraglide|prisma/client|aws-exports|wailsjs|pkg)\b",
     library_names={
         "translation key": r":|^\$|^ra\.",
     },

@@ -32,9 +32,11 @@ class Proofs:
     rewrites:      a decorator that may change what it stands on.
     makes_members: what, in a type's source, may give it members that it does not spell out.
     makes_names:   the same for a module's source.
+    patches:       what, in any file, may give members to the type or module called `NAME`.
     guards:        what, in a function, tests a value's type or expects an error.
     module_places: where a module must be if it is surely the project's, as paths that may lack
                    their endings.
+    generated_modules: the modules that a build usually makes, as imports spell them.
     generated_types: the names of the types that a build adds to the project's namespaces.
     library_names: for each kind of name whose absence is a fault, such as `route`, the names that
                    libraries provide.
@@ -53,7 +55,9 @@ class Proofs:
     rewrites: str = NEVER
     makes_members: str = NEVER
     makes_names: str = NEVER
+    patches: str = NEVER
     guards: str = NEVER
     module_places: Callable[[Index, File, str], Iterable[str]] = lambda index, file, module: ()
+    generated_modules: str = NEVER
     generated_types: str = ".*"
     library_names: Mapping[str, str] = {}

@@ -7,6 +7,7 @@ from kundun_changes.dangling import Removal
 from kundun_changes.doubts import is_guarded, is_rewritten
 from kundun_changes.fitting import misfit
 from kundun_changes.new_code import NewCode
+from kundun_changes.precedents import Precedents
 from kundun_changes.rivals import has_unseen_rivals, rivals_of
 from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph
@@ -37,7 +38,7 @@ def outdated_calls(
                 yield _broken(unit, reference, callee, reason, "exact" if is_sure else "likely")
 
 
-def new_broken_calls(graph: Graph, code: NewCode) -> Iterator[BrokenCall]:
+def new_broken_calls(graph: Graph, code: NewCode, precedents: Precedents) -> Iterator[BrokenCall]:
     unit = code.unit
     if not unit.rules.proofs.checks_calls:
         return
@@ -49,8 +50,21 @@ def new_broken_calls(graph: Graph, code: NewCode) -> Iterator[BrokenCall]:
             continue
         call = _invocation_of(graph, unit, reference)
         reason = call and _why_none_fits(graph, unit, reference, call, _symbols(rivals))
-        if call and reason and _is_sure(graph, code, reference, call, rivals):
+        if not (call and reason and _is_sure(graph, code, reference, call, rivals)):
+            continue
+        if not _was_called_so(graph, precedents, call, rivals):
             yield _broken(unit, reference, rivals[0], reason, "exact")
+
+
+def _was_called_so(
+    graph: Graph, precedents: Precedents, call: Invocation, rivals: Sequence[Definition]
+) -> bool:
+    return any(
+        (earlier := _invocation_of(graph, unit, use))
+        and _count_like(call, [earlier])
+        and rivals_of(graph, unit, use) == rivals
+        for unit, use in precedents.references(rivals[0].unit, call.name)
+    )
 
 
 def _is_sure(
@@ -173,7 +187,7 @@ def _why_none_fits(
         for overload in overloads
         for is_bound in _bindings(graph, unit, reference, overload)
     ]
-    return reasons[0] if all(reasons) else None
+    return reasons[0] if reasons and all(reasons) else None
 
 
 def _bindings(graph: Graph, unit: Unit, reference: Reference, function: Symbol) -> list[bool]:
@@ -185,4 +199,6 @@ def _bindings(graph: Graph, unit: Unit, reference: Reference, function: Symbol) 
         return [True]
     is_type = values and all(isinstance(value, Definition) and value.is_type for value in values)
     is_named = is_type and Reference.SELF not in reference.receiver
+    if is_named and unit.rules.structural:  # Go's method expression, whose receiver is not recorded
+        return []
     return [False] if is_named and reference.name == function.name else [True, False]

@@ -11,8 +11,15 @@ from pathspec import GitIgnoreSpec
 
 from kundun.api import Breakage, File, Import, Reference, decode, did_you_mean, read_regular
 from kundun_changes.dangling import Removal
-from kundun_changes.doubts import is_guarded, may_define
+from kundun_changes.doubts import (
+    build_makes_types,
+    has_unread_part,
+    is_guarded,
+    is_patched,
+    may_define,
+)
 from kundun_changes.new_code import NewCode
+from kundun_changes.precedents import Precedents
 from kundun_graph.resolution.graph import Graph, entries_named, mentioning, units_of
 from kundun_graph.resolution.links import definitions_in
 from kundun_graph.resolution.names import imported, in_module
@@ -23,16 +30,39 @@ IGNORE_FILE_BYTES = 1_000_000
 MAX_NEIGHBOURS = 50
 
 
-def new_broken_imports(graph: Graph, code: NewCode) -> Iterator[Breakage]:
+def new_broken_imports(graph: Graph, code: NewCode, precedents: Precedents) -> Iterator[Breakage]:
     """Judge the imports that a file has gained or, if it has moved, all that worked before."""
     unit, old = code.unit, code.old
     before = {(taken.module, taken.member) for taken in old.facts.imports} if old else set()
     place = unit.file._replace(path=code.change.old_path)
     for taken in unit.facts.imports:
         if (taken.module, taken.member) not in before:
-            yield from _fault(graph, unit, taken) if taken.line in code.lines else ()
+            faults = list(_fault(graph, unit, taken)) if taken.line in code.lines else []
+            if faults and not _may_be_made(graph, precedents, unit, taken):
+                yield from faults
         elif place != unit.file and _has_lost_its_module(graph, unit, place, taken):
             yield from _fault(graph, unit, taken)
+
+
+def _may_be_made(graph: Graph, precedents: Precedents, home: Unit, taken: Import) -> bool:
+    """Return whether builds make such modules, or an older import asks for the same thing."""
+    is_found = bool(units_of(graph, home, taken.module))
+    if not is_found and re.search(home.rules.proofs.generated_modules, taken.module):
+        return True
+
+    def wanted(unit: Unit, one: Import) -> tuple[object, str]:
+        places = _places(graph, unit, unit.file, one.module)
+        return places or one.module, one.member if is_found or not places else ""
+
+    words = re.findall(r"\w+", taken.module)
+    ids = graph.files.holding(taken.member if is_found or not words else words[-1])
+    sought = wanted(home, taken)
+    return any(
+        precedents.is_old(unit, other.line) and wanted(unit, other) == sought
+        for unit in graph.units_near(home, graph.files.handwritten(ids))
+        if unit.rules is home.rules
+        for other in unit.facts.imports
+    )
 
 
 def _has_lost_its_module(graph: Graph, unit: Unit, before: File, taken: Import) -> bool:
@@ -110,8 +140,18 @@ def _are_empty(graph: Graph, importer: File, places: Sequence[str]) -> bool:
         or _is_ignored(root, f"{place}{ending}")
         or _is_ignored(root, f"{place}/")
         or _is_ignored(root, place)
+        or _is_in_submodule(root, place)
         for place in places
     )
+
+
+def _is_in_submodule(root: Path, path: str) -> bool:
+    """One that is not checked out has no files."""
+    with suppress(OSError, ValueError):
+        listing = decode(read_regular(root / ".gitmodules", IGNORE_FILE_BYTES)[0])
+        folders = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", listing)
+        return any(path.startswith(f"{folder}/") for folder in folders)
+    return False
 
 
 def _is_ignored(root: Path, path: str) -> bool:
@@ -150,9 +190,10 @@ def module_lacks(graph: Graph, module: Module, name: str) -> bool:
         return False
     inside = [f"{place}/{name}" for place in places]
     is_submodule = importer.rules.separator and not _are_empty(graph, importer.file, inside)
-    return not is_submodule and all(
-        _surely_lacks(graph, unit, name, set()) for unit in module.units
-    )
+    first = module.units[0]
+    if is_submodule or has_unread_part(graph, first) or is_patched(graph, first, first.module_name):
+        return False
+    return all(_surely_lacks(graph, unit, name, set()) for unit in module.units)
 
 
 def _surely_lacks(graph: Graph, unit: Unit, name: str, seen: set[Unit]) -> bool:
@@ -191,7 +232,7 @@ def _namespace_without(graph: Graph, unit: Unit, taken: Import) -> list[str]:
     is_folder = graph.files.matching(f"/{re.escape(name)}/")
     if is_folder or not (rules.proofs.is_compiled or unit.references_to(taken.alias)):
         return []
-    if _may_be_declared(graph, unit, taken):
+    if _may_be_declared(graph, unit, taken) or build_makes_types(graph):
         return []
     folder = graph.files.matching(rf"(?:^|/){re.escape(last_part(taken.module))}/[^/]+$")
     neighbours = map(graph.unit, graph.files.handwritten(folder)[:MAX_NEIGHBOURS])

@@ -8,6 +8,7 @@ from kundun_changes.broken_calls import new_broken_calls, outdated_calls
 from kundun_changes.broken_imports import imports_left_behind, new_broken_imports
 from kundun_changes.dangling import MAX_REMOVED, Removal, dangling_in, removals
 from kundun_changes.new_code import NewCode, new_code
+from kundun_changes.precedents import Precedents
 from kundun_changes.unimplemented import unimplemented
 from kundun_changes.unknown_members import unknown_members
 from kundun_changes.unknown_names import unknown_names
@@ -36,12 +37,13 @@ def check(project: Project, request: Check) -> CheckResult:
         known = {(reference.relative_path, reference.line) for reference in dangling}
         mentions = [m for m in _mentions(graph, removed) if (m.relative_path, m.line) not in known]
         changed = list(new_code(project, graph, request.changes, removed))
-        broken = _broken_calls(graph, removed, changed)
+        precedents = Precedents(graph, changed)
+        broken = _broken_calls(graph, removed, changed, precedents)
         sites: list[DanglingReference | BrokenCall] = [*dangling, *broken]
         proved = {(site.relative_path, site.line) for site in sites if site.certainty == "exact"}
         problems = [
             problem
-            for problem in dict.fromkeys(_problems(graph, removed, changed))
+            for problem in dict.fromkeys(problems_of(graph, removed, changed, precedents))
             if (problem.relative_path, problem.line) not in proved
         ]
     if (count := sum(len(removal.definitions) for removal in removed)) > MAX_REMOVED:
@@ -55,25 +57,25 @@ def check(project: Project, request: Check) -> CheckResult:
 
 
 def _broken_calls(
-    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode]
+    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode], precedents: Precedents
 ) -> list[BrokenCall]:
     """Return each broken call once, the surest first."""
-    new = (call for code in changed for call in new_broken_calls(graph, code))
+    new = (call for code in changed for call in new_broken_calls(graph, code, precedents))
     found: dict[tuple[str, int, str], BrokenCall] = {}
     for call in sorted((*outdated_calls(graph, removed, changed), *new), key=lambda c: c.certainty):
         found.setdefault((call.relative_path, call.line, call.target), call)
     return list(found.values())
 
 
-def _problems(
-    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode]
+def problems_of(
+    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode], precedents: Precedents
 ) -> Iterator[Breakage]:
     yield from unimplemented(graph, changed)
     yield from imports_left_behind(graph, removed)
     yield from unknown_names(graph, changed)
     for code in changed:
-        yield from new_broken_imports(graph, code)
-        yield from unknown_members(graph, code)
+        yield from new_broken_imports(graph, code, precedents)
+        yield from unknown_members(graph, code, precedents)
 
 
 def _mentions(graph: Graph, removed: Sequence[Removal]) -> Iterator[Mention]:

@@ -1,12 +1,13 @@
 """The reasons for which what seems to be missing may exist all the same."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kundun_graph.resolution.expressions import steps_of
-from kundun_graph.resolution.graph import Graph, mentioning
+from kundun_graph.resolution.expressions import MEMBER, steps_of
+from kundun_graph.resolution.graph import Graph, entries_named, mentioning
 from kundun_graph.resolution.hierarchy import lineage
 from kundun_graph.resolution.links import link_of, names_a_key
 from kundun_graph.resolution.names import extensions_named
@@ -15,6 +16,13 @@ from kundun_graph.resolution.values import Foreign, only_definitions
 
 ACCESS = (".", "?.", "&.", "->", "?->", "::")
 GUARD_LINES = 3
+# Beside a package's code, these become more of it.
+COMPILED_INTO_PACKAGES = (".templ", ".qtpl", ".proto", ".y")
+BUILD_FILES = r"(?:^|/)(?:pom\.xml|build\.gradle(?:\.kts)?)$"
+GENERATORS = re.compile(
+    r"(?i)protobuf|avro|thrift|jooq|antlr|xjc|wsdl|apollo|sqldelight|codegen|-generator|\.generator"
+    r"|generated-?sources"
+)
 ASSIGNMENT = (
     r"\b{0}\b(?:\[[^\n]*\])?\s*(?::[^=\n]+|,[\w\s.,]*|\?\?|\|\||\))?\s*=(?![=>])"
     r"|\b(?:as|for) [\w.]+\.{0}\b"
@@ -43,6 +51,39 @@ def may_make_members(graph: Graph, holder: Definition) -> bool:
         or re.search(ancestor.unit.rules.proofs.makes_members, source_of(graph, ancestor))
         for ancestor in only_definitions(lineage(graph, holder))
     )
+
+
+def is_patched(graph: Graph, unit: Unit, name: str) -> bool:
+    """Return whether some file may add to a type or a module from outside."""
+    if "NAME" not in (pattern := unit.rules.proofs.patches):
+        return False
+    patch = re.compile(pattern.replace("NAME", re.escape(name)))
+    files = graph.files.handwritten(graph.files.holding(name))
+    kin = (file for file in files if graph.rules(file.language).family == unit.rules.family)
+    return any(patch.search(graph.index.text(file)) for file in kin)
+
+
+def has_unread_part(graph: Graph, unit: Unit) -> bool:
+    """Return whether code that is not indexed, or not yet made, may add to a file's definitions."""
+    is_package = unit.rules.scope == "folder"
+    if not (is_package or unit.rules.open_types):
+        return False
+    folder, ending = posixpath.dirname(unit.file.path), posixpath.splitext(unit.file.path)[1]
+    for path in (graph.root / folder).glob("*.*"):
+        if is_package and path.suffix in COMPILED_INTO_PACKAGES:
+            return True
+        if path.suffix == ending:
+            file = graph.index.file(posixpath.join(folder, path.name))
+            if file is None or (
+                is_package and re.search(unit.rules.proofs.makes_names, graph.index.text(file))
+            ):
+                return True
+    return False
+
+
+def build_makes_types(graph: Graph) -> bool:
+    files = filter(None, map(graph.files.by_id, graph.files.matching(BUILD_FILES)))
+    return any(GENERATORS.search(graph.index.text(file)) for file in files)
 
 
 def library_bases(graph: Graph, holder: Definition) -> set[str]:
@@ -106,9 +147,18 @@ def is_assigned_somewhere(graph: Graph, unit: Unit, name: str) -> bool:
 
 
 def is_guessed(graph: Graph, unit: Unit, receiver: str) -> bool:
-    """Return whether a receiver's type may rest on an extension that was chosen by name alone."""
+    """Return whether a receiver's type rests on a call that was understood by its name alone.
+
+    That is so for an extension, and for a library's method, such as a stream's `map`.
+    """
     steps = (step for chain in receiver.split("|") for step in steps_of(chain)[1:])
-    return any(step.is_call and extensions_named(graph, unit, step.name) for step in steps)
+    return any(
+        extensions_named(graph, unit, step.name)
+        or step.name in unit.rules.common_methods
+        or not entries_named(graph, unit.rules.family, step.name)
+        for step in steps
+        if step.is_call and step.kind == MEMBER
+    )
 
 
 def is_misread(graph: Graph, unit: Unit, name: str) -> bool:

@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kundun.api import Breakage, Reference, Symbol
-from kundun_changes.doubts import library_bases, may_define, may_make_members, source_of
+from kundun_changes.doubts import (
+    has_unread_part,
+    is_patched,
+    library_bases,
+    may_define,
+    may_make_members,
+    source_of,
+)
 from kundun_changes.fallbacks import OF_EVERY_OBJECT
 from kundun_changes.new_code import NewCode
 from kundun_graph.resolution.graph import Graph, entries_named, members_named, mentioning
@@ -179,6 +186,8 @@ def _fails(graph: Graph, holder: Definition, required: Definition) -> bool:
     if len(only_definitions(meanings)) < len(meanings):  # it is assigned or generated
         return False
     if any(_has_twin(graph, ancestor) for ancestor in ancestors):
+        return False
+    if has_unread_part(graph, holder.unit) or is_patched(graph, holder.unit, holder.symbol.name):
         return False
     # One whose holder is unknown may be given to all types that meet some condition.
     namesakes = members_named(graph, rules.family, name) if rules.open_types else ()

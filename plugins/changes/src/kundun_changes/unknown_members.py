@@ -6,30 +6,34 @@ from collections.abc import Iterator
 from kundun.api import Breakage, Reference, did_you_mean
 from kundun_changes.broken_imports import module_lacks, names_in
 from kundun_changes.doubts import (
+    has_unread_part,
     is_assigned_somewhere,
     is_guarded,
     is_guessed,
     is_misread,
+    is_patched,
     may_define,
     may_make_members,
 )
 from kundun_changes.new_code import NewCode
+from kundun_changes.precedents import Precedents
 from kundun_graph.resolution.closed import lacks
-from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph, entries_named, mentioning
 from kundun_graph.resolution.hierarchy import MAX_FILES_OF_SUBTYPES, MAX_SUBTYPES, lineage
 from kundun_graph.resolution.implementers import implementers_of
 from kundun_graph.resolution.links import link_of, names_a_key
+from kundun_graph.resolution.members import in_subtypes
 from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Instance, Module, Value, only_definitions
 
 PATCHES = re.compile(r"(?:\b|_)ext(?:ensions?)?\b|patch|monkey|initializers|overrides")
 
 
-def unknown_members(graph: Graph, code: NewCode) -> Iterator[Breakage]:
+def unknown_members(graph: Graph, code: NewCode, precedents: Precedents) -> Iterator[Breakage]:
     unit = code.unit
     for reference in code.references:
-        if values := _all_lacking(graph, unit, reference):
+        values = _all_lacking(graph, unit, reference)
+        if values and not _was_used(graph, precedents, unit, reference.name, values[0]):
             holder, known = _described(graph, values[0])
             message = f"uses `{reference.name}`, which {holder} does not have."
             yield Breakage(
@@ -40,6 +44,22 @@ def unknown_members(graph: Graph, code: NewCode) -> Iterator[Breakage]:
             )
 
 
+def _was_used(graph: Graph, precedents: Precedents, home: Unit, name: str, value: Value) -> bool:
+    return any(
+        _holder(other) == _holder(value)
+        for unit, use in precedents.references(home, name)
+        if use.receiver
+        for other in graph.evaluate(unit, unit.owner(use), use.receiver)
+    )
+
+
+def _holder(value: Value) -> object:
+    """Return the type or the files in which a value's members are looked up."""
+    if isinstance(value, Module):
+        return value.units
+    return value.type if isinstance(value, Instance) else value
+
+
 def _all_lacking(graph: Graph, unit: Unit, reference: Reference) -> tuple[Value, ...]:
     """Return all that a reference's receiver may be, if none of it has the member."""
     name, receiver = reference.name, reference.receiver
@@ -47,7 +67,8 @@ def _all_lacking(graph: Graph, unit: Unit, reference: Reference) -> tuple[Value,
         return ()
     if reference.kind != "call" and unit.file.language in unit.rules.loose_arity:
         return ()  # reading what is not there is no error
-    values = receivers(graph, unit, unit.owner(reference), receiver)
+    # A type parameter stays open: only the first of its bounds is known.
+    values = graph.evaluate(unit, unit.owner(reference), receiver)
     if not all(_lacks(graph, unit, value, name) for value in values):
         return ()
     link = link_of(graph, unit, reference)
@@ -73,7 +94,7 @@ def _lacks(graph: Graph, unit: Unit, value: Value, name: str) -> bool:
     if isinstance(value, Module):
         has_whole = any(Reference.DEFAULT in part.facts.bindings for part in value.units)
         return not has_whole and not name.startswith("__") and module_lacks(graph, value, name)
-    holder = value.type if isinstance(value, Instance) else value
+    holder = _holder(value)
     if not (isinstance(holder, Definition) and holder.is_type and _type_lacks(graph, holder, name)):
         return False
     is_plain = holder.symbol.kind == "enum" and holder.unit.rules.proofs.has_plain_enums
@@ -81,7 +102,12 @@ def _lacks(graph: Graph, unit: Unit, value: Value, name: str) -> bool:
         return False
     if unit.rules.proofs.has_anyway(graph.index, unit.file, name):
         return False
-    if unit.rules.proofs.is_compiled or not isinstance(value, Instance) or value.exact:
+    if not isinstance(value, Instance):
+        return True
+    if unit.rules.proofs.is_compiled:
+        # `Cart.class` has a library's members, and a compiler may know a narrower type.
+        return not (value.is_class or in_subtypes(graph, value, name))
+    if value.exact:
         return True
     if len(mentioning(graph, holder.unit.rules.family, holder.symbol.name)) > MAX_FILES_OF_SUBTYPES:
         return False
@@ -95,10 +121,15 @@ def _type_lacks(graph: Graph, holder: Definition, name: str) -> bool:
     if not lacks(graph, holder, name) or may_make_members(graph, holder):
         return False
     ancestors = only_definitions(lineage(graph, holder))
-    if any(map(_may_be_reopened, ancestors)):
+    if any(_may_be_reopened(base) or has_unread_part(graph, base.unit) for base in ancestors):
         return False
+    if any(is_patched(graph, base.unit, base.symbol.name) for base in ancestors):
+        return False
+    proofs = holder.unit.rules.proofs
+    if not (proofs.is_compiled or any(base.children for base in ancestors)):
+        return False  # an empty class is there to be filled
     # A namesake of the type may be merged with it, or take its place on another platform.
-    parents = {ancestor.symbol.name for ancestor in ancestors}
+    parents = {ancestor.symbol.name for ancestor in ancestors}.union(proofs.plain_bases)
     spellings = (name, f"_{name}", name.rstrip("="))
     namesakes = (
         e for one in spellings for e in entries_named(graph, holder.unit.rules.family, one)
@@ -122,7 +153,7 @@ def _described(graph: Graph, value: Value) -> tuple[str, list[str]]:
     """Return a receiver's name, and those of its members."""
     if isinstance(value, Module):
         return f"`{value.name}`", names_in(graph, value.units)
-    holder = value.type if isinstance(value, Instance) else value
+    holder = _holder(value)
     assert isinstance(holder, Definition)
     ancestors = only_definitions(lineage(graph, holder))
     known = [member.symbol.name for ancestor in ancestors for member in ancestor.children]

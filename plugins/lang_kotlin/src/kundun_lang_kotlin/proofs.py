@@ -41,7 +41,7 @@ PROOFS = Proofs(
     marks_overrides=True,
     checks_calls=True,
     makes_members=r"\bexpect (?:\w+ )*(?:class|object|interface)\b|@Parcelize",
-    guards=r"\b(?:is|as\??) [A-Z]|\bthis\b|->[\s\S]*\bit\b|assertIs|InstanceOf|IsInstance",
+    guards=r"\b(?:is|as\??) [A-Z]|\bthis\b|->[\s\S]*\bit\b|assertIs|shouldBe|InstanceOf|IsInstance",
     generated_types=r"[a-z]\w*|R|BR|Res|Build\w*Config|Q[A-Z]\w*|\w*_\w*|(?:Dagger|Hilt)\w+"
     r"|\w+(?:Impl|Builder|Binding|Grpc|Args|Directions|Adapter|Queries|Database)",
 )

@@ -36,8 +36,10 @@ PROOFS = Proofs(
     r"|def __(?:a?enter|get|await)__",
     makes_names=r"def __getattr__\(\w+(?:: str)?\)|(?m:^__getattr__)|\b(?:globals|locals|vars)\(\)"
     r"|sys\.modules|\bexec\(|__path__|global_enum",
+    patches=r"\bsetattr\(\s*NAME\b|(?m:^NAME = \w[\w.]*\(NAME\b)|\bNAME\.__(?:dict|bases)__",
     guards=r"\b(?:isinstance|issubclass|hasattr|getattr|type|cast)\(|(?m:^\s*match .*:$)|__class__"
     r"|(?:Attribute|Type|Import|ModuleNotFound)Error|[rR]aises|type: ignore|\b[mM]ock|\bpatch\b",
+    generated_modules=r"(?:^|\.)(?:_[a-z]|ui_)\w*$|_(?:pb2\w*|rc|ui)$",
     library_names={
         "template": r"^(?:admin|registration|django|rest_framework"
         r"|(?:social)?account|allauth|mfa"

@@ -28,6 +28,7 @@ def module_places(index: Index, file: File, module: str) -> list[str]:
 
 PROOFS = Proofs(
     has_anyway=lambda index, file, name: bool(OF_OBJECTS.fullmatch(name)),
+    plain_bases=("Object", "BasicObject", "Kernel", "Module", "Class"),
     checks_calls=True,
     # Any call in the body of a class may be a macro. Its lines are those one level in.
     makes_members=rf"(?m)^( *)(?:class|module) .*\n(?:(?:\1 .*)?\n)*?"
@@ -36,9 +37,12 @@ PROOFS = Proofs(
     r"|\balias|\bsend\b"
     r"|attr_\w+[ (]+[^:\s]|< [\w:]+[.(\[]|delegat"
     r"|^ *(?:include|prepend) (?![A-Z][\w:]* *$)",
+    patches=r"\bNAME\.(?:include|prepend|extend|send|singleton_class|define_\w+|\w+_e(?:val|xec))\b"
+    r"|\brefine[ (]NAME\b",
     guards=r"\b(?:is_a|kind_of|instance_of|respond_to)\?|\bcase\b|(?:NoMethod|Argument|Name)Error"
     r"|\b(?:allow|stubs?|expects|extend|double)\b|_eval\b|_exec\b|singleton",
     module_places=module_places,
+    generated_modules=r"\bext/|_(?:ext|pb)$|\.(?:so|bundle)$",
     library_names={
         "rails view": r"^(?:devise|kaminari|active_\w+|action_\w+|doorkeeper"
         r"|layouts/(?:action|turbo))",

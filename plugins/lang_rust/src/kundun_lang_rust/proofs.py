@@ -35,4 +35,5 @@ PROOFS = Proofs(
     checks_calls=True,
     rewrites=rf"#\[(?!derive\((?:(?:{PLAIN_DERIVES}),?\s*)+\)|inline|must_use|allow|doc|repr)",
     makes_names=r"(?m)^ {0,4}[\w:]+! ?[({]|#\[derive\([^)]*Builder",
+    patches=r"(?m)^[\w:]+! ?[({\[][^;]*?\bNAME\b",
 )
