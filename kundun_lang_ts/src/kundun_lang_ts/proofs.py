@@ -28,6 +28,8 @@ PROOFS = Proofs(
     has_plain_enums=True,
     checks_calls=True,
     rewrites=r"(?m)^\s*@(?!(?:Injectable|Component|Controller|Directive|Pipe|Service)\b)"
+    # A variable's declared type counts, and not that of its value.
+    r"|\b(?:const|let|var) \w+\s*:"
     # An argument whose type is, or may be, `void` can be left out.
     r"|[:|] void\s*[,)|]|\w\(\w+: T\w?\)",
     makes_members=r"Object\.(?:assign|define\w+|setPrototypeOf)|\bthis\[|\bProxy\b|[(,]\s*this\s*,"

@@ -53,7 +53,6 @@ CARTS = {
         "class Cart { void total(int tax) {} }\n",
         "class Run {\nvoid run(Cart cart) {\n%s;\n} }\n",
     ),
-    "kt": ("class Cart {\n  fun total(tax: Int) {}\n}\n", "\nfun run(cart: Cart) {\n%s\n}\n"),
     "cs": (
         "class Cart { public void total(int tax) {} }\n",
         "class Run {\nvoid Go(Cart cart) {\n%s;\n} }\n",
@@ -125,13 +124,51 @@ def test_python_that_may_work_is_let_pass(faults_after, cart, line):
         ("php", CARTS["php"][0], "$cart->total(1, 2)"),
         ("java", "@Data\nclass Cart { int tax; }\n", "cart.withTax(1)"),
         ("java", CARTS["java"][0], "cart.hashCode()"),
-        ("kt", CARTS["kt"][0] + "fun Cart.total() {}\n", "cart.total().also { cart.let {} }"),
         ("cs", "partial class Cart {}\n", "cart.More()"),
+        ("rb", CARTS["rb"][0] + "Cart.include(Lib::More)\n", "cart.more(1)"),
+        ("java", CARTS["java"][0], "Cart.class.getName()"),
         ("ts", "export class Cart { constructor(o) { Object.assign(this, o); } }", "cart.more()"),
     ],
 )
 def test_members_that_a_type_does_not_spell_out_are_let_pass(faults_after, ending, cart, line):
     assert faults_after({f"Cart.{ending}": cart}, {f"a.{ending}": CARTS[ending][1] % line}) == []
+
+
+def test_code_that_is_not_read_or_not_followed_may_provide_a_thing(faults_after):
+    go_cart, go_user = CARTS["go"]
+    files = {
+        **GO_MOD,
+        ".gitignore": "*_gen.go\n",
+        ".gitmodules": '[submodule "kit"]\n\tpath = kit\n',
+        "cart.go": go_cart,
+        "cart_gen.go": "package shop\nfunc (c Cart) more() {}\n",
+        "Cart.py": PY_CART,
+        "old.py": PY_USER % "cart.more(); cart.total()" + "from .built import a\n",
+        "old_spec.rb": "describe 'a' do\n  def sign_in(user)\n  end\nend\n",
+        "api.ts": "export const api: Api = { get() {} };\n"
+        "export class Row { static find(this: Rows, id: number) {} }\n",
+    }
+    edits = {
+        "a.go": go_user % "cart.more(); Cart.total(cart, 1)",
+        "a.py": PY_USER % "cart.more(); cart.total()"
+        + "from .built import b\nfrom .shop_pb2 import c\n",
+        "a_spec.rb": "describe 'b' do\n  it { sign_in(1, 2) }\nend\n",
+        "a.kt": "class Tin {\n  fun a() {}\n}\nfun f(vararg all: Tin) = all.toList()\n",
+        "a.swift": "struct Tin {\n  func a() {}\n}\nfunc f(all: Tin...) {\n  all.sorted()\n}\n",
+        "a.rb": "class A\n  def fee(cents)\n  end\n  alias cost fee\nend\n",
+        "a.ts": "import { api, Row } from './api';\nimport './kit/a';\napi.get(1);\nRow.find(1);\n",
+        "A.java": "interface I { void a(); }\nclass A { <T extends I & J> void f(T t) { t.b(); } }",
+    }
+    assert faults_after(files, edits) == []
+
+
+def test_a_helper_of_one_spec_is_not_what_another_spec_calls(faults_after):
+    spec = "describe 'a' do\n%send\n"
+    files = {
+        "a_spec.rb": spec % "  def visit(a)\n  end\n",
+        "b_spec.rb": spec % "  it { visit(1) }\n",
+    }
+    assert faults_after(files, {"a_spec.rb": spec % ""}) == []
 
 
 def test_what_was_broken_before_is_not_reported(faults_after):
@@ -357,6 +394,7 @@ RAILS_CODE = "app/controllers/pages_controller.rb"
         (DJANGO, "templates/a.html", "{% extends 'admin/base.html' %}{% url 'login' %}", None),
         (RAILS, RAILS_CODE, "redirect_to edit_pages_path", "edit_page"),
         (RAILS, RAILS_CODE, "t('pages.titel')", "pages.title"),
+        (RAILS, RAILS_CODE, "t('pages.titel',\n  default: 'Pages')", None),
         (RAILS, RAILS_CODE, "render 'pages/shown'", "pages/show"),
         (RAILS, RAILS_CODE, "pager_path = 1; puts pager_path, image_path(1)", None),
     ],

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kundun.api import BrokenCall, Invocation, Reference, Symbol
 from kundun_changes.dangling import Removal
-from kundun_changes.doubts import is_guarded, is_rewritten
+from kundun_changes.doubts import is_guarded, may_be_replaced
 from kundun_changes.fitting import misfit
 from kundun_changes.new_code import NewCode
 from kundun_changes.precedents import Precedents
@@ -24,7 +24,7 @@ def outdated_calls(
     for before, overloads in _altered_functions(graph, removed):
         callee = overloads[0]
         # Where arguments may be left out, an edited call may do so on purpose.
-        is_strict = _is_strict(callee) and not is_rewritten(graph, callee)
+        is_strict = _is_strict(callee) and not may_be_replaced(graph, callee)
         for unit, reference, call in _calls_of(graph, overloads):
             link = link_of(graph, unit, reference)
             rivals = [*overloads, *rivals_of(graph, unit, reference)]
@@ -34,7 +34,7 @@ def outdated_calls(
             # An old call that never fitted is more likely misread than broken.
             if is_new or not _why_none_fits(graph, unit, reference, call, before):
                 is_meant = not {*link.exact, *link.overloads}.isdisjoint(overloads)
-                is_sure = is_meant and not is_rewritten(graph, callee)
+                is_sure = is_meant and not may_be_replaced(graph, callee)
                 yield _broken(unit, reference, callee, reason, "exact" if is_sure else "likely")
 
 
@@ -147,6 +147,8 @@ def _calls_of(
 
 def _pairs(graph: Graph, unit: Unit, line: int, name: str) -> list[tuple[Reference, Invocation]]:
     """Both are in source order. Where they do not pair up, nothing is proved."""
+    if "".join(graph.index.lines(unit.file)[line - 1 : line]).lstrip().startswith("alias "):
+        return []  # it stands for later calls, and passes nothing itself
     calls = [call for call in _invocations(graph, unit) if call.line == line and call.name == name]
     references = [
         reference
@@ -194,6 +196,8 @@ def _bindings(graph: Graph, unit: Unit, reference: Reference, function: Symbol) 
     """Return each way in which a method may be called here: on an object, or through its type."""
     if not reference.receiver:  # a constructor, or a method that a variable holds
         return [True, False] if reference.name == function.name and function.extends else [True]
+    if any(parameter.name == "this" for parameter in function.parameters or ()):
+        return [True]  # it only states a type, and is never passed
     values = receivers(graph, unit, unit.owner(reference), reference.receiver)
     if values and all(isinstance(value, Instance) and not value.is_class for value in values):
         return [True]

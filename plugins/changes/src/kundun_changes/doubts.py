@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from kundun.api import Symbol
 from kundun_graph.resolution.expressions import MEMBER, steps_of
 from kundun_graph.resolution.graph import Graph, entries_named, mentioning
 from kundun_graph.resolution.hierarchy import lineage
@@ -50,6 +51,22 @@ def may_make_members(graph: Graph, holder: Definition) -> bool:
         is_rewritten(graph, ancestor)
         or re.search(ancestor.unit.rules.proofs.makes_members, source_of(graph, ancestor))
         for ancestor in only_definitions(lineage(graph, holder))
+    )
+
+
+def is_defined_in_block(function: Definition, lines: Sequence[str]) -> bool:
+    """Return whether a function only seems global: Ruby gives it to whatever runs its block."""
+    rules, symbol = function.unit.rules, function.symbol
+    is_dynamic = rules.implicit_self and not rules.proofs.is_compiled
+    return is_dynamic and function.is_callable and not symbol.parent and _is_indented(symbol, lines)
+
+
+def may_be_replaced(graph: Graph, function: Definition) -> bool:
+    """Return whether calling a function by its name may mean another, or another signature."""
+    holders = function.unit.by_name.get(function.symbol.parent, ())
+    variables = (holder for holder in holders if holder.symbol.kind in ("object", "variable"))
+    return is_defined_in_block(function, _lines(graph, function.unit)) or any(
+        is_rewritten(graph, definition) for definition in (function, *variables)
     )
 
 
@@ -104,7 +121,8 @@ def is_guarded(graph: Graph, unit: Unit, line: int) -> bool:
 def _functions_around(unit: Unit, line: int) -> Iterator[Definition]:
     for definition in unit.definitions:
         symbol = definition.symbol
-        if definition.is_callable and symbol.first_line <= line <= symbol.end_line:
+        has_code = definition.is_callable or symbol.kind == "property"
+        if has_code and symbol.first_line <= line <= symbol.end_line:
             yield definition
 
 
@@ -126,9 +144,18 @@ def may_define(graph: Graph, unit: Unit, name: str) -> bool:
         )
 
     counts = graph.files.read(file, may_define, count)
-    return not counts or counts[0][name] > sum(
-        other.symbol.name == name for other in unit.definitions
-    )
+    defined = sum(other.symbol.name == name for other in unit.definitions)
+    return not counts or counts[0][name] > defined or has_stray(graph, unit, name)
+
+
+def has_stray(graph: Graph, unit: Unit, name: str) -> bool:
+    """Return whether a definition seems to have fallen out of a type that was not parsed whole."""
+    parentless = unit.by_name.get(name, ())
+    return any(_is_indented(found.symbol, _lines(graph, unit)) for found in parentless)
+
+
+def _is_indented(symbol: Symbol, lines: Sequence[str]) -> bool:
+    return "".join(lines[symbol.start_line - 1 : symbol.start_line])[:1].isspace()
 
 
 def is_assigned_somewhere(graph: Graph, unit: Unit, name: str) -> bool:
@@ -162,13 +189,14 @@ def is_guessed(graph: Graph, unit: Unit, receiver: str) -> bool:
 
 
 def is_misread(graph: Graph, unit: Unit, name: str) -> bool:
-    """Return whether some line seems to declare a name, though its file's facts lack that."""
+    """Return whether some line declares an extension of a name, or what its file's facts lack."""
     declaration = re.compile(
-        rf"\b(?:(?:func?|fn|def) [^=(\n]*|va[lr] [\w<>]+\.)\b{re.escape(name)}\b"
+        rf"\b(?:(?:func?|fn|def) [^=(\n]*|va[lr] [^=:\n]+\.)\b{re.escape(name)}\b"
     )
     for file in graph.files.handwritten(graph.files.holding(name)):
         is_kin = graph.rules(file.language).family == unit.rules.family
-        is_declared = is_kin and declaration.search(graph.index.text(file))
-        if is_declared and all(symbol.name != name for symbol in graph.index.symbols(file)):
+        found = declaration.search(graph.index.text(file)) if is_kin else None
+        is_extension = found and found[0].endswith(f".{name}")
+        if is_extension or (found and all(s.name != name for s in graph.index.symbols(file))):
             return True
     return False

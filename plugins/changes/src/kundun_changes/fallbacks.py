@@ -3,7 +3,7 @@
 import re
 
 from kundun.api import FileChange, Reference
-from kundun_changes.doubts import library_bases
+from kundun_changes.doubts import is_defined_in_block, library_bases
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.hierarchy import lineage, own_members
 from kundun_graph.resolution.incoming import generated_names
@@ -23,7 +23,7 @@ def certainty_of_loss(graph: Graph, change: FileChange, gone: Definition) -> Cer
     symbol, file = gone.symbol, graph.index.file(change.path)
     holders = graph.unit(file).by_name.get(symbol.parent, ()) if file and symbol.parent else ()
     if (holder := next((found for found in holders if found.is_type), None)) is None:
-        return "exact"
+        return "likely" if is_defined_in_block(gone, change.old_text.split("\n")) else "exact"
     rules = holder.unit.rules
     if OF_EVERY_OBJECT.fullmatch(symbol.name):
         return None

@@ -6,15 +6,17 @@ from kundun.api import Reference
 from kundun_changes.doubts import (
     is_assigned_somewhere,
     is_guessed,
-    is_rewritten,
     library_bases,
+    may_be_replaced,
     may_make_members,
 )
+from kundun_graph.resolution.closed import is_closed
 from kundun_graph.resolution.graph import Graph, entries_named
 from kundun_graph.resolution.hierarchy import holder_of, lineage
 from kundun_graph.resolution.implementers import overriders_of
 from kundun_graph.resolution.links import link_of, looked_up
 from kundun_graph.resolution.members import constructors_of
+from kundun_graph.resolution.scopes import enclosing_type
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Foreign, Instance, only_definitions
 
@@ -52,12 +54,14 @@ def has_unseen_rivals(
 ) -> bool:
     """Return whether a call may mean a function other than these, or these in another shape."""
     rules, name, link = unit.rules, reference.name, link_of(graph, unit, reference)
-    if any(is_rewritten(graph, rival) or rival.symbol.kind == "macro" for rival in rivals):
+    if any(may_be_replaced(graph, rival) or rival.symbol.kind == "macro" for rival in rivals):
         return True
     if set(link.likely).difference(rivals) or is_guessed(graph, unit, reference.receiver):
         return True
     values, answers = looked_up(graph, unit, unit.owner(reference), reference.receiver, name)
     if not all(answers) or any(len(only_definitions(found)) < len(found) for found in answers):
+        return True
+    if not reference.receiver and _may_be_own_method(graph, unit, reference, rivals):
         return True
     made = [found for found in link.exact if found.is_type]
     if any(_is_made_otherwise(graph, found, rivals) for found in made):
@@ -74,6 +78,16 @@ def has_unseen_rivals(
     return any(other.symbol.parameters not in shapes for other in overriders) or (
         bool(reference.receiver) and is_assigned_somewhere(graph, unit, name)
     )
+
+
+def _may_be_own_method(
+    graph: Graph, unit: Unit, reference: Reference, rivals: Sequence[Definition]
+) -> bool:
+    """Where `self` is implied, a method that was not read comes before a global function."""
+    own = enclosing_type(graph, unit.owner(reference)) if unit.rules.implicit_self else None
+    if own is None or any(rival.symbol.parent or rival.is_type for rival in rivals):
+        return False
+    return not is_closed(graph, own) or may_make_members(graph, own)
 
 
 def _is_made_otherwise(graph: Graph, made: Definition, rivals: Sequence[Definition]) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kundun.api import Breakage, Reference, Symbol
 from kundun_changes.doubts import (
+    has_stray,
     has_unread_part,
     is_patched,
     library_bases,
@@ -185,7 +186,7 @@ def _fails(graph: Graph, holder: Definition, required: Definition) -> bool:
     offered += only_definitions(meanings := members(graph, Instance(holder, True), name))
     if len(only_definitions(meanings)) < len(meanings):  # it is assigned or generated
         return False
-    if any(_has_twin(graph, ancestor) for ancestor in ancestors):
+    if any(_has_twin(graph, base) or has_stray(graph, base.unit, name) for base in ancestors):
         return False
     if has_unread_part(graph, holder.unit) or is_patched(graph, holder.unit, holder.symbol.name):
         return False

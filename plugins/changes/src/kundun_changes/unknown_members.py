@@ -12,6 +12,7 @@ from kundun_changes.doubts import (
     is_guessed,
     is_misread,
     is_patched,
+    library_bases,
     may_define,
     may_make_members,
 )
@@ -23,6 +24,7 @@ from kundun_graph.resolution.hierarchy import MAX_FILES_OF_SUBTYPES, MAX_SUBTYPE
 from kundun_graph.resolution.implementers import implementers_of
 from kundun_graph.resolution.links import link_of, names_a_key
 from kundun_graph.resolution.members import in_subtypes
+from kundun_graph.resolution.scopes import enclosing_type
 from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Instance, Module, Value, only_definitions
 
@@ -77,9 +79,22 @@ def _all_lacking(graph: Graph, unit: Unit, reference: Reference) -> tuple[Value,
         return ()
     if is_guessed(graph, unit, receiver) or _may_be_bare(graph, unit, reference):
         return ()
+    if _may_be_inherited(graph, unit, reference):
+        return ()
     if unit.rules.open_types and is_misread(graph, unit, name):
         return ()
     return () if is_assigned_somewhere(graph, unit, name) else values
+
+
+def _may_be_inherited(graph: Graph, unit: Unit, reference: Reference) -> bool:
+    """Return whether a receiver may be a type that is inherited from a library's base."""
+    owner, name = unit.owner(reference), reference.receiver
+    own = enclosing_type(graph, owner) if unit.rules.implicit_self else None
+    is_declared = name in unit.aliases or any(d.symbol.name == name for d in unit.definitions)
+    is_bare_type = name.isidentifier() and name[0].isupper() and not is_declared
+    return bool(
+        own and is_bare_type and unit.rules.proofs.is_compiled and library_bases(graph, own)
+    )
 
 
 def _may_be_bare(graph: Graph, unit: Unit, reference: Reference) -> bool:

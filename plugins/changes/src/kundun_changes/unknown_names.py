@@ -19,6 +19,13 @@ SEPARATOR = re.compile(r"[./:_-]")
 WHOLE_NAME = re.compile(r"\w[\w./:-]*\w")
 # Unlike a word or a sentence, such a key cannot serve as its own text.
 CODED_KEY = re.compile(r"\w[._]\w|[a-z][A-Z]")
+# What, near a name, asks whether it exists or says what to do without it.
+OPTIONAL = re.compile(
+    r"(?i)\b(?:default(?:Value|Message)?|scope|fallback|ns)[\"']?\s*[:=]|\brescue\b|ignore.missing"
+    r"|(?:::|->|\.)(?:has|exists\??)\(|_exists\?|NoReverseMatch|DoesNotExist|NotFound|BuildError"
+    r"|\{% url [^%]* as \w"
+)
+NEAR_LINES = 3
 
 
 def unknown_names(graph: Graph, changed: Sequence[NewCode]) -> Iterator[Breakage]:
@@ -37,7 +44,7 @@ def unknown_names(graph: Graph, changed: Sequence[NewCode]) -> Iterator[Breakage
         if not (spelling and WHOLE_NAME.fullmatch(name)) or re.search(libraries, name):
             continue
         known = known_names(graph, kind)
-        if not _would_be_known(graph, usage, known):
+        if _is_optional(graph, usage) or not _would_be_known(graph, usage, known):
             continue
         # Wherever else it is spelt, it may be defined in a way that was not read, or have worked.
         spelt = re.compile(rf"(?<![\w-]){re.escape(spelling)}(?![\w-])")
@@ -68,6 +75,13 @@ def _may_name(graph: Graph, code: NewCode) -> bool:
     )
 
 
+def _is_optional(graph: Graph, usage: Usage) -> bool:
+    lines = graph.index.lines(usage.file)
+    near = "\n".join(lines[max(usage.line - 1 - NEAR_LINES, 0) : usage.line + NEAR_LINES])
+    has_own_text = re.search(rf"{re.escape(usage.name)}[\"'`],\s*[\"'`]", near)
+    return bool(OPTIONAL.search(near) or (has_own_text and usage.use.kind in key_kinds(graph)))
+
+
 def _spelling(graph: Graph, usage: Usage) -> str:
     """Return a name as its line has it, or nothing if that may stand for something else."""
     line, unit = graph.index.lines(usage.file)[usage.line - 1], graph.unit(usage.file)
@@ -89,6 +103,8 @@ def _would_be_known(graph: Graph, usage: Usage, known: Sequence[str]) -> bool:
     """Return whether the project provides names like this one, and all of them can be read."""
     kind, name = usage.use.kind, usage.name
     if kind == ROUTE and (unread_lines(graph) or not all(map(WHOLE_NAME.fullmatch, known))):
+        return False
+    if kind == ROUTE and name in map(str.lower, known):  # as some libraries name a class's route
         return False
     # It may be a group, lack a plural's ending, or be relative to a scope.
     if any(other.startswith((f"{name}.", f"{name}_")) for other in known) and kind != ROUTE:

@@ -2,14 +2,7 @@
 
 import re
 
-from kundun.api import File, Index, Proofs, Symbol
-
-# The members of `Any`, of enums and of data classes, and the extensions that need no import.
-OF_OBJECTS = """
-    equals hashCode toString copy name ordinal entries values valueOf compareTo class java javaClass
-    let also apply run takeIf takeUnless to runCatching use Companion INSTANCE serializer invoke
-    coerceAtLeast coerceAtMost coerceIn rangeTo declaringJavaClass isInitialized value getValue
-"""
+from kundun.api import Proofs, Symbol
 
 
 def is_required(holder: Symbol, member: Symbol, source: str) -> bool:
@@ -24,24 +17,14 @@ def is_abstract(symbol: Symbol) -> bool:
     return symbol.kind not in ("class", "object") or bool(is_open)
 
 
-def has_anyway(index: Index, file: File, name: str) -> bool:
-    """Any other extension must be imported."""
-    is_imported = any(
-        taken.member == "*" or taken.alias == name for taken in index.facts(file).imports
-    )
-    return is_imported or name in OF_OBJECTS.split() or name.startswith("component")
-
-
+# Smart casts, implied receivers and extensions mislead too often to judge new members and calls.
 PROOFS = Proofs(
     is_required=is_required,
     is_abstract=is_abstract,
-    has_anyway=has_anyway,
     plain_bases=("Serializable", "Comparable"),
     is_compiled=True,
     marks_overrides=True,
-    checks_calls=True,
     makes_members=r"\bexpect (?:\w+ )*(?:class|object|interface)\b|@Parcelize",
-    guards=r"\b(?:is|as\??) [A-Z]|\bthis\b|->[\s\S]*\bit\b|assertIs|shouldBe|InstanceOf|IsInstance",
     generated_types=r"[a-z]\w*|R|BR|Res|Build\w*Config|Q[A-Z]\w*|\w*_\w*|(?:Dagger|Hilt)\w+"
     r"|\w+(?:Impl|Builder|Binding|Grpc|Args|Directions|Adapter|Queries|Database)",
 )

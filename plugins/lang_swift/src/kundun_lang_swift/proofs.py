@@ -5,7 +5,9 @@ import re
 from kundun.api import Proofs, Symbol
 
 # What every type, a plain enum and an optional have, and what a property wrapper adds.
-OF_ALL_TYPES = re.compile(r"self|init|Type|Protocol|hash\w*|map|flatMap|some|none|[$_\d]\w*")
+OF_ALL_TYPES = re.compile(
+    r"self|init|Type|Protocol|hash\w*|map|flatMap|some|none|debugDescription|take|[$_\d]\w*"
+)
 
 
 def is_required(holder: Symbol, member: Symbol, source: str) -> bool:
@@ -22,5 +24,6 @@ PROOFS = Proofs(
     marks_overrides=True,
     checks_calls=True,
     rewrites=r"(?m)^\s*@(?!MainActor|available|discardableResult|inlinable|objc|frozen)",
-    guards=r"\b(?:is|as[?!]?) [A-Z]",
+    # A pattern's variables are not read, and a variadic parameter is read as one value.
+    guards=r"\b(?:is|as[?!]?) [A-Z]|\bcase\b.*\b(?:let|var)\b|[\w>]\.\.\.[,)]",
 )
