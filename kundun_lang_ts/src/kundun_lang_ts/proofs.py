@@ -2,12 +2,18 @@
 
 import re
 
-from kundun.api import Proofs, Symbol
+from kundun.api import File, Index, Proofs, Symbol
 
 OF_OBJECTS = """
     constructor prototype __proto__ hasOwnProperty isPrototypeOf propertyIsEnumerable toString
     toLocaleString valueOf name length call apply bind should then catch finally next return throw
 """
+# JSX gives these to every component, whatever its own props are.
+OF_COMPONENTS = re.compile(r"key|ref|children|css|sx|tw|slot|\w+[-:].*")
+
+
+def has_anyway(index: Index, file: File, name: str) -> bool:
+    return name in OF_OBJECTS.split() or bool(OF_COMPONENTS.fullmatch(name))
 
 
 def is_required(holder: Symbol, member: Symbol, source: str) -> bool:
@@ -24,7 +30,7 @@ def is_abstract(symbol: Symbol) -> bool:
 PROOFS = Proofs(
     is_required=is_required,
     is_abstract=is_abstract,
-    has_anyway=lambda index, file, name: name in OF_OBJECTS.split(),
+    has_anyway=has_anyway,
     has_plain_enums=True,
     checks_calls=True,
     rewrites=r"(?m)^\s*@(?!(?:Injectable|Component|Controller|Directive|Pipe|Service)\b)"

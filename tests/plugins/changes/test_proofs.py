@@ -155,6 +155,8 @@ def test_code_that_is_not_read_or_not_followed_may_provide_a_thing(faults_after)
         "a_spec.rb": "describe 'b' do\n  it { sign_in(1, 2) }\nend\n",
         "a.kt": "class Tin {\n  fun a() {}\n}\nfun f(vararg all: Tin) = all.toList()\n",
         "a.swift": "struct Tin {\n  func a() {}\n}\nfunc f(all: Tin...) {\n  all.sorted()\n}\n",
+        "b.tsx": "interface P { id: number }\nconst Card = (p: P) => null;\n"
+        "export const all = <Card key='a' id={1} data-x='b' />;\n",
         "a.rb": "class A\n  def fee(cents)\n  end\n  alias cost fee\nend\n",
         "a.ts": "import { api, Row } from './api';\nimport './kit/a';\napi.get(1);\nRow.find(1);\n",
         "A.java": "interface I { void a(); }\nclass A { <T extends I & J> void f(T t) { t.b(); } }",
@@ -215,6 +217,7 @@ MODULES = {
     "web/old.js": "function cardFee() {}\nmodule.exports = { cardFee };\n",
     "web/look.css": "a {}\n",
     "fees/fees.go": "package fees\nfunc CardFee() {}\n",
+    "fees/export_test.go": "package fees\nfunc Reset() {}\n",
     "App/Models/Cart.php": "<?php\nnamespace App\\Models;\nclass Cart {}\n",
     "com/shop/Cart.java": "package com.shop;\npublic class Cart {}\n",
     "lib/fees.rb": "FEE = 1\n",
@@ -250,7 +253,9 @@ def test_imports_that_may_work_are_let_pass(faults_after):
         "from .local import KEY\nimport requests.auth\n"
         "try:\n    from .fast import fee\nexcept ImportError:\n    pass\n",
         "web/a.ts": "import './look.css';\nimport { cardFee } from './all.js';\n"
+        "import('./fees').then(alert);\n"
         "import type { Data } from './$types';\nimport x from '@/x/y';\n",
+        "fees/a_test.go": 'package fees_test\nimport "shop/fees"\nfunc f() { fees.Reset() }\n',
         "com/A.java": "package com.web; import com.shop.QCart; import org.lib.Any; class A {}\n",
     }
     assert faults_after(MODULES, edits) == []
@@ -367,6 +372,7 @@ LARAVEL = {
     "app/Pages.php": "<?php\nuse Illuminate\\Http\\Request;\nclass Pages { function show() {} }\n",
     "routes/web.php": "<?php\nRoute::get('/pages', 'Pages@show')->name('pages.show');\n",
     "resources/views/pages/show.blade.php": "Hello\n",
+    "resources/views/pages/list.twig": "Hello\n",
     "lang/en/pages.php": "<?php\nreturn ['title' => 'Pages'];\n",
 }
 DJANGO = {
@@ -389,6 +395,7 @@ RAILS_CODE = "app/controllers/pages_controller.rb"
         (LARAVEL, "app/a.php", "<?php route('pages.view');", "pages.show"),
         (LARAVEL, "resources/views/a.blade.php", "{{ __('pages.titel') }}", "pages.title"),
         (LARAVEL, "app/a.php", "<?php view('mail::layout'); route('login'); __('Save it');", None),
+        (LARAVEL, "app/a.php", "<?php view('pages.list');", None),
         (DJANGO, "a.py", "render(request, 'cart/shows.html')", "cart/show.html"),
         (DJANGO, "templates/a.html", "{% url 'cart-view' %}", "cart-show"),
         (DJANGO, "templates/a.html", "{% extends 'admin/base.html' %}{% url 'login' %}", None),

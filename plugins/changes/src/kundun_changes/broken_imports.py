@@ -191,6 +191,10 @@ def module_lacks(graph: Graph, module: Module, name: str) -> bool:
     inside = [f"{place}/{name}" for place in places]
     is_submodule = importer.rules.separator and not _are_empty(graph, importer.file, inside)
     first = module.units[0]
+    # A package's tests may add to it, as Go's `export_test.go` does.
+    rows = entries_named(graph, first.rules.family, name) if first.rules.scope == "folder" else ()
+    if any(found.unit.folder == first.folder and found.name == name for found in graph.load(rows)):
+        return False
     if is_submodule or has_unread_part(graph, first) or is_patched(graph, first, first.module_name):
         return False
     return all(_surely_lacks(graph, unit, name, set()) for unit in module.units)

@@ -111,6 +111,8 @@ def library_bases(graph: Graph, holder: Definition) -> set[str]:
 
 def is_guarded(graph: Graph, unit: Unit, line: int) -> bool:
     """Return whether the code around a line tests a type, or expects an error."""
+    if "@ts-nocheck" in graph.index.text(unit.file):  # it is JavaScript in all but name
+        return True
     first, last = line - GUARD_LINES, line + GUARD_LINES
     if functions := list(_functions_around(unit, line)):
         first, last = functions[0].symbol.first_line, functions[0].symbol.end_line

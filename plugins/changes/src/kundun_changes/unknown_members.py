@@ -28,6 +28,7 @@ from kundun_graph.resolution.scopes import enclosing_type
 from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Instance, Module, Value, only_definitions
 
+OF_AWAITED_MODULES = ("then", "catch", "finally")  # `import()` is read as the module itself
 PATCHES = re.compile(r"(?:\b|_)ext(?:ensions?)?\b|patch|monkey|initializers|overrides")
 
 
@@ -108,7 +109,8 @@ def _may_be_bare(graph: Graph, unit: Unit, reference: Reference) -> bool:
 def _lacks(graph: Graph, unit: Unit, value: Value, name: str) -> bool:
     if isinstance(value, Module):
         has_whole = any(Reference.DEFAULT in part.facts.bindings for part in value.units)
-        return not has_whole and not name.startswith("__") and module_lacks(graph, value, name)
+        is_given = name.startswith("__") or name in OF_AWAITED_MODULES
+        return not has_whole and not is_given and module_lacks(graph, value, name)
     holder = _holder(value)
     if not (isinstance(holder, Definition) and holder.is_type and _type_lacks(graph, holder, name)):
         return False

@@ -111,6 +111,9 @@ def _would_be_known(graph: Graph, usage: Usage, known: Sequence[str]) -> bool:
         return False
     if any(other.endswith((f".{name}", f":{name}", f"/{name}")) for other in known):
         return False
+    path = "[./]_?".join(map(re.escape, re.split(r"[./]", name)))
+    if kind != ROUTE and graph.files.matching(rf"(?:^|/)_?{path}(?:\.[^/]+)?$"):
+        return False  # a view for another engine, or in a folder that a setting adds
     group = SEPARATOR.split(name)[0]
     siblings = [other for other in known if SEPARATOR.split(other)[0] == group]
     if not (siblings or did_you_mean(name, known)):
