@@ -12,7 +12,7 @@ from kundun.testing import Sandbox
 
 RECORD = Path(__file__).with_name("surface.txt")
 DOCS = Path(__file__).parents[2] / "docs"
-CODE = "def fee(cents):\n    return eval(cents)\n\n\ndef total():\n    return fee(1)\n"
+CODE = "def fee(cents):\n    return eval(cents)\n\n\ndef total(n):\n    return fee(n)\n"
 MEMORY = {"type": "risk", "title": "Fee", "content": "It rounds down.", "about": "fee"}
 CALLS = [
     ("scan_project", {"details": True}),
