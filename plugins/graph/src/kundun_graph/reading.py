@@ -214,9 +214,11 @@ def _fitting(lines: list[str], room: int) -> int:
     return len(lines)
 
 
-def render(read: Source | Sources | Miss) -> str:
-    if isinstance(read, Sources):
-        return "\n\n".join(map(render, read.results))
+def render(read: Source | Sources) -> str:
+    return "\n\n".join(map(_render_target, read.results if isinstance(read, Sources) else [read]))
+
+
+def _render_target(read: Source | Miss) -> str:
     if isinstance(read, Miss):
         return f"{read.target}: {read.error['message']}"
     parts = sorted([read, *read.overloads], key=lambda part: (part.relative_path, part.start_line))
