@@ -46,7 +46,8 @@ def append(sandbox, path, text):
 
 
 def places(said):
-    return [word.strip(",)") for word in said.split() if ".py:" in word and "::" not in word]
+    faults = said.partition("Only a guess")[0]
+    return [word.strip(",)") for word in faults.split() if ".py:" in word and "::" not in word]
 
 
 def branch_of_a_teammate(sandbox):

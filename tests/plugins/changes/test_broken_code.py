@@ -197,6 +197,14 @@ def test_arguments_are_counted_by_the_tree(check_after, path, mended):
     assert check_after({path: before}, path, before, text % (new, mended))["brokenCalls"] == []
 
 
+@pytest.mark.parametrize(("path", "certainty"), [("a.js", "likely"), ("a.ts", "exact")])
+def test_a_left_out_argument_is_no_proof_in_javascript(check_after, path, certainty):
+    text, old, new, stale = SCALES[path]
+    before = text % (old, stale)
+    [call] = check_after({path: before}, path, before, text % (new, stale))["brokenCalls"]
+    assert call.get("certainty", "exact") == certainty
+
+
 METHODS = """class Base:
     def save(this, item): ...
     @classmethod
@@ -238,3 +246,12 @@ def test_a_name_in_a_doc_string_or_a_comment_is_no_reference(check_after):
     }
     reply = check_after(files, "shop/fees.py", "fee", "charge")
     assert places(reply["danglingReferences"]) == {"settings.py:1"}
+
+
+def test_the_names_of_a_removed_library_are_not_looked_for_in_text(make_sandbox):
+    library = "function parseZone() {}\n"
+    files = {"zones.min.js": library, "zones.js": library.replace("Zone", "Town")}
+    sandbox = make_sandbox(files | {"notes.py": "# parseZone\n# parseTown\n"}, git=True)
+    sandbox.commit("Start")
+    sandbox.git("rm", "-q", *files)
+    assert places(sandbox.call("check_changes")["mentions"]) == {"notes.py:2"}

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from queue import Empty, SimpleQueue
 
+from kundun.index.analysing.roles import role_of
 from kundun.index.languages import Languages
 from kundun.index.sensitive import is_sensitive
 from kundun.project.definitions import Status, SymbolChange, Version, changed_definitions
@@ -16,6 +17,7 @@ from kundun.system.files import read_regular
 from kundun.values.errors import KundunError, describe
 from kundun.values.facts import Facts, Symbol
 from kundun.values.masking import MASK
+from kundun.values.places import Role
 from kundun.values.skip_reasons import reason_in_words
 from kundun.values.text import decode, is_binary
 
@@ -114,6 +116,12 @@ class FileChange:
     def old_facts(self) -> Facts:
         """What the earlier text defines and uses. Ask only if it `is_parsed`, and alter nothing."""
         return _facts(self._project.languages, self.old_path, self.old_text)
+
+    @property
+    def old_role(self) -> Role:
+        """The role of the earlier text, which the index no longer knows."""
+        language = self._project.languages.detect(self.old_path, self.old_text)
+        return role_of(self.old_path, language.form if language else None, self.old_text)
 
     @property
     def new_symbols(self) -> Sequence[Symbol]:

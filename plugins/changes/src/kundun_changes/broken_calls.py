@@ -23,7 +23,7 @@ def outdated_calls(
     added = {(code.unit, line) for code in changed for line in code.lines}
     for before, overloads in _altered_functions(graph, removed):
         callee = overloads[0]
-        # Where arguments may be left out, an edited call may do so on purpose.
+        # Where arguments may be left out, a call may do so on purpose: that proves nothing.
         is_strict = _is_strict(callee) and not may_be_replaced(graph, callee)
         for unit, reference, call in _calls_of(graph, overloads):
             link = link_of(graph, unit, reference)
@@ -34,7 +34,7 @@ def outdated_calls(
             # An old call that never fitted is more likely misread than broken.
             if is_new or not _why_none_fits(graph, unit, reference, call, before):
                 is_meant = not {*link.exact, *link.overloads}.isdisjoint(overloads)
-                is_sure = is_meant and not may_be_replaced(graph, callee)
+                is_sure = is_meant and is_strict
                 yield _broken(unit, reference, callee, reason, "exact" if is_sure else "likely")
 
 
@@ -196,7 +196,7 @@ def _bindings(graph: Graph, unit: Unit, reference: Reference, function: Symbol) 
     """Return each way in which a method may be called here: on an object, or through its type."""
     if not reference.receiver:  # a constructor, or a method that a variable holds
         return [True, False] if reference.name == function.name and function.extends else [True]
-    if any(parameter.name == "this" for parameter in function.parameters or ()):
+    if "(this:" in "".join(function.signature.split()):
         return [True]  # it only states a type, and is never passed
     values = receivers(graph, unit, unit.owner(reference), reference.receiver)
     if values and all(isinstance(value, Instance) and not value.is_class for value in values):

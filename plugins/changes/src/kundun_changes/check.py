@@ -83,6 +83,7 @@ def _mentions(graph: Graph, removed: Sequence[Removal]) -> Iterator[Mention]:
     gone = {
         definition.symbol.name: definition
         for removal in removed
+        if removal.definitions and removal.change.old_role not in UNEDITED_ROLES
         for definition in removal.definitions
         if not definition.is_local
         and (

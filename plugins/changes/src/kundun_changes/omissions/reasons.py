@@ -10,7 +10,7 @@ from kundun_changes.omissions.names import NAME, key_of
 QUOTED_CHARACTERS = 60
 NAMES_QUOTED = 2
 WEAKEST = 0.05
-# What any caller has in common with a function that was edited inside.
+# What any caller or importer has in common with code that was edited inside.
 OF_EVERY_CALLER = {"changed_definitions", "own_name", "around", "rewritten", "reused"}
 
 
@@ -62,7 +62,7 @@ WORDINGS = {
 def reason_for(clues: Sequence[Clue], text: str) -> Reason | None:
     """Return the most telling reason with its line in `text`, or None if all are too weak."""
     signals = {clue.signal for clue in clues}
-    if "changed_definitions" in signals and signals <= OF_EVERY_CALLER:
+    if signals & {"changed_definitions", "own_name"} and signals <= OF_EVERY_CALLER:
         return None
     groups: defaultdict[tuple[str, str, str], list[Clue]] = defaultdict(list)
     for clue in sorted(clues, key=lambda clue: -clue.strength):
