@@ -31,8 +31,15 @@ class Site:
 
     def __init__(self, sandbox):
         self.sandbox = sandbox
+        self._write_in_place, sandbox.write = sandbox.write, self._write_whole
         self._running = ExitStack()
         self.start(port=0)
+
+    def _write_whole(self, name, content):
+        """A live page could otherwise meet a file that is emptied and not yet written."""
+        path = self.sandbox.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return self._write_in_place("../draft", content).replace(path)
 
     def start(self, port):
         self.sandbox.project.update_config(
