@@ -56,6 +56,7 @@ from kundun.declarations.sections import (
 )
 from kundun.index.derived import AnalysedFile, IndexRows
 from kundun.index.languages import Languages
+from kundun.index.reading.disk_cache import DiskCache
 from kundun.index.reading.view import Index
 from kundun.index.selecting.ignore import path_matcher
 from kundun.project.changes import FileChange
@@ -147,6 +148,7 @@ __all__ = [
     "Component",
     "Contribution",
     "DanglingReference",
+    "DiskCache",
     "Doctor",
     "DoctorResult",
     "Document",

@@ -93,6 +93,11 @@ class Plugins:
         return [name for name, _ in self._manager.list_name_plugin() if name not in self.disabled]
 
     @property
+    def modules(self) -> list[str]:
+        """The entry modules of the installed plugins."""
+        return [entry.module for entry in self._entry_points.values()]
+
+    @property
     def failures(self) -> list[PluginFailure]:
         """What has failed so far. Call `check` first to see what would."""
         failures = list(self._failures.values())

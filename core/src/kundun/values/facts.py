@@ -164,7 +164,7 @@ class Reference(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
 
 
 class Invocation(Struct, frozen=True, kw_only=True):
-    """What a call passes and takes. These are read on demand, and never stored.
+    """What a call passes and takes. These are read on demand, and not by a scan.
 
     line:      holds the name.
     labels:    for each argument its keyword, which is empty for one that goes by position.

@@ -12,6 +12,7 @@ import apsw
 from kundun.index import blobs
 from kundun.index.languages import Languages
 from kundun.index.reading.cache import FileCache
+from kundun.index.reading.disk_cache import DiskCache, save
 from kundun.index.schema import (
     MAX_ORDINALS,
     ORDINAL_BITS,
@@ -43,6 +44,7 @@ class IndexReader:
         self._languages = languages
         self._cache = cache
         self._files: dict[int, File] = {}
+        self._disk_caches: dict[tuple[str, str], DiskCache] = {}
         self.db = stores.index_reader.db
         self._outermost = not self.db.in_transaction
         if self._outermost:
@@ -59,6 +61,7 @@ class IndexReader:
         if self._outermost:
             with suppress(apsw.Error):
                 self.db.execute("ROLLBACK")
+        save(list(self._disk_caches.values()), self._stores.index_writer, self.identity)
 
     @cached_property
     def version(self) -> tuple[str, int, int]:
@@ -75,6 +78,12 @@ class IndexReader:
     def derived(self, key: object, load: Callable[[], T]) -> T:
         """Return the result of `load`, cached under `key` until any file changes."""
         return self._cache.derived(self.version, key, load)
+
+    def disk_cache(self, name: str, version: str) -> DiskCache:
+        """Return a cache that outlasts the process. Do not keep it beyond a call."""
+        if (name, version) not in self._disk_caches:
+            self._disk_caches[name, version] = DiskCache(self.db, name, version)
+        return self._disk_caches[name, version]
 
     @contextmanager
     def writing(self) -> Iterator[apsw.Connection]:

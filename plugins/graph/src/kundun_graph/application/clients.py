@@ -40,7 +40,9 @@ def _read(
     graph: Graph, file: File, clients: Clients, lines: range | None = None
 ) -> tuple[tuple[int, forms.Expression], ...]:
     document = graph.frameworks.document
-    return graph.files.read(file, (clients, lines), lambda: clients.read(document(file), lines))
+    return graph.frameworks.read(
+        file, (clients, lines), lambda: clients.read(document(file), lines)
+    )
 
 
 @cached

@@ -1,11 +1,12 @@
 """What the project's files provide, and which code each declaration points at."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kundun.api import File, Reference
-from kundun_contracts.frameworks import Framework, Name, Provider, Route, Unread
+from kundun_contracts.frameworks import Name, Provider, Route, Unread
+from kundun_graph.application.linked import read_from
 from kundun_graph.application.settling import Declared as Declared
 from kundun_graph.application.settling import settled
 from kundun_graph.cache import needed_weights
@@ -30,14 +31,14 @@ class Declarations:
         self.unread: list[Declared] = []
         weight = graph.weight
         for framework in graph.frameworks.active:
-            readers = {
-                (provider.read, file): provider
+            readings = dict.fromkeys(
+                (file, provider.read)
                 for provider in framework.providers
                 for file in _files_of(graph, provider)
-            }
-            for (_, file), provider in readers.items():
-                for written in _read(graph, framework, provider, file):
-                    for declared in settled(graph, written):
+            )
+            for file, read in readings:
+                for item in read_from(graph, file, read):
+                    for declared in settled(graph, Declared(framework, file, item)):
                         self._add(declared)
         graph.table(needed_weights).append(graph.weight - weight)
 
@@ -60,16 +61,6 @@ def _files_of(graph: Graph, provider: Provider) -> list[File]:
     if ids and provider.mentions:
         ids = ids & graph.index.ids_mentioning(provider.mentions)
     return graph.files.handwritten(ids)
-
-
-def _read(
-    graph: Graph, framework: Framework, provider: Provider, file: File
-) -> tuple[Declared, ...]:
-    def read() -> Iterator[Declared]:
-        items = provider.read(graph.frameworks.document(file))
-        return (Declared(framework, file, item) for item in items)
-
-    return graph.files.read(file, (framework, provider.read), read)
 
 
 def declarations(graph: Graph) -> Declarations:

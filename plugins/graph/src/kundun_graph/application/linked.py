@@ -41,7 +41,7 @@ def links_of(graph: Graph, kind: type[L], path: str | None = None) -> list[L]:
 
 
 def read_from(graph: Graph, file: File, read: Callable[[Document], Iterable[T]]) -> tuple[T, ...]:
-    return graph.files.read(file, read, lambda: read(graph.frameworks.document(file)))
+    return graph.frameworks.read(file, [read], lambda: read(graph.frameworks.document(file)))
 
 
 def site_at(graph: Graph, file: File, line: int, kind: ReferenceKind, certainty: Certainty) -> Site:

@@ -44,15 +44,16 @@ def matches_by_line(
 
 
 def _usages(graph: Graph, file: File, use: Use) -> tuple[Usage, ...]:
-    def read() -> Iterator[Usage]:
+    def read() -> Iterator[tuple[int, str, str]]:
         text = graph.frameworks.document(file).text
         matches = list(matches_by_line(use.pattern, text, "name"))
         prose = _in_prose(graph, file, [match.start("name") for match, _, _ in matches])
         for match, line, before in matches:
             if match.start("name") not in prose:
-                yield Usage(file, line, use.spell(match, file.path), use, before)
+                yield line, use.spell(match, file.path), before
 
-    return graph.files.read(file, (use.kind, use.pattern, use.spell), read)
+    found = graph.frameworks.read(file, [use], read)
+    return tuple(Usage(file, line, name, use, before) for line, name, before in found)
 
 
 def _in_prose(graph: Graph, file: File, offsets: list[int]) -> set[int]:

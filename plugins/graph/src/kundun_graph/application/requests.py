@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from typing import Any
 
 from kundun.api import File
 from kundun_contracts.clients import VERBS, Clients
@@ -80,10 +81,11 @@ def _evaluated(graph: Graph, file: File, positions: tuple[int, ...]) -> tuple[Re
 
 
 def _in_markup(graph: Graph, file: File, with_calls: bool, taken: set[int]) -> list[Request]:
-    def read() -> Iterator[Request]:
-        return requests_in(graph.frameworks.document(file).text, file.role == "test", with_calls)
+    def read() -> Iterator[tuple[Any, ...]]:
+        text = graph.frameworks.document(file).text
+        return map(tuple, requests_in(text, file.role == "test", with_calls))
 
-    found = graph.files.read(file, (requests_in, with_calls), read)
+    found = map(Request._make, graph.frameworks.read(file, ("markup", with_calls), read))
     return [request for request in found if request.line not in taken]
 
 
@@ -95,7 +97,7 @@ def _holds(string: Request, line: int, path: str) -> bool:
 def requests_near(graph: Graph, word: str) -> Iterator[tuple[File, Request]]:
     """Yield the requests that may have a word, which may be in a constant or a base URL."""
     files = graph.files.handwritten(graph.files.holding(word))
-    holding = [file for file in files if word.lower() in _lines_with_paths(graph, file)]
+    holding = [file for file in files if _has_in_path(graph, file, word.lower())]
     words = {file: {word} for file in holding}
     for user, name in (use for file in holding for use in _uses_of_constants(graph, file, word)):
         words.setdefault(user, {word}).add(name)
@@ -129,16 +131,16 @@ def requests_to(graph: Graph, endpoint: Endpoint) -> Iterator[tuple[File, Reques
             yield from [(file, request, certainty)] if endpoint in reached else []
 
 
-def _lines_with_paths(graph: Graph, file: File) -> str:
-    """Return the lines that may hold a request, which spares most files a closer reading."""
+def _has_in_path(graph: Graph, file: File, word: str) -> bool:
+    """Return whether a line that may hold a request has a word. It spares most files a parse."""
     marks = "|".join(one.marks for one in links_of(graph, Clients, file.path)) or r"/|url\(|path\("
-
-    def read() -> list[str]:
-        lines = graph.index.text(file).lower().split("\n")
-        own = (line for line in lines if not IMPORT.match(line))
-        return ["\n".join(filter(re.compile(marks).search, own))]
-
-    return "".join(graph.files.read(file, (_lines_with_paths, marks), read))
+    text, end = graph.index.text(file).lower() + "\n", 0
+    while (start := text.find(word, end)) >= 0:
+        end = text.index("\n", start) + 1
+        line = text[text.rfind("\n", 0, start) + 1 : end - 1]
+        if re.search(marks, line) and not IMPORT.match(line):
+            return True
+    return False
 
 
 def _may_reach(request: Request, endpoint: Endpoint) -> bool:

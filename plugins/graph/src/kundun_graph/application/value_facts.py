@@ -1,11 +1,15 @@
 """What files say about their definitions and calls, read when evaluation first leads there."""
 
 import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from kundun.api import Document, forms
 from kundun_graph.resolution.files import folded
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.units import Definition, Unit
+
+T = TypeVar("T")
 
 
 def earlier_texts(graph: Graph) -> dict[Unit, str]:
@@ -24,15 +28,26 @@ def _document(graph: Graph, unit: Unit) -> Document:
     return graph.frameworks.document(unit.file)
 
 
-def _defined(graph: Graph, unit: Unit, name: str, line: int) -> forms.Defined:
-    def read() -> list[dict[tuple[str, int], forms.Defined]]:
-        reader, symbols = _reader(graph, unit), [one.symbol for one in unit.definitions]
-        found = reader.definitions(_document(graph, unit), symbols) if reader else ()
-        return [{(one.name, one.line): one for one in found}]
+def _read(
+    graph: Graph, unit: Unit, key: tuple[str, ...], work: Callable[[Document], Iterable[T]]
+) -> tuple[T, ...]:
+    # A unit that the index lacks has an id only within its graph.
+    own = (*key, unit) if unit.file.id < 0 else key
+    return graph.frameworks.read(unit.file, own, lambda: work(_document(graph, unit)))
 
-    tables = graph.files.read(unit.file, (defined, unit.file.id < 0 and unit), read)
-    found = (table[name, line] for table in tables if (name, line) in table)
-    return next(found, forms.Defined(name, line))
+
+def _definitions(graph: Graph) -> dict[Unit, dict[tuple[str, int], forms.Defined]]:
+    return {}
+
+
+def _defined(graph: Graph, unit: Unit, name: str, line: int) -> forms.Defined:
+    def read(document: Document) -> Iterable[forms.Defined]:
+        reader, symbols = _reader(graph, unit), [one.symbol for one in unit.definitions]
+        return reader.definitions(document, symbols) if reader else ()
+
+    if unit not in (known := graph.table(_definitions)):
+        known[unit] = {(one.name, one.line): one for one in _read(graph, unit, ("defined",), read)}
+    return known[unit].get((name, line)) or forms.Defined(name, line)
 
 
 def defined(graph: Graph, definition: Definition) -> forms.Defined:
@@ -48,5 +63,4 @@ def calls_named(graph: Graph, unit: Unit, name: str) -> tuple[forms.Call, ...]:
     """Return a file's calls of a name, whatever that name means there."""
     if not (reader := _reader(graph, unit)):
         return ()
-    key = (calls_named, name, unit.file.id < 0 and unit)
-    return graph.files.read(unit.file, key, lambda: reader.calls(_document(graph, unit), name))
+    return _read(graph, unit, ("calls", name), lambda document: reader.calls(document, name))

@@ -1,13 +1,19 @@
 """The frameworks that a project uses, and their templates."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from typing import TypeVar
 
 import attrs
 
 from kundun.api import Document, File, Project, Resolver
 from kundun_contracts.frameworks import Framework, Template
 from kundun_graph.resolution.files import Files
+from kundun_graph.resolution.offers import Offers
+from kundun_graph.resolution.stored import stored
+
+T = TypeVar("T")
 
 
 class Frameworks:
@@ -16,6 +22,9 @@ class Frameworks:
     def __init__(self, project: Project, files: Files) -> None:
         self._project = project
         self._files = files
+        self._offers = Offers(
+            project, files, "kundun_frameworks", Framework, lambda framework: [framework.family]
+        )
 
     @cached_property
     def active(self) -> tuple[Framework, ...]:
@@ -23,12 +32,43 @@ class Frameworks:
         index = self._files.index
         families = set(map(languages.family, filter(languages.is_on, index.language_names())))
         found = []
-        for plugin, framework in plugins.each("kundun_frameworks", Framework):
+        for plugin, framework in self._offers.serving(families):
             with plugins.isolated(plugin, "kundun_frameworks"):
                 if framework.family in families and framework.is_used(index):
                     _compile_paths(framework)
                     found.append(framework)
         return tuple(found)
+
+    @cached_property
+    def version(self) -> str:
+        """Return what all that frameworks read depends on, beside the files."""
+        return ascii((self._offers.version, [framework.name for framework in self.active]))
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        """Return a number for each reader, by its `id`, that is the same in every process."""
+        readers = (reader for framework in self.active for reader in _readers_of(framework))
+        return {id(reader): number for number, reader in enumerate(readers)}
+
+    def read(
+        self, file: File, key: Sequence[Hashable], work: Callable[[], Iterable[T]]
+    ) -> tuple[T, ...]:
+        """Return what `work` yields for a file, as `Files.read` does, and keep it on disk too.
+
+        key: a framework's reader or a string, and then any plain values that tell readings apart.
+        """
+        load = partial(self._stored, file, key, work)
+        return self._files.read(file, (self.version, *key), load)
+
+    def _stored(
+        self, file: File, key: Sequence[Hashable], work: Callable[[], Iterable[T]]
+    ) -> Iterable[T]:
+        reader, *details = key
+        name = reader if isinstance(reader, str) else self._numbers.get(id(reader))
+        if name is None or file.id < 0:
+            return work()
+        cache = self._files.index.disk_cache("graph/files", self.version)
+        return stored(cache, repr((name, *details)), work, file)
 
     def of_family(self, family: str) -> list[Framework]:
         return [framework for framework in self.active if framework.family == family]
@@ -92,6 +132,14 @@ class Frameworks:
             return [frozenset(re.findall(r"\w+", self._files.index.text(file).lower()))]
 
         return self._files.read(file, "words", words)[0]
+
+
+def _readers_of(framework: Framework) -> Iterator[object]:
+    """Yield the parts of a framework, and their functions."""
+    kinds = (framework.providers, framework.uses, framework.templates, framework.readers)
+    for parts in (*kinds, framework.links, framework.implied):
+        for part in parts:
+            yield from (part, *filter(callable, part))
 
 
 def _compile_paths(framework: Framework) -> None:

@@ -15,6 +15,7 @@ from kundun_graph.resolution.files import FileResults, Files
 from kundun_graph.resolution.frameworks import Frameworks
 from kundun_graph.resolution.memo import Memo
 from kundun_graph.resolution.models import Models
+from kundun_graph.resolution.offers import Offers
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
 from kundun_graph.resolution.values import Values
 
@@ -55,9 +56,9 @@ class Graph:
         self._tables: dict[object, Any] = {}
         self.languages = project.languages
         self.root = project.root
-        self._resolvers = list(project.plugins.collect("kundun_resolvers", Resolver))
+        self._resolvers = Offers(project, self.files, "kundun_resolvers", Resolver, _served_by)
         self._rules: dict[str | None, Resolver] = {}
-        self.families = frozenset(resolver.family for resolver in self._resolvers)
+        self.families = frozenset(name for _, name in self._resolvers.served)
         self._units: dict[int, Unit] = {}
         self._columns: dict[Location, Definition] = {}
         self._facts_held = self._facts_before = 0
@@ -100,8 +101,9 @@ class Graph:
     def rules(self, language: str | None) -> Resolver:
         if language not in self._rules:
             family = self.languages.family(language) or ""
-            own = [rules for rules in self._resolvers if language in rules.languages]
-            shared = [r for r in self._resolvers if r.family == family and not r.languages]
+            offered = [rules for _, rules in self._resolvers.serving((family, language))]
+            own = [rules for rules in offered if language in rules.languages]
+            shared = [r for r in offered if r.family == family and not r.languages]
             rules = (own or shared or [Resolver(family=family)])[-1]
             self._rules[language] = self.models.extended(self.frameworks.extended(rules))
         return self._rules[language]
@@ -129,7 +131,7 @@ class Graph:
         facts, frameworks = self.index.facts(file), self.frameworks
         if template := frameworks.template_of(file):
             read = template[1].read
-            markup = self.files.read(file, read, lambda: read(frameworks.document(file), facts))
+            markup = frameworks.read(file, [read], lambda: read(frameworks.document(file), facts))
             facts = replace(facts, references=[*facts.references, *markup])
         self._facts_held += len(facts.references)
         return facts
@@ -163,6 +165,10 @@ class Graph:
     def load(self, entries: Iterable[SymbolEntry]) -> list[Definition]:
         files = ((self.index.file_by_id(entry.file_id), entry.position) for entry in entries)
         return [self.unit(file).definitions[position] for file, position in files if file]
+
+
+def _served_by(resolver: Resolver) -> tuple[str, ...]:
+    return resolver.family, *resolver.languages
 
 
 def cached(work: F) -> F:

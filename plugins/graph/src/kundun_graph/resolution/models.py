@@ -112,7 +112,7 @@ class Models:
                 ModelColumn(model, file, column)
                 for schema in self._declared(family, Schema)
                 for file in self._holding(schema.files, name)
-                for column in self._files.read(file, schema, partial(self._read, schema, file))
+                for column in self._columns_in(schema, file)
                 if column.name == name
                 for model in self._models_by_table(schema).get(_stem(column.table), ())
             ]
@@ -131,8 +131,9 @@ class Models:
         )
         return list(dict.fromkeys(fields))
 
-    def _read(self, schema: Schema, file: File) -> Iterable[Column]:
-        return schema.read(self._frameworks.document(file))
+    def _columns_in(self, schema: Schema, file: File) -> Iterable[Column]:
+        frameworks = self._frameworks
+        return frameworks.read(file, [schema], lambda: schema.read(frameworks.document(file)))
 
     def _models_by_table(self, schema: Schema) -> dict[str, list[Location]]:
         if schema not in self._tables:
@@ -221,7 +222,7 @@ class Models:
             document, facts = self._frameworks.document(file), self._files.index.facts(file)
             return (r for r in reader.read(document, facts, re.escape(name)) if r.name == name)
 
-        return self._files.read(file, (reader, name), read)
+        return self._frameworks.read(file, (reader, name), read)
 
     def _holding(self, pattern: str, name: str) -> list[File]:
         """Return the files that hold a name's words, which may be part of `due_date__year`."""
