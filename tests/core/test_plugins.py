@@ -1,3 +1,4 @@
+import importlib.metadata
 import json
 from typing import get_type_hints
 
@@ -5,8 +6,10 @@ import attrs
 import pytest
 
 from kundun.api import KundunError, NoParameters, Operation, Section, Summary, hookimpl, lazy
+from kundun.cli import main
 from kundun.cli.program import run
 from kundun.commands.mistakes import find_mistakes
+from kundun.system.entry_points import entry_points
 from kundun.testing import installed_rules
 
 PING = Operation(name="ping", summary="Ping.", parameters=NoParameters, run=lambda *_: {"pong": 1})
@@ -164,3 +167,20 @@ def test_each_lazy_operation_takes_its_own_parameters(sandbox):
         assert issubclass(declared.parameters, given), declared.run.name
         if isinstance(declared.render, lazy):
             assert next(iter(get_type_hints(declared.render.function).values())) == returned
+
+
+def test_each_plugin_names_the_first_words_of_its_commands(sandbox):
+    """Or its commands would start by importing every other plugin's."""
+    plugins = sandbox.host.plugins
+    for plugin, declared in plugins.each("kundun_operations", object):
+        if declared.command and plugin != "core":
+            assert plugin in plugins.with_command(declared.command.split()[0]), declared.command
+
+
+def test_entry_points_are_those_that_the_standard_library_finds():
+    expected = {
+        (entry.name, entry.module, entry.attr or "", f"{entry.dist.name} {entry.dist.version}")
+        for entry in importlib.metadata.entry_points(group="kundun")
+    }
+    assert set(entry_points("kundun")) == expected
+    assert {entry.name: entry for entry in entry_points("console_scripts")}["kundun"].load() is main

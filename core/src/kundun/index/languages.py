@@ -1,6 +1,5 @@
 """Detect a file's language, and load its parser."""
 
-import hashlib
 import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -132,6 +131,8 @@ class Languages:
 
     def fingerprint(self, path: str, text: str, symbol: Symbol | None = None) -> str:
         """Return a hash of a definition or a file, ignoring comments, layout and its name."""
+        import hashlib  # slow to load, and few commands come here
+
         name = symbol.name if symbol else None
         tokens = (
             "" if token == name else token for token in self.canonical_tokens(path, text, symbol)

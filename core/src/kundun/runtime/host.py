@@ -102,8 +102,12 @@ class Host:
     # Declarations
 
     def declarations(self, first: str = "") -> Iterator[Operation[Any, Any] | Command[Any, Any]]:
-        """Yield operations and commands, importing each plugin's only when it is reached."""
-        for _, declared in self.plugins.each("kundun_operations", object, first):
+        """Yield operations and commands, importing each plugin's only when it is reached.
+
+        Those plugins go ahead that have a command which starts with the word `first`.
+        """
+        likely = self.plugins.with_command(first)
+        for _, declared in self.plugins.each("kundun_operations", object, likely):
             if isinstance(declared, Operation | Command):
                 yield declared
 
@@ -118,7 +122,8 @@ class Host:
     def find_operation(
         self, name: str, plugins: Plugins | None = None
     ) -> Operation[Any, Any] | None:
-        declared = (plugins or self.plugins).each("kundun_operations", Operation, first=name)
+        loaded = self.plugins.asked("kundun_operations")
+        declared = (plugins or self.plugins).each("kundun_operations", Operation, first=loaded)
         return next((operation for _, operation in declared if operation.name == name), None)
 
     def operation(

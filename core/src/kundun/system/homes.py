@@ -1,6 +1,5 @@
 """Where a project's knowledge and the user's data about it live. Linked worktrees share both."""
 
-import hashlib
 import os
 from pathlib import Path
 
@@ -19,5 +18,7 @@ def main_root_of(root: Path) -> Path:
 
 def folder_for(root: Path) -> Path:
     """Return a project's place in the user's data folder."""
+    import hashlib  # slow to load, and few commands come here
+
     digest = hashlib.sha256(os.fsencode(main_root_of(root))).hexdigest()
     return user_folder() / "projects" / digest[:16]

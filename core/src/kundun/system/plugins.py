@@ -5,17 +5,18 @@ import sys
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
-from importlib.metadata import EntryPoint, entry_points
+from inspect import isroutine
+from types import ModuleType
 from typing import Any, Self, TypeVar
 
 import attrs
 import pluggy
 
+from kundun.system.entry_points import EntryPoint, entry_points
 from kundun.values.errors import KundunError, describe, did_you_mean
 
 T = TypeVar("T")
 CORE = "core"
-NAME_STEM = 4  # enough letters to see `tasks` in `create_task`
 NOT_DECLARATIONS = {"kundun_event", "kundun_service", "kundun_hookspecs"}
 PROJECT_FAULTS = {"damaged_store", "disk_full", "invalid_config", "read_only", "store_busy"}
 NO_WRAPPERS = "Hook wrappers are not supported, so this hook is never called. Return declarations."
@@ -40,17 +41,25 @@ def _stdout_kept_clean() -> AbstractContextManager[object]:
     return redirect_stdout(sys.stderr) if is_main else nullcontext()
 
 
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        """Pass quickly over the classes and constants that a plugin's module imports."""
+        if isinstance(plugin, ModuleType) and not isroutine(vars(plugin).get(name)):
+            return None
+        return super().parse_hookimpl_opts(plugin, name)
+
+
 class Plugins:
     """The plugins of this process. One that fails is left out and remembered by name."""
 
     def __init__(self, extra: Mapping[str, object] | None = None) -> None:
-        self._manager = pluggy.PluginManager("kundun")
+        self._manager = _Manager("kundun")
         self._declared: dict[tuple[str, str], list[Any]] = {}
         self._failures: dict[tuple[str, str], PluginFailure] = {}
         self._entry_points: dict[str, EntryPoint] = {}
         self.disabled: frozenset[str] = frozenset()
         # The core's own plugin goes first: it brings the specs that the others are checked against.
-        installed = entry_points(group="kundun")
+        installed = entry_points("kundun")
         for entry in sorted(installed, key=lambda e: (not e.module.startswith("kundun."), e.name)):
             self._entry_points.setdefault(entry.name, entry)
             with self.isolated(entry.name, "loading"), _stdout_kept_clean():
@@ -80,6 +89,15 @@ class Plugins:
         modules = ((name, self._manager.get_plugin(name)) for name in names)
         return [name for name, module in modules if getattr(module, "PROTECTS_USER", False)]
 
+    def with_command(self, word: str) -> list[str]:
+        """Return the plugins whose `COMMANDS` say that one of theirs starts with this word."""
+        modules = self._manager.list_name_plugin()
+        return [name for name, module in modules if word in getattr(module, "COMMANDS", ())]
+
+    def asked(self, hook: str) -> list[str]:
+        """Return the plugins whose declarations for a hook are loaded already."""
+        return [plugin for plugin, answered in list(self._declared) if answered == hook]
+
     def without(self, names: Collection[str]) -> Self:
         """Return a view in which these plugins are switched off. The core never is."""
         view = copy.copy(self)
@@ -105,7 +123,7 @@ class Plugins:
 
     def distribution(self, plugin: str) -> str | None:
         entry = self._entry_points.get(plugin)
-        return f"{entry.dist.name} {entry.dist.version}" if entry and entry.dist else None
+        return entry.distribution if entry else None
 
     def fail(self, plugin: str, during: str, reason: str) -> None:
         self._failures[plugin, during] = PluginFailure(plugin=plugin, during=during, reason=reason)
@@ -124,15 +142,19 @@ class Plugins:
             self.blame(plugin, during, error)
 
     def each(
-        self, hook: str, kind: type[T], first: str = "", only: Collection[str] | None = None
+        self,
+        hook: str,
+        kind: type[T],
+        first: Collection[str] = (),
+        only: Collection[str] | None = None,
     ) -> Iterator[tuple[str, T]]:
         """Yield a hook's declarations with their plugin, asking plugins only as far as needed.
 
-        A plugin whose name shows in `first` goes ahead of the rest, which saves their imports.
+        The plugins in `first` go ahead of the rest, which may save their imports.
         """
         implementations = sorted(
             (impl for impl in self._implementations(hook) if not only or impl.plugin_name in only),
-            key=lambda impl: impl.plugin_name[:NAME_STEM] not in first,
+            key=lambda impl: impl.plugin_name not in first,
         )
         for implementation in implementations:
             for declaration in self._declarations(hook, implementation):

@@ -7,7 +7,7 @@ import json
 import math
 import re
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -85,7 +85,9 @@ def structure(cls: type[T], given: object, limited: bool = True) -> T:
 
 def _convert(value: object, parameter: Parameter, limited: bool) -> object:
     def convert(item: object, kind: type) -> object:
-        return _checked(_converter(limited).structure(item, kind), parameter.options, limited)
+        # Most calls pass only scalars, and are spared the import of cattrs.
+        hook = SCALAR_HOOKS.get(kind) or _converter(limited).structure
+        return _checked(hook(item, kind), parameter.options, limited)
 
     if parameter.item_type is None:
         return convert(value, parameter.type)
@@ -189,15 +191,21 @@ def _has_origin(origin: object, kind: object) -> bool:
     return typing.get_origin(kind) is origin
 
 
+SCALAR_HOOKS: dict[type, Callable[[object, type], object]] = {
+    str: _text,
+    bool: _boolean,
+    int: _integer,
+    float: _number,
+}
+
+
 @cache
 def _converter(limited: bool) -> "cattrs.BaseConverter":
     import cattrs
 
     converter = cattrs.BaseConverter(detailed_validation=False)
-    converter.register_structure_hook(str, _text)
-    converter.register_structure_hook(bool, _boolean)
-    converter.register_structure_hook(int, _integer)
-    converter.register_structure_hook(float, _number)
+    for kind, hook in SCALAR_HOOKS.items():
+        converter.register_structure_hook(kind, hook)
     register = converter.register_structure_hook_func
     register(partial(_has_origin, Literal), _choice)
     register(partial(_has_origin, dict), partial(_dictionary, limited=limited))

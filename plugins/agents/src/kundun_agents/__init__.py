@@ -16,15 +16,15 @@ from kundun.api import (
 )
 from kundun.api import BriefResult as BriefResult
 
+COMMANDS = ("install", "uninstall", "instructions", "hook", "hooks")
 PROTECTS_USER = True
 
 
 @hookimpl
 def kundun_operations() -> Iterable[Command[Any, Any] | Operation[Any, Any]]:
-    from kundun_agents.answers import LIST_HOOK_ANSWERS
-    from kundun_agents.commands import COMMANDS
+    from kundun_agents import answers, commands
 
-    return [*COMMANDS, LIST_HOOK_ANSWERS]
+    return [*commands.COMMANDS, answers.LIST_HOOK_ANSWERS]
 
 
 @hookimpl

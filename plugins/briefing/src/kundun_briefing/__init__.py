@@ -18,6 +18,8 @@ from kundun.api import (
 )
 from kundun.api import Result as Result
 
+COMMANDS = ("context", "file", "brief", "handoff", "handoffs", "summary", "find", "query")
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:

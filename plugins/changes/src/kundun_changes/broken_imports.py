@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from pathspec import GitIgnoreSpec
-
 from kundun.api import Breakage, File, Import, Reference, decode, did_you_mean, read_regular
 from kundun_changes.dangling import Removal
 from kundun_changes.doubts import (
@@ -155,6 +153,8 @@ def _is_in_submodule(root: Path, path: str) -> bool:
 
 
 def _is_ignored(root: Path, path: str) -> bool:
+    from pathspec import GitIgnoreSpec
+
     for folder in PurePosixPath(path).parents:
         with suppress(OSError, ValueError):
             rules = decode(read_regular(root / folder / ".gitignore", IGNORE_FILE_BYTES)[0])

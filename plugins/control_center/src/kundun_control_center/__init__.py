@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from kundun_control_center.hookspecs import Page
     from kundun_daemon.hookspecs import Routes
 
+COMMANDS = ("desktop",)
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any] | Command[Any, Any]]:

@@ -5,6 +5,8 @@ from typing import Any
 
 from kundun.api import Command, Job, Operation, Section, hookimpl
 
+COMMANDS = ("daemon", "restart")
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any] | Command[Any, Any]]:

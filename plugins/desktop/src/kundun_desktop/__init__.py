@@ -11,6 +11,8 @@ from kundun.api import Project as Project
 if TYPE_CHECKING:
     from kundun_daemon.control import Daemon as Daemon
 
+COMMANDS = ("autostart",)
+
 
 @hookimpl(optionalhook=True)
 def kundun_windows() -> Iterable[Callable[..., bool]]:

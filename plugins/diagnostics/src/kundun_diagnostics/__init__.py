@@ -5,6 +5,8 @@ from typing import Any
 
 from kundun.api import Event, Migration, Operation, Project, Resource, Section, hookimpl
 
+COMMANDS = ("diagnostics",)
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:

@@ -5,6 +5,8 @@ from typing import Any
 
 from kundun.api import Operation, Project, Section, hookimpl
 
+COMMANDS = ("drift",)
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:

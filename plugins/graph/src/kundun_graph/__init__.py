@@ -6,6 +6,8 @@ from typing import Any
 from kundun.api import Operation, Project, hookimpl
 from kundun.api import Section as Section
 
+COMMANDS = ("symbol", "read", "references", "impact", "routes", "unused", "map")
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:

@@ -8,6 +8,7 @@ from kundun.api import Command, Job, Migration, Operation, Project, Resource, ho
 if TYPE_CHECKING:
     from kundun_guard.hookspecs import Channel
 
+COMMANDS = ("check", "alerts", "watch", "install", "uninstall", "git-hook")
 PROTECTS_USER = True
 
 

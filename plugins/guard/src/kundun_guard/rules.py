@@ -3,8 +3,7 @@
 import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-
-import regex  # type: ignore[import-untyped]  # unlike `re`, it can be stopped
+from typing import Any
 
 from kundun.api import (
     FileChange,
@@ -42,7 +41,7 @@ def violations(project: Project, changes: Sequence[FileChange]) -> list[Violatio
             found.extend(_broken(project, memory, _covered(memory, changes)))
         except TimeoutError:
             _skipped(project, memory, f"It took more than {SECONDS_PER_RULE:g} seconds.")
-        except (regex.error, KundunError) as error:
+        except KundunError as error:
             _skipped(project, memory, str(error))
     return sorted(found, key=lambda violation: (violation.relative_path, violation.line))
 
@@ -105,7 +104,12 @@ def _matches(pattern: str, changes: Sequence[FileChange]) -> Iterator[tuple[File
                 yield change, number
 
 
-def _compiled(pattern: str) -> regex.Pattern:
+def _compiled(pattern: str) -> Any:
+    import regex  # type: ignore[import-untyped]  # unlike `re`, it can be stopped
+
     if is_too_repetitive(pattern):
         raise KundunError("Its counted repeats are too large.")
-    return regex.compile(pattern)
+    try:
+        return regex.compile(pattern)
+    except regex.error as error:
+        raise KundunError(str(error)) from None

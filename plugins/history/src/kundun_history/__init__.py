@@ -5,6 +5,8 @@ from typing import Any
 
 from kundun.api import Job, Migration, Operation, Project, hookimpl
 
+COMMANDS = ("why",)
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:

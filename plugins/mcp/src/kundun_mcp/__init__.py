@@ -5,6 +5,8 @@ from typing import Any
 
 from kundun.api import Command, hookimpl
 
+COMMANDS = ("mcp",)
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Command[Any, Any]]:

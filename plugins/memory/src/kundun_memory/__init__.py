@@ -15,6 +15,7 @@ from kundun.api import (
     hookimpl,
 )
 
+COMMANDS = ("memory", "export", "import", "sources")
 PROTECTS_USER = True
 
 

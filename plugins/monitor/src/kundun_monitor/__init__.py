@@ -16,6 +16,8 @@ from kundun.api import (
     hookimpl,
 )
 
+COMMANDS = ("status", "sessions", "health", "metrics", "events", "logs", "projects")
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any] | Command[Any, Any]]:

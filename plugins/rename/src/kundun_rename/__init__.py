@@ -14,6 +14,8 @@ from typing import Any
 
 from kundun.api import Operation, hookimpl
 
+COMMANDS = ("rename",)
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:

@@ -5,6 +5,8 @@ from typing import Any
 
 from kundun.api import Operation, Project, SearchProvider, Section, hookimpl
 
+COMMANDS = ("search",)
+
 
 @hookimpl
 def kundun_search_providers() -> Iterable[SearchProvider]:

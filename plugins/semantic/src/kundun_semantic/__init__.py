@@ -5,6 +5,8 @@ from typing import Any
 
 from kundun.api import Event, Job, Operation, Project, SearchProvider, Section, hookimpl
 
+COMMANDS = ("embed",)
+
 
 @hookimpl
 def kundun_settings() -> Iterable[type]:

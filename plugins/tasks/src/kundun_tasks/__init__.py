@@ -5,6 +5,8 @@ from typing import Any
 
 from kundun.api import Migration, Operation, Project, RecordKind, Resource, Section, hookimpl
 
+COMMANDS = ("task",)
+
 
 @hookimpl
 def kundun_operations() -> Iterable[Operation[Any, Any]]:
