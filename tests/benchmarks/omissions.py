@@ -1,4 +1,4 @@
-"""Score the hints of `check` on real commits, or fit their weights. See `docs/history.md`."""
+"""Score the hints of `check` on real commits, or fit their weights. See `docs/benchmarks.md`."""
 
 import argparse
 import pickle

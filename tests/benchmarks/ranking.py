@@ -1,4 +1,4 @@
-"""Score search and context on real queries, or fit their weights. See `docs/ranking.md`."""
+"""Score search and context on real queries, or fit their weights. See `docs/benchmarks.md`."""
 
 import argparse
 import random

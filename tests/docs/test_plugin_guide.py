@@ -30,12 +30,6 @@ def test_the_operation(with_example):
     assert kundun("longest", "--limit", 1)["files"] == [{"relativePath": "a.py", "lines": 2}]
 
 
-def test_the_rule(with_example):
-    kundun = with_example("A rule", {"a.py": "# breakpoint()\nbreakpoint()\n"})
-    (finding,) = kundun("diagnostics")["results"]
-    assert (finding["code"], finding["line"]) == ("py/breakpoint", 2)
-
-
 def test_the_sections(with_example):
     kundun = with_example("A section", {"billing/fees.py": "def fee():\n    return 1\n"})
     for question in (("context", "fee"), ("read", "fee"), ("file", "billing/fees.py")):

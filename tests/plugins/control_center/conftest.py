@@ -87,7 +87,7 @@ def shared_site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    """KUNDUN_TEST_FIREFOX names a Firefox to drive in place of Chromium: see the manual."""
+    """KUNDUN_TEST_FIREFOX names a Firefox to drive in place of Chromium: see CONTRIBUTING.md."""
     firefox = os.environ.get("KUNDUN_TEST_FIREFOX")
     program = next(filter(None, map(shutil.which, [firefox] if firefox else BROWSERS)), None)
     if program is None:

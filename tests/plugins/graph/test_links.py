@@ -492,8 +492,8 @@ def test_names_that_nothing_provides_are_listed(project):
 
 
 def test_the_guides_links(project):
-    guide = (Path(__file__).parents[3] / "docs" / "links.md").read_text(encoding="utf-8")
-    exec(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[0], names := {})
+    guide = (Path(__file__).parents[3] / "docs" / "frameworks.md").read_text(encoding="utf-8")
+    exec(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[-1], names := {})
     hook = hookimpl(optionalhook=True)(lambda: [names["SHOP"]])
     files = {
         "a.py": "@subscribe('paid')\ndef thank(): ...\npublish('paid')\ntext('cart.total')",

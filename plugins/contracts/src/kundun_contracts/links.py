@@ -1,7 +1,7 @@
 """What `Framework.links` holds: the ways in which one layer of an application reaches another.
 
 Every `files` is a regular expression that is searched for in a path, and every function is pure.
-`docs/links.md` has examples.
+`docs/frameworks.md` has an example.
 """
 
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""Renames a definition with all that refers to it. `docs/rename.md` is the manual.
+"""Renames a definition with all that refers to it. `docs/asking.md` is the manual.
 
 Each module builds on those before it:
 

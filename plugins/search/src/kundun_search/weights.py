@@ -14,43 +14,43 @@ class Weight(NamedTuple):
 
 SIGNALS = {
     # Of a passage
-    "text": Weight(2.5, 0.0),
-    "distinctive": Weight(0.0, 2.3),
-    "bestInFile": Weight(1.7, 1.4),
-    "phrase": Weight(1.0, 1.4),
-    "name": Weight(0.8, 0.8),
-    "nameCovered": Weight(0.2, 1.1),
-    "className": Weight(0.0, 2.0),
-    "definition": Weight(1.5, 1.3),
-    "member": Weight(4.0, 1.7),
-    "literal": Weight(3.0, 2.0),
-    "message": Weight(12.0, 12.0),
-    "route": Weight(10.0, 4.0),
-    "stackFrame": Weight(8.0, 1.9),
-    "otherChunks": Weight(1.2, 0.0),
-    "nearby": Weight(0.0, 0.8),
-    "called": Weight(0.0, 1.3),
-    "branches": Weight(0.2, 0.7),
+    "text": Weight(2.5, 0.0),  # BM25 of the query's words
+    "distinctive": Weight(0.0, 2.3),  # the same, by their rarity within its file
+    "bestInFile": Weight(1.7, 1.4),  # the title's words, against the file's best passage
+    "phrase": Weight(1.0, 1.4),  # words that stand together in both
+    "name": Weight(0.8, 0.8),  # its name has the query's words
+    "nameCovered": Weight(0.2, 1.1),  # the query has all of its name
+    "className": Weight(0.0, 2.0),  # its class's name has them
+    "definition": Weight(1.5, 1.3),  # the query spells its name
+    "member": Weight(4.0, 1.7),  # the query spells `Class.member`
+    "literal": Weight(3.0, 2.0),  # it holds a text that the query quotes
+    "message": Weight(12.0, 12.0),  # it emits a message that the query shows
+    "route": Weight(10.0, 4.0),  # it handles a URL in the query
+    "stackFrame": Weight(8.0, 1.9),  # it is a frame of a trace, inner ones first
+    "otherChunks": Weight(1.2, 0.0),  # other passages of its file match
+    "nearby": Weight(0.0, 0.8),  # its neighbours match
+    "called": Weight(0.0, 1.3),  # a matching passage calls it
+    "branches": Weight(0.2, 0.7),  # it has conditions and loops
     "function": Weight(0.0, 1.6),
     # Of its file
-    "coverage": Weight(0.6, 0.8),
-    "fileProse": Weight(0.0, 2.1),
-    "fileDensity": Weight(0.0, 1.7),
-    "fileSize": Weight(2.1, 0.0),
-    "fileName": Weight(2.1, 0.4),
-    "folder": Weight(1.3, 2.6),
-    "rarePath": Weight(0.6, 1.1),
-    "scope": Weight(1.0, 1.0),
-    "namedModule": Weight(0.6, 1.0),
-    "namedFile": Weight(6.0, 0.2),
-    "frameFile": Weight(0.0, 1.4),
-    "shallow": Weight(0.9, 0.0),
-    "editable": Weight(1.8, 0.9),
-    "template": Weight(1.3, 1.0),
-    "frontEnd": Weight(0.8, 1.0),
-    "pastCommits": Weight(1.6, 0.8),
+    "coverage": Weight(0.6, 0.8),  # it has most of the query's subject
+    "fileProse": Weight(0.0, 2.1),  # it has the words of the query's prose
+    "fileDensity": Weight(0.0, 1.7),  # it has the title's words, for its length
+    "fileSize": Weight(2.1, 0.0),  # it is long
+    "fileName": Weight(2.1, 0.4),  # its name is in the query
+    "folder": Weight(1.3, 2.6),  # its folders are
+    "rarePath": Weight(0.6, 1.1),  # the rare parts of its path are
+    "scope": Weight(1.0, 1.0),  # its path has the query's label, as in `fix(cart):`
+    "namedModule": Weight(0.6, 1.0),  # the query names its module
+    "namedFile": Weight(6.0, 0.2),  # the query gives its path
+    "frameFile": Weight(0.0, 1.4),  # a trace has a frame in it
+    "shallow": Weight(0.9, 0.0),  # it is near the root
+    "editable": Weight(1.8, 0.9),  # it is not of a kind that is seldom edited
+    "template": Weight(1.3, 1.0),  # it is a template, and the query a change or a report
+    "frontEnd": Weight(0.8, 1.0),  # a template or script, for a title about the screen
+    "pastCommits": Weight(1.6, 0.8),  # commits with words like the query's changed it
 }
-# The least that a fit may give. Each keeps a promise of `docs/search.md` that few of the
+# The least that a fit may give. Each keeps a promise of `docs/asking.md` that few of the
 # benchmarks' queries need.
 FLOORS = {
     "phrase": Weight(1, 1),

@@ -1,6 +1,6 @@
 """Resolve references from the facts of single files, when a question is asked.
 
-`docs/call-graph.md` explains the steps. Each module builds on those before it:
+Each module builds on those before it:
 
     units, values, expressions   what the facts say, and what an expression can stand for
     files, frameworks            the files read so far, and the frameworks in use
