@@ -131,8 +131,7 @@ def calibrate(groups):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    own = Path(__file__).with_name("questions")
-    parser.add_argument("folders", nargs="*", type=Path, default=[own], help="of questions")
+    parser.add_argument("folders", nargs="*", type=Path, help="of questions; with no set, our own")
     parser.add_argument("--reports", type=Path, help="a JSON file of bug reports")
     parser.add_argument("--commits", type=Path, help="a JSON file of applications")
     parser.add_argument("--clones", type=Path, help="the folder of their clones, as OWNER+NAME")
@@ -143,6 +142,8 @@ def main():
     parser.add_argument("--ablate", action="store_true", help="and what each signal is worth")
     parser.add_argument("--calibrate", action="store_true", help="print the model of confidence")
     options = parser.parse_args()
+    if not (options.folders or options.reports or options.commits):
+        options.folders = [Path(__file__).with_name("questions")]
     with tempfile.TemporaryDirectory() as scratch:
         work = options.work or Path(scratch)
         work.mkdir(exist_ok=True)
