@@ -114,3 +114,15 @@ def test_a_file_that_is_renamed_on_its_branch_stays_unmerged(main, side):
     side.git("mv", "wire.py", "transfer.py")
     side.commit("rename")
     assert (statuses(main, memory), statuses(side, memory)) == (["unmerged"], ["moved"])
+
+
+def test_a_file_of_no_known_language_is_masked_on_another_branch_as_in_the_index(main, side):
+    main.write("mail.rules", "relay = off\n")
+    main.commit("rules")
+    side.write("mail.rules", "relay = on\npassword = opensesame\n")
+    side.commit("relay")
+    memory = side.add(about="mail.rules")
+    main.git("branch", "later", "side")
+    side.git("reset", "-q", "--hard", "HEAD~1")
+
+    assert statuses(main, memory) == ["unmerged"]

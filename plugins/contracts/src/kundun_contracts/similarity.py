@@ -21,14 +21,16 @@ LEAD = 0.08  # by which the best match must beat the next
 
 
 class CodeWords(NamedTuple):
-    """A definition's bare name, and the words of its code in order."""
+    """A definition's bare name, and the words of its code in order: all, and all but that name."""
 
     name: str
     words: list[str]
+    other_words: list[str]
 
     @classmethod
     def of(cls, name: str, source: str) -> "CodeWords":
-        return cls(name, [word for word in WORD.findall(source) if word][:MAX_WORDS])
+        words = [word for word in WORD.findall(source) if word][:MAX_WORDS]
+        return cls(name, words, [word for word in words if word != name])
 
     def similarity(self, other: "CodeWords") -> float:
         """Return the share of words that both have in the same order, more for an equal name."""
@@ -36,13 +38,10 @@ class CodeWords(NamedTuple):
 
         if self.name == other.name:
             return Indel.normalized_similarity(self.words, other.words) + SAME_NAME_BONUS
-        ours, theirs = (words._without_name() for words in (self, other))
+        ours, theirs = self.other_words, other.other_words
         if min(len(ours), len(theirs)) < FEWEST_WORDS:
             return float(ours == theirs and len(ours) >= FEWEST_WORDS // 2)
         return Indel.normalized_similarity(ours, theirs)
-
-    def _without_name(self) -> list[str]:
-        return [word for word in self.words if word != self.name]
 
 
 def best_matches(wanted: CodeWords, candidates: Iterable[tuple[T, CodeWords]]) -> list[T]:

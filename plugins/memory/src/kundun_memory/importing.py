@@ -7,13 +7,11 @@ from typing import Any, NamedTuple
 import attrs
 
 from kundun.api import (
-    Git,
     InvalidArgument,
     KundunError,
     NotFound,
     Project,
     decode,
-    mask_secrets,
     read_regular,
 )
 from kundun_contracts.tasks import FrontMatter, ImportCounts, TaskArchive
@@ -25,7 +23,7 @@ from kundun_memory.handwritten import fields_given, read_memory
 from kundun_memory.keys import settle_keys
 from kundun_memory.markdown import history_from
 from kundun_memory.model import Change, Memory, new_uid
-from kundun_memory.owners import is_user_store
+from kundun_memory.owners import is_user_store, tracked_at
 from kundun_memory.saving import Writer, writer
 from kundun_memory.selection import EVERY
 
@@ -45,8 +43,7 @@ def import_from(project: Project, source: Path) -> dict[str, Any]:
     """Read every file, name those that fail, and store the rest in one transaction."""
     folder = source if source.is_dir() else source.parent
     paths = _markdown_files(source)
-    listed = Git(folder).run("ls-files", "-z", "--recurse-submodules", "--", str(source)) or ""
-    reader = _Reader(project, tracked=set(listed.split("\0")))
+    reader = _Reader(project, tracked_at(project, source))
     for path in paths:
         reader.read(path, path.relative_to(folder).as_posix())
     with writer(project) as writing:
@@ -90,7 +87,7 @@ def _markdown_files(source: Path) -> list[Path]:
 
 
 class _Reader:
-    def __init__(self, project: Project, tracked: set[str]) -> None:
+    def __init__(self, project: Project, tracked: set[Path]) -> None:
         self._project = project
         self._tracked = tracked
         self._names: dict[object, str] = {}
@@ -108,7 +105,7 @@ class _Reader:
                 self.tasks[name] = front_matter.with_body(front, "description", body)
                 return
             memory = read_memory(self._project, front, body, self.maker)
-            if name in self._tracked and not is_user_store(self._project):
+            if path in self._tracked:
                 memory = attrs.evolve(memory, origin="repository")
             if memory.team or not all(anchor.is_scope for anchor in memory.anchors):
                 self._require_project("A memory for a team, or about particular code,")
@@ -139,9 +136,7 @@ def _code_of(project: Project, memory: Memory, file: Path) -> dict[str, str]:
     code = {}
     for anchor in memory.anchors:
         if (path := file.parent.parent / "code" / f"{anchor.text_hash}.txt").is_file():
-            text = _text_of(path)
-            language = project.languages.detect(anchor.path, text)
-            code[anchor.text_hash] = mask_secrets(text, language.form if language else "prose")
+            code[anchor.text_hash] = project.languages.mask(anchor.path, _text_of(path))
     return code
 
 

@@ -82,7 +82,11 @@ class Anchor:
     @property
     def about(self) -> str:
         """The `--about` value that would make it."""
-        return f"{self.relation}:{self.target}" if self.relation else self.target
+        return self.about_at(self.target)
+
+    def about_at(self, target: str) -> str:
+        """Return the same for its code where that is now."""
+        return f"{self.relation}:{target}" if self.relation else target
 
     @property
     def names(self) -> list[str]:

@@ -7,12 +7,13 @@ snapshotted, exported and restored as any other is.
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from pathlib import Path
 from typing import Literal, Protocol, TypeVar
 
 import apsw
 import attrs
 
-from kundun.api import KundunError, Project, describe
+from kundun.api import Git, KundunError, Project, describe
 from kundun_memory import store
 from kundun_memory.model import FIRST_USER_ID
 from kundun_memory.selection import EVERY
@@ -37,6 +38,18 @@ def user_stores(project: Project) -> list[Project]:
     """Return the user's store, if there is one beside this project's. Asking creates nothing."""
     root = store.user_root()
     return [project.host.project(root)] if root.is_dir() and root != project.root else []
+
+
+def tracked_at(project: Project, place: Path) -> set[Path]:
+    """Return the files at a place that came with a repository, and so may not be the user's words.
+
+    What the user brings into their own store counts as theirs.
+    """
+    if is_user_store(project) or not place.exists():
+        return set()
+    folder = place if place.is_dir() else place.parent
+    listed = Git(folder).run("ls-files", "-z", "--recurse-submodules", "--", str(place)) or ""
+    return {folder / name for name in listed.split("\0") if name}
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from textwrap import indent
 
-from kundun.api import count_of
+from kundun.api import count_of, next_page
 from kundun_memory.model import shortened, target_of
 from kundun_memory.views import AnchorView, Listing, MemoryView
 
@@ -12,11 +12,7 @@ PREVIEW_CHARACTERS = 300
 
 def render_listing(result: Listing) -> str:
     blocks = [_block(memory, _preview(memory.content), ()) for memory in result.memories]
-    if result.next_offset:
-        of_total = f" of {result.total:,}" if result.total else ""
-        shown = count_of(result.count, "memory", "memories")
-        blocks.append(f"{shown}{of_total}. For more: --offset {result.next_offset}")
-    return "\n\n".join(blocks)
+    return "\n\n".join(filter(None, (*blocks, next_page(result.total, result.next_offset))))
 
 
 def render_review(result: Listing) -> str:

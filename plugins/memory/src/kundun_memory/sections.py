@@ -1,8 +1,7 @@
 """This plugin's sections."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import timedelta
-from operator import itemgetter
 from typing import Any
 
 from kundun.api import (
@@ -27,7 +26,6 @@ from kundun.api import (
     Restore,
     Result,
     Section,
-    Span,
     Summary,
     SummaryResult,
     count_of,
@@ -36,16 +34,15 @@ from kundun.api import (
 from kundun_memory import ranking, store
 from kundun_memory.anchors.earlier import all_replaced
 from kundun_memory.anchors.excluded import forget_excluded
-from kundun_memory.anchors.lookup import anchored_in, closeness
-from kundun_memory.anchors.tracking import forget_locations
-from kundun_memory.model import COMMIT_SOURCE, HIGH_IMPORTANCE, Memory
-from kundun_memory.operations.filters import only_stale
-from kundun_memory.owners import from_both, user_stores
+from kundun_memory.anchors.lookup import only_stale
+from kundun_memory.anchors.trails import forget_locations
+from kundun_memory.model import HIGH_IMPORTANCE
+from kundun_memory.owners import user_stores
+from kundun_memory.related import related_memories
 from kundun_memory.selection import EVERY, Selection, live, without_commit_records
 from kundun_memory.settings import MemorySettings
-from kundun_memory.views import short, views
+from kundun_memory.views import short, summaries
 
-RELATED = 10
 HIGHLIGHTS = 5
 UNSEARCHABLE = "id NOT IN (SELECT rowid FROM memories_fts)"
 
@@ -55,42 +52,12 @@ def _live(project: Project) -> Selection:
 
 
 def _highlights(project: Project, selection: Selection) -> list[MemorySummary]:
-    memories = store.select(project.knowledge.db, selection, limit=HIGHLIGHTS)
-    return [short(memory) for memory in views(project, memories)]
+    return summaries(project, store.select(project.knowledge.db, selection, limit=HIGHLIGHTS))
 
 
 def code_context(project: Project, request: CodeContext) -> CodeContextResult:
     related = related_memories(project, request.spans, _live(project))
     return CodeContextResult(related_memories=related)
-
-
-def related_memories(
-    project: Project, code: Sequence[Span], selection: Selection
-) -> list[MemorySummary]:
-    """Return the memories about some code: warnings first, then the closest."""
-    spans: dict[str, list[Span]] = {}
-    for span in code:
-        spans.setdefault(span.path, []).append(span)
-
-    def related(owner: Project) -> Iterator[tuple[tuple[bool, bool, int], MemorySummary]]:
-        nearness = {
-            memory_id: near
-            for memory_id, states in anchored_in(owner, selection, spans).items()
-            if (near := max(closeness(state, spans.get(state.path, ())) for state in states))
-        }
-
-        def urgency(memory: Memory) -> tuple[bool, bool, int]:
-            is_warning = memory.type == "risk" or memory.outcome == "failed"
-            return memory.source == COMMIT_SOURCE, not is_warning, -nearness[memory.id]
-
-        memories = sorted(store.select(owner.knowledge.db, EVERY.among(nearness)), key=urgency)
-        if left_out := len(memories[RELATED:]):
-            owner.note(f"{left_out} more memories concern this code: search memory by `path`.")
-        shown = memories[:RELATED]
-        return zip(map(urgency, shown), map(short, views(owner, shown)), strict=True)
-
-    found = sorted(from_both(project, related), key=itemgetter(0))
-    return [memory for _, memory in found]
 
 
 def summary(project: Project, _: Summary) -> SummaryResult:

@@ -29,7 +29,7 @@ class MemoryService(Memories):
         return bool(store.count(owner.knowledge.db, EVERY.among([memory_id])))
 
     def about(self, spans: Sequence[Span], *, with_commits: bool = True) -> list[MemorySummary]:
-        from kundun_memory.sections import related_memories
+        from kundun_memory.related import related_memories
 
         selection = self._live() if with_commits else without_commit_records(self._live())
         return related_memories(self._project, spans, selection)
@@ -132,6 +132,8 @@ def _scopes(project: Project, memory: Memory) -> list[str]:
 
 
 def _summaries(project: Project, memories: Sequence[Memory]) -> list[MemorySummary]:
-    from kundun_memory.views import short, views
+    if not memories:  # as for most hooks, which then need not load what follows anchors
+        return []
+    from kundun_memory.views import summaries
 
-    return list(map(short, views(project, memories)))
+    return summaries(project, memories)

@@ -160,6 +160,10 @@ def short(memory: MemoryView) -> MemorySummary:
     )
 
 
+def summaries(project: Project, memories: Sequence[Memory]) -> list[MemorySummary]:
+    return list(map(short, views(project, memories)))
+
+
 def listing(memories: Sequence[MemoryView], total: int, offset: int) -> Listing:
     end = offset + len(memories)
     return Listing(len(memories), memories, total, end if end < total else None)

@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kundun.api import KundunError, Project, inside, read_regular
+from kundun_contracts.worktrees import other_worktrees
 from kundun_memory.anchors.originals import code_in, commits_changing, contents_at
 from kundun_memory.anchors.scopes import folder_of
 from kundun_memory.model import Anchor, digest
 
 SEARCHED_BRANCHES = 50  # the most recent ones
 HAD_BY = "had by "
-BRANCH_PREFIX = "refs/heads/"
 
 
 class Branch(NamedTuple):
@@ -66,25 +66,13 @@ class Branches:
             f"--count={SEARCHED_BRANCHES}",
             "--sort=-committerdate",
             "--format=%(refname:lstrip=2) %(objectname)",
-            BRANCH_PREFIX,
+            "refs/heads/",
         )
         tips = (line.partition(" ") for line in (listing or "").splitlines())
         branches = {name: Branch(name, tip) for name, _, tip in tips if name != self.current}
-        return list((branches | {branch.name: branch for branch in self._worktrees()}).values())
-
-    def _worktrees(self) -> list[Branch]:
-        records = (self._git.run("worktree", "list", "--porcelain") or "").strip().split("\n\n")
-        if len(records) < 2:
-            return []
-        below_top = self._git.run("rev-parse", "--show-prefix") or ""
-        found = []
-        for record in records:
-            fields = dict(line.partition(" ")[::2] for line in record.splitlines())
-            top = Path(fields.get("worktree", ""))
-            name = fields.get("branch", top.name).removeprefix(BRANCH_PREFIX)
-            if "HEAD" in fields and (root := (top / below_top).resolve()) != self._project.root:
-                found.append(Branch(name, fields["HEAD"], root))
-        return found
+        for root, tip, name in other_worktrees(self._project):
+            branches[name] = Branch(name, tip, root)
+        return list(branches.values())
 
     def unmerged(self, is_missing: Mapping[Anchor, bool]) -> dict[Anchor, str]:
         """Return the branch of each anchor whose code is there, and was never here."""

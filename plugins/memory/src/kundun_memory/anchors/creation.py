@@ -12,8 +12,8 @@ from kundun_memory.anchors import matching, scopes
 from kundun_memory.anchors.branches import Branches
 from kundun_memory.anchors.matching import Code
 from kundun_memory.anchors.mentions import meaning_of, mentions_in
-from kundun_memory.anchors.moves import twins_of
 from kundun_memory.anchors.tracking import AnchorState, states_of
+from kundun_memory.anchors.twins import twins_of
 from kundun_memory.checks import check_anchor_count
 from kundun_memory.model import MAX_ANCHORS, Anchor, Relation, digest
 from kundun_memory.owners import is_user_store

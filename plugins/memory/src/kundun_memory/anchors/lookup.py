@@ -8,7 +8,7 @@ from kundun.api import Project, Span
 from kundun_memory import store
 from kundun_memory.anchors.tracking import AnchorState, states_of
 from kundun_memory.model import SCOPE
-from kundun_memory.selection import Selection
+from kundun_memory.selection import Selection, without_commit_records
 
 
 class Closeness(IntEnum):
@@ -20,9 +20,12 @@ class Closeness(IntEnum):
     INSIDE = 3  # on the code itself, or on one of its members
 
 
-def stale_among(project: Project, selection: Selection) -> list[int]:
-    by_memory = _states_by_memory(project, selection)
-    return [memory for memory, states in by_memory.items() if any(s.is_stale for s in states)]
+def only_stale(project: Project, selection: Selection) -> Selection:
+    """Narrow a selection to its stale memories. Records of commits need no review."""
+    by_memory = _states_by_memory(project, without_commit_records(selection))
+    return selection.among(
+        memory for memory, states in by_memory.items() if any(state.is_stale for state in states)
+    )
 
 
 def anchored_in(

@@ -1,8 +1,10 @@
 """Comparing code with the code that an anchor was made on."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from posixpath import basename
 
 from kundun.api import File, Index, Location, Project
@@ -10,6 +12,7 @@ from kundun_contracts.similarity import CodeWords
 from kundun_memory.model import Anchor, digest
 
 LANDMARKS = 5
+MAX_PARSED = 40
 LANDMARK = r"(?<!\w)\w{2,40}(?!\w)"
 # Comments and layout can stretch a definition this far, and it is still looked at.
 STRETCH = 4
@@ -40,11 +43,11 @@ def bare_name(anchor: Anchor) -> str:
 
 
 def length_of(location: Location) -> int:
-    span = location.span
-    return span.end_line - span.start_line + 1
+    file, symbol = location
+    return symbol.end_line - symbol.first_line + 1 if symbol else file.line_count
 
 
-def _is_near_in_length(anchor: Anchor, location: Location) -> bool:
+def is_near_in_length(anchor: Anchor, location: Location) -> bool:
     shorter, longer = sorted((anchor.lines, length_of(location)))
     return longer <= shorter * STRETCH + SLACK_LINES
 
@@ -53,6 +56,29 @@ def has_traces_of(anchor: Anchor, text: str) -> bool:
     """Whether a text has the anchor's name or a third of its landmarks."""
     shared = sum(word in text for word in anchor.landmarks)
     return 3 * shared >= len(anchor.landmarks) or bare_name(anchor) in text
+
+
+class TraceFinder:
+    """Answers `has_traces_of` for many anchors in one pass over a text."""
+
+    def __init__(self, anchors: Iterable[Anchor]) -> None:
+        from ahocorasick_rs import AhoCorasick
+
+        self._anchors = list(anchors)
+        # By word, the positions of the anchors that it speaks for. A name counts as all landmarks.
+        self._votes: dict[str, list[int]] = {}
+        for position, anchor in enumerate(self._anchors):
+            for word in filter(None, (*anchor.landmarks, *[bare_name(anchor)] * LANDMARKS)):
+                self._votes.setdefault(word, []).append(position)
+        self._words = AhoCorasick(list(self._votes))
+        self._without_landmarks = [anchor for anchor in self._anchors if not anchor.landmarks]
+
+    def anchors_in(self, text: str) -> Iterator[Anchor]:
+        yield from self._without_landmarks
+        words = set(self._words.find_matches_as_strings(text, overlapping=True))
+        for position, votes in Counter(chain(*map(self._votes.__getitem__, words))).items():
+            if 3 * votes >= len(self._anchors[position].landmarks):
+                yield self._anchors[position]
 
 
 class Code:
@@ -101,6 +127,16 @@ class Code:
     def definitions_in(self, file: File) -> list[Location]:
         return [Location(file, symbol) for symbol in self.index.symbols(file)]
 
+    def parts(self, anchor: Anchor, file: File) -> list[Location]:
+        """Return what in a file is of an anchor's kind: the definitions, or the whole."""
+        return self.definitions_in(file) if anchor.symbol else [Location(file, None)]
+
+    def parts_with_landmarks(self, anchor: Anchor, files: Iterable[File]) -> Iterator[Location]:
+        """Yield the parts of those files that have all of an anchor's landmarks."""
+        for file in files:
+            if anchor.has_landmarks_in(self.index.text(file)):
+                yield from self.parts(anchor, file)
+
     def same_named(self, anchor: Anchor) -> list[Location]:
         """Return everything that has the anchor's bare name, or its file name."""
         if anchor.symbol:
@@ -119,13 +155,24 @@ class Code:
             if stored
         )
 
+    def copies(self, anchor: Anchor, locations: Iterable[Location]) -> list[Location]:
+        """Return those that are the same as the anchored code. Only the likeliest are parsed."""
+        likely = sorted(
+            dict.fromkeys(other for other in locations if self._could_be_same(anchor, other)),
+            key=lambda other: (
+                other.file.path != anchor.path,
+                abs(length_of(other) - anchor.lines),
+            ),
+        )
+        return [other for other in likely[:MAX_PARSED] if self.is_same(anchor, other)]
+
     def could_be_similar(self, anchor: Anchor, location: Location) -> bool:
         """Whether it has the anchor's name or enough of its landmarks to be worth comparing."""
-        return _is_near_in_length(anchor, location) and has_traces_of(anchor, self.source(location))
+        return is_near_in_length(anchor, location) and has_traces_of(anchor, self.source(location))
 
-    def could_be_same(self, anchor: Anchor, location: Location) -> bool:
+    def _could_be_same(self, anchor: Anchor, location: Location) -> bool:
         """Whether its length and words allow `is_same`. This needs no parse."""
-        if not _is_near_in_length(anchor, location):
+        if not is_near_in_length(anchor, location):
             return False
         source = self.source(location)
         return anchor.has_landmarks_in(source) and _words(source).issuperset(anchor.landmarks)

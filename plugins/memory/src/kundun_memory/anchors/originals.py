@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from io import BytesIO
 
-from kundun.api import Project, decode, mask_secrets
+from kundun.api import Project, decode
 from kundun_memory import store
 from kundun_memory.anchors.matching import fingerprint
 from kundun_memory.model import Anchor
@@ -48,9 +48,8 @@ def code_in(project: Project, anchor: Anchor, content: bytes | None) -> str | No
     """Return the anchored code, masked, if this version of its file has it unchanged."""
     if not content or len(content) > project.config.core.max_file_size_kb * 1024:
         return None
-    languages, path, text = project.languages, anchor.path, decode(content)
-    language = languages.detect(path, text)
-    text = mask_secrets(text, language.form if language else "prose")
+    languages, path = project.languages, anchor.path
+    text = languages.mask(path, decode(content))
     if anchor.symbol and anchor.names[-1] not in text:
         return None
     symbols = languages.extract(path, text).symbols

@@ -69,9 +69,7 @@ def _form(project: Project, memory: Memory) -> dict[str, Any]:
     """Return the editable fields, under the names that `memory update` takes."""
     states = states_in(memory, states_of_memories(project, [memory]))
     about = [
-        (f"{anchor.relation}:" if anchor.relation else "") + state.target
-        for anchor, state in states.items()
-        if not anchor.mention
+        anchor.about_at(state.target) for anchor, state in states.items() if not anchor.mention
     ]
     form = {
         "type": memory.type,

@@ -8,10 +8,10 @@ import attrs
 
 from kundun.api import Project, matching_paths, param, path_param
 from kundun_memory import store
-from kundun_memory.anchors.lookup import anchored_in, stale_among
+from kundun_memory.anchors.lookup import anchored_in, only_stale
 from kundun_memory.model import LABEL_CHARACTERS, MemoryType
 from kundun_memory.owners import user_stores
-from kundun_memory.selection import Selection, State, in_state, without_commit_records
+from kundun_memory.selection import Selection, State, in_state
 from kundun_memory.tags import tag_key
 
 
@@ -84,8 +84,3 @@ def selected(project: Project, given: Filters, paths: set[str] | None) -> Select
     if paths is not None:
         selection = selection.among(anchored_in(project, selection, paths))
     return only_stale(project, selection) if given.stale else selection
-
-
-def only_stale(project: Project, selection: Selection) -> Selection:
-    """Narrow a selection to its stale memories. Records of commits need no review."""
-    return selection.among(stale_among(project, without_commit_records(selection)))

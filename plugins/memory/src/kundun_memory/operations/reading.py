@@ -15,9 +15,9 @@ from kundun.api import (
 )
 from kundun_memory import store
 from kundun_memory.anchors.differences import difference
+from kundun_memory.anchors.lookup import only_stale
 from kundun_memory.anchors.tracking import States, states_in, states_of_memories
 from kundun_memory.model import LINK_FIELDS, Memory
-from kundun_memory.operations.filters import only_stale
 from kundun_memory.operations.listing import count_use, count_use_param
 from kundun_memory.operations.update import OneMemory
 from kundun_memory.owners import in_own_store

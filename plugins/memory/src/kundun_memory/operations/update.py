@@ -7,10 +7,11 @@ import attrs
 
 from kundun.api import InvalidArgument, KundunError, NotFound, Operation, Project, limits, param
 from kundun_memory import store
+from kundun_memory.anchors import editing
 from kundun_memory.anchors.creation import AnchorMaker
 from kundun_memory.anchors.tracking import states_of
 from kundun_memory.checks import checked
-from kundun_memory.model import MAX_ANCHORS, Anchor, Memory, MemoryType
+from kundun_memory.model import Anchor, Memory, MemoryType
 from kundun_memory.operations.fields import Fields, changes_in, content_param, save_with_links
 from kundun_memory.owners import in_own_store
 from kundun_memory.saving import writer
@@ -78,18 +79,8 @@ def update_memory(project: Project, given: UpdateParameters) -> Updated:
                 code="deleted_memory",
             )
         edited = checked(attrs.evolve(seen, **changes))
-        is_rewritten = given.about is not None or edited.content != seen.content
-        confirms = given.confirm or (is_rewritten and not given.keep_stale)
-        if confirms or is_rewritten or edited.prose != seen.prose:
-            # Once an inferred anchor was removed, only names that an edit adds are inferred.
-            actions = (change.action for change in store.history(project.knowledge.db, seen.id))
-            settled = seen.prose if UNANCHORED in actions else ""
-            if confirms:
-                changes["anchors"] = _anchors(maker, edited, given.about, settled)
-            else:
-                if given.about is not None:
-                    edited = _retargeted(project, maker, edited, given.about)
-                changes["anchors"] = _reworded_anchors(project, maker, edited, settled)
+        if (anchors := _anchors_after(project, maker, seen, edited, given)) is not None:
+            changes["anchors"] = anchors
     with writer(project) as writing:
         old = store.require(writing.db, given.id)  # again: another process may have edited it
         new = checked(attrs.evolve(old, **changes)) if changes else old
@@ -102,40 +93,23 @@ def update_memory(project: Project, given: UpdateParameters) -> Updated:
     return Updated(new.id, new.importance if new.importance != old.importance else None)
 
 
-def _anchors(
-    maker: AnchorMaker, memory: Memory, about: tuple[str, ...] | None, settled: str
-) -> tuple[Anchor, ...]:
-    """Return anchors on the code as it is now, which new content or a confirmation implies."""
-    kept = [anchor for anchor in memory.anchors if about is None or anchor.mention]
-    anchors = maker.on_targets(about or ()) + maker.renewed(kept)
-    return maker.with_mentions(anchors, memory.prose, settled)
-
-
-def _retargeted(
-    project: Project, maker: AnchorMaker, memory: Memory, about: tuple[str, ...]
-) -> Memory:
-    """Return a memory that is about these targets. One that was stale is not renewed."""
-    stale = {
-        (f"{anchor.relation}:" if anchor.relation else "") + state.target: anchor
-        for anchor, state in states_of(project, memory.anchors).items()
-        if state.is_stale and anchor in memory.anchors and not anchor.mention
-    }
-    named = [stale[target] for target in about if target in stale]
-    named += maker.on_targets([target for target in about if target not in stale])
-    mentions = [anchor for anchor in memory.anchors if anchor.mention]
-    return attrs.evolve(memory, anchors=(*named, *mentions))
-
-
-def _reworded_anchors(
-    project: Project, maker: AnchorMaker, memory: Memory, settled: str
-) -> tuple[Anchor, ...]:
-    """Return anchors for the names in a reworded memory. A stale one stays, named or not."""
-    states = states_of(project, memory.anchors)
-    stale = {a.target: a for a in memory.anchors if states[a].is_stale}
-    places = {states[anchor].target for anchor in stale.values()} | stale.keys()
-    named = maker.with_mentions(memory.anchors, memory.prose, settled)
-    kept = [a for a in memory.anchors if a in named or a.target in stale]
-    return (*kept, *(a for a in named if a not in kept and a.target not in places))[:MAX_ANCHORS]
+def _anchors_after(
+    project: Project, maker: AnchorMaker, seen: Memory, edited: Memory, given: UpdateParameters
+) -> tuple[Anchor, ...] | None:
+    """Return the anchors of an edited memory, or None if the edit does not bear on them."""
+    is_rewritten = given.about is not None or edited.content != seen.content
+    if not (given.confirm or is_rewritten or edited.prose != seen.prose):
+        return None
+    # Once an inferred anchor was removed, only names that an edit adds are inferred.
+    actions = (change.action for change in store.history(project.knowledge.db, seen.id))
+    settled = seen.prose if UNANCHORED in actions else ""
+    if given.confirm or (is_rewritten and not given.keep_stale):
+        return editing.confirmed(maker, edited, given.about, settled)
+    if given.about is not None:
+        edited = attrs.evolve(
+            edited, anchors=editing.retargeted(project, maker, edited, given.about)
+        )
+    return editing.reworded(project, maker, edited, settled)
 
 
 @in_own_store

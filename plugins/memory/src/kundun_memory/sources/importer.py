@@ -1,18 +1,17 @@
 """`kundun import --from`: read a source, plan what changes, and store that in one transaction."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from kundun.api import Git, KundunError, NotFound, Project, mask_secrets
+from kundun.api import KundunError, NotFound, Project, mask_secrets
 from kundun_contracts.documents import Documents, GoneNames
 from kundun_contracts.sources import Issue, KnowledgeSource, NoteText
 from kundun_contracts.tasks import ImportCounts, TaskArchive
 from kundun_memory import store
 from kundun_memory.anchors.creation import AnchorMaker
 from kundun_memory.anchors.mentions import mentions_in
-from kundun_memory.owners import is_user_store
+from kundun_memory.owners import is_user_store, tracked_at
 from kundun_memory.saving import writer
 from kundun_memory.sources import ledger
 from kundun_memory.sources.files import Paths, files_at, source_named, usual_files
@@ -34,7 +33,8 @@ def import_source(
         where = " or ".join(map(str, places)) or "its usual places"
         raise NotFound(f"{source.title} has nothing to import in {where}.", source.advice)
     reading = Reading(project, source, files, imported)
-    maker, tracked = AnchorMaker(project), _tracked_in(project, places)
+    maker = AnchorMaker(project)
+    tracked = {file for place in places for file in tracked_at(project, place)}
     plan = NotePlan(project, source, reading, imported, maker)
     plan.take_in(tracked)
     plan.withdraw_from(list(map(Paths(project).shown, places)))
@@ -70,16 +70,6 @@ def import_source(
         "tiedToCode": plan.tied + sum(bool(issue.related_files) for issue in issues.values()),
         **_gone_code(project, reading),
     }
-
-
-def _tracked_in(project: Project, places: Sequence[Path]) -> set[Path]:
-    """Return the files that came with a repository, and so may not be the user's own words."""
-    tracked: set[Path] = set()
-    for place in () if is_user_store(project) else filter(os.path.exists, places):
-        folder = place if place.is_dir() else place.parent
-        listed = Git(folder).run("ls-files", "-z", "--recurse-submodules", "--", str(place)) or ""
-        tracked.update(folder / name for name in listed.split("\0") if name)
-    return tracked
 
 
 def _leave_out_invalid(archive: TaskArchive, reading: Reading, issues: dict[str, Issue]) -> None:
