@@ -38,7 +38,7 @@ def serve(make_sandbox, indexed, watcher, monkeypatch):
 @pytest.fixture
 def sweeps(monkeypatch):
     walkers, walk_all = [], Walker.walk_all
-    monkeypatch.setattr(Walker, "walk_all", lambda self: walkers.append(self) or walk_all(self))
+    monkeypatch.setattr(Walker, "walk_all", lambda *given: walkers.append(given) or walk_all(*given))
     return walkers
 
 

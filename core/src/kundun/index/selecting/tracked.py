@@ -13,7 +13,7 @@ class TrackedFiles:
 
     def __init__(self, folder: Path, prefix: str) -> None:
         self._folder = folder
-        self._prefix = prefix
+        self.prefix = prefix
         repository = repository_at(folder)
         self.exclude_file = repository.common_folder / "info" / "exclude" if repository else None
         self._index_file = repository.git_folder / "index" if repository else None
@@ -30,7 +30,7 @@ class TrackedFiles:
         """Return the paths that became tracked, untracked or excluded since the last call."""
         if (exclude_stamp := _stamp(self.exclude_file)) != self._exclude_stamp:
             self._exclude_stamp = exclude_stamp
-            return {self._prefix.removesuffix("/")}
+            return {self.prefix.removesuffix("/")}
         if self._paths is None or (index_stamp := _stamp(self._index_file)) == self._index_stamp:
             return set()
         before, self._index_stamp, self._paths = self._paths, index_stamp, self._list()
@@ -38,7 +38,7 @@ class TrackedFiles:
 
     def _list(self) -> set[str]:
         listing = os.fsdecode(Git(self._folder).run_bytes("ls-files", "-z") or b"")
-        paths = {self._prefix + path for path in listing.split("\0")[:-1]}
+        paths = {self.prefix + path for path in listing.split("\0")[:-1]}
         level = paths
         while level := {path.rpartition("/")[0] for path in level} - {""}:
             paths |= level

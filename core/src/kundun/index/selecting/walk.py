@@ -19,6 +19,7 @@ from kundun.index.selecting.ignore import RuleSet, first_verdict, parse_rules
 from kundun.index.selecting.selection import Selection
 from kundun.index.selecting.spelling import Spellings
 from kundun.index.selecting.tracked import TrackedFiles
+from kundun.index.selecting.trail import Trail
 from kundun.index.sensitive import is_sensitive
 from kundun.system.files import change_times_in, stamp
 from kundun.system.repository import worktree_link
@@ -32,6 +33,7 @@ ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 FOLDER_MARKERS = {".git", GIT_IGNORE, OWN_IGNORE, *ENVIRONMENT_MARKERS}
 PLAIN_FOLDER = os.stat_result((stat.S_IFDIR, *[0] * 9))
 EMPTY_FILE = os.stat_result((stat.S_IFREG, *[0] * 9), {"st_mtime_ns": 0, "st_ctime_ns": 0})
+NO_STAMP = 1  # of an entry that is skipped whatever it holds
 JUNCTION_TAG = 0xA0000003  # Windows reports a junction as a folder
 
 
@@ -79,10 +81,11 @@ class Walker:
         parsed: ParsedFiles,
         entering: Callable[[str], None],
     ) -> None:
-        self._root = root
+        self.root = root
+        self.signature = settings, languages.signature  # all that it was set up with
         self._prefix = os.path.join(root, "")
         self._max_bytes = settings.max_file_size_kb * 1024
-        self._salt = settings.scan_binary_files
+        self._records_binaries = settings.scan_binary_files
         self._recipe = lru_cache(maxsize=4096)(languages.recipe)
         self._parsed = parsed
         self._entering = entering
@@ -93,15 +96,32 @@ class Walker:
         self._scopes: dict[str, Scope] = {}
         self._repositories: dict[str, TrackedFiles] = {}
         self._change_times: dict[str, int] = {}  # of the folder being listed
+        self._trail: Trail | None = None
         self.left_out = 0
 
-    def walk_all(self) -> dict[str, Found]:
+    def walk_all(self, trail: Trail | None = None) -> dict[str, Found]:
+        """Walk the whole project, and add to `trail` what the result rests on."""
         self._scopes.clear()
         self._spellings = Spellings()
-        self._repositories = {"": TrackedFiles(self._root, "")}
+        self._repositories = {"": TrackedFiles(self.root, "")}
         self.left_out = 0
         found: dict[str, Found] = {}
-        self._descend([("", Scope(self._repositories[""], included=self._selection.is_all))], found)
+        top = Scope(self._repositories[""], included=self._selection.is_all)
+        self._trail = trail
+        try:
+            self._descend([("", top)], found)
+        finally:
+            self._trail = None
+        return found
+
+    def restamped(self, earlier: dict[str, Found]) -> dict[str, Found]:
+        """Return the files of an earlier walk as they are now. Raises OSError if one is gone."""
+        found = earlier.copy()
+        for path, (stamped, _, recipe, reason) in earlier.items():
+            if stamped != NO_STAMP:
+                status = os.lstat(self._prefix + path)
+                if stamp(status, self._salt_of(recipe, reason)) != stamped:
+                    found[path] = self._found(path, path.rpartition("/")[2], status)
         return found
 
     def widen(self, paths: Iterable[str]) -> list[str]:
@@ -160,9 +180,13 @@ class Walker:
         return statuses
 
     def _list(self, folder: str) -> dict[str, os.DirEntry[str]]:
-        with os.scandir(self._prefix + folder) as listing:
+        path, trail = self._prefix + folder, self._trail
+        stamped = trail.folder_stamp(path) if trail else NO_STAMP
+        with os.scandir(path) as listing:
             entries = {entry.name: entry for entry in listing}
-        self._change_times = change_times_in(self._prefix + folder)
+        if trail:
+            trail.add_folder(folder, stamped, entries.values())
+        self._change_times = change_times_in(path)
         if self._has_aliases:
             self._spellings.remember(folder, entries)
         return entries
@@ -172,7 +196,7 @@ class Walker:
 
         What does not exist yet is taken for plain folders that lead to an empty file.
         """
-        folders = [("", Scope(TrackedFiles(self._root, ""), included=self._selection.is_all))]
+        folders = [("", Scope(TrackedFiles(self.root, ""), included=self._selection.is_all))]
         steps: list[Step] = []
         for name in (*path.split("/"), "") if path else ():
             if not folders:
@@ -203,14 +227,15 @@ class Walker:
             try:
                 entries = self._list(folder)
             except OSError as error:
+                self._missed()
                 if not isinstance(error, FileNotFoundError | NotADirectoryError):
-                    found[folder or "."] = Found(1, 0, 0, "unreadable")
+                    found[folder or "."] = Found(NO_STAMP, 0, 0, "unreadable")
                 continue
             prefix = f"{folder}/" if folder else ""
             if not FOLDER_MARKERS.isdisjoint(entries):
                 entered = self._enter(prefix, entries.keys(), scope)
                 if isinstance(entered, str):
-                    found[folder] = Found(1, 0, 0, entered)
+                    found[folder] = Found(NO_STAMP, 0, 0, entered)
                     continue
                 scope = entered
             self._scopes[folder] = scope
@@ -220,15 +245,22 @@ class Walker:
                     is_folder = sys.platform != "win32" and entry.is_dir(follow_symlinks=False)
                     status = PLAIN_FOLDER if is_folder else entry.stat(follow_symlinks=False)
                 except OSError:
+                    self._missed()
                     continue
                 self._visit(prefix + name, name, status, scope, folders, found)
 
+    def _missed(self) -> None:
+        if self._trail:
+            self._trail.has_gaps = True
+
     def _enter(self, prefix: str, names: Iterable[str], scope: Scope) -> Scope | str:
         """Return the scope inside a folder that holds a marker, or the reason to skip it."""
-        folder = self._root / prefix
+        folder = self.root / prefix
         if prefix and any(marker in names for marker in ENVIRONMENT_MARKERS):
             return "virtual_environment"
         if ".git" in names:
+            if self._trail and not (folder / ".git").is_dir():
+                self._trail.add_rule_file(folder / ".git")
             if prefix and worktree_link(folder):
                 return "linked_worktree"
             tracked = self._repositories[prefix] = TrackedFiles(folder, prefix)
@@ -245,6 +277,8 @@ class Walker:
         return scope
 
     def _rules(self, file: Path | None, prefix: str) -> tuple[RuleSet, ...]:
+        if self._trail and file:
+            self._trail.add_rule_file(file)
         try:
             rules = file and self._parsed.get(file, parse_rules, limits.IGNORE_FILE_BYTES)
         except OSError as error:
@@ -253,6 +287,8 @@ class Walker:
                     f"{file} is larger than {limits.IGNORE_FILE_BYTES:,} bytes.",
                     "Join its lines into fewer patterns.",
                 ) from None
+            if error.errno != errno.ENOENT:
+                self._missed()
             return ()
         return (RuleSet(rules, prefix, fold_case=self._fold_case, file=file),) if rules else ()
 
@@ -277,27 +313,39 @@ class Walker:
             return "ignored" if ignored else "include"
         if ignored is not False:  # a `!` rule of our own overrides git
             ignored = scope.ignored or first_verdict(scope.git_rules, path, name, is_folder)
-            if ignored and path not in scope.tracked:
+            if ignored and not self._is_tracked(path, scope.tracked):
                 self.left_out += 1
                 return "ignored"
         if not name.isascii() and (printable := _printable(path)) != path:
-            found[printable] = Found(1, 0, 0, "undecodable_name")
+            found[printable] = Found(NO_STAMP, 0, 0, "undecodable_name")
         elif is_folder:
             if (scope.ignored, scope.included) != (bool(ignored), included):
                 scope = scope._replace(ignored=bool(ignored), included=included)
             folders.append((path, scope))
         else:
-            reason = None
-            if not stat.S_ISREG(mode):
-                reason = "symlink" if stat.S_ISLNK(mode) or stat.S_ISDIR(mode) else "special_file"
-            elif is_sensitive(path):
-                reason = "sensitive_file"
-            elif status.st_size > self._max_bytes:
-                reason = "too_large"
-            recipe = self._recipe(name)
-            salt = (recipe + self._change_times.get(name, 0)) * 4 + self._salt * 2 + bool(reason)
-            found[path] = Found(stamp(status, salt), status.st_size, recipe, reason)
+            found[path] = self._found(path, name, status)
         return None
+
+    def _is_tracked(self, path: str, tracked: TrackedFiles) -> bool:
+        answer = path in tracked
+        if self._trail:
+            self._trail.tracked.setdefault(tracked.prefix, {})[path] = answer
+        return answer
+
+    def _found(self, path: str, name: str, status: os.stat_result) -> Found:
+        mode, reason = status.st_mode, None
+        if not stat.S_ISREG(mode):
+            reason = "symlink" if stat.S_ISLNK(mode) or stat.S_ISDIR(mode) else "special_file"
+        elif is_sensitive(path):
+            reason = "sensitive_file"
+        elif status.st_size > self._max_bytes:
+            reason = "too_large"
+        recipe = self._recipe(name)
+        salt = self._salt_of(recipe + self._change_times.get(name, 0), reason)
+        return Found(stamp(status, salt), status.st_size, recipe, reason)
+
+    def _salt_of(self, recipe: int, reason: str | None) -> int:
+        return recipe * 4 + self._records_binaries * 2 + (reason is not None)
 
 
 def _ancestors(path: str) -> Iterable[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kundun.config.settings import CoreSettings
 from kundun.index.languages import Languages
 from kundun.index.schema import PARSER_MISSING, read_meta, write_meta
+from kundun.index.selecting.sweep import SAVED_WALK, sweep
 from kundun.index.selecting.walk import Walker
 from kundun.index.watching.choice import Watching
 from kundun.index.writing.difference import Changes, Difference, compare
@@ -64,7 +65,8 @@ class Refresh:
         """Update what lies below `starts`, where the empty path is the root."""
         if starts == [""]:
             self._retry_repaired_parsers()
-        difference, first = self._find_difference(starts), not self._meta["complete"]
+        difference = self._find_difference(starts, afresh=recorded)
+        first = not self._meta["complete"]
         if recorded or first or len(difference.suspects) > RECORDED_FILES:
             self._run = ScanRun(self._stores, started)
         try:
@@ -104,15 +106,16 @@ class Refresh:
                     values | {"name": name},
                 )
 
-    def _find_difference(self, starts: list[str]) -> Difference:
+    def _find_difference(self, starts: list[str], *, afresh: bool) -> Difference:
         if starts != [""]:
             return compare(self._db, self._setup.walker.walk(starts), starts)
         watcher = self._watching.watcher if self._watching else None
         if watcher:
             watcher.start_sweep()
-        found = self._setup.walker.walk_all()
-        if watcher:
+            found = self._setup.walker.walk_all()
             watcher.finish_sweep()
+        else:
+            found = sweep(self._setup.walker, self._stores.data_path(*SAVED_WALK), afresh=afresh)
         difference = compare(self._db, found, starts)
         return difference._replace(suspects=found) if self._force else difference
 
@@ -144,6 +147,7 @@ class Refresh:
         left_out = [path for path in removed if os.path.lexists(self._stores.root / path)]
         if left_out:
             self._stores.events.announce("index.left_out", paths=left_out)
+            self._stores.data_path(*SAVED_WALK).unlink(missing_ok=True)
             scrub(self._db)
             self._stores.index_writer.shrink_log()
 
