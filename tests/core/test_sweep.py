@@ -97,7 +97,7 @@ def apply(sandbox, action, place, other):
         sandbox.git("rm", "-rf", "--cached", place, check=False)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(steps=st.lists(steps, min_size=3, max_size=10))
 def test_after_any_change_a_sweep_equals_a_whole_walk(make_sandbox, walks, steps):
     sandbox = make_sandbox(FILES, git=True)

@@ -38,7 +38,9 @@ def serve(make_sandbox, indexed, watcher, monkeypatch):
 @pytest.fixture
 def sweeps(monkeypatch):
     walkers, walk_all = [], Walker.walk_all
-    monkeypatch.setattr(Walker, "walk_all", lambda *given: walkers.append(given) or walk_all(*given))
+    monkeypatch.setattr(
+        Walker, "walk_all", lambda *given: walkers.append(given) or walk_all(*given)
+    )
     return walkers
 
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from queue import Empty, SimpleQueue
 
-from kundun.index.analysing.roles import role_of
 from kundun.index.languages import Languages
 from kundun.index.sensitive import is_sensitive
 from kundun.project.definitions import Status, SymbolChange, Version, changed_definitions
@@ -120,6 +119,8 @@ class FileChange:
     @property
     def old_role(self) -> Role:
         """The role of the earlier text, which the index no longer knows."""
+        from kundun.index.analysing.roles import role_of  # its patterns are slow to compile
+
         language = self._project.languages.detect(self.old_path, self.old_text)
         return role_of(self.old_path, language.form if language else None, self.old_text)
 

@@ -1,6 +1,6 @@
 """Keep the tables equal to the latest commits of `git log`."""
 
-import hashlib
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -33,11 +33,11 @@ def current_state(git: Git, depth: int) -> State:
     if (output := git.run("rev-parse", "HEAD^{commit}", *files, *replacements)) is None:
         return State(None, depth)
     head, shallow, grafts, *replaced = output.split("\n")
-    digest = hashlib.sha256(" ".join(replaced).encode())
+    digest = zlib.crc32(" ".join(replaced).encode())
     for name in (shallow, grafts):
         with suppress(OSError):
-            digest.update(read_regular(git.folder / name, GRAFT_FILE_BYTES)[0])
-    return State(head, depth, digest.hexdigest())
+            digest = zlib.crc32(read_regular(git.folder / name, GRAFT_FILE_BYTES)[0], digest)
+    return State(head, depth, str(digest))
 
 
 def stored_state(db: apsw.Connection) -> State | None:
