@@ -19,15 +19,6 @@ def call_notes(graph: Graph) -> set[str]:
     return set()
 
 
-def needed_weights(graph: Graph) -> list[int]:
-    """Return, through `graph.table`, the weights of what a new graph would read again at once."""
-    return []
-
-
-def _is_too_heavy(graph: Graph) -> bool:
-    return graph.weight - min(sum(graph.table(needed_weights)), MAX_WEIGHT) > MAX_WEIGHT
-
-
 class GraphCache:
     def __init__(self, project: Project) -> None:
         self.lock = threading.RLock()
@@ -45,7 +36,7 @@ class GraphCache:
         weight = graph.weight if graph else 0
         if graph and is_current:
             graph.shed()
-            if not _is_too_heavy(graph):
+            if graph.weight <= MAX_WEIGHT:
                 return graph
         self._dropped_weight += weight
         del graph

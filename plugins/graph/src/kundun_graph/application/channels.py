@@ -15,6 +15,7 @@ from kundun_graph.application.linked import Linked, links_of, read_from, site_at
 from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.incoming import Site
+from kundun_graph.resolution.lasting import cached_on_disk
 from kundun_graph.resolution.links import Certainty
 from kundun_graph.resolution.units import Definition, Unit
 
@@ -165,9 +166,10 @@ def listening(graph: Graph, definition: Definition) -> tuple[tuple[Channel, End]
     )
 
 
-def dispatch_sites(graph: Graph, definition: Definition) -> Iterator[Site]:
-    for channel, heard in listening(graph, definition):
-        yield from (site for _, site in dispatches_to(graph, channel, heard))
+@cached_on_disk
+def dispatch_sites(graph: Graph, definition: Definition) -> tuple[Site, ...]:
+    found = (dispatches_to(graph, *listener) for listener in listening(graph, definition))
+    return tuple(site for dispatched in found for _, site in dispatched)
 
 
 @cached

@@ -1,22 +1,51 @@
 """What the project's files provide, and which code each declaration points at."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from kundun.api import File, Reference
-from kundun_contracts.frameworks import Name, Provider, Route, Unread
-from kundun_graph.application.linked import read_from
+from kundun.api import File
+from kundun_contracts.frameworks import Declaration, Mount, Name, Route, Unread
+from kundun_graph.application.mounting import Mounts, whole_paths
+from kundun_graph.application.pointing import resolve
 from kundun_graph.application.settling import Declared as Declared
-from kundun_graph.application.settling import settled
-from kundun_graph.cache import needed_weights
-from kundun_graph.resolution.graph import Graph, cached, entries_named
+from kundun_graph.application.settling import all_settled
+from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.incoming import sites_of
-from kundun_graph.resolution.links import definitions_in, link_of, looked_up
-from kundun_graph.resolution.members import members
-from kundun_graph.resolution.names import in_module
-from kundun_graph.resolution.units import Definition, Unit, last_part
-from kundun_graph.resolution.values import Module, only_definitions
+from kundun_graph.resolution.lasting import cached_on_disk
+from kundun_graph.resolution.packing import storable
+from kundun_graph.resolution.units import Definition
+from kundun_graph.resolution.values import only_definitions
+
+
+@storable
+class Row(NamedTuple):
+    """A settled declaration as it is stored. Mounts are applied, so it needs no evaluated value.
+
+    framework: its position among the active ones.
+    """
+
+    framework: int
+    file: File
+    written_in: File
+    item: Declaration
+    code: tuple[Definition, ...] = ()
+    placed: tuple[tuple[str, str], ...] = ()
+
+
+@cached_on_disk
+def _rows(graph: Graph) -> tuple[Row, ...]:
+    positions = {framework: n for n, framework in enumerate(graph.frameworks.active)}
+    rows = []
+    for declared in (*graph.table(all_settled), *graph.table(Mounts).unread(graph)):
+        item, placed = declared.item, tuple[tuple[str, str], ...]()
+        if isinstance(item, Route):
+            item, placed = item._replace(router=None), whole_paths(graph, declared, item)
+        elif isinstance(item, Mount):
+            item = Mount("", item.line, ())
+        files = declared.file, declared.written_in
+        rows.append(Row(positions[declared.framework], *files, item, declared.code, placed))
+    return tuple(rows)
 
 
 class Declarations:
@@ -27,20 +56,12 @@ class Declarations:
         self.by_name: defaultdict[tuple[str, str], list[Declared]] = defaultdict(list)
         self.by_referred_name: defaultdict[str, list[Declared]] = defaultdict(list)
         self.routes: list[Declared] = []
-        self.mounts: list[Declared] = []
         self.unread: list[Declared] = []
-        weight = graph.weight
-        for framework in graph.frameworks.active:
-            readings = dict.fromkeys(
-                (file, provider.read)
-                for provider in framework.providers
-                for file in _files_of(graph, provider)
-            )
-            for file, read in readings:
-                for item in read_from(graph, file, read):
-                    for declared in settled(graph, Declared(framework, file, item)):
-                        self._add(declared)
-        graph.table(needed_weights).append(graph.weight - weight)
+        for row in _rows(graph):
+            declared = Declared(graph.frameworks.active[row.framework], row.file, row.item)
+            declared.written_in, declared.code = row.written_in, row.code
+            declared.placed = row.placed
+            self._add(declared)
 
     def _add(self, declared: Declared) -> None:
         item = declared.item
@@ -52,15 +73,8 @@ class Declarations:
             self.by_referred_name[name].append(declared)
         if isinstance(item, Name):
             self.by_name[item.kind, item.name].append(declared)
-        else:
-            (self.routes if isinstance(item, Route) else self.mounts).append(declared)
-
-
-def _files_of(graph: Graph, provider: Provider) -> list[File]:
-    ids = graph.files.matching(provider.files)
-    if ids and provider.mentions:
-        ids = ids & graph.index.ids_mentioning(provider.mentions)
-    return graph.files.handwritten(ids)
+        elif isinstance(item, Route):
+            self.routes.append(declared)
 
 
 def declarations(graph: Graph) -> Declarations:
@@ -113,79 +127,3 @@ def declared_for(graph: Graph, definition: Definition, *, aliased: bool = True) 
         for declared in dict.fromkeys(candidates)
         if declared.references and definition in code_of(graph, declared)
     ]
-
-
-def resolve(
-    graph: Graph, unit: Unit, family: str, reference: Reference
-) -> Sequence[Definition | Unit]:
-    """Return the definitions, or else the files of the module, that a framework's reference names.
-
-    It is a definition's own name, or a name that the extractor saw too, or one made from a string.
-    """
-    name, line, receiver = reference.name, reference.line, reference.receiver
-    owner = unit.owner_at(line)
-    if not name:
-        return [owner] if owner else []
-    if not receiver and owner and (owner.symbol.name, owner.symbol.start_line) == (name, line):
-        return [owner]
-    seen = [other for other in unit.references_to(name) if other.line == line]
-    if receiver:
-        values, answers = looked_up(graph, unit, owner, receiver, name)
-        found = definitions_in(graph, (meaning for answer in answers for meaning in answer))
-        is_settled = found or only_definitions(values)
-        return found if is_settled else _member_by_suffix(graph, unit, family, reference)
-    for other in reversed(seen):  # of namesakes on one line, a handler comes last
-        link = link_of(graph, unit, other)
-        if link.exact or link.likely:
-            return link.exact or link.likely
-    meanings = [
-        meaning
-        for other in seen or [reference]
-        for answer in looked_up(graph, unit, owner, other.receiver, name)[1]
-        for meaning in answer
-    ]
-    meanings += () if meanings or seen else in_module(graph, Module("", unit, (unit,)), name)
-    modules = (meaning for meaning in meanings if isinstance(meaning, Module) and meaning.name)
-    return definitions_in(graph, meanings) or [part for module in modules for part in module.units]
-
-
-def _member_by_suffix(
-    graph: Graph, unit: Unit, family: str, reference: Reference
-) -> tuple[Definition, ...]:
-    """Return a member of a type whose namespace the framework supplies, or that has no import."""
-    wanted = reference.receiver.removeprefix(f"{Reference.ROOT}.").lower()
-    ranks = {
-        holder: (holder.unit.folder != unit.folder, len(holder.full_name))
-        for holder in graph.load(entries_named(graph, family, last_part(wanted)))
-        if f".{holder.full_name.lower()}".endswith(f".{wanted}")
-    }
-    best = (holder for holder in ranks if ranks[holder] == min(ranks.values()))
-    return only_definitions(
-        member for holder in best for member in members(graph, holder, reference.name)
-    )
-
-
-class Closeness(NamedTuple):
-    is_visible: bool
-    shared_folders: int
-    named_folders: int
-
-
-def nearest(file: File, candidates: Iterable[Declared]) -> list[Declared]:
-    """Return those of several declarations of one name that lie nearest to the file using it."""
-    folders, path = file.path.split("/")[:-1], file.path.lower()
-
-    def closeness(declared: Declared) -> Closeness:
-        others = declared.file.path.split("/")[:-1]
-        differing = (
-            n for n, pair in enumerate(zip(folders, others, strict=False)) if len({*pair}) > 1
-        )
-        return Closeness(
-            file.role == "test" or declared.file.role != "test",
-            next(differing, min(len(folders), len(others))),
-            sum(folder.lower() in path for folder in others),
-        )
-
-    ranked = {declared: closeness(declared) for declared in candidates}
-    best = max(ranked.values(), default=None)
-    return [declared for declared, rank in ranked.items() if rank == best and rank.is_visible]

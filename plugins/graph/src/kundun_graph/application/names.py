@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from kundun.api import File
 from kundun_contracts.frameworks import Use, as_pattern, as_written
-from kundun_graph.application.declared import Declared, declarations, nearest
+from kundun_graph.application.declared import Declared, declarations
+from kundun_graph.application.pointing import nearest
 from kundun_graph.resolution.files import folded
 from kundun_graph.resolution.graph import Graph, units_of
 from kundun_graph.resolution.links import definitions_in

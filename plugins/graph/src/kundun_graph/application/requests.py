@@ -3,13 +3,12 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from typing import Any
 
 from kundun.api import File
 from kundun_contracts.clients import VERBS, Clients
 from kundun_contracts.frameworks import ANY_METHOD, Mount
 from kundun_graph.application.clients import candidates_in, requests_by
-from kundun_graph.application.declared import declared_in, nearest
+from kundun_graph.application.declared import declared_in
 from kundun_graph.application.evaluator import Scope
 from kundun_graph.application.linked import links_of
 from kundun_graph.application.markup import method_before, requests_in
@@ -24,6 +23,7 @@ from kundun_graph.application.paths import (
     tails,
     with_holes,
 )
+from kundun_graph.application.pointing import nearest
 from kundun_graph.application.routes import Endpoint, endpoints_in_file, route_table
 from kundun_graph.application.urls import Request
 from kundun_graph.resolution.graph import Graph, cached, mentioning
@@ -81,11 +81,10 @@ def _evaluated(graph: Graph, file: File, positions: tuple[int, ...]) -> tuple[Re
 
 
 def _in_markup(graph: Graph, file: File, with_calls: bool, taken: set[int]) -> list[Request]:
-    def read() -> Iterator[tuple[Any, ...]]:
-        text = graph.frameworks.document(file).text
-        return map(tuple, requests_in(text, file.role == "test", with_calls))
+    def read() -> Iterator[Request]:
+        return requests_in(graph.frameworks.document(file).text, file.role == "test", with_calls)
 
-    found = map(Request._make, graph.frameworks.read(file, ("markup", with_calls), read))
+    found = graph.frameworks.read(file, ("markup", with_calls), read)
     return [request for request in found if request.line not in taken]
 
 

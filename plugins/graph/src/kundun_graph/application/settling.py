@@ -14,6 +14,7 @@ from kundun_contracts.frameworks import (
     Mount,
     Name,
     Pending,
+    Provider,
     Route,
     Routing,
     Unread,
@@ -40,9 +41,20 @@ class Declared:
     code:       the handler, where evaluation found it.
     mounted:    the identities of what a mount serves, where evaluation found them.
     calls:      the calls of helpers that it holds for.
+    placed:     a route's whole paths, each with its whole name, once they are known.
     """
 
-    __slots__ = ("calls", "code", "file", "framework", "item", "mounted", "routing", "written_in")
+    __slots__ = (
+        "calls",
+        "code",
+        "file",
+        "framework",
+        "item",
+        "mounted",
+        "placed",
+        "routing",
+        "written_in",
+    )
 
     def __init__(self, framework: Framework, file: File, item: Declaration) -> None:
         self.framework = framework
@@ -52,6 +64,7 @@ class Declared:
         self.mounted: Sequence[Hashable] = ()
         self.routing = Routing()
         self.calls: Calls = frozenset()
+        self.placed: Sequence[tuple[str, str]] | None = None
 
     @property
     def references(self) -> Sequence[Reference]:
@@ -59,6 +72,28 @@ class Declared:
         if isinstance(self.item, Route):
             return self.item.handler
         return self.item.definition if isinstance(self.item, Name) else ()
+
+
+def all_settled(graph: Graph) -> list[Declared]:
+    """Return, through `graph.table`, what all files provide. `declarations` is quicker."""
+    return [
+        declared
+        for framework in graph.frameworks.active
+        for file, read in dict.fromkeys(
+            (file, provider.read)
+            for provider in framework.providers
+            for file in _files_of(graph, provider)
+        )
+        for item in read_from(graph, file, read)
+        for declared in settled(graph, Declared(framework, file, item))
+    ]
+
+
+def _files_of(graph: Graph, provider: Provider) -> list[File]:
+    ids = graph.files.matching(provider.files)
+    if ids and provider.mentions:
+        ids = ids & graph.index.ids_mentioning(provider.mentions)
+    return graph.files.handwritten(ids)
 
 
 def settled(

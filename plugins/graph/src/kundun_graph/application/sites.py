@@ -39,6 +39,7 @@ from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph, cached, entries_named, mentioning
 from kundun_graph.resolution.hierarchy import holder_of, lineage
 from kundun_graph.resolution.incoming import Site, generated_names, importers_of, sites_of
+from kundun_graph.resolution.lasting import cached_on_disk, lasting
 from kundun_graph.resolution.links import Certainty, link_of
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Instance
@@ -65,7 +66,7 @@ def names_of(graph: Graph, subject: Definition | Unit) -> list[Declared]:
     return [declared for declared in found if isinstance(declared.item, Name)]
 
 
-@cached
+@cached_on_disk
 def named_sites(graph: Graph, subject: Definition | Unit) -> tuple[Site, ...]:
     """Return the uses of a definition or a file by any name that a framework gives it."""
     sites: list[Site] = []
@@ -167,15 +168,25 @@ def route_sites(graph: Graph, endpoint: Endpoint) -> tuple[Site, ...]:
 
 @cached
 def _route_sites(graph: Graph, endpoint: Endpoint) -> tuple[Site, ...]:
-    sites = [
-        site_at(graph, file, request.line, request.kind, certainty)
-        for file, request, certainty in requests_to(graph, endpoint)
-    ]
+    route = endpoint.route
+    key = (
+        "route",
+        endpoint.declared.file,
+        route.line,
+        route.method,
+        endpoint.path,
+        endpoint.route_name,
+    )
+    return lasting(graph, key, lambda: tuple(_requests_and_links(graph, endpoint)))
+
+
+def _requests_and_links(graph: Graph, endpoint: Endpoint) -> Iterator[Site]:
+    for file, request, certainty in requests_to(graph, endpoint):
+        yield site_at(graph, file, request.line, request.kind, certainty)
     for usage in usages_of(graph, ROUTE, endpoint.route_name) if endpoint.route_name else ():
         if endpoint in (meant := named_by(graph, usage)):
             handlers = {handler_target(graph, candidate) for candidate in meant}
-            sites.append(usage_site(graph, usage, len(handlers)))
-    return tuple(sites)
+            yield usage_site(graph, usage, len(handlers))
 
 
 def framework_sites(graph: Graph, subject: Definition | Unit) -> Iterator[Site]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kundun.api import ReferenceKind
 from kundun_graph.application.paths import HOLE
+from kundun_graph.resolution.packing import storable
 
 UNKNOWN = re.compile(r"\$\{([^{}]*)\}")
 OWN_ORIGIN = re.compile(
@@ -16,6 +17,7 @@ UNKNOWN_ORIGIN = re.compile(
 QUERY = re.compile(r"(?<=\w)\$\{(?![^{}]*(?i:path|url|uri|endpoint|route))[^{}]*\}$")
 
 
+@storable
 class Request(NamedTuple):
     """A path that is requested or linked to.
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial, wraps
 from posixpath import commonpath
 from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
-from kundun.api import Facts, File, Index, Location, Project, Reference, Resolver, SymbolEntry
+from kundun.api import Facts, File, Index, Location, Project, Resolver, SymbolEntry
 from kundun_contracts.implied import COLUMN
 from kundun_graph.resolution.files import FileResults, Files
 from kundun_graph.resolution.frameworks import Frameworks
@@ -26,17 +26,6 @@ MAX_CANDIDATES = 40
 # In facts, of about 400 bytes each: what is kept between calls, and what one call may add.
 MAX_WEIGHT = 150_000
 MAX_FACTS_PER_CALL = 400_000
-
-
-class ImplyingUnit(Unit):
-    """A file in which frameworks may read more references than its facts have."""
-
-    models: Models
-
-    def references_to(self, name: str) -> Sequence[Reference]:
-        implied = self.models.references(self, name)
-        own = self.written(name)
-        return [*own, *implied] if implied else own
 
 
 class Graph:
@@ -114,11 +103,8 @@ class Graph:
             self._facts_held += len(symbols)
             template = self.frameworks.template_of(file)
             rules = self.rules(template[0].family if template else file.language)
-            if rules.family in self.models.families:
-                unit = ImplyingUnit(file, rules, symbols, self._facts, bool(template))
-                self._units[file.id], unit.models = unit, self.models
-            else:
-                self._units[file.id] = Unit(file, rules, symbols, self._facts, bool(template))
+            implied = self.models.references if rules.family in self.models.families else None
+            self._units[file.id] = Unit(file, rules, symbols, self._facts, bool(template), implied)
         return self._units[file.id]
 
     def unindexed_unit(self, path: str, language: str | None, facts: Facts) -> Unit:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from kundun_graph.resolution.graph import Graph, cached, entries_named
+from kundun_graph.resolution.graph import Graph, entries_named
 from kundun_graph.resolution.guesses import overrides
 from kundun_graph.resolution.hierarchy import derives_from, holder_of, own_members
 from kundun_graph.resolution.incoming import Site, constructed_by, sites_of
+from kundun_graph.resolution.lasting import cached_on_disk
 from kundun_graph.resolution.overloads import has_same_parameters
 from kundun_graph.resolution.structural import library_methods_of, methods_of, satisfies
 from kundun_graph.resolution.units import Definition
@@ -15,7 +16,7 @@ from kundun_graph.resolution.units import Definition
 MAX_TYPES = 3_000
 
 
-@cached
+@cached_on_disk
 def implementers_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
     """Return where each subtype of a type, or each override of a member, is declared."""
     if not target.is_type:

@@ -15,9 +15,11 @@ from kundun_graph.resolution.graph import (
     units_of,
 )
 from kundun_graph.resolution.hierarchy import holder_of
+from kundun_graph.resolution.lasting import cached_on_disk
 from kundun_graph.resolution.links import Certainty, certainty_of, definitions_in, link_of
 from kundun_graph.resolution.models import may_be_implied
 from kundun_graph.resolution.names import imported
+from kundun_graph.resolution.packing import storable
 from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Module
 
@@ -25,6 +27,7 @@ MAX_NAMES = 200
 MANY_NAMESAKES = 3
 
 
+@storable
 class Site(NamedTuple):
     """The place of a reference. `owner` is the nearest named definition around it.
 
@@ -47,7 +50,7 @@ class User(NamedTuple):
     is_open: bool
 
 
-@cached
+@cached_on_disk
 def sites_of(
     graph: Graph, target: Definition, kind: ReferenceKind | None = None
 ) -> tuple[Site, ...]:
@@ -176,7 +179,7 @@ def _import_site(unit: Unit, taken: Import) -> Site:
     return Site(unit, taken.line, "import", next(inside, None), "exact")
 
 
-@cached
+@cached_on_disk
 def importers_of(graph: Graph, target: Unit) -> tuple[Site, ...]:
     """Return the imports that name a file as a module and, for a component, their uses."""
     word, sites = target.module_name, []

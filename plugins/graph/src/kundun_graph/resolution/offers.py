@@ -41,7 +41,7 @@ class Offers(Generic[T]):
             return not self._plugins.failures
 
         cache = self._files.index.disk_cache("graph/offers", self.version)
-        return stored(cache, self._hook, lambda: dict.fromkeys(ask()), is_whole=none_failed)
+        return stored(cache, self._hook, lambda: dict.fromkeys(ask()), keep_if=none_failed)
 
     def serving(self, wanted: Collection[str | None]) -> Iterator[tuple[str, T]]:
         """Yield all the declarations of the plugins that serve something wanted."""

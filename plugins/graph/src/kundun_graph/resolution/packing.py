@@ -1,11 +1,11 @@
-"""The stored form of what frameworks read: plain data, from which only listed types are made.
+"""The stored form of results: plain data, from which only the listed types are ever made.
 
 It is a table in which a value refers to its parts by position. A variable's expression is shared
 by all its uses, so a tree could be exponentially larger.
 """
 
-from collections.abc import Callable, Iterable
-from typing import Any, get_args
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from msgspec import Struct, msgpack
 from msgspec.structs import astuple
@@ -15,46 +15,66 @@ from kundun_contracts.frameworks import Mount, Name, Pending, Route, Router, Unr
 from kundun_contracts.implied import Column
 from kundun_contracts.links import Dispatch, Key, Listener, Mock
 
+C = TypeVar("C", bound=type)
 ATOMS = (str, int, bool, type(None))
-CONTAINERS = (tuple, list, frozenset)
-RECORDS = (
-    *(form for form in get_args(forms.Expression) if form is not str),
-    *(forms.Defined, Reference, Invocation),
-    *(Route, Router, Mount, Name, Pending, Unread, Column, Listener, Dispatch, Mock, Key),
-)
-CODES = {kind: code for code, kind in enumerate((*CONTAINERS, *RECORDS))}
+TABLE = msgpack.Decoder(tuple[list[str | int | bool | None], list[tuple[int, list[int]]]])
 
 
 class NotPlain(Exception):
     """A value holds something that cannot be stored, such as a function."""
 
 
-def _maker(kind: Any) -> Callable[[Iterable[Any]], Any]:
-    if kind is Invocation:  # it takes only keywords
-        return lambda parts: kind(**dict(zip(kind.__struct_fields__, parts, strict=True)))
-    return kind if kind in CONTAINERS else lambda parts: kind(*parts)
+class Codec(NamedTuple):
+    """How to take a value of one type apart, and how to make it from its parts."""
+
+    kind: type
+    parts_of: Callable[[Any], Iterable[object]]
+    make: Callable[..., object]
 
 
-MAKERS = list(map(_maker, CODES))
-DECODER = msgpack.Decoder(tuple[list[str | int | bool | None], list[tuple[int, list[int]]]])
+CODECS = {
+    kind.__name__: Codec(kind, iter, lambda *parts, kind=kind: kind(parts))
+    for kind in (tuple, list, frozenset)
+}
 
 
-def pack(value: tuple[Any, ...]) -> bytes:
+def storable(kind: C) -> C:
+    """Let a named tuple or a struct be stored."""
+    CODECS[kind.__name__] = Codec(kind, astuple if issubclass(kind, Struct) else iter, kind)
+    return kind
+
+
+def _invocation(*parts: Any) -> Invocation:
+    return Invocation(**dict(zip(Invocation.__struct_fields__, parts, strict=True)))
+
+
+CODECS["Invocation"] = Codec(Invocation, astuple, _invocation)
+for record in (
+    *(form for form in get_args(forms.Expression) if form is not str),
+    *(forms.Defined, Reference, Column, Listener, Dispatch, Mock, Key),
+    *(Route, Router, Mount, Name, Pending, Unread),
+):
+    storable(record)
+
+
+def pack(value: tuple[Any, ...], codecs: Mapping[str, Codec]) -> bytes:
     """Raises NotPlain. Rows count from 0 and atoms from -1, so that both can grow at once."""
     atoms: dict[tuple[type, object], int] = {}
     rows: list[tuple[int, list[int]]] = []
     positions: dict[int, int] = {}
+    seen: list[object] = []  # or another could get the `id` of a part that a codec made
 
     def position_of(part: Any) -> int:
         kind = type(part)
         if kind in ATOMS:
             return atoms.setdefault((kind, part), ~len(atoms))
         if id(part) not in positions:
-            if kind not in CODES:
+            codec = codecs.get(kind.__name__)
+            if not codec or codec.kind is not kind:
                 raise NotPlain(kind)
-            fields = astuple(part) if isinstance(part, Struct) else part
-            rows.append((CODES[kind], [position_of(field) for field in fields]))
+            rows.append((position_of(kind.__name__), [*map(position_of, codec.parts_of(part))]))
             positions[id(part)] = len(rows) - 1
+            seen.append(part)
         return positions[id(part)]
 
     try:
@@ -64,11 +84,11 @@ def pack(value: tuple[Any, ...]) -> bytes:
         raise NotPlain(error) from None
 
 
-def unpack(blob: bytes) -> tuple[Any, ...]:
-    atoms, rows = DECODER.decode(blob)
+def unpack(blob: bytes, codecs: Mapping[str, Codec]) -> tuple[Any, ...]:
+    atoms, rows = TABLE.decode(blob)
     values: list[Any] = [None] * len(rows) + atoms
     value_at = values.__getitem__
-    for position, (code, parts) in enumerate(rows):
-        values[position] = MAKERS[code](map(value_at, parts))
+    for position, (kind, parts) in enumerate(rows):
+        values[position] = codecs[values[kind]].make(*map(value_at, parts))
     whole: tuple[Any, ...] = values[len(rows) - 1]
     return whole

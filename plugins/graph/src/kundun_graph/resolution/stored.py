@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from hashlib import sha256
 from importlib.util import find_spec
@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from msgspec import DecodeError
 
 from kundun.api import DiskCache, File, Project
-from kundun_graph.resolution.packing import NotPlain, pack, unpack
+from kundun_graph.resolution.packing import CODECS, Codec, NotPlain, pack, unpack
 
 T = TypeVar("T")
 LIBRARIES = ("kundun_contracts", "kundun_treesitter")  # plugins share them, and they are none
@@ -23,16 +23,18 @@ def stored(
     key: str,
     work: Callable[[], Iterable[T]],
     file: File | None = None,
-    is_whole: Callable[[], bool] = lambda: True,
+    *,
+    codecs: Mapping[str, Codec] = CODECS,
+    keep_if: Callable[[], bool] = lambda: True,
 ) -> tuple[T, ...]:
-    """Return what `work` yields or once did. It is kept if it is plain data and `is_whole`."""
+    """Return what `work` yields or once did. Only plain data is kept."""
     if blob := cache.get(key, file):
-        with suppress(DecodeError, TypeError, IndexError, ValueError):
-            return unpack(blob)
+        with suppress(DecodeError, LookupError, TypeError, AttributeError):
+            return unpack(blob, codecs)
     found = tuple(work())
     with suppress(NotPlain):
-        if is_whole():
-            cache.put(key, pack(found), file)
+        if keep_if():
+            cache.put(key, pack(found, codecs), file)
     return found
 
 

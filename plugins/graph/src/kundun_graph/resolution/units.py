@@ -16,11 +16,15 @@ FOLDER_STEMS = ("index", "__init__", "mod")  # a file so named stands for its fo
 
 
 class Definition:
-    """A symbol in its file. There is one object for each, so they compare by identity."""
+    """A symbol in its file. There is one object for each, so they compare by identity.
 
-    __slots__ = ("_places", "name", "symbol", "unit")
+    position: among its unit's definitions. A stand-in has none.
+    """
 
-    def __init__(self, unit: Unit, symbol: Symbol) -> None:
+    __slots__ = ("_places", "name", "position", "symbol", "unit")
+
+    def __init__(self, unit: Unit, symbol: Symbol, position: int | None = None) -> None:
+        self.position = position
         self.unit = unit
         self.symbol = symbol
         self.name = symbol.qualified_name
@@ -115,14 +119,16 @@ class Unit:
         symbols: list[Symbol],
         load: Callable[[File], Facts],
         is_template: bool = False,
+        implied: Callable[[Unit, str], Sequence[Reference]] | None = None,
     ) -> None:
         self.file = file
         self.name = self.target = file.path
         self.is_template = is_template
         self.rules = rules
         self.folder = file.path.rpartition("/")[0]
-        self.definitions = [Definition(self, symbol) for symbol in symbols]
+        self.definitions = [Definition(self, symbol, n) for n, symbol in enumerate(symbols)]
         self._load = load
+        self._implied = implied
         self._asked: dict[str, Sequence[Reference]] = {}
 
     @property
@@ -197,8 +203,9 @@ class Unit:
         return _by_last_name((symbol.name, base) for symbol in symbols for base in symbol.bases)
 
     def references_to(self, name: str) -> Sequence[Reference]:
-        """Return the references to a name, in any letter case."""
-        return self.written(name)
+        """Return the references to a name, in any letter case, with those that frameworks imply."""
+        implied = self._implied(self, name) if self._implied else ()
+        return [*self.written(name), *implied] if implied else self.written(name)
 
     def written(self, name: str) -> Sequence[Reference]:
         """Return those of them that the code itself makes, and no framework."""
