@@ -25,6 +25,8 @@ class Request(Protocol[R_co]):
 
 
 class Contribution(NamedTuple, Generic[R]):
+    """One plugin's result for a request, with the name of that plugin."""
+
     plugin: str
     value: R
 
