@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kundun.api import KundunError
+from kundun.api import Caller, Job, KundunError
 
 EVAL = "function total(formula) {\n  return eval(formula);\n}\n"
 INJECTION = "<?php\nunlink('files/' . $_GET['name']);\n"
@@ -240,3 +240,29 @@ def test_a_language_filter_that_checks_nothing_says_why(make_sandbox, language, 
     sandbox = make_sandbox({"a.js": EVAL, "README.md": "Hello.\n"})
     (note,) = sandbox.call("run_diagnostics", language=language)["notes"]
     assert cause in note
+
+
+def test_a_finding_where_a_field_is_first_assigned_is_in_its_method(make_sandbox):
+    code = "class Sheet:\n    def load(self, formula):\n        self.total = eval(formula)\n"
+    (finding,) = make_sandbox({"sheet.py": code}).call("run_diagnostics")["results"]
+
+    assert finding["symbol"] == "Sheet.load"
+
+
+def test_a_live_page_leaves_many_files_to_the_daemon_s_job(make_sandbox):
+    project = make_sandbox({f"total{n}.js": EVAL for n in range(25)}).project
+    (job,) = (j for j in project.plugins.collect("kundun_jobs", Job) if j.name == "diagnostics")
+    project.role = "daemon"
+
+    def page():
+        return project.dispatch("list_findings", {}, Caller(transport="http", scan_limit=60)).value
+
+    def work():
+        with project.scope():
+            while not job.run(project):
+                pass
+
+    work()  # nobody has asked yet
+    assert (page().files_pending, page().findings) == (25, 0)
+    work()
+    assert (page().files_pending, page().findings) == (0, 25)

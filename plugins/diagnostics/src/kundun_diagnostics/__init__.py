@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Event, Migration, Operation, Project, Resource, Section, hookimpl
+from kundun.api import Event, Job, Migration, Operation, Project, Resource, Section, hookimpl, lazy
 
 COMMANDS = ("diagnostics",)
 
@@ -41,6 +41,12 @@ def kundun_migrations() -> Iterable[Migration]:
     from kundun_diagnostics.schema import MIGRATIONS
 
     return MIGRATIONS
+
+
+@hookimpl
+def kundun_jobs() -> Iterable[Job]:
+    run = lazy("kundun_diagnostics.backlog:check_some")
+    return [Job(name="diagnostics", run=run, roles=("daemon",))]
 
 
 @hookimpl

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from kundun.api import Document, Finding, Place, Project, Rule, Symbol
+from kundun_contracts.holders import holders_by_line
 from kundun_diagnostics.faults import with_fault
 from kundun_diagnostics.findings import FileResult
 from kundun_diagnostics.rulebook import Rulebook
@@ -122,7 +123,7 @@ def _findings(
     from kundun_diagnostics.ignores import Ignores
 
     lines = document.text.split("\n")
-    ignores, enclosing = Ignores(lines), _enclosing_names(symbols)
+    ignores, holders = Ignores(lines), holders_by_line(symbols)
     findings: dict[str, Finding] = {}
     flagged: set[tuple[str, int]] = set()
     repeats: Counter[object] = Counter()
@@ -132,7 +133,8 @@ def _findings(
             continue
         flagged.add((rule.code, line))
         source = lines[line - 1].strip()[:SOURCE_CHARACTERS]
-        identity = (rule.code, enclosing.get(line), "".join(source.split()))
+        symbol = holders[line].qualified_name if line in holders else None
+        identity = (rule.code, symbol, "".join(source.split()))
         repeats[identity] += 1
         fingerprint = hashlib.sha256(ascii((identity, repeats[identity])).encode()).hexdigest()[:16]
         findings[fingerprint] = Finding(
@@ -143,16 +145,6 @@ def _findings(
             code=rule.code,
             message=with_fault(rule.message, place.fault or " or ".join(rule.faults)),
             source=source,
-            symbol=enclosing.get(line),
+            symbol=symbol,
         )
     return findings
-
-
-def _enclosing_names(symbols: Sequence[Symbol]) -> dict[int, str]:
-    """Return the innermost definition of each line."""
-    outermost_first = sorted(symbols, key=lambda symbol: symbol.first_line - symbol.end_line)
-    return {
-        line: symbol.qualified_name
-        for symbol in outermost_first
-        for line in range(symbol.first_line, symbol.end_line + 1)
-    }

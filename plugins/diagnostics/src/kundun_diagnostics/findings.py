@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import apsw
 import msgspec
@@ -13,6 +13,7 @@ from kundun_diagnostics.rulebook import SEVERITIES, RuleFailure
 
 AMONG = "relative_path IN (SELECT value FROM json_each(:paths))"
 COLUMNS = Finding.__struct_fields__
+QUOTED_COLUMNS = ", ".join(f'"{name}"' for name in COLUMNS)
 WORST_FIRST = " ".join(f"WHEN '{name}' THEN {-rank}" for rank, name in enumerate(SEVERITIES))
 
 
@@ -66,13 +67,15 @@ class Scope(NamedTuple):
         ]
         return [file.id for file in sorted(due, key=lambda file: -file.importance)]
 
-    def failures(self, index: Index) -> list[RuleFailure]:
-        by_code: dict[str, RuleFailure] = {}
-        for path, failures in self.checked(index).items():
-            for code, reason in json.loads(failures).items() if failures else ():
-                first = by_code.get(code) or RuleFailure(code, reason, 0, path)
-                by_code[code] = first._replace(files=first.files + 1)
-        return sorted(by_code.values())
+
+def failures_in(checked: Mapping[str, str | None]) -> list[RuleFailure]:
+    """Return the rules that failed on any of the files of `Scope.checked`."""
+    by_code: dict[str, RuleFailure] = {}
+    for path, failures in checked.items():
+        for code, reason in json.loads(failures).items() if failures else ():
+            first = by_code.get(code) or RuleFailure(code, reason, 0, path)
+            by_code[code] = first._replace(files=first.files + 1)
+    return sorted(by_code.values())
 
 
 class Selection(NamedTuple):
@@ -90,7 +93,8 @@ class Selection(NamedTuple):
     resolved: bool = False
     folds: bool = True
 
-    def _select(self, index: Index, columns: str, ending: str) -> list[Any]:
+    def read(self, index: Index) -> list[Finding]:
+        """Return the findings, the worst first and then in the order of the files."""
         # A resolved finding may be in a file that is gone, which no scope holds.
         state = (
             f"""resolved_at NOT NULL AND language IN (SELECT key FROM json_each(:recipes))
@@ -99,9 +103,9 @@ class Selection(NamedTuple):
             else """resolved_at ISNULL
                     AND relative_path IN (SELECT value FROM json_each(:checked))"""
         )
-        return index.db.execute(
+        rows: Any = index.db.execute(
             f"""
-            SELECT {columns} FROM diagnostics
+            SELECT {QUOTED_COLUMNS} FROM diagnostics
              WHERE {state}
                AND (:severities = '[]' OR severity IN (SELECT value FROM json_each(:severities)))
                AND (:codes = '[]' OR EXISTS (
@@ -115,35 +119,32 @@ class Selection(NamedTuple):
                         lower(value)
                     )
                )
-            {ending}
+             ORDER BY CASE severity {WORST_FIRST} END, relative_path, line, code
             """,
             {
                 "recipes": json.dumps(self.scope.recipes),
                 "paths": self.scope.paths_as_json(),
-                "checked": json.dumps(list(self.scope.checked(index))),
+                "checked": json.dumps([] if self.resolved else list(self.scope.checked(index))),
                 "severities": json.dumps(self.severities),
                 "codes": json.dumps(self.codes),
                 "words": json.dumps(self.words),
                 "optional_words": self.optional_words,
             },
-        ).fetchall()
-
-    def read(self, index: Index) -> list[Finding]:
-        """Return the findings, the worst first and then in the order of the files."""
-        rows = self._select(
-            index,
-            ", ".join(f'"{name}"' for name in COLUMNS),
-            f"ORDER BY CASE severity {WORST_FIRST} END, relative_path, line, code",
         )
         findings = [Finding(**dict(zip(COLUMNS, row, strict=True))) for row in rows]
         return folded(findings) if self.folds else findings
 
-    def languages(self, index: Index) -> dict[str, str]:
-        """Return the language of each file that has findings."""
-        return dict(self._select(index, "DISTINCT relative_path, language", ""))
 
-    def fingerprints(self, index: Index) -> dict[int, str]:
-        return dict(self._select(index, "id, fingerprint", ""))
+def stored_values(
+    index: Index, column: Literal["language", "fingerprint"], findings: Sequence[Finding]
+) -> list[str]:
+    """Return for each of some findings a value that is stored with it and is not in replies."""
+    query = f"""
+        SELECT {column} FROM json_each(?) AS given JOIN diagnostics ON diagnostics.id = given.value
+         ORDER BY given.key
+    """
+    ids = json.dumps([finding.id for finding in findings])
+    return [str(value) for (value,) in index.db.execute(query, (ids,))]
 
 
 def save(

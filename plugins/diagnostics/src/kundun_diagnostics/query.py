@@ -7,10 +7,11 @@ from collections.abc import Collection
 import attrs
 
 from kundun.api import InvalidArgument, Project, Rule, count_of, did_you_mean, matching_paths
+from kundun_diagnostics.backlog import hand_over
 from kundun_diagnostics.checker import Checker
 from kundun_diagnostics.commands import languages_present, suggested_commands
 from kundun_diagnostics.faults import search_terms, usual_name
-from kundun_diagnostics.findings import Selection, paths_with_findings
+from kundun_diagnostics.findings import Selection, failures_in, paths_with_findings, stored_values
 from kundun_diagnostics.parameters import PAGE, Parameters
 from kundun_diagnostics.refresh import Refreshed, refresh, scope_of
 from kundun_diagnostics.report import Explanation, Report, RuleList, Run
@@ -80,6 +81,9 @@ class Query:
     def list_findings(self) -> Report:
         """Return the findings as far as a short refresh gets."""
         selection = self._selection()
+        # The daemon's job leaves out the files that only `all_files` asks for.
+        if not self._given.all_files and (pending := hand_over(self._project, selection.scope)):
+            return self._report(selection, Refreshed(0, pending))
         return self._report(selection, self._refresh(selection, LIST_SECONDS, retry_failed=False))
 
     def run(self) -> Report:
@@ -142,33 +146,30 @@ class Query:
 
     def _report(self, selection: Selection, refreshed: Refreshed) -> Report:
         project, given, index = self._project, self._given, self._project.index
-        limit = given.limit or (None if given.format == "sarif" else PAGE)
-        found, language_of = selection.read(index), selection.languages(index)
+        is_sarif = given.format == "sarif"
+        limit = given.limit or (None if is_sarif else PAGE)
+        found, checked = selection.read(index), selection.scope.checked(index)
         results = found[given.offset :][:limit]
         by_severity: dict[str, int] = dict.fromkeys(SEVERITIES, 0)
         by_severity |= Counter(finding.severity for finding in found)
         total, end = len(found), given.offset + len(results)
-        failures = selection.scope.failures(index)
+        failures = failures_in(checked)
         failures += self._rulebook.broken_plugins() if self._enabled else []
         for failure in failures:
             project.note(failure.sentence())
-        analyzed = len(selection.scope.checked(index))
         languages = languages_present(selection.scope.among(index))
-        languages &= {self._language} if self._language else languages
-        self._explain_gaps(selection, analyzed, languages)
-        rules, sarif = self._rulebook.installed, None
-        if given.format == "sarif":
-            sarif = sarif_log(
-                [*rules.values()], results, selection.fingerprints(index), failures, project=project
-            )
+        if self._language:
+            languages &= {self._language}
+        self._explain_gaps(selection, len(checked), languages)
+        rules = self._rulebook.installed
         return Report(
             heuristic=True,
-            files_analyzed=analyzed,
+            files_analyzed=len(checked),
             files_updated=refreshed.checked,
             files_pending=refreshed.pending,
             findings=total,
             by_severity=by_severity,
-            by_language=dict(Counter(language_of[finding.relative_path] for finding in found)),
+            by_language=dict(Counter(stored_values(index, "language", found))),
             failed_rules=tuple(failures),
             results=results,
             total=total,
@@ -180,7 +181,7 @@ class Query:
             },
             suggested_commands=suggested_commands(project, languages),
             latest_run=latest_run(project),
-            sarif=sarif,
+            sarif=sarif_log(project, rules.values(), results, failures) if is_sarif else None,
             format=given.format,
             fail_on=given.fail_on,
         )

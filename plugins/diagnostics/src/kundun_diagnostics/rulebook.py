@@ -1,6 +1,7 @@
 """The rules in force: those that are installed, as the config adjusts them."""
 
 import zlib
+from functools import cache
 from typing import NamedTuple, get_args
 
 import attrs
@@ -60,16 +61,16 @@ class Rulebook:
             for language in filter(project.languages.is_on, rule.languages):
                 self.by_language.setdefault(language, []).append(rule)
         self._releases = project.state(Releases)
+        self.recipe = cache(self._recipe)
 
     def is_on(self, rule: Rule) -> bool:
         return self.settings.rules.get(rule.code, True)
 
     def rules_for(self, document: Document) -> list[Rule]:
         """Return the rules for a file, without those of frameworks that it does not use."""
-        rules = self.by_language.get(document.language, [])
         return [
             rule
-            for rule in rules
+            for rule in self.by_language.get(document.language, ())
             if not rule.packages or may_use(self._folders(rule), document.path)
         ]
 
@@ -82,7 +83,7 @@ class Rulebook:
         """Return a rule's distribution and version, or None if it comes from no installed one."""
         return self._releases[self.plugin_of[rule.code]]
 
-    def recipe(self, language: str) -> int:
+    def _recipe(self, language: str) -> int:
         """Return a number that changes when this language's files would be checked differently."""
         parts = sorted(
             (rule.code, rule.version, rule.severity, rule.message, self.release(rule))

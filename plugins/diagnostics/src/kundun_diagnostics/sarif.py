@@ -1,28 +1,28 @@
 """Findings as SARIF."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kundun.api import Finding, Project, Rule
 from kundun_contracts.sarif import SarifResult, SarifRule, sarif_of
+from kundun_diagnostics.findings import stored_values
 from kundun_diagnostics.rulebook import RuleFailure
 
 
 def sarif_log(
-    rules: Sequence[Rule],
-    findings: Sequence[Finding],
-    fingerprints: Mapping[Any, str],
-    failures: Sequence[RuleFailure],
     project: Project,
+    rules: Iterable[Rule],
+    findings: Sequence[Finding],
+    failures: Sequence[RuleFailure],
 ) -> dict[str, Any]:
-    """Return a SARIF log. `fingerprints` are by finding id."""
+    fingerprints = stored_values(project.index, "fingerprint", findings)
     return sarif_of(
         project,
         (
             SarifRule(rule.code, rule.severity, rule.message, rule.reason, rule.fix)
             for rule in rules
         ),
-        [_result(finding, fingerprints[finding.id]) for finding in findings],
+        list(map(_result, findings, fingerprints)),
         errors=[failure.sentence() for failure in failures],
     )
 

@@ -33,7 +33,7 @@ from kundun.api import (
 from kundun_diagnostics.checker import Checker
 from kundun_diagnostics.commands import languages_present, suggested_commands
 from kundun_diagnostics.faults import OTHER_NAMES, search_terms
-from kundun_diagnostics.findings import Scope, Selection, purge_resolved
+from kundun_diagnostics.findings import Scope, Selection, failures_in, purge_resolved
 from kundun_diagnostics.habits import folded
 from kundun_diagnostics.refresh import refresh, scope_of
 from kundun_diagnostics.rulebook import DEBUG_CALL, SEVERITIES, Rulebook, RuleFailure
@@ -76,11 +76,11 @@ def summary(project: Project, _: Summary) -> SummaryResult:
     commands = suggested_commands(project, languages_present(project.index.files()))
     if not _is_enabled(project):
         return SummaryResult(suggested_commands=commands)
-    scope = _refreshed_project(project)
-    severe = Selection(scope, severities=("critical", "error"))
+    findings = Selection(_refreshed_project(project)).read(project.index)
+    severe = [finding for finding in findings if finding.severity in ("critical", "error")]
     return SummaryResult(
-        counts={"diagnostics": len(Selection(scope).read(project.index))},
-        critical_diagnostics=severe.read(project.index)[:SUMMARY_FINDINGS],
+        counts={"diagnostics": len(findings)},
+        critical_diagnostics=severe[:SUMMARY_FINDINGS],
         suggested_commands=commands,
     )
 
@@ -114,12 +114,10 @@ def check(project: Project, request: Check) -> CheckResult:
 def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Finding]:
     """Yield findings on added lines, without those that were only moved or indented."""
     file = project.index.file(change.path)
-    is_skipped = bool(file and file.role in checker.rulebook.settings.skip_roles)
-    if (
-        change.status == "removed"
-        or (file and is_skipped and file.role != "test")
-        or not change.is_parsed
-    ):
+    skip_roles = checker.rulebook.settings.skip_roles
+    skipped_role = file.role if file and file.role in skip_roles else None
+    # A debugging call is a slip in a test too, so tests are checked for that alone.
+    if change.status == "removed" or skipped_role not in (None, "test") or not change.is_parsed:
         return
     language = project.languages.detect(change.path, change.text)
     if language is None or language.name not in checker.rulebook.by_language:
@@ -137,8 +135,7 @@ def _new(project: Project, checker: Checker, change: FileChange) -> Iterator[Fin
         if finding.line not in added
     )
     for finding in result.findings.values():
-        # A debugging call is a slip in a test too.
-        if finding.line in added and (not is_skipped or finding.code.endswith(DEBUG_CALL)):
+        if finding.line in added and (not skipped_role or finding.code.endswith(DEBUG_CALL)):
             old[finding.code, finding.source] -= 1
             if old[finding.code, finding.source] < 0:
                 yield finding
@@ -153,7 +150,7 @@ def _state(project: Project) -> Component:
         return Component("ok", "Switched off in the config.")
     with project.indexer.view() as index:
         rulebook = Rulebook(project, index)
-        failures = rulebook.broken_plugins() + scope_of(rulebook).failures(index)
+        failures = rulebook.broken_plugins() + failures_in(scope_of(rulebook).checked(index))
     if failures:
         return Component("error", " ".join(failure.sentence() for failure in failures))
     if warnings := rulebook.config_warnings():
@@ -190,7 +187,7 @@ def _refreshed_project(project: Project) -> Scope:
 
 def _refreshed(project: Project, checker: Checker, scope: Scope) -> Scope:
     refresh(project, checker, scope, seconds=REFRESH_SECONDS)
-    _note(project, checker.rulebook.broken_plugins() + scope.failures(project.index))
+    _note(project, checker.rulebook.broken_plugins() + failures_in(scope.checked(project.index)))
     return scope
 
 
