@@ -171,6 +171,22 @@ def test_what_depends_on_code_out_of_sight_is_only_info(text):
     assert {place.doubtful for place in places("a.js", text)} == {True}
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        """db.execute(f"DELETE FROM t WHERE state = '{value}'")""",
+        'db.execute(f"SELECT a FROM {value}")',
+        'os.system("ping " + value)',
+        "eval(value)",
+    ],
+)
+@pytest.mark.parametrize(("name", "doubts"), [("act", [True]), ("_act", [])])
+def test_a_function_that_gets_constants_here_is_info_if_other_files_may_call_it(body, name, doubts):
+    text = f'def {name}(value):\n    {body}\n{name}("a")'
+
+    assert [place.doubtful for place in places("a.py", text)] == doubts
+
+
 def test_a_very_long_chain_of_values_is_survived():
     steps = "".join(f"$v{n + 1} = $v{n} . 'a';\n" for n in range(3_000))
     text = f"<?php $v0 = 'a';\n{steps}echo $v3000 . {' . '.join(['$_GET[1]'] * 1_500)};"

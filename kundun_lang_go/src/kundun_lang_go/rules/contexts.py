@@ -13,7 +13,7 @@ from kundun_lang_go.rules.syntax import (
     name_of,
     receives,
 )
-from kundun_treesitter.rules import Flagged, Node, finder, flag, words_of
+from kundun_treesitter.rules import Doubt, Flagged, Node, finder, flag, words_of
 
 CONTEXT_TYPES = {"context.Context", "*http.Request", "*gin.Context", "echo.Context"}
 FRESH_CONTEXTS = {"context.Background", "context.TODO"}
@@ -103,7 +103,7 @@ def find_loose_goroutines(root: Node) -> Flagged:
         if any(map(_never_ends, function.find("for_statement"))):
             yield statement
         elif not (_is_coordinated(call) or _is_coordinated(function) or _is_counted(statement)):
-            yield flag(statement, certain=False)
+            yield Doubt(statement)
 
 
 def _lasts_as_long_as_the_process(statement: Node) -> bool:

@@ -34,12 +34,8 @@ OTHER_ROUTERS = r"remix|react-router|react-native|expo|@angular|@inertiajs"
 
 
 def find_in_components(document: Document) -> Iterable[Place]:
-    needs = (
-        ""
-        if re.search(APP_COMPONENT, document.path) or re.search(APP_ROUTE, document.path)
-        else SIDE
-    )
-    return finder(GRAMMAR, find_crossings, needs)(document)
+    is_in_the_app = re.search(f"{APP_COMPONENT}|{APP_ROUTE}", document.path)
+    return finder(GRAMMAR, find_crossings, needs="" if is_in_the_app else SIDE)(document)
 
 
 def find_crossings(root: Node) -> Flagged:

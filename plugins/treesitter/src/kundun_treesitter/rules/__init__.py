@@ -9,7 +9,7 @@ injection a pack only declares a `Taint`, and `Injections` makes them.
 from kundun_treesitter.nodes import NOTHING, Node
 from kundun_treesitter.rules.debugging import debug_call_rule
 from kundun_treesitter.rules.findings import Doubt, Flagged, finder, flag, words_of
-from kundun_treesitter.rules.flow import Binding, Dialect, Flow, Parts
+from kundun_treesitter.rules.flow import Binding, Dialect, Flow
 from kundun_treesitter.rules.injection import Injections
 from kundun_treesitter.rules.taint.declarations import (
     CODE,
@@ -47,7 +47,6 @@ __all__ = [
     "Kind",
     "Node",
     "Parameter",
-    "Parts",
     "Sink",
     "Taint",
     "Tracer",

@@ -1,15 +1,13 @@
-"""Follow a value backwards through the variables of a function."""
+"""Which assignments reach a use of a variable, and which values were validated before it."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from kundun_treesitter.nodes import Node
 
 FOLLOWED_BINDINGS = 60  # for one value, which keeps the work linear in a very long function
-# The expressions whose values become part of a node's value. None where a value starts.
-Parts = Callable[[Node], Sequence[Node] | None]
 
 
 class Binding(NamedTuple):
@@ -102,24 +100,3 @@ class Flow:
         text = node.text
         starts = (self._checked_at.get((scope, text)) for scope in self._scopes(node))
         return any(start is not None and start <= node.order for start in starts)
-
-    def trace(self, node: Node, parts: Parts) -> Iterator[tuple[Node, bool]]:
-        """Find each expression that makes up a node's value, and whether a value starts there."""
-        pending, seen, followed = [node], {node}, 0
-        while pending:
-            node = pending.pop()
-            if not node or self.is_checked(node):
-                continue
-            inner = parts(node)
-            if inner is None and node.type in self._dialect.variables:
-                if followed >= FOLLOWED_BINDINGS:
-                    continue
-                inner = [binding.value for binding in self.bindings(node)] or None
-                followed += len(inner or ())
-            yield node, inner is None
-            pending += [part for part in inner or () if part not in seen]
-            seen.update(inner or ())
-
-    def origins(self, node: Node, parts: Parts) -> list[Node]:
-        """Return where a node's value starts: parameters, unknown variables, calls and the like."""
-        return [step for step, starts in self.trace(node, parts) if starts]

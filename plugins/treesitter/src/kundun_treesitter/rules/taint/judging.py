@@ -186,8 +186,16 @@ class Judge:
             is_from_nowhere = any(each.node not in self._program.parameters for each in variables)
             if is_built or is_from_nowhere or distrusts == "any":
                 yield flag(use.node, certain=is_built and self._fault == SHELL)
-        elif trace.of_kind(Kind.MAYBE_REQUEST):
+        elif trace.of_kind(Kind.MAYBE_REQUEST) or self._may_get_a_variable(use, trace):
             yield Doubt(use.node)
+
+    def _may_get_a_variable(self, use: Use, trace: Trace) -> bool:
+        """Return whether a call from another file would make a use a finding."""
+        distrusts = use.sink.distrusts
+        is_distrusted = distrusts == "any" or (
+            distrusts == "built" and self._tracer.is_built(trace)
+        )
+        return is_distrusted and bool(trace.of_kind(Kind.MAYBE_VARIABLE))
 
     # Text
 
@@ -252,7 +260,7 @@ class Judge:
                 return
             if trace.of_kind(Kind.VARIABLE):
                 yield flag(text, certain=is_value)
-            elif is_value and trace.origins:
+            elif trace.of_kind(Kind.MAYBE_VARIABLE) or (is_value and trace.origins):
                 yield Doubt(text)
 
     def _built_markup(self, judged: set[Node], *, distrusts_variables: bool) -> Flagged:

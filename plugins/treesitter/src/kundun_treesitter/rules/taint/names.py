@@ -2,7 +2,6 @@
 
 import re
 
-from kundun_treesitter.rules.findings import words_of
 from kundun_treesitter.rules.taint.declarations import HTML, PATH, SHELL, SQL
 
 # Calls whose result is safe everywhere: numbers, digests, dates, tests and the program's cleaners.
@@ -62,4 +61,4 @@ NUMBER_WORDS = {
 
 def names_a_number(name: str) -> bool:
     last = re.search(r"(?:[A-Z]?[a-z]+|[A-Z]+s?)$", name)
-    return bool(last and words_of(last[0].lower()) & NUMBER_WORDS)
+    return bool(last and last[0].lower() in NUMBER_WORDS)

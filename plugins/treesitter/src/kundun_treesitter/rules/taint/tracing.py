@@ -34,6 +34,7 @@ class Kind(Enum):
     REQUEST = auto()
     MAYBE_REQUEST = auto()  # it passed through code that is out of sight
     VARIABLE = auto()  # a caller in another file chooses it
+    MAYBE_VARIABLE = auto()  # this file's own callers choose it, and there may be others
     UNKNOWN = auto()
 
 
@@ -51,8 +52,8 @@ class Trace(NamedTuple):
     origins: list[Origin]
     texts: list[Node]
 
-    def of_kind(self, kind: Kind) -> list[Origin]:
-        return [origin for origin in self.origins if origin.kind is kind]
+    def of_kind(self, *kinds: Kind) -> list[Origin]:
+        return [origin for origin in self.origins if origin.kind in kinds]
 
 
 class Step(NamedTuple):
@@ -246,9 +247,9 @@ class Tracer:
         is_ruby = name.source.document.language == "ruby"
         return self._program.function_called(name) if is_ruby else NOTHING
 
-    def _variable(self, step: Step) -> Found:
+    def _variable(self, step: Step, kind: Kind = Kind.VARIABLE) -> Found:
         may_be_a_number = step.fields and names.names_a_number(step.fields[-1])
-        yield from step.origin(Kind.UNKNOWN if may_be_a_number else Kind.VARIABLE)
+        yield from step.origin(Kind.UNKNOWN if may_be_a_number else kind)
 
     def _parameter(self, step: Step, parameter: Parameter) -> Found:
         program, function = self._program, parameter.function
@@ -279,6 +280,8 @@ class Tracer:
             yield from self._variable(step)
             if self._taint.may_be_input(parameter):
                 yield from step.origin(Kind.MAYBE_REQUEST)
+        elif _is_open_to_other_files(function):
+            yield from self._variable(step, Kind.MAYBE_VARIABLE)
 
     def _is_request_part(self, parameter: Parameter, fields: Sequence[str]) -> bool:
         """Return whether these fields of a parameter are a source, by its role as the request."""
@@ -383,3 +386,14 @@ def _is_public_method(function: Node) -> bool:
     modifiers = ("modifier", "modifiers", "visibility_modifier")
     is_public = any("public" in part.text for part in function.parts if part.type in modifiers)
     return is_public or function.parent.type == "export_statement"
+
+
+def _is_open_to_other_files(function: Node) -> bool:
+    """Return whether other files may call it, in a language where nothing need be exported."""
+    is_open = function.source.document.language in ("python", "php", "ruby", "go")
+    name, visibility = function.field("name").text, function.child("visibility_modifier").text
+    is_private = name.startswith("_") and not name.endswith("__")
+    if function.source.document.language == "go":
+        is_private = name[:1].islower()
+    is_inner = not name or bool(function.enclosing(*syntax.FUNCTIONS))
+    return is_open and not (is_private or is_inner or visibility)
