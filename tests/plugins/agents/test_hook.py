@@ -130,6 +130,14 @@ def test_an_edit_brings_the_notes_of_what_it_touches(hook, remember, name, tool,
     ]
 
 
+def test_an_edit_of_a_field_s_first_assignment_brings_its_method_s_notes(hook, sandbox, remember):
+    sandbox.write("till.py", "class Till:\n    def open(self):\n        self.cents = 0\n")
+    remember("Count the float", about="Till.open")
+    change = {"file_path": "till.py", "old_string": "cents = 0", "new_string": "cents = 5"}
+
+    assert "Count the float" in hook("PreToolUse", tool_name="Edit", tool_input=change)
+
+
 def test_where_the_place_is_unknown_the_files_warnings_come(hook, risk):
     told = hook("PreToolUse", tool_name="editFiles", tool_input={"files": ["shop.py", "pay.py"]})
     assert "Never retry" in told and "Use cents" not in told

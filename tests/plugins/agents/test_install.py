@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kundun.api import Host, JsonText
-from kundun_agents.clients import CLIENTS, application_folder, powershell_line
+from kundun_agents.clients import CLIENTS
+from kundun_agents.setup import application_folder, powershell_line
 
 THEIRS = {
     ".mcp.json": '{\n    "mcpServers": {\n        "other": {"command": "o"} // mine\n    }\n}\n',

@@ -14,7 +14,6 @@ from kundun.api import (
     hookimpl,
     lazy,
 )
-from kundun.api import BriefResult as BriefResult
 
 COMMANDS = ("install", "uninstall", "instructions", "hook", "hooks")
 PROTECTS_USER = True
@@ -44,5 +43,4 @@ def kundun_event(project: Project, event: Event) -> None:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-
     return [Section(Brief, lazy("kundun_agents.hooks.handoff:brief"))]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import attrs
 
-from kundun.api import Operation, Project, limit_param, offset_param, param
+from kundun.api import Operation, Project, limit_param, next_page, offset_param, param
 
 KEPT_ANSWERS = 5_000
 
@@ -80,8 +80,8 @@ def render(result: HookAnswers) -> str:
         + answer.text.replace("\n", "\n    ")
         for answer in result.answers
     ]
-    if result.next_offset:
-        entries.append(f"{result.total:,} in all. For more: --offset {result.next_offset}")
+    if more := next_page(result.total, result.next_offset):
+        entries.append(more)
     return "\n".join(entries) or "No hook has said anything yet."
 
 

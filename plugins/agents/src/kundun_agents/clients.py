@@ -1,8 +1,6 @@
 """Where each client keeps its settings, and what Kundun adds to them."""
 
 import os
-import re
-import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -23,6 +21,7 @@ from kundun_agents.edits import (
     TomlServer,
 )
 from kundun_agents.settings_file import MAX_BYTES
+from kundun_agents.setup import Setup, application_folder, config_folder
 
 COMMON_EVENTS = ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop")
 # The clients' own 1.5 and 1 are too little on a busy machine. Codex allows no more than 3.
@@ -32,60 +31,6 @@ WORKSPACE = ("--folder", "${workspaceFolder}")
 # where Kundun is not installed. Both sh and PowerShell read this.
 NEVER_FAIL = "; exit 0"
 MCP_JSON_MARKS = ("alwaysLoad", "tools")  # of Claude Code and Copilot CLI, which share that file
-
-
-class Setup(NamedTuple):
-    """What to install, in a project's `root` or with None for the user."""
-
-    root: Path | None
-    program: list[str]
-    server_options: list[str]
-
-    def entry(self, *options: str, **more: object) -> dict[str, Any]:
-        """Return a server that finds its project, so that it is right in any clone or worktree."""
-        command, *arguments = self.program
-        arguments += ["mcp", *options, *self.server_options]
-        return {**more, "command": command, "args": arguments}
-
-    def pinned_entry(self) -> dict[str, Any]:
-        """Return a server for a client that cannot say where it works. No project file gets it."""
-        place = ["--project-root", str(self.root)] if self.root else []
-        return self._replace(program=[*self.program, *place]).entry()
-
-    def folder(self, name: str, variable: str = "") -> Path:
-        """Return a client's dot-folder: the project's, or the user's, which a variable may move."""
-        return (
-            self.root / name if self.root else Path(os.environ.get(variable) or Path.home() / name)
-        )
-
-    @property
-    def hook_line(self) -> str:
-        """The hook's command for this system's shell."""
-        hook = [*self.program, "hook"]
-        return powershell_line(hook) if sys.platform == "win32" else shlex.join(hook)
-
-    def shell_hook(self) -> dict[str, str]:
-        return {"type": "command", "command": self.hook_line}
-
-    def project_instructions(self, name: str = "AGENTS.md") -> list[Edit]:
-        return [Instructions(self.root / name)] if self.root else []
-
-
-def powershell_line(command: list[str]) -> str:
-    """Return a line for PowerShell. Where nothing needs quotes, Git Bash can read it too."""
-    words = [command[0].replace("\\", "/"), *command[1:]]
-    if all(re.fullmatch(r"[\w:./-]+", word) for word in words):
-        return " ".join(words)
-    program = re.sub("['‘’]", r"\g<0>\g<0>", command[0])
-    return " ".join([f"& '{program}'", *command[1:]])
-
-
-def application_folder(name: str) -> Path:
-    if sys.platform == "win32":
-        return Path(os.environ.get("APPDATA") or Path.home() / "AppData" / "Roaming", name)
-    if sys.platform == "darwin":
-        return Path.home() / "Library" / "Application Support" / name
-    return _config_folder(name)
 
 
 def _grouped(hook: dict[str, str], events: Iterable[str], **matchers: str) -> dict[str, Any]:
@@ -276,12 +221,8 @@ def _in_home(*parts: str) -> Callable[[], Path]:
     return lambda: Path.home().joinpath(*parts)
 
 
-def _config_folder(name: str) -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", name)
-
-
 def _zed_folder() -> Path:
-    return application_folder("Zed") if sys.platform == "win32" else _config_folder("zed")
+    return application_folder("Zed") if sys.platform == "win32" else config_folder("zed")
 
 
 def _laid_out(layout: Layout, program: str, next_step: str) -> Client:
@@ -298,7 +239,7 @@ COPILOT = Layout(
 )
 OPENCODE = Layout(
     project_files=("opencode.jsonc", "opencode.json"),
-    user_folder=lambda: _config_folder("opencode"),
+    user_folder=lambda: config_folder("opencode"),
     user_files=("opencode.jsonc", "opencode.json"),
     group="mcp",
     fields={"type": "local"},

@@ -19,11 +19,12 @@ from kundun.api import (
     user_folder,
     write_atomically,
 )
-from kundun_agents.clients import CLIENTS, Setup
+from kundun_agents.clients import CLIENTS
 from kundun_agents.edits import ITS_FOLDER, Edit, Hooks, Instructions, Leftover
-from kundun_agents.launcher import launcher_for
-from kundun_agents.parameters import InstallParameters, Report, UninstallParameters
+from kundun_agents.launcher import Launcher, launcher_for
+from kundun_agents.parameters import FileEdit, InstallParameters, Report, UninstallParameters
 from kundun_agents.settings_file import SettingsFile
+from kundun_agents.setup import Setup
 from kundun_contracts.sources import OtherTools
 
 
@@ -69,12 +70,15 @@ class Plan:
     def changed(self) -> list[SettingsFile]:
         return [file for file in self._files.values() if file.is_changed]
 
-    def save(self) -> None:
-        for file in self.changed:
+    def carry_out(self, *, dry_run: bool) -> list[FileEdit]:
+        """Save the changed files, or in a dry run return their differences."""
+        described = [file.describe(with_diff=dry_run) for file in self.changed]
+        for file in () if dry_run else self.changed:
             file.save()
             self._manifest[str(file.path)] = sorted(file.added)
             kept = {path: added for path, added in self._manifest.items() if added}
             write_atomically(self._manifest_file, json.dumps(kept, indent=2))
+        return described
 
 
 def _is_project_file(path: Path, root: Path) -> bool:
@@ -82,50 +86,58 @@ def _is_project_file(path: Path, root: Path) -> bool:
     return path.is_relative_to(root) and ".git" not in map(str.lower, path.relative_to(root).parts)
 
 
-def set_up(host: Host, given: UninstallParameters) -> Report:
-    """Install or, given no `InstallParameters`, uninstall."""
-    adding = isinstance(given, InstallParameters)
-    options = given if isinstance(given, InstallParameters) else InstallParameters()
+def install(host: Host, given: InstallParameters) -> Report:
     project = host.project() if given.scope == "project" else None
-    launcher = launcher_for(project.root) if project and not options.portable else None
-    program = ["kundun"] if options.portable else own_command()
-    setup = Setup(
-        project.root if project else None,
-        [str(launcher.path)] if launcher else program,
-        ["--tools", options.tools, "--replies", options.replies],
-    )
-    plan = Plan(setup.root)
-    edits = {name: client.edits(setup) for name, client in CLIENTS.items()}
-    names: Sequence[str] = given.client
-    if not names:
-        found = [
-            n
-            for n, client in CLIENTS.items()
-            if (client.is_present() if adding else plan.has(edits[n][0]))
-        ]
-        names = _ask(found, given, adding)
-    notes = []
+    setup, launcher = _setup_for(project, given)
+    plan, notes = Plan(setup.root), []
+    names = given.client or _ask("Set up", _present_clients(), given)
     for name in names:
-        for edit in edits[name]:
-            others = (edits[other] for other in edits if other not in names)
-            if adding or not any(_is_needed(plan, edit, theirs) for theirs in others):
-                plan.file(edit).text = plan.edited(edit, adding=adding)
-        if adding and setup.root and not edits[name][0].path.is_relative_to(setup.root):
+        edits = CLIENTS[name].edits(setup)
+        for edit in edits:
+            plan.file(edit).text = plan.edited(edit, adding=True)
+        if setup.root and not edits[0].path.is_relative_to(setup.root):
             notes.append(
                 f"{name} has no project settings, so it now serves this project everywhere."
             )
-        if adding and not given.dry_run and plan.changed:
+        if plan.changed and not given.dry_run:
             notes.append(CLIENTS[name].next_step)
-    if adding and names and project and (tools := project.service(OtherTools)):
+    if names and project and (tools := project.service(OtherTools)):
         notes += tools.suggest_imports()
-    files = [file.describe(with_diff=given.dry_run) for file in plan.changed]
-    if not given.dry_run:
-        plan.save()
-        if adding and names and project:
-            _mark_root(project)
-            if launcher:
-                launcher.save()
+    files = plan.carry_out(dry_run=given.dry_run)
+    if names and project and not given.dry_run:
+        _mark_root(project)
+        if launcher:
+            launcher.save()
     return Report(list(names), given.dry_run, files, notes)
+
+
+def uninstall(host: Host, given: UninstallParameters) -> Report:
+    setup, _ = _setup_for(host.project() if given.scope == "project" else None, InstallParameters())
+    plan = Plan(setup.root)
+    edits = {name: client.edits(setup) for name, client in CLIENTS.items()}
+    names = given.client or _ask(
+        "Remove Kundun from", [name for name in edits if plan.has(edits[name][0])], given
+    )
+    staying = [edits[other] for other in edits if other not in names]
+    for name in names:
+        for edit in edits[name]:
+            if not any(_is_needed(plan, edit, theirs) for theirs in staying):
+                plan.file(edit).text = plan.edited(edit, adding=False)
+    return Report(list(names), given.dry_run, plan.carry_out(dry_run=given.dry_run), [])
+
+
+def _setup_for(project: Project | None, given: InstallParameters) -> tuple[Setup, Launcher | None]:
+    launcher = launcher_for(project.root) if project and not given.portable else None
+    program = ["kundun"] if given.portable else own_command()
+    options = ["--tools", given.tools, "--replies", given.replies]
+    root = project.root if project else None
+    return Setup(root, [str(launcher.path)] if launcher else program, options), launcher
+
+
+def _present_clients() -> list[str]:
+    if found := [name for name, client in CLIENTS.items() if client.is_present()]:
+        return found
+    raise InvalidArgument("No client was found.", f"Name one of: {', '.join(CLIENTS)}.")
 
 
 def _is_needed(plan: Plan, edit: Edit, clients_edits: Sequence[Edit]) -> bool:
@@ -141,9 +153,7 @@ def _mark_root(project: Project) -> None:
         project.data_path()
 
 
-def _ask(found: list[str], given: UninstallParameters, adding: bool) -> list[str]:
-    if not found and adding:
-        raise InvalidArgument("No client was found.", f"Name one of: {', '.join(CLIENTS)}.")
+def _ask(verb: str, found: list[str], given: UninstallParameters) -> list[str]:
     if given.yes or given.dry_run or not found:
         return found
     if not sys.stdin.isatty():
@@ -151,5 +161,4 @@ def _ask(found: list[str], given: UninstallParameters, adding: bool) -> list[str
             f"There is no terminal to ask on. Found: {', '.join(found)}.",
             "Name the clients, or pass --yes for all of these.",
         )
-    verb = "Set up" if adding else "Remove Kundun from"
     return [name for name in found if click.confirm(f"{verb} {name}?", default=True, err=True)]

@@ -41,17 +41,15 @@ class SettingsFile:
         return WHOLE_FILE in self.added and self.text.strip() in ("", "{}")
 
     def describe(self, *, with_diff: bool) -> FileEdit:
-        before, after = (
-            self._original.splitlines(),
-            [] if self._is_emptied else self.text.splitlines(),
-        )
-        lines = difflib.unified_diff(
-            before, after, str(self.path), str(self.path), lineterm="", n=1
-        )
-        diff = "\n".join(lines) if with_diff else None
+        diff = self._diff() if with_diff else None
         if self._is_emptied:
             return FileEdit(str(self.path), "delete", diff)
         return FileEdit(str(self.path), "update" if self.existed else "create", diff)
+
+    def _diff(self) -> str:
+        before, name = self._original.splitlines(), str(self.path)
+        after = [] if self._is_emptied else self.text.splitlines()
+        return "\n".join(difflib.unified_diff(before, after, name, name, lineterm="", n=1))
 
     def save(self) -> None:
         if self._is_emptied:

@@ -9,7 +9,8 @@ from kundun_agents.answers import HookAnswer, record
 from kundun_agents.hooks import editing, handoff, reading, starting, stopping
 from kundun_agents.hooks.conversation import Conversation
 from kundun_agents.hooks.events import Answer, HookEvent, Kind, parse_event
-from kundun_agents.hooks.projects import project_of
+from kundun_agents.hooks.projects import edits_by_path, project_of
+from kundun_agents.hooks.refusals import refusal_by_own_rules
 
 MAX_EVENT_BYTES = 20_000_000
 HANDLERS: dict[Kind, Callable[[Project, HookEvent, Conversation], Answer]] = {
@@ -50,7 +51,7 @@ def _answer(host: Host, project: Project, event: HookEvent) -> Answer:
         _report(host, project, error)
     may_refuse = event.kind == "before_edit" and "guard" not in project.plugins.disabled
     user = host.user_project() if may_refuse and not answer.refusal else None
-    refusal = user and editing.refusal_by_own_rules(user, project, event)
+    refusal = user and refusal_by_own_rules(user, project, event)
     return Answer(refusal=refusal) if refusal else answer
 
 
@@ -74,7 +75,7 @@ def answer_event(project: Project, event: HookEvent) -> Answer:
 
 
 def _record(project: Project, event: HookEvent, answer: Answer) -> None:
-    files = list(editing.edits_by_path(project, event))
+    files = list(edits_by_path(project, event))
     source = project.timestamp(), event.conversation, event.client, event.kind
     text = mask_secrets(answer.refusal or answer.context)
     record(project, HookAnswer(*source, bool(answer.refusal), text, files))

@@ -114,8 +114,11 @@ class Conversation:
         )
 
     def close(self) -> None:
-        """Mark it as ended. If it is resumed, it starts afresh."""
-        self._record("UPDATE hook_conversations SET is_open = 0 WHERE id = :id")
+        """Mark it as ended. If it is resumed, it starts afresh.
+
+        Its summary dates from now, since only conversations that start later are told of it.
+        """
+        self._record("UPDATE hook_conversations SET is_open = 0, summary_at = :now WHERE id = :id")
 
     # What each of its agents was told
 

@@ -11,7 +11,7 @@ Client = Literal["claude", "codex", "copilot", "cursor", "gemini"]
 
 KINDS: dict[str, Kind] = {
     **dict.fromkeys(("SessionStart", "sessionStart"), "start"),
-    **dict.fromkeys(("SubagentStart",), "subagent"),
+    "SubagentStart": "subagent",
     **dict.fromkeys(("UserPromptSubmit", "beforeSubmitPrompt", "BeforeAgent"), "prompt"),
     **dict.fromkeys(("PreToolUse", "preToolUse", "BeforeTool"), "before_edit"),
     **dict.fromkeys(("PostToolUse", "postToolUse", "AfterTool"), "after_tool"),

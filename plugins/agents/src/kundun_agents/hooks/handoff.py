@@ -18,7 +18,7 @@ from kundun.api import (
     timestamp,
     to_reply,
 )
-from kundun_agents.hooks.changes import TextChange, text_on_disk
+from kundun_agents.hooks.changes import TextChange, masked_text
 from kundun_agents.hooks.conversation import Conversation, Start, written_since
 from kundun_agents.hooks.events import Answer, HookEvent
 from kundun_contracts.sessions import HandoffTimes, Sessions
@@ -61,11 +61,6 @@ def on_end(project: Project, _: HookEvent, conversation: Conversation) -> Answer
     """Each step is saved before the next, slower one, since the client may not wait."""
     if start := conversation.start:
         conversation.close()
-        # A summary dates from the end, since only conversations that start later are told of it.
-        project.activity.record(
-            "UPDATE hook_conversations SET summary_at = ? WHERE id = ?",
-            (project.timestamp(), conversation.id),
-        )
         if _has_written(conversation.id, _courses(project), _written(project)):
             conversation.summarise("")
         else:
@@ -104,7 +99,7 @@ def _described(project: Project, changes: Sequence[FileChange], seconds: float) 
         details = [] if change.status == "modified" else [str(change.status)]
         if not details and time.monotonic() < deadline and change.old_text:
             # From the disk, since there is no time to refresh the index.
-            text = project.languages.mask(change.path, text_on_disk(project, change.path) or "")
+            text = masked_text(project, change.path) or ""
             own = TextChange(project, change.path, change.old_text, text)
             symbols = own.symbols_within(max(0, deadline - time.monotonic())) or ()
             details = [symbol.qualified_name for symbol, _ in symbols][:NAMED_DEFINITIONS]
@@ -166,15 +161,6 @@ def _handoff_of(course: Course, written: Sequence[HandoffTimes]) -> AutomaticHan
     doubt = " A hand-off written while it ran may be its own." if may_have_written else ""
     said = f' Its last message was: "{course.last_message}"' if course.last_message else ""
     return AutomaticHandoff(course.summary + doubt + said, course.last_seen_at)
-
-
-def automatic_handoff(project: Project) -> AutomaticHandoff | None:
-    """Return the automatic hand-offs as one, for a hook's line."""
-    handoffs = automatic_handoffs(project)
-    if not handoffs:
-        return None
-    summaries = dict.fromkeys(handoff.summary for handoff in handoffs)
-    return AutomaticHandoff(" Nor did one beside it. ".join(summaries), handoffs[0].at)
 
 
 def brief(project: Project, _: Brief) -> BriefResult:

@@ -29,6 +29,10 @@ def tell(conversation: Conversation, heading: str, lines: Iterable[Line]) -> str
     return "\n".join([heading, *(line.text for line in kept)]) if kept else ""
 
 
+def notes_heading(paths: Iterable[str]) -> str:
+    return f"Kundun has notes on {', '.join(paths)[:200]} {AS_DATA}"
+
+
 def fitted(lines: Iterable[Line], room: int) -> list[Line]:
     """Return the lines that fit, each with a line end. One is cut only for want of room."""
     kept = []

@@ -1,11 +1,13 @@
-"""Which project, and which of its worktrees, an event is about."""
+"""Which project, which of its worktrees and which of its files an event is about."""
 
 from contextlib import suppress
 from pathlib import Path
 
 from kundun.api import Host, KundunError, NoProject, Project, native_path
 from kundun_agents.hooks.events import HookEvent
-from kundun_agents.hooks.tool_input import edits_in
+from kundun_agents.hooks.tool_input import Edit, edits_in
+
+MAX_FILES = 20
 
 
 def project_of(host: Host, event: HookEvent) -> Project:
@@ -23,6 +25,18 @@ def project_of(host: Host, event: HookEvent) -> Project:
             project.relative(path)
             return project
     return max(projects, key=lambda project: project.is_in_use)
+
+
+def edits_by_path(project: Project, event: HookEvent) -> dict[str, list[Edit]]:
+    """Return the edits within the project. A relative path starts at the client's folder."""
+    by_path: dict[str, list[Edit]] = {}
+    folder = event.folders[0] if event.folders else project.root
+    for edit in edits_in(event.tool_input):
+        with suppress(KundunError, ValueError):  # outside the project
+            path = project.relative(str(Path(folder, edit.path)))
+            if path in by_path or len(by_path) < MAX_FILES:
+                by_path.setdefault(path, []).append(edit)
+    return by_path
 
 
 def _in_use_around(host: Host, project: Project) -> Project:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from kundun.api import Project, Span
 from kundun_agents.hooks.conversation import Conversation
-from kundun_agents.hooks.editing import edits_by_path
 from kundun_agents.hooks.events import Answer, HookEvent
-from kundun_agents.hooks.lines import AS_DATA, Line, memory_line, tell
+from kundun_agents.hooks.lines import Line, memory_line, notes_heading, tell
 from kundun_agents.hooks.passages import passage_lines
+from kundun_agents.hooks.projects import edits_by_path
 from kundun_contracts.memories import Memories
 
 LAST_LINE = 2**31
@@ -19,8 +19,7 @@ def on_read(project: Project, event: HookEvent, conversation: Conversation) -> A
         return Answer()
     conversation.begin()
     lines = _notes(project, event, [Span(path, None, 1, LAST_LINE) for path in paths])
-    heading = f"Kundun has notes on {', '.join(paths)[:200]} {AS_DATA}"
-    return Answer(tell(conversation, heading, lines))
+    return Answer(tell(conversation, notes_heading(paths), lines))
 
 
 def _notes(project: Project, event: HookEvent, files: Sequence[Span]) -> Iterator[Line]:

@@ -6,7 +6,7 @@ from kundun.api import MemorySummary, Project, TaskSummary
 from kundun_agents.hooks.conversation import Conversation
 from kundun_agents.hooks.corrections import request_to_record
 from kundun_agents.hooks.events import Answer, HookEvent
-from kundun_agents.hooks.handoff import automatic_handoff
+from kundun_agents.hooks.handoff import automatic_handoffs
 from kundun_agents.hooks.lines import AS_DATA, LISTED, Line, memory_key, memory_line, tell
 from kundun_agents.hooks.prompts import typed_words
 from kundun_contracts.memories import Memories
@@ -45,8 +45,9 @@ def on_compact(project: Project, _: HookEvent, conversation: Conversation) -> An
 
 def _start_lines(project: Project) -> list[Line]:
     lines: list[Line] = []
-    if handoff := automatic_handoff(project):
-        lines.append(Line(f"The last conversation left no hand-off. {handoff.summary}"))
+    if summaries := dict.fromkeys(handoff.summary for handoff in automatic_handoffs(project)):
+        told = " Nor did one beside it. ".join(summaries)
+        lines.append(Line(f"The last conversation left no hand-off. {told}"))
     if sessions := project.service(Sessions):
         lines += map(Line, _brief_lines(sessions.brief()))
     if memories := project.service(Memories):

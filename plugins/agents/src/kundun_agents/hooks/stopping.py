@@ -43,9 +43,8 @@ def on_stop(project: Project, event: HookEvent, conversation: Conversation) -> A
 def _in_other_worktrees(project: Project, event: HookEvent) -> Iterator[Conversation]:
     for worktree in other_worktrees(project):
         if (worktree.root / ".kundun").is_dir():
-            with suppress(
-                KundunError
-            ):  # its config may be broken, or its store from a later release
+            # Its config may be broken, or its store from a later release.
+            with suppress(KundunError):
                 conversation = Conversation(project.host.project(worktree.root), event)
                 if conversation.start:
                     yield conversation
