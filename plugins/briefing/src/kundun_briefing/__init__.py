@@ -16,7 +16,6 @@ from kundun.api import (
     hookimpl,
     lazy,
 )
-from kundun.api import Result as Result
 
 COMMANDS = ("context", "file", "brief", "handoff", "handoffs", "summary", "find", "query")
 
@@ -58,7 +57,6 @@ def kundun_records() -> Iterable[RecordKind]:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-
     return [Section(Restore, lazy("kundun_briefing.handoffs:restore_handoffs"))]
 
 

@@ -10,7 +10,7 @@ from kundun.api import Brief, BriefResult, NoParameters, Project, Reply, fit, to
 from kundun_briefing import rendering
 from kundun_briefing.budget import SMALLEST_HANDOFF, handoffs_within
 from kundun_briefing.handoffs import Handoff, Handoffs, record_briefing
-from kundun_briefing.history import changed_symbols, history_since
+from kundun_briefing.history import changed_symbols, history_since, subjects_since
 from kundun_briefing.markers import Marker, markers_after
 from kundun_contracts.memories import Memories
 from kundun_contracts.sessions import Clients, HandoffTimes, SessionBrief, Sessions
@@ -56,12 +56,11 @@ class SessionService(Sessions):
             summary, next_steps = own[0]["summary"], own[0]["nextSteps"]
         elif told:
             summary = rendering.handoffs_in_line(handoffs_within(told, HOOK_CHARACTERS), len(told))
-        commits = history_since(project, since).git["commits"] if since else ()
         return SessionBrief(
             summary=summary,
             next_steps=next_steps,
             gap=_gap_label(_hours_since(project, since)) if since else "elsewhere",
-            commits=[commit["subject"] for commit in commits],
+            commits=subjects_since(project, since) if since else [],
             news=_news(project, since),
         )
 
@@ -129,12 +128,12 @@ def _complete_memories(project: Project, reply: Reply, spare: int) -> None:
     """Memories are contributed in short. Give each its whole content, while there is room."""
     told = (*reply.get("staleMemories", ()), *reply.get("newMemories", ()))
     cut = [memory for memory in told if memory.get("content", "").endswith("…")]
-    memories = project.service(Memories) if cut else None
-    texts = memories.texts() if memories else {}
+    if not (cut and (memories := project.service(Memories))):
+        return
     for memory in cut:
-        _, is_found, whole = texts.get(memory["id"], "").partition(f"{memory['title']}\n")
+        whole = memories.content(memory["id"])
         growth = len(to_json(whole)) - len(to_json(memory["content"]))
-        if is_found and growth <= spare:
+        if whole and growth <= spare:
             memory["content"] = whole
             spare -= growth
 

@@ -44,6 +44,7 @@ def get_file_context(project: Project, given: FileParameters) -> FileContext:
     entries, next_offset = page(_outline(file, symbols), given.limit, given.offset)
     # As text, an outline must cost far less than the file, so code comes only when asked for.
     wants_code = given.query.strip() or not (project.caller.wants_text and symbols)
+    chunks = _chunks(project, file, given.query, known) if wants_code and not given.offset else []
     modified = datetime.fromtimestamp(max(file.modified_ms, 0) / 1e3, UTC)
     return FileContext(
         file=FileFacts(
@@ -56,9 +57,7 @@ def get_file_context(project: Project, given: FileParameters) -> FileContext:
             timestamp(modified),
         ),
         symbols=entries,
-        chunks=_chunks(project, file, given.query, known)
-        if wants_code and not given.offset
-        else [],
+        chunks=chunks,
         total=len(symbols) if next_offset else None,
         next_offset=next_offset,
         **msgspec.structs.asdict(known),
@@ -124,9 +123,10 @@ def _asked_for(project: Project, file: File, query: str) -> dict[int, float]:
     search = project.service(CodeSearch) if query.strip() else None
     hits = search.rank(query, 20, file.path).passages if search else []
     scores: dict[int, float] = {}
+    chunks = project.index.chunks(file) if hits else []
     for hit in (hit for hit in hits if hit.file == file):
         lines = hit.matching_lines() or [hit.start_line]
-        for start, end, _ in project.index.chunks(file):
+        for start, end, _ in chunks:
             if any(start <= line <= end for line in lines):
                 scores.setdefault(start, hit.score)
     return scores

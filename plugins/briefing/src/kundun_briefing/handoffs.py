@@ -62,9 +62,8 @@ class Handoffs:
         place = {}
         if not self._is_own(handoff):
             is_removed = self._here.is_removed(handoff.worktree)
-            place["removedWorktree" if is_removed else "otherWorktree"] = str(
-                handoff.worktree.folder
-            )
+            label = "removedWorktree" if is_removed else "otherWorktree"
+            place[label] = str(handoff.worktree.folder)
         details = {"branch": handoff.marker.branch, "client": handoff.marker.client}
         return {
             **place,  # first, so that nobody reads the summary as this worktree's

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kundun.api import FileChange, Git, Project, Reply, changes_since, limits, mask_secrets
+from kundun.api import FileChange, Git, Project, Reply, changes_since, limits
 from kundun_briefing.markers import Marker
 
 FIRST_COMMITS = 5
@@ -69,6 +69,13 @@ def history_since(project: Project, marker: Marker | None) -> History:
     return History(reply, changes)
 
 
+def subjects_since(project: Project, marker: Marker) -> list[str]:
+    """Return the subjects of the commits since a marker, without a look at any file."""
+    head = project.git.head()
+    commits = _commits(project, marker, head)[0] if head else []
+    return [commit.subject[:SUBJECT_CHARACTERS] for commit in commits]
+
+
 def _commits(project: Project, marker: Marker | None, head: str) -> tuple[list[Commit], str]:
     """Return the commits since the marker, newest first, and the one to compare the files with."""
     git = project.git
@@ -96,7 +103,7 @@ def _is_behind_head(git: Git, commit: str) -> bool:
 def _log(git: Git, limit: int, *revisions: str) -> list[Commit]:
     output = git.run("log", f"-{limit}", "--format=%H%x00%P%x00%s", *revisions, "--")
     fields = (line.split("\0", 2) for line in (output or "").split("\n") if line)
-    return [Commit(sha, parents.split(), mask_secrets(subject)) for sha, parents, subject in fields]
+    return [Commit(sha, parents.split(), subject) for sha, parents, subject in fields]
 
 
 def changed_symbols(project: Project, changes: Sequence[FileChange]) -> Iterator[ChangedSymbol]:

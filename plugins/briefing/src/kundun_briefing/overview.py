@@ -20,8 +20,7 @@ def find(project: Project, given: FindParameters) -> FindResult:
     if not given.query.strip():
         raise InvalidArgument("The query is empty.", "Give some words to look for.")
     found = project.ask(Find(given.query, given.limit))
-    if not any(
-        (found.code, found.docs, found.memories, found.tasks, found.findings, *found.extra.values())
-    ):
+    kinds = (found.code, found.docs, found.memories, found.tasks, found.findings)
+    if not any((*kinds, *found.extra.values())):
         project.note("Nothing matches. Try fewer or other words.")
     return found
