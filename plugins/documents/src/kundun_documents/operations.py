@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import attrs
 
-from kundun.api import Drift, Operation, Project, limit_param, offset_param, page
+from kundun.api import Drift, Operation, Project, limit_param, next_page, offset_param, page
 
 
 @attrs.frozen(kw_only=True)
@@ -40,8 +40,8 @@ def render(report: DriftReport) -> str:
         + (f"is now {drift.now}" if drift.now else "is gone")
         for drift in report.results
     ]
-    if report.next_offset:
-        lines.append(f"{report.total:,} in all. For more: --offset {report.next_offset}")
+    if more := next_page(report.total, report.next_offset):
+        lines.append(more)
     return "\n".join(lines) or "No drift was found."
 
 

@@ -31,11 +31,13 @@ def passages_about(
     """Return the closest first, with a text that several documents share only once."""
     # A note that was imported arrives as memories.
     documents = [doc for doc in documents_in(project) if not (doc.note and doc.note.is_imported)]
-    subject = _Subject(project.index, spans) if documents else None
+    if not documents:
+        return []
+    subject = _Subject(project.index, spans)
     found = [
         ((closeness, -len(document.folder)), passage)
         for document in documents
-        if subject and document.path not in subject.paths and not skip(document.path)
+        if document.path not in subject.paths and not skip(document.path)
         for closeness, passage in _passages(document, subject)
     ]
     by_text: dict[str, Passage] = {}

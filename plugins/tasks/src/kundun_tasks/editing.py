@@ -94,7 +94,7 @@ def create_task(project: Project, given: NewTask) -> Saved:
 def update_task(project: Project, given: Edit) -> Saved:
     _note_unknown_memories(project, given)
     with project.knowledge.writing() as db:
-        before = reading.with_log(db, reading.require(db, given.task_id))
+        before = reading.require_with_log(db, given.task_id)
         task = _edited(project, before, given)
         if task == before:
             return Saved(task.id, task.status)
@@ -102,7 +102,7 @@ def update_task(project: Project, given: Edit) -> Saved:
     project.emit("task.updated", id=task.id, title=task.title, status=task.status)
     if before.status in OPEN_STATUSES and task.status not in OPEN_STATUSES:
         return _closed(project, task)
-    if task.status == "in_progress" != before.status and task.open_blockers:
+    if task.status == "in_progress" and before.status != "in_progress" and task.open_blockers:
         project.note(f"It still waits for {numbered(task.open_blockers)}.")
     return Saved(task.id, task.status)
 
@@ -152,7 +152,7 @@ def next_task(project: Project, given: NextParameters) -> Next:
     db = project.knowledge.db
     task_id = _claim(project) if given.claim else Queue(db).best("pending", "in_progress")
     if task_id is not None:
-        return Next(reading.with_log(db, reading.require(db, task_id))._replace(history=()))
+        return Next(reading.require_with_log(db, task_id)._replace(history=()))
     started = reading.count(db, f"status = 'in_progress' AND {reading.READY}")
     waiting = reading.count(db, reading.OPEN) - started
     reason = f"No task is free to start: {started} in progress, {waiting} blocked."
@@ -165,9 +165,9 @@ def _claim(project: Project) -> int | None:
     with project.knowledge.writing() as db:
         if (task_id := Queue(db).best("pending")) is None:
             return None
-        task = reading.require(db, task_id)
+        task = reading.require_with_log(db, task_id)
         now, by = project.timestamp(), project.caller.client_name
-        writing.save(db, writing.with_status(reading.with_log(db, task), "in_progress", now, by))
+        writing.save(db, writing.with_status(task, "in_progress", now, by))
     project.emit("task.updated", id=task.id, title=task.title, status="in_progress")
     return task.id
 

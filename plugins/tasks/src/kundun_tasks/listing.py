@@ -13,6 +13,7 @@ from kundun.api import (
     Resource,
     limit_param,
     limits,
+    next_page,
     offset_param,
     param,
 )
@@ -108,7 +109,7 @@ def _condition(project: Project, given: Filters) -> tuple[str, dict[str, Any]]:
 
 def show_task(project: Project, given: OneTask) -> Shown:
     db = project.knowledge.db
-    return Shown(reading.with_log(db, reading.require(db, given.task_id)))
+    return Shown(reading.require_with_log(db, given.task_id))
 
 
 def task_blockers(project: Project, _: NoParameters) -> Blockers:
@@ -124,14 +125,11 @@ def task_blockers(project: Project, _: NoParameters) -> Blockers:
 
 
 def _render_listing(listing: Listing) -> str:
-    more = f"\n{listing.total:,} in all. Next page: --offset {listing.next_offset}"
-    detailed = any(task.history for task in listing.tasks)
-    text = (
-        "\n\n".join(map(rendering.whole, listing.tasks))
-        if detailed
-        else rendering.rows(listing.tasks)
-    )
-    return text + (more if listing.next_offset else "")
+    if any(task.history for task in listing.tasks):
+        text = "\n\n".join(map(rendering.whole, listing.tasks))
+    else:
+        text = rendering.rows(listing.tasks)
+    return f"{text}\n{next_page(listing.total, listing.next_offset)}".rstrip()
 
 
 def _render_blockers(found: Blockers) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from typing import Any
 
 import apsw
 
@@ -14,19 +13,17 @@ ENOUGH_WORDS = 3
 
 def index_words(db: apsw.Connection, task_id: int) -> None:
     """Make a task findable by its present text."""
-    rows: list[Any] = db.execute(
+    text = db.execute(
         """
-        SELECT id, concat_ws(' ', title, description,
+        SELECT concat_ws(' ', title, description,
                (SELECT group_concat(value, ' ') FROM json_each(related_files)),
                (SELECT group_concat(text, ' ') FROM task_notes WHERE task_id = tasks.id))
           FROM tasks WHERE id = ?
         """,
         (task_id,),
-    ).fetchall()
-    db.executemany(
-        "REPLACE INTO task_words (rowid, text) VALUES (?, ?)",
-        [(found, " ".join(words_of(text, single_characters=True))) for found, text in rows],
-    )
+    ).get
+    words = " ".join(words_of(text, single_characters=True))
+    db.execute("REPLACE INTO task_words (rowid, text) VALUES (?, ?)", (task_id, words))
 
 
 def matching_ids(db: apsw.Connection, query: str) -> list[int]:

@@ -80,19 +80,18 @@ def _task(row: Any) -> Task:
     )
 
 
-def first(db: apsw.Connection, where: str, values: Values | None = None) -> Task | None:
-    return next(iter(select(db, where, values, limit=1)), None)
-
-
 def require(db: apsw.Connection, task_id: int) -> Task:
-    task = first(db, "id = :id", {"id": task_id})
-    if task is None:
-        raise UnknownTask(task_id)
-    return task
+    if found := select(db, "id = :id", {"id": task_id}):
+        return found[0]
+    raise UnknownTask(task_id)
 
 
-def count(db: apsw.Connection, where: str = "1") -> int:
-    return int(db.execute(f"SELECT count(*) FROM tasks WHERE {where}").get)
+def require_with_log(db: apsw.Connection, task_id: int) -> Task:
+    return with_log(db, require(db, task_id))
+
+
+def count(db: apsw.Connection, where: str = "1", values: Values | None = None) -> int:
+    return int(db.execute(f"SELECT count(*) FROM tasks WHERE {where}", values).get)
 
 
 def with_log(db: apsw.Connection, task: Task) -> Task:

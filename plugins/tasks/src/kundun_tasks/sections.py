@@ -117,9 +117,7 @@ def cleanup(project: Project, request: Cleanup) -> CleanupResult:
     values = {"before": timestamp(project.now() - timedelta(days=days))}
     where = "status = 'completed' AND coalesce(completed_at, updated_at) <= :before"
     if request.dry_run:
-        return CleanupResult(
-            archived_tasks=len(reading.select(project.knowledge.db, where, values))
-        )
+        return CleanupResult(archived_tasks=reading.count(project.knowledge.db, where, values))
     with project.knowledge.writing() as db:
         over = [reading.with_log(db, task) for task in reading.select(db, where, values)]
         for task in over:

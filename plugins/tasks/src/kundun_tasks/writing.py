@@ -72,7 +72,7 @@ def with_status(task: Task, status: Status, now: str, by: str | None) -> Task:
 
 def save(db: apsw.Connection, task: Task, *, check_cycles: bool = True) -> None:
     """Store a task that was loaded with its log. Notes and history are only ever added to."""
-    stored = reading.with_log(db, reading.require(db, task.id))
+    stored = reading.require_with_log(db, task.id)
     linked = set(task.blocked_by) - set(stored.blocked_by)
     if task.parent_id is not None and task.parent_id != stored.parent_id:
         linked.add(task.parent_id)
