@@ -5,7 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from kundun.api import CheckResult, FileChange, Violation
+from kundun.api import (
+    Breakage,
+    BrokenCall,
+    CheckResult,
+    DanglingReference,
+    FileChange,
+    Finding,
+    Violation,
+)
 
 Tier = Literal["violation", "broken", "warning", "hint"]
 """A recorded rule is broken; proof; a diagnostics finding on an added line; a guess."""
@@ -100,44 +108,37 @@ class Verdict(CheckResult, frozen=True):
     def _proofs(self) -> Iterator[Remark]:
         for use in self.dangling_references:
             if use.certainty == "exact":
-                place, message = (
-                    (use.relative_path, use.line),
-                    f"refers to {use.target}, which is gone",
-                )
-                yield Remark("broken", "dangling-reference", *place, message, use.source)
+                message = f"refers to {use.target}, which is gone"
+                yield _on(use, "broken", "dangling-reference", message)
         for call in self.broken_calls:
             if call.certainty == "exact":
-                message = f"does not fit {call.target}: {call.reason}"
-                place = call.relative_path, call.line
-                yield Remark("broken", "broken-call", *place, message, call.source)
+                yield _on(
+                    call, "broken", "broken-call", f"does not fit {call.target}: {call.reason}"
+                )
         for problem in self.problems:
-            place, kind = (problem.relative_path, problem.line), problem.kind.replace("_", "-")
-            yield Remark("broken", kind, *place, problem.message, problem.source)
+            yield _on(problem, "broken", problem.kind.replace("_", "-"), problem.message)
 
     def _warnings(self) -> Iterator[Remark]:
         for finding in self.findings:
             if finding.severity != "info":
-                place = finding.relative_path, finding.line
                 message = f"{finding.severity} {finding.code}: {finding.message}"
-                yield Remark("warning", finding.code, *place, message, finding.source or "")
+                yield _on(finding, "warning", finding.code, message)
 
     def _hints(self) -> Iterator[Remark]:
         for use in self.dangling_references:
             if use.certainty != "exact":
                 message = f"may refer to {use.target}, which is gone"
-                place = use.relative_path, use.line
-                yield Remark("hint", "likely-dangling-reference", *place, message, use.source)
+                yield _on(use, "hint", "likely-dangling-reference", message)
         for call in self.broken_calls:
             if call.certainty != "exact":
                 message = f"may not fit {call.target}: {call.reason}"
-                place = call.relative_path, call.line
-                yield Remark("hint", "likely-broken-call", *place, message, call.source)
+                yield _on(call, "hint", "likely-broken-call", message)
         for file in self.usually_changed_too:
             message = f"may have been left out: {file.reason}"
             yield Remark("hint", "omission", file.relative_path, file.line, message)
-        for mention in self.mentions:
-            place, message = (mention.relative_path, mention.line), "still has the name of"
-            yield Remark("hint", "mention", *place, f"{message} {mention.target}", mention.text)
+        for found in self.mentions:
+            message = f"still has the name of {found.target}"
+            yield Remark("hint", "mention", found.relative_path, found.line, message, found.text)
         for drift in self.drift:
             fate = f"is now {drift.now}" if drift.now else "is gone"
             message = f"names {drift.name}, which {fate}"
@@ -145,6 +146,12 @@ class Verdict(CheckResult, frozen=True):
         for path, symbol, branch in self.overlaps:
             message = f"has {symbol}, which the worktree on {branch} is changing too"
             yield Remark("hint", "overlap", path, None, message)
+
+
+def _on(
+    found: DanglingReference | BrokenCall | Breakage | Finding, tier: Tier, kind: str, message: str
+) -> Remark:
+    return Remark(tier, kind, found.relative_path, found.line, message, found.source or "")
 
 
 def fingerprints(remarks: Sequence[Remark]) -> list[str]:

@@ -1,15 +1,9 @@
 """The Control Center's window and tray icon."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kundun.api import Operation, hookimpl, lazy
-from kundun.api import Project as Project
-
-if TYPE_CHECKING:
-    from kundun_daemon.control import Daemon as Daemon
 
 COMMANDS = ("autostart",)
 

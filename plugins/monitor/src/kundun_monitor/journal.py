@@ -30,7 +30,6 @@ LINES: dict[str, tuple[Level, str]] = {
     "diagnostics.completed": ("info", "Diagnostics ran."),
     "memory.created": ("info", "Memory {id} was added."),
     "memory.updated": ("info", "Memory {id} was changed."),
-    "memory.deleted": ("info", "Memory {id} was deleted."),
     "task.created": ("info", "Task {id} was created."),
     "task.updated": ("info", "Task {id} was changed."),
     "session.started": ("info", "Session {sessionId} ({clientName}) started over {transport}."),

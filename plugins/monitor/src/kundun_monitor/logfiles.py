@@ -5,7 +5,7 @@ needs no lock and works while a reader holds a file open.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -82,7 +82,7 @@ class LogFiles:
             if file.name >= position.file:
                 content = _whole_lines(file)
                 start = position.offset if file.name == position.file else 0
-                entries += _entries(iter(content[start:].splitlines()))
+                entries += _entries(content[start:].splitlines())
                 position = Position(file.name, len(content))
         return entries, position
 
@@ -99,7 +99,7 @@ def _whole_lines(file: Path) -> bytes:
     return content[: content.rfind(b"\n") + 1]
 
 
-def _entries(lines: Iterator[bytes]) -> Iterator[Entry]:
+def _entries(lines: Iterable[bytes]) -> Iterator[Entry]:
     for line in lines:
         with suppress(ValueError, TypeError, RecursionError):  # torn by a full disk, or edited
             entry = Entry(**json.loads(line))

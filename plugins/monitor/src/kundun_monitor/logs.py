@@ -38,9 +38,9 @@ class LogParameters:
     offset: int = offset_param()
 
     def matches(self, entry: Entry) -> bool:
-        return entry.level in LEVELS[LEVELS.index(self.level) :] and _folded(self.query) in _folded(
-            f"{entry.source} {entry.message}"
-        )
+        is_severe_enough = entry.level in LEVELS[LEVELS.index(self.level) :]
+        text = f"{entry.source} {entry.message}"
+        return is_severe_enough and _folded(self.query) in _folded(text)
 
 
 @attrs.frozen(kw_only=True)

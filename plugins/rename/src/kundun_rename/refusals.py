@@ -235,17 +235,10 @@ def check_uses(
         return
     facts = graph.facts_in(source.file, "\n".join(edited(source.lines, edits)), re.escape(new))
     kept = {r.line for r in facts.references if r.name == new and not r.receiver}
-    for use in bare:
-        if use.place.line not in kept and use.place.line in _bare_lines(
-            unit, family[0].symbol.name
-        ):
-            raise NameTaken(
-                new, f"a local variable would hide it at {source.file.path}:{use.place.line}"
-            )
-
-
-def _bare_lines(unit: Unit, name: str) -> set[int]:
-    return {reference.line for reference in unit.references_to(name) if not reference.receiver}
+    before = {r.line for r in unit.references_to(family[0].symbol.name) if not r.receiver}
+    for line in (use.place.line for use in bare):
+        if line in before and line not in kept:
+            raise NameTaken(new, f"a local variable would hide it at {source.file.path}:{line}")
 
 
 def _place_of(rival: Definition) -> str:

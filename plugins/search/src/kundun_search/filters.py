@@ -30,7 +30,7 @@ def _in_language(project: Project, language: str) -> set[int]:
     ending = f".{language.lstrip('.')}"
     found = found or {i for i, path in project.index.paths().items() if path.endswith(ending)}
     if not found:
-        known = sorted({file.language for file in project.index.files() if file.language})
+        known = sorted(project.index.language_names())
         advice = did_you_mean(language, known) or f"There are: {', '.join(known) or 'none'}."
         project.note(f"No indexed file is in the language `{language}`. {advice}")
     return found
