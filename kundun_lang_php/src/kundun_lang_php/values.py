@@ -31,7 +31,7 @@ TYPES = Types(
     collections={"array", "iterable", "list", "Generator", "Iterator", "Traversable"},
     keywords=KEYWORDS,
 )
-DOC_BYTES = 4000
+GAP_BYTES = 200  # of blank space between a doc block and what it documents
 DOC_TAG = re.compile(r"@(param|return|var)[ \t]+((?:<[^\n]*>|\S)+)(?:[ \t]+&?(\$\w+))?")
 TEMPLATE = re.compile(r"\bT(?:[A-Z][a-z]\w*)?\b(?!\\)")
 CONTAINER_CALLS = frozenset(("app", "resolve", "make", "get"))
@@ -39,8 +39,9 @@ CONTAINER_CALLS = frozenset(("app", "resolve", "make", "get"))
 
 def doc_block_before(source: bytes, end: int) -> str:
     """Return the block comment that ends right before a byte, or nothing."""
-    before = source[max(end - DOC_BYTES, 0) : end].rstrip()
-    return before.rpartition(b"/*")[2].decode(errors="replace") if before.endswith(b"*/") else ""
+    if not source[max(end - GAP_BYTES, 0) : end].rstrip().endswith(b"*/"):
+        return ""
+    return source[source.rfind(b"/*", 0, end) : end].decode(errors="replace")
 
 
 def _documented(reader: Reader, node: Node, tag: str, variable: str = "") -> str:

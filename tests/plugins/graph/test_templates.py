@@ -65,6 +65,15 @@ CASES = {
             """
         },
     ),
+    "a long list of magic properties": (
+        "Book.label",
+        {
+            "a.php": "<?php class Book { function label() {} } class Box { function label() {} }\n"
+            + "/**\n * @property Book $sequel\n"
+            + " * @property Box $other\n" * 500
+            + " */ class Page { function a() { $this->sequel->label(); } } // HERE"
+        },
+    ),
     "twig getters": (
         "getTitle",
         {
