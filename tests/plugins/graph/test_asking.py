@@ -129,6 +129,16 @@ def test_a_chain_goes_through_interfaces_and_callbacks_and_not_back(project):
     assert back["chain"] == [] and "No chain is known" in back["notes"][0]
 
 
+def test_a_chain_names_the_other_branch_that_is_as_short(project):
+    branches = "".join(f"def {name}():\n    store()\n" for name in ("update", "create"))
+    code = f"def save(old):\n    update() if old else create()\n{branches}def store(): ...\n"
+    sandbox = project({"a.py": code})
+    reply = sandbox.call("find_references", target="save", to="store")
+    assert [step["symbol"] for step in reply["chain"]] == ["save", "update", "store"]
+    assert "through a.py::create in place of update" in reply["notes"][0]
+    assert "notes" not in sandbox.call("find_references", target="create", to="store")
+
+
 def test_a_chain_is_the_shortest_and_keeps_out_of_paths_that_are_left_out(project):
     sandbox = project(
         {

@@ -1,8 +1,9 @@
 """`kundun references A --to B`: the shortest way by which some code leads to other code."""
 
 import heapq
-from collections.abc import Container, Iterator, Sequence
-from itertools import count
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import count, islice
 from typing import NamedTuple
 
 from kundun.api import InvalidArgument, Location, Project, count_of
@@ -15,6 +16,7 @@ from kundun_graph.resolution.graph import Graph
 # The budget is in definitions and not in time, so that an answer is repeatable.
 MAX_FOLLOWED = 4_000
 MINIFIED_LINE_BYTES = 500
+MOST_BRANCHES = 3
 
 
 class Way(NamedTuple):
@@ -32,9 +34,19 @@ class Way(NamedTuple):
 
 
 class Search(NamedTuple):
+    """`arrivals` has what leads to a place, by that place and the length of the way to it."""
+
     way: Way | None
     followed: int
+    arrivals: Mapping[tuple[Location, int], Sequence[Location]]
     is_complete: bool = True
+
+    def branches(self) -> Iterator[str]:
+        """Name the other ways as short. The one shown may take the wrong side of an `if`."""
+        for length, (shown, edge) in enumerate(self.way.edges[1:] if self.way else (), 2):
+            for other in dict.fromkeys(self.arrivals[edge.to, length]):
+                if other != shown:
+                    yield f"{other.target} in place of {shown.span.symbol or shown.file.path}"
 
 
 def find_chain(
@@ -46,20 +58,21 @@ def find_chain(
     with_source: bool = False,
     limit: int = MAX_FOLLOWED,
 ) -> tuple[list[Step], str]:
-    """Return the steps from any start to any goal through `paths`, or else why there are none."""
+    """Return the steps from any start to any goal through `paths`, and what to note about them."""
     if set(starts) == set(goals):
         raise InvalidArgument("Both ends of the chain are the same code.", "Name another end.")
     with graph_of(project) as graph:
-        way, followed, is_complete = _search(graph, starts, goals, paths, limit)
-        steps = _steps(graph, way) if way else []
+        search = _search(graph, starts, goals, paths, limit)
+        steps = _steps(graph, search.way) if search.way else []
     if with_source:
         places = [(step.relative_path, step.line) for step in steps]
         sources = sources_around(project.index, places)
         steps = [step._replace(source=shown) for step, shown in zip(steps, sources, strict=True)]
     if steps:
-        return steps, ""
-    searched = count_of(followed, "definition")
-    if not is_complete:
+        branches = "; ".join(islice(search.branches(), MOST_BRANCHES))
+        return steps, branches and f"Other ways are as short, such as through {branches}."
+    searched = count_of(search.followed, "definition")
+    if not search.is_complete:
         return [], f"No chain was found in the nearest {searched}. Start closer to the end."
     return [], (
         f"No chain is known: none of the {searched} that the start leads to names the end. Calls "
@@ -78,16 +91,17 @@ def _search(
     order = count()
     ways = [Way(False, 0, 0, next(order), start) for start in _with_methods(graph, starts)]
     followed: set[Location] = set()
+    arrivals: dict[tuple[Location, int], list[Location]] = defaultdict(list)
     # The application never runs its tests, though their doubles implement its interfaces.
     has_tests = any(end.file.role == "test" for end in (*starts, *goals))
     while ways:
         way = heapq.heappop(ways)
         if way.edges and _is_among(way.end, goals):
-            return Search(way, len(followed))
+            return Search(way, len(followed), arrivals)
         if way.end in followed:
             continue
         if len(followed) == limit:
-            return Search(None, len(followed), is_complete=False)
+            return Search(None, len(followed), arrivals, is_complete=False)
         followed.add(way.end)
         for edge in edges_from(graph, way.end, way.edges[-1][1] if way.edges else None):
             file = edge.to.file
@@ -98,12 +112,13 @@ def _search(
             if is_goal or (edge.runs and is_open and edge.to not in followed):
                 doubts = way.doubts + (edge.certainty != "exact") + (not edge.runs)
                 edges = (*way.edges, (way.end, edge))
+                arrivals[edge.to, len(edges)].append(way.end)
                 # A goal goes before its peers, which then need not be read.
                 place = next(order) - (1 << 32 if is_goal else 0)
                 heapq.heappush(
                     ways, Way(edges[0][1].kind == "link", len(edges), doubts, place, edge.to, edges)
                 )
-    return Search(None, len(followed))
+    return Search(None, len(followed), arrivals)
 
 
 def _with_methods(graph: Graph, places: Sequence[Location]) -> Iterator[Location]:

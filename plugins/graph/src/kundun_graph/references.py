@@ -109,9 +109,9 @@ def _chain(
     if given.kind:
         raise InvalidArgument("A chain follows every kind of reference.", "Leave out `kind`.")
     ends = located(project, given.target), located(project, to)
-    steps, why_none = chains.find_chain(project, *ends, paths, with_source=given.source)
-    if not steps:
-        project.note(why_none)
+    steps, note = chains.find_chain(project, *ends, paths, with_source=given.source)
+    if note:
+        project.note(note)
     return chains.Chain(steps)
 
 
