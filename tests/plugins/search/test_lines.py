@@ -72,6 +72,12 @@ def test_exact_and_regex_exclude_each_other(search):
         search("a", exact=True, regex=True)
 
 
+def test_a_long_line_with_context_comes_whole(search):
+    line = f"    limit = {' + '.join(['one_more'] * 30)}"
+    (hit,) = search("limit", {"a.py": f"{line}\n"}, exact=True, context=1)
+    assert hit["snippet"] == f"1: {line}"
+
+
 def test_context_lines_keep_their_indentation_and_come_once(search):
     files = {"a.py": "def f():\n    x = 1\n    y = 2\n    x = 3\n\nz = 4\n"}
     assert [hit["snippet"] for hit in search("x =", files, exact=True, context=1)] == [

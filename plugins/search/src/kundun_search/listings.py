@@ -8,7 +8,9 @@ from kundun.api import CodeMatch, Index, Project, limits, page
 from kundun_search import text
 from kundun_search.parameters import PAGE, PAGE_OF_LINES, SearchParameters
 from kundun_search.results import FileMatch, Found
-from kundun_search.snippets import LINE_CHARACTERS, numbered
+from kundun_search.snippets import numbered
+
+WHOLE_LINE_CHARACTERS = 500  # with context, a line is there to be copied into an edit
 
 
 def all_files(project: Project, given: SearchParameters, file_ids: Set[int] | None) -> Found:
@@ -49,7 +51,7 @@ def _results(index: Index, matches: Sequence[text.Match], context: int) -> Itera
         first, last = max(line - context, last + 1), min(line + context, bound)
         shown = [
             _indented(number, lines[number - 1], ":" if number == line else "-")
-            if context and len(lines[number - 1]) <= LINE_CHARACTERS
+            if context and len(lines[number - 1]) <= WHOLE_LINE_CHARACTERS
             else numbered(number, lines[number - 1], (column if number == line else 0))
             for number in range(first, last + 1)
         ]
