@@ -78,7 +78,9 @@ def _is_guarded(method: Node) -> bool:
         # A form request authorizes before the action runs.
         or any(name.endswith("Request") and name not in PLAIN_REQUESTS for name in types)
         or any(
-            re.search(CHECKS, name_of(call)) or call["scope"].text.lstrip("\\") in ("Gate", "Auth")
+            re.search(CHECKS, name_of(call))
+            or re.match("can[A-Z_]", call.name)
+            or call["scope"].text.lstrip("\\") in ("Gate", "Auth")
             for call in method.find(*CALLS)
         )
     )
@@ -117,6 +119,7 @@ MISSING_AUTHORIZATION = Rule(
             "    public function destroy(Note $n) { $n->delete(); }",
             "public function __construct() { $this->middleware('can:edit'); }\n"
             "    public function destroy(Note $n) { $n->delete(); }",
+            "public function save($n) { if ($this->role->canMoveTask($n)) $n->save(); }",
             "public function index() { return Note::all(); }",
             "public function create() { return view('notes.create'); }",
             "private function wipe(Note $n) { $n->delete(); }",
