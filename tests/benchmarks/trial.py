@@ -20,6 +20,9 @@ from trial_tool import ARMS, Workplace
 
 FEWEST_FILES = 4
 MOST_LINES = 200  # changed in those files, so that a model can make the change in one go
+NOT_ASKED_FOR = re.compile(
+    r"(^|/)(vendor|e2e|tests?_\w+|api-docs|generated|api-client)/|\.stories\."
+)
 TRAILER = re.compile(r"(?m)^[\w-]+-by: .*$")
 BRIEF = """\
 Work through a list of tasks in a code base that you reach only through the command `{tool}`.
@@ -48,12 +51,13 @@ def changes_in(clone, skip, count):
     """Return the latest commits of a fair size, oldest first, so that none shows a later one."""
     found = []
     for commit in reversed(commits_of(clone, 0, 1_000)):
-        if len(commit.sources) < FEWEST_FILES:
+        files = [path for path in commit.sources if not NOT_ASKED_FOR.search(path)]
+        if len(files) < FEWEST_FILES:
             continue
-        rows = git(clone, "show", "--format=", "--numstat", commit.sha, "--", *commit.sources)
+        rows = git(clone, "show", "--format=", "--numstat", commit.sha, "--", *files)
         if sum(map(int, re.findall(r"(\d+)\t", rows))) <= MOST_LINES:
             message = TRAILER.sub("", git(clone, "show", "-s", "--format=%B", commit.sha)).strip()
-            found.append({"commit": commit.sha, "text": message, "files": commit.sources})
+            found.append({"commit": commit.sha, "text": message, "files": files})
         if len(found) == skip + count:
             break
     return found[skip:][::-1]
