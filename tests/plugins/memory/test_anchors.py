@@ -3,6 +3,7 @@
 import pytest
 
 from kundun.api import CodeContext, KundunError, Languages, Span
+from kundun_memory.anchors.matching import Code
 
 TOTAL = """\
     def total(self):
@@ -275,3 +276,12 @@ def test_rewording_leaves_a_memory_stale(make_notebook, about, edit):
     notes.write("cart.py", CART.replace(" - ", " + "))
     notes.update(memory, **edit)
     assert notes.anchors(memory) == [(*HOME, "changed")]
+
+
+def test_a_minified_file_is_not_searched_for_lookalikes(make_sandbox, monkeypatch):
+    bundle = "".join(f"function f{n}(delay){{return delay+{n}}}" for n in range(100))
+    sandbox = make_sandbox({"a.js": "function wait(delay) { return delay }\n", "b.js": bundle})
+    read, source = set(), Code._source
+    monkeypatch.setattr(Code, "_source", lambda *args: read.add(args[1].file.path) or source(*args))
+    sandbox.call("add_memory", type="risk", title="Waits", content="Long.", about="a.js::wait")
+    assert read == {"a.js"}

@@ -17,6 +17,7 @@ LANDMARK = r"(?<!\w)\w{2,40}(?!\w)"
 # Comments and layout can stretch a definition this far, and it is still looked at.
 STRETCH = 4
 SLACK_LINES = 30
+MINIFIED_LINE_BYTES = 1_000  # on average
 KEPT_DEFINITIONS = 2_000
 KEPT_FILES = 50
 
@@ -48,6 +49,11 @@ def length_of(location: Location) -> int:
 
 
 def is_near_in_length(anchor: Anchor, location: Location) -> bool:
+    """In a minified file, each of thousands of definitions has the whole line for its text."""
+    file = location.file
+    is_minified = file.size_bytes > file.line_count * MINIFIED_LINE_BYTES
+    if is_minified and location.symbol and file.path != anchor.path:
+        return False
     shorter, longer = sorted((anchor.lines, length_of(location)))
     return longer <= shorter * STRETCH + SLACK_LINES
 
