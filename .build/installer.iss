@@ -1,4 +1,4 @@
-; The Windows installer, for Inno Setup: iscc /DVersion=0.2.0 .build\installer.iss
+; The Windows installer, for Inno Setup: iscc /DVersion=0.3.0 .build\installer.iss
 [Setup]
 AppId=Kundun-Agent
 AppName=Kundun-Agent
