@@ -249,20 +249,40 @@ def test_a_finding_where_a_field_is_first_assigned_is_in_its_method(make_sandbox
     assert finding["symbol"] == "Sheet.load"
 
 
-def test_a_live_page_leaves_many_files_to_the_daemon_s_job(make_sandbox):
+@pytest.fixture
+def daemon_project(make_sandbox):
     project = make_sandbox({f"total{n}.js": EVAL for n in range(25)}).project
-    (job,) = (j for j in project.plugins.collect("kundun_jobs", Job) if j.name == "diagnostics")
     project.role = "daemon"
+    return project
 
-    def page():
-        return project.dispatch("list_findings", {}, Caller(transport="http", scan_limit=60)).value
 
-    def work():
-        with project.scope():
-            while not job.run(project):
-                pass
+def live_page(project):
+    """Return how many files are pending, and how many findings there are."""
+    report = project.dispatch("list_findings", {}, Caller(transport="http", scan_limit=60)).value
+    return report.files_pending, report.findings
 
-    work()  # nobody has asked yet
-    assert (page().files_pending, page().findings) == (25, 0)
-    work()
-    assert (page().files_pending, page().findings) == (0, 25)
+
+def run_job(project):
+    (job,) = (j for j in project.plugins.collect("kundun_jobs", Job) if j.name == "diagnostics")
+    with project.scope():
+        while not job.run(project):
+            pass
+
+
+def test_a_live_page_leaves_many_files_to_the_daemon_s_job(daemon_project):
+    run_job(daemon_project)  # nobody has asked yet
+    assert live_page(daemon_project) == (25, 0)
+    run_job(daemon_project)
+    assert live_page(daemon_project) == (0, 25)
+
+
+def test_a_live_page_does_not_wait_for_a_job_that_failed(daemon_project, monkeypatch):
+    def fail(*_, **__):
+        raise OSError("no process can be started")
+
+    monkeypatch.setattr("kundun_diagnostics.backlog.refresh", fail)
+    assert live_page(daemon_project) == (25, 0)
+    with pytest.raises(OSError, match="no process"):
+        run_job(daemon_project)
+
+    assert live_page(daemon_project) != (25, 0)

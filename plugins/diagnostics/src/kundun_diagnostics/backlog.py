@@ -16,16 +16,18 @@ class Backlog:
 
     def __init__(self, _: Project) -> None:
         self.is_wanted = False
+        self.has_failed = False  # a page then checks by itself, and so shows the error
 
 
 def hand_over(project: Project, scope: Scope) -> int:
     """Leave many unchecked files to the job, if the caller asks again by itself. Count them."""
-    if project.role != "daemon" or project.caller.scan_limit is None:
+    backlog = project.state(Backlog)
+    if project.role != "daemon" or project.caller.scan_limit is None or backlog.has_failed:
         return 0
     pending = len(scope.unchecked(project.index))
     if pending <= FEW_FILES:
         return 0
-    project.state(Backlog).is_wanted = True
+    backlog.is_wanted = True
     project.note(f"Diagnostics are partial: {count_of(pending, 'file')} still being checked.")
     return pending
 
@@ -34,7 +36,11 @@ def check_some(project: Project) -> float:
     """Check files for a moment, and return the seconds until the next turn."""
     backlog = project.state(Backlog)
     if backlog.is_wanted:
-        with Checker(project, Rulebook(project)) as checker:
-            refreshed = refresh(project, checker, scope_of(checker.rulebook), seconds=RUN_SECONDS)
-        backlog.is_wanted = refreshed.pending > 0
+        try:
+            with Checker(project, Rulebook(project)) as checker:
+                done = refresh(project, checker, scope_of(checker.rulebook), seconds=RUN_SECONDS)
+        except Exception:
+            backlog.has_failed = True
+            raise
+        backlog.is_wanted, backlog.has_failed = done.pending > 0, False
     return 0 if backlog.is_wanted else IDLE_SECONDS
