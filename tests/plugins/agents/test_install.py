@@ -20,6 +20,7 @@ THEIRS = {
     ".codex/config.toml": '# mine\nmodel = "x"\n\n[mcp_servers.other]\ncommand = "other" # too\n',
     "AGENTS.md": "# Convenções\n".encode("cp1252"),
     "CLAUDE.md": "Be brief.",
+    ".cursor/mcp.json": '\ufeff{"mcpServers": {}}\n'.encode("utf-16-be"),
 }
 
 

@@ -22,14 +22,16 @@ class SavedText:
     """A file's text with LF line ends, to be edited and saved as it was. Raises UnicodeError."""
 
     def __init__(self, raw: bytes) -> None:
-        self._encoding = json.detect_encoding(raw)
-        text = raw.decode(self._encoding, "surrogateescape")
+        self._mark, self._encoding = b"", json.detect_encoding(raw)
+        if raw.startswith(BOM_UTF16_BE):  # plain "utf-16" would write this machine's byte order
+            self._mark, self._encoding = BOM_UTF16_BE, "utf-16-be"
+        text = raw.removeprefix(self._mark).decode(self._encoding, "surrogateescape")
         self._crlf = "\r\n" in text and text.count("\r\n") == text.count("\n")
         self.text = text.replace("\r\n", "\n") if self._crlf else text
 
     def encode(self, edited: str) -> bytes:
         text = edited.replace("\n", "\r\n") if self._crlf else edited
-        return text.encode(self._encoding, "surrogateescape")
+        return self._mark + text.encode(self._encoding, "surrogateescape")
 
 
 def is_binary(raw: bytes) -> bool:
