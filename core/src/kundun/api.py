@@ -62,6 +62,7 @@ from kundun.index.selecting.ignore import path_matcher
 from kundun.project.changes import FileChange
 from kundun.project.checkouts import Checkout, changes_since, changes_to_review, checkouts_of
 from kundun.project.definitions import SymbolChange
+from kundun.project.foreground import GivenUp
 from kundun.project.path_filter import matching_paths, path_param
 from kundun.project.project import Project
 from kundun.runtime.dispatch import explain
@@ -163,6 +164,7 @@ __all__ = [
     "Finding",
     "FormalParameter",
     "Git",
+    "GivenUp",
     "Health",
     "HealthResult",
     "Hit",

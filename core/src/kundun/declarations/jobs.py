@@ -13,6 +13,7 @@ class Job:
 
     `run` is called inside a `Project.scope`, first after `delay` seconds. It returns the seconds
     until its next turn, or None to end. If it raises, that is reported and it is tried again.
+    Long work calls `project.foreground.give_way()` between its steps, so that it delays no call.
     """
 
     name: str

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
 from functools import reduce
 from pathlib import Path
@@ -17,6 +17,7 @@ from kundun.config.values import Config
 from kundun.index.languages import Languages
 from kundun.index.reading.view import Index
 from kundun.project.calls import CURRENT_CALL, Call
+from kundun.project.foreground import Foreground
 from kundun.store.database import Store
 from kundun.store.events import Event
 from kundun.store.lock import exclusive
@@ -78,6 +79,7 @@ class Project:
         )
         self.events = self.stores.events
         self.role: str | None = None  # what `serving` was given, while it lasts
+        self.foreground = Foreground()
         self._state: dict[object, Any] = {}
         self._state_lock = threading.RLock()
 
@@ -242,7 +244,7 @@ class Project:
         call = Call(self, caller or Caller())
         token = CURRENT_CALL.set(call)
         try:
-            with call.resources:
+            with self.foreground.calling() if caller else nullcontext(), call.resources:
                 self.stores.reopen_replaced()
                 yield call
         finally:

@@ -9,11 +9,14 @@ from functools import partial
 
 from kundun.declarations.jobs import Job
 from kundun.index.watching.choice import Watching
+from kundun.project.foreground import GivenUp
 from kundun.project.project import Project
 from kundun.runtime.background import BackgroundIndexer
+from kundun.runtime.preloading import PRELOAD_JOB
 from kundun.values.errors import describe
 
 RETRY_SECONDS = 30.0
+RESUME_SECONDS = 0.2
 STOP_SECONDS = 2.0
 SNAPSHOT_SECONDS = 2.0
 GC_THRESHOLD = 700  # Python's default, which the command line raises for a quick start
@@ -23,11 +26,11 @@ OPEN_FILES = 4_096  # macOS allows 256 unless asked, and each thread has its own
 @contextmanager
 def serving(project: Project, role: str, take_snapshots: Callable[[], None]) -> Iterator[None]:
     _prepare_process()
-    stop = threading.Event()
+    stop = project.foreground.stopping = threading.Event()
     threads: list[threading.Thread] = []
 
     def start_jobs() -> None:
-        for job in project.plugins.collect("kundun_jobs", Job):
+        for job in (PRELOAD_JOB, *project.plugins.collect("kundun_jobs", Job)):
             if role in job.roles:
                 threads.append(_start(job.name, _repeat, project, job, stop))
 
@@ -79,6 +82,8 @@ def _repeat(project: Project, job: Job, stop: threading.Event) -> None:
             with project.scope():
                 pause = job.run(project)
             reported = ""
+        except GivenUp:
+            pause = RESUME_SECONDS
         except Exception as error:
             pause = RETRY_SECONDS
             if describe(error) != reported and not stop.is_set():

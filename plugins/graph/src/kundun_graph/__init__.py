@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kundun.api import Operation, Project, hookimpl
+from kundun.api import Job, Operation, Project, hookimpl, lazy
 from kundun.api import Section as Section
 
 COMMANDS = ("symbol", "read", "references", "impact", "routes", "unused", "map")
@@ -14,6 +14,11 @@ def kundun_operations() -> Iterable[Operation[Any, Any]]:
     from kundun_graph.operations import OPERATIONS
 
     return OPERATIONS
+
+
+@hookimpl
+def kundun_jobs() -> Iterable[Job]:
+    return [Job(name="graph", run=lazy("kundun_graph.warming:warm"), delay=0.3)]
 
 
 @hookimpl

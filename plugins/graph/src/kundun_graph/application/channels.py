@@ -161,9 +161,27 @@ def listening(graph: Graph, definition: Definition) -> tuple[tuple[Channel, End]
         for channel in channels
         for file in sorted(files, key=lambda file: file.path)
         if file.id in graph.files.matching(channel.files)
-        for heard in listeners_in(graph, channel, file)
+        for heard in _listeners_that_may_be(graph, channel, file, definition.symbol.name)
         if definition in heard.code
     )
+
+
+def _listeners_that_may_be(graph: Graph, channel: Channel, file: File, name: str) -> Iterable[End]:
+    """Return a file's listeners, without those written in place under another name or none."""
+    written = tuple(
+        position
+        for position, end in enumerate(read_from(graph, file, channel.listeners))
+        if not isinstance(end.code, forms.Function) or end.code.name == name
+    )
+    return _listeners_at(graph, channel, file, written) if written else ()
+
+
+@cached
+def _listeners_at(
+    graph: Graph, channel: Channel, file: File, positions: tuple[int, ...]
+) -> tuple[End, ...]:
+    written = read_from(graph, file, channel.listeners)
+    return tuple(ends_of(graph, channel, graph.unit(file), map(written.__getitem__, positions)))
 
 
 @cached_on_disk

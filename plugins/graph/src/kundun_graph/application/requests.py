@@ -132,6 +132,7 @@ def requests_to(graph: Graph, endpoint: Endpoint) -> Iterator[tuple[File, Reques
 
 def _has_in_path(graph: Graph, file: File, word: str) -> bool:
     """Return whether a line that may hold a request has a word. It spares most files a parse."""
+    graph.files.checkpoint()
     marks = "|".join(one.marks for one in links_of(graph, Clients, file.path)) or r"/|url\(|path\("
     text, end = graph.index.text(file).lower() + "\n", 0
     while (start := text.find(word, end)) >= 0:

@@ -44,10 +44,14 @@ class FileResults:
 
 
 class Files:
-    """The files in one state of the index, which `index` always shows."""
+    """The files in one state of the index, which `index` always shows.
+
+    checkpoint: is called between small steps. It may wait, or raise to end the work.
+    """
 
     def __init__(self, project: Project, results: FileResults) -> None:
         self.index: Index = project.index
+        self.checkpoint: Callable[[], None] = lambda: None
         self._results = results
         self._words = project.service(WordIndex)
         self._holding: dict[str, set[int]] = {}
@@ -96,6 +100,7 @@ class Files:
         """Return what `work` yields for a file, once. A failure costs only that result."""
         values = self._results.values.setdefault(file.id, {})
         if key not in values:
+            self.checkpoint()
             try:
                 values[key] = tuple(work())
             except Exception as error:

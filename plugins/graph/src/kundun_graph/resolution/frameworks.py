@@ -66,9 +66,14 @@ class Frameworks:
         reader, *details = key
         name = reader if isinstance(reader, str) else self._numbers.get(id(reader))
         if name is None or file.id < 0:
-            return work()
+            return self._paced(work)
         cache = self._files.index.disk_cache("graph/files", self.version)
-        return stored(cache, repr((name, *details)), work, file)
+        return stored(cache, repr((name, *details)), partial(self._paced, work), file)
+
+    def _paced(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
+        for item in work():
+            yield item
+            self._files.checkpoint()  # a large file takes seconds
 
     def of_family(self, family: str) -> list[Framework]:
         return [framework for framework in self.active if framework.family == family]

@@ -64,8 +64,9 @@ class Graph:
                 units = self._units.values()
                 self._facts_held = sum(unit.shed(keep_asked=keep_asked) for unit in units)
 
-    def begin_call(self, index: Index) -> None:
+    def begin_call(self, index: Index, checkpoint: Callable[[], None]) -> None:
         self.index = self.files.index = index
+        self.files.checkpoint = checkpoint
         self._facts_before = self._facts_held
 
     def table(self, build: Callable[[Graph], T]) -> T:
@@ -98,6 +99,7 @@ class Graph:
         return self._rules[language]
 
     def unit(self, file: File) -> Unit:
+        self.files.checkpoint()
         if file.id not in self._units:
             symbols = self.index.symbols(file)
             self._facts_held += len(symbols)

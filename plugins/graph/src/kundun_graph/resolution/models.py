@@ -137,11 +137,12 @@ class Models:
 
     def _models_by_table(self, schema: Schema) -> dict[str, list[Location]]:
         if schema not in self._tables:
-            models = self._tables[schema] = {}
+            models: dict[str, list[Location]] = {}
             for file in self._files.handwritten(self._files.matching(schema.models)):
                 read = partial(self._tables_in, schema, file)
                 for table, symbol in self._files.read(file, schema.table, read):
                     models.setdefault(table, []).append(Location(file, symbol))
+            self._tables[schema] = models
         return self._tables[schema]
 
     def _tables_in(self, schema: Schema, file: File) -> Iterator[tuple[str, Symbol]]:

@@ -1,0 +1,39 @@
+"""The calls that somebody waits for. Work in the background gives way to them."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+POLL_SECONDS = 0.005
+
+
+class GivenUp(BaseException):
+    """Work in the background must end now. No handler of faults is to catch it on its way out."""
+
+
+class Foreground:
+    """Python runs one thread at a time, so any work beside a call would slow it."""
+
+    def __init__(self) -> None:
+        self._calls: set[object] = set()
+        self.stopping = threading.Event()
+
+    @contextmanager
+    def calling(self) -> Iterator[None]:
+        self._calls.add(call := object())
+        try:
+            yield
+        finally:
+            self._calls.discard(call)
+
+    def give_way(self, unless: Callable[[], object] = lambda: False) -> None:
+        """Wait until no call is under way. A `Job` does so between its small steps.
+
+        The job's turn is given up if the server stops, or once `unless` holds, as it should when
+        a call waits for what the job has locked.
+        """
+        while not (self.stopping.is_set() or unless()):
+            if not self._calls:
+                return
+            self.stopping.wait(POLL_SECONDS)
+        raise GivenUp
