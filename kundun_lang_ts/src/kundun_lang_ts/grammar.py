@@ -17,22 +17,20 @@ from kundun_treesitter import ByPath, Embedded, Grammar, query_beside, without_u
 
 JAVASCRIPT_ENDINGS = (".js", ".jsx", ".mjs", ".cjs")
 # The grammar knows neither `<in T, out U>` nor `export type *`.
-NEWER_SYNTAX = re.compile(
-    rb"(?<=[<,\n])[ \t]*+(?:in out|in|out)(?= [A-Z]\w*+(?:[,>\n]| extends | =))"
-    rb"|(?<=export )type(?= \*)"
-)
+VARIANCE = re.compile(rb"([<,\n])([ \t]*+(?:in out|in|out))(?= [A-Z]\w*+(?:[,>\n]| extends | =))")
 # Nor all forms of `using`, which binds a name as `const` does.
 USING = re.compile(rb"(?<=\()(?:await )?using(?= \w+ of )|\b(?:await )?using(?= \w+(?: =|: ))")
 # Without semicolons, the grammar takes a member named `in` for the operator.
-MEMBER_NAMED_IN = re.compile(rb"(?<=[^,;{]\n)([ \t]*+)i(?=n\??:)")
+MEMBER_NAMED_IN = re.compile(rb"\n(?<=[^,;{]\n)([ \t]*+)i(?=n\??:)")
 
 
 def prepare(path: str, source: bytes) -> bytes:
     source = keep_scripts(path, source)
     if b"using " in source:
         source = USING.sub(lambda found: b"const".rjust(len(found[0])), source)
-    source = MEMBER_NAMED_IN.sub(rb"\1_", source)
-    return NEWER_SYNTAX.sub(lambda found: b" " * len(found[0]), source)
+    source = MEMBER_NAMED_IN.sub(rb"\n\1_", source)
+    source = VARIANCE.sub(lambda found: found[1] + b" " * len(found[2]), source)
+    return source.replace(b"export type *", b"export      *")
 
 
 def respell(node: Node) -> str | None:

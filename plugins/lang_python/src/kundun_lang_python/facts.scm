@@ -83,7 +83,7 @@
 (call
   function: (_) @receiver
   arguments: (argument_list (keyword_argument name: (identifier) @keyword))
-  (#match? @receiver "(?:^|[.])_?[A-Z]\\w*(?:\\[.*\\])?$|^cls$|[.]__class__$|^type[(]self[)]$"))
+  (#match? @receiver "(?s)^(?:(?:.*[.])?_?[A-Z]\\w*(?:\\[[^\\n]*\\])?|cls|.*[.]__class__|type[(]self[)])$"))
 (call
   function: (_) @_function
   arguments: (argument_list . (_) @literal (keyword_argument name: (identifier) @key))

@@ -28,7 +28,6 @@ CREATE TABLE search_bounds (
 """
 TERM_TABLES = ("search_text", "search_names", "search_paths")
 NUMBERS = "I"
-BRANCHES = ("if ", "if(", "for ", "while ", "case ", "catch", "except")
 
 
 class Rows(NamedTuple):
@@ -39,13 +38,13 @@ class Rows(NamedTuple):
 
 
 def derive(file: AnalysedFile) -> Rows:
+    from kundun_search.branches import count_branches
     from kundun_search.terms import terms_of
 
     texts = ["\n".join(file.lines[start - 1 : end]) for start, end, _ in file.chunks]
     terms = list(map(terms_of, texts))
     ends = array(NUMBERS, accumulate(piece.count(b" ") for piece in terms))
-    counted = texts if file.symbols else [""] * len(texts)
-    branches = array(NUMBERS, (sum(map(text.count, BRANCHES)) for text in counted))
+    branches = array(NUMBERS, map(count_branches, texts) if file.symbols else [0] * len(texts))
     names = terms_of(" ".join(symbol.name for symbol in file.symbols))
     return Rows(
         (b"".join(terms), names, terms_of(file.path)),

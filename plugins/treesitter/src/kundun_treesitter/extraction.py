@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from io import BytesIO
 from itertools import accumulate, islice
 from typing import Any
 
@@ -409,7 +410,7 @@ def _body(captures: Captures, definition: Node) -> Node | None:
 
 def _line_starts(source: bytes) -> list[int]:
     """Return the byte at which each line starts, and one beyond the end."""
-    return [0, *accumulate([len(line) + 1 for line in source.split(b"\n")])]
+    return [0, *accumulate(map(len, BytesIO(source + b"\n")))]
 
 
 HANDLERS = {
