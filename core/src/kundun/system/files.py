@@ -32,6 +32,17 @@ def read_regular(path: str | Path, limit: int) -> tuple[bytes, os.stat_result]:
         os.close(descriptor)
 
 
+def read_ahead(path: str) -> None:
+    """Have the system fetch a file from the disk in the background, where it can be asked to."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            descriptor = os.open(path, READ_FLAGS)
+            try:
+                os.posix_fadvise(descriptor, 0, 0, os.POSIX_FADV_WILLNEED)
+            finally:
+                os.close(descriptor)
+
+
 def statuses(paths: Iterable[Path]) -> dict[Path, os.stat_result]:
     """Return the status of each file that is still there: another process may remove one."""
     found = {}

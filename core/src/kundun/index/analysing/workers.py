@@ -16,6 +16,7 @@ from multiprocessing.sharedctypes import RawValue
 from typing import Any, NamedTuple
 
 from kundun.index.analysing.analysis import Analyser, FileResult, Skipped, Work
+from kundun.system.files import read_ahead
 from kundun.system.processes import Child
 from kundun.values import limits
 from kundun.values.errors import KundunError
@@ -68,11 +69,14 @@ class Worker(Child):
         self.position = RawValue("i", NOT_STARTED)
         super().__init__(_serve, self.position, analyser, work)
         self.batches: deque[Batch] = deque()
+        self._root, self._work = analyser.root, work
         self._seen_at = (NOT_STARTED, time.monotonic())
 
     def give(self, batch: Batch) -> None:
         self.batches.append(batch)
         self.send(batch)
+        for position in batch.positions:  # by its turn, the worker need not wait for the disk
+            read_ahead(os.path.join(self._root, self._work[position].path))
 
     def take(self) -> list[FileResult]:
         results: list[Any] = self.pipe.recv()
