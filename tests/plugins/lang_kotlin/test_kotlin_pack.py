@@ -67,14 +67,18 @@ PROJECT = {
             fun extended() { "a".toOak().also { }.fell(); oak!!.clear() }
             fun entries(map: Map<Elm, Oak>) { for ((_, tree) in map) tree.fell() }
             fun property(elm: Elm) { elm.neighbour.fell() }
+            fun variadic(vararg trees: Oak) { for (tree in trees) tree.fell() }
             fun toJava(elm: Elm) { elm.fell() }
             fun shadowed(survey: () -> Unit) { survey() }
+        }
+        class Wood(vararg val trees: Oak) {
+            fun stored() { trees[0].fell() }
         }
     """,
 }
 CALLERS = {
     "Oak.fell": "Elm.fromJava Oak.clear Use.applied Use.delegated Use.entries Use.extended "
-    "Use.implicit Use.named Use.passed Use.property Use.safe",
+    "Use.implicit Use.named Use.passed Use.property Use.safe Use.variadic Wood.stored",
     "Elm.fell": "Use.toJava",
     "clear": "Use.extended",
     "toOak": "Use.extended",

@@ -1,5 +1,7 @@
 """Swift's definitions and callers."""
 
+import pytest
+
 from kundun_lang_swift import load_parser
 
 SOURCE = """\
@@ -55,13 +57,14 @@ PROJECT = {
             func entries() { for (_, tree) in byName { tree.fell() } }
             func planted() async throws { try await Oak.plant().fell() }
             func extended() { "a".toOak().fell(); tidy() }
+            func variadic(_ trees: Oak...) { for tree in trees { tree.fell() } }
             func other() { Elm().fell() }
         }
     """,
 }
 CALLERS = {
     "Oak.fell": "Use.abstract Use.entries Use.extended Use.guarded Use.indexed Use.passed "
-    "Use.planted Use.safe Use.shorthand",
+    "Use.planted Use.safe Use.shorthand Use.variadic",
     "Elm.fell": "Use.other",
     "Oak.init": "Oak.plant",
     "toOak": "Use.extended",
@@ -88,3 +91,27 @@ def test_impact_finds_tests_in_a_test_target(make_sandbox):
     )
     reply = sandbox.call("analyze_impact", target="plant")
     assert reply["testCommand"] == "swift test --filter Planting"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "switch shape { case let .box(size, known: (depth, _)): draw(size, depth) }",
+        "switch shape { case var Shape.box(size, depth?): draw(size, depth) }",
+        "switch shape { case let (.box(size), depth): draw(size, depth) }",
+        "if case let .box(size, depth) = shape { draw(size, depth) }",
+        "guard case let .box(size, depth) = shape else { return }; draw(size, depth)",
+        "while case let .box(size, depth) = shape { draw(size, depth) }",
+        "for case let .box(size, depth) in shape { draw(size, depth) }",
+        "do { try shape } catch let Shape.box(size, depth) { draw(size, depth) }",
+    ],
+)
+def test_case_let_binds_the_names_in_its_brackets(statement):
+    uses = load_parser().extract("a.swift", f"func f() {{ {statement} }}").references
+    assert {use.name for use in uses} - {"Shape"} == {"shape", "box", "draw"}
+    assert all(use.receiver for use in uses if use.name == "box")
+
+
+def test_a_name_in_a_case_without_let_is_compared_and_not_bound():
+    source = "func f() { guard let a = b, case .box(limit) = a else { return } }"
+    assert "limit" in {use.name for use in load_parser().extract("a.swift", source).references}

@@ -32,6 +32,8 @@
   @definition.constructor
 
 (class_parameter (identifier) @name . ":" . (_) @type) @definition.field
+(class_parameter (modifiers (parameter_modifier "vararg") @rest) (identifier) @name . ":")
+  @definition.field
 (property_declaration (variable_declaration . (annotation)* . (identifier) @name (_)? @type .))
   @definition.variable
 (property_declaration (variable_declaration (identifier) @name) "=" . (_) @value)
@@ -63,6 +65,8 @@
 (type_parameter (identifier) @type_parameter (user_type)? @type)
 (type_constraint (identifier) @type_parameter (user_type) @type)
 (parameter (identifier) @local ":" . (_) @type)
+(function_value_parameters
+  (parameter_modifiers (parameter_modifier "vararg") @rest) . (parameter . (identifier) @local))
 (setter (identifier) @local)
 (catch_block (identifier) @local (user_type) @type)
 (variable_declaration (identifier) @local ":" . (_) @type)

@@ -52,6 +52,7 @@
 (inheritance_constraint constrained_type: (identifier . (_) @type_parameter .) (user_type) @type)
 (parameter external_name: (_) @ignore)
 (parameter (simple_identifier) @local . ":" (_) @type .)
+(parameter (simple_identifier) @local . ":" "..." @rest)
 (lambda_parameter (simple_identifier) @local . ":" (_) @type .)
 (call_expression (call_suffix (lambda_literal
   (lambda_function_type (lambda_function_type_parameters (lambda_parameter (simple_identifier) @local))))))
@@ -66,6 +67,12 @@
 (while_statement bound_identifier: (_) @local . (type_annotation)? @type . "=" . (_) @value)
 (pattern (pattern bound_identifier: (_) @local) "as" (user_type) @type)
 (pattern bound_identifier: (_) @local)
+; After `case let`, a bare name in brackets binds. A wildcard parent compiles far sooner.
+(_ (value_binding_pattern) . ["." "(" (user_type)]
+  [(pattern (simple_identifier) @local) @_bare
+   (pattern (pattern (simple_identifier) @local) @_bare)
+   (pattern (pattern (pattern (simple_identifier) @local) @_bare))]
+  (#match? @_bare "^\\w+[?]?$"))
 
 ; References. Square brackets after a name are a subscript, though they parse as a call.
 
@@ -84,8 +91,9 @@
   (#match? @receiver "(?:^|[.])[A-Z]\\w*(?:[.]init)?$"))
 (pattern . "." @receiver . (simple_identifier) @use)
 (pattern (user_type) @receiver . "." . (simple_identifier) @use)
-(if_statement "case" . "." @receiver . (simple_identifier) @use)
-(guard_statement "case" . "." @receiver . (simple_identifier) @use)
+(_ "case" . "." @receiver . (simple_identifier) @use)
+(_ (value_binding_pattern) . "." @receiver . (simple_identifier) @use)
+(pattern (simple_identifier) @ignore . ":")
 (value_argument_label (simple_identifier) @ignore)
 (navigation_expression . (_) @receiver (navigation_suffix (simple_identifier) @use))
 (prefix_expression "." @receiver (simple_identifier) @use)

@@ -34,6 +34,7 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
               `@part` it takes the part of a tuple that this node's place in its list says. With
               `@callback` it is a parameter of an anonymous function that this call is given. If
               the call's value is read as something else, capture what it calls as `@receiver`.
+              With `@rest`, any node, it holds any number of values of its `@type`.
               `(#set! name "it")` names one that is implicit.
 `@narrowed`   a block in which the local `@name` has a narrower `@type`. If the name is also
               its `@value`, it keeps what was known of it.

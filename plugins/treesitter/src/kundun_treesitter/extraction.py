@@ -29,6 +29,7 @@ from kundun_treesitter.expressions import (
     EACH,
     INSTANCE,
     KEYWORD,
+    MANY,
     ROOT,
     SELF,
     SUPER,
@@ -60,7 +61,7 @@ class Extraction:
     ) -> None:
         self._syntax = syntax
         self._assigning_defines = syntax.assigning_defines(path)
-        self._steps, notes = syntax.patterns.steps(tree)
+        self._steps, notes = syntax.patterns.steps(tree, source)
         self._headings = Headings(original, notes)
         self._reader = Reader(source, syntax.shapes_by_kind, syntax.keywords, syntax.types)
         self._scopes = Scopes(self._reader)
@@ -142,7 +143,7 @@ class Extraction:
         reader = self._reader
         declared = reader.type(captures["type"][0]) if "type" in captures else ""
         if declared and (declared != UNKNOWN or captures.keys().isdisjoint(("value", "item"))):
-            return declared, True
+            return follow(declared, MANY) if "rest" in captures else declared, True
         if "value" in captures:
             held = reader.value(captures["value"][0])
         elif "item" in captures:

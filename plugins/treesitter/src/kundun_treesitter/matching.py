@@ -24,10 +24,12 @@ OTHER_ROLES = (
 )
 PARTS = {
     *("type", "value", "alias", "item", "body", "doc", "parent", "extends", "receiver"),
-    *("parameters", "arguments", "static", "part", "callback"),
+    *("parameters", "arguments", "static", "part", "callback", "rest"),
 }
 CAPTURES = {*NAMING_ROLES, *OTHER_ROLES, *PARTS, "name", "from", "implied", "literal"}
 MAX_TREE_DEPTH = 1_000  # a query takes time by the square of it
+OUTERMOST_DEPTH = 4  # that of an exported class's methods
+MINIFIED_LINE_BYTES, MINIFIED_BLOCK_BYTES = 500, 1_000
 VARIABLE_KINDS = frozenset(("variable", "constant"))
 
 
@@ -75,14 +77,14 @@ class Patterns:
         self._query = Query(language, source)
         self._known: list[Pattern | None] = [None] * self._query.pattern_count
 
-    def steps(self, tree: Tree) -> tuple[list[Step], list[Note]]:
+    def steps(self, tree: Tree, source: bytes) -> tuple[list[Step], list[Note]]:
         """Return the steps in source order, the outer first where two tie, and the notes."""
         references: dict[int, Step] = {}
         named: dict[int, Match] = {}
         opening: list[Opening] = []
         guards: list[Captures] = []
         notes: list[Note] = []
-        known, matches = self._known, self._run(tree)
+        known, matches = self._known, self._run(tree, _depth_worth_reading(source))
         matches.reverse()
         while matches:  # each is freed while the processor still has it at hand
             number, captures = matches.pop()
@@ -109,9 +111,9 @@ class Patterns:
                 opening.append((captures[pattern.capture][0], pattern, captures))
         return _in_order(references, named, opening, guards), notes
 
-    def _run(self, tree: Tree) -> list[tuple[int, Captures]]:
+    def _run(self, tree: Tree, depth: int) -> list[tuple[int, Captures]]:
         cursor, deadline = QueryCursor(self._query), monotonic() + SECONDS
-        cursor.set_max_start_depth(MAX_TREE_DEPTH)
+        cursor.set_max_start_depth(depth)
         if is_supervised():
             return cursor.matches(tree.root_node)
         found = cursor.matches(tree.root_node, progress_callback=lambda at: monotonic() > deadline)
@@ -131,6 +133,18 @@ class Patterns:
             return Pattern(number, "ignore", "")
         self._known[number] = pattern
         return pattern
+
+
+def _depth_worth_reading(source: bytes) -> int:
+    """Return how deep a match may start: in minified code, only as deep as others can name.
+
+    Its inner names are mangled and share a few lines, yet they cost more than a project's own.
+    A file whose long lines are data has few blocks for its size, and is read whole.
+    """
+    size = len(source)
+    has_long_lines = size > (source.count(b"\n") + 4) * MINIFIED_LINE_BYTES
+    is_minified = has_long_lines and size < source.count(b"){") * MINIFIED_BLOCK_BYTES
+    return OUTERMOST_DEPTH if is_minified else MAX_TREE_DEPTH
 
 
 def _better(known: Step, other: Step) -> Step:
