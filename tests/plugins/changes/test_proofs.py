@@ -127,6 +127,7 @@ def test_python_that_may_work_is_let_pass(faults_after, cart, line):
         ("cs", "partial class Cart {}\n", "cart.More()"),
         ("rb", CARTS["rb"][0] + "Cart.include(Lib::More)\n", "cart.more(1)"),
         ("java", CARTS["java"][0], "Cart.class.getName()"),
+        ("java", CARTS["java"][0], "var kind = Cart.class; kind.getName()"),
         ("ts", "export class Cart { constructor(o) { Object.assign(this, o); } }", "cart.more()"),
     ],
 )

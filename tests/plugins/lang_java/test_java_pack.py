@@ -86,3 +86,15 @@ def test_definitions_have_their_kinds_owners_and_lines():
 def test_calls_reach_what_they_name_and_no_namesake(callers, make_sandbox):
     sandbox = make_sandbox(PROJECT)
     assert {target: " ".join(sorted(callers(sandbox, target))) for target in CALLERS} == CALLERS
+
+
+def test_a_class_literal_has_none_of_the_members_of_its_class(callers, make_sandbox):
+    source = """
+        class Oak { String getName() { return ""; } }
+        class Use {
+          void literal() { Oak.class.getName(); }
+          void held() { var kind = Oak.class; kind.getName(); }
+          void instance(Oak oak) { oak.getName(); }
+        }
+    """
+    assert list(callers(make_sandbox({"Oak.java": source}), "Oak.getName")) == ["Use.instance"]

@@ -90,6 +90,11 @@ def field_value(reader: Reader, access: Node) -> str:
     return follow(reader.value(holder), reader.text(field))
 
 
+def class_value(reader: Reader, literal: Node) -> str:
+    """Return the expression for `Cart.class`, which has a `Class`'s members and not a cart's."""
+    return reader.types.value(f"Class<{reader.text(literal.children[0])}>")
+
+
 def receiver_of_keys(reader: Reader, node: Node) -> str:
     """Return what the labels of a `switch`, or the keys of an annotation, are members of."""
     if node.type == "annotation":
@@ -104,7 +109,7 @@ GRAMMAR = Grammar(
     shapes={
         **dict.fromkeys(NAMES, NAME),
         **literals(LITERALS),
-        "class_literal": Shape(on=0),
+        "class_literal": class_value,
         "lambda_expression": LAMBDA,
         "method_reference": LAMBDA,
         "binary_expression": operation,

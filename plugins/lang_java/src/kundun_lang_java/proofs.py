@@ -32,8 +32,7 @@ PROOFS = Proofs(
     makes_members=r"@(?:lombok\.)?(?:Data|Value\b(?!\()|Getter|Setter|\w*Builder|With\w*|Delegate"
     r"|\w+Constructor|Accessors|FieldNameConstants|Slf4j|\w*Log\w*"
     r"|EqualsAndHashCode|UtilityClass|StandardException)\b",
-    # A class literal is read as the type itself.
-    guards=r"@ExtensionMethod|\.class\s*\.|\bvar \w+ = [\w.]+\.class\b",
+    guards=r"@ExtensionMethod",
     generated_types=r"R|BR|Build\w*Config|Q[A-Z]\w*|\w*_\w*|(?:Dagger|Immutable|Auto|Hilt)\w+"
     r"|\w+(?:Impl|Builder|Binding|Grpc|OuterClass|Protos?|Args|Directions|Kt|Parser|Lexer)",
 )
