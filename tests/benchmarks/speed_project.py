@@ -4,6 +4,7 @@ import random
 import shutil
 import subprocess
 from itertools import count
+from statistics import mode
 
 from kundun.api import FUNCTION_KINDS, KundunError
 from kundun.testing import Sandbox
@@ -82,12 +83,14 @@ class Bench(Sandbox):
         self._rename_definition(*broken)
 
     def _functions(self):
-        """Return each function that has a name of its own in its file, with that file's path."""
+        """Return the main language's functions with their paths, without a file's namesakes."""
         found = {}
         with self.project.scope():
             index = self.project.index
-            for file in index.files():
-                for symbol in index.symbols(file) if file.role == "source" else ():
+            sources = [file for file in index.files() if file.role == "source"]
+            language = mode(file.language for file in sources if index.symbols(file))
+            for file in sources:
+                for symbol in index.symbols(file) if file.language == language else ():
                     if symbol.kind in FUNCTION_KINDS and symbol.name.isidentifier():
                         found.setdefault((file.path, symbol.name), []).append(symbol)
         return [(path, same[0]) for (path, _), same in sorted(found.items()) if len(same) == 1]

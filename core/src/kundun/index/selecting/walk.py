@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import os
 import stat
 import sys
@@ -15,22 +14,15 @@ from typing import NamedTuple
 from kundun.config.parsed import ParsedFiles
 from kundun.config.settings import CoreSettings
 from kundun.index.languages import Languages
-from kundun.index.selecting.ignore import RuleSet, first_verdict, parse_rules
+from kundun.index.selecting.ignore import first_verdict
+from kundun.index.selecting.scopes import FOLDER_MARKERS, Scope, ScopeReader
 from kundun.index.selecting.selection import Selection
 from kundun.index.selecting.spelling import Spellings
 from kundun.index.selecting.tracked import TrackedFiles
 from kundun.index.selecting.trail import Trail
 from kundun.index.sensitive import is_sensitive
 from kundun.system.files import change_times_in, stamp
-from kundun.system.repository import worktree_link
-from kundun.values import limits
-from kundun.values.errors import KundunError
 
-GIT_IGNORE = ".gitignore"
-OWN_IGNORE = ".kundunignore"
-ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
-# An entry of one of these names changes what its whole folder contributes.
-FOLDER_MARKERS = {".git", GIT_IGNORE, OWN_IGNORE, *ENVIRONMENT_MARKERS}
 PLAIN_FOLDER = os.stat_result((stat.S_IFDIR, *[0] * 9))
 EMPTY_FILE = os.stat_result((stat.S_IFREG, *[0] * 9), {"st_mtime_ns": 0, "st_ctime_ns": 0})
 NO_STAMP = 1  # of an entry that is skipped whatever it holds
@@ -44,16 +36,6 @@ class Found(NamedTuple):
     size: int
     recipe: int
     reason: str | None
-
-
-class Scope(NamedTuple):
-    """What a folder's entries inherit. Rule sets are ordered from the deepest."""
-
-    tracked: TrackedFiles
-    git_rules: tuple[RuleSet, ...] = ()
-    own_rules: tuple[RuleSet, ...] = ()
-    ignored: bool = False  # entered only for the files in it that git tracks
-    included: bool = False
 
 
 class Step(NamedTuple):
@@ -87,14 +69,13 @@ class Walker:
         self._max_bytes = settings.max_file_size_kb * 1024
         self._records_binaries = settings.scan_binary_files
         self._recipe = lru_cache(maxsize=4096)(languages.recipe)
-        self._parsed = parsed
         self._entering = entering
         self._selection = Selection(settings.include, settings.exclude)
-        self._fold_case = _folds_case(root)
-        self._has_aliases = self._fold_case or sys.platform in ("darwin", "win32")
+        fold_case = _folds_case(root)
+        self._reader = ScopeReader(root, parsed, fold_case=fold_case)
+        self._has_aliases = fold_case or sys.platform in ("darwin", "win32")
         self._spellings = Spellings()
         self._scopes: dict[str, Scope] = {}
-        self._repositories: dict[str, TrackedFiles] = {}
         self._change_times: dict[str, int] = {}  # of the folder being listed
         self._trail: Trail | None = None
         self.left_out = 0
@@ -103,10 +84,9 @@ class Walker:
         """Walk the whole project, and add to `trail` what the result rests on."""
         self._scopes.clear()
         self._spellings = Spellings()
-        self._repositories = {"": TrackedFiles(self.root, "")}
         self.left_out = 0
         found: dict[str, Found] = {}
-        top = Scope(self._repositories[""], included=self._selection.is_all)
+        top = self._reader.start(included=self._selection.is_all)
         self._trail = trail
         try:
             self._descend([("", top)], found)
@@ -129,11 +109,8 @@ class Walker:
 
         The root is the empty one.
         """
-        changed = {*paths}
-        for repository in list(self._repositories.values()):
-            changed.update(repository.changes())
         starts = set()
-        for path in changed:
+        for path in {*paths, *self._reader.changes()}:
             folder, _, name = path.rpartition("/")
             if name in FOLDER_MARKERS:
                 path = folder
@@ -196,7 +173,7 @@ class Walker:
 
         What does not exist yet is taken for plain folders that lead to an empty file.
         """
-        folders = [("", Scope(TrackedFiles(self.root, ""), included=self._selection.is_all))]
+        folders = [("", self._reader.start(included=self._selection.is_all))]
         steps: list[Step] = []
         for name in (*path.split("/"), "") if path else ():
             if not folders:
@@ -207,7 +184,7 @@ class Walker:
                 entered: Scope | str = scope
                 status = EMPTY_FILE if prefix + name == path else PLAIN_FOLDER
                 with suppress(FileNotFoundError):
-                    entered = self._enter(prefix, os.listdir(self._prefix + folder), scope)
+                    entered = self._reader.enter(prefix, os.listdir(self._prefix + folder), scope)
                     status = os.lstat(self._prefix + prefix + name)
             except OSError:
                 entered = "unreadable"
@@ -233,7 +210,7 @@ class Walker:
                 continue
             prefix = f"{folder}/" if folder else ""
             if not FOLDER_MARKERS.isdisjoint(entries):
-                entered = self._enter(prefix, entries.keys(), scope)
+                entered = self._reader.enter(prefix, entries, scope, self._trail)
                 if isinstance(entered, str):
                     found[folder] = Found(NO_STAMP, 0, 0, entered)
                     continue
@@ -252,45 +229,6 @@ class Walker:
     def _missed(self) -> None:
         if self._trail:
             self._trail.has_gaps = True
-
-    def _enter(self, prefix: str, names: Iterable[str], scope: Scope) -> Scope | str:
-        """Return the scope inside a folder that holds a marker, or the reason to skip it."""
-        folder = self.root / prefix
-        if prefix and any(marker in names for marker in ENVIRONMENT_MARKERS):
-            return "virtual_environment"
-        if ".git" in names:
-            if self._trail and not (folder / ".git").is_dir():
-                self._trail.add_rule_file(folder / ".git")
-            if prefix and worktree_link(folder):
-                return "linked_worktree"
-            tracked = self._repositories[prefix] = TrackedFiles(folder, prefix)
-            rules = self._rules(tracked.exclude_file, prefix)
-            scope = scope._replace(tracked=tracked, git_rules=rules, ignored=False)
-        if GIT_IGNORE in names:
-            scope = scope._replace(
-                git_rules=self._rules(folder / GIT_IGNORE, prefix) + scope.git_rules
-            )
-        if OWN_IGNORE in names:
-            scope = scope._replace(
-                own_rules=self._rules(folder / OWN_IGNORE, prefix) + scope.own_rules
-            )
-        return scope
-
-    def _rules(self, file: Path | None, prefix: str) -> tuple[RuleSet, ...]:
-        if self._trail and file:
-            self._trail.add_rule_file(file)
-        try:
-            rules = file and self._parsed.get(file, parse_rules, limits.IGNORE_FILE_BYTES)
-        except OSError as error:
-            if error.errno == errno.EFBIG:  # going on would index what it hides
-                raise KundunError(
-                    f"{file} is larger than {limits.IGNORE_FILE_BYTES:,} bytes.",
-                    "Join its lines into fewer patterns.",
-                ) from None
-            if error.errno != errno.ENOENT:
-                self._missed()
-            return ()
-        return (RuleSet(rules, prefix, fold_case=self._fold_case, file=file),) if rules else ()
 
     def _visit(
         self,
