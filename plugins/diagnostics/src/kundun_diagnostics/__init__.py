@@ -24,9 +24,21 @@ def kundun_resources() -> Iterable[Resource]:
 
 @hookimpl
 def kundun_sections() -> Iterable[Section[Any]]:
-    from kundun_diagnostics.sections import SECTIONS
+    from kundun.api import Check, Cleanup, CodeContext, Find, Health, Metrics, Summary
 
-    return SECTIONS
+    builders = {
+        CodeContext: "code_context",
+        Summary: "summary",
+        Find: "find",
+        Check: "check",
+        Health: "health",
+        Metrics: "metrics",
+        Cleanup: "cleanup",
+    }
+    return [
+        Section(request, lazy(f"kundun_diagnostics.sections:{name}"))
+        for request, name in builders.items()
+    ]
 
 
 @hookimpl

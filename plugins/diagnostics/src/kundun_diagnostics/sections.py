@@ -22,7 +22,6 @@ from kundun.api import (
     Metrics,
     MetricsResult,
     Project,
-    Section,
     Span,
     Summary,
     SummaryResult,
@@ -200,14 +199,3 @@ def _worst(project: Project, findings: Sequence[Finding], limit: int) -> list[Fi
     if len(findings) > limit:
         project.note(f"Showing the worst {limit} of {len(findings):,} findings.")
     return sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity))[:limit]
-
-
-SECTIONS = (
-    Section(CodeContext, code_context),
-    Section(Summary, summary),
-    Section(Find, find),
-    Section(Check, check),
-    Section(Health, health),
-    Section(Metrics, metrics),
-    Section(Cleanup, cleanup),
-)
