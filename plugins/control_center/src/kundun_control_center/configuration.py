@@ -94,9 +94,8 @@ def _refuse_lockout(cls: type, key: str, given: object) -> None:
         raise InvalidArgument(
             f"`{key}` cannot be {value}, a port that {reason}.", "Choose another, or 0 for any."
         )
-    if key == DISABLED_PLUGINS and (
-        needed := [name for name in value or () if name in OWN_PLUGINS]
-    ):
+    disabled = value if key == DISABLED_PLUGINS else None
+    if needed := [name for name in disabled or () if name in OWN_PLUGINS]:
         raise InvalidArgument(
             f"`{key}` cannot name {' or '.join(needed)} here: the Control Center needs it.",
             "To switch it off anyway, edit kundun.config.json.",

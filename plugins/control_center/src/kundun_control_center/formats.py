@@ -145,6 +145,11 @@ def memory_state(memory: Reply, now: datetime) -> str | None:
     return "expired" if "expiresAt" in memory and memory["expiresAt"] <= timestamp(now) else None
 
 
+def anchor_target(anchor: Reply) -> str:
+    path: str = anchor.get("relativePath", "")
+    return f"{path}::{anchor['symbol']}" if anchor.get("symbol") else path
+
+
 def link(page: str, **query: object) -> str:
     """Return a page's URL. A value of None, or an empty one, drops its key."""
     given = {key: value for key, value in query.items() if value or value == 0}
@@ -153,6 +158,7 @@ def link(page: str, **query: object) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "ago": ago,
+    "anchor_target": anchor_target,
     "code_spans": code_spans,
     "count_of": count_of,
     "duration": duration,

@@ -10,7 +10,7 @@ FINDINGS_A_PAGE = 50
 
 def load(visit: Visit) -> dict[str, Any]:
     languages = sorted(visit.call("index_status")["languages"])
-    if visit.meets_scan():  # listing first checks what is unchecked, which takes seconds then
+    if visit.meets_scan():  # listing starts to check files, which would compete with the scan
         return {"found": {}, "counts": {}, "languages": languages}
     place = {"language": visit.get("language"), "path": visit.get("path"), "query": visit.get("q")}
     found = visit.page_of("list_findings", FINDINGS_A_PAGE, severity=visit.get("severity"), **place)
