@@ -2,16 +2,21 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from contextlib import suppress
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kundun.index.selecting.sweep import LISTING_IS_SLOW, SAVED_WALK, sweep
+from kundun.index.selecting.sweep import LISTING_IS_SLOW, WALK_FILE, sweep, sweep_at_start
 from kundun.index.selecting.walk import Walker
+from kundun.system.stamps import HEAD_START, STAMPS_FILE
 
 pytestmark = pytest.mark.skipif(not LISTING_IS_SLOW, reason="every sweep lists the folders")
+PIPE_BYTES = 70_000
 FILES = {".gitignore": "out\n", "a.py": "1", "d/a.py": "1", "d/e/b.go": "1", "out/c.py": "1"}
 
 
@@ -32,8 +37,8 @@ def age(sandbox):
 
 
 def swept(sandbox, **options):
-    project = sandbox.project
-    return sweep(project.indexer.new_walker(), project.data_path(*SAVED_WALK), **options)
+    sandbox.project.data_path("cache", "any")
+    return sweep(sandbox.project.indexer.new_walker(), **options)
 
 
 def save_by_renaming(sandbox, place, text):
@@ -58,14 +63,46 @@ def test_a_new_config_and_a_damaged_record_each_bring_a_walk(make_sandbox, index
     assert "d/e/b.go" not in indexed(sandbox)
     sandbox.configure(exclude=["elsewhere"])
     assert "d/e/b.go" in indexed(sandbox)
-    sandbox.project.data_path(*SAVED_WALK).write_bytes(b"\x85damaged")
-    assert "d/e/b.go" in indexed(sandbox)
+    for file in (os.path.join(*WALK_FILE), STAMPS_FILE):
+        for damaged in (b"", b"\x85damaged", (sandbox.root / file).read_bytes()[:-9]):
+            walks.clear()
+            sandbox.write(file, damaged)
+            assert "d/e/b.go" in indexed(sandbox) and len(walks) == 1
+
+
+def test_a_command_sees_what_was_edited_before_its_input_came(make_sandbox):
+    sandbox = make_sandbox({"a.py": "def early(): ...\n"})
+    sandbox.call("scan_project")
+    sandbox.write("a.py", "def later(): ...\n")
+    assert "def later" in sandbox.run("read", "later").stdout
+    sandbox.call("scan_project")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(sandbox.command("context", "-"), **pipes) as command:
+        command.stdin.write(" " * PIPE_BYTES)  # returns once the command is reading
+        sandbox.write("a.py", "def latest(): ...\n")
+        assert "def latest" in command.communicate("latest")[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does a command fork")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_sweep_at_a_commands_start_undoes_no_later_scan(make_sandbox, indexed, walks):
+    sandbox = make_sandbox(FILES)
+    indexed(sandbox)
+    HEAD_START.begin(str(sandbox.root / "d"))
+    assert sweep_at_start(sandbox.project.indexer.new_walker()) == swept(sandbox)
+    HEAD_START.begin(str(sandbox.root))
+    earlier = HEAD_START.take()
+    sandbox.write("new.py", "1")
+    with sandbox.project.serving("test"):  # a watcher leaves the saved walk as it is
+        indexed(sandbox)
+    with patch.object(HEAD_START, "take", lambda: earlier):
+        assert "new.py" in indexed(sandbox)
 
 
 def test_a_folder_that_could_not_be_listed_is_tried_again(make_sandbox, walks, monkeypatch):
     sandbox, scandir = make_sandbox(FILES), os.scandir
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "scandir", lambda path: scandir("gone" if path[-2:] == "/d" else path))
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "scandir", lambda path: scandir("gone" if path[-2:] == "/d" else path))
         assert "d/a.py" not in swept(sandbox)
     assert "d/a.py" in swept(sandbox)
 

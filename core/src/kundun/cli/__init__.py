@@ -1,6 +1,5 @@
 """The `kundun` program."""
 
-import atexit
 import gc
 import os
 import sys
@@ -15,20 +14,30 @@ def main() -> None:
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     # Start-up makes many objects and no garbage, so collecting during it is wasted time.
     gc.set_threshold(100_000)
-    from kundun.cli.forwarding.client import forward
+    from kundun.cli.forwarding.client import forward, likely_root
 
     if (code := forward(sys.argv[1:])) is not None:
         sys.exit(code)
+    from kundun.system.stamps import HEAD_START
 
-    @atexit.register  # before any library's handler, so that it runs after them all
-    def skip_teardown() -> None:
-        """Leave the freeing of every module and object to the system, which is far quicker."""
-        if code is not None:
-            for stream in filter(None, (sys.stdout, sys.stderr)):
-                stream.flush()
-            os._exit(code)
+    HEAD_START.begin(likely_root(sys.argv[1:]))
+    try:
+        from kundun.cli.program import run
 
-    from kundun.cli.program import run
+        code = run(sys.argv[1:])
+    finally:
+        HEAD_START.cancel()
+    _exit_without_teardown(code)
 
-    code = run(sys.argv[1:])
-    sys.exit(code)
+
+def _exit_without_teardown(code: int) -> None:
+    """Leave the freeing of every module and object to the system, which is far quicker."""
+    import atexit
+    import threading
+
+    if sum(not thread.daemon for thread in threading.enumerate()) > 1:
+        sys.exit(code)  # which waits for a plugin's thread
+    atexit._run_exitfuncs()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    os._exit(code)

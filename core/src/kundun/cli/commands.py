@@ -11,6 +11,7 @@ from kundun.cli.options import arguments_from, click_parameter, global_options
 from kundun.declarations.operations import Operation
 from kundun.runtime.dispatch import render
 from kundun.runtime.host import Command, Host
+from kundun.system.stamps import HEAD_START
 from kundun.values.conversion import structure_arguments
 from kundun.values.errors import did_you_mean
 from kundun.values.parameters import parameters_of
@@ -82,6 +83,8 @@ def _command(host: Host, declared: Declared) -> click.Command:
 
     def run(**given: Any) -> int:
         host.admit(declared)
+        if not _is_instant_question(declared, given):
+            HEAD_START.cancel()
         return _execute(host, declared, arguments_from(parameters, given, host.console))
 
     described = [p for p in parameters if p.options.positional and p.options.help]
@@ -97,6 +100,12 @@ def _command(host: Host, declared: Declared) -> click.Command:
         context_settings=SETTINGS
         | {"ignore_unknown_options": lenient, "allow_extra_args": lenient},
     )
+
+
+def _is_instant_question(declared: Declared, given: dict[str, Any]) -> bool:
+    """Return whether the files as the command found them will do: it waits for and writes none."""
+    only_reads = isinstance(declared, Command) or declared.effect == "read"
+    return declared.forwardable and only_reads and "-" not in given.values()
 
 
 def _execute(host: Host, declared: Declared, arguments: dict[str, object]) -> int:

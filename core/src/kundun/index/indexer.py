@@ -12,7 +12,7 @@ from kundun.index.languages import Languages
 from kundun.index.reading.cache import FileCache
 from kundun.index.reading.view import Index
 from kundun.index.schema import read_meta
-from kundun.index.selecting.sweep import SAVED_WALK, sweep
+from kundun.index.selecting.sweep import sweep
 from kundun.index.selecting.walk import Walker
 from kundun.index.sensitive import is_database_dump
 from kundun.index.watching.choice import Watching
@@ -240,8 +240,7 @@ class Indexer:
     def files_behind(self) -> int:
         """Return how many files a scan would add, remove or find edited."""
         with self.view() as index:
-            found = sweep(self.new_walker(), self._stores.data_path(*SAVED_WALK))
-            suspects, gone = compare(index.db, found, [""])
+            suspects, gone = compare(index.db, sweep(self.new_walker()), [""])
             # These were indexed in the instant they were written, so their stamps tell nothing.
             racy = index.db.execute(
                 """

@@ -34,7 +34,7 @@ def forward(arguments: list[str]) -> int | None:
     ):
         return None
     try:
-        channel = _first_to_answer(_likely_root(arguments))
+        channel = _first_to_answer(likely_root(arguments))
         return None if channel is None else _Exchange(channel, arguments).run()
     except KeyboardInterrupt:
         Console().echo("", err=True)  # as click does
@@ -44,8 +44,8 @@ def forward(arguments: list[str]) -> int | None:
         return exits.PIPE_CLOSED
 
 
-def _likely_root(arguments: list[str]) -> str:
-    """Return where to look for a server, which then finds the root by the full rules."""
+def likely_root(arguments: list[str]) -> str:
+    """Return a folder in the project, as far as that can be told before anything is loaded."""
     named = os.environ.get(ROOT_VARIABLE)
     for before, argument in zip(["", *arguments], arguments, strict=False):
         if before == ROOT_OPTION or argument.startswith(f"{ROOT_OPTION}="):

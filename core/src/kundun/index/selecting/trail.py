@@ -9,7 +9,8 @@ from pathlib import Path
 import msgspec
 
 from kundun.index.selecting.tracked import TrackedFiles
-from kundun.system.files import is_racy, stamp
+from kundun.system.files import is_racy
+from kundun.system.stamps import stamp_of
 
 UNTRUSTED = 0  # in place of a stamp that may stay the same after a change
 MISSING = 1
@@ -20,47 +21,47 @@ class Trail(msgspec.Struct):
     """While it `holds`, another walk would find the same paths.
 
     device:     the root's. Another file system, mounted below it, is not known to keep times.
-    folders:    the stamp of each listed folder, and a checksum of its entries.
+    stamps:     of each file that was found, and each folder that was listed.
+    checksums:  of each listed folder's entries.
     rule_files: the stamp of each file that rules were sought in.
     tracked:    by repository, the ignored paths that git was asked about, with its answers.
     has_gaps:   whether something could not be read, and may be readable the next time.
     """
 
     device: int
-    folders: dict[str, tuple[int, int]] = {}
+    stamps: dict[str, int] = {}
+    checksums: dict[str, int] = {}
     rule_files: dict[str, int] = {}
     tracked: dict[str, dict[str, bool]] = {}
     has_gaps: bool = False
 
-    def folder_stamp(self, path: str) -> int:
-        """Return the stamp to give to `add_folder`. Take it before the listing."""
-        status = os.lstat(path)
+    def add_folder(
+        self, folder: str, status: os.stat_result, entries: Iterable[os.DirEntry[str]]
+    ) -> None:
+        """Take the status before the listing."""
         keeps_times = status.st_dev == self.device and status.st_ctime_ns % COARSE_TICK_NS
-        return _settled_stamp(status) if keeps_times else UNTRUSTED
-
-    def add_folder(self, folder: str, stamped: int, entries: Iterable[os.DirEntry[str]]) -> None:
-        self.folders[folder] = stamped, _checksum(entries)
+        self.stamps[folder] = _settled_stamp(status) if keeps_times else UNTRUSTED
+        self.checksums[folder] = _checksum(entries)
 
     def add_rule_file(self, file: Path) -> None:
         """Call it before the file is read."""
         self.rule_files[str(file)] = _file_stamp(file)
 
-    def holds(self, root: Path) -> bool:
-        """Raises OSError where a folder is gone."""
-        return self._same_rules() and self._same_entries(root) and self._same_tracked(root)
+    def holds(self, root: Path, changed: Iterable[str]) -> bool:
+        """`changed` are the paths with another stamp. Raises OSError where a folder is gone."""
+        return (
+            self._same_rules()
+            and all(self._same_entries(root, path) for path in changed if path in self.checksums)
+            and self._same_tracked(root)
+        )
 
     def _same_rules(self) -> bool:
         return all(UNTRUSTED != was == _file_stamp(file) for file, was in self.rule_files.items())
 
-    def _same_entries(self, root: Path) -> bool:
-        prefix = os.path.join(root, "")
-        for folder, (stamped, checksum) in self.folders.items():
-            # An editor that saves by renaming changes the stamp, and leaves the same entries.
-            if stamp(os.lstat(prefix + folder)) != stamped:
-                with os.scandir(prefix + folder) as entries:
-                    if _checksum(entries) != checksum:
-                        return False
-        return True
+    def _same_entries(self, root: Path, folder: str) -> bool:
+        """An editor that saves by renaming changes a folder's stamp, and leaves its entries."""
+        with os.scandir(root / folder) as entries:
+            return _checksum(entries) == self.checksums[folder]
 
     def _same_tracked(self, root: Path) -> bool:
         for prefix, answers in self.tracked.items():
@@ -85,4 +86,4 @@ def _file_stamp(file: str | Path) -> int:
 
 
 def _settled_stamp(status: os.stat_result) -> int:
-    return UNTRUSTED if is_racy(status, time.time_ns()) else stamp(status)
+    return UNTRUSTED if is_racy(status, time.time_ns()) else stamp_of(status)

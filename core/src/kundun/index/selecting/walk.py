@@ -22,6 +22,7 @@ from kundun.index.selecting.tracked import TrackedFiles
 from kundun.index.selecting.trail import Trail
 from kundun.index.sensitive import is_sensitive
 from kundun.system.files import change_times_in, stamp
+from kundun.system.stamps import stamp_of
 
 PLAIN_FOLDER = os.stat_result((stat.S_IFDIR, *[0] * 9))
 EMPTY_FILE = os.stat_result((stat.S_IFREG, *[0] * 9), {"st_mtime_ns": 0, "st_ctime_ns": 0})
@@ -94,15 +95,9 @@ class Walker:
             self._trail = None
         return found
 
-    def restamped(self, earlier: dict[str, Found]) -> dict[str, Found]:
-        """Return the files of an earlier walk as they are now. Raises OSError if one is gone."""
-        found = earlier.copy()
-        for path, (stamped, _, recipe, reason) in earlier.items():
-            if stamped != NO_STAMP:
-                status = os.lstat(self._prefix + path)
-                if stamp(status, self._salt_of(recipe, reason)) != stamped:
-                    found[path] = self._found(path, path.rpartition("/")[2], status)
-        return found
+    def file_at(self, path: str) -> Found:
+        """Return a file that an earlier walk found, as it is now. Raises OSError."""
+        return self._found(path, path.rpartition("/")[2], os.lstat(self._prefix + path))
 
     def widen(self, paths: Iterable[str]) -> list[str]:
         """Return the files and folders to walk again after these changed.
@@ -157,12 +152,12 @@ class Walker:
         return statuses
 
     def _list(self, folder: str) -> dict[str, os.DirEntry[str]]:
-        path, trail = self._prefix + folder, self._trail
-        stamped = trail.folder_stamp(path) if trail else NO_STAMP
+        path = self._prefix + folder
+        status = os.lstat(path) if self._trail else PLAIN_FOLDER
         with os.scandir(path) as listing:
             entries = {entry.name: entry for entry in listing}
-        if trail:
-            trail.add_folder(folder, stamped, entries.values())
+        if self._trail:
+            self._trail.add_folder(folder, status, entries.values())
         self._change_times = change_times_in(path)
         if self._has_aliases:
             self._spellings.remember(folder, entries)
@@ -262,6 +257,8 @@ class Walker:
             folders.append((path, scope))
         else:
             found[path] = self._found(path, name, status)
+            if self._trail:
+                self._trail.stamps[path] = stamp_of(status)
         return None
 
     def _is_tracked(self, path: str, tracked: TrackedFiles) -> bool:
@@ -279,11 +276,8 @@ class Walker:
         elif status.st_size > self._max_bytes:
             reason = "too_large"
         recipe = self._recipe(name)
-        salt = self._salt_of(recipe + self._change_times.get(name, 0), reason)
-        return Found(stamp(status, salt), status.st_size, recipe, reason)
-
-    def _salt_of(self, recipe: int, reason: str | None) -> int:
-        return recipe * 4 + self._records_binaries * 2 + (reason is not None)
+        salt = (recipe + self._change_times.get(name, 0)) * 4 + self._records_binaries * 2
+        return Found(stamp(status, salt + bool(reason)), status.st_size, recipe, reason)
 
 
 def _ancestors(path: str) -> Iterable[str]:

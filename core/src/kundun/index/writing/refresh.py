@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kundun.config.settings import CoreSettings
 from kundun.index.languages import Languages
 from kundun.index.schema import PARSER_MISSING, read_meta, write_meta
-from kundun.index.selecting.sweep import SAVED_WALK, sweep
+from kundun.index.selecting.sweep import forget_walk, sweep, sweep_at_start
 from kundun.index.selecting.walk import Walker
 from kundun.index.watching.choice import Watching
 from kundun.index.writing.difference import Changes, Difference, compare
@@ -109,13 +109,17 @@ class Refresh:
     def _find_difference(self, starts: list[str], *, afresh: bool) -> Difference:
         if starts != [""]:
             return compare(self._db, self._setup.walker.walk(starts), starts)
+        # That sweep was made outside the lock, so it may only show that there is nothing to do.
+        found = None if afresh else sweep_at_start(self._setup.walker)
+        if found and not any(difference := compare(self._db, found, starts)):
+            return difference
         watcher = self._watching.watcher if self._watching else None
         if watcher:
             watcher.start_sweep()
             found = self._setup.walker.walk_all()
             watcher.finish_sweep()
         else:
-            found = sweep(self._setup.walker, self._stores.data_path(*SAVED_WALK), afresh=afresh)
+            found = sweep(self._setup.walker, afresh=afresh)
         difference = compare(self._db, found, starts)
         return difference._replace(suspects=found) if self._force else difference
 
@@ -147,7 +151,7 @@ class Refresh:
         left_out = [path for path in removed if os.path.lexists(self._stores.root / path)]
         if left_out:
             self._stores.events.announce("index.left_out", paths=left_out)
-            self._stores.data_path(*SAVED_WALK).unlink(missing_ok=True)
+            forget_walk(self._stores.root)
             scrub(self._db)
             self._stores.index_writer.shrink_log()
 
