@@ -2,10 +2,13 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from queue import Empty, SimpleQueue
+from typing import TypeVar
+
+from msgspec import DecodeError, msgpack
 
 from kundun.index.languages import Languages
 from kundun.index.sensitive import is_sensitive
@@ -25,6 +28,8 @@ BATCH_FILES = 100  # their paths must fit on a Windows command line
 COMPARE_SECONDS = 10.0
 REMEMBERED_FILES = 32
 
+T = TypeVar("T")
+
 
 class Batch:
     """Changed files that git is asked about together. `prefix` leads to their repository."""
@@ -35,6 +40,7 @@ class Batch:
         self._diff = diff
         self._entries = entries
         self._prefix = prefix
+        self.old_ids = {prefix + entry.path: entry.old_blob for entry in entries}
 
     @cached_property
     def old_blobs(self) -> dict[str, bytes]:
@@ -48,7 +54,7 @@ class Batch:
         return self._blobs(self._diff.tip, paths)
 
     @cached_property
-    def added_lines(self) -> dict[str, list[range]]:
+    def added_lines(self) -> dict[str, list[range]] | None:
         """The line numbers by path. Binary and large files are left out: their patch is huge."""
         has_text = self._project.index.file if self.is_of_disk else self.new_blobs.get
         paths = {
@@ -60,7 +66,8 @@ class Batch:
         added = self._diff.added_lines(list(paths)) if paths else {}
         if added is None:
             self._project.note(f"git gave no diff of {len(paths)} files: they were not checked.")
-        return {self._prefix + path: numbers for path, numbers in (added or {}).items()}
+            return None
+        return {self._prefix + path: numbers for path, numbers in added.items()}
 
     def _blobs(self, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
         wanted = [path for path in paths if not is_sensitive(self._prefix + path)]
@@ -76,6 +83,7 @@ class FileChange:
 
     _batch: Batch | None = None
     _symbols: list[SymbolChange] | None = None
+    _parsed: Facts | None = None
     _has_failed = False
 
     def __init__(
@@ -95,11 +103,38 @@ class FileChange:
         self.old_path = old_path
         self.path = path
 
+    def _kept(self, name: str, kind: type[T], work: Callable[[], T | None]) -> T | None:
+        """Return what follows from the two versions alone, and keep it if git gave both."""
+        return work() if self._earlier_text is None else self._on_disk(name, kind, work)
+
+    def _on_disk(self, name: str, kind: type[T], work: Callable[[], T | None]) -> T | None:
+        """Return what `work` gives or once gave. All but None is kept until the file changes."""
+        project, batch = self._project, self._batch
+        is_compared = batch and batch.is_of_disk and self.status == "modified"
+        old_id = batch.old_ids.get(self.path) if batch and is_compared else None
+        if not (file := project.index.file(self.path) if old_id else None):
+            return work()
+        cache = project.index.disk_cache("changes", str(project.languages.signature))
+        key = f"{name} {old_id} {self.old_path}"
+        with suppress(DecodeError):
+            return msgpack.decode(cache.get(key, file) or b"", type=kind)
+        if (found := work()) is not None:
+            cache.put(key, msgpack.encode(found), file)
+        return found
+
+    @cached_property
+    def _earlier_text(self) -> str | None:
+        """None if git has none, or it is too large or is no text."""
+
+        def read() -> str | None:
+            raw = self._batch.old_blobs.get(self.old_path) if self._batch else None
+            return None if raw is None else self._masked(self.old_path, raw)
+
+        return "" if self.status == "added" else self._on_disk("text", str, read)
+
     @cached_property
     def old_text(self) -> str:
-        assert self._batch
-        raw = b"" if self.status == "added" else self._batch.old_blobs.get(self.old_path, b"")
-        return self._masked(self.old_path, raw)
+        return self._earlier_text or ""
 
     @cached_property
     def text(self) -> str:
@@ -111,10 +146,11 @@ class FileChange:
         file = self._project.index.file(self.path)
         return self._project.index.text(file) if file else ""
 
-    @property
+    @cached_property
     def old_facts(self) -> Facts:
         """What the earlier text defines and uses. Ask only if it `is_parsed`, and alter nothing."""
-        return _facts(self._project.languages, self.old_path, self.old_text)
+        old = self._project.languages, self.old_path, self.old_text
+        return self._kept("facts", Facts, lambda: self._parsed or _facts(*old)) or Facts()
 
     @property
     def old_role(self) -> Role:
@@ -134,12 +170,17 @@ class FileChange:
     @cached_property
     def added_lines(self) -> list[tuple[int, str]]:
         """The new and rewritten lines, with their numbers."""
-        assert self._batch
         lines = self.text.removesuffix("\n").split("\n") if self.text else []
         if self.status == "added" or not lines:
             return list(enumerate(lines, 1))
-        hunks = self._batch.added_lines.get(self.path, ())
-        return [(n, lines[n - 1]) for hunk in hunks for n in hunk if n <= len(lines)]
+        numbers = self._kept("lines", list[int], self._added_numbers) or ()
+        return [(n, lines[n - 1]) for n in numbers if n <= len(lines)]
+
+    def _added_numbers(self) -> list[int] | None:
+        assert self._batch
+        if (hunks := self._batch.added_lines) is None:
+            return None
+        return [number for hunk in hunks.get(self.path, ()) for number in hunk]
 
     @cached_property
     def unmasked_added_lines(self) -> list[tuple[int, str]]:
@@ -187,7 +228,7 @@ class FileChange:
             return "no language pack reads it" if language or has_suffix else None
         if not self.is_parsed:
             return "it could not be parsed"
-        if batch and self.status != "added" and self.old_path not in batch.old_blobs:
+        if batch and self._earlier_text is None:
             return "its earlier version is too large, or is no text"
         return None
 
@@ -207,9 +248,11 @@ class FileChange:
 
     def symbols_within(self, seconds: float) -> list[SymbolChange] | None:
         """Return `symbols`, or None if comparing the two versions takes longer than this."""
+
         if self._symbols is None:
             try:
-                self._symbols = self._compare(seconds)
+                compare = partial(self._compare, seconds)
+                self._symbols = self._kept("symbols", list[SymbolChange], compare)
             except (Empty, TimeoutError):
                 return None
             except KundunError as error:
@@ -229,7 +272,8 @@ class FileChange:
 
         def compare() -> None:
             try:
-                before = _facts(languages, *old).symbols
+                self._parsed = _facts(languages, *old)
+                before = self._parsed.symbols
                 after = _facts(languages, *new).symbols if indexed is None else indexed
                 versions = Version(languages, *old, before), Version(languages, *new, after)
                 outcomes.put(changed_definitions(*versions, deadline))
@@ -278,7 +322,7 @@ def changes_of(project: Project, diff: Diff, prefix: str) -> list[FileChange] | 
     changes = []
     for start in range(0, len(entries), BATCH_FILES):
         batch = Batch(project, diff, entries[start : start + BATCH_FILES], prefix)
-        for code, old_path, path in entries[start : start + BATCH_FILES]:
+        for code, old_path, path, _ in entries[start : start + BATCH_FILES]:
             status, paths = STATUSES.get(code, "modified"), (prefix + old_path, prefix + path)
             changes.append(FileChange(project, diff.base, diff.staged, status, *paths, batch))
     return changes

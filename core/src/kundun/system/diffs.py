@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     code: str
     old_path: str
     path: str
+    old_blob: str = ""
 
 
 class Diff(NamedTuple):
@@ -42,14 +43,16 @@ class Diff(NamedTuple):
 
     def entries(self) -> list[Entry] | None:
         """Return the changed files, untracked ones included, or None if git fails."""
-        listing = self.git.run(*self._arguments("--name-status", "-z"))
+        listing = self.git.run(*self._arguments("--raw", "--no-abbrev", "-z"))
         if listing is None:
             return None
         entries = []
         fields = iter(listing.split("\0")[:-1])
-        for code in fields:
+        for field in fields:
+            *_, old_blob, _, code = field.split()
             old_path = next(fields)
-            entries.append(Entry(code[0], old_path, next(fields) if code[0] in "RC" else old_path))
+            path = next(fields) if code[0] in "RC" else old_path
+            entries.append(Entry(code[0], old_path, path, old_blob))
         if self.is_of_disk:
             untracked = self.git.run("ls-files", "--others", "--exclude-standard", "-z") or ""
             entries += [Entry("A", path, path) for path in untracked.split("\0")[:-1]]
