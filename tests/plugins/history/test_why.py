@@ -1,5 +1,7 @@
 """A definition's story, and the files that change with it."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from kundun.api import Git
@@ -185,13 +187,26 @@ def test_a_story_is_read_once_for_each_head(project, monkeypatch):
     assert reverted(project) == {raised[:10]}
 
 
+def test_a_story_outlasts_the_commits_that_leave_its_file_alone(project, monkeypatch):
+    told(project, "fee")
+    project.write("other.py", "SIZE = 1\n")
+    project.commit("Add another file")
+    with monkeypatch.context() as patch:
+        patch.setattr(tracing.Tracer, "steps", None)
+        assert told(project, "fee") == [("Add fees",)]
+    first = project.git("rev-parse", "HEAD~1").stdout.strip()
+    project.git("commit", "--allow-empty", "-m", f"This reverts commit {first}.")
+    assert reverted(project) == {first[:10]}
+
+
 def test_a_search_goes_on_where_the_last_one_stopped(project, monkeypatch):
     for floor in range(31, 35):
         change(project, f"Make it {floor}", str(floor - 1), str(floor))
     judged, kind = [], tracing.Tracer._kind
     monkeypatch.setattr(tracing.Tracer, "_kind", lambda *given: judged.append(1) or kind(*given))
     with monkeypatch.context() as patch:
-        patch.setattr(tracing, "MOST_COMMITS", 3)
+        clock = SimpleNamespace(monotonic=lambda: len(judged) * tracing.SECONDS)
+        patch.setattr(tracing, "time", clock)
         assert len(told(project, "fee")) == 2
     assert len(told(project, "fee")) == len(judged) == 5
 

@@ -51,11 +51,18 @@ class Tracer:
         self._kinds: dict[Place, dict[str, Kind | None]] = {}  # by `_change_id`
         self._deadline = time.monotonic() + SECONDS
         self._sources: list[str] = []  # the code's latest texts, which save most parses
+        self._is_late = False
         self.stopped_at: str | None = None
 
     @property
-    def has_read_all(self) -> bool:
-        return not (self.stopped_at or self._blobs.has_gaps)
+    def is_final(self) -> bool:
+        """Whether another search would find the same: this one lacked neither time nor blobs."""
+        return not (self._is_late or self._blobs.has_gaps)
+
+    @property
+    def places(self) -> list[Place]:
+        """Where the code has been."""
+        return list(self._kinds)
 
     def steps(self, place: Place | None, limit: int) -> list[Step]:
         """Return the newest first. What each commit did is kept, so a later search gets further."""
@@ -92,10 +99,12 @@ class Tracer:
             old = Version(project, change.old_path, change.old_text)
             return old, Version(project, change.path, change.text)
 
-        old, new = pair(own)
-        if own.status != "added" and (not place.name or old.named(place.name)):
+        had_it = not place.name or any(
+            s.qualified_name == place.name for s in own.old_facts.symbols
+        )
+        if own.status != "added" and had_it:
             return place._replace(path=own.old_path)
-        return _origin(place, (old, new), map(pair, changes[:MOST_READ_FILES]))
+        return _origin(place, pair(own), map(pair, changes[:MOST_READ_FILES]))
 
     def _steps_at(
         self, place: Place, tips: Sequence[str]
@@ -111,7 +120,8 @@ class Tracer:
                 batch = commits[position : position + BATCH_COMMITS]
                 self._load(c.revisions[0] for c in batch if _change_id(c) not in kinds)
             revision, change = commit.revisions[0], _change_id(commit)
-            is_over = time.monotonic() > self._deadline or position == MOST_COMMITS - 1
+            self._is_late = time.monotonic() > self._deadline
+            is_over = self._is_late or position == MOST_COMMITS - 1
             if is_over or not (change in kinds or self._blobs.can_read(revision)):
                 self.stopped_at = commit.date
                 break

@@ -86,6 +86,7 @@ class Blobs:
         self._git = git
         self._texts: dict[str, str | None] = {"": ""}
         self._versions: dict[tuple[str, str], Version] = {}
+        self._present: set[str] = set()
 
     def load(self, blobs: list[str]) -> None:
         git, largest = self._git, self._project.config.core.max_file_size_kb * 1024
@@ -94,8 +95,9 @@ class Blobs:
             return
         self._texts |= dict.fromkeys(wanted)
         sizes = git.run("cat-file", "--batch-check", input="\n".join(wanted).encode()) or ""
-        rows = (line.split() for line in sizes.split("\n"))
-        small = [row[0] for row in rows if row[1:2] == ["blob"] and int(row[2]) <= largest]
+        rows = [row for row in map(str.split, sizes.split("\n")) if row[1:2] == ["blob"]]
+        small = [row[0] for row in rows if int(row[2]) <= largest]
+        self._present.update(row[0] for row in rows)
         stream = BytesIO(
             git.run_bytes("cat-file", "--batch", input="\n".join(small).encode()) or b""
         )
@@ -106,7 +108,8 @@ class Blobs:
 
     @property
     def has_gaps(self) -> bool:
-        return None in self._texts.values()
+        """Whether a partial clone lacks a blob that was asked for."""
+        return any(text is None and blob not in self._present for blob, text in self._texts.items())
 
     def can_read(self, revision: Revision) -> bool:
         """False where a loaded blob is too large or binary, or a partial clone lacks it."""
