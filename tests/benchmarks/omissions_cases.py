@@ -74,6 +74,8 @@ def cases_of(clone, skip, count):
         git(folder, "init", "-q")
         objects = git(clone, "rev-parse", "--path-format=absolute", "--git-path", "objects")
         Path(folder, ".git/objects/info/alternates").write_text(objects)
+        Path(folder, ".git/info/exclude").write_text("kundun.config.json")
+        Path(folder, "kundun.config.json").write_text('{"disabledPlugins": ["diagnostics"]}')
         project = host.project(Path(folder))
         for commit in commits_of(clone, skip, count):
             try:

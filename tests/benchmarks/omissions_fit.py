@@ -9,11 +9,29 @@ from scipy.optimize import minimize
 from kundun_changes.omissions.ranking import LISTED
 from kundun_changes.omissions.weights import Model
 
-HISTORY = ("closeness", "loose_closeness", "co_change", "commits", "recency")
+HISTORY = (
+    "closeness",
+    "loose_closeness",
+    "co_change",
+    "commits",
+    "recency",
+    "mean_closeness",
+    "second_closeness",
+    "edits_recency",
+)
 # No clue may count against a file, so that every reason given is a reason for it.
-SIGNED = ("base", "edit_count", "removed_count", "commits", "is_source", "is_test", "is_doc")
-PENALTY = 4e-4
-HINTS_PER_WHOLE_COMMIT = 1.35
+SIGNED = (
+    "base",
+    "edit_count",
+    "removed_count",
+    "edits_recency",
+    "commits",
+    "is_source",
+    "is_test",
+    "is_doc",
+)
+PENALTY = 1e-3
+HINTS_PER_WHOLE_COMMIT = 1.4
 
 
 def values_of(case, names):

@@ -21,6 +21,7 @@ from kundun_changes.omissions.names import (
 PLAIN_WORD = 0.35  # beside a compound name, which is seldom shared by chance
 OTHER_ROLE = 0.3  # how much a test or a document makes a name more common
 MOST_SIBLING_FILES = 12
+UNSEEN_SIBLINGS = 2
 UNSEEN_COMMITS = 3
 SWEEP_FILES = 3  # a line that was changed in so many is probably meant to change everywhere
 
@@ -70,8 +71,24 @@ class Clues:
 
     def __iter__(self) -> Iterator[Clue]:
         by_text = (self._names(), self._repeats(), self._orphans(), self._lines(), self._siblings())
-        clues = chain(*by_text, self._file_names(), self._uses(), self._history())
+        clues = chain(*by_text, self._renames(), self._file_names(), self._uses(), self._history())
         return (clue for clue in clues if clue.file_ids)
+
+    def among(self, shortlist: Ids) -> Iterator[Clue]:
+        """Yield the clues that take reading the files: a phrase that the change rewrites."""
+        for phrase, edited in self._edited_at(attrgetter("rewritten_phrases")).items():
+            if ids := self._lookup.phrase_holders(phrase, shortlist):
+                yield Clue("rewritten_phrases", ids, len(ids) ** -0.75, edited[0], phrase)
+                if len(edited) > 1:
+                    strength = (len(edited) - 1) * len(ids) ** -0.4
+                    yield Clue("repeated_rewrite", ids, strength, edited[0], phrase)
+
+    def _edited_at(self, texts_of: Callable[[Edit], Iterable[str]]) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for edit in self._edits:
+            for text in texts_of(edit):
+                paths.setdefault(text, []).append(edit.path)
+        return paths
 
     def _others(self, ids: Set[int]) -> tuple[Ids, float]:
         """Return the untouched ones among some files, and how telling it is to be one of them."""
@@ -128,15 +145,20 @@ class Clues:
 
     def _lines(self) -> Iterator[Clue]:
         for signal in ("removed_lines", "removed_phrases"):
-            paths: dict[str, list[str]] = {}
-            for edit in self._edits:
-                for line in getattr(edit, signal):
-                    paths.setdefault(line, []).append(edit.path)
-            for line, edited in paths.items():
+            for line, edited in self._edited_at(attrgetter(signal)).items():
                 ids, rarity = self._others(self._lookup.line_holders(line))
                 yield Clue(signal, ids, rarity * len(edited), edited[0], line)
                 if signal == "removed_lines" and len(edited) >= SWEEP_FILES:
                     yield Clue("sweep", ids, 1, edited[0], line)
+
+    def _renames(self) -> Iterator[Clue]:
+        """Yield the names that gave way to one which is new to the project, or newly spelt."""
+        for edit in self._edits:
+            for old, new in edit.renames.items():
+                having = self._lookup.holders(new)
+                if key_of(old) == key_of(new) or (having is not None and having <= self._touched):
+                    ids, rarity = self._others(self._lookup.holders(old) or NONE)
+                    yield Clue("renamed", ids, rarity**0.6, edit.path, old)
 
     def _additions_of(self, edit: Edit) -> list[Addition]:
         """Return an edit's new names. A new file's siblings are those of its kind beside it."""
@@ -177,6 +199,15 @@ class Clues:
                     ids, strength = ids - having, rarity / len(added.siblings) ** 0.5
                     for signal in signals:
                         yield Clue(signal, ids, strength, edit.path, sibling, added.name)
+                if edit.change.status == "added":
+                    yield from self._registries(edit, added)
+
+    def _registries(self, edit: Edit, added: Addition) -> Iterator[Clue]:
+        """Yield the files that hold many of a new file's siblings, as a list of them all does."""
+        held = Counter(n for sibling in added.siblings.values() for n in self._holders(sibling)[0])
+        for count in set(held.values()) - {1}:
+            ids = {file_id for file_id, own in held.items() if own == count}
+            yield Clue("registry", ids, count / (len(added.siblings) + UNSEEN_SIBLINGS), edit.path)
 
     def _uses(self) -> Iterator[Clue]:
         for edit in self._edits:

@@ -15,7 +15,10 @@ from kundun_changes.omissions.names import (
     names_in,
     parts_of,
     stem_of,
+    topics_of,
+    words_in,
 )
+from kundun_changes.omissions.rewrites import Rewrite, rewrites_of
 
 MOST_LINES = 150  # of those added, and of those removed
 MOST_NEW_NAMES = 20
@@ -24,6 +27,7 @@ AROUND = 3
 SIBLING_LINES = 8
 SIBLING_DEFINITIONS = 6
 SHORTEST_LINE = 12
+SHORTEST_PHRASE = 8
 MOST_PHRASES = 20
 PHRASE = re.compile(r"\b(?=(\w{3,}[^\w\s][^\w\n]{0,2}\w{3,}))")
 
@@ -43,11 +47,11 @@ class Edit:
         self.change = change
         self.path = change.path
         self._symbols = symbols
-        self._old = [_trimmed(line) for line in change.old_text.split("\n")]
-        self._new = [_trimmed(line) for line in change.text.split("\n")]
+        self._old = _trimmed_lines(change.old_text)
+        self._new = _trimmed_lines(change.text)
         before, after = Counter(self._old), Counter(self._new)
         gained = after - before  # a line that only moved is not new
-        added = (number - 1 for number, line in change.added_lines if _trimmed(line) in gained)
+        added = (number - 1 for number, _ in change.added_lines if self._new[number - 1] in gained)
         self.added_at = [n for n in added if NAME.search(self._new[n])][:MOST_LINES]
         self._removed_at = [
             n for n, line in enumerate(self._old) if line not in after and NAME.search(line)
@@ -164,6 +168,32 @@ class Edit:
         return [phrase for phrase in phrases if phrase not in added][:MOST_PHRASES]
 
     @cached_property
+    def _rewrites(self) -> list[Rewrite]:
+        removed, added = (
+            [self._old[n] for n in self._removed_at],
+            [self._new[n] for n in self.added_at],
+        )
+        return list(dict.fromkeys(rewrites_of(removed, added)))
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """The names that a line lost, each with the one that took its place."""
+        return {rewrite.old: rewrite.new for rewrite in self._rewrites if rewrite.is_rename}
+
+    @cached_property
+    def rewritten_phrases(self) -> list[str]:
+        """The few tokens around each place at which a line was changed, as they were."""
+        added = "\n".join(self._new[n] for n in self.added_at)
+        phrases = dict.fromkeys(rewrite.phrase for rewrite in self._rewrites)
+        telling = (p for p in phrases if len(p) >= SHORTEST_PHRASE and NAME.search(p))
+        return [phrase for phrase in telling if phrase not in added][:MOST_PHRASES]
+
+    @cached_property
+    def topics(self) -> set[str]:
+        """The words that the added names and the file's own name are made of."""
+        return words_in(self.added.values()) | topics_of(self.path)
+
+    @cached_property
     def additions(self) -> list[Addition]:
         if self.change.status == "added":
             return []
@@ -206,8 +236,8 @@ class Edit:
         return found
 
 
-def _trimmed(line: str) -> str:
-    return line.strip()[:LINE_CHARACTERS]
+def _trimmed_lines(text: str) -> list[str]:
+    return [line.strip()[:LINE_CHARACTERS] for line in text.split("\n")]
 
 
 def _place_in(line: str, name: str) -> tuple[str, str]:

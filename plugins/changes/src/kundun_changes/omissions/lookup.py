@@ -94,11 +94,20 @@ class Lookup:
 
     def line_holders(self, line: str) -> Ids:
         if line not in self._line_holders:
-            known = [ids for ids in map(self.holders, names_in([line]).values()) if ids is not None]
-            ids = reduce(and_, known) if known else NONE
+            ids = self._holders_of_all(line) or NONE
             worth_reading = ids if len(ids) <= MOST_FILES_READ else NONE
             self._line_holders[line] = frozenset(n for n in worth_reading if line in self.text(n))
         return self._line_holders[line]
+
+    def phrase_holders(self, phrase: str, among: Ids) -> Ids:
+        ids = self._holders_of_all(phrase)
+        return frozenset(
+            n for n in (among if ids is None else among & ids) if phrase in self.text(n)
+        )
+
+    def _holders_of_all(self, text: str) -> Ids | None:
+        known = [ids for ids in map(self.holders, names_in([text]).values()) if ids is not None]
+        return reduce(and_, known) if known else None
 
     def text(self, file_id: int) -> str:
         if file_id not in self._texts:

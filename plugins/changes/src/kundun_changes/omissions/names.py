@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from kundun.api import words_of
 
 NAME = re.compile(r"[^\W\d]\w{2,63}(?:-[^\W\d]\w{0,30}){0,5}")
+CACHED_NAMES = 30_000
 FOLDER_STEMS = ("index", "__init__", "mod", "main", "page", "route")
 # In a small project, few files hold even these.
 KEYWORDS = frozenset(
@@ -18,6 +20,7 @@ KEYWORDS = frozenset(
 Names = dict[str, str]  # each name as it was first spelled, by its key
 
 
+@lru_cache(maxsize=CACHED_NAMES)
 def key_of(name: str) -> str:
     return name.replace("_", "").replace("-", "").lower()
 
@@ -32,6 +35,16 @@ def names_in(lines: Iterable[str]) -> Names:
 def parts_of(name: str) -> list[str]:
     words = words_of(name.replace("-", "_"))
     return words[1:] or words
+
+
+def words_in(names: Iterable[str]) -> set[str]:
+    """Return the words that some names are made of, in the singular."""
+    return {part.removesuffix("s") for name in names for part in parts_of(name) if len(part) > 2}
+
+
+def topics_of(path: str) -> set[str]:
+    """Return the words of a file's name and its folder's."""
+    return words_in((stem_of(path), folder_of(path).rpartition("/")[2]))
 
 
 def is_compound(name: str) -> bool:

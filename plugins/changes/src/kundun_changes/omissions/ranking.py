@@ -1,8 +1,9 @@
 """This plugin's second section of `kundun check`: the files that a change probably left out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from math import exp
+from typing import Any
 
 from kundun.api import Check, CheckResult, FileChange, Omission, Project
 from kundun_changes.omissions.edits import Edit
@@ -16,6 +17,13 @@ MOST_EDITS = 30
 # A file that nearly always changes with an edited one is named, whatever its role.
 NEARLY_ALWAYS = 0.85
 FEWEST_TOGETHER = 5
+
+
+class LastEdits:
+    """An agent checks again and again, and most of its files are as they were the last time."""
+
+    def __init__(self, project: Project) -> None:
+        self.edits: Mapping[Any, Edit] = {}
 
 
 def check(project: Project, request: Check) -> CheckResult:
@@ -35,11 +43,20 @@ def edits_of(project: Project, changes: Sequence[FileChange]) -> list[Edit]:
     written.sort(key=lambda change: roles[change] != "source")
     # Every translation has the same keys, so one says it all.
     translated = [change for change in changes if roles[change] == "translation"][:1]
-    edits = (
-        Edit(change, index.symbols(file) if (file := files[change]) else ())
-        for change in (*written, *translated)[:MOST_EDITS]
-    )
-    return [edit for edit in edits if not edit.is_empty]
+    last, edits = project.state(LastEdits), {}
+    for change in (*written, *translated)[:MOST_EDITS]:
+        key = (
+            change.status,
+            change.old_path,
+            change.path,
+            change.old_text,
+            change.text,
+            files[change],
+        )
+        symbols = index.symbols(file) if (file := files[change]) else ()
+        edits[key] = last.edits.get(key) or Edit(change, symbols)
+    last.edits = edits
+    return [edit for edit in edits.values() if not edit.is_empty]
 
 
 def omissions(lookup: Lookup, edits: Sequence[Edit], found: Sequence[Candidate]) -> list[Omission]:

@@ -36,6 +36,11 @@ WORDINGS = {
     "sibling_definitions": Wording(3, "has {subjects}, but not your new {lacking}"),
     "siblings": Wording(3, "has {subjects}, but not your new {lacking}"),
     "removed_lines": Wording(4, "still has {subject}, a line that you changed in {source}", "text"),
+    "repeated_rewrite": Wording(
+        3.5, "still has {subject}, which you changed in several files", "text"
+    ),
+    "renamed": Wording(2, "has {subjects}, which you replaced with a new name in {source}"),
+    "rewritten_phrases": Wording(1.2, "still has {subject}, which you changed in {source}", "text"),
     "changed_signatures": Wording(2.5, "has {subjects}, whose declaration you changed in {source}"),
     "repeated_drop": Wording(2.5, "still has {subjects}, which you took out of several files"),
     "orphan": Wording(2.5, "is the last source to have {subjects}, which you took out of {source}"),
