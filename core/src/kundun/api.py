@@ -25,6 +25,7 @@ from kundun.declarations.records import (
     Problem,
     Record,
     TaskSummary,
+    Unjudged,
     Violation,
 )
 from kundun.declarations.resolvers import Resolver
@@ -225,6 +226,7 @@ __all__ = [
     "TaskOverview",
     "TaskSummary",
     "ToolSet",
+    "Unjudged",
     "Violation",
     "__version__",
     "by_file",

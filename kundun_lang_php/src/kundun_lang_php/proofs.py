@@ -38,6 +38,9 @@ PROOFS = Proofs(
     takes_extra_arguments=True,
     makes_members=r"@(?:method|property|mixin)\b|\$this->[{$]|AllowDynamicProperties|\binsteadof\b"
     r"|\buse [\w\\, ]+\{",
+    sets_member=r"""->\{["']NAME["']\}""",
+    sets_any_member=r"(?<!\$this)->(?:\$\w+|\{[^}\n]+\})\s*(?:\?\?)?=(?![=>])|\bFETCH_(?:CLASS|INTO)\b"
+    r"|fetch_?[oO]bject\([^)]",
     guards=r"\binstanceof\b|\b(?:method_exists|property_exists|is_callable|is_a|isset|empty)\("
     r"|@var\b|\?\?|expectException|[mM]ock|createStub|->bindTo|Closure::bind|@phpstan-ignore",
     module_places=module_places,

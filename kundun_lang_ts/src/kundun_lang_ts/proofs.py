@@ -45,6 +45,12 @@ PROOFS = Proofs(
     r"|\bexport\s*=|\bdeclare (?:module|global)\b",
     patches=r"\bNAME\.prototype\b|(?:[mM]ixins?|Object\.\w+)\(\s*NAME\b"
     r"|declare module [\"'][^\n]*\bNAME[\"']",
+    sets_member=r"""\[["']NAME["']\]\s*=|(?:defineProperty|Reflect\.set)\([^,]+,\s*["']NAME["']""",
+    sets_any_member=r"\b(?:Object\.(?:assign|define\w+)|Reflect\.set|[_$]\.(?:extend|assign\w*|merge))"
+    r"\(\s*(?!this\b)\w"
+    # Only what may be a function: a copied member, or one that is written there.
+    r"|(?<!this)\[(\w+)\] = (?:[\w.]+\[\1\]|async\b|function\b|\(?[\w, .]*\)? =>"
+    r"|(?:fn|func|method|handler|value)\b)",
     guards=r"\b(?:instanceof|typeof)\b|\bas (?!const)|<any>|[\"'] in |@ts-|toThrow|\bthrows\b"
     r"|\b(?:is|has|assert)[A-Z]\w*\(\w|: any\b|\?\.\(|\bfunction ?\(",
     generated_modules=r"[._](?:pb|gen)\b|\b(?:paraglide|prisma/client|aws-exports|wailsjs|pkg)\b",

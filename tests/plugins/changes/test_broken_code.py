@@ -49,6 +49,49 @@ def test_what_still_names_the_removed_thing(check_after, edit, dangling, mention
     assert (places(reply["danglingReferences"]), places(reply["mentions"])) == (dangling, mentions)
 
 
+def test_what_a_change_is_too_large_to_search_for_is_named(make_sandbox, monkeypatch):
+    monkeypatch.setattr("kundun_changes.allowance.FILES_FOR_ANY_CHANGE", 1)
+    monkeypatch.setattr("kundun_changes.allowance.FILES_PER_CHANGED_FILE", 0)
+    files = {f"{name}.py": f"def {name}(): ...\n" for name in ("rare", "common")}
+    files["a.py"] = "from rare import rare\nrare()\n"
+    files |= {f"{name}.py": "from common import common\ncommon()\n" for name in "bc"}
+    sandbox = make_sandbox(files, git=True)
+    sandbox.commit("First")
+    for name in ("rare", "common"):
+        sandbox.write(f"{name}.py", f"def {name}(size): ...\n")
+    reply = sandbox.call("check_changes")
+    assert places(reply["brokenCalls"]) == {"a.py:2"}
+    reason = "the change is too large to look for all calls of what it alters"
+    assert reply["unjudged"] == [{"relativePath": "common.py", "reason": reason}]
+
+
+def test_a_second_check_sees_another_commit_under_the_same_file(make_sandbox):
+    sandbox = make_sandbox({"a.py": "def pay(): ...\n", "b.py": "import a\na.pay()\n"}, git=True)
+    sandbox.commit("First")
+    sandbox.write("a.py", "def settle(): ...\n")
+    for _ in range(2):
+        assert places(sandbox.call("check_changes")["danglingReferences"]) == {"b.py:2"}
+    sandbox.commit("Rename")
+    sandbox.write("a.py", "def settle(): ...\ndef refund(): ...\n")
+    assert not sandbox.call("check_changes")["danglingReferences"]
+    assert sandbox.call("check_changes", base="HEAD~1")["danglingReferences"]
+
+
+@pytest.mark.parametrize(
+    ("gone", "line", "is_mention"),
+    [
+        ("function showForm() {}", "$showForm();", False),
+        ("function showForm() {}", "run('showForm');", True),
+        ("class Pane { editArea = 1; }", "const editArea = 2; draw(editArea);", False),
+        ("class Pane { editArea = 1; }", "any['editArea'] = 2;", True),
+    ],
+)
+def test_another_name_that_is_spelt_alike_is_no_mention(check_after, gone, line, is_mention):
+    files = {"a.ts": f"export {gone}\n", "b.ts": f"export function go(any) {{ {line} }}\n"}
+    name = "showForm" if "showForm" in gone else "editArea"
+    assert bool(check_after(files, "a.ts", name, "other")["mentions"]) == is_mention
+
+
 PYTHON = (
     "class A:\n    def pay(self, a, b=1): ...\nA().pay(1)\nA().pay(1, b=f(2, 3))\nA().pay(*all)\n"
 )

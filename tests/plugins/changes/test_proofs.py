@@ -57,6 +57,7 @@ CARTS = {
         "class Cart { public void total(int tax) {} }\n",
         "class Run {\nvoid Go(Cart cart) {\n%s;\n} }\n",
     ),
+    "kt": ("class Cart {\n  fun total(tax: Int) {}\n}\n", "\nfun go(cart: Cart) {\n%s\n}\n"),
     "swift": (
         "struct Cart {\n  func total(_ tax: Int) {}\n}\n",
         "\nfunc run(cart: Cart) {\n%s\n}\n",
@@ -133,6 +134,112 @@ def test_python_that_may_work_is_let_pass(faults_after, cart, line):
 )
 def test_members_that_a_type_does_not_spell_out_are_let_pass(faults_after, ending, cart, line):
     assert faults_after({f"Cart.{ending}": cart}, {f"a.{ending}": CARTS[ending][1] % line}) == []
+
+
+JS_CART = "export class Cart { total(tax) {} }\n"
+JS_USER = "import { Cart } from './Cart';\nexport function run(row) {\n%s\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("ending", "helper", "line"),
+    [
+        (
+            "py",
+            "def fill(item, row):\n    for key in row:\n        setattr(item, key, row[key])\n",
+            "%s; cart.more()",
+        ),
+        ("py", "def fill(item, row):\n    item.__dict__.update(row)\n", "%s; cart.more"),
+        (
+            "php",
+            "<?php\nfunction fill($item, $row) { foreach ($row as $k => $v) $item->$k = $v; }\n",
+            "%s; echo $cart->more",
+        ),
+        (
+            "rb",
+            "def fill(item, key)\n  item.define_singleton_method(key) { 1 }\nend\n",
+            "%s; cart.more(1)",
+        ),
+        (
+            "js",
+            "export function fill(item, row) { for (const k in row) item[k] = row[k]; }\n",
+            "const cart = new Cart(); %s; cart.more()",
+        ),
+    ],
+)
+@pytest.mark.parametrize("is_called", [True, False])
+def test_a_generic_setter_may_give_a_member(faults_after, ending, helper, line, is_called):
+    cart, user = CARTS.get(ending, (JS_CART, JS_USER))
+    call = "fill($cart, [])" if ending == "php" else "fill(cart, row)"
+    files = {f"Cart.{ending}": cart, f"fill.{ending}": helper}
+    edits = {f"a.{ending}": user % (line % (call if is_called else "1"))}
+    assert len(faults_after(files, edits)) == (0 if is_called else 1)
+
+
+def test_a_member_that_is_set_by_its_name_is_let_pass(faults_after):
+    files = {"Cart.py": PY_CART, "setup.py": "def fill(item):\n    setattr(item, 'more', 1)\n"}
+    assert faults_after(files, {"a.py": PY_USER % "cart.more"}) == []
+
+
+def test_a_field_that_is_now_set_generically_is_not_proved_gone(faults_after):
+    head = "class Cart:\n    def __init__(self, **row):\n        "
+    files = {"Cart.py": head + "self.tax = row['tax']\n", "a.py": PY_USER % "cart.tax"}
+    edits = {"Cart.py": head + "for key in row: setattr(self, key, row[key])\n"}
+    assert faults_after(files, edits) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "call", "other", "is_proved"),
+    [
+        ("Plugin", "on_start", "", False),
+        ("BasePlugin", "on_start", "def load(plugin: BasePlugin): ...\n", False),
+        ("Plugin", "runs", "", True),
+        ("Plugin", "on_start", "Plugin().run()\n", True),
+        ("BasePlugin", "on_start", "class Own(BasePlugin):\n    size = 1\n", True),
+    ],
+)
+def test_a_hook_may_be_left_to_subclasses_elsewhere(faults_after, name, call, other, is_proved):
+    text = f"class {name}:\n    def run(self):\n        %s\n{other}"
+    faults = faults_after({"a.py": text % "pass"}, {"a.py": text % f"self.{call}()"})
+    assert places(faults) == ["a.py:3"] * is_proved
+
+
+KOTLIN = """package shop
+interface Store {
+  fun stow(key: Int, times: Int = 1)
+}
+class Disk : Store {
+  override fun stow(key: Int, times: Int) {}
+}
+data class Tin(val size: Int)
+fun Tin(a: Int, b: Int) = Tin(a + b)
+class Box(vararg val tins: Tin)
+fun Tin.open() {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("imported", "line", "is_proved"),
+    [
+        ("", "disk.stow(1); disk.stow(times = 2, key = 1)", False),
+        ("", "Tin(1, 2).copy(size = 2).let { it.open() }; box.tins.toList()", False),
+        ("", "if (disk is Lib) disk.flush()", False),
+        ("", "server { this.port = 1; get(1, 2); disk.flush() }", False),
+        ("import lib.flush", "disk.flush()", False),
+        ("import lib.*", "disk.flush()", False),
+        ("", "disk.flush()", True),
+        ("", "listOf(1).forEach { disk.flush() }", True),
+        ("", "disk.stow(1, count = 2)", True),
+        ("", "get(1, 2)", False),
+        ("", "fetch(1, 2)", True),
+        ("", "server { Disk(1, 2, 3); Box(Tin(1)).weight }", True),
+    ],
+)
+def test_kotlin_is_judged_where_nothing_unseen_may_answer(faults_after, imported, line, is_proved):
+    user = f"package shop\n{imported}\nclass Job(val disk: Disk, val box: Box) {{\n"
+    user += f"  fun get() {{}}\n  fun fetch() {{}}\n  fun go() {{\n    {line}\n  }}\n}}\n"
+    assert set(places(faults_after({"Shop.kt": KOTLIN}, {"Job.kt": user}))) == (
+        {"Job.kt:7"} if is_proved else set()
+    )
 
 
 def test_code_that_is_not_read_or_not_followed_may_provide_a_thing(faults_after):

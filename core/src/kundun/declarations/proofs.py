@@ -23,6 +23,8 @@ class Proofs:
                    of each value that a text uses as one, as expressions.
     has_anyway:    whether, in this file, a type of the project may have a member that it does not
                    define: from the root of all types, or by a library's extension.
+    has_unseen_receiver: whether, at a line and a name of a text, `this` and bare names may belong
+                   to an object that the pack does not follow, such as a lambda's receiver.
     plain_bases:   bases from outside the project that give no members but those.
     is_compiled:   a value has only the members of its declared type, and assigning makes none.
     has_plain_enums: an enum's value is a number or a string, with their members.
@@ -33,6 +35,8 @@ class Proofs:
     makes_members: what, in a type's source, may give it members that it does not spell out.
     makes_names:   the same for a module's source.
     patches:       what, in any file, may give members to the type or module called `NAME`.
+    sets_member:   what gives some object the member `NAME`, other than an assignment to it.
+    sets_any_member: what gives an object other than its own a member whose name is computed.
     guards:        what, in a function, tests a value's type or expects an error.
     module_places: where a module must be if it is surely the project's, as paths that may lack
                    their endings.
@@ -46,6 +50,7 @@ class Proofs:
     is_abstract: Callable[[Symbol], bool | None] = lambda symbol: True
     conversions: Callable[[str], Iterable[tuple[int, str, str]]] = lambda text: ()
     has_anyway: Callable[[Index, File, str], bool] = lambda index, file, name: True
+    has_unseen_receiver: Callable[[str, int, str], bool] = lambda text, line, name: False
     plain_bases: Sequence[str] = ()
     is_compiled: bool = False
     has_plain_enums: bool = False
@@ -56,6 +61,8 @@ class Proofs:
     makes_members: str = NEVER
     makes_names: str = NEVER
     patches: str = NEVER
+    sets_member: str = NEVER
+    sets_any_member: str = NEVER
     guards: str = NEVER
     module_places: Callable[[Index, File, str], Iterable[str]] = lambda index, file, module: ()
     generated_modules: str = NEVER

@@ -137,6 +137,13 @@ class Omission(Record, frozen=True, kw_only=True):
     reason: str
 
 
+class Unjudged(Record, frozen=True):
+    """A changed file of which a verdict cannot say that it breaks nothing."""
+
+    relative_path: str
+    reason: str
+
+
 class Drift(Record, frozen=True):
     """A document's line that names something which is gone. `now` is its new TARGET, if known."""
 

@@ -16,6 +16,7 @@ from kundun.declarations.records import (
     Omission,
     Problem,
     TaskSummary,
+    Unjudged,
     Violation,
 )
 from kundun.values.contributions import Result
@@ -90,6 +91,7 @@ class CheckResult(Result, frozen=True):
     problems: Sequence[Breakage] = ()
     drift: Sequence[Drift] = ()
     usually_changed_too: Sequence[Omission] = ()
+    unjudged: Sequence[Unjudged] = ()
 
 
 class HealthResult(Result, frozen=True):

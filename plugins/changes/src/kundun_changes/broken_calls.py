@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from kundun.api import BrokenCall, Invocation, Reference, Symbol
+from kundun_changes.allowance import Allowance, Search
 from kundun_changes.dangling import Removal
 from kundun_changes.doubts import is_guarded, may_be_replaced
-from kundun_changes.fitting import misfit
+from kundun_changes.fitting import is_widened, misfit
 from kundun_changes.new_code import NewCode
 from kundun_changes.precedents import Precedents
 from kundun_changes.rivals import has_unseen_rivals, rivals_of
@@ -18,11 +19,12 @@ from kundun_graph.resolution.values import Instance
 
 
 def outdated_calls(
-    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode]
+    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode], allowance: Allowance
 ) -> Iterator[BrokenCall]:
     added = {(code.unit, line) for code in changed for line in code.lines}
-    for before, overloads in _altered_functions(graph, removed):
-        callee = overloads[0]
+    altered = dict(_altered_functions(graph, removed))
+    for search in allowance.affordable(altered, "calls of what it alters"):
+        callee, (before, overloads) = search[1], altered[search]
         # Where arguments may be left out, a call may do so on purpose: that proves nothing.
         is_strict = _is_strict(callee) and not may_be_replaced(graph, callee)
         for unit, reference, call in _calls_of(graph, overloads):
@@ -110,7 +112,7 @@ def _broken(
 
 def _altered_functions(
     graph: Graph, removed: Sequence[Removal]
-) -> Iterator[tuple[list[Symbol], list[Definition]]]:
+) -> Iterator[tuple[Search, tuple[list[Symbol], list[Definition]]]]:
     """Yield the overloads of each name whose signatures changed, as they were and as they are."""
     for change, old, _ in removed:
         if (file := graph.index.file(change.path)) is None:
@@ -120,8 +122,12 @@ def _altered_functions(
             before = [found.symbol for found in old.by_name.get(name, ()) if found.is_callable]
             now = [found for found in unit.by_name.get(name, ()) if found.is_callable]
             signatures = _signatures(before), _signatures([found.symbol for found in now])
-            if all(signatures) and signatures[0] != signatures[1]:
-                yield before, now
+            if not all(signatures) or signatures[0] == signatures[1]:
+                continue
+            # New calls are judged by themselves, where the pack can.
+            is_harmless = all(any(is_widened(old, new.symbol) for new in now) for old in before)
+            if not (is_harmless and unit.rules.proofs.checks_calls):
+                yield (change, now[0]), (before, now)
 
 
 def _signatures(overloads: Sequence[Symbol]) -> set[object]:
@@ -171,7 +177,7 @@ def _invocations(graph: Graph, unit: Unit) -> Sequence[Invocation]:
         if template := graph.frameworks.template_of(file):
             yield from template[1].invocations(file.path, graph.frameworks.document(file).text)
 
-    return graph.files.read(file, Invocation, read)
+    return graph.frameworks.read(file, ("invocations",), read)
 
 
 def _means(graph: Graph, unit: Unit, reference: Reference, callee: Definition) -> bool:
@@ -196,7 +202,8 @@ def _bindings(graph: Graph, unit: Unit, reference: Reference, function: Symbol) 
     """Return each way in which a method may be called here: on an object, or through its type."""
     if not reference.receiver:  # a constructor, or a method that a variable holds
         return [True, False] if reference.name == function.name and function.extends else [True]
-    if "(this:" in "".join(function.signature.split()):
+    first = next(iter(function.parameters or ()), None)
+    if first and first.name == "this" and first.spelling and not function.extends:
         return [True]  # it only states a type, and is never passed
     values = receivers(graph, unit, unit.owner(reference), reference.receiver)
     if values and all(isinstance(value, Instance) and not value.is_class for value in values):

@@ -3,19 +3,30 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kundun.api import Breakage, BrokenCall, Check, CheckResult, DanglingReference, Mention, Project
+from kundun.api import (
+    Breakage,
+    BrokenCall,
+    Check,
+    CheckResult,
+    DanglingReference,
+    File,
+    Mention,
+    Project,
+)
+from kundun_changes.allowance import Allowance
 from kundun_changes.broken_calls import new_broken_calls, outdated_calls
 from kundun_changes.broken_imports import imports_left_behind, new_broken_imports
-from kundun_changes.dangling import MAX_REMOVED, Removal, dangling_in, removals
+from kundun_changes.dangling import Removal, dangling_in, removals
 from kundun_changes.new_code import NewCode, new_code
 from kundun_changes.precedents import Precedents
 from kundun_changes.unimplemented import unimplemented
 from kundun_changes.unknown_members import unknown_members
 from kundun_changes.unknown_names import unknown_names
 from kundun_graph.cache import graph_of
-from kundun_graph.mentions import lines_holding
+from kundun_graph.mentions import FIELD_KINDS, lines_holding
 from kundun_graph.rendering import capped
 from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.units import Definition
 
 LISTED = 100
 LISTED_MENTIONS = 30
@@ -33,12 +44,15 @@ def check(project: Project, request: Check) -> CheckResult:
         return CheckResult()
     with graph_of(project) as graph:
         removed = removals(project, graph, request.changes)
-        dangling = dangling_in(graph, removed)
+        allowance = Allowance(graph, len(request.changes))
+        dangling = dangling_in(graph, removed, allowance)
         known = {(reference.relative_path, reference.line) for reference in dangling}
         mentions = [m for m in _mentions(graph, removed) if (m.relative_path, m.line) not in known]
-        changed = list(new_code(project, graph, request.changes, removed))
+        changed = list(new_code(graph, request.changes, removed, allowance))
         precedents = Precedents(graph, changed)
-        broken = _broken_calls(graph, removed, changed, precedents)
+        outdated = outdated_calls(graph, removed, changed, allowance)
+        new = (call for code in changed for call in new_broken_calls(graph, code, precedents))
+        broken = _distinct([*outdated, *new])
         sites: list[DanglingReference | BrokenCall] = [*dangling, *broken]
         proved = {(site.relative_path, site.line) for site in sites if site.certainty == "exact"}
         problems = [
@@ -46,23 +60,19 @@ def check(project: Project, request: Check) -> CheckResult:
             for problem in dict.fromkeys(problems_of(graph, removed, changed, precedents))
             if (problem.relative_path, problem.line) not in proved
         ]
-    if (count := sum(len(removal.definitions) for removal in removed)) > MAX_REMOVED:
-        project.note(f"Of {count:,} removed definitions, {MAX_REMOVED:,} were looked for.")
     return CheckResult(
         dangling_references=capped(project, dangling, LISTED, "dangling references"),
         mentions=capped(project, mentions, LISTED_MENTIONS, "mentions of removed names"),
         broken_calls=capped(project, broken, LISTED, "broken calls"),
         problems=capped(project, problems, LISTED, "problems"),
+        unjudged=allowance.unjudged,
     )
 
 
-def _broken_calls(
-    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode], precedents: Precedents
-) -> list[BrokenCall]:
+def _distinct(calls: Sequence[BrokenCall]) -> list[BrokenCall]:
     """Return each broken call once, the surest first."""
-    new = (call for code in changed for call in new_broken_calls(graph, code, precedents))
     found: dict[tuple[str, int, str], BrokenCall] = {}
-    for call in sorted((*outdated_calls(graph, removed, changed), *new), key=lambda c: c.certainty):
+    for call in sorted(calls, key=lambda call: call.certainty):
         found.setdefault((call.relative_path, call.line, call.target), call)
     return list(found.values())
 
@@ -96,10 +106,22 @@ def _mentions(graph: Graph, removed: Sequence[Removal]) -> Iterator[Mention]:
         is_defined = any(entry.name == name for entry in graph.index.symbol_entries(name))
         if is_defined or not re.fullmatch(r"[\w$]+[?!]?", name):
             continue
-        # A name that is an everyday word counts only where it is written as code.
-        as_code = rf"(?:::|->|[@`#]){re.escape(name)}\b|\b{re.escape(name)}\("
         for file, line in lines_holding(graph, name):
             text = graph.index.lines(file)[line - 1].strip()
             is_current = file.role not in UNEDITED_ROLES and not CHANGELOG.search(file.path)
-            if is_current and (not PLAIN_WORD.fullmatch(name) or re.search(as_code, text)):
+            if is_current and _is_written_in(text, definition, file):
                 yield Mention(file.path, line, definition.target, text[:LINE_CHARACTERS])
+
+
+def _is_written_in(line: str, gone: Definition, file: File) -> bool:
+    """Return whether a line that holds a removed name may mean the removed thing by it."""
+    name, rules = re.escape(gone.symbol.name), gone.unit.rules
+    if file.language == gone.unit.file.language or file.language in rules.loose_arity:
+        # `$name` is another name, and where a member needs its object, a bare name is a local's.
+        needs_object = gone.symbol.kind in FIELD_KINDS and not rules.implicit_self
+        as_member = rf"""(?:[.>'"`{{]|::\$?){name}\b|\b{name}\??:|\b{name}=|[{{,] {name}(?:,| }})"""
+        if not re.search(as_member if needs_object else rf"(?<![\w$]){name}|::\${name}", line):
+            return False
+    # A name that is an everyday word counts only where it is written as code.
+    as_code = rf"(?:::|->|[@`#]){name}\b|\b{name}\("
+    return not PLAIN_WORD.fullmatch(gone.symbol.name) or bool(re.search(as_code, line))

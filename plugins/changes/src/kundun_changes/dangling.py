@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
+from hashlib import sha256
 from typing import NamedTuple
 
 from kundun.api import DanglingReference, FileChange, Import, Project, Reference
+from kundun_changes.allowance import Allowance
 from kundun_changes.fallbacks import certainty_of_loss
 from kundun_changes.removed_links import links_left, mocks_of
 from kundun_changes.removed_names import old_declarations, strings_naming, uses_of_removed
@@ -19,12 +22,11 @@ from kundun_graph.resolution.hierarchy import lineage
 from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.links import Certainty, Link, link_of
 from kundun_graph.resolution.members import members
+from kundun_graph.resolution.models import may_be_implied
 from kundun_graph.resolution.names import imported, visible_namespaces
 from kundun_graph.resolution.scopes import enclosing_type, lookup
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit, last_part
 from kundun_graph.resolution.values import Bases, Binding, Instance, Module, Value
-
-MAX_REMOVED = 1_000
 
 
 class Removal(NamedTuple):
@@ -42,13 +44,20 @@ class RemovalService(Removals):
     def still_used(
         self, graph: Graph, changes: Sequence[FileChange]
     ) -> Iterator[tuple[Site, Node]]:
-        return dangling_sites(graph, removals(self._project, graph, changes))
+        allowance = Allowance(graph, len(changes))
+        yield from dangling_sites(graph, removals(self._project, graph, changes), allowance)
+        if count := len(allowance.unjudged):
+            self._project.note(
+                f"The change is too large: {count:,} removed definitions were not looked for."
+            )
 
 
-def dangling_in(graph: Graph, removed: Sequence[Removal]) -> list[DanglingReference]:
+def dangling_in(
+    graph: Graph, removed: Sequence[Removal], allowance: Allowance
+) -> list[DanglingReference]:
     """Return each dangling reference once, the surest first."""
     found: dict[tuple[str, int, str], DanglingReference] = {}
-    for site, gone in sorted(dangling_sites(graph, removed), key=_order):
+    for site, gone in sorted(dangling_sites(graph, removed, allowance), key=_order):
         path, owner = site.unit.file.path, site.owner.name if site.owner else None
         reference = DanglingReference(
             path, site.line, owner, site.kind, site.certainty, gone.target
@@ -77,12 +86,15 @@ def removals(project: Project, graph: Graph, changes: Sequence[FileChange]) -> l
     return found
 
 
-def dangling_sites(graph: Graph, removed: Sequence[Removal]) -> Iterator[tuple[Site, Node]]:
+def dangling_sites(
+    graph: Graph, removed: Sequence[Removal], allowance: Allowance
+) -> Iterator[tuple[Site, Node]]:
     """Yield the references that resolve to nothing now, each with the removed thing it meant."""
     definitions = [(change, gone) for change, _, lost in removed for gone in lost]
-    for change, gone in definitions[:MAX_REMOVED]:
-        certainty = certainty_of_loss(graph, change, gone)
-        for site in (*_code_naming(graph, gone), *mocks_of(graph, gone)) if certainty else ():
+    for change, gone in allowance.affordable(definitions, "uses of what it removes"):
+        sites = [*_code_naming(graph, gone), *mocks_of(graph, gone)]
+        certainty = certainty_of_loss(graph, change, gone) if sites else None
+        for site in sites if certainty else ():
             yield site if certainty == "exact" else site._replace(certainty="likely"), gone
         yield from ((site, gone) for site in strings_naming(graph, gone))
     for change, old, _ in removed:
@@ -95,11 +107,21 @@ def dangling_sites(graph: Graph, removed: Sequence[Removal]) -> Iterator[tuple[S
 
 def _lost_declarations(graph: Graph, change: FileChange, old: Unit) -> list[Declared]:
     """Compare the file's two texts first: looking a name up takes reading the whole project."""
-    before = [one for one in old_declarations(graph, old, change.old_text) if _identity(one)]
-    if not before or (file := graph.index.file(change.old_path)) is None:
-        return before
-    kept = set(map(_identity, old_declarations(graph, graph.unit(file), graph.index.text(file))))
-    return [declared for declared in before if _identity(declared) not in kept]
+    file = graph.index.file(change.old_path)
+
+    @cache
+    def lost() -> list[Declared]:
+        before = [one for one in old_declarations(graph, old, change.old_text) if _identity(one)]
+        if not before or file is None:
+            return before
+        now = old_declarations(graph, graph.unit(file), graph.index.text(file))
+        kept = set(map(_identity, now))
+        return [declared for declared in before if _identity(declared) not in kept]
+
+    # Other files have the same effect on both texts, so it stays true that nothing was lost.
+    key = "loses declarations", sha256(change.old_text.encode(errors="replace")).hexdigest()
+    loses_none = file and graph.frameworks.read(file, key, lambda: [bool(lost())]) == (False,)
+    return [] if loses_none else lost()
 
 
 def _identity(declared: Declared) -> tuple[object, ...]:
@@ -111,11 +133,15 @@ def _identity(declared: Declared) -> tuple[object, ...]:
 
 def _code_naming(graph: Graph, gone: Definition) -> Iterator[Site]:
     name = gone.symbol.name
-    for unit in map(graph.unit, mentioning(graph, gone.unit.rules.family, name)):
+    is_implied = may_be_implied(gone)
+    files = mentioning(graph, gone.unit.rules.family, name, is_implied)
+    for unit in (
+        graph.unit(f) for f in files if not gone.is_local or f.path == gone.unit.file.path
+    ):
         for taken in unit.facts.imports:
             if taken.member == name and _import_dangles(graph, unit, taken, gone):
                 yield Site(unit, taken.line, "import", None, "exact")
-        for reference in unit.references_to(name):
+        for reference in unit.references_to(name) if is_implied else unit.written(name):
             is_named = reference.name == name or unit.rules.ignore_case
             if is_named and (certainty := _reference_dangles(graph, unit, reference, gone)):
                 yield Site(unit, reference.line, reference.kind, unit.owner(reference), certainty)

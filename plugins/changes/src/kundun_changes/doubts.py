@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from kundun.api import Symbol
+from kundun.api import File, Reference, Symbol
 from kundun_graph.resolution.expressions import MEMBER, steps_of
 from kundun_graph.resolution.graph import Graph, entries_named, mentioning
 from kundun_graph.resolution.hierarchy import lineage
@@ -74,10 +74,23 @@ def is_patched(graph: Graph, unit: Unit, name: str) -> bool:
     """Return whether some file may add to a type or a module from outside."""
     if "NAME" not in (pattern := unit.rules.proofs.patches):
         return False
-    patch = re.compile(pattern.replace("NAME", re.escape(name)))
+    return is_written_somewhere(graph, unit, pattern, name)
+
+
+def is_written_somewhere(graph: Graph, unit: Unit, pattern: str, name: str) -> bool:
+    """Return whether a file of a unit's language family matches a pattern about a `NAME`."""
+    pattern = pattern.replace("NAME", re.escape(name))
+
+    def matches(file: File) -> bool:
+        def search() -> Iterator[bool]:
+            text = graph.index.text(file)
+            yield name in text and bool(re.search(pattern, text))
+
+        return any(graph.files.read(file, pattern, search))
+
     files = graph.files.handwritten(graph.files.holding(name))
     kin = (file for file in files if graph.rules(file.language).family == unit.rules.family)
-    return any(patch.search(graph.index.text(file)) for file in kin)
+    return any(map(matches, kin))
 
 
 def has_unread_part(graph: Graph, unit: Unit) -> bool:
@@ -118,6 +131,16 @@ def is_guarded(graph: Graph, unit: Unit, line: int) -> bool:
         first, last = functions[0].symbol.first_line, functions[0].symbol.end_line
     around = "\n".join(_lines(graph, unit)[max(first - 1, 0) : last])
     return bool(re.search(unit.rules.proofs.guards, around))
+
+
+def has_unseen_receiver(graph: Graph, unit: Unit, reference: Reference) -> bool:
+    """Return whether the name that a reference starts from may be another object's member."""
+    heads = [steps_of(chain)[0].name for chain in reference.receiver.split("|") if chain]
+    # A local has become the name of its type, which no member hides.
+    if all(head[:1].isupper() for head in heads or [reference.name]):
+        return False
+    text = graph.index.text(unit.file)
+    return unit.rules.proofs.has_unseen_receiver(text, reference.line, reference.name)
 
 
 def _functions_around(unit: Unit, line: int) -> Iterator[Definition]:

@@ -3,7 +3,8 @@
 import re
 
 from kundun.api import FileChange, Reference
-from kundun_changes.doubts import is_defined_in_block, library_bases
+from kundun_changes.doubts import is_defined_in_block, library_bases, may_make_members
+from kundun_changes.outsiders import is_dynamic, may_be_filled
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.hierarchy import lineage, own_members
 from kundun_graph.resolution.incoming import generated_names
@@ -30,6 +31,8 @@ def certainty_of_loss(graph: Graph, change: FileChange, gone: Definition) -> Cer
     ancestors = only_definitions(lineage(graph, holder))
     if any(own_members(graph, base, name) for base in ancestors for name in rules.dynamic_members):
         return "likely"
+    if _may_be_set_instead(graph, change, gone, holder):
+        return "likely"
     if not library_bases(graph, holder):
         return "exact"
     if _is_override(change, gone):
@@ -42,6 +45,16 @@ def certainty_of_loss(graph: Graph, change: FileChange, gone: Definition) -> Cer
         or _is_renamed(change, gone)
     )
     return "exact" if is_projects else "likely"
+
+
+def _may_be_set_instead(
+    graph: Graph, change: FileChange, gone: Definition, holder: Definition
+) -> bool:
+    """Return whether a field that is no longer spelt out may be set under a computed name."""
+    if gone.is_callable or not is_dynamic(holder.unit) or _is_renamed(change, gone):
+        return False
+    is_made = gone.symbol.is_assigned and may_make_members(graph, holder)
+    return is_made or may_be_filled(graph, holder, gone.symbol.name, holder.unit, is_called=False)
 
 
 def _is_override(change: FileChange, gone: Definition) -> bool:

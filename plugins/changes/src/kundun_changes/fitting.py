@@ -19,6 +19,20 @@ def misfit(function: Symbol, call: Invocation, rules: Resolver, *, is_bound: boo
     return reason or _wrong_results(function, call)
 
 
+def is_widened(before: Symbol, now: Symbol) -> bool:
+    """Return whether every call that fitted a function still does. Types are not compared."""
+    old, new = before.parameters or (), now.parameters or ()
+    are_kept = len(old) <= len(new) and all(
+        (was.name, was.passing, was.is_rest)
+        == (parameter.name, parameter.passing, parameter.is_rest)
+        and (parameter.is_optional or not was.is_optional)
+        for was, parameter in zip(old, new, strict=False)
+    )
+    are_optional = all(parameter.is_optional for parameter in new[len(old) :])
+    takes_function = any("->" in parameter.spelling for parameter in old)  # it must stay last
+    return are_kept and are_optional and before.results == now.results and not takes_function
+
+
 def _wrong_arguments(
     parameters: Sequence[FormalParameter], call: Invocation, rules: Resolver
 ) -> str | None:

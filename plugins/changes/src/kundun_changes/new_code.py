@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kundun.api import FileChange, Project, Reference
+from kundun.api import FileChange, Reference
+from kundun_changes.allowance import Allowance
 from kundun_changes.dangling import Removal
 from kundun_graph.resolution.files import SKIPPED_ROLES
 from kundun_graph.resolution.graph import Graph
@@ -27,7 +28,7 @@ class NewCode(NamedTuple):
 
 
 def new_code(
-    project: Project, graph: Graph, changes: Sequence[FileChange], removed: Sequence[Removal]
+    graph: Graph, changes: Sequence[FileChange], removed: Sequence[Removal], allowance: Allowance
 ) -> Iterator[NewCode]:
     earlier, room = {removal.change: removal.old for removal in removed}, MAX_LINES
     for change in changes:
@@ -37,13 +38,13 @@ def new_code(
         if change.status == "removed" or not change.is_parsed:
             continue
         if graph.index.text(file) != change.text:
-            project.note(
-                f"{file.path} has changed since it was staged: its new lines prove nothing."
-            )
+            allowance.leave(change, "it has changed since it was staged")
             continue
         if room < 0:
-            project.note(f"Only the first {MAX_LINES:,} new lines were searched for faults.")
-            return
+            allowance.leave(
+                change, f"only the first {MAX_LINES:,} new lines are searched for faults"
+            )
+            continue
         unit, old = graph.unit(file), earlier.get(change)
         lines = {number for number, _ in change.added_lines}
         room -= len(lines) if unit.facts.references else 0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kundun.api import Reference
 from kundun_changes.doubts import (
+    has_unseen_receiver,
     is_assigned_somewhere,
     is_guessed,
     library_bases,
@@ -39,8 +40,16 @@ def rivals_of(graph: Graph, unit: Unit, reference: Reference) -> list[Definition
     if unit.rules.overloads and found:
         rows = entries_named(graph, unit.rules.family, found[0].symbol.name)
         places = {function.symbol.parent for function in found}
+        places.update(base.name for function in found for base in _overridden_in(graph, function))
         found += (d for d in graph.load(r for r in rows if r.parent in places) if d.is_callable)
     return list(dict.fromkeys(found))
+
+
+def _overridden_in(graph: Graph, method: Definition) -> Sequence[Definition]:
+    """Return the bases of an override's type. In Kotlin, only they have its default arguments."""
+    is_override = "override" in method.symbol.signature.split()
+    holder = holder_of(graph, method) if is_override else None
+    return only_definitions(lineage(graph, holder)) if holder else ()
 
 
 def _constructors(graph: Graph, made: Definition) -> list[Definition]:
@@ -57,6 +66,8 @@ def has_unseen_rivals(
     if any(may_be_replaced(graph, rival) or rival.symbol.kind == "macro" for rival in rivals):
         return True
     if set(link.likely).difference(rivals) or is_guessed(graph, unit, reference.receiver):
+        return True
+    if has_unseen_receiver(graph, unit, reference):
         return True
     values, answers = looked_up(graph, unit, unit.owner(reference), reference.receiver, name)
     if not all(answers) or any(len(only_definitions(found)) < len(found) for found in answers):
@@ -96,6 +107,9 @@ def _is_made_otherwise(graph: Graph, made: Definition, rivals: Sequence[Definiti
     is_decorated = made.symbol.first_line < made.symbol.start_line
     if made not in holders and (is_decorated or made.unit.rules.overloads):
         return True
+    namesakes = entries_named(graph, made.unit.rules.family, made.symbol.name)
+    if made.unit.rules.overloads and any(entry.kind == "function" for entry in namesakes):
+        return True  # a factory that is named like its type
     has_implicit = made.unit.rules.overloads and made.symbol.kind in ("struct", "enum", "record")
     return (
         has_implicit or may_make_members(graph, made) or _may_inherit_another(graph, made, rivals)

@@ -7,6 +7,7 @@ from kundun.api import Breakage, Reference, did_you_mean
 from kundun_changes.broken_imports import module_lacks, names_in
 from kundun_changes.doubts import (
     has_unread_part,
+    has_unseen_receiver,
     is_assigned_somewhere,
     is_guarded,
     is_guessed,
@@ -17,6 +18,7 @@ from kundun_changes.doubts import (
     may_make_members,
 )
 from kundun_changes.new_code import NewCode
+from kundun_changes.outsiders import awaits_subclass, is_dynamic, may_be_filled
 from kundun_changes.precedents import Precedents
 from kundun_graph.resolution.closed import lacks
 from kundun_graph.resolution.graph import Graph, entries_named, mentioning
@@ -56,7 +58,7 @@ def _was_used(graph: Graph, precedents: Precedents, home: Unit, name: str, value
     )
 
 
-def _holder(value: Value) -> object:
+def _holder(value: Value) -> Value | tuple[Unit, ...]:
     """Return the type or the files in which a value's members are looked up."""
     if isinstance(value, Module):
         return value.units
@@ -80,11 +82,18 @@ def _all_lacking(graph: Graph, unit: Unit, reference: Reference) -> tuple[Value,
         return ()
     if is_guessed(graph, unit, receiver) or _may_be_bare(graph, unit, reference):
         return ()
-    if _may_be_inherited(graph, unit, reference):
+    if _may_be_inherited(graph, unit, reference) or has_unseen_receiver(graph, unit, reference):
         return ()
     if unit.rules.open_types and is_misread(graph, unit, name):
         return ()
-    return () if is_assigned_somewhere(graph, unit, name) else values
+    if is_assigned_somewhere(graph, unit, name):
+        return ()
+    types = [found for found in map(_holder, values) if isinstance(found, Definition)]
+    is_called = reference.kind == "call"
+    is_filled = is_dynamic(unit) and any(
+        may_be_filled(graph, holder, name, unit, is_called=is_called) for holder in types
+    )
+    return () if is_filled else values
 
 
 def _may_be_inherited(graph: Graph, unit: Unit, reference: Reference) -> bool:
@@ -128,6 +137,8 @@ def _lacks(graph: Graph, unit: Unit, value: Value, name: str) -> bool:
         return True
     if len(mentioning(graph, holder.unit.rules.family, holder.symbol.name)) > MAX_FILES_OF_SUBTYPES:
         return False
+    if is_dynamic(unit) and awaits_subclass(graph, holder, name):
+        return False
     sites = implementers_of(graph, holder)
     return len(sites) <= MAX_SUBTYPES and all(
         site.owner and site.owner.is_type and _type_lacks(graph, site.owner, name) for site in sites
@@ -140,8 +151,6 @@ def _type_lacks(graph: Graph, holder: Definition, name: str) -> bool:
     ancestors = only_definitions(lineage(graph, holder))
     if any(_may_be_reopened(base) or has_unread_part(graph, base.unit) for base in ancestors):
         return False
-    if any(is_patched(graph, base.unit, base.symbol.name) for base in ancestors):
-        return False
     proofs = holder.unit.rules.proofs
     if not (proofs.is_compiled or any(base.children for base in ancestors)):
         return False  # an empty class is there to be filled
@@ -153,7 +162,9 @@ def _type_lacks(graph: Graph, holder: Definition, name: str) -> bool:
     )
     if any(parents.intersection(entry.parent.split(".")) for entry in namesakes):
         return False
-    return not any(may_define(graph, unit, name) for unit in {a.unit for a in ancestors})
+    if any(may_define(graph, unit, name) for unit in {a.unit for a in ancestors}):
+        return False
+    return not any(is_patched(graph, base.unit, base.symbol.name) for base in ancestors)
 
 
 def _may_be_reopened(holder: Definition) -> bool:

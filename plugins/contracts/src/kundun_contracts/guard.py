@@ -48,13 +48,6 @@ class Overlap(NamedTuple):
     branch: str
 
 
-class Unjudged(NamedTuple):
-    """A changed file of which a verdict cannot say that it breaks nothing."""
-
-    relative_path: str
-    reason: str
-
-
 class ChangedDefinition(NamedTuple):
     """If it was removed, `line` is in the earlier text, and `now` may be its new TARGET."""
 
@@ -82,7 +75,6 @@ class Verdict(CheckResult, frozen=True):
 
     files_checked: int = 0
     failed_plugins: Sequence[str] = ()
-    unjudged: Sequence[Unjudged] = ()
     overlaps: Sequence[Overlap] = ()
 
     def remarks(self) -> list[Remark]:

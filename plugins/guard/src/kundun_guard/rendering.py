@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from kundun.api import MemorySummary, Reply, count_of, outline
+from kundun.api import MemorySummary, Reply, Unjudged, count_of, outline
 from kundun_contracts.formats import as_json
-from kundun_contracts.guard import Remark, Tier, Unjudged, Verdict
+from kundun_contracts.guard import Remark, Tier, Verdict
 from kundun_guard.parameters import ALLOW_MARK
 from kundun_guard.results import CommitVerdict, Report
 
@@ -67,8 +67,8 @@ def _memory(memory: MemorySummary) -> str:
 
 def _unjudged(files: Sequence[Unjudged]) -> Iterator[str]:
     by_reason: dict[str, list[str]] = {}
-    for path, reason in files:
-        by_reason.setdefault(reason, []).append(path)
+    for file in files:
+        by_reason.setdefault(file.reason, []).append(file.relative_path)
     for reason, paths in by_reason.items():
         more = f" and {len(paths) - NAMED_UNJUDGED:,} more" if paths[NAMED_UNJUDGED:] else ""
         yield f"{', '.join(paths[:NAMED_UNJUDGED])}{more}: {reason}"

@@ -36,7 +36,10 @@ def sarif_log(project: Project, verdict: Verdict, notes: Sequence[str]) -> dict[
         (SarifRule(kind, SEVERITIES[tier], kind, *MEANINGS[tier]) for kind, tier in tiers.items()),
         list(map(_result, remarks, fingerprints(remarks))),
         errors=[f"The {plugin} plugin failed." for plugin in verdict.failed_plugins],
-        warnings=[*notes, *(f"{path} was not judged: {why}." for path, why in verdict.unjudged)],
+        warnings=[
+            *notes,
+            *(f"{file.relative_path} was not judged: {file.reason}." for file in verdict.unjudged),
+        ],
     )
 
 

@@ -16,10 +16,11 @@ from kundun.api import (
     Omission,
     Project,
     Span,
+    Unjudged,
     Violation,
     merge,
 )
-from kundun_contracts.guard import Guard, Overlap, Unjudged, Verdict
+from kundun_contracts.guard import Guard, Overlap, Verdict
 from kundun_contracts.memories import OUTSIDE_DEFINITIONS, Memories
 from kundun_guard.overlaps import overlaps
 from kundun_guard.rules import SOURCE_CHARACTERS, judged, violations
@@ -50,7 +51,7 @@ def verdict_on(
         broken_calls=[_quoted(project, call) for call in result.broken_calls],
         problems=[_quoted(project, problem) for problem in result.problems],
         usually_changed_too=_news(result),
-        unjudged=_unjudged(changes, kept),
+        unjudged=_unjudged(changes, kept, result.unjudged),
         overlaps=overlaps(project, kept),
     )
 
@@ -69,11 +70,16 @@ def _news(result: CheckResult) -> list[Omission]:
     return [file for file in result.usually_changed_too if file.relative_path not in named]
 
 
-def _unjudged(changes: Sequence[FileChange], kept: Sequence[FileChange]) -> list[Unjudged]:
+def _unjudged(
+    changes: Sequence[FileChange], kept: Sequence[FileChange], told: Sequence[Unjudged]
+) -> list[Unjudged]:
+    """Return each file once. `told` are those that plugins say they could not finish."""
     read = set(kept)
     left_out = [change for change in changes if change not in read]
     reasons = {change.path: change.blind_spot for change in (*kept, *left_out[:EXPLAINED_FILES])}
     reasons |= {change.path: "the index leaves it out" for change in left_out[EXPLAINED_FILES:]}
+    for file in told:
+        reasons[file.relative_path] = reasons.get(file.relative_path) or file.reason
     return [Unjudged(path, reason) for path, reason in reasons.items() if reason]
 
 

@@ -37,6 +37,10 @@ PROOFS = Proofs(
     makes_names=r"def __getattr__\(\w+(?:: str)?\)|(?m:^__getattr__)|\b(?:globals|locals|vars)\(\)"
     r"|sys\.modules|\bexec\(|__path__|global_enum",
     patches=r"\bsetattr\(\s*NAME\b|(?m:^NAME = \w[\w.]*\(NAME\b)|\bNAME\.__(?:dict|bases)__",
+    sets_member=r"""(?:setattr(?:__)?\([^,\n]+,\s*|(?:__dict__|\bvars\(\w+\))\[)["']NAME["']""",
+    sets_any_member=r"""setattr(?:__)?\(\s*(?!(?:self|cls),)[\w.]+,\s*(?!["']\w+["']\s*,)\S"""
+    r"|(?:(?<!self)\.__dict__|\bvars\((?!self)\w+\))(?:\.update\(|\[\w+\] = | \|?= )"
+    r"|\bparse_\w*args\(.*\bnamespace=",
     guards=r"\b(?:isinstance|issubclass|hasattr|getattr|type|cast)\(|(?m:^\s*match .*:$)|__class__"
     r"|(?:Attribute|Type|Import|ModuleNotFound)Error|[rR]aises|type: ignore|\b[mM]ock|\bpatch\b",
     generated_modules=r"(?:^|\.)(?:_[a-z]|ui_)\w*$|_(?:pb2\w*|rc|ui)$",

@@ -39,6 +39,9 @@ PROOFS = Proofs(
     r"|^ *(?:include|prepend) (?![A-Z][\w:]* *$)",
     patches=r"\bNAME\.(?:include|prepend|extend|send|singleton_class|define_\w+|\w+_e(?:val|xec))\b"
     r"|\brefine[ (]NAME\b",
+    sets_member=r"""define_\w*method\W+NAME\b|\bdef (?!self)\w+\.NAME\b""",
+    sets_any_member=r"\w\.(?:define_singleton_method|singleton_class|extend)\b|\bclass << (?!self)"
+    r"|\b[a-z_]+\.(?:define_method|class_e(?:val|xec)|send\(:(?:define_method|attr_\w+))\b",
     guards=r"\b(?:is_a|kind_of|instance_of|respond_to)\?|\bcase\b|(?:NoMethod|Argument|Name)Error"
     r"|\b(?:allow|stubs?|expects|extend|double)\b|_eval\b|_exec\b|singleton",
     module_places=module_places,
