@@ -9,6 +9,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+import psutil
 from speed_project import CallFailed
 
 from kundun.api import KundunError, parameters_of
@@ -86,6 +87,8 @@ class HttpServer(AbstractContextManager):
 
     def __exit__(self, *_):
         self._daemon.stop()
+        while psutil.pid_exists(self.pid):  # or its processor time would count for the next case
+            time.sleep(POLL_SECONDS)
 
     def call(self, name, arguments):
         """Call an operation, or load a page until it no longer waits for something."""

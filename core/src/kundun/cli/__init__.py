@@ -34,10 +34,12 @@ def _exit_without_teardown(code: int) -> None:
     """Leave the freeing of every module and object to the system, which is far quicker."""
     import atexit
     import threading
+    from contextlib import suppress
 
     if sum(not thread.daemon for thread in threading.enumerate()) > 1:
         sys.exit(code)  # which waits for a plugin's thread
     atexit._run_exitfuncs()
     for stream in filter(None, (sys.stdout, sys.stderr)):
-        stream.flush()
+        with suppress(OSError):  # whoever wrote to it has been told
+            stream.flush()
     os._exit(code)
