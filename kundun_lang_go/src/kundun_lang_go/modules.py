@@ -17,7 +17,7 @@ STANDARD_ROOTS = """
 
 def candidate_folders(index: Index, file: File, path: str) -> Iterator[str]:
     """Yield where a package may be, the likeliest first. The root is the empty string."""
-    modules = _modules(index, file)
+    modules = index.derived((_modules, posixpath.dirname(file.path)), lambda: _modules(index, file))
     for prefix, folder in sorted(modules, key=lambda module: -len(module[0])):
         if not prefix or path == prefix or path.startswith(f"{prefix}/"):
             found = posixpath.normpath(posixpath.join(folder, path[len(prefix) :].lstrip("/")))

@@ -3,10 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
 from kundun.api import Index
-from kundun_lang_ts.manifests import join
+from kundun_lang_ts.manifests import folders_above, join
 
 TOOLS = ("vite", "vitest", "webpack", "rspack", "rollup", "vue", "svelte", "nuxt", "astro", "next")
 CONFIG_NAMES = [
@@ -23,8 +22,8 @@ STRING = re.compile(r"""["'`]([^"'`\n]*)["'`]""")
 
 def bundler_aliased(index: Index, folder: str, module: str) -> Iterator[str]:
     """Yield the places that the configs in a folder and above it give a module."""
-    for above in PurePosixPath(folder, "_").parents:
-        for alias, place in _aliases_in(index, str(above)).items():
+    for above in folders_above(folder):
+        for alias, place in _aliases_in(index, above).items():
             if module == alias or module.startswith(f"{alias}/"):
                 yield join(place, module[len(alias) :].lstrip("/"))
 

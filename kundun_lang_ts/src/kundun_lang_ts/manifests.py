@@ -6,7 +6,6 @@ A manifest may be half-typed or of any shape, so each value is checked where it 
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 import pyjson5
@@ -50,14 +49,35 @@ def read(index: Index, path: str) -> Config | None:
 
 def nearest(index: Index, folder: str, *names: str) -> str:
     """Return the path of the first of these files in a folder or above it, or nothing."""
-    folders = PurePosixPath(folder, "_").parents
-    paths = (str(above / name) for above in folders for name in names)
-    return next((path for path in paths if read(index, path)), "")
+
+    def find() -> str:
+        paths = (join(above, name) for above in folders_above(folder) for name in names)
+        return next((path for path in paths if read(index, path)), "")
+
+    return index.derived((nearest, folder, names), find)
+
+
+def folders_above(folder: str) -> Iterator[str]:
+    """Yield a folder and those that hold it, the root last."""
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
+    yield ""
 
 
 def aliased(index: Index, folder: str, module: str) -> Iterator[str]:
     """Yield the places that `paths` and `baseUrl` give a module."""
     path = nearest(index, folder, *CONFIG_NAMES)
+    for table, base in index.derived((aliased, path), lambda: list(_alias_options(index, path))):
+        if table:
+            for target in _mapped(_mapping(table.values["paths"]), module):
+                yield join(table.folder if base is None else base, target)
+        if base is not None:
+            yield join(base, module)
+
+
+def _alias_options(index: Index, path: str) -> Iterator[tuple[Config | None, str | None]]:
+    """Yield the options that have `paths`, and the base URL, of a config and those it refers to."""
     if (config := read(index, path)) is None:
         return
     # A config may leave its options to those that it refers to, as Vite's templates do.
@@ -68,11 +88,7 @@ def aliased(index: Index, folder: str, module: str) -> Iterator[str]:
     for start in (path, *others):
         options = _compiler_options(index, start)
         base = next((_base_url(layer) for layer in options if "baseUrl" in layer.values), None)
-        if table := next((layer for layer in options if "paths" in layer.values), None):
-            for target in _mapped(_mapping(table.values["paths"]), module):
-                yield join(table.folder if base is None else base, target)
-        if base is not None:
-            yield join(base, module)
+        yield next((layer for layer in options if "paths" in layer.values), None), base
 
 
 def _base_url(options: Config) -> str:

@@ -4,6 +4,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import attrs
 
@@ -47,12 +48,17 @@ def resolve(index: Index, file: File, module: str) -> list[File]:
     folder, module = posixpath.dirname(file.path), module.partition("?")[0]
 
     def search() -> list[File]:
-        files = (
-            index.file(path) for place in _places(index, folder, module) for path in _paths(place)
-        )
-        return next(([found] for found in files if found and found.language in PATTERNS), [])
+        return next(filter(None, map(partial(_file_at, index), _places(index, folder, module))), [])
 
     return index.derived((__name__, folder, module), search)
+
+
+def _file_at(index: Index, place: str) -> list[File]:
+    def find() -> list[File]:
+        files = map(index.file, _paths(place))
+        return next(([file] for file in files if file and file.language in PATTERNS), [])
+
+    return index.derived((_file_at, place), find)
 
 
 def _places(index: Index, folder: str, module: str) -> Iterator[str]:

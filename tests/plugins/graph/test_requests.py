@@ -115,3 +115,15 @@ def test_a_request_reaches_its_handler(project, files):
         for number, line in enumerate(dedent(text).lstrip("\n").split("\n"), 1)
         if (marked := re.search(r"(?://|#) (\w+)$", line))
     }
+
+
+def test_markup_that_a_test_only_quotes_calls_no_route(project):
+    feed = 'def test_feed():\n    parse(\'<a href="http://example.org/"><a href="/songs/1">\')\n'
+    server = SERVER + '    @app.get("/")\n    def home(): ...\n'
+    sandbox = project({"app.py": server, "tests/test_feed.py": feed})
+
+    def in_tests(target):
+        rows = sandbox.call("find_references", target=target)["results"]
+        return [(row["kind"], row["certainty"]) for row in rows if row["relativePath"] != "app.py"]
+
+    assert (in_tests("home"), in_tests("page")) == ([], [("use", "likely")])

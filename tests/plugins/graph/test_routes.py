@@ -357,3 +357,17 @@ def test_tests_are_found_through_commands_and_fixtures(project):
     )
     for target, test in (("sweep", "tests/test_night.py"), ("seed", "tests/test_day.py")):
         assert site.call("analyze_impact", target=target)["tests"][0]["relativePath"] == test
+
+
+def test_a_restful_resource_is_named_after_its_class_in_lower_case(project):
+    app = """
+        from flask import Flask
+        from flask_restful import Api, Resource
+        api = Api(Flask(__name__))
+        class TodoList(Resource):
+            def get(self): ...
+        api.add_resource(TodoList, "/todos")
+        api.add_resource(TodoList, "/all", endpoint="Everything")
+    """
+    routes = project({"app.py": app}).call("list_routes")["results"]
+    assert [route["name"] for route in routes] == ["todolist", "Everything"]

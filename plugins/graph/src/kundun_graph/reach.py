@@ -107,11 +107,11 @@ def reach_of(graph: Graph, starts: Iterable[Node], known: Iterable[Path], depth:
         _, node, distance, strength, is_seen = lead = heapq.heappop(leads)
         if node in followed:
             continue
-        if (cost := _cost(graph, node)) > MAX_FILES_FOR_ONE and distance:
+        if distance and _is_too_common(graph, node):
             passed_over.append(lead)
             continue
         followed.add(node)
-        budget -= cost
+        budget -= _cost(graph, node)
         for path in _paths_to(graph, lead):
             take(path)
         if not isinstance(node, Definition):
@@ -143,7 +143,12 @@ def _holders(graph: Graph, path: Path) -> Iterator[Node]:
         yield owner
 
 
-def _cost(graph: Graph, node: Node) -> int:
+def _is_too_common(graph: Graph, node: Node) -> bool:
+    """The index's own count comes first, since the files that frameworks add take parsing."""
+    return any(_cost(graph, node, implied) > MAX_FILES_FOR_ONE for implied in (False, True))
+
+
+def _cost(graph: Graph, node: Node, implied: bool = True) -> int:
     """Return about how many files must be read to find a node's callers."""
     if isinstance(node, Endpoint):
         files = graph.files.holding(last_word(node.path))
@@ -152,7 +157,8 @@ def _cost(graph: Graph, node: Node) -> int:
         return 0
     named = filter(None, (node, constructed_by(graph, node)))
     return sum(
-        len(mentioning(graph, callee.unit.rules.family, callee.symbol.name)) for callee in named
+        len(mentioning(graph, callee.unit.rules.family, callee.symbol.name, implied))
+        for callee in named
     )
 
 

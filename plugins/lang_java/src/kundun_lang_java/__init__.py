@@ -41,8 +41,7 @@ def kundun_rules() -> Iterable[Rule]:
 
 @hookimpl(optionalhook=True)
 def kundun_frameworks() -> Iterable["Framework"]:
-    from kundun_lang_java.frameworks import SPRING
+    from kundun_lang_java.frameworks import LINKS, SPRING
     from kundun_lang_java.generated import ENUMS, LOMBOK
-    from kundun_lang_java.links import LINKS
 
     return [SPRING, LOMBOK, ENUMS, LINKS]

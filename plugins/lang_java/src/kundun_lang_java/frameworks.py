@@ -1,18 +1,29 @@
-"""Spring's request mappings, and the views that its controllers name."""
+"""Spring's request mappings, events and keys, and the views that its controllers name."""
 
 from functools import partial
 
 import attrs
 
+from kundun_contracts.clients import REQUEST_CALL, Clients
 from kundun_contracts.frameworks import Template, Use, named_by_path
 from kundun_contracts.spring import spring_routes
+from kundun_contracts.spring_links import spring_links
 from kundun_lang_java.grammar import GRAMMAR
+from kundun_treesitter import Code
+from kundun_treesitter.subjects import annotated_listeners, first_arguments
+from kundun_treesitter.urls import url_reader
 from kundun_treesitter.values import concrete_classes, value_reader
 
-VIEW_FILES = r"(?:resources/templates|WEB-INF/(?:jsp|views))/(.+)\.\w+$"
-ROUTES = spring_routes(
-    "Spring", value_reader(GRAMMAR, r"\.java$"), partial(concrete_classes, GRAMMAR)
+READER = value_reader(GRAMMAR, r"\.java$")
+LINKS = spring_links(
+    "Java",
+    READER,
+    Clients(READER.files, url_reader(GRAMMAR, REQUEST_CALL)),
+    lambda document, pattern: annotated_listeners(Code(GRAMMAR, document), pattern),
+    lambda document, pattern: first_arguments(Code(GRAMMAR, document), pattern),
 )
+VIEW_FILES = r"(?:resources/templates|WEB-INF/(?:jsp|views))/(.+)\.\w+$"
+ROUTES = spring_routes("Spring", READER, partial(concrete_classes, GRAMMAR))
 
 SPRING = attrs.evolve(
     ROUTES,

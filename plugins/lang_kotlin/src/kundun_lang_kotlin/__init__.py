@@ -34,8 +34,7 @@ def kundun_resolvers() -> Iterable[Resolver]:
 
 @hookimpl(optionalhook=True)
 def kundun_frameworks() -> Iterable["Framework"]:
-    from kundun_lang_kotlin.frameworks import SPRING
+    from kundun_lang_kotlin.frameworks import LINKS, SPRING
     from kundun_lang_kotlin.jvm import JVM
-    from kundun_lang_kotlin.links import LINKS
 
     return [JVM, SPRING, LINKS]

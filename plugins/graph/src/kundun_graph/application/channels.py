@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from kundun.api import File, forms
 from kundun_contracts.links import Channel, Dispatch, Listener
-from kundun_graph.application.evaluator import HOLE, Evaluated, Scope, evaluate
 from kundun_graph.application.expansion import MAX_NESTING, outermost_call, scopes_for
 from kundun_graph.application.linked import Linked, links_of, read_from, site_at
+from kundun_graph.application.values.evaluated import HOLE, Evaluated
+from kundun_graph.application.values.scopes import FileScope
 from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.incoming import Site
@@ -61,15 +62,15 @@ def ends_of(
         parts = topic.parts if isinstance(topic, forms.Joined) else [topic]
         # The arguments that an event is made from do not change which event it is.
         varying = [part for part in parts if isinstance(part, forms.Variable)]
-        for scope in scopes_for(varying, Scope(graph, unit), MAX_NESTING - HELPER_LEVELS):
+        for scope in scopes_for(varying, FileScope(graph, unit), MAX_NESTING - HELPER_LEVELS):
             call = outermost_call(varying, scope)
             file, line = (call.scope.unit.file, call.line) if call else (unit.file, end.line)
-            subject = None if end.subject is None else _subject(evaluate(end.subject, scope))
+            subject = None if end.subject is None else _subject(scope.evaluate(end.subject))
             found = End(file, line, "", subject)
             if isinstance(end, Listener):
-                code = _code(channel, evaluate(end.code, scope))
+                code = _code(channel, scope.evaluate(end.code))
                 found = found._replace(code=code, end_line=0 if call or code else end.end_line)
-            given = evaluate(end.name, scope)
+            given = scope.evaluate(end.name)
             for name in map(channel.name_of, given.items if given.is_list else [given]):
                 if not HOLE.search(name) and (name or (subject and not end.name)):
                     yield found._replace(name=name)
@@ -155,7 +156,10 @@ def listening(graph: Graph, definition: Definition) -> tuple[tuple[Channel, End]
     # What adds a method as a listener may name only its class.
     names = [] if definition.is_local else [definition.symbol.name]
     names += [holder.symbol.name] if holder else []
-    files = {definition.unit.file, *(f for name in names for f in mentioning(graph, family, name))}
+    files = {
+        definition.unit.file,
+        *(f for name in names for f in mentioning(graph, family, name, False)),
+    }
     return tuple(
         (channel, heard)
         for channel in channels

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from kundun.api import File, forms
 from kundun_contracts.clients import VERBS, ClientCall, Clients
 from kundun_contracts.values import Value
-from kundun_graph.application.evaluator import HOLE, OMITTED, Evaluated, Scope, evaluate
 from kundun_graph.application.linked import links_of
 from kundun_graph.application.urls import Request, path_of
+from kundun_graph.application.values.evaluated import HOLE, OMITTED, Evaluated, Scope
 from kundun_graph.resolution.graph import Graph, cached
 
 URL_METHOD = re.compile(r"(?i)(\w*?)_?(?:get)?(?:url|uri|path)")
@@ -95,9 +95,9 @@ def _sent(clients: Clients, call: Evaluated, wrappers: int) -> list[Sent]:
         request = ClientCall(first, "GET", rest[0] if rest else None)
     if not request:
         return passed_on
-    given = evaluate(request.url, scope)
-    options = given if given.is_list else evaluate(request.options, scope)
-    method = _method(evaluate(request.method, scope), options)
+    given = scope.evaluate(request.url)
+    options = given if given.is_list else scope.evaluate(request.options)
+    method = _method(scope.evaluate(request.method), options)
     if method and request.options is None:  # a `post` may well call its cache's `get`
         passed_on = [sent for sent in passed_on if sent.method in (method, "")]
     if passed_on:
@@ -159,7 +159,7 @@ def _url(given: forms.Expression, scope: Scope) -> str:
     """Return a URL's text. One that `page.url("/edit")` builds starts with `${page}`."""
     if isinstance(given, forms.Joined):
         return "".join(_url(part, scope) for part in given.parts).replace("}//", "}/")
-    text = _text(evaluate(given, scope))
+    text = _text(scope.evaluate(given))
     if not isinstance(given, forms.Call) or HOLE.sub("", text).strip("/"):
         return text
     name = getattr(given.callee, "name", "")

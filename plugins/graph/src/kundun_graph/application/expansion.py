@@ -4,15 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from kundun.api import Reference, forms
-from kundun_graph.application.evaluator import (
-    Evaluated,
-    Frame,
-    Scope,
-    evaluate,
-    function_at,
-    key_of,
-)
 from kundun_graph.application.value_facts import calls_named
+from kundun_graph.application.values.evaluated import Evaluated, Frame, Scope, function_at, key_of
+from kundun_graph.application.values.scopes import FileScope
 from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.incoming import importers_of, sites_of
@@ -47,13 +41,13 @@ def scopes_for(expressions: Sequence[object], scope: Scope, nesting: int = 0) ->
 def _bindings(variables: list[forms.Variable], scope: Scope, nesting: int) -> Iterator[Scope]:
     first, key = variables[0], key_of(variables[0])
     if isinstance(first, forms.Choice):
-        for option in () if evaluate(first, scope).is_list else first.options:
+        for option in () if scope.evaluate(first).is_list else first.options:
             for outer in scopes_for([option], scope, nesting):
-                yield outer._replace(frames=(*outer.frames, Frame(key, evaluate(option, outer))))
+                yield outer._replace(frames=(*outer.frames, Frame(key, outer.evaluate(option))))
         return
     if isinstance(first, forms.Each):
         for outer in scopes_for([first.collection], scope, nesting):
-            collection = evaluate(first.collection, outer)
+            collection = outer.evaluate(first.collection)
             for item in collection.items if collection.is_list else ():
                 yield outer._replace(frames=(*outer.frames, Frame(key, item)))
         return
@@ -63,7 +57,7 @@ def _bindings(variables: list[forms.Variable], scope: Scope, nesting: int) -> It
         if call.scope.unit.file.role == "test" and scope.unit.file.role != "test":
             continue
         trial = scope._replace(frames=(Frame(key, call), *scope.frames))
-        needed = [evaluate(variable, trial).form for variable in variables]
+        needed = [trial.evaluate(variable).form for variable in variables]
         for outer in scopes_for(needed, call.scope, nesting):
             yield scope._replace(frames=(Frame(key, Evaluated(call.form, outer)), *scope.frames))
 
@@ -93,13 +87,13 @@ def _calls_of_default(
             }
         names = {called.symbol.name, *unit.aliases}
         for name in sorted(name for name in names if unit.references_to(name)):
-            if evaluate(forms.Named(0, 0, name), Scope(graph, unit)).definition is called:
+            if FileScope(graph, unit).evaluate(forms.Named(0, 0, name)).definition is called:
                 calls = (
                     call
                     for call in calls_named(graph, unit, name)
                     if unit.owner_at(call.line) is not function
                 )
-                yield from (Evaluated(call, Scope(graph, unit)) for call in calls)
+                yield from (Evaluated(call, FileScope(graph, unit)) for call in calls)
 
 
 def _calls_at(graph: Graph, unit: Unit, line: int, called: Definition) -> list[Evaluated]:
@@ -107,7 +101,7 @@ def _calls_at(graph: Graph, unit: Unit, line: int, called: Definition) -> list[E
 
     def calls(name: str) -> list[Evaluated]:
         found = (call for call in calls_named(graph, unit, name) if call.line == line)
-        return [Evaluated(call, Scope(graph, unit)) for call in found]
+        return [Evaluated(call, FileScope(graph, unit)) for call in found]
 
     if own := calls(called.symbol.name):
         return own

@@ -51,8 +51,9 @@ def requests_in(text: str, is_test: bool, with_calls: bool) -> Iterator[Request]
         verb = (match["verb"] or match["named_verb"]) if with_calls else ""
         if found := path_of(url, is_relative=is_test and bool(verb)):
             read_until = end
+            is_stated = with_calls or not is_test  # a test's code only quotes markup
             method = verb or _implied_method(match, text[end : end + OPTIONS_CHARACTERS])
-            yield Request(line + match[0].count("\n"), method.upper(), *found, True)
+            yield Request(line + match[0].count("\n"), method.upper(), *found, is_stated)
 
 
 def _implied_method(match: re.Match[str], following: str) -> str:

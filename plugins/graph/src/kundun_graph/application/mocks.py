@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from kundun.api import File
 from kundun_contracts.links import Mock, Mocks
-from kundun_graph.application.evaluator import Scope, evaluate
 from kundun_graph.application.linked import links_of, read_from, site_at
 from kundun_graph.application.names import at_dotted_path
+from kundun_graph.application.values.scopes import FileScope
 from kundun_graph.resolution.graph import Graph, units_of
 from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.links import definitions_in
@@ -43,7 +43,7 @@ def holders_of(graph: Graph, unit: Unit, mock: Mock) -> list[Holder]:
         if units := units_of(graph, unit, mock.holder):
             return [Module(mock.holder, unit, units)]
         return [*at_dotted_path(graph, unit, mock.holder)]
-    value = evaluate(mock.holder, Scope(graph, unit))
+    value = FileScope(graph, unit).evaluate(mock.holder)
     if isinstance(value.form, Module):
         return [value.form] if value.form.units else []
     found = next(iter(value.lineage), value).definition

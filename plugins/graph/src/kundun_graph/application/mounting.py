@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from kundun.api import File, Reference
 from kundun_contracts.frameworks import ANY_METHOD, Framework, Mount, Route, Router, Routing, Unread
-from kundun_graph.application.evaluator import Evaluated
 from kundun_graph.application.expansion import Calls, are_compatible
 from kundun_graph.application.pointing import nearest, resolve
 from kundun_graph.application.settling import UNKNOWN_PART, Declared, all_settled
+from kundun_graph.application.values.evaluated import (
+    Evaluated,
+)
 from kundun_graph.resolution.graph import Graph, cached, units_of
 from kundun_graph.resolution.hierarchy import holder_of
 

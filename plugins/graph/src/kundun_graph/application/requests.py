@@ -9,7 +9,6 @@ from kundun_contracts.clients import VERBS, Clients
 from kundun_contracts.frameworks import ANY_METHOD, Mount
 from kundun_graph.application.clients import candidates_in, requests_by
 from kundun_graph.application.declared import declared_in
-from kundun_graph.application.evaluator import Scope
 from kundun_graph.application.linked import links_of
 from kundun_graph.application.markup import method_before, requests_in
 from kundun_graph.application.names import Usage
@@ -26,6 +25,7 @@ from kundun_graph.application.paths import (
 from kundun_graph.application.pointing import nearest
 from kundun_graph.application.routes import Endpoint, endpoints_in_file, route_table
 from kundun_graph.application.urls import Request
+from kundun_graph.application.values.scopes import FileScope
 from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.links import Certainty
 
@@ -76,7 +76,7 @@ def requests_of(
 
 @cached
 def _evaluated(graph: Graph, file: File, positions: tuple[int, ...]) -> tuple[Request, ...]:
-    scope, candidates = Scope(graph, graph.unit(file), results={}), candidates_in(graph, file)
+    scope, candidates = FileScope(graph, graph.unit(file), results={}), candidates_in(graph, file)
     return tuple(one for position in positions for one in requests_by(scope, candidates[position]))
 
 

@@ -14,8 +14,10 @@ from kundun_graph.application.declared import (
     declarations,
     declared_in,
 )
-from kundun_graph.application.evaluator import HOLE
 from kundun_graph.application.mounting import whole_paths
+from kundun_graph.application.values.evaluated import (
+    HOLE,
+)
 from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.units import Definition, Unit
 

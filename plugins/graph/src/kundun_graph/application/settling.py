@@ -20,10 +20,11 @@ from kundun_contracts.frameworks import (
     Unread,
 )
 from kundun_contracts.values import Value
-from kundun_graph.application.evaluator import HOLE, Evaluated, Scope, evaluate
 from kundun_graph.application.expansion import Calls, calls_in, outermost_call, scopes_for
 from kundun_graph.application.linked import read_from
 from kundun_graph.application.value_facts import earlier_texts
+from kundun_graph.application.values.evaluated import HOLE, Evaluated, Scope
+from kundun_graph.application.values.scopes import FileScope
 from kundun_graph.resolution.graph import Graph, units_of
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Module
@@ -110,7 +111,7 @@ def settled(
     if earlier:
         graph.table(earlier_texts)[earlier] = text
     expressions = item.expressions if isinstance(item, Pending) else open_fields
-    own = Scope(graph, earlier or graph.unit(written.file))
+    own = FileScope(graph, earlier or graph.unit(written.file))
     try:
         if _is_on_no_router(written, own):
             return []
@@ -129,7 +130,7 @@ def _is_on_no_router(written: Declared, scope: Scope) -> bool:
     given = getattr(written.item, "router", None)
     if not isinstance(given, forms.Expression) or next(forms.variables_in(given), None):
         return False
-    return written.framework.routing(evaluate(given, scope)) is None
+    return written.framework.routing(scope.evaluate(given)) is None
 
 
 def _included(graph: Graph, including: Declared, line: Included) -> list[Declared]:
@@ -154,7 +155,7 @@ def _settled(written: Declared, item: Declaration, scope: Scope) -> Iterator[Dec
     declared = Declared(written.framework, written.file, item)
     declared.calls = frozenset(calls_in(scope))
     if isinstance(item, Pending):
-        values = [evaluate(expression, scope) for expression in item.expressions]
+        values = [scope.evaluate(expression) for expression in item.expressions]
         for expanded in written.framework.expand(item, values):
             yield from _settled(written, expanded, scope)
         return
@@ -162,7 +163,7 @@ def _settled(written: Declared, item: Declaration, scope: Scope) -> Iterator[Dec
         yield declared
         return
     if item.router is not None and not isinstance(item.router, Reference):
-        router = evaluate(item.router, scope)
+        router = scope.evaluate(item.router)
         routing = written.framework.routing(router)
         if routing is None:
             return
@@ -186,7 +187,7 @@ def _settled(written: Declared, item: Declaration, scope: Scope) -> Iterator[Dec
 
 def _methods(route: Route, scope: Scope) -> list[str]:
     """Return a route's methods. A library's constant, as `RequestMethod.GET`, names one."""
-    given = evaluate(route.methods, scope).items
+    given = scope.evaluate(route.methods).items
     names = (
         item.name.upper().removeprefix("METHOD").lstrip("_") if item.is_known else ""
         for item in given
@@ -195,7 +196,7 @@ def _methods(route: Route, scope: Scope) -> list[str]:
 
 
 def _paths(given: Given, scope: Scope) -> list[str]:
-    value = evaluate(given, scope)
+    value = scope.evaluate(given)
     return [path.text for path in (value.items if value.is_list else [value])]
 
 
@@ -205,19 +206,17 @@ def _with_gaps(path: str) -> str:
 
 def _route(declared: Declared, route: Route, call: Evaluated | None, scope: Scope) -> Declared:
     """Return a route with its name and handler. It lies at the call, if a helper makes it."""
-    name = evaluate(route.name, scope).text
+    name = scope.evaluate(route.name).text
     if call:
         declared.file = call.scope.unit.file
         route = route._replace(line=call.line, end_line=0)
-    if code := _handler(evaluate(route.served_by, scope), route.handler):
+    if code := _handler(scope.evaluate(route.served_by), route.handler):
         declared.code = (code,)
         is_written = not call and any(one.name == code.symbol.name for one in route.handler)
         own = [Reference(code.symbol.name, "use", route.line)]
         route = route._replace(handler=route.handler if is_written else own)
     declared.item = route._replace(
-        path=_with_gaps(str(route.path)),
-        name="" if HOLE.search(name) else name,
-        served_by=None,
+        path=_with_gaps(str(route.path)), name="" if HOLE.search(name) else name, served_by=None
     )
     return declared
 
@@ -240,7 +239,7 @@ def _handler(value: Evaluated, written: Sequence[Reference]) -> Definition | Non
 def _mount(declared: Declared, mount: Mount, scope: Scope) -> Declared:
     declared.item = mount._replace(mounted=None)
     if mount.mounted is not None:
-        value = evaluate(mount.mounted, scope)
+        value = scope.evaluate(mount.mounted)
         parts = [_imported(value.text, scope)] if value.is_text else value.parts
         parts = [part.receiver or part if part.name in ROUTER_VIEWS else part for part in parts]
         routings = (declared.framework.routing(part) or Routing() for part in parts)

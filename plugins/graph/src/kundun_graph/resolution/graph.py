@@ -200,9 +200,12 @@ def mentioning(graph: Graph, family: str, name: str, implied: bool = True) -> tu
 
     implied: also those where only a framework reads it as a model's field, which means parsing.
     """
-    templates = graph.frameworks.templates_holding(family, name)
-    naming = graph.models.files_naming(family, name) if implied else ()
-    return tuple(dict.fromkeys((*code_mentioning(graph, family, name), *templates, *naming)))
+    if implied:
+        found = (*mentioning(graph, family, name, False), *graph.models.files_naming(family, name))
+    else:
+        templates = graph.frameworks.templates_holding(family, name)
+        found = (*code_mentioning(graph, family, name), *templates)
+    return tuple(dict.fromkeys(found))
 
 
 @cached

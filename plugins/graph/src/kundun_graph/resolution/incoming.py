@@ -8,7 +8,6 @@ from typing import NamedTuple
 from kundun.api import File, Import, Reference, ReferenceKind
 from kundun_graph.resolution.graph import (
     Graph,
-    cached,
     code_mentioning,
     entries_named,
     mentioning,
@@ -25,6 +24,7 @@ from kundun_graph.resolution.values import Module
 
 MAX_NAMES = 200
 MANY_NAMESAKES = 3
+MAX_IMPORTERS = 3_000  # of default exports. Of more, the nearest are read, up to the limit.
 
 
 @storable
@@ -42,11 +42,15 @@ class Site(NamedTuple):
     overloads: tuple[Definition, ...] = ()
 
 
+@storable
 class User(NamedTuple):
-    """A file that uses a name. With `is_open`, some use has an unknown receiver."""
+    """A file that uses a name. With `is_open`, some use has an unknown receiver.
+
+    meant: the file id and the position of each definition, which take no reading to compare.
+    """
 
     file: File
-    meant: frozenset[Definition]
+    meant: frozenset[tuple[int, int | None]]
     is_open: bool
 
 
@@ -93,17 +97,30 @@ def _candidates(
     family = target.unit.rules.family
     if target.is_local:
         return ()
-    if target.is_type and (kind or len(entries_named(graph, family, name)) > MANY_NAMESAKES):
-        users = _users_of(graph, family, name, kind)
-        return [user.file for user in users if user.is_open or target in user.meant]
+    if _is_shared(graph, target, name, kind):
+        users, place = _users_of(graph, family, name, kind), _place_of(target)
+        return [user.file for user in users if user.is_open or place in user.meant]
     return mentioning(graph, family, name, may_be_implied(target))
 
 
-@cached
-def _users_of(graph: Graph, family: str, name: str, kind: ReferenceKind | None) -> tuple[User, ...]:
-    """Return the files that use a type's name, with what they mean by it.
+def _is_shared(graph: Graph, target: Definition, name: str, kind: ReferenceKind | None) -> bool:
+    """Return whether many definitions go by a name, as the types of a hierarchy may."""
+    family = target.unit.rules.family
+    if target.is_type and (kind or len(entries_named(graph, family, name)) > MANY_NAMESAKES):
+        return True
+    is_default = name == Reference.DEFAULT and not target.symbol.parent
+    return is_default and len(code_mentioning(graph, family, name)) <= MAX_IMPORTERS
 
-    A hierarchy may have hundreds of types of one name, and so their files are resolved only once.
+
+def _place_of(definition: Definition) -> tuple[int, int | None]:
+    return definition.unit.file.id, definition.position
+
+
+@cached_on_disk
+def _users_of(graph: Graph, family: str, name: str, kind: ReferenceKind | None) -> tuple[User, ...]:
+    """Return the files that use a name, with what they mean by it.
+
+    Each file is thus resolved only once for all the definitions that share the name.
     """
     if kind == "inherit":
         files = code_mentioning(graph, family, name)
@@ -117,7 +134,7 @@ def _users_of(graph: Graph, family: str, name: str, kind: ReferenceKind | None) 
             if not kind or taken.alias != name or name in unit.holders:
                 meant.update(definitions_in(graph, imported(graph, unit, taken)))
         if (is_open := any(link.is_open for link in links)) or meant:
-            found.append(User(unit.file, frozenset(meant), is_open))
+            found.append(User(unit.file, frozenset(map(_place_of, meant)), is_open))
     return tuple(found)
 
 

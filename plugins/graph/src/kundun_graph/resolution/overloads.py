@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from kundun.api import FormalParameter, Reference
 from kundun_graph.resolution.expressions import Argument
-from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.hierarchy import bounded, derives_from, holder_of, lineage
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Foreign, Function, Instance, Many, Value, Values
@@ -79,7 +79,9 @@ def chosen(graph: Graph, call: Call, candidates: Sequence[Definition]) -> list[O
 
     `candidates` has a subtype's methods before its ancestors'.
     """
-    overloads = [group for group in _grouped(graph, candidates) if any(map(call.fits, group))]
+    overloads = [
+        group for group in _grouped(graph, tuple(candidates)) if any(map(call.fits, group))
+    ]
     if len(overloads) < 2 or call.arguments is None:
         return overloads
     ratings = [_rating(graph, call, next(filter(call.fits, group))) for group in overloads]
@@ -92,7 +94,8 @@ def chosen(graph: Graph, call: Call, candidates: Sequence[Definition]) -> list[O
     ]
 
 
-def _grouped(graph: Graph, candidates: Iterable[Definition]) -> list[Overload]:
+@cached
+def _grouped(graph: Graph, candidates: tuple[Definition, ...]) -> tuple[Overload, ...]:
     """Join prototypes with their definitions, and leave out the methods that are overridden."""
     groups: list[list[Definition]] = []
     for candidate in candidates:
@@ -107,7 +110,7 @@ def _grouped(graph: Graph, candidates: Iterable[Definition]) -> list[Overload]:
                 break
         else:
             groups.append([candidate])
-    return list(map(tuple, groups))
+    return tuple(map(tuple, groups))
 
 
 def has_same_parameters(graph: Graph, method: Definition, other: Definition) -> bool:

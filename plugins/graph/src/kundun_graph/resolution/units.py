@@ -21,13 +21,14 @@ class Definition:
     position: among its unit's definitions. A stand-in has none.
     """
 
-    __slots__ = ("_places", "name", "position", "symbol", "unit")
+    __slots__ = ("_key", "_places", "name", "position", "symbol", "unit")
 
     def __init__(self, unit: Unit, symbol: Symbol, position: int | None = None) -> None:
         self.position = position
         self.unit = unit
         self.symbol = symbol
         self.name = symbol.qualified_name
+        self._key: tuple[object, str] | None = None
         self._places: dict[tuple[str, str], Definition] | None = None
 
     @property
@@ -57,9 +58,12 @@ class Definition:
     @property
     def key(self) -> tuple[object, str]:
         """Return a key that is equal for the parts of one thing, such as a partial class."""
-        unit = self.unit
-        places = {"file": unit.file.id, "folder": unit.folder, "project": None}
-        return places["file" if self.symbol.is_file_local else unit.rules.scope], self.full_name
+        if self._key is None:
+            unit = self.unit
+            scope = "file" if self.symbol.is_file_local else unit.rules.scope
+            places = {"file": unit.file.id, "folder": unit.folder, "project": None}
+            self._key = places[scope], self.full_name
+        return self._key
 
     @property
     def container(self) -> Definition | None:

@@ -75,7 +75,8 @@ def _route(call: Node, view: Node) -> Iterator[Declaration]:
         return
     given = call["endpoint"].string or call["name"].string or call["url_name"].string
     given = given or (None if is_second else call[1].string)
-    name = given or view.item(0).string or view.name
+    default = view.name.lower() if call.name == "add_resource" else view.name  # Flask-RESTful's way
+    name = given or view.item(0).string or default
     methods = call[0] if call.name == "api_operation" else call["methods"]
     is_class = view.name == "as_view" or call.name == "add_resource"
     yield Name(ROUTE, f".{name}", handlers(view))  # as `url_for` has it within the blueprint
