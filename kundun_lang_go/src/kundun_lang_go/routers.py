@@ -44,6 +44,7 @@ ROUTER_TYPE = re.compile(rf"\*?{LIBRARY}\.(?:I?Rout(?:er|es)|RouterGroup|Group|M
 NO_ROUTERS = re.compile(
     r"net/|.*(?:[cC]lient|Context|resty|httpexpect|gock|httpmock|redis|[cC]ache)"
 )
+CONTEXT = re.compile(r"ctx|\w+Ctx|context\.\w+\(\)|[\w.()]+\.Context\(\)")
 LOGGER = re.compile(r"(?i)s?log(?:ger|rus)?")  # it has a `Trace`
 ROUTER_WORD = re.compile(r"(?i)rout|mux|group|engine|app|serve|web|api|handler")
 METHOD = re.compile(r'(?:\[\]string\{\s*)?(?:"[A-Z]+"|\w+\.Method[A-Z]\w+|echo\.[A-Z]+\b)')
@@ -90,6 +91,8 @@ def _route(call: Node, handler_is_first: bool) -> Route | None:
     if not arguments or not (has_path or chain.keys() & GROUPS):
         return None
     if call.name == "Add" and not (METHOD.match(call[0].text) or handler_is_first):
+        return None
+    if CONTEXT.fullmatch(call[0].text):  # a client or a store, as in `Get(ctx, key)`
         return None
     path = expression(arguments.pop(0)) if has_path else ""
     handler = arguments[0 if handler_is_first else -1]

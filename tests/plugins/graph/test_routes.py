@@ -371,3 +371,12 @@ def test_a_restful_resource_is_named_after_its_class_in_lower_case(project):
     """
     routes = project({"app.py": app}).call("list_routes")["results"]
     assert [route["name"] for route in routes] == ["todolist", "Everything"]
+
+
+def test_a_go_call_that_begins_with_a_context_is_no_route(project):
+    client = """
+        package client
+        func query(base string) string { return base }
+        func (c *Client) Entries(ctx context.Context) { c.request.Get(ctx, query("/entries")) }
+    """
+    assert project({"client.go": client}).call("list_routes")["total"] == 0

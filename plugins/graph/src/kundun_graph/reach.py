@@ -19,6 +19,7 @@ from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.implementers import implementers_of
 from kundun_graph.resolution.incoming import Site, constructed_by, importers_of, sites_of
+from kundun_graph.resolution.models import may_be_implied
 from kundun_graph.resolution.units import Definition, Unit
 
 STEP = 0.85
@@ -155,9 +156,9 @@ def _cost(graph: Graph, node: Node, implied: bool = True) -> int:
         return min(len(files) // FILES_SKIMMED_AS_ONE, MAX_FILES_FOR_ONE)
     if isinstance(node, Unit | Linked) or node.is_local:
         return 0
-    named = filter(None, (node, constructed_by(graph, node)))
+    family, named = node.unit.rules.family, filter(None, (node, constructed_by(graph, node)))
     return sum(
-        len(mentioning(graph, callee.unit.rules.family, callee.symbol.name, implied))
+        len(mentioning(graph, family, callee.symbol.name, implied and may_be_implied(callee)))
         for callee in named
     )
 

@@ -156,14 +156,12 @@ def listening(graph: Graph, definition: Definition) -> tuple[tuple[Channel, End]
     # What adds a method as a listener may name only its class.
     names = [] if definition.is_local else [definition.symbol.name]
     names += [holder.symbol.name] if holder else []
-    files = {
-        definition.unit.file,
-        *(f for name in names for f in mentioning(graph, family, name, False)),
-    }
+    naming = (file.id for name in names for file in mentioning(graph, family, name, False))
+    files = graph.files.handwritten({definition.unit.file.id, *naming})
     return tuple(
         (channel, heard)
         for channel in channels
-        for file in sorted(files, key=lambda file: file.path)
+        for file in files
         if file.id in graph.files.matching(channel.files)
         for heard in _listeners_that_may_be(graph, channel, file, definition.symbol.name)
         if definition in heard.code

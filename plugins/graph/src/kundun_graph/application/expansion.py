@@ -54,8 +54,6 @@ def _bindings(variables: list[forms.Variable], scope: Scope, nesting: int) -> It
     if not (function := function_at(scope.unit, first.line, first.function)):
         return
     for call in calls_of(scope.graph, function):
-        if call.scope.unit.file.role == "test" and scope.unit.file.role != "test":
-            continue
         trial = scope._replace(frames=(Frame(key, call), *scope.frames))
         needed = [trial.evaluate(variable).form for variable in variables]
         for outer in scopes_for(needed, call.scope, nesting):
@@ -64,14 +62,22 @@ def _bindings(variables: list[forms.Variable], scope: Scope, nesting: int) -> It
 
 @cached
 def calls_of(graph: Graph, function: Definition) -> tuple[Evaluated, ...]:
-    """Return the calls of a function or a constructor that the resolver is fairly sure of."""
+    """Return the calls of a function or a constructor that the resolver is fairly sure of.
+
+    What tests pass to the application's functions does not count.
+    """
     is_constructor = function.symbol.kind == "constructor" or function.symbol.name == "__init__"
     called = (is_constructor and holder_of(graph, function)) or function
     if Reference.DEFAULT in (called.symbol.name, *called.unit.holders.get(called.symbol.name, ())):
         return tuple(_calls_of_default(graph, called, function))
     sites = [site for site in sites_of(graph, called) if site.certainty != "possible"]
     places = dict.fromkeys((site.unit, site.line) for site in sites if site.owner is not function)
-    return tuple(call for unit, line in places for call in _calls_at(graph, unit, line, called))
+    counted = (place for place in places if _counts(place[0], function))
+    return tuple(call for unit, line in counted for call in _calls_at(graph, unit, line, called))
+
+
+def _counts(caller: Unit, function: Definition) -> bool:
+    return caller.file.role != "test" or function.unit.file.role == "test"
 
 
 def _calls_of_default(
@@ -85,7 +91,7 @@ def _calls_of_default(
             units += {
                 site.unit: None for site in importers_of(graph, unit) if site.unit not in units
             }
-        names = {called.symbol.name, *unit.aliases}
+        names = {called.symbol.name, *unit.aliases} if _counts(unit, function) else set()
         for name in sorted(name for name in names if unit.references_to(name)):
             if FileScope(graph, unit).evaluate(forms.Named(0, 0, name)).definition is called:
                 calls = (

@@ -113,7 +113,7 @@ def _uses_of_constants(graph: Graph, file: File, word: str) -> Iterator[tuple[Fi
             continue
         source = graph.index.lines(file)[symbol.start_line - 1 : symbol.end_line]
         if len(source) <= MAX_CONSTANT_LINES and any(map(in_path.search, source)):
-            users = mentioning(graph, definition.unit.rules.family, symbol.name)
+            users = mentioning(graph, definition.unit.rules.family, symbol.name, False)
             yield from ((user, symbol.name) for user in users if len(users) <= MAX_USERS)
 
 

@@ -200,7 +200,7 @@ def _import_site(unit: Unit, taken: Import) -> Site:
 def importers_of(graph: Graph, target: Unit) -> tuple[Site, ...]:
     """Return the imports that name a file as a module and, for a component, their uses."""
     word, sites = target.module_name, []
-    for unit in graph.units_near(target, mentioning(graph, target.rules.family, word)):
+    for unit in graph.units_near(target, mentioning(graph, target.rules.family, word, False)):
         for taken in unit.links.imports:
             is_named = word in taken.module or word == taken.member
             if is_named and target in files_behind(graph, unit, taken):
