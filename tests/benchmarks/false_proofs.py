@@ -49,7 +49,7 @@ def sample(graph, count):
 
 
 def proofs_in(graph, file):
-    graph.begin_call(graph.index)
+    graph.begin_call(graph.index, lambda: None)
     code, precedents = as_new(graph, file), NoPrecedents(graph, [])
     for call in new_broken_calls(graph, code, precedents):
         yield "broken_call", call.relative_path, call.line, f"{call.target}: {call.reason}"

@@ -242,6 +242,21 @@ def test_kotlin_is_judged_where_nothing_unseen_may_answer(faults_after, imported
     )
 
 
+def test_a_kotlin_base_or_delegate_that_is_not_read_whole_may_implement(faults_after):
+    files = {
+        "Store.kt": "interface Store {\n  val size: Int\n}\n",
+        "Part.kt": "abstract class Part(\n    val name: String\n) : Store {\n\n"
+        "    protected val id\n        @OptIn(Api::class)\n        get() = name.length\n\n"
+        '    @Suppress("A")\n    abstract class Tag(val text: String)\n\n'
+        "    override val size: Int = 1\n}\n",
+    }
+    edits = {
+        "Disk.kt": 'class Disk : Part("disk")\n',
+        "Cloud.kt": "class Cloud(val inner: Store) :\n    Store by inner\n",
+    }
+    assert faults_after(files, edits) == []
+
+
 def test_code_that_is_not_read_or_not_followed_may_provide_a_thing(faults_after):
     go_cart, go_user = CARTS["go"]
     files = {

@@ -7,6 +7,7 @@ from kundun_changes.doubts import (
     has_unseen_receiver,
     is_assigned_somewhere,
     is_guessed,
+    is_misread,
     library_bases,
     may_be_replaced,
     may_make_members,
@@ -79,6 +80,8 @@ def has_unseen_rivals(
         return True
     holders = only_definitions(v.type if isinstance(v, Instance) else v for v in values)
     if any(_may_inherit_another(graph, holder, rivals) for holder in holders if holder.is_type):
+        return True
+    if rules.overloads and rules.open_types and is_misread(graph, unit, name):
         return True
     if rules.overloads:
         return not made and _may_be_extended(graph, unit, name, rivals)

@@ -195,7 +195,9 @@ def _fails(graph: Graph, holder: Definition, required: Definition) -> bool:
     offered += (found for found in namesakes if holder_of(graph, found) is None)
     if any(_may_implement(graph, found, required) for found in offered):
         return False
-    if may_define(graph, holder.unit, name) and not _is_called_in(holder.unit, name):
+    # A base that was not parsed whole may have it, as well as the type itself.
+    units = {holder.unit} | ({ancestor.unit for ancestor in ancestors} - {required.unit})
+    if any(may_define(graph, unit, name) and not _is_called_in(unit, name) for unit in units):
         return False
     return is_abstract is False or any(
         site.certainty == "exact" and site.unit.file.role != "test"
