@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 from kundun_graph.cache import GraphCache
 
 
@@ -33,3 +36,13 @@ def test_a_graph_that_outgrows_its_room_keeps_its_results(make_sandbox, monkeypa
     assert sandbox.call("find_references", target="tax")["total"] == first["total"] == 2
     assert sandbox.call("find_references", target="fee") == first
     assert sandbox.project.state(GraphCache).graph is graph and graph.weight <= 300
+
+
+def test_the_graph_of_an_earlier_version_is_freed(make_sandbox):
+    sandbox = make_sandbox({"fees.py": "def fee(): ...\ndef pay():\n    fee()\n"})
+    sandbox.call("find_references", target="fee")
+    earlier = weakref.ref(sandbox.project.state(GraphCache).graph)
+    sandbox.write("tax.py", "def tax(): ...\n")
+    sandbox.call("find_references", target="fee")
+    gc.collect()
+    assert earlier() is None

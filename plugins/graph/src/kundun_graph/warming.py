@@ -15,6 +15,7 @@ TURN_SECONDS = 0.25  # each turn's results go to the disk as it ends
 IN_USE_SECONDS = 600.0  # edits are followed for this long after a question
 REST_FACTOR = 4  # so that following edits takes at most a fifth of a core
 MAX_REQUEST_SECONDS = 20.0
+MAX_FILES = 10_000  # for finding requests. In a larger project the time lasts for few routes.
 MAIN_LANGUAGES = 2
 
 
@@ -86,9 +87,10 @@ def _samples(project: Project) -> Iterator[str]:
 
 def _find_requests(graph: Graph, state: Warming, until: float) -> None:
     for endpoint in route_table(graph).endpoints[state.routes_done :]:
-        if graph.weight > MAX_WEIGHT:
+        if graph.weight > MAX_WEIGHT or graph.index.file_count > MAX_FILES:
             break
-        route_sites(graph, endpoint)
+        if endpoint.declared.file.role != "test":
+            route_sites(graph, endpoint)
         state.routes_done += 1
         if time.monotonic() > until:
             return

@@ -10,7 +10,7 @@ from kundun_contracts.frameworks import Use, as_pattern, as_written
 from kundun_graph.application.declared import Declared, declarations
 from kundun_graph.application.pointing import nearest
 from kundun_graph.resolution.files import folded
-from kundun_graph.resolution.graph import Graph, units_of
+from kundun_graph.resolution.graph import Graph, cached, units_of
 from kundun_graph.resolution.links import definitions_in
 from kundun_graph.resolution.members import members
 from kundun_graph.resolution.units import Definition, Unit
@@ -44,6 +44,7 @@ def matches_by_line(
             yield match, line, text[max(line_start, start - CONTEXT_CHARACTERS) : start]
 
 
+@cached
 def _usages(graph: Graph, file: File, use: Use) -> tuple[Usage, ...]:
     def read() -> Iterator[tuple[int, str, str]]:
         text = graph.frameworks.document(file).text

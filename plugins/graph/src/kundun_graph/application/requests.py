@@ -52,13 +52,13 @@ def requests_of(
     if file.role not in ("source", "test", "example") and not is_template:
         return []
     is_code = bool(links_of(graph, Clients, file.path))
-    positions = tuple(
+    positions = (
         position
         for position, candidate in enumerate(candidates_in(graph, file) if is_code else ())
         if lines is None or candidate.line in lines
         if any(word.lower() in candidate.text for word in words)
     )
-    found = list(_evaluated(graph, file, positions)) if positions else []
+    found = [request for position in positions for request in _evaluated(graph, file, position)]
     found += _in_markup(graph, file, is_template or not is_code, {one.line for one in found})
     stated = {(request.line, request.path) for request in found if request.is_stated}
     found = [
@@ -75,9 +75,14 @@ def requests_of(
 
 
 @cached
-def _evaluated(graph: Graph, file: File, positions: tuple[int, ...]) -> tuple[Request, ...]:
-    scope, candidates = FileScope(graph, graph.unit(file), results={}), candidates_in(graph, file)
-    return tuple(one for position in positions for one in requests_by(scope, candidates[position]))
+def _evaluated(graph: Graph, file: File, position: int) -> tuple[Request, ...]:
+    return tuple(requests_by(*_shared_scope(graph, file), candidates_in(graph, file)[position]))
+
+
+@cached
+def _shared_scope(graph: Graph, file: File) -> tuple[FileScope]:
+    """Return the scope of all a file's requests, so that a client is evaluated only once."""
+    return (FileScope(graph, graph.unit(file), results={}),)
 
 
 def _in_markup(graph: Graph, file: File, with_calls: bool, taken: set[int]) -> list[Request]:

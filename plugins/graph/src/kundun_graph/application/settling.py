@@ -77,17 +77,18 @@ class Declared:
 
 def all_settled(graph: Graph) -> list[Declared]:
     """Return, through `graph.table`, what all files provide. `declarations` is quicker."""
-    return [
-        declared
-        for framework in graph.frameworks.active
-        for file, read in dict.fromkeys(
+    found: list[Declared] = []
+    for framework in graph.frameworks.active:
+        readings = dict.fromkeys(
             (file, provider.read)
             for provider in framework.providers
             for file in _files_of(graph, provider)
         )
-        for item in read_from(graph, file, read)
-        for declared in settled(graph, Declared(framework, file, item))
-    ]
+        for file, read in readings:
+            graph.shed_now_and_then()
+            for item in read_from(graph, file, read):
+                found += settled(graph, Declared(framework, file, item))
+    return found
 
 
 def _files_of(graph: Graph, provider: Provider) -> list[File]:

@@ -228,6 +228,6 @@ def _is_fluent(meaning: Meaning) -> bool:
 
 def _has_methods(definition: Definition) -> bool:
     """Return whether a function has methods, and so serves as a class."""
-    return definition.name in definition.unit.parents and any(
+    return definition.name in definition.unit.by_parent and any(
         member.symbol.kind == "method" for member in definition.children
     )

@@ -50,7 +50,7 @@ class Graph:
         self.families = frozenset(name for _, name in self._resolvers.served)
         self._units: dict[int, Unit] = {}
         self._columns: dict[Location, Definition] = {}
-        self._facts_held = self._facts_before = 0
+        self._facts_held = self._facts_before = self._facts_after_shedding = 0
         self.was_cut = False
 
     @property
@@ -63,6 +63,12 @@ class Graph:
             if self.weight > MAX_WEIGHT:
                 units = self._units.values()
                 self._facts_held = sum(unit.shed(keep_asked=keep_asked) for unit in units)
+        self._facts_after_shedding = self._facts_held
+
+    def shed_now_and_then(self) -> None:
+        """Shed between the steps of a pass over the project, seldom enough to cost little."""
+        if self._facts_held - self._facts_after_shedding > MAX_WEIGHT // 3:
+            self.shed()
 
     def begin_call(self, index: Index, checkpoint: Callable[[], None]) -> None:
         self.index = self.files.index = index

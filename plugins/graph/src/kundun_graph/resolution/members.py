@@ -172,7 +172,7 @@ def values_of(graph: Graph, meanings: Iterable[Meaning]) -> Iterator[Value]:
             if symbol.is_assigned:  # a binding beside it says what it holds
                 continue
             is_declared = symbol.kind == "property" or symbol.type.endswith(Reference.INSTANCE)
-            if meaning.name in meaning.unit.parents and not is_declared:
+            if meaning.name in meaning.unit.by_parent and not is_declared:
                 yield meaning  # an object with members of its own
             yield from held_by(graph, meaning)
         else:

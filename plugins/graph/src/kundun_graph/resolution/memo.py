@@ -16,7 +16,7 @@ NO_CYCLE: frozenset[Hashable] = frozenset()
 Result = tuple[Any, ...]
 
 
-class Entry(Struct, gc=False):
+class Entry(Struct):
     """A finished result.
 
     height: how many levels its computation took.
@@ -29,7 +29,7 @@ class Entry(Struct, gc=False):
     cyclic: frozenset[Hashable]
 
 
-class Frame(Struct, gc=False):
+class Frame(Struct):
     """A computation under way.
 
     earliest: the number of the first open key that it rests on, as in Tarjan's algorithm.

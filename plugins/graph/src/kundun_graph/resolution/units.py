@@ -69,18 +69,20 @@ class Definition:
     def container(self) -> Definition | None:
         """Return what holds it in its own file."""
         holders = self.unit.by_name.get(self.symbol.parent, ())
+        if len(holders) < 2:
+            return holders[0] if holders else None
         line = self.symbol.start_line
         around = (
             holder
             for holder in holders
             if holder.symbol.start_line <= line <= holder.symbol.end_line
         )
-        return next(around, holders[0] if holders else None)
+        return next(around, holders[0])
 
     @property
     def children(self) -> Iterator[Definition]:
-        """Yield what it holds in its own file."""
-        return (child for child in self.unit.definitions if child.symbol.parent == self.name)
+        """Return what it holds in its own file."""
+        return iter(self.unit.by_parent.get(self.name, ()))
 
     @property
     def is_local(self) -> bool:
@@ -133,6 +135,7 @@ class Unit:
         self.definitions = [Definition(self, symbol, n) for n, symbol in enumerate(symbols)]
         self._load = load
         self._implied = implied
+        self._owners: dict[int, Definition | None] = {}
         self._asked: dict[str, Sequence[Reference]] = {}
 
     @property
@@ -170,8 +173,11 @@ class Unit:
         return found
 
     @cached_property
-    def parents(self) -> set[str]:
-        return {definition.symbol.parent for definition in self.definitions}
+    def by_parent(self) -> dict[str, list[Definition]]:
+        found: dict[str, list[Definition]] = {}
+        for definition in self.definitions:
+            found.setdefault(definition.symbol.parent, []).append(definition)
+        return found
 
     @cached_property
     def aliases(self) -> dict[str, list[Import]]:
@@ -222,11 +228,15 @@ class Unit:
 
     def owner_at(self, line: int) -> Definition | None:
         """Return the innermost definition that holds a line."""
-        for definition in reversed(self.definitions):
-            symbol = definition.symbol
-            if symbol.first_line <= line <= symbol.end_line and not symbol.is_assigned:
-                return definition
-        return None
+        if line not in self._owners:
+            around = (
+                definition
+                for definition in reversed(self.definitions)
+                if (symbol := definition.symbol).first_line <= line <= symbol.end_line
+                if not symbol.is_assigned
+            )
+            self._owners[line] = next(around, None)
+        return self._owners[line]
 
     def owner(self, reference: Reference) -> Definition | None:
         return self.definitions[reference.owner] if reference.owner >= 0 else None

@@ -88,7 +88,7 @@ def function_at(unit: Unit, line: int, name: str) -> Definition | None:
 class Evaluated(Value):
     """A form that goes no further, in its scope. A `Module` with no units is a library's name."""
 
-    __slots__ = ("_callee", "_receiver", "form", "scope")
+    __slots__ = ("_callee", "_parts", "_receiver", "form", "scope")
 
     def __init__(
         self,
@@ -101,6 +101,7 @@ class Evaluated(Value):
         # Both are kept, or each link of a chain would evaluate the earlier ones several times.
         self._callee: Evaluated | None = None
         self._receiver = receiver
+        self._parts: list[Evaluated] | None = None
 
     def __bool__(self) -> bool:
         return self.form is not None
@@ -151,6 +152,13 @@ class Evaluated(Value):
     @property
     def parts(self) -> list[Evaluated]:
         """Return the strings or lists that are joined in it, or else itself."""
+        if not isinstance(self.form, forms.Joined):
+            return [self]
+        if self._parts is None:
+            self._parts = self._flattened()
+        return [*self._parts]
+
+    def _flattened(self) -> list[Evaluated]:
         found: list[Evaluated] = []
         pending = [self]
         for _ in range(MAX_PARTS):

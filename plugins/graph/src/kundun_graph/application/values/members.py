@@ -12,9 +12,10 @@ from kundun_graph.application.values.evaluated import (
     outside,
 )
 from kundun_graph.application.values.names import meant, of_module
+from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.links import link_of
 from kundun_graph.resolution.members import inherited, members
-from kundun_graph.resolution.units import Definition
+from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Module, only_definitions
 
 
@@ -23,15 +24,19 @@ def written_member(holder: Evaluated, member: forms.Member, scope: Scope) -> Eva
     if member.name == "class" and holder.definition and holder.definition.is_type:
         return holder
     if not holder.is_known:
-        graph, unit = scope.graph, scope.unit
-        seen = (other for other in unit.written(member.name) if other.line == member.line)
-        linked = {found for other in seen for found in link_of(graph, unit, other).exact}
+        linked = _resolved(scope.graph, scope.unit, member.name, member.line)
         if len(linked) == 1 and (found := meant(linked, member.name, scope)).definition:
             return found
     found = holder.member(member.name)
     if found or isinstance(holder.form, forms.Collection):
         return found
     return Evaluated(member, scope, holder)
+
+
+@cached
+def _resolved(graph: Graph, unit: Unit, name: str, line: int) -> tuple[Definition, ...]:
+    seen = (reference for reference in unit.written(name) if reference.line == line)
+    return tuple({found: None for one in seen for found in link_of(graph, unit, one).exact})
 
 
 def member_of(value: Evaluated, name: str) -> Evaluated:
