@@ -1,10 +1,12 @@
 """The calls that somebody waits for. Work in the background gives way to them."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 POLL_SECONDS = 0.005
+QUIET_SECONDS = 0.1  # calls come in bursts, and one is read and answered outside `calling`
 
 
 class GivenUp(BaseException):
@@ -16,6 +18,7 @@ class Foreground:
 
     def __init__(self) -> None:
         self._calls: set[object] = set()
+        self._quiet_from = 0.0
         self.stopping = threading.Event()
 
     @contextmanager
@@ -24,6 +27,7 @@ class Foreground:
         try:
             yield
         finally:
+            self._quiet_from = time.monotonic() + QUIET_SECONDS
             self._calls.discard(call)
 
     def give_way(self, unless: Callable[[], object] = lambda: False) -> None:
@@ -33,7 +37,7 @@ class Foreground:
         a call waits for what the job has locked.
         """
         while not (self.stopping.is_set() or unless()):
-            if not self._calls:
+            if not self._calls and time.monotonic() >= self._quiet_from:
                 return
             self.stopping.wait(POLL_SECONDS)
         raise GivenUp

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from kundun.api import File, Project, limits, matching_paths, to_json
 from kundun_graph.cache import graph_of
 from kundun_graph.parameters import MapParameters
-from kundun_graph.resolution.graph import Graph, cached
+from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.lasting import cached_on_disk
 from kundun_graph.resolution.links import link_of
 from kundun_graph.resolution.units import Definition, Unit
 
@@ -24,6 +25,8 @@ CROWDING = 0.7
 SIGNATURE_CHARACTERS = 140
 REPLY_OVERHEAD = 60
 FILE_OVERHEAD = 36
+SHORTEST_LINE = 7
+RANKED_ANYWAY = 5_000  # so that the usual budgets share one ranking
 
 
 class MappedFile(NamedTuple):
@@ -41,11 +44,12 @@ class Map(NamedTuple):
 
 def get_repository_map(project: Project, given: MapParameters) -> Map:
     paths = matching_paths(project, given.path)
+    room = given.budget * limits.CHARACTERS_PER_TOKEN - REPLY_OVERHEAD
+    most = max(room // SHORTEST_LINE + 1, RANKED_ANYWAY)
     with graph_of(project) as graph:
-        ranked = _ranked(graph, None if paths is None else frozenset(paths))
+        total, ranked = _ranking(graph, None if paths is None else tuple(sorted(paths)), most)
     if not ranked:
         project.note("There are no definitions here. Is the language's pack installed?")
-    room = given.budget * limits.CHARACTERS_PER_TOKEN - REPLY_OVERHEAD
     chosen: dict[Unit, dict[Definition, None]] = {}
     for definition in ranked:
         unit = definition.unit
@@ -62,7 +66,7 @@ def get_repository_map(project: Project, given: MapParameters) -> Map:
         )
         for unit, kept in chosen.items()
     ]
-    return Map(files, sum(map(len, chosen.values())), len(ranked))
+    return Map(files, sum(map(len, chosen.values())), total)
 
 
 def _with_holders(definition: Definition | None) -> Iterator[Definition]:
@@ -79,8 +83,16 @@ def _line(definition: Definition) -> str:
     return f"{indent}{definition.symbol.start_line}: {signature}"
 
 
-@cached
-def _ranked(graph: Graph, paths: frozenset[str] | None) -> tuple[Definition, ...]:
+@cached_on_disk
+def _ranking(
+    graph: Graph, paths: tuple[str, ...] | None, most: int
+) -> tuple[int, list[Definition]]:
+    """Return the number of definitions, and the best of them."""
+    ranked = _ranked(graph, None if paths is None else set(paths))
+    return len(ranked), ranked[:most]
+
+
+def _ranked(graph: Graph, paths: set[str] | None) -> list[Definition]:
     """Return definitions by centrality: a file passes its PageRank on to what it refers to."""
     code = [
         file for file in graph.index.files() if graph.rules(file.language).family in graph.families
@@ -96,7 +108,7 @@ def _ranked(graph: Graph, paths: frozenset[str] | None) -> tuple[Definition, ...
             if target.container:
                 scores[target.container] += rank * weight * TO_HOLDER
     ranked = (pair for file in shown for pair in _spread(graph.unit(file), scores))
-    return tuple(definition for _, definition in sorted(ranked, key=lambda pair: -pair[0]))
+    return [definition for _, definition in sorted(ranked, key=lambda pair: -pair[0])]
 
 
 def _sample(files: list[File]) -> list[File]:

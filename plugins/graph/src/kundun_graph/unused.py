@@ -19,6 +19,7 @@ from kundun_graph.resolution.graph import Graph, entries_named
 from kundun_graph.resolution.hierarchy import has_foreign_base, holder_of
 from kundun_graph.resolution.implementers import overriders_of
 from kundun_graph.resolution.incoming import generated_names
+from kundun_graph.resolution.lasting import cached_on_disk
 from kundun_graph.resolution.units import Definition
 
 WORD = re.compile(r"\w+")
@@ -72,15 +73,7 @@ def _folded(name: str) -> str:
 def find_unused(project: Project, given: UnusedParameters) -> Unused:
     paths = matching_paths(project, given.path)
     with graph_of(project) as graph:
-        files = [file for file in graph.index.files() if paths is None or file.path in paths]
-        unnamed = [
-            definition
-            for file in files
-            if file.role == "source"
-            for definition in graph.unit(file).definitions
-            if (_is_unnamed(graph, definition) and not _may_be_called(graph, definition))
-            or definition in _uncalled_family(graph, definition)
-        ]
+        unnamed = _unnamed(graph, None if paths is None else tuple(sorted(paths)))
         found = [
             definition
             for definition in unnamed
@@ -98,6 +91,19 @@ def find_unused(project: Project, given: UnusedParameters) -> Unused:
         for unused in found
     ]
     return Unused(len(rows), *page(rows, given.limit, given.offset))
+
+
+@cached_on_disk
+def _unnamed(graph: Graph, paths: tuple[str, ...] | None) -> tuple[Definition, ...]:
+    wanted = None if paths is None else set(paths)
+    return tuple(
+        definition
+        for file in graph.index.files()
+        if file.role == "source" and (wanted is None or file.path in wanted)
+        for definition in graph.unit(file).definitions
+        if (_is_unnamed(graph, definition) and not _may_be_called(graph, definition))
+        or definition in _uncalled_family(graph, definition)
+    )
 
 
 def _is_unnamed(graph: Graph, definition: Definition) -> bool:

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from kundun.api import Project
 from kundun_graph.application.routes import handler_of, route_caveat, route_table
@@ -75,7 +76,8 @@ def _load_parsers(project: Project) -> None:
     """Compile the main languages' queries, which an edit or an earlier version of a file needs."""
     for path in _samples(project):
         project.foreground.give_way()
-        project.languages.extract(path, "")
+        with suppress(Exception):  # a scan reports a parser that cannot be loaded
+            project.languages.extract(path, "")
 
 
 def _samples(project: Project) -> Iterator[str]:

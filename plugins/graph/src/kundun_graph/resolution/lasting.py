@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Hashable
 from functools import wraps
+from hashlib import sha256
 from typing import Any, TypeVar, cast
 
 from kundun.api import File
@@ -30,7 +31,7 @@ def lasting(
 
     with graph.memo.afresh():
         try:
-            name = pack(key, codecs).hex()
+            name = sha256(pack(key, codecs)).hexdigest()[:32]
         except NotPlain:
             return work()
         cache = graph.index.disk_cache("graph/joined", graph.table(_version))
