@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 from kundun.api import Host
 from kundun_changes.broken_calls import new_broken_calls
-from kundun_changes.check import problems_of
+from kundun_changes.check import problems_across, problems_in
 from kundun_changes.new_code import SAMPLES, NewCode
 from kundun_changes.precedents import Precedents
 from kundun_graph.cache import graph_of
@@ -53,7 +53,7 @@ def proofs_in(graph, file):
     code, precedents = as_new(graph, file), NoPrecedents(graph, [])
     for call in new_broken_calls(graph, code, precedents):
         yield "broken_call", call.relative_path, call.line, f"{call.target}: {call.reason}"
-    for problem in problems_of(graph, [], [code], precedents):
+    for problem in (*problems_across(graph, [code]), *problems_in(graph, code, precedents)):
         yield problem.kind, problem.relative_path, problem.line, problem.message
 
 

@@ -536,6 +536,40 @@ def test_an_invented_view_route_or_key(faults_after, files, path, text, offer):
     )
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "user"),
+    [
+        ("utc = 1\n", "", "from datetime import timezone\ntimezone.utc\n"),
+        ("utc = 1\n", None, "from datetime import timezone\ntimezone.utc\n"),
+        ("E002 = 1\n", "", "from django.core import checks\nchecks.Error(id='timezone.E002')\n"),
+        (
+            "Old = 1\n",
+            "def __getattr__(name):\n    return {'Old': 2}[name]\n",
+            "from shop.utils import timezone\ntimezone.Old\n",
+        ),
+        (
+            "class Zone:\n    name = None\n",
+            "class Zone:\n    def load(self, row):\n        (self.name, self.hours) = row\n",
+            "from shop.utils.timezone import Zone\nZone().name\n",
+        ),
+        (
+            "import lib\nclass Zone(lib.Base):\n    def load(self): super().load()\n",
+            "import lib\nclass Zone(lib.Base):\n    def other(self): ...\n",
+            "from shop.utils.timezone import Zone\nZone().load()\n",
+        ),
+        (
+            "class Zone:\n    def load(self): super().load()\n",
+            "class Zone:\n    size = 1\n",
+            "from shop.utils.timezone import Zone\ndef run(zone: Zone): zone.load()\n",
+        ),
+    ],
+)
+def test_a_removal_that_something_else_answers_for_is_no_proof(faults_after, before, after, user):
+    files = {"shop/__init__.py": "", "shop/utils/__init__.py": "", "shop/a.py": user}
+    path = "shop/utils/timezone.py"
+    assert faults_after(files | {path: before}, {path: after}) == []
+
+
 def test_a_renamed_method_is_proved_though_another_type_has_its_name(faults_after):
     files = {"Cart.py": PY_CART, "Bill.py": PY_CART.replace("Cart", "Bill")}
     edits = {"Cart.py": PY_CART.replace("total", "amount")}

@@ -38,6 +38,8 @@ def outdated_calls(
                 is_meant = not {*link.exact, *link.overloads}.isdisjoint(overloads)
                 is_sure = is_meant and is_strict
                 yield _broken(unit, reference, callee, reason, "exact" if is_sure else "likely")
+        if graph.was_cut:
+            allowance.leave(search[0], "not all files that may call what it alters were read")
 
 
 def new_broken_calls(graph: Graph, code: NewCode, precedents: Precedents) -> Iterator[BrokenCall]:

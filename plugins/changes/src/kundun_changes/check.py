@@ -45,19 +45,17 @@ def check(project: Project, request: Check) -> CheckResult:
     with graph_of(project) as graph:
         removed = removals(project, graph, request.changes)
         allowance = Allowance(graph, len(request.changes))
+        changed = list(new_code(graph, request.changes, removed, allowance))
+        new_calls, new_problems = _faults_of_new_code(graph, changed, allowance)
+        broken = _distinct([*outdated_calls(graph, removed, changed, allowance), *new_calls])
         dangling = dangling_in(graph, removed, allowance)
         known = {(reference.relative_path, reference.line) for reference in dangling}
         mentions = [m for m in _mentions(graph, removed) if (m.relative_path, m.line) not in known]
-        changed = list(new_code(graph, request.changes, removed, allowance))
-        precedents = Precedents(graph, changed)
-        outdated = outdated_calls(graph, removed, changed, allowance)
-        new = (call for code in changed for call in new_broken_calls(graph, code, precedents))
-        broken = _distinct([*outdated, *new])
         sites: list[DanglingReference | BrokenCall] = [*dangling, *broken]
         proved = {(site.relative_path, site.line) for site in sites if site.certainty == "exact"}
         problems = [
             problem
-            for problem in dict.fromkeys(problems_of(graph, removed, changed, precedents))
+            for problem in dict.fromkeys([*new_problems, *imports_left_behind(graph, removed)])
             if (problem.relative_path, problem.line) not in proved
         ]
     return CheckResult(
@@ -77,15 +75,31 @@ def _distinct(calls: Sequence[BrokenCall]) -> list[BrokenCall]:
     return list(found.values())
 
 
-def problems_of(
-    graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode], precedents: Precedents
-) -> Iterator[Breakage]:
-    yield from unimplemented(graph, changed)
-    yield from imports_left_behind(graph, removed)
-    yield from unknown_names(graph, changed)
+def _faults_of_new_code(
+    graph: Graph, changed: Sequence[NewCode], allowance: Allowance
+) -> tuple[list[BrokenCall], list[Breakage]]:
+    """Once the graph stops reading, a doubt may go unseen, and so nothing more is proved."""
+    precedents, calls = Precedents(graph, changed), list[BrokenCall]()
+    problems = list(problems_across(graph, changed))
     for code in changed:
-        yield from new_broken_imports(graph, code, precedents)
-        yield from unknown_members(graph, code, precedents)
+        own_calls = list(new_broken_calls(graph, code, precedents))
+        own_problems = list(problems_in(graph, code, precedents))
+        if graph.was_cut:
+            allowance.leave(code.change, "the change is too large to judge all its new lines")
+        else:
+            calls += own_calls
+            problems += own_problems
+    return calls, problems
+
+
+def problems_across(graph: Graph, changed: Sequence[NewCode]) -> Iterator[Breakage]:
+    yield from unimplemented(graph, changed)
+    yield from unknown_names(graph, changed)
+
+
+def problems_in(graph: Graph, code: NewCode, precedents: Precedents) -> Iterator[Breakage]:
+    yield from new_broken_imports(graph, code, precedents)
+    yield from unknown_members(graph, code, precedents)
 
 
 def _mentions(graph: Graph, removed: Sequence[Removal]) -> Iterator[Mention]:

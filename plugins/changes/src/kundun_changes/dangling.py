@@ -28,6 +28,8 @@ from kundun_graph.resolution.scopes import enclosing_type, lookup
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit, last_part
 from kundun_graph.resolution.values import Bases, Binding, Instance, Module, Value
 
+DOTTED_MODULE = re.compile(r"\w+(?:\.\w+)+")
+
 
 class Removal(NamedTuple):
     """A changed file as it was, and the definitions that it no longer has."""
@@ -257,17 +259,22 @@ def _module_held_it(graph: Graph, module: Module, gone: Definition) -> bool:
         return any(
             _is_same_file(unit, gone) or _passed_it_on(graph, unit, gone) for unit in module.units
         )
-    return _names_its_file(module.name, gone)
+    return _names_its_file(graph, module.name, gone)
 
 
 def _passed_it_on(graph: Graph, unit: Unit, gone: Definition) -> bool:
     """Return whether a file imports the name from the project, and not from a dependency."""
     imports = (*unit.aliases.get(gone.symbol.name, ()), *unit.aliases.get("*", ()))
     return any(
-        units_of(graph, unit, taken.module) or _names_its_file(taken.module, gone)
+        units_of(graph, unit, taken.module) or _names_its_file(graph, taken.module, gone)
         for taken in imports
     )
 
 
-def _names_its_file(module: str, gone: Definition) -> bool:
+def _names_its_file(graph: Graph, module: str, gone: Definition) -> bool:
+    """Return whether a module that is not found was a definition's file, and is not a library."""
+    if graph.index.file(gone.unit.file.path):
+        return False
+    if DOTTED_MODULE.fullmatch(module) and gone.unit.rules.separator == ".":
+        return f"/{module.replace('.', '/')}/" in f"/{gone.unit.file.path.rpartition('.')[0]}/"
     return gone.unit.module_name in re.split(r"[/.:]", module)[-2:]  # the last may be a suffix

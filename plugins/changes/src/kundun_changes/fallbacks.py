@@ -24,7 +24,8 @@ def certainty_of_loss(graph: Graph, change: FileChange, gone: Definition) -> Cer
     symbol, file = gone.symbol, graph.index.file(change.path)
     holders = graph.unit(file).by_name.get(symbol.parent, ()) if file and symbol.parent else ()
     if (holder := next((found for found in holders if found.is_type), None)) is None:
-        return "likely" if is_defined_in_block(gone, change.old_text.split("\n")) else "exact"
+        is_doubtful = is_defined_in_block(gone, change.old_text.split("\n"))
+        return "likely" if is_doubtful or _may_still_be_offered(change, gone) else "exact"
     rules = holder.unit.rules
     if OF_EVERY_OBJECT.fullmatch(symbol.name):
         return None
@@ -34,7 +35,8 @@ def certainty_of_loss(graph: Graph, change: FileChange, gone: Definition) -> Cer
     if _may_be_set_instead(graph, change, gone, holder):
         return "likely"
     if not library_bases(graph, holder):
-        return "exact"
+        # A mixin's method may have passed the call on, to a base that only its users have.
+        return "likely" if _calls_super(gone) and is_dynamic(holder.unit) else "exact"
     if _is_override(change, gone):
         return "likely" if _is_renamed(change, gone) else None
     is_projects = (
@@ -57,11 +59,25 @@ def _may_be_set_instead(
     return is_made or may_be_filled(graph, holder, gone.symbol.name, holder.unit, is_called=False)
 
 
+def _may_still_be_offered(change: FileChange, gone: Definition) -> bool:
+    """Return whether a module that makes names at run time has a removed one as a string."""
+    is_spelt = re.search(rf"""["']{re.escape(gone.symbol.name)}["']""", change.text)
+    return bool(is_spelt and re.search(gone.unit.rules.proofs.makes_names, change.text))
+
+
+def _calls_super(method: Definition) -> bool:
+    symbol = method.symbol
+    return any(
+        use.receiver.startswith(Reference.SUPER)
+        and symbol.start_line <= use.line <= symbol.end_line
+        for use in method.unit.references_to(symbol.name)
+    )
+
+
 def _is_override(change: FileChange, gone: Definition) -> bool:
     symbol = gone.symbol
     heading = change.old_text.split("\n")[symbol.first_line - 1 : symbol.start_line]
-    uses = gone.unit.references_to(symbol.name)
-    return any(use.receiver == Reference.SUPER for use in uses) or any(
+    return _calls_super(gone) or any(
         OVERRIDE.search(line) for line in heading if not line.lstrip().startswith(("*", "/", "#"))
     )
 

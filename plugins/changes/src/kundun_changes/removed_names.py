@@ -14,7 +14,7 @@ from kundun_graph.application.requests import reached_by, requests_near
 from kundun_graph.application.routes import Endpoint, endpoints_of, route_table
 from kundun_graph.application.settling import settled
 from kundun_graph.application.sites import usage_site
-from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.graph import Graph, units_of
 from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.links import Certainty
 from kundun_graph.resolution.units import Definition, Unit, last_part
@@ -89,5 +89,9 @@ def strings_naming(graph: Graph, gone: Definition) -> Iterator[Site]:
     ending = f"{gone.unit.module_name}.{gone.name}"
     for usage in usages_near(graph, DOTTED_PATH, ending):
         is_named = f".{usage.name}".replace(":", ".").endswith(f".{ending}")
-        if is_named and not at_dotted_path(graph, graph.unit(usage.file), usage.name):
+        if not is_named or at_dotted_path(graph, unit := graph.unit(usage.file), usage.name):
+            continue
+        # A string that merely ends alike, such as a message's id, leads to no module.
+        module = usage.name[: -len(gone.name) - 1]
+        if units_of(graph, unit, module) or graph.index.file(gone.unit.file.path) is None:
             yield usage_site(graph, usage)

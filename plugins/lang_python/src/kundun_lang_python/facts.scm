@@ -53,6 +53,9 @@
 (pattern_list
   (attribute object: (identifier) @receiver attribute: (identifier) @attribute)
   (#eq? @receiver "self"))
+(tuple_pattern
+  (attribute object: (identifier) @receiver attribute: (identifier) @attribute)
+  (#eq? @receiver "self"))
 
 (if_statement
   condition: (call function: (identifier) @_test
