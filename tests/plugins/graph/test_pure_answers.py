@@ -100,7 +100,6 @@ def warm_up(sandbox, steps, patch):
 
 
 def test_results_from_the_disk_are_those_that_the_files_give(make_sandbox, monkeypatch):
-    monkeypatch.setattr("kundun_graph.resolution.lasting.WORTH_SECONDS", 0)
     server = make_sandbox({path: texts[0] for path, texts in VERSIONS.items()})
 
     def answers(questions, sandbox=None):

@@ -25,10 +25,10 @@ def mocks_in(graph: Graph, file: File) -> Iterator[Mock]:
 
 def mocks_naming(graph: Graph, word: str) -> Iterator[tuple[Unit, Mock]]:
     """Yield the mocks of the tests in which a string, a symbol or a key ends in a word."""
-    escaped = re.escape(word)
-    needle = re.compile(rf"""{escaped}(?:(?:/index)?(?:\.\w+)?["'`]|:|(?<=:{escaped}))""")
-    for file in graph.files.handwritten(graph.files.holding(word) & graph.table(_tests)):
-        if needle.search(graph.index.text(file)):
+    escaped, tests = re.escape(word), graph.table(_tests)
+    needle = rf"""{escaped}(?:(?:/index)?(?:\.\w+)?["'`]|:|(?<=:{escaped}))"""
+    for file in graph.files.handwritten(tests and tests & graph.files.holding(word)):
+        if re.search(needle, graph.index.text(file)):
             yield from ((graph.unit(file), mock) for mock in mocks_in(graph, file))
 
 

@@ -1,6 +1,5 @@
 """Results that join files, kept on disk for as long as no file changes."""
 
-import time
 from collections.abc import Callable, Hashable
 from functools import wraps
 from hashlib import sha256
@@ -13,7 +12,6 @@ from kundun_graph.resolution.stored import stored
 from kundun_graph.resolution.units import Definition, Unit
 
 T = TypeVar("T")
-WORTH_SECONDS = 0.002  # what takes less is computed about as quickly as it is written and read
 
 
 def lasting(
@@ -23,11 +21,10 @@ def lasting(
 
     The key and the result may hold files, units and definitions, beside plain data.
     """
-    codecs, started = CODECS | graph.table(_codecs), time.perf_counter()
+    codecs = CODECS | graph.table(_codecs)
 
-    def is_worth_keeping() -> bool:
-        is_whole = not (graph.was_cut or graph.files.failures)  # each gives the answer a note
-        return is_whole and time.perf_counter() - started >= WORTH_SECONDS
+    def is_whole() -> bool:
+        return not (graph.was_cut or graph.files.failures)  # each gives the answer a note
 
     with graph.memo.afresh():
         try:
@@ -35,7 +32,7 @@ def lasting(
         except NotPlain:
             return work()
         cache = graph.index.disk_cache("graph/joined", graph.table(_version))
-        return stored(cache, name, work, codecs=codecs, keep_if=is_worth_keeping)
+        return stored(cache, name, work, codecs=codecs, keep_if=is_whole)
 
 
 def cached_on_disk(work: F) -> F:
