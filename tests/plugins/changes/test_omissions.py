@@ -130,3 +130,15 @@ def test_a_caller_is_not_named_for_an_edit_inside_a_function(project_of):
     project = project_of({"fees.py": fees, "invoice.py": invoice})
     project.write("fees.py", fees.replace("30", "45"))
     assert hints(project) == {}
+
+
+def test_a_phrase_that_was_rewritten_elsewhere_is_found_in_another_line(project_of):
+    calls = {
+        name: f"{name}_gateway.post(url, timeout=30, tag='{name}')"
+        for name in ("sms", "fax", "irc")
+    }
+    project = project_of(FILES | {f"app/{name}.py": sender(name, calls[name]) for name in calls})
+    for name in ("sms", "fax"):
+        project.write(f"app/{name}.py", sender(name, calls[name].replace("30", "TIMEOUT")))
+    reason = "still has `timeout=30,`, which you changed in several files"
+    assert hints(project) == {"app/irc.py": (2, reason)}
