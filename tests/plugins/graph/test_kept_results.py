@@ -100,8 +100,8 @@ def test_files_are_read_again_once_a_plugins_code_has_changed(
         b"\x78\x01 cut short",
         "text",
         zlib.compress(b"no table"),
-        zlib.compress(msgpack.encode([["exit", "system"], [[-1, [-2]]]])),
-        zlib.compress(msgpack.encode([["Route"], [[-1, []]]])),
+        zlib.compress(msgpack.encode([["exit", "system"], [[-1, -2]]])),
+        zlib.compress(msgpack.encode([["Route"], [[-1]]])),
     ],
     ids=["checksum", "column type", "format", "unknown type", "missing fields"],
 )

@@ -58,7 +58,7 @@ class GraphCache:
             graph.shed()
             if graph.weight <= MAX_WEIGHT:
                 return graph
-            self._results.values.clear()  # they are large too, and on disk
+            graph.files.forget()
         self._dropped_weight += weight
         del graph
         if self._dropped_weight > MAX_WEIGHT // 2:

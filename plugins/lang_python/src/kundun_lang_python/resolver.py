@@ -65,23 +65,24 @@ def _under_any_root(index: Index, file: File, tail: str) -> list[File]:
 
 def _importable_as(index: Index, tail: str) -> list[File]:
     by_name = index.derived(__name__, lambda: _by_module_name(index))
+    ids = by_name.get(tail.rpartition("/")[2], ())
     return [
         file
-        for file in by_name.get(tail.rpartition("/")[2], ())
-        if (path := _module_path(file)).endswith(f"/{tail}")
+        for file in filter(None, map(index.file_by_id, ids))
+        if (path := _module_path(file.path)).endswith(f"/{tail}")
         and not _is_package(index, path.removesuffix(f"/{tail}"))
     ]
 
 
-def _by_module_name(index: Index) -> dict[str, list[File]]:
-    found: dict[str, list[File]] = {}
-    for file in index.files(language="python"):
-        found.setdefault(_module_path(file).rpartition("/")[2], []).append(file)
+def _by_module_name(index: Index) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for file_id, path in index.paths(language="python").items():
+        found.setdefault(_module_path(path).rpartition("/")[2], []).append(file_id)
     return found
 
 
-def _module_path(file: File) -> str:
-    return file.path.removesuffix(".py").removesuffix("/__init__")
+def _module_path(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__")
 
 
 def module_places(index: Index, file: File, module: str) -> list[str]:
@@ -92,7 +93,7 @@ def module_places(index: Index, file: File, module: str) -> list[str]:
         return [str(folders[dots - 1] / tail)] if dots <= len(folders) else []
     top = name.partition(".")[0]
     for source in resolve(index, file, top):
-        root = PurePosixPath(_module_path(source)).parent
+        root = PurePosixPath(_module_path(source.path)).parent
         is_seen = root in folders or (root.name == "src" and root.parent in folders)
         is_package = source.path.endswith("__init__.py") and "__path__" not in index.text(source)
         if is_seen and source != file and (is_package or name == top):

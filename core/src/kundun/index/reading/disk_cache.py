@@ -46,15 +46,16 @@ class DiskCache:
             self._id = self._stored_id(db)
 
     def get(self, key: str, file: File | None = None) -> bytes | None:
-        if self._id is None:
-            return None
-        query = "SELECT value FROM cache_entries WHERE cache_id = ? AND key = ?"
-        if value := self._db.execute(query, (self._id, _key_of(key, file))).get:
-            with suppress(
-                zlib.error, TypeError
-            ):  # its checksum finds the damage that SQLite misses
+        with suppress(zlib.error, TypeError):  # the checksum finds damage that SQLite misses
+            if value := self._compressed(_key_of(key, file)):
                 return zlib.decompress(value)
         return None
+
+    def _compressed(self, key: str) -> bytes | None:
+        if key in self.unsaved:
+            return self.unsaved[key][1]
+        query = "SELECT value FROM cache_entries WHERE cache_id = ? AND key = ?"
+        return self._db.execute(query, (self._id, key)).get if self._id else None
 
     def put(self, key: str, value: bytes, file: File | None = None) -> None:
         """Have an entry written as the call ends."""

@@ -96,6 +96,10 @@ class Files:
     def _all_ids(self) -> set[int]:
         return set(self._results.paths)
 
+    def forget(self) -> None:
+        """Drop what was read, to make room. Most of it is on disk."""
+        self._results.values.clear()
+
     def read(self, file: File, key: Hashable, work: Callable[[], Iterable[T]]) -> tuple[T, ...]:
         """Return what `work` yields for a file, once. A failure costs only that result."""
         values = self._results.values.setdefault(file.id, {})

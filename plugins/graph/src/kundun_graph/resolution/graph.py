@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial, wraps
 from posixpath import commonpath
@@ -69,6 +70,8 @@ class Graph:
         """Shed between the steps of a pass over the project, seldom enough to cost little."""
         if self._facts_held - self._facts_after_shedding > MAX_WEIGHT // 3:
             self.shed()
+            self.files.forget()
+            gc.collect()  # the trees that were read are all cycles
 
     def begin_call(self, index: Index, checkpoint: Callable[[], None]) -> None:
         self.index = self.files.index = index

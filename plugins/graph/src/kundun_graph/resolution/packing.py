@@ -1,7 +1,7 @@
 """The stored form of results: plain data, from which only the listed types are ever made.
 
-It is a table in which a value refers to its parts by position. A variable's expression is shared
-by all its uses, so a tree could be exponentially larger.
+It is a table, whose rows refer to their type's name and to their parts by position. A variable's
+expression is shared by all its uses, so a tree could be exponentially larger.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -17,7 +17,7 @@ from kundun_contracts.links import Dispatch, Key, Listener, Mock
 
 C = TypeVar("C", bound=type)
 ATOMS = (str, int, bool, type(None))
-TABLE = msgpack.Decoder(tuple[list[str | int | bool | None], list[tuple[int, list[int]]]])
+TABLE = msgpack.Decoder(tuple[list[str | int | bool | None], list[tuple[int, ...]]])
 
 
 class NotPlain(Exception):
@@ -60,7 +60,7 @@ for record in (
 def pack(value: tuple[Any, ...], codecs: Mapping[str, Codec]) -> bytes:
     """Raises NotPlain. Rows count from 0 and atoms from -1, so that both can grow at once."""
     atoms: dict[tuple[type, object], int] = {}
-    rows: list[tuple[int, list[int]]] = []
+    rows: list[tuple[int, ...]] = []
     positions: dict[int, int] = {}
     seen: list[object] = []  # or another could get the `id` of a part that a codec made
 
@@ -72,7 +72,7 @@ def pack(value: tuple[Any, ...], codecs: Mapping[str, Codec]) -> bytes:
             codec = codecs.get(kind.__name__)
             if not codec or codec.kind is not kind:
                 raise NotPlain(kind)
-            rows.append((position_of(kind.__name__), [*map(position_of, codec.parts_of(part))]))
+            rows.append((position_of(kind.__name__), *map(position_of, codec.parts_of(part))))
             positions[id(part)] = len(rows) - 1
             seen.append(part)
         return positions[id(part)]
@@ -88,7 +88,8 @@ def unpack(blob: bytes, codecs: Mapping[str, Codec]) -> tuple[Any, ...]:
     atoms, rows = TABLE.decode(blob)
     values: list[Any] = [None] * len(rows) + atoms
     value_at = values.__getitem__
-    for position, (kind, parts) in enumerate(rows):
-        values[position] = codecs[values[kind]].make(*map(value_at, parts))
+    for position, row in enumerate(rows):
+        parts = map(value_at, row)
+        values[position] = codecs[next(parts, "")].make(*parts)
     whole: tuple[Any, ...] = values[len(rows) - 1]
     return whole
