@@ -138,3 +138,10 @@ def test_text_is_searched_when_the_word_tables_fail(sandbox, paths):
     sandbox.project.stores.index_writer.db.execute("DROP TABLE search_names")
 
     assert paths("heron") == ["a.py"]
+
+
+def test_a_constructor_is_not_named_by_the_fields_that_it_assigns(search):
+    code = "class Cart:\n    def __init__(self):\n        self.voucher = None\n"
+    (hit,) = search("voucher", {"cart.py": code}, explain=True)
+    assert hit["symbol"] == "Cart.__init__"
+    assert "text" in hit["signals"] and "name" not in hit["signals"]

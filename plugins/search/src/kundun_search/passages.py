@@ -80,7 +80,8 @@ class Outline:
         for position, symbol in enumerate(self.symbols):
             terms = term_list(symbol.name)
             self.part_counts.append(max(1, len(terms) - 1))  # one term is the whole name
-            for term in set(terms):
+            # A constructor is not named by each of the fields that it assigns.
+            for term in () if symbol.is_assigned else set(terms):
                 self.names.setdefault(term, []).append(position)
             member = symbol.parent.rpartition(".")[2].lower(), symbol.name.lower()
             self.by_member.setdefault(member, []).append(position)
