@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kundun_briefing.tour import is_asked_for
+from kundun_briefing.tour.questions import is_asked_for
 
 FILES = {
     "AGENTS.md": "Run the tests with `uv run pytest -q`.\n",

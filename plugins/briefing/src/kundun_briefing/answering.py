@@ -4,10 +4,12 @@ import attrs
 from msgspec.structs import replace
 
 from kundun.api import Project, limits, to_reply
-from kundun_briefing import context, flows, tour
-from kundun_briefing.budget import Budget, cost
+from kundun_briefing import context, flows
+from kundun_briefing.budget import Budget, characters_for, cost
 from kundun_briefing.parameters import ContextParameters
 from kundun_briefing.results import Context
+from kundun_briefing.tour.answer import tour
+from kundun_briefing.tour.questions import is_asked_for
 
 LONGEST_QUESTION = 500  # a longer text is a report, whatever it asks along the way
 SMALLEST_BUDGET = 200  # tokens, below which only a place to start fits
@@ -17,8 +19,8 @@ GUESSED_CHAIN = 0.4  # the most of a budget that a chain takes, where its ends w
 def context_for(project: Project, given: ContextParameters) -> Context:
     if len(given.task) > LONGEST_QUESTION or given.budget < SMALLEST_BUDGET:
         return context.context_for(project, given)
-    if tour.is_asked_for(given.task, project.root.name):
-        return tour.answer(project, lambda: _budget(project, given))
+    if is_asked_for(given.task, project.root.name):
+        return tour(project, lambda: _budget(project, given))
     flow = flows.asked_for(project, given.task)
     if flow and flow.is_named:
         if answer := flows.answer(project, given.task, flow, lambda: _budget(project, given)):
@@ -35,10 +37,7 @@ def context_for(project: Project, given: ContextParameters) -> Context:
 
 def _budget(project: Project, given: ContextParameters) -> Budget:
     """Return what is left for an answer's parts, beside its keys and the notes made so far."""
-    characters = given.budget * limits.CHARACTERS_PER_TOKEN
-    budget = Budget(
-        min(characters, limits.REPLY_CHARACTERS) if project.caller.is_mcp else characters
-    )
+    budget = Budget(characters_for(project, given.budget))
     with project.scope() as call:
         budget.left -= cost(Context(confidence="high"))
         budget.left -= cost({"ok": True, "notes": call.notes, **call.extras})

@@ -4,12 +4,17 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from kundun.api import Reply, fit, to_json, to_reply
+from kundun.api import Project, Reply, fit, limits, to_json, to_reply
 
 T = TypeVar("T")
 SEPARATOR = len(", ")
 SMALLEST_HANDOFF = 280
 HANDOFF_TEXTS = ("summary", "nextSteps")
+
+
+def characters_for(project: Project, tokens: int) -> int:
+    characters = tokens * limits.CHARACTERS_PER_TOKEN
+    return min(characters, limits.REPLY_CHARACTERS) if project.caller.is_mcp else characters
 
 
 def cost(item: object) -> int:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, takewhile
 from typing import Any
 
-from kundun.api import InvalidArgument, Project, limits
+from kundun.api import InvalidArgument, Project
 from kundun_briefing import related
-from kundun_briefing.budget import Budget, cost
+from kundun_briefing.budget import Budget, characters_for, cost
 from kundun_briefing.excerpts import Excerpt, Passage, passages
 from kundun_briefing.neighbours import neighbours_of
 from kundun_briefing.parameters import ContextParameters
@@ -38,9 +38,7 @@ SUGGESTIONS = 4
 def context_for(project: Project, given: ContextParameters) -> Context:
     if not given.task.strip():
         raise InvalidArgument("The task is empty.", "Say what you are about to do.")
-    characters = given.budget * limits.CHARACTERS_PER_TOKEN
-    if project.caller.is_mcp:
-        characters = min(characters, limits.REPLY_CHARACTERS)
+    characters = characters_for(project, given.budget)
     ranking = _search(project, given.task, characters)
     if ranking.confidence < MISSED:
         characters = min(characters, MISS_CHARACTERS)

@@ -1,0 +1,1 @@
+"""Answer a question about the project as a whole: its design, folders, ways in and tests."""
