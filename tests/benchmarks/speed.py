@@ -66,8 +66,12 @@ def time_project(bench, given):
                 print(f"{case.title}: FAILED", flush=True)
                 continue
             timings.seconds.update({(case.title, way): seconds for way, seconds in row.items()})
-            show_row(case.title, {way: f"{seconds * 1000:,.0f}" for way, seconds in row.items()})
-    print(f"  memory of the largest server: {bench.server_bytes / 1e6:.0f} MB")
+            if row:
+                show_row(
+                    case.title, {way: f"{seconds * 1000:,.0f}" for way, seconds in row.items()}
+                )
+    if bench.server_bytes:
+        print(f"  memory of the largest server: {bench.server_bytes / 1e6:.0f} MB")
     if re.search(given.only, "branches"):
         timings.seconds.update(show_scans_of_branches(bench, stopwatch))
     return timings

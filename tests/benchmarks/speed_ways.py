@@ -2,7 +2,7 @@
 
 cold:      a command's first run on this copy, which may leave something on disk for later ones.
 command:   a command, with no server.
-first:     a new server's first call or page, once a model has had time to think.
+first:     a new server's first call, hook or page, once a model has had time to think.
 warm:      its later ones.
 forwarded: a command, which the project's server runs.
 """
@@ -86,7 +86,7 @@ def measure(bench, case, stopwatch, options):
     is_page = declared is None
     is_operation = isinstance(declared, Operation) and not declared.local
     is_served = is_page or (is_operation and case.is_served)
-    is_forwarded = not is_page and declared.forwardable and "forwarded" in ways
+    is_forwarded = not is_page and declared.forwardable
 
     def usual(run):
         return median(run() for _ in range(options.runs))
@@ -95,14 +95,17 @@ def measure(bench, case, stopwatch, options):
         row["cold"] = runs.as_command()
         if "command" in ways:
             row["command"] = usual(runs.as_command)
-    if is_forwarded or (is_served and ways & {"first", "warm"}):
+    served_ways = {"first": is_served or is_forwarded, "warm": is_served, "forwarded": is_forwarded}
+    if any(served_ways.get(way) for way in ways):
         needs_http = is_page or (is_operation and not declared.tools)
         with (HttpServer if needs_http else McpServer)(bench) as server:
             time.sleep(options.think)
             if is_served:
                 row["first"] = runs.as_call(server)
                 row["warm"] = usual(partial(runs.as_call, server))
-            if is_forwarded:
+            else:  # a hook, which reaches a server only as a command
+                row["first"] = runs.as_command(server)
+            if is_forwarded and "forwarded" in ways:
                 row["forwarded"] = usual(partial(runs.as_command, server))
             resident = psutil.Process(server.pid).memory_info().rss
             bench.server_bytes = max(bench.server_bytes, resident)
