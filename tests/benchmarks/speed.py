@@ -53,7 +53,7 @@ def time_project(bench, given):
     stopwatch = Stopwatch(given.cpu)
     timings = Timings(files=bench.file_count, seconds={}, failures={})
     print(f"\n{bench.file_count:,} files")
-    timings.seconds["first scan", "cold"] = show_first_scan(bench, stopwatch)
+    timings.seconds["first scan", "once"] = show_first_scan(bench, stopwatch)
     bench.furnish(given.memories)
     print(f"  {bench.memory_count:,} memories; the target is {bench.values['target']}")
     show_row("milliseconds", {way: way for way in WAYS})

@@ -53,6 +53,7 @@ class McpServer(AbstractContextManager):
         client = {"name": "bench", "version": "1"}
         self._ask("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client)
         self._send(method="notifications/initialized")
+        self._ask("tools/list")  # as every client does, and only then does the server begin
 
     def __exit__(self, *_):
         self._process.communicate()

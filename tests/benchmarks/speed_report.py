@@ -40,7 +40,8 @@ def show_growth(small, large):
     pairs = {
         key: (small.seconds[key], seconds)
         for key, seconds in large.seconds.items()
-        if key in small.seconds
+        # What a cold run finds on disk depends on how far the cases before it came.
+        if key in small.seconds and key[1] != "cold"
     }
     growth = {key: after / (before + NOISE_SECONDS) for key, (before, after) in pairs.items()}
     too_steep = [key for key in growth if growth[key] > factor * NOISE_FACTOR]

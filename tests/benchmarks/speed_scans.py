@@ -50,4 +50,4 @@ def show_scans_of_branches(bench, stopwatch):
         worktree = stopwatch.seconds(lambda: run_command(linked, ["scan"]))
     print(f"  scan after a switch of {len(sources[:BRANCH_FILES])} files: {switch:.1f} s")
     print(f"  first scan of a new worktree: {worktree:.1f} s")
-    return {("scan after a switch", "cold"): switch, ("scan of a new worktree", "cold"): worktree}
+    return {("scan after a switch", "once"): switch, ("scan of a new worktree", "once"): worktree}
