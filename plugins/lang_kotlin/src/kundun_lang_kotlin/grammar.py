@@ -71,8 +71,6 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
         return replace(symbol, type=follow(symbol.parent, INSTANCE), bases=(symbol.parent,))
     if symbol.kind in ("variable", "field") and "const val " in symbol.signature:
         symbol = replace(symbol, kind="constant")
-    if symbol.kind == "field" and "vararg " in symbol.signature:
-        symbol = replace(symbol, type=follow(symbol.type, MANY))
     is_private = not symbol.parent and PRIVATE.match(symbol.signature)
     return replace(symbol, is_file_local=True) if is_private else symbol
 

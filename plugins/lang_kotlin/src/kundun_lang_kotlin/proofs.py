@@ -83,7 +83,7 @@ PROOFS = Proofs(
     makes_members=r"\bexpect (?:\w+ )*(?:class|object|interface)\b|@Parcelize"
     r"|\boperator fun (?:<.*> )?invoke\b|\b(?:class|object) \w[^{]*\bby \w",
     # A smart cast narrows a value to any type.
-    guards=r"\b(?:is|as\??) [A-Z]|\b(?:assertIs|shouldBe\w+Of)<|\bvararg\b|\bdynamic\b",
+    guards=r"\b(?:is|as\??) [A-Z]|\b(?:assertIs|shouldBe\w+Of)<|\bdynamic\b",
     generated_types=r"[a-z]\w*|R|BR|Res|Build\w*Config|Q[A-Z]\w*|\w*_\w*|(?:Dagger|Hilt)\w+"
     r"|\w+(?:Impl|Builder|Binding|Grpc|Args|Directions|Adapter|Queries|Database)",
 )
