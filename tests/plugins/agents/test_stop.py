@@ -193,3 +193,10 @@ def test_its_work_in_a_new_worktree_is_judged(hook, sandbox, way):
     else:
         assert places(hook("Stop")) == [f"{other.as_posix()}/pay.py:7"]
     assert hook("Stop", session="second") == ""
+
+
+def test_an_objection_says_when_only_some_files_were_judged(hook, sandbox):
+    hook("SessionStart")
+    for number in range(101):
+        sandbox.write(f"rate{number}.py", MINE)
+    assert hook("Stop").startswith("Only 100 changed files were judged")

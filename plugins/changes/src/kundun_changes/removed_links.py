@@ -24,7 +24,6 @@ from kundun_graph.resolution.units import FOLDER_STEMS, Definition, Unit
 from kundun_graph.resolution.values import Module
 
 T = TypeVar("T")
-MAX_KEYS = 300
 
 
 def links_left(graph: Graph, old: Unit, text: str) -> Iterator[tuple[Site, Linked | Unit]]:
@@ -54,7 +53,7 @@ def _uses_of_keys(
 ) -> Iterator[tuple[Site, Linked]]:
     kept = {found.key.name for found in keys_in(graph, now)} if now else set()
     gone = dict.fromkeys(key.name for key in _read(keys.read, old) if key.name not in kept)
-    for name in list(filter(None, gone))[:MAX_KEYS]:
+    for name in filter(None, gone):
         other = next(definitions_of(graph, keys.kind, name), None)
         # A text that only its translations still have is missing for most readers.
         if other and (is_original(other.file.path) or not is_original(old.path)):

@@ -16,6 +16,7 @@ MOST_FILES = 100
 SHOWN = 8
 NAMED_PLACES = 5
 HEADING = "Kundun found loose ends in this conversation's change. Fix them, or say why they stay:"
+PARTIAL = f"Only {MOST_FILES} changed files were judged: `check_changes` judges the rest."
 
 
 def on_stop(project: Project, event: HookEvent, conversation: Conversation) -> Answer:
@@ -29,15 +30,18 @@ def on_stop(project: Project, event: HookEvent, conversation: Conversation) -> A
     conversation.begin()
     turn_at = max(start.turn_at for start in starts.values())
     remarks: list[Remark] = []
+    is_partial = False
     for each, start in starts.items():
         with each.project.scope(project.caller):
             each.keep_last_message(excerpt_of(event.last_message))
             changes = each.changes(start)
             update_summary(each.project, each, start, changes)
-            found = [] if event.is_forced_turn else _remarks(each.project, changes, turn_at)
+            recent = [] if event.is_forced_turn else written_since(each.project, changes, turn_at)
+            found = _remarks(each.project, changes, recent)
+        is_partial |= len(recent) > MOST_FILES
         folder = "" if each is conversation else f"{each.project.root.as_posix()}/"
         remarks += [r._replace(relative_path=folder + r.relative_path) for r in found]
-    return Answer(refusal=_objection(conversation, remarks))
+    return Answer(refusal=_objection(conversation, remarks, is_partial=is_partial))
 
 
 def _in_other_worktrees(project: Project, event: HookEvent) -> Iterator[Conversation]:
@@ -50,9 +54,11 @@ def _in_other_worktrees(project: Project, event: HookEvent) -> Iterator[Conversa
                     yield conversation
 
 
-def _remarks(project: Project, changes: Sequence[FileChange], turn_at: str) -> list[Remark]:
+def _remarks(
+    project: Project, changes: Sequence[FileChange], recent: Sequence[FileChange]
+) -> list[Remark]:
     """Judge the files that this turn wrote. Without an index, only the rules can be checked."""
-    recent, guard = written_since(project, changes, turn_at), project.service(Guard)
+    guard = project.service(Guard)
     if not (guard and recent):
         return []
     if not project.index.is_complete:
@@ -75,7 +81,7 @@ def _from_disk(project: Project, changes: Sequence[FileChange]) -> list[FileChan
     ]
 
 
-def _objection(conversation: Conversation, remarks: Sequence[Remark]) -> str:
+def _objection(conversation: Conversation, remarks: Sequence[Remark], *, is_partial: bool) -> str:
     keys, told = (f"stop {name}" for name in fingerprints(remarks)), conversation.told()
     ends = {
         key: remark
@@ -90,7 +96,8 @@ def _objection(conversation: Conversation, remarks: Sequence[Remark]) -> str:
         for remark in remarks
         if remark.kind == "omission"
     ]
-    objection = tell(conversation, HEADING, [*_faults(list(ends.values())), *hints[:1]])
+    heading = f"{PARTIAL} {HEADING}" if is_partial else HEADING
+    objection = tell(conversation, heading, [*_faults(list(ends.values())), *hints[:1]])
     conversation.tell(ends)
     return objection
 
