@@ -117,7 +117,8 @@ def _dotted_paths(graph: Graph, definition: Definition) -> Iterator[Site]:
     # Among the many files that have a common name, only those that name its module are read.
     is_common = len(graph.files.holding(name)) > MAX_FILES_FOR_DOTTED_PATH
     words = f"{definition.unit.module_name} {definition.name}" if is_common else definition.name
-    for usage in usages_near(graph, DOTTED_PATH, words, rf"""{re.escape(name)}["']"""):
+    last_step = rf"""{re.escape(name)}(?<=[^\w"']{re.escape(name)})["']"""
+    for usage in usages_near(graph, DOTTED_PATH, words, last_step):
         is_named = usage.name.endswith(name)
         if is_named and definition in at_dotted_path(graph, graph.unit(usage.file), usage.name):
             yield usage_site(graph, usage)
