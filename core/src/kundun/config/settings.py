@@ -65,3 +65,7 @@ class CoreSettings:
     enable_auto_cleanup: bool = param(True, help="Clean up without being asked.")
     auto_scan: AutoScan = AutoScan()
     cleanup: CleanupSettings = CleanupSettings()
+
+    @property
+    def max_file_bytes(self) -> int:
+        return self.max_file_size_kb * 1024

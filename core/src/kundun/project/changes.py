@@ -312,7 +312,7 @@ def _facts(languages: Languages, path: str, text: str) -> Facts:
 
 
 def _largest(project: Project) -> int:
-    return project.config.core.max_file_size_kb * 1024
+    return project.config.core.max_file_bytes
 
 
 def changes_of(project: Project, diff: Diff, prefix: str) -> list[FileChange] | None:

@@ -83,7 +83,7 @@ def _line_hashes(project: Project, results: Sequence[SarifResult]) -> dict[tuple
     hashes: dict[tuple[str, int], str] = {}
     for path, numbers in lines.items():
         with suppress(OSError, KundunError, IndexError):  # edited since it was checked
-            raw, _ = read_regular(project.path(path), project.config.core.max_file_size_kb * 1024)
+            raw, _ = read_regular(project.path(path), project.config.core.max_file_bytes)
             by_line = line_hashes(raw, max(numbers))
             hashes |= {(path, number): by_line[number - 1] for number in numbers}
     return hashes

@@ -54,7 +54,7 @@ def _text_in(project: Project, worktree: Worktree, path: str) -> str | None:
     """Return a file's masked text, which is empty if it was removed, or None if it is not known."""
     file = worktree.root / path
     try:
-        raw, _ = read_regular(file, project.config.core.max_file_size_kb * 1024)
+        raw, _ = read_regular(file, project.config.core.max_file_bytes)
     except FileNotFoundError:
         return "" if file.parent.is_dir() else None  # a sparse checkout lacks whole folders
     except (OSError, KundunError):

@@ -89,7 +89,7 @@ class Blobs:
         self._present: set[str] = set()
 
     def load(self, blobs: list[str]) -> None:
-        git, largest = self._git, self._project.config.core.max_file_size_kb * 1024
+        git, largest = self._git, self._project.config.core.max_file_bytes
         wanted = [blob for blob in dict.fromkeys(blobs) if blob not in self._texts]
         if not wanted:
             return

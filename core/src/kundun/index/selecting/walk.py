@@ -67,7 +67,7 @@ class Walker:
         self.root = root
         self.signature = settings, languages.signature  # all that it was set up with
         self._prefix = os.path.join(root, "")
-        self._max_bytes = settings.max_file_size_kb * 1024
+        self._max_bytes = settings.max_file_bytes
         self._records_binaries = settings.scan_binary_files
         self._recipe = lru_cache(maxsize=4096)(languages.recipe)
         self._entering = entering

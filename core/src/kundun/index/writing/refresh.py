@@ -132,7 +132,7 @@ class Refresh:
             root=str(self._stores.root),
             languages=self._setup.languages,
             derivers=[provider.derive for provider in self._providers],
-            max_bytes=settings.max_file_size_kb * 1024,
+            max_bytes=settings.max_file_bytes,
             records_binaries=settings.scan_binary_files,
         )
         return Reindexing(

@@ -123,4 +123,4 @@ def edited(old: str, edits: Sequence[Edit]) -> tuple[str, bool]:
 
 
 def _largest(project: Project) -> int:
-    return project.config.core.max_file_size_kb * 1024
+    return project.config.core.max_file_bytes

@@ -139,7 +139,7 @@ class Branches:
 
     def _working_copy(self, root: Path, path: str) -> bytes | None:
         with suppress(OSError, KundunError):
-            place, largest = inside(root, path), self._project.config.core.max_file_size_kb * 1024
+            place, largest = inside(root, path), self._project.config.core.max_file_bytes
             return b"" if place.is_dir() else read_regular(place, largest)[0]
         return None
 

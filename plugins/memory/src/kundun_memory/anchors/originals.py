@@ -46,7 +46,7 @@ def contents_at(project: Project, commits: Sequence[str], path: str) -> list[byt
 
 def code_in(project: Project, anchor: Anchor, content: bytes | None) -> str | None:
     """Return the anchored code, masked, if this version of its file has it unchanged."""
-    if not content or len(content) > project.config.core.max_file_size_kb * 1024:
+    if not content or len(content) > project.config.core.max_file_bytes:
         return None
     languages, path = project.languages, anchor.path
     text = languages.mask(path, decode(content))
