@@ -129,6 +129,11 @@ def test_a_chain_goes_through_interfaces_and_callbacks_and_not_back(project):
     assert back["chain"] == [] and "No chain is known" in back["notes"][0]
 
 
+def test_what_governs_several_targets_is_told_once_in_text(project):
+    sandbox = project({**SHOP, "order/AGENTS.md": "Keep every order for ten years.\n"})
+    assert sandbox.run("read", "tick", "tock").stdout.count("for ten years") == 1
+
+
 def test_a_chain_names_the_other_branch_that_is_as_short(project):
     branches = "".join(f"def {name}():\n    store()\n" for name in ("update", "create"))
     code = f"def save(old):\n    update() if old else create()\n{branches}def store(): ...\n"

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from kundun.api import Command, Operation, Section, hookimpl, lazy
-from kundun.api import Project as Project
 
 if TYPE_CHECKING:
     from kundun_control_center.hookspecs import Page

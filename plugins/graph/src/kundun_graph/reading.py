@@ -67,22 +67,43 @@ class Sources(NamedTuple):
     results: Sequence[Source | Miss]
 
 
+class Knowledge:
+    """What is known about each target. Text tells a document's passage with the first alone."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._known: dict[tuple[Span, ...], CodeContextResult] = {}
+        self._told: list[object] = []
+
+    def about(self, *spans: Span) -> CodeContextResult:
+        if spans not in self._known:
+            known = self.project.ask(CodeContext(spans))
+            passages = known.extra.get("documents")
+            if self.project.caller.wants_text and isinstance(passages, list):
+                new = [passage for passage in passages if passage not in self._told]
+                self._told += new
+                known = msgspec.structs.replace(known, extra={**known.extra, "documents": new})
+            self._known[spans] = known
+        return self._known[spans]
+
+
 def read_symbol(project: Project, given: ReadParameters) -> Source | Sources:
     room = None if project.caller.is_local else limits.REPLY_CHARACTERS - ROOM_FOR_THE_REST
+    knowledge = Knowledge(project)
     if not given.targets:
         if given.target is None:
             raise InvalidArgument("`target` is required.", "Give it, or several as `targets`.")
-        return _read(project, given.target, given.offset, room)
+        return _read(knowledge, given.target, given.offset, room)
     targets = list(dict.fromkeys(filter(None, (given.target, *given.targets))))
     if len(targets) > MAX_TARGETS:
         raise InvalidArgument(f"There are {len(targets)} targets.", f"Give {MAX_TARGETS} at most.")
     if given.offset and len(targets) > 1:
         raise InvalidArgument("`offset` goes with one target.", "Read that one alone.")
-    results = {target: _attempt(project, target, given.offset, room) for target in targets}
+    results = {target: _attempt(knowledge, target, given.offset, room) for target in targets}
     if room:  # short ones leave their share to the long
         for done, target in enumerate(sorted(targets, key=lambda one: _size(results[one]))):
             if _size(results[target]) > (share := room // (len(targets) - done)):
-                results[target] = _attempt(project, target, given.offset, share)
+                results[target] = _attempt(knowledge, target, given.offset, share)
             room -= _size(results[target])
     return Sources(list(results.values()))
 
@@ -91,23 +112,23 @@ def _size(value: object) -> int:
     return len(to_json(to_reply(value)))
 
 
-def _attempt(project: Project, target: str, offset: int, room: int | None) -> Source | Miss:
+def _attempt(knowledge: Knowledge, target: str, offset: int, room: int | None) -> Source | Miss:
     try:
-        return _read(project, target, offset, room)
+        return _read(knowledge, target, offset, room)
     except KundunError as error:
         return Miss(target, error.reply()["error"])
 
 
-def _read(project: Project, target: str, offset: int, room: int | None) -> Source:
+def _read(knowledge: Knowledge, target: str, offset: int, room: int | None) -> Source:
     """Read a target within so many characters. Of overloads, the longest holds the others."""
-    index = project.index
+    project, index = knowledge.project, knowledge.project.index
     if line_range := index.line_range(target):
         file, first, last = line_range
         span = Span(file.path, None, first, last)
-        known = project.ask(CodeContext(_within(index, file, first, last)))
+        known = knowledge.about(*_within(index, file, first, last))
         return _source(index, Location(file, None), span, known, offset, room)
     main, *others = _meant(project, target)
-    known = project.ask(CodeContext([place.span for place in (main, *others)]))
+    known = knowledge.about(*(place.span for place in (main, *others)))
     overloads = []
     for other in () if offset else others:
         findings = CodeContextResult(diagnostics=known.diagnostics)
