@@ -159,15 +159,30 @@ def test_output_and_exit_code_are_the_same(shop, arguments):
     assert forwarded(folder, *arguments.split())[:3] == alone[:3]
 
 
-def test_a_hook_and_a_write_get_their_standard_input(shop):
-    def edit(session):
-        change = {"file_path": str(shop.root / "shop/cart.py"), "old_string": "def tax("}
-        event = {"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": change}
-        return json.dumps(event | {"session_id": session, "cwd": str(shop.root)})
+def edit_of_tax(shop, session):
+    change = {"file_path": str(shop.root / "shop/cart.py"), "old_string": "def tax("}
+    event = {"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": change}
+    return json.dumps(event | {"session_id": session, "cwd": str(shop.root)})
 
-    alone = run(shop.root, "hook", stdin=edit("alone"), KUNDUN_NO_SERVER="1")
+
+def test_an_edit_hook_stays_with_the_server_when_the_user_has_rules(
+    make_sandbox, tmp_path, monkeypatch
+):
+    """Run again by itself, it would take its notes for told."""
+    monkeypatch.setenv("KUNDUN_HOME", str(tmp_path / "home"))
+    shop = make_sandbox(FILES)
+    rule = {"type": "convention", "title": "No sleeps", "content": "Poll.", "forbid": "sleep"}
+    shop.call("add_memory", scope="user", **rule)
+    shop.call("add_memory", type="risk", title="Tax rounds", content="Down.", about="tax")
+    with serving(shop):
+        results = (run(shop.root, "hook", stdin=edit_of_tax(shop, str(n))) for n in range(10))
+        assert "Tax rounds" in next(result for result in results if result.forwarded).out
+
+
+def test_a_hook_and_a_write_get_their_standard_input(shop):
+    alone = run(shop.root, "hook", stdin=edit_of_tax(shop, "alone"), KUNDUN_NO_SERVER="1")
     assert "Tax rounds" in alone.out
-    results = (run(shop.root, "hook", stdin=edit(str(number))) for number in range(10))
+    results = (run(shop.root, "hook", stdin=edit_of_tax(shop, str(n))) for n in range(10))
     assert next(result for result in results if result.forwarded).out == alone.out
 
     saved = forwarded(

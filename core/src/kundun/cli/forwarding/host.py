@@ -71,6 +71,10 @@ class ForwardedHost(Host):
                 return self._served
         raise Declined
 
+    def user_project(self) -> Project | None:
+        """A client finds only servers that have its own data folder."""
+        return self._served.host.user_project()
+
     def admit(self, declared: Operation[Any, Any] | Command[Any, Any]) -> None:
         if not declared.forwardable:
             raise Declined
