@@ -54,6 +54,8 @@ def test_edits_show_without_another_walk(make_sandbox, indexed, walks):
     assert {"a.py": "in place", "d/a.py": "renamed"}.items() <= indexed(sandbox).items()
     assert len(walks) == 1
     sandbox.call("scan_project")
+    assert len(walks) == 1
+    sandbox.call("scan_project", force=True)
     assert len(walks) == 2
 
 

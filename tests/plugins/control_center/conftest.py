@@ -72,6 +72,12 @@ def make_site(make_sandbox):
 
 
 @pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    """Ask for it before `site`, so that memories for all projects reach no other test."""
+    monkeypatch.setenv("KUNDUN_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
 def site(make_site):
     return make_site()
 

@@ -218,7 +218,7 @@ def test_health_lists_a_refused_call_and_logs_find_it_by_the_names_in_sessions(s
     expect(main).not_to_contain_text(re.compile(r"\dT\d\d:"))
 
 
-def test_a_memory_for_all_projects_reaches_an_open_page(site, make_sandbox, visit):
+def test_a_memory_for_all_projects_reaches_an_open_page(own_home, site, make_sandbox, visit):
     page, elsewhere = visit("memory?scope=user"), make_sandbox()
     fields = {"type": "convention", "title": "Tabs everywhere", "content": "Always."}
     with page.expect_response(page.url):

@@ -134,7 +134,7 @@ def test_adding_a_duplicate_keeps_its_importance_and_a_near_one_is_pointed_out(s
     assert memory_of(site, number)["importance"] == 90
 
 
-def test_the_memory_form_has_the_rationale_rejected_options_expiry_and_scope(site, visit):
+def test_the_memory_form_has_the_rationale_rejected_options_expiry_and_scope(own_home, site, visit):
     page = visit("memory")
     press(page, "New memory")
     texts = {"Title": "Tabs", "Content": "Always.", "Rationale": "Habit.", "Expires": "2099-01-31"}

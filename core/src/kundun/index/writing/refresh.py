@@ -65,7 +65,7 @@ class Refresh:
         """Update what lies below `starts`, where the empty path is the root."""
         if starts == [""]:
             self._retry_repaired_parsers()
-        difference = self._find_difference(starts, afresh=recorded)
+        difference = self._find_difference(starts)
         first = not self._meta["complete"]
         if recorded or first or len(difference.suspects) > RECORDED_FILES:
             self._run = ScanRun(self._stores, started)
@@ -106,11 +106,11 @@ class Refresh:
                     values | {"name": name},
                 )
 
-    def _find_difference(self, starts: list[str], *, afresh: bool) -> Difference:
+    def _find_difference(self, starts: list[str]) -> Difference:
         if starts != [""]:
             return compare(self._db, self._setup.walker.walk(starts), starts)
         # That sweep was made outside the lock, so it may only show that there is nothing to do.
-        found = None if afresh else sweep_at_start(self._setup.walker)
+        found = None if self._force else sweep_at_start(self._setup.walker)
         if found and not any(difference := compare(self._db, found, starts)):
             return difference
         watcher = self._watching.watcher if self._watching else None
@@ -119,7 +119,7 @@ class Refresh:
             found = self._setup.walker.walk_all()
             watcher.finish_sweep()
         else:
-            found = sweep(self._setup.walker, afresh=afresh)
+            found = sweep(self._setup.walker, afresh=self._force)
         difference = compare(self._db, found, starts)
         return difference._replace(suspects=found) if self._force else difference
 
