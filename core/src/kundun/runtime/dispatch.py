@@ -11,6 +11,7 @@ from kundun.declarations.operations import Operation
 from kundun.project.calls import Call
 from kundun.project.project import Project
 from kundun.store.faults import DAMAGE, explain_storage_error
+from kundun.system.git import asking_git_once
 from kundun.values import limits
 from kundun.values.caller import Caller
 from kundun.values.conversion import structure_arguments
@@ -62,7 +63,7 @@ def _attempt(
     arguments: Mapping[str, object],
     caller: Caller,
 ) -> Outcome:
-    with project.scope(caller) as call:
+    with asking_git_once(), project.scope(caller) as call:
         project.announce("call.started", caller=caller, operation=operation.name)
         parameters = structure_arguments(operation.parameters, arguments, local=caller.is_local)
         if operation.effect != "read" and not operation.local:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from kundun.declarations.jobs import Job
 from kundun.declarations.operations import Operation
+from kundun.declarations.rules import Rule
 from kundun.declarations.sections import Section
 from kundun.project.project import Project
 from kundun.values.lazy import lazy
@@ -16,6 +17,8 @@ def preload(project: Project) -> None:
     for _, section in project.plugins.each("kundun_sections", Section):
         project.foreground.give_way()
         functions.append(section.build)
+    for _ in project.plugins.each("kundun_rules", Rule):  # a file's findings come with its code
+        project.foreground.give_way()
     for function in functions:
         project.foreground.give_way()
         with suppress(Exception):  # the call that needs it reports that

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,6 +46,21 @@ OPTIONS = {
     **dict.fromkeys(("annotate", "blame"), ("--no-textconv",)),
     "status": (OWN_FILES_ONLY,),
 }
+# Several plugins ask for these in one call, and each would start a process.
+STEADY = {"config", "rev-parse", "symbolic-ref"}
+_answers: "ContextVar[dict[object, CompletedProcess[bytes] | None] | None]" = ContextVar(
+    "git", default=None
+)
+
+
+@contextmanager
+def asking_git_once() -> Iterator[None]:
+    """Take HEAD and the config to stay as they are first seen, until this ends."""
+    token = _answers.set({})
+    try:
+        yield
+    finally:
+        _answers.reset(token)
 
 
 class Git:
@@ -109,6 +125,16 @@ class Git:
 
     def _start(
         self, arguments: Sequence[str], settings: Sequence[str] = (), input: bytes = b""
+    ) -> "CompletedProcess[bytes] | None":
+        answers = _answers.get()
+        if answers is None or arguments[0] not in STEADY:
+            return self._spawn(arguments, settings, input)
+        if (key := (self.folder, *arguments)) not in answers:
+            answers[key] = self._spawn(arguments, settings, input)
+        return answers[key]
+
+    def _spawn(
+        self, arguments: Sequence[str], settings: Sequence[str], input: bytes
     ) -> "CompletedProcess[bytes] | None":
         import subprocess
 
