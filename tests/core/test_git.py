@@ -189,7 +189,7 @@ def test_a_folder_of_several_repositories_has_the_changes_of_each(make_sandbox):
     assert added_lines(outer) == {f"{name}/a.py": [(2, "    return 2")] for name in ("api", "web")}
 
 
-def test_a_call_asks_for_head_once_and_the_next_call_asks_again(make_sandbox, monkeypatch):
+def test_a_call_looks_drivers_up_once_and_the_next_call_asks_again(make_sandbox, monkeypatch):
     sandbox = make_sandbox({"a.py": "def pay(): ...\n"}, git=True)
     sandbox.commit("First")
     sandbox.call("add_memory", type="risk", title="Pay", content="Once.", about="pay")
@@ -198,4 +198,4 @@ def test_a_call_asks_for_head_once_and_the_next_call_asks_again(make_sandbox, mo
     commands, run = [], subprocess.run
     monkeypatch.setattr(subprocess, "run", lambda c, **more: commands.append(c) or run(c, **more))
     assert sandbox.call("get_session_brief")["git"]["branch"] == "other"
-    assert sum("symbolic-ref" in command for command in commands) == 1
+    assert sum("--get-regexp" in command for command in commands) == 1

@@ -56,8 +56,8 @@ from kundun.declarations.sections import (
     Summary,
 )
 from kundun.index.derived import AnalysedFile, IndexRows
+from kundun.index.disk_cache import DiskCache
 from kundun.index.languages import Languages
-from kundun.index.reading.disk_cache import DiskCache
 from kundun.index.reading.view import Index
 from kundun.index.selecting.ignore import path_matcher
 from kundun.project.changes import FileChange

@@ -81,6 +81,16 @@ def test_what_was_read_from_a_file_goes_with_it(first):
     assert b"/tea" in texts and b"/cake" not in texts
 
 
+def test_no_kept_result_outlives_a_file_that_is_ignored_later(first, monkeypatch):
+    monkeypatch.setattr("kundun_graph.resolution.lasting.WORTH_SECONDS", 0)
+    paths(first)
+    first.write(".kundunignore", "b.menu.txt\n")
+    first.call("scan_project")
+    with index_of(first) as db:
+        kept = db.execute("SELECT value FROM cache_entries").fetchall()
+    assert b"/cake" not in b"".join(zlib.decompress(value) for (value,) in kept)
+
+
 def test_files_are_read_again_once_a_plugins_code_has_changed(
     first, next_process, tmp_path, monkeypatch
 ):

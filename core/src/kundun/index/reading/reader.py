@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import apsw
 
 from kundun.index import blobs
+from kundun.index.disk_cache import DiskCache, save
 from kundun.index.languages import Languages
 from kundun.index.reading.cache import FileCache
-from kundun.index.reading.disk_cache import DiskCache, save
 from kundun.index.schema import (
     MAX_ORDINALS,
     ORDINAL_BITS,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from kundun.config.settings import CoreSettings
+from kundun.index.disk_cache import forget_joined
 from kundun.index.languages import Languages
 from kundun.index.schema import PARSER_MISSING, read_meta, write_meta
 from kundun.index.selecting.sweep import forget_walk, sweep, sweep_at_start
@@ -152,6 +153,7 @@ class Refresh:
         if left_out:
             self._stores.events.announce("index.left_out", paths=left_out)
             forget_walk(self._stores.root)
+            forget_joined(self._db)
             scrub(self._db)
             self._stores.index_writer.shrink_log()
 

@@ -83,6 +83,12 @@ def _key_of(key: str, file: File | None) -> str:
     return ascii((file.id, key) if file else key)  # a name that a user typed may not be UTF-8
 
 
+def forget_joined(db: apsw.Connection) -> None:
+    """Delete the entries of no one file, which may hold something of any."""
+    with suppress(apsw.SQLError):  # no tables yet
+        db.execute("DELETE FROM cache_entries WHERE file_id ISNULL")
+
+
 def save(caches: Sequence[DiskCache], writer: Store, identity: str) -> None:
     """Write what some caches were given, if that is possible now. It never fails a call."""
     if not any(cache.unsaved for cache in caches):
