@@ -81,8 +81,7 @@ def test_what_was_read_from_a_file_goes_with_it(first):
     assert b"/tea" in texts and b"/cake" not in texts
 
 
-def test_no_kept_result_outlives_a_file_that_is_ignored_later(first, monkeypatch):
-    monkeypatch.setattr("kundun_graph.resolution.lasting.WORTH_SECONDS", 0)
+def test_no_kept_result_outlives_a_file_that_is_ignored_later(first):
     paths(first)
     first.write(".kundunignore", "b.menu.txt\n")
     first.call("scan_project")
