@@ -1,6 +1,7 @@
 """Findings that diagnostics contributes to the answers of other plugins."""
 
 from kundun.api import Check, CodeContext, Find, Metrics, Span, Summary, changes_since
+from kundun_diagnostics.checker import SpareWorkers, start_spare_worker
 
 TWO = "function a(x) {\n  return eval(x);\n}\nfunction b(x) {\n  return x;\n}\n"
 INJECTION = "<?php\nunlink('files/' . $_GET['name']);\n"
@@ -68,3 +69,17 @@ def test_check_reads_what_is_staged(make_sandbox):
     sandbox.write("a.js", "eval(later);\n")
 
     assert new_findings(sandbox, staged=True) == ["eval(staged);"]
+
+
+def test_a_worker_that_was_started_ahead_serves_the_first_check(make_sandbox, monkeypatch):
+    sandbox = make_sandbox({"a.js": "run();\n"}, git=True)
+    sandbox.commit("First")
+    sandbox.call("scan_project")
+    with sandbox.project.scope():
+        start_spare_worker(sandbox.project)
+    monkeypatch.delattr("kundun_diagnostics.worker._serve")  # no other can start now
+    sandbox.write("a.js", "eval(code);\n")
+    findings = sandbox.call("check_changes")["findings"]
+    assert [finding["code"] for finding in findings] == ["js/eval"]
+    for spare in sandbox.project.state(SpareWorkers):
+        spare.stop()

@@ -57,8 +57,12 @@ def kundun_migrations() -> Iterable[Migration]:
 
 @hookimpl
 def kundun_jobs() -> Iterable[Job]:
-    run = lazy("kundun_diagnostics.backlog:check_some")
-    return [Job(name="diagnostics", run=run, roles=("daemon",))]
+    backlog = lazy("kundun_diagnostics.backlog:check_some")
+    spare = lazy("kundun_diagnostics.checker:start_spare_worker")
+    return [
+        Job(name="diagnostics", run=backlog, roles=("daemon",)),
+        Job(name="diagnostics-worker", run=spare, roles=("mcp",), delay=1.5),
+    ]
 
 
 @hookimpl

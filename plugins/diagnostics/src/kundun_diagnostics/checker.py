@@ -13,6 +13,7 @@ from kundun_contracts.holders import holders_by_line
 from kundun_diagnostics.faults import with_fault
 from kundun_diagnostics.findings import FileResult
 from kundun_diagnostics.rulebook import Rulebook
+from kundun_diagnostics.settings import Settings
 
 if TYPE_CHECKING:
     from kundun_diagnostics.worker import Answer, Worker
@@ -27,6 +28,16 @@ class SpareWorkers(list["Worker"]):
 
     def __init__(self, _: Project) -> None:
         pass
+
+
+def start_spare_worker(project: Project) -> None:
+    """Spare an agent's first check the start of a process, which takes longer than the rest."""
+    from kundun_diagnostics.worker import Worker
+
+    spares = project.state(SpareWorkers)
+    if project.is_in_use and project.settings(Settings).enable_diagnostics and not spares:
+        project.foreground.give_way()
+        spares.append(Worker(Rulebook(project)))
 
 
 class RecentResults(dict[tuple[str, int, int], FileResult]):
