@@ -1,4 +1,5 @@
 import ctypes
+import os
 import shutil
 import sys
 
@@ -46,6 +47,11 @@ def skip_without_git():
         if not shutil.which("git"):
             patch.setattr(Sandbox, "git", lambda *_, **__: pytest.skip("needs git"))
         yield
+
+
+def pytest_xdist_auto_num_workers():
+    """Tests wait for the disk, servers and the browser, which leaves room for one more."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_runtest_setup(item):
