@@ -62,6 +62,10 @@ class Bench(Sandbox):
         self.project.update_config({"desktop.localApiPort": 0})
         self.write(".serena/memories/style.md", "# Style\n\nErrors name their cause.\n")
         self.commit("Configure")
+        with self.project.scope():  # or each of thousands of calls would look at every file
+            self._furnish(memories_per_thousand_files)
+
+    def _furnish(self, memories_per_thousand_files):
         functions = self._functions()
         # Every size asks about the same definition, which lies in the original.
         originals = [function for function in functions if not function[0].startswith("copy")]
@@ -85,14 +89,13 @@ class Bench(Sandbox):
     def _functions(self):
         """Return the main language's functions with their paths, without a file's namesakes."""
         found = {}
-        with self.project.scope():
-            index = self.project.index
-            sources = [file for file in index.files() if file.role == "source"]
-            language = mode(file.language for file in sources if index.symbols(file))
-            for file in sources:
-                for symbol in index.symbols(file) if file.language == language else ():
-                    if symbol.kind in FUNCTION_KINDS and symbol.name.isidentifier():
-                        found.setdefault((file.path, symbol.name), []).append(symbol)
+        index = self.project.index
+        sources = [file for file in index.files() if file.role == "source"]
+        language = mode(file.language for file in sources if index.symbols(file))
+        for file in sources:
+            for symbol in index.symbols(file) if file.language == language else ():
+                if symbol.kind in FUNCTION_KINDS and symbol.name.isidentifier():
+                    found.setdefault((file.path, symbol.name), []).append(symbol)
         return [(path, same[0]) for (path, _), same in sorted(found.items()) if len(same) == 1]
 
     def _uses(self, function):
