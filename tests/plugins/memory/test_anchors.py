@@ -285,3 +285,14 @@ def test_a_minified_file_is_not_searched_for_lookalikes(make_sandbox, monkeypatc
     monkeypatch.setattr(Code, "_source", lambda *args: read.add(args[1].file.path) or source(*args))
     sandbox.call("add_memory", type="risk", title="Waits", content="Long.", about="a.js::wait")
     assert read == {"a.js"}
+
+
+def test_an_anchor_on_a_minified_line_is_compared_with_none_of_its_neighbours(
+    make_sandbox, monkeypatch
+):
+    bundle = "".join(f"function f{n}(delay){{return delay+{n}}}" for n in range(100))
+    sandbox = make_sandbox({"b.js": "var short;\n" * 500 + bundle})
+    read, source = set(), Code._source
+    monkeypatch.setattr(Code, "_source", lambda *args: read.add(args[1].target) or source(*args))
+    sandbox.call("add_memory", type="risk", title="Waits", content="Long.", about="b.js::f7")
+    assert read == {"b.js::f7", "b.js::short"}

@@ -17,7 +17,7 @@ LANDMARK = r"(?<!\w)\w{2,40}(?!\w)"
 # Comments and layout can stretch a definition this far, and it is still looked at.
 STRETCH = 4
 SLACK_LINES = 30
-MINIFIED_LINE_BYTES = 1_000  # on average
+MAX_DEFINITIONS_ON_A_LINE = 50
 KEPT_DEFINITIONS = 2_000
 KEPT_FILES = 50
 
@@ -49,11 +49,6 @@ def length_of(location: Location) -> int:
 
 
 def is_near_in_length(anchor: Anchor, location: Location) -> bool:
-    """In a minified file, each of thousands of definitions has the whole line for its text."""
-    file = location.file
-    is_minified = file.size_bytes > file.line_count * MINIFIED_LINE_BYTES
-    if is_minified and location.symbol and file.path != anchor.path:
-        return False
     shorter, longer = sorted((anchor.lines, length_of(location)))
     return longer <= shorter * STRETCH + SLACK_LINES
 
@@ -97,6 +92,7 @@ class Code:
         # Anchors that are made together are compared with the same neighbours.
         self.source = lru_cache(KEPT_DEFINITIONS)(self._source)
         self._by_name = lru_cache(KEPT_FILES)(self._group_by_name)
+        self._minified_lines = lru_cache(KEPT_FILES)(self._find_minified_lines)
         self.tokens = lru_cache(KEPT_DEFINITIONS)(self._tokens)
         self.canonical_tokens = lru_cache(KEPT_DEFINITIONS)(self._canonical_tokens)
 
@@ -124,14 +120,25 @@ class Code:
             return [Location(file, None)]
         return self._by_name(file).get(symbol, [])
 
-    def _group_by_name(self, file: File) -> dict[str | None, list[Location]]:
-        groups: dict[str | None, list[Location]] = {}
-        for location in self.definitions_in(file):
-            groups.setdefault(name_of(location), []).append(location)
+    def _group_by_name(self, file: File) -> dict[str, list[Location]]:
+        groups: dict[str, list[Location]] = {}
+        for symbol in self.index.symbols(file):
+            groups.setdefault(symbol.qualified_name, []).append(Location(file, symbol))
         return groups
 
     def definitions_in(self, file: File) -> list[Location]:
-        return [Location(file, symbol) for symbol in self.index.symbols(file)]
+        """Return those that can be compared with other code."""
+        definitions = (Location(file, symbol) for symbol in self.index.symbols(file))
+        return [location for location in definitions if not self._is_minified(location)]
+
+    def _is_minified(self, location: Location) -> bool:
+        """Whether it shares a line with so many definitions that its text says nothing of it."""
+        file, symbol = location
+        return symbol is not None and symbol.start_line in self._minified_lines(file)
+
+    def _find_minified_lines(self, file: File) -> set[int]:
+        counts = Counter(symbol.start_line for symbol in self.index.symbols(file))
+        return {line for line, count in counts.items() if count > MAX_DEFINITIONS_ON_A_LINE}
 
     def parts(self, anchor: Anchor, file: File) -> list[Location]:
         """Return what in a file is of an anchor's kind: the definitions, or the whole."""
@@ -178,7 +185,7 @@ class Code:
 
     def _could_be_same(self, anchor: Anchor, location: Location) -> bool:
         """Whether its length and words allow `is_same`. This needs no parse."""
-        if not is_near_in_length(anchor, location):
+        if not is_near_in_length(anchor, location) or self._is_minified(location):
             return False
         source = self.source(location)
         return anchor.has_landmarks_in(source) and _words(source).issuperset(anchor.landmarks)
