@@ -1,6 +1,7 @@
 """Questions that take one call: many reads, uses with their functions, filters and chains."""
 
 import json
+import re
 
 import pytest
 
@@ -58,6 +59,17 @@ def test_several_targets_are_read_as_each_alone_and_a_miss_fails_no_other(projec
     assert len(json.loads(sandbox.run("read", "tick", "tock", "--json").stdout)["results"]) == 2
 
 
+def test_of_targets_that_do_not_all_fit_only_the_longest_is_cut(project):
+    sizes = {"a.py": 560, "b.py": 500, "c.py": 450}
+    sandbox = project(
+        {path: "".join(f"value_{n} = {n}\n" for n in range(size)) for path, size in sizes.items()}
+    )
+    caller = Caller(transport="stdio", wants_text=True)
+    text = sandbox.project.dispatch("read_symbol", {"targets": list(sizes)}, caller).reply["text"]
+    assert "b.py:1-500\n" in text and "c.py:1-450\n" in text
+    assert re.search(r"For more, read a\.py:\d+-560\.", text)
+
+
 def test_long_targets_share_a_reply_and_leave_short_ones_whole(project):
     long = "".join(f"value_{number} = {number}\n" for number in range(3_000))
     sandbox = project({"a.py": long, "b.py": long, "c.py": "def short():\n    return 1\n"})
@@ -65,7 +77,7 @@ def test_long_targets_share_a_reply_and_leave_short_ones_whole(project):
     reply = sandbox.project.dispatch("read_symbol", arguments, Caller(transport="http")).reply
     first, second, short = reply["results"]
     assert len(to_json(reply)) <= limits.REPLY_CHARACTERS
-    assert min(first["nextOffset"], second["nextOffset"]) > 400
+    assert first["nextOffset"] + second["nextOffset"] > 800
     assert short["source"].endswith("return 1")
 
 

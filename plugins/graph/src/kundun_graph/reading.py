@@ -36,6 +36,7 @@ from kundun_graph.rendering import finding_line, memory_line, task_line
 ROOM_FOR_THE_REST = 1_000
 ROOM_FOR_KEYS = 200
 MAX_TARGETS = 40
+ROOM_FOR_A_HEAD = 500  # of a target that has to be read again
 
 
 class Source(Result, frozen=True, kw_only=True, omit_defaults=True):
@@ -100,9 +101,12 @@ def read_symbol(project: Project, given: ReadParameters) -> Source | Sources:
     if given.offset and len(targets) > 1:
         raise InvalidArgument("`offset` goes with one target.", "Read that one alone.")
     results = {target: _attempt(knowledge, target, given.offset, room) for target in targets}
-    if room:  # short ones leave their share to the long
-        for done, target in enumerate(sorted(targets, key=lambda one: _size(results[one]))):
-            if _size(results[target]) > (share := room // (len(targets) - done)):
+    if room:  # as many as possible come whole, since each that is cut has to be read again
+        shortest_first = sorted(targets, key=lambda target: _size(results[target]))
+        for position, target in enumerate(shortest_first):
+            waiting = len(targets) - position
+            share = max(room - (waiting - 1) * ROOM_FOR_A_HEAD, room // waiting)
+            if _size(results[target]) > share:
                 results[target] = _attempt(knowledge, target, given.offset, share)
             room -= _size(results[target])
     return Sources(list(results.values()))
@@ -236,17 +240,18 @@ def _fitting(lines: list[str], room: int) -> int:
 
 
 def render(read: Source | Sources) -> str:
-    return "\n\n".join(map(_render_target, read.results if isinstance(read, Sources) else [read]))
+    results = read.results if isinstance(read, Sources) else [read]
+    return "\n\n".join(_render_target(result, is_alone=len(results) == 1) for result in results)
 
 
-def _render_target(read: Source | Miss) -> str:
+def _render_target(read: Source | Miss, *, is_alone: bool) -> str:
     if isinstance(read, Miss):
         return f"{read.target}: {read.error['message']}"
     parts = sorted([read, *read.overloads], key=lambda part: (part.relative_path, part.start_line))
-    return "\n\n".join(_render_one(part, is_main=part is read) for part in parts)
+    return "\n\n".join(_render_one(part, takes_offset=is_alone and part is read) for part in parts)
 
 
-def _render_one(read: Source, *, is_main: bool) -> str:
+def _render_one(read: Source, *, takes_offset: bool) -> str:
     first = read.source_start_line or read.start_line
     last = first + read.source.count("\n")
     place = f"{read.relative_path}:{first}-{last}"
@@ -265,6 +270,6 @@ def _render_one(read: Source, *, is_main: bool) -> str:
         }
     )
     more = next_page(read.total, read.next_offset)
-    if more and not is_main:
+    if more and not takes_offset:
         more = f"For more, read {read.relative_path}:{last + 1}-{read.end_line}."
     return "\n".join(filter(None, [place, read.source, more, context and f"\n{context}"]))
