@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from kundun.api import Caller
+
 FEES = "def card_fee(cents):\n    return max(cents // 40, MINIMUM) + surcharge(cents)\n\n\n"
 FEES += "class Refund:\n    def amount(self):\n        return -self.cents\n"
 CODE = {
@@ -83,6 +85,30 @@ def test_many_passages_stay_within_the_budget_and_the_cut_is_named(make_sandbox)
     reply = make_sandbox(CODE | {"AGENTS.md": text}).call("read_symbol", target="card_fee")
     assert 900 < len(json.dumps(reply["documents"], ensure_ascii=False)) < 1600
     assert "47 passages" in reply["notes"][0]
+
+
+def test_a_folders_long_instructions_give_an_outline_and_what_names_the_code(make_sandbox):
+    text = f"# Billing\n\n## Commands\n\n{'Run the tests. ' * 70}\n\n## Fees\n\nUse `card_fee`.\n"
+    reply = make_sandbox(CODE | {"billing/AGENTS.md": text}).call("read_symbol", target="card_fee")
+    assert [passage["text"] for passage in reply["documents"]] == [
+        "Use `card_fee`.",
+        "[Instructions for all of billing/, too long to give here] Billing; Commands; Fees",
+    ]
+    assert "notes" not in reply
+
+
+def test_a_model_is_told_a_general_rule_once_and_then_only_where_it_is(make_sandbox):
+    sandbox = make_sandbox(CODE | {"billing/AGENTS.md": "- Count in cents.\n- Use `card_fee`.\n"})
+
+    def read(session):
+        caller = Caller(transport="stdio", session_id=session, wants_text=True)
+        return sandbox.project.dispatch("read_symbol", {"target": "card_fee"}, caller).reply["text"]
+
+    assert "Count in cents" in read("first")
+    again = read("first")
+    assert "Count in cents" not in again and "billing/AGENTS.md applies here too" in again
+    assert "Use `card_fee`" in again
+    assert "Count in cents" in read("second")
 
 
 NAMING = """\

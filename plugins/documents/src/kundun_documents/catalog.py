@@ -42,7 +42,7 @@ class Document:
         parts = {} if isinstance(kind, NoteText) else kind.groupdict()
         self.is_record = bool(parts.get("record"))
         self.folder = "" if self.is_record else parts.get("folder", "")  # empty, or ending in `/`
-        self._governs_folder = bool(self.folder and parts.get("instructions"))
+        self.governs_folder = bool(self.folder and parts.get("instructions"))
 
     @cached_property
     def _markdown(self) -> Markdown:
@@ -60,7 +60,7 @@ class Document:
         """Whether all of it is about a file. Rules for the whole project govern none."""
         if self.is_record or self.note or not path.startswith(self.folder):
             return False
-        return self._governs_folder or self._matches_globs(path.removeprefix(self.folder))
+        return self.governs_folder or self._matches_globs(path.removeprefix(self.folder))
 
     @cached_property
     def _matches_globs(self) -> Callable[[str], bool]:

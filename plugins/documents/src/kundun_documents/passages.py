@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 from kundun.api import TYPE_KINDS, Index, Location, Project, Span
 from kundun_contracts.documents import Passage
@@ -13,6 +14,10 @@ from kundun_documents.names import definitions_named, exact_paths, meant
 from kundun_documents.records import status_of
 
 PASSAGE_CHARACTERS = 450
+# Longer instructions for a folder are only outlined. Their opening, which is all that would fit,
+# says nothing about any one file.
+SHORT_INSTRUCTIONS = 900
+OUTLINE_CHARACTERS = 200
 SMALL_FOLDER_FILES = 30  # what is said of a larger folder is rarely about any one file in it
 
 
@@ -25,24 +30,30 @@ class Closeness(IntEnum):
     FOLDER = 3
 
 
+class Match(NamedTuple):
+    closeness: Closeness
+    passage: Passage
+
+
 def passages_about(
     project: Project, spans: Sequence[Span], skip: Callable[[str], bool]
-) -> list[Passage]:
+) -> list[Match]:
     """Return the closest first, with a text that several documents share only once."""
     # A note that was imported arrives as memories.
     documents = [doc for doc in documents_in(project) if not (doc.note and doc.note.is_imported)]
     if not documents:
         return []
     subject = _Subject(project.index, spans)
+    innermost_first = sorted(documents, key=lambda document: -len(document.folder))
     found = [
-        ((closeness, -len(document.folder)), passage)
-        for document in documents
+        match
+        for document in innermost_first
         if document.path not in subject.paths and not skip(document.path)
-        for closeness, passage in _passages(document, subject)
+        for match in _matches(document, subject)
     ]
-    by_text: dict[str, Passage] = {}
-    for _, passage in sorted(found, key=lambda pair: pair[0]):
-        by_text.setdefault(passage.text, passage)
+    by_text: dict[str, Match] = {}
+    for match in sorted(found, key=lambda match: match.closeness):
+        by_text.setdefault(match.passage.text, match)
     return list(by_text.values())
 
 
@@ -86,7 +97,8 @@ class _Subject:
 
     def _to_path(self, document: Document, mention: Mention) -> Closeness | None:
         index, exact = self._index, exact_paths(document, mention)
-        files = [*filter(None, map(index.file, exact))][:1] or index.files_ending(mention.path)
+        exact_file = next(filter(None, map(index.file, exact)), None)
+        files = [exact_file] if exact_file else index.files_ending(mention.path)
         if "." in mention.path and (found := meant(document, (Location(f, None) for f in files))):
             symbols = [span.symbol for span in self._spans if span.path == found.file.path]
             return (Closeness.ITSELF if None in symbols else Closeness.AROUND) if symbols else None
@@ -101,7 +113,7 @@ def _is_notable(location: Location) -> bool:
     return symbol is not None and symbol.kind in (*TYPE_KINDS, "function") and not symbol.parent
 
 
-def _passages(document: Document, subject: _Subject) -> Iterator[tuple[Closeness, Passage]]:
+def _matches(document: Document, subject: _Subject) -> Iterator[Match]:
     governs = any(map(document.governs, subject.paths))
     if not governs and not subject.may_be_in(document.text):
         return
@@ -112,12 +124,31 @@ def _passages(document: Document, subject: _Subject) -> Iterator[tuple[Closeness
         if named:
             # A heading or a lead-in says little without what follows it.
             leads = block.text == block.heading or block.text.rstrip("*").endswith(":")
-            blocks = document.blocks[position : position + 1 + leads]
-            yield min(named), _passage(document, blocks)
+            blocks = document.blocks[position : position + 2] if leads else [block]
+            yield Match(min(named), _passage(document, blocks))
         elif governs:
             general.append(block)
-    for group in _in_groups(general):
-        yield Closeness.GOVERNS, _passage(document, group)
+    if general and document.governs_folder and _is_long(document):
+        yield Match(Closeness.GOVERNS, _outline(document))
+    else:
+        for group in _in_groups(general):
+            yield Match(Closeness.GOVERNS, _passage(document, group))
+
+
+def _is_long(document: Document) -> bool:
+    return sum(len(block.text) for block in document.blocks) > SHORT_INSTRUCTIONS
+
+
+def _outline(document: Document) -> Passage:
+    """Return a pointer to a document, with its headings or else its opening words."""
+    headings = dict.fromkeys(block.heading for block in document.blocks if block.heading)
+    topics = "; ".join(headings) or document.blocks[0].text
+    label = f"[Instructions for all of {document.folder}, too long to give here]"
+    return Passage(document.path, 1, f"{label} {_cut(topics, OUTLINE_CHARACTERS)}")
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length] + "…"
 
 
 def _in_groups(blocks: Sequence[Block]) -> Iterator[list[Block]]:
@@ -133,9 +164,7 @@ def _in_groups(blocks: Sequence[Block]) -> Iterator[list[Block]]:
 
 
 def _passage(document: Document, blocks: Sequence[Block]) -> Passage:
-    text = "\n".join(block.text for block in blocks)
-    if len(text) > PASSAGE_CHARACTERS:
-        text = text[:PASSAGE_CHARACTERS] + "…"
+    text = _cut("\n".join(block.text for block in blocks), PASSAGE_CHARACTERS)
     if document.is_record:
         # The heading tells a decision from an option that lost.
         is_open = re.match("(?i)proposed|draft", status_of(document.text))
