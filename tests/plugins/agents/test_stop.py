@@ -65,6 +65,8 @@ def branch_of_a_teammate(sandbox):
         "merge -q --no-edit theirs",
         "rebase -q theirs",
         "cherry-pick theirs",
+        "merge -q --squash theirs",
+        "merge -q --squash theirs && commit -q --no-edit",
     ],
 )
 def test_own_commit_is_judged_and_what_git_brings_in_is_not(hook, sandbox, command):
@@ -73,7 +75,8 @@ def test_own_commit_is_judged_and_what_git_brings_in_is_not(hook, sandbox, comma
     will_write(hook, "pay.py", CODE)
     append(sandbox, "pay.py", MINE)
     sandbox.commit("Mine")
-    sandbox.git(*command.split())
+    for step in command.split("&&"):
+        sandbox.git(*step.split())
     assert places(hook("Stop")) == ["pay.py:8"]
 
 

@@ -1,17 +1,22 @@
 """Tell a conversation's own commits from the work that git brought into a checkout."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
-from kundun.api import Checkout, FileChange
+from kundun.api import Checkout, FileChange, decode, read_regular
 
 MOST_COMMITS = 500
 MOST_STASHES = 20
 APPLIED_STASHES = 2  # one that is applied and not dropped leaves no trace, so the newest are tried
 MOST_FOREIGN_COMMITS = 20
+MESSAGE_BYTES = 10_000_000
 IDENTITY = "%ae %at %s"  # unlike its id, this stays when a commit is rebased
 OWN_ACTIONS = ("commit:", "commit (amend):", "commit (initial):", "revert:")
+# How git words the message of a squashed merge. The first commit that it lists is the tip.
+SQUASHED_TIP = re.compile(r"^Squashed commit of the following:\s+commit (\w+)", re.MULTILINE)
 
 
 class Origin(NamedTuple):
@@ -22,6 +27,15 @@ class Origin(NamedTuple):
     stashes: Sequence[str]
 
 
+class Move(NamedTuple):
+    """An entry in the reflog of HEAD. `name` tells it from the others, and starts with `commit`."""
+
+    name: str
+    commit: str
+    action: str
+    identity: str
+
+
 class Commit(NamedTuple):
     id: str
     parents: list[str]
@@ -29,7 +43,7 @@ class Commit(NamedTuple):
 
 
 def origin_of(checkout: Checkout) -> Origin:
-    latest = next((entry for entry, _, _ in _reflog(checkout, 1)), None)
+    latest = next((move.name for move in _reflog(checkout, 1)), None)
     return Origin(checkout.commit("HEAD"), latest, _stashes(checkout))
 
 
@@ -42,12 +56,12 @@ class Authorship:
     def __init__(self, checkout: Checkout, origin: Origin) -> None:
         self._checkout = checkout
         self._origin = origin
-        entries = _reflog(checkout, MOST_COMMITS)
+        moves = _reflog(checkout, MOST_COMMITS)
         if mark := origin.reflog:
-            entries = takewhile(lambda entry: not entry[0].startswith(mark), entries)
-        made = [entry for entry in entries if entry[1].startswith(OWN_ACTIONS)]
-        self._own_ids = {entry.partition(" ")[0] for entry, _, _ in made}
-        self._own_identities = {identity for _, _, identity in made}
+            moves = takewhile(lambda move: not move.name.startswith(mark), moves)
+        made = [move for move in moves if move.action.startswith(OWN_ACTIONS)]
+        self._own_ids = {move.commit for move in made}
+        self._own_identities = {move.identity for move in made}
         history = self._log("--first-parent", f"-{MOST_COMMITS}", "HEAD") if made else []
         while history and not self._is_own(history[-1]):
             history.pop()
@@ -86,6 +100,9 @@ class Authorship:
             yield commit.parents[0], commit.id
         if (merged := checkout.commit("MERGE_HEAD")) and merged not in self._own_ids:
             yield git.run("merge-base", "HEAD", merged) or checkout.empty_tree(), merged
+        for tip in self._squashed_tips():
+            if self.base and tip not in self._own_ids:
+                yield git.run("merge-base", self.base, tip), tip
         for name in ("CHERRY_PICK_HEAD", "REBASE_HEAD"):
             if (picked := checkout.commit(name)) and picked not in self._own_ids:
                 yield f"{picked}^", picked
@@ -97,19 +114,28 @@ class Authorship:
                 if untracked := checkout.commit(f"{stash}^3"):
                     yield checkout.empty_tree(), untracked
 
+    def _squashed_tips(self) -> list[str]:
+        """Return what `merge --squash` brought in. Its only trace is the message that git wrote."""
+        git, messages = self._checkout.git, []
+        if pending := git.run("rev-parse", "--git-path", "SQUASH_MSG"):
+            with suppress(OSError):
+                messages.append(decode(read_regular(git.folder / pending, MESSAGE_BYTES)[0]))
+        if self._own_ids:
+            messages.append(git.run("log", "--no-walk", "--format=%B", *self._own_ids, "--") or "")
+        return SQUASHED_TIP.findall("\n".join(messages))[:MOST_FOREIGN_COMMITS]
 
-def _reflog(checkout: Checkout, count: int) -> Iterator[tuple[str, str, str]]:
-    """Yield the moves of HEAD, the latest first: each one's name, action and commit's identity."""
-    form = f"--format=%H %gd%x00%gs%x00{IDENTITY}"
+
+def _reflog(checkout: Checkout, count: int) -> Iterator[Move]:
+    """Yield the latest moves of HEAD, the last first."""
+    form = f"--format=%H%x00%gd%x00%gs%x00{IDENTITY}"
     log = checkout.git.run("log", "-g", f"-{count}", "--date=unix", form, "HEAD", "--")
     for line in log.split("\n") if log else ():
-        when, action, identity = line.split("\0", 2)
-        yield f"{when} {action.partition(':')[0]}", action, identity
+        commit, when, action, identity = line.split("\0", 3)
+        yield Move(f"{commit} {when} {action.partition(':')[0]}", commit, action, identity)
 
 
 def _stashes(checkout: Checkout) -> list[str]:
     if not checkout.commit("refs/stash"):
         return []
-    return (
-        checkout.git.run("rev-list", "-g", f"-{MOST_STASHES}", "refs/stash", "--") or ""
-    ).split()
+    listed = checkout.git.run("rev-list", "-g", f"-{MOST_STASHES}", "refs/stash", "--")
+    return listed.split() if listed else []
