@@ -53,3 +53,24 @@ def test_thousands_of_uses_are_paged_within_the_reply_limit(project):
 def test_an_unknown_target_offers_a_near_name(project):
     with pytest.raises(NotFound, match="helper"):
         project(SHOP).call("find_references", target="helpr")
+
+
+def test_a_name_of_many_definitions_has_the_references_of_each(project):
+    kinds = ["Base", "Sub(Base)", "Cat", "Dog", "Hen"]
+    types = "".join(f"class {kind}:\n    def feed(self): ...\n" for kind in kinds)
+    sandbox = project(
+        {
+            "kinds.py": f"{types}class Bag:\n    feed = 1\n",
+            "base.py": "from kinds import Base\ndef use(pet: Base):\n    pet.feed()\n",
+            "hen.py": "from kinds import Hen\ndef use():\n    Hen().feed()\n",
+            "any.py": "def use(x):\n    x.feed()\n",
+        }
+    )
+
+    def uses(target):
+        rows = sandbox.call("find_references", target=target, possible=True)["results"]
+        return {row["relativePath"]: row["certainty"] for row in rows}
+
+    assert uses("feed") == {"base.py": "exact", "hen.py": "exact", "any.py": "possible"}
+    assert uses("Sub.feed") == {"base.py": "likely", "any.py": "possible"}
+    assert uses("Cat.feed") == {"any.py": "possible"}

@@ -182,7 +182,7 @@ def _rendered(graph: Graph, spans: Sequence[Span]) -> Iterator[str]:
 
 
 def _count_mentions(graph: Graph, locations: Sequence[Location]) -> int:
-    sites = (site for location in locations for site in all_sites(graph, location))
+    sites = (site for location in locations for site in all_sites(graph, location, possible=False))
     known = {(site.unit.file.path, site.line) for site in sites if site.certainty != "possible"}
     return len(mentions_of(graph, locations, known))
 

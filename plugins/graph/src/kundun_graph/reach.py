@@ -18,7 +18,13 @@ from kundun_graph.application.sites import named_sites, route_sites, routes_to
 from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.implementers import implementers_of
-from kundun_graph.resolution.incoming import Site, constructed_by, importers_of, sites_of
+from kundun_graph.resolution.incoming import (
+    Site,
+    constructed_by,
+    importers_of,
+    sites_of,
+    sure_sites_of,
+)
 from kundun_graph.resolution.models import may_be_implied
 from kundun_graph.resolution.units import Definition, Unit
 
@@ -163,7 +169,7 @@ def _cost(graph: Graph, node: Node, implied: bool = True) -> int:
     )
 
 
-def _sites(graph: Graph, node: Node) -> Sequence[Site]:
+def _sites(graph: Graph, node: Node, *, possible: bool) -> Sequence[Site]:
     if isinstance(node, Endpoint):
         return route_sites(graph, node)
     if isinstance(node, Linked):
@@ -178,7 +184,7 @@ def _sites(graph: Graph, node: Node) -> Sequence[Site]:
         )
         return (*named_sites(graph, node), *importers, *included)
     return (
-        *sites_of(graph, node),
+        *(sites_of(graph, node) if possible else sure_sites_of(graph, node)),
         *named_sites(graph, node),
         *dispatch_sites(graph, node),
         *_injections(graph, node),
@@ -187,7 +193,7 @@ def _sites(graph: Graph, node: Node) -> Sequence[Site]:
 
 def _paths_to(graph: Graph, lead: Lead) -> Iterable[Path]:
     by_owner: dict[object, Path] = {}
-    sites = _sites(graph, lead.node)
+    sites = _sites(graph, lead.node, possible=not lead.distance)
     if isinstance(lead.node, Definition) and not lead.distance:  # they must follow its change
         sites = (*sites, *implementers_of(graph, lead.node))
     if lead.distance or sum(site.certainty == "possible" for site in sites) > MAX_POSSIBLE:

@@ -1,6 +1,7 @@
 """`kundun references`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from kundun.api import (
@@ -23,7 +24,7 @@ from kundun_graph.mentions import Occurrence, OnlyMentioned, located, mentions_o
 from kundun_graph.parameters import ReferenceParameters
 from kundun_graph.resolution.graph import Graph, entries_named
 from kundun_graph.resolution.implementers import implementers_of
-from kundun_graph.resolution.incoming import Site, files_behind
+from kundun_graph.resolution.incoming import Site, files_behind, unlike_each_other
 from kundun_graph.resolution.links import Certainty, definitions_in, link_of
 from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
@@ -156,7 +157,11 @@ def _incoming(
     members.sort(key=lambda definition: bool(definition.symbol.parent))
     if (count := len(locations) + len(members)) > MAX_TARGETS:
         project.note(f"Of {count:,} definitions, the first {MAX_TARGETS} were looked up.")
-    sites = [site for location in locations[:MAX_TARGETS] for site in all_sites(graph, location)]
+    looked_up = {location: graph.definitions(location) for location in locations[:MAX_TARGETS]}
+    unlike = unlike_each_other(chain.from_iterable(looked_up.values()))
+    sites: list[Site] = []
+    for location, definitions in looked_up.items():
+        sites += all_sites(graph, location, possible=not unlike.isdisjoint(definitions))
     for member in members[: max(MAX_TARGETS - len(locations), 0)]:
         sites += (
             site for site in all_sites(graph, member.location) if site.unit is not member.unit

@@ -11,7 +11,7 @@ from kundun_graph.application.requests import endpoints_in
 from kundun_graph.application.routes import handler_location, route_caveat, route_table
 from kundun_graph.cache import graph_of
 from kundun_graph.chains import find_chain
-from kundun_graph.resolution.incoming import sites_of
+from kundun_graph.resolution.incoming import sure_sites_of
 from kundun_graph.resolution.links import link_of
 
 ROUTE_TARGET = re.compile(r"(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY)\s+\S*/\S*|/\S*")
@@ -24,10 +24,9 @@ class GraphService(CallGraph):
 
     def callers(self, location: Location, limit: int) -> list[Location]:
         with graph_of(self._project) as graph:
-            sites = [
-                site for target in graph.definitions(location) for site in sites_of(graph, target)
-            ]
-        calls = [site for site in sites if site.kind == "call" and site.certainty != "possible"]
+            targets = graph.definitions(location)
+            sites = [site for target in targets for site in sure_sites_of(graph, target)]
+        calls = [site for site in sites if site.kind == "call"]
         calls.sort(key=lambda site: (site.certainty, site.unit.file.role != "source"))
         return list(dict.fromkeys(site.owner.location for site in calls if site.owner))[:limit]
 

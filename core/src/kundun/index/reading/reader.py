@@ -44,6 +44,7 @@ class IndexReader:
         self._languages = languages
         self._cache = cache
         self._files: dict[int, File] = {}
+        self._texts_read: set[int] = set()
         self._disk_caches: dict[tuple[str, str], DiskCache] = {}
         self.db = stores.index_reader.db
         self._outermost = not self.db.in_transaction
@@ -183,15 +184,20 @@ class IndexReader:
     def text(self, file: File) -> str:
         """Return the file's text with secrets masked and LF line ends.
 
-        Not cached: fit for a full pass.
+        It is cached once a call asks for it again, so a full pass pushes nothing out.
         """
+        if file.id in self._texts_read:
+            return self._cached(file, "text", blobs.unpack_text, "")
+        self._texts_read.add(file.id)
         blob = self._column(file, "text")
         return blobs.unpack_text(blob) if blob else ""
 
     def lines(self, file: File) -> list[str]:
         """Return the same text by lines, where line n is at n - 1."""
-        return self._cached(
-            file, "text", lambda b: blobs.unpack_text(b).split("\n")[: file.line_count], []
+        return self._cache.get(
+            (self.identity, file.id, "lines"),
+            lambda: self.text(file).split("\n")[: file.line_count],
+            _weight,
         )
 
     def symbols(self, file: File) -> list[Symbol]:
@@ -288,6 +294,8 @@ def _all_words(name: str) -> str:
 def _weight(value: Any) -> int:
     if isinstance(value, Facts):
         return (len(value.references) + len(value.imports)) * BYTES_PER_FACT
+    if isinstance(value, str):
+        return len(value)
     if value and isinstance(value[0], str):
         return sum(map(len, value)) + len(value) * BYTES_PER_LINE
     return len(value) * 2 * BYTES_PER_FACT

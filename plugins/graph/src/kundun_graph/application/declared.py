@@ -11,7 +11,7 @@ from kundun_graph.application.pointing import resolve
 from kundun_graph.application.settling import Declared as Declared
 from kundun_graph.application.settling import all_settled
 from kundun_graph.resolution.graph import Graph, cached
-from kundun_graph.resolution.incoming import sites_of
+from kundun_graph.resolution.incoming import sure_sites_of
 from kundun_graph.resolution.lasting import cached_on_disk
 from kundun_graph.resolution.packing import storable
 from kundun_graph.resolution.units import Definition
@@ -114,7 +114,7 @@ def declared_for(graph: Graph, definition: Definition, *, aliased: bool = True) 
         return []
     candidates = [*table.by_referred_name.get(definition.symbol.name, ())]
     candidates += table.by_file.get(definition.unit.file.id, ())
-    sites = sites_of(graph, definition) if aliased else ()
+    sites = sure_sites_of(graph, definition) if aliased else ()
     lines = {(site.unit.file.id, site.line) for site in sites}
     candidates += (
         declared

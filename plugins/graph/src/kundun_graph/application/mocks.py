@@ -8,7 +8,7 @@ from kundun_contracts.links import Mock, Mocks
 from kundun_graph.application.linked import links_of, read_from, site_at
 from kundun_graph.application.names import at_dotted_path
 from kundun_graph.application.values.scopes import FileScope
-from kundun_graph.resolution.graph import Graph, units_of
+from kundun_graph.resolution.graph import Graph, cached, units_of
 from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.links import definitions_in
 from kundun_graph.resolution.members import members
@@ -23,13 +23,14 @@ def mocks_in(graph: Graph, file: File) -> Iterator[Mock]:
         yield from read_from(graph, file, mocks.read)
 
 
-def mocks_naming(graph: Graph, word: str) -> Iterator[tuple[Unit, Mock]]:
-    """Yield the mocks of the tests in which a string, a symbol or a key ends in a word."""
+@cached
+def mocks_naming(graph: Graph, word: str) -> tuple[tuple[Unit, Mock], ...]:
+    """Return the mocks of the tests in which a string, a symbol or a key ends in a word."""
     escaped, tests = re.escape(word), graph.table(_tests)
     needle = rf"""{escaped}(?:(?:/index)?(?:\.\w+)?["'`]|:|(?<=:{escaped}))"""
-    for file in graph.files.handwritten(tests and tests & graph.files.holding(word)):
-        if re.search(needle, graph.index.text(file)):
-            yield from ((graph.unit(file), mock) for mock in mocks_in(graph, file))
+    files = graph.files.handwritten(tests and tests & graph.files.holding(word))
+    naming = (file for file in files if re.search(needle, graph.index.text(file)))
+    return tuple((graph.unit(file), mock) for file in naming for mock in mocks_in(graph, file))
 
 
 def _tests(graph: Graph) -> set[int]:

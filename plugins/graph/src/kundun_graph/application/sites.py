@@ -38,7 +38,13 @@ from kundun_graph.cache import call_notes
 from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph, cached, entries_named, mentioning
 from kundun_graph.resolution.hierarchy import holder_of, lineage
-from kundun_graph.resolution.incoming import Site, generated_names, importers_of, sites_of
+from kundun_graph.resolution.incoming import (
+    Site,
+    generated_names,
+    importers_of,
+    sites_of,
+    sure_sites_of,
+)
 from kundun_graph.resolution.lasting import cached_on_disk, lasting
 from kundun_graph.resolution.links import Certainty, link_of
 from kundun_graph.resolution.units import Definition, Unit
@@ -206,14 +212,15 @@ def framework_sites(graph: Graph, subject: Definition | Unit) -> Iterator[Site]:
         yield from route_sites(graph, endpoint)
 
 
-def all_sites(graph: Graph, location: Location) -> Iterator[Site]:
+def all_sites(graph: Graph, location: Location, *, possible: bool = True) -> Iterator[Site]:
     """Yield what refers to a definition, to an anonymous handler, or to a file as a whole."""
     if location.symbol is None:
         unit = graph.unit(location.file)
         yield from (*importers_of(graph, unit), *framework_sites(graph, unit))
         return
     for definition in graph.definitions(location):
-        yield from (*sites_of(graph, definition), *framework_sites(graph, definition))
+        yield from sites_of(graph, definition) if possible else sure_sites_of(graph, definition)
+        yield from framework_sites(graph, definition)
     for key in located_keys(graph, [location]):
         yield from key.sites
     for endpoint in anonymous_routes(graph, [location]):

@@ -13,6 +13,7 @@ from kundun_graph.resolution.graph import (
     mentioning,
     units_of,
 )
+from kundun_graph.resolution.guesses import overrides
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.lasting import cached_on_disk
 from kundun_graph.resolution.links import Certainty, certainty_of, definitions_in, link_of
@@ -20,11 +21,12 @@ from kundun_graph.resolution.models import may_be_implied
 from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.packing import storable
 from kundun_graph.resolution.units import Definition, Unit, last_part
-from kundun_graph.resolution.values import Module
+from kundun_graph.resolution.values import Foreign, Module
 
 MAX_NAMES = 200
 MANY_NAMESAKES = 3
-MAX_IMPORTERS = 3_000  # of default exports. Of more, the nearest are read, up to the limit.
+# Of the files that hold a shared name. With more, the nearest are read, up to the call's limit.
+MAX_SHARED_BYTES = 15_000_000
 
 
 @storable
@@ -44,13 +46,16 @@ class Site(NamedTuple):
 
 @storable
 class User(NamedTuple):
-    """A file that uses a name. With `is_open`, some use has an unknown receiver.
+    """A file that uses a name, and what it means by it.
 
-    meant: the file id and the position of each definition, which take no reading to compare.
+    meant:   the file id and the position of each definition, which take no reading to compare.
+    through: the types of its receivers, whose subtypes may override the name.
+    is_open: some use has an unknown receiver.
     """
 
     file: File
     meant: frozenset[tuple[int, int | None]]
+    through: frozenset[Definition | Foreign]
     is_open: bool
 
 
@@ -62,29 +67,56 @@ def sites_of(
 
     With `kind`, no others are resolved.
     """
+    return _search(graph, target, kind, with_possible=True)
+
+
+@cached_on_disk
+def sure_sites_of(graph: Graph, target: Definition) -> tuple[Site, ...]:
+    """Return `sites_of` without the matches by name alone, which all namesakes have in common."""
+    if _has_namesakes(graph, target, target.symbol.name):
+        sites = _search(graph, target, None, with_possible=False)
+    else:
+        sites = sites_of(graph, target)
+    return tuple(site for site in sites if site.certainty != "possible")
+
+
+def unlike_each_other(definitions: Iterable[Definition]) -> set[Definition]:
+    """Return enough of some definitions that their `sites_of` hold all matches by name alone."""
+    first_alike: dict[object, Definition] = {}
+    for definition in definitions:
+        symbol, rules = definition.symbol, definition.unit.rules
+        # All that decides whether an unresolved reference may mean it
+        traits = (symbol.name, symbol.kind, symbol.is_assigned, symbol.has_body)
+        key = definition if definition.is_local else (id(rules), bool(symbol.parent), *traits)
+        first_alike.setdefault(key, definition)
+    return set(first_alike.values())
+
+
+def _search(
+    graph: Graph, target: Definition, kind: ReferenceKind | None, *, with_possible: bool
+) -> tuple[Site, ...]:
     names = [target.symbol.name, *generated_names(graph, target)]
     constructed = constructed_by(graph, target)
     if constructed:
         names.append(constructed.symbol.name)
     sites: list[Site] = []
     for name in names:  # it grows as aliases turn up
-        files = _candidates(graph, target, name, kind)
+        files = _candidates(graph, target, name, kind, with_possible=with_possible)
         for unit in graph.units_near(target.unit, files):
             found = list(_references_in(graph, unit, name, target, kind))
             imports = list(_imports_in(graph, unit, name, constructed or target))
             sites += found
-            sites += [] if constructed or kind else [_import_site(unit, taken) for taken in imports]
+            if not (constructed or kind):
+                sites += (_import_site(unit, taken) for taken in imports)
             aliases = [taken.alias for taken in imports]
-            if (
-                unit is target.unit
-                or imports
-                or any(site.certainty != "possible" for site in found)
-            ):
+            is_meant = any(site.certainty != "possible" for site in found)
+            if unit is target.unit or imports or is_meant:
                 aliases += unit.holders.get(name, ())
-            if constructed:
-                subtypes = unit.subtypes.get(name, ())
+            if constructed:  # a subtype with no constructor of its own runs this one
                 aliases += (
-                    subtype for subtype in subtypes if f"{subtype}.{names[0]}" not in unit.by_name
+                    subtype
+                    for subtype in unit.subtypes.get(name, ())
+                    if f"{subtype}.{target.symbol.name}" not in unit.by_name
                 )
             names += [alias for alias in dict.fromkeys(aliases) if alias and alias not in names]
             del names[MAX_NAMES:]
@@ -92,24 +124,39 @@ def sites_of(
 
 
 def _candidates(
-    graph: Graph, target: Definition, name: str, kind: ReferenceKind | None
+    graph: Graph, target: Definition, name: str, kind: ReferenceKind | None, *, with_possible: bool
 ) -> Iterable[File]:
-    family = target.unit.rules.family
+    """Return the files that may refer to a definition by a name."""
     if target.is_local:
         return ()
-    if _is_shared(graph, target, name, kind):
-        users, place = _users_of(graph, family, name, kind), _place_of(target)
-        return [user.file for user in users if user.is_open or place in user.meant]
-    return mentioning(graph, family, name, may_be_implied(target))
+    family, implied = target.unit.rules.family, may_be_implied(target)
+    if kind == "inherit" and target.is_type:
+        files = code_mentioning(graph, family, name)
+    else:
+        files = mentioning(graph, family, name, implied)
+    # A walk down a hierarchy asks for the subtypes of many types, whose names may repeat.
+    is_shared = (kind and target.is_type) or _has_namesakes(graph, target, name)
+    if not is_shared or sum(file.size_bytes for file in files) > MAX_SHARED_BYTES:
+        return files
+    users, place = _users_of(graph, family, name, kind, implied), _place_of(target)
+    receivers = frozenset[Definition | Foreign]().union(*(user.through for user in users))
+    overridden = {base for base in receivers if overrides(graph, target, base)}
+    return [
+        user.file
+        for user in users
+        if place in user.meant
+        or (with_possible and user.is_open)
+        or not overridden.isdisjoint(user.through)
+    ]
 
 
-def _is_shared(graph: Graph, target: Definition, name: str, kind: ReferenceKind | None) -> bool:
-    """Return whether many definitions go by a name, as the types of a hierarchy may."""
-    family = target.unit.rules.family
-    if target.is_type and (kind or len(entries_named(graph, family, name)) > MANY_NAMESAKES):
+def _has_namesakes(graph: Graph, target: Definition, name: str) -> bool:
+    """Return whether many definitions go by one of a definition's names."""
+    if constructed_by(graph, target) and name not in target.unit.rules.constructors:
+        return False  # a file that only imports or extends its type gives it further names
+    if name == Reference.DEFAULT and not target.symbol.parent:
         return True
-    is_default = name == Reference.DEFAULT and not target.symbol.parent
-    return is_default and len(code_mentioning(graph, family, name)) <= MAX_IMPORTERS
+    return len(entries_named(graph, target.unit.rules.family, name)) > MANY_NAMESAKES
 
 
 def _place_of(definition: Definition) -> tuple[int, int | None]:
@@ -117,24 +164,26 @@ def _place_of(definition: Definition) -> tuple[int, int | None]:
 
 
 @cached_on_disk
-def _users_of(graph: Graph, family: str, name: str, kind: ReferenceKind | None) -> tuple[User, ...]:
-    """Return the files that use a name, with what they mean by it.
-
-    Each file is thus resolved only once for all the definitions that share the name.
-    """
+def _users_of(
+    graph: Graph, family: str, name: str, kind: ReferenceKind | None, implied: bool
+) -> tuple[User, ...]:
+    """Return the files that use a name, so that each is resolved once for all its namesakes."""
     if kind == "inherit":
         files = code_mentioning(graph, family, name)
     else:
-        files = mentioning(graph, family, name, False)
+        files = mentioning(graph, family, name, implied)
     found = []
     for unit in map(graph.unit, files):
-        links = [link_of(graph, unit, r) for r in unit.written(name) if kind in (None, r.kind)]
+        references = unit.references_to(name) if implied else unit.written(name)
+        links = [link_of(graph, unit, use) for use in references if kind in (None, use.kind)]
         meant = {definition for link in links for definition in (*link.exact, *link.likely)}
         for taken in _imports_naming(unit, name):
             if not kind or taken.alias != name or name in unit.holders:
                 meant.update(definitions_in(graph, imported(graph, unit, taken)))
-        if (is_open := any(link.is_open for link in links)) or meant:
-            found.append(User(unit.file, frozenset(map(_place_of, meant)), is_open))
+        through = frozenset(base for link in links for base in link.through)
+        is_open = any(link.is_open for link in links)
+        if meant or through or is_open:
+            found.append(User(unit.file, frozenset(map(_place_of, meant)), through, is_open))
     return tuple(found)
 
 
