@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from kundun.index.selecting.sweep import LISTING_IS_SLOW, WALK_FILE, sweep, sweep_at_start
 from kundun.index.selecting.walk import Walker
+from kundun.system.git import Git
 from kundun.system.stamps import HEAD_START, STAMPS_FILE
 
 pytestmark = pytest.mark.skipif(not LISTING_IS_SLOW, reason="every sweep lists the folders")
@@ -57,6 +58,25 @@ def test_edits_show_without_another_walk(make_sandbox, indexed, walks):
     assert len(walks) == 1
     sandbox.call("scan_project", force=True)
     assert len(walks) == 2
+
+
+def test_git_is_asked_about_ignored_files_only_once_its_index_has_changed(make_sandbox, walks):
+    sandbox = make_sandbox(FILES, git=True)
+    sandbox.commit("First")
+    age(sandbox)
+    assert "out/c.py" not in swept(sandbox)
+    with patch.object(Git, "run_bytes", side_effect=AssertionError):
+        assert "out/c.py" not in swept(sandbox)
+    sandbox.git("add", "-f", "out/c.py")
+    assert "out/c.py" in swept(sandbox)
+
+
+def test_a_git_that_failed_is_asked_again(make_sandbox, walks):
+    sandbox = make_sandbox(FILES, git=True)
+    sandbox.git("add", "-f", "out/c.py")
+    with patch.object(Git, "run_bytes", return_value=None):
+        assert "out/c.py" not in swept(sandbox)
+    assert "out/c.py" in swept(sandbox)
 
 
 def test_a_new_config_and_a_damaged_record_each_bring_a_walk(make_sandbox, indexed, walks):

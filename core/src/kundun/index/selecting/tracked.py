@@ -16,22 +16,27 @@ class TrackedFiles:
         self.prefix = prefix
         repository = repository_at(folder)
         self.exclude_file = repository.common_folder / "info" / "exclude" if repository else None
-        self._index_file = repository.git_folder / "index" if repository else None
+        self.index_file = repository.git_folder / "index" if repository else None
         self._exclude_stamp = _stamp(self.exclude_file)
-        self._index_stamp = _stamp(self._index_file)
+        self._index_stamp = _stamp(self.index_file)
         self._paths: set[str] | None = None
 
     def __contains__(self, path: str) -> bool:
+        return path in self.paths
+
+    @property
+    def paths(self) -> set[str]:
+        """Empty also where git fails."""
         if self._paths is None:
             self._paths = self._list()
-        return path in self._paths
+        return self._paths
 
     def changes(self) -> set[str]:
         """Return the paths that became tracked, untracked or excluded since the last call."""
         if (exclude_stamp := _stamp(self.exclude_file)) != self._exclude_stamp:
             self._exclude_stamp = exclude_stamp
             return {self.prefix.removesuffix("/")}
-        if self._paths is None or (index_stamp := _stamp(self._index_file)) == self._index_stamp:
+        if self._paths is None or (index_stamp := _stamp(self.index_file)) == self._index_stamp:
             return set()
         before, self._index_stamp, self._paths = self._paths, index_stamp, self._list()
         return before ^ self._paths

@@ -25,6 +25,7 @@ class Trail(msgspec.Struct):
     checksums:  of each listed folder's entries.
     rule_files: the stamp of each file that rules were sought in.
     tracked:    by repository, the ignored paths that git was asked about, with its answers.
+    git_stamps: by repository, the stamp of the index from which git gave those answers.
     has_gaps:   whether something could not be read, and may be readable the next time.
     """
 
@@ -33,6 +34,7 @@ class Trail(msgspec.Struct):
     checksums: dict[str, int] = {}
     rule_files: dict[str, int] = {}
     tracked: dict[str, dict[str, bool]] = {}
+    git_stamps: dict[str, int] = {}
     has_gaps: bool = False
 
     def add_folder(
@@ -47,6 +49,13 @@ class Trail(msgspec.Struct):
         """Call it before the file is read."""
         self.rule_files[str(file)] = _file_stamp(file)
 
+    def add_tracked(self, tracked: TrackedFiles, path: str) -> None:
+        """Call it before git is first asked."""
+        if tracked.prefix not in self.tracked:
+            stamp = _git_stamp(tracked)
+            self.git_stamps[tracked.prefix] = stamp if tracked.paths else UNTRUSTED
+        self.tracked.setdefault(tracked.prefix, {})[path] = path in tracked
+
     def holds(self, root: Path, changed: Iterable[str]) -> bool:
         """`changed` are the paths with another stamp. Raises OSError where a folder is gone."""
         return (
@@ -56,7 +65,7 @@ class Trail(msgspec.Struct):
         )
 
     def _same_rules(self) -> bool:
-        return all(UNTRUSTED != was == _file_stamp(file) for file, was in self.rule_files.items())
+        return all(_is_same(was, _file_stamp(file)) for file, was in self.rule_files.items())
 
     def _same_entries(self, root: Path, folder: str) -> bool:
         """An editor that saves by renaming changes a folder's stamp, and leaves its entries."""
@@ -66,6 +75,8 @@ class Trail(msgspec.Struct):
     def _same_tracked(self, root: Path) -> bool:
         for prefix, answers in self.tracked.items():
             tracked = TrackedFiles(root / prefix, prefix)
+            if _is_same(self.git_stamps.get(prefix, UNTRUSTED), _git_stamp(tracked)):
+                continue  # which spares two git processes, and a list of every file
             if any((path in tracked) != answer for path, answer in answers.items()):
                 return False
         return True
@@ -76,6 +87,17 @@ def _checksum(entries: Iterable[os.DirEntry[str]]) -> int:
         f"{entry.name}/" if entry.is_dir(follow_symlinks=False) else entry.name for entry in entries
     ]
     return zlib.crc32("\0".join(sorted(names)).encode(errors="surrogatepass"))
+
+
+def _is_same(earlier: int, stamp: int) -> bool:
+    return earlier != UNTRUSTED and earlier == stamp
+
+
+def _git_stamp(tracked: TrackedFiles) -> int:
+    """Return the stamp of git's index. In a git hook, git may be reading another."""
+    if tracked.index_file is None or "GIT_INDEX_FILE" in os.environ:
+        return UNTRUSTED
+    return _file_stamp(tracked.index_file)
 
 
 def _file_stamp(file: str | Path) -> int:

@@ -262,10 +262,9 @@ class Walker:
         return None
 
     def _is_tracked(self, path: str, tracked: TrackedFiles) -> bool:
-        answer = path in tracked
         if self._trail:
-            self._trail.tracked.setdefault(tracked.prefix, {})[path] = answer
-        return answer
+            self._trail.add_tracked(tracked, path)
+        return path in tracked
 
     def _found(self, path: str, name: str, status: os.stat_result) -> Found:
         mode, reason = status.st_mode, None
