@@ -62,8 +62,9 @@ def kundun_migrations() -> Iterable[Migration]:
 @hookimpl
 def kundun_jobs() -> Iterable[Job]:
     from kundun.commands import cleanup, scan
+    from kundun.runtime.preloading import PRELOAD_JOB
 
-    return [cleanup.CLEANUP_JOB, scan.AUTO_SCAN_JOB]
+    return [PRELOAD_JOB, cleanup.CLEANUP_JOB, scan.AUTO_SCAN_JOB]
 
 
 @hookimpl

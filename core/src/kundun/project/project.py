@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from functools import reduce
 from pathlib import Path
@@ -23,7 +23,7 @@ from kundun.store.events import Event
 from kundun.store.lock import exclusive
 from kundun.store.stores import Stores
 from kundun.system import paths
-from kundun.system.git import Git
+from kundun.system.git import Git, asking_git_once
 from kundun.system.plugins import Plugins
 from kundun.values.caller import Caller
 from kundun.values.contributions import Contribution, Request, Result, merge
@@ -225,9 +225,8 @@ class Project:
 
     def service(self, interface: Callable[..., T]) -> T | None:
         """Return what some plugin offers for an abstract class, or None if no plugin does."""
-        for plugin, offer in self.plugins.notify(
-            "kundun_service", project=self, interface=interface
-        ):
+        offers = self.plugins.notify("kundun_service", project=self, interface=interface)
+        for plugin, offer in offers:
             if isinstance(interface, type) and isinstance(offer, interface):
                 return cast(T, offer)
             if offer is not None:
@@ -237,14 +236,20 @@ class Project:
 
     @contextmanager
     def scope(self, caller: Caller | None = None) -> Iterator[Call]:
-        """Enter the current call or, if there is none, a new one for `caller`."""
+        """Enter the current call or, if there is none, a new one for `caller`.
+
+        A caller's call goes ahead of background work, and asks git for HEAD and its config once.
+        """
         if current := self._call:
             yield current
             return
         call = Call(self, caller or Caller())
         token = CURRENT_CALL.set(call)
         try:
-            with self.foreground.calling() if caller else nullcontext(), call.resources:
+            with call.resources:
+                if caller:
+                    call.resources.enter_context(self.foreground.calling())
+                    call.resources.enter_context(asking_git_once())
                 self.stores.reopen_replaced()
                 yield call
         finally:

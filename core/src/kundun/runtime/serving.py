@@ -12,7 +12,6 @@ from kundun.index.watching.choice import Watching
 from kundun.project.foreground import GivenUp
 from kundun.project.project import Project
 from kundun.runtime.background import BackgroundIndexer
-from kundun.runtime.preloading import PRELOAD_JOB
 from kundun.values.errors import describe
 
 RETRY_SECONDS = 30.0
@@ -30,7 +29,7 @@ def serving(project: Project, role: str, take_snapshots: Callable[[], None]) -> 
     threads: list[threading.Thread] = []
 
     def start_jobs() -> None:
-        for job in (PRELOAD_JOB, *project.plugins.collect("kundun_jobs", Job)):
+        for job in project.plugins.collect("kundun_jobs", Job):
             if role in job.roles:
                 threads.append(_start(job.name, _repeat, project, job, stop))
 
