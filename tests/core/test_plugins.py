@@ -3,6 +3,7 @@ import json
 from typing import get_type_hints
 
 import attrs
+import msgspec
 import pytest
 
 from kundun.api import KundunError, NoParameters, Operation, Section, Summary, hookimpl, lazy
@@ -139,7 +140,7 @@ def test_a_name_that_cannot_be_switched_off_is_a_warning(sandbox, name, advice):
 
 
 def test_a_declaration_of_the_wrong_type_or_with_a_wrong_lazy_name_is_named(make_sandbox, plugin):
-    late = attrs.evolve(PING, run=lazy("kundun.api:no_such_function"))
+    late = msgspec.structs.replace(PING, run=lazy("kundun.api:no_such_function"))
     plugins = {"odd": plugin(rules=[PING], jobs=["nightly"]), "late": plugin(operations=[late])}
 
     failed = find_mistakes(make_sandbox(plugins=plugins).host.plugins)
@@ -174,7 +175,7 @@ def test_each_plugin_names_the_first_words_of_its_commands(sandbox):
     plugins = sandbox.host.plugins
     for plugin, declared in plugins.each("kundun_operations", object):
         if declared.command and plugin != "core":
-            assert plugin in plugins.with_command(declared.command.split()[0]), declared.command
+            assert declared.command.split()[0] in plugins.constants("COMMANDS")[plugin]
 
 
 def test_entry_points_are_those_that_the_standard_library_finds():

@@ -7,6 +7,7 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin
 
 import attrs
+import msgspec
 
 from kundun.declarations.rules import Rule
 from kundun.system.plugins import PluginFailure, Plugins
@@ -41,7 +42,7 @@ def find_mistakes(plugins: Plugins) -> list[PluginFailure]:
 
 def _declared_classes(specification: Callable[..., object]) -> tuple[type, ...]:
     """Return `A` and `B` for a hook that is to return `Iterable[A | B]`."""
-    with suppress(NameError, KeyError, IndexError):  # a stranger's may say less
+    with suppress(NameError, KeyError, IndexError):  # another author's hook may lack annotations
         item = get_args(inspect.get_annotations(specification, eval_str=True)["return"])[0]
         options = get_args(item) if get_origin(item) in (Union, UnionType) else (item,)
         return tuple(get_origin(option) or option for option in options)
@@ -61,6 +62,8 @@ def _check_declarations(plugins: Plugins, hook: str, classes: tuple[type, ...]) 
 
 
 def _parts(declaration: Any) -> Sequence[object]:
+    if isinstance(declaration, msgspec.Struct):
+        return msgspec.structs.astuple(declaration)
     if attrs.has(type(declaration)):
         return attrs.astuple(declaration, recurse=False)
     return declaration if isinstance(declaration, tuple) else [declaration]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
 import attrs
@@ -57,32 +58,40 @@ class Config:
         self.values = values
         self._settings: dict[type, Any] = {}
         self.core = self.settings(CoreSettings)
-        kept_on = plugins.protecting(self.core.disabled_plugins)
+        protects_user = plugins.constants("PROTECTS_USER")
+        kept_on = [name for name in self.core.disabled_plugins if protects_user.get(name)]
         # Consent is kept in another file, which may change while this one does not.
         self.rests_on_consent = bool(kept_on)
         if kept_on and allows(DISABLED_PLUGINS, value_at(values, DISABLED_PLUGINS)):
             kept_on = []
         self.plugins = plugins.without(set(self.core.disabled_plugins) - set(kept_on))
-        self.warnings = [
-            f"`disabledPlugins` names `{printable(name)}`, which is not a plugin that can be "
-            f"switched off. {did_you_mean(name, set(plugins.names) - {CORE})}".strip()
-            for name in self.core.disabled_plugins[:MAX_WARNINGS]
-            if name not in self.plugins.disabled and name not in kept_on
-        ]
+        self.warnings = [*self._plugin_warnings(plugins, kept_on), *self._check_keys(plugins)]
+
+    def _plugin_warnings(self, installed: Plugins, kept_on: Sequence[str]) -> Iterator[str]:
+        for name in self.core.disabled_plugins[:MAX_WARNINGS]:
+            if name not in self.plugins.disabled and name not in kept_on:
+                offer = did_you_mean(name, set(installed.names) - {CORE})
+                yield (
+                    f"`disabledPlugins` names `{printable(name)}`, which is not a plugin that can "
+                    f"be switched off. {offer}".strip()
+                )
         if kept_on:
-            self.warnings.append(
+            yield (
                 f"`disabledPlugins` would lift your rules, so {', '.join(kept_on)} stays on. "
                 f"If you want it off, run `kundun trust {DISABLED_PLUGINS}`."
             )
-        # Other plugins' settings are imported only when the file has a key that could be theirs.
-        if any(_unknown_keys(values, [CoreSettings])):
-            classes = plugins.collect("kundun_settings", type)
-            for cls in classes:
-                self.settings(cls)
-            self.warnings += [
-                f"{CONFIG_FILE} has the unknown key `{key}`. {did_you_mean(name, known)}".strip()
-                for key, name, known in _unknown_keys(values, classes)
-            ][:MAX_WARNINGS]
+
+    def _check_keys(self, installed: Plugins) -> list[str]:
+        """Return a warning for each unknown key. Raises where a plugin's has a wrong value."""
+        if not any(_unknown_keys(self.values, [CoreSettings])):
+            return []  # which spares the import of the plugins' settings
+        classes = installed.collect("kundun_settings", type)
+        for cls in classes:
+            self.settings(cls)
+        return [
+            f"{CONFIG_FILE} has the unknown key `{key}`. {did_you_mean(name, known)}".strip()
+            for key, name, known in islice(_unknown_keys(self.values, classes), MAX_WARNINGS)
+        ]
 
     def settings(self, cls: type[T]) -> T:
         if cls not in self._settings:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-import attrs
+from msgspec import Struct
 
 from kundun.project.project import Project
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class Job:
+class Job(Struct, frozen=True, kw_only=True, eq=False):
     """Recurring work, on a thread of its own, in processes that serve in one of `roles`.
 
     `run` is called inside a `Project.scope`, first after `delay` seconds. It returns the seconds

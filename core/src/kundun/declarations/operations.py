@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, Literal, TypeVar
 
-import attrs
+from msgspec import Struct
 
 from kundun.project.project import Project
 
@@ -12,8 +12,7 @@ R = TypeVar("R")
 ToolSet = Literal["lean", "agent", "standard", "all"]  # each includes those before it
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class Operation(Generic[P, R]):
+class Operation(Struct, Generic[P, R], frozen=True, kw_only=True, eq=False):
     """A question or an action on a project.
 
     name:       for the MCP tool and the route `/api/<name>`.
@@ -50,8 +49,7 @@ class Operation(Generic[P, R]):
     forwardable: bool = False
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class Resource:
+class Resource(Struct, frozen=True, kw_only=True, eq=False):
     """An MCP resource: an operation's reply under a URI.
 
     In a template such as `kundun://memory/{id}`, each variable is one more argument.
@@ -62,12 +60,11 @@ class Resource:
     name: str
     description: str
     operation: str
-    arguments: Mapping[str, Any] = attrs.Factory(dict)
+    arguments: Mapping[str, Any] = {}
     updated_by: tuple[str, ...] = ()
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class Prompt:
+class Prompt(Struct, frozen=True, kw_only=True, eq=False):
     """An MCP prompt: text that a user sends by name."""
 
     name: str

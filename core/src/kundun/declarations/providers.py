@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Set
 from typing import NamedTuple
 
-import attrs
+from msgspec import Struct
 
 from kundun.index.derived import IndexRows
 from kundun.project.project import Project
 
 
-@attrs.frozen(kw_only=True)
-class SearchQuery:
+class SearchQuery(Struct, frozen=True, kw_only=True):
     """A question about the code or, with `documents`, about those texts by their ids.
 
     limit:    how many hits the caller will use. A provider may return more.
@@ -36,8 +35,7 @@ class Hit(NamedTuple):
     signals: Mapping[str, float] | None = None
 
 
-@attrs.frozen(kw_only=True)
-class SearchProvider:
+class SearchProvider(Struct, frozen=True, kw_only=True):
     """A ranked search over a `corpus`: "code" or "memories".
 
     Each provider's scores are divided by its best, multiplied by its `weight`, and summed. One

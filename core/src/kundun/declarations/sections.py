@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import apsw
-import attrs
+from msgspec import Struct
 
 from kundun.declarations.results import (
     BriefResult,
@@ -25,8 +25,7 @@ from kundun.values.places import Span
 Q = TypeVar("Q")
 
 
-@attrs.frozen(eq=False)
-class Section(Generic[Q]):
+class Section(Struct, Generic[Q], frozen=True, eq=False):
     """A plugin's contribution to one class of request. A plugin may define further classes.
 
     `build` returns the request's `result_type`. A result of another shape, or an exception, is

@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 import apsw
 import attrs
+from msgspec.structs import replace
 
 from kundun.declarations.operations import Operation
 from kundun.project.calls import Call
 from kundun.project.project import Project
 from kundun.store.faults import DAMAGE, explain_storage_error
-from kundun.system.git import asking_git_once
 from kundun.values import limits
 from kundun.values.caller import Caller
 from kundun.values.conversion import structure_arguments
@@ -63,7 +63,7 @@ def _attempt(
     arguments: Mapping[str, object],
     caller: Caller,
 ) -> Outcome:
-    with asking_git_once(), project.scope(caller) as call:
+    with project.scope(caller) as call:
         project.announce("call.started", caller=caller, operation=operation.name)
         parameters = structure_arguments(operation.parameters, arguments, local=caller.is_local)
         if operation.effect != "read" and not operation.local:
@@ -101,8 +101,8 @@ def _is_miss(operation: Operation[Any, Any], parameters: object, error: KundunEr
 def _miss_as_text(operation: Operation[Any, Any], error: KundunError, call: Call) -> Outcome:
     """Return a miss as an answer, because a model that gets an error stops using the tool."""
     unchanged = "" if operation.effect == "read" else "Nothing was changed. "
-    said = attrs.evolve(operation, render=str, paged=None)
-    return _as_text(said, f"{unchanged}{error}", 0, call)
+    as_it_is = replace(operation, render=str, paged=None)
+    return _as_text(as_it_is, f"{unchanged}{error}", 0, call)
 
 
 def _masked(parameters: P) -> P:
@@ -125,7 +125,8 @@ def _as_text(operation: Operation[Any, Any], value: Any, offset: int, call: Call
     A page that is too long is rendered with fewer items, so that it states the next offset.
     """
     ending = [f"note: {note}" for note in dict.fromkeys(call.notes)]
-    ending += [outline(call.extras)] if call.extras else []
+    if call.extras:
+        ending.append(outline(call.extras))
     body, notes = render(operation.render, value), "\n".join(ending)[:NOTES_CHARACTERS]
     room = limits.REPLY_CHARACTERS - len(notes) - CUT_NOTICE_CHARACTERS
     if len(body) > room and operation.paged:

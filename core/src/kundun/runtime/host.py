@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-import attrs
+from msgspec import Struct
 
 from kundun.declarations.operations import Operation
 from kundun.project.project import Project
@@ -28,8 +28,7 @@ R = TypeVar("R")
 Q = TypeVar("Q", bound=Result)
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class Command(Generic[P, R]):
+class Command(Struct, Generic[P, R], frozen=True, kw_only=True, eq=False):
     """A program for the command line alone: a server, or anything that may have no project.
 
     A command that returns None has printed for itself. One that is `extensible` gives way to
@@ -106,7 +105,8 @@ class Host:
 
         Those plugins go ahead that have a command which starts with the word `first`.
         """
-        likely = self.plugins.with_command(first)
+        commands = self.plugins.constants("COMMANDS")
+        likely = [plugin for plugin, first_words in commands.items() if first in first_words]
         for _, declared in self.plugins.each("kundun_operations", object, likely):
             if isinstance(declared, Operation | Command):
                 yield declared
@@ -141,7 +141,7 @@ class Host:
         )
 
     def admit(self, declared: Operation[Any, Any] | Command[Any, Any]) -> None:
-        """Hear that a command is about to run. A host that runs it for another may refuse."""
+        """Called before a command runs. The host of a forwarded command may decline it."""
 
     def require_enabled(self, declaration: object, plugins: Plugins) -> None:
         """Raise if an operation or a command belongs to a plugin that is switched off."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import attrs
+from msgspec import Struct
 
 from kundun.store.database import Store
 from kundun.values.masking import mask_within
@@ -13,8 +13,7 @@ from kundun.values.replies import to_json, to_reply
 KEPT_EVENTS = 5_000
 
 
-@attrs.frozen(kw_only=True)
-class Event:
+class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Something that happened.
 
     `id` rises with each stored event, and is None for an unstored one.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 import apsw
-import attrs
+from msgspec import Struct
 
 from kundun.store.faults import NewerStore
 from kundun.system.plugins import Plugins
@@ -15,8 +15,7 @@ Steps = Sequence[tuple[str, "Migration"]]
 PLUGIN_MISTAKES = (apsw.SQLError, apsw.ConstraintError)  # the rest are faults of the disk
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class Migration:
+class Migration(Struct, frozen=True, kw_only=True, eq=False):
     """One step towards a plugin's tables: SQL, or a function. A released step never changes.
 
     Knowledge with a step that its plugin does not know is refused as newer. The other two

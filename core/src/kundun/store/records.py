@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 import apsw
-import attrs
+from msgspec import Struct
 
 REMOVED = "\U0010ffff"  # a version that sorts after every other
 
 
-@attrs.frozen(kw_only=True)
-class RecordKind:
+class RecordKind(Struct, frozen=True, kw_only=True):
     """A kind of record that a plugin keeps in the knowledge store.
 
     A snapshot is kept for as long as it holds a record, or a version of one, that no newer

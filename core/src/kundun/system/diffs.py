@@ -11,9 +11,9 @@ from kundun.system.git import Git
 DIFF = ("diff", "--no-color", "--relative", "--find-renames")
 # Each of these options overrules a setting that would change which lines count as added.
 PATCH = ("-U0", "--inter-hunk-context=0", "--diff-algorithm=default", "--text", "--dst-prefix=b/")
-NEW_PATH = re.compile(rb'^\+\+\+ (?:"b/(.*)"|b/(.*?))\t?$', re.MULTILINE)
-HUNK = re.compile(rb"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
-BLOB = re.compile(rb"^(\w+) blob (\d+)$")
+NEW_PATH = rb'(?m)^\+\+\+ (?:"b/(?P<quoted>.*)"|b/(?P<plain>.*?))\t?$'
+HUNK = rb"(?m)^@@ -\S+ \+(\d+)(?:,(\d+))? @@"
+BLOB = rb"(?P<id>\w+) blob (?P<size>\d+)$"
 
 
 class Entry(NamedTuple):
@@ -74,11 +74,11 @@ class Diff(NamedTuple):
             return None
         added = {}
         for part in patch.split(b"\ndiff --git "):
-            if name := NEW_PATH.search(part):
-                path = name[2] or codecs.escape_decode(name[1])[0]
+            if name := re.search(NEW_PATH, part):
+                path = name["plain"] or codecs.escape_decode(name["quoted"])[0]
                 added[os.fsdecode(path)] = [
                     range(int(start), int(start) + int(count or 1))
-                    for start, count in HUNK.findall(part)
+                    for start, count in re.findall(HUNK, part)
                 ]
         return added
 
@@ -105,13 +105,13 @@ def read_blobs(git: Git, revision: str, paths: Sequence[str], largest: int) -> d
     found = {
         path: blob
         for path, line in zip(paths, (listing or b"").splitlines(), strict=False)
-        if (blob := BLOB.match(line)) and int(blob[2]) <= largest
+        if (blob := re.match(BLOB, line)) and int(blob["size"]) <= largest
     }
-    ids = b"\n".join(blob[1] for blob in found.values())
+    ids = b"\n".join(blob["id"] for blob in found.values())
     stream = (ids and git.run_bytes("cat-file", "--batch", input=ids)) or b""
     blobs, position = {}, 0
     for path, blob in found.items():
         start = position + len(blob[0]) + 1  # each is its header line, its bytes and a newline
-        blobs[path] = stream[start : start + int(blob[2])]
-        position = start + int(blob[2]) + 1
+        end = start + int(blob["size"])
+        blobs[path], position = stream[start:end], end + 1
     return blobs

@@ -5,12 +5,11 @@ import sys
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
-from inspect import isroutine
 from types import ModuleType
 from typing import Any, Self, TypeVar
 
-import attrs
 import pluggy
+from msgspec import Struct
 
 from kundun.system.entry_points import EntryPoint, entry_points
 from kundun.values.errors import KundunError, describe, did_you_mean
@@ -23,10 +22,10 @@ NO_WRAPPERS = "Hook wrappers are not supported, so this hook is never called. Re
 
 hookspec = pluggy.HookspecMarker("kundun")
 hookimpl = pluggy.HookimplMarker("kundun")
+HOOK_MARK = "kundun_impl"  # the attribute that `hookimpl` sets
 
 
-@attrs.frozen(kw_only=True)
-class PluginFailure:
+class PluginFailure(Struct, frozen=True, kw_only=True):
     plugin: str
     during: str
     reason: str
@@ -44,7 +43,7 @@ def _stdout_kept_clean() -> AbstractContextManager[object]:
 class _Manager(pluggy.PluginManager):
     def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
         """Pass quickly over the classes and constants that a plugin's module imports."""
-        if isinstance(plugin, ModuleType) and not isroutine(vars(plugin).get(name)):
+        if isinstance(plugin, ModuleType) and not hasattr(vars(plugin).get(name), HOOK_MARK):
             return None
         return super().parse_hookimpl_opts(plugin, name)
 
@@ -57,10 +56,10 @@ class Plugins:
         self._declared: dict[tuple[str, str], list[Any]] = {}
         self._failures: dict[tuple[str, str], PluginFailure] = {}
         self._entry_points: dict[str, EntryPoint] = {}
+        self._have_added_specs: set[str] = set()
         self.disabled: frozenset[str] = frozenset()
         # The core's own plugin goes first: it brings the specs that the others are checked against.
-        installed = entry_points("kundun")
-        for entry in sorted(installed, key=lambda e: (not e.module.startswith("kundun."), e.name)):
+        for entry in sorted(entry_points("kundun"), key=_core_first):
             self._entry_points.setdefault(entry.name, entry)
             with self.isolated(entry.name, "loading"), _stdout_kept_clean():
                 self._register(entry.load(), entry.name)
@@ -79,20 +78,17 @@ class Plugins:
 
     def _add_hookspecs(self) -> None:
         for plugin, module in self.each("kundun_hookspecs", object):
-            if (plugin, "specs") not in self._declared:
-                self._declared[plugin, "specs"] = []
+            if plugin not in self._have_added_specs:
+                self._have_added_specs.add(plugin)
                 with self.isolated(plugin, "kundun_hookspecs"):
                     self._manager.add_hookspecs(module)  # type: ignore[arg-type]
 
-    def protecting(self, names: Collection[str]) -> list[str]:
-        """Return those of these plugins that enforce the user's rules, as they say themselves."""
-        modules = ((name, self._manager.get_plugin(name)) for name in names)
-        return [name for name, module in modules if getattr(module, "PROTECTS_USER", False)]
-
-    def with_command(self, word: str) -> list[str]:
-        """Return the plugins whose `COMMANDS` say that one of theirs starts with this word."""
+    def constants(self, name: str) -> dict[str, Any]:
+        """Return a constant such as `COMMANDS`, for each plugin whose entry module has it."""
         modules = self._manager.list_name_plugin()
-        return [name for name, module in modules if word in getattr(module, "COMMANDS", ())]
+        return {
+            plugin: getattr(module, name) for plugin, module in modules if hasattr(module, name)
+        }
 
     def asked(self, hook: str) -> list[str]:
         """Return the plugins whose declarations for a hook are loaded already."""
@@ -150,16 +146,16 @@ class Plugins:
     ) -> Iterator[tuple[str, T]]:
         """Yield a hook's declarations with their plugin, asking plugins only as far as needed.
 
-        The plugins in `first` go ahead of the rest, which may save their imports.
+        The plugins in `first` go ahead of the rest, which may save their imports. With `only`,
+        no others are asked.
         """
-        implementations = sorted(
-            (impl for impl in self._implementations(hook) if not only or impl.plugin_name in only),
-            key=lambda impl: impl.plugin_name not in first,
-        )
-        for implementation in implementations:
-            for declaration in self._declarations(hook, implementation):
+        implementations = self._implementations(hook)
+        for hook_impl in sorted(implementations, key=lambda impl: impl.plugin_name not in first):
+            if only is not None and hook_impl.plugin_name not in only:
+                continue
+            for declaration in self._declarations(hook, hook_impl):
                 if isinstance(declaration, kind):
-                    yield implementation.plugin_name, declaration
+                    yield hook_impl.plugin_name, declaration
 
     def collect(self, hook: str, kind: type[T]) -> list[T]:
         """Return every plugin's declarations of one kind, for a hook that takes no arguments."""
@@ -228,9 +224,10 @@ class Plugins:
         return self._declared[key]
 
 
-def _is_wrapper(hook_impl: pluggy.HookImpl) -> bool:
-    """Return whether a hook is a wrapper.
+def _core_first(entry: EntryPoint) -> tuple[bool, str]:
+    return not entry.module.startswith("kundun."), entry.name
 
-    Hooks are called one by one, so there is nothing to wrap.
-    """
+
+def _is_wrapper(hook_impl: pluggy.HookImpl) -> bool:
+    """Return whether a hook is a wrapper. Hooks are called one by one, so none can be wrapped."""
     return hook_impl.wrapper or hook_impl.hookwrapper

@@ -25,7 +25,7 @@ T = TypeVar("T")
 TRUTH = {"true": True, "yes": True, "on": True, "1": True}
 TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 LARGEST_INTEGER = 2**63 - 1
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+UNSTORABLE = "[\0\ud800-\udfff]"
 
 
 class WrongValue(Exception):
@@ -135,7 +135,7 @@ def _text(value: object, _: object) -> str:
         value = "\n".join(value)  # as models send "next steps"
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise _refuse("text", value)
-    return UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", str(value))
+    return re.sub(UNSTORABLE, "\N{REPLACEMENT CHARACTER}", str(value))
 
 
 def _boolean(value: object, _: object) -> bool:

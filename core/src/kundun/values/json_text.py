@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"'
-COMMENT = re.compile(rf"({STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-TRAILING_COMMA = re.compile(rf"({STRING})|,(?=\s*+[}}\]])")
+COMMENT = rf"(?s)({STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)"
+TRAILING_COMMA = rf"({STRING})|,(?=\s*+[}}\]])"
 GAP = re.compile(r"[\s,:]*")
-UNDECODED = re.compile("[\ud800-\udfff]")
+UNDECODED = "[\ud800-\udfff]"
 Key = str | int
 
 
@@ -22,8 +22,9 @@ class Entry(NamedTuple):
     end: int
 
 
-def _blank(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
+def _blank(pattern: str, text: str) -> str:
+    """Return a text with spaces in place of each match that is not a string."""
+    return re.sub(pattern, lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
 
 
 class JsonText:
@@ -126,7 +127,7 @@ class JsonText:
 
     def _render(self, value: object, indent: str) -> str:
         text = json.dumps(value, indent=self._step, ensure_ascii=False)
-        if UNDECODED.search(self.text + text):  # plain letters would mix two encodings
+        if re.search(UNDECODED, self.text + text):  # plain letters would mix two encodings
             text = json.dumps(value, indent=self._step)
         return text.replace("\n", f"\n{indent}")
 

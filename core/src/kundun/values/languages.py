@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
-import attrs
+from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from kundun.values.facts import Facts, Invocation, Symbol
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class Language:
+class Language(Struct, frozen=True, kw_only=True, eq=False):
     """A kind of text file.
 
     patterns:     `*.ext` or a whole file name, in any letter case. The longest match wins.
@@ -26,10 +26,13 @@ class Language:
     patterns: tuple[str, ...]
     interpreters: tuple[str, ...] = ()
     looks_like: Callable[[str], bool] | None = None
-    family: str = attrs.Factory(lambda self: self.name, takes_self=True)
+    family: str = ""
     part_of: str | None = None
     form: str = "code"
     extra: str | None = None
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "family", self.family or self.name)
 
 
 class Parser(Protocol):
@@ -71,8 +74,7 @@ class CheckedParser(Protocol):
         """Return a sentence for each mistake in how a file of this name would be read."""
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class Extractor:
+class Extractor(Struct, frozen=True, kw_only=True, eq=False):
     """Finds the facts in one language. A new `version` has its files indexed again.
 
     `load` is called when the first such file is met, so import the grammar there. It goes to
