@@ -134,14 +134,20 @@ def test_a_subclass_reaches_its_parent_and_an_interface_its_classes(callers, mak
 
 @pytest.mark.parametrize(
     "path",
-    ["__DIR__ . '/../lib/tools.php'", "dirname(__DIR__) . '/lib/tools.php'", "'lib/tools.php'"],
+    [
+        "__DIR__ . '/../../lib/tools.php'",
+        "dirname(dirname(__DIR__)) . '/lib/tools.php'",
+        "dirname(__DIR__, 2) . '/lib/tools.php'",
+        "dirname(__FILE__, 3) . '/lib/tools.php'",
+        "'lib/tools.php'",
+    ],
 )
 def test_an_include_chooses_between_global_functions(callers, make_sandbox, path):
     tools = "<?php function tidy() {}"
     user = f"<?php namespace App; require_once {path}; function run() {{ tidy(); }}"
-    box = make_sandbox({"lib/tools.php": tools, "old/tools.php": tools, "app/a.php": user})
-    assert callers(box, "lib/tools.php::tidy") == {"run": "exact"}
-    assert callers(box, "old/tools.php::tidy") == {}
+    box = make_sandbox({"lib/tools.php": tools, "app/lib/tools.php": tools, "app/web/a.php": user})
+    assert callers(box, "lib/tools.php:1") == {"run": "exact"}
+    assert callers(box, "app/lib/tools.php:1") == {}
 
 
 @pytest.mark.parametrize("typed", ["$x = ", "if ($x) {", "call($a,", "$this->", "$x = [1,"])

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from kundun.api import FormalParameter, Symbol
+from kundun_contracts.keywords import modifiers_of
 from kundun_lang_cpp.macros import MACRO_SHAPED
-from kundun_lang_cpp.resolver import is_static
 from kundun_treesitter import BUILTIN, INSTANCE, ROOT, Types, name_parts, text_of
 
 OPERATOR = re.compile(r"\boperator\b\s*(\(\s*\)|[^(]*)")
@@ -59,11 +59,12 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol | No
 
 def _is_file_local(symbol: Symbol, node: Node) -> bool:
     """Return whether only its translation unit sees a top-level definition."""
-    if symbol.kind in ("class", "struct", "union", "enum") or is_static(symbol):
+    if symbol.kind in ("class", "struct", "union", "enum") or "static" in modifiers_of(symbol):
         return True
-    namespace = node.parent and node.parent.parent
-    is_namespace = namespace is not None and namespace.type == "namespace_definition"
-    return is_namespace and not (namespace and namespace.child_by_field_name("name"))
+    outer = node.parent and node.parent.parent
+    if outer is None or outer.type != "namespace_definition":
+        return False
+    return outer.child_by_field_name("name") is None
 
 
 def _with_plain_name(symbol: Symbol) -> Symbol:
@@ -97,10 +98,7 @@ def _function(symbol: Symbol, node: Node, holder: Node) -> Symbol | None:
 
 
 def _is_misplaced_definition(node: Node) -> bool:
-    """Return whether a missing brace put a function in a function.
-
-    A macro's loop is no such case.
-    """
+    """Return whether it is a function after a missing brace, and not a macro that loops."""
     return node.type == "function_definition" and node.start_point.column == 0
 
 

@@ -1,14 +1,13 @@
 """How includes map to files, and what else the call graph must know of C and C++."""
 
-import posixpath
-import re
 from collections.abc import Sequence
 
-from kundun.api import File, Index, Location, Reference, Resolver, Symbol
+from kundun.api import File, Index, Location, Reference, Resolver
+from kundun_contracts.imports import beside, files_ending, first_file, nearest
+from kundun_contracts.keywords import modifiers_of, word_set
 from kundun_lang_cpp.proofs import PROOFS
 
-SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx")
-STATIC = re.compile(r"(?:\w+\s+)*?static\s")
+SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".c++")
 ITEM_METHODS = "at back begin cbegin find front lower_bound rbegin top upper_bound"
 LIBRARY_METHODS = """
     append assign at back begin c_str capacity clear close compare contains count data emplace
@@ -21,11 +20,9 @@ LIBRARY_METHODS = """
 def resolve(index: Index, file: File, header: str) -> list[File]:
     """Return the header beside the file, or else the nearest one: include paths are unknown."""
     path = header.replace("\\", "/")
-    beside = index.file(posixpath.normpath(posixpath.join(posixpath.dirname(file.path), path)))
-    if beside:
-        return [beside]
-    others = index.files_ending(path.lstrip("./"))
-    return sorted(others, key=lambda other: -len(posixpath.commonpath([other.path, file.path])))[:1]
+    return first_file(index, beside(file, path)) or nearest(
+        file, files_ending(index, path.lstrip("./"))
+    )
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:
@@ -34,14 +31,10 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return "meson test -C build" if index.file("meson.build") else ""
 
 
-def is_static(symbol: Symbol) -> bool:
-    return bool(STATIC.match(symbol.signature))
-
-
 def is_public(index: Index, location: Location) -> bool:
     """Return whether other translation units can link to a definition, or include it."""
     file, symbol = location
-    is_local = symbol and not symbol.parent and is_static(symbol)
+    is_local = symbol and not symbol.parent and "static" in modifiers_of(symbol)
     return not is_local or not file.path.lower().endswith(SOURCE_ENDINGS)
 
 
@@ -52,8 +45,8 @@ RESOLVER = Resolver(
     implicit_self=True,
     overloads=True,
     open_types=True,
-    common_methods=frozenset(LIBRARY_METHODS.split()),
-    item_methods=frozenset(ITEM_METHODS.split()),
+    common_methods=word_set(LIBRARY_METHODS),
+    item_methods=word_set(ITEM_METHODS),
     map_loops="entries",
     operators={Reference.ITEM: "operator[]", Reference.CALL: "operator()", "->": "operator->"},
     proofs=PROOFS,

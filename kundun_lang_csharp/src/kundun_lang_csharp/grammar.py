@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tree_sitter import Language, Node
 
 from kundun.api import Facts, Import, Symbol
+from kundun_contracts.keywords import modifiers_of
 from kundun_lang_csharp.places import receiver_of_keys
 from kundun_treesitter import (
     ITEM,
@@ -39,7 +40,6 @@ code_of = code_reader(
     rb'//[^\n]*+|/\*.*?(?:\*/|\Z)|(?P<fence>"{3,}+).*?(?:(?P=fence)|\Z)|@\$?"(?:[^"]++|"")*+"?'
     rb"""|"(?:[^"\\\n]++|\\[^\n])*+"?|'(?:[^'\\\n]|\\[^\n]){1,10}'"""
 )
-CONSTANT = re.compile(r"(?:\w+ )*const ")
 SERVICE_LOOKUP = re.compile(r"Get(?:Required)?(?:Service|Component)<(.*)>")
 MAX_CHAIN = 30
 LITERALS = {
@@ -81,7 +81,7 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
         return replace(symbol, name=f"operator{symbol.name}")
     if node.type == "conversion_operator_declaration":
         return replace(symbol, name=f"operator {name_parts(symbol.name)[-1]}")
-    if symbol.kind == "field" and CONSTANT.match(symbol.signature):
+    if symbol.kind == "field" and "const" in modifiers_of(symbol):
         return replace(symbol, kind="constant")
     return symbol
 
@@ -164,7 +164,7 @@ GRAMMAR = BranchingGrammar(
     types=Types(
         noise={"ref", "readonly", "scoped", "var"},
         unknown={"dynamic", "object"},
-        wrappers={"Task", "ValueTask", "Nullable", "Node"},
+        wrappers={"Task", "ValueTask", "Nullable", "Expression"},
         collections=COLLECTIONS.split(),
         maps=MAPS.split(),
         tuples={"(", "KeyValuePair", "Tuple", "ValueTuple"},

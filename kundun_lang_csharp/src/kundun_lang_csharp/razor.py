@@ -19,13 +19,17 @@ HEADING = r"(?:@|\belse )(if|foreach|for|while|switch|using|lock|)[ \t]*\("
 IMPLICIT = re.compile(
     r"(?<![\w@])@(?:await )?(?!(?:else|try|do|section|bind|ref|key|on\w+)\b)[A-Za-z_]\w*+"
 )
+LOOP = re.compile(r"(?P<variable>\S+ \w+) in (?P<items>.*)", re.DOTALL)
 MEMBER = re.compile(r"[?!]?\.[A-Za-z_]\w*+")
 ATTRIBUTE = re.compile(r'\s(?:@(on)[\w:]+|@bind[\w:-]*|@ref|(On)[A-Z]\w*)="(?!@)([^"]*+)"')
+TAG = re.compile(r"</|/>")
 COMPONENT = re.compile(r"(?<!\w)<([A-Z][\w.]*+)")
 MAX_STEPS = 20
+MAX_BRACKETED_CHARACTERS = 2_000
 
 
 def _without(text: str, blocks: list[tuple[re.Match[str], str]]) -> str:
+    """Return a text with some bracketed blocks blanked."""
     kept, position = [], 0
     for match, code in blocks:
         kept += [text[position : match.start()], blank_text(match[0] + code)]
@@ -39,8 +43,8 @@ def _implicit_expression(text: str, match: re.Match[str]) -> str:
     for _ in range(MAX_STEPS):
         if member := MEMBER.match(text, end):
             end = member.end()
-        elif text[end : end + 1] in ("(", "[") and (
-            closer := closing_bracket(text[end : end + 2000], 1)
+        elif text.startswith(("(", "["), end) and (
+            closer := closing_bracket(text[end : end + MAX_BRACKETED_CHARACTERS], 1)
         ):
             end += closer + 1
         else:
@@ -48,18 +52,21 @@ def _implicit_expression(text: str, match: re.Match[str]) -> str:
     return text[match.start() + 1 : end]
 
 
+def _heading_statement(keyword: str, code: str) -> str:
+    """Return a statement for `@keyword (code)`. A loop's variable stays in scope after it."""
+    if keyword == "foreach" and (loop := LOOP.fullmatch(code)):
+        return f"{loop['variable']} = {loop['items']}[0];"
+    return f"{keyword} ({code}) {{}}" if keyword else f"_ = ({code});"
+
+
 def _markup_statements(markup: str) -> list[Region]:
-    blocks = [block for block in bracketed(markup, STATEMENTS) if not re.search(r"</|/>", block[1])]
+    blocks = [
+        (match, code) for match, code in bracketed(markup, STATEMENTS) if not TAG.search(code)
+    ]
     regions = [Region(match.end(), code) for match, code in blocks]
     markup = _without(markup, blocks)
     headings = list(bracketed(markup, HEADING))
-    for match, code in headings:
-        # A loop's variable must stay in sight for the markup below it.
-        loop = (
-            re.fullmatch(r"(\S+ \w+) in (.*)", code, re.DOTALL) if match[1] == "foreach" else None
-        )
-        statement = f"{match[1]} ({code}) {{}}" if match[1] else f"_ = ({code});"
-        regions.append(Region(match.end(), f"{loop[1]} = {loop[2]}[0];" if loop else statement))
+    regions += (Region(match.end(), _heading_statement(match[1], code)) for match, code in headings)
     markup = _without(markup, headings)
     for match in IMPLICIT.finditer(markup):
         regions.append(Region(match.start(), f"_ = {_implicit_expression(markup, match)};"))

@@ -1,14 +1,13 @@
 """What the call graph must know of C#."""
 
-import re
 import shlex
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Reference, Resolver
+from kundun_contracts.keywords import modifiers_of, word_set
 from kundun_lang_csharp.proofs import PROOFS
 
-VISIBLE = re.compile(r"(?:(?!private )\w+ )*?(?:public|protected) ")
 ITEM_METHODS = """
     Dequeue ElementAt Find FindAsync First FirstAsync FirstOrDefault FirstOrDefaultAsync
     GetOrAdd GetValueOrDefault Last LastOrDefault MaxBy MinBy Peek Pop Single SingleAsync
@@ -43,7 +42,8 @@ def test_command(index: Index, files: Sequence[File]) -> str:
 
 
 def is_public(index: Index, location: Location) -> bool:
-    return bool(location.symbol and VISIBLE.match(location.symbol.signature))
+    modifiers = modifiers_of(location.symbol) if location.symbol else frozenset()
+    return "public" in modifiers or ("protected" in modifiers and "private" not in modifiers)
 
 
 RESOLVER = Resolver(
@@ -52,14 +52,14 @@ RESOLVER = Resolver(
     implicit_self=True,
     overloads=True,
     open_types=True,
-    adding_methods=frozenset(("Add", "Enqueue", "Push")),
-    common_methods=frozenset(LIBRARY_METHODS.split()),
+    adding_methods=word_set("Add Enqueue Push"),
+    common_methods=word_set(LIBRARY_METHODS),
     root_methods=("Equals",),
-    item_methods=frozenset(ITEM_METHODS.split()),
-    collection_methods=frozenset(COLLECTION_METHODS.split()),
-    key_methods=frozenset(["Keys"]),
-    folding_methods=frozenset(["Aggregate"]),
-    callback_methods=frozenset(CALLBACK_METHODS.split()),
+    item_methods=word_set(ITEM_METHODS),
+    collection_methods=word_set(COLLECTION_METHODS),
+    key_methods=word_set("Keys"),
+    folding_methods=word_set("Aggregate"),
+    callback_methods=word_set(CALLBACK_METHODS),
     map_loops="entries",
     operators={Reference.ITEM: "this"},
     proofs=PROOFS,

@@ -90,9 +90,10 @@ def _result_types(definition: Node) -> list[str]:
 def repeat_constant_types(facts: Facts, tree: Tree) -> Facts:
     """Give a constant with no value the type of the one before it, as in an `iota` list."""
     symbols = facts.symbols
-    for position, symbol in enumerate(symbols):
-        if position and symbol.kind == symbols[position - 1].kind == "constant" and not symbol.type:
-            symbols[position] = replace(symbol, type=symbols[position - 1].type)
+    for position in range(1, len(symbols)):
+        previous, symbol = symbols[position - 1], symbols[position]
+        if symbol.kind == previous.kind == "constant" and not symbol.type:
+            symbols[position] = replace(symbol, type=previous.type)
     return facts
 
 

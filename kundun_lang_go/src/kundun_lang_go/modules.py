@@ -3,9 +3,15 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from kundun.api import File, Index
+from kundun_contracts.imports import (
+    beside,
+    files_above,
+    files_ending,
+    join,
+)
 
 MODULE = re.compile(r'^\s*module[\s(]+"?([^\s"]+)', re.MULTILINE)
 LOCAL_REPLACEMENT = re.compile(r'^(?:\s*replace)?\s*"?([^\s"]+)"?(?: +v\S+)?\s+=>\s+"?(\.[^\s"]*)')
@@ -15,40 +21,37 @@ STANDARD_ROOTS = """
 """
 
 
+class Module(NamedTuple):
+    prefix: str
+    folder: str
+
+
 def candidate_folders(index: Index, file: File, path: str) -> Iterator[str]:
     """Yield where a package may be, the likeliest first. The root is the empty string."""
     modules = index.derived((_modules, posixpath.dirname(file.path)), lambda: _modules(index, file))
-    for prefix, folder in sorted(modules, key=lambda module: -len(module[0])):
+    for prefix, folder in modules:
         if not prefix or path == prefix or path.startswith(f"{prefix}/"):
-            found = posixpath.normpath(posixpath.join(folder, path[len(prefix) :].lstrip("/")))
-            yield "" if found == "." else found
-    if not any(_manifests_above(index, file, "go.mod")):
+            yield join(folder, path[len(prefix) :].lstrip("/"))
+    if not any(files_above(index, file, "go.mod")):
         yield from _guessed_folders(index, path)
 
 
-def _modules(index: Index, file: File) -> list[tuple[str, str]]:
-    """Return import prefixes with their folders, those of the file's own manifests first."""
-    own = list(_manifests_above(index, file, "go.mod"))[:1]
-    others = index.derived(__name__, lambda: index.files_ending("go.mod"))
-    deciding = [*_manifests_above(index, file, "go.work"), *own]
+def _modules(index: Index, file: File) -> list[Module]:
+    """Return the modules that a file sees: the longest prefix first, then its own manifests'."""
+    own = list(files_above(index, file, "go.mod"))[:1]
     replaced = [
-        (found[1], posixpath.join(posixpath.dirname(manifest.path), found[2]))
-        for manifest in deciding
+        Module(found[1], beside(manifest, found[2]))
+        for manifest in [*files_above(index, file, "go.work"), *own]
         for found in map(LOCAL_REPLACEMENT.match, index.lines(manifest))
         if found
     ]
     declared = [
         # The packages of the standard library have no prefix.
-        ("" if found[1] == "std" else found[1], posixpath.dirname(manifest.path))
-        for manifest in [*own, *others]
-        if (found := MODULE.search("\n".join(index.lines(manifest))))
+        Module("" if found[1] == "std" else found[1], posixpath.dirname(manifest.path))
+        for manifest in [*own, *files_ending(index, "go.mod")]
+        if (found := MODULE.search(index.text(manifest)))
     ]
-    return replaced + declared
-
-
-def _manifests_above(index: Index, file: File, name: str) -> Iterator[File]:
-    folders = PurePosixPath(file.path).parents
-    return filter(None, (index.file(str(folder / name)) for folder in folders))
+    return sorted(replaced + declared, key=lambda module: -len(module.prefix))
 
 
 def _guessed_folders(index: Index, path: str) -> Iterator[str]:

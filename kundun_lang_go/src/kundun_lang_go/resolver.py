@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from kundun.api import File, Index, Location, Resolver
+from kundun_contracts.keywords import word_set
 from kundun_lang_go.modules import candidate_folders
 from kundun_lang_go.proofs import PROOFS
 
@@ -83,8 +84,8 @@ RESOLVER = Resolver(
     open_types=True,
     structural=True,
     library_interfaces=LIBRARY_INTERFACES,
-    common_methods=frozenset(LIBRARY_METHODS.split()),
-    key_methods=frozenset(["keys"]),
+    common_methods=word_set(LIBRARY_METHODS),
+    key_methods=word_set("keys"),
     proofs=PROOFS,
     test_command=test_command,
     entry_points=r"main|init",

@@ -21,6 +21,7 @@ from kundun_treesitter import (
 )
 
 INCLUDED_PATH = re.compile(r"""['"]([\w./-]+\.\w+)['"][\s)]*$""")
+DIRNAME_LEVELS = re.compile(r",\s*(\d)\s*\)")  # as in `dirname(__DIR__, 2)`
 
 
 def read_imports(statement: Node) -> Iterator[Import]:
@@ -43,13 +44,13 @@ def _used_names(statement: Node) -> Iterator[Import]:
 
 
 def _included_path(start: str, rest: str) -> str:
-    """Return the path in `START . 'REST'`.
-
-    It begins with a dot where it starts at the file's folder.
-    """
+    """Return the path in `START . 'REST'`, with a dot first if it starts at the file's folder."""
     if "__DIR__" not in start and "__FILE__" not in start:
         return rest.lstrip("/")
-    levels = start.count("dirname") - ("__FILE__" in start)
+    counted = [int(levels) for levels in DIRNAME_LEVELS.findall(start)]
+    levels = sum(counted) + start.count("dirname") - len(counted)
+    if "__FILE__" in start:  # the first step up gives its folder
+        levels -= 1
     return "./" + "../" * levels + rest.lstrip("/")
 
 

@@ -4,16 +4,15 @@ Classes need no mapping. They are found by the namespace that they declare, whic
 PSR-4, PSR-0 and a class map alike.
 """
 
-import posixpath
 import re
 import shlex
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 from kundun.api import File, Index, Location, Resolver
+from kundun_contracts.imports import beside, files_above, files_ending, first_file, join
+from kundun_contracts.keywords import modifiers_of, word_set
 from kundun_lang_php.proofs import PROOFS
 
-PRIVATE = re.compile(r"(?:\w+ )*?private ")
 LIBRARY_METHODS = """
     getMessage getCode getLine getFile getTrace getPrevious format modify getTimestamp diff add sub
     prepare execute query exec fetch fetchAll fetchColumn bindValue bindParam beginTransaction
@@ -27,10 +26,9 @@ def resolve(index: Index, file: File, path: str) -> list[File]:
     """Return the included file: beside this one, at the root, or the only one with that ending."""
     if "/" not in path and not path.endswith((".php", ".phtml")):  # a namespace
         return []
-    beside = posixpath.normpath(posixpath.join(posixpath.dirname(file.path), path))
-    if found := index.file(beside) or index.file(posixpath.normpath(path)):
-        return [found]
-    anywhere = index.files_ending(path)
+    if found := first_file(index, beside(file, path), join(path)):
+        return found
+    anywhere = files_ending(index, path)
     return anywhere if len(anywhere) == 1 else []
 
 
@@ -41,9 +39,9 @@ def test_command(index: Index, files: Sequence[File]) -> str:
 
 def is_public(index: Index, location: Location) -> bool:
     """Return whether a definition is not private, in a Composer package that is a library."""
-    folders = PurePosixPath(location.file.path).parents
-    manifest = next(filter(None, (index.file(str(up / "composer.json")) for up in folders)), None)
-    if manifest is None or (location.symbol and PRIVATE.match(location.symbol.signature)):
+    file, symbol = location
+    manifest = next(files_above(index, file, "composer.json"), None)
+    if manifest is None or (symbol and "private" in modifiers_of(symbol)):
         return False
     text = index.text(manifest)
     return '"name"' in text and not re.search(r'"type"\s*:\s*"project"', text)
@@ -57,7 +55,7 @@ RESOLVER = Resolver(
     separate_fields=True,
     dynamic_members=("__get", "__set", "__call", "__callStatic"),
     constructors=("__construct",),
-    common_methods=frozenset(LIBRARY_METHODS.split()),
+    common_methods=word_set(LIBRARY_METHODS),
     proofs=PROOFS,
     test_command=test_command,
     is_public=is_public,

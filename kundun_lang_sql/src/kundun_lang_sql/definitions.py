@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from kundun_contracts.keywords import word_set
 from kundun_lang_sql.lexer import BATCH_END, BODY_END, BODY_START
-from kundun_lang_sql.script import TERMINATORS, VERBS, WRITES, Name, Script, words
+from kundun_lang_sql.script import TERMINATORS, VERBS, WRITES, Name, Script
 
 KINDS = {
     "TABLE": "table",
@@ -22,19 +23,20 @@ KINDS = {
     "SYNONYM": "synonym",
     "POLICY": "policy",
 }
-ROUTINES = words("function procedure trigger event")
-MODIFIERS = words("""
+ROUTINES = word_set("function procedure trigger event")
+MODIFIERS = word_set("""
     ALGORITHM ALTER CLUSTERED COLUMNSTORE CONSTRAINT DEFINER EXTERNAL FOREIGN FULLTEXT GLOBAL
     INVOKER LOCAL MATERIALIZED NONCLUSTERED OR PRIMARY RECURSIVE REPLACE SECURITY SPATIAL SQL TEMP
     TEMPORARY UNIQUE UNLOGGED VIRTUAL XML
 """)
-BEFORE_NAME = words("IF NOT EXISTS CONCURRENTLY AUTHORIZATION")
-BEFORE_NO_DEFINITION = words("DENY GRANT OR REVOKE SHOW")
-TRANSACTION_WORDS = words("""
+BEFORE_NAME = word_set("IF NOT EXISTS CONCURRENTLY AUTHORIZATION")
+NOT_NAMES = word_set("CREATE FROM ON TO")
+BEFORE_NO_DEFINITION = word_set("DENY GRANT OR REVOKE SHOW")
+TRANSACTION_WORDS = word_set("""
     DEFERRED DISTRIBUTED EXCLUSIVE IMMEDIATE ISOLATION READ TRAN TRANSACTION WORK ;
 """)
-OTHER_ENDS = words("CASE IF LOOP REPEAT WHILE")  # `END IF` closes no BEGIN
-CLAUSE_LEADS = words("ALL AS CHARACTER EXCEPT FOR INTERSECT UNION )")
+OTHER_ENDS = word_set("CASE IF LOOP REPEAT WHILE")  # `END IF` closes no BEGIN
+CLAUSE_LEADS = word_set("ALL AS CHARACTER EXCEPT FOR INTERSECT UNION )")
 # After `AS`, these start a T-SQL body, which needs no BEGIN and runs to the end of its batch.
 TSQL_BODY_STARTS = VERBS | WRITES | {"WITH"}
 
@@ -81,12 +83,7 @@ def _head(script: Script, start: int) -> _Head | None:
         at += 1
     kind = KINDS.get(script.key(at))
     name = script.name(script.skip(at + 1, BEFORE_NAME))
-    if (
-        not kind
-        or not name
-        or not name.text
-        or script.key(name.at) in ("CREATE", "FROM", "ON", "TO")
-    ):
+    if not (kind and name and name.text) or script.key(name.at) in NOT_NAMES:
         return None
     if script.key(start) == "ALTER" and not _gives_body(script, kind, name):
         return None
@@ -121,7 +118,10 @@ def _routine_end(script: Script, at: int, heads: dict[int, _Head]) -> int:
     blocks = bodies = 0
     takes_batch = False
     while (key := script.key(at := script.after(at))) != BATCH_END:
-        bodies += (key == BODY_START) - (key == BODY_END)
+        if key == BODY_START:
+            bodies += 1
+        elif key == BODY_END:
+            bodies -= 1
         if bodies > 0:
             continue
         if at in heads and (heads[at].kind in ROUTINES or heads[at].kind == "view"):
@@ -135,10 +135,12 @@ def _routine_end(script: Script, at: int, heads: dict[int, _Head]) -> int:
 
 
 def _block_change(script: Script, at: int) -> int:
+    """Return 1 where a BEGIN block opens, and -1 where one closes."""
     key = script.key(at)
-    if key == "BEGIN":
-        return not begins_transaction(script, at)
-    if key == "END":
-        closes_other = script.key(at + 1) in OTHER_ENDS
-        return -1 if not closes_other or script.tokens[at + 1].line > script.tokens[at].line else 0
-    return 0
+    if key == "BEGIN" and not begins_transaction(script, at):
+        return 1
+    if key != "END":
+        return 0
+    tokens = script.tokens
+    ends_other = script.key(at + 1) in OTHER_ENDS and tokens[at + 1].line == tokens[at].line
+    return 0 if ends_other else -1

@@ -117,7 +117,10 @@ class _Lexer:
     def _comment_end(self, at: int, end: int) -> int:
         depth = 1
         for edge in COMMENT_EDGE.finditer(self._text, at, end):
-            depth += -1 if edge[0] == "*/" else self._comments_nest
+            if edge[0] == "*/":
+                depth -= 1
+            elif self._comments_nest:
+                depth += 1
             if not depth:
                 return edge.end()
         return end

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from kundun.api import Facts, Import, Reference, Symbol
+from kundun_contracts.keywords import word_set
 from kundun_lang_sql.definitions import ROUTINES, Definition, find_definitions
 from kundun_lang_sql.lexer import BODY_START, Token
 from kundun_lang_sql.references import find_mentions
-from kundun_lang_sql.script import Script, words
+from kundun_lang_sql.script import Script
 
-BODY_LEADS = words("AS BEGIN DO RETURN ;") | {BODY_START}
+BODY_LEADS = word_set("AS BEGIN DO RETURN ;") | {BODY_START}
 COMMENT_MARKS = re.compile(r"^[ \t]*(?:--+|#+|/\*+|\*(?!/))|\*+/$", re.MULTILINE)
 SIGNATURE_CHARACTERS = 200
 DOC_CHARACTERS = 400
@@ -95,7 +96,10 @@ def _signature(script: Script, definition: Definition) -> str:
     while end <= definition.end and script.key(end) not in ends:
         end = script.after(end)
     tokens = script.tokens[definition.start : min(end, definition.start + SIGNATURE_CHARACTERS)]
-    spaced = (f" {b.text}" if b.start > a.end else b.text for a, b in pairwise(tokens))
+    spaced = (
+        f" {token.text}" if token.start > before.end else token.text
+        for before, token in pairwise(tokens)
+    )
     return (tokens[0].text + "".join(spaced))[:SIGNATURE_CHARACTERS]
 
 

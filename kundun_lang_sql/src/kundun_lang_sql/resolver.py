@@ -1,15 +1,13 @@
 """What the call graph must know of SQL."""
 
-import posixpath
-
 from kundun.api import File, Index, Resolver
+from kundun_contracts.imports import beside, first_file, join
 
 
 def resolve(index: Index, file: File, script: str) -> list[File]:
     """Return an included script: beside the file that names it, or where the client started."""
     path = script.replace("\\", "/")
-    places = (posixpath.join(posixpath.dirname(file.path), path), path)
-    return [found for place in places if (found := index.file(posixpath.normpath(place)))][:1]
+    return first_file(index, beside(file, path), join(path))
 
 
 RESOLVER = Resolver(

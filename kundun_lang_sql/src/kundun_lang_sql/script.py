@@ -4,27 +4,23 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from kundun_contracts.keywords import word_set
 from kundun_lang_sql.lexer import BATCH_END, BODY_END, BODY_START, Token, tokenize
 
-
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 TERMINATORS = frozenset((";", BATCH_END, BODY_START, BODY_END))
-WRITES = words("INSERT UPDATE DELETE MERGE REPLACE")
+WRITES = word_set("INSERT UPDATE DELETE MERGE REPLACE")
 # T-SQL needs no semicolons: there, the next of these words ends a statement.
-VERBS = words("""
+VERBS = word_set("""
     ALTER BEGIN CALL CLOSE COMMIT CREATE DEALLOCATE DECLARE DENY DROP ELSE ELSEIF ELSIF END EXEC
     EXECUTE GRANT IF OPEN PRINT RAISERROR RETURN REVOKE ROLLBACK SELECT SET THROW TRUNCATE USE WHILE
 """)
 # Beside these, a word such as UPDATE names an event, a privilege or a function.
-BEFORE_NO_WRITE = words("AFTER BEFORE DENY DO FOR GRANT KEY OF OR REVOKE ,")
-AFTER_NO_WRITE = words("""
+BEFORE_NO_WRITE = word_set("AFTER BEFORE DENY DO FOR GRANT KEY OF OR REVOKE ,")
+AFTER_NO_WRITE = word_set("""
     CASCADE CURRENT_TIMESTAMP DEFAULT LOCALTIMESTAMP NO NOW OF ON OUTPUT RESTRICT SET STATISTICS TO
     VALUES WHEN ( ) , ;
 """)
-WRITE_OPTIONS = words("""
+WRITE_OPTIONS = word_set("""
     ABORT DELAYED FAIL FROM HIGH_PRIORITY IGNORE INTO LOW_PRIORITY ONLY OR PERCENT QUICK REPLACE
     ROLLBACK TOP
 """)
@@ -76,10 +72,7 @@ class Script:
         return [item for item in items if item]
 
     def has_arguments(self, name: Name) -> bool:
-        """Return whether a name after FROM is a function's.
-
-        A table may have a hint in parentheses.
-        """
+        """Return whether a name after FROM is a function's, and not a table's with a hint."""
         return self.key(name.at + 1) == "(" and self.key(name.at + 2) != "NOLOCK"
 
     def skip(self, at: int, keys: Collection[str]) -> int:

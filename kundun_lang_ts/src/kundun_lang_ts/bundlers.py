@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from kundun.api import Index
-from kundun_lang_ts.manifests import folders_above, join
+from kundun_contracts.imports import folders_above, join
 
 TOOLS = ("vite", "vitest", "webpack", "rspack", "rollup", "vue", "svelte", "nuxt", "astro", "next")
 CONFIG_NAMES = [

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
 from kundun.api import Facts, FormalParameter, Reference, Symbol
+from kundun_lang_ts.places import from_argument
 from kundun_lang_ts.values import TYPES
 from kundun_treesitter import INSTANCE, SELF, SUPER, UNKNOWN, text_of
 
@@ -44,7 +45,7 @@ def _ancestors(node: Node) -> Iterator[Node]:
 
 
 def _is_incidental(symbol: Symbol, node: Node) -> bool:
-    """Return whether something has a name, but is better seen as part of what holds it."""
+    """Return whether something has a name but is no definition, being part of what holds it."""
     kind = node.type
     if kind in SIGNATURES:  # of a type that has no name
         holder = next((up.type for up in _ancestors(node) if up.type not in COMBINED_TYPES), "")
@@ -70,7 +71,7 @@ def _is_local_or_borrowed(symbol: Symbol, pair: Node) -> bool:
     literal = pair.parent
     if not symbol.parent or any(up.type == "statement_block" for up in _ancestors(pair)):
         return True
-    return _value_of(pair).type in NAMES and literal is not None and _acts(literal)
+    return _value_of(pair).type in NAMES and literal is not None and _has_functions(literal)
 
 
 def _placed(symbol: Symbol, node: Node) -> Symbol:
@@ -105,7 +106,9 @@ def _kind(symbol: Symbol, node: Node) -> str:
     value = _value_of(node)
     if value.type == "class":
         return "class"
-    if value.type == "object" and (value == node or (symbol.kind != "field" and _acts(value))):
+    if value.type == "object" and (
+        value == node or (symbol.kind != "field" and _has_functions(value))
+    ):
         return "object"
     if symbol.kind == "variable" and _keyword(node) == "const":
         return "constant"
@@ -123,7 +126,7 @@ def _is_exported(symbol: Symbol, member: Node) -> bool:
     return member.type == "assignment_expression" or text_of(left) in EXPORTS
 
 
-def _acts(literal: Node) -> bool:
+def _has_functions(literal: Node) -> bool:
     """Return whether an object literal has functions, or names that may be some."""
     return any(
         value.type in CODE or (value.type in NAMES and text_of(value)[:1].islower())
@@ -159,7 +162,7 @@ def _with_props(component: Symbol, declared: str) -> Symbol:
     if not (takes := TAKES_ONE.fullmatch(declared)):
         return component
     first, *others = component.parameters or (FormalParameter("", is_optional=True),)
-    props = takes[1].replace("·", ".").replace("¦", "|")
+    props = from_argument(takes[1])
     return replace(component, parameters=(replace(first, type=props), *others))
 
 
@@ -172,7 +175,8 @@ def finish(facts: Facts, tree: Tree) -> Facts:
             node = tree.root_node.descendant_for_byte_range(symbol.start_byte, symbol.end_byte)
             facts.bindings.update(_borrowed_members(symbol, node or tree.root_node))
     constructors = _constructor_functions(facts.symbols)
-    tags = {(r.name, r.line) for r in facts.references if r.kind == "call" and r.name[0].isupper()}
+    calls = (reference for reference in facts.references if reference.kind == "call")
+    tags = {(call.name, call.line) for call in calls if call.name[0].isupper()}
     references = [
         _direct(reference, constructors.get(reference.owner))
         for reference in facts.references

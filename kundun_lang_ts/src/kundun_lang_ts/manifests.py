@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import pyjson5
 
 from kundun.api import Index
+from kundun_contracts.imports import folders_above, join
 
 Json = Mapping[str, Any]
 
@@ -28,10 +29,9 @@ class Config(NamedTuple):
     values: Json
 
 
-def join(folder: str, path: str) -> str:
-    """Return a path from the root, which itself is the empty string."""
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    return "" if joined == "." else joined
+class AliasOptions(NamedTuple):
+    with_paths: Config | None
+    base_url: str | None
 
 
 def read(index: Index, path: str) -> Config | None:
@@ -57,12 +57,9 @@ def nearest(index: Index, folder: str, *names: str) -> str:
     return index.derived((nearest, folder, names), find)
 
 
-def folders_above(folder: str) -> Iterator[str]:
-    """Yield a folder and those that hold it, the root last."""
-    while folder:
-        yield folder
-        folder = folder.rpartition("/")[0]
-    yield ""
+def package_in(index: Index, folder: str) -> Config | None:
+    """Return the `package.json` of a folder, or the nearest above it."""
+    return read(index, nearest(index, folder, "package.json"))
 
 
 def aliased(index: Index, folder: str, module: str) -> Iterator[str]:
@@ -76,8 +73,8 @@ def aliased(index: Index, folder: str, module: str) -> Iterator[str]:
             yield join(base, module)
 
 
-def _alias_options(index: Index, path: str) -> Iterator[tuple[Config | None, str | None]]:
-    """Yield the options that have `paths`, and the base URL, of a config and those it refers to."""
+def _alias_options(index: Index, path: str) -> Iterator[AliasOptions]:
+    """Yield the options of a config and of those that it refers to."""
     if (config := read(index, path)) is None:
         return
     # A config may leave its options to those that it refers to, as Vite's templates do.
@@ -86,9 +83,13 @@ def _alias_options(index: Index, path: str) -> Iterator[tuple[Config | None, str
     )
     others = [join(config.folder, place) for place in referred if isinstance(place, str)]
     for start in (path, *others):
-        options = _compiler_options(index, start)
-        base = next((_base_url(layer) for layer in options if "baseUrl" in layer.values), None)
-        yield next((layer for layer in options if "paths" in layer.values), None), base
+        layers = _compiler_options(index, start)
+        yield AliasOptions(
+            with_paths=next((layer for layer in layers if "paths" in layer.values), None),
+            base_url=next(
+                (_base_url(layer) for layer in layers if "baseUrl" in layer.values), None
+            ),
+        )
 
 
 def _base_url(options: Config) -> str:
@@ -107,7 +108,7 @@ def _compiler_options(index: Index, path: str) -> list[Config]:
             for parent in _strings(config.values.get("extends")):
                 package, inner = _package_of(index, parent)
                 pending.append(
-                    join(*((package.folder, inner) if package else (config.folder, parent)))
+                    join(package.folder, inner) if package else join(config.folder, parent)
                 )
     return options
 
@@ -115,7 +116,7 @@ def _compiler_options(index: Index, path: str) -> list[Config]:
 def packaged(index: Index, folder: str, module: str) -> Iterator[str]:
     """Yield the places that the project's own packages give a module, in a workspace or not."""
     if module.startswith("#"):
-        if own := read(index, nearest(index, folder, "package.json")):
+        if own := package_in(index, folder):
             targets = _mapped(_mapping(own.values.get("imports")), module)
             yield from (join(own.folder, target) for target in targets)
         return
@@ -126,7 +127,7 @@ def packaged(index: Index, folder: str, module: str) -> Iterator[str]:
 
 def _real_name(index: Index, folder: str, module: str) -> str:
     """Return a module under its package's own name, where `npm:` or `workspace:` renames that."""
-    own = read(index, nearest(index, folder, "package.json"))
+    own = package_in(index, folder)
     for group in DEPENDENCY_GROUPS if own else ():
         for name, version in _mapping(own and own.values.get(group)).items():
             renamed = RENAMED.match(str(version))
@@ -136,10 +137,7 @@ def _real_name(index: Index, folder: str, module: str) -> str:
 
 
 def entry_points(package: Config, inner: str = "") -> Iterator[str]:
-    """Yield the places of a package's main module, or of one inside it.
-
-    Sources come before builds.
-    """
+    """Yield the places of a package's main module, or of one inside it, sources before builds."""
     exports = package.values.get("exports")
     by_path = exports if any(key.startswith(".") for key in _mapping(exports)) else {".": exports}
     targets = list(_mapped(_mapping(by_path), f"./{inner}" if inner else "."))
@@ -174,10 +172,7 @@ def _package_of(index: Index, module: str) -> tuple[Config | None, str]:
 
 
 def _mapped(table: Json, module: str) -> Iterator[str]:
-    """Yield the targets of a module in a table whose keys may hold a `*`.
-
-    The longest prefix is first.
-    """
+    """Yield the targets of a module in a table whose keys may hold a `*`, longest prefix first."""
     yield from _strings(table.get(module))
     for key in sorted(table, key=lambda key: -key.find("*")):
         start, star, end = key.partition("*")

@@ -142,7 +142,7 @@ def _state_of(reader: Reader, call: Node) -> str:
     """Return the `Order` of `useState<Order>(...)`, and of the function that sets that state."""
     callee = _callee(reader, call)
     holder = STATE_HOLDER.fullmatch(reader.called(callee, call.child_by_field_name("arguments")))
-    return holder["state"].replace("·", ".").replace("¦", "|") if holder else ""
+    return from_argument(holder["state"]) if holder else ""
 
 
 def _of_literal(reader: Reader, literal: Node, steps: int) -> str:
@@ -186,6 +186,11 @@ def _key(reader: Reader, pair: Node) -> str:
 
 def _at(part: Node) -> str:
     return with_arguments(AT, [str(position_in_list(part))])
+
+
+def from_argument(argument: str) -> str:
+    """Return the expression that a step's argument stands for, which undoes `with_arguments`."""
+    return argument.replace("·", ".").replace("¦", "|")
 
 
 def _known(expression: str) -> str:

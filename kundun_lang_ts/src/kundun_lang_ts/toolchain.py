@@ -1,14 +1,23 @@
 """The commands that test and lint a JavaScript project."""
 
+import posixpath
 import shlex
 from collections.abc import Iterator, Sequence
 
 from kundun.api import File, Index
 from kundun_contracts.toolchains import CHECK_SCRIPTS, Package, Toolchain
+from kundun_lang_ts import manifests
 from kundun_lang_ts.languages import PATTERNS
 
 NPM_PLACEHOLDER = "no test specified"
 LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+TEST_RUNNERS = {
+    "vitest": "npx vitest run",
+    "jest": "npx jest",
+    "mocha": "npx mocha",
+    "ava": "npx ava",
+    "@playwright/test": "npx playwright test",
+}
 
 
 def commands(package: Package) -> Iterator[str]:
@@ -19,10 +28,25 @@ def commands(package: Package) -> Iterator[str]:
             yield f"{runner} run {name}"
 
 
-def runtime_test_command(index: Index, files: Sequence[File]) -> str:
+def test_command(index: Index, files: Sequence[File]) -> str:
+    """Return a command for the runner that the tests' package or the root uses, else Node's own."""
+    if runtime := _runtime_test_command(index, files):
+        return runtime
+    folders = (*(posixpath.dirname(file.path) for file in files), "")
+    packages = filter(None, (manifests.package_in(index, folder) for folder in folders))
+    runners = (
+        command
+        for package in packages
+        for name, command in TEST_RUNNERS.items()
+        if manifests.depends_on(package, name)
+    )
+    return f"{next(runners, 'node --test')} {shlex.join(file.path for file in files)}"
+
+
+def _runtime_test_command(index: Index, files: Sequence[File]) -> str:
     """Return the command of Bun or Deno, for tests that are written for it. Else nothing."""
-    facts, paths = [index.facts(file) for file in files], [file.path for file in files]
-    modules = {taken.module for each in facts for taken in each.imports}
+    paths = [file.path for file in files]
+    modules = {taken.module for file in files for taken in index.facts(file).imports}
     if "bun:test" in modules:  # to Bun, a path without a dot in front is a filter
         return shlex.join(["bun", "test", *(f"./{path}" for path in paths)])
     calls_deno = any("Deno.test" in index.text(file) for file in files)

@@ -38,6 +38,8 @@ CSHARP = """
     class Use {
       (Elm, Oak) Both() => default;
       void Each(Action<Oak> act) {}
+      void Query(Expression<Func<Oak, bool>> test) {}
+      void queried() { Query(t => t.fell()); }
       void stated(Yard yard) { yard.Get<Oak>().fell(); }
       void indexed(Yard yard) { yard[0].fell(); }
       void extended(List<Oak> all) { all.Pick().fell(); }
@@ -147,7 +149,7 @@ PHP = f"""
     [
         ("Use.java", JAVA, "inherited generic subclass library inferred token streamed "
                            "visited entries keys created"),
-        ("Use.cs", CSHARP, "stated indexed extended linq passed unpacked entries"),
+        ("Use.cs", CSHARP, "queried stated indexed extended linq passed unpacked entries"),
         ("use.ts", TYPESCRIPT, "subclass promised through made constructed aliased "
                                "mapped unpacked inline disposed"),
         ("use.go", GO, "second looked keys table generic inferred returned"),

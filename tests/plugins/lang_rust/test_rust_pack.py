@@ -86,3 +86,16 @@ def test_definitions_have_their_kinds_owners_and_lines():
 def test_calls_reach_what_they_name_and_no_namesake(callers, make_sandbox):
     sandbox = make_sandbox(PROJECT)
     assert {target: " ".join(sorted(callers(sandbox, target))) for target in CALLERS} == CALLERS
+
+
+def test_a_crate_is_found_however_its_manifest_is_written(callers, make_sandbox):
+    sandbox = make_sandbox(
+        {
+            "Cargo.toml": "[workspace.dependencies]\nwood = { package = 'my-wood', path = 'a' }",
+            "a/Cargo.toml": "[package] # ours\nname = 'my-wood'\n[lib]\npath = 'root/wood.rs'",
+            "a/root/wood.rs": "pub fn fell() {}",
+            "b/Cargo.toml": "[package]\nname = ",
+            "b/src/main.rs": "use wood::fell;\nfn main() { fell(); }",
+        }
+    )
+    assert callers(sandbox, "wood.rs::fell") == {"main": "exact"}

@@ -6,16 +6,17 @@ from enum import IntEnum
 from itertools import count, takewhile
 
 from kundun.api import Rule
+from kundun_contracts.keywords import word_set
 from kundun_lang_sql.lexer import BATCH_END, BODY_END
 from kundun_lang_sql.rules.finding import in_script
-from kundun_lang_sql.script import Script, words
+from kundun_lang_sql.script import Script
 
-QUOTING = words("QUOTE QUOTENAME QUOTE_IDENT QUOTE_LITERAL QUOTE_NULLABLE")
-JOINING = words("+ += || CONCAT CONCAT_WS FORMATMESSAGE REPLACE")
+QUOTING = word_set("QUOTE QUOTENAME QUOTE_IDENT QUOTE_LITERAL QUOTE_NULLABLE")
+JOINING = word_set("+ += || CONCAT CONCAT_WS FORMATMESSAGE REPLACE")
 TEXT_MAKERS = JOINING | {"FORMAT", "IMMEDIATE"}
-EXPRESSION_ENDS = words("FROM INTO LOOP THEN USING WHERE ,")
-BEFORE_ASSIGNED = words("BEGIN DECLARE ELSE LOOP SELECT SET THEN ; ,")
-NOT_VALUES = words("AS CHAR IMMEDIATE INT MAX NULL NVARCHAR TEXT VARCHAR")
+EXPRESSION_ENDS = word_set("FROM INTO LOOP THEN USING WHERE ,")
+BEFORE_ASSIGNED = word_set("BEGIN DECLARE ELSE LOOP SELECT SET THEN ; ,")
+NOT_VALUES = word_set("AS CHAR IMMEDIATE INT MAX NULL NVARCHAR TEXT VARCHAR")
 PLACEHOLDER = re.compile(r"%(?:(\d{1,3})\$)?-?\d*([sIL%])")
 MAX_NESTING = 20
 

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from kundun.api import Rule
+from kundun_contracts.keywords import word_set
 from kundun_lang_sql.definitions import ROUTINES, begins_transaction, find_definitions
 from kundun_lang_sql.lexer import BODY_END, BODY_START
 from kundun_lang_sql.rules.finding import in_script
-from kundun_lang_sql.script import WRITES, Script, words
+from kundun_lang_sql.script import WRITES, Script
 
-NARROWING = words("JOIN LIMIT TOP WHERE")
-ALTERING = words("TABLE ADD")
-BEFORE_A_NAME = words("COLUMN IF NOT EXISTS ONLY")
-OTHER_BRANCH = words("ELSE ELSEIF ELSIF")
+NARROWING = word_set("JOIN LIMIT TOP WHERE")
+ALTERING = word_set("TABLE ADD")
+BEFORE_A_NAME = word_set("COLUMN IF NOT EXISTS ONLY")
+OTHER_BRANCH = word_set("ELSE ELSEIF ELSIF")
 
 
 def _lasting_writes(script: Script) -> dict[int, str]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tree_sitter import Language, Node, Tree
 
 from kundun.api import Facts, Import, Symbol
+from kundun_contracts.keywords import modifiers_of
 from kundun_treesitter import (
     IMPLIED,
     INSTANCE,
@@ -32,7 +33,6 @@ from kundun_treesitter import (
     without_unfinished_lines,
 )
 
-CONSTANT = re.compile(r"(?:\w+ )*(?:static final|final static) ")
 # Java sees the top-level functions of `Cart.kt` as members of a class `CartKt`.
 KOTLIN_FILE = re.compile(r"[A-Z]\w*Kt")
 NAMES = ("identifier", "type_identifier", "scoped_type_identifier", "generic_type", "this", "super")
@@ -75,7 +75,7 @@ def with_kotlin_files(facts: Facts, tree: Tree) -> Facts:
 
 
 def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
-    if symbol.kind == "field" and CONSTANT.match(symbol.signature):
+    if symbol.kind == "field" and modifiers_of(symbol) >= {"static", "final"}:
         return replace(symbol, kind="constant")
     if symbol.kind == "case":
         return replace(symbol, type=follow(symbol.parent, INSTANCE), bases=(symbol.parent,))

@@ -1,12 +1,10 @@
 """What the call graph must know of Java."""
 
-import re
-
 from kundun.api import Index, Location, Resolver
+from kundun_contracts.keywords import modifiers_of, word_set
 from kundun_contracts.toolchains import jvm_test_command
 from kundun_lang_java.proofs import PROOFS
 
-VISIBLE = re.compile(r"(?:[\w-]+ )*?(?:public|protected) ")
 ITEM_METHODS = """
     get getFirst getLast getOrDefault computeIfAbsent next previous peek poll pop remove removeFirst
     removeLast element orElse orElseGet orElseThrow
@@ -31,7 +29,7 @@ LIBRARY_METHODS = """
 
 def is_public(index: Index, location: Location) -> bool:
     """Return whether a definition is public or protected, outside a Spring Boot application."""
-    is_visible = location.symbol and VISIBLE.match(location.symbol.signature)
+    is_visible = location.symbol and modifiers_of(location.symbol) & {"public", "protected"}
     return bool(is_visible) and not index.ids_mentioning(["SpringBootApplication"])
 
 
@@ -41,13 +39,13 @@ RESOLVER = Resolver(
     implicit_self=True,
     overloads=True,
     separate_fields=True,
-    common_methods=frozenset(LIBRARY_METHODS.split()),
-    item_methods=frozenset(ITEM_METHODS.split()),
-    collection_methods=frozenset(COLLECTION_METHODS.split()),
-    key_methods=frozenset(["keySet"]),
-    entry_methods=frozenset(["entrySet"]),
-    folding_methods=frozenset(["reduce"]),
-    callback_methods=frozenset(CALLBACK_METHODS.split()),
+    common_methods=word_set(LIBRARY_METHODS),
+    item_methods=word_set(ITEM_METHODS),
+    collection_methods=word_set(COLLECTION_METHODS),
+    key_methods=word_set("keySet"),
+    entry_methods=word_set("entrySet"),
+    folding_methods=word_set("reduce"),
+    callback_methods=word_set(CALLBACK_METHODS),
     proofs=PROOFS,
     test_command=jvm_test_command,
     entry_points=r"main|(?:read|write)(?:Object|Resolve|Replace)|finalize",

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tree_sitter import Language, Node, Tree
 
 from kundun.api import Import, Symbol
+from kundun_contracts.keywords import modifiers_of
 from kundun_treesitter import (
     BUILTIN,
     INSTANCE,
@@ -46,7 +47,6 @@ COLLECTIONS = """
 MAKES_COLLECTION = re.compile(r"(?:mutable|array|hash)?(?:[lL]ist|[sS]et|array|sequence)Of")
 # These give back their argument.
 KEEPS_ARGUMENT = ("checkNotNull", "requireNotNull")
-PRIVATE = re.compile(r"(?:\w+ )*?private ")
 LAST_IN_BRACES = re.compile(rb"(?<=[^\s{;,>]) (?=\})")
 # A string in which only several dollar signs begin a template.
 MULTI_DOLLAR_STRING = re.compile(rb'(?<![\w"$])\$\$+(?:"""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*")')
@@ -69,9 +69,9 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
         return replace(symbol, name=symbol.parent.rpartition(".")[2])
     if symbol.kind == "case":
         return replace(symbol, type=follow(symbol.parent, INSTANCE), bases=(symbol.parent,))
-    if symbol.kind in ("variable", "field") and "const val " in symbol.signature:
+    if symbol.kind in ("variable", "field") and "const" in modifiers_of(symbol):
         symbol = replace(symbol, kind="constant")
-    is_private = not symbol.parent and PRIVATE.match(symbol.signature)
+    is_private = not symbol.parent and "private" in modifiers_of(symbol)
     return replace(symbol, is_file_local=True) if is_private else symbol
 
 

@@ -4,9 +4,9 @@ import re
 
 from kundun.api import Reference, Symbol
 from kundun_contracts.frameworks import Framework, MissingMember
+from kundun_contracts.keywords import modifiers_of
 
 ACCESSOR = re.compile(r"[gs]et([A-Z]\w*)")
-PROPERTY = re.compile(r"(?:\w+ )*va[lr] ")
 
 
 def _capitalized(name: str) -> str:
@@ -20,7 +20,7 @@ def _property_of(accessor: str) -> str | None:
 
 def other_names(symbol: Symbol) -> list[str]:
     """Return the accessors of a Kotlin property, or the property of a Java accessor."""
-    if symbol.parent and PROPERTY.match(symbol.signature):
+    if symbol.parent and modifiers_of(symbol) & {"val", "var"}:
         return [f"get{_capitalized(symbol.name)}", f"set{_capitalized(symbol.name)}"]
     is_java = symbol.kind == "method" and "fun " not in symbol.signature
     return [name] if is_java and (name := _property_of(symbol.name)) else []

@@ -1,8 +1,7 @@
 """What the call graph must know of Kotlin. It shares a family with Java."""
 
-import re
-
 from kundun.api import Index, Location, Reference, Resolver
+from kundun_contracts.keywords import modifiers_of, word_set
 from kundun_contracts.toolchains import jvm_test_command
 from kundun_lang_kotlin.proofs import PROOFS
 
@@ -30,8 +29,8 @@ LIBRARY_METHODS = """
 
 def is_public(index: Index, location: Location) -> bool:
     """Return whether a definition is neither private nor internal, or overrides a library's."""
-    signature = location.symbol.signature if location.symbol else ""
-    return not re.match(r"(?:\w+ )*?(?:private|internal) ", signature) or "override " in signature
+    modifiers = modifiers_of(location.symbol) if location.symbol else frozenset()
+    return "override" in modifiers or modifiers.isdisjoint(("private", "internal"))
 
 
 RESOLVER = Resolver(
@@ -41,17 +40,15 @@ RESOLVER = Resolver(
     implicit_self=True,
     open_types=True,
     overloads=True,
-    common_methods=frozenset(
-        f"{LIBRARY_METHODS} {ITEM_METHODS} {COLLECTION_METHODS} {CALLBACK_METHODS}".split()
-    ),
-    item_methods=frozenset(ITEM_METHODS.split()),
-    collection_methods=frozenset(COLLECTION_METHODS.split()),
-    key_methods=frozenset(["keys"]),
-    entry_methods=frozenset(["entries", "withIndex"]),
-    folding_methods=frozenset(("fold", "reduce")),
-    callback_methods=frozenset(CALLBACK_METHODS.split()),
-    passing_methods=frozenset(["also", "let", "takeIf", "takeUnless", "use"]),
-    keeping_methods=frozenset(["also", "apply", "takeIf", "takeUnless"]),
+    common_methods=word_set(LIBRARY_METHODS, ITEM_METHODS, COLLECTION_METHODS, CALLBACK_METHODS),
+    item_methods=word_set(ITEM_METHODS),
+    collection_methods=word_set(COLLECTION_METHODS),
+    key_methods=word_set("keys"),
+    entry_methods=word_set("entries withIndex"),
+    folding_methods=word_set("fold reduce"),
+    callback_methods=word_set(CALLBACK_METHODS),
+    passing_methods=word_set("also let takeIf takeUnless use"),
+    keeping_methods=word_set("also apply takeIf takeUnless"),
     map_loops="entries",
     operators={Reference.ITEM: "get", Reference.EACH: "iterator", Reference.CALL: "invoke"},
     proofs=PROOFS,

@@ -5,42 +5,38 @@ from collections.abc import Iterator
 
 from kundun.api import Document, Facts, Reference
 from kundun_contracts.implied import call_of
+from kundun_contracts.keywords import word_set
 from kundun_lang_python.grammar import GRAMMAR
 from kundun_treesitter import CALL, ITEM, SELF, SUPER, UNKNOWN, Code, Node, follow
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-TAKING_KEYWORDS = _words(
+TAKING_KEYWORDS = word_set(
     """
     acreate aget aget_or_create aupdate aupdate_or_create create exclude filter get get_list_or_404
     get_object_or_404 get_or_create update update_or_create
     """
 )
-TAKING_STRINGS = _words(
+TAKING_STRINGS = word_set(
     """
     bulk_update dates datetimes defer distinct earliest latest only order_by prefetch_related
     select_related values values_list
     """
 )
-QUERY_METHODS = TAKING_KEYWORDS | TAKING_STRINGS | _words("aggregate alias all annotate using")
+QUERY_METHODS = TAKING_KEYWORDS | TAKING_STRINGS | word_set("aggregate alias all annotate using")
 # Much else has methods of these names, so the receiver must look like a query set.
-COMMON_METHODS = _words("acreate aget aupdate create get update")
+COMMON_METHODS = word_set("acreate aget aupdate create get update")
 QUERY = re.compile(r"objects|_manager|_set\b|query_?set|\bqs\b|\.(?:all|exclude|filter)\.")
-CONDITIONS = _words("Q When")
-EXPRESSIONS = _words(
+CONDITIONS = word_set("Q When")
+EXPRESSIONS = word_set(
     """
     Avg Cast Coalesce Concat Count Extract F Greatest Least Length Lower Max Min OuterRef Prefetch
     SearchVector StdDev Substr Sum Trunc TruncDate TruncDay TruncMonth TruncYear Upper Variance
     """
 )
-LISTING_KEYWORDS = _words("fields include unique_fields update_fields")
-SAVING = _words("asave refresh_from_db save")
+LISTING_KEYWORDS = word_set("fields include unique_fields update_fields")
+SAVING = word_set("asave refresh_from_db save")
 CALLS_WITH_STRINGS = TAKING_STRINGS | EXPRESSIONS | SAVING | {"get_field"}
 CALL_ENDINGS = ("Index", "Constraint", "_create", "bulk_update")
-LISTS = _words(
+LISTS = word_set(
     """
     autocomplete_fields date_hierarchy exclude extra_kwargs fields fieldsets filter_horizontal
     filter_vertical filterset_fields get_latest_by help_texts labels list_display list_display_links

@@ -18,18 +18,20 @@ OTHER_LANGUAGE = re.compile(r"%%(?!time|capture|prun)")
 
 def code_cells(path: str, text: str) -> Iterator[Region]:
     """Yield each line of each code cell, without IPython's magics."""
+    if OTHER_KERNEL.search(text):
+        return
     cell: dict[str, list[Region]] = {}
-    for key in () if OTHER_KERNEL.search(text) else KEY.finditer(text):
+    for key in KEY.finditer(text):
         cell[key[1]] = list(_lines(text, key.end()))
-        if len(cell) == 2:
+        if cell.keys() == {"cell_type", "source"}:  # they come in either order
             kind, lines = cell.pop("cell_type"), cell.pop("source")
-            if (
-                kind
-                and kind[0].code == "code"
-                and lines
-                and not OTHER_LANGUAGE.match(lines[0].code)
-            ):
+            if _is_python(kind, lines):
                 yield from (Region(start, MAGIC.sub(r"\1", line)) for start, line in lines)
+
+
+def _is_python(kind: list[Region], lines: list[Region]) -> bool:
+    is_code = [line.code for line in kind] == ["code"]
+    return is_code and bool(lines) and not OTHER_LANGUAGE.match(lines[0].code)
 
 
 def _lines(text: str, position: int) -> Iterator[Region]:

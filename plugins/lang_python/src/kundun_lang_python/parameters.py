@@ -33,7 +33,7 @@ def read_parameters(listed: Node) -> list[FormalParameter]:
                     passing="keyword" if is_after_star or stars == 2 else "any",
                 )
             )
-            is_after_star |= stars == 1
+            is_after_star = is_after_star or stars == 1
     return found
 
 

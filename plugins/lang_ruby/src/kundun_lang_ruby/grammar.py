@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Node, Tree
 
 from kundun.api import Facts, FormalParameter, Import, Reference, Symbol
+from kundun_contracts.keywords import word_set
 from kundun_lang_ruby.inflection import class_name, singular
 from kundun_lang_ruby.repair import LANGUAGE, without_unfinished_code
 from kundun_lang_ruby.values import SHAPES
@@ -23,12 +24,10 @@ from kundun_treesitter import (
     text_of,
 )
 
-DECLARING = frozenset(
-    (
-        *("require", "require_relative", "include", "extend", "prepend", "private", "protected"),
-        *("public", "attr_reader", "attr_writer", "attr_accessor", "module_function"),
-    )
-)
+DECLARING = word_set("""
+    require require_relative include extend prepend private protected public attr_reader attr_writer
+    attr_accessor module_function
+""")
 
 
 def read_imports(call: Node) -> Iterator[Import]:
@@ -90,18 +89,16 @@ def _signature(symbol: Symbol, node: Node) -> str:
 
 
 def finish(facts: Facts, tree: Tree) -> Facts:
-    references = [
-        meant
-        for reference in facts.references
-        if reference.receiver or reference.name not in DECLARING
-        for meant in _meanings(
-            reference, facts.symbols[reference.owner] if reference.owner >= 0 else None
-        )
-    ]
+    references: list[Reference] = []
+    for reference in facts.references:
+        if reference.receiver or reference.name not in DECLARING:
+            owner = facts.symbols[reference.owner] if reference.owner >= 0 else None
+            references += _meanings(reference, owner)
     return replace(facts, references=references)
 
 
 def _meanings(reference: Reference, owner: Symbol | None) -> Iterator[Reference]:
+    """Yield what a captured name stands for. An assigned member is also a call of its setter."""
     name, receiver = reference.name.lstrip(":"), reference.receiver
     if receiver == SUPER and owner:
         yield replace(reference, name=owner.name)

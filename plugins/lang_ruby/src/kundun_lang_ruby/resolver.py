@@ -5,6 +5,13 @@ import shlex
 from collections.abc import Sequence
 
 from kundun.api import File, Index, Location, Resolver
+from kundun_contracts.imports import (
+    beside,
+    files_ending,
+    first_file,
+    nearest,
+)
+from kundun_contracts.keywords import word_set
 from kundun_lang_ruby.proofs import PROOFS
 
 LOAD_FOLDERS = ("", "lib", "test", "spec", "app", "src", "vendor_ruby")
@@ -24,16 +31,13 @@ def resolve(index: Index, file: File, module: str) -> list[File]:
     """Return the nearest required file: beside this one, or under a usual load path folder."""
     path = module.removesuffix(".rb") + ".rb"
     if path.startswith("."):
-        found = index.file(posixpath.normpath(posixpath.join(posixpath.dirname(file.path), path)))
-        return [found] if found else []
+        return first_file(index, beside(file, path))
     loadable = [
         candidate
-        for candidate in index.files_ending(path)
+        for candidate in files_ending(index, path)
         if posixpath.basename(candidate.path[: -len(path)].rstrip("/")) in LOAD_FOLDERS
     ]
-    return sorted(
-        loadable, key=lambda candidate: -len(posixpath.commonpath([candidate.path, file.path]))
-    )[:1]
+    return nearest(file, loadable)
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:
@@ -69,9 +73,9 @@ RESOLVER = Resolver(
     open_types=True,
     constructors=("initialize",),
     dynamic_members=("method_missing",),
-    common_methods=frozenset(LIBRARY_METHODS.split()),
-    item_methods=frozenset(("first", "last", "find", "fetch", "pop", "shift", "sample")),
-    collection_methods=frozenset(("select", "reject", "sort", "sort_by", "uniq", "reverse")),
+    common_methods=word_set(LIBRARY_METHODS),
+    item_methods=word_set("first last find fetch pop shift sample"),
+    collection_methods=word_set("select reject sort sort_by uniq reverse"),
     proofs=PROOFS,
     test_command=test_command,
     entry_points=r"initialize\w*|method_missing|respond_to_missing\?|(?:inherit|includ|extend|prepend)ed"

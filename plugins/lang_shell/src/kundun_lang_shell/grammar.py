@@ -19,7 +19,8 @@ BATS_TEST = re.compile(rb"""(?m)^@test ["']([^\n]*)["'](?= *\{)""")
 
 def read_import(command: Node) -> Iterator[Import]:
     name = command.child_by_field_name("name")
-    words = [word for word in command.children_by_field_name("argument") if text_of(word)[0] != "-"]
+    arguments = command.children_by_field_name("argument")
+    words = [word for word in arguments if not text_of(word).startswith("-")]
     is_sourced = text_of(name) in SOURCING
     path = next(iter(words), None) if is_sourced or text_of(name) in INTERPRETERS else name
     written = re.sub("[\"']", "", text_of(path))[-300:]

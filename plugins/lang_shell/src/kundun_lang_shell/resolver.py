@@ -1,22 +1,19 @@
 """Which file a script sources, and what else the call graph must know of shell scripts."""
 
-import posixpath
 import shlex
 from collections.abc import Sequence
 
 from kundun.api import File, Index, Resolver
 from kundun_contracts.frameworks import Framework
+from kundun_contracts.imports import beside, files_ending, first_file, join, nearest
 
 
 def resolve(index: Index, file: File, path: str) -> list[File]:
     """Return the script beside this one or at the root, or else the nearest of that path."""
-    spellings = (path, f"{path}.bash")  # Bats' `load` adds the ending
-    for spelling in spellings:
-        for folder in (posixpath.dirname(file.path), ""):
-            if found := index.file(posixpath.normpath(posixpath.join(folder, spelling))):
-                return [found]
-    others = index.files_ending(posixpath.normpath(f"/{path}").lstrip("/"))
-    return sorted(others, key=lambda other: -len(posixpath.commonpath([other.path, file.path])))[:1]
+    bats_helper = f"{path}.bash"  # Bats' `load` adds the ending
+    places = (beside(file, path), join(path), beside(file, bats_helper), join(bats_helper))
+    without_ups = join(f"/{path}").lstrip("/")
+    return first_file(index, *places) or nearest(file, files_ending(index, without_ups))
 
 
 def test_command(index: Index, files: Sequence[File]) -> str:

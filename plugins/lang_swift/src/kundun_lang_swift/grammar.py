@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Language, Node
 
 from kundun.api import Symbol
-from kundun_lang_swift.resolver import PRIVATE
+from kundun_lang_swift.resolver import is_private
 from kundun_treesitter import (
     CALL,
     INSTANCE,
@@ -42,8 +42,8 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
         return replace(symbol, type=follow(symbol.parent, INSTANCE))
     if symbol.kind == "variable" and "let " in symbol.signature.partition("=")[0]:
         symbol = replace(symbol, kind="constant")
-    is_private = not symbol.parent and PRIVATE.match(symbol.signature)
-    return replace(symbol, is_file_local=True) if is_private else symbol
+    is_file_local = not symbol.parent and is_private(symbol)
+    return replace(symbol, is_file_local=True) if is_file_local else symbol
 
 
 def member_value(reader: Reader, access: Node) -> str:

@@ -1,15 +1,13 @@
 """What the call graph must know of Swift."""
 
-import re
 import shlex
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from kundun.api import File, Index, Location, Reference, Resolver
+from kundun.api import File, Index, Location, Reference, Resolver, Symbol
+from kundun_contracts.keywords import modifiers_of, word_set
 from kundun_lang_swift.proofs import PROOFS
 
-PRIVATE = re.compile(r"(?:\w+ )*?(?:file)?private ")
-PUBLIC = re.compile(r"(?:\w+ )*?(?:public|open|package) ")
 ITEM_METHODS = "first last max min popLast randomElement remove removeFirst removeLast"
 COLLECTION_METHODS = "dropFirst dropLast filter lazy prefix reversed shuffled sorted suffix values"
 CALLBACK_METHODS = """
@@ -28,15 +26,21 @@ def test_command(index: Index, files: Sequence[File]) -> str:
     return shlex.join(["swift", "test", "--filter", suites]) if index.file("Package.swift") else ""
 
 
+def is_private(symbol: Symbol) -> bool:
+    return not modifiers_of(symbol).isdisjoint(("private", "fileprivate"))
+
+
 def is_public(index: Index, location: Location) -> bool:
     """Return whether a definition may be visible outside its module, or serve a protocol.
 
     A member of a public extension says nothing of its own, so only a private one is not.
     """
     symbol = location.symbol
-    if symbol is None or symbol.parent:
-        return not (symbol and PRIVATE.match(symbol.signature))
-    return bool(PUBLIC.match(symbol.signature))
+    if symbol is None:
+        return True
+    if symbol.parent:
+        return not is_private(symbol)
+    return not modifiers_of(symbol).isdisjoint(("public", "open", "package"))
 
 
 RESOLVER = Resolver(
@@ -48,15 +52,13 @@ RESOLVER = Resolver(
     needs_labels=True,
     constructors=("init",),
     dynamic_members=("subscript",),
-    common_methods=frozenset(
-        f"{LIBRARY_METHODS} {ITEM_METHODS} {COLLECTION_METHODS} {CALLBACK_METHODS}".split()
-    ),
-    item_methods=frozenset(ITEM_METHODS.split()),
-    collection_methods=frozenset(COLLECTION_METHODS.split()),
-    key_methods=frozenset(["keys"]),
-    entry_methods=frozenset(["enumerated"]),
-    folding_methods=frozenset(["reduce"]),
-    callback_methods=frozenset(CALLBACK_METHODS.split()),
+    common_methods=word_set(LIBRARY_METHODS, ITEM_METHODS, COLLECTION_METHODS, CALLBACK_METHODS),
+    item_methods=word_set(ITEM_METHODS),
+    collection_methods=word_set(COLLECTION_METHODS),
+    key_methods=word_set("keys"),
+    entry_methods=word_set("enumerated"),
+    folding_methods=word_set("reduce"),
+    callback_methods=word_set(CALLBACK_METHODS),
     map_loops="entries",
     operators={Reference.ITEM: "subscript", Reference.CALL: "callAsFunction"},
     proofs=PROOFS,

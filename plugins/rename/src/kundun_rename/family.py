@@ -64,8 +64,8 @@ def _has_same_parameters(graph: Graph, member: Definition, other: Definition) ->
 
 
 def _can_override(graph: Graph, member: Definition, other: Definition) -> bool:
-    pair, rules = (member, other), member.unit.rules
-    if any(d.symbol.kind not in MEMBER_KINDS or is_private(d) for d in pair):
+    rules = member.unit.rules
+    if any(one.symbol.kind not in MEMBER_KINDS or is_private(one) for one in (member, other)):
         return False
     if member.symbol.is_static != other.symbol.is_static:
         return False

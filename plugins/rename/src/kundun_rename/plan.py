@@ -98,18 +98,17 @@ class Plan:
         if len(places) > 1:  # a dotted path ends in it
             text = source.lines[site.line - 1]
             places = [place for place in places if text.startswith(("'", '"'), place.end)]
-        if len(places) == 1 and site.certainty == "exact" and not self._is_named_apart():
+        if len(places) == 1 and site.certainty == "exact" and not self._has_registered_name():
             self.edits.setdefault(source, []).append(Edit(*places[0], self.new))
         else:
             self._reasons[source.file, site.line] = "unsure"
 
-    def _is_named_apart(self) -> bool:
+    def _has_registered_name(self) -> bool:
         """Return whether a decorator gives it a name of its own, as `filter("total")` does."""
         for member in self.family:
             symbol = member.symbol
-            heading = self._source(member.unit.file).lines[
-                symbol.first_line - 1 : symbol.start_line
-            ]
+            lines = self._source(member.unit.file).lines
+            heading = lines[symbol.first_line - 1 : symbol.start_line]
             if re.search(rf"""["']{re.escape(self.name)}["']""", "".join(heading)):
                 return True
         return False
@@ -121,14 +120,14 @@ class Plan:
         mentions = lines_holding(self._graph, self.name, is_field)
         reasons: dict[Line, Reason] = dict.fromkeys(mentions, "text")
         reasons |= self._reasons
-        left = [
-            Left(*line, "unsure" if reason == "text" and self._is_telling(*line) else reason)
-            for line, reason in reasons.items()
-            if reason == "unsure" or line not in done
-        ]
+        left = []
+        for (file, line), reason in reasons.items():
+            if reason == "unsure" or (file, line) not in done:
+                is_unsure = reason == "text" and self._may_be_key(file, line)
+                left.append(Left(file, line, "unsure" if is_unsure else reason))
         return sorted(left, key=lambda line: REASONS.index(line.reason))
 
-    def _is_telling(self, file: File, line: int) -> bool:
+    def _may_be_key(self, file: File, line: int) -> bool:
         """Return whether code holds a member's name of several words, as an untyped key may."""
         first, graph = self.family[0], self._graph
         if not (first.symbol.parent and self._is_compound) or MIGRATION.search(file.path):
@@ -170,9 +169,8 @@ def _by_frameworks(graph: Graph, member: Definition) -> Iterator[Site]:
             yield site
     if derived := [other for other in generated_names(graph, member) if other != name]:
         for site in sites_of(graph, member):
-            if any(
-                r.line == site.line for other in derived for r in site.unit.references_to(other)
-            ):
+            uses = (use for other in derived for use in site.unit.references_to(other))
+            if any(use.line == site.line for use in uses):
                 yield site._replace(certainty="likely")
 
 

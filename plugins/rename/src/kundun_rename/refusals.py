@@ -48,10 +48,9 @@ def check_name(target: Definition, new: str) -> None:
     if new in target.unit.rules.constructors and symbol.parent:
         raise InvalidArgument(f"`{new}` would make it a constructor.", "Give another name.")
     if language == "ruby" and symbol.name[0].isupper() != new[0].isupper():
-        fix = "Keep the case of the first letter."
         raise InvalidArgument(
             f"In Ruby only a constant begins with a capital, so `{new}` would change what it is.",
-            fix,
+            "Keep the case of the first letter.",
         )
 
 
@@ -79,8 +78,8 @@ def not_handwritten(name: str, files: Iterable[File]) -> CannotRename | None:
 
 def library_bases(graph: Graph, family: Sequence[Definition]) -> list[str]:
     """Return the bases from outside the project in which a family's member may be declared."""
-    members = [d for d in family if d.symbol.parent and not (d.is_type or is_private(d))]
-    types = [*holders_of(graph, members), *(d for d in members if d.symbol.bases)]
+    members = [own for own in family if own.symbol.parent and not (own.is_type or is_private(own))]
+    types = [*holders_of(graph, members), *(member for member in members if member.symbol.bases)]
     bases = (base for own in types for base in lineage(graph, own) if isinstance(base, Foreign))
     plain = dialect_of(family[0].unit).plain_bases.split()
     return sorted({base.type_name for base in bases}.difference(plain))
@@ -170,7 +169,11 @@ def check_visibility(family: Sequence[Definition], new: str, files: Iterable[Fil
 
 def check_scope(graph: Graph, family: Sequence[Definition], new: str) -> None:
     """Raise if the new name means something already where the definitions stand."""
-    members = [d for d in family if not d.is_local and last_part(d.symbol.parent) != d.symbol.name]
+    members = [
+        member
+        for member in family
+        if not member.is_local and last_part(member.symbol.parent) != member.symbol.name
+    ]
     relatives = relatives_of(graph, holders_of(graph, members))
     for relative in relatives:
         for rival in own_members(graph, relative, new):
@@ -234,8 +237,8 @@ def check_uses(
     if not bare or not word_pattern(new).search(source.text):
         return
     facts = graph.facts_in(source.file, "\n".join(edited(source.lines, edits)), re.escape(new))
-    kept = {r.line for r in facts.references if r.name == new and not r.receiver}
-    before = {r.line for r in unit.references_to(family[0].symbol.name) if not r.receiver}
+    kept = {use.line for use in facts.references if use.name == new and not use.receiver}
+    before = {use.line for use in unit.references_to(family[0].symbol.name) if not use.receiver}
     for line in (use.place.line for use in bare):
         if line in before and line not in kept:
             raise NameTaken(new, f"a local variable would hide it at {source.file.path}:{line}")

@@ -1,5 +1,6 @@
 """`kundun rename`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -139,7 +140,8 @@ def _share_a_name(found: Sequence[Definition]) -> bool:
 
 def _reply(project: Project, plan: Plan, given: RenameParameters) -> Renaming:
     changes, review = list(_changes(plan)), plan.review()
-    unsure = sum(left.reason == "unsure" for left in review)
+    counts = Counter(left.reason for left in review)
+    unsure = counts["unsure"]
     # What may be missing comes first: after `apply` there is no second page to ask for.
     lines: list[Change | Left] = [*review[:unsure], *changes, *review[unsure:]]
     room = limits.REPLY_CHARACTERS - ROOM_FOR_NOTES
@@ -150,7 +152,8 @@ def _reply(project: Project, plan: Plan, given: RenameParameters) -> Renaming:
             if isinstance(line, Left)
             else _edited_line(project.index, plan, line)
         )
-        room -= len(to_json(to_reply(item))) + 1 if project.caller.is_mcp else 0
+        if project.caller.is_mcp:
+            room -= len(to_json(to_reply(item))) + 1
         if room < 0 and shown:
             break
         shown.append(item)
@@ -158,23 +161,25 @@ def _reply(project: Project, plan: Plan, given: RenameParameters) -> Renaming:
     if given.apply and end < len(lines):
         project.note(f"The lists are cut. `search --exact {plan.name}` shows what is left.")
     return Renaming(
-        plan.name,
-        plan.new,
-        given.apply,
-        len(plan.edits),
-        len(changes),
-        unsure,
-        sum(left.reason == "text" for left in review),
-        len(lines),
-        [item for item in shown if isinstance(item, EditedLine)],
-        [item for item in shown if isinstance(item, LeftLine)],
-        end if end < len(lines) and not given.apply else None,
+        name=plan.name,
+        new_name=plan.new,
+        applied=given.apply,
+        files=len(plan.edits),
+        edit_count=len(changes),
+        unsure_count=unsure,
+        text_count=counts["text"],
+        total=len(lines),
+        edits=[item for item in shown if isinstance(item, EditedLine)],
+        review=[item for item in shown if isinstance(item, LeftLine)],
+        next_offset=end if end < len(lines) and not given.apply else None,
     )
 
 
 def _changes(plan: Plan) -> Iterator[Change]:
     homes = {member.unit.file for member in plan.family}
-    for source in sorted(plan.edits, key=lambda s: (s.file not in homes, s.file.path)):
+    for source in sorted(
+        plan.edits, key=lambda source: (source.file not in homes, source.file.path)
+    ):
         for line, edits in groupby(sorted(plan.edits[source]), attrgetter("line")):
             yield Change(source, line, list(edits))
 

@@ -1,4 +1,4 @@
-"""Turn the occurrences to rename into edits, and add what must change with them but is no fact."""
+"""Turn the occurrences to rename into edits, and add those that the index does not record."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kundun.api import Document
+from kundun.api import Document, Symbol
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.links import definitions_in
 from kundun_graph.resolution.names import top_level
@@ -24,8 +24,16 @@ if TYPE_CHECKING:
 TAG_START = re.compile(r"<((?:[\w$]+\.)*)$")
 BEFORE_ENTRY = re.compile(r"(?:^|[{,]|\*/|\b(?:mut|ref))\s*$")
 AFTER_ENTRY = re.compile(r"\s*(?:$|[,}]|=(?![=>])|/[/*])")
+ASSIGNS = re.compile(r"\s*(?::[^=]*)?=(?!=)")
 COMMON_JS = ("exports", "module.exports")
 NEARBY = 80  # how much of a line, which may be minified, a pattern is tried on
+
+
+class Around(NamedTuple):
+    """The text of a line near an occurrence."""
+
+    before: str
+    after: str
 
 
 class FileEditor:
@@ -60,9 +68,9 @@ class FileEditor:
         lines = (number for number, text in enumerate(source.lines, 1) if self._name in text)
         return [place for line in lines for place in places_in(source, pattern, line)]
 
-    def _around(self, place: Place) -> tuple[str, str]:
+    def _around(self, place: Place) -> Around:
         text = self._source.lines[place.line - 1]
-        return text[max(0, place.start - NEARBY) : place.start], text[place.end :][:NEARBY]
+        return Around(text[max(0, place.start - NEARBY) : place.start], text[place.end :][:NEARBY])
 
     @cached_property
     def _tree(self) -> Any:
@@ -93,13 +101,13 @@ class FileEditor:
         if shortened := self._shortened(place, before, after):
             return shortened
         is_entry = BEFORE_ENTRY.search(before) and AFTER_ENTRY.match(after)
-        is_key = {shape.is_reference and bool(shape.context) for shape in shapes}
-        if not is_entry or len(is_key) > 1 or any(shape.role == "import" for shape in shapes):
+        roles = {"key" if shape.is_reference and shape.context else "value" for shape in shapes}
+        if not is_entry or len(roles) > 1 or any(shape.role == "import" for shape in shapes):
             return plain
         node = self._node(place)
         if not node or shorthands.keys().isdisjoint((node.type, node.parent.type)):
             return plain
-        if True in is_key:
+        if roles == {"key"}:
             return self._with_new_key(place, before)
         return plain if self._offers(node.parent) else Edit(*place, f"{self._name}: {self._new}")
 
@@ -135,23 +143,22 @@ class FileEditor:
         )
         return self._unit.is_template and (is_set_up or holder.field("key").text == "components")
 
-    # What is no fact
+    # Occurrences that the index does not record
 
     def _closing_tags(self, renamed: Sequence[Place], others: Sequence[Place]) -> Iterator[Place]:
         if dialect_of(self._unit) is not JAVASCRIPT:
             return
-        openings = (TAG_START.search(self._around(place)[0]) for place in renamed)
+        openings = (TAG_START.search(self._around(place).before) for place in renamed)
         closings = tuple({f"</{opening[1]}" for opening in openings if opening})
-        yield from (place for place in others if self._around(place)[0].endswith(closings))
+        yield from (place for place in others if self._around(place).before.endswith(closings))
 
     def _assigned_again(self, others: Sequence[Place]) -> Iterator[Place]:
         """Yield where a variable is given another value, which is not recorded as a definition."""
-        own = [
-            d.symbol for d in self._family if d.unit is self._unit and d.symbol.kind == "variable"
-        ]
-        shapes = {Shape("definition", symbol.parent) for symbol in own}
-        assigned = [p for p in others if re.match(r"\s*(?::[^=]*)?=(?!=)", self._around(p)[1])]
-        if own and assigned:
+        own = (member.symbol for member in self._family if member.unit is self._unit)
+        variables = [symbol for symbol in own if symbol.kind == "variable"]
+        shapes = {Shape("definition", symbol.parent) for symbol in variables}
+        assigned = [place for place in others if ASSIGNS.match(self._around(place).after)]
+        if variables and assigned:
             found = probe(self._graph, self._source, assigned)
             yield from (place for place, shape in found if shape in shapes)
 
@@ -160,11 +167,14 @@ class FileEditor:
 
         They are a local's, and show as references once the parameter alone has another name.
         """
-        holders = (d for d in self._unit.definitions if d.is_callable)
-        own = [d.symbol for d in self._family if d.unit is self._unit and d.is_value]
-        spans = [range(d.symbol.start_byte, d.symbol.end_byte) for d in holders] if own else []
-        lines = {s.start_line for s in own if any(s.start_byte in span for span in spans)}
-        declared = [p for p, shape, _ in found if shape.role == "definition" and p.line in lines]
+        lines = {
+            member.symbol.start_line
+            for member in self._family
+            if member.unit is self._unit and member.is_value and self._is_in_function(member.symbol)
+        }
+        declared = [
+            place for place, shape, _ in found if shape.role == "definition" and place.line in lines
+        ]
         if not declared:
             return []
         before, after = (
@@ -178,6 +188,13 @@ class FileEditor:
         freed = (after - before).elements()
         uses = [Use(line, Shape(kind, ""), "exact", self._name) for line, kind in freed]
         return locate(self._graph, self._source, uses)[0] if uses else []
+
+    def _is_in_function(self, symbol: Symbol) -> bool:
+        return any(
+            other.symbol.start_byte <= symbol.start_byte < other.symbol.end_byte
+            for other in self._unit.definitions
+            if other.is_callable
+        )
 
     @cached_property
     def _is_in_scope(self) -> bool:
@@ -203,9 +220,9 @@ class FileEditor:
         is_listed = node.assignment.variable.text == "__all__" and node.text == self._name
         hint = node.enclosing("type")
         is_literal = any(
-            re.match(r"(?:\w+\.)?(?:Literal|Annotated)\[", n.text)
-            for n in node.ancestors
-            if n.type in ("subscript", "generic_type")
+            re.match(r"(?:\w+\.)?(?:Literal|Annotated)\[", outer.text)
+            for outer in node.ancestors
+            if outer.type in ("subscript", "generic_type")
         )
         return is_listed or (bool(hint) and not is_literal)
 
