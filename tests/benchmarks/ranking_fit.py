@@ -36,9 +36,9 @@ def example_of(project, group, case):
     search = WordSearch(project, SearchQuery(text=case.text, limit=30))
     places, rows, length = [], [], search.query.length
     for file, _, signals, columns in search.candidates():
-        passages, factor = search.outline(file).passages, search.query.weight_of(file)
+        outline, factor = search.outline(file), search.query.weight_of(file)
         for n in sorted(set().union(*columns.values())) or [0]:
-            _, _, start, end, symbol = passages[n]
+            start, end, symbol = outline.passage(n)
             places.append(Place(file.path, start, end, symbol.qualified_name if symbol else ""))
             values = signals | {name: column.get(n, 0) for name, column in columns.items()}
             rows.append([factor * values.get(name, 0) for name in NAMES])

@@ -88,10 +88,10 @@ def code_and_docs(project: Project, request: Find) -> FindResult:
     if request.knowledge_only:
         return FindResult()
     given = SearchParameters(query=request.query, limit=request.limit)
-    docs, code = (
-        [hit for hit in _ranked(project, given, file_ids).results if isinstance(hit, CodeMatch)]
-        if file_ids
-        else []
-        for file_ids in docs_and_rest(project)
-    )
+
+    def matches_in(file_ids: set[int]) -> list[CodeMatch]:
+        found = _ranked(project, given, file_ids).results if file_ids else []
+        return [match for match in found if isinstance(match, CodeMatch)]
+
+    docs, code = map(matches_in, docs_and_rest(project))
     return FindResult(code=code, docs=docs)

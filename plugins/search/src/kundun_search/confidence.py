@@ -50,8 +50,7 @@ def confidence_of(
 
 
 def _coverage(index: Index, shares: Mapping[str, float], ranked: Ranked) -> float:
-    _, _, first, last, symbol = ranked.passage
-    lines = index.lines(ranked.file)[first - 1 : last]
+    symbol, lines = ranked.passage.symbol, ranked.passage.lines_in(index.lines(ranked.file))
     terms = term_list("\n".join([ranked.file.path, symbol.parent if symbol else "", *lines]))
     return min(1, sum(shares[term] for term in shares.keys() & terms))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import log
+from typing import NamedTuple
 
 from kundun.api import File
 from kundun_search import weights
@@ -38,6 +39,7 @@ class FileSignals:
         self._past_commits = past_commits
         self._names = {name.lower().replace("_", "") for name in query.names}
         self._scope = query.scope
+        self._is_long = query.length > 0
         # A template defines nothing, so it lacks the signals of names, yet changes often touch one.
         self._is_change = query.length >= weights.CHANGE_LENGTH
         on_screen = len(query.title & screen_terms()) if self._is_change else 0
@@ -49,48 +51,60 @@ class FileSignals:
 
     def of(self, file: File, length: int, positions: Positions) -> dict[str, float]:
         counts = list(map(len, positions))
-
-        def bm25(shares: Iterable[float], half: float) -> float:
-            """`half` is the count at which a term gives half of its share."""
-            return sum(
-                share * n / (n + half) for share, n in zip(shares, counts, strict=False) if n
-            )
-
-        stem, name_parts, folder_terms, path_terms = _path_terms(file.path)
-        shares, rarity = self._shares, self._path_rarity
-        return {
-            "coverage": min(1, bm25(self._title, 0)),
-            "fileProse": bm25(self._prose, 0.8 + length / 1_700),
-            "fileDensity": bm25(self._title, 0.3 + length / 200),
+        path, shares, rarity = _read_path(file.path), self._shares, self._path_rarity
+        signals = {
+            "coverage": min(1, _bm25(self._title, counts, 0)),
             "fileSize": log(1 + length) / 10,
-            "fileName": sum(map(self._match, name_parts)) / max(1, len(name_parts)),
-            "folder": len(shares.keys() & folder_terms) / max(1, len(folder_terms)),
-            "rarePath": sum(shares[term] * rarity[term] for term in shares.keys() & path_terms),
-            "scope": len(self._scope & path_terms) / max(1, len(self._scope)),
-            "namedModule": float(stem in self._names),
+            "fileName": sum(map(self._match, path.name_parts)) / (len(path.name_parts) or 1),
+            "folder": len(shares.keys() & path.folder_terms) / (len(path.folder_terms) or 1),
+            "rarePath": sum([shares[term] * rarity[term] for term in shares.keys() & path.terms]),
+            "namedModule": float(path.module in self._names),
             "shallow": 1 / (1 + file.path.count("/")),
-            "editable": float(not SELDOM_EDITED.search(file.path)),
-            "template": float(self._is_change and bool(TEMPLATE.search(file.path))),
-            "frontEnd": self._about_screen * bool(FRONT_END.search(file.path)),
+            "editable": float(path.is_editable),
             "pastCommits": self._past_commits.get(file.path, 0),
         }
+        if self._scope:
+            signals["scope"] = len(self._scope & path.terms) / len(self._scope)
+        if self._is_long:  # these have no weight for a few words
+            signals["fileProse"] = _bm25(self._prose, counts, 0.8 + length / 1_700)
+            signals["fileDensity"] = _bm25(self._title, counts, 0.3 + length / 200)
+        if self._is_change and TEMPLATE.search(file.path):
+            signals["template"] = 1
+        if self._about_screen and FRONT_END.search(file.path):
+            signals["frontEnd"] = self._about_screen
+        return signals
 
     def _match(self, part: str) -> float:
         """Return 1 for a word of a file name that is a term, or half if one starts the other."""
         if part in self._shares:
             return 1
-        return (part in self._prefixes or part.startswith(self._stems)) / 2
+        return 0.5 if part in self._prefixes or part.startswith(self._stems) else 0
+
+
+def _bm25(shares: Iterable[float], counts: Iterable[int], half: float) -> float:
+    """`half` is the count at which a term gives half of its share."""
+    return sum([share * n / (n + half) for share, n in zip(shares, counts, strict=False) if n])
+
+
+class PathWords(NamedTuple):
+    """`module` is the file's name as an identifier. `folder_terms` lack those of that name."""
+
+    module: str
+    name_parts: list[str]
+    folder_terms: set[str]
+    terms: set[str]
+    is_editable: bool
 
 
 @lru_cache(maxsize=4096)
-def _path_terms(path: str) -> tuple[str, list[str], set[str], set[str]]:
-    """Return a file's name as an identifier, its parts, the folders' other terms, and all terms."""
+def _read_path(path: str) -> PathWords:
     folder, _, name = path.rpartition("/")
     stem = name.rsplit(".", 1)[0] or name
     in_name, in_folder = set(term_list(stem)), set(term_list(folder))
-    return (
-        re.sub("[_-]", "", stem.lower()),
-        parts_of(stem),
-        in_folder - in_name,
-        in_folder | in_name,
+    return PathWords(
+        module=stem.lower().replace("_", "").replace("-", ""),
+        name_parts=parts_of(stem),
+        folder_terms=in_folder - in_name,
+        terms=in_folder | in_name,
+        is_editable=not SELDOM_EDITED.search(path),
     )

@@ -93,7 +93,8 @@ def read_intent(text: str) -> tuple[dict[Role, float], str]:
     for role, (asks, mentions) in WORDING.items():
         if re.search(mentions, plain):
             is_asked = may_ask and bool(re.search(asks, plain))
-            factors[role], asked = 1.0 if is_asked else weights.ROLE_MENTIONED, asked or is_asked
+            factors[role] = 1.0 if is_asked else weights.ROLE_MENTIONED
+            asked = asked or is_asked
     if re.search(TEST_NAME, text):
         factors["test"] = 1.0
     if asked:

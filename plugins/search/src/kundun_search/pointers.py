@@ -62,7 +62,9 @@ def _lines_holding(
     for file in filter(None, map(index.file_by_id, shortlist.best(most, holders))):
         lines = list(_lines_with(index.text(file).lower(), literal.lower()))
         yield from (Pointer(file.id, "literal", value, line) for line in lines)
-        if (found := found + bool(lines)) == LITERAL_FILES:
+        if lines:
+            found += 1
+        if found == LITERAL_FILES:
             return
 
 
@@ -81,7 +83,8 @@ def _frames(index: Index, frames: Sequence[Frame]) -> Iterator[Pointer]:
             inner = 1 / (1 + depth)
             yield Pointer(file.id, "frameFile", inner / len(files))
             yield Pointer(file.id, "stackFrame", (1 + inner) / 2 / len(files), line, names)
-        depth += bool(files)
+        if files:
+            depth += 1
 
 
 def _files_ending(index: Index, tail: str) -> Iterator[File]:

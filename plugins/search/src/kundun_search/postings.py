@@ -2,26 +2,16 @@
 
 import json
 import weakref
-from array import array
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 import apsw
 
-from kundun_search.rows import NUMBERS
-
-Positions = list[list[int]]
+Positions = list[list[int]]  # for each term of a query, where it stands among a file's terms
 NOTHING = '""'
 AMONG = "IN (SELECT value FROM json_each(?))"
 
 _prepared: weakref.WeakSet[apsw.Connection] = weakref.WeakSet()
-
-
-class Bounds(NamedTuple):
-    """For each chunk of a file, the term position at which it ends and its count of branches."""
-
-    chunk_ends: Sequence[int]
-    branches: Sequence[int]
 
 
 def any_of(terms: Iterable[str]) -> str:
@@ -61,10 +51,3 @@ def positions_in(
 
 def _positions(row: apsw.FTS5ExtensionApi, /, *_: Any) -> Any:
     return apsw.pyobject([row.phrase_column_offsets(n, 0) for n in range(row.phrase_count)])
-
-
-def bounds_of(db: apsw.Connection, file_id: int) -> Bounds:
-    query = "SELECT chunk_ends, branches FROM search_bounds WHERE file_id = ?"
-    return Bounds(
-        *(array(NUMBERS, blob) for blob in db.execute(query, (file_id,)).get or (b"", b""))
-    )

@@ -83,11 +83,9 @@ class Query(NamedTuple):
 
     def weight_of(self, file: File) -> float:
         """Return the factor for a file's role. In a short query, a named file counts in full."""
-        return (
-            1.0
-            if self.length < weights.CHANGE_LENGTH and self.names_file(file)
-            else self.roles[file.role]
-        )
+        if self.length < weights.CHANGE_LENGTH and self.names_file(file):
+            return 1.0
+        return self.roles[file.role]
 
     def frame_lines(self, file: File) -> set[int]:
         name = file.path.rpartition("/")[2]
@@ -111,6 +109,9 @@ def parse(whole: str) -> Query:
     pieces = _pieces(text)
     variants = {other: term for other, term in _variants(typed, terms) if other not in terms}
     in_title = terms.keys() & term_list(title)
+    length = _length(len(set(typed)) + len(frames))
+    if describes_change(text):
+        length = max(length, weights.CHANGE_LENGTH)
     return Query(
         text=whole,
         terms=terms,
@@ -126,9 +127,7 @@ def parse(whole: str) -> Query:
         requests=list(dict.fromkeys(REQUEST.findall(text)))[:MOST_LOOKUPS],
         frames=frames,
         roles=roles,
-        length=max(
-            _length(len(set(typed)) + len(frames)), weights.CHANGE_LENGTH * describes_change(text)
-        ),
+        length=length,
     )
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kundun.api import DAMAGE, File, Hit, Project, SearchProvider, SearchQuery, describe
-from kundun_search.passages import JOINED_RANKS, MOST_LINES, Outlines, Passage
+from kundun_search.outlines import Outlines
+from kundun_search.passages import JOINED_RANKS, MOST_LINES, Passage
 from kundun_search.query import parse
 
 NEIGHBOUR_LINES = 3  # blank lines between two definitions
@@ -86,11 +87,12 @@ def _in_order(project: Project, request: SearchQuery) -> Iterator[Ranked]:
         file = index.file_of_chunk(chunk_id)
         if file and (request.file_ids is None or file.id in request.file_ids):
             score = query.weight_of(file) * sum(hit.score * scale for _, hit, scale in hits)
-            scored.append((score, chunk_id, file))
-    for score, chunk_id, file in sorted(scored, key=lambda s: (-s[0], s[2].path, s[1])):
-        outline, chunk = project.state(Outlines).of(index, file), index.chunk(chunk_id)
-        passage = outline.passages[outline.passage_at(chunk.start_line) if chunk else 0]
-        yield Ranked(score, file, passage, query.weight_of(file), by_chunk[chunk_id])
+            scored.append((-score, file.path, chunk_id, file))
+    outlines = project.state(Outlines)
+    for negated, _, chunk_id, file in sorted(scored):
+        outline = outlines.of(index, file)
+        passage = outline.passage(outline.passage_of_chunk(chunk_id - index.chunk_id(file, 0)))
+        yield Ranked(-negated, file, passage, query.weight_of(file), by_chunk[chunk_id])
 
 
 def _hits(project: Project, request: SearchQuery) -> Iterator[ScaledHit]:

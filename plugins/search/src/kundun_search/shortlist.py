@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from heapq import heappush, heappushpop
 from math import log
+from typing import NamedTuple
 
 from kundun.api import Index, Project, Role, SearchQuery
 from kundun_search import weights
@@ -12,22 +13,31 @@ from kundun_search.rarity import files_with_term
 ENOUGH_FILES = 1_000
 
 
-class Catalog:
-    """The role and length of every file. An id is never used again, so only new ones are read."""
+class Catalog(NamedTuple):
+    """The role and the number of terms of each file, by its id, up to the `newest` id."""
+
+    identity: str
+    newest: int
+    roles: dict[int, Role]
+    lengths: dict[int, int]
+
+
+class KeptCatalog:
+    """An id is never used again, so only the new ones are read."""
 
     def __init__(self, _: Project) -> None:
-        self._known: tuple[str, int, dict[int, Role], dict[int, int]] = ("", 0, {}, {})
+        self._known = Catalog("", 0, {}, {})
 
-    def of(self, index: Index) -> tuple[Mapping[int, Role], Mapping[int, int]]:
-        identity, newest, roles, lengths = self._known
-        if identity != index.identity:
-            newest, roles, lengths = 0, {}, {}
-        query = "SELECT file_id, term_count FROM search_bounds WHERE file_id > ?"
-        added = index.roles(after=newest)
-        lengths.update(index.db.execute(query, (newest,)))
-        roles.update(added)
-        self._known = index.identity, max(added, default=newest), roles, lengths
-        return roles, lengths
+    def of(self, index: Index) -> Catalog:
+        known = self._known
+        if known.identity != index.identity:
+            known = Catalog(index.identity, 0, {}, {})
+        query = "SELECT file_id, term_count FROM search_lengths WHERE file_id > ?"
+        added = index.roles(after=known.newest)
+        known.lengths.update(index.db.execute(query, (known.newest,)))
+        known.roles.update(added)
+        self._known = known = known._replace(newest=max(added, default=known.newest))
+        return known
 
 
 class Shortlist:
@@ -40,7 +50,8 @@ class Shortlist:
         self, project: Project, query: Query, shares: Mapping[str, float], request: SearchQuery
     ) -> None:
         index = project.index
-        self._roles, self.lengths = project.state(Catalog).of(index)
+        catalog = project.state(KeptCatalog).of(index)
+        self._roles, self.lengths = catalog.roles, catalog.lengths
         self.has_translations = index.derived(
             __name__, lambda: "translation" in self._roles.values()
         )
@@ -48,8 +59,8 @@ class Shortlist:
         self._allowed = request.file_ids
         self._estimates: dict[int, float] = {}
         gains = {
-            t: share * (1 + (query.length if t in query.title else 0))
-            for t, share in shares.items()
+            term: share * (1 + query.length) if term in query.title else share
+            for term, share in shares.items()
         }
         holders = {term: files_with_term(index, "search_text", term) for term in shares}
         for term in sorted(shares, key=lambda term: len(holders[term])):
@@ -60,9 +71,8 @@ class Shortlist:
             )
         if discount := query.length * weights.ESTIMATE_LENGTH:
             for file_id in self._estimates:
-                self._estimates[file_id] /= 1 + discount * log(
-                    1 + self.lengths.get(file_id, 0) / 1_000
-                )
+                thousands = self.lengths.get(file_id, 0) / 1_000
+                self._estimates[file_id] /= 1 + discount * log(1 + thousands)
         files = index.file_count or 1
         self.path_rarity: dict[str, float] = {}
         for term, gain in gains.items():
@@ -88,7 +98,10 @@ class Shortlist:
             if len(kept) == count and estimates[file_id] < kept[0][0]:
                 break  # no role's factor is above 1
             entry = estimates[file_id] * self._role_factors[self._roles[file_id]], -file_id
-            (heappush if len(kept) < count else heappushpop)(kept, entry)
+            if len(kept) < count:
+                heappush(kept, entry)
+            else:
+                heappushpop(kept, entry)
         return [-negated for _, negated in sorted(kept, reverse=True)]
 
     def having_role(self, role: Role, file_ids: Iterable[int]) -> list[int]:

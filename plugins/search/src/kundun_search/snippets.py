@@ -7,7 +7,7 @@ from kundun.api import Index
 from kundun_search.pointers import MOST_LITERALS
 from kundun_search.query import Query
 from kundun_search.ranking import Ranked
-from kundun_search.terms import term_list
+from kundun_search.terms import term_list, terms_by_line
 
 SNIPPET_LINES = 3
 LITERAL_SHARE = 0.05
@@ -19,10 +19,9 @@ def matching_lines(
     index: Index, ranked: Ranked, query: Query, shares: Mapping[str, float]
 ) -> dict[int, set[str]]:
     """Return the numbers of the lines that hold some of the query, with the pieces in each."""
-    _, _, first, last, _ = ranked.passage
-    lines = list(enumerate(index.lines(ranked.file)[first - 1 : last], first))
-    terms = set(shares)
-    found = {n: held for n, line in lines if (held := terms.intersection(term_list(line)))}
+    first, last, _ = ranked.passage
+    lines = list(enumerate(ranked.passage.lines_in(index.lines(ranked.file)), first))
+    found = terms_by_line(lines, shares.keys())
     # With no term in sight, the query was found as text: inside a word, or as punctuation.
     for literal in map(str.lower, query.literals[:MOST_LITERALS] if found else [query.text]):
         for number in (n for n, line in lines if literal and literal in line.lower()):
@@ -46,7 +45,7 @@ def telling_lines(
 
 
 def _worth(pieces: Iterable[str], shares: Mapping[str, float]) -> float:
-    return math.fsum(shares.get(piece, LITERAL_SHARE) for piece in pieces)
+    return math.fsum([shares.get(piece, LITERAL_SHARE) for piece in pieces])
 
 
 def snippet(index: Index, ranked: Ranked, query: Query, shares: Mapping[str, float]) -> str:
@@ -59,7 +58,7 @@ def snippet(index: Index, ranked: Ranked, query: Query, shares: Mapping[str, flo
         shown[best] = found.pop(best)
         seen |= shown[best]
     if not shown:
-        _, _, first, last, symbol = ranked.passage
+        first, last, symbol = ranked.passage
         shown[symbol.start_line if symbol and first <= symbol.start_line <= last else first] = set()
     lines = index.lines(ranked.file) or [""]
     return "\n".join(

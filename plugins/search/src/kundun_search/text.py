@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Set
 from itertools import groupby, islice
 from math import inf
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 from kundun.api import (
@@ -17,8 +17,8 @@ from kundun.api import (
     SearchQuery,
     is_too_repetitive,
 )
+from kundun_search.passages import part_at
 from kundun_search.postings import all_of, files_with
-from kundun_search.rows import chunk_at
 from kundun_search.terms import term_list, tokens_in
 from kundun_search.weights import ROLES
 
@@ -138,7 +138,8 @@ def _matches_in(file: File, text: str, find: Finder, deadline: float) -> Iterato
 def search(project: Project, query: SearchQuery) -> Iterator[Hit]:
     """Yield the chunks that hold the query in any letter case, even inside a longer word."""
     found = matches(project, any_case(query.text.strip()), query.file_ids, FALLBACK_BYTES)
-    for file, in_file in groupby(islice(found, max(FALLBACK_MATCHES, query.limit)), itemgetter(0)):
+    most = max(FALLBACK_MATCHES, query.limit)
+    for file, in_file in groupby(islice(found, most), attrgetter("file")):
         starts = [chunk.start_line for chunk in project.index.chunks(file)]
-        for chunk, count in Counter(chunk_at(starts, match.line) for match in in_file).items():
+        for chunk, count in Counter(part_at(starts, match.line) for match in in_file).items():
             yield Hit(project.index.chunk_id(file, chunk), count / (count + 1))

@@ -15,8 +15,9 @@ from kundun_contracts.history import History
 from kundun_search import weights
 from kundun_search.file_signals import FileSignals
 from kundun_search.messages import message_pointers
-from kundun_search.passage_signals import Column, PassageSignals
-from kundun_search.passages import JOINED_RANKS, Outline, Outlines
+from kundun_search.outlines import Outline, Outlines
+from kundun_search.passage_signals import Column, Occurrences, PassageSignals
+from kundun_search.passages import JOINED_RANKS
 from kundun_search.pointers import Pointer, pointers, route_pointers
 from kundun_search.postings import Positions, any_of, positions_in
 from kundun_search.query import Query, parse
@@ -83,13 +84,11 @@ class WordSearch:
             return score * self.query.weight_of(candidate.file)
 
         read = nlargest(READ_FILES if is_question else READ_FOR_REPORT, counted, key=promise)
-        for candidate in read:
-            candidate.columns.update(self._read(candidate))
+        self._read(read)
         peaks = self._largest(read, _peaks)
-        for candidate in read:
+        for *_, columns in read:
             for name, best in peaks.items():
-                column = candidate.columns[name]
-                candidate.columns[name] = {n: value / best for n, value in column.items()}
+                columns[name] = {n: value / best for n, value in columns[name].items()}
         return read
 
     def hits(self, candidate: Candidate, most: int) -> Iterator[Hit]:
@@ -100,7 +99,7 @@ class WordSearch:
             for n, value in column.items() if weight else ():
                 totals[n] += weight * value
         of_file = {name: self._weights[name] * value for name, value in candidate.signals.items()}
-        for n in nlargest(most, sorted(totals), key=totals.__getitem__) or [0]:
+        for n in sorted(sorted(totals), key=totals.__getitem__, reverse=True)[:most] or [0]:
             signals = {
                 name: self._weights[name] * column[n]
                 for name, column in candidate.columns.items()
@@ -114,7 +113,8 @@ class WordSearch:
         """Go on in the order of the estimates, so a list's start is the same at any length."""
         rest = [n for n in self._shortlist.best(count + len(done)) if n not in done]
         for candidate in self._count(rest):
-            text = self._read(candidate)["text"]
+            outline = self.outline(candidate.file)
+            text = self._passages.by_text(outline, candidate.positions)["text"]
             best = max(text, key=text.__getitem__, default=0)
             score = TAIL * self._shortlist.estimate(candidate.file.id)
             yield Hit(self._chunk_id(candidate.file, best), score, {"hasTerms": score})
@@ -123,8 +123,7 @@ class WordSearch:
         return self._outlines.of(self._index, file)
 
     def _count(self, file_ids: list[int]) -> list[Candidate]:
-        match = any_of(self._rarity.shares)
-        positions = positions_in(self._index.db, "search_text", match, file_ids)
+        positions = self._positions("search_text", file_ids)
         counted = []
         for file in filter(None, map(self._index.file_by_id, file_ids)):
             places = positions.get(file.id, [])
@@ -135,10 +134,15 @@ class WordSearch:
             counted.append(Candidate(file, places, signals, {}))
         return counted
 
-    def _read(self, candidate: Candidate) -> dict[str, Column]:
-        file = candidate.file
-        pointed = self._pointers.get(file.id, ())
-        return self._passages.of(file, self.outline(file), candidate.positions, pointed)
+    def _read(self, candidates: list[Candidate]) -> None:
+        in_names = self._positions("search_names", [candidate.file.id for candidate in candidates])
+        for file, in_text, _, columns in candidates:
+            found = Occurrences(in_text, in_names.get(file.id, []))
+            pointed = self._pointers.get(file.id, ())
+            columns.update(self._passages.of(file, self.outline(file), found, pointed))
+
+    def _positions(self, table: str, file_ids: list[int]) -> dict[int, Positions]:
+        return positions_in(self._index.db, table, any_of(self._rarity.shares), file_ids)
 
     def _largest(
         self, candidates: Iterable[Candidate], values: Callable[[Candidate], Mapping[str, float]]
@@ -153,10 +157,10 @@ class WordSearch:
         return largest
 
     def _file_score(self, candidate: Candidate) -> float:
-        return sum(self._weights[name] * value for name, value in candidate.signals.items())
+        return sum([self._weights[name] * value for name, value in candidate.signals.items()])
 
     def _chunk_id(self, file: File, passage: int) -> int:
-        return self._index.chunk_id(file, self.outline(file).passages[passage].first_chunk)
+        return self._index.chunk_id(file, self.outline(file).bounds.first_chunks[passage])
 
 
 def search(project: Project, request: SearchQuery) -> Iterator[Hit]:
@@ -175,7 +179,8 @@ def search(project: Project, request: SearchQuery) -> Iterator[Hit]:
 
 
 def _peaks(candidate: Candidate) -> dict[str, float]:
-    return {name: max(column.values(), default=0) for name, column in candidate.columns.items()}
+    columns = candidate.columns
+    return {name: max(columns[name].values()) for name in weights.RELATIVE if columns.get(name)}
 
 
 def _past_commits(project: Project, query: Query) -> dict[str, float]:
