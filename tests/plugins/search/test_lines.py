@@ -104,3 +104,12 @@ def test_a_page_of_text_holds_more_lines_than_one_of_json(sandbox):
 def test_a_glob_starts_at_the_root_if_it_can(paths, glob, meant):
     files = dict.fromkeys(("lib/a.py", "spec/lib/b.py", "spec/unit/c.py"), "x\n")
     assert paths("x", files, exact=True, path=glob) == [meant]
+
+
+def test_braces_expand_in_full_or_are_refused(paths):
+    digits = "{0,1,2,3,4,5,6,7,8,9}"
+    assert paths("x", {"199.py": "x\n"}, exact=True, path=f"{{0,1}}{digits}{digits}.py") == [
+        "199.py"
+    ]
+    with pytest.raises(InvalidArgument, match="more than 200 patterns"):
+        paths("x", exact=True, path=f"{digits * 3}.py")

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kundun_search.terms import term_list, terms_by_line
+
 UNRELATED = {"src/walls.js": "// paint walls\n"}
 
 
@@ -80,3 +82,13 @@ def test_no_query_raises_or_fails_a_provider(sandbox, query, mode):
 
     assert reply["count"] == len(reply["results"])
     assert "left out" not in str(reply.get("notes"))
+
+
+STEMS = st.sampled_from(["app", "possi", "rel", "hop", "get_", "URL", "sha2", "é", " ", "a"])
+ENDINGS = st.sampled_from(["ly", "bility", "ational", "ing", "ies", "ivity", "ency", "ed", "e", ""])
+
+
+@given(st.lists(st.tuples(STEMS, ENDINGS).map("".join)).map("".join))
+def test_a_line_is_found_by_each_of_its_terms(line):
+    for term in term_list(line):
+        assert terms_by_line([(1, line), (2, "")], {term}) == {1: {term}}

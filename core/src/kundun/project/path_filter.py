@@ -8,7 +8,7 @@ from kundun.index.selecting.ignore import path_matcher
 from kundun.project.project import Project
 from kundun.values import limits
 from kundun.values.errors import InvalidArgument
-from kundun.values.globs import expand_braces
+from kundun.values.globs import MOST_GLOBS, expand_braces, expands_too_far
 from kundun.values.parameters import param
 
 MOST_PATTERNS = 100
@@ -92,6 +92,11 @@ def _matching(project: Project, text: str, paths: Collection[str], *, everywhere
     found = _at(place, paths)
     if found and (is_rooted or not everywhere):
         return found
+    if expands_too_far(place):
+        raise InvalidArgument(
+            f"The braces in `{text[:200]}` stand for more than {MOST_GLOBS} patterns.",
+            "Put `*` in place of some of them.",
+        )
     globs = list(expand_braces([place + "/" * text.endswith("/")]))
     for start in ("/",) if is_rooted else ("", "**/"):
         found.update(filter(path_matcher(start + glob for glob in globs), paths))
