@@ -251,3 +251,52 @@ def test_a_command_memory_goes_before_the_instructions(project):
     reply = sandbox.call("analyze_impact", target="sum")
     assert reply["testCommand"] == "bun test web/sum.test.ts"
     assert reply["testCommandSource"] == "memory #2"
+
+
+def test_a_missing_chain_says_where_each_trail_ends(project):
+    sandbox = project(
+        {
+            "package.json": "{}",
+            "shop.js": """
+                const EventEmitter = require('events')
+                const bus = new EventEmitter()
+                function buy(order, carrier) { pay(order, carrier) }
+                function pay(order, carrier) {
+                  bus.emit(order.state)
+                  carrier.collect()
+                }
+                function onPaid() { ship() }
+                bus.on('order.paid', onPaid)
+                class Van { collect() { ship() } }
+                class Bike { collect() {} }
+                function ship() {}
+            """,
+        }
+    )
+    reply = sandbox.call("find_references", target="buy", to="ship")
+    start, end = reply["fromStart"], reply["toEnd"]
+    assert (reply["chain"], start["nearest"]) == ([], ["shop.js::pay"])
+    assert {gap["line"]: gap["reason"] for gap in start["gaps"]} == {
+        6: "may call Van.collect, on a value of unknown type",
+        5: "sends an event whose name is not known",
+    }
+    assert set(end["nearest"]) >= {"shop.js::onPaid", "shop.js::Van.collect"}
+    assert end["gaps"][0]["reason"] == "onPaid listens to `order.paid`, and no sender is known"
+    assert "bus.emit(order.state)" in sandbox.run("references", "buy", "--to", "ship").stdout
+
+
+def test_a_target_that_is_both_a_key_and_code_names_both(project):
+    sandbox = project(
+        {
+            "lang/en/auth.php": "<?php\nreturn ['failed' => 'No.'];\n",
+            "lang/en.json": '{"save": "Save"}',
+            "app/Login.php": "<?php\nuse Illuminate\\Http;\nreturn __('auth.failed');\n",
+            "js/auth.js": "export const failed = 1\nexport function save() { return failed }\n",
+        }
+    )
+    key = sandbox.call("find_references", target="auth.failed")
+    assert [row["relativePath"] for row in key["results"]] == ["app/Login.php"]
+    assert "`js/auth.js::failed`" in key["notes"][0]
+    assert "notes" not in sandbox.call("find_references", target="js/auth.js::failed")
+    for tool in ("find_references", "analyze_impact"):
+        assert "`lang/en.json::save`" in sandbox.call(tool, target="save")["notes"][0]

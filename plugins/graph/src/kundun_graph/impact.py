@@ -27,7 +27,7 @@ from kundun_graph.application.routes import (
 )
 from kundun_graph.application.sites import all_sites, located_keys, named_targets
 from kundun_graph.cache import graph_of
-from kundun_graph.mentions import located, mentions_of
+from kundun_graph.mentions import mentions_of
 from kundun_graph.parameters import ImpactParameters
 from kundun_graph.reach import Path, reach_of
 from kundun_graph.related_tests import rank_tests
@@ -37,6 +37,7 @@ from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.incoming import importers_of
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.stated_commands import command_for, stated_commands
+from kundun_graph.targets import located
 from kundun_graph.uncommitted import changes_in_question
 
 LISTED_TESTS = 8

@@ -66,12 +66,14 @@ class Reach(NamedTuple):
     """The result of a search: a path for each pair of a definition and what it refers to.
 
     complete_to: the distance up to which no seen path was passed over.
-    routes:   those whose handler leads to the code, each with that handler's distance.
+    routes:      those whose handler leads to the code, each with that handler's distance.
+    followed:    the nodes whose callers were read.
     """
 
     paths: list[Path]
     complete_to: float
     routes: dict[Endpoint, int]
+    followed: set[Node]
 
 
 class Lead(NamedTuple):
@@ -133,7 +135,8 @@ def reach_of(graph: Graph, starts: Iterable[Node], known: Iterable[Path], depth:
         if distance <= depth and isinstance(node, Definition):
             handled = routes_to(graph, node, aliased=False)
             routes |= {e: min(distance, routes.get(e, distance)) for e in handled}
-    return Reach(paths, min((lead.distance for lead in left), default=float("inf")), routes)
+    complete_to = min((lead.distance for lead in left), default=float("inf"))
+    return Reach(paths, complete_to, routes, followed)
 
 
 def _holders(graph: Graph, path: Path) -> Iterator[Node]:

@@ -29,9 +29,9 @@ from kundun.api import (
 )
 from kundun_contracts.documents import Passage
 from kundun_graph.cache import graph_of
-from kundun_graph.mentions import located
 from kundun_graph.parameters import ReadParameters
 from kundun_graph.rendering import finding_line, memory_line, task_line
+from kundun_graph.targets import located
 
 ROOM_FOR_THE_REST = 1_000
 ROOM_FOR_KEYS = 200
@@ -197,7 +197,7 @@ def _meant(project: Project, target: str) -> list[Location]:
 
     Prototypes in other files do not make it ambiguous.
     """
-    found = located(project, target)
+    found = located(project, target, tell_of_keys=False)
     symbols = [match.symbol for match in found if match.symbol]
     defined = [match for match in found if match.symbol and match.symbol.has_body]
     is_one_thing = len({(s.namespace, s.qualified_name, s.kind) for s in symbols}) == 1

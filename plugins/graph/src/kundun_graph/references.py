@@ -20,7 +20,7 @@ from kundun_graph import chains
 from kundun_graph.application.sites import all_sites, outgoing_sites
 from kundun_graph.cache import graph_of
 from kundun_graph.excerpts import line_of, sources_around
-from kundun_graph.mentions import Occurrence, OnlyMentioned, located, mentions_of
+from kundun_graph.mentions import Occurrence, mentions_of
 from kundun_graph.parameters import ReferenceParameters
 from kundun_graph.resolution.graph import Graph, entries_named
 from kundun_graph.resolution.implementers import implementers_of
@@ -28,6 +28,7 @@ from kundun_graph.resolution.incoming import Site, files_behind, unlike_each_oth
 from kundun_graph.resolution.links import Certainty, definitions_in, link_of
 from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
+from kundun_graph.targets import OnlyMentioned, located
 
 CERTAINTIES: tuple[Certainty, ...] = ("exact", "likely", "possible")
 MAX_TARGETS = 200
@@ -109,11 +110,8 @@ def _chain(
 ) -> chains.Chain:
     if given.kind:
         raise InvalidArgument("A chain follows every kind of reference.", "Leave out `kind`.")
-    ends = located(project, given.target), located(project, to)
-    steps, note = chains.find_chain(project, *ends, paths, with_source=given.source)
-    if note:
-        project.note(note)
-    return chains.Chain(steps)
+    starts, goals = located(project, given.target), located(project, to)
+    return chains.explained_chain(project, starts, goals, paths, with_source=given.source)
 
 
 def _reply(

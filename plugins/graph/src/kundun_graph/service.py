@@ -43,7 +43,7 @@ class GraphService(CallGraph):
         return list(dict.fromkeys(target.location for target in targets))[:limit]
 
     def chain(self, starts: Sequence[Location], ends: Sequence[Location], limit: int) -> list[Step]:
-        return find_chain(self._project, starts, ends, limit=limit)[0]
+        return find_chain(self._project, starts, ends, limit)
 
     def routes(self) -> dict[str, list[str]]:
         by_file: dict[str, list[str]] = {}

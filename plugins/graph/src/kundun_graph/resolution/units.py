@@ -217,6 +217,9 @@ class Unit:
         implied = self._implied(self, name) if self._implied else ()
         return [*self.written(name), *implied] if implied else self.written(name)
 
+    def references_in(self, lines: range) -> list[Reference]:
+        return [reference for reference in self.facts.references if reference.line in lines]
+
     def written(self, name: str) -> Sequence[Reference]:
         """Return those of them that the code itself makes, and no framework."""
         if (name := name.lower()) not in self._asked:
