@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kundun.api import Caller, Extractor, Facts, KundunError, Language, Symbol
+from kundun.index.analysing import workers
 from kundun.index.writing import reindexing
 from kundun.store.lock import exclusive
 from kundun.values import limits
@@ -169,6 +170,17 @@ def test_spawned_workers_give_the_same_index(make_sandbox, whole_index, monkeypa
     monkeypatch.setattr(reindexing, "WORKER_BYTES", 0)
     monkeypatch.setattr("threading.active_count", lambda: 2)
     assert whole_index(make_sandbox(files)) == in_process
+
+
+def test_workers_index_source_before_the_rest(make_sandbox, monkeypatch):
+    sandbox = make_sandbox(dict.fromkeys(("docs/a.txt", "shop/b.txt", "tests/c.txt", "z.txt"), "x"))
+    monkeypatch.setattr(reindexing, "WORKER_BYTES", 0)
+    monkeypatch.setattr(workers, "MAX_WORKERS", 1)
+    with sandbox.project.scope():
+        order = [path for _, path in sorted(sandbox.project.index.paths().items())]
+    assert [path for path in order if path.endswith(".txt")] == [
+        *("shop/b.txt", "z.txt", "docs/a.txt", "tests/c.txt")
+    ]
 
 
 def test_a_call_does_not_wait_for_ever_for_a_first_index(make_sandbox):

@@ -73,7 +73,8 @@ class Indexer:
 
     def left_out(self, index: Index, paths: Iterable[str]) -> set[str]:
         """Return the existing paths that a scan passes over, unlike those it has yet to reach."""
-        found, folders = set[str](), tuple[str, ...]()
+        found: set[str] = set()
+        folders: tuple[str, ...] = ()  # known to be left out whole
         for path in paths:
             if index.file(path) or not (self._stores.root / path).exists():
                 continue
@@ -213,8 +214,8 @@ class Indexer:
             watcher = self.watching.usable_watcher() if self.watching else None
             swept, self._swept = self._swept, None  # until this refresh has succeeded
             dirty = watcher.drain() if watcher else set()
-            partial = watcher and swept == self._sweep_key(setup) and not (sweep or force)
-            starts = setup.walker.widen(dirty) if partial else [""]
+            trusts_watcher = watcher and swept == self._sweep_key(setup) and not sweep
+            starts = setup.walker.widen(dirty) if trusts_watcher else [""]
             refreshed = Refreshed(Changes())
             if starts:
                 # The walk is inside the lock, or it could undo what another process saw later.
@@ -222,7 +223,8 @@ class Indexer:
                     if not held:
                         return None
                     self._prepare()
-                    starts = starts if swept == self._sweep_key(setup) else [""]
+                    if swept != self._sweep_key(setup):  # another process rebuilt the index
+                        starts = [""]
                     refresh = Refresh(
                         self._stores, setup, self._layout, self.watching, progress, force
                     )

@@ -9,6 +9,7 @@ from kundun.values.languages import CanonicalParser, Extractor, Language, Parser
 from kundun.values.masking import mask_secrets
 
 SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([a-z]+)")
+NO_ENDING = ""  # the pattern of a script, whose first line tells its language
 
 
 class Languages:
@@ -30,9 +31,13 @@ class Languages:
         self._by_pattern: dict[str, list[Language]] = {}
         for language in self.by_name.values():
             patterns = [pattern.lower().removeprefix("*") for pattern in language.patterns]
-            for pattern in (*patterns, *([""] if language.interpreters else [])):
+            if language.interpreters:
+                patterns.append(NO_ENDING)
+            for pattern in patterns:
                 self._by_pattern.setdefault(pattern, []).append(language)
-        self._recipes = {key: self._recipe(group) for key, group in self._by_pattern.items()}
+        self._recipes: dict[str | None, int] = {
+            key: self._recipe(group) for key, group in self._by_pattern.items()
+        }
         self.signature = self._recipe(self.by_name.values())
 
     def __getstate__(self) -> dict[str, object]:
@@ -49,7 +54,7 @@ class Languages:
         """Return the longest declared ending of a file name. A name with no dot may be a script."""
         name = name.lower()
         if "." not in name:
-            return name if name in self._by_pattern else ""
+            return name if name in self._by_pattern else NO_ENDING
         while name not in self._by_pattern:
             if (dot := name.find(".", 1)) < 0:
                 return None
@@ -58,18 +63,21 @@ class Languages:
 
     def recipe(self, name: str) -> int:
         """Return a number that changes when a file of this name would be analysed differently."""
-        return self._recipes.get(self._pattern(name), 0)  # type: ignore[arg-type]
+        return self._recipes.get(self._pattern(name), 0)
 
     def detect(self, path: str, text: str) -> Language | None:
         pattern = self._pattern(path.rpartition("/")[2])
         candidates = self._by_pattern.get(pattern, []) if pattern is not None else []
-        if pattern == "":
+        if pattern == NO_ENDING:
             shebang = SHEBANG.match(text)
-            return next((c for c in candidates if shebang and shebang[1] in c.interpreters), None)
-        for candidate in candidates if len(candidates) > 1 else ():
+            program = shebang[1] if shebang else None
+            return next((script for script in candidates if program in script.interpreters), None)
+        if len(candidates) < 2:
+            return candidates[0] if candidates else None
+        for candidate in candidates:
             if candidate.looks_like and candidate.looks_like(text):
                 return candidate
-        return next((c for c in candidates if not c.looks_like), next(iter(candidates), None))
+        return next((usual for usual in candidates if not usual.looks_like), candidates[0])
 
     def is_on(self, language: str) -> bool:
         """Return False if the config's `languages` switches the language off."""

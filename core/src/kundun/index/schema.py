@@ -9,7 +9,7 @@ from typing import Any
 
 import apsw
 
-INDEX_FORMAT = 3
+INDEX_FORMAT = 4
 ORDINAL_BITS = 16
 MAX_ORDINALS = 1 << ORDINAL_BITS
 PARSER_MISSING = "Its parser cannot be loaded."  # how `files.error` then starts
@@ -46,8 +46,6 @@ CREATE TABLE file_chunks (
     start_line INTEGER NOT NULL,
     end_line INTEGER NOT NULL,
     symbol INTEGER,
-    content_hash INTEGER NOT NULL,
-    token_estimate INTEGER NOT NULL,
     file_id INTEGER AS (id >> {ORDINAL_BITS})
 );
 

@@ -43,6 +43,7 @@ def index_status(indexer: Indexer) -> IndexStatus:
         if meta.get("scanning"):
             state = "scanning" if indexer.is_scanning() else "interrupted"
         languages = tally("language", "files")
+        extras = {index.languages.missing_extra(language) for language in languages}
         return IndexStatus(
             state=state,
             paused=indexer.paused,
@@ -53,7 +54,7 @@ def index_status(indexer: Indexer) -> IndexStatus:
             symbols=count("symbols"),
             files_with_errors=count("files WHERE error IS NOT NULL"),
             languages=languages,
-            missing_extras=sorted({*filter(None, map(index.languages.missing_extra, languages))}),
+            missing_extras=sorted(filter(None, extras)),
             skipped=tally("reason", "skipped_files"),
             last_scans=indexer.recent_scans(5),
         )

@@ -118,7 +118,9 @@ class _Reader:
         is_operation = _is_operation(node.type) and (not code or code[0].type != "|")
         if is_operation:
             own = text_of(node.child_by_field_name("operator"))
-            depth, operator = depth + (own != operator or own not in ASSOCIATIVE), own
+            if own != operator or own not in ASSOCIATIVE:
+                depth += 1
+            operator = own
         elif node.type not in GROUPS:
             operator = ""
         position = node.start_byte
@@ -212,8 +214,6 @@ def _respelt(kind: str, text: str) -> str:
         return text
     decimal = DECIMAL.fullmatch(text.lower())
     # JavaScript's `number` has no integers to tell from floats.
-    return (
-        repr(float(text))
-        if decimal and (any(decimal.groups()) or kind == "number")
-        else text.lower()
-    )
+    if decimal and (any(decimal.groups()) or kind == "number"):
+        return repr(float(text))
+    return text.lower()

@@ -80,7 +80,8 @@ class Preprocessed:
 
     def _begin(self, earlier: list[Span], opener: re.Match[bytes]) -> None:
         self._open.append((earlier, opener))
-        self._dead_levels += opener[2].strip() in NEVER
+        if opener[2].strip() in NEVER:
+            self._dead_levels += 1
 
     def _end(self, closer: re.Match[bytes]) -> list[Span]:
         """Return the live branches of the innermost `#if` so far."""

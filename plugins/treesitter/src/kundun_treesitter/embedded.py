@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, count
+from itertools import accumulate
 from typing import NamedTuple
 
 import attrs
@@ -16,6 +16,7 @@ from kundun_treesitter.grammar import ByPath, Grammar
 BRACKET_OR_STRING = re.compile(
     r"""[][(){}]|"(?:[^"\\\n]|\\.){0,500}+"|(?<!\w)'(?:[^'\\\n]|\\.){0,500}+'""",
 )
+WRAPPER = "_"
 MAX_UNCLOSED = 20  # each costs a pass over the rest of the file
 MEMBER_OR_STRING = re.compile(
     r""""[^"\n]*+"|'[^'\n]*+'|(?<!\w)(?P<holder>\w*+)(?=\.(?P<member>[A-Za-z_]\w*+)(?P<call>\()?)"""
@@ -115,16 +116,12 @@ class Embedded:
     def extract(self, path: str, text: str) -> Facts:
         reading = _reading(self, path, text)
         facts, line_of = reading.facts, reading.line_of
-        symbols = [placed for placed in reading.placed if placed.name != "_"]
-        positions = count()
-        owners = {
-            n: next(positions) for n, placed in enumerate(reading.placed) if placed.name != "_"
-        }
-        owners[-1] = -1
+        named = {n: symbol for n, symbol in enumerate(reading.placed) if symbol.name != WRAPPER}
+        symbols = list(named.values())
         by_name = {symbol.qualified_name: position for position, symbol in enumerate(symbols)}
-        for position, symbol in enumerate(facts.symbols):
-            if symbol.name == "_":
-                owners[position] = by_name.get(symbol.parent, -1)
+        # What a wrapper owned goes to the definition around it.
+        owners = {n: by_name.get(symbol.parent, -1) for n, symbol in enumerate(facts.symbols)}
+        owners |= {n: position for position, n in enumerate(named)} | {-1: -1}
         return replace(
             facts,
             symbols=symbols,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from io import BytesIO
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import Any
 
 from msgspec.structs import replace
@@ -48,6 +48,7 @@ from kundun_treesitter.shapes import Reader
 from kundun_treesitter.syntax import Syntax
 
 CODE_KINDS = FUNCTION_KINDS | {"property", "macro"}
+SCOPE_KINDS = dict.fromkeys(TYPE_KINDS, "members") | dict.fromkeys(CODE_KINDS, "code")
 AS_MEMBERS = {"function": "method", "variable": "field"}
 MAX_PARENT_CHARACTERS = 500
 SHORT_RECEIVER = 20
@@ -85,13 +86,15 @@ class Extraction:
         reader, scopes, references = self._reader, self._scopes, self._references
         source, text, scope = reader.source, reader.by_bytes, scopes.current
         line, line_starts = 0, self._line_starts
-        for start, pattern, captures, end, receiver_node in self._steps:
+        for step in self._steps:
+            start, pattern, captures = step.start, step.pattern, step.captures
             while start >= scope.end:
                 scope = scopes.close()
             if not pattern.refers:
                 HANDLERS[pattern.role](self, pattern, captures)
                 scope = scopes.current
                 continue
+            end, receiver_node = step.end, step.receiver
             name, receiver, is_held = text[start:end], "", False
             if not (is_plain := name.isidentifier()):
                 name = source[start:end].decode("utf-8", "replace")
@@ -138,12 +141,21 @@ class Extraction:
         is_void = name == ROOT or (not receiver and name in self._syntax.keywords)
         return "" if is_void else name, receiver
 
-    def _held(self, captures: Captures) -> tuple[str, bool]:
-        """Return what a name holds, and whether a declared type says so."""
+    def _held(self, captures: Captures) -> str:
+        """Return an expression for what a name holds."""
+        return self._declared(captures) or self._given(captures)
+
+    def _declared(self, captures: Captures) -> str:
+        """Return what a declared type says that a name holds, unless a value may say more."""
+        if "type" not in captures or not (declared := self._reader.type(captures["type"][0])):
+            return ""
+        if declared == UNKNOWN and ("value" in captures or "item" in captures):
+            return ""
+        return follow(declared, MANY) if "rest" in captures else declared
+
+    def _given(self, captures: Captures) -> str:
+        """Return what a name holds by its value, its collection, its callback or its alias."""
         reader = self._reader
-        declared = reader.type(captures["type"][0]) if "type" in captures else ""
-        if declared and (declared != UNKNOWN or captures.keys().isdisjoint(("value", "item"))):
-            return follow(declared, MANY) if "rest" in captures else declared, True
         if "value" in captures:
             held = reader.value(captures["value"][0])
         elif "item" in captures:
@@ -155,12 +167,12 @@ class Extraction:
             called = follow(reader.value(callee[0]), CALL) if callee else reader.value(call)
             held = follow(called, with_arguments(CALLBACK, map(str, position)))
         elif "alias" in captures:
-            return reader.types.named(reader.text(captures["alias"][0])), False
+            return reader.types.named(reader.text(captures["alias"][0]))
         else:
-            return "", False
+            return ""
         if "part" in captures:
             held = follow(held, with_arguments(AT, [str(position_in_list(captures["part"][0]))]))
-        return held, False
+        return held
 
     def _define(self, pattern: Pattern, captures: Captures) -> None:
         scope = self._scopes.current
@@ -179,8 +191,7 @@ class Extraction:
             self._variables.add(key)
         if scope.holds != "members" and symbol.name not in self._syntax.keywords:
             scope.locals.pop(symbol.name, None)
-        kind = symbol.kind
-        holds = "code" if kind in CODE_KINDS else "members" if kind in TYPE_KINDS else "names"
+        holds = SCOPE_KINDS.get(symbol.kind, "names")
         inner = self._scopes.open(node, holds)
         body = _body(captures, node)
         inner.owner, inner.body = len(self._symbols), body.start_byte if body else node.end_byte
@@ -209,30 +220,33 @@ class Extraction:
         body = _body(captures, node)
         is_whole = body is not None or kind in FUNCTION_KINDS
         line = bisect_right(line_starts, name_start)
+        head_end = body.start_byte if body else end
         symbol = Symbol(
-            name,
-            kind,
-            line,
-            max(line, bisect_right(line_starts, end - 1)),
-            min(line, bisect_right(line_starts, heading.first)),
-            heading.start,
-            end,
-            headings.signature(heading.own, body.start_byte if body else end, has_body=is_whole),
-            parent,
-            headings.doc_string(captures["doc"][0]) if "doc" in captures else heading.comment,
-            self._held(captures)[0],
-            scope.bases,
-            scope.namespace,
-            reader.type(captures["extends"][0]) if "extends" in captures else "",
-            body is not None,
-            self._parameters(captures["parameters"][0]) if "parameters" in captures else None,
+            name=name,
+            kind=kind,
+            start_line=line,
+            end_line=max(line, bisect_right(line_starts, end - 1)),
+            first_line=min(line, bisect_right(line_starts, heading.first)),
+            start_byte=heading.start,
+            end_byte=end,
+            signature=headings.signature(heading.own, head_end, has_body=is_whole),
+            parent=parent,
+            doc=headings.doc_string(captures["doc"][0]) if "doc" in captures else heading.comment,
+            type=self._held(captures),
+            bases=scope.bases,
+            namespace=scope.namespace,
+            extends=reader.type(captures["extends"][0]) if "extends" in captures else "",
+            has_body=body is not None,
+            parameters=self._parameters(captures),
             is_static="static" in captures,
         )
         refine = self._syntax.refine
         return refine(symbol, node, heading.decorators) if refine else symbol
 
-    def _parameters(self, listed: Node) -> tuple[FormalParameter, ...]:
-        return formal_parameters(self._syntax, listed, self._reader.source)
+    def _parameters(self, captures: Captures) -> tuple[FormalParameter, ...] | None:
+        if "parameters" not in captures:
+            return None
+        return formal_parameters(self._syntax, captures["parameters"][0], self._reader.source)
 
     def _type_name(self, node: Node) -> str:
         return self._reader.types.named(self._reader.text(node)).removeprefix(f"{ROOT}.")
@@ -246,13 +260,14 @@ class Extraction:
         while scopes.current.start >= start + len(name):  # the value is itself a scope
             scopes.close()
         if pattern is not ASSIGNMENT or scopes.current.holds == "code":
-            held, is_declared = self._held(captures)
-            scopes.assign(node, name, held, declared=is_declared, again="value" in captures)
+            declared = self._declared(captures)
+            held = declared or self._given(captures)
+            scopes.assign(node, name, held, declared=bool(declared), again="value" in captures)
 
     def _type_parameter(self, pattern: Pattern, captures: Captures) -> None:
         """Record it on its definition. In any other scope it stands for its bound."""
         scope, node = self._scopes.current, captures["type_parameter"][0]
-        name, bound = self._reader.text(node), self._held(captures)[0].removeprefix(UNKNOWN)
+        name, bound = self._reader.text(node), self._held(captures).removeprefix(UNKNOWN)
         if node.start_byte < scope.body:
             owner = self._symbols[scope.owner]
             known = {parameter.name: parameter for parameter in owner.type_parameters}
@@ -266,12 +281,13 @@ class Extraction:
         reader, scope, keyword = self._reader, self._scopes.current, captures["constructor"][0]
         called = scope.type.rpartition(".")[2]
         if reader.locals.get(reader.text(keyword)) != SELF:
-            holders = (s for s in reversed(self._symbols) if s.qualified_name == scope.type)
-            called = next((base for holder in islice(holders, 1) for base in holder.bases), "")
+            holders = (one for one in reversed(self._symbols) if one.qualified_name == scope.type)
+            holder = next(holders, None)
+            called = holder.bases[0] if holder and holder.bases else ""
         if called:
             receiver, _, name = called.rpartition(".")
             given = reader.arguments(captures["arguments"][0]) if "arguments" in captures else None
-            line = keyword.start_point[0] + 1
+            line = self._line(keyword.start_byte)
             self._references.append(Reference(name, "call", line, scope.owner, receiver, given))
 
     def _bind(self, name: str, expression: str) -> None:
@@ -292,7 +308,7 @@ class Extraction:
             self._assigned.append(
                 replace(field, parent=scope.type, namespace=scope.namespace, is_assigned=True)
             )
-        self._bind(f"{scope.type}.{name}", self._held(captures)[0])
+        self._bind(f"{scope.type}.{name}", self._held(captures))
 
     def _line(self, byte: int) -> int:
         return bisect_right(self._line_starts, byte)
@@ -329,7 +345,7 @@ class Extraction:
 
     def _export(self, pattern: Pattern, captures: Captures) -> None:
         name = pattern.fixed_name or self._reader.text(captures["export"][0])
-        if (held := self._held(captures)[0]) != name:
+        if (held := self._held(captures)) != name:
             self._bind(name, held)
 
     def _return(self, pattern: Pattern, captures: Captures) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from operator import itemgetter
+from operator import attrgetter
 from time import monotonic
 
 from msgspec import Struct
@@ -45,14 +45,28 @@ class Pattern(Struct, frozen=True, gc=False):
     refers: bool = False
 
 
-Match = tuple[Pattern, Captures]
-Opening = tuple[Node, Pattern, Captures]
-Step = tuple[int, Pattern, Captures, int, Node | None]
-"""The byte at which a match takes effect, its pattern, its captures, its end and its receiver.
+class Match(Struct, gc=False):
+    pattern: Pattern
+    captures: Captures
 
-References far outnumber the rest, so they keep the last two in place of their captures, unless
-those have arguments.
-"""
+    @property
+    def node(self) -> Node:
+        return self.captures[self.pattern.capture][0]
+
+
+class Step(Struct, gc=False):
+    """A match, and the byte at which it takes effect.
+
+    References far outnumber the rest, so they keep only their name's `end` and their `receiver`,
+    and no captures unless those have arguments.
+    """
+
+    start: int
+    pattern: Pattern
+    captures: Captures
+    end: int = 0
+    receiver: Node | None = None
+
 
 NO_CAPTURES: Captures = {}
 ASSIGNMENT = Pattern(-1, "assignment", "name", "name")
@@ -81,7 +95,7 @@ class Patterns:
         """Return the steps in source order, the outer first where two tie, and the notes."""
         references: dict[int, Step] = {}
         named: dict[int, Match] = {}
-        opening: list[Opening] = []
+        opening: list[Match] = []
         guards: list[Captures] = []
         notes: list[Note] = []
         known, matches = self._known, self._run(tree, _depth_worth_reading(source))
@@ -94,12 +108,12 @@ class Patterns:
                 receiver = captures["receiver"][0] if "receiver" in captures else None
                 start = node.start_byte
                 kept = captures if "arguments" in captures else NO_CAPTURES
-                step = start, pattern, kept, node.end_byte, receiver
+                step = Step(start, pattern, kept, node.end_byte, receiver)
                 references[start] = (
                     _better(references[start], step) if start in references else step
                 )
             elif pattern.key:
-                start, match = captures[pattern.key][0].start_byte, (pattern, captures)
+                start, match = captures[pattern.key][0].start_byte, Match(pattern, captures)
                 named[start] = _merged(named[start], match) if start in named else match
             elif pattern.role in NOTE_ROLES:
                 nodes = captures[pattern.role]
@@ -108,7 +122,7 @@ class Patterns:
             elif pattern.role == "guard":
                 guards.append(captures)
             elif pattern.capture:
-                opening.append((captures[pattern.capture][0], pattern, captures))
+                opening.append(Match(pattern, captures))
         return _in_order(references, named, opening, guards), notes
 
     def _run(self, tree: Tree, depth: int) -> list[tuple[int, Captures]]:
@@ -124,11 +138,13 @@ class Patterns:
     def _learn(self, number: int, captures: Captures) -> Pattern:
         fixed = self._query.pattern_settings(number).get("name") or ""
         if capture := next((name for name in captures if name.startswith("definition.")), None):
-            key, kind = capture if fixed else "name", capture.partition(".")[2]
+            key = capture if fixed else "name"
+            kind = capture.removeprefix("definition.")
             pattern = Pattern(number, "definition", capture, key, kind, fixed)
         elif role := next((name for name in NAMING_ROLES + OTHER_ROLES if name in captures), None):
             key = role if role in NAMING_ROLES else ""
-            pattern = Pattern(number, role, role, key, "", fixed, role in REFERRING_ROLES)
+            refers = role in REFERRING_ROLES
+            pattern = Pattern(number, role, role, key, fixed_name=fixed, refers=refers)
         else:  # its one capture is optional, and absent here
             return Pattern(number, "ignore", "")
         self._known[number] = pattern
@@ -148,58 +164,58 @@ def _depth_worth_reading(source: bytes) -> int:
 
 
 def _better(known: Step, other: Step) -> Step:
-    first, later = (known, other) if known[1].order <= other[1].order else (other, known)
-    if later[1].role != first[1].role:
-        return first
-    return first[0], first[1], first[2] or later[2], first[3], first[4] or later[4]
+    """Return the earlier pattern's reference, with what a later one of its role adds."""
+    first, later = (known, other) if known.pattern.order <= other.pattern.order else (other, known)
+    if later.pattern.role == first.pattern.role:
+        first.captures = first.captures or later.captures
+        first.receiver = first.receiver or later.receiver
+    return first
 
 
 def _merged(known: Match, other: Match) -> Match:
-    first, later = (known, other) if known[0].order <= other[0].order else (other, known)
-    captures, more = first[1], later[1]
-    for part in more:
-        if part in PARTS and part not in captures:
-            captures[part] = more[part]
+    """Return the earlier pattern's match, with the parts that only a later one has."""
+    first, later = (known, other) if known.pattern.order <= other.pattern.order else (other, known)
+    for part, nodes in later.captures.items():
+        if part in PARTS:
+            first.captures.setdefault(part, nodes)
     return first
 
 
 def _in_order(
     references: dict[int, Step],
     named: dict[int, Match],
-    opening: list[Opening],
+    opening: list[Match],
     guards: list[Captures],
 ) -> list[Step]:
     """Sort steps by byte. On a tie: what opens, what holds `@from` there, a use, then a binding."""
     early: list[Step] = []
     late: list[Step] = []
-    for start, (pattern, captures) in named.items():
+    for start, match in named.items():
+        pattern, captures = match.pattern, match.captures
         if rival := references.get(start):
-            if rival[1].order < pattern.order:
+            if rival.pattern.order < pattern.order:
                 continue
             del references[start]
         if pattern.role == "ignore":
             continue
         if pattern.role == "definition":
-            opening.append((captures[pattern.capture][0], pattern, captures))
+            opening.append(match)
             if pattern.fixed_name or pattern.kind not in VARIABLE_KINDS:
                 continue
             pattern = ASSIGNMENT
         elif pattern.role == "attribute" and (owner := _receiver(rival, captures)):
-            end = captures["attribute"][0].end_byte  # assigning is a use as well
-            references[start] = start, ATTRIBUTE_USE, NO_CAPTURES, end, owner
+            end = match.node.end_byte  # assigning is a use as well
+            references[start] = Step(start, ATTRIBUTE_USE, NO_CAPTURES, end, owner)
         if "from" in captures:
-            early.append((captures["from"][0].start_byte, pattern, captures, 0, None))
+            early.append(Step(captures["from"][0].start_byte, pattern, captures))
         else:
-            late.append((_bound_at(start, captures), pattern, captures, 0, None))
-    early += (
-        (node.end_byte, WIDENED, captures, 0, None)
-        for node, pattern, captures in opening
-        if pattern.role == "narrowed"
-    )
+            late.append(Step(_bound_at(start, captures), pattern, captures))
+    narrowing = (match for match in opening if match.pattern.role == "narrowed")
+    early += (Step(match.node.end_byte, WIDENED, match.captures) for match in narrowing)
     early += (step for captures in guards for step in _guarded(captures))
-    opening.sort(key=lambda entry: -entry[0].end_byte)
-    opened = [(node.start_byte, pattern, captures, 0, None) for node, pattern, captures in opening]
-    return sorted([*opened, *early, *references.values(), *late], key=itemgetter(0))
+    opening.sort(key=attrgetter("node.end_byte"), reverse=True)
+    opened = [Step(match.node.start_byte, match.pattern, match.captures) for match in opening]
+    return sorted([*opened, *early, *references.values(), *late], key=attrgetter("start"))
 
 
 def _guarded(captures: Captures) -> Iterator[Step]:
@@ -207,12 +223,14 @@ def _guarded(captures: Captures) -> Iterator[Step]:
     guard = captures["guard"][0]
     if block := guard.parent:
         captures["narrowed"] = [block]
-        yield guard.end_byte, NARROWED, captures, 0, None
-        yield block.end_byte, WIDENED, captures, 0, None
+        yield Step(guard.end_byte, NARROWED, captures)
+        yield Step(block.end_byte, WIDENED, captures)
 
 
 def _receiver(use: Step | None, captures: Captures) -> Node | None:
-    return (use and use[4]) or (captures["receiver"][0] if "receiver" in captures else None)
+    if use and use.receiver:
+        return use.receiver
+    return captures["receiver"][0] if "receiver" in captures else None
 
 
 def _bound_at(name_start: int, captures: Captures) -> int:

@@ -1,5 +1,7 @@
 """The scopes that are open at one place in a file, and the locals in them."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 from tree_sitter import Node
 
@@ -32,6 +34,15 @@ class Scope(Struct, gc=False):
     implied: str = ""
 
 
+class Narrowing(NamedTuple):
+    """A local of `among`, with what it held before a block and what it holds in it."""
+
+    among: dict[str, str]
+    name: str
+    before: str
+    held: str
+
+
 class Scopes:
     def __init__(self, reader: Reader) -> None:
         self.current = Scope(-1, len(reader.source) + 1, "names", reader.locals)
@@ -39,7 +50,7 @@ class Scopes:
         self._outer: list[Scope] = []
         self._declared_in: dict[str, int] = {}
         self._assigned_at: dict[str, int] = {}
-        self._narrowed: dict[int, list[tuple[dict[str, str], str, str, str]]] = {}
+        self._narrowed: dict[int, list[Narrowing]] = {}
 
     def open(self, node: Node, holds: str) -> Scope:
         """Open a scope. Code gets locals of its own, which start as those around it."""
@@ -67,7 +78,7 @@ class Scopes:
     def narrow(self, block: Node, name: str, held: str) -> None:
         """Give a local another value for a block that is no scope, until `widen`."""
         known = self.current.locals
-        self._narrowed.setdefault(block.id, []).append((known, name, known[name], held))
+        self._narrowed.setdefault(block.id, []).append(Narrowing(known, name, known[name], held))
         known[name] = held
 
     def widen(self, block: Node) -> None:

@@ -3,25 +3,23 @@
 import hashlib
 import os
 import time
-import zlib
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import attrs
 
 from kundun.index import blobs
-from kundun.index.analysing.chunks import cut
+from kundun.index.analysing.chunks import chunks_of
 from kundun.index.analysing.roles import importance_of, role_of
 from kundun.index.derived import AnalysedFile
 from kundun.index.languages import Languages
 from kundun.index.schema import MAX_ORDINALS, PARSER_MISSING
 from kundun.index.sensitive import is_database_dump
 from kundun.system.files import is_racy, read_regular
-from kundun.values import limits
 from kundun.values.errors import describe
 from kundun.values.facts import Facts
+from kundun.values.languages import Language
 from kundun.values.masking import mask_secrets
-from kundun.values.places import Chunk
 from kundun.values.text import decode, is_binary
 
 UNTRUSTED_STAMP = 0  # matches no file, so the next sweep compares hashes
@@ -51,10 +49,12 @@ class Skipped(NamedTuple):
 
 
 class Analysed(NamedTuple):
+    """A file's rows, table by table. Plain tuples cross between processes fastest."""
+
     path: str
     columns: dict[str, Any]
     contents: tuple[bytes | None, bytes | None, bytes]
-    chunks: list[tuple[int, int, int | None, int, int]]
+    chunks: list[tuple[int, int, int | None]]
     symbols: list[tuple[str, str, int, int, str]]
     mentions: str
     derived: list[Any]
@@ -115,19 +115,11 @@ class Analyser:
         except Exception as error:
             failure = describe(error)
         text = mask_secrets(text, language.form if language else "config")
-        problem = PARSER_MISSING
-        try:
-            if not failure and text and (parser := self.languages.parser(language)):
-                problem = "Its symbols were not extracted."
-                facts = parser.extract(path, text)
-        except Exception as error:
-            failure = f"{problem} {describe(error)}"
-        if len(facts.symbols) > MAX_ORDINALS:
-            facts, failure = Facts(), f"It has more than {MAX_ORDINALS:,} definitions."
-
+        if text and not failure:
+            facts, failure = self._extract(path, text, language)
         lines = text.removesuffix("\n").split("\n") if text else []
         role = "data" if binary else role_of(path, language.form if language else None, text)
-        chunks = _distinct_chunks(lines, facts)
+        chunks = chunks_of(lines, facts.symbols)
         name = language.name if language else None
         file = AnalysedFile(
             path=path,
@@ -135,7 +127,7 @@ class Analyser:
             role=role,
             lines=lines,
             symbols=facts.symbols,
-            chunks=list(chunks),
+            chunks=chunks,
         )
         derived = []
         for derive in self.derivers:
@@ -158,7 +150,7 @@ class Analyser:
             path,
             columns,
             (symbols, links, blobs.pack_text(text)),
-            [(*chunk, *measures) for chunk, measures in chunks.items()],
+            [(start, end, symbol) for start, end, symbol in chunks],
             [
                 (symbol.name, symbol.kind, symbol.start_line, symbol.end_line, symbol.parent)
                 for symbol in facts.symbols
@@ -167,14 +159,16 @@ class Analyser:
             derived,
         )
 
-
-def _distinct_chunks(lines: list[str], facts: Facts) -> dict[Chunk, tuple[int, int]]:
-    """Return chunks with their hash and token estimate. Text that a file repeats is one chunk."""
-    chunks: dict[Chunk, tuple[int, int]] = {}
-    seen = set()
-    for chunk in cut(lines, facts.symbols):
-        content = "\n".join(lines[chunk.start_line - 1 : chunk.end_line]).encode()
-        if (content, chunk.symbol) not in seen and len(chunks) < MAX_ORDINALS:
-            seen.add((content, chunk.symbol))
-            chunks[chunk] = zlib.crc32(content), len(content) // limits.CHARACTERS_PER_TOKEN + 1
-    return chunks
+    def _extract(self, path: str, text: str, language: Language | None) -> tuple[Facts, str | None]:
+        """Return a file's facts, or none and the reason."""
+        try:
+            parser = self.languages.parser(language)
+        except Exception as error:
+            return Facts(), f"{PARSER_MISSING} {describe(error)}"
+        try:
+            facts = parser.extract(path, text) if parser else Facts()
+        except Exception as error:
+            return Facts(), f"Its symbols were not extracted. {describe(error)}"
+        if len(facts.symbols) > MAX_ORDINALS:
+            return Facts(), f"It has more than {MAX_ORDINALS:,} definitions."
+        return facts, None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from kundun.index.schema import MAX_ORDINALS
 from kundun.values.facts import Symbol
 from kundun.values.places import Chunk
 
@@ -11,7 +12,16 @@ CALLABLE_KINDS = {"function", "method", "constructor", "procedure", "trigger"}
 SMALL_LINES = 3  # a shorter constant or field shares a chunk with its neighbours
 
 
-def cut(lines: Sequence[str], symbols: Sequence[Symbol]) -> Iterator[Chunk]:
+def chunks_of(lines: Sequence[str], symbols: Sequence[Symbol]) -> list[Chunk]:
+    """Return a file's chunks in order. Text that it repeats is one chunk."""
+    distinct: dict[tuple[str, int | None], Chunk] = {}
+    for chunk in _cut(lines, symbols):
+        text = "\n".join(lines[chunk.start_line - 1 : chunk.end_line])
+        distinct.setdefault((text, chunk.symbol), chunk)
+    return list(distinct.values())[:MAX_ORDINALS]
+
+
+def _cut(lines: Sequence[str], symbols: Sequence[Symbol]) -> Iterator[Chunk]:
     """Yield chunks that follow definitions, never overlap, and cover all text."""
     for start, end, symbol in _regions(len(lines), symbols):
         while start <= end:
@@ -42,15 +52,22 @@ def _regions(line_count: int, symbols: Sequence[Symbol]) -> list[tuple[int, int,
             position = to
 
     for number, symbol in enumerate(symbols):
-        holder = symbols[open_symbols[-1]] if open_symbols else None
-        is_local = holder and holder.kind in CALLABLE_KINDS and symbol.end_line <= holder.end_line
-        if is_local and holder and holder.end_line - holder.start_line < 2 * MAX_LINES:
+        if open_symbols and _stays_inside(symbol, symbols[open_symbols[-1]]):
             continue
         if symbol.kind in CALLABLE_KINDS or symbol.end_line - symbol.first_line >= SMALL_LINES:
             advance(min(symbol.first_line, line_count + 1))
             open_symbols.append(number)
     advance(line_count + 1)
     return regions
+
+
+def _stays_inside(symbol: Symbol, holder: Symbol) -> bool:
+    """Return whether a definition is local to a function that is short enough to stay whole."""
+    return (
+        holder.kind in CALLABLE_KINDS
+        and symbol.end_line <= holder.end_line
+        and holder.end_line - holder.start_line < 2 * MAX_LINES
+    )
 
 
 def _stop(lines: Sequence[str], start: int, end: int) -> int:

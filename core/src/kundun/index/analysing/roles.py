@@ -101,7 +101,14 @@ def role_of(path: str, form: str | None, text: str) -> Role:
         return "data"
     if form != "config" and not TEMPLATE_FOLDERS.isdisjoint(names) and not name.endswith(".md"):
         return "source"
-    return "source" if form == "code" else "config" if form == "config" else "doc"
+    if form == "code":
+        return "source"
+    return "config" if form == "config" else "doc"
+
+
+def may_be_source(path: str) -> bool:
+    """Return False where the path alone shows a test, a doc, a translation or the like."""
+    return role_of(path, "code", "") == "source"
 
 
 def _package_start(folders: list[str]) -> int:
@@ -118,4 +125,6 @@ def importance_of(path: str, role: Role) -> int:
         return score - 30
     words = set(words_of(path))
     central = (words | {word.removesuffix("s") for word in words}) & CENTRAL_WORDS
-    return score + (25 + 5 * min(len(central), 3) if central else 0) - min(len(folders), 5)
+    if central:
+        score += 25 + 5 * min(len(central), 3)
+    return score - min(len(folders), 5)

@@ -16,6 +16,7 @@ from multiprocessing.sharedctypes import RawValue
 from typing import Any, NamedTuple
 
 from kundun.index.analysing.analysis import Analyser, FileResult, Skipped, Work
+from kundun.index.analysing.roles import may_be_source
 from kundun.system.files import read_ahead
 from kundun.system.processes import Child
 from kundun.values import limits
@@ -36,6 +37,37 @@ class Batch(NamedTuple):
 
     positions: range
     failure: str | None = None
+
+
+class Waiting:
+    """The files in a new order, and the batches of them that no worker has yet.
+
+    Source goes first, so that an answer during a long first scan has it early.
+    """
+
+    def __init__(self, files: Sequence[Work]) -> None:
+        source: list[Work] = []
+        others: list[Work] = []
+        for file in files:
+            (source if may_be_source(file.path) else others).append(file)
+        self.work: list[Work] = []
+        self._first = deque(map(self._add, _by_language(source)))
+        self._later = deque(map(self._add, _by_language(others)))
+
+    def _add(self, files: Sequence[Work]) -> Batch:
+        start = len(self.work)
+        self.work += files
+        return Batch(range(start, len(self.work)))
+
+    def __len__(self) -> int:
+        return len(self._first) + len(self._later)
+
+    def take(self, *, from_far_end: bool) -> Batch:
+        batches = self._first or self._later
+        return batches.pop() if from_far_end else batches.popleft()
+
+    def put_back(self, batch: Batch) -> None:
+        self._first.append(batch)
 
 
 def worker_count() -> int:
@@ -96,7 +128,8 @@ class Worker(Child):
 
 def analyse_in_workers(analyser: Analyser, files: Sequence[Work]) -> Iterator[list[FileResult]]:
     """Yield results as batches finish. Few are in flight, so memory does not grow with `files`."""
-    work, waiting = _plan(files)
+    waiting = Waiting(files)
+    work = waiting.work
     workers = [Worker(analyser, work) for _ in range(min(worker_count(), len(waiting)))]
     try:
         while waiting or any(worker.batches for worker in workers):
@@ -115,14 +148,14 @@ def analyse_in_workers(analyser: Analyser, files: Sequence[Work]) -> Iterator[li
                     failure = f"Its parser took more than {limits.SECONDS_PER_FILE:g} seconds."
                 if failure:
                     worker.stop()
-                    yield _requeue(worker, failure, work, waiting)
+                    yield _requeue(worker, failure, waiting)
                     workers[number] = Worker(analyser, work)
     finally:
         for worker in workers:
             worker.stop()
 
 
-def _hand_out(waiting: deque[Batch], workers: Sequence[Worker]) -> None:
+def _hand_out(waiting: Waiting, workers: Sequence[Worker]) -> None:
     """Give the waiting batches to the workers.
 
     Queues get shorter towards the end, so that the workers finish together.
@@ -133,12 +166,10 @@ def _hand_out(waiting: deque[Batch], workers: Sequence[Worker]) -> None:
         worker = min(workers, key=lambda worker: len(worker.batches))
         if len(worker.batches) >= min(BATCHES_IN_FLIGHT, 2 + len(waiting) // len(workers)):
             return
-        worker.give(waiting.pop() if workers.index(worker) % 2 else waiting.popleft())
+        worker.give(waiting.take(from_far_end=workers.index(worker) % 2 == 1))
 
 
-def _requeue(
-    worker: Worker, failure: str, work: Sequence[Work], waiting: deque[Batch]
-) -> list[FileResult]:
+def _requeue(worker: Worker, failure: str, waiting: Waiting) -> list[FileResult]:
     """Put a lost worker's files back. The culprit is retried as plain text, once."""
     culprit = worker.position.value
     if culprit == NOT_STARTED:
@@ -150,39 +181,35 @@ def _requeue(
     given_up: list[FileResult] = []
     for batch in worker.batches:
         if culprit not in batch.positions:
-            waiting.append(batch)
+            waiting.put_back(batch)
         elif batch.failure:
-            file = work[culprit]
+            file = waiting.work[culprit]
             given_up.append(Skipped(file.path, "unreadable", file.size, file.stamp, failure))
         else:
-            others = range(batch.positions.start, culprit), range(culprit + 1, batch.positions.stop)
-            waiting += [
-                *map(Batch, filter(None, others)),
-                Batch(range(culprit, culprit + 1), failure),
-            ]
+            before = range(batch.positions.start, culprit)
+            after = range(culprit + 1, batch.positions.stop)
+            for positions in filter(None, (before, after)):
+                waiting.put_back(Batch(positions))
+            waiting.put_back(Batch(range(culprit, culprit + 1), failure))
     return given_up
 
 
-def _plan(files: Sequence[Work]) -> tuple[list[Work], deque[Batch]]:
-    """Order the files and cut them into batches: by language, the largest language first.
+def _by_language(files: Sequence[Work]) -> Iterator[list[Work]]:
+    """Yield batches of one language each, the largest language first.
 
     Loading a grammar can cost more than a few files do, so a rare kind goes to one worker whole.
     """
     kinds: defaultdict[int, list[Work]] = defaultdict(list)
     for file in files:
         kinds[file.recipe].append(file)
-    work: list[Work] = []
-    batches: deque[Batch] = deque()
     for kind in sorted(kinds.values(), key=_weight, reverse=True):
         limit = BATCH_BYTES if _weight(kind) > RARE_KIND_BYTES else RARE_KIND_BYTES
-        start, weight = len(work), 0
-        for file in kind:
-            work.append(file)
+        start = weight = 0
+        for end, file in enumerate(kind, 1):
             weight += file.size + FILE_BYTES
-            if weight > limit or file is kind[-1]:
-                batches.append(Batch(range(start, len(work))))
-                start, weight = len(work), 0
-    return work, batches
+            if weight > limit or end == len(kind):
+                yield kind[start:end]
+                start, weight = end, 0
 
 
 def _weight(files: Sequence[Work]) -> int:

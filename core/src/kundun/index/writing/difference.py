@@ -32,6 +32,10 @@ class Difference(NamedTuple):
     suspects: dict[str, Found]
     gone: list[str]
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.suspects or self.gone)
+
 
 def compare(db: apsw.Connection, found: Mapping[str, Found], starts: Sequence[str]) -> Difference:
     """Compare below each of `starts`, where an empty path is the root."""

@@ -38,7 +38,7 @@ class ScanRun:
 
     def complete(self, changes: Changes, scanned: int, skipped: int) -> None:
         indexed = len(changes.new) + len(changes.changed)
-        duration = self._finish("completed", (scanned, indexed, skipped, len(changes.errors)))
+        duration = self._finish("completed", scanned, indexed, skipped, len(changes.errors))
         self._stores.events.emit(
             "scan.completed",
             scanId=self.id,
@@ -51,12 +51,14 @@ class ScanRun:
 
     def fail(self, error: BaseException) -> None:
         if isinstance(error, Exception):
-            self._finish("failed", (0, 0, 0, 1))
+            self._finish("failed", errors=1)
             self._stores.events.emit("scan.failed", scanId=self.id, message=describe(error))
         else:
-            self._finish("interrupted", (0, 0, 0, 0))
+            self._finish("interrupted")
 
-    def _finish(self, status: str, counts: tuple[int, int, int, int]) -> int:
+    def _finish(
+        self, status: str, scanned: int = 0, indexed: int = 0, skipped: int = 0, errors: int = 0
+    ) -> int:
         duration = round((time.perf_counter() - self._started) * 1000)
         self._stores.activity.record(
             """
@@ -65,7 +67,7 @@ class ScanRun:
                    files_indexed = ?, files_skipped = ?, errors_count = ?
              WHERE id = ?
             """,
-            (status, self._stores.now(), duration, *counts, self.id),
+            (status, self._stores.now(), duration, scanned, indexed, skipped, errors, self.id),
         )
         return duration
 
@@ -82,6 +84,7 @@ def announce_changes(events: EventLog, changes: Changes, *, first: bool) -> None
 
 def recent_runs(activity: Store, table: str, limit: int) -> list[dict[str, Any]]:
     """Return rows of `scan_runs` or `cleanup_runs` with reply keys, newest first."""
-    names = [camel_case(row[1]) for row in activity.db.execute(f"PRAGMA table_info({table})")]
+    columns = activity.db.execute("SELECT name FROM pragma_table_info(?)", (table,))
+    names = [camel_case(str(name)) for (name,) in columns]
     rows = activity.db.execute(f"SELECT * FROM {table} ORDER BY id DESC LIMIT ?", (limit,))
     return [dict(zip(names, row, strict=True)) for row in rows]

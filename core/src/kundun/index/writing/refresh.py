@@ -71,7 +71,7 @@ class Refresh:
         if recorded or first or len(difference.suspects) > RECORDED_FILES:
             self._run = ScanRun(self._stores, started)
         try:
-            changes = self._apply(difference) if any(difference) else Changes()
+            changes = Changes() if difference.is_empty else self._apply(difference)
             self._forget_left_out(changes.removed)
             self._mark_complete()
         except BaseException as error:
@@ -112,7 +112,7 @@ class Refresh:
             return compare(self._db, self._setup.walker.walk(starts), starts)
         # That sweep was made outside the lock, so it may only show that there is nothing to do.
         found = None if self._force else sweep_at_start(self._setup.walker)
-        if found and not any(difference := compare(self._db, found, starts)):
+        if found and (difference := compare(self._db, found, starts)).is_empty:
             return difference
         watcher = self._watching.watcher if self._watching else None
         if watcher:

@@ -59,8 +59,9 @@ class Reindexing:
                 done += len(results)
                 with self.db:
                     replaced = writer.write(results, self.now())
-                    writer.mark_removed(_count(results, replaced, changes), self.now())
+                    writer.mark_removed(_dropped(results, replaced), self.now())
                     write_meta(self.db, {"done": done, "scanning": done < len(work)})
+                _tally(changes, results, replaced)
                 self.committed(done, len(work), results[-1].path)
         if not work:
             write_meta(self.db, {"scanning": False})
@@ -86,7 +87,6 @@ class Reindexing:
 
 def _commits(batches: Iterable[list[FileResult]]) -> Iterator[list[FileResult]]:
     """Group results into transactions: large ones are faster, small ones bound memory and loss."""
-
     pending: list[FileResult] = []
     size, since = 0, time.monotonic()
     for batch in batches:
@@ -102,19 +102,20 @@ def _commits(batches: Iterable[list[FileResult]]) -> Iterator[list[FileResult]]:
         yield pending
 
 
-def _count(results: Sequence[FileResult], replaced: set[str], changes: Changes) -> list[str]:
-    """Add a batch to the tally, and return the files that it took out of the index."""
+def _dropped(results: Sequence[FileResult], replaced: set[str]) -> list[str]:
+    """Return the files that were indexed, and are skipped now."""
+    skipped = (result.path for result in results if isinstance(result, Skipped))
+    return [path for path in skipped if path in replaced]
 
-    dropped = []
+
+def _tally(changes: Changes, results: Sequence[FileResult], replaced: set[str]) -> None:
+    changes.removed += _dropped(results, replaced)
     for result in results:
         error = None
         if isinstance(result, Analysed):
             (changes.changed if result.path in replaced else changes.new).append(result.path)
             error = result.columns["error"]
         elif isinstance(result, Skipped):
-            dropped += [result.path] if result.path in replaced else []
             error = result.error
         if error:
             changes.errors.append(FileError(result.path, error))
-    changes.removed += dropped
-    return dropped

@@ -51,13 +51,13 @@ class Writer:
             [result.path for result in results if not isinstance(result, Unchanged)]
         )
         db.executemany(
-            "UPDATE files SET stamp = ?2 WHERE relative_path = ?1",
-            [result for result in results if isinstance(result, Unchanged)],
+            "UPDATE files SET stamp = ? WHERE relative_path = ?",
+            [(result.stamp, result.path) for result in results if isinstance(result, Unchanged)],
         )
         db.executemany(
             "INSERT INTO skipped_files VALUES (?, ?, ?, ?)",
             [
-                result[:4]
+                (result.path, result.reason, result.size, result.stamp)
                 for result in results
                 if isinstance(result, Skipped) and result.reason != "vanished"
             ],
@@ -77,7 +77,7 @@ class Writer:
         )
         for number, provider in enumerate(self._providers):
             rows = [(file_id, file.derived[number]) for file_id, file in files]
-            provider.insert(db, [row for row in rows if row[1] is not None])
+            provider.insert(db, [(file_id, own) for file_id, own in rows if own is not None])
         return set(replaced)
 
     def _insert(self, file: Analysed, now: str) -> int:
@@ -87,7 +87,7 @@ class Writer:
         first = file_id << ORDINAL_BITS
         db.execute("INSERT INTO file_contents VALUES (?, ?, ?, ?)", (file_id, *file.contents))
         db.executemany(
-            "INSERT INTO file_chunks VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO file_chunks VALUES (?, ?, ?, ?)",
             [(number, *chunk) for number, chunk in enumerate(file.chunks, first)],
         )
         db.executemany(
