@@ -6,7 +6,6 @@ from collections.abc import Mapping, Set
 from typing import Any, Protocol
 
 import apsw
-import sqlite_vec  # type: ignore[import-untyped]
 
 from kundun_semantic.catalog import AMONG, column, on_change
 from kundun_semantic.embedding import Vector
@@ -40,6 +39,8 @@ class SqliteVectors:
     place = "sqlite-vec"
 
     def __init__(self, db: apsw.Connection) -> None:
+        import sqlite_vec  # type: ignore[import-untyped]  # it brings numpy, which loads slowly
+
         db.enable_load_extension(True)
         db.load_extension(sqlite_vec.loadable_path())
         db.enable_load_extension(False)
