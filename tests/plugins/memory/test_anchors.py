@@ -287,6 +287,17 @@ def test_a_minified_file_is_not_searched_for_lookalikes(make_sandbox, monkeypatc
     assert read == {"a.js"}
 
 
+def test_a_method_with_a_common_name_is_followed_to_another_file(make_sandbox, monkeypatch):
+    monkeypatch.setattr("kundun_memory.anchors.matching.MAX_NAMESAKES", 2)
+    text = "class {}:\n    def __init__(self):\n        self.{} = load()\n"
+    files = {f"{name}/m.py": text.format(name.title(), name) for name in ("cart", "tax", "fee")}
+    sandbox = make_sandbox(files)
+    sandbox.call("add_memory", type="risk", title="Slow", content="Loads.", about="Cart.__init__")
+    (sandbox.root / "cart/m.py").rename(sandbox.root / "basket.py")
+    [anchor] = sandbox.call("show_memory", id=1)["memory"]["anchors"]
+    assert (anchor["relativePath"], anchor["status"]) == ("basket.py", "moved")
+
+
 def test_an_anchor_on_a_minified_line_is_compared_with_none_of_its_neighbours(
     make_sandbox, monkeypatch
 ):

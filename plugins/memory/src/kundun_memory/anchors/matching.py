@@ -13,6 +13,7 @@ from kundun_memory.model import Anchor, digest
 
 LANDMARKS = 5
 MAX_PARSED = 40
+MAX_NAMESAKES = 200
 LANDMARK = r"(?<!\w)\w{2,40}(?!\w)"
 # Comments and layout can stretch a definition this far, and it is still looked at.
 STRETCH = 4
@@ -151,11 +152,19 @@ class Code:
                 yield from self.parts(anchor, file)
 
     def same_named(self, anchor: Anchor) -> list[Location]:
-        """Return everything that has the anchor's bare name, or its file name."""
-        if anchor.symbol:
-            return self.index.definitions(bare_name(anchor))
-        files = self.index.files_ending(bare_name(anchor))
-        return [Location(file, None) for file in files]
+        """Return what has the anchor's bare name, or its file name.
+
+        A name such as `__init__` says nothing by itself, so then its holder or file must match too.
+        """
+        name = bare_name(anchor)
+        if not anchor.symbol:
+            return [Location(file, None) for file in self.index.files_ending(name)]
+        entries = [entry for entry in self.index.symbol_entries(name) if entry.name == name]
+        if len(entries) > MAX_NAMESAKES:
+            holder = anchor.symbol.rpartition(".")[0]
+            near = (e for e in entries if e.path == anchor.path or e.parent == holder)
+            entries = sorted(near, key=lambda entry: entry.path != anchor.path)[:MAX_NAMESAKES]
+        return [found for entry in entries if (found := self.index.definition(entry.id))]
 
     def is_same(self, anchor: Anchor, location: Location) -> bool:
         """Whether it differs from the anchored code in comments, layout and names at most."""

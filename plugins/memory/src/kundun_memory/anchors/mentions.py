@@ -27,8 +27,9 @@ def meaning_of(index: Index, mention: str) -> Location | None:
     """Return the definition or file of exactly this name, unless it is ambiguous."""
     name = re.split(r"::|->|[.\\#]", mention)[-1]
     path = mention.replace("\\", "/")
+    is_defined = any(entry.name == name for entry in index.symbol_entries(name))
     # A failed `locate` works out near names, which is too slow for every word of a text.
-    if index.definitions(name) or ("." in path and index.files_ending(path)):
+    if is_defined or ("." in path and index.files_ending(path)):
         with suppress(KundunError):
             location = index.locate_one(mention)
             if location.symbol is None or location.symbol.name == name:
