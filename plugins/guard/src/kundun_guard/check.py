@@ -30,7 +30,8 @@ FOLLOWED_REMOVALS = 200  # each is compared with the words of every changed file
 
 def check_changes(project: Project, given: CheckParameters) -> Report:
     changes = changes_to_review(project, given.base, staged=given.staged)
-    verdict, extra = verdict_on(project, changes), {}
+    verdict = verdict_on(project, changes)
+    extra = {}
     if not changes:
         project.note(_why_empty(given))
     presentation = Presentation(given.format, given.strict)

@@ -26,8 +26,8 @@ Kundun stopped this commit. To go ahead all the same:
 
 
 def report(result: Report) -> str:
-    format, _, notes, room = result.presentation
-    if format != "text":
+    presentation = result.presentation
+    if presentation.format != "text":
         return as_json(result)
     remarks = result.remarks()
     sections = {
@@ -37,8 +37,8 @@ def report(result: Report) -> str:
     sections["Memories about the changed code"] = list(map(_memory, result.related_memories))
     sections["Not judged"] = list(_unjudged(result.unjudged))
     parts = ["\n  ".join([f"{title}:", *lines]) for title, lines in sections.items() if lines]
-    parts += [outline(result.extra), "\n".join(f"note: {note}" for note in notes)]
-    body = _within("\n\n".join(filter(None, parts)), room)
+    parts += [outline(result.extra), "\n".join(f"note: {note}" for note in presentation.notes)]
+    body = _within("\n\n".join(filter(None, parts)), presentation.room)
     return "\n\n".join(filter(None, [body, _conclusion(result, remarks)]))
 
 

@@ -72,8 +72,9 @@ def _broken(
         )
     for change, line in places:
         position = bisect_left(change.added_lines, (line, ""))
-        source = change.added_lines[position][1]
-        if ALLOW_MARK not in change.unmasked_added_lines[position][1]:
+        _, source = change.added_lines[position]
+        _, unmasked = change.unmasked_added_lines[position]
+        if ALLOW_MARK not in unmasked:
             yield Violation(
                 memory_id=memory.id,
                 title=memory.title,

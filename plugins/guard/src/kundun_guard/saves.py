@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime, timedelta
-from itertools import islice
+from itertools import chain, islice
 
-from kundun.api import FileChange, Project, changes_since, path_matcher
-from kundun_guard.alerts import Alert, Kind, raise_alert
+from kundun.api import FileChange, Project, Violation, changes_since, path_matcher
+from kundun_guard.alerts import Alert, raise_alert
 from kundun_guard.approaches import failed_code, resemblance
 from kundun_guard.parameters import ALLOW_MARK
 from kundun_guard.rules import guarding_memories, is_code, judged, violations
@@ -73,26 +73,56 @@ def _alerts(project: Project, change: FileChange) -> Iterator[tuple[Alert, str]]
 
     A memory gives only its most severe kind.
     """
-    path, lines, alerted = change.path, dict(change.added_lines), set()
-    kind: Kind
+    alerted = set()
     for broken in violations(project, [change]):
-        alerted.add(memory_id := broken.memory_id or 0)
-        kind = "rule" if broken.kind == "rule" else "failed_approach"
-        message = "Breaks a rule" if kind == "rule" else "Repeats a failed approach"
-        alert = Alert(kind, memory_id, broken.title, path, broken.line, message, broken.provenance)
-        yield alert, broken.source
+        alerted.add(broken.memory_id)
+        yield _of_violation(broken), broken.source
+    for alert in chain(_resemblances(project, change), _warnings(project, change)):
+        if alert.memory_id not in alerted:
+            alerted.add(alert.memory_id)
+            yield alert, ""
+
+
+def _of_violation(broken: Violation) -> Alert:
+    is_rule = broken.kind == "rule"
+    return Alert(
+        kind="rule" if is_rule else "failed_approach",
+        memory_id=broken.memory_id or 0,
+        title=broken.title,
+        relative_path=broken.relative_path,
+        line=broken.line,
+        message="Breaks a rule" if is_rule else "Repeats a failed approach",
+        provenance=broken.provenance,
+    )
+
+
+def _resemblances(project: Project, change: FileChange) -> Iterator[Alert]:
+    lines = dict(change.added_lines)
     for memory in guarding_memories(project) if is_code(project, change) else ():
-        if memory.outcome == "failed" and memory.id not in alerted:
-            line = resemblance(failed_code(memory), change)
-            if line and ALLOW_MARK not in lines[line]:
-                alerted.add(memory.id)
-                message = "Resembles a failed approach"
-                kind, place = "failed_approach", (path, line)
-                yield Alert(kind, memory.id, memory.title, *place, message, memory.provenance), ""
-    for touched in touched_memories(project, [change]):
-        failed = touched.outcome == "failed"
-        if touched.is_warning and touched.id not in alerted:
-            message = "Touches code where an approach failed" if failed else "Touches a risk"
-            place = path, min(lines, default=1)
-            kind = "failed_approach" if failed else "risk"
-            yield Alert(kind, touched.id, touched.title, *place, message, touched.provenance), ""
+        line = resemblance(failed_code(memory), change) if memory.outcome == "failed" else None
+        if line and ALLOW_MARK not in lines[line]:
+            yield Alert(
+                kind="failed_approach",
+                memory_id=memory.id,
+                title=memory.title,
+                relative_path=change.path,
+                line=line,
+                message="Resembles a failed approach",
+                provenance=memory.provenance,
+            )
+
+
+def _warnings(project: Project, change: FileChange) -> Iterator[Alert]:
+    """Yield the risks and the failures that are on record for the changed code."""
+    for memory in touched_memories(project, [change]):
+        has_failed = memory.outcome == "failed"
+        if memory.is_warning:
+            yield Alert(
+                kind="failed_approach" if has_failed else "risk",
+                memory_id=memory.id,
+                title=memory.title,
+                relative_path=change.path,
+                line=min(dict(change.added_lines), default=1),
+                message="Touches code where an approach failed" if has_failed else "Touches a risk",
+                provenance=memory.provenance,
+            )

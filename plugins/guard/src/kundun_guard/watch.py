@@ -89,7 +89,7 @@ def _await(condition: Callable[[], bool]) -> bool:
 
 
 def watch(host: Host, given: WatchParameters) -> Reply | None:
-    if given.background + given.stop + given.status > 1:
+    if [given.background, given.stop, given.status].count(True) > 1:
         raise InvalidArgument("Those options exclude each other.", "Give one of them.")
     watcher = Watch(host.project())
     if given.stop:

@@ -75,7 +75,8 @@ def update(project: Project, index: Index) -> None:
     depth = project.settings(HistorySettings).history.depth
     if (new := current_state(git, depth)) == old:
         return
-    head, base = new.head, old.head if old and old._replace(head=new.head) == new else None
+    head = new.head
+    base = old.head if old and old._replace(head=head) == new else None
     if base and not (head and git.run("merge-base", "--is-ancestor", base, head) is not None):
         base = None
     commits = _read(git, f"{base}..{head}" if base else head, depth) if head and depth else []

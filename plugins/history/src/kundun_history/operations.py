@@ -2,7 +2,7 @@
 
 import attrs
 
-from kundun.api import Operation, Project, limit_param, limits, param
+from kundun.api import Operation, lazy, limit_param, limits, param
 from kundun_history.results import Explanation, PastCommit
 
 
@@ -14,12 +14,6 @@ class WhyParameters:
         max_length=limits.PATH_CHARACTERS,
     )
     limit: int = limit_param(15)
-
-
-def explain_history(project: Project, given: WhyParameters) -> Explanation:
-    from kundun_history.why import explain
-
-    return explain(project, given.target, given.limit)
 
 
 def _commit(commit: PastCommit) -> str:
@@ -45,12 +39,12 @@ def render(result: Explanation) -> str:
     return "\n".join(lines)
 
 
-WHY = Operation(
+WHY: Operation[WhyParameters, Explanation] = Operation(
     name="explain_history",
     summary="Why code is as it is: commits, reverts and co-changes.",
     details="It follows renames and moves, and skips commits that changed only comments or layout.",
     parameters=WhyParameters,
-    run=explain_history,
+    run=lazy("kundun_history.why:explain_history"),
     render=render,
     command="why",
     forwardable=True,

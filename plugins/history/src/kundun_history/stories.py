@@ -38,10 +38,13 @@ def story_of(project: Project, location: Location, limit: int) -> Story:
     tracer = Tracer(project, git)
     if (place := tracer.committed_place(location)) is None:
         return Story([], {}, False, None)
-    if known := known if place == own else _known(answers, git, place, state):
+    if place != own:
+        known = _known(answers, git, place, state)
+    if known:
         return known
     steps = tracer.steps(place, limit + 1)
-    has_older, steps = len(steps) > limit, steps[:limit]
+    has_older = len(steps) > limit
+    del steps[limit:]
     reverted = reverted_among(git, [step.commit for step in steps])
     commits = [_shown(step, step.commit.sha in reverted) for step in steps]
     story = Story(commits, _files_in(git, steps), has_older, tracer.stopped_at)
@@ -60,7 +63,8 @@ def _known(answers: Answers, git: Git, place: Place, state: State) -> Story | No
         if not _leaves_alone(git, head, state.head, paths):
             return None
         answers.put(*question, answer=(state.head, paths, story))
-    return Story(*story)._replace(commits=list(map(PastCommit._make, story[0])))
+    commits, *rest = story
+    return Story(list(map(PastCommit._make, commits)), *rest)
 
 
 def _leaves_alone(git: Git, old: str, new: str, paths: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from heapq import nlargest
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -16,9 +17,17 @@ MOST_COMMITS = 2_000
 BATCH_COMMITS = 25
 MOST_READ_FILES = 200  # of one commit, to find where some code came from
 MOST_PARSED_FILES = 4
+LONGEST_WORDS = 20  # of some code, by which those files are chosen
+LATEST_SOURCES = 3
 BLOB_CHARACTERS = 12
 Kind = Literal["added", "changed", "moved", "removed"]
-Pair = tuple[Version, Version]
+
+
+class Pair(NamedTuple):
+    """A file before and after a change."""
+
+    old: Version
+    new: Version
 
 
 class Place(NamedTuple):
@@ -97,7 +106,7 @@ class Tracer:
 
         def pair(change: FileChange) -> Pair:
             old = Version(project, change.old_path, change.old_text)
-            return old, Version(project, change.path, change.text)
+            return Pair(old, Version(project, change.path, change.text))
 
         had_it = not place.name or any(
             s.qualified_name == place.name for s in own.old_facts.symbols
@@ -146,7 +155,7 @@ class Tracer:
 
     def _pair(self, revision: Revision) -> Pair:
         old = self._blobs.version(revision.old_path, revision.old_blob)
-        return old, self._blobs.version(revision.path, revision.blob)
+        return Pair(old, self._blobs.version(revision.path, revision.blob))
 
     def _kind(self, place: Place, revision: Revision, pair: Pair) -> Kind | None:
         """Return what a commit did to the code, or None if nothing but comments and layout."""
@@ -155,7 +164,8 @@ class Tracer:
             return "added" if revision.blob else "removed"
         if not place.name:
             return "changed" if old.fingerprint(None) != new.fingerprint(None) else None
-        if any(source in _padded(old) and source in _padded(new) for source in self._sources[-3:]):
+        latest = self._sources[-LATEST_SOURCES:]
+        if any(source in _padded(old) and source in _padded(new) for source in latest):
             return None
         before, after = old.named(place.name), new.named(place.name)
         if len(before) == 1:
@@ -178,7 +188,7 @@ class Tracer:
         revisions = self._revisions_of(commit)
         if renamed := _rename_to(place.path, revisions):
             own = self._pair(renamed)
-            if not place.name or own[0].named(place.name):
+            if not place.name or own.old.named(place.name):
                 return place._replace(path=renamed.old_path)
         suffix = place.path.rpartition(".")[2]
         others = [r for r in revisions if r.old_path.endswith(suffix)][:MOST_READ_FILES]
@@ -209,7 +219,7 @@ def _padded(version: Version) -> str:
 
 def _origin(place: Place, own: Pair, pairs: Iterable[Pair]) -> Place | None:
     """Return the most similar of what the same change removed, looking in its own file first."""
-    new = own[1]
+    new = own.new
     if not place.name:
         name = place.path.rpartition("/")[2]
         gone = ((old.path, CodeWords.of("", old.text)) for old, left in pairs if not left.text)
@@ -220,12 +230,15 @@ def _origin(place: Place, own: Pair, pairs: Iterable[Pair]) -> Place | None:
     wanted = CodeWords.of(symbols[0].name, new.source(symbols[0]))
     found = best_matches(wanted, _removed([own]))
     if not found:
-        words = [wanted.name, *sorted(set(wanted.words), key=len)[-20:]]
-        ranked = sorted(
-            pairs, key=lambda p: sum(p[1].text.count(w) >= p[0].text.count(w) for w in words)
-        )
-        found = best_matches(wanted, _removed(ranked[:MOST_PARSED_FILES]))
+        words = [wanted.name, *sorted(dict.fromkeys(wanted.words), key=len)[-LONGEST_WORDS:]]
+        likeliest = nlargest(MOST_PARSED_FILES, pairs, key=lambda pair: _count_lost(words, pair))
+        found = best_matches(wanted, _removed(likeliest))
     return found[0] if len(set(found)) == 1 else None
+
+
+def _count_lost(words: Iterable[str], pair: Pair) -> int:
+    """Return how many of some words a change has made rarer in a file."""
+    return sum(pair.new.text.count(word) < pair.old.text.count(word) for word in words)
 
 
 def _removed(pairs: Iterable[Pair]) -> Iterator[tuple[Place, CodeWords]]:

@@ -1,5 +1,6 @@
 """A file's versions in git: the commits that changed it, and each one's text and definitions."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from io import BytesIO
@@ -95,16 +96,16 @@ class Blobs:
             return
         self._texts |= dict.fromkeys(wanted)
         sizes = git.run("cat-file", "--batch-check", input="\n".join(wanted).encode()) or ""
-        rows = [row for row in map(str.split, sizes.split("\n")) if row[1:2] == ["blob"]]
-        small = [row[0] for row in rows if int(row[2]) <= largest]
-        self._present.update(row[0] for row in rows)
+        size_of = dict(re.findall(r"(?m)^(\w+) blob (\d+)$", sizes))
+        small = [blob for blob, size in size_of.items() if int(size) <= largest]
+        self._present.update(size_of)
         stream = BytesIO(
             git.run_bytes("cat-file", "--batch", input="\n".join(small).encode()) or b""
         )
         while header := stream.readline().split():
-            raw = stream.read(int(header[2]) + 1)[:-1]
-            text = decode(raw)
-            self._texts[header[0].decode()] = None if "\0" in text else text
+            blob, _, size = header
+            text = decode(stream.read(int(size) + 1)[:-1])  # a newline follows each
+            self._texts[blob.decode()] = None if "\0" in text else text
 
     @property
     def has_gaps(self) -> bool:

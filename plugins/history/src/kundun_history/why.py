@@ -4,19 +4,20 @@ from kundun.api import KundunError, Location, Project
 from kundun_contracts.memories import Memories
 from kundun_contracts.routes import Routes
 from kundun_history.cochange import co_changes
+from kundun_history.operations import WhyParameters
 from kundun_history.results import CoChangedFile, Explanation
 from kundun_history.stories import Story, story_of
 
 CO_CHANGED_FILES = 5
 
 
-def explain(project: Project, target: str, limit: int) -> Explanation:
-    location = _locate(project, target)
+def explain_history(project: Project, given: WhyParameters) -> Explanation:
+    location = _locate(project, given.target)
     if (is_shallow := project.git.run("rev-parse", "--is-shallow-repository")) is None:
         project.note(f"There is no history to read. {project.git.failure()}")
     elif is_shallow == "true":
         project.note("This is a shallow clone, so the oldest commit may not be the real first.")
-    story = story_of(project, location, limit)
+    story = story_of(project, location, given.limit)
     if story.has_older:
         project.note("There are older commits: raise `limit`.")
     elif story.stopped_at:
