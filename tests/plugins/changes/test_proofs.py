@@ -508,6 +508,12 @@ RAILS = {
     "app/views/pages/show.html.erb": "Hello\n",
     "config/locales/en.yml": "en:\n  pages:\n    title: Pages\n",
 }
+SPRING = {
+    "build.gradle": "implementation 'org.springframework.boot:spring-boot-starter-web'\n",
+    "Pages.java": "import org.springframework.stereotype.Controller;\n@Controller class Pages {}\n",
+    "src/main/resources/templates/parts/menu.html": "<nav th:fragment='top'></nav>\n",
+}
+SPRING_VIEW = "src/main/resources/templates/a.html"
 RAILS_CODE = "app/controllers/pages_controller.rb"
 
 
@@ -522,6 +528,8 @@ RAILS_CODE = "app/controllers/pages_controller.rb"
         (DJANGO, "a.py", "render(request, 'cart/shows.html')", "cart/show.html"),
         (DJANGO, "templates/a.html", "{% url 'cart-view' %}", "cart-show"),
         (DJANGO, "templates/a.html", "{% extends 'admin/base.html' %}{% url 'login' %}", None),
+        (SPRING, SPRING_VIEW, '<p th:replace="~{parts/menus :: top}">', "parts/menu"),
+        (SPRING, SPRING_VIEW, '<p th:replace="~{this :: a}"><p th:insert="${body}">', None),
         (RAILS, RAILS_CODE, "redirect_to edit_pages_path", "edit_page"),
         (RAILS, RAILS_CODE, "t('pages.titel')", "pages.title"),
         (RAILS, RAILS_CODE, "t('pages.titel',\n  default: 'Pages')", None),
@@ -534,6 +542,17 @@ def test_an_invented_view_route_or_key(faults_after, files, path, text, offer):
     assert [fault.partition("Did you mean ")[2] for fault in faults] == [f"`{offer}`?"] * bool(
         offer
     )
+
+
+def test_a_template_counts_as_judged_only_if_a_framework_reads_it(make_sandbox):
+    sandbox = make_sandbox(DJANGO | {"templates/old.html": "Bye\n"}, git=True)
+    sandbox.commit("First")
+    (sandbox.root / "templates/old.html").unlink()
+    for path in ("templates/cart/show.html", "mail.hbs", "logo.svg"):
+        sandbox.write(path, "<a>{{ name }}</a>\n")
+    assert [row["relativePath"] for row in sandbox.call("check_changes")["unjudged"]] == [
+        "mail.hbs"
+    ]
 
 
 @pytest.mark.parametrize(

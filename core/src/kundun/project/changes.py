@@ -71,7 +71,8 @@ class Batch:
 
     def _blobs(self, revision: str, paths: Sequence[str]) -> dict[str, bytes]:
         wanted = [path for path in paths if not is_sensitive(self._prefix + path)]
-        blobs = read_blobs(self._diff.git, revision, wanted, _largest(self._project))
+        largest = self._project.config.core.max_file_bytes
+        blobs = read_blobs(self._diff.git, revision, wanted, largest)
         return {self._prefix + path: raw for path, raw in blobs.items() if not is_binary(raw)}
 
 
@@ -110,9 +111,9 @@ class FileChange:
     def _on_disk(self, name: str, kind: type[T], work: Callable[[], T | None]) -> T | None:
         """Return what `work` gives or once gave. All but None is kept until the file changes."""
         project, batch = self._project, self._batch
-        is_compared = batch and batch.is_of_disk and self.status == "modified"
-        old_id = batch.old_ids.get(self.path) if batch and is_compared else None
-        if not (file := project.index.file(self.path) if old_id else None):
+        if not (batch and batch.is_of_disk and self.status == "modified"):
+            return work()
+        if not ((old_id := batch.old_ids[self.path]) and (file := project.index.file(self.path))):
             return work()
         cache = project.index.disk_cache("changes", str(project.languages.signature))
         key = f"{name} {old_id} {self.old_path}"
@@ -149,8 +150,11 @@ class FileChange:
     @cached_property
     def old_facts(self) -> Facts:
         """What the earlier text defines and uses. Ask only if it `is_parsed`, and alter nothing."""
-        old = self._project.languages, self.old_path, self.old_text
-        return self._kept("facts", Facts, lambda: self._parsed or _facts(*old)) or Facts()
+
+        def parse() -> Facts:
+            return self._parsed or _facts(self._project.languages, self.old_path, self.old_text)
+
+        return self._kept("facts", Facts, parse) or Facts()
 
     @property
     def old_role(self) -> Role:
@@ -190,7 +194,8 @@ class FileChange:
                 if self._batch and not self._batch.is_of_disk:
                     raw = self._batch.new_blobs[self.path]
                 else:
-                    raw, _ = read_regular(self._project.path(self.path), _largest(self._project))
+                    largest = self._project.config.core.max_file_bytes
+                    raw, _ = read_regular(self._project.path(self.path), largest)
                 lines = decode(raw).split("\n")
                 return [(number, lines[number - 1]) for number, _ in self.added_lines]
         return self.added_lines
@@ -212,7 +217,10 @@ class FileChange:
 
     @property
     def blind_spot(self) -> str | None:
-        """Why its definitions cannot be compared in full, as a clause. None if they can."""
+        """Why its definitions cannot be compared in full, as a clause. None if they can.
+
+        A file that no pack reads has no definitions, and so none that are missed.
+        """
         project, batch = self._project, self._batch
         is_indexed = self.status == "removed" or project.index.file(self.path)
         if not is_indexed:
@@ -223,9 +231,7 @@ class FileChange:
         if language and (extra := project.languages.missing_extra(language.name)):
             return f"its language needs the extra `{extra}`"
         if project.languages.parser(language) is None:
-            # A name such as `LICENSE` or `.gitignore` is not that of code.
-            has_suffix = "." in self.path.rpartition("/")[2].lstrip(".")
-            return "no language pack reads it" if language or has_suffix else None
+            return None
         if not self.is_parsed:
             return "it could not be parsed"
         if batch and self._earlier_text is None:
@@ -248,7 +254,6 @@ class FileChange:
 
     def symbols_within(self, seconds: float) -> list[SymbolChange] | None:
         """Return `symbols`, or None if comparing the two versions takes longer than this."""
-
         if self._symbols is None:
             try:
                 compare = partial(self._compare, seconds)
@@ -311,10 +316,6 @@ def _facts(languages: Languages, path: str, text: str) -> Facts:
     return languages.extract(path, text) if text else Facts()
 
 
-def _largest(project: Project) -> int:
-    return project.config.core.max_file_bytes
-
-
 def changes_of(project: Project, diff: Diff, prefix: str) -> list[FileChange] | None:
     """Return a diff's files, or None if git fails. `prefix` leads to their repository."""
     if (entries := diff.entries()) is None:
@@ -323,6 +324,7 @@ def changes_of(project: Project, diff: Diff, prefix: str) -> list[FileChange] | 
     for start in range(0, len(entries), BATCH_FILES):
         batch = Batch(project, diff, entries[start : start + BATCH_FILES], prefix)
         for code, old_path, path, _ in entries[start : start + BATCH_FILES]:
-            status, paths = STATUSES.get(code, "modified"), (prefix + old_path, prefix + path)
+            status = STATUSES.get(code, "modified")
+            paths = prefix + old_path, prefix + path
             changes.append(FileChange(project, diff.base, diff.staged, status, *paths, batch))
     return changes

@@ -1,15 +1,22 @@
 """Keep the work on a change in step with its size, and say what was left undone."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from kundun.api import FileChange, Unjudged
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.units import Definition
 
-Search = tuple[FileChange, Definition]
 # In files that are searched for a name, for each kind of question.
 FILES_FOR_ANY_CHANGE = 2_000
 FILES_PER_CHANGED_FILE = 5
+
+
+class Search(NamedTuple):
+    """A definition whose uses are to be found, and the change that removes or alters it."""
+
+    change: FileChange
+    definition: Definition
 
 
 class Allowance:
@@ -22,13 +29,14 @@ class Allowance:
 
     def affordable(self, searches: Iterable[Search], what: str) -> Iterator[Search]:
         """Yield searches, the cheapest first, until they have used the allowance up."""
-        left, costs = self._files, {search: self._cost(search[1]) for search in searches}
+        costs = {search: self._cost(search.definition) for search in searches}
+        left = self._files
         for search in sorted(costs, key=costs.__getitem__):
             if left > 0:
                 left -= costs[search]
                 yield search
             else:
-                self.leave(search[0], f"the change is too large to look for all {what}")
+                self.leave(search.change, f"the change is too large to look for all {what}")
 
     def leave(self, change: FileChange, reason: str) -> None:
         self.unjudged.append(Unjudged(change.path, reason))

@@ -1,14 +1,15 @@
 """The calls that do not fit: those of a function whose signature has changed, and new ones."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kundun.api import BrokenCall, Invocation, Reference, Symbol
 from kundun_changes.allowance import Allowance, Search
-from kundun_changes.dangling import Removal
 from kundun_changes.doubts import is_guarded, may_be_replaced
 from kundun_changes.fitting import is_widened, misfit
 from kundun_changes.new_code import NewCode
 from kundun_changes.precedents import Precedents
+from kundun_changes.removals import Removal
 from kundun_changes.rivals import has_unseen_rivals, rivals_of
 from kundun_graph.resolution.evaluation import receivers
 from kundun_graph.resolution.graph import Graph
@@ -18,13 +19,20 @@ from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Instance
 
 
+class Overloads(NamedTuple):
+    """The functions of one name in a changed file."""
+
+    before: list[Symbol]
+    now: list[Definition]
+
+
 def outdated_calls(
     graph: Graph, removed: Sequence[Removal], changed: Sequence[NewCode], allowance: Allowance
 ) -> Iterator[BrokenCall]:
     added = {(code.unit, line) for code in changed for line in code.lines}
     altered = dict(_altered_functions(graph, removed))
     for search in allowance.affordable(altered, "calls of what it alters"):
-        callee, (before, overloads) = search[1], altered[search]
+        callee, (before, overloads) = search.definition, altered[search]
         # Where arguments may be left out, a call may do so on purpose: that proves nothing.
         is_strict = _is_strict(callee) and not may_be_replaced(graph, callee)
         for unit, reference, call in _calls_of(graph, overloads):
@@ -39,7 +47,7 @@ def outdated_calls(
                 is_sure = is_meant and is_strict
                 yield _broken(unit, reference, callee, reason, "exact" if is_sure else "likely")
         if graph.was_cut:
-            allowance.leave(search[0], "not all files that may call what it alters were read")
+            allowance.leave(search.change, "not all files that may call what it alters were read")
 
 
 def new_broken_calls(graph: Graph, code: NewCode, precedents: Precedents) -> Iterator[BrokenCall]:
@@ -114,8 +122,8 @@ def _broken(
 
 def _altered_functions(
     graph: Graph, removed: Sequence[Removal]
-) -> Iterator[tuple[Search, tuple[list[Symbol], list[Definition]]]]:
-    """Yield the overloads of each name whose signatures changed, as they were and as they are."""
+) -> Iterator[tuple[Search, Overloads]]:
+    """Yield the overloads of each name whose signatures changed."""
     for change, old, _ in removed:
         if (file := graph.index.file(change.path)) is None:
             continue
@@ -123,13 +131,13 @@ def _altered_functions(
         for name in dict.fromkeys(symbol.qualified_name for symbol, _ in change.symbols):
             before = [found.symbol for found in old.by_name.get(name, ()) if found.is_callable]
             now = [found for found in unit.by_name.get(name, ()) if found.is_callable]
-            signatures = _signatures(before), _signatures([found.symbol for found in now])
-            if not all(signatures) or signatures[0] == signatures[1]:
+            earlier, present = _signatures(before), _signatures(_symbols(now))
+            if not (earlier and present) or earlier == present:
                 continue
             # New calls are judged by themselves, where the pack can.
-            is_harmless = all(any(is_widened(old, new.symbol) for new in now) for old in before)
+            is_harmless = all(any(is_widened(was, new.symbol) for new in now) for was in before)
             if not (is_harmless and unit.rules.proofs.checks_calls):
-                yield (change, now[0]), (before, now)
+                yield Search(change, now[0]), Overloads(before, now)
 
 
 def _signatures(overloads: Sequence[Symbol]) -> set[object]:
@@ -154,7 +162,7 @@ def _calls_of(
 
 
 def _pairs(graph: Graph, unit: Unit, line: int, name: str) -> list[tuple[Reference, Invocation]]:
-    """Both are in source order. Where they do not pair up, nothing is proved."""
+    """Pair a line's calls of a name with what they pass, by their order. Both lists must agree."""
     if "".join(graph.index.lines(unit.file)[line - 1 : line]).lstrip().startswith("alias "):
         return []  # it stands for later calls, and passes nothing itself
     calls = [call for call in _invocations(graph, unit) if call.line == line and call.name == name]

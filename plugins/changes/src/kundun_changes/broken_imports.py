@@ -1,30 +1,24 @@
 """Imports of a module, or of a name in it, that the project should have and does not."""
 
-import glob
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path, PurePosixPath
 
-from kundun.api import Breakage, File, Import, Reference, decode, did_you_mean, read_regular
-from kundun_changes.dangling import Removal
+from kundun.api import Breakage, File, Import, Reference, did_you_mean
 from kundun_changes.doubts import (
     build_makes_types,
-    has_unread_part,
     is_guarded,
-    is_patched,
-    may_define,
 )
+from kundun_changes.modules import are_empty, module_lacks, names_in, places_of
 from kundun_changes.new_code import NewCode
 from kundun_changes.precedents import Precedents
+from kundun_changes.removals import Removal
 from kundun_graph.resolution.graph import Graph, entries_named, mentioning, units_of
 from kundun_graph.resolution.links import definitions_in
-from kundun_graph.resolution.names import imported, in_module
+from kundun_graph.resolution.names import imported
 from kundun_graph.resolution.units import Unit, last_part
 from kundun_graph.resolution.values import Module
 
-IGNORE_FILE_BYTES = 1_000_000
 MAX_NEIGHBOURS = 50
 
 
@@ -49,7 +43,7 @@ def _may_be_made(graph: Graph, precedents: Precedents, home: Unit, taken: Import
         return True
 
     def wanted(unit: Unit, one: Import) -> tuple[object, str]:
-        places = _places(graph, unit, unit.file, one.module)
+        places = places_of(graph, unit, unit.file, one.module)
         return places or one.module, one.member if is_found or not places else ""
 
     words = re.findall(r"\w+", taken.module)
@@ -64,8 +58,8 @@ def _may_be_made(graph: Graph, precedents: Precedents, home: Unit, taken: Import
 
 
 def _has_lost_its_module(graph: Graph, unit: Unit, before: File, taken: Import) -> bool:
-    now, earlier = (_places(graph, unit, file, taken.module) for file in (unit.file, before))
-    return now != earlier and not _are_empty(graph, before, earlier)
+    now, earlier = (places_of(graph, unit, file, taken.module) for file in (unit.file, before))
+    return now != earlier and not are_empty(graph, before, earlier)
 
 
 def imports_left_behind(graph: Graph, removed: Sequence[Removal]) -> Iterator[Breakage]:
@@ -76,7 +70,7 @@ def imports_left_behind(graph: Graph, removed: Sequence[Removal]) -> Iterator[Br
             stem = posixpath.splitext(change.old_path)[0]
             for unit in map(graph.unit, mentioning(graph, family, old.module_name)):
                 for taken in unit.facts.imports:
-                    places = _places(graph, unit, unit.file, taken.module)
+                    places = places_of(graph, unit, unit.file, taken.module)
                     if not {stem, old.folder, change.old_path}.isdisjoint(places):
                         yield from _fault(graph, unit, taken)
         elif old.rules.scope == "file":
@@ -94,23 +88,23 @@ def _imports_of_lost_names(graph: Graph, old: Unit, now: Unit) -> Iterator[Break
 
 
 def _fault(graph: Graph, unit: Unit, taken: Import) -> Iterator[Breakage]:
-    module, name = Module(taken.module, unit, units_of(graph, unit, taken.module)), taken.member
-    is_named = name not in ("", "*", Reference.DEFAULT)
-    if not module.units and _are_empty(
-        graph, unit.file, _places(graph, unit, unit.file, module.name)
-    ):
-        message = f"imports `{module.name}`, which does not exist. {_nearest_module(graph, module)}"
-    elif is_named and module_lacks(graph, module, name):
-        offer = did_you_mean(name, names_in(graph, module.units))
-        message = f"imports `{name}`, which `{module.name}` does not have. {offer}"
-    elif is_named and not module.units and (known := _namespace_without(graph, unit, taken)):
-        offer = did_you_mean(name, known)
-        message = f"imports `{name}`, which `{module.name}` does not have. {offer}"
-    else:
-        return
-    if not _is_optional(graph, unit, taken):
+    if (message := _why_it_fails(graph, unit, taken)) and not _is_optional(graph, unit, taken):
         path, line = unit.file.path, taken.line
         yield Breakage(kind="broken_import", relative_path=path, line=line, message=message.strip())
+
+
+def _why_it_fails(graph: Graph, unit: Unit, taken: Import) -> str | None:
+    module, name = Module(taken.module, unit, units_of(graph, unit, taken.module)), taken.member
+    places = [] if module.units else places_of(graph, unit, unit.file, module.name)
+    if are_empty(graph, unit.file, places):
+        return f"imports `{module.name}`, which does not exist. {_nearest_module(graph, places[0])}"
+    if name in ("", "*", Reference.DEFAULT):
+        return None
+    if module_lacks(graph, module, name):
+        known = names_in(graph, module.units)
+    elif module.units or not (known := _namespace_without(graph, unit, taken)):
+        return None
+    return f"imports `{name}`, which `{module.name}` does not have. {did_you_mean(name, known)}"
 
 
 def _is_optional(graph: Graph, unit: Unit, taken: Import) -> bool:
@@ -123,52 +117,9 @@ def _is_optional(graph: Graph, unit: Unit, taken: Import) -> bool:
     return bool(is_nested or is_tried or (is_in_function and is_guarded(graph, unit, taken.line)))
 
 
-def _places(graph: Graph, unit: Unit, file: File, module: str) -> list[str]:
-    places = unit.rules.proofs.module_places(graph.index, file, module)
-    return list(map(posixpath.normpath, places))
-
-
-def _are_empty(graph: Graph, importer: File, places: Sequence[str]) -> bool:
-    """Return whether nothing is in any of some places, and no build will put anything there."""
-    root, ending = graph.root, posixpath.splitext(importer.path)[1]
-    return bool(places) and not any(
-        place.startswith(("..", "/"))
-        or (root / place).exists()
-        or any((root / place).parent.glob(f"{glob.escape(posixpath.basename(place))}.*"))
-        or _is_ignored(root, f"{place}{ending}")
-        or _is_ignored(root, f"{place}/")
-        or _is_ignored(root, place)
-        or _is_in_submodule(root, place)
-        for place in places
-    )
-
-
-def _is_in_submodule(root: Path, path: str) -> bool:
-    """One that is not checked out has no files."""
-    with suppress(OSError, ValueError):
-        listing = decode(read_regular(root / ".gitmodules", IGNORE_FILE_BYTES)[0])
-        folders = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", listing)
-        return any(path.startswith(f"{folder}/") for folder in folders)
-    return False
-
-
-def _is_ignored(root: Path, path: str) -> bool:
-    from pathspec import GitIgnoreSpec
-
-    for folder in PurePosixPath(path).parents:
-        with suppress(OSError, ValueError):
-            rules = decode(read_regular(root / folder / ".gitignore", IGNORE_FILE_BYTES)[0])
-            if GitIgnoreSpec.from_lines(rules.split("\n")).match_file(
-                path.removeprefix(f"{folder}/")
-            ):
-                return True
-    return False
-
-
-def _nearest_module(graph: Graph, module: Module) -> str:
+def _nearest_module(graph: Graph, place: str) -> str:
     """Offer the file of that name elsewhere, or else a like one where it was looked for."""
-    unit = module.importer
-    folder, name = posixpath.split(_places(graph, unit, unit.file, module.name)[0])
+    folder, name = posixpath.split(place)
     stems = {path: posixpath.splitext(path)[0] for path in graph.index.paths().values()}
     same = [path for path, stem in stems.items() if posixpath.basename(stem) == name]
     if len(same) == 1:
@@ -176,52 +127,6 @@ def _nearest_module(graph: Graph, module: Module) -> str:
     start = f"{folder}/" if folder else ""
     below = (stem.removeprefix(start) for stem in stems.values() if stem.startswith(start))
     return did_you_mean(name, {stem.partition("/")[0] for stem in below})
-
-
-def module_lacks(graph: Graph, module: Module, name: str) -> bool:
-    """Return whether a module is surely the project's, and surely has nothing of a name."""
-    importer = module.importer
-    if not module.units or importer.rules.scope == "project":
-        return False
-    meanings = in_module(graph, module, name)
-    if definitions_in(graph, meanings) or any(isinstance(m, Module) and m.units for m in meanings):
-        return False
-    if not (places := _places(graph, importer, importer.file, module.name)):
-        return False
-    inside = [f"{place}/{name}" for place in places]
-    is_submodule = importer.rules.separator and not _are_empty(graph, importer.file, inside)
-    first = module.units[0]
-    # A package's tests may add to it, as Go's `export_test.go` does.
-    rows = entries_named(graph, first.rules.family, name) if first.rules.scope == "folder" else ()
-    if any(found.unit.folder == first.folder and found.name == name for found in graph.load(rows)):
-        return False
-    if is_submodule or has_unread_part(graph, first) or is_patched(graph, first, first.module_name):
-        return False
-    return all(_surely_lacks(graph, unit, name, set()) for unit in module.units)
-
-
-def _surely_lacks(graph: Graph, unit: Unit, name: str, seen: set[Unit]) -> bool:
-    if unit in seen:
-        return True
-    seen.add(unit)
-    if name in unit.aliases or name in unit.facts.bindings or may_define(graph, unit, name):
-        return False
-    if re.search(unit.rules.proofs.makes_names, graph.index.text(unit.file)):
-        return False
-    sources = [units_of(graph, unit, taken.module) for taken in unit.aliases.get("*", ())]
-    return all(sources) and all(
-        _surely_lacks(graph, source, name, seen) for units in sources for source in units
-    )
-
-
-def names_in(graph: Graph, units: Sequence[Unit]) -> list[str]:
-    """Return the names that some files define, and those that they pass on as a whole."""
-    wildcards = ((unit, taken) for unit in units for taken in unit.aliases.get("*", ()))
-    sources = [
-        source for unit, taken in wildcards for source in units_of(graph, unit, taken.module)
-    ]
-    definitions = (definition for unit in (*units, *sources) for definition in unit.definitions)
-    return [definition.name for definition in definitions if not definition.symbol.parent]
 
 
 def _namespace_without(graph: Graph, unit: Unit, taken: Import) -> list[str]:

@@ -2,17 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
-from hashlib import sha256
-from typing import NamedTuple
 
 from kundun.api import DanglingReference, FileChange, Import, Project, Reference
-from kundun_changes.allowance import Allowance
+from kundun_changes.allowance import Allowance, Search
 from kundun_changes.fallbacks import certainty_of_loss
+from kundun_changes.removals import Removal, removals
 from kundun_changes.removed_links import links_left, mocks_of
-from kundun_changes.removed_names import old_declarations, strings_naming, uses_of_removed
-from kundun_contracts.frameworks import Name, Route
-from kundun_graph.application.declared import Declared
+from kundun_changes.removed_names import lost_declarations, strings_naming, uses_of_removed
 from kundun_graph.reach import Node
 from kundun_graph.removals import Removals
 from kundun_graph.resolution.evaluation import receivers
@@ -31,14 +27,6 @@ from kundun_graph.resolution.values import Bases, Binding, Instance, Module, Val
 DOTTED_MODULE = re.compile(r"\w+(?:\.\w+)+")
 
 
-class Removal(NamedTuple):
-    """A changed file as it was, and the definitions that it no longer has."""
-
-    change: FileChange
-    old: Unit
-    definitions: list[Definition]
-
-
 class RemovalService(Removals):
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -47,7 +35,7 @@ class RemovalService(Removals):
         self, graph: Graph, changes: Sequence[FileChange]
     ) -> Iterator[tuple[Site, Node]]:
         allowance = Allowance(graph, len(changes))
-        yield from dangling_sites(graph, removals(self._project, graph, changes), allowance)
+        yield from dangling_sites(graph, removals(graph, changes), allowance)
         if count := len(allowance.unjudged):
             self._project.note(
                 f"The change is too large: {count:,} removed definitions were not looked for."
@@ -73,73 +61,32 @@ def _order(pair: tuple[Site, Node]) -> tuple[object, ...]:
     return site.certainty, site.unit.file.path, site.line, gone.target
 
 
-def removals(project: Project, graph: Graph, changes: Sequence[FileChange]) -> list[Removal]:
-    """Read the earlier text of each file that a change edits, moves or removes."""
-    languages, found = project.languages, []
-    for change in changes:
-        if change.status != "added" and change.is_parsed:
-            path, text = change.old_path, change.old_text
-            language = languages.detect(path, text)
-            old = graph.unindexed_unit(path, language.name if language else None, change.old_facts)
-            now = change.new_symbols if change.path == path else ()
-            kept = {(symbol.namespace, symbol.qualified_name) for symbol in now}
-            gone = [d for d in old.definitions if (d.symbol.namespace, d.name) not in kept]
-            found.append(Removal(change, old, gone))
-    return found
-
-
 def dangling_sites(
     graph: Graph, removed: Sequence[Removal], allowance: Allowance
 ) -> Iterator[tuple[Site, Node]]:
     """Yield the references that resolve to nothing now, each with the removed thing it meant."""
-    definitions = [(change, gone) for change, _, lost in removed for gone in lost]
-    for change, gone in allowance.affordable(definitions, "uses of what it removes"):
+    searches = [Search(change, gone) for change, _, lost in removed for gone in lost]
+    for change, gone in allowance.affordable(searches, "uses of what it removes"):
         sites = [*_code_naming(graph, gone), *mocks_of(graph, gone)]
-        certainty = certainty_of_loss(graph, change, gone) if sites else None
-        for site in sites if certainty else ():
-            yield site if certainty == "exact" else site._replace(certainty="likely"), gone
+        if sites and (certainty := certainty_of_loss(graph, change, gone)):
+            for site in sites:
+                yield site if certainty == "exact" else site._replace(certainty="likely"), gone
         yield from ((site, gone) for site in strings_naming(graph, gone))
     for change, old, _ in removed:
-        for declared in _lost_declarations(graph, change, old):
+        for declared in lost_declarations(graph, change, old):
             yield from uses_of_removed(graph, old, declared)
         yield from links_left(graph, old, change.old_text)
         if graph.index.file(change.old_path) is None:
             yield from ((site, old) for site in _imports_of_file(graph, old))
 
 
-def _lost_declarations(graph: Graph, change: FileChange, old: Unit) -> list[Declared]:
-    """Compare the file's two texts first: looking a name up takes reading the whole project."""
-    file = graph.index.file(change.old_path)
-
-    @cache
-    def lost() -> list[Declared]:
-        before = [one for one in old_declarations(graph, old, change.old_text) if _identity(one)]
-        if not before or file is None:
-            return before
-        now = old_declarations(graph, graph.unit(file), graph.index.text(file))
-        kept = set(map(_identity, now))
-        return [declared for declared in before if _identity(declared) not in kept]
-
-    # Other files have the same effect on both texts, so it stays true that nothing was lost.
-    key = "loses declarations", sha256(change.old_text.encode(errors="replace")).hexdigest()
-    loses_none = file and graph.frameworks.read(file, key, lambda: [bool(lost())]) == (False,)
-    return [] if loses_none else lost()
-
-
-def _identity(declared: Declared) -> tuple[object, ...]:
-    item = declared.item
-    if isinstance(item, Route):
-        return item.method, item.path, item.name
-    return (item.kind, item.name) if isinstance(item, Name) else ()
-
-
 def _code_naming(graph: Graph, gone: Definition) -> Iterator[Site]:
     name = gone.symbol.name
     is_implied = may_be_implied(gone)
     files = mentioning(graph, gone.unit.rules.family, name, is_implied)
-    for unit in (
-        graph.unit(f) for f in files if not gone.is_local or f.path == gone.unit.file.path
-    ):
+    if gone.is_local:
+        files = tuple(file for file in files if file.path == gone.unit.file.path)
+    for unit in map(graph.unit, files):
         for taken in unit.facts.imports:
             if taken.member == name and _import_dangles(graph, unit, taken, gone):
                 yield Site(unit, taken.line, "import", None, "exact")

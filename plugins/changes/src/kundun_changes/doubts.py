@@ -72,13 +72,13 @@ def may_be_replaced(graph: Graph, function: Definition) -> bool:
 
 def is_patched(graph: Graph, unit: Unit, name: str) -> bool:
     """Return whether some file may add to a type or a module from outside."""
-    if "NAME" not in (pattern := unit.rules.proofs.patches):
-        return False
-    return is_written_somewhere(graph, unit, pattern, name)
+    return is_written_somewhere(graph, unit, unit.rules.proofs.patches, name)
 
 
 def is_written_somewhere(graph: Graph, unit: Unit, pattern: str, name: str) -> bool:
     """Return whether a file of a unit's language family matches a pattern about a `NAME`."""
+    if "NAME" not in pattern:  # the pack has none
+        return False
     pattern = pattern.replace("NAME", re.escape(name))
 
     def matches(file: File) -> bool:
@@ -127,8 +127,8 @@ def is_guarded(graph: Graph, unit: Unit, line: int) -> bool:
     if "@ts-nocheck" in graph.index.text(unit.file):  # it is JavaScript in all but name
         return True
     first, last = line - GUARD_LINES, line + GUARD_LINES
-    if functions := list(_functions_around(unit, line)):
-        first, last = functions[0].symbol.first_line, functions[0].symbol.end_line
+    if outermost := next(_functions_around(unit, line), None):
+        first, last = outermost.symbol.first_line, outermost.symbol.end_line
     around = "\n".join(_lines(graph, unit)[max(first - 1, 0) : last])
     return bool(re.search(unit.rules.proofs.guards, around))
 

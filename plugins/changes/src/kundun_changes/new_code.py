@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kundun.api import FileChange, Reference
 from kundun_changes.allowance import Allowance
-from kundun_changes.dangling import Removal
+from kundun_changes.removals import Removal
 from kundun_graph.resolution.files import SKIPPED_ROLES
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.units import Unit
@@ -30,7 +30,8 @@ class NewCode(NamedTuple):
 def new_code(
     graph: Graph, changes: Sequence[FileChange], removed: Sequence[Removal], allowance: Allowance
 ) -> Iterator[NewCode]:
-    earlier, room = {removal.change: removal.old for removal in removed}, MAX_LINES
+    earlier = {removal.change: removal.old for removal in removed}
+    room = MAX_LINES
     for change in changes:
         file = graph.index.file(change.path)
         if not file or file.role in SKIPPED_ROLES or SAMPLES.search(file.path):

@@ -135,9 +135,10 @@ def _mocks_of_imports(graph: Graph, old: Unit, now: Unit) -> Iterator[tuple[Site
 
 def _mocks_of_module(graph: Graph, old: Unit) -> Iterator[Site]:
     for unit, mock in mocks_naming(graph, old.module_name):
-        if isinstance(module := mock.holder, str) and not units_of(graph, unit, module):
-            is_it = _spells(unit, module, old) and not holders_of(graph, unit, mock)
-            yield from [_mock_site(graph, unit, mock)] if is_it else ()
+        if not isinstance(module := mock.holder, str) or units_of(graph, unit, module):
+            continue
+        if _spells(unit, module, old) and not holders_of(graph, unit, mock):
+            yield _mock_site(graph, unit, mock)
 
 
 def _spells(importer: Unit, module: str, old: Unit) -> bool:

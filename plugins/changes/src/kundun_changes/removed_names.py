@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
+from hashlib import sha256
 
-from kundun.api import Document, File
+from kundun.api import Document, File, FileChange
 from kundun_contracts.frameworks import ANY_METHOD, DOTTED_PATH, ROUTE, Name, Route
 from kundun_graph.application.declared import Declared, code_of, declarations, declared_in
 from kundun_graph.application.linked import site_at
@@ -20,9 +22,39 @@ from kundun_graph.resolution.links import Certainty
 from kundun_graph.resolution.units import Definition, Unit, last_part
 
 
-def old_declarations(graph: Graph, old: Unit, text: str) -> list[Declared]:
-    """Return what the earlier text of a file provided."""
-    file = graph.index.file(old.file.path) or old.file
+def lost_declarations(graph: Graph, change: FileChange, old: Unit) -> list[Declared]:
+    """Return the names and routes that a file provided and no longer does.
+
+    Its two texts are compared, since looking a name up takes reading the whole project.
+    """
+    file = graph.index.file(change.old_path)
+
+    @cache
+    def lost() -> list[Declared]:
+        before = [one for one in _declarations_in(graph, old, change.old_text) if _identity(one)]
+        if not before or file is None:
+            return before
+        now = _declarations_in(graph, graph.unit(file), graph.index.text(file))
+        kept = set(map(_identity, now))
+        return [declared for declared in before if _identity(declared) not in kept]
+
+    # Other files have the same effect on both texts, so it stays true that nothing was lost.
+    key = "loses declarations", sha256(change.old_text.encode(errors="replace")).hexdigest()
+    if file and graph.frameworks.read(file, key, lambda: [len(lost())]) == (0,):
+        return []
+    return lost()
+
+
+def _identity(declared: Declared) -> tuple[object, ...]:
+    item = declared.item
+    if isinstance(item, Route):
+        return item.method, item.path, item.name
+    return (item.kind, item.name) if isinstance(item, Name) else ()
+
+
+def _declarations_in(graph: Graph, unit: Unit, text: str) -> list[Declared]:
+    """Return what one version of a file provides."""
+    file = graph.index.file(unit.file.path) or unit.file
     document, found = Document(file.path, file.language or "", text), []
     for framework in graph.frameworks.active:
         fitting = (
@@ -31,7 +63,7 @@ def old_declarations(graph: Graph, old: Unit, text: str) -> list[Declared]:
         for read in dict.fromkeys(provider.read for provider in fitting):
             with suppress(Exception):  # the same fault is noted for the files that are indexed
                 written = (Declared(framework, file, item) for item in read(document))
-                found += [one for each in written for one in settled(graph, each, old, text)]
+                found += [one for each in written for one in settled(graph, each, unit, text)]
     return found
 
 

@@ -35,14 +35,16 @@ def rivals_of(graph: Graph, unit: Unit, reference: Reference) -> list[Definition
         if definition.is_type:
             found += _constructors(graph, definition)
         elif definition.is_callable:
-            found += [] if any(other.is_type for other in named) else [definition]
+            if not any(other.is_type for other in named):
+                found.append(definition)
         elif not unit.rules.separate_fields:
             return []  # a variable may hold anything
     if unit.rules.overloads and found:
         rows = entries_named(graph, unit.rules.family, found[0].symbol.name)
         places = {function.symbol.parent for function in found}
         places.update(base.name for function in found for base in _overridden_in(graph, function))
-        found += (d for d in graph.load(r for r in rows if r.parent in places) if d.is_callable)
+        namesakes = graph.load(row for row in rows if row.parent in places)
+        found += (namesake for namesake in namesakes if namesake.is_callable)
     return list(dict.fromkeys(found))
 
 

@@ -48,7 +48,8 @@ def _duties(graph: Graph, code: NewCode) -> Iterator[Duty]:
     unit = code.unit
     for symbol, status in code.change.symbols:
         name = symbol.qualified_name
-        now, before = unit.by_name.get(name, []), code.old.by_name.get(name, []) if code.old else []
+        now = unit.by_name.get(name, [])
+        before = code.old.by_name.get(name, []) if code.old else []
         for definition in now:
             if definition.is_type:
                 yield from _of_new_bases(graph, definition, before)
@@ -59,7 +60,8 @@ def _duties(graph: Graph, code: NewCode) -> Iterator[Duty]:
         if symbol.parent and (status == "removed" or was_altered):
             holders = graph.evaluate(unit, None, symbol.parent)
             for holder in unit.by_name.get(symbol.parent) or only_definitions(holders):
-                yield from _met_by(graph, holder, symbol.name) if holder.is_type else ()
+                if holder.is_type:
+                    yield from _met_by(graph, holder, symbol.name)
     if unit.rules.structural and any(found.kind == "use" for found in code.references):
         for line, holder, interface in _conversions(graph, unit):
             required = _required_by(graph, interface) if line in code.lines else ()
@@ -110,6 +112,7 @@ def _is_newly_required(
 
 
 def _met_by(graph: Graph, holder: Definition, name: str) -> Iterator[Duty]:
+    """Yield the duties that a type's member of some name may have met."""
     rules = holder.unit.rules
     if rules.structural:
         rows = entries_named(graph, rules.family, name)
@@ -173,6 +176,7 @@ def _arity(symbol: Symbol) -> int | None:
 
 
 def _fails(graph: Graph, holder: Definition, required: Definition) -> bool:
+    """Return whether a type surely lacks a member, and is one that must have it."""
     name, rules, base = required.symbol.name, holder.unit.rules, holder_of(graph, required)
     is_abstract = rules.proofs.is_abstract(holder.symbol)
     if is_abstract or base is None or base is holder or OF_EVERY_OBJECT.fullmatch(name):
@@ -186,7 +190,7 @@ def _fails(graph: Graph, holder: Definition, required: Definition) -> bool:
     offered += only_definitions(meanings := members(graph, Instance(holder, True), name))
     if len(only_definitions(meanings)) < len(meanings):  # it is assigned or generated
         return False
-    if any(_has_twin(graph, base) or has_stray(graph, base.unit, name) for base in ancestors):
+    if any(_has_twin(graph, each) or has_stray(graph, each.unit, name) for each in ancestors):
         return False
     if has_unread_part(graph, holder.unit) or is_patched(graph, holder.unit, holder.symbol.name):
         return False

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from kundun.api import Breakage, Reference, did_you_mean
-from kundun_changes.broken_imports import module_lacks, names_in
 from kundun_changes.doubts import (
     has_unread_part,
     has_unseen_receiver,
@@ -17,6 +16,7 @@ from kundun_changes.doubts import (
     may_define,
     may_make_members,
 )
+from kundun_changes.modules import module_lacks, names_in
 from kundun_changes.new_code import NewCode
 from kundun_changes.outsiders import awaits_subclass, is_dynamic, may_be_filled
 from kundun_changes.precedents import Precedents

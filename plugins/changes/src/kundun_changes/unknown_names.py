@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from kundun.api import Breakage, did_you_mean
 from kundun_changes.new_code import NewCode
-from kundun_contracts.frameworks import ROUTE
+from kundun_contracts.frameworks import ROUTE, Use
 from kundun_contracts.links import Keys
 from kundun_graph.application.keys import definitions_of, key_kinds
 from kundun_graph.application.linked import links_of
@@ -14,6 +14,7 @@ from kundun_graph.application.routes import unread_lines
 from kundun_graph.application.unprovided import known_names, unprovided_in
 from kundun_graph.resolution.files import folded
 from kundun_graph.resolution.graph import Graph, entries_named
+from kundun_graph.resolution.units import Unit
 
 SEPARATOR = re.compile(r"[./:_-]")
 WHOLE_NAME = re.compile(r"\w[\w./:-]*\w")
@@ -62,17 +63,23 @@ def unknown_names(graph: Graph, changed: Sequence[NewCode]) -> Iterator[Breakage
             )
 
 
-def _may_name(graph: Graph, code: NewCode) -> bool:
-    """Return whether the new lines are worth reading the whole file's names for."""
-    kinds, lines = code.unit.rules.proofs.library_names, graph.index.lines(code.unit.file)
-    near = sorted(code.lines | {line - 1 for line in code.lines if line > 1})
-    text = "\n".join(lines[number - 1] for number in near if number <= len(lines))
-    return any(
-        use.kind in kinds and use.certainty == "exact" and re.search(use.pattern, text)
+def judged_uses(graph: Graph, unit: Unit) -> list[Use]:
+    """Return the ways in which a file may use a name whose absence is a fault."""
+    kinds, path = unit.rules.proofs.library_names, folded(unit.file.path)
+    return [
+        use
         for framework in graph.frameworks.active
         for use in framework.uses
-        if re.search(use.files, folded(code.unit.file.path))
-    )
+        if use.kind in kinds and use.certainty == "exact" and re.search(use.files, path)
+    ]
+
+
+def _may_name(graph: Graph, code: NewCode) -> bool:
+    """Return whether the new lines are worth reading the whole file's names for."""
+    lines = graph.index.lines(code.unit.file)
+    near = sorted(code.lines | {line - 1 for line in code.lines if line > 1})
+    text = "\n".join(lines[number - 1] for number in near if number <= len(lines))
+    return any(re.search(use.pattern, text) for use in judged_uses(graph, code.unit))
 
 
 def _is_optional(graph: Graph, usage: Usage) -> bool:

@@ -35,4 +35,5 @@ PROOFS = Proofs(
     guards=r"@ExtensionMethod",
     generated_types=r"R|BR|Build\w*Config|Q[A-Z]\w*|\w*_\w*|(?:Dagger|Immutable|Auto|Hilt)\w+"
     r"|\w+(?:Impl|Builder|Binding|Grpc|OuterClass|Protos?|Args|Directions|Kt|Parser|Lexer)",
+    library_names={"spring view": r"^this$"},
 )

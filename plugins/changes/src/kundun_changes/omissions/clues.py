@@ -17,6 +17,7 @@ from kundun_changes.omissions.names import (
     names_in,
     stem_of,
 )
+from kundun_changes.omissions.twins import twins_of
 
 PLAIN_WORD = 0.35  # beside a compound name, which is seldom shared by chance
 OTHER_ROLE = 0.3  # how much a test or a document makes a name more common
@@ -71,7 +72,8 @@ class Clues:
 
     def __iter__(self) -> Iterator[Clue]:
         by_text = (self._names(), self._repeats(), self._orphans(), self._lines(), self._siblings())
-        clues = chain(*by_text, self._renames(), self._file_names(), self._uses(), self._history())
+        by_code = (self._uses(), self._twins())
+        clues = chain(*by_text, self._renames(), self._file_names(), *by_code, self._history())
         return (clue for clue in clues if clue.file_ids)
 
     def among(self, shortlist: Ids) -> Iterator[Clue]:
@@ -84,11 +86,16 @@ class Clues:
                     yield Clue("repeated_rewrite", ids, strength, edited[0], phrase)
 
     def _edited_at(self, texts_of: Callable[[Edit], Iterable[str]]) -> dict[str, list[str]]:
-        paths: dict[str, list[str]] = {}
+        """Return the files in which each text was changed. An import counts only in a sweep."""
+        edits: dict[str, list[Edit]] = {}
         for edit in self._edits:
             for text in texts_of(edit):
-                paths.setdefault(text, []).append(edit.path)
-        return paths
+                edits.setdefault(text, []).append(edit)
+        return {
+            text: [edit.path for edit in edited]
+            for text, edited in edits.items()
+            if len(edited) >= SWEEP_FILES or not edited[0].is_in_import(text)
+        }
 
     def _others(self, ids: Set[int]) -> tuple[Ids, float]:
         """Return the untouched ones among some files, and how telling it is to be one of them."""
@@ -190,17 +197,26 @@ class Clues:
             for added in additions:
                 if added.is_definition and self._is_test(edit):
                     continue  # a new test needs no caller
+                if not added.is_definition and self._lookup.definers(added.name) - self._touched:
+                    continue  # an old definition has only gained a user
                 signals = ["sibling_definitions" if added.is_definition else "siblings"]
                 if added in self.loose_ends[edit]:
                     signals.append("unused" if added.is_definition else "unmatched")
-                having = self._lookup.holders(added.name) or NONE
                 for sibling in added.siblings.values():
                     ids, rarity = self._holders(sibling)
-                    ids, strength = ids - having, rarity / len(added.siblings) ** 0.5
+                    ids -= self._not_lacking(added.name, sibling)
+                    strength = rarity / len(added.siblings) ** 0.5
                     for signal in signals:
                         yield Clue(signal, ids, strength, edit.path, sibling, added.name)
                 if edit.change.status == "added":
                     yield from self._registries(edit, added)
+
+    def _not_lacking(self, name: str, sibling: str) -> Ids:
+        """Return the files that have a new name and, once it is defined, its sibling's home."""
+        lookup = self._lookup
+        having, definers = lookup.holders(name) or NONE, lookup.definers(sibling)
+        is_defined = key_of(name) in self._defined or lookup.definers(name)
+        return having | definers if is_defined and len(definers) == 1 else having
 
     def _registries(self, edit: Edit, added: Addition) -> Iterator[Clue]:
         """Yield the files that hold many of a new file's siblings, as a list of them all does."""
@@ -222,6 +238,12 @@ class Clues:
                     is_unknown = holders is not None and not holders - self._touched
                     signal = "undefined" if is_unknown else "unresolved"
                     yield Clue(signal, ids - (holders or NONE), rarity, edit.path, "", name)
+
+    def _twins(self) -> Iterator[Clue]:
+        for edit in self._edits:
+            for twin in twins_of(self._lookup.index, edit):
+                ids = {twin.file_id} - self._touched
+                yield Clue("twin", ids, 1, edit.path, twin.holder, twin.lacking)
 
     def _file_names(self) -> Iterator[Clue]:
         layout = self._lookup.layout

@@ -41,12 +41,11 @@ class Addition(NamedTuple):
 
 
 class Edit:
-    """Lines count from 0 here. `symbols` are the file's definitions, as the index has them."""
+    """Lines count from 0 here."""
 
-    def __init__(self, change: FileChange, symbols: Sequence[Symbol]) -> None:
+    def __init__(self, change: FileChange) -> None:
         self.change = change
         self.path = change.path
-        self._symbols = symbols
         self._old = _trimmed_lines(change.old_text)
         self._new = _trimmed_lines(change.text)
         before, after = Counter(self._old), Counter(self._new)
@@ -85,8 +84,10 @@ class Edit:
 
     @cached_property
     def rewritten(self) -> Names:
-        """The names that stand in a changed line before and after."""
-        return {key: name for key, name in self.added.items() if key in self.removed}
+        """The names that stand in a changed line, other than an import, before and after."""
+        lines = (self._old[n] for n in self._removed_at)
+        before = names_in(line for line in lines if line not in self.old_imports)
+        return {key: name for key, name in self.added.items() if key in before}
 
     @cached_property
     def dropped(self) -> Names:
@@ -101,7 +102,7 @@ class Edit:
     @cached_property
     def around(self) -> Names:
         """The names that only the unchanged lines beside the changed ones have."""
-        unchanged = set(self._old) & set(self._new)
+        unchanged = (set(self._old) & set(self._new)) - self.old_imports
         beside = (
             line
             for lines, changed in ((self._new, self.added_at), (self._old, self._removed_at))
@@ -110,6 +111,15 @@ class Edit:
             if line in unchanged
         )
         return _without(names_in(beside), self.added | self.removed)
+
+    @cached_property
+    def old_imports(self) -> set[str]:
+        """The lines that imported something. Files share those without needing the same edit."""
+        imports = self.change.old_facts.imports if self.change.is_parsed else ()
+        return {line for taken in imports for line in self._old[taken.line - 1 : taken.line]}
+
+    def is_in_import(self, text: str) -> bool:
+        return any(text in line for line in self.old_imports)
 
     @cached_property
     def changed_definitions(self) -> Names:
@@ -200,15 +210,29 @@ class Edit:
         found: dict[str, Addition] = {}
         for symbol, status in self.change.symbols:
             if status == "added" and len(found) < MOST_NEW_NAMES:
-                siblings = self._definitions_beside(symbol)
+                siblings = {} if _is_private(symbol) else self._definitions_beside(symbol)
                 found[key_of(symbol.name)] = Addition(symbol.name, siblings, True)
         for n in self.added_at:
             for key, name in names_in([self._new[n]]).items():
                 is_next = key in self.introduced and key not in found
                 has_room = len(found) < MOST_NEW_NAMES
                 if is_next and has_room and (siblings := self._names_like(name, n)):
+                    siblings = {} if self._is_variable(name, n) else siblings
                     found[key] = Addition(name, siblings, False)
         return list(found.values())
+
+    def _is_variable(self, name: str, n: int) -> bool:
+        """Return whether an indented line first assigns a name, and no member or key has it."""
+        word = re.escape(name)
+        is_assigned = re.match(rf"(?:[\w$]+,? )*\$?{word}(?:, \w+)* :?= ", self._new[n])
+        if not is_assigned or self.is_alone(name):
+            return False
+        is_indented = self.change.text.split("\n", n + 1)[n][:1].isspace()
+        return is_indented and not re.search(rf"""[.>"']{word}\b""", self.change.text)
+
+    @cached_property
+    def _symbols(self) -> Sequence[Symbol]:
+        return self.change.new_symbols
 
     def _definitions_beside(self, new: Symbol) -> Names:
         peers = [
@@ -234,6 +258,12 @@ class Edit:
                 if shares_end or _place_in(line, other) == place:
                     found[key] = other
         return found
+
+
+def _is_private(symbol: Symbol) -> bool:
+    """Return whether a function is for its own file alone, so that no other can lack it."""
+    is_marked = symbol.name.startswith("_") or "private" in symbol.signature.split()
+    return symbol.is_file_local or (is_marked and symbol.kind in ("function", "method"))
 
 
 def _trimmed_lines(text: str) -> list[str]:

@@ -12,11 +12,11 @@ from kundun_changes.omissions.uses import Use, uses_in
 from kundun_contracts.history import Activity, CoChange, History
 from kundun_contracts.words import WordIndex
 from kundun_graph.cache import graph_of
+from kundun_graph.resolution.files import SKIPPED_ROLES
 
 MOST_HOLDERS = 120
 CACHED_PATHS = 50_000
 MOST_FILES_READ = 15  # for one line
-UNWRITTEN_ROLES = ("vendored", "generated", "data", "translation")
 
 Ids = frozenset[int]
 NONE: Ids = frozenset()
@@ -34,7 +34,7 @@ class Layout:
         self.paths = index.paths()
         self.ids = {path: file_id for file_id, path in self.paths.items()}
         self.roles = index.roles()
-        self.written = frozenset(n for n, role in self.roles.items() if role not in UNWRITTEN_ROLES)
+        self.written = frozenset(n for n, role in self.roles.items() if role not in SKIPPED_ROLES)
         self.sources = frozenset(n for n, role in self.roles.items() if role == "source")
         by_stem: defaultdict[str, set[int]] = defaultdict(set)
         for file_id in self.written:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from math import exp
-from typing import Any
 
 from kundun.api import Check, CheckResult, FileChange, Omission, Project
 from kundun_changes.omissions.edits import Edit
-from kundun_changes.omissions.lookup import UNWRITTEN_ROLES, Lookup
+from kundun_changes.omissions.lookup import Lookup
 from kundun_changes.omissions.reasons import reason_for
 from kundun_changes.omissions.signals import Candidate, Signals, candidates
 from kundun_changes.omissions.weights import WITH_HISTORY, WITHOUT_HISTORY
+from kundun_graph.resolution.files import SKIPPED_ROLES
 
 LISTED = 5
 MOST_EDITS = 30
@@ -23,7 +23,7 @@ class LastEdits:
     """An agent checks again and again, and most of its files are as they were the last time."""
 
     def __init__(self, project: Project) -> None:
-        self.edits: Mapping[Any, Edit] = {}
+        self.edits: Mapping[tuple[str, ...], Edit] = {}
 
 
 def check(project: Project, request: Check) -> CheckResult:
@@ -36,25 +36,17 @@ def check(project: Project, request: Check) -> CheckResult:
 
 def edits_of(project: Project, changes: Sequence[FileChange]) -> list[Edit]:
     """Return the edits that are worth reading, those of source files first."""
-    index = project.index
-    files = {change: index.file(change.path) for change in changes}
+    files = {change: project.index.file(change.path) for change in changes}
     roles = {change: file.role if file else "source" for change, file in files.items()}
-    written = [change for change in changes if roles[change] not in UNWRITTEN_ROLES]
+    written = [change for change in changes if roles[change] not in SKIPPED_ROLES]
     written.sort(key=lambda change: roles[change] != "source")
     # Every translation has the same keys, so one says it all.
     translated = [change for change in changes if roles[change] == "translation"][:1]
-    last, edits = project.state(LastEdits), {}
+    last = project.state(LastEdits)
+    edits: dict[tuple[str, ...], Edit] = {}
     for change in (*written, *translated)[:MOST_EDITS]:
-        key = (
-            change.status,
-            change.old_path,
-            change.path,
-            change.old_text,
-            change.text,
-            files[change],
-        )
-        symbols = index.symbols(file) if (file := files[change]) else ()
-        edits[key] = last.edits.get(key) or Edit(change, symbols)
+        key = change.status, change.old_path, change.path, change.old_text, change.text
+        edits[key] = last.edits.get(key) or Edit(change)
     last.edits = edits
     return [edit for edit in edits.values() if not edit.is_empty]
 
@@ -66,7 +58,7 @@ def omissions(lookup: Lookup, edits: Sequence[Edit], found: Sequence[Candidate])
     # The model shares one chance among equals, yet all of these may be missing at once.
     habits = _habits(lookup, edits)
     for file, _, signals in found:
-        if file.path in habits or "sweep" in signals:
+        if file.path in habits or "sweep" in signals or "twin" in signals:
             chances[file.path] = max(chances[file.path], least)
     likely = [candidate for candidate in found if chances[candidate.file.path] >= least]
     likely.sort(key=lambda candidate: -chances[candidate.file.path])
@@ -95,4 +87,5 @@ def _habits(lookup: Lookup, edits: Sequence[Edit]) -> set[str]:
 def _explained(lookup: Lookup, likely: Sequence[Candidate]) -> Iterator[Omission]:
     for file, clues, _ in likely:
         if reason := reason_for(clues, lookup.text(file.id)):
-            yield Omission(relative_path=file.path, reason=reason.text, line=reason.line)
+            advice = ". It is generated: make it again." if file.role == "generated" else ""
+            yield Omission(relative_path=file.path, reason=reason.text + advice, line=reason.line)

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kundun_changes.omissions.clues import Clue
 from kundun_changes.omissions.names import NAME, key_of
 
 QUOTED_CHARACTERS = 60
 NAMES_QUOTED = 2
-WEAKEST = 0.05
+WEAKEST = 0.3
 # What any caller or importer has in common with code that was edited inside.
 OF_EVERY_CALLER = {"changed_definitions", "own_name", "around", "rewritten", "reused"}
 
@@ -20,15 +20,17 @@ class Reason(NamedTuple):
 
 
 class Wording(NamedTuple):
-    """`force` is how much such a reason tells a reader. `points_at` is "name", "text" or ""."""
+    """`force` is how much such a reason tells a reader. `points_at` is how its line is found."""
 
     force: float
     text: str
-    points_at: str = "name"
+    points_at: Literal["name", "text"] | None = "name"
 
 
+# Other clues add to a file's chance, but would not tell a reader what to do there.
 WORDINGS = {
-    "undefined": Wording(9, "does not define {lacking}, which {source} now uses", ""),
+    "undefined": Wording(9, "does not define {lacking}, which {source} now uses", None),
+    "twin": Wording(8, "has its own {subjects}, without the {lacking} that you added in {source}"),
     "removed_definitions": Wording(6, "still has {subjects}, which you removed from {source}"),
     "sweep": Wording(6, "still has {subject}, a line that you changed in several files", "text"),
     "unused": Wording(5, "has {subjects}, but not your new {lacking}, which nothing uses yet"),
@@ -44,23 +46,15 @@ WORDINGS = {
     "changed_signatures": Wording(2.5, "has {subjects}, whose declaration you changed in {source}"),
     "repeated_drop": Wording(2.5, "still has {subjects}, which you took out of several files"),
     "orphan": Wording(2.5, "is the last source to have {subjects}, which you took out of {source}"),
-    "co_change": Wording(2.5, "changed with {source} in {counts} commits", ""),
+    "co_change": Wording(2.5, "changed with {source} in {counts} commits", None),
     "dropped": Wording(1.2, "still has {subjects}, which you took out of lines in {source}"),
     "removed_phrases": Wording(1.2, "still has {subject}, which you changed in {source}", "text"),
     "changed_definitions": Wording(1, "has {subjects}, which you changed in {source}"),
     "repeated_site": Wording(1, "has {subjects}, like several places that you edited"),
-    "unresolved": Wording(1, "does not define {lacking}, which {source} now uses", ""),
+    "unresolved": Wording(1, "does not define {lacking}, which {source} now uses", None),
     "calls_rewritten": Wording(0.9, "defines {subjects}, whose use you changed in {source}"),
-    "defines_rewritten": Wording(0.6, "defines {subjects}, whose use you changed in {source}"),
     "rewritten": Wording(0.6, "has {subjects}, like the lines that you changed in {source}"),
-    "around": Wording(0.6, "has {subjects}, like the lines around your edit of {source}"),
-    "calls": Wording(0.5, "defines {subjects}, which your new lines in {source} use"),
-    "defines_introduced": Wording(0.5, "defines {subjects}, which your new lines in {source} use"),
-    "defines_around": Wording(0.3, "defines {subjects}, used beside your edit of {source}"),
-    "introduced": Wording(0.5, "has {subjects}, which you added to {source}"),
-    "own_name": Wording(0.5, "refers to {source}"),
-    "named_in_edit": Wording(0.5, "is named in your edit of {source}", ""),
-    "namesake": Wording(0.3, "is named like {source}", ""),
+    "named_in_edit": Wording(0.5, "is named in your edit of {source}", None),
 }
 
 

@@ -33,21 +33,26 @@ def candidates(lookup: Lookup, edits: Sequence[Edit], touched: Set[int]) -> list
     """Return the untouched files that most clues lead to."""
     clues, layout = Clues(lookup, edits, touched), lookup.layout
     by_file: defaultdict[int, list[Clue]] = defaultdict(list)
+    twins: set[int] = set()
     for clue in clues:
         for file_id in clue.file_ids:
             by_file[file_id].append(clue)
+        if clue.signal == "twin":
+            twins |= clue.file_ids
 
     def promise(file_id: int) -> tuple[float, str]:
         return _promise(by_file[file_id], file_id in layout.sources), layout.paths[file_id]
 
     shortlist = nlargest(SHORTLIST, by_file, key=promise)
+    shortlist += sorted(twins.difference(shortlist))
     files = list(filter(None, map(lookup.index.file_by_id, shortlist)))
     for clue in clues.among(frozenset(shortlist)):
         for file_id in clue.file_ids:
             by_file[file_id].append(clue)
     activity = lookup.activity([file.path for file in files] + [edit.path for edit in edits])
     topics, overlaps = _topics(files, edits), _overlaps(lookup, files, edits)
-    shared, found = _of_change(edits, clues, activity), []
+    shared = _of_change(edits, clues, activity)
+    found = []
     for file in files:
         own = by_file[file.id]
         signals = shared | _of_clues(own, len(edits)) | _of_file(file, edits)
