@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from kundun.api import File, Index, Location, Resolver
 from kundun_contracts.imports import beside, files_above, files_ending, first_file, join
 from kundun_contracts.keywords import modifiers_of, word_set
+from kundun_lang_php.frameworks.container import bound_classes
 from kundun_lang_php.proofs import PROOFS
 
 LIBRARY_METHODS = """
@@ -56,6 +57,7 @@ RESOLVER = Resolver(
     dynamic_members=("__get", "__set", "__call", "__callStatic"),
     constructors=("__construct",),
     common_methods=word_set(LIBRARY_METHODS),
+    injected=bound_classes,
     proofs=PROOFS,
     test_command=test_command,
     is_public=is_public,

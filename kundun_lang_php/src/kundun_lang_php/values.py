@@ -35,6 +35,13 @@ GAP_BYTES = 200  # of blank space between a doc block and what it documents
 DOC_TAG = re.compile(r"@(param|return|var)[ \t]+((?:<[^\n]*>|\S)+)(?:[ \t]+&?(\$\w+))?")
 TEMPLATE = re.compile(r"\bT(?:[A-Z][a-z]\w*)?\b(?!\\)")
 CONTAINER_CALLS = frozenset(("app", "resolve", "make", "get"))
+CONTAINER = re.compile(r"(?:\$this->app|\$app|app\(\)|App)$")
+SERVICE = "service_"
+
+
+def service_name(key: str) -> str:
+    """Return the name by which expressions know what a container has under a string."""
+    return SERVICE + re.sub(r"\W", "_", key)
 
 
 def doc_block_before(source: bytes, end: int) -> str:
@@ -74,8 +81,21 @@ def _trait_method(reader: Reader, clause: Node) -> str:
     return follow(SELF, text_of(method)) if method.type == "name" else reader.value(method)
 
 
-def _returned(reader: Reader, node: Node) -> str:
-    return _documented(reader, node, "return")
+def _returned(reader: Reader, function: Node) -> str:
+    """Return a function's documented result. A facade's accessor stands for its service."""
+    body = function.child_by_field_name("body")
+    if body and text_of(function.child_by_field_name("name")) == "getFacadeAccessor":
+        returns = (part for part in body.named_children if part.type == "return_statement")
+        for value in (value for statement in returns for value in statement.named_children):
+            if service := _service(value):
+                return service
+    return _documented(reader, function, "return")
+
+
+def _service(key: Node) -> str:
+    """Return the expression for what a container has under a key, if that is a plain string."""
+    is_plain = [part.type for part in key.named_children] == ["string_content"]
+    return UNKNOWN + service_name(text_of(key.named_children[0])) if is_plain else ""
 
 
 def _created(reader: Reader, node: Node) -> str:
@@ -85,19 +105,22 @@ def _created(reader: Reader, node: Node) -> str:
 
 def _called(reader: Reader, node: Node) -> str:
     name = node.child_by_field_name("name") or node.child_by_field_name("function")
-    if text_of(name) in CONTAINER_CALLS and (service := _class_argument(node)):
-        return follow(reader.value(service), INSTANCE)
     on = node.child_by_field_name("object") or node.child_by_field_name("scope")
+    if text_of(name) in CONTAINER_CALLS and (key := _first_argument(node)):
+        if text_of(key).endswith("::class"):  # `app(Cart::class)` gives a Cart
+            return follow(reader.value(key), INSTANCE)
+        is_container = CONTAINER.match(text_of(on)) if on else text_of(name) in ("app", "resolve")
+        if is_container and (service := _service(key)):
+            return service
     if on and name and name.type != "name":  # `$cart->$action()`
         return UNKNOWN
     return follow(follow(reader.value(on), text_of(name)) if on else reader.value(name), CALL)
 
 
-def _class_argument(call: Node) -> Node | None:
-    """Return the `Cart::class` of `app(Cart::class)`, for which a container gives a Cart."""
+def _first_argument(call: Node) -> Node | None:
     arguments = call.child_by_field_name("arguments")
     first = arguments.named_child(0) if arguments and arguments.named_child_count else None
-    return first.named_children[-1] if first and text_of(first).endswith("::class") else None
+    return first.named_children[-1] if first and first.named_child_count else None
 
 
 def _class_member(reader: Reader, node: Node) -> str:

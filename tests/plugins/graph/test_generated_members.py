@@ -44,6 +44,47 @@ PROJECTS = {
         {"Oak.fell": "queried", "Elm.fell": "", "scopeOld": "scoped",
          "saw": "faced", "handle": "queued", "dry": "renamed"},
     ),
+    "laravel's container": (
+        {
+            "mills.php": """
+                <?php namespace Wood\\Mills;
+                class Oak { function fell() {} }
+                class Saw { function cut(): Oak {} }
+                class Axe { function cut() {} }
+                class Adze { function cut() {} }
+            """,
+            "provider.php": """
+                <?php namespace Wood;
+                use Illuminate\\Support\\ServiceProvider;
+                use Wood\\Mills\\Saw as Blade;
+                class Tools extends ServiceProvider {
+                    public $singletons = ['tools.axe' => Mills\\Axe::class];
+                    function register() {
+                        $this->app->bind('saw', static fn (): Blade => new Blade());
+                        $this->app->singleton('adze', function ($app) {
+                            $adze = $app->make(\\Wood\\Mills\\Adze::class);
+                            return $adze;
+                        });
+                    }
+                }
+            """,
+            "app.php": """
+                <?php
+                class Elm { function fell() {} }
+                class Saws extends Facade { static function getFacadeAccessor() { return 'saw'; } }
+                class Axes extends Facade {
+                    /** @return string */
+                    static function getFacadeAccessor(): string { return "tools.axe"; }
+                }
+                function sawn() { Saws::cut()->fell(); }
+                function hewn() { Axes::cut(); }
+                function asked() { app('adze')->cut(); }
+                function unbound($request) { $request->get('adze')->cut(); }
+            """,
+        },
+        {"Saw.cut": "sawn", "Oak.fell": "sawn", "Elm.fell": "",
+         "Axe.cut": "hewn", "Adze.cut": "asked"},
+    ),
     "rails": (
         {
             "app.rb": """

@@ -240,6 +240,68 @@ CASES = {
             "app/a.rb": "def update\n  authorize @post # HERE\n  authorize @tag\nend",
         },
     ),
+    "a controller's callback": (
+        "sign_in",
+        {
+            "app/controllers/application_controller.rb": """
+                class ApplicationController < ActionController::Base
+                  before_action :sign_in, :unknown, except: :about # HERE
+                  def sign_in; end
+                end
+            """,
+            "app/controllers/posts_controller.rb": """
+                class Blog::PostsController < ApplicationController
+                  skip_before_action :sign_in, only: %i[index show]
+                  skip_before_action :unknown
+                  before_action :sign_in, only: [:show] # HERE
+                  def about; end
+                  def index; end
+                  def show; end # HERE
+                  def edit; end # HERE
+                  private
+                  def load; end
+                end
+            """,
+            "app/controllers/pings_controller.rb": "class PingsController\n  def edit; end\nend",
+        },
+    ),
+    "a model's callback": (
+        "announce",
+        {
+            "app/models/post.rb": """
+                class Post < ApplicationRecord
+                  include Announced
+                  def publish
+                    save! # HERE
+                  end
+                end
+                class Tag < ApplicationRecord
+                  has_many :posts
+                end
+            """,
+            "app/models/announced.rb": """
+                module Announced
+                  included do
+                    after_commit :announce, on: :create # HERE
+                  end
+                  def announce; end
+                end
+            """,
+            "app/a.rb": """
+                def write(post, other)
+                  Post.create!(title: "a") # HERE
+                  Tag.first.posts.create # HERE
+                  draft = Post.new
+                  draft.save # HERE
+                  post.save # HERE
+                  post.update(title: "b")
+                  post.destroy
+                  other.save
+                  Tag.create
+                end
+            """,
+        },
+    ),
     "a Spring event": (
         "Mailer.on",
         {
@@ -392,6 +454,27 @@ def test_impact_follows_an_anonymous_listener_to_what_emits(project):
     ]
 
 
+def test_a_chain_leads_through_rails_callbacks(project):
+    files = {
+        "app/controllers/posts_controller.rb": """
+            class PostsController < ApplicationController
+              after_action(only: :show) { Post.find(1).touch }
+              def show; end
+            end
+        """,
+        "app/models/post.rb": """
+            class Post < ApplicationRecord
+              after_touch :count, if: :counted?
+              def counted?; end
+            end
+        """,
+    }
+
+    chain = project(files).call("find_references", target="show", to="counted?")["chain"]
+
+    assert [step["line"] for step in chain] == [3, 2, 3]
+
+
 def test_outgoing_references_name_listeners_and_keys(project):
     files = {**CASES["a signal"][1], **CASES["a variable"][1], "a.py": CASES["a signal"][1]["a.py"]}
     sandbox = project(files)
@@ -447,6 +530,10 @@ REMOVALS = {
             "b.js": "import { bus } from './bus'\nbus.emit('hot')",
         },
         *("b.js", "hot", "warm", "likely"),
+    ),
+    "a callback": (
+        CASES["a model's callback"][1],
+        *("app/models/announced.rb", "on: :create", "on: :destroy", None),
     ),
     "a patched function": (
         {**FEES, "tests/test_a.py": "from shop import fees\npatch.object(fees, 'fee')  # HERE"},

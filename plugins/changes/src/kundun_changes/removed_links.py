@@ -34,6 +34,8 @@ def links_left(graph: Graph, old: Unit, text: str) -> Iterator[tuple[Site, Linke
     for keys in links_of(graph, Keys, path):
         yield from _uses_of_keys(graph, keys, document, now)
     for channel in links_of(graph, Channel, path):
+        if channel.has_callbacks:
+            continue
         yield from _unheard(graph, channel, old, document, now)
         yield from _never_run(graph, channel, old, document, now)
     if now:

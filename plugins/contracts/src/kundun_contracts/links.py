@@ -15,9 +15,11 @@ from kundun_contracts.values import Value
 class Listener(NamedTuple):
     """Code that a `Dispatch` of the same `name` on the same `subject` runs.
 
-    code:    a function or a class. An anonymous function lies from `line` to `end_line`.
-    name:    a string or a list of them. Empty where the subject alone is the event.
-    subject: an emitter, a signal, or the class of an event or a model. None where there is none.
+    code:     a function or a class. An anonymous function lies from `line` to `end_line`.
+    name:     a string or a list of them. Empty where the subject alone is the event.
+    subject:  an emitter, a signal, or the class of an event or a model. None where there is none.
+    excepted: a string or a list of them. If it is given, it is run for every name but these.
+    cancels:  it runs nothing, and keeps its subject's ancestors from running code of this name.
     """
 
     line: int
@@ -25,14 +27,21 @@ class Listener(NamedTuple):
     name: forms.Expression = ""
     subject: forms.Expression | None = None
     end_line: int = 0
+    excepted: forms.Expression | None = None
+    cancels: bool = False
 
 
 class Dispatch(NamedTuple):
-    """A line that runs listeners. Its subject may be an instance or a subtype of theirs."""
+    """A line that runs listeners. Its subject may be an instance or a subtype of theirs.
+
+    method: what the line calls on the subject. The type that the call graph infers for that call's
+            receiver is then the subject, and `subject` is only a guess for when it infers none.
+    """
 
     line: int
     name: forms.Expression = ""
     subject: forms.Expression | None = None
+    method: str = ""
 
 
 class Channel(NamedTuple):
@@ -41,6 +50,8 @@ class Channel(NamedTuple):
     needs_listener: a dispatch that nothing hears fails, as a job does and an event does not.
     method:         is searched for in a name, for the methods that run where a listener is a class.
     name_of:        returns the name that a value stands for, such as that of a queue.
+    has_callbacks:  its listeners are callbacks on what code does anyway, such as saving a record.
+                    Either end may go without the other, and a listener may be cancelled.
     """
 
     kind: str
@@ -50,6 +61,7 @@ class Channel(NamedTuple):
     needs_listener: bool = False
     method: str = "(?!)"
     name_of: Callable[[Value], str] = lambda value: value.text
+    has_callbacks: bool = False
 
 
 class Mock(NamedTuple):

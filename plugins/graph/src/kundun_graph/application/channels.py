@@ -1,24 +1,26 @@
-"""Which listeners a dispatch runs: events, signals, jobs and abilities.
+"""Which listeners a dispatch runs: events, signals, jobs, abilities and callbacks.
 
 A channel's files are all read only once a question is known to be about one of its ends.
 """
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 from kundun.api import File, forms
 from kundun_contracts.links import Channel, Dispatch, Listener
 from kundun_graph.application.expansion import MAX_NESTING, outermost_call, scopes_for
 from kundun_graph.application.linked import Linked, links_of, read_from, site_at
-from kundun_graph.application.values.evaluated import HOLE, Evaluated
+from kundun_graph.application.values.evaluated import HOLE, Evaluated, Scope
 from kundun_graph.application.values.scopes import FileScope
 from kundun_graph.resolution.graph import Graph, cached, mentioning
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.incoming import Site
 from kundun_graph.resolution.lasting import cached_on_disk
-from kundun_graph.resolution.links import Certainty
+from kundun_graph.resolution.links import Certainty, looked_up
 from kundun_graph.resolution.units import Definition, Unit
+from kundun_graph.resolution.values import Instance, Many
 
 HELPER_LEVELS = 1  # each further one multiplies the calls to read
 SEVERAL_WORDS = re.compile(r"\w[\W_]\w|[a-z][A-Z]")
@@ -27,18 +29,20 @@ SEVERAL_WORDS = re.compile(r"\w[\W_]\w|[a-z][A-Z]")
 class Subject(NamedTuple):
     """An emitter, a signal or a class.
 
-    types:   the project's class that it is or is an instance of, and the ancestors of that.
-    is_open: it may be the same as a subject with another identity.
+    types:    the project's class that it is or is an instance of, and the ancestors of that.
+    is_open:  it may be the same as a subject with another identity.
+    is_guess: it is taken from a variable's name.
     """
 
     identity: Hashable
     types: tuple[Definition, ...]
     is_open: bool
     word: str
+    is_guess: bool = False
 
 
 class End(NamedTuple):
-    """A listener or a dispatch, evaluated. Only a named listener has `code`."""
+    """A `Listener` or a `Dispatch`, evaluated. Only a named listener has `code`."""
 
     file: File
     line: int
@@ -46,10 +50,16 @@ class End(NamedTuple):
     subject: Subject | None
     code: tuple[Definition, ...] = ()
     end_line: int = 0
+    code_name: str = ""
+    excepted: frozenset[str] | None = None
+    cancels: bool = False
 
     @property
     def label(self) -> str:
         return self.name or (self.subject.word if self.subject else "")
+
+    def hears(self, name: str) -> bool:
+        return name == self.name if self.excepted is None else name not in self.excepted
 
 
 def ends_of(
@@ -63,17 +73,57 @@ def ends_of(
         # The arguments that an event is made from do not change which event it is.
         varying = [part for part in parts if isinstance(part, forms.Variable)]
         for scope in scopes_for(varying, FileScope(graph, unit), MAX_NESTING - HELPER_LEVELS):
-            call = outermost_call(varying, scope)
-            file, line = (call.scope.unit.file, call.line) if call else (unit.file, end.line)
-            subject = None if end.subject is None else _subject(scope.evaluate(end.subject))
-            found = End(file, line, "", subject)
+            found = End(unit.file, end.line, "", None)
             if isinstance(end, Listener):
-                code = _code(channel, scope.evaluate(end.code))
-                found = found._replace(code=code, end_line=0 if call or code else end.end_line)
-            given = scope.evaluate(end.name)
-            for name in map(channel.name_of, given.items if given.is_list else [given]):
-                if not HOLE.search(name) and (name or (subject and not end.name)):
-                    yield found._replace(name=name)
+                found = _with_code(found, channel, end, scope)
+            if call := outermost_call(varying, scope):
+                found = found._replace(file=call.scope.unit.file, line=call.line, end_line=0)
+            for subject, name in product(_subjects(end, scope), _names(channel, end.name, scope)):
+                if name or (subject and not end.name):
+                    yield found._replace(name=name, subject=subject)
+
+
+def _names(channel: Channel, written: forms.Expression, scope: Scope) -> list[str]:
+    """Return the names in a string or a list that are known whole."""
+    given = scope.evaluate(written)
+    names = map(channel.name_of, given.items if given.is_list else [given])
+    return [name for name in names if not HOLE.search(name)]
+
+
+def _with_code(end: End, channel: Channel, listener: Listener, scope: Scope) -> End:
+    value, excepted = scope.evaluate(listener.code), listener.excepted
+    code = _code(channel, value)
+    return end._replace(
+        code=code,
+        code_name=value.name if channel.has_callbacks else "",
+        end_line=0 if code else listener.end_line,
+        excepted=None if excepted is None else frozenset(_names(channel, excepted, scope)),
+        cancels=listener.cancels,
+    )
+
+
+def _subjects(end: Listener | Dispatch, scope: Scope) -> list[Subject | None]:
+    if end.subject is None:
+        return [None]
+    if isinstance(end, Listener) or not end.method:
+        return [_subject(scope.evaluate(end.subject))]
+    inferred = dict.fromkeys(_receiver_types(scope.graph, scope.unit, end))
+    if not inferred:
+        return [_subject(scope.evaluate(end.subject))._replace(is_open=False, is_guess=True)]
+    return [_subject(Evaluated(found, scope)) for found in inferred]
+
+
+def _receiver_types(graph: Graph, unit: Unit, dispatch: Dispatch) -> Iterator[Definition]:
+    """Yield the types that a dispatch's method is called on. A collection stands for its items."""
+    for call in unit.written(dispatch.method):
+        if call.line != dispatch.line:
+            continue
+        receivers, _ = looked_up(graph, unit, unit.owner(call), call.receiver, call.name)
+        for receiver in receivers:
+            for value in receiver.items if isinstance(receiver, Many) else [receiver]:
+                found = value.type if isinstance(value, Instance) else value
+                if isinstance(found, Definition) and found.is_type:
+                    yield found
 
 
 def _subject(value: Evaluated) -> Subject:
@@ -85,10 +135,12 @@ def _subject(value: Evaluated) -> Subject:
 
 def _code(channel: Channel, value: Evaluated) -> tuple[Definition, ...]:
     """Return the function that a value is or wraps, as `show.bind(this)` does."""
-    near = (value, value.receiver, *value.items[:1]) if value else ()
-    code = next((one.definition for one in near if one.definition), None)
-    if not code or not code.is_type:
-        return (code,) if code else ()
+    wrapped = (value.receiver, *value.items[:1]) if isinstance(value.form, forms.Call) else ()
+    code = next(filter(None, (candidate.definition for candidate in (value, *wrapped))), None)
+    if not code:
+        return ()
+    if not code.is_type:
+        return (code,)
     methods = (child for child in code.children if re.search(channel.method, child.symbol.name))
     return tuple(methods) or (code,)
 
@@ -105,34 +157,64 @@ def dispatches_in(graph: Graph, channel: Channel, file: File) -> tuple[End, ...]
     return tuple(ends_of(graph, channel, graph.unit(file), written)) if written else ()
 
 
-def _files(graph: Graph, kind: str) -> Iterator[tuple[Channel, File]]:
-    for channel in links_of(graph, Channel):
-        ids = graph.files.matching(channel.files) if channel.kind == kind else ()
-        yield from ((channel, file) for file in graph.files.handwritten(ids))
+def _files(graph: Graph, kind: str) -> list[tuple[Channel, File]]:
+    """Return the files of all channels of a kind, each with its channel."""
+    return [
+        (channel, file)
+        for channel in links_of(graph, Channel)
+        if channel.kind == kind
+        for file in graph.files.handwritten(graph.files.matching(channel.files))
+    ]
 
 
 @cached
 def listeners(graph: Graph, channel: Channel) -> tuple[End, ...]:
-    return tuple(end for read in _files(graph, channel.kind) for end in listeners_in(graph, *read))
+    files = _files(graph, channel.kind)
+    return tuple(end for own, file in files for end in listeners_in(graph, own, file))
 
 
 @cached
 def dispatches(graph: Graph, channel: Channel) -> tuple[End, ...]:
-    return tuple(end for read in _files(graph, channel.kind) for end in dispatches_in(graph, *read))
+    files = _files(graph, channel.kind)
+    return tuple(end for own, file in files for end in dispatches_in(graph, own, file))
 
 
 def certainty_of(graph: Graph, channel: Channel, sent: End, heard: End) -> Certainty | None:
     """Return how surely a dispatch runs a listener, if it may."""
-    ours, theirs = sent.subject, heard.subject
-    if sent.name != heard.name or (heard.file.role == "test" and sent.file.role != "test"):
+    if not heard.hears(sent.name) or (heard.file.role == "test" and sent.file.role != "test"):
         return None
+    certainty = _by_subjects(graph, channel, sent, heard)
+    if certainty and channel.has_callbacks and _is_cancelled(graph, channel, sent, heard):
+        return None
+    return certainty
+
+
+def _is_cancelled(graph: Graph, channel: Channel, sent: End, heard: End) -> bool:
+    """Return whether a listener is skipped by a class between its own and the dispatch's."""
+    return heard.cancels or any(
+        skip.code_name == heard.code_name
+        and skip.hears(sent.name)
+        and skip.subject.identity in sent.subject.types
+        and heard.subject.identity in skip.subject.types[1:]
+        for skip in _cancelling(graph, channel)
+        if skip.subject and sent.subject and heard.subject
+    )
+
+
+@cached
+def _cancelling(graph: Graph, channel: Channel) -> tuple[End, ...]:
+    return tuple(end for end in listeners(graph, channel) if end.cancels)
+
+
+def _by_subjects(graph: Graph, channel: Channel, sent: End, heard: End) -> Certainty | None:
+    ours, theirs = sent.subject, heard.subject
     if ours is None or theirs is None:
         return "exact" if sent.name else None
     if ours.identity == theirs.identity or theirs.identity in ours.types:
-        return "exact"
+        return "likely" if ours.is_guess else "exact"
     if ours.identity in theirs.types:  # a class that emits, and a listener on one of its instances
         return "likely" if sent.name and not channel.needs_listener else None
-    if not sent.name or not (ours.is_open or theirs.is_open):
+    if not sent.name or channel.has_callbacks or not (ours.is_open or theirs.is_open):
         return None
     if channel.needs_listener:
         rivals = sum(other.name == sent.name for other in listeners(graph, channel))
@@ -212,8 +294,9 @@ def listeners_around(graph: Graph, file: File, line: int) -> Iterator[Linked]:
 def listeners_run(graph: Graph, file: File, lines: range) -> Iterator[tuple[Site, str]]:
     """Yield the dispatches in some lines, each with the TARGET of a listener."""
     for channel in links_of(graph, Channel, file.path):
-        own = (sent for sent in dispatches_in(graph, channel, file) if sent.file == file)
-        for sent in (sent for sent in own if sent.line in lines):
+        for sent in dispatches_in(graph, channel, file):
+            if sent.file != file or sent.line not in lines:
+                continue
             for heard in listeners(graph, channel):
                 if certainty := certainty_of(graph, channel, sent, heard):
                     site = site_at(graph, file, sent.line, "call", certainty)

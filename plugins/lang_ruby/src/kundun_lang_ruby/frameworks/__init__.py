@@ -13,6 +13,7 @@ from kundun_contracts.frameworks import (
     Use,
     refers_to,
 )
+from kundun_lang_ruby.frameworks.callbacks import CALLBACKS
 from kundun_lang_ruby.frameworks.routes import RAILS_ROUTES
 from kundun_lang_ruby.frameworks.views import ERB, RUBY_OR_VIEW, VIEW_USES, VIEWS
 from kundun_lang_ruby.inflection import class_name
@@ -68,10 +69,8 @@ RAILS = Framework(
     forwards=rails_member,
     item_methods=RECORD_METHODS.split(),
     collection_methods=QUERY_METHODS.split(),
-    providers=[
-        Provider(CONTROLLERS, actions),
-        VIEWS,
-    ],
+    providers=[Provider(CONTROLLERS, actions), VIEWS],
+    links=CALLBACKS,
     uses=[
         Use(ROUTE, r"\b(?P<name>\w+)_(?:path|url)\b", RUBY_OR_VIEW, words=("{}_path", "{}_url")),
         Use(
