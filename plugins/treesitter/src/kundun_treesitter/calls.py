@@ -17,21 +17,15 @@ CALL = re.compile(
 ARGUMENT_LIST = re.compile(r"(?<!type_)(?:arguments|argument_list)$")
 PAIR = re.compile("pair$|argument$|keyed_element|element_initializer")
 LIST = re.compile(
-    r"^(?:list|tuple|set|object|hash|dictionary|literal_value|collection_(?:literal|expression))$|array|^initializer_expression"
+    r"^(?:list|tuple|set|object|hash|dictionary|literal_value|collection_(?:literal|expression))$"
+    r"|array|^initializer_expression"
 )
 FUNCTION = re.compile(r"lambda|arrow_function|func_literal|function_expression|anonymous_function")
 CLASS = re.compile(r"(?:class|interface)_(?:declaration|definition)$")
 WRAPPERS = (
-    *(
-        "argument",
-        "attribute_argument",
-        "value_argument",
-        "collection_element",
-        "expression_element",
-        "literal_element",
-        "expression_list",
-    ),
-    *("array_element_initializer", "parenthesized_expression", "as_expression"),
+    *("argument", "attribute_argument", "value_argument", "expression_list"),
+    *("collection_element", "expression_element", "literal_element", "array_element_initializer"),
+    *("parenthesized_expression", "as_expression"),
 )
 ANNOTATION_LISTS = ("decorator", "attribute_group", "attribute_list", "modifiers")
 NAME_FIELDS = ("function", "method", "attribute", "property", "field", "name", "constructor")
@@ -42,6 +36,11 @@ MAX_DEPTH = 8
 @cache
 def _is_call_type(node_type: str) -> bool:
     return bool(CALL.search(node_type))
+
+
+@cache
+def _is_function_type(node_type: str) -> bool:
+    return bool(FUNCTION.search(node_type))
 
 
 class CallNode(TreeNode):
@@ -57,7 +56,7 @@ class CallNode(TreeNode):
     @property
     def is_function(self) -> bool:
         """Whether it is an anonymous function."""
-        return bool(FUNCTION.search(self.type))
+        return _is_function_type(self.type)
 
     @property
     def unwrapped(self) -> Self:
@@ -74,8 +73,7 @@ class CallNode(TreeNode):
         for _ in range(MAX_DEPTH):
             if not (parts := inner.parts):
                 return inner
-            is_last = inner.type in ENDING_IN_A_NAME
-            is_last = is_last and parts[-1].text != "class"
+            is_last = inner.type in ENDING_IN_A_NAME and parts[-1].text != "class"
             inner = inner.field(*NAME_FIELDS, "type") or parts[-1 if is_last else 0]
         return self.nothing
 

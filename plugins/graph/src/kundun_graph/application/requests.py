@@ -34,6 +34,7 @@ ROUTE_IN_TEXT = re.compile(
     rf"(?:\b((?i:{VERBS}|any))\s+)?(?:https?://[^/\s]+|(?<![\w/.:<]))(/[^\s\"'`,;]*)"
 )
 IMPORT = re.compile(r"import\b|\} from |\s*(?://|/?\*)")
+TAG_SLASH = re.compile("</|/>")
 WORDLESS = re.compile(r"""["'`]/[^/"'`\s]*["'`]""")
 MAX_CONSTANT_LINES = 300
 MAX_USERS = 50
@@ -98,15 +99,19 @@ def _holds(string: Request, line: int, path: str) -> bool:
     return string.line == line or (abs(string.line - line) == 1 and path.endswith(string.path))
 
 
-def requests_near(graph: Graph, word: str) -> Iterator[tuple[File, Request]]:
-    """Yield the requests that may have a word, which may be in a constant or a base URL."""
+@cached
+def requests_near(graph: Graph, word: str) -> tuple[tuple[File, Request], ...]:
+    """Return the requests that may have a word, which may be in a constant or a base URL."""
     files = graph.files.handwritten(graph.files.holding(word))
     holding = [file for file in files if _has_in_path(graph, file, word.lower())]
     words = {file: {word} for file in holding}
     for user, name in (use for file in holding for use in _uses_of_constants(graph, file, word)):
         words.setdefault(user, {word}).add(name)
-    for file, wanted in words.items():
-        yield from ((file, request) for request in requests_of(graph, file, wanted))
+    return tuple(
+        (file, request)
+        for file, wanted in words.items()
+        for request in requests_of(graph, file, wanted)
+    )
 
 
 def _uses_of_constants(graph: Graph, file: File, word: str) -> Iterator[tuple[File, str]]:
@@ -123,16 +128,20 @@ def _uses_of_constants(graph: Graph, file: File, word: str) -> Iterator[tuple[Fi
 
 
 def requests_to(graph: Graph, endpoint: Endpoint) -> Iterator[tuple[File, Request, Certainty]]:
-    if word := last_phrase(endpoint.path):
-        near = requests_near(graph, word)
-    else:
-        tests = graph.files.handwritten(graph.index.paths(role="test"))[:MAX_FILES_FOR_WORDLESS]
-        files = (file for file in tests if WORDLESS.search(graph.index.text(file)))
-        near = ((file, request) for file in files for request in requests_of(graph, file))
-    for file, request in near:
+    word = last_phrase(endpoint.path)
+    for file, request in requests_near(graph, word) if word else wordless_requests(graph):
         if _may_reach(request, endpoint):
             reached, certainty = reached_by(graph, file, request)
-            yield from [(file, request, certainty)] if endpoint in reached else []
+            if endpoint in reached:
+                yield file, request, certainty
+
+
+@cached
+def wordless_requests(graph: Graph) -> tuple[tuple[File, Request], ...]:
+    """Return the requests of the tests that may reach a route such as `/` or `/{slug}`."""
+    tests = graph.files.handwritten(graph.index.paths(role="test"))[:MAX_FILES_FOR_WORDLESS]
+    files = (file for file in tests if WORDLESS.search(graph.index.text(file)))
+    return tuple((file, request) for file in files for request in requests_of(graph, file))
 
 
 def _has_in_path(graph: Graph, file: File, word: str) -> bool:
@@ -143,7 +152,7 @@ def _has_in_path(graph: Graph, file: File, word: str) -> bool:
     while (start := text.find(word, end)) >= 0:
         end = text.index("\n", start) + 1
         line = text[text.rfind("\n", 0, start) + 1 : end - 1]
-        if re.search(marks, line) and not IMPORT.match(line):
+        if not IMPORT.match(line) and re.search(marks, TAG_SLASH.sub("", line)):
             return True
     return False
 

@@ -1,10 +1,10 @@
 """What files say about their definitions and calls, read when evaluation first leads there."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from kundun.api import Document, forms
+from kundun.api import Document, Symbol, forms
 from kundun_graph.resolution.files import folded
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.units import Definition, Unit
@@ -29,34 +29,35 @@ def _document(graph: Graph, unit: Unit) -> Document:
 
 
 def _read(
-    graph: Graph, unit: Unit, key: tuple[str, ...], work: Callable[[Document], Iterable[T]]
+    graph: Graph, unit: Unit, key: tuple[Hashable, ...], work: Callable[[Document], Iterable[T]]
 ) -> tuple[T, ...]:
     # A unit that the index lacks has an id only within its graph.
     own = (*key, unit) if unit.file.id < 0 else key
     return graph.frameworks.read(unit.file, own, lambda: work(_document(graph, unit)))
 
 
-def _definitions(graph: Graph) -> dict[Unit, dict[tuple[str, int], forms.Defined]]:
-    return {}
+def _defined(
+    graph: Graph, unit: Unit, name: str, line: int, symbols: Sequence[Symbol]
+) -> forms.Defined:
+    """Read one definition alone, since evaluation needs few of a large file's."""
 
+    def read(document: Document) -> list[forms.Defined]:
+        reader = _reader(graph, unit)
+        found = reader.definitions(document, symbols) if reader else ()
+        return [one for one in found if (one.name, one.line) == (name, line)]
 
-def _defined(graph: Graph, unit: Unit, name: str, line: int) -> forms.Defined:
-    def read(document: Document) -> Iterable[forms.Defined]:
-        reader, symbols = _reader(graph, unit), [one.symbol for one in unit.definitions]
-        return reader.definitions(document, symbols) if reader else ()
-
-    if unit not in (known := graph.table(_definitions)):
-        known[unit] = {(one.name, one.line): one for one in _read(graph, unit, ("defined",), read)}
-    return known[unit].get((name, line)) or forms.Defined(name, line)
+    found = _read(graph, unit, ("defined", name, line), read)
+    return found[-1] if found else forms.Defined(name, line)
 
 
 def defined(graph: Graph, definition: Definition) -> forms.Defined:
-    return _defined(graph, definition.unit, definition.symbol.name, definition.symbol.start_line)
+    symbol = definition.symbol
+    return _defined(graph, definition.unit, symbol.name, symbol.start_line, [symbol])
 
 
 def unnamed_export(graph: Graph, unit: Unit, name: str) -> forms.Expression | None:
     """Return a JavaScript module's `default`, or its `forms.EXPORTS`."""
-    return _defined(graph, unit, name, 0).value
+    return _defined(graph, unit, name, 0, []).value
 
 
 def calls_named(graph: Graph, unit: Unit, name: str) -> tuple[forms.Call, ...]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kundun.api import Location, forms
 from kundun_contracts.values import Value
 from kundun_graph.application.value_facts import defined
-from kundun_graph.resolution.graph import Graph
+from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.hierarchy import lineage
 from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Module, only_definitions
@@ -88,7 +88,7 @@ def function_at(unit: Unit, line: int, name: str) -> Definition | None:
 class Evaluated(Value):
     """A form that goes no further, in its scope. A `Module` with no units is a library's name."""
 
-    __slots__ = ("_callee", "_parts", "_receiver", "form", "scope")
+    __slots__ = ("_annotations", "_callee", "_parts", "_receiver", "form", "scope")
 
     def __init__(
         self,
@@ -98,10 +98,11 @@ class Evaluated(Value):
     ) -> None:
         self.form = form
         self.scope = scope
-        # Both are kept, or each link of a chain would evaluate the earlier ones several times.
+        # These are kept, or each link of a chain would evaluate the earlier ones several times.
         self._callee: Evaluated | None = None
         self._receiver = receiver
         self._parts: list[Evaluated] | None = None
+        self._annotations: list[Evaluated] | None = None
 
     def __bool__(self) -> bool:
         return self.form is not None
@@ -326,12 +327,10 @@ class Evaluated(Value):
 
     @property
     def lineage(self) -> list[Evaluated]:
-        ancestors = lineage(self.scope.graph, self.own_type) if self.own_type else ()
+        scope, own = self.scope, self.own_type
         return [
-            Evaluated(ancestor, self.scope)
-            if isinstance(ancestor, Definition)
-            else _library_base(ancestor.type_name, ancestors, self.scope)
-            for ancestor in ancestors
+            outside(ancestor, scope) if isinstance(ancestor, str) else Evaluated(ancestor, scope)
+            for ancestor in (_ancestors(scope.graph, own) if own else ())
         ]
 
     @property
@@ -343,23 +342,32 @@ class Evaluated(Value):
     def annotations(self) -> list[Evaluated]:
         if not self.definition:
             return []
-        scope, calls = (
-            self.scope.within(self.definition),
-            defined(self.scope.graph, self.definition),
-        )
-        return [_annotation(Evaluated(call, scope)) for call in calls.annotations]
+        if self._annotations is None:
+            scope = self.scope.within(self.definition)
+            calls = defined(scope.graph, self.definition).annotations
+            self._annotations = [_annotation(Evaluated(call, scope)) for call in calls]
+        return self._annotations
 
 
 def outside(name: str, scope: Scope) -> Evaluated:
     return Evaluated(Module(name, scope.unit), scope)
 
 
-def _library_base(name: str, ancestors: Iterable[object], scope: Scope) -> Evaluated:
-    """Return a library's type by its own name, which its subtype's file may import as another."""
-    imports = (one for own in only_definitions(ancestors) for one in own.unit.aliases.get(name, ()))
-    return outside(
-        next((f"{one.module}.{one.member}" for one in imports if one.member), name), scope
+@cached
+def _ancestors(graph: Graph, start: Definition) -> tuple[Definition | str, ...]:
+    """Return a type's lineage, with a name for each type of a library."""
+    ancestors = lineage(graph, start)
+    own = only_definitions(ancestors)
+    return tuple(
+        ancestor if isinstance(ancestor, Definition) else _library_name(ancestor.type_name, own)
+        for ancestor in ancestors
     )
+
+
+def _library_name(name: str, subtypes: Iterable[Definition]) -> str:
+    """Return the own name of a library's type, which a subtype's file may import as another."""
+    imports = (taken for subtype in subtypes for taken in subtype.unit.aliases.get(name, ()))
+    return next((f"{taken.module}.{taken.member}" for taken in imports if taken.member), name)
 
 
 def _annotation(call: Evaluated) -> Evaluated:
