@@ -12,7 +12,8 @@ from kundun_graph.application.declared import Declared, code_of, declarations, d
 from kundun_graph.application.linked import site_at
 from kundun_graph.application.names import at_dotted_path, is_imported, usages_near, usages_of
 from kundun_graph.application.paths import last_phrase, literal_words, matcher
-from kundun_graph.application.requests import reached_by, requests_near
+from kundun_graph.application.reaching import reached_by
+from kundun_graph.application.requests import requests_near
 from kundun_graph.application.routes import Endpoint, endpoints_of, route_table
 from kundun_graph.application.settling import settled
 from kundun_graph.application.sites import usage_site

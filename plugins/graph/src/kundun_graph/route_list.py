@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kundun.api import File, Project, by_file, count_of, matching_paths, next_page, page
 from kundun_graph.application.declared import Declared
-from kundun_graph.application.requests import endpoints_in
+from kundun_graph.application.reaching import endpoints_in
 from kundun_graph.application.routes import (
     Endpoint,
     handler_of,

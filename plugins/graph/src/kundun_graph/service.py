@@ -7,7 +7,7 @@ from itertools import chain
 from kundun.api import File, Location, NotFound, Project, did_you_mean
 from kundun_contracts.code import CallGraph, Step, TestCommand
 from kundun_contracts.routes import ANONYMOUS_HANDLER, Routes
-from kundun_graph.application.requests import endpoints_in
+from kundun_graph.application.reaching import endpoints_in
 from kundun_graph.application.routes import handler_location, route_caveat, route_table
 from kundun_graph.cache import graph_of
 from kundun_graph.chains import find_chain

@@ -25,7 +25,8 @@ from kundun_graph.application.names import (
     usages_near,
     usages_of,
 )
-from kundun_graph.application.requests import named_by, reached_by, requests_of, requests_to
+from kundun_graph.application.reaching import named_by, reached_by
+from kundun_graph.application.requests import requests_of, requests_to
 from kundun_graph.application.routes import (
     Endpoint,
     anonymous_routes,
