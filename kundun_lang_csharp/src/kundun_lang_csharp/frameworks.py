@@ -23,7 +23,7 @@ from kundun_contracts.frameworks import (
 from kundun_contracts.values import Value
 from kundun_lang_csharp.grammar import GRAMMAR
 from kundun_treesitter import Code, Lines
-from kundun_treesitter.values import concrete_classes, expression, value_reader
+from kundun_treesitter.values import concrete_classes, expression
 
 VERBS = ("Get", "Post", "Put", "Patch", "Delete", "Head", "Options")
 ATTRIBUTES = ("Route", *(f"Http{verb}" for verb in VERBS))
@@ -76,8 +76,8 @@ def _actions(lineage: Sequence[Value]) -> Iterator[list[Value]]:
             if not symbol or symbol.is_static or not re.search(r"\bpublic\b", symbol.signature):
                 continue
             alike = chains.setdefault((symbol.name, len(symbol.parameters or ())), [])
-            is_derived = holder is not lineage[0]
-            if is_derived and (chain := next((c for c in alike if _overrides(c[-1])), None)):
+            overriding = (chain for chain in alike if _overrides(chain[-1]))
+            if holder is not lineage[0] and (chain := next(overriding, None)):
                 chain.append(method)
             else:
                 alike.append([method])
@@ -118,8 +118,7 @@ def controller_routes(pending: Pending, values: Sequence[Value]) -> Iterator[Rou
         name = f"{words['controller']}.{words['action']}"
         ways: list[tuple[str, list[str | None]]]
         ways = [(verb, [given.text] if given else shared or [None]) for verb, given in verbs]
-        ways += [(ANY_METHOD, shared or [None])] if not verbs else []
-        for verb, paths in ways:
+        for verb, paths in ways or [(ANY_METHOD, shared or [None])]:
             for whole in (whole for path in paths for whole in _under(prefixes, path)):
                 filled = TOKEN.sub(lambda token: words[token[1].lower()], whole)
                 yield Route(verb, filled, line, (), name, served_by=action)
@@ -203,7 +202,6 @@ ASP_NET = Framework(
         Provider(RAZOR_FILES, page_routes),
         named_by_path("razor view", r"((?:[^/]+/)?([^/]+))(?=\.cshtml$)"),
     ],
-    readers=[value_reader(GRAMMAR, r"\.cs$")],
     routing=routing,
     expand=controller_routes,
     uses=[

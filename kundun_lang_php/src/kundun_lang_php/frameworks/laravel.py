@@ -20,15 +20,17 @@ from kundun_lang_php.frameworks.forwarding import (
     generated_members,
     laravel_member,
 )
-from kundun_lang_php.frameworks.laravel_routes import PHP, READER, routes
+from kundun_lang_php.frameworks.laravel_routes import routes
+from kundun_lang_php.frameworks.templates import PHP
 from kundun_lang_php.grammar import GRAMMAR
 from kundun_treesitter import Code
 
 
 def commands(document: Document) -> Iterator[Name]:
     command = re.search(r"""\$(?:signature|name)\s*=\s*["']\s*([\w:-]+)""", document.text)
-    for method in Code(GRAMMAR, document).tokens(r"function (handle)\(") if command else ():
-        yield Name("artisan command", command[1] if command else "", [method.reference])
+    if command:
+        for method in Code(GRAMMAR, document).tokens(r"function (handle)\("):
+            yield Name("artisan command", command[1], [method.reference])
 
 
 LARAVEL = Framework(
@@ -41,7 +43,6 @@ LARAVEL = Framework(
         Provider(PHP, commands, ("Command",)),
         named_by_path("inertia page", r"resources/[jt]s/[pP]ages/(.+)\.(?:vue|svelte|[jt]sx)$"),
     ],
-    readers=[READER],
     uses=[
         Use(
             ROUTE,

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 
 from kundun.api import Document, Reference, forms
 from kundun_contracts.frameworks import ANY_METHOD, Declaration, Mount, Route, Unread
-from kundun_lang_php.frameworks.templates import callable_references, class_expression
+from kundun_lang_php.frameworks.callables import callable_references, class_expression
 from kundun_lang_php.grammar import GRAMMAR, INCLUDED_PATH
 from kundun_treesitter import Code, Node
-from kundun_treesitter.values import expression, value_reader
+from kundun_treesitter.values import expression
 
-PHP = r"\.php$"
-READER = value_reader(GRAMMAR, PHP)
 SINGULARS = (
     ("people$", "person"),
     ("children$", "child"),
@@ -96,8 +94,10 @@ def _plain_route(call: Node) -> Route:
         methods, path = expression(call[0]), expression(call[1])
     elif call.name in ("any", *REDIRECTS):
         method = ANY_METHOD
-    elif call.name in (*PAGES, "fallback"):
-        method, path = "GET", path if call.name in PAGES else "{*fallback}"
+    elif call.name in PAGES:
+        method = "GET"
+    elif call.name == "fallback":
+        method, path = "GET", "{*fallback}"
     around = [*_groups(call), call]
     return Route(
         method,
@@ -118,8 +118,10 @@ def _actions(call: Node, options: dict[str, Node]) -> set[str]:
     actions = {action for action, _, _ in RESOURCE_ACTIONS}
     if "ingleton" in call.name:
         actions -= {"index"} if "creatable" in given else {"index", "create", "store"}
-        actions -= set() if given.keys() & {"creatable", "destroyable"} else {"destroy"}
-    actions -= {"create", "edit"} if call.name.startswith("api") else set()
+        if not given.keys() & {"creatable", "destroyable"}:
+            actions.remove("destroy")
+    if call.name.startswith("api"):
+        actions -= {"create", "edit"}
     return actions.intersection(given.get("only", actions)).difference(given.get("except", ()))
 
 

@@ -17,6 +17,7 @@ from kundun_contracts.keys import (
     key_use,
 )
 from kundun_contracts.links import Channel, Dispatch, Key, Keys, Listener, Mock, Mocks
+from kundun_lang_php.frameworks.templates import PHP
 from kundun_lang_php.grammar import GRAMMAR
 from kundun_treesitter import Code, Node
 from kundun_treesitter.subjects import functions, parameter_types, subject
@@ -24,7 +25,6 @@ from kundun_treesitter.urls import url_reader
 from kundun_treesitter.values import expression, named, value_reader
 from kundun_treesitter.variables import returned
 
-PHP = r"\.php$"
 ARRAY = "array_creation_expression"
 LANGUAGE_FILES = r"(?:^|/)lang/[\w-]+/(.+)\.php$"
 CONFIG_FILES = r"(?:^|/)[cC]onfig/(.+)\.php$"
@@ -77,7 +77,8 @@ def listeners(document: Document) -> Iterator[Listener]:
         for table in returned(method):
             yield from (one for key, entry in table.entries for one in _subscribed(key, entry))
     for call in code.calls(r"(?:Event::|\$events->)(listen)\("):
-        yield from [_listener(call[0], call[1])] if call[1] else ()
+        if call[1]:
+            yield _listener(call[0], call[1])
         for event in parameter_types(call[0]):
             yield Listener(call.line, expression(call[0]), "", event, call.end_line)
     for table in code.tokens(r"\$listen\s*=\s*(\[)"):
@@ -161,12 +162,10 @@ def _array_keys(array: Node, name: str, line: int) -> Iterator[Key]:
 
 def array_keys(document: Document) -> Iterator[Key]:
     """Yield the keys of the array that a file returns, each after the file's name."""
-    in_language = re.search(LANGUAGE_FILES, document.path)
-    name = (
-        in_language[1]
-        if in_language
-        else re.findall(CONFIG_FILES, document.path)[0].replace("/", ".")
-    )
+    if in_language := re.search(LANGUAGE_FILES, document.path):
+        name = in_language[1]
+    else:
+        name = re.findall(CONFIG_FILES, document.path)[0].replace("/", ".")
     for statement in Code(GRAMMAR, document).tokens(r"(?:^|<\?php )(return)\b"):
         if statement.type == "return_statement":
             yield from _array_keys(statement[0], name, statement.line)

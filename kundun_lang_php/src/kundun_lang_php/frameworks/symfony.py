@@ -19,8 +19,8 @@ from kundun_contracts.frameworks import (
     first_argument,
     refers_to,
 )
-from kundun_lang_php.frameworks.laravel_routes import READER
-from kundun_lang_php.frameworks.templates import callable_references, class_expression
+from kundun_lang_php.frameworks.callables import callable_references, class_expression
+from kundun_lang_php.frameworks.templates import PHP
 from kundun_lang_php.grammar import GRAMMAR
 from kundun_treesitter import Code, Lines, Node
 from kundun_treesitter.values import expression
@@ -34,9 +34,10 @@ def _with_attributes(document: Document) -> Document:
     """Rewrite `@Route(...)` in doc blocks as attributes, on the same lines."""
 
     def attribute(line: str) -> str:
-        match = DOC_ROUTE.match(line)
-        arguments = re.sub(r"(\w+)\s*=\s*", r"\1: ", match[2]) if match else ""
-        return re.sub(r": \{([^{}]*)\}", r": [\1]", f"#[Route({arguments})]") if match else ""
+        if not (match := DOC_ROUTE.match(line)):
+            return ""
+        arguments = re.sub(r"(\w+)\s*=\s*", r"\1: ", match[2])
+        return re.sub(r": \{([^{}]*)\}", r": [\1]", f"#[Route({arguments})]")
 
     def block(comment: re.Match[str]) -> str:
         return "\n".join(map(attribute, comment[0].split("\n")))
@@ -148,16 +149,15 @@ SYMFONY = Framework(
     strict_slashes=True,
     is_used=refers_to("Symfony.Component.Routing", "Symfony.Bundle", "AsCommand"),
     providers=[
-        Provider(r"\.php$", attribute_routes, ("Route",)),
+        Provider(PHP, attribute_routes, ("Route",)),
         Provider(r"config/rout(?:es|ing)(?:/.*)?\.ya?ml$", yaml_routes),
         Provider(r"config/routes(?:/.*)?\.php$|/Kernel\.php$", configured_routes),
-        Provider(r"\.php$", commands, ("AsCommand",)),
+        Provider(PHP, commands, ("AsCommand",)),
     ],
-    readers=[READER],
     uses=[
         Use(ROUTE, first_argument(r"\b(?:path|url)"), r"\.twig$"),
-        Use(ROUTE, first_argument(r"ToRoute|generateUrl|->generate"), r"\.php$"),
-        Use("console command", first_argument("->find"), r"\.php$"),
+        Use(ROUTE, first_argument(r"ToRoute|generateUrl|->generate"), PHP),
+        Use("console command", first_argument("->find"), PHP),
     ],
     calls=r"(?:^|/)(?:migrations|Entity|DataFixtures|EventListener|EventSubscriber|Form)/",
 )

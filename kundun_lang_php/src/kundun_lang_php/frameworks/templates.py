@@ -19,17 +19,11 @@ from kundun_contracts.frameworks import (
     named_by_path,
     wrapper_argument,
 )
+from kundun_lang_php.frameworks.callables import callable_references
 from kundun_lang_php.grammar import GRAMMAR
-from kundun_treesitter import (
-    Code,
-    Embedded,
-    Node,
-    Region,
-    bracketed,
-    is_whole,
-    member_references,
-)
+from kundun_treesitter import Code, Embedded, Region, bracketed, is_whole, jinja, member_references
 
+PHP = r"\.php$"
 BLADE_FILES = r"\.blade\.php$"
 BLADE_ECHO = re.compile(r"(?<!@)\{(?:\{|!!)((?:(?!\{\{|\{!!).)*?)(?:\}\}|!!\})", re.DOTALL)
 BLADE_BLOCK = re.compile(r"@php\b(?!\s*\()((?:(?!@php\b).)*?)@endphp", re.DOTALL)
@@ -42,8 +36,6 @@ NO_OTHER_KEY = "".join(
     rf"(?<!{function}\()" for function in ("trans", "choice", "__", "lang", "config", "[rR]oute")
 )
 TWIG_FILES = r"\.twig$"
-TWIG_TAG = r"\{[{%](?:(?!\{[{%]).)*?[}%]\}"
-IN_TWIG_TAG = r"(?=(?:[^{]|\{(?![{%])){0,500}?[}%]\})"
 GETTER = re.compile(r"(?:get|is|has)([A-Z])")
 
 
@@ -76,14 +68,15 @@ def _view_name(match: re.Match[str], path: str) -> str:
     return _dotted(match["name"].rpartition("::")[2])
 
 
+IN_BLADE = Embedded(GRAMMAR, blade_regions)
 BLADE = Framework(
     name="Blade",
     family="php",
     templates=[
         Template(
             BLADE_FILES,
-            Embedded(GRAMMAR, blade_regions).references,
-            invocations=Embedded(GRAMMAR, blade_regions).invocations,
+            IN_BLADE.references,
+            invocations=IN_BLADE.invocations,
             comments=r"\{\{--.*?(?:--\}\}|\Z)|@verbatim\b.*?(?:@endverbatim|\Z)",
         )
     ],
@@ -100,12 +93,12 @@ BLADE = Framework(
             first_argument(
                 r"\b(?:view|markdown|assertViewIs)|View::make|@(?:include\w*|each|component)"
             ),
-            r"\.php$",
+            PHP,
             spell=_view_name,
         ),
-        Use("blade", wrapper_argument(), r"\.php$", "likely", spell=_view_name),
-        Use("blade", rf"{NO_OTHER_KEY}(?=\W[\w-]++\.){QUOTED}", r"\.php$", "likely"),
-        Use("blade", NO_OTHER_KEY + computed_name(r"\."), r"\.php$", "likely", spell=as_pattern),
+        Use("blade", wrapper_argument(), PHP, "likely", spell=_view_name),
+        Use("blade", rf"{NO_OTHER_KEY}(?=\W[\w-]++\.){QUOTED}", PHP, "likely"),
+        Use("blade", NO_OTHER_KEY + computed_name(r"\."), PHP, "likely", spell=as_pattern),
         Use("blade component", r"<x-(?P<name>[\w.-]+)", BLADE_FILES),
         Use("livewire", r"""(?:<livewire:|@livewire\(["'])(?P<name>[\w.-]+)""", BLADE_FILES),
     ],
@@ -115,7 +108,7 @@ BLADE = Framework(
 
 def twig_references(document: Document, facts: Facts) -> Iterator[Reference]:
     """Yield members, each also as the getters that Twig tries: `post.title` may be `getTitle()`."""
-    for reference in member_references(document.text, TWIG_TAG):
+    for reference in member_references(document.text, jinja.TAG):
         yield reference
         stem = reference.name[0].upper() + reference.name[1:]
         yield from (
@@ -126,20 +119,6 @@ def twig_references(document: Document, facts: Facts) -> Iterator[Reference]:
 def _property_of(getter: str) -> str:
     match = GETTER.match(getter)
     return match[1].lower() + getter[match.end() :] if match else getter
-
-
-def callable_references(value: Node) -> list[Reference]:
-    """Return references to the method in `[Cart::class, 'save']`, or to any other callable."""
-    if not value.is_call and (method := value.item(1).string):
-        return [Reference(method, "use", value.item(1).line, -1, class_expression(value.item(0)))]
-    return [Reference(value.string, "use", value.line)] if value.string else value.references
-
-
-def class_expression(value: Node) -> str:
-    if value.text == "$this":
-        return Reference.SELF
-    name = value.string or value.text.removesuffix("::class")
-    return re.sub(r"^\.", f"{Reference.ROOT}.", name.replace("\\", "."))
 
 
 def twig_extensions(document: Document) -> Iterator[Name]:
@@ -157,7 +136,7 @@ TWIG = Framework(
     providers=[
         named_by_path("twig", r"(?:^|/)(?:templates|[vV]iews)/(.+\.twig)$"),
         Provider(
-            r"\.php$",
+            PHP,
             twig_extensions,
             ("TwigFilter", "TwigFunction", "AsTwigFilter", "AsTwigFunction"),
         ),
@@ -170,9 +149,9 @@ TWIG = Framework(
             r"\.(?:php|twig)$",
         ),
         Use("twig", r"\s(?P<name>[\w./-]+\.twig)\b", r"\.ya?ml$", reference_kind="use"),
-        Use("twig", computed_name("/"), r"\.php$", "likely", spell=as_pattern),
-        Use("twig filter", rf"\|\s*(?P<name>\w++){IN_TWIG_TAG}", TWIG_FILES),
-        Use("twig function", rf"(?<![\w.|])(?P<name>\w++)\({IN_TWIG_TAG}", TWIG_FILES),
+        Use("twig", computed_name("/"), PHP, "likely", spell=as_pattern),
+        Use("twig filter", rf"\|\s*(?P<name>\w++){jinja.IN_TAG}", TWIG_FILES),
+        Use("twig function", jinja.FUNCTION_CALL, TWIG_FILES),
     ],
 )
 

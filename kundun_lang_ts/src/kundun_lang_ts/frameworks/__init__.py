@@ -1,7 +1,10 @@
 """The frameworks and component markup of this pack."""
 
+from kundun_lang_ts.frameworks.file_routes import NEXT, SVELTEKIT
 from kundun_lang_ts.frameworks.libraries import NUXT, STORES
 from kundun_lang_ts.frameworks.markup import COMPONENTS
-from kundun_lang_ts.frameworks.servers import SERVERS
+from kundun_lang_ts.frameworks.nest import NEST
+from kundun_lang_ts.frameworks.routers import ROUTERS
+from kundun_lang_ts.frameworks.trpc import TRPC
 
-FRAMEWORKS = (COMPONENTS, *SERVERS, NUXT, STORES)
+FRAMEWORKS = (COMPONENTS, ROUTERS, NEST, TRPC, NEXT, SVELTEKIT, NUXT, STORES)

@@ -66,7 +66,7 @@ def _exported_again(pending: Pending, values: Sequence[Value]) -> Iterator[Decla
 
 
 def _without_groups(folders: str) -> str:
-    return "/".join(part for part in folders.split("/") if part[:1] not in "(")
+    return "/".join(part for part in folders.split("/") if part and not part.startswith("("))
 
 
 def folder_path(file_path: str) -> str:

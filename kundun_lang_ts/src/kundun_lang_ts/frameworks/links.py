@@ -79,7 +79,8 @@ def translations(document: Document) -> Iterator[Key]:
     """Yield each key, and the one that its plural forms are asked for by."""
     for key in data_keys(document):
         yield key
-        yield from [key._replace(name=PLURAL.sub("", key.name))] if PLURAL.search(key.name) else ()
+        if PLURAL.search(key.name):
+            yield key._replace(name=PLURAL.sub("", key.name))
 
 
 def _whole_key(match: re.Match[str], path: str) -> str:

@@ -50,12 +50,15 @@ def vue_regions(path: str, text: str) -> Iterator[Region]:
     yield from sorted(region for region in (*regions, *_tags(markup)) if is_whole(region.code))
 
 
+IN_VUE = Embedded(TSX, vue_regions)
+
+
 def vue_references(document: Document, facts: Facts) -> Iterator[Reference]:
     """Yield the markup's references. With the Options API, a name is a member of the component."""
     parents = {symbol.name: symbol.parent for symbol in facts.symbols if "." not in symbol.parent}
     members = {name for name, parent in parents.items() if parent == Reference.DEFAULT}
     has_options = Reference.DEFAULT in parents
-    for reference in Embedded(TSX, vue_regions).references(document):
+    for reference in IN_VUE.references(document):
         if reference.receiver.startswith("$"):  # such as `$root`
             yield replace(reference, receiver=UNKNOWN)
         elif reference.receiver or not has_options or reference.name[0].isupper():
@@ -96,6 +99,7 @@ def component_names(document: Document) -> Iterator[Name]:
             yield Name("component", hyphenated)
 
 
+IN_BRACES = Embedded(TSX, braced_regions)
 COMPONENTS = Framework(
     name="Vue, Svelte and Astro",
     family=FAMILY,
@@ -104,13 +108,9 @@ COMPONENTS = Framework(
             r"\.vue$",
             vue_references,
             comments=r"<!--.*?(?:-->|\Z)",
-            invocations=Embedded(TSX, vue_regions).invocations,
+            invocations=IN_VUE.invocations,
         ),
-        Template(
-            r"\.(?:svelte|astro)$",
-            Embedded(TSX, braced_regions).references,
-            invocations=Embedded(TSX, braced_regions).invocations,
-        ),
+        Template(r"\.(?:svelte|astro)$", IN_BRACES.references, invocations=IN_BRACES.invocations),
     ],
     providers=[Provider(r"\.vue$", component_names)],
     uses=[Use("component", r"(?<!\w)<(?P<name>[A-Za-z][\w-]*)", r"\.vue$", "likely")],

@@ -28,7 +28,7 @@ from kundun_treesitter.variables import function_around
 
 MAPPINGS = (*map(str.title, VERBS), "Sse", "Search")
 NEUTRAL = "VERSION_NEUTRAL"
-WILDCARD = re.compile(r"\(\.\*\)|\{?/?\*\w*\}?|(:\w+)")
+PATH_PART = re.compile(r"(?P<wildcard>\(\.\*\)|\{?/?\*\w*\}?)|(?P<parameter>:\w+)|.")
 MAX_NESTING = 8
 MAX_MODULES = 2_000
 SETTINGS = ("setGlobalPrefix", "enableVersioning")
@@ -65,7 +65,8 @@ def expand(pending: Pending, values: Sequence[Value]) -> Iterator[Declaration]:
     if pending.kind == "controller":
         return _routes(values[0], pending.line)
     if pending.kind == "application":
-        return _application(values[0], values[1], values[2], pending.line)
+        app, prefixing, versioning = values
+        return _application(app, prefixing, versioning, pending.line)
     return _modules(values[0], "", pending.line, MAX_NESTING)
 
 
@@ -116,14 +117,16 @@ def _is_selected(
     return is_listed == is_excluded and (route.router is not None) == has_version
 
 
+def _as_pattern(part: re.Match[str]) -> str:
+    if part["wildcard"]:
+        return ".*"
+    return "[^/]+" if part["parameter"] else re.escape(part[0])
+
+
 def _exclusion(given: Value) -> tuple[str, str]:
     options = given.entries
     path = options.get("path", given).text.strip("/")
-    pieces = WILDCARD.split(path)  # texts, and between them a parameter or None for a wildcard
-    pattern = "".join(
-        re.escape(piece) if n % 2 == 0 else "[^/]+" if piece else ".*"
-        for n, piece in enumerate(pieces)
-    )
+    pattern = PATH_PART.sub(_as_pattern, path)
     return method_of(options["method"].name) if "method" in options else ANY_METHOD, pattern
 
 

@@ -95,12 +95,8 @@ def _route(call: Node, prefix: forms.Expression | None) -> Route | None:
             return None
         options, handler = expression(call[0]), call[1] or _handler_option(call[0])
         methods = forms.Member(call.line, 0, options, "method")
-        path: forms.Expression = forms.Member(
-            call.line,
-            0,
-            options,
-            "path" if call.name == "openapi" or call[0].option("path") else "url",
-        )
+        key = "path" if call.name == "openapi" or call[0].option("path") else "url"
+        path: forms.Expression = forms.Member(call.line, 0, options, key)
     elif call.name == "register" and call[2]:  # Koa's takes a path, methods and middleware
         path, methods, handler = expression(call[0]), expression(call[1]), call[2]
     elif call.name in ("route", "register") or not arguments:
@@ -136,12 +132,10 @@ def _route(call: Node, prefix: forms.Expression | None) -> Route | None:
 
 def _handler_option(options: Node) -> Node:
     """Return the handler among Fastify's options, which may be a method or a shorthand."""
+    if options.type != "object":
+        return options.nothing
     written = (item for item in options.items if item.name == "handler")
-    return (
-        options.option("handler") or next(written, options.nothing)
-        if options.type == "object"
-        else options.nothing
-    )
+    return options.option("handler") or next(written, options.nothing)
 
 
 def _path(call: Node, arguments: list[Node]) -> Node:
@@ -177,7 +171,8 @@ def routing(router: Value) -> Routing | None:
 
 def mounts(pending: Pending, values: Sequence[Value]) -> Iterator[Declaration]:
     if pending.kind == "autoload":
-        yield _autoloaded(values[0], values[1], values[2].text, pending.line)
+        router, settings, home = values
+        yield _autoloaded(router, settings, home.text, pending.line)
         return
     own, router, *given = values
     if not (found := routing(router)):
@@ -194,10 +189,8 @@ def mounts(pending: Pending, values: Sequence[Value]) -> Iterator[Declaration]:
     elif given[0].origin == "koa-mount()" and len(given[0].items) > 1:
         prefixes, mounted = [given[0].items[0].text], [given[0].items[1]]
     elif len(given) > 1 and _is_path(given[0]):
-        prefixes, mounted = (
-            [path.text for path in (given[:1] if given[0].name else given[0].items)],
-            given[1:],
-        )
+        paths, *mounted = given
+        prefixes = [paths.text] if paths.name else [path.text for path in paths.items]
     # Hono's `use("/a/*", ...)` is for all below `/a`.
     for prefix in (re.sub(r"/?\*$", "", prefix) for prefix in prefixes):
         for value in mounted:

@@ -67,8 +67,9 @@ def _entries(record: Node, prefix: str, router: forms.Expression) -> Iterator[De
 
 def expand(pending: Pending, values: Sequence[Value]) -> Iterator[Declaration]:
     if pending.kind == "entry":
-        if routing(values[0]):
-            yield from _entry(values[0], values[1].text, values[2], pending.line, MAX_NESTING)
+        router, path, value = values
+        if routing(router):
+            yield from _entry(router, path.text, value, pending.line, MAX_NESTING)
         return
     adapter, options, folder = values
     own = options.member("basePath") or options.member("endpoint") or folder

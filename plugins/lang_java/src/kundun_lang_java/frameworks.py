@@ -9,19 +9,13 @@ from kundun_contracts.frameworks import Template, Use, named_by_path
 from kundun_contracts.spring import spring_routes
 from kundun_contracts.spring_links import spring_links
 from kundun_lang_java.grammar import GRAMMAR
-from kundun_treesitter import Code
-from kundun_treesitter.subjects import annotated_listeners, first_arguments
+from kundun_treesitter.subjects import event_readers
 from kundun_treesitter.urls import url_reader
 from kundun_treesitter.values import concrete_classes, value_reader
 
 READER = value_reader(GRAMMAR, r"\.java$")
-LINKS = spring_links(
-    "Java",
-    READER,
-    Clients(READER.files, url_reader(GRAMMAR, REQUEST_CALL)),
-    lambda document, pattern: annotated_listeners(Code(GRAMMAR, document), pattern),
-    lambda document, pattern: first_arguments(Code(GRAMMAR, document), pattern),
-)
+CLIENTS = Clients(READER.files, url_reader(GRAMMAR, REQUEST_CALL))
+LINKS = spring_links("Java", READER, CLIENTS, *event_readers(GRAMMAR))
 VIEW_FILES = r"(?:resources/templates|WEB-INF/(?:jsp|views))/(.+)\.\w+$"
 ROUTES = spring_routes("Spring", READER, partial(concrete_classes, GRAMMAR))
 

@@ -1,15 +1,18 @@
 """Expressions for what events, abilities and mocks are joined by: mostly a value's type."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from kundun.api import forms
+from kundun.api import Document, forms
 from kundun_treesitter import variables
 from kundun_treesitter.code import Code
+from kundun_treesitter.grammar import Grammar
 from kundun_treesitter.nodes import NOTHING, Node
 from kundun_treesitter.values import expression, named
 
 TYPE_LISTS = ("union_type", "optional_type", "nullable_type", "type_annotation", "type")
+Ends = Callable[[Document, str], Iterable[tuple[Any, ...]]]
 
 
 def types_of(parameter: Node) -> list[forms.Expression]:
@@ -66,3 +69,11 @@ def annotated_listeners(
 def first_arguments(code: Code, calls: str) -> Iterator[tuple[int, str, forms.Expression]]:
     """Yield a `Dispatch`'s fields for each call that is handed an event."""
     return ((call.name_token.line, "", subject(call[0])) for call in code.calls(calls) if call[0])
+
+
+def event_readers(grammar: Grammar) -> tuple[Ends, Ends]:
+    """Return `annotated_listeners` and `first_arguments` for the documents of one grammar."""
+    return (
+        lambda document, pattern: annotated_listeners(Code(grammar, document), pattern),
+        lambda document, pattern: first_arguments(Code(grammar, document), pattern),
+    )

@@ -42,7 +42,7 @@ def _name_of(symbol: Symbol, root: Node) -> Node:
     start, end = line_bytes(root, range(symbol.start_line, symbol.start_line + 1))
     start = symbol.start_byte if start < symbol.start_byte < end else start
     for match in re.finditer(re.escape(symbol.name.encode()), root.source.encoded[start:end]):
-        token = root.source.at(start + match.start())
+        token: Node = root.source.at(start + match.start())
         is_own_name = token.role == "name" and not token.parent.is_call
         is_member = token.role in ("key", "property")
         if token.text == symbol.name and (

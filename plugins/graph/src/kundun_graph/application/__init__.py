@@ -2,5 +2,5 @@
 
 Each module builds on those before it: value_facts, values, expansion, linked, settling,
 pointing, mounting, declared, names, channels, mocks, keys, paths, routes, urls, clients, markup,
-requests, sites and unprovided.
+reaching, requests, sites and unprovided.
 """

@@ -217,8 +217,8 @@ def _by_subjects(graph: Graph, channel: Channel, sent: End, heard: End) -> Certa
     if not sent.name or channel.has_callbacks or not (ours.is_open or theirs.is_open):
         return None
     if channel.needs_listener:
-        rivals = sum(other.name == sent.name for other in listeners(graph, channel))
-        return "likely" if rivals <= 1 else "possible"
+        rivals = [other for other in listeners(graph, channel) if other.name == sent.name]
+        return "likely" if len(rivals) <= 1 else "possible"
     return "likely" if SEVERAL_WORDS.search(sent.name) else "possible"
 
 

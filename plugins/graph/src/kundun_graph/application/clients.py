@@ -76,12 +76,12 @@ def requests_by(scope: Scope, candidate: Candidate) -> Iterator[Request]:
     clients, line, form, _ = candidate
     is_test = scope.unit.file.role == "test"
     if not isinstance(form, forms.Call):
-        found = path_of(_url(form, scope), is_relative=False)
-        yield from [Request(line, "", *found, False)] if found else ()
+        if found := path_of(_url(form, scope), is_relative=False):
+            yield Request(line, "", *found, is_stated=False)
         return
     for method, url in dict.fromkeys(_sent(clients, Evaluated(form, scope), MAX_WRAPPERS)):
         if found := path_of(url, is_relative=is_test and bool(method)):
-            yield Request(line, method, *found, True, form.line)
+            yield Request(line, method, *found, is_stated=True, call_line=form.line)
 
 
 def _sent(clients: Clients, call: Evaluated, wrappers: int) -> list[Sent]:
@@ -118,11 +118,17 @@ def _sent_by(call: Evaluated, wrappers: int) -> Iterator[Sent]:
     lines = range(symbol.start_line, symbol.end_line + 1)
     for clients in links_of(graph, Clients, file.path):
         for _, form in _read(graph, file, clients, lines):
-            arguments = form.arguments if isinstance(form, forms.Call) else ()
-            if any(scope.bound(one) for one in forms.variables_in(*(v for _, v in arguments))):
-                for sent in _sent(clients, Evaluated(form, scope), wrappers):
-                    is_ours = any(text in sent.url for text in given)
-                    yield from [sent] if is_ours and path_of(sent.url, is_relative=False) else ()
+            if not _passes_a_parameter(form, scope):
+                continue
+            for sent in _sent(clients, Evaluated(form, scope), wrappers):
+                is_ours = any(text in sent.url for text in given)
+                if is_ours and path_of(sent.url, is_relative=False):
+                    yield sent
+
+
+def _passes_a_parameter(form: forms.Expression, scope: Scope) -> bool:
+    arguments = [value for _, value in form.arguments] if isinstance(form, forms.Call) else []
+    return any(map(scope.bound, forms.variables_in(*arguments)))
 
 
 def _method(written: Evaluated, options: Evaluated) -> str:
@@ -167,4 +173,6 @@ def _url(given: forms.Expression, scope: Scope) -> str:
         return text
     owner = builder[1] if builder[1].lower() not in ("", "get") else _receiver_name(given)
     rest = _url(given.arguments[0][1], scope).lstrip("/") if given.arguments else ""
-    return f"${{{owner}}}/{rest}" if owner else f"/{rest}" if rest else text
+    if owner:
+        return f"${{{owner}}}/{rest}"
+    return f"/{rest}" if rest else text

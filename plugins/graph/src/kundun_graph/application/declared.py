@@ -27,10 +27,10 @@ class Row(NamedTuple):
 
     framework: int
     file: File
-    written_in: File
     item: Declaration
-    code: tuple[Definition, ...] = ()
-    placed: tuple[tuple[str, str], ...] = ()
+    written_in: File
+    code: tuple[Definition, ...]
+    placed: tuple[tuple[str, str], ...]
 
 
 @cached_on_disk
@@ -38,13 +38,14 @@ def _rows(graph: Graph) -> tuple[Row, ...]:
     positions = {framework: n for n, framework in enumerate(graph.frameworks.active)}
     rows = []
     for declared in (*graph.table(all_settled), *graph.table(Mounts).unread(graph)):
-        item, placed = declared.item, tuple[tuple[str, str], ...]()
+        item = declared.item
+        placed: tuple[tuple[str, str], ...] = ()
         if isinstance(item, Route):
             item, placed = item._replace(router=None), whole_paths(graph, declared, item)
         elif isinstance(item, Mount):
             item = Mount("", item.line, ())
-        files = declared.file, declared.written_in
-        rows.append(Row(positions[declared.framework], *files, item, declared.code, placed))
+        framework = positions[declared.framework]
+        rows.append(Row(framework, declared.file, item, declared.written_in, declared.code, placed))
     return tuple(rows)
 
 
@@ -58,10 +59,8 @@ class Declarations:
         self.routes: list[Declared] = []
         self.unread: list[Declared] = []
         for row in _rows(graph):
-            declared = Declared(graph.frameworks.active[row.framework], row.file, row.item)
-            declared.written_in, declared.code = row.written_in, row.code
-            declared.placed = row.placed
-            self._add(declared)
+            framework = graph.frameworks.active[row.framework]
+            self._add(Declared(framework, row.file, row.item, row.written_in, row.code, row.placed))
 
     def _add(self, declared: Declared) -> None:
         item = declared.item

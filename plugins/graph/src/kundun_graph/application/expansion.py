@@ -72,7 +72,7 @@ def calls_of(graph: Graph, function: Definition) -> tuple[Evaluated, ...]:
         return tuple(_calls_of_default(graph, called, function))
     sites = [site for site in sites_of(graph, called) if site.certainty != "possible"]
     places = dict.fromkeys((site.unit, site.line) for site in sites if site.owner is not function)
-    counted = (place for place in places if _counts(place[0], function))
+    counted = ((unit, line) for unit, line in places if _counts(unit, function))
     return tuple(call for unit, line in counted for call in _calls_at(graph, unit, line, called))
 
 

@@ -88,8 +88,9 @@ def key_names(graph: Graph, kind: str) -> list[str]:
 def keys_named(graph: Graph, target: str) -> list[Location]:
     """Return the key that a TARGET is, as `auth.failed` or `lang/de/auth.php::auth.failed`."""
     path, _, name = target.strip().strip("`").rpartition("::")
-    in_each_kind = (
-        (found for found in definitions_of(graph, kind, name) if found.file.path.endswith(path))
-        for kind in (key_kinds(graph) if name else ())
-    )
-    return [found.location for each in in_each_kind if (found := next(each, None))]
+    locations = []
+    for kind in key_kinds(graph) if name else ():
+        fitting = (key for key in definitions_of(graph, kind, name) if key.file.path.endswith(path))
+        if first := next(fitting, None):
+            locations.append(first.location)
+    return locations

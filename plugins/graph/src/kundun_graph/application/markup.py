@@ -58,8 +58,9 @@ def requests_in(text: str, is_test: bool, with_calls: bool) -> Iterator[Request]
 
 def _implied_method(match: re.Match[str], following: str) -> str:
     if match["attribute"]:
-        stated = re.fullmatch(rf"hx-({VERBS})", match["attribute"])
-        return stated[1] if stated else "GET" if match["attribute"] == "href" else ""
+        if stated := re.fullmatch(rf"hx-({VERBS})", match["attribute"]):
+            return stated[1]
+        return "GET" if match["attribute"] == "href" else ""
     if match["link"] and (stated := STATED_METHOD.search(following.partition(");")[0])):
         return stated[1]
     is_plain = match["link"] not in (None, "url", "routePath") and not following.startswith(",")
@@ -84,7 +85,10 @@ def _expression(text: str, position: int) -> tuple[str, int]:
 
 def _operand(text: str) -> str:
     if call := URL_METHOD.search(text.strip("${} ")):  # `url("/a")`, or `$page->getUrl("/edit")`
-        rest = INTERPOLATION.sub("${}", call[2] or "").lstrip("/")
-        return f"${{{call[1]}}}/{rest}" if call[1] else f"/{rest}" if call[2] else "${}"
+        owner, given = call.groups("")
+        rest = INTERPOLATION.sub("${}", given).lstrip("/")
+        if owner:
+            return f"${{{owner}}}/{rest}"
+        return f"/{rest}" if given else "${}"
     name = "".join(re.findall(r"\w+", text)[-1:]) if text[0] != "%" else ""
     return f"${{{name}}}"

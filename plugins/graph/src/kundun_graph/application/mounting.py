@@ -3,19 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from copy import copy
 from typing import NamedTuple
+
+import attrs
 
 from kundun.api import File, Reference
 from kundun_contracts.frameworks import ANY_METHOD, Framework, Mount, Route, Router, Routing, Unread
 from kundun_graph.application.expansion import Calls, are_compatible
 from kundun_graph.application.pointing import nearest, resolve
 from kundun_graph.application.settling import UNKNOWN_PART, Declared, all_settled
-from kundun_graph.application.values.evaluated import (
-    Evaluated,
-)
+from kundun_graph.application.values.evaluated import Evaluated
 from kundun_graph.resolution.graph import Graph, cached, units_of
 from kundun_graph.resolution.hierarchy import holder_of
+from kundun_graph.resolution.units import Unit
 
 MAX_PREFIXES = 200
 
@@ -99,37 +99,43 @@ def _router(graph: Graph, declared: Declared, router: object) -> tuple[list[Hash
 
 def _prefixes(graph: Graph, declared: Declared, router: object, line: int) -> tuple[Prefix, ...]:
     """Return the prefixes at a line: its router's, else its function's, else its file's."""
-    table, unit = graph.table(Mounts), graph.unit(declared.file)
     keys, own = _router(graph, declared, router)
-    owner = unit.owner_at(line)
     if own.is_root or not (isinstance(router, Evaluated) and router.is_known):
-        keys += [owner, owner and holder_of(graph, owner), unit]
+        keys += _holders(graph, graph.unit(declared.file), line)
         if isinstance(router, Evaluated):  # and then those of the place where it is made
-            maker = router.scope.unit.owner_at(router.line)
-            keys += [maker, maker and holder_of(graph, maker), router.scope.unit]
+            keys += _holders(graph, router.scope.unit, router.line)
         keys.append(declared.framework)
     for key in keys:
-        mounts = [pair for pair in table.mounts.get(key, ()) if _applies(*pair, declared)]
-        if key is declared.framework:
-            near = {one.file for one in nearest(declared.file, (one for one, _ in mounts))}
-            mounts = [(mounting, mount) for mounting, mount in mounts if mounting.file in near]
-        found = [
-            Prefix(
-                (
-                    *outer.parts,
-                    _prefix_for(mount, declared.file),
-                    "" if mount.replaces else own.prefix,
-                ),
-                outer.name + mount.name_prefix + own.name_prefix,
-                outer.calls | mounting.calls,
-            )
-            for mounting, mount in mounts
-            for outer in _prefixes_of_mount(graph, mounting)
-            if are_compatible(declared.calls, outer.calls | mounting.calls)
-        ]
-        if found:
-            return tuple(dict.fromkeys(found))[:MAX_PREFIXES]
+        if found := dict.fromkeys(_prefixes_under(graph, key, declared, own)):
+            return tuple(found)[:MAX_PREFIXES]
     return (Prefix(("" if own.is_root else UNKNOWN_PART, own.prefix), own.name_prefix),)
+
+
+def _holders(graph: Graph, unit: Unit, line: int) -> list[Hashable]:
+    """Return the function, the type and the file around a line. Each may be mounted."""
+    owner = unit.owner_at(line)
+    return [owner, owner and holder_of(graph, owner), unit]
+
+
+def _prefixes_under(
+    graph: Graph, key: Hashable, declared: Declared, own: Routing
+) -> Iterator[Prefix]:
+    """Yield the prefixes that the mounts of one key give to a declaration."""
+    mounts = [
+        (mounting, mount)
+        for mounting, mount in graph.table(Mounts).mounts.get(key, ())
+        if _applies(mounting, mount, declared)
+    ]
+    if key is declared.framework:  # of several applications, the nearest serve it
+        applications = nearest(declared.file, (mounting for mounting, _ in mounts))
+        near = {application.file for application in applications}
+        mounts = [(mounting, mount) for mounting, mount in mounts if mounting.file in near]
+    for mounting, mount in mounts:
+        parts = _prefix_for(mount, declared.file), "" if mount.replaces else own.prefix
+        for outer in _prefixes_of_mount(graph, mounting):
+            if are_compatible(declared.calls, calls := outer.calls | mounting.calls):
+                name = outer.name + mount.name_prefix + own.name_prefix
+                yield Prefix((*outer.parts, *parts), name, calls)
 
 
 def _prefix_for(mount: Mount, file: File) -> str:
@@ -148,14 +154,13 @@ def _applies(mounting: Declared, mount: Mount, declared: Declared) -> bool:
     item, path = declared.item, declared.file.path
     if mounting is declared or not path.startswith(mount.within):
         return False
-    if (
-        _is_global(mounting)
-        and _is_global(declared)
-        and (mount.within != path or mounting.file == declared.file)
-    ):
-        return False
-    if _is_global(mounting) and mounting.file == declared.file and isinstance(item, Route):
-        return False
+    if _is_global(mounting):
+        # It serves no route of its own file, and another application only by naming that one's.
+        is_own_file = mounting.file == declared.file
+        if _is_global(declared) and (is_own_file or mount.within != path):
+            return False
+        if is_own_file and isinstance(item, Route):
+            return False
     route = Route(ANY_METHOD, item.prefix, item.line) if isinstance(item, Mount) else item
     if mount.only and isinstance(route, Route) and not mount.only(route):
         return False
@@ -178,24 +183,23 @@ def _with_inner_prefixes(
     if not prefixes:
         yield str(route.path), declared
     for prefix in prefixes or ():
-        placed, path = copy(declared), f"{prefix}/{route.path}"
-        placed.item = route._replace(path=path)
-        yield path, placed
+        path = f"{prefix}/{route.path}"
+        yield path, attrs.evolve(declared, item=route._replace(path=path))
 
 
 def _whole_path(framework: Framework, parts: tuple[str, ...]) -> str:
-    path = ("" if framework.strict_slashes else "/").join(parts)
-    return re.sub("/+", "/", f"/{path if framework.strict_slashes else path.rstrip('/')}")
+    path = "".join(parts) if framework.strict_slashes else "/".join(parts).rstrip("/")
+    return re.sub("/+", "/", f"/{path}")
 
 
 def whole_paths(graph: Graph, declared: Declared, route: Route) -> tuple[tuple[str, str], ...]:
     """Return each path under which a route is served, with the name that it has there."""
     found = (
         (
-            _whole_path(declared.framework, (*parts, path)),
-            f"{name}{route.name}" if route.name else "",
+            _whole_path(declared.framework, (*prefix.parts, path)),
+            f"{prefix.name}{route.name}" if route.name else "",
         )
         for path, placed in _with_inner_prefixes(graph, declared, route)
-        for parts, name, _ in _prefixes(graph, placed, route.router, route.line)
+        for prefix in _prefixes(graph, placed, route.router, route.line)
     )
     return tuple(dict.fromkeys(found))

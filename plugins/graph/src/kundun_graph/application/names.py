@@ -72,13 +72,15 @@ def _uses(graph: Graph) -> list[Use]:
 def usages_in(graph: Graph, file: File) -> Iterator[Usage]:
     """Yield all that may be a name in a file, whether or not any file provides it."""
     for use in _uses(graph):
-        yield from _usages(graph, file, use) if re.search(use.files, folded(file.path)) else ()
+        if re.search(use.files, folded(file.path)):
+            yield from _usages(graph, file, use)
 
 
 def all_usages(graph: Graph, kind: str) -> Iterator[Usage]:
     for use in _uses(graph):
-        files = graph.files.handwritten(graph.files.matching(use.files)) if use.kind == kind else ()
-        yield from (usage for file in files for usage in _usages(graph, file, use))
+        if use.kind == kind:
+            for file in graph.files.handwritten(graph.files.matching(use.files)):
+                yield from _usages(graph, file, use)
 
 
 def usages_near(graph: Graph, kind: str, name: str, needle: str = "") -> Iterator[Usage]:
@@ -88,8 +90,10 @@ def usages_near(graph: Graph, kind: str, name: str, needle: str = "") -> Iterato
     for use in _uses(graph):
         if use.kind != kind:
             continue
-        spellings = {form.format(word) for form in use.words for word in (last, last.strip("_"))}
-        spellings = {words[0]} if use.spell is as_pattern else spellings
+        if use.spell is as_pattern:
+            spellings = {words[0]}
+        else:
+            spellings = {form.format(w) for form in use.words for w in (last, last.strip("_"))}
         ids = files.matching(use.files) & set().union(*map(files.holding, spellings))
         if use.spell is as_written and len(ids) > 1:
             ids &= files.holding(" ".join(outer))

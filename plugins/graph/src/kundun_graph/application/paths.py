@@ -31,19 +31,19 @@ def matcher(path: str) -> re.Pattern[str]:
         elif parameter:
             value = f"[\\d{HOLE}]+" if NUMBER.match(parameter) else "[^/]+"
             pieces.append(f"(?:{slash}{value})?" if OPTIONAL.match(parameter) else slash + value)
-            ambiguous += pieces[-1].endswith("?") or path[part.end() : part.end() + 1] not in "/("
+            ends_segment = path[part.end() : part.end() + 1] in ("", "/", "(")
+            if OPTIONAL.match(parameter) or not ends_segment:
+                ambiguous += 1
         elif part["bracket"]:
             pieces.append("(?:" if part["bracket"] == "(" else ")?")
+        elif path.startswith("/(", part.start()):  # the slash goes with the optional group
+            pieces.append("/?")
         else:
-            pieces.append(
-                re.escape(part["text"]) + ("?" if path[part.start() :][:2] == "/(" else "")
-            )
+            pieces.append(re.escape(part["text"]))
+    if ambiguous > MAX_AMBIGUOUS_PARTS:
+        return NEVER
     try:
-        return (
-            re.compile("".join(pieces), re.IGNORECASE)
-            if ambiguous <= MAX_AMBIGUOUS_PARTS
-            else NEVER
-        )
+        return re.compile("".join(pieces), re.IGNORECASE)
     except (re.error, RecursionError):  # its brackets do not pair up
         return NEVER
 
@@ -73,8 +73,8 @@ def last_phrase(path: str) -> str:
 def specificity(path: str) -> tuple[int, int]:
     """Return a rank for the routes that match one request: the more literal, the better."""
     parameters = [part["parameter"] or part["constant"] for part in PART.finditer(path)]
-    wildcards = sum(bool(WILDCARD.match(text) or text[0] == "$") for text in parameters if text)
-    return sum(map(len, literal_words(path))), -wildcards
+    wildcards = [text for text in parameters if text and (WILDCARD.match(text) or text[0] == "$")]
+    return sum(map(len, literal_words(path))), -len(wildcards)
 
 
 @lru_cache(maxsize=20_000)

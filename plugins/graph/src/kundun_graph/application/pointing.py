@@ -1,10 +1,12 @@
 """What a declaration's reference names, and which of several declarations a file means."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from kundun.api import File, Reference
-from kundun_graph.application.settling import Declared as Declared
+from kundun_graph.application.settling import Declared
 from kundun_graph.resolution.graph import Graph, entries_named
 from kundun_graph.resolution.links import definitions_in, link_of, looked_up
 from kundun_graph.resolution.members import members
@@ -42,7 +44,8 @@ def resolve(
         for answer in looked_up(graph, unit, owner, other.receiver, name)[1]
         for meaning in answer
     ]
-    meanings += () if meanings or seen else in_module(graph, Module("", unit, (unit,)), name)
+    if not (meanings or seen):
+        meanings += in_module(graph, Module("", unit, (unit,)), name)
     modules = (meaning for meaning in meanings if isinstance(meaning, Module) and meaning.name)
     return definitions_in(graph, meanings) or [part for module in modules for part in module.units]
 
@@ -57,7 +60,8 @@ def _member_by_suffix(
         for holder in graph.load(entries_named(graph, family, last_part(wanted)))
         if f".{holder.full_name.lower()}".endswith(f".{wanted}")
     }
-    best = (holder for holder in ranks if ranks[holder] == min(ranks.values()))
+    lowest = min(ranks.values(), default=None)
+    best = (holder for holder, rank in ranks.items() if rank == lowest)
     return only_definitions(
         member for holder in best for member in members(graph, holder, reference.name)
     )
@@ -75,13 +79,11 @@ def nearest(file: File, candidates: Iterable[Declared]) -> list[Declared]:
 
     def closeness(declared: Declared) -> Closeness:
         others = declared.file.path.split("/")[:-1]
-        differing = (
-            n for n, pair in enumerate(zip(folders, others, strict=False)) if len({*pair}) > 1
-        )
+        shared = list(takewhile(bool, map(eq, folders, others)))
         return Closeness(
-            file.role == "test" or declared.file.role != "test",
-            next(differing, min(len(folders), len(others))),
-            sum(folder.lower() in path for folder in others),
+            is_visible=file.role == "test" or declared.file.role != "test",
+            shared_folders=len(shared),
+            named_folders=len([folder for folder in others if folder.lower() in path]),
         )
 
     ranked = {declared: closeness(declared) for declared in candidates}

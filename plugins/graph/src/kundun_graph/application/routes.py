@@ -8,16 +8,9 @@ from typing import NamedTuple
 from kundun.api import File, Location, Symbol, count_of
 from kundun_contracts.frameworks import ANY_METHOD, Route, Unread
 from kundun_contracts.routes import ANONYMOUS_HANDLER
-from kundun_graph.application.declared import (
-    Declared,
-    code_of,
-    declarations,
-    declared_in,
-)
+from kundun_graph.application.declared import Declared, code_of, declarations, declared_in
 from kundun_graph.application.mounting import whole_paths
-from kundun_graph.application.values.evaluated import (
-    HOLE,
-)
+from kundun_graph.application.values.evaluated import HOLE
 from kundun_graph.resolution.graph import Graph, cached
 from kundun_graph.resolution.units import Definition, Unit
 
@@ -98,16 +91,19 @@ def route_table(graph: Graph) -> RouteTable:
 
 def unread_lines(graph: Graph) -> list[tuple[File, int]]:
     """Return the lines outside tests that seem to register routes, and could not be followed."""
-    found = declarations(graph).unread
-    places = {(one.file, one.item.line) for one in found if isinstance(one.item, Unread)}
-    outside_tests = (place for place in places if place[0].role != "test")
-    return sorted(outside_tests, key=lambda place: (place[0].path, place[1]))
+    places = {
+        (declared.file.path, declared.item.line): declared.file
+        for declared in declarations(graph).unread
+        if isinstance(declared.item, Unread) and declared.file.role != "test"
+    }
+    return [(places[path, line], line) for path, line in sorted(places)]
 
 
 def route_caveat(graph: Graph) -> str:
     """Return the note that an answer needs if it rests on routes, or nothing if all are known."""
     endpoints = route_table(graph).endpoints
-    partial = sum(one.is_partial and one.declared.file.role != "test" for one in endpoints)
+    served = (endpoint for endpoint in endpoints if endpoint.declared.file.role != "test")
+    partial = len([endpoint for endpoint in served if endpoint.is_partial])
     unread = len(unread_lines(graph))
     gaps = [f"{count_of(partial, 'route')} with a partly unknown path (…)"] if partial else []
     gaps += [f"{count_of(unread, 'line')} whose routes could not be followed"] if unread else []

@@ -1,8 +1,9 @@
 """Turn a declaration with expressions into the plain ones that it stands for."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from copy import copy
 from itertools import product
+
+import attrs
 
 from kundun.api import File, Reference, forms
 from kundun_contracts.frameworks import (
@@ -33,6 +34,7 @@ UNKNOWN_PART = "${…}"
 ROUTER_VIEWS = ("urls", "routes")  # members that stand for the router itself
 
 
+@attrs.define(eq=False)
 class Declared:
     """A declaration with its framework and file. There is one object for each.
 
@@ -45,27 +47,15 @@ class Declared:
     placed:     a route's whole paths, each with its whole name, once they are known.
     """
 
-    __slots__ = (
-        "calls",
-        "code",
-        "file",
-        "framework",
-        "item",
-        "mounted",
-        "placed",
-        "routing",
-        "written_in",
-    )
-
-    def __init__(self, framework: Framework, file: File, item: Declaration) -> None:
-        self.framework = framework
-        self.file = self.written_in = file
-        self.item = item
-        self.code: tuple[Definition, ...] = ()
-        self.mounted: Sequence[Hashable] = ()
-        self.routing = Routing()
-        self.calls: Calls = frozenset()
-        self.placed: Sequence[tuple[str, str]] | None = None
+    framework: Framework
+    file: File
+    item: Declaration
+    written_in: File = attrs.Factory(lambda self: self.file, takes_self=True)
+    code: tuple[Definition, ...] = ()
+    placed: Sequence[tuple[str, str]] | None = None
+    mounted: Sequence[Hashable] = ()
+    routing: Routing = attrs.Factory(Routing)
+    calls: Calls = frozenset()
 
     @property
     def references(self) -> Sequence[Reference]:
@@ -153,13 +143,12 @@ def _key(declared: Declared) -> Hashable:
 
 
 def _settled(written: Declared, item: Declaration, scope: Scope) -> Iterator[Declared]:
-    declared = Declared(written.framework, written.file, item)
-    declared.calls = frozenset(calls_in(scope))
     if isinstance(item, Pending):
         values = [scope.evaluate(expression) for expression in item.expressions]
         for expanded in written.framework.expand(item, values):
             yield from _settled(written, expanded, scope)
         return
+    declared = Declared(written.framework, written.file, item, calls=frozenset(calls_in(scope)))
     if not isinstance(item, Route | Mount):
         yield declared
         return
@@ -178,12 +167,12 @@ def _settled(written: Declared, item: Declaration, scope: Scope) -> Iterator[Dec
         declared.routing = Routing(_with_gaps(routing.prefix), routing.name_prefix, is_root)
     if isinstance(item, Mount):
         for prefix in _paths(item.prefix, scope):
-            yield _mount(copy(declared), item._replace(prefix=_with_gaps(prefix)), scope)
+            yield _mount(declared, item._replace(prefix=_with_gaps(prefix)), scope)
         return
     call = outermost_call([item.path, item.served_by], scope)
     for method, path in product(_methods(item, scope), _paths(item.path, scope)):
         if route := written.framework.refine(item._replace(method=method, path=path, methods=None)):
-            yield _route(copy(declared), route, call, scope)
+            yield _route(declared, route, call, scope)
 
 
 def _methods(route: Route, scope: Scope) -> list[str]:
@@ -207,19 +196,18 @@ def _with_gaps(path: str) -> str:
 
 def _route(declared: Declared, route: Route, call: Evaluated | None, scope: Scope) -> Declared:
     """Return a route with its name and handler. It lies at the call, if a helper makes it."""
-    name = scope.evaluate(route.name).text
+    name, file = scope.evaluate(route.name).text, declared.file
     if call:
-        declared.file = call.scope.unit.file
+        file = call.scope.unit.file
         route = route._replace(line=call.line, end_line=0)
     if code := _handler(scope.evaluate(route.served_by), route.handler):
-        declared.code = (code,)
         is_written = not call and any(one.name == code.symbol.name for one in route.handler)
         own = [Reference(code.symbol.name, "use", route.line)]
         route = route._replace(handler=route.handler if is_written else own)
-    declared.item = route._replace(
+    route = route._replace(
         path=_with_gaps(str(route.path)), name="" if HOLE.search(name) else name, served_by=None
     )
-    return declared
+    return attrs.evolve(declared, file=file, item=route, code=(code,) if code else ())
 
 
 def _handler(value: Evaluated, written: Sequence[Reference]) -> Definition | None:
@@ -238,20 +226,26 @@ def _handler(value: Evaluated, written: Sequence[Reference]) -> Definition | Non
 
 
 def _mount(declared: Declared, mount: Mount, scope: Scope) -> Declared:
-    declared.item = mount._replace(mounted=None)
-    if mount.mounted is not None:
-        value = scope.evaluate(mount.mounted)
-        parts = [_imported(value.text, scope)] if value.is_text else value.parts
-        parts = [part.receiver or part if part.name in ROUTER_VIEWS else part for part in parts]
-        routings = (declared.framework.routing(part) or Routing() for part in parts)
-        bases = (routing.base or part for part, routing in zip(parts, routings, strict=True))
-        known = [base for base in bases if base.is_known or base.location]
-        # An object that is a handler serves the routers that its own methods make.
-        types = [made for base in known if not base.location for made in base.lineage[:1]]
-        declared.mounted = [value.identity for value in (*known, *types)]
-        if not declared.mounted and not mount.target:
-            declared.item = Unread(mount.line)
-    return declared
+    if mount.mounted is None:
+        return attrs.evolve(declared, item=mount)
+    mounted = _identities(declared.framework, scope.evaluate(mount.mounted), scope)
+    item = mount._replace(mounted=None) if mounted or mount.target else Unread(mount.line)
+    return attrs.evolve(declared, item=item, mounted=mounted)
+
+
+def _identities(framework: Framework, mounted: Evaluated, scope: Scope) -> list[Hashable]:
+    """Return the identities of the routers, modules and functions in what is mounted."""
+    routers = []
+    for part in [_imported(mounted.text, scope)] if mounted.is_text else mounted.parts:
+        if part.name in ROUTER_VIEWS and part.receiver:
+            part = part.receiver
+        routing = framework.routing(part)
+        router = routing.base if routing and routing.base else part
+        if router.is_known or router.location:
+            routers.append(router)
+    # An object that is a handler serves the routers that its own methods make.
+    types = [made for router in routers if not router.location for made in router.lineage[:1]]
+    return [value.identity for value in (*routers, *types)]
 
 
 def _imported(path: str, scope: Scope) -> Evaluated:

@@ -7,12 +7,7 @@ from kundun.api import File, Location
 from kundun_contracts.clients import VERBS
 from kundun_contracts.frameworks import DOTTED_PATH, ROUTE, Name
 from kundun_graph.application.channels import dispatch_sites, listeners_run
-from kundun_graph.application.declared import (
-    Declared,
-    code_of,
-    declared_for,
-    declared_in,
-)
+from kundun_graph.application.declared import Declared, code_of, declared_for, declared_in
 from kundun_graph.application.keys import KEY_KIND, definitions_of, keys_in
 from kundun_graph.application.linked import Linked, site_at
 from kundun_graph.application.mocks import mock_sites, mocked_in
@@ -85,7 +80,8 @@ def named_sites(graph: Graph, subject: Definition | Unit) -> tuple[Site, ...]:
     if isinstance(subject, Definition) and not subject.is_local:
         sites += _dotted_paths(graph, subject)
         sites += _generated_members(graph, subject)
-        sites += _uses_as_key(graph, subject) if subject.is_value else ()
+        if subject.is_value:
+            sites += _uses_as_key(graph, subject)
     return tuple(dict.fromkeys((*sites, *mock_sites(graph, subject))))
 
 
@@ -176,15 +172,8 @@ def route_sites(graph: Graph, endpoint: Endpoint) -> tuple[Site, ...]:
 
 @cached
 def _route_sites(graph: Graph, endpoint: Endpoint) -> tuple[Site, ...]:
-    route = endpoint.route
-    key = (
-        "route",
-        endpoint.declared.file,
-        route.line,
-        route.method,
-        endpoint.path,
-        endpoint.route_name,
-    )
+    file, route = endpoint.declared.file, endpoint.route
+    key = ("route", file, route.line, route.method, endpoint.path, endpoint.route_name)
     return lasting(graph, key, lambda: tuple(_requests_and_links(graph, endpoint)))
 
 
@@ -209,7 +198,8 @@ def framework_sites(graph: Graph, subject: Definition | Unit) -> Iterator[Site]:
     yield from dispatch_sites(graph, subject)
     for endpoint in routes_to(graph, subject):
         site = declaration_site(graph, endpoint)
-        yield from [site] if site.owner is not subject else []
+        if site.owner is not subject:
+            yield site
         yield from route_sites(graph, endpoint)
 
 
@@ -249,9 +239,8 @@ def outgoing_sites(graph: Graph, file: File, lines: range) -> Iterator[tuple[Sit
 
 def _targets_of(graph: Graph, usage: Usage) -> Iterator[str]:
     if usage.use.kind == DOTTED_PATH:
-        yield from (
-            found.target for found in at_dotted_path(graph, graph.unit(usage.file), usage.name)
-        )
+        for found in at_dotted_path(graph, graph.unit(usage.file), usage.name):
+            yield found.target
     elif usage.use.kind == ROUTE:
         yield from (handler_target(graph, endpoint) for endpoint in named_by(graph, usage))
     elif key := next(definitions_of(graph, usage.use.kind, usage.name), None):

@@ -34,9 +34,17 @@ def unprovided_in(graph: Graph, file: File, lines: Container[int]) -> Iterator[U
     That is no proof of a fault: a library may provide one, as it does most template tags. A line
     that some other reading makes sense of is left out.
     """
-    usages = [usage for usage in usages_in(graph, file) if usage.line in lines]
-    written = [u for u in usages if u.use.spell is not as_pattern and u.use.kind != DOTTED_PATH]
-    provided = {(u.line, u.before) for u in written if is_provided(graph, u.use.kind, u.name)}
+    written = [
+        usage
+        for usage in usages_in(graph, file)
+        if usage.line in lines and usage.use.spell is not as_pattern
+        if usage.use.kind != DOTTED_PATH
+    ]
+    provided = {
+        (usage.line, usage.before)
+        for usage in written
+        if is_provided(graph, usage.use.kind, usage.name)
+    }
     for usage in written:
         is_sure = usage.use.certainty == "exact" and not is_imported(graph, usage)
         if is_sure and (usage.line, usage.before) not in provided:

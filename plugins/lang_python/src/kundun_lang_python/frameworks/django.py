@@ -23,7 +23,7 @@ from kundun_contracts.frameworks import (
     refers_to,
 )
 from kundun_contracts.values import Value
-from kundun_lang_python.frameworks.flask import READER, handlers
+from kundun_lang_python.frameworks.flask import handlers
 from kundun_lang_python.frameworks.templates import PYTHON, TEMPLATE_FILES
 from kundun_lang_python.frameworks.viewsets import viewset_routes
 from kundun_lang_python.grammar import GRAMMAR
@@ -133,8 +133,8 @@ def routing(router: Value) -> Routing:
 
 def expand(pending: Pending, values: Sequence[Value]) -> Iterator[Route]:
     router, prefix, viewset, basename, namespace = values
-    path, names = prefix.text.removeprefix("^"), (basename.text, namespace.text)
-    for route in viewset_routes(pending.line, router, path, viewset, *names):
+    path = prefix.text.removeprefix("^")
+    for route in viewset_routes(pending.line, router, path, viewset, basename.text, namespace.text):
         yield route._replace(path=_spelt(str(route.path)))
 
 
@@ -169,7 +169,6 @@ DJANGO = Framework(
         ),
         Provider(COMMAND_FILES, commands),
     ],
-    readers=[READER],
     routing=routing,
     expand=expand,
     uses=[

@@ -22,7 +22,7 @@ from kundun_contracts.values import Value
 from kundun_lang_python.frameworks.templates import PYTHON, PYTHON_OR_TEMPLATE
 from kundun_lang_python.grammar import GRAMMAR
 from kundun_treesitter import Code, Node
-from kundun_treesitter.values import expression, named, value_reader
+from kundun_treesitter.values import expression, named
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace", "websocket")
 DECORATORS = (*VERBS, "route", "api_route", "api_operation")
@@ -30,7 +30,6 @@ REGISTRARS = ("add_url_rule", "add_api_route", "add_route", "add_resource", "add
 MOUNTS = ("register_blueprint", "include_router", "mount", "add_router")
 APPLICATIONS = ("Flask", "FastAPI", "Quart", "Starlette", "APIFlask", "Api")
 NO_ROUTERS = re.compile(r"(?:unittest|mock|requests|httpx|responses|respx|aiohttp)\b")
-READER = value_reader(GRAMMAR, PYTHON)
 
 
 def handlers(view: Node) -> list[Reference]:
@@ -46,17 +45,14 @@ def routes(document: Document) -> Iterator[Declaration]:
         if call.role == "function" and (call[0].string or "").startswith("/"):
             yield from _route(call, call.parent[0])
     for call in code.calls(rf"\.({'|'.join(REGISTRARS)})\("):
-        view = call[0] if call.name == "add_resource" else call["view_func"] or call[-1]
-        if view := call["endpoint"] if call.name == "add_api_route" and not call[1] else view:
+        if view := _registered_view(call):
             yield from _route(call, view)
     for call in code.calls(rf"\.({'|'.join(MOUNTS)})\("):
         place = call["url_prefix"] or call["prefix"]
         mounted = call[0] or call["router"] or call["blueprint"]
         if call.name in ("mount", "add_router"):
-            place, mounted = (
-                call[0] or call["path"] or place,
-                call[1] or call["app"] or call["router"],
-            )
+            place = call[0] or call["path"] or place
+            mounted = call[1] or call["app"] or call["router"]
         if mounted and "://" not in place.text:  # as a session of `requests` mounts its adapters
             yield Mount(
                 expression(place),
@@ -68,9 +64,17 @@ def routes(document: Document) -> Iterator[Declaration]:
             )
 
 
+def _registered_view(call: Node) -> Node:
+    if call.name == "add_resource":
+        return call[0]
+    if call.name == "add_api_route" and not call[1]:
+        return call["endpoint"]
+    return call["view_func"] or call[-1]
+
+
 def _route(call: Node, view: Node) -> Iterator[Declaration]:
     is_second = call.name in ("api_operation", "add_resource")
-    path = call[int(is_second)] or call["path"] or call["rule"]
+    path = call[1 if is_second else 0] or call["path"] or call["rule"]
     if not path or (call.name == "patch" and re.match(r"\w+\.\w", path.string or "")):
         return
     given = call["endpoint"].string or call["name"].string or call["url_name"].string
@@ -79,9 +83,10 @@ def _route(call: Node, view: Node) -> Iterator[Declaration]:
     name = given or view.item(0).string or default
     methods = call[0] if call.name == "api_operation" else call["methods"]
     is_class = view.name == "as_view" or call.name == "add_resource"
+    usual_method = ANY_METHOD if is_class else "GET"
     yield Name(ROUTE, f".{name}", handlers(view))  # as `url_for` has it within the blueprint
     yield Route(
-        call.name.upper() if call.name in VERBS else ANY_METHOD if is_class else "GET",
+        call.name.upper() if call.name in VERBS else usual_method,
         expression(path),
         call.line,
         handlers(view),
@@ -115,7 +120,6 @@ FLASK_AND_FASTAPI = Framework(
     strict_slashes=True,
     is_used=refers_to("flask", "fastapi", "quart", "ninja"),
     providers=[Provider(PYTHON, routes, (*DECORATORS, *REGISTRARS, *MOUNTS))],
-    readers=[READER],
     routing=routing,
     uses=[Use(ROUTE, first_argument(r"\burl_(?:path_)?for"), PYTHON_OR_TEMPLATE)],
     calls=r"/(?:migrations|alembic)/",

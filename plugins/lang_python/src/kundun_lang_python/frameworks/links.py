@@ -17,13 +17,12 @@ from kundun_contracts.keys import (
     key_use,
 )
 from kundun_contracts.links import Channel, Dispatch, Key, Keys, Listener, Mock, Mocks
-from kundun_lang_python.frameworks.flask import READER
 from kundun_lang_python.frameworks.templates import PYTHON, TEMPLATE_FILES
 from kundun_lang_python.grammar import GRAMMAR
 from kundun_treesitter import Code
 from kundun_treesitter.subjects import subject
 from kundun_treesitter.urls import url_reader
-from kundun_treesitter.values import expression, named
+from kundun_treesitter.values import expression, named, value_reader
 
 
 def receivers(document: Document) -> Iterator[Listener]:
@@ -86,7 +85,7 @@ def settings(document: Document) -> Iterator[Key]:
 LIBRARIES = Framework(
     name="Python's requests, mocks, signals, gettext and environment",
     family="python",
-    readers=[READER],
+    readers=[value_reader(GRAMMAR, PYTHON)],
     links=[
         Clients(PYTHON, url_reader(GRAMMAR, REQUEST_CALL)),
         Mocks(PYTHON, patches),

@@ -16,14 +16,12 @@ from kundun_contracts.frameworks import (
     named_by_path,
 )
 from kundun_lang_python.grammar import GRAMMAR
-from kundun_treesitter import Code, member_references
+from kundun_treesitter import Code, jinja, member_references
 
 PYTHON = r"\.py$"
 VIEW_FILES = r"(?:^|/)(?:templates|jinja2)/(?!.*\.(?:py|go|php|twig|erb|[jt]sx?)$)(.+)"
 TEMPLATE_FILES = rf"{VIEW_FILES}|\.(?:html?|jinja2?|j2)$"
 PYTHON_OR_TEMPLATE = f"{PYTHON}|{TEMPLATE_FILES}"
-TAG = r"\{[{%](?:(?!\{[{%]).)*?[}%]\}"
-IN_TAG = r"(?=(?:[^{]|\{(?![{%])){0,500}?[}%]\})"
 KIND_BY_REGISTRAR = {
     **dict.fromkeys(
         ("filter", "template_filter", "app_template_filter", "add_template_filter"), "filter"
@@ -58,7 +56,7 @@ JINJA = Framework(
     templates=[
         Template(
             TEMPLATE_FILES,
-            lambda document, facts: member_references(document.text, TAG),
+            lambda document, facts: member_references(document.text, jinja.TAG),
             comments=r"\{#[^\n]{0,500}?#\}|\{#\s.*?(?:#\}|\Z)"
             r"|\{%-?\s*(comment|raw|verbatim)\b.*?(?:\{%-?\s*end\1|\Z)",
             marker=r"\{%|\{\{-?\s*+(?!(?:define|template|range|end|if|with|block)\b)[A-Za-z_]",
@@ -83,9 +81,9 @@ JINJA = Framework(
         ),
         Use("template", r"""["'](?P<name>[\w/.-]+\.\w+)["']""", PYTHON_OR_TEMPLATE, "likely"),
         Use("template", computed_name("/"), PYTHON, "likely", spell=as_pattern),
-        Use("filter", rf"(?:\||\{{%-?\s*filter\s)\s*(?P<name>\w++){IN_TAG}", TEMPLATE_FILES),
+        Use("filter", rf"(?:\||\{{%-?\s*filter\s)\s*(?P<name>\w++){jinja.IN_TAG}", TEMPLATE_FILES),
         Use("tag", r"\{%-?\s*(?P<name>\w+)", TEMPLATE_FILES),
-        Use("global", rf"(?<![\w.|])(?P<name>\w++)\({IN_TAG}", TEMPLATE_FILES),
+        Use("global", jinja.FUNCTION_CALL, TEMPLATE_FILES),
     ],
 )
 

@@ -62,9 +62,8 @@ def stubs(document: Document) -> Iterator[Mock]:
     for call in Code(GRAMMAR, document).calls(r"\b(receive|have_received|stubs|expects)\(:"):
         expectation = call.enclosing_calls[-1:] if "receive" in call.name else []
         holder = expectation[0].receiver[0] if expectation else call.receiver
-        holder = (
-            holder.receiver if holder.is_call and holder.name in ("any_instance", "new") else holder
-        )
+        if holder.is_call and holder.name in ("any_instance", "new"):
+            holder = holder.receiver
         if isinstance(held := expression(_described(holder)), forms.Form):
             yield Mock(call.line, held, call[0].path, is_required=False)
 

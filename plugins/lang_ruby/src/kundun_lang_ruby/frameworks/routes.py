@@ -19,7 +19,7 @@ from kundun_contracts.frameworks import (
 from kundun_lang_ruby.grammar import GRAMMAR
 from kundun_lang_ruby.inflection import class_name, plural, singular
 from kundun_treesitter import Code, Node
-from kundun_treesitter.values import expression, value_reader
+from kundun_treesitter.values import expression
 
 # The action, its method, whether it acts on one member, and the end of its path.
 RESOURCE_ACTIONS = (
@@ -264,5 +264,4 @@ RAILS_ROUTES = Framework(
     family="ruby",
     is_used=refers_to("Rails", "ApplicationController"),
     providers=[Provider(r"(?:^|/)config/routes(?:/.+)?\.rb$", routes)],
-    readers=[value_reader(GRAMMAR, r"\.rb$")],
 )

@@ -23,9 +23,12 @@ def erb_regions(path: str, text: str) -> Iterator[Region]:
     return (Region(tag.start(1), tag[1]) for tag in TAG.finditer(text))
 
 
+EMBEDDED = Embedded(GRAMMAR, erb_regions)
+
+
 def erb_references(document: Document, facts: Facts) -> Iterator[Reference]:
     """Yield a view's references. A bare call is a helper's, and a variable has no known type."""
-    for reference in Embedded(GRAMMAR, erb_regions).references(document):
+    for reference in EMBEDDED.references(document):
         if variable := UNTYPED.fullmatch(reference.receiver):
             yield replace(reference, receiver=UNKNOWN + variable[1])
         elif reference.receiver or reference.name[0].isupper():
@@ -42,7 +45,7 @@ ERB = Framework(
             r"\.erb$",
             erb_references,
             comments=r"<%#.*?(?:%>|\Z)",
-            invocations=Embedded(GRAMMAR, erb_regions).invocations,
+            invocations=EMBEDDED.invocations,
         )
     ],
 )

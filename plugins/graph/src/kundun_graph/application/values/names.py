@@ -25,19 +25,13 @@ def named(name: forms.Named, scope: Scope) -> Evaluated:
         while owner and not owner.is_type:
             owner = holder_of(graph, owner)
         return scope.this or (Evaluated(owner, scope) if owner else scope.unknown(name.name))
-    if (
-        owner
-        and not owner.is_value
-        and (owner.symbol.name, owner.symbol.start_line) == (name.name, name.line)
-    ):
+    place = name.name, name.line
+    if owner and not owner.is_value and (owner.symbol.name, owner.symbol.start_line) == place:
         return Evaluated(owner, scope)
-    for imported in unit.aliases.get(name.name, ()):
-        units = (
-            units_of(graph, unit, imported.module) if imported.member == Reference.DEFAULT else ()
-        )
-        if units:
-            return of_module(Module(imported.module, unit, units), imported.member, scope)
-    answers = looked_up(graph, unit, owner, "", name.name)[1]
+    for taken in unit.aliases.get(name.name, ()):
+        if taken.member == Reference.DEFAULT and (units := units_of(graph, unit, taken.module)):
+            return of_module(Module(taken.module, unit, units), taken.member, scope)
+    _, answers = looked_up(graph, unit, owner, "", name.name)
     found = meant([meaning for answer in answers for meaning in answer], name.name, scope)
     return found or Evaluated(Module(name.name, unit), scope)
 
@@ -97,10 +91,10 @@ def of_module(module: Module, name: str, scope: Scope) -> Evaluated:
         whole = _exported(unit, forms.EXPORTS, scope)
         if name == Reference.DEFAULT:
             found = _exported(unit, name, scope) or whole
+        elif isinstance(whole.form, forms.Collection):
+            found = whole.member(name)
         else:
-            found = (
-                whole.member(name) if isinstance(whole.form, forms.Collection) else scope.absent()
-            )
+            continue
         if found and found.is_known:
             return found
     return meant(members(scope.graph, module, name), name, scope)

@@ -33,7 +33,8 @@ def result_of(call: forms.Call, scope: Scope) -> Evaluated:
         return _result(Evaluated(call, scope))
     if id(call) not in scope.results:  # the call is kept too, or another could get its `id`
         scope.results[id(call)] = call, _result(Evaluated(call, scope))
-    return scope.results[id(call)][1]
+    _, result = scope.results[id(call)]
+    return result
 
 
 def _result(call: Evaluated) -> Evaluated:
