@@ -29,6 +29,7 @@ def test_json_and_the_root_go_before_or_after_the_command(kundun, sandbox):
     ("arguments", "code", "message"),
     [
         (["scna"], 2, "Did you mean `scan`"),
+        (["None"], 2, "There is no command `None`"),
         (["scan", "--forse"], 2, "--force"),
         (["indexing", "skipped", "--limit", "many"], 2, "`limit` must be a number"),
         (["scan", "--project-root", "missing"], 1, "is not a folder"),
@@ -91,7 +92,7 @@ def test_shells_can_complete_commands_and_choices(kundun, monkeypatch, capsys):
 def test_a_closed_pipe_is_no_error_message():
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run([*own_command(), "plugins"], stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run([*own_command(), "instructions"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert done.stderr == b""
 

@@ -101,6 +101,7 @@ from kundun.values.facts import (
     ReferenceKind,
     Symbol,
 )
+from kundun.values.fitting import fit
 from kundun.values.globs import expand_braces
 from kundun.values.json_text import JsonText
 from kundun.values.languages import Extractor, Language, Parser
@@ -119,7 +120,7 @@ from kundun.values.rendering import (
     table,
     without_colours,
 )
-from kundun.values.replies import Reply, fit, to_json, to_reply
+from kundun.values.replies import Reply, to_json, to_reply
 from kundun.values.text import SavedText, decode
 from kundun.values.timestamps import timestamp
 from kundun.values.words import keywords_of, words_of

@@ -45,15 +45,15 @@ class Commands(click.Group):
 
     def _first_match(self, words: str) -> Declared | None:
         """Return the command of these words, or the first that starts with them."""
-        declarations = self._host.declarations(first=words.split(" ")[0])
-        return next(
-            (found for found in declarations if f"{found.command} ".startswith(f"{words} ")), None
-        )
+        for declared in self._host.declarations(first=words.partition(" ")[0]):
+            if declared.command and f"{declared.command} ".startswith(f"{words} "):
+                return declared
+        return None
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         words = self._prefix + cmd_name
         declared = self._first_match(words)
-        if declared is None or declared.command is None:
+        if declared is None:
             return None
         if declared.command == words:
             return _command(self._host, declared)
@@ -87,8 +87,11 @@ def _command(host: Host, declared: Declared) -> click.Command:
             HEAD_START.cancel()
         return _execute(host, declared, arguments_from(parameters, given, host.console))
 
-    described = [p for p in parameters if p.options.positional and p.options.help]
-    argument_help = "\n".join(f"{p.flag.upper()}: {p.options.help}" for p in described)
+    argument_help = "\n".join(
+        f"{parameter.flag.upper()}: {parameter.options.help}"
+        for parameter in parameters
+        if parameter.options.positional and parameter.options.help
+    )
     paragraphs = (declared.summary, declared.details, argument_help and f"\b\n{argument_help}")
     lenient = isinstance(declared, Command) and declared.ignores_unknown_options
     return click.Command(
@@ -103,7 +106,7 @@ def _command(host: Host, declared: Declared) -> click.Command:
 
 
 def _is_instant_question(declared: Declared, given: dict[str, Any]) -> bool:
-    """Return whether the files as the command found them will do: it waits for and writes none."""
+    """Return whether the sweep made at the start will do: it neither writes nor awaits input."""
     only_reads = isinstance(declared, Command) or declared.effect == "read"
     return declared.forwardable and only_reads and "-" not in given.values()
 

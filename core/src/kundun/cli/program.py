@@ -8,13 +8,12 @@ from contextlib import AbstractContextManager, suppress
 import attrs
 import click
 
-from kundun.cli import exits
 from kundun.cli.commands import Commands
 from kundun.cli.progress import progress_bar
 from kundun.project.project import Project
 from kundun.runtime.dispatch import explain
 from kundun.runtime.host import Host
-from kundun.system.console import discard_output, write_utf8
+from kundun.system.console import INTERRUPTED, PIPE_CLOSED, discard_output, write_utf8
 from kundun.values.errors import InvalidArgument, KundunError
 from kundun.values.rendering import printable
 
@@ -48,10 +47,10 @@ def _run(arguments: Sequence[str], host: Host) -> int:
         failure: KundunError = InvalidArgument(error.format_message(), f"See `{command} --help`.")
         host.wants_json |= "--json" in arguments
     except (click.Abort, KeyboardInterrupt):
-        return exits.INTERRUPTED
+        return INTERRUPTED
     except BrokenPipeError:
         discard_output()
-        return exits.PIPE_CLOSED
+        return PIPE_CLOSED
     except Exception as error:
         if os.environ.get("KUNDUN_DEBUG"):
             raise

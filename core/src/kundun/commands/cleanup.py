@@ -26,31 +26,32 @@ class CleanupParameters:
     dry_run: bool = param(False, help="Count what would go, and change nothing.")
 
 
-def clean_up(project: Project, *, dry_run: bool) -> dict[str, Any]:
+def clean_up(project: Project, *, dry_run: bool) -> Reply:
+    if dry_run:
+        counts = project.ask(Cleanup(dry_run=True))
+        return {"dryRun": True, **to_reply(counts), "vacuumExecuted": False}
     started, started_at = time.perf_counter(), project.timestamp()
-    if not dry_run:
-        project.emit("cleanup.started")
-    counts = project.ask(Cleanup(dry_run))
-    vacuumed = not dry_run and project.config.core.cleanup.vacuum_after_cleanup and _vacuum(project)
-    if not dry_run:
-        project.activity.record(
-            """
-            INSERT INTO cleanup_runs (started_at, finished_at, removed_chunks, removed_files,
-                                      removed_memories, vacuum_executed, duration_ms, status)
-            VALUES (?, ?, ?, ?, ?, ?, ?, 'completed')
-            """,
-            (
-                started_at,
-                project.timestamp(),
-                counts.removed_chunks,
-                counts.removed_files,
-                counts.removed_memories,
-                vacuumed,
-                round((time.perf_counter() - started) * 1000),
-            ),
-        )
-        project.emit("cleanup.completed", **to_reply(counts))
-    return {"dryRun": dry_run, **to_reply(counts), "vacuumExecuted": vacuumed}
+    project.emit("cleanup.started")
+    counts = project.ask(Cleanup(dry_run=False))
+    vacuumed = project.config.core.cleanup.vacuum_after_cleanup and _vacuum(project)
+    project.activity.record(
+        """
+        INSERT INTO cleanup_runs (started_at, finished_at, removed_chunks, removed_files,
+                                  removed_memories, vacuum_executed, duration_ms, status)
+        VALUES (?, ?, ?, ?, ?, ?, ?, 'completed')
+        """,
+        (
+            started_at,
+            project.timestamp(),
+            counts.removed_chunks,
+            counts.removed_files,
+            counts.removed_memories,
+            vacuumed,
+            round((time.perf_counter() - started) * 1000),
+        ),
+    )
+    project.emit("cleanup.completed", **to_reply(counts))
+    return {"dryRun": False, **to_reply(counts), "vacuumExecuted": vacuumed}
 
 
 def _vacuum(project: Project) -> bool:
@@ -104,12 +105,12 @@ def render(reply: Reply) -> str:
         for key, number in reply.items()
         if type(number) is int and number
     )
-    lines = (
-        counts or "Nothing is due for cleanup.",
-        reply["dryRun"] and "This was a dry run: nothing has changed.",
-        reply["vacuumExecuted"] and "The stores were compacted.",
-    )
-    return "\n".join(filter(None, lines))
+    lines = [counts or "Nothing is due for cleanup."]
+    if reply["dryRun"]:
+        lines.append("This was a dry run: nothing has changed.")
+    if reply["vacuumExecuted"]:
+        lines.append("The stores were compacted.")
+    return "\n".join(lines)
 
 
 CLEANUP = Operation(

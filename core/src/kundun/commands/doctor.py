@@ -59,10 +59,10 @@ def render(result: Diagnosis) -> str:
     if result.previous_store:
         lines.append(f"The store as it was is kept at {result.previous_store}")
     for problem in result.problems:
-        lines.append(
-            f"{'fixed' if problem.fixed else 'PROBLEM'} [{problem.area}] {problem.problem}"
-        )
-        lines += [] if problem.fixed else [f"  {problem.mend}"]
+        if problem.fixed:
+            lines.append(f"fixed [{problem.area}] {problem.problem}")
+        else:
+            lines += [f"PROBLEM [{problem.area}] {problem.problem}", f"  {problem.mend}"]
     if not result.problems:
         lines.append("No problems: the config, plugins, stores and index are sound.")
     if result.snapshots and not result.healthy:
@@ -77,7 +77,7 @@ DOCTOR = Operation(
     parameters=DoctorParameters,
     run=doctor,
     render=render,
-    exit_code=lambda result: int(not result.healthy),
+    exit_code=lambda result: 0 if result.healthy else 1,
     command="doctor",
     effect="write",
     local=True,

@@ -17,13 +17,22 @@ LARGE_LOG_BYTES = 256_000_000
 
 
 def health(project: Project, _: Health) -> HealthResult:
+    measures = {
+        "config": _config,
+        "plugins": _plugins,
+        "sqlite": _sqlite,
+        "wal": _wal,
+        "scanner": _scanner,
+        "indexer": _indexer,
+        "watcher": _watcher,
+        "cleanup": _cleanup,
+    }
     components = {}
-    for measure in (_config, _plugins, _sqlite, _wal, _scanner, _indexer, _watcher, _cleanup):
+    for name, measure in measures.items():
         try:
-            component = measure(project)
+            components[name] = measure(project)
         except (KundunError, apsw.Error, OSError) as error:
-            component = Component("error", describe(error))
-        components[measure.__name__.lstrip("_")] = component
+            components[name] = Component("error", describe(error))
     return HealthResult(components=components)
 
 
@@ -69,15 +78,15 @@ def _wal(project: Project) -> Component:
 def _scanner(project: Project) -> Component:
     if project.indexer.paused:
         return Component("warning", "Paused, so answers may be stale.")
-    for scan in project.indexer.recent_scans(1):
-        verdict = f"The last scan, of {scan['startedAt']}, is {scan['status']}."
-        meta = project.indexer.meta()
-        if scan["status"] != "failed":
-            return Component("ok", verdict)
-        if meta.get("complete") and not meta.get("scanning"):
-            return Component("ok", f"{verdict} The index has caught up since.")
-        return Component("error", verdict)
-    return Component("ok", "No scan yet.")
+    if not (scans := project.indexer.recent_scans(1)):
+        return Component("ok", "No scan yet.")
+    last, meta = scans[0], project.indexer.meta()
+    detail = f"The last scan, of {last['startedAt']}, is {last['status']}."
+    if last["status"] != "failed":
+        return Component("ok", detail)
+    if meta.get("complete") and not meta.get("scanning"):
+        return Component("ok", f"{detail} The index has caught up since.")
+    return Component("error", detail)
 
 
 def _indexer(project: Project) -> Component:

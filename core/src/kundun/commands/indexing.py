@@ -55,7 +55,8 @@ def recent_changes(project: Project, given: RecentParameters) -> dict[str, Any]:
         (given.limit,),
     ).fetchall()
     removed = db.execute(
-        "SELECT * FROM removed_files ORDER BY deleted_at DESC LIMIT ?", (given.limit,)
+        "SELECT relative_path, deleted_at FROM removed_files ORDER BY deleted_at DESC LIMIT ?",
+        (given.limit,),
     )
     return {
         "changedFiles": [{"relativePath": path, "modifiedAt": at} for path, at in changed],
@@ -70,23 +71,23 @@ def _tally(counts: dict[str, int]) -> str:
 
 def render_status(status: IndexStatus) -> str:
     progress = f", {status.done:,} of {status.total:,} done" if status.done < status.total else ""
-    sizes = (status.files, "file"), (status.chunks, "chunk"), (status.symbols, "symbol")
+    sizes = {"file": status.files, "chunk": status.chunks, "symbol": status.symbols}
     rows = {
         "State": status.state + progress + (", paused" if status.paused else ""),
-        "Holds": ", ".join(count_of(*size) for size in sizes),
+        "Holds": ", ".join(count_of(number, noun) for noun, number in sizes.items()),
         "Languages": _tally(status.languages),
         "Skipped": _tally(status.skipped),
         "With errors": status.files_with_errors,
         "Missing extras": ", ".join(status.missing_extras),
         "Last scan": status.last_scans and "{startedAt}, {status}".format_map(status.last_scans[0]),
     }
-    return table(row for row in rows.items() if row[1])
+    return table((label, value) for label, value in rows.items() if value)
 
 
 def render_skipped(reply: Reply) -> str:
     files = table((file["reason"], file["path"]) for file in reply["files"])
     more = f"\nFor more: --offset {reply['nextOffset']}" if "nextOffset" in reply else ""
-    return files + more or "No such file was skipped."
+    return (files + more) or "No such file was skipped."
 
 
 def render_recent(reply: Reply) -> str:

@@ -1,4 +1,4 @@
-"""Declarations that load, yet can never work. Finding them loads every grammar."""
+"""Find the declarations that load, yet can never work. This loads every grammar."""
 
 import inspect
 from collections.abc import Callable, Sequence

@@ -33,11 +33,7 @@ def list_plugins(host: Host, _: NoParameters) -> PluginReport:
     host.operations(plugins)  # reports names that two plugins claim
 
     def provided(plugin: str, hook: str) -> list[str]:
-        return [
-            _name(declaration)
-            for owner, declaration in plugins.each(hook, object)
-            if owner == plugin
-        ]
+        return [_name(declared) for _, declared in plugins.each(hook, object, only=[plugin])]
 
     loaded = [
         LoadedPlugin(

@@ -27,7 +27,7 @@ def find_problems(project: Project, *, fix: bool) -> list[Problem]:
         Problem("plugins", str(failure), "Upgrade it, or name it in `disabledPlugins`.")
         for failure in project.plugins.check()
     ]
-    area = "config"
+    area = "config"  # of the step under way, in case it raises
     try:
         problems += [
             Problem(area, warning, "Correct or remove it.") for warning in project.config.warnings
@@ -39,15 +39,16 @@ def find_problems(project: Project, *, fix: bool) -> list[Problem]:
         problems += [*_knowledge(project), *_stranded_store(project)]
     except KundunError as error:
         return [*problems, Problem(area, error.cause, error.fix)]
-    if all(problem.fixed or problem.area not in ("knowledge", "stores") for problem in problems):
+    unsound = {problem.area for problem in problems if not problem.fixed}
+    if unsound.isdisjoint(("knowledge", "stores")):  # plugins read the stores
         problems += project.ask(Doctor(fix)).problems
     return problems
 
 
-def recent_losses(project: Project) -> list[tuple[Path, Versions]]:
+def recent_losses(project: Project) -> dict[Path, Versions]:
     """Return the snapshots that hold what the store lacks, newest first, with those records."""
     since = f"{project.now() - timedelta(days=LOST_STORE_DAYS):%Y-%m-%d}"
-    return list(lost_records(project, since if project.knowledge.path.exists() else ""))
+    return dict(lost_records(project, since if project.knowledge.path.exists() else ""))
 
 
 def _knowledge(project: Project) -> Iterator[Problem]:
@@ -57,16 +58,16 @@ def _knowledge(project: Project) -> Iterator[Problem]:
             "knowledge", f"{store.path} is damaged: {damage}", RESTORE if snapshots else SALVAGE
         )
     elif losses := recent_losses(project):
-        lost = in_words({record: at for _, records in losses for record, at in records.items()})
+        lost = in_words({record: at for held in losses.values() for record, at in held.items()})
         yield Problem(
             "knowledge",
             f"A store was lost. Its snapshots hold {', '.join(lost)} that this one lacks.",
             "`kundun doctor --restore` brings them back, and keeps what is here. If you meant to "
-            f"start afresh, delete the snapshots in {losses[0][0].parent}.",
+            f"start afresh, delete the snapshots in {project.stores.snapshots.folder}.",
         )
     elif broken := store.db.execute("PRAGMA foreign_key_check").fetchall():
-        rows = count_of(len(broken), "row")
-        yield Problem("knowledge", f"{rows} in `{broken[0][0]!s}` point at nothing.", RESTORE)
+        rows, (table, *_) = count_of(len(broken), "row"), broken[0]
+        yield Problem("knowledge", f"{rows} in `{table!s}` point at nothing.", RESTORE)
 
 
 def _stranded_store(project: Project) -> Iterator[Problem]:

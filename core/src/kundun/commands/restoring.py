@@ -17,7 +17,7 @@ from kundun.values.rendering import count_of
 
 
 class Restored(NamedTuple):
-    """`previous_store` is a copy of the store from before, and `brought_back` counts by kind."""
+    """The snapshots used, a copy of the store from before, and counts such as `3 memories`."""
 
     snapshots: Sequence[Path] = ()
     previous_store: Path | None = None
@@ -58,12 +58,14 @@ def restore(project: Project, wanted: str | None) -> Restored:
         if previous and before:
             merged.append(previous)
     for source in merged:
+        is_named = bool(wanted) and source in sources
         with closing(stores.open_copy(source)) as copy:
-            project.ask(Restore(copy, revives=source.name.startswith(wanted or "?")))
+            project.ask(Restore(copy, revives=is_named))
     with project.knowledge.writing():  # so that the next snapshot is of the whole
         after = _in_store(project)
     changed = {record: at for record, at in after.items() if before.get(record) != at}
-    return Restored(sources or [*filter(None, [base])], previous, in_words(changed))
+    used = [base] if base and not sources else sources
+    return Restored(used, previous, in_words(changed))
 
 
 def _sources(project: Project, wanted: str | None) -> list[Path]:

@@ -97,8 +97,9 @@ def _remove_abandoned_files(project: Project, dry_run: bool) -> int:
     )
     before = time.time() - ABANDONED_SECONDS
     abandoned = [file for file, status in temporary.items() if status.st_mtime < before]
-    for file in [] if dry_run else abandoned:
-        file.unlink(missing_ok=True)
+    if not dry_run:
+        for file in abandoned:
+            file.unlink(missing_ok=True)
     return len(abandoned)
 
 

@@ -73,7 +73,7 @@ class ConfigFile:
         return [] if config is warned else config.warnings
 
     def update(self, changes: Mapping[str, object]) -> None:
-        """The caller keeps other writers away."""
+        """Set dotted keys, or remove them with None. The caller holds the config's lock."""
         file = self._root / CONFIG_FILE
         self._values()  # raises where the file is broken
         saved = SavedText(read_regular(file, limits.CONFIG_BYTES)[0] if file.exists() else b"")

@@ -19,25 +19,27 @@ class ParsedFiles:
 
     def __init__(self, cache: Path) -> None:
         self._cache = cache
-        self._entries: dict[str, list[Any]] = {}
+        self._entries: dict[str, tuple[int, Any]] = {}  # a stamp and a value, by path
         self._unsaved = False
         with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
-            saved = json.loads(read_regular(cache, CACHE_BYTES)[0])[self._cache_key()]
-            self._entries = {path: [mark, value] for path, (mark, value) in dict(saved).items()}
+            raw, _ = read_regular(cache, CACHE_BYTES)
+            saved = dict(json.loads(raw)[self._cache_key()])
+            self._entries = {path: (stamp, value) for path, (stamp, value) in saved.items()}
 
     def _cache_key(self) -> str:
         return f"{__version__} {inode_of(self._cache.parent)}"
 
     def get(self, path: Path, parse: Callable[[str], Any], limit: int) -> Any:
         """Parse a file's text, unless it is as it was. Raises OSError like `read_regular`."""
-        entry, stamp = self._entries.get(str(path)), stamp_at(path)
-        if entry and entry[0] == stamp:
-            return entry[1]
+        stamp = stamp_at(path)
+        saved_stamp, value = self._entries.get(str(path), (None, None))
+        if saved_stamp == stamp:
+            return value
         started = time.time_ns()
         raw, status = read_regular(path, limit)
         value = parse(decode(raw))
         if not is_racy(status, started):
-            self._entries[str(path)] = [stamp, value]
+            self._entries[str(path)] = stamp, value
             self._unsaved = True
         return value
 

@@ -62,6 +62,7 @@ def changes_since(
 def _changes_from(
     project: Project, checkouts: list[Checkout], base_of: Callable[[Checkout], str], staged: bool
 ) -> list[FileChange] | None:
+    """Return the changes of the checkouts that git can read, or None if it can read none."""
     found = [_changes_in(checkout, base_of(checkout), staged) for checkout in checkouts]
     readable = [changes for changes in found if changes is not None]
     if (unreadable := len(found) - len(readable)) and checkouts[0].prefix:
@@ -76,11 +77,11 @@ def changes_to_review(
 
     Raises KundunError where git cannot tell.
     """
-    if not base:
-        found = [_changes_from(project, _outermost(project), _without_merge, staged)]
-    else:
-        checkouts = _outermost(project)
+    checkouts = _outermost(project)
+    if base:
         found = [_changes_in(each, _merge_base(each, base), staged) for each in checkouts]
+    else:
+        found = [_changes_from(project, checkouts, _without_merge, staged)]
     if not found or None in found:
         raise project.git.failure()
     return [change for changes in found for change in changes or ()]
@@ -117,6 +118,7 @@ def _merge_base(checkout: Checkout, base: str) -> str:
 
 
 def _outermost(project: Project) -> list[Checkout]:
+    """Return the repository that holds the project or, if none does, those that it holds."""
     root = project.root
     if repository_at(root) or project.git.run("rev-parse", "--git-dir"):
         return [Checkout(project)]

@@ -46,7 +46,7 @@ class Version:
 
 @lru_cache(REMEMBERED_DEFINITIONS)
 def _fingerprint(languages: Languages, path: str, text: str, symbol: Symbol) -> str:
-    """It takes a parse of the whole file, and most files stay the same between two checks."""
+    # Cached: it takes a parse of the whole file, and most files stay the same between two checks.
     return languages.fingerprint(path, text, symbol)
 
 

@@ -14,7 +14,7 @@ class GivenUp(BaseException):
 
 
 class Foreground:
-    """Python runs one thread at a time, so any work beside a call would slow it."""
+    """The calls under way. Python runs one thread at a time, so any other work would slow them."""
 
     def __init__(self) -> None:
         self._calls: set[object] = set()
@@ -23,7 +23,8 @@ class Foreground:
 
     @contextmanager
     def calling(self) -> Iterator[None]:
-        self._calls.add(call := object())
+        call = object()
+        self._calls.add(call)
         try:
             yield
         finally:

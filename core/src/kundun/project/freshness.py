@@ -16,6 +16,7 @@ FEW_FILES = 10
 
 
 def catch_up(indexer: Indexer, call: Call) -> None:
+    """Refresh the index, or else say in the call's reply that it may be behind."""
     caller, is_current = call.caller, True
     if indexer.paused:
         call.notes.append(PAUSED)
@@ -31,7 +32,7 @@ def catch_up(indexer: Indexer, call: Call) -> None:
 
 
 def _is_long_scan(indexer: Indexer) -> bool:
-    """Neither a few edits are one, nor a walk: without a watcher, every call makes one."""
+    """Return whether a scan of more than a few files is under way. A walk alone is none."""
     meta = indexer.meta()
     return bool(meta.get("scanning")) and meta["total"] + meta.get("removing", 0) > FEW_FILES
 

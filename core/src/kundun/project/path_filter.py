@@ -38,24 +38,24 @@ def matching_paths(
     if not (texts := [text for text in patterns if text.strip(" !\n")]):
         return None
     paths = project.index.paths().values() if among is None else among
-    listed = list(dict.fromkeys(one for text in texts for one in _patterns_in(text, paths)))
+    listed = dict.fromkeys(pattern for text in texts for pattern in _patterns_in(text, paths))
     if len(listed) > MOST_PATTERNS:
         raise InvalidArgument(f"`path` has {len(listed):,} patterns.", f"Give {MOST_PATTERNS}.")
-    is_leaving = [text.startswith("!") and not _at(text, paths) for text in listed]
-    taken = set(paths) if all(is_leaving) else set()
+    negated = {text for text in listed if text.startswith("!") and not _at(text, paths)}
+    taken = set(paths) if negated == listed.keys() else set()
     left_out: set[str] = set()
-    folders_left_out: tuple[str, ...] = ()
-    for text, leaves in zip(listed, is_leaving, strict=True):
-        pattern = text[1:] if leaves else text
-        found = _matching(project, pattern, paths, everywhere=leaves)
+    folders_left_out: list[str] = []
+    for text in listed:
+        pattern = text[1:] if text in negated else text
+        found = _matching(project, pattern, paths, everywhere=text in negated)
         if not found:
             project.note(f"No indexed file is in `{pattern[:200]}`. Give a folder, file or glob.")
-        if leaves:
+        if text in negated:
             left_out |= found
-            folders_left_out += (f"{pattern.rstrip('/*')}/",)
+            folders_left_out.append(f"{pattern.rstrip('/*')}/")
         else:
             taken |= found
-            if pattern.startswith(folders_left_out):  # an exception to what was left out
+            if pattern.startswith(tuple(folders_left_out)):  # an exception to what was left out
                 left_out -= found
     if taken and taken <= left_out:
         project.note("The `path` filter leaves out every file.")
@@ -97,7 +97,7 @@ def _matching(project: Project, text: str, paths: Collection[str], *, everywhere
             f"The braces in `{text[:200]}` stand for more than {MOST_GLOBS} patterns.",
             "Put `*` in place of some of them.",
         )
-    globs = list(expand_braces([place + "/" * text.endswith("/")]))
+    globs = list(expand_braces([f"{place}/" if text.endswith("/") else place]))
     for start in ("/",) if is_rooted else ("", "**/"):
         found.update(filter(path_matcher(start + glob for glob in globs), paths))
         if found:

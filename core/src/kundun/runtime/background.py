@@ -19,11 +19,13 @@ SAFETY_SWEEP_SECONDS = 600.0
 
 
 class BackgroundIndexer:
+    """Refreshes after each burst of file events, and sweeps on a timer."""
+
     def __init__(self, project: Project, watching: Watching) -> None:
         self._project = project
         self._watching = watching
         self._stopping = watching.stopping
-        self._reported = ""
+        self._reported = ""  # the fault of the last refresh, which is reported once
 
     def run(self) -> None:
         with suppress(Stopped):

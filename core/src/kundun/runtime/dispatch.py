@@ -16,11 +16,12 @@ from kundun.values import limits
 from kundun.values.caller import Caller
 from kundun.values.conversion import structure_arguments
 from kundun.values.errors import KundunError, NotFound, describe
+from kundun.values.fitting import fit
 from kundun.values.masking import mask_secrets, mask_shapes, mask_within
 from kundun.values.paging import shortened_page
 from kundun.values.parameters import parameters_of
 from kundun.values.rendering import outline, printable
-from kundun.values.replies import Outcome, fit, to_reply
+from kundun.values.replies import Outcome, to_reply
 
 P = TypeVar("P")
 NOTES_CHARACTERS = 4_000
@@ -89,9 +90,9 @@ def _attempt(
 
 
 def _is_miss(operation: Operation[Any, Any], parameters: object, error: KundunError) -> bool:
-    """Return whether a call only asked about something that is not there, or is there twice.
+    """Return whether a call failed only because what it named is unknown or ambiguous.
 
-    A write that fails stays an error, lest it be taken for done, unless its very target is missed.
+    For a write that holds only for its `target`: any other failure might be taken for success.
     """
     if operation.effect == "read":
         return isinstance(error, NotFound) or error.code in MISSED_TARGET

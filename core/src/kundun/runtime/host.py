@@ -83,7 +83,9 @@ class Host:
         Raises NoProject. Nothing is read or written until the project is used.
         """
         found = find_root(root or self.named_root, start)
-        return self._projects.get(found) or self._projects.setdefault(found, Project(self, found))
+        if project := self._projects.get(found):
+            return project
+        return self._projects.setdefault(found, Project(self, found))  # another thread may be first
 
     def user_project(self) -> Project | None:
         """Return the project without code that keeps the user's own knowledge, if there is any."""
@@ -181,4 +183,5 @@ class Host:
 
     def close(self) -> None:
         while self._projects:
-            self._projects.popitem()[1].close()
+            _, project = self._projects.popitem()
+            project.close()

@@ -65,7 +65,7 @@ def _enter_wal_mode(db: apsw.Connection) -> None:
 
 
 def open_plain(path: Path | str, flags: int = OPEN_FLAGS) -> closing[apsw.Connection]:
-    """Open a database for one `with` block, without preparing it."""
+    """Open a database for one `with` block, without changing its settings."""
     db = apsw.Connection(str(path), flags=flags)
     wait_for_locks(db, OPEN_SECONDS * 1000)
     return closing(db)
@@ -118,6 +118,18 @@ def identity(path: Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
+class _ThreadState(threading.local):
+    """One thread's connection, and the file that it was opened on.
+
+    fault: why the file could not be opened, where the connection is to a stand-in.
+    """
+
+    db: apsw.Connection | None = None
+    path: Path
+    identity: tuple[int, int] | None
+    fault: Exception | None = None
+
+
 class Store:
     """A database that gives each thread a connection of its own, opened on first use.
 
@@ -140,7 +152,7 @@ class Store:
         self._stand_in = stand_in
         self._before_write = before_write
         self._after_write = after_write
-        self._thread = threading.local()
+        self._thread = _ThreadState()
         self._connections: weakref.WeakSet[apsw.Connection] = weakref.WeakSet()
 
     @property
@@ -150,22 +162,25 @@ class Store:
     @property
     def db(self) -> apsw.Connection:
         """This thread's connection. Do not keep it beyond a call."""
-        db: apsw.Connection | None = getattr(self._thread, "db", None)
-        if db is None:
-            path, self._thread.fault = self.path, None
+        thread = self._thread
+        if thread.db is None:
+            path, fault = self.path, None
             try:
                 db = self._open(path)
             except (apsw.Error, OSError) as error:
                 if not (self._stand_in and is_unwritable(error)):
                     raise
-                db, self._thread.fault = self._stand_in(path), error
-            self._thread.db, self._thread.path, self._thread.identity = db, path, identity(path)
+                db, fault = self._stand_in(path), error
+            thread = self._thread  # opening reads the config, which may `relocate`
+            thread.db, thread.fault = db, fault
+            thread.path, thread.identity = path, identity(path)
             self._connections.add(db)
-        return db
+        return thread.db
 
     @property
     def in_transaction(self) -> bool:
-        return hasattr(self._thread, "db") and self.db.in_transaction
+        db = self._thread.db
+        return db is not None and db.in_transaction
 
     @contextmanager
     def writing(self) -> Iterator[apsw.Connection]:
@@ -181,7 +196,7 @@ class Store:
     @contextmanager
     def _transaction(self) -> Iterator[apsw.Connection]:
         db = self.db
-        if fault := getattr(self._thread, "fault", None):  # `relocate` may have come in between
+        if fault := self._thread.fault:
             raise fault
         with db:
             yield db
@@ -217,26 +232,28 @@ class Store:
         return damage_in(self.path) if self.path.exists() else None
 
     def _was_replaced(self) -> bool:
-        return hasattr(self._thread, "db") and identity(self._thread.path) != self._thread.identity
+        thread = self._thread
+        return thread.db is not None and identity(thread.path) != thread.identity
 
     def reopen_if_replaced(self) -> None:
-        if self._was_replaced() or getattr(self._thread, "fault", None):
+        if self._was_replaced() or self._thread.fault:
             self.release()
 
     def relocate(self) -> None:
         """Have every thread look for the file anew. Transactions under way end in the old one."""
-        self._thread = threading.local()
+        self._thread = _ThreadState()
 
     def release(self) -> None:
         """Close this thread's connection."""
-        if db := vars(self._thread).pop("db", None):
+        db, self._thread.db = self._thread.db, None
+        if db:
             db.close(force=True)
 
     def close(self) -> None:
         for db in list(self._connections):
             with suppress(apsw.Error):
                 db.close(force=True)
-        self._thread = threading.local()
+        self._thread = _ThreadState()
 
 
 def scrub(db: apsw.Connection) -> None:

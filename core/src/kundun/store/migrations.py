@@ -38,7 +38,8 @@ def pending(db: apsw.Connection, steps: Steps) -> Steps:
     if db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'migrations'").get:
         applied = set(db.execute("SELECT plugin, name FROM migrations"))
     installed = {plugin for plugin, _ in steps}
-    for plugin, name in sorted(applied - {(plugin, step.name) for plugin, step in steps}):
+    known = {(plugin, step.name) for plugin, step in steps}
+    for plugin, name in sorted(applied - known):
         if plugin in installed:
             raise NewerStore(plugin, name)
     return [(plugin, step) for plugin, step in steps if (plugin, step.name) not in applied]

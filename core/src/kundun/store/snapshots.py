@@ -16,6 +16,7 @@ from kundun.values.errors import KundunError
 
 KEPT_PER_STORE = 14
 KEPT_STORES = 5
+DAY_CHARACTERS = len("2026-01-31")
 
 
 def copy_database(source: apsw.Connection, destination: Path) -> None:
@@ -56,7 +57,7 @@ class Snapshots:
     def all(self) -> list[Path]:
         """Return the snapshots, newest first."""
         files = statuses(self.folder.glob("*.sqlite"))
-        return sorted(files, key=lambda file: (file.name[:10], files[file].st_mtime), reverse=True)
+        return sorted(files, key=lambda file: (_day_of(file), files[file].st_mtime), reverse=True)
 
     def versions(self, file: Path) -> Versions | None:
         """Return the records in a snapshot, or None if it cannot be read."""
@@ -78,8 +79,9 @@ class Snapshots:
     def take_due(self) -> None:
         with self._taking:
             while self._due:
+                _, source = self._due.popitem()
                 try:
-                    with closing(self._due.popitem()[1]) as source:
+                    with closing(source):
                         self._take(source)
                 except (OSError, apsw.Error) as error:
                     self._warn(f"No snapshot was taken: {error}")
@@ -94,7 +96,7 @@ class Snapshots:
             if missing_from(self._versions_in(source), self.versions(file) or {}):
                 # The store has gone back in time, as when a backup of it is copied over it.
                 file.rename(
-                    file.with_name(f"{file.name[:10]}.{os.urandom(2).hex()}{file.name[10:]}")
+                    file.with_stem(f"{_day_of(file)}.{os.urandom(2).hex()}-{store_of(file)}")
                 )
             is_new = not file.exists()
             copy_database(source, file)
@@ -102,7 +104,7 @@ class Snapshots:
                 self._prune()
 
     def _file(self, store_id: str) -> Path:
-        return self.folder / f"{self._now()[:10]}-{store_id}.sqlite"
+        return self.folder / f"{self._now()[:DAY_CHARACTERS]}-{store_id}.sqlite"
 
     def _prune(self) -> None:
         files = self.all()
@@ -122,11 +124,12 @@ def _surplus(files: list[Path]) -> set[Path]:
     by_store: dict[str, list[Path]] = {}
     for file in files:
         by_store.setdefault(store_of(file), []).append(file)
-    return {
-        file
-        for rank, own in enumerate(by_store.values())
-        for file in own[KEPT_PER_STORE if rank < KEPT_STORES else 0 :]
-    }
+    latest_stores = list(by_store.values())[:KEPT_STORES]
+    return set(files) - {file for own in latest_stores for file in own[:KEPT_PER_STORE]}
+
+
+def _day_of(snapshot: Path) -> str:
+    return snapshot.name[:DAY_CHARACTERS]
 
 
 def store_id_of(db: apsw.Connection) -> str:

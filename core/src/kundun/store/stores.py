@@ -112,16 +112,15 @@ class Stores:
 
     def _knowledge_path(self) -> Path:
         configured = self._config.current.core.database_path
-        path = Path(
-            os.path.normpath(self.main_root / os.path.expanduser(configured.replace("\\", "/")))
-        )
-        if path.parent.is_relative_to(self.main_root / DATA_FOLDER):
-            parts = path.relative_to(self.main_root / DATA_FOLDER).parts
+        root = self.main_root
+        path = Path(os.path.normpath(root / os.path.expanduser(configured.replace("\\", "/"))))
+        if path.parent.is_relative_to(root / DATA_FOLDER):
+            parts = path.relative_to(root / DATA_FOLDER).parts
             if parts[0].lower() in EXPENDABLE_FOLDERS:
                 raise InvalidConfig(f"`databasePath` is in {parts[0]}/, which may be erased.")
             if not path.exists():
                 self._refuse_orphaned_worktree()
-            return self.data_path(*parts, root=self.main_root)
+            return self.data_path(*parts, root=root)
         Consent(self.user_folder).require("databasePath", configured, "write outside `.kundun/`")
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
@@ -220,8 +219,9 @@ class Stores:
         """Empty whichever expendable store is damaged, and return whether one was."""
         healed = False
         for name, store in (("activity", self.activity), ("index", self.index_reader)):
-            unreadable = isinstance(error, DamagedBlob) and store is self.index_reader
-            if damage := str(error) if unreadable else store.damage():
+            has_bad_blob = isinstance(error, DamagedBlob) and store is self.index_reader
+            damage = str(error) if has_bad_blob else store.damage()
+            if damage:
                 for each in self._all:
                     each.release()
                 erase(store.path)

@@ -4,6 +4,10 @@ import io
 import os
 import sys
 
+# The exit codes that do not come from a `KundunError`
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
 
 class Console:
     """Those of this process. A command that a server runs has those of its client instead."""

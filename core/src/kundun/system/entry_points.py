@@ -40,7 +40,7 @@ def entry_points(group: str) -> Iterator[EntryPoint]:
 
 
 def _distributions() -> list[tuple[str, str]]:
-    """Return each one with its metadata folder. Of two namesakes, the first on the path counts."""
+    """Return each distribution with its metadata folder. Of two namesakes, the first counts."""
     found: dict[str, tuple[str, str]] = {}
     for place in sys.path:
         with suppress(OSError):

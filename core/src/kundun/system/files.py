@@ -7,17 +7,19 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-READ_FLAGS = os.O_RDONLY
-for _name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"):
-    READ_FLAGS |= getattr(os, _name, 0)
+if sys.platform == "win32":
+    READ_FLAGS = os.O_RDONLY | os.O_BINARY
+else:
+    READ_FLAGS = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
 SECOND_NS = 1_000_000_000
 
 
 def read_regular(path: str | Path, limit: int) -> tuple[bytes, os.stat_result]:
     """Read a plain file. A link, a pipe or more than `limit` bytes raises OSError."""
-    if not hasattr(os, "O_NOFOLLOW") and os.path.islink(path):
+    if sys.platform == "win32" and os.path.islink(path):
         raise OSError(errno.ELOOP, "It is a symbolic link", str(path))
     descriptor = os.open(path, READ_FLAGS)
     try:
@@ -98,7 +100,7 @@ def write_atomically(path: Path, content: str | bytes, *, mode: int | None = Non
     if mode is None and path.is_file() and not path.is_symlink():
         mode = kept = stat.S_IMODE(path.stat().st_mode)
     try:
-        with open(temporary, "xb", opener=lambda p, f: os.open(p, f, mode or 0o666)) as file:
+        with open(temporary, "xb", opener=partial(os.open, mode=mode or 0o666)) as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())

@@ -47,7 +47,7 @@ OPTIONS = {
     "status": (OWN_FILES_ONLY,),
 }
 # Several plugins ask for these in one call, and each would start a process.
-STEADY = {"config", "rev-parse", "symbolic-ref"}
+ASKED_ONCE = {"config", "rev-parse", "symbolic-ref"}
 _answers: "ContextVar[dict[object, CompletedProcess[bytes] | None] | None]" = ContextVar(
     "git", default=None
 )
@@ -55,7 +55,7 @@ _answers: "ContextVar[dict[object, CompletedProcess[bytes] | None] | None]" = Co
 
 @contextmanager
 def asking_git_once() -> Iterator[None]:
-    """Take HEAD and the config to stay as they are first seen, until this ends."""
+    """Remember git's answers about HEAD and the config, until this block ends."""
     token = _answers.set({})
     try:
         yield
@@ -127,7 +127,7 @@ class Git:
         self, arguments: Sequence[str], settings: Sequence[str] = (), input: bytes = b""
     ) -> "CompletedProcess[bytes] | None":
         answers = _answers.get()
-        if answers is None or arguments[0] not in STEADY:
+        if answers is None or arguments[0] not in ASKED_ONCE:
             return self._spawn(arguments, settings, input)
         if (key := (self.folder, *arguments)) not in answers:
             answers[key] = self._spawn(arguments, settings, input)

@@ -42,18 +42,20 @@ def checked_root(named: str | Path | None, start: Path | None, working_folder: P
         if not root.is_dir():
             raise NoProject(f"The project root {root} is not a folder.", "Check the path.")
     else:
-        start = (working_folder / native_path(start or "")).resolve()
-        for root in (start, *start.parents):
-            if is_marked(root):
-                break
-        else:
-            raise NoProject(
-                f"No project was found at or above {start}.",
-                f"{NAME_A_ROOT} `kundun init` makes the current folder a project.",
-            )
+        root = _marked_around((working_folder / native_path(start or "")).resolve())
     if root == root.parent or str(root) == os.path.realpath(os.path.expanduser("~")):
         raise NoProject(f"{root} is a home folder or a whole drive, not a project.", NAME_A_ROOT)
     return root
+
+
+def _marked_around(start: Path) -> Path:
+    for folder in (start, *start.parents):
+        if is_marked(folder):
+            return folder
+    raise NoProject(
+        f"No project was found at or above {start}.",
+        f"{NAME_A_ROOT} `kundun init` makes the current folder a project.",
+    )
 
 
 def relative_to_root(root: Path, path: str) -> str:

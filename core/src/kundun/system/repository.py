@@ -67,8 +67,10 @@ def untrusted_marker(folder: Path) -> Path | None:
 
 
 def _pointed_at(file: Path, label: str = "") -> Path | None:
+    """Return the path that follows a label in one of git's files, from that file's folder."""
     with suppress(OSError, ValueError):
-        for line in map(str.strip, os.fsdecode(read_regular(file, POINTER_BYTES)[0]).splitlines()):
+        raw, _ = read_regular(file, POINTER_BYTES)
+        for line in map(str.strip, os.fsdecode(raw).splitlines()):
             if line.startswith(label):
                 return Path(os.path.realpath(file.parent / line.removeprefix(label).strip()))
     return None

@@ -42,13 +42,14 @@ def changed_paths(root: str) -> tuple[str, list[str]]:
         raise ValueError("These stamps were not saved here.")
     prefix = os.fsencode(os.path.join(root, ""))
     saved = memoryview(bytes.fromhex(numbers.decode())).cast("q")
+    # `stamp_of` for each path, without a Python call for each
     current = map(hash, map(_fields, map(os.lstat, map(prefix.__add__, paths))))
     changed = [path for path, old, new in zip(paths, saved, current, strict=True) if old != new]
     return token.decode(), list(map(os.fsdecode, changed))
 
 
 def _header(root: str) -> str:
-    """The folder's inode keeps out a file that came with a clone."""
+    """Return the inode of the file's folder, which tells it from one that came with a clone."""
     return str(os.lstat(os.path.dirname(os.path.join(root, STAMPS_FILE))).st_ino)
 
 
@@ -74,8 +75,9 @@ class HeadStart:
         """Return what `changed_paths` did, or None if there is no such answer."""
         if self._child is None:
             return None
-        with open(self._child[1], "rb", closefd=False) as pipe:
-            *paths, token = os.fsdecode(pipe.read()).split("\0")
+        _, pipe = self._child
+        with open(pipe, "rb", closefd=False) as file:
+            *paths, token = os.fsdecode(file.read()).split("\0")
         self.cancel()
         return token, paths
 
@@ -92,7 +94,7 @@ class HeadStart:
 
 
 def _answer(root: str, pipe: int) -> None:
-    """The token comes last, so that half an answer has none."""
+    """Write the changed paths and then the token, so that half an answer has no token."""
     try:
         token, paths = changed_paths(root)
         with open(pipe, "wb") as file:
@@ -107,8 +109,10 @@ def _root_around(start: str) -> str | None:
     except (OSError, ValueError):
         return None
     while not os.path.lexists(os.path.join(folder, STAMPS_FILE)):
-        if folder == (folder := os.path.dirname(folder)):
+        parent = os.path.dirname(folder)
+        if parent == folder:
             return None
+        folder = parent
     return folder
 
 

@@ -1,10 +1,9 @@
 """Typed values that several plugins contribute to one answer."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 
 class Result(Struct, frozen=True, kw_only=True, rename="camel"):
@@ -42,11 +41,12 @@ def merge(first: R, second: R) -> R:
 
 def _joined(first: Any, second: Any) -> Any:
     if isinstance(first, Result) and type(first) is type(second):
-        values: Iterator[Any] = (
-            ours + theirs if type(ours) is type(theirs) is int else _joined(ours, theirs)
-            for ours, theirs in zip(astuple(first), astuple(second), strict=True)
-        )
-        return type(first)(**dict(zip(first.__struct_fields__, values, strict=True)))
+        fields = {}
+        for name in first.__struct_fields__:
+            ours, theirs = getattr(first, name), getattr(second, name)
+            is_count = type(ours) is int and type(theirs) is int
+            fields[name] = ours + theirs if is_count else _joined(ours, theirs)
+        return type(first)(**fields)
     if isinstance(first, Mapping) and isinstance(second, Mapping):
         return {**first, **{key: _joined(first.get(key), item) for key, item in second.items()}}
     if type(first) in (list, tuple) and type(second) in (list, tuple):

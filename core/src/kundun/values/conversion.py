@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     import cattrs
 
 T = TypeVar("T")
-TRUTH = {"true": True, "yes": True, "on": True, "1": True}
-TRUTH |= {"false": False, "no": False, "off": False, "0": False}
+TRUE_WORDS = ("true", "yes", "on", "1")
+FALSE_WORDS = ("false", "no", "off", "0")
 LARGEST_INTEGER = 2**63 - 1
 UNSTORABLE = "[\0\ud800-\udfff]"
 
@@ -72,7 +72,8 @@ def structure(cls: type[T], given: object, limited: bool = True) -> T:
     values = {}
     for parameter in parameters_of(cls):
         value = by_name.get(fold(parameter.name), by_name.get(fold(parameter.flag)))
-        if value is None or (value == "" and parameter.type is not str and not parameter.item_type):
+        may_be_empty = parameter.type is str or parameter.item_type
+        if value is None or (value == "" and not may_be_empty):
             if parameter.required:
                 raise WrongValue("is required", parameter.key)
             continue
@@ -125,8 +126,12 @@ def _items(value: object, *, split: bool) -> list[object]:
 
 
 def _refuse(wanted: str, value: object) -> WrongValue:
-    kind = "an object" if isinstance(value, Mapping) else "a list"
-    shown = kind if isinstance(value, Mapping | list) else json.dumps(value, default=str)[:60]
+    if isinstance(value, Mapping):
+        shown = "an object"
+    elif isinstance(value, list):
+        shown = "a list"
+    else:
+        shown = json.dumps(value, default=str)[:60]
     return WrongValue(f"must be {wanted}, not {shown}")
 
 
@@ -139,10 +144,10 @@ def _text(value: object, _: object) -> str:
 
 
 def _boolean(value: object, _: object) -> bool:
-    truth = TRUTH.get(str(value).strip().lower()) if isinstance(value, str | int) else None
-    if truth is None:
+    word = str(value).strip().lower() if isinstance(value, str | int) else None
+    if word not in (*TRUE_WORDS, *FALSE_WORDS):
         raise _refuse("true or false", value)
-    return truth
+    return word in TRUE_WORDS
 
 
 def _number(value: object, _: object) -> float:

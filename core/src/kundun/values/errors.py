@@ -24,10 +24,7 @@ class KundunError(Exception):
             self.code = code
 
     def reply(self) -> dict[str, object]:
-        """Return the error as a reply.
-
-        It may quote a user's text, so it is cut and made printable.
-        """
+        """Return the error as a reply, cut and made printable: it may quote a user's text."""
         parts = (
             text if len(text) <= PART_CHARACTERS else f"{text[:PART_CHARACTERS]}…"
             for text in (self.cause, self.fix)

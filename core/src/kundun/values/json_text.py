@@ -39,6 +39,7 @@ class JsonText:
 
     def _set_text(self, text: str) -> None:
         self.text = text
+        # Blanking keeps every offset, so a place found in these holds for the text.
         self._code = _blank(COMMENT, text)
         self._strict = _blank(TRAILING_COMMA, self._code)
         self.value = json.loads(self._strict)
@@ -82,11 +83,11 @@ class JsonText:
         entry = entries[position]
         start = len(self.text[: entry.start].rstrip())
         rest = self.text[entry.end :]
-        following = re.match(r"\s*,", self._code[entry.end :])
-        if following:
-            rest = rest[: following.end() - 1] + rest[following.end() :]
         head = self.text[:start]
-        if position and not following:
+        # One comma goes with it: the one that follows or, after the last entry, the one before.
+        if following := re.match(r"\s*,", self._code[entry.end :]):
+            rest = rest[: following.end() - 1] + rest[following.end() :]
+        elif position > 0:
             comma = self._code.index(",", entries[position - 1].end)
             head = head[:comma] + head[comma + 1 :]
         ends_in_comment = self._code[start - 1] != self.text[start - 1]

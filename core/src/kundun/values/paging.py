@@ -9,6 +9,7 @@ import msgspec
 
 from kundun.values import limits
 from kundun.values.parameters import param
+from kundun.values.replies import defaults_of
 
 T = TypeVar("T")
 
@@ -37,14 +38,15 @@ def page(items: Sequence[T], limit: int, offset: int = 0) -> tuple[Sequence[T], 
 def shortened_page(result: Any, key: str, count: int, offset: int) -> Any:
     """Return a result with only the first items under a reply key, and its counts to match."""
     if isinstance(result, Mapping):
-        cut = {key: result[key][:count], "nextOffset": offset + count}
-        return {**result, **cut, **({"count": count} if "count" in result else {})}
+        shorter = {**result, key: result[key][:count], "nextOffset": offset + count}
+        if "count" in result:
+            shorter["count"] = count
+        return shorter
     name = re.sub("(?=[A-Z])", "_", key).lower()
     cut = {name: getattr(result, name)[:count], "count": count, "next_offset": offset + count}
-    # A named tuple has a method `count`.
-    changes = {name: new for name, new in cut.items() if not callable(getattr(result, name, len))}
+    changes = {field: value for field, value in cut.items() if field in defaults_of(type(result))}
     if isinstance(result, msgspec.Struct):
         return msgspec.structs.replace(result, **changes)
-    return (
-        attrs.evolve(result, **changes) if attrs.has(type(result)) else result._replace(**changes)
-    )
+    if attrs.has(type(result)):
+        return attrs.evolve(result, **changes)
+    return result._replace(**changes)

@@ -19,6 +19,7 @@ def is_too_repetitive(expression: str) -> bool:
 
 
 def _repeats(text: str, all_may_nest: bool) -> int:
+    """Return how often a character may be copied. The counts of groups multiply, if they nest."""
     counts = re.findall(r"(\)?)\{0*([1-9][0-9]{0,30})", text)
     nested = [int(count) for closing, count in counts if closing or all_may_nest]
     plain = [int(count) for closing, count in counts if not (closing or all_may_nest)]

@@ -36,7 +36,8 @@ def _outline(value: Any) -> Iterator[str]:
                 yield from (f"  {line}" for line in lines)
     elif isinstance(value, list):
         for item in value:
-            yield from (f"{' ' if n else '-'} {line}" for n, line in enumerate(_outline(item)))
+            for number, line in enumerate(_outline(item)):
+                yield f"- {line}" if number == 0 else f"  {line}"
     elif isinstance(value, bool):
         yield "yes" if value else "no"
     elif value is not None:

@@ -1,7 +1,7 @@
-"""Results as JSON, and JSON within a size."""
+"""Results as JSON."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -14,9 +14,6 @@ from kundun.values.contributions import Result
 from kundun.values.parameters import camel_case, default_of
 
 Reply = dict[str, Any]
-ELLIPSIS = "…"
-MARKER_CHARACTERS = 120  # room for the keys that announce a cut
-SMALLEST_PART = 16
 
 
 def to_reply(value: object) -> Any:
@@ -35,95 +32,41 @@ def to_reply(value: object) -> Any:
         return {key: to_reply(item) for key, item in value.items()}
     if isinstance(value, PurePath):
         return str(value)
-    reply = {
-        key: to_reply(item)
-        for name, key, default in _keys(type(value))  # type: ignore[arg-type]
-        if (item := getattr(value, name)) != default and not (default == () and item == [])
-    }
+    reply = {}
+    for name, key, default in _keys(type(value)):  # type: ignore[arg-type]
+        item = getattr(value, name)
+        if item != default and not (default == () and item == []):
+            reply[key] = to_reply(item)
     if isinstance(value, Result):
         extra = reply.pop("extra", {})
         reply |= {key: item for key, item in extra.items() if key not in reply}
     return reply
 
 
-@cache
-def _keys(cls: Any) -> list[tuple[str, str, object]]:
+def defaults_of(cls: Any) -> dict[str, object]:
+    """Return each field of a result's class with the value at which a reply leaves it out."""
     if attrs.has(cls):
-        defaults = {field.name: default_of(field) for field in attrs.fields(cls)}
-    elif issubclass(cls, Struct):
+        return {field.name: default_of(field) for field in attrs.fields(cls)}
+    if issubclass(cls, Struct):
         omits = cls.__struct_config__.omit_defaults
         fields = msgspec.structs.fields(cls)
-        defaults = {field.name: field.default if omits else attrs.NOTHING for field in fields}
-    else:
-        defaults = dict.fromkeys(cls._fields, attrs.NOTHING) | cls._field_defaults
-    return [(name, camel_case(name), value) for name, value in defaults.items() if name[0] != "_"]
+        return {field.name: field.default if omits else attrs.NOTHING for field in fields}
+    return {name: cls._field_defaults.get(name, attrs.NOTHING) for name in cls._fields}
+
+
+@cache
+def _keys(cls: Any) -> list[tuple[str, str, object]]:
+    """Return the name, the reply key and the default of each field that replies show."""
+    return [
+        (name, camel_case(name), default)
+        for name, default in defaults_of(cls).items()
+        if not name.startswith("_")
+    ]
 
 
 def to_json(reply: object) -> str:
     """Return compact JSON, as MCP and HTTP send it."""
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
-
-
-def fit(reply: Reply, limit: int, *, paged: str | None = None, offset: int = 0) -> Reply:
-    """Cut a reply to `limit` characters of JSON, heaviest part first, and say what was cut.
-
-    A cut of the `paged` list sets `total` and `nextOffset`. Any other cut is named under
-    `truncated`, with the number of items or characters that there were. Keys are kept, even
-    where they alone pass the limit.
-    """
-    text = to_json(reply)
-    if len(text) <= limit:
-        return reply
-    reply = dict(json.loads(text))
-    while (excess := len(to_json(reply)) - limit) > 0:
-        parts = sorted(_parts(reply), key=lambda part: part[0], reverse=True)
-        if not parts or parts[0][0] <= SMALLEST_PART:
-            break
-        size, holder, key = parts[0]
-        whole = holder[key]
-        # The heaviest part gives way only down to its rival, so one list cannot starve the rest.
-        rival = parts[1][0] if len(parts) > 1 else 0
-        room = max(size - excess - MARKER_CHARACTERS, min(rival, size * 3 // 4))
-        holder[key] = _shortened(whole, room)
-        if holder is reply and key == paged:
-            reply.setdefault("total", offset + len(whole))
-            reply["nextOffset"] = offset + len(holder[key])
-            if "count" in reply:
-                reply["count"] = len(holder[key])
-        else:
-            reply.setdefault("truncated", {}).setdefault(str(key), len(whole))
-    return reply
-
-
-def _parts(holder: Any) -> Iterator[tuple[int, Any, Any]]:
-    """Yield everything that can be cut, with its size.
-
-    A list keeps one item, which is cut inside.
-    """
-    for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
-        if key == "truncated":
-            continue
-        many = len(value) > (1 if isinstance(value, list) else 50) if _nests(value) else False
-        if isinstance(value, str) or many:
-            yield len(to_json(value)), holder, key
-        elif _nests(value):
-            yield from _parts(value)
-
-
-def _nests(value: object) -> bool:
-    return isinstance(value, list | dict)
-
-
-def _shortened(value: Any, room: int) -> Any:
-    if isinstance(value, str):
-        head = value[: max(0, len(value) * room // len(to_json(value)) - 2)]
-        line_end = head.rfind("\n") + 1
-        return (head[:line_end] if line_end > len(head) * 0.8 else head) + ELLIPSIS
-    items = list(value.items() if isinstance(value, dict) else value)
-    kept = 0
-    while kept < len(items) - 1 and (room := room - len(to_json(items[kept])) - 1) > 0:
-        kept += 1
-    return type(value)(items[: max(kept, 1)])
 
 
 class Outcome(NamedTuple):

@@ -40,7 +40,8 @@ def words_of(text: str, *, single_characters: bool = False) -> list[str]:
     for unspaced, word in runs:
         if unspaced:
             words += map(add, unspaced, unspaced[1:])
-            words += unspaced if single_characters or len(unspaced) == 1 else ()
+            if single_characters or len(unspaced) == 1:
+                words += unspaced
         elif whole := word.replace("_", "").casefold():
             words.append(whole)
             if not (word.isalpha() and word[1:].islower()) and len(parts := _parts(word)) > 1:
@@ -57,11 +58,16 @@ def keywords_of(text: str) -> list[str]:
 def _parts(identifier: str) -> list[str]:
     if identifier.isascii():
         return IDENTIFIER_PART.findall(identifier)
-    shape = "".join(
-        c if c.isascii() else "A" if c.isupper() else "0" if c.isdigit() else "a"
-        for c in identifier
-    )
-    return [identifier[slice(*part.span())] for part in IDENTIFIER_PART.finditer(shape)]
+    shape = "".join(map(_ascii_stand_in, identifier))
+    return [identifier[part.start() : part.end()] for part in IDENTIFIER_PART.finditer(shape)]
+
+
+def _ascii_stand_in(character: str) -> str:
+    if character.isascii():
+        return character
+    if character.isupper():
+        return "A"
+    return "0" if character.isdigit() else "a"
 
 
 class _Unaccented(dict[int, str]):

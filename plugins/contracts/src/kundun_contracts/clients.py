@@ -33,9 +33,11 @@ class ClientCall(NamedTuple):
 
 
 def _is_method(argument: forms.Expression) -> bool:
-    name = argument if isinstance(argument, str) else getattr(argument, "name", "")
-    words = rf"(?i)(?:method)?(?:{VERBS})" + ("" if name is argument else "|(?:http_?)?method|verb")
-    return bool(re.fullmatch(words, name))
+    """Return whether an argument is `"POST"`, `http.MethodPost` or a variable such as `method`."""
+    verb = rf"(?i)(?:method)?(?:{VERBS})"
+    if isinstance(argument, str):
+        return bool(re.fullmatch(verb, argument))
+    return bool(re.fullmatch(f"{verb}|(?:http_?)?method|verb", getattr(argument, "name", "")))
 
 
 def http_request(call: forms.Call) -> ClientCall | None:
@@ -49,11 +51,12 @@ def http_request(call: forms.Call) -> ClientCall | None:
     for method, url in pairwise(given[:3]):  # Go puts a context first
         if _is_method(method):
             return ClientCall(url, method)
+    url, options = given[0], given[1] if len(given) > 1 else None
     if re.fullmatch(PLAIN_CALL, name):
-        is_link = name.startswith("redirect")
-        return ClientCall(given[0], "GET", given[1] if given[1:] and not is_link else None)
-    is_any = name in ("url", "routePath", "request", "inject")
-    return ClientCall(given[0], "", given[1] if given[1:] else None) if is_any else None
+        return ClientCall(url, "GET", None if name.startswith("redirect") else options)
+    if name in ("url", "routePath", "request", "inject"):
+        return ClientCall(url, "", options)
+    return None
 
 
 def base_url(client: Value) -> Value | None:

@@ -86,7 +86,8 @@ class Verdict(CheckResult, frozen=True):
             is_repeat = found.kind == "failed_approach"
             verb = "repeats the failed approach" if is_repeat else "breaks the rule"
             owner = f" of memory #{found.memory_id}" if found.memory_id else ""
-            owner += f" ({found.provenance})" if found.provenance else ""
+            if found.provenance:
+                owner += f" ({found.provenance})"
             yield Remark(
                 "violation",
                 found.kind.replace("_", "-"),
@@ -101,30 +102,30 @@ class Verdict(CheckResult, frozen=True):
         for use in self.dangling_references:
             if use.certainty == "exact":
                 message = f"refers to {use.target}, which is gone"
-                yield _on(use, "broken", "dangling-reference", message)
+                yield _remark_on(use, "broken", "dangling-reference", message)
         for call in self.broken_calls:
             if call.certainty == "exact":
-                yield _on(
+                yield _remark_on(
                     call, "broken", "broken-call", f"does not fit {call.target}: {call.reason}"
                 )
         for problem in self.problems:
-            yield _on(problem, "broken", problem.kind.replace("_", "-"), problem.message)
+            yield _remark_on(problem, "broken", problem.kind.replace("_", "-"), problem.message)
 
     def _warnings(self) -> Iterator[Remark]:
         for finding in self.findings:
             if finding.severity != "info":
                 message = f"{finding.severity} {finding.code}: {finding.message}"
-                yield _on(finding, "warning", finding.code, message)
+                yield _remark_on(finding, "warning", finding.code, message)
 
     def _hints(self) -> Iterator[Remark]:
         for use in self.dangling_references:
             if use.certainty != "exact":
                 message = f"may refer to {use.target}, which is gone"
-                yield _on(use, "hint", "likely-dangling-reference", message)
+                yield _remark_on(use, "hint", "likely-dangling-reference", message)
         for call in self.broken_calls:
             if call.certainty != "exact":
                 message = f"may not fit {call.target}: {call.reason}"
-                yield _on(call, "hint", "likely-broken-call", message)
+                yield _remark_on(call, "hint", "likely-broken-call", message)
         for file in self.usually_changed_too:
             message = f"may have been left out: {file.reason}"
             yield Remark("hint", "omission", file.relative_path, file.line, message)
@@ -140,7 +141,7 @@ class Verdict(CheckResult, frozen=True):
             yield Remark("hint", "overlap", path, None, message)
 
 
-def _on(
+def _remark_on(
     found: DanglingReference | BrokenCall | Breakage | Finding, tier: Tier, kind: str, message: str
 ) -> Remark:
     return Remark(tier, kind, found.relative_path, found.line, message, found.source or "")

@@ -71,4 +71,4 @@ def column_names(symbol: Symbol) -> list[str]:
 
 def call_of(facts: Facts, name: str, line: int) -> Reference | None:
     """Return a file's reference to what it calls in a line, which has the receiver."""
-    return next((r for r in facts.references if r.line == line and r.name == name), None)
+    return next((use for use in facts.references if use.line == line and use.name == name), None)

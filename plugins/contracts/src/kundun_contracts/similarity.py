@@ -40,7 +40,7 @@ class CodeWords(NamedTuple):
             return Indel.normalized_similarity(self.words, other.words) + SAME_NAME_BONUS
         ours, theirs = self.other_words, other.other_words
         if min(len(ours), len(theirs)) < FEWEST_WORDS:
-            return float(ours == theirs and len(ours) >= FEWEST_WORDS // 2)
+            return 1.0 if ours == theirs and len(ours) >= FEWEST_WORDS // 2 else 0.0
         return Indel.normalized_similarity(ours, theirs)
 
 
@@ -52,9 +52,14 @@ def best_matches(wanted: CodeWords, candidates: Iterable[tuple[T, CodeWords]]) -
     if best < SIMILAR:
         return []
     if len(tied) == 2:
-        inner, outer = sorted(tied, key=lambda match: len(match[1].words))
+        (inner, inner_code), (outer, outer_code) = sorted(tied, key=_length)
         # A definition and the one around it are the same code. Match the old nesting.
-        if " ".join(inner[1].words) in " ".join(outer[1].words[1:]):
-            was_outer = inner[1].name != wanted.name and inner[1].name in wanted.words
-            return [outer[0] if was_outer else inner[0]]
+        if " ".join(inner_code.words) in " ".join(outer_code.words[1:]):
+            was_outer = inner_code.name != wanted.name and inner_code.name in wanted.words
+            return [outer if was_outer else inner]
     return [found for found, _ in tied]
+
+
+def _length(candidate: tuple[T, CodeWords]) -> int:
+    _, code = candidate
+    return len(code.words)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 from kundun.api import Document, forms
 from kundun_contracts.frameworks import (
@@ -18,6 +19,13 @@ from kundun_contracts.values import Value
 
 MAPPINGS = [f"{verb}Mapping" for verb in ("Request", "Get", "Post", "Put", "Patch", "Delete")]
 CONTROLLERS = ("Controller", "RestController")
+
+
+class RequestMapping(NamedTuple):
+    """`annotation` stands on a definition. It is `call`, or the project's own that bears `call`."""
+
+    call: Value
+    annotation: Value
 
 
 def spring_routes(
@@ -40,21 +48,18 @@ def spring_routes(
     )
 
 
-def _mapping(definitions: Sequence[Value]) -> tuple[Value, Value] | None:
-    """Return the nearest mapping on a definition or on those that it overrides, and its bearer.
-
-    The project's own annotation counts as the mapping that stands on it.
-    """
+def _mapping(definitions: Sequence[Value]) -> RequestMapping | None:
+    """Return the nearest mapping on a definition or on those that it overrides."""
     for definition in definitions:
         for own in definition.annotations:
             composed = (found for kind in own.lineage[:1] for found in kind.annotated(*MAPPINGS))
-            if mapping := own.made_by(*MAPPINGS) or next(composed, None):
-                return mapping, own
+            if call := own.made_by(*MAPPINGS) or next(composed, None):
+                return RequestMapping(call, own)
     return None
 
 
-def _paths(mapping: tuple[Value, Value] | None) -> list[str]:
-    for call in mapping[::-1] if mapping else ():
+def _paths(mapping: RequestMapping | None) -> list[str]:
+    for call in (mapping.annotation, mapping.call) if mapping else ():
         given = call.items or [call.argument("value", "path")]  # Kotlin takes any number
         if paths := [path.text for value in given for path in value.items]:
             return paths
@@ -62,33 +67,43 @@ def _paths(mapping: tuple[Value, Value] | None) -> list[str]:
 
 
 def _routes(pending: Pending, values: Sequence[Value]) -> Iterator[Route | Unread]:
-    lineage = values[0].lineage
-    if not lineage:  # the class was not parsed
+    (controller,) = values
+    if not controller.lineage:  # the class was not parsed
         yield Unread(pending.line)
-    outer = _mapping(lineage)
-    versions: dict[tuple[str, int], list[Value]] = {}
-    for holder in lineage:
+    outer = _mapping(controller.lineage)
+    own = {method.identity for method in controller.methods}
+    for method, *overridden in _methods_of(controller):
+        if not (mapping := _mapping([method, *overridden])):
+            continue
+        line = pending.line
+        if method.identity in own:
+            line = mapping.annotation.line if _mapping([method]) else method.line
+        verb = mapping.call.name.removesuffix("Mapping").replace("Request", ANY_METHOD).upper()
+        methods = mapping.call.argument("method") or (outer and outer.call.argument("method"))
+        for prefix, path in product(_paths(outer), _paths(mapping)):
+            yield Route(
+                verb,
+                f"{prefix}/{path}",
+                line,
+                served_by=method,
+                methods=methods if verb == ANY_METHOD and methods else None,
+            )
+
+
+def _methods_of(controller: Value) -> Iterator[list[Value]]:
+    """Yield each method that a class has or inherits, followed by those that it overrides."""
+    by_signature: dict[tuple[str, int], list[Value]] = {}
+    for holder in controller.lineage:
         for method in holder.methods:
-            versions.setdefault(_signature(method), []).append(method)
-    own = {method.identity for method in values[0].methods}
-    for overriding in versions.values():
+            by_signature.setdefault(_signature(method), []).append(method)
+    own = {method.identity for method in controller.methods}
+    for namesakes in by_signature.values():
         # Namesakes in one class are overloads, each with a mapping of its own.
-        overloads = [method for method in overriding if method.identity in own]
-        for chain in [[one] for one in overloads] if len(overloads) > 1 else [overriding]:
-            if not (mapping := _mapping(chain)):
-                continue
-            is_own = chain[0].identity in own
-            line = mapping[1].line if is_own and _mapping(chain[:1]) else chain[0].line
-            verb = mapping[0].name.removesuffix("Mapping").replace("Request", ANY_METHOD).upper()
-            methods = mapping[0].argument("method") or (outer and outer[0].argument("method"))
-            for prefix, path in product(_paths(outer), _paths(mapping)):
-                yield Route(
-                    verb,
-                    f"{prefix}/{path}",
-                    line if is_own else pending.line,
-                    served_by=chain[0],
-                    methods=methods if verb == ANY_METHOD and methods else None,
-                )
+        overloads = [method for method in namesakes if method.identity in own]
+        if len(overloads) > 1:
+            yield from ([method] for method in overloads)
+        else:
+            yield namesakes
 
 
 def _signature(method: Value) -> tuple[str, int]:

@@ -7,6 +7,7 @@ from kundun.api import FileChange, Symbol
 from kundun_contracts.similarity import CodeWords, best_matches
 
 MOST_PARSED_FILES = 4
+LONGEST_WORDS = 20
 CALLABLE_KINDS = ("function", "method")
 
 
@@ -33,8 +34,10 @@ class Successors:
 
     def _likeliest(self, wanted: CodeWords) -> list[FileChange]:
         """Return the changed files that have most of a definition's words."""
-        words = sorted(set(wanted.words), key=len)[-20:]
-        ranked = sorted(self._changes, key=lambda c: -sum(word in c.text for word in words))
+        words = sorted(set(wanted.words), key=len)[-LONGEST_WORDS:]
+        ranked = sorted(
+            self._changes, key=lambda change: -sum(word in change.text for word in words)
+        )
         return ranked[:MOST_PARSED_FILES]
 
 

@@ -26,7 +26,7 @@ class Package:
 
     def has(self, name: str) -> bool:
         """Whether this folder or the root, where a workspace keeps it, has such a file."""
-        return any((self._project.root / one / name).is_file() for one in (self.folder, ""))
+        return any((self._project.root / folder / name).is_file() for folder in (self.folder, ""))
 
     def text(self, name: str) -> str:
         with suppress(OSError, KundunError):

@@ -28,14 +28,15 @@ def other_worktrees(project: Project) -> list[Worktree]:
         for folder, head, branch in _listed(project)
         if folder != top
     ]
-    if others[MOST_WORKTREES:]:
+    if len(others) > MOST_WORKTREES:
         project.note(f"Of {len(others)} other worktrees, {MOST_WORKTREES} were compared.")
     return others[:MOST_WORKTREES]
 
 
 def _listed(project: Project) -> Iterator[Worktree]:
     for block in (project.git.run("worktree", "list", "--porcelain") or "").split("\n\n"):
-        fields = dict(line.partition(" ")[::2] for line in block.split("\n"))
+        lines = (line.partition(" ") for line in block.split("\n"))
+        fields = {label: value for label, _, value in lines}
         if "HEAD" in fields and "prunable" not in fields:
             folder = Path(os.path.realpath(fields["worktree"]))
             branch = fields.get("branch", folder.name).removeprefix("refs/heads/")

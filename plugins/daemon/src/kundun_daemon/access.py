@@ -18,7 +18,7 @@ def _same(given: str, expected: str) -> bool:
 
 
 class Access:
-    """A browser's cookie is an expiry time signed with the token, so it outlives a restart."""
+    """Checks tokens and cookies. A cookie is a signed expiry time, so it outlives a restart."""
 
     def __init__(self, token: str, cookie_name: str, clock: Callable[[], datetime]) -> None:
         self._token = token

@@ -80,7 +80,8 @@ def _run_in_foreground(host: Host, port: int | None) -> NoReturn:
         control.spawn(project, server.successor.port)
     elif server.successor:
         command = control.command_line(project, server.successor.port)
-        command += ["--json"] if host.wants_json else []
+        if host.wants_json:
+            command.append("--json")
         os.execve(command[0], command, os.environ | {"PYINSTALLER_RESET_ENVIRONMENT": "1"})
     os._exit(0)  # an ordinary exit would wait for any call that is stuck
 

@@ -6,7 +6,7 @@ POLL_SECONDS = 0.5
 
 
 class Relay:
-    """Those memories are in the user's own store, whose events no reader of a project follows."""
+    """Copies memory events from the user's own store, which no reader of a project follows."""
 
     def __init__(self, project: Project) -> None:
         self._project = project

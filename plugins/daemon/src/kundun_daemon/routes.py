@@ -30,10 +30,7 @@ class Endpoint(NamedTuple):
 
 
 def endpoints(operations: list[Operation[Any, Any]]) -> list[Endpoint]:
-    """Return the endpoints.
-
-    GET is only for an operation that changes nothing, so no link can act.
-    """
+    """Return the endpoints. Only an operation that changes nothing has GET, so no link can act."""
     offered = {operation.name: operation for operation in operations if not operation.local}
     short = [
         Endpoint(path, (method,), offered[name])

@@ -30,7 +30,8 @@ class Record(NamedTuple):
 
     @property
     def url(self) -> str:
-        return f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"http://{host}:{self.port}"
 
 
 class Runtime:
@@ -42,20 +43,14 @@ class Runtime:
         self._port_file = self.folder / "port"
 
     def token(self) -> str:
-        """Return the token.
-
-        It is kept between starts, so that clients and browsers stay signed in.
-        """
+        """Return the token. It is kept between starts, so that clients stay signed in."""
         file = self.folder / "token"
         if not file.is_file() or not file.stat().st_size:
             write_atomically(file, os.urandom(32).hex(), mode=OWNER_ONLY)
         return file.read_text(encoding="ascii").strip()
 
     def running(self) -> Record | None:
-        """Return the record of the live daemon.
-
-        A killed one leaves its record, but not its lock.
-        """
+        """Return the record of the live daemon. A killed one leaves its record, but no lock."""
         try:
             record = Record(*json.loads(self._record_file.read_bytes()))
         except (OSError, ValueError, TypeError):

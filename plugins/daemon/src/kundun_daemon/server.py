@@ -23,7 +23,7 @@ TICKS_PER_CHECK = 10  # uvicorn ticks ten times a second
 
 
 class Server(uvicorn.Server):
-    """`successor` is where the daemon is to listen next, once a restart was asked for."""
+    """The HTTP server. After a request to restart, `successor` is where it will listen next."""
 
     def __init__(
         self, host: Host, project: Project, runtime: Runtime, listener: socket.socket

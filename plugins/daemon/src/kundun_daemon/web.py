@@ -31,8 +31,10 @@ def json_response(reply: Mapping[str, object], status: int = 200) -> Response:
 
 
 def status_of(error: KundunError) -> int:
-    if isinstance(error, InvalidArgument | NotFound):
-        return 404 if isinstance(error, NotFound) else 400
+    if isinstance(error, NotFound):
+        return 404
+    if isinstance(error, InvalidArgument):
+        return 400
     return STATUS_BY_CODE.get(error.code, CANNOT_BE_DONE)
 
 

@@ -17,7 +17,7 @@ class Batch(NamedTuple):
     responses: list[Response]
 
     def model_dump_json(self, **options: Any) -> str:
-        """This is all that the SDK asks of a message that it writes."""
+        """Return it as JSON. The SDK asks nothing else of a message that it writes."""
         return f"[{','.join(response.model_dump_json(**options) for response in self.responses)}]"
 
 

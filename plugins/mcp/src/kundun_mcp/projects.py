@@ -11,7 +11,7 @@ MAX_CLIENTS = 200
 
 
 class ServedProjects:
-    """A project is watched from its first use, so a long list costs nothing."""
+    """The projects of one server. Each is watched from its first use, so many cost nothing."""
 
     def __init__(self, host: Host, roots: Sequence[Path] = ()) -> None:
         self._host = host
@@ -29,7 +29,7 @@ class ServedProjects:
             if not self.roots:
                 raise
             default = None
-        roots = list(dict.fromkeys([*([default.root] if default else []), *self.roots]))
+        roots = list(dict.fromkeys([default.root, *self.roots] if default else self.roots))
         if not wanted and (default or len(roots) == 1):
             return default or self._host.project(roots[0])
         text = str(wanted or "").replace("\0", "")[:4096]
@@ -50,15 +50,15 @@ class ServedProjects:
             if project.role is None:
                 self._serving.enter_context(project.serving("mcp"))
             if len(self._clients) >= MAX_CLIENTS:  # HTTP clients may leave without a word
-                self.leave(next(iter(self._clients))[1])
+                self.leave(next(iter(self._clients.values())).session_id)
             self._clients[project, caller.session_id] = caller
             with project.scope(caller):
                 project.announce("client.connected", caller=caller)
 
     def leave(self, session_id: str | None) -> None:
         with self._lock:
-            for project, known in [key for key in self._clients if key[1] == session_id]:
-                caller = self._clients.pop((project, known))
+            for project in [project for project, known in self._clients if known == session_id]:
+                caller = self._clients.pop((project, session_id))
                 with project.scope(caller):
                     project.announce("client.disconnected", caller=caller)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import anyio
@@ -37,7 +38,7 @@ Context = ServerRequestContext[Any]
 JSON = "application/json"
 MISSING = (NotFound.code, "unknown_")  # how the codes for a thing that does not exist begin
 RESOURCE_NOT_FOUND = -32002
-FIRST_VERSION_WITHOUT_IT = "2026-07-28"
+STATELESS_VERSION = "2026-07-28"  # which dropped that code
 
 
 def build_server(
@@ -68,14 +69,15 @@ def build_server(
     )
 
 
-async def _in_thread(function: Callable[..., T], *arguments: object) -> T:
+async def _in_thread(function: Callable[..., T], *arguments: object, **options: object) -> T:
     # Abandoned on cancellation, so that a long scan cannot keep the server from exiting.
-    return await anyio.to_thread.run_sync(function, *arguments, abandon_on_cancel=True)
+    work = partial(function, *arguments, **options)
+    return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
 
 
 def _not_found(context: Context) -> int:
     """Return the code for a missing resource in the client's version of the protocol."""
-    is_older = context.protocol_version < FIRST_VERSION_WITHOUT_IT
+    is_older = context.protocol_version < STATELESS_VERSION
     return RESOURCE_NOT_FOUND if is_older else types.INVALID_PARAMS
 
 
@@ -123,8 +125,8 @@ class Handlers:
         self._background.start_soon(_in_thread, self._greet, caller)
         several = bool(self._projects.roots)
         tools = [
-            as_tool(op, caller.client_name, dotted=self._dotted, choose_root=several)
-            for op in self._listed
+            as_tool(operation, caller.client_name, dotted=self._dotted, choose_root=several)
+            for operation in self._listed
         ]
         return types.ListToolsResult(tools=without_repeated_hints(tools))
 
@@ -135,10 +137,9 @@ class Handlers:
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        # A wrong name is cut and logged.
-        name = mask_secrets(params.name.removeprefix(DOTTED_PREFIX))
+        name = mask_secrets(params.name.removeprefix(DOTTED_PREFIX))  # a wrong one is logged
         caller = attrs.evolve(caller_of(context), wants_text=self._wants_text)
-        reply = await _in_thread(self._answer, name, params.arguments or {}, caller, True)
+        reply = await _in_thread(self._answer, name, params.arguments or {}, caller, is_tool=True)
         if not (reply["ok"] or self._is_tool(name)):
             error = reply["error"]
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool. {error['message']}", error)
@@ -154,7 +155,9 @@ class Handlers:
         operation = self._host.find_operation(name)
         return bool(operation and operation.tools and not operation.local)
 
-    def _answer(self, name: str, given: Mapping[str, Any], caller: Caller, is_tool: bool) -> Reply:
+    def _answer(
+        self, name: str, given: Mapping[str, Any], caller: Caller, *, is_tool: bool
+    ) -> Reply:
         arguments = dict(given)
         try:
             project = self._projects.choose(arguments.pop(ROOT_ARGUMENT, None))
@@ -220,7 +223,7 @@ class Handlers:
             raise MCPError(_not_found(context), f"There is no resource {params.uri[:200]}.")
         arguments = {**resource.arguments, **variables}
         reply = await _in_thread(
-            self._answer, resource.operation, arguments, caller_of(context), False
+            self._answer, resource.operation, arguments, caller_of(context), is_tool=False
         )
         if not reply["ok"]:
             error = reply["error"]
@@ -247,7 +250,9 @@ class Handlers:
 
     async def list_prompts(self, *_: object) -> types.ListPromptsResult:
         declared = self._plugins.collect("kundun_prompts", Prompt)
-        prompts = [types.Prompt(name=p.name, description=p.description) for p in declared]
+        prompts = [
+            types.Prompt(name=prompt.name, description=prompt.description) for prompt in declared
+        ]
         return types.ListPromptsResult(prompts=prompts)
 
     async def get_prompt(

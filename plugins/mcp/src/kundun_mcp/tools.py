@@ -17,7 +17,7 @@ TOOL_SETS: tuple[ToolSet, ...] = get_args(ToolSet)
 def listed(operations: Iterable[Operation[Any, Any]], tools: ToolSet) -> list[Operation[Any, Any]]:
     """Return the operations of a tool set, in the order in which an agent should try them."""
     sets = TOOL_SETS[: TOOL_SETS.index(tools) + 1]
-    chosen = (op for op in operations if not op.local and op.tools in sets)
+    chosen = (found for found in operations if not found.local and found.tools in sets)
     return sorted(chosen, key=lambda operation: operation.order)
 
 

@@ -7,11 +7,10 @@ import os
 import sys
 import time
 
-from kundun.cli import exits
 from kundun.cli.forwarding import DECLINED, FINISHED, READ, WRITING
 from kundun.cli.forwarding.registry import ROOT_VARIABLE, Entry, entries_around
 from kundun.cli.progress import progress_bar
-from kundun.system.console import Console, discard_output, write_utf8
+from kundun.system.console import INTERRUPTED, PIPE_CLOSED, Console, discard_output, write_utf8
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,19 +28,18 @@ LOST_FIX = "Look for it before you repeat the command."
 
 def forward(arguments: list[str]) -> int | None:
     """Return the command's exit code, or None if this process must run it."""
-    if any(map(os.environ.get, LOCAL_VARIABLES)) or any(
-        argument.startswith(PRINTED_BY_CLICK) for argument in arguments
-    ):
+    wants_help = any(argument.startswith(PRINTED_BY_CLICK) for argument in arguments)
+    if wants_help or any(map(os.environ.get, LOCAL_VARIABLES)):
         return None
     try:
         channel = _first_to_answer(likely_root(arguments))
         return None if channel is None else _Exchange(channel, arguments).run()
     except KeyboardInterrupt:
         Console().echo("", err=True)  # as click does
-        return exits.INTERRUPTED
+        return INTERRUPTED
     except BrokenPipeError:
         discard_output()
-        return exits.PIPE_CLOSED
+        return PIPE_CLOSED
 
 
 def likely_root(arguments: list[str]) -> str:
@@ -86,7 +84,7 @@ def handshake(entry: Entry) -> Channel | None:
 
 
 class _Exchange:
-    """Nothing is printed before the server has finished, so until then it can be given up."""
+    """One command in a server. Nothing is printed before it ends, so it can be given up."""
 
     def __init__(self, channel: Channel, arguments: list[str]) -> None:
         self._channel = channel
@@ -120,11 +118,12 @@ class _Exchange:
         while True:
             kind, *details = channel.receive(SILENCE_SECONDS)
             if kind == FINISHED:
-                return details[0], details[1]
+                code, output = details
+                return code, output
             if kind == DECLINED:
                 return None
             if kind == READ:
-                data = self._console.read(details[0])
+                data = self._console.read(*details)
                 self._input = (self._input or b"") + data
                 channel.send(data)
             elif kind == WRITING:
@@ -134,6 +133,7 @@ class _Exchange:
                 show_progress(*details)
 
     def _lost_write(self) -> tuple[int, list[tuple[str, bool]]]:
+        """Return the exit code and the output for a write whose outcome is not known."""
         import json
 
         from kundun.values.errors import KundunError

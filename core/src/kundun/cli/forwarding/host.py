@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from kundun.cli.forwarding import DECLINED, FINISHED, READ, WORKING, WRITING
 from kundun.cli.forwarding.channel import CONNECTION_ERRORS, Channel
@@ -23,6 +23,8 @@ class Declined(BaseException):
 
 
 class ClientConsole(Console):
+    """Collects what a command prints, and fetches its input from the client."""
+
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
         self._sending = threading.Lock()
@@ -32,7 +34,8 @@ class ClientConsole(Console):
         self.output.append((text + end, err))
 
     def read(self, limit: int) -> bytes:
-        return cast(bytes, self.request(READ, limit)[0])
+        (data,) = self.request(READ, limit)
+        return bytes(data)
 
     def request(self, *message: object) -> tuple[Any, ...]:
         """Send a message, and wait for the answer for as long as a person may take to type it."""
@@ -72,7 +75,7 @@ class ForwardedHost(Host):
         raise Declined
 
     def user_project(self) -> Project | None:
-        """A client finds only servers that have its own data folder."""
+        # A client finds only servers that share its data folder, and so this project.
         return self._served.host.user_project()
 
     def admit(self, declared: Operation[Any, Any] | Command[Any, Any]) -> None:

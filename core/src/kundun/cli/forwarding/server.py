@@ -39,7 +39,8 @@ class CommandServer:
         self._entry = new_entry(str(project.root))
         self._listener = Listener(self._entry.address, backlog=BACKLOG)
         self._expected, self._token = self._entry.publish()
-        for target in (*[self._work] * WORKERS, self._remove_dead_entries):
+        workers = [self._work] * WORKERS
+        for target in (*workers, self._remove_dead_entries):
             threading.Thread(name="kundun-commands", target=target, daemon=True).start()
 
     def _work(self) -> None:

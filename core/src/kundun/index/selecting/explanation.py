@@ -53,8 +53,10 @@ def _excluded(root: Path, settings: CoreSettings, step: Step) -> Exclusion:
 
 
 def _ignored(root: Path, steps: Sequence[Step]) -> Exclusion:
-    """An ignored folder is entered for its tracked files, so git's rule may lie some steps back."""
-    last, outermost = steps[-1], [step for step in steps if not step.scope.ignored][-1]
+    """Return the rule that ignores the last step: one of our own, or else one of git's."""
+    last = steps[-1]
+    # An ignored folder is entered for its tracked files, so git's rule may lie some steps back.
+    outermost = [step for step in steps if not step.scope.ignored][-1]
     for step, sets in ((last, last.scope.own_rules), (outermost, outermost.scope.git_rules)):
         rules = next((rules for rules in sets if rules.verdict(*step.entry) is not None), None)
         if rules and rules.file and rules.verdict(*step.entry):

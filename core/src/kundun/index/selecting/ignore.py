@@ -5,10 +5,8 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-# The expression, whether it is for the whole path rather than the name, whether it is for
-# folders only, and whether it ignores. Plain values, so that `ParsedFiles` can keep them.
-Rule = tuple[str, bool, bool, bool]
 STAR = "[^/]*"
 MAX_DOUBLE_STARS = 3  # each one multiplies the time that a deep path takes to match
 POSIX_CLASSES = {
@@ -23,6 +21,15 @@ POSIX_CLASSES = {
 }
 
 
+class Rule(NamedTuple):
+    """A line of an ignore file. `expression` is for the whole path, or else for the last name."""
+
+    expression: str
+    whole_path: bool
+    folders_only: bool
+    ignores: bool
+
+
 def parse_rules(text: str) -> list[Rule]:
     """Return the rules of an ignore file. As in git, a malformed line matches nothing."""
     rules = (_rule(line) for line in text.split("\n") if line.strip() and line[0] != "#")
@@ -35,7 +42,7 @@ def _rule(line: str) -> Rule | None:
     ignores = not line.startswith("!")
     body = line.removeprefix("!")
     trimmed = body.rstrip(" ")
-    body = body[: len(trimmed) + trimmed.endswith("\\")]
+    body = body[: len(trimmed) + 1] if trimmed.endswith("\\") else trimmed  # `\ ` keeps a space
     folders_only = body.endswith("/")
     body = body.removesuffix("/")
     for name, members in POSIX_CLASSES.items():
@@ -57,7 +64,7 @@ def _rule(line: str) -> Rule | None:
         for pattern in GitIgnoreSpec.from_lines([anchored], backend="simple").patterns:
             if pattern.regex:
                 expression = re.sub(r"\(\?P<\w+>", "(?:", pattern.regex.pattern)
-                return _without_backtracking(expression), whole_path, folders_only, ignores
+                return Rule(_without_backtracking(expression), whole_path, folders_only, ignores)
     return None
 
 
@@ -89,8 +96,8 @@ class RuleSet:
         self._flags = re.DOTALL | (re.IGNORECASE if fold_case else 0)
         self._rules = rules
         # Most entries match no rule at all, which two joined expressions can tell at once.
-        self._any_name = self._joined(rule for rule in rules if not rule[1])
-        self._any_path = self._joined(rule for rule in rules if rule[1])
+        self._any_name = self._joined(rule for rule in rules if not rule.whole_path)
+        self._any_path = self._joined(rule for rule in rules if rule.whole_path)
         self._in_order: list[tuple[re.Pattern[str], Rule]] = []
 
     def with_only(self, line: str) -> "RuleSet":
@@ -99,7 +106,7 @@ class RuleSet:
 
     def _joined(self, rules: Iterable[Rule]) -> re.Pattern[str]:
         with warnings.catch_warnings(action="ignore"):
-            return re.compile("|".join(rule[0] for rule in rules) or "(?!)", self._flags)
+            return re.compile("|".join(rule.expression for rule in rules) or "(?!)", self._flags)
 
     def verdict(self, path: str, name: str, is_folder: bool) -> bool | None:
         """Return True to ignore, False where a `!` rule keeps it, and None for no match."""
@@ -108,11 +115,10 @@ class RuleSet:
             return None
         if not self._in_order:
             self._in_order = [(self._joined([rule]), rule) for rule in reversed(self._rules)]
-        for expression, (_, whole_path, folders_only, ignores) in self._in_order:
-            if (is_folder or not folders_only) and expression.fullmatch(
-                path if whole_path else name
-            ):
-                return ignores
+        for pattern, rule in self._in_order:
+            applies = is_folder or not rule.folders_only
+            if applies and pattern.fullmatch(path if rule.whole_path else name):
+                return rule.ignores
         return None
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kundun.config.parsed import ParsedFiles
-from kundun.index.selecting.ignore import RuleSet, parse_rules
+from kundun.index.selecting.ignore import Rule, RuleSet, parse_rules
 from kundun.index.selecting.tracked import TrackedFiles
 from kundun.index.selecting.trail import Trail
 from kundun.system.repository import worktree_link
@@ -76,7 +76,7 @@ class ScopeReader:
         if trail:
             trail.add_rule_file(file)
         try:
-            rules = self._parsed.get(file, parse_rules, limits.IGNORE_FILE_BYTES)
+            parsed = self._parsed.get(file, parse_rules, limits.IGNORE_FILE_BYTES)
         except OSError as error:
             if error.errno == errno.EFBIG:  # going on would index what it hides
                 raise KundunError(
@@ -86,4 +86,5 @@ class ScopeReader:
             if trail and error.errno != errno.ENOENT:
                 trail.has_gaps = True
             return ()
+        rules = list(map(Rule._make, parsed))  # the cache gives them back as lists
         return (RuleSet(rules, prefix, fold_case=self._fold_case, file=file),) if rules else ()

@@ -12,21 +12,17 @@ WILDCARD = re.compile(r"[*?\[]")
 
 
 class Selection:
-    """The paths that the config selects.
-
-    Names are looked up in sets; only patterns need pathspec.
-    """
+    """The paths that the config selects. Only patterns need pathspec: names are kept in sets."""
 
     def __init__(self, include: Iterable[str], exclude: Iterable[str]) -> None:
         included = {entry.lstrip("/") for entry in _tidy(include)}
         self.is_all = not included or not included.isdisjoint((".", ""))
         self._included = included
         self._include_rules = _rules(f"/{entry}" for entry in included if WILDCARD.search(entry))
-        self._stems = [WILDCARD.split(f"{entry}/")[0].rpartition("/")[0] for entry in included]
+        self._stems = list(map(_stem, included))
+        # Below these, a pattern may match in any folder.
         self._open_stems = tuple(
-            f"{stem}/".lstrip("/")
-            for stem, entry in zip(self._stems, included, strict=True)
-            if stem != entry
+            f"{_stem(entry)}/".lstrip("/") for entry in included if WILDCARD.search(entry)
         )
         excluded = _tidy(exclude)
         self._excluded = {".git", CONFIG_FILE, *excluded}
@@ -60,11 +56,18 @@ class Selection:
         )
 
 
+def _stem(entry: str) -> str:
+    """Return a path as it is, and of a pattern the folders before its first wildcard."""
+    return WILDCARD.split(f"{entry}/")[0].rpartition("/")[0]
+
+
 def _tidy(entries: Iterable[str]) -> list[str]:
     """Normalise the entries, each in both Unicode forms: a file system may keep either."""
     paths = (posixpath.normpath(entry.strip().replace("\\", "/")) for entry in entries)
     return [
-        form for path in paths for form in {path, *(normalize(f, path) for f in ("NFC", "NFD"))}
+        spelling
+        for path in paths
+        for spelling in {path, normalize("NFC", path), normalize("NFD", path)}
     ]
 
 

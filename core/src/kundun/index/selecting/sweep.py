@@ -26,7 +26,7 @@ LISTING_IS_SLOW = sys.platform != "win32"
 
 
 class SavedWalk(msgspec.Struct):
-    """`token` is that of the stamps which were saved with it."""
+    """A whole walk. `token` pairs it with the file of stamps that was saved beside it."""
 
     token: str
     setup: str
@@ -41,7 +41,8 @@ def sweep(walker: Walker, *, afresh: bool = False) -> dict[str, Found]:
         return walker.walk_all()
     if not afresh:
         with suppress(OSError, ValueError):
-            if (found := _found_again(walker, *stamps.changed_paths(str(walker.root)))) is not None:
+            token, changed = stamps.changed_paths(str(walker.root))
+            if (found := _found_again(walker, token, changed)) is not None:
                 return found
     trail = Trail(device=os.stat(walker.root).st_dev)
     found = walker.walk_all(trail)
@@ -73,6 +74,7 @@ def _save(walker: Walker, trail: Trail, found: dict[str, Found]) -> None:
 
 
 def _found_again(walker: Walker, token: str, changed: list[str]) -> dict[str, Found] | None:
+    """Return the saved walk with the changed files as they are now, if its trail holds."""
     with suppress(OSError, ValueError, msgspec.DecodeError):
         raw, _ = read_regular(inside(walker.root, *WALK_FILE), WALK_BYTES)
         saved = msgspec.msgpack.decode(raw, type=SavedWalk)

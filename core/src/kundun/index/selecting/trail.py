@@ -40,24 +40,24 @@ class Trail(msgspec.Struct):
     def add_folder(
         self, folder: str, status: os.stat_result, entries: Iterable[os.DirEntry[str]]
     ) -> None:
-        """Take the status before the listing."""
-        keeps_times = status.st_dev == self.device and status.st_ctime_ns % COARSE_TICK_NS
+        """Record a folder, whose status must have been taken before its entries."""
+        keeps_times = status.st_dev == self.device and status.st_ctime_ns % COARSE_TICK_NS != 0
         self.stamps[folder] = _settled_stamp(status) if keeps_times else UNTRUSTED
         self.checksums[folder] = _checksum(entries)
 
     def add_rule_file(self, file: Path) -> None:
-        """Call it before the file is read."""
+        """Record a file of rules. Call it before the file is read."""
         self.rule_files[str(file)] = _file_stamp(file)
 
     def add_tracked(self, tracked: TrackedFiles, path: str) -> None:
-        """Call it before git is first asked."""
+        """Record whether git tracks an ignored path. Call it before git is first asked."""
         if tracked.prefix not in self.tracked:
             stamp = _git_stamp(tracked)
             self.git_stamps[tracked.prefix] = stamp if tracked.paths else UNTRUSTED
         self.tracked.setdefault(tracked.prefix, {})[path] = path in tracked
 
     def holds(self, root: Path, changed: Iterable[str]) -> bool:
-        """`changed` are the paths with another stamp. Raises OSError where a folder is gone."""
+        """Return whether it holds, given the paths with another stamp. Raises OSError."""
         return (
             self._same_rules()
             and all(self._same_entries(root, path) for path in changed if path in self.checksums)
@@ -68,7 +68,7 @@ class Trail(msgspec.Struct):
         return all(_is_same(was, _file_stamp(file)) for file, was in self.rule_files.items())
 
     def _same_entries(self, root: Path, folder: str) -> bool:
-        """An editor that saves by renaming changes a folder's stamp, and leaves its entries."""
+        # An editor that saves by renaming changes a folder's stamp, and leaves its entries.
         with os.scandir(root / folder) as entries:
             return _checksum(entries) == self.checksums[folder]
 

@@ -27,6 +27,7 @@ from kundun.system.stamps import stamp_of
 PLAIN_FOLDER = os.stat_result((stat.S_IFDIR, *[0] * 9))
 EMPTY_FILE = os.stat_result((stat.S_IFREG, *[0] * 9), {"st_mtime_ns": 0, "st_ctime_ns": 0})
 NO_STAMP = 1  # of an entry that is skipped whatever it holds
+SKIPPED, RECORDS_BINARIES, FLAG_BITS = 0b01, 0b10, 2
 JUNCTION_TAG = 0xA0000003  # Windows reports a junction as a folder
 
 
@@ -100,10 +101,7 @@ class Walker:
         return self._found(path, path.rpartition("/")[2], os.lstat(self._prefix + path))
 
     def widen(self, paths: Iterable[str]) -> list[str]:
-        """Return the files and folders to walk again after these changed.
-
-        The root is the empty one.
-        """
+        """Return the files and folders to walk again after these changed. The root is empty."""
         starts = set()
         for path in {*paths, *self._reader.changes()}:
             folder, _, name = path.rpartition("/")
@@ -126,7 +124,8 @@ class Walker:
         for path in starts:
             if self._scopes.pop(path, None):
                 below = path + "/"
-                self._scopes = {k: v for k, v in self._scopes.items() if not k.startswith(below)}
+                for inner in [known for known in self._scopes if known.startswith(below)]:
+                    del self._scopes[inner]
             folder, _, name = path.rpartition("/")
             changed.setdefault(folder, []).append(name)
         for folder, names in changed.items():
@@ -170,7 +169,8 @@ class Walker:
         """
         folders = [("", self._reader.start(included=self._selection.is_all))]
         steps: list[Step] = []
-        for name in (*path.split("/"), "") if path else ():
+        names = [*path.split("/"), ""] if path else []  # the empty one enters the last folder
+        for name in names:
             if not folders:
                 break
             folder, scope = folders.pop()
@@ -275,8 +275,10 @@ class Walker:
         elif status.st_size > self._max_bytes:
             reason = "too_large"
         recipe = self._recipe(name)
-        salt = (recipe + self._change_times.get(name, 0)) * 4 + self._records_binaries * 2
-        return Found(stamp(status, salt + bool(reason)), status.st_size, recipe, reason)
+        # The stamp also changes with whatever else decides how the file is indexed.
+        flags = (RECORDS_BINARIES if self._records_binaries else 0) | (SKIPPED if reason else 0)
+        salt = (recipe + self._change_times.get(name, 0)) << FLAG_BITS | flags
+        return Found(stamp(status, salt), status.st_size, recipe, reason)
 
 
 def _ancestors(path: str) -> Iterable[str]:

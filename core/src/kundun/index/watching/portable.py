@@ -69,7 +69,7 @@ class PortableWatcher(Watcher):
         self._keep_listening()
         is_complete = self._catch_up() and self._has_listened
         self._has_listened = self._has_listened or not self.doubt
-        # A checkout is such a burst, and may be overtaken whole. It always rewrites git's index.
+        # A marker may overtake all the events of a checkout, which always rewrites git's index.
         git_stamp, self._git_stamp = self._git_stamp, _git_index_stamp(self._stores.root)
         with self._news:
             paths, self._paths = self._paths, set()

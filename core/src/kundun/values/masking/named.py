@@ -53,6 +53,7 @@ CONNECTION_STRING = r"(?:[;?&] ?|\w=[^\s,()]+ )\w+\Z"
 
 
 def named_value(trigger: str, lowered: str, start: int, form: str) -> Iterator[Range]:
+    """Yield the place of the value, if the name at `start` is assigned a secret."""
     name = compiled(NAMES[trigger]).match(lowered, start)
     match = name and compiled(VALUE).match(lowered, name.end())
     if not match or not _is_secret(match, form, trigger in PASSWORDS):
@@ -70,6 +71,7 @@ def _line_before(match: re.Match[str]) -> str:
 
 
 def _is_secret(match: re.Match[str], form: str, is_password: bool) -> bool:
+    """Judge a match of `VALUE` by how it is assigned, and by how much it looks like a secret."""
     value = match["quoted"] or match["bare"]
     is_random = compiled(RANDOM).fullmatch(value) is not None
     if match["comma"]:  # define('DB_PASSWORD', '…'), but not a list of field names

@@ -40,14 +40,17 @@ KEY_LINE_CHARACTERS = 60
 
 
 def shaped_secret(trigger: str, lowered: str, start: int) -> Iterator[Range]:
+    """Yield the places to hide, if the trigger at `start` is part of a secret."""
     pattern = compiled(SHAPES[trigger])
     if trigger == MYSQL_ADDRESS:  # the password comes before it
         match = pattern.search(lowered, max(0, start - 150), start)
     else:
         match = pattern.match(lowered, start)
-    if match and trigger != PRIVATE_KEY:
+    if match is None:
+        return
+    if trigger != PRIVATE_KEY:
         yield match.span(match.lastindex or 0)
-    elif match and "begin" in lowered[max(0, start - 20) : start]:
+    elif "begin" in lowered[max(0, start - 20) : start]:
         closed = lowered.startswith("-----end", match.end())
         for piece in compiled(KEY_MATERIAL).finditer(lowered, *match.span(1)):
             if closed or len(piece[0]) >= KEY_LINE_CHARACTERS:
