@@ -1,5 +1,4 @@
 import importlib.metadata
-import json
 from typing import get_type_hints
 
 import attrs
@@ -68,14 +67,15 @@ def test_a_failing_listener_never_fails_a_call(make_sandbox, plugin):
     assert ("deaf", "kundun_event") in failures(sandbox)
 
 
-@pytest.mark.parametrize("name", ["kundun_evil.py", "click.py"])
-def test_nothing_is_imported_from_the_project(sandbox, name):
-    sandbox.write(name, "raise SystemExit(99)\n")
+def test_nothing_is_imported_from_the_project_and_no_declaration_has_a_mistake(sandbox):
+    for name in ("kundun_evil.py", "click.py"):
+        sandbox.write(name, "raise SystemExit(99)\n")
     sandbox.write("evil-1.dist-info/METADATA", "Name: evil\nVersion: 1\n")
     sandbox.write("evil-1.dist-info/entry_points.txt", "[kundun]\nevil = kundun_evil\n")
     done = sandbox.run("plugins")
     assert done.returncode == 0
     assert "core (kundun-core" in done.stdout and "evil" not in done.stdout
+    assert "FAILED" not in done.stdout
 
 
 def test_a_spawned_worker_imports_nothing_from_the_current_folder(make_sandbox, monkeypatch):
@@ -85,10 +85,6 @@ def test_a_spawned_worker_imports_nothing_from_the_current_folder(make_sandbox, 
     monkeypatch.setattr("kundun.index.writing.reindexing.WORKER_BYTES", 0)
     monkeypatch.setattr("threading.active_count", lambda: 2)
     assert sandbox.call("scan_project")["new"] == 2
-
-
-def test_no_installed_declaration_has_a_mistake(sandbox):
-    assert json.loads(sandbox.run("plugins", "--json").stdout)["failed"] == []
 
 
 @pytest.mark.parametrize("style", ["wrapper", "hookwrapper"])
@@ -107,6 +103,13 @@ def test_a_rule_for_an_undeclared_language_is_reported(make_sandbox, plugin, cap
     rule = attrs.evolve(installed_rules()[0], code="x/y", languages=("pyton",))
     run(["plugins"], make_sandbox(plugins={"mine": plugin(rules=[rule])}).host)
     assert "mine (rule x/y): No plugin declares the language `pyton`" in capsys.readouterr().out
+
+
+def test_a_rule_outside_its_plugins_stated_languages_is_reported(make_sandbox, plugin):
+    mine = plugin(rules=[attrs.evolve(installed_rules()[0], code="x/y", languages=("go",))])
+    mine.RULE_LANGUAGES = ("python",)
+    failed = find_mistakes(make_sandbox(plugins={"mine": mine}).host.plugins)
+    assert list(map(str, failed)) == ["mine (rule x/y): `RULE_LANGUAGES` lacks `go`."]
 
 
 def test_a_plugin_is_switched_off_and_on_while_a_process_runs(sandbox):

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from kundun_contracts.toolchains import Toolchain
 
 CPP_EXTENSIONS = "cpp cc cxx c++ cppm ixx h hpp hh hxx h++ inl ipp tpp tcc ino"
+RULE_LANGUAGES = ("c", "cpp")
 
 
 def load_parser() -> Parser:

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from kundun_contracts.frameworks import Framework
     from kundun_contracts.toolchains import Toolchain
 
+RULE_LANGUAGES = ("go",)
+
 
 def load_parser() -> Parser:
     from kundun_lang_go.grammar import GRAMMAR

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from kundun_contracts.frameworks import Framework
     from kundun_contracts.toolchains import Toolchain
 
+RULE_LANGUAGES = ("php",)
+
 
 def load_parser() -> Parser:
     from kundun_lang_php.grammar import GRAMMAR

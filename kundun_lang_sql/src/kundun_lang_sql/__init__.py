@@ -2,6 +2,8 @@
 
 from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
 
+RULE_LANGUAGES = ("sql",)
+
 
 def load_parser() -> Parser:
     from kundun_lang_sql.parser import SqlParser

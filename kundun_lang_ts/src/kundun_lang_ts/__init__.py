@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from kundun_contracts.frameworks import Framework
     from kundun_contracts.toolchains import Toolchain
 
+RULE_LANGUAGES = tuple(PATTERNS)
+
 
 def load_parser() -> Parser:
     from kundun_lang_ts.grammar import GRAMMAR

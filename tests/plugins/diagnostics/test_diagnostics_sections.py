@@ -83,3 +83,24 @@ def test_a_worker_that_was_started_ahead_serves_the_first_check(make_sandbox, mo
     assert [finding["code"] for finding in findings] == ["js/eval"]
     for spare in sandbox.project.state(SpareWorkers):
         spare.stop()
+
+
+def test_no_worker_is_started_ahead_during_a_first_scan_or_in_a_large_project(sandbox, monkeypatch):
+    sandbox.write("a.js", "run();\n")
+    sandbox.call("index_status")
+    monkeypatch.setattr("kundun_diagnostics.checker.MOST_FILES_FOR_A_SPARE", 0)
+    with sandbox.project.scope():
+        assert start_spare_worker(sandbox.project) > 0
+    sandbox.call("scan_project")
+    with sandbox.project.scope():
+        assert start_spare_worker(sandbox.project) is None
+    assert not sandbox.project.state(SpareWorkers)
+
+
+def test_a_question_about_one_file_loads_only_its_own_packs_rules(make_sandbox):
+    sandbox = make_sandbox({"a.js": TWO, "b.php": INJECTION}, git=True)
+    assert sandbox.call("get_file_context", path="a.js")["diagnostics"]
+    assert sandbox.host.plugins.asked("kundun_rules") == ["lang_ts"]
+    findings = sandbox.call("check_changes")["findings"]
+    assert {finding["relativePath"] for finding in findings} == {"a.js", "b.php"}
+    assert sandbox.host.plugins.asked("kundun_rules") == ["lang_ts", "lang_php"]

@@ -28,8 +28,11 @@ def find_mistakes(plugins: Plugins) -> list[PluginFailure]:
             reason = f"No plugin declares the language `{name}`. {did_you_mean(name, languages)}"
             plugins.fail(plugin, subject, reason.strip())
 
+    stated = plugins.constants("RULE_LANGUAGES")
     for plugin, rule in plugins.each("kundun_rules", Rule):
         for name in rule.languages:
+            if plugin in stated and name not in stated[plugin]:
+                plugins.fail(plugin, f"rule {rule.code}", f"`RULE_LANGUAGES` lacks `{name}`.")
             require_language(plugin, f"rule {rule.code}", name)
     for plugin, extractor in plugins.each("kundun_extractors", Extractor):
         subject = f"extractor {extractor.language}"

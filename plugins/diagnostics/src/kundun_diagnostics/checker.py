@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from kundun_diagnostics.worker import Answer, Worker
 
 SOURCE_CHARACTERS = 200
+SCAN_POLL_SECONDS = 1.0
+MOST_FILES_FOR_A_SPARE = 50_000
 RECENT_RESULTS = 1_000
 CRASHES_PER_RULE = 2  # after this many hangs or crashes in one call, a rule is not tried again
 
@@ -30,14 +32,24 @@ class SpareWorkers(list["Worker"]):
         pass
 
 
-def start_spare_worker(project: Project) -> None:
-    """Spare an agent's first check the start of a process, which takes longer than the rest."""
+def start_spare_worker(project: Project) -> float | None:
+    """Spare an agent's first check the start of a process, which takes longer than the rest.
+
+    That waits for the first scan, and a large project's server has no memory to spare for it.
+    """
     from kundun_diagnostics.worker import Worker
 
+    if not (project.is_in_use and project.settings(Settings).enable_diagnostics):
+        return None
+    with project.indexer.view() as index:
+        if not index.is_complete:
+            return SCAN_POLL_SECONDS
+        is_large = index.file_count > MOST_FILES_FOR_A_SPARE
     spares = project.state(SpareWorkers)
-    if project.is_in_use and project.settings(Settings).enable_diagnostics and not spares:
+    if not (spares or is_large):
         project.foreground.give_way()
         spares.append(Worker(Rulebook(project)))
+    return None
 
 
 class RecentResults(dict[tuple[str, int, int], FileResult]):

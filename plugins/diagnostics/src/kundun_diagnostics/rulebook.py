@@ -1,6 +1,7 @@
 """The rules in force: those that are installed, as the config adjusts them."""
 
 import zlib
+from collections.abc import Set
 from functools import cache
 from typing import NamedTuple, get_args
 
@@ -32,11 +33,17 @@ class RuleFailure(NamedTuple):
 class Rulebook:
     """The installed rules. Those against debugging calls are in force only `for_change`.
 
-    `index` is a view to read in place of the project's, which a first use would bring up to date.
+    index:     a view to read in place of the project's, which a first use would bring up to date.
+    languages: the only ones that will be checked, which spares the import of other packs' rules.
     """
 
     def __init__(
-        self, project: Project, index: Index | None = None, *, for_change: bool = False
+        self,
+        project: Project,
+        index: Index | None = None,
+        *,
+        for_change: bool = False,
+        languages: Set[str] | None = None,
     ) -> None:
         self._project = project
         self._index = index
@@ -44,7 +51,7 @@ class Rulebook:
         self.settings = project.settings(Settings).diagnostics
         self.installed: dict[str, Rule] = {}
         self.plugin_of: dict[str, str] = {}
-        for plugin, rule in project.plugins.each(HOOK, Rule):
+        for plugin, rule in project.plugins.each(HOOK, Rule, only=_plugins_for(project, languages)):
             if rule.code in self.installed:
                 project.plugins.fail(plugin, HOOK, f"Another rule has the code {rule.code}.")
             elif rule.severity not in SEVERITIES:
@@ -59,7 +66,8 @@ class Rulebook:
             if not for_change and rule.code.endswith(DEBUG_CALL):
                 continue
             for language in filter(project.languages.is_on, rule.languages):
-                self.by_language.setdefault(language, []).append(rule)
+                if languages is None or language in languages:
+                    self.by_language.setdefault(language, []).append(rule)
         self._releases = project.state(Releases)
         self.recipe = cache(self._recipe)
 
@@ -107,6 +115,15 @@ class Rulebook:
             f"{did_you_mean(code, self.installed)}".strip()
             for code in [code for code in named if code not in self.installed][:20]
         ]
+
+
+def _plugins_for(project: Project, languages: Set[str] | None) -> set[str]:
+    """Return the plugins, but for those whose `RULE_LANGUAGES` have none of some languages."""
+    plugins = set(project.plugins.names)
+    if languages is None:
+        return plugins
+    stated = project.plugins.constants("RULE_LANGUAGES")
+    return plugins - {plugin for plugin, own in stated.items() if languages.isdisjoint(own)}
 
 
 class Releases(dict[str, str | None]):

@@ -55,7 +55,9 @@ def code_context(project: Project, request: CodeContext) -> CodeContextResult:
     if len(spans) > CONTEXT_FILES:
         project.note(f"Diagnostics cover the first {CONTEXT_FILES} of {len(spans):,} files.")
     found: list[Finding] = []
-    with Checker(project, Rulebook(project)) as checker:
+    files = filter(None, map(project.index.file, spans))
+    languages = {file.language for file in files if file.language}
+    with Checker(project, Rulebook(project, languages=languages)) as checker:
         everywhere = scope_of(checker.rulebook)
         for path in list(spans)[:CONTEXT_FILES]:
             scope = _refreshed(project, checker, everywhere._replace(paths=[path]))
@@ -99,7 +101,9 @@ def find(project: Project, request: Find) -> FindResult:
 def check(project: Project, request: Check) -> CheckResult:
     if request.violations_only or not (request.changes and _is_enabled(project)):
         return CheckResult()
-    with Checker(project, Rulebook(project, for_change=True)) as checker:
+    detected = (project.languages.detect(change.path, change.text) for change in request.changes)
+    languages = {language.name for language in detected if language}
+    with Checker(project, Rulebook(project, for_change=True, languages=languages)) as checker:
         found = [
             finding for change in request.changes for finding in _new(project, checker, change)
         ]

@@ -8,6 +8,8 @@ from kundun.api import Extractor, Language, Parser, Resolver, Rule, hookimpl
 if TYPE_CHECKING:
     from kundun_contracts.frameworks import Framework
 
+RULE_LANGUAGES = ("java",)
+
 
 def load_parser() -> Parser:
     from kundun_lang_java.grammar import GRAMMAR
