@@ -11,6 +11,7 @@ from kundun.api import Facts, Import, Symbol
 from kundun_treesitter import (
     BUILTIN,
     CALL,
+    FUNCTION,
     IMPLIED,
     ITEM,
     LITERAL,
@@ -106,6 +107,14 @@ def call_value(reader: Reader, call: Node) -> str:
     return reader.called(function.removesuffix(f".{ITEM}"), arguments)  # `Make[T]` has no index
 
 
+def function_value(reader: Reader, literal: Node) -> str:
+    """Return a function that gives its declared results."""
+    results = _result_types(literal)
+    return (
+        follow(TYPES.value(f"({', '.join(results)})") or UNKNOWN, FUNCTION) if results else UNKNOWN
+    )
+
+
 def ranged_key(reader: Reader, clause: Node) -> str:
     """Return the first variable of a `range`, which is known for a map."""
     return follow(reader.value(clause.child_by_field_name("right")), f"keys.{ITEM}")
@@ -158,6 +167,7 @@ GRAMMAR = Grammar(
         "type_conversion_expression": generic_call_value,
         "variadic_parameter_declaration": Shape(type=-1, step=MANY),
         "type_switch_statement": switched_value,
+        "func_literal": function_value,
         "range_clause": ranged_key,
         "var_spec": declared_value,
         "const_spec": declared_value,

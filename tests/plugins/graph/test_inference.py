@@ -124,6 +124,27 @@ PYTHON = """
     def both() -> tuple[Elm, Oak]: ...
     def subclass(grove: Grove): grove.first().fell()
     def looped(yard: Yard[Oak, Elm]): [t.fell() for t in yard]
+    O = TypeVar("O", bound=Oak)
+    def pair(): return Elm(), Oak()
+    def bounded(tree: O): tree.fell()
+    def ordered(oaks: list[Oak]): sorted(oaks)[0].fell()
+    def first(oaks: set[Oak]): next(iter(oaks)).fell()
+    def counted(oaks: list[Oak]): [t.fell() for _, t in enumerate(oaks)]
+    def zipped(elms: list[Elm], oaks: list[Oak]): {t.fell() for (_, t) in zip(elms, oaks)}
+    def copied(tree: Oak): copy.deepcopy(tree).fell()
+    def returned():
+        _, tree = pair()
+        tree.fell()
+    def asserted(tree):
+        assert isinstance(tree, Oak)
+        tree.fell()
+    def guarded(tree):
+        if not isinstance(tree, Oak):
+            raise TypeError
+        tree.fell()
+    def matched(value):
+        match value:
+            case Oak() as tree: tree.fell()
     def unpacked():
         _, tree = both()
         tree.fell()
@@ -155,7 +176,8 @@ PHP = f"""
         ("use.go", GO, "second looked keys table generic inferred returned"),
         ("use.cpp", CPP, "generic nested guarded element entries iterated arrow"),
         ("use.rs", RUST, "generic closure passed unpacked counted"),
-        ("use.py", PYTHON, "subclass looped unpacked entries keys"),
+        ("use.py", PYTHON, "subclass looped unpacked entries keys bounded ordered first counted "
+                           "zipped copied returned asserted guarded matched"),
         ("use.php", PHP, "appended chained"),
     ],
     ids=lambda value: value if "." in value[:9] else "",

@@ -17,6 +17,24 @@ CASES = {
             """
         },
     ),
+    "a global that functions assign": (
+        "shop.py::total",
+        {
+            "shop.py": """
+                § = 0
+                § += 1
+                def add(cart):
+                    if cart:
+                        global §
+                        § = § + cart.total
+                    pay(total=§)
+                    return lambda total: total
+                def other():
+                    total = 1
+                    return [total for _, total in total]
+            """
+        },
+    ),
     "namesakes in one line": (
         "Cart.total",
         {

@@ -28,23 +28,38 @@
  (generator_expression)] @scope
 
 (parameters (identifier) @local)
+; `self: T` only ties the result's type to the receiver's.
+(parameters . (typed_parameter . (identifier) @ignore type: (_) @_type)
+  (#any-of? @ignore "self" "cls")
+  (#match? @_type "^[\"']?(?:[tT]ype.[\"']?)?_?(?:[A-Z]{1,2}\\d?|T[A-Z_]\\w*|\\w+T|\\w*Self\\w*)\\W*$"))
 (lambda_parameters (identifier) @local)
 (default_parameter name: (identifier) @local)
 (typed_parameter . (identifier) @local type: (_) @type)
 (typed_default_parameter name: (identifier) @local type: (_) @type)
-(list_splat_pattern (identifier) @local)
 (dictionary_splat_pattern (identifier) @local)
 (named_expression name: (identifier) @local value: (_) @value)
 (except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @local)))
 (as_pattern . (_) @value alias: (as_pattern_target (identifier) @local))
 (for_statement left: (identifier) @local right: (_) @item)
-(for_statement left: (pattern_list (identifier) @local @part) right: (_) @item)
+(as_pattern_target [(tuple (identifier) @local) (list (identifier) @local)])
+(for_statement
+  left: [(pattern_list (identifier) @local @part) (tuple_pattern (identifier) @local @part)]
+  right: (_) @item)
+; A comprehension's variables are used before the clause that binds them.
+(_ (for_in_clause left: (identifier) @local right: (_) @item)) @from
+(_ (for_in_clause
+  left: [(pattern_list (identifier) @local @part) (tuple_pattern (identifier) @local @part)]
+  right: (_) @item)) @from
+(_ (for_in_clause
+  left: (_ [(tuple_pattern (identifier) @local) (list_splat_pattern (identifier) @local)]))) @from
 (tuple_pattern (identifier) @local)
-(list_comprehension (for_in_clause left: (identifier) @local right: (_) @item)) @from
-(set_comprehension (for_in_clause left: (identifier) @local right: (_) @item)) @from
-(dictionary_comprehension (for_in_clause left: (identifier) @local right: (_) @item)) @from
-(generator_expression (for_in_clause left: (identifier) @local right: (_) @item)) @from
-(for_in_clause left: (pattern_list (identifier) @local))
+(list_pattern (identifier) @local)
+(list_splat_pattern (identifier) @local)
+(case_pattern (dotted_name . (identifier) @local .))
+(keyword_pattern (dotted_name . (identifier) @local .))
+(splat_pattern (identifier) @local)
+(as_pattern (case_pattern (class_pattern . (dotted_name) @type)) . (identifier) @local)
+(as_pattern (case_pattern) . (identifier) @local)
 
 (assignment
   left: (attribute object: (identifier) @receiver attribute: (identifier) @attribute)
@@ -73,6 +88,19 @@
   . (call function: (identifier) @_test
     arguments: (argument_list . (identifier) @name @value . [(identifier) (attribute)] @type .))
   (#eq? @_test "isinstance"))
+(if_statement
+  condition: (boolean_operator left: (call function: (identifier) @_test
+    arguments: (argument_list . (identifier) @name @value . [(identifier) (attribute)] @type .))
+    "and")
+  consequence: (_) @narrowed (#eq? @_test "isinstance"))
+((assert_statement . (call function: (identifier) @_test
+    arguments: (argument_list . (identifier) @name @value . [(identifier) (attribute)] @type .)))
+  @guard (#eq? @_test "isinstance"))
+((if_statement
+  condition: (not_operator argument: (call function: (identifier) @_test
+    arguments: (argument_list . (identifier) @name @value . [(identifier) (attribute)] @type .)))
+  consequence: (block [(return_statement) (raise_statement) (continue_statement)] .))
+  @guard (#eq? @_test "isinstance"))
 
 (return_statement (_) @return)
 (yield (_) @return)
@@ -105,6 +133,8 @@
 (union_pattern (dotted_name) @use)
 (class_pattern . (dotted_name) @use)
 
+(global_statement "global" @receiver (identifier) @use)
+(augmented_assignment left: (identifier) @use)
 (attribute object: (_) @receiver attribute: (identifier) @reference)
 (primary_expression/identifier) @reference
 (generic_type (identifier) @use)

@@ -1,4 +1,4 @@
-"""How Python's syntax gives definitions, imports and values."""
+"""How Python's syntax gives definitions and imports."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,31 +8,20 @@ from msgspec.structs import replace
 from tree_sitter import Language, Node
 
 from kundun.api import FormalParameter, Import, Symbol
+from kundun_lang_python.global_names import with_global_uses
 from kundun_lang_python.parameters import read_parameters, with_receiver
 from kundun_lang_python.places import receiver_of_keys
+from kundun_lang_python.shapes import SHAPES
 from kundun_treesitter import (
-    CALL,
-    ITEM,
-    LITERAL,
-    NAME,
     SELF,
     SUPER,
     Grammar,
-    Reader,
-    Shape,
     Types,
-    follow,
     query_beside,
     text_of,
-    with_arguments,
 )
 
 PROPERTY = re.compile(r"@[\w.]*(?:property|\.setter|\.getter|\.deleter)\s*$", re.IGNORECASE)
-LITERALS = (
-    *("string", "concatenated_string", "integer", "float", "true", "false"),
-    *("list", "tuple", "set", "dictionary", "comparison_operator", "not_operator"),
-    *("list_comprehension", "set_comprehension", "dictionary_comprehension"),
-)
 COLLECTIONS = """
     list List set Set frozenset FrozenSet deque Sequence MutableSequence Collection Iterable
     AsyncIterable Iterator AsyncIterator Generator AsyncGenerator QuerySet
@@ -78,15 +67,6 @@ def refine(symbol: Symbol, node: Node, decorators: Sequence[str]) -> Symbol:
     return symbol
 
 
-def call_value(reader: Reader, call: Node) -> str:
-    """Return a call's result. A first argument that may be a class is kept, as in `get(Cart)`."""
-    function, *_, arguments = call.children
-    first = arguments.named_child(0) if arguments.named_child_count else None
-    if first and first.type == "identifier" and reader.by_bytes[first.start_byte].isupper():
-        return follow(reader.value(function), with_arguments(CALL, [reader.value(first)]))
-    return follow(reader.value(function), CALL)
-
-
 def respell(node: Node) -> str | None:
     """Respell for fingerprints: drop doc strings, and give each colon its count of statements."""
     kind = node.type
@@ -114,19 +94,7 @@ GRAMMAR = Grammar(
     language=Language(tree_sitter_python.language()),
     query=query_beside(__file__, "facts.scm"),
     calls=query_beside(__file__, "calls.scm"),
-    shapes={
-        "identifier": NAME,
-        "attribute": Shape(on="object", name="attribute"),
-        "call": call_value,
-        "subscript": Shape(on="value", step=ITEM),
-        "parenthesized_expression": Shape(on=0),
-        "await": Shape(on=0),
-        "assignment": Shape(on="right"),
-        "named_expression": Shape(on="value"),
-        "boolean_operator": Shape(on="left", other="right"),
-        "conditional_expression": Shape(on=0, other=-1),
-        **dict.fromkeys(LITERALS, LITERAL),
-    },
+    shapes=SHAPES,
     places=receiver_of_keys,
     assigning_defines=lambda path: True,
     keywords={"self": SELF, "cls": SELF, "super": SUPER},
@@ -145,5 +113,6 @@ GRAMMAR = Grammar(
     parameters=read_parameters,
     imports=read_imports,
     refine=refine,
+    finish=with_global_uses,
     respell=respell,
 )

@@ -203,7 +203,7 @@ class FileEditor:
         return any(found in self._family for found in definitions_in(self._graph, meanings))
 
     def _names_it_from_outside(self, place: Place) -> bool:
-        """Return whether an occurrence is an export's key, or a name that is read as text."""
+        """Return whether an occurrence is an export's key, a `global`, or a name read as text."""
         before, after = self._around(place)
         if dialect_of(self._unit) is JAVASCRIPT:
             is_key = before.endswith("exports.") or after.startswith(f": {self._name}")
@@ -211,10 +211,12 @@ class FileEditor:
         if self._unit.rules.family != "python" or not self._is_in_scope:
             return False
         is_quoted = re.search(r"""["'][\w\[\], |.]*(?<![\w.])$""", before)
-        if not (is_quoted or re.search(r"\bglobal\b", before)) or not (node := self._node(place)):
+        if not (is_quoted or "global " in self._source.text) or not (node := self._node(place)):
             return False
-        if node.parent.type == "global_statement":
-            return True
+        if node.type == "identifier":
+            is_variable = node.role not in ("attribute", "name")
+            function = node.enclosing("function_definition", "lambda")
+            return is_variable and self._is_global_in(function)
         if node.type != "string_content":
             return False
         is_listed = node.assignment.variable.text == "__all__" and node.text == self._name
@@ -225,6 +227,17 @@ class FileEditor:
             if outer.type in ("subscript", "generic_type")
         )
         return is_listed or (bool(hint) and not is_literal)
+
+    def _is_global_in(self, function: Node) -> bool:
+        """Return whether a Python function declares the name `global`."""
+        pending = list(function.field("body").parts)
+        for node in pending:  # it grows
+            if node.type == "global_statement":
+                if any(name.text == self._name for name in node.parts):
+                    return True
+            elif node.type.endswith(("block", "_statement", "_clause")):
+                pending += node.parts
+        return False
 
     def _is_export(self, place: Place) -> bool:
         if not (node := self._node(place)):
