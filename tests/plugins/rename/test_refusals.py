@@ -47,6 +47,7 @@ def importing(text):
         ({"a.py": FUNCTIONS}, "total", "a.b", "not a valid name"),
         ({"a.py": FUNCTIONS}, "total", "", "not a valid name|empty"),
         ({"a.py": FUNCTIONS}, "total", "class", "reserved word"),
+        ({"a.sql": "CREATE TABLE orders (id int);"}, "orders", "Select", "reserved word"),
         ({"a.py": FUNCTIONS}, "total", "total", "already named"),
         ({"a.py": FUNCTIONS}, "a.py", "b", "names a file"),
         ({"a.py": FUNCTIONS}, "total", "pay", "`pay` is defined at a.py:2"),

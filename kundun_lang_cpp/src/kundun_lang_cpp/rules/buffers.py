@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import NamedTuple
 
 from kundun.api import Rule
 from kundun_lang_cpp.grammar import GRAMMAR
@@ -28,12 +29,20 @@ UNBOUNDED = {
     *("lstrcpy", "lstrcat", "_tcscpy", "_tcscat", "_mbscpy", "wsprintf", "_getws"),
 }
 SCANS = {"scanf": 0, "fscanf": 1, "sscanf": 1}  # where each has its format
-# Where each function has its destination and its size.
+
+
+class Writer(NamedTuple):
+    """The positions of a function's arguments."""
+
+    destination: int
+    size: int
+
+
 WRITERS = {
-    **dict.fromkeys(("memcpy", "memmove", "memset", "wmemcpy", "strncpy", "strncat"), (0, 2)),
-    **dict.fromkeys(("snprintf", "vsnprintf", "fgets", "bzero"), (0, 1)),
-    **dict.fromkeys(("read", "recv", "recvfrom", "bcopy"), (1, 2)),
-    "fread": (0, 2),
+    **dict.fromkeys(("memcpy", "memmove", "memset", "wmemcpy", "strncpy", "strncat"), Writer(0, 2)),
+    **dict.fromkeys(("snprintf", "vsnprintf", "fgets", "bzero"), Writer(0, 1)),
+    **dict.fromkeys(("read", "recv", "recvfrom", "bcopy"), Writer(1, 2)),
+    "fread": Writer(0, 2),
 }
 COPIES = ("memcpy", "memmove", "wmemcpy", "bcopy")
 BYTE_TYPES = r"(?:unsigned |signed )?char|(?:std::)?(?:u?int8_t|byte)|BYTE"
@@ -163,13 +172,9 @@ def _sizings(function: Node) -> list[set[str]]:
 
 def _bad_indexes(root: Node) -> Flagged:
     for item in root.find("subscript_expression"):
-        count = dimension_of(declared_name(item["argument"]))
-        index = item["index"] or item["indices"][0]
-        if (
-            not count
-            or item.parent["operator"].type == "&"
-            or _is_open_ended(declared_name(item["argument"]))
-        ):
+        array = declared_name(item["argument"])
+        count, index = dimension_of(array), item["index"] or item["indices"][0]
+        if not count or item.parent["operator"].type == "&" or _is_open_ended(array):
             continue
         test = item.enclosing("for_statement")["condition"]
         limit = test["right"] if test["left"].text == index.text else NOTHING
@@ -179,12 +184,9 @@ def _bad_indexes(root: Node) -> Flagged:
         elif item.role == "left" and item.parent.type == "assignment_expression":
             bound = limit or index
             loop = item.enclosing("for_statement", "while_statement")
-            is_open_ended = loop and not comparisons(loop["condition"])
-            counts_up = (
-                is_open_ended
-                and index.type == "update_expression"
-                and _is_unchecked(index, follow=False)
-            )
+            is_unbounded = loop and not comparisons(loop["condition"])
+            is_counter = is_unbounded and index.type == "update_expression"
+            counts_up = is_counter and _is_unchecked(index, follow=False)
             if counts_up or (bound.text != count.text and _is_up_to_the_caller(bound, test)):
                 yield Doubt(item)
 

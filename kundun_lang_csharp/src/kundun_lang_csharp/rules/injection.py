@@ -53,7 +53,14 @@ TAINT = Taint(
             on=r"(?i).*(?:conn\w*|db)",
             distrusts="text",
         ),
-        Sink(SHELL, "Start ProcessStartInfo", "|(?:.*\\.)?Process", (1,), "any", _runs_a_shell),
+        Sink(
+            SHELL,
+            "Start ProcessStartInfo",
+            on="|(?:.*\\.)?Process",
+            arguments=(1,),
+            distrusts="any",
+            when=_runs_a_shell,
+        ),
         Sink(SHELL, "Arguments=", distrusts="any", when=_runs_a_shell),
         Sink(SHELL, "Start ProcessStartInfo", on=r"|(?:.*\.)?Process"),
         Sink(

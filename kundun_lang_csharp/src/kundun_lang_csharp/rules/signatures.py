@@ -44,8 +44,9 @@ def find_async_voids(root: Node) -> Flagged:
     for function in root.find(*LAMBDAS):
         user = function.enclosing("argument_list", "variable_declarator", "block").parent
         taker = name_of(user) or simple_name(user["type"])
-        if has_modifier(function, "async") and taker in (*TAKES_AN_ACTION, "Action"):
-            yield from () if _catches_everything(function) else [function]
+        is_void = has_modifier(function, "async") and taker in (*TAKES_AN_ACTION, "Action")
+        if is_void and not _catches_everything(function):
+            yield function
 
 
 def _catches_everything(function: Node) -> bool:

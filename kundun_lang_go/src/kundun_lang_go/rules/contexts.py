@@ -56,9 +56,8 @@ def _holder_of_context(node: Node) -> Node:
 
 def _detaches(call: Node, holder: Node) -> bool:
     """Return whether work has to outlive the context, or there is none to pass on."""
-    is_later = holder.holds(call.enclosing("go_statement", "defer_statement")) or _is_scheduled(
-        call, holder
-    )
+    is_deferred = holder.holds(call.enclosing("go_statement", "defer_statement"))
+    is_later = is_deferred or _is_scheduled(call, holder)
     is_fallback = re.search(
         r"(?i)(?:ctx|context)\w* == nil", call.enclosing("if_statement")["condition"].text
     )

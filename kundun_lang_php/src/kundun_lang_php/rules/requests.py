@@ -66,10 +66,13 @@ def _raw_users(node: Node, tracer: Tracer, hops: int) -> Iterator[Node]:
         if is_tested or (user.type in CALLS and re.search(SAFE_CONSUMERS, name_of(user))):
             return
         if user.type == "assignment_expression":
+            if node.role != "right":
+                return
             uses = node.root.memo(_uses).get(user["left"], []) if hops else []
-            for use in uses[:USERS] if node.role == "right" else ():
+            if not uses:
+                yield user
+            for use in uses[:USERS]:
                 yield from _raw_users(use, tracer, hops - 1)
-            yield from [user] if node.role == "right" and not uses else []
             return
         carried = tracer.carried(user)
         if carried is None and user.type != "unset_statement":

@@ -134,7 +134,13 @@ TAINT = Taint(
         Sink(CODE, "eval create_function", on="", arguments=(-1,), distrusts="any"),
         Sink(CODE, "unserialize call_user_func call_user_func_array assert", on=""),
         Sink(PATH, "unlink rmdir file_put_contents chmod chown", on="", distrusts="any"),
-        Sink(PATH, "rename copy symlink move_uploaded_file", "", (0, 1), "built"),
+        Sink(
+            PATH,
+            "rename copy symlink move_uploaded_file",
+            on="",
+            arguments=(0, 1),
+            distrusts="built",
+        ),
         Sink(
             PATH,
             "fopen file_get_contents readfile file mkdir touch opendir scandir glob"
@@ -147,7 +153,13 @@ TAINT = Taint(
         Sink(PATH, "get put delete", on="File"),
         Sink(UPLOAD, "move_uploaded_file", on="", arguments=(1,), when=_accepts_any_upload),
         Sink(HTML, "printf vprintf", on="", arguments=None, distrusts="built", when=writes_a_page),
-        Sink(HTML, "print_r die exit response Response", "", (0,), "built", _prints_a_page),
+        Sink(
+            HTML,
+            "print_r die exit response Response",
+            on="",
+            distrusts="built",
+            when=_prints_a_page,
+        ),
         Sink(HTML, "HtmlString", on=""),
     ),
     statements=_statements,

@@ -19,6 +19,7 @@ BEFORE_ASSIGNED = word_set("BEGIN DECLARE ELSE LOOP SELECT SET THEN ; ,")
 NOT_VALUES = word_set("AS CHAR IMMEDIATE INT MAX NULL NVARCHAR TEXT VARCHAR")
 PLACEHOLDER = re.compile(r"%(?:(\d{1,3})\$)?-?\d*([sIL%])")
 MAX_NESTING = 20
+MAX_DECLARATION_TOKENS = 7
 
 
 class Text(IntEnum):
@@ -85,7 +86,7 @@ class _Values:
     def _assigned(self, at: int) -> str | None:
         """Return the variable in `SET @a =`, `a :=` or `DECLARE @a varchar(90) =`."""
         script = self._script
-        for start in range(at - 1, max(at - 7, 0) - 1, -1):
+        for start in range(at - 1, max(at - MAX_DECLARATION_TOKENS, 0) - 1, -1):
             if script.key(start - 1) in BEFORE_ASSIGNED:
                 is_declared = script.key(start - 1) in ("DECLARE", ";", ",")
                 is_name = script.kind(start) in ("word", "variable")
@@ -134,12 +135,9 @@ def _joined(worst: Text) -> Text:
 
 
 def _unquoted_arguments(template: str) -> set[int]:
-    """Return the arguments that PostgreSQL's format() puts in as they are.
-
-    The first is number 1.
-    """
+    """Return the arguments that PostgreSQL's format() puts in as they are, counted from 1."""
     numbers = count(1)
-    slots = [slot for slot in PLACEHOLDER.findall(template) if slot[1] != "%"]
+    slots = [(given, style) for given, style in PLACEHOLDER.findall(template) if style != "%"]
     styles = [(int(given) if given else next(numbers), style) for given, style in slots]
     return {number for number, style in styles if style == "s"}
 

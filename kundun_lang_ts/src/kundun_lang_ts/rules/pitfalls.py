@@ -60,7 +60,8 @@ def find_many_anys(root: Node) -> Flagged:
         for node in root.find("predefined_type")
         if node.text == "any" and not node.enclosing("constraint", "conditional_type")
     ]
-    yield from anys[:1] if len(anys) >= MANY_ANYS else ()
+    if len(anys) >= MANY_ANYS:
+        yield anys[0]
 
 
 def find_silenced_checks(root: Node) -> Flagged:

@@ -168,7 +168,7 @@ TAINT = Taint(
         Sink(
             SQL,
             "exec prepare run all get each any one none many",
-            DATABASE,
+            on=DATABASE,
             distrusts="text",
             when=_takes_no_object,
         ),
@@ -178,7 +178,13 @@ TAINT = Taint(
             when=_takes_a_whole_request,
         ),
         Sink(SQL, "find findOne", arguments=("$where",)),
-        Sink(SHELL, _also_sync("spawn execFile execa"), PROCESSES, (0, 1), when=_uses_a_shell),
+        Sink(
+            SHELL,
+            _also_sync("spawn execFile execa"),
+            on=PROCESSES,
+            arguments=(0, 1),
+            when=_uses_a_shell,
+        ),
         Sink(SHELL, _also_sync("exec spawn execFile execa execaCommand"), on=PROCESSES),
         Sink(SHELL, "execAsync execPromise fork", on=PROCESSES),
         Sink(

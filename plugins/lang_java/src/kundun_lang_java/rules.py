@@ -46,7 +46,12 @@ TAINT = Taint(
         ),
         Sink(SHELL, "exec", on=r"(?i).*runtime", distrusts="built"),
         Sink(SHELL, "ProcessBuilder command", arguments=(-1,), distrusts="any", when=_runs_a_shell),
-        Sink(PATH, "File FileInputStream FileOutputStream FileReader FileWriter", "", (0, 1)),
+        Sink(
+            PATH,
+            "File FileInputStream FileOutputStream FileReader FileWriter",
+            on="",
+            arguments=(0, 1),
+        ),
         Sink(PATH, "FileSystemResource RandomAccessFile", on=""),
         Sink(
             PATH,

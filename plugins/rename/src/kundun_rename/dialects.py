@@ -135,6 +135,11 @@ DIALECTS = {
             repeat return self static struct subscript super switch throw throws true try typealias
             var where while""",
     ),
+    "sql": Dialect(
+        reserved="""all and as by case check column constraint create default delete distinct drop
+            else end from group having in insert into is join not null on or order primary
+            references select set table then union unique update values when where with""",
+    ),
     "shell": Dialect(
         name=r"[^\W\d][\w:.-]*",
         reserved="case do done elif else esac fi for function if in select then until while",

@@ -147,6 +147,8 @@ class Plan:
                 yield note
         if any(self._graph.models.is_field(member) for member in self.family):
             yield "It is a model's field, so its column needs a migration too."
+        if first.unit.rules.family == "sql":
+            yield "A database that exists keeps the old name until a new migration changes it."
         bases = refusals.library_bases(self._graph, self.family)
         if bases and first.is_callable and not dialect_of(first.unit).marks_overrides:
             yield (

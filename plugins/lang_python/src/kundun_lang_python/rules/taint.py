@@ -53,10 +53,8 @@ def _may_be_input(parameter: Parameter) -> bool:
         r"\(\s*(?:self,\s*)?request\b", parameter.function["parameters"].text
     )
     is_public = not parameter.function["name"].text.startswith("_")
-    return bool(takes_a_request and is_public and parameter.position) and parameter.type in (
-        "",
-        "str",
-    )
+    is_text = parameter.type in ("", "str")
+    return bool(takes_a_request) and is_public and is_text and parameter.position > 0
 
 
 def _imports(root: Node) -> dict[str, str]:
