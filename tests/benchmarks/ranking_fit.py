@@ -40,7 +40,10 @@ def example_of(project, group, case):
         for n in sorted(set().union(*columns.values())) or [0]:
             start, end, symbol = outline.passage(n)
             places.append(Place(file.path, start, end, symbol.qualified_name if symbol else ""))
-            values = signals | {name: column.get(n, 0) for name, column in columns.items()}
+            values = signals | {
+                name: column.get(n, 0) / search.peaks.get(name, 1)
+                for name, column in columns.items()
+            }
             rows.append([factor * values.get(name, 0) for name in NAMES])
     values = np.array(rows, "f4").reshape(-1, len(NAMES))
     both = np.hstack([values * (1 - length), values * length]).astype("f4")

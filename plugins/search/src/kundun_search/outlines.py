@@ -9,6 +9,8 @@ from kundun_search.rows import NO_SYMBOL, read_bounds
 
 KEPT_OUTLINES = 400
 MOST_NAMESAKES = 3
+# BM25's k1 and b, and the length of a usual passage in terms
+K1, B, USUAL_TERMS = 1.2, 0.55, 120
 
 
 class Outline:
@@ -20,7 +22,11 @@ class Outline:
     def __init__(self, index: Index, file: File) -> None:
         self.symbols = index.symbols(file)
         self.bounds, self.name_ends = read_bounds(index.db, file.id)
-        self.lengths = [end - start for start, end in pairwise([0, *self.bounds.term_ends])]
+        # How often a term must stand in each passage to give half of its share
+        self.half_counts = [
+            K1 * (1 - B + B * (end - start) / USUAL_TERMS)
+            for start, end in pairwise([0, *self.bounds.term_ends])
+        ]
         self._calls: list[tuple[int, int]] | None = None
 
     def passage(self, n: int) -> Passage:

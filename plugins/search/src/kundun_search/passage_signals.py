@@ -18,8 +18,6 @@ from kundun_search.rarity import Rarity
 
 LESSER_KINDS = {"variable", "field", "property", "namespace", "module"}
 OTHER_PASSAGES = (0.4, 0.28, 0.19, 0.13)  # how much the runners-up in a file say for it
-# BM25's k1 and b, and the length of a usual passage in terms
-K1, B, USUAL_TERMS = 1.2, 0.55, 120
 
 Column = dict[int, float]  # a signal's value by passage
 
@@ -74,14 +72,14 @@ class PassageSignals:
         text: Column = defaultdict(float)
         distinctive: Column = defaultdict(float)
         title: Column = defaultdict(float)
-        ends, lengths, is_long = outline.bounds.term_ends, outline.lengths, self._is_long
+        ends, half_counts, is_long = outline.bounds.term_ends, outline.half_counts, self._is_long
         for (term, share), places in zip(self._shares.items(), positions, strict=False):
             if not places:
                 continue
             counts, in_title = Counter(map(bisect_right, repeat(ends), places)), self._title[term]
             spread = log(1 + len(ends) / len(counts)) / log(1 + len(ends))
             for n, count in counts.items():
-                match = count / (count + K1 * (1 - B + B * lengths[n] / USUAL_TERMS))
+                match = count / (count + half_counts[n])
                 text[n] += share * match
                 if is_long:
                     distinctive[n] += share * match * spread

@@ -86,13 +86,14 @@ def _in_order(project: Project, request: SearchQuery) -> Iterator[Ranked]:
     for chunk_id, hits in by_chunk.items():
         file = index.file_of_chunk(chunk_id)
         if file and (request.file_ids is None or file.id in request.file_ids):
-            score = query.weight_of(file) * sum(hit.score * scale for _, hit, scale in hits)
-            scored.append((-score, file.path, chunk_id, file))
+            role_factor = query.weight_of(file)
+            score = role_factor * sum([hit.score * scale for _, hit, scale in hits])
+            scored.append((-score, file.path, chunk_id, file, role_factor))
     outlines = project.state(Outlines)
-    for negated, _, chunk_id, file in sorted(scored):
+    for negated, _, chunk_id, file, role_factor in sorted(scored):
         outline = outlines.of(index, file)
         passage = outline.passage(outline.passage_of_chunk(chunk_id - index.chunk_id(file, 0)))
-        yield Ranked(-negated, file, passage, query.weight_of(file), by_chunk[chunk_id])
+        yield Ranked(-negated, file, passage, role_factor, by_chunk[chunk_id])
 
 
 def _hits(project: Project, request: SearchQuery) -> Iterator[ScaledHit]:

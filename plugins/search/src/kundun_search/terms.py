@@ -1,6 +1,5 @@
 """Search terms: the words of a text, stemmed. Files and queries go through the same steps."""
 
-import re
 from collections.abc import Iterable, Set
 from functools import cache
 
@@ -32,10 +31,11 @@ def terms_by_line(lines: Iterable[tuple[int, str]], wanted: Set[str]) -> dict[in
     """Return the wanted terms that each of some numbered lines has, if it has any."""
     # Stemming is slow, so most lines are ruled out first. A stem is the start of its word, but
     # for some last letters: `applied` and `apply` give `appli`.
-    may_hold = re.compile("|".join(re.escape(term.rstrip("eil")) for term in wanted)).search
+    roots = [term.rstrip("eil") for term in wanted]
     found = {}
     for number, line in lines:
-        is_possible = may_hold(line.lower().replace("_", "")) or not line.isascii()
+        plain = line.lower().replace("_", "")
+        is_possible = any(map(plain.__contains__, roots)) or not line.isascii()
         if is_possible and (held := {term for term in term_list(line) if term in wanted}):
             found[number] = held
     return found

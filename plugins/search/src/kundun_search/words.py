@@ -42,7 +42,10 @@ class Candidate(NamedTuple):
 
 
 class WordSearch:
-    """One query's way from terms to scored passages."""
+    """One query's way from terms to scored passages.
+
+    peaks: what the candidates' columns of each relative signal are still to be divided by.
+    """
 
     def __init__(self, project: Project, request: SearchQuery) -> None:
         self.query = query = parse(request.text)
@@ -54,6 +57,7 @@ class WordSearch:
         self._shortlist = shortlist = Shortlist(project, query, rarity.shares, request)
         self._files = FileSignals(query, rarity, shortlist.path_rarity, past_commits)
         self._passages = PassageSignals(index, query, rarity)
+        self.peaks: dict[str, float] = {}
         self._pointers: dict[int, list[Pointer]] = {}
         for pointer in chain(
             pointers(index, query, rarity.shares, shortlist),
@@ -68,7 +72,7 @@ class WordSearch:
                 shortlist.favour([file.id], weights.ESTIMATE_HISTORY * past_commits[path])
 
     def candidates(self) -> list[Candidate]:
-        """Return the best files, with every signal on its final scale."""
+        """Return the best files, and set `peaks`."""
         is_question = self.query.length < weights.CHANGE_LENGTH
         counted = self._count(
             self._shortlist.best(COUNTED_FILES if is_question else COUNTED_FOR_REPORT)
@@ -85,29 +89,28 @@ class WordSearch:
 
         read = nlargest(READ_FILES if is_question else READ_FOR_REPORT, counted, key=promise)
         self._read(read)
-        peaks = self._largest(read, _peaks)
-        for *_, columns in read:
-            for name, best in peaks.items():
-                columns[name] = {n: value / best for n, value in columns[name].items()}
+        self.peaks = self._largest(read, _peaks)
         return read
 
     def hits(self, candidate: Candidate, most: int) -> Iterator[Hit]:
         """Yield a file's best passages. One that is found by its path alone gives its first."""
+        columns = [
+            (name, self._weights[name] / self.peaks.get(name, 1), column)
+            for name, column in candidate.columns.items()
+            if column and self._weights[name]
+        ]
         totals: Column = defaultdict(float)
-        for name, column in candidate.columns.items():
-            weight = self._weights[name]
-            for n, value in column.items() if weight else ():
+        for _, weight, column in columns:
+            for n, value in column.items():
                 totals[n] += weight * value
         of_file = {name: self._weights[name] * value for name, value in candidate.signals.items()}
+        file_score = sum(of_file.values())
         for n in sorted(sorted(totals), key=totals.__getitem__, reverse=True)[:most] or [0]:
-            signals = {
-                name: self._weights[name] * column[n]
-                for name, column in candidate.columns.items()
-                if n in column
-            }
-            for name, value in of_file.items():  # a route may lead to a passage and to its file
-                signals[name] = signals.get(name, 0) + value
-            yield Hit(self._chunk_id(candidate.file, n), sum(signals.values()), signals)
+            own = {name: weight * column[n] for name, weight, column in columns if n in column}
+            signals = own | of_file
+            for name in own.keys() & of_file.keys():  # a route may lead to a passage and its file
+                signals[name] += own[name]
+            yield Hit(self._chunk_id(candidate.file, n), totals[n] + file_score, signals)
 
     def further_hits(self, done: Set[int], count: int) -> Iterator[Hit]:
         """Go on in the order of the estimates, so a list's start is the same at any length."""
@@ -151,9 +154,10 @@ class WordSearch:
         largest: dict[str, float] = {}
         for candidate in candidates:
             factor = self.query.weight_of(candidate.file)
-            for name, value in values(candidate).items():
-                if name in weights.RELATIVE and value * factor > largest.get(name, 0):
-                    largest[name] = value * factor
+            own = values(candidate)
+            for name in own.keys() & weights.RELATIVE:
+                if own[name] * factor > largest.get(name, 0):
+                    largest[name] = own[name] * factor
         return largest
 
     def _file_score(self, candidate: Candidate) -> float:
