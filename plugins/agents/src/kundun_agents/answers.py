@@ -42,10 +42,10 @@ def record(project: Project, answer: HookAnswer) -> None:
     project.activity.record(
         f"""
         INSERT INTO hook_answers (at, conversation, client, event, refused, text, files)
-        VALUES (?, ?, ?, ?, ?, ?, ?);
+        VALUES (:at, :conversation, :client, :event, :refused, :text, :files);
         DELETE FROM hook_answers WHERE id <= (SELECT max(id) FROM hook_answers) - {KEPT_ANSWERS}
         """,
-        (*answer[:-1], "\n".join(answer.files)),
+        answer._asdict() | {"files": "\n".join(answer.files)},
     )
 
 

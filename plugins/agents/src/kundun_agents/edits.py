@@ -55,11 +55,11 @@ class JsonServer(NamedTuple):
         document = JsonText(text)
         _note_missing(document, added, self.group)
         present = document.get([self.group, SERVER])
-        # What the user added to our entry, such as `env`, stays.
-        for key, value in self.entry.items() if isinstance(present, dict) else ():
-            if present.get(key) != value:
-                document.set([self.group, SERVER, key], value)
-        if not isinstance(present, dict):
+        if isinstance(present, dict):  # what the user added to our entry, such as `env`, stays
+            for key, value in self.entry.items():
+                if present.get(key) != value:
+                    document.set([self.group, SERVER, key], value)
+        else:
             document.set([self.group, SERVER], self.entry)
         return document.text
 
@@ -194,8 +194,9 @@ def _members(entry: object) -> list[object]:
 def _is_ours(hook: object) -> bool:
     if not isinstance(hook, dict):
         return False
-    arguments = hook.get("args") if isinstance(hook.get("args"), list) else []
-    return bool(OUR_HOOK.search(" ".join(map(str, [hook.get("command"), *(arguments or ())]))))
+    arguments = hook.get("args")
+    words = [hook.get("command"), *(arguments if isinstance(arguments, list) else ())]
+    return OUR_HOOK.search(" ".join(map(str, words))) is not None
 
 
 class Instructions(NamedTuple):

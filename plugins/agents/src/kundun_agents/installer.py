@@ -73,7 +73,9 @@ class Plan:
     def carry_out(self, *, dry_run: bool) -> list[FileEdit]:
         """Save the changed files, or in a dry run return their differences."""
         described = [file.describe(with_diff=dry_run) for file in self.changed]
-        for file in () if dry_run else self.changed:
+        if dry_run:
+            return described
+        for file in self.changed:
             file.save()
             self._manifest[str(file.path)] = sorted(file.added)
             kept = {path: added for path, added in self._manifest.items() if added}

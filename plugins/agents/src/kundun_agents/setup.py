@@ -43,8 +43,8 @@ class Setup(NamedTuple):
     def shell_hook(self) -> dict[str, str]:
         return {"type": "command", "command": self.hook_line}
 
-    def project_instructions(self, name: str = "AGENTS.md") -> list[Edit]:
-        return [Instructions(self.root / name)] if self.root else []
+    def project_instructions(self) -> list[Edit]:
+        return [Instructions(self.root / "AGENTS.md")] if self.root else []
 
 
 def powershell_line(command: list[str]) -> str:

@@ -3,7 +3,7 @@
 import attrs
 from msgspec.structs import replace
 
-from kundun.api import Project, limits, to_reply
+from kundun.api import Project, limits
 from kundun_briefing import context, flows
 from kundun_briefing.budget import Budget, characters_for, cost
 from kundun_briefing.parameters import ContextParameters
@@ -26,7 +26,7 @@ def context_for(project: Project, given: ContextParameters) -> Context:
         if answer := flows.answer(project, given.task, flow, lambda: _budget(project, given)):
             return answer
     elif flow:
-        chain = {"chain": to_reply(flow.steps)}
+        chain = {"chain": list(flow.steps)}
         if cost(chain) <= _budget(project, given).share(GUESSED_CHAIN):
             project.note("The chain's ends are the best matches for the question's words.")
             left = (_budget(project, given).whole - cost(chain)) // limits.CHARACTERS_PER_TOKEN

@@ -16,8 +16,9 @@ from kundun_contracts.memories import Memories
 from kundun_contracts.sessions import Clients, HandoffTimes, SessionBrief, Sessions
 
 BRIEF_CHARACTERS = 3_850
-# For one hand-off, for all of a worktree's together, and for those of the other worktrees.
-HANDOFF_CHARACTERS, OWN_CHARACTERS, FOREIGN_CHARACTERS = 1_400, 1_700, 500
+HANDOFF_CHARACTERS = 1_400  # for one alone
+OWN_CHARACTERS = 1_700  # for several of this worktree's together
+FOREIGN_CHARACTERS = 500  # for those of the other worktrees
 HOOK_CHARACTERS = 1_100
 SMALLEST_CHANGES = 1_000
 STALE_HOURS = 14 * 24
@@ -51,7 +52,8 @@ class SessionService(Sessions):
         own, foreign, silent, since = _last_stop(project)
         record_briefing(project)
         told = own or foreign
-        summary, next_steps = _silence(project) if silent else "", ""
+        summary = _silence(project) if silent else ""
+        next_steps = ""
         if len(own) == 1:
             summary, next_steps = own[0]["summary"], own[0]["nextSteps"]
         elif told:
@@ -164,14 +166,16 @@ def _handoffs(project: Project, stop: Stop, recorded: Sequence[Reply]) -> Reply:
     elif [*shown, *elsewhere] != [*own, *foreign]:
         project.note(f"A hand-off is cut. {IN_FULL}")
     last_automatic = handoffs_within(recorded[:1], SMALLEST_HANDOFF * 2)
+    told_apart = (0, len(stop.own))  # the one to resume from, and the latest automatic one
     beside = {
         "automaticHandoff": next(iter(last_automatic), None),
         "parallelHandoffs": [
-            handoff for rank, handoff in enumerate(shown) if rank not in (0, len(stop.own))
+            handoff for rank, handoff in enumerate(shown) if rank not in told_apart
         ],
         "otherWorktrees": elsewhere,
     }
-    return {"handoff": next(iter(shown), None)} | {key: it for key, it in beside.items() if it}
+    present = {key: value for key, value in beside.items() if value}
+    return {"handoff": next(iter(shown), None), **present}
 
 
 def _gap(project: Project, since: Marker | None) -> Reply:

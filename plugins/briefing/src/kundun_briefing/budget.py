@@ -43,13 +43,17 @@ class Budget:
 def handoffs_within(handoffs: Sequence[Reply], room: int) -> list[Reply]:
     """Return as many as can be told in `room` characters. Short ones leave theirs to the long."""
     told = list(handoffs)
-    while told[1:] and sum(min(len(to_json(one)), SMALLEST_HANDOFF) for one in told) > room:
+    while len(told) > 1 and sum(map(_smallest_size, told)) > room:
         told.pop()
     shortest_first = sorted(range(len(told)), key=lambda rank: len(to_json(told[rank])))
     for done, rank in enumerate(shortest_first):
         told[rank] = _cut(told[rank], room // (len(told) - done))
         room -= len(to_json(told[rank]))
     return told
+
+
+def _smallest_size(handoff: Reply) -> int:
+    return min(len(to_json(handoff)), SMALLEST_HANDOFF)
 
 
 def _cut(handoff: Reply, room: int) -> Reply:

@@ -1,8 +1,8 @@
 """All that a task needs, within a budget."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, takewhile
-from typing import Any
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from kundun.api import InvalidArgument, Project
 from kundun_briefing import related
@@ -13,24 +13,36 @@ from kundun_briefing.parameters import ContextParameters
 from kundun_briefing.results import Context
 from kundun_contracts.code import LEADING_FILES, CodeSearch, Ranking
 
+
+class ByLength(NamedTuple):
+    """A figure for a short question, and one for a report. Other tasks lie between."""
+
+    question: float
+    report: float
+
+    def count_at(self, breadth: float) -> int:
+        return round(self.question + (self.report - self.question) * breadth)
+
+    def ratio_at(self, breadth: float) -> float:
+        return self.question * math.pow(self.report / self.question, breadth)
+
+
 # The most that each part may take. Code gets whatever they leave.
 MEMORIES, TASKS, NEIGHBOURS, READ_NEXT, NOTES = 0.3, 0.08, 0.1, 0.05, 0.25
-OTHER_PLUGINS = 0.2
 # Small excerpts of the chosen passages take this much, and the rest lengthens the best.
-BREADTH = 0.7
+SMALL_EXCERPTS = 0.7
 SMALLEST_EXCERPT = 550
 CHARACTERS_PER_HIT = 100
 FEWEST_HITS, MOST_HITS = 15, 200
-# Passages less likely than this, beside the best, are left out however large the budget: the first
-# figure holds for a short question, and the second for a report.
-LEAST_LIKELY = 0.03, 0.002
+# Passages less likely than this, beside the best, are left out however large the budget.
+LEAST_LIKELY = ByLength(0.03, 0.002)
 # From this probability up the confidence is high. Below the other, the answer is a miss.
 CONFIDENT, MISSED = 0.82, 0.15
 # A reply of low confidence names the best passages, and the best of each leading file. The first
-# files come with their most telling lines. Each pair is for a short question and for a report.
-LISTED_PASSAGES = 4, 12
+# files come with their most telling lines.
+LISTED_PASSAGES = ByLength(4, 12)
 LISTED_FILES = 12
-GLIMPSES = 8, 2
+GLIMPSES = ByLength(8, 2)
 MISS_CHARACTERS = 1_900
 SUGGESTIONS = 4
 
@@ -42,7 +54,7 @@ def context_for(project: Project, given: ContextParameters) -> Context:
     ranking = _search(project, given.task, characters)
     if ranking.confidence < MISSED:
         characters = min(characters, MISS_CHARACTERS)
-    least = LEAST_LIKELY[0] ** (1 - ranking.breadth) * LEAST_LIKELY[1] ** ranking.breadth
+    least = LEAST_LIKELY.ratio_at(ranking.breadth)
     found = passages(project.index, (hit for hit in ranking.passages if hit.likelihood >= least))
     chosen = _chosen(found, characters)
     known = related.knowledge(project, given.task, [passage.span for passage in chosen])
@@ -56,7 +68,7 @@ def context_for(project: Project, given: ContextParameters) -> Context:
         MEMORIES if found else 1 - TASKS,
     )
     tasks = budget.take(known.related_tasks, TASKS if found else 1)
-    extra = _extra(known.extra, budget)
+    extra = related.extra_within(known.extra, budget)
     neighbours = budget.take(neighbours, NEIGHBOURS)
     room = budget.left - budget.share(READ_NEXT)
     excerpts = _excerpts(chosen, room) if is_confident else _places(found, ranking.breadth, room)
@@ -89,9 +101,13 @@ def _search(project: Project, task: str, characters: int) -> Ranking:
 
 def _chosen(found: Sequence[Passage], characters: int) -> Sequence[Passage]:
     """Return the first passages, as many as there is room to show a part of."""
-    parts = (passage.excerpt(SMALLEST_EXCERPT) for passage in found)
-    sizes = accumulate(cost(part) if part else 2 * SMALLEST_EXCERPT for part in parts)
-    return found[: max(1, sum(1 for _ in takewhile(lambda n: n <= characters * BREADTH, sizes)))]
+    room = characters * SMALL_EXCERPTS
+    for count, passage in enumerate(found):
+        part = passage.excerpt(SMALLEST_EXCERPT)
+        room -= cost(part) if part else 2 * SMALLEST_EXCERPT
+        if room < 0:
+            return found[: max(1, count)]
+    return found
 
 
 def _share_shown(found: Sequence[Passage], chosen: Sequence[Passage]) -> float:
@@ -114,21 +130,6 @@ def _after_envelope(project: Project, characters: int) -> Budget:
         )
         call.notes[:] = budget.take(dict.fromkeys(call.notes), NOTES)
     return budget
-
-
-def _extra(offered: Mapping[str, Any], budget: Budget) -> dict[str, Any]:
-    """Return other plugins' keys as far as they fit. A list is cut between its items."""
-    extra, cut = {}, {}
-    for key, value in offered.items():
-        items = value if isinstance(value, list) else [value]
-        has_key = bool(budget.take([{key: []}], OTHER_PLUGINS))
-        kept = budget.take(items, OTHER_PLUGINS / len(offered)) if has_key else []
-        if has_key and (kept or items is value):
-            extra[key] = kept if items is value else value
-        if len(kept) < len(items):
-            cut[key] = len(items)
-    is_told = cut and budget.take([{"truncated": cut}], 1)
-    return extra | {"truncated": cut} if is_told else extra
 
 
 def _excerpts(chosen: Sequence[Passage], room: int) -> dict[int, Excerpt]:
@@ -160,7 +161,7 @@ def _excerpts(chosen: Sequence[Passage], room: int) -> dict[int, Excerpt]:
 
 def _places(found: Sequence[Passage], breadth: float, room: int) -> dict[int, Excerpt]:
     """Return where to look, by the rank of the passage. Bodies that may well be wrong mislead."""
-    best, glimpses = (round(a + (b - a) * breadth) for a, b in (LISTED_PASSAGES, GLIMPSES))
+    best, glimpses = LISTED_PASSAGES.count_at(breadth), GLIMPSES.count_at(breadth)
     places: dict[int, Excerpt] = {}
     files: set[int] = set()
     for rank, passage in enumerate(found):

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from kundun.api import FUNCTION_KINDS, Index, KundunError, Location, Project, Span, to_reply
+from kundun.api import FUNCTION_KINDS, Index, KundunError, Location, Project, Span
 from kundun_briefing import related
 from kundun_briefing.budget import Budget, cost
 from kundun_briefing.excerpts import Excerpt
 from kundun_briefing.results import Context
 from kundun_contracts.code import CallGraph, CodeSearch, Step
+from kundun_contracts.prose import looks_like_code
 from kundun_contracts.routes import Routes
 
 LEADS = (
@@ -33,11 +34,11 @@ QUESTIONS = tuple(
 )
 SENTENCE_END = re.compile(r"[?!;\n]|\.(?=\s|$)")
 WORD = re.compile(r"[\w$](?:[\w$./\\#-]|::|(?<=-)>)*")
-LOOKS_LIKE_CODE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|_|\w[./#\\]\w|::|->")
 FILLERS = frozenset(("the", "a", "an", "function", "method", "class", "call", "to", "handler"))
-GUESSES, CONFIRMING = 5, 15  # passages that may be an end, and that confirm a chain
-FOLLOWED, FOLLOWED_FOR_A_GUESS = 4_000, 300  # definitions
-MEMORIES, TASKS = 0.25, 0.08
+GUESSES = 5  # the functions that may be an end which is only described
+CONFIRMING = 15  # the best passages for the whole question, which must bear out a guessed chain
+FOLLOWED, FOLLOWED_FOR_A_GUESS = 4_000, 300  # the most definitions that are read for a chain
+MEMORIES, TASKS = 0.25, 0.08  # the most of a budget that each takes
 NEAR_LINES = (25, 12, 6, 3, 1)  # how much of each step is shown, as far as the budget allows
 
 
@@ -102,10 +103,13 @@ def _names_in(phrase: str) -> Iterator[str]:
     """Yield what is written as code. A plain word is a name only where it stands alone."""
     yield from re.findall(r"`([^`]+)`", phrase)
     words = WORD.findall(phrase)
-    yield from (word for word in words if LOOKS_LIKE_CODE.search(word) or f"{word}(" in phrase)
-    if len(telling := [word for word in words if word.lower() not in FILLERS]) == 1:
-        is_a_thing = len(words) == 2 and words[0].lower() in ("the", "a", "an")  # "the database"
-        yield from () if is_a_thing else telling
+    for word in words:
+        if looks_like_code(word) or re.search(r"[_./#\\]", word) or f"{word}(" in phrase:
+            yield word
+    telling = [word for word in words if word.lower() not in FILLERS]
+    is_a_thing = len(words) == 2 and words[0].lower() in ("the", "a", "an")  # "the database"
+    if len(telling) == 1 and not is_a_thing:
+        yield telling[0]
 
 
 def answer(
@@ -114,12 +118,13 @@ def answer(
     """Return a chain with the code of its steps and what is known of that, if the chain fits."""
     spans = [_span(project.index, step) for step in flow.steps]
     known = related.knowledge(project, task, spans)
-    budget, chain = new_budget(), {"chain": to_reply(flow.steps)}
+    budget, chain = new_budget(), {"chain": list(flow.steps)}
     if not budget.take([chain], 1):
         return None
     memories = related.shortened(known.related_memories, budget.share(MEMORIES))
     shown_memories = budget.take(memories, MEMORIES)
     tasks = budget.take(known.related_tasks, TASKS)
+    extra = related.extra_within(known.extra, budget)
     code: list[Excerpt] = []
     for near in NEAR_LINES:
         pairs = zip(flow.steps, spans, strict=True)
@@ -131,7 +136,7 @@ def answer(
         code=budget.take(code, 1),
         memories=shown_memories,
         tasks=tasks,
-        extra=chain,
+        extra=extra | chain,
     )
 
 

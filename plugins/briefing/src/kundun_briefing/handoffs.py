@@ -38,8 +38,8 @@ class Handoffs:
               FROM handoffs ORDER BY created_at DESC, id DESC
             """
         ).fetchall()
-        for row in rows:
-            handoff = Handoff(row[0], row[1], Worktree._make(row[2:4]), Marker._make(row[4:]))
+        for id, briefed_at, uri, worktree_id, *marker in rows:
+            handoff = Handoff(id, briefed_at, Worktree(uri, worktree_id), Marker(*marker))
             (self.own if self._is_own(handoff) else self.foreign).append(handoff)
 
     def _is_own(self, handoff: Handoff) -> bool:

@@ -91,8 +91,10 @@ def _commits(project: Project, marker: Marker | None, head: str) -> tuple[list[C
             "another branch), so commits and changes are counted by time."
         )
     commits = _log(git, limits.RESULTS, f"--since={marker.at}", "--topo-order", "HEAD")
-    oldest = commits[-1] if commits else None
-    return commits, [*oldest.parents, oldest.sha][0] if oldest else "HEAD"
+    if not commits:
+        return [], "HEAD"
+    oldest = commits[-1]
+    return commits, oldest.parents[0] if oldest.parents else oldest.sha
 
 
 def _is_behind_head(git: Git, commit: str) -> bool:
@@ -111,15 +113,16 @@ def changed_symbols(project: Project, changes: Sequence[FileChange]) -> Iterator
     if not changes or project.caller.wait_limit == 0:
         return
     index = project.index
-    code = [
-        (not file or file.role != "source", change)
-        for change in changes
-        if (file := index.file(change.path)) or change.status == "removed"
-        if file is None or index.symbols(file)
-    ]
-    code.sort(key=lambda entry: entry[0])
+    source, others = [], []
+    for change in changes:
+        file = index.file(change.path)
+        if file and index.symbols(file):
+            (source if file.role == "source" else others).append(change)
+        elif not file and change.status == "removed":
+            others.append(change)
+    code = source + others
     deadline = time.monotonic() + PARSE_SECONDS
-    for done, (_, change) in enumerate(code):
+    for done, change in enumerate(code):
         left = deadline - time.monotonic()
         symbols = change.symbols_within(left) if done < PARSED_FILES and left > 0 else None
         if symbols is None:

@@ -1,8 +1,8 @@
 """What other plugins know about a task and the code that was found for it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -15,10 +15,11 @@ from kundun.api import (
     Span,
     TaskSummary,
 )
-from kundun_briefing.budget import cost
+from kundun_briefing.budget import Budget, cost
 
 Item = TypeVar("Item", MemorySummary, TaskSummary)
 MATCHES = 4
+OTHER_PLUGINS = 0.2  # the most of a budget that their keys take
 CLOSED = ("completed", "archived")
 
 
@@ -46,3 +47,23 @@ def shortened(memories: Iterable[MemorySummary], room: int) -> Iterator[MemorySu
     """Drop the content of a memory that could never fit. Its title still warns."""
     for memory in memories:
         yield memory if cost(memory) <= room else replace(memory, content="")
+
+
+def extra_within(offered: Mapping[str, Any], budget: Budget) -> dict[str, Any]:
+    """Return other plugins' keys as far as they fit. A list is cut between its items."""
+    extra: dict[str, Any] = {}
+    truncated = {}
+    for key, value in offered.items():
+        is_list = isinstance(value, list)
+        items, kept = value if is_list else [value], []
+        if budget.take([{key: []}], OTHER_PLUGINS):
+            kept = budget.take(items, OTHER_PLUGINS / len(offered))
+            if is_list:
+                extra[key] = kept
+            elif kept:
+                extra[key] = value
+        if len(kept) < len(items):
+            truncated[key] = len(items)
+    if truncated and budget.take([{"truncated": truncated}], 1):
+        extra["truncated"] = truncated
+    return extra

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from kundun_briefing.excerpts import Excerpt
     from kundun_briefing.results import Context, FileContext, OutlineEntry
+    from kundun_briefing.tour.layout import Folder
 
 # An outline has signatures while it stays within this share of its file, or these characters.
 OUTLINE_SHARE, SHORT_OUTLINE = 0.27, 200
@@ -59,30 +60,25 @@ def context(result: Context) -> str:
     # A file's excerpts stay together, in the order of its best.
     code = by_file((excerpt.relative_path, _excerpt(excerpt)) for excerpt in result.code)
     extra = dict(result.extra)
-    chain = _chain(extra.pop("chain")) if "chain" in extra else ""
+    chain = "\n".join(step.rendered() for step in extra.pop("chain", ()))
     if "folders" in extra:
         extra["folders"] = list(map(_folder, extra["folders"]))
+    # After a list of places, what to read next would be the first of them over again.
+    is_list_of_places = any(not excerpt.source for excerpt in result.code)
     rest = {
         "memories": result.memories,
         "tasks": result.tasks,
         **extra,
         "neighbours": [f"{target}  {signature}" for target, signature in result.neighbours],
-        "readNext": ", ".join(result.read_next),
+        "readNext": "" if is_list_of_places else ", ".join(result.read_next),
         "confidence": result.confidence,
     }
     return _paragraphs(chain, code, overview(rest))
 
 
-def _chain(steps: Sequence[Reply]) -> str:
-    from kundun_contracts.code import Step
-
-    # A step's reply leaves out only its last fields, so the rest are in order.
-    return "\n".join(Step(*step.values()).rendered() for step in steps)
-
-
-def _folder(folder: Reply) -> str:
-    size = f"{folder['path']} ({count_of(folder['files'], 'file')}, {folder['kind']})"
-    return f"{size}: {', '.join(folder['holds'])}" if "holds" in folder else size
+def _folder(folder: Folder) -> str:
+    size = f"{folder.path} ({count_of(folder.files, 'file')}, {folder.kind})"
+    return f"{size}: {', '.join(folder.holds)}" if folder.holds else size
 
 
 def _excerpt(excerpt: Excerpt) -> str:
@@ -110,8 +106,9 @@ def file_context(result: FileContext) -> str:
 
 def _outline_line(entry: OutlineEntry, *, signed: bool) -> str:
     """Return a definition's lines and its signature or name, indented by its depth."""
-    depth = entry.parent_symbol.count(".") + bool(entry.parent_symbol)
-    lines = "-".join(dict.fromkeys(map(str, (entry.start_line, entry.end_line))))
+    depth = len(entry.parent_symbol.split(".")) if entry.parent_symbol else 0
+    first, last = entry.start_line, entry.end_line
+    lines = first if first == last else f"{first}-{last}"
     return f"{' ' * depth}{lines} {entry.signature if signed and entry.signature else entry.name}"
 
 

@@ -50,10 +50,12 @@ class Claim(NamedTuple):
 
 
 def drift_caused_by(project: Project, changes: Sequence[FileChange]) -> list[Drift]:
+    if not changes:
+        return []
     present, removals = _Present(project), Removals(project, changes)
     return _distinct(
         claim.drift(removal)
-        for claim in (_claims(documents_in(project)) if changes else ())
+        for claim in _claims(documents_in(project))
         if (removal := present.removal(claim, removals, is_new=True))
     )
 
@@ -119,7 +121,7 @@ def _claims(documents: Iterable[Document]) -> Iterator[Claim]:
 
 
 def _distinct(found: Iterable[Drift]) -> list[Drift]:
-    """Return a name once for each line. A link has its file's name in text and address."""
+    """Return a name once for each line, though a link has it in both text and address."""
     by_place = {(d.relative_path, d.line, d.name.rpartition("/")[2] or d.name): d for d in found}
     return list(by_place.values())
 
@@ -139,7 +141,7 @@ class _Present:
         return self._defined[mention.text]
 
     def removal(self, claim: Claim, removals: Removals, *, is_new: bool) -> Removal | None:
-        """Return how a change removed what a claim names. One that `is_new` may leave uses."""
+        """Return how a change removed what a claim names. Only a new one is searched for names."""
         if (removal := removals.of_path(*claim)) and self.lacks_path(claim):
             return removal
         removal = removals.of_definition(claim.mention) if is_new else None
@@ -239,12 +241,13 @@ class _Past:
         return None
 
     def _commits_with_path(self, claim: Claim, present: _Present) -> Iterator[str | None]:
-        """Yield commits that may have had the path. A bare name was once anything, so no more."""
+        """Yield commits that may have had the path. For a bare name, only the line's own counts."""
         exact, path = exact_paths(*claim), claim.mention.path.strip("./")
         if "/" in claim.mention.path:
             yield next(filter(None, map(self._deletions.get, exact)), None)
-        if any(f"/{old}".endswith(f"/{path}") for old in self._deletions):
-            yield from () if present.has_ending(claim) else self._written_in(claim)
+        was_deleted = any(f"/{old}".endswith(f"/{path}") for old in self._deletions)
+        if was_deleted and not present.has_ending(claim):
+            yield from self._written_in(claim)
 
     @cached_property
     def _deletions(self) -> dict[str, str]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from kundun_contracts.prose import looks_like_code
+
 FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 FIELD = re.compile(r"^(\w+)[ \t]*:(.*(?:\n+[ \t#-].*)*)", re.MULTILINE)
 # What `kundun install` wrote, and comments, which no reader of the page sees.
@@ -22,8 +24,6 @@ WORD = re.compile(
     r"(?P<tick>`)?(?P<word>(?:[\w$@./\\#-]|::|(?<=-)>|(?<=/)\[[\w.]+\])+)(?P<next>[`(*{<\[]?)"
 )
 SEPARATOR = re.compile(r"::|->|[.\\#]")
-# camelCase, snake_case, Class.method or a file name: not `e.g.` or `3.11`.
-LOOKS_LIKE_CODE = re.compile(r"[a-z\d][A-Z]|[^\W_]_[^\W_]|\w\w\.[A-Za-z]|::|->")
 LONGEST_NAME = 200
 
 
@@ -53,7 +53,7 @@ class Mention(NamedTuple):
     @property
     def is_distinctive(self) -> bool:
         """Whether it could not be an ordinary word, as `name` in backticks could."""
-        return self.is_call or LOOKS_LIKE_CODE.search(self.text) is not None
+        return self.is_call or looks_like_code(self.text)
 
 
 class Block:
@@ -73,7 +73,8 @@ class Block:
     @cached_property
     def mentions(self) -> list[Mention]:
         numbered = enumerate(self.lines, self.line)
-        return list(dict.fromkeys(found for pair in numbered for found in _mentions(*pair)))
+        found = (mention for number, line in numbered for mention in _mentions(number, line))
+        return list(dict.fromkeys(found))
 
 
 def _mentions(number: int, line: str) -> Iterator[Mention]:
@@ -84,7 +85,7 @@ def _mentions(number: int, line: str) -> Iterator[Mention]:
             continue  # the start of a pattern
         is_quoted = match["tick"] and following in ("`", "(")
         if 1 < len(word) <= LONGEST_NAME and (
-            is_quoted or following == "(" or "/" in word or LOOKS_LIKE_CODE.search(word)
+            is_quoted or following == "(" or "/" in word or looks_like_code(word)
         ):
             yield Mention(number, word, following == "(")
 

@@ -89,15 +89,19 @@ class Removals:
         self, mention: Mention, among: Collection[str] | None = None
     ) -> Removal | None:
         """Look in the files at some old paths, or else in all."""
-        removed = [
-            (change, symbol)
-            for change in (self._changes if mention.names else ())
-            if (change.old_path in among if among else mention.names[-1] in change.old_text)
-            if among is None or self._defined(change, mention)
-            for symbol, status in change.symbols
-            if status == "removed" and has_name(change.old_path, symbol, mention)
-        ]
-        return Removal(self._successors.of(*removed[0])) if removed else None
+        if not mention.names:
+            return None
+        if among:
+            changes = [change for change in self._changes if change.old_path in among]
+        else:
+            changes = [change for change in self._changes if mention.names[-1] in change.old_text]
+        for change in changes:
+            if among and not self._defined(change, mention):
+                continue
+            for symbol, status in change.symbols:
+                if status == "removed" and has_name(change.old_path, symbol, mention):
+                    return Removal(self._successors.of(change, symbol))
+        return None
 
     def _defined(self, change: FileChange, mention: Mention) -> bool:
         """Whether the old file had the definition. It saves comparing the files that used it."""

@@ -89,7 +89,8 @@ class Authorship:
     def foreign_changes(self) -> Iterator[FileChange]:
         """Yield the changes of others that may be on the disk though `base` lacks them."""
         for base, tip in self._foreign_ranges():
-            yield from (self._checkout.changes(base, tip) or ()) if base else ()
+            if base:
+                yield from self._checkout.changes(base, tip) or ()
 
     def _foreign_ranges(self) -> Iterator[tuple[str | None, str]]:
         checkout, git = self._checkout, self._checkout.git

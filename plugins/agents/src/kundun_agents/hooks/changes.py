@@ -40,11 +40,13 @@ class TextChange(FileChange):
             yield from (n + 1 for n in removed)
             if not removed and new[added.start].strip() and removed.start:
                 continues = _indent(new[added.start]) >= max(1, _indent(old[removed.start - 1]))
-                yield removed.start + (not continues)
+                yield removed.start if continues else removed.start + 1
 
 
 class ProposedChange(TextChange):
     """An edit as a tool was given it. Its texts hold their secrets: show only `added_lines`."""
+
+    is_placed = True  # whether the place of each of its edits was found in the file
 
     def reversed(self) -> "ProposedChange":
         return ProposedChange(self._project, self.path, self.text, self.old_text)
@@ -84,7 +86,8 @@ def _indent(line: str) -> int:
 def text_on_disk(project: Project, path: str) -> str | None:
     """Return a file's text, unmasked, or None if there is none that Kundun would read."""
     with suppress(OSError, KundunError):
-        return decode(read_regular(project.path(path), _largest(project))[0])
+        content, _ = read_regular(project.path(path), project.config.core.max_file_bytes)
+        return decode(content)
     return None
 
 
@@ -93,15 +96,15 @@ def masked_text(project: Project, path: str) -> str | None:
     return text and project.languages.mask(path, text)
 
 
-def proposed_change(
-    project: Project, path: str, edits: Sequence[Edit]
-) -> tuple[ProposedChange, bool]:
-    """Return what some edits would make of a file, and whether each one's place was found."""
+def proposed_change(project: Project, path: str, edits: Sequence[Edit]) -> ProposedChange:
+    """Return what some edits would make of a file."""
     before = text_on_disk(project, path)
     new, is_placed = edited(before or "", edits)
-    if len(new) > _largest(project):  # the index will leave it out, and so will `check`
-        return ProposedChange(project, path, before, before or ""), False
-    return ProposedChange(project, path, before, new), is_placed
+    if len(new) > project.config.core.max_file_bytes:  # the index and `check` will leave it out
+        new, is_placed = before or "", False
+    change = ProposedChange(project, path, before, new)
+    change.is_placed = is_placed
+    return change
 
 
 def edited(old: str, edits: Sequence[Edit]) -> tuple[str, bool]:
@@ -120,7 +123,3 @@ def edited(old: str, edits: Sequence[Edit]) -> tuple[str, bool]:
             )
             is_placed = False
     return new, is_placed
-
-
-def _largest(project: Project) -> int:
-    return project.config.core.max_file_bytes

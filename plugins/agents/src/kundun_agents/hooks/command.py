@@ -34,7 +34,8 @@ def answer_hook(host: Host, _: NoParameters) -> None:
         if event is None:
             return
         project = project_of(host, event)
-        if any(answer := _answer(host, project, event)):
+        answer = _answer(host, project, event)
+        if answer.text:
             host.console.echo(json.dumps(event.reply(answer)))
     except Exception as error:
         _report(host, project, error)
@@ -68,14 +69,20 @@ def answer_event(project: Project, event: HookEvent) -> Answer:
     with project.scope(Caller(transport="cli", wait_limit=0)):
         answer = HANDLERS[event.kind](project, event, Conversation(project, event))
         verb = "refused with" if answer.refusal else "added"
-        project.log("hook", f"{event.name}: {verb} {len(''.join(answer))} characters")
-        if any(answer):
+        project.log("hook", f"{event.name}: {verb} {len(answer.text)} characters")
+        if answer.text:
             _record(project, event, answer)
         return answer
 
 
 def _record(project: Project, event: HookEvent, answer: Answer) -> None:
-    files = list(edits_by_path(project, event))
-    source = project.timestamp(), event.conversation, event.client, event.kind
-    text = mask_secrets(answer.refusal or answer.context)
-    record(project, HookAnswer(*source, bool(answer.refusal), text, files))
+    entry = HookAnswer(
+        at=project.timestamp(),
+        conversation=event.conversation,
+        client=event.client,
+        event=event.kind,
+        refused=bool(answer.refusal),
+        text=mask_secrets(answer.text),
+        files=list(edits_by_path(project, event)),
+    )
+    record(project, entry)

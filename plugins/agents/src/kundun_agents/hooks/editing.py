@@ -6,13 +6,7 @@ from kundun.api import Project, Span
 from kundun_agents.hooks.changes import ProposedChange, proposed_change
 from kundun_agents.hooks.conversation import Conversation
 from kundun_agents.hooks.events import Answer, HookEvent
-from kundun_agents.hooks.lines import (
-    Line,
-    memory_label,
-    memory_line,
-    notes_heading,
-    tell,
-)
+from kundun_agents.hooks.lines import Line, memory_label, memory_line, notes_heading, tell
 from kundun_agents.hooks.passages import passage_lines
 from kundun_agents.hooks.projects import edits_by_path
 from kundun_agents.hooks.refusals import refusal_for, rules_broken_by
@@ -29,8 +23,8 @@ def on_edit(project: Project, event: HookEvent, conversation: Conversation) -> A
     conversation.begin()
     if event.kind == "after_tool":  # the file has the new text by now
         edits = {path: list(map(_undone, group)) for path, group in edits.items()}
-    changes = dict(proposed_change(project, path, group) for path, group in edits.items())
-    broken = rules_broken_by(project, list(changes)) if event.kind == "before_edit" else []
+    changes = [proposed_change(project, path, group) for path, group in edits.items()]
+    broken = rules_broken_by(project, changes) if event.kind == "before_edit" else []
     if refusal := refusal_for(broken):
         return Answer(refusal=refusal)
     if event.kind == "before_edit":
@@ -39,7 +33,7 @@ def on_edit(project: Project, event: HookEvent, conversation: Conversation) -> A
         return Answer()
     lines = [
         *(_repetition(rule) for _, rule in broken),
-        *_overlaps(project, list(changes)),
+        *_overlaps(project, changes),
         *_notes(project, event, changes),
     ]
     if event.may_drop_context:  # under another key, so that they come after the tool as well
@@ -67,14 +61,14 @@ def _overlaps(project: Project, changes: Sequence[ProposedChange]) -> Iterator[L
 
 
 def _notes(
-    project: Project, event: HookEvent, changes: dict[ProposedChange, bool]
+    project: Project, event: HookEvent, changes: Sequence[ProposedChange]
 ) -> Iterator[Line]:
     """Where an edit's place is unknown, the warnings about any of its file's code come too."""
     spans = [
-        span for change, is_placed in changes.items() for span in _spans(project, change, is_placed)
+        span for change in changes for span in _spans(project, change)
     ]
     if memories := project.service(Memories):
-        unplaced = [Span(c.path, None, 1, 1) for c, is_placed in changes.items() if not is_placed]
+        unplaced = [Span(change.path, None, 1, 1) for change in changes if not change.is_placed]
         anywhere = memories.about(unplaced, with_commits=False) if unplaced else ()
         warnings = (memory for memory in anywhere if memory.is_warning)
         for memory in (*warnings, *memories.about(spans, with_commits=False)):
@@ -82,7 +76,7 @@ def _notes(
     yield from passage_lines(project, event.client, spans)
 
 
-def _spans(project: Project, change: ProposedChange, is_placed: bool) -> Iterator[Span]:
+def _spans(project: Project, change: ProposedChange) -> Iterator[Span]:
     """Yield the innermost definitions that a change touches, and its file."""
     yield Span(change.path, OUTSIDE_DEFINITIONS, 0, 0)
     index = project.index
@@ -93,7 +87,7 @@ def _spans(project: Project, change: ProposedChange, is_placed: bool) -> Iterato
         return
     symbols = index.symbols(file)
     innermost = holders_by_line(symbols)
-    lines = innermost.keys() & change.touched_lines() if is_placed else ()
+    lines = innermost.keys() & change.touched_lines() if change.is_placed else ()
     touched = {innermost[line].qualified_name for line in lines}
     holders = {symbol.parent for symbol in symbols}
     for name in sorted(touched):

@@ -31,9 +31,13 @@ class Answer(NamedTuple):
     context: str = ""
     refusal: str = ""
 
+    @property
+    def text(self) -> str:
+        return self.refusal or self.context
+
 
 class HookEvent(NamedTuple):
-    """`agent` is empty but in a sub-agent. `folders` are the working folder and the workspace's."""
+    """Only a sub-agent has an `agent`. `folders` are the working folder and the workspace's."""
 
     name: str
     kind: Kind

@@ -72,10 +72,12 @@ def update_summary(
     project: Project, conversation: Conversation, start: Start, changes: Sequence[FileChange]
 ) -> None:
     """Summarise the change if it has grown."""
-    is_summarised = start.summary_at is not None and start.summary_at > start.at
-    if written_since(project, changes, start.summary_at or start.at):
-        for seconds in (PARSE_SECONDS,) if is_summarised else (0, PARSE_SECONDS):
-            conversation.summarise(mask_secrets(_summary(project, changes, seconds)))
+    if not written_since(project, changes, start.summary_at or start.at):
+        return
+    if start.summary_at is None or start.summary_at <= start.at:
+        # The files alone come first, since the client may not wait for their definitions.
+        conversation.summarise(mask_secrets(_summary(project, changes, seconds=0)))
+    conversation.summarise(mask_secrets(_summary(project, changes, PARSE_SECONDS)))
 
 
 def excerpt_of(message: str) -> str:
@@ -126,12 +128,10 @@ def _written(project: Project) -> Sequence[HandoffTimes]:
 def _has_written(
     conversation_id: str, courses: Sequence[Course], written: Sequence[HandoffTimes]
 ) -> bool:
-    """Whether a hand-off was written while this conversation alone ran: it names no author."""
-    own = [course for course in courses if course.id == conversation_id]
+    """Whether a hand-off, which names no author, was written while this conversation alone ran."""
     return any(
-        [course for course in courses if course.ran_at(at)] == own
-        for at, _ in written
-        if own and own[0].ran_at(at)
+        [course.id for course in courses if course.ran_at(times.at)] == [conversation_id]
+        for times in written
     )
 
 
@@ -157,7 +157,7 @@ def automatic_handoffs(project: Project) -> list[AutomaticHandoff]:
 
 
 def _handoff_of(course: Course, written: Sequence[HandoffTimes]) -> AutomaticHandoff:
-    may_have_written = any(course.ran_at(at) for at, _ in written)
+    may_have_written = any(course.ran_at(times.at) for times in written)
     doubt = " A hand-off written while it ran may be its own." if may_have_written else ""
     said = f' Its last message was: "{course.last_message}"' if course.last_message else ""
     return AutomaticHandoff(course.summary + doubt + said, course.last_seen_at)

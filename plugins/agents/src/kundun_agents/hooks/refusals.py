@@ -24,7 +24,7 @@ HOW_TO_LIFT = (
 
 
 def refusal_by_own_rules(user: Project, project: Project, event: HookEvent) -> str:
-    """Judge an edit by the user's rules for every project, in the project that keeps them.
+    """Judge an edit by the rules that the user keeps for all projects, in the store `user`.
 
     No file of the edited project has a say there: not its config, nor what it ignores.
     """
@@ -33,7 +33,8 @@ def refusal_by_own_rules(user: Project, project: Project, event: HookEvent) -> s
         before = None
         with suppress(OSError):
             before = decode(read_regular(project.root / path, OWN_RULES_BYTES)[0])
-        changes.append(ProposedChange(user, path, before, edited(before or "", edits)[0]))
+        after, _ = edited(before or "", edits)
+        changes.append(ProposedChange(user, path, before, after))
     with user.scope():
         broken = _rules_of(user, _added_violations(user, changes))
     # The lines are left out: only the edited project could say whether they may be shown.

@@ -39,7 +39,8 @@ def edits_in(value: object, path: str = "", depth: int = MAX_DEPTH) -> Iterator[
         if not inner and (own or (path and _text(value, OLD_KEYS + NEW_KEYS))):
             yield _edit(own or path, value)
         files = value.get("files")
-        yield from map(Edit, map(str, files)) if isinstance(files, list) and not inner else ()
+        if isinstance(files, list) and not inner:
+            yield from (Edit(str(file)) for file in files)
 
 
 def _text(arguments: Mapping[str, Any], keys: tuple[str, ...]) -> str | None:

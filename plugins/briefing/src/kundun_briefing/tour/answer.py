@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from kundun.api import File, MemorySummary, Project, Summary, to_reply
+from kundun.api import File, MemorySummary, Project, Summary
 from kundun_briefing import related
 from kundun_briefing.budget import Budget, cost
 from kundun_briefing.results import Context
@@ -38,12 +38,13 @@ def tour(project: Project, new_budget: Callable[[], Budget]) -> Context:
     memories = budget.take(related.shortened(memories, budget.share(MEMORIES)), MEMORIES)
     paths = dict.fromkeys(document.file.path for document in documents)
     read_next = budget.take(list(paths)[:DOCUMENTS], PART)
+    opening = opening_of(index, documents[0], budget.left) if documents else None
     return Context(
         confidence="high" if parts["folders"] else "low",
-        code=[shown for one in documents[:1] if (shown := opening_of(index, one, budget.left))],
+        code=[opening] if opening else [],
         memories=memories,
         read_next=read_next,
-        extra={key: to_reply(items) for key, items in parts.items() if items},
+        extra={key: items for key, items in parts.items() if items},
     )
 
 

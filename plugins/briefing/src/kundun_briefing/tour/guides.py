@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kundun.api import File, Index
-from kundun_briefing.budget import cost
+from kundun_briefing.budget import SEPARATOR, cost
 from kundun_briefing.excerpts import Excerpt
 
 DESIGN_NAME = re.compile(
@@ -20,6 +20,7 @@ GUIDE_NAME = re.compile(
 DESIGN_HEADING = re.compile(
     r"(?i)(#{1,4}) .{0,30}\b(?:architecture|structure|layout|organi[sz]ation)\b.{0,30}"
 )
+DEEPEST_PAGE, DEEPEST_VAGUE_PAGE = 3, 1  # in folders below the root
 OPENING_CHARACTERS = 700  # of a guide, whose rest is seldom about the design
 
 
@@ -33,22 +34,27 @@ class Document(NamedTuple):
 def guides_of(index: Index, files: Sequence[File]) -> list[Document]:
     """Return what describes the project: a page on its design, such a section, then its guides."""
     docs = [file for file in files if file.role == "doc"]
-    pages = [
-        (not any(name.groups()), file.path.count("/"), file.path, file)
-        for file in docs
-        if (name := DESIGN_NAME.search(file.path)) and file.path.count("/") <= 3
-    ]
+    surest, vague = [], []
+    for file in sorted(docs, key=lambda file: (_depth(file), file.path)):
+        name = DESIGN_NAME.search(file.path)
+        if name and any(name.groups()) and _depth(file) <= DEEPEST_PAGE:  # it says "architecture"
+            surest.append(file)
+        elif name and _depth(file) <= DEEPEST_VAGUE_PAGE:
+            vague.append(file)
     guides = [file for file in docs if GUIDE_NAME.fullmatch(file.path)]
     guides.sort(key=lambda file: not file.path.lower().startswith("readme"))
     sections = [section for file in guides if (section := _design_section(index, file))]
-    sections.sort(key=lambda section: section.first_line - section.last_line)
-    surest = [file for is_vague, *_, file in sorted(pages) if not is_vague]
-    vague = [file for is_vague, depth, _, file in sorted(pages) if is_vague and depth <= 1]
+    sections.sort(key=lambda section: section.last_line - section.first_line, reverse=True)
     return [
         *(Document(file, 1, file.line_count) for file in surest),
         *sections,
-        *(Document(file, 1, file.line_count, file in vague) for file in vague + guides),
+        *(Document(file, 1, file.line_count) for file in vague),
+        *(Document(file, 1, file.line_count, is_on_design=False) for file in guides),
     ]
+
+
+def _depth(file: File) -> int:
+    return file.path.count("/")
 
 
 def _design_section(index: Index, file: File) -> Document | None:
@@ -75,7 +81,7 @@ def opening_of(index: Index, document: Document, room: int) -> Excerpt | None:
     room -= cost(Excerpt(file.path, last, last, "", partial=True))
     shown = []
     for line in lines[first - 1 : last]:
-        if (room := room - cost(line) + len(", ")) < 0:
+        if (room := room - cost(line) + SEPARATOR) < 0:
             break
         shown.append(line)
     end = first + len(shown) - 1

@@ -15,7 +15,9 @@ ENTRY_NAME = re.compile(
 FOLDERS, ROUTE_FILES, NAMED_PARTS = 14, 5, 8
 BULK = re.compile(r"(?i)migrat(?:e|ions)/|\.(?:css|scss|sass|less|txt)$")
 LINES_PER_FILE = 10  # what any file adds to its folder's rank, so that tests and docs are listed
-DOMINANT = 0.4  # a folder with more of the source than this is shown by its subfolders
+# A folder with more than the first share of the source is shown by its subfolders, if they hold
+# more than the second share of its own.
+DOMINANT, IN_SUBFOLDERS = 0.4, 0.6
 
 
 class Folder(NamedTuple):
@@ -36,7 +38,7 @@ def main_folders(files: Sequence[File]) -> list[Folder]:
     for _ in range(FOLDERS):
         largest = max(groups, key=lambda path: _weight(groups[path]), default="")
         inner = _grouped(groups.get(largest, ()), largest)
-        is_split = sum(map(_weight, inner.values())) > 0.6 * _weight(groups.get(largest, ()))
+        is_split = sum(map(_weight, inner.values())) > IN_SUBFOLDERS * _weight(groups.get(largest, ()))
         if not is_split or _weight(groups[largest]) <= most:
             break
         del groups[largest]

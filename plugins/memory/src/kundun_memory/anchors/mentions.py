@@ -4,13 +4,12 @@ import re
 from contextlib import suppress
 
 from kundun.api import Index, KundunError, Location
+from kundun_contracts.prose import looks_like_code
 from kundun_memory.model import LABEL_CHARACTERS
 
 MAX_MENTIONS = 30
 NOT_MENTIONS = r"(?s:```.*?(?:```|\Z))|://\S+"
 WORD = r"(?P<tick>`)?(?P<word>[\w$]+(?:(?:::|->|[./\\#-])[\w$]+)*)(?P<call>\()?"
-# camelCase, snake_case, Class.method, a file name or a path: not `e.g.`, `and/or` or `3.11`.
-LOOKS_LIKE_CODE = r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_[^\W_]|\w\w\.[A-Za-z]|::|->"
 
 
 def mentions_in(text: str) -> list[str]:
@@ -18,7 +17,7 @@ def mentions_in(text: str) -> list[str]:
     words = (
         match["word"]
         for match in re.finditer(WORD, re.sub(NOT_MENTIONS, " ", text))
-        if match["tick"] or match["call"] or re.search(LOOKS_LIKE_CODE, match["word"])
+        if match["tick"] or match["call"] or looks_like_code(match["word"])
     )
     return [word for word in dict.fromkeys(words) if len(word) <= LABEL_CHARACTERS][:MAX_MENTIONS]
 
