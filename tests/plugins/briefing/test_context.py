@@ -229,6 +229,22 @@ def test_a_budget_that_leaves_equally_likely_files_out_is_not_confident(make_san
     assert [reply["confidence"] for reply in replies] == ["high", "low"]
 
 
+def test_a_new_feature_needs_a_clear_lead_and_a_confident_reply_names_other_files(make_sandbox):
+    steps = "".join(f"    total += refund(order.voucher, {n})\n" for n in range(12))
+    files = {f"{n}.py": f"def refund_expired_voucher(order, {n}):\n{steps}" for n in "abc"}
+    files["d.py"] = f"def refund_expired_voucher_again(order):\n{steps}"
+    project = make_sandbox(files)
+    subject = "the refund of an expired voucher in the order total, again"
+
+    fix = project.call("context_for", task=f"Fix {subject}", budget=900)
+    addition = project.call("context_for", task=f"Add {subject}", budget=900)
+
+    assert (fix["confidence"], addition["confidence"]) == ("high", "low")
+    assert "may need others" in fix["notes"][0]
+    shown = {piece["relativePath"] for piece in fix["code"]}
+    assert shown | {target.partition(":")[0] for target in fix["readNext"]} == set(files)
+
+
 def test_among_many_equal_files_the_reply_is_a_short_list_of_places(make_sandbox):
     steps = "".join(f"    step({n})\n" for n in range(20))
     body = f"{steps}    refund(order.voucher)\n{steps}"

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from kundun.api import Caller
 from kundun_briefing.tour.questions import is_asked_for
 
 FILES = {
@@ -33,6 +34,26 @@ def test_a_flow_that_is_not_there_is_said_to_be_missing(make_sandbox):
     reply = make_sandbox(FILES).call("context_for", task="How does write_entry reach serve?")
     assert "chain" not in reply and reply["code"]
     assert "No chain" in reply["notes"][0]
+
+
+def test_an_unsure_answer_about_a_flow_has_the_calls_around_its_places(make_sandbox):
+    files = {
+        f"till_{n}.py": f"def sell_{n}():\n    refund_voucher_{n}()\n\n\n"
+        f"def refund_voucher_{n}():\n    pay_{n}()\n\n\ndef pay_{n}():\n    pass\n"
+        for n in range(6)
+    }
+    sandbox = make_sandbox(files)
+    task = "How does the refund of a voucher work?"
+    reply = sandbox.call("context_for", task=task)
+    first = reply["calls"][0]
+    n = first["symbol"].removeprefix("refund_voucher_")
+    assert (reply["confidence"], "chain" in reply) == ("low", False)
+    assert (first["callers"], first["callees"]) == ([f"sell_{n}"], [f"pay_{n}"])
+    assert "calls" not in sandbox.call("context_for", task="Fix the refund of a voucher")
+    assert len(json.dumps(sandbox.call("context_for", task=task, budget=500))) <= 2_000
+    caller = Caller(transport="stdio", wants_text=True)
+    text = sandbox.project.dispatch("context_for", {"task": task}, caller).reply["text"]
+    assert f"in till_{n}.py; called by sell_{n}; calls pay_{n}" in text
 
 
 def test_an_overview_has_the_design_the_folders_the_ways_in_and_the_tests(make_sandbox):

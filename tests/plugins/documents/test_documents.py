@@ -89,7 +89,8 @@ def test_many_passages_stay_within_the_budget_and_the_cut_is_named(make_sandbox)
 
 def test_a_folders_long_instructions_give_an_outline_and_what_names_the_code(make_sandbox):
     text = f"# Billing\n\n## Commands\n\n{'Run the tests. ' * 70}\n\n## Fees\n\nUse `card_fee`.\n"
-    reply = make_sandbox(CODE | {"billing/AGENTS.md": text}).call("read_symbol", target="card_fee")
+    files = {"billing/AGENTS.md": text, "billing/CLAUDE.md": "@AGENTS.md\n"}
+    reply = make_sandbox(CODE | files).call("read_symbol", target="card_fee")
     assert [passage["text"] for passage in reply["documents"]] == [
         "Use `card_fee`.",
         "[Instructions for all of billing/, too long to give here] Billing; Commands; Fees",

@@ -32,7 +32,7 @@ def context_for(project: Project, given: ContextParameters) -> Context:
             left = (_budget(project, given).whole - cost(chain)) // limits.CHARACTERS_PER_TOKEN
             ranked = context.context_for(project, attrs.evolve(given, budget=left))
             return replace(ranked, extra={**chain, **ranked.extra})
-    return context.context_for(project, given)
+    return context.context_for(project, given, is_on_a_flow=flows.asks_how_it_works(given.task))
 
 
 def _budget(project: Project, given: ContextParameters) -> Budget:

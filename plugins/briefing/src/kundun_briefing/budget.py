@@ -39,6 +39,10 @@ class Budget:
                 taken.append(item)
         return taken
 
+    def take_key(self, key: str, fraction: float) -> bool:
+        """Pay for the key of a list, and return whether it fits."""
+        return bool(self.take([{key: ()}], fraction))
+
 
 def handoffs_within(handoffs: Sequence[Reply], room: int) -> list[Reply]:
     """Return as many as can be told in `room` characters. Short ones leave theirs to the long."""

@@ -8,7 +8,7 @@ from kundun.api import InvalidArgument, Project
 from kundun_briefing import related
 from kundun_briefing.budget import Budget, characters_for, cost
 from kundun_briefing.excerpts import Excerpt, Passage, passages
-from kundun_briefing.neighbours import neighbours_of
+from kundun_briefing.neighbours import calls_around, neighbours_of
 from kundun_briefing.parameters import ContextParameters
 from kundun_briefing.results import Context
 from kundun_contracts.code import LEADING_FILES, CodeSearch, Ranking
@@ -45,9 +45,15 @@ LISTED_FILES = 12
 GLIMPSES = ByLength(8, 2)
 MISS_CHARACTERS = 1_900
 SUGGESTIONS = 4
+OTHER_FILES_CHARACTERS = 800  # for naming the leading files that a confident reply does not show
+UNSURE = "Unsure, so these are only places. Read one, or try an exact search."
+FOLLOW_THE_FLOW = "`find_references` with `to` and `source` gives the code between two functions."
+MAY_BE_PARTIAL = "One of the first three files is probably right. The task may need others too."
 
 
-def context_for(project: Project, given: ContextParameters) -> Context:
+def context_for(
+    project: Project, given: ContextParameters, *, is_on_a_flow: bool = False
+) -> Context:
     if not given.task.strip():
         raise InvalidArgument("The task is empty.", "Say what you are about to do.")
     characters = characters_for(project, given.budget)
@@ -60,8 +66,13 @@ def context_for(project: Project, given: ContextParameters) -> Context:
     known = related.knowledge(project, given.task, [passage.span for passage in chosen])
     is_confident = ranking.confidence * _share_shown(found, chosen) >= CONFIDENT
     neighbours = neighbours_of(project, chosen) if is_confident else []
-    if not is_confident and ranking.confidence >= MISSED:
-        project.note("Unsure, so these are only places. Read one, or try an exact search.")
+    is_unsure = not is_confident and ranking.confidence >= MISSED
+    calls = list(calls_around(project, found)) if is_unsure and is_on_a_flow else []
+    may_be_partial = is_confident and ranking.breadth > 0
+    if is_unsure:
+        project.note(f"{UNSURE} {FOLLOW_THE_FLOW}" if calls else UNSURE)
+    elif may_be_partial:
+        project.note(MAY_BE_PARTIAL)
     budget = _after_envelope(project, characters)
     memories = budget.take(
         related.shortened(known.related_memories, budget.share(MEMORIES)),
@@ -70,18 +81,23 @@ def context_for(project: Project, given: ContextParameters) -> Context:
     tasks = budget.take(known.related_tasks, TASKS if found else 1)
     extra = related.extra_within(known.extra, budget)
     neighbours = budget.take(neighbours, NEIGHBOURS)
-    room = budget.left - budget.share(READ_NEXT)
+    for_other_files = min(OTHER_FILES_CHARACTERS, budget.share(2 * READ_NEXT))
+    room = budget.left - max(budget.share(READ_NEXT), for_other_files if may_be_partial else 0)
     excerpts = _excerpts(chosen, room) if is_confident else _places(found, ranking.breadth, room)
     budget.left -= sum(map(cost, excerpts.values()))
+    if calls and budget.take_key("calls", 1):
+        extra["calls"] = budget.take(calls, 1)
     named = {neighbour.target for neighbour in neighbours}
+    other_files = _in_other_files(found, excerpts) if may_be_partial else []
     unread = [target for target in dict.fromkeys(_unread(found, excerpts)) if target not in named]
+    read_next = dict.fromkeys([*unread[:1], *other_files, *unread[:SUGGESTIONS]])
     return Context(
         confidence="high" if is_confident else "low",
         code=list(excerpts.values()),
         neighbours=neighbours,
         memories=memories,
         tasks=tasks,
-        read_next=budget.take(unread[:SUGGESTIONS], 1),
+        read_next=budget.take(read_next, 1),
         extra=extra,
     )
 
@@ -181,3 +197,12 @@ def _unread(found: Sequence[Passage], excerpts: dict[int, Excerpt]) -> Iterator[
     for rank, passage in enumerate(found):
         if rank not in excerpts or passage.has_more_than(excerpts[rank]):
             yield passage.target
+
+
+def _in_other_files(found: Sequence[Passage], excerpts: dict[int, Excerpt]) -> list[str]:
+    """Return the best target in each leading file that has no excerpt."""
+    best: dict[str, str] = {}
+    for passage in found:
+        best.setdefault(passage.file.path, passage.target)
+    shown = {excerpt.relative_path for excerpt in excerpts.values()}
+    return [best[path] for path in list(best)[:LISTED_FILES] if path not in shown]

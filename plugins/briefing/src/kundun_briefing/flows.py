@@ -32,6 +32,7 @@ QUESTIONS = tuple(
         r"(?:reached|reachable|called|invoked|triggered) (?:from|by) (?P<start>.+)",
     )
 )
+HOW_IT_WORKS = re.compile(r"(?i)\bhow (?:does|do|is|are) (?!(?:i|we|you) )|\bwhat happens\b")
 SENTENCE_END = re.compile(r"[?!;\n]|\.(?=\s|$)")
 WORD = re.compile(r"[\w$](?:[\w$./\\#-]|::|(?<=-)>)*")
 FILLERS = frozenset(("the", "a", "an", "function", "method", "class", "call", "to", "handler"))
@@ -52,6 +53,11 @@ class Flow(NamedTuple):
 
     steps: Sequence[Step]
     is_named: bool
+
+
+def asks_how_it_works(task: str) -> bool:
+    """Return whether a question is about a flow, whether or not it says from where to where."""
+    return any(question.search(task) for question in (HOW_IT_WORKS, *QUESTIONS))
 
 
 def asked_for(project: Project, task: str) -> Flow | None:

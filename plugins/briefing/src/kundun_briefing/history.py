@@ -113,7 +113,8 @@ def changed_symbols(project: Project, changes: Sequence[FileChange]) -> Iterator
     if not changes or project.caller.wait_limit == 0:
         return
     index = project.index
-    source, others = [], []
+    source: list[FileChange] = []
+    others: list[FileChange] = []
     for change in changes:
         file = index.file(change.path)
         if file and index.symbols(file):

@@ -56,7 +56,7 @@ def extra_within(offered: Mapping[str, Any], budget: Budget) -> dict[str, Any]:
     for key, value in offered.items():
         is_list = isinstance(value, list)
         items, kept = value if is_list else [value], []
-        if budget.take([{key: []}], OTHER_PLUGINS):
+        if budget.take_key(key, OTHER_PLUGINS):
             kept = budget.take(items, OTHER_PLUGINS / len(offered))
             if is_list:
                 extra[key] = kept

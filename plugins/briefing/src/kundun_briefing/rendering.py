@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
     from kundun_briefing.excerpts import Excerpt
     from kundun_briefing.results import Context, FileContext, OutlineEntry
-    from kundun_briefing.tour.layout import Folder
 
 # An outline has signatures while it stays within this share of its file, or these characters.
 OUTLINE_SHARE, SHORT_OUTLINE = 0.27, 200
@@ -59,10 +58,8 @@ def _paragraphs(*parts: str) -> str:
 def context(result: Context) -> str:
     # A file's excerpts stay together, in the order of its best.
     code = by_file((excerpt.relative_path, _excerpt(excerpt)) for excerpt in result.code)
-    extra = dict(result.extra)
-    chain = "\n".join(step.rendered() for step in extra.pop("chain", ()))
-    if "folders" in extra:
-        extra["folders"] = list(map(_folder, extra["folders"]))
+    extra = {key: _as_lines(value) for key, value in result.extra.items()}
+    chain = "\n".join(extra.pop("chain", ()))
     # After a list of places, what to read next would be the first of them over again.
     is_list_of_places = any(not excerpt.source for excerpt in result.code)
     rest = {
@@ -76,9 +73,11 @@ def context(result: Context) -> str:
     return _paragraphs(chain, code, overview(rest))
 
 
-def _folder(folder: Folder) -> str:
-    size = f"{folder.path} ({count_of(folder.files, 'file')}, {folder.kind})"
-    return f"{size}: {', '.join(folder.holds)}" if folder.holds else size
+def _as_lines(value: Any) -> Any:
+    """Return a list with its steps, calls or folders as text. Other plugins' values stay."""
+    if not isinstance(value, list):
+        return value
+    return [item.rendered() if hasattr(item, "rendered") else item for item in value]
 
 
 def _excerpt(excerpt: Excerpt) -> str:

@@ -3,13 +3,40 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from kundun.api import Finding, MemorySummary, Result, TaskSummary
+from kundun.api import Finding, MemorySummary, Result, TaskSummary, count_of
 from kundun_briefing.excerpts import Excerpt
 
 
 class Neighbour(NamedTuple):
     target: str
     signature: str
+
+
+class Calls(NamedTuple):
+    """The names of what calls a function, and of what it calls. Neither list need be whole."""
+
+    symbol: str
+    relative_path: str
+    callers: Sequence[str]
+    callees: Sequence[str]
+
+    def rendered(self) -> str:
+        callers = f"; called by {', '.join(self.callers)}" if self.callers else ""
+        callees = f"; calls {', '.join(self.callees)}" if self.callees else ""
+        return f"{self.symbol} in {self.relative_path.rpartition('/')[2]}{callers}{callees}"
+
+
+class Folder(NamedTuple):
+    """`holds` are its largest subfolders."""
+
+    path: str
+    files: int
+    kind: str
+    holds: Sequence[str] = ()
+
+    def rendered(self) -> str:
+        size = f"{self.path} ({count_of(self.files, 'file')}, {self.kind})"
+        return f"{size}: {', '.join(self.holds)}" if self.holds else size
 
 
 class Context(Result, frozen=True, kw_only=True):

@@ -18,6 +18,7 @@ PASSAGE_CHARACTERS = 450
 # says nothing about any one file.
 SHORT_INSTRUCTIONS = 900
 OUTLINE_CHARACTERS = 200
+ONLY_IMPORTS = re.compile(r"@\S+(?: @\S+)*")  # as in a CLAUDE.md that is just `@AGENTS.md`
 SMALL_FOLDER_FILES = 30  # what is said of a larger folder is rarely about any one file in it
 
 
@@ -126,7 +127,7 @@ def _matches(document: Document, subject: _Subject) -> Iterator[Match]:
             leads = block.text == block.heading or block.text.rstrip("*").endswith(":")
             blocks = document.blocks[position : position + 2] if leads else [block]
             yield Match(min(named), _passage(document, blocks))
-        elif governs:
+        elif governs and not ONLY_IMPORTS.fullmatch(block.text):
             general.append(block)
     if general and document.governs_folder and _is_long(document):
         yield Match(Closeness.GOVERNS, _outline(document))

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from kundun.api import Index
 from kundun_contracts.code import LEADING_FILES
 from kundun_search import weights
+from kundun_search.intent import describes_addition
 from kundun_search.query import Query
 from kundun_search.ranking import Ranked
 from kundun_search.rarity import Rarity
@@ -17,6 +18,9 @@ USUAL_SCORE, HIGHEST_SCORE = 15, 25
 # With less of it in the best passages or in the project, a query is about something else, however
 # far a file leads. Such queries are too few in the benchmark for a fit to learn that.
 LEAST_COVERED, LEAST_KNOWN = 0.15, 0.6
+# The words of a new feature match the code around it, and not the code that it needs. Unless three
+# files lead clearly, they are right no more often than this, however well they match.
+CLEAR_LEAD, ADDITION_WITHOUT_LEAD = 0.9, 0.75
 
 
 def evidence_of(
@@ -47,6 +51,12 @@ def confidence_of(
     odds = math.exp(sum(model[name] * value for name, value in evidence.items()))
     on_subject = min(1, evidence["covered"] / LEAST_COVERED, (evidence["known"] / LEAST_KNOWN) ** 2)
     return on_subject * odds / (1 + odds)
+
+
+def ceiling_for(query: Query, evidence: Mapping[str, float]) -> float:
+    """Return the most that the confidence may be, whatever the model says."""
+    is_doubtful = describes_addition(query.text) and evidence["lead"] < CLEAR_LEAD
+    return ADDITION_WITHOUT_LEAD if is_doubtful else 1
 
 
 def _coverage(index: Index, shares: Mapping[str, float], ranked: Ranked) -> float:

@@ -58,6 +58,10 @@ CHANGE = (
     rf"(?:{WORK_VERBS}|{EDIT_VERBS}){ENDING}:? "
     r"|(?!is |are |does |do |how |where |what |which |why |when |find |show )[a-z]+ (?:an?|the) "
 )
+ADDITION = (
+    rf"(?i)\W*feat(?:ure)?\b|(?:[^:\n]{{1,30}}: )?{LEAD_IN}"
+    rf"(?:(?:add|allow|implement|introduc|support){ENDING}|new)\b"
+)
 SUBJECT_LABEL = r"\w+\(([\w /-]+)\)!?: |([\w /-]{1,30}?)(?::| -) "
 CLAUSE_START = rf"(?im)(?:^[ *-]{{0,4}}|(?<=[.:\]] )){LEAD_IN}"
 NAME_WORDS = 3  # so few words may spell a name
@@ -68,6 +72,11 @@ CONFIG_WORDS = r"(?i)\b(?:config\w*|settings?|dependenc\w+|workflow|docker\w*|js
 def describes_change(text: str) -> bool:
     """Return whether a text opens as a task or a commit does, and not as a question."""
     return re.match(CHANGE, text) is not None
+
+
+def describes_addition(text: str) -> bool:
+    """Return whether a text opens by asking for something that the project does not have yet."""
+    return re.match(ADDITION, text) is not None
 
 
 def scope_of(text: str) -> str:

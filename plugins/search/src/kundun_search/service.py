@@ -5,7 +5,7 @@ from functools import partial
 
 from kundun.api import Project, SearchQuery
 from kundun_contracts.code import CodeSearch, RankedPassage, Ranking
-from kundun_search.confidence import JUDGED_PASSAGES, confidence_of, evidence_of
+from kundun_search.confidence import JUDGED_PASSAGES, ceiling_for, confidence_of, evidence_of
 from kundun_search.filters import allowed_files
 from kundun_search.query import parse, refuse_binary
 from kundun_search.ranking import rank
@@ -41,5 +41,8 @@ class SearchService(CodeSearch):
             )
             for ranked, likelihood in zip(found, likelihoods, strict=True)
         ]
-        confidence = confidence_of(evidence_of(index, parsed, rarity, found)) if found else 0
+        if not found:
+            return Ranking([], 0, parsed.length)
+        evidence = evidence_of(index, parsed, rarity, found)
+        confidence = min(confidence_of(evidence), ceiling_for(parsed, evidence))
         return Ranking(passages[:limit], confidence, parsed.length)

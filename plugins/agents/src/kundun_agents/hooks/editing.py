@@ -60,13 +60,9 @@ def _overlaps(project: Project, changes: Sequence[ProposedChange]) -> Iterator[L
         yield Line(text, f"overlap {branch} {path}::{symbol}")
 
 
-def _notes(
-    project: Project, event: HookEvent, changes: Sequence[ProposedChange]
-) -> Iterator[Line]:
+def _notes(project: Project, event: HookEvent, changes: Sequence[ProposedChange]) -> Iterator[Line]:
     """Where an edit's place is unknown, the warnings about any of its file's code come too."""
-    spans = [
-        span for change in changes for span in _spans(project, change)
-    ]
+    spans = [span for change in changes for span in _spans(project, change)]
     if memories := project.service(Memories):
         unplaced = [Span(change.path, None, 1, 1) for change in changes if not change.is_placed]
         anywhere = memories.about(unplaced, with_commits=False) if unplaced else ()

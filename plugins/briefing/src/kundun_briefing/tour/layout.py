@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from kundun.api import File, Index, count_of
+from kundun_briefing.results import Folder
 
 ENTRY_NAME = re.compile(
     r"(?:^|/)(?:(?:__main__|manage|wsgi|asgi|main|app|server|cli)\.py|Program\.cs|config\.ru|artisan"
@@ -20,15 +20,6 @@ LINES_PER_FILE = 10  # what any file adds to its folder's rank, so that tests an
 DOMINANT, IN_SUBFOLDERS = 0.4, 0.6
 
 
-class Folder(NamedTuple):
-    """`holds` are its largest subfolders."""
-
-    path: str
-    files: int
-    kind: str
-    holds: Sequence[str] = ()
-
-
 def main_folders(files: Sequence[File]) -> list[Folder]:
     """Return the folders with the most code. One that has most of it gives way to its parts."""
     own = [file for file in files if file.role in ("source", "test", "doc", "example")]
@@ -38,7 +29,9 @@ def main_folders(files: Sequence[File]) -> list[Folder]:
     for _ in range(FOLDERS):
         largest = max(groups, key=lambda path: _weight(groups[path]), default="")
         inner = _grouped(groups.get(largest, ()), largest)
-        is_split = sum(map(_weight, inner.values())) > IN_SUBFOLDERS * _weight(groups.get(largest, ()))
+        is_split = sum(map(_weight, inner.values())) > IN_SUBFOLDERS * _weight(
+            groups.get(largest, ())
+        )
         if not is_split or _weight(groups[largest]) <= most:
             break
         del groups[largest]
