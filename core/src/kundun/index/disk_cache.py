@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import apsw
 
@@ -30,6 +31,11 @@ CREATE INDEX IF NOT EXISTS cache_entries_by_file ON cache_entries (file_id);
 """
 
 
+class Unsaved(NamedTuple):
+    file_id: int | None
+    compressed: bytes
+
+
 class DiskCache:
     """Bytes by key. Writing under another `version` empties it, and an entry goes with its file.
 
@@ -41,7 +47,7 @@ class DiskCache:
         self._name = name
         self._version = version
         self._id: int | None = None
-        self.unsaved: dict[str, tuple[int | None, bytes]] = {}
+        self.unsaved: dict[str, Unsaved] = {}
         with suppress(apsw.SQLError):  # no tables yet
             self._id = self._stored_id(db)
 
@@ -53,13 +59,14 @@ class DiskCache:
 
     def _compressed(self, key: str) -> bytes | None:
         if key in self.unsaved:
-            return self.unsaved[key][1]
+            return self.unsaved[key].compressed
         query = "SELECT value FROM cache_entries WHERE cache_id = ? AND key = ?"
         return self._db.execute(query, (self._id, key)).get if self._id else None
 
     def put(self, key: str, value: bytes, file: File | None = None) -> None:
         """Have an entry written as the call ends."""
-        self.unsaved[_key_of(key, file)] = file.id if file else None, zlib.compress(value, 1)
+        compressed = zlib.compress(value, 1)
+        self.unsaved[_key_of(key, file)] = Unsaved(file.id if file else None, compressed)
 
     def _stored_id(self, db: apsw.Connection) -> int | None:
         query = "SELECT id FROM caches WHERE name = ? AND version = ?"

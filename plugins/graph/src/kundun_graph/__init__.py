@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from kundun.api import Job, Operation, Project, hookimpl, lazy
-from kundun.api import Section as Section
 
 COMMANDS = ("symbol", "read", "references", "impact", "routes", "unused", "map")
 

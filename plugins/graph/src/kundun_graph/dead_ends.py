@@ -21,7 +21,7 @@ from kundun_graph.reach import reach_of
 from kundun_graph.resolution.graph import Graph, entries_named
 from kundun_graph.resolution.incoming import sites_of
 from kundun_graph.resolution.links import link_of
-from kundun_graph.resolution.units import CALLABLE_KINDS, Definition, Unit
+from kundun_graph.resolution.units import CALLABLE_KINDS, Definition, Unit, lines_of
 
 T = TypeVar("T")
 LISTED_PLACES = 8
@@ -130,7 +130,7 @@ def _events(graph: Graph, place: Location, distance: int) -> Iterator[Clue]:
         written = {dispatch.line for dispatch in read_from(graph, file, channel.dispatches)}
         evaluated = dispatches_in(graph, channel, file)
         names = {sent.line: sent.label for sent in evaluated if sent.file == file}
-        for line in sorted({*written, *names}.intersection(_lines_of(place))):
+        for line in sorted({*written, *names}.intersection(lines_of(place))):
             if line not in names:
                 reason = "sends an event whose name is not known"
             elif _is_heard(graph, unit, line):
@@ -150,7 +150,7 @@ def _calls(
 ) -> Iterator[Clue]:
     """Yield the unresolved calls in a place that may run the project's own code."""
     unit = graph.unit(place.file)
-    for call in unit.references_in(_lines_of(place)):
+    for call in unit.references_in(lines_of(place)):
         link = link_of(graph, unit, call) if call.kind == "call" else None
         if link is None or link.exact or link.likely:
             continue
@@ -203,10 +203,6 @@ def _if_few(matches: Iterable[T]) -> list[T]:
     """Return some matches by name, or none where the name is too common to mean anything."""
     first = list(islice(matches, FEW_MATCHES + 1))
     return first if len(first) <= FEW_MATCHES else []
-
-
-def _lines_of(place: Location) -> range:
-    return range(place.span.start_line, place.span.end_line + 1)
 
 
 def _trail(graph: Graph, places: Sequence[Location], clues: Iterable[Clue]) -> Trail:

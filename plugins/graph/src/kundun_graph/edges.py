@@ -16,9 +16,9 @@ from kundun_graph.application.routes import handler_location, route_table
 from kundun_graph.application.sites import outgoing_sites
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.implementers import overriders_of
-from kundun_graph.resolution.incoming import files_behind
+from kundun_graph.resolution.incoming import components_named
 from kundun_graph.resolution.links import Certainty, certainty_of, link_of
-from kundun_graph.resolution.units import Definition, Unit
+from kundun_graph.resolution.units import Definition, Unit, lines_of
 
 LEAVING = re.compile(r"(?i)\w*(?:redirect|navigate)|(?:push|replace|goto|assign|open)$")
 # What is called on an object through its base type: a thread, a job or a handler
@@ -40,24 +40,31 @@ class Edge(NamedTuple):
 
 def edges_from(graph: Graph, place: Location, arrival: Edge | None) -> Iterator[Edge]:
     """Yield the edges that leave a place. A start has no `arrival`."""
-    unit, (_, _, first, last) = graph.unit(place.file), place.span
-    lines = range(first, last + 1)
+    unit, lines = graph.unit(place.file), lines_of(place)
     # What a variable holds may be called through it, but what made its value has run before.
     is_read = arrival is not None and arrival.kind == "use"
     kinds = ("use",) if is_read else ("call", "use")
-    for reference in unit.facts.references:
-        if reference.line in lines and reference.kind in kinds:
+    for reference in unit.references_in(lines):
+        if reference.kind in kinds:
             yield from _code_edges(graph, unit, reference)
-    linking = set() if is_read else _lines_with_links(graph, unit, lines)
-    for site, target in () if is_read else outgoing_sites(graph, unit.file, lines):
-        for code in _places(graph, target) if site.certainty != "possible" else ():
-            # Nearly every page links to every other, so a link counts only from the start.
+    if not is_read:
+        # Nearly every page links to every other, so a link counts only from the start.
+        edges = _framework_edges(graph, unit, lines)
+        yield from (edge for edge in edges if edge.kind != "link" or arrival is None)
+    if arrival is None and place.symbol:
+        for start in graph.definitions(place):
+            for override in overriders_of(graph, start) if start.is_callable else ():
+                yield Edge(start.symbol.start_line, override.location, "override", "likely")
+
+
+def _framework_edges(graph: Graph, unit: Unit, lines: range) -> Iterator[Edge]:
+    linking = _lines_with_links(graph, unit, lines)
+    for site, target in outgoing_sites(graph, unit.file, lines):
+        if site.certainty == "possible":
+            continue
+        for code in _places(graph, target):
             is_link = (site.kind != "call" or site.line in linking) and _has_code(graph, code)
-            if not (is_link and arrival):
-                yield Edge(site.line, code, "link" if is_link else "framework", site.certainty)
-    for start in graph.definitions(place) if place.symbol and not arrival else ():
-        for override in overriders_of(graph, start) if start.is_callable else ():
-            yield Edge(start.symbol.start_line, override.location, "override", "likely")
+            yield Edge(site.line, code, "link" if is_link else "framework", site.certainty)
 
 
 def _lines_with_links(graph: Graph, unit: Unit, lines: range) -> set[int]:
@@ -92,11 +99,9 @@ def _code_edges(graph: Graph, unit: Unit, reference: Reference) -> Iterator[Edge
         for override in overriders_of(graph, target) if link.through and target.is_callable else ():
             if certainty_of(graph, link, reference.name, override) == "likely":
                 yield Edge(reference.line, override.location, "override", "likely")
-    if not (link.exact or reference.receiver):
-        for taken in unit.aliases.get(reference.name, ()):
-            for component in files_behind(graph, unit, taken):
-                if component.is_template:
-                    yield Edge(reference.line, Location(component.file, None), "call", "exact")
+    if not link.exact:
+        for component in components_named(graph, unit, reference):
+            yield Edge(reference.line, Location(component.file, None), "call", "exact")
 
 
 def _edge(reference: Reference, target: Definition, certainty: Certainty) -> Edge:

@@ -29,7 +29,7 @@ from kundun_graph.application.sites import all_sites, located_keys, named_target
 from kundun_graph.cache import graph_of
 from kundun_graph.mentions import mentions_of
 from kundun_graph.parameters import ImpactParameters
-from kundun_graph.reach import Path, reach_of
+from kundun_graph.reach import Path, Reach, reach_of
 from kundun_graph.related_tests import rank_tests
 from kundun_graph.removals import Removals
 from kundun_graph.rendering import capped, memory_line
@@ -122,11 +122,7 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
         sites = [path.site for path in near] + [
             site for unit in whole for site in importers_of(graph, unit)
         ]
-        endpoints = sorted(
-            (e for e in reach.routes if reach.routes[e] <= given.depth),
-            key=reach.routes.__getitem__,
-        )
-        routes = list(dict.fromkeys(_route(graph, endpoint) for endpoint in endpoints))
+        routes = _routes(graph, reach, given.depth)
         templates = [site.unit.file.path for site in sites if site.unit.is_template]
         templates = list(dict.fromkeys([*_rendered(graph, subject.spans), *templates]))
         mentions = _count_mentions(graph, locations) if locations else None
@@ -144,18 +140,18 @@ def analyze_impact(project: Project, given: ImpactParameters) -> Impact:
     changed = [f"{path}::{symbol}" if symbol else path for path, symbol, _, _ in subject.spans]
     shown, next_offset = page(near, given.limit, given.offset)
     return Impact(
-        list(map(_caller, shown)),
-        len(near),
-        capped(project, files, LISTED_FILES, "files"),
-        capped(project, routes, LISTED_ROUTES, "routes"),
-        capped(project, templates, LISTED_TEMPLATES, "templates"),
-        [Test(test.file.path, test.reason) for test in tests],
-        command,
-        known.related_memories,
-        mentions,
-        None if given.target else changed[:LISTED_CHANGES],
-        next_offset,
-        stated_in,
+        callers=list(map(_caller, shown)),
+        total=len(near),
+        files=capped(project, files, LISTED_FILES, "files"),
+        routes=capped(project, routes, LISTED_ROUTES, "routes"),
+        templates=capped(project, templates, LISTED_TEMPLATES, "templates"),
+        tests=[Test(test.file.path, test.reason) for test in tests],
+        test_command=command,
+        related_memories=known.related_memories,
+        mentions=mentions,
+        changed=None if given.target else capped(project, changed, LISTED_CHANGES, "changes"),
+        next_offset=next_offset,
+        test_command_source=stated_in,
     )
 
 
@@ -165,6 +161,13 @@ def _files_as_nodes(graph: Graph, units: list[Unit]) -> Iterator[Unit | Endpoint
         if unit.is_template or declared_in(graph, unit.file):
             yield unit
         yield from endpoints_in_file(graph, unit.file)
+
+
+def _routes(graph: Graph, reach: Reach, depth: int) -> list[AffectedRoute]:
+    """Return the routes within a distance, the nearest first."""
+    near = (endpoint for endpoint, distance in reach.routes.items() if distance <= depth)
+    endpoints = sorted(near, key=reach.routes.__getitem__)
+    return list(dict.fromkeys(_route(graph, endpoint) for endpoint in endpoints))
 
 
 def _route(graph: Graph, endpoint: Endpoint) -> AffectedRoute:
@@ -218,7 +221,7 @@ def _changed(project: Project, graph: Graph, base: str | None) -> Subject:
             )
     removals = project.service(Removals)
     for site, removed in removals.still_used(graph, changes) if removals else ():
-        subject.dangling.append(Path(site, removed, 1, 1.0, True))
+        subject.dangling.append(Path(site, removed, distance=1, strength=1.0, is_seen=True))
     if changes and not (subject.spans or subject.dangling):
         project.note("No indexed code is among the changed files.")
     return subject

@@ -9,7 +9,6 @@ from kundun.api import (
     InvalidArgument,
     Location,
     Project,
-    Reference,
     by_file,
     count_of,
     matching_paths,
@@ -24,10 +23,10 @@ from kundun_graph.mentions import Occurrence, mentions_of
 from kundun_graph.parameters import ReferenceParameters
 from kundun_graph.resolution.graph import Graph, entries_named
 from kundun_graph.resolution.implementers import implementers_of
-from kundun_graph.resolution.incoming import Site, files_behind, unlike_each_other
+from kundun_graph.resolution.incoming import Site, components_named, files_behind, unlike_each_other
 from kundun_graph.resolution.links import Certainty, definitions_in, link_of
 from kundun_graph.resolution.names import imported
-from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit
+from kundun_graph.resolution.units import MEMBER_KINDS, Definition, Unit, lines_of
 from kundun_graph.targets import OnlyMentioned, located
 
 CERTAINTIES: tuple[Certainty, ...] = ("exact", "likely", "possible")
@@ -80,6 +79,7 @@ def find_references(project: Project, given: ReferenceParameters) -> References 
     mentions: list[Occurrence] = []
     with graph_of(project) as graph:
         if given.outgoing:
+            _note_cut(project, len(locations))
             made = (_outgoing(graph, location, unresolved) for location in locations[:MAX_TARGETS])
             found = _surest(reference for references in made for reference in references)
         else:
@@ -124,8 +124,8 @@ def _reply(
     results, next_offset = page(listed, given.limit, given.offset)
     results = [_with_text(project.index, found) for found in results]
     if given.source:
-        sources = sources_around(project.index, [(one.relative_path, one.line) for one in results])
-        results = [one._replace(source=shown) for one, shown in zip(results, sources, strict=True)]
+        sources = sources_around(project.index, [(row.relative_path, row.line) for row in results])
+        results = [row._replace(source=shown) for row, shown in zip(results, sources, strict=True)]
     return References(len(listed), results, possible, mentions, next_offset)
 
 
@@ -142,6 +142,11 @@ def _with_text(index: Index, found: Found) -> Found:
     )
 
 
+def _note_cut(project: Project, count: int) -> None:
+    if count > MAX_TARGETS:
+        project.note(f"Of {count:,} definitions, the first {MAX_TARGETS} were looked up.")
+
+
 def _incoming(
     project: Project, graph: Graph, locations: list[Location], kind: str | None
 ) -> list[Site]:
@@ -153,8 +158,7 @@ def _incoming(
         for definition in graph.definitions(location)
     ]
     members.sort(key=lambda definition: bool(definition.symbol.parent))
-    if (count := len(locations) + len(members)) > MAX_TARGETS:
-        project.note(f"Of {count:,} definitions, the first {MAX_TARGETS} were looked up.")
+    _note_cut(project, len(locations) + len(members))
     looked_up = {location: graph.definitions(location) for location in locations[:MAX_TARGETS]}
     unlike = unlike_each_other(chain.from_iterable(looked_up.values()))
     sites: list[Site] = []
@@ -203,7 +207,7 @@ def _surest(found: Iterable[Found]) -> list[Found]:
 
 def _outgoing(graph: Graph, location: Location, unresolved: dict[str, None]) -> Iterator[Found]:
     unit = graph.unit(location.file)
-    lines = range(location.span.start_line, location.span.end_line + 1)
+    lines = lines_of(location)
     for taken in unit.facts.imports:
         if taken.line in lines:
             named = [found.target for found in definitions_in(graph, imported(graph, unit, taken))]
@@ -217,7 +221,7 @@ def _outgoing(graph: Graph, location: Location, unresolved: dict[str, None]) -> 
         guesses = (
             _namesakes(graph, unit, reference.name) if link.is_open and not link.likely else ()
         )
-        components = [] if link.exact else _components(graph, unit, reference)
+        components = [] if link.exact else components_named(graph, unit, reference)
         targets = zip(CERTAINTIES, (link.exact or components, link.likely, guesses), strict=True)
         for certainty, definitions in targets:
             site = Site(unit, reference.line, reference.kind, unit.owner(reference), certainty)
@@ -225,13 +229,6 @@ def _outgoing(graph: Graph, location: Location, unresolved: dict[str, None]) -> 
         if reference.kind == "call" and not (link.exact or link.likely or components):
             unresolved[reference.name] = None
     yield from (_found(*pair) for pair in outgoing_sites(graph, unit.file, lines))
-
-
-def _components(graph: Graph, unit: Unit, reference: Reference) -> list[Unit]:
-    """Return the components that a name was imported from, which stand for themselves."""
-    imports = () if reference.receiver else unit.aliases.get(reference.name, ())
-    modules = (module for taken in imports for module in files_behind(graph, unit, taken))
-    return [module for module in modules if module.is_template]
 
 
 def _namesakes(graph: Graph, unit: Unit, name: str) -> list[Definition]:

@@ -14,6 +14,7 @@ from kundun_graph.application.routes import (
     unread_lines,
 )
 from kundun_graph.cache import graph_of
+from kundun_graph.excerpts import line_of
 from kundun_graph.parameters import RouteParameters
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.links import looked_up
@@ -21,7 +22,6 @@ from kundun_graph.resolution.units import Definition
 from kundun_graph.resolution.values import Instance, Meaning, Module, Value
 
 MAX_UNREAD = 200
-MAX_LINE_CHARACTERS = 160
 
 
 class ListedRoute(NamedTuple):
@@ -62,7 +62,9 @@ def list_routes(project: Project, given: RouteParameters) -> RouteList:
         # What a test serves to itself is not the application's, so only a query shows it.
         endpoints = route_table(graph).endpoints
         routes = [
-            _listed(graph, one) for one in endpoints if query or one.declared.file.role != "test"
+            _listed(graph, endpoint)
+            for endpoint in endpoints
+            if query or endpoint.declared.file.role != "test"
         ]
         matched = [_listed(graph, endpoint) for endpoint in endpoints_in(graph, query)]
         unread = [_unread(graph, *place) for place in unread_lines(graph)[:MAX_UNREAD]]
@@ -84,8 +86,7 @@ def list_routes(project: Project, given: RouteParameters) -> RouteList:
 
 
 def _unread(graph: Graph, file: File, line: int) -> UnreadLine:
-    text = "".join(graph.index.text(file).split("\n")[line - 1 : line])
-    return UnreadLine(file.path, line, text.strip()[:MAX_LINE_CHARACTERS])
+    return UnreadLine(file.path, line, line_of(graph.index, file, line))
 
 
 def _searched(route: ListedRoute) -> str:
@@ -102,7 +103,10 @@ def _listed(graph: Graph, endpoint: Endpoint) -> ListedRoute:
 
 
 def _missing_handler(graph: Graph, declared: Declared) -> str | None:
-    """It is no proof: a base class outside the project may have the member."""
+    """Return the name that a route gives, where the project's type or module lacks it.
+
+    That is no proof: a base class outside the project may have the member.
+    """
     unit = graph.unit(declared.written_in)
     for named in declared.references:
         # A framework may give the name alone, where the extractor saw its receiver.
@@ -117,7 +121,7 @@ def _missing_handler(graph: Graph, declared: Declared) -> str | None:
 
 
 def _is_nowhere(meaning: Meaning) -> bool:
-    """What a module lacks is taken for a submodule, which then has no file."""
+    """Return whether it is the submodule without a file that stands for a name a module lacks."""
     return isinstance(meaning, Module) and not meaning.units
 
 

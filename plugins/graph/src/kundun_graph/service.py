@@ -13,6 +13,7 @@ from kundun_graph.cache import graph_of
 from kundun_graph.chains import find_chain
 from kundun_graph.resolution.incoming import sure_sites_of
 from kundun_graph.resolution.links import link_of
+from kundun_graph.resolution.units import lines_of
 
 ROUTE_TARGET = re.compile(r"(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY)\s+\S*/\S*|/\S*")
 NEAR_ROUTES = 3
@@ -31,14 +32,10 @@ class GraphService(CallGraph):
         return list(dict.fromkeys(site.owner.location for site in calls if site.owner))[:limit]
 
     def callees(self, location: Location, limit: int) -> list[Location]:
-        _, _, first, last = location.span
         with graph_of(self._project) as graph:
             unit = graph.unit(location.file)
-            links = [
-                link_of(graph, unit, reference)
-                for reference in unit.facts.references
-                if reference.kind == "call" and first <= reference.line <= last
-            ]
+            references = unit.references_in(lines_of(location))
+            links = [link_of(graph, unit, call) for call in references if call.kind == "call"]
         targets = chain(*(link.exact for link in links), *(link.likely for link in links))
         return list(dict.fromkeys(target.location for target in targets))[:limit]
 

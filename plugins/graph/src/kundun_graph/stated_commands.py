@@ -116,8 +116,8 @@ def stated_commands(project: Project) -> list[Stated]:
     """Return the commands, the best first: memories before files, and plain before special."""
     index = project.index
     found = [*_remembered(project), *index.derived(__name__, lambda: list(_written(index)))]
-    usable = [one for one in found if one.runner.takes_files or not one.is_example]
-    return sorted(usable, key=lambda one: one.is_special)
+    usable = [command for command in found if command.runner.takes_files or not command.is_example]
+    return sorted(usable, key=lambda command: command.is_special)
 
 
 def command_for(stated: Sequence[Stated], files: Sequence[File]) -> TestCommand | None:
@@ -125,10 +125,17 @@ def command_for(stated: Sequence[Stated], files: Sequence[File]) -> TestCommand 
 
     What a guide tells people is no order, so it counts only if it can run just those files.
     """
-    serving = [one for one in stated if all(map(one.serves, files))]
-    serving = [one for one in serving if one.runner.takes_files or not one.is_for_people]
+    serving = [command for command in stated if all(map(command.serves, files))]
+    serving = [
+        command for command in serving if command.runner.takes_files or not command.is_for_people
+    ]
     serving.sort(
-        key=lambda one: (one.is_special, one.is_for_people, not one.is_remembered, -len(one.folder))
+        key=lambda command: (
+            command.is_special,
+            command.is_for_people,
+            not command.is_remembered,
+            -len(command.folder),
+        )
     )
     return serving[0].command(files) if serving else None
 
@@ -147,7 +154,7 @@ def _remembered(project: Project) -> Iterator[Stated]:
     for memory in memories.most_important(limits.RESULTS, 0) if by_id else ():
         if memory.type == "command" and not memory.stale and memory.outcome != "failed":
             source = ", ".join(filter(None, (f"memory #{memory.id}", memory.provenance)))
-            yield from (one._replace(source=source) for one in by_id.get(memory.id, ()))
+            yield from (command._replace(source=source) for command in by_id.get(memory.id, ()))
 
 
 def _written(index: Index) -> Iterator[Stated]:
@@ -156,10 +163,12 @@ def _written(index: Index) -> Iterator[Stated]:
     for is_for_people, folder, path in sorted(documents):
         found = _commands_in(index.text(index.require_file(path)), folder.rstrip("/"))
         # A runner's bare name is as often a word of the prose. One for a language says more.
-        ranked = sorted(found, key=lambda one: (one.start.isalpha(), not one.runner.endings))
+        ranked = sorted(
+            found, key=lambda command: (command.start.isalpha(), not command.runner.endings)
+        )
         yield from (
-            one._replace(source=f"{path}:{one.source}", is_for_people=is_for_people)
-            for one in ranked
+            command._replace(source=f"{path}:{command.source}", is_for_people=is_for_people)
+            for command in ranked
         )
 
 
@@ -200,5 +209,6 @@ def _parsed(text: str, folder: str, source: str) -> Stated | None:
     for runner in RUNNERS:
         if match := re.fullmatch(rf"({LAUNCHER}(?:{runner.pattern}))( .*)?", words):
             arguments = re.findall(r"""(?:"[^"]*"|'[^']*'|\S)+""", match[2] or "")
-            return Stated(match[1], tuple(arguments), runner, folder * (folder != "."), source)
+            folder = "" if folder == "." else folder
+            return Stated(match[1], tuple(arguments), runner, folder, source)
     return None

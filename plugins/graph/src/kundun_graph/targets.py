@@ -13,7 +13,7 @@ from kundun_graph.resolution.units import last_part
 from kundun_graph.service import RouteService
 
 CODE_ROLES = ("source", "config", "test", "example")
-NAMED_RIVALS = 3
+NAMED_RIVALS = 2
 
 
 class OnlyMentioned(NotFound):

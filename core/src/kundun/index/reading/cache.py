@@ -3,18 +3,23 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 CACHE_BYTES = 50_000_000
 ENTRY_BYTES = 200
 
 
+class Entry(NamedTuple):
+    value: Any
+    size_bytes: int
+
+
 class FileCache:
     """A cache of unpacked file contents, shared by all calls. The oldest entries make room."""
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[object, tuple[Any, int]] = OrderedDict()
+        self._entries: OrderedDict[object, Entry] = OrderedDict()
         self._bytes = 0
         self._lock = threading.Lock()
         self._derived: tuple[object, dict[object, Any]] = (None, {})
@@ -23,13 +28,14 @@ class FileCache:
         entry = self._entries.get(key)
         if entry is None:
             loaded = load()
-            entry = (loaded, weigh(loaded) + ENTRY_BYTES)
+            entry = Entry(loaded, weigh(loaded) + ENTRY_BYTES)
             with self._lock:
                 if self._entries.setdefault(key, entry) is entry:
-                    self._bytes += entry[1]
+                    self._bytes += entry.size_bytes
                 while self._bytes > CACHE_BYTES:
-                    self._bytes -= self._entries.popitem(last=False)[1][1]
-        value: T = entry[0]
+                    _, oldest = self._entries.popitem(last=False)
+                    self._bytes -= oldest.size_bytes
+        value: T = entry.value
         return value
 
     def derived(self, version: object, key: object, load: Callable[[], T]) -> T:

@@ -244,7 +244,7 @@ class IndexReader:
               FROM symbols JOIN files ON files.id = file_id
              WHERE name BETWEEN ? AND ? ORDER BY relative_path, symbols.id
             """,
-            (name, name + chr(sys.maxunicode) * prefix),
+            (name, name + chr(sys.maxunicode) if prefix else name),
         )
         return list(map(SymbolEntry._make, rows))
 

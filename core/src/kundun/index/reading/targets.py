@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from kundun.index.reading.reader import IndexReader
 from kundun.system.paths import relative_to_root
@@ -146,12 +147,20 @@ def _at_line(index: IndexReader, file: File, line: int) -> Location:
     return Location(file, index.symbol_at(file, line))
 
 
+class Misfit(NamedTuple):
+    """How a definition differs from the name that it matches, the gravest first."""
+
+    in_other_case: bool
+    needs_its_place: bool
+    is_nested_further: bool
+
+
 def _named(
     index: IndexReader, candidates: Iterable[Location], name: str, *, exactly_first: bool
 ) -> list[Location]:
     """Return the best matches for a name. The given letter case goes before any other."""
     wanted = [part.lstrip("$") for part in SEPARATOR.split(name) if part]
-    ranked: dict[tuple[bool, int], list[Location]] = {}
+    ranked: dict[Misfit, list[Location]] = {}
     for location in dict.fromkeys(candidates):
         assert location.symbol
         own = [part.lstrip("$") for part in SEPARATOR.split(location.symbol.qualified_name)]
@@ -163,8 +172,12 @@ def _named(
         outer = wanted[:-shared]
         if outer and not _lies_in(index, location.file, outer):
             continue
-        closeness = 2 if outer else int(exactly_first and len(own) != len(wanted))
-        ranked.setdefault((own[-shared:] != wanted[-shared:], closeness), []).append(location)
+        misfit = Misfit(
+            in_other_case=own[-shared:] != wanted[-shared:],
+            needs_its_place=bool(outer),
+            is_nested_further=exactly_first and len(own) > len(wanted),
+        )
+        ranked.setdefault(misfit, []).append(location)
     best = ranked[min(ranked)] if ranked else []
     # `Cart` means the class, not its constructor as well.
     best = [match for match in best if not _is_constructor(match)] or best

@@ -36,17 +36,17 @@ def looped_over(rules: Resolver, collection: Many) -> Values:
 def collection_member(rules: Resolver, collection: Many, step: Step) -> Values:
     """Return what a method or a property of a collection gives, or passes to a callback."""
     name, items, keys = step.name, collection.items, collection.keys
-    if step.callback and step.callback[1] is None:
-        is_element = name in rules.adding_methods and (step.callback[0] or not keys)
+    if step.callback and step.callback.parameter is None:
+        is_element = name in rules.adding_methods and (step.callback.argument or not keys)
         return items if is_element else (None,)
     if step.callback:
         if name in rules.folding_methods:
-            return items if step.callback[1] == 1 else (None,)
+            return items if step.callback.parameter == 1 else (None,)
         if name not in rules.callback_methods:
             return (None,)
         if keys:  # the languages differ in what they pass
             return (library_result([collection]),)
-        return items if step.callback[1] == 0 else (None,)
+        return items if step.callback.parameter == 0 else (None,)
     if name in rules.entry_methods:
         return (Many((Tuple((keys or (Foreign(""),), items)),)),)
     if name in rules.key_methods:

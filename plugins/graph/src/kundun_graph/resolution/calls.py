@@ -67,8 +67,8 @@ def _result(
         case Function() if not step.callback:
             return callee.results
         case Function() if step.callback:
-            declared = next(iter(callee.parameters[step.callback[0] :]), (None,))
-            return _passed_to(graph, declared, step.callback[1])
+            declared = next(iter(callee.parameters[step.callback.argument :]), (None,))
+            return _passed_to(graph, declared, step.callback.parameter)
         case Module() if callee.units:
             wholes = only_definitions(values_of(graph, in_module(graph, callee, Reference.DEFAULT)))
             return results_of(graph, call, step, wholes)

@@ -208,7 +208,9 @@ def _member(graph: Graph, place: Call, receiver: Value, step: Step) -> Iterable[
         return known
     if isinstance(receiver, Instance) and (found := in_subtypes(graph, receiver, name)):
         return _used(graph, place, receiver, found, step)
-    is_passed = step.callback and step.callback[1] is not None and name in rules.passing_methods
+    is_passed = (
+        step.callback and step.callback.parameter is not None and name in rules.passing_methods
+    )
     if is_passed or (not step.callback and name in rules.keeping_methods):
         return [receiver]
     if step.is_call and (extensions := extensions_named(graph, place.unit, name)):

@@ -17,13 +17,19 @@ class Argument(NamedTuple):
     expression: str
 
 
+class Callback(NamedTuple):
+    """An argument's position, and that of its own parameter. With none, the argument is meant."""
+
+    argument: int
+    parameter: int | None = None
+
+
 class Step(NamedTuple):
     """One step. Calling a member is one, since the arguments choose among its overloads.
 
     kind:      `MEMBER`, or one of the steps of `Reference`.
     arguments: None where a call's were not recorded.
-    callback:  an argument's position and that of its parameter, if this is wanted and not the
-               call's result. With None for the latter, what the argument should be is wanted.
+    callback:  what the call passes to this, or expects of it, is wanted and not its result.
     """
 
     kind: str
@@ -31,7 +37,7 @@ class Step(NamedTuple):
     is_call: bool = False
     arguments: tuple[Argument, ...] | None = None
     type_arguments: tuple[Argument, ...] = ()
-    callback: tuple[int, int | None] | None = None
+    callback: Callback | None = None
 
 
 @lru_cache(maxsize=20_000)
@@ -46,8 +52,8 @@ def steps_of(chain: str) -> tuple[Step, ...]:
             type_arguments = step.arguments or ()
             continue
         if step.kind in (Reference.CALLBACK, Reference.ARGUMENT):
-            argument, *parameter = (int(number) for _, number in step.arguments or ())
-            steps[-1] = last._replace(callback=(argument, parameter[0] if parameter else None))
+            positions = (int(number.expression) for number in step.arguments or ())
+            steps[-1] = last._replace(callback=Callback(*positions))
         elif step.is_call and last.kind == MEMBER and not last.is_call:
             steps[-1] = Step(MEMBER, last.name, True, step.arguments, type_arguments)
         else:
@@ -70,8 +76,11 @@ def _arguments(text: str) -> tuple[Argument, ...]:
     found, current, start, depth = [], "", 0, 0
     for mark in BRACKET_OR_SEPARATOR.finditer(text):
         sign = mark[0]
-        depth += (sign in "<(") - (sign in ">)")
-        if depth <= 0 and sign in ",·¦":
+        if sign in "<(":
+            depth += 1
+        elif sign in ">)":
+            depth -= 1
+        elif depth <= 0:
             current, start = current + text[start : mark.start()], mark.end()
             if sign == ",":
                 found.append(argument_of(current))

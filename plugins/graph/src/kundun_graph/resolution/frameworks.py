@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import attrs
 
@@ -14,6 +14,13 @@ from kundun_graph.resolution.offers import Offers
 from kundun_graph.resolution.stored import stored
 
 T = TypeVar("T")
+
+
+class Markup(NamedTuple):
+    """A template language, and the framework that declares it."""
+
+    framework: Framework
+    template: Template
 
 
 class Frameworks:
@@ -90,8 +97,8 @@ class Frameworks:
     def document(self, file: File, text: str | None = None) -> Document:
         """Return a file's text, or another for it, without its comments if it is a template."""
         text = self._files.index.text(file) if text is None else text
-        if (found := self.template_of(file)) and found[1].comments:
-            text = re.sub(found[1].comments, _blanked, text, flags=re.DOTALL)
+        if (markup := self.template_of(file)) and markup.template.comments:
+            text = re.sub(markup.template.comments, _blanked, text, flags=re.DOTALL)
         return Document(file.path, file.language or "", text)
 
     @cached_property
@@ -104,10 +111,10 @@ class Frameworks:
             if (ids := self._files.matching(template.files))
         ]
 
-    def template_of(self, file: File) -> tuple[Framework, Template] | None:
+    def template_of(self, file: File) -> Markup | None:
         for framework, template, ids in self._templates:
             if file.id in ids and (not template.marker or self._has(file, template.marker)):
-                return framework, template
+                return Markup(framework, template)
         return None
 
     def templates(self, family: str) -> list[Template]:
@@ -128,8 +135,9 @@ class Frameworks:
             word = template.word(name).rstrip("?!=").lower()
             ids = self._files.matching(template.files) & self._files.holding(template.word(name))
             for file in self._files.handwritten(ids):
-                is_ours = (self.template_of(file) or (None, None))[1] is template
-                found += [file] if is_ours and word in self._words_in(file) else []
+                markup = self.template_of(file)
+                if markup and markup.template is template and word in self._words_in(file):
+                    found.append(file)
         return found
 
     def _words_in(self, file: File) -> frozenset[str]:

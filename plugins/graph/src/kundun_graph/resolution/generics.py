@@ -83,7 +83,8 @@ def inferred(declared: Values, given: Values) -> Iterator[tuple[str, Values]]:
     """Yield what each type parameter in a declared type is, where it is given such a value."""
     for pattern in declared:
         if isinstance(pattern, TypeVariable):
-            yield from [(pattern.name, given)] if any(given) else []
+            if any(given):
+                yield pattern.name, given
         elif isinstance(pattern, Function):  # a class that is passed as its constructor
             classes = (value for value in given if isinstance(value, Definition) and value.is_type)
             yield from inferred(pattern.results, tuple(Instance(kind, False) for kind in classes))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial, wraps
-from posixpath import commonpath
+from posixpath import commonprefix, dirname
 from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
@@ -89,20 +89,24 @@ class Graph:
     def units_near(self, home: Unit, files: Iterable[File]) -> Iterator[Unit]:
         """Yield `home`, then the other files, the nearest first, up to the call's reading limit."""
         yield home
-        path = home.file.path
-        for file in sorted(files, key=lambda file: -len(commonpath((file.path, path)))):
-            if self._facts_held - self._facts_before > MAX_FACTS_PER_CALL:
+        others = [file for file in files if file.id != home.file.id]
+        if not self._has_read_too_much():
+            others.sort(key=lambda file: -_shared_folder(home.folder, dirname(file.path)))
+        for file in others:
+            if self._has_read_too_much():
                 self.was_cut = True
                 return
-            if file.id != home.file.id:
-                yield self.unit(file)
+            yield self.unit(file)
+
+    def _has_read_too_much(self) -> bool:
+        return self._facts_held - self._facts_before > MAX_FACTS_PER_CALL
 
     def rules(self, language: str | None) -> Resolver:
         if language not in self._rules:
             family = self.languages.family(language) or ""
             offered = [rules for _, rules in self._resolvers.serving((family, language))]
             own = [rules for rules in offered if language in rules.languages]
-            shared = [r for r in offered if r.family == family and not r.languages]
+            shared = [rules for rules in offered if rules.family == family and not rules.languages]
             rules = (own or shared or [Resolver(family=family)])[-1]
             self._rules[language] = self.models.extended(self.frameworks.extended(rules))
         return self._rules[language]
@@ -112,24 +116,35 @@ class Graph:
         if file.id not in self._units:
             symbols = self.index.symbols(file)
             self._facts_held += len(symbols)
-            template = self.frameworks.template_of(file)
-            rules = self.rules(template[0].family if template else file.language)
+            markup = self.frameworks.template_of(file)
+            rules = self.rules(markup.framework.family if markup else file.language)
             implied = self.models.references if rules.family in self.models.families else None
-            self._units[file.id] = Unit(file, rules, symbols, self._facts, bool(template), implied)
+            self._units[file.id] = Unit(file, rules, symbols, self._facts, bool(markup), implied)
         return self._units[file.id]
 
     def unindexed_unit(self, path: str, language: str | None, facts: Facts) -> Unit:
         """Return a unit for a text that the index lacks, such as a file's earlier version."""
-        file = File(-len(self._units) - 1, path, language, "source", 0, 0, 0, "", 0, "")
+        file = File(
+            id=-len(self._units) - 1,
+            path=path,
+            language=language,
+            role="source",
+            size_bytes=0,
+            line_count=0,
+            importance=0,
+            hash="",
+            modified_ms=0,
+            indexed_at="",
+        )
         self._units[file.id] = Unit(file, self.rules(language), facts.symbols, lambda _: facts)
         return self._units[file.id]
 
     def _facts(self, file: File) -> Facts:
         facts, frameworks = self.index.facts(file), self.frameworks
-        if template := frameworks.template_of(file):
-            read = template[1].read
-            markup = frameworks.read(file, [read], lambda: read(frameworks.document(file), facts))
-            facts = replace(facts, references=[*facts.references, *markup])
+        if markup := frameworks.template_of(file):
+            read = markup.template.read
+            added = frameworks.read(file, [read], lambda: read(frameworks.document(file), facts))
+            facts = replace(facts, references=[*facts.references, *added])
         self._facts_held += len(facts.references)
         return facts
 
@@ -138,15 +153,11 @@ class Graph:
 
         names: the pattern of the fields whose references frameworks are to add.
         """
-        facts, document = (
-            self.languages.extract(file.path, text),
-            self.frameworks.document(file, text),
-        )
-        added = list(
-            self.models.references_in(self.unit(file).rules.family, document, facts, names)
-        )
-        if template := self.frameworks.template_of(file):
-            added += template[1].read(document, facts)
+        facts = self.languages.extract(file.path, text)
+        document, family = self.frameworks.document(file, text), self.unit(file).rules.family
+        added = list(self.models.references_in(family, document, facts, names))
+        if markup := self.frameworks.template_of(file):
+            added += markup.template.read(document, facts)
         return replace(facts, references=[*facts.references, *added])
 
     def definitions(self, location: Location) -> list[Definition]:
@@ -164,6 +175,11 @@ class Graph:
         return [self.unit(file).definitions[position] for file, position in files if file]
 
 
+def _shared_folder(folder: str, other: str) -> int:
+    """Return the length of the path of the innermost folder that holds both."""
+    return max(commonprefix((f"{folder}/", f"{other}/")).rfind("/"), 0)
+
+
 def _served_by(resolver: Resolver) -> tuple[str, ...]:
     return resolver.family, *resolver.languages
 
@@ -173,7 +189,7 @@ def cached(work: F) -> F:
 
     @wraps(work)
     def with_cache(graph: Graph, *arguments: Hashable) -> tuple[Any, ...]:
-        return graph.memo.result((work, *arguments), graph)
+        return graph.memo.result(work, graph, arguments)
 
     return cast(F, with_cache)
 

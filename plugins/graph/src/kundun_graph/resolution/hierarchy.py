@@ -24,6 +24,8 @@ MAX_ANCESTORS = 200
 MAX_SUBTYPES = 50
 MAX_FILES_OF_SUBTYPES = 200
 
+Ancestor = Definition | Foreign
+
 
 def holder_of(graph: Graph, definition: Definition) -> Definition | None:
     """Return the type or function that holds a definition, even if it is written elsewhere."""
@@ -56,24 +58,25 @@ def own_members(graph: Graph, holder: Definition, name: str) -> tuple[Definition
 
 
 @cached
-def lineage(graph: Graph, start: Definition) -> tuple[Definition | Foreign, ...]:
+def lineage(graph: Graph, start: Definition) -> tuple[Ancestor, ...]:
     """Return a type and its ancestors, each before its own bases, and the leftmost first."""
-    order: list[Definition | Foreign] = []
-    seen: set[Definition | Foreign] = {start}
-    path: list[tuple[Definition | Foreign, list[Definition | Foreign]]]
-    path = [(start, list(_bases(graph, start)))]
+    order: list[Ancestor] = []
+    seen: set[Ancestor] = {start}
+    path: list[tuple[Ancestor, list[Ancestor]]] = [(start, list(_bases(graph, start)))]
     while path:
-        if not path[-1][1] or len(seen) > MAX_ANCESTORS:
-            order.append(path.pop()[0])
-        elif (base := path[-1][1].pop()) not in seen:
+        current, unvisited = path[-1]
+        if not unvisited or len(seen) > MAX_ANCESTORS:
+            order.append(current)
+            path.pop()
+        elif (base := unvisited.pop()) not in seen:
             seen.add(base)
             path.append((base, list(_bases(graph, base)) if isinstance(base, Definition) else []))
     return tuple(reversed(order))
 
 
 @cached
-def _bases(graph: Graph, definition: Definition) -> tuple[Definition | Foreign, ...]:
-    found: list[Definition | Foreign] = []
+def _bases(graph: Graph, definition: Definition) -> tuple[Ancestor, ...]:
+    found: list[Ancestor] = []
     for base in _stated_bases(graph, definition, generic=False):
         values = graph.evaluate(base.unit, base.owner, base.expression)
         types = only_definitions(v.type if isinstance(v, Instance) else v for v in values)
@@ -190,8 +193,9 @@ def _stated_bases(graph: Graph, definition: Definition, *, generic: bool) -> Ite
         extending = code_mentioning(graph, unit.rules.family, f"{symbol.name}.{Reference.SUPER}")
         units += map(graph.unit, extending)
     for part in parts:
-        stated = [*part.symbol.base_types * generic, *part.symbol.bases]
-        stated += [part.symbol.type] if part.is_type else []
+        stated = [*(part.symbol.base_types if generic else ()), *part.symbol.bases]
+        if part.is_type:
+            stated.append(part.symbol.type)
         yield from (Binding(base, part.unit, part.outside) for base in stated if base)
     for other in dict.fromkeys(units):
         added = other.links.bindings.get(f"{definition.name}.{Reference.SUPER}", "")

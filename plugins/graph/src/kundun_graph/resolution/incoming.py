@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kundun.api import File, Import, Reference, ReferenceKind
+from kundun.api import Import, Reference, ReferenceKind
 from kundun_graph.resolution.graph import (
     Graph,
     code_mentioning,
@@ -13,20 +13,18 @@ from kundun_graph.resolution.graph import (
     mentioning,
     units_of,
 )
-from kundun_graph.resolution.guesses import overrides
 from kundun_graph.resolution.hierarchy import holder_of
 from kundun_graph.resolution.lasting import cached_on_disk
 from kundun_graph.resolution.links import Certainty, certainty_of, definitions_in, link_of
 from kundun_graph.resolution.models import may_be_implied
 from kundun_graph.resolution.names import imported
+from kundun_graph.resolution.namesakes import Question, users_of
 from kundun_graph.resolution.packing import storable
 from kundun_graph.resolution.units import Definition, Unit, last_part
-from kundun_graph.resolution.values import Foreign, Module
+from kundun_graph.resolution.values import Module
 
 MAX_NAMES = 200
 MANY_NAMESAKES = 3
-# Of the files that hold a shared name. With more, the nearest are read, up to the call's limit.
-MAX_SHARED_BYTES = 15_000_000
 
 
 @storable
@@ -42,21 +40,6 @@ class Site(NamedTuple):
     owner: Definition | None
     certainty: Certainty
     overloads: tuple[Definition, ...] = ()
-
-
-@storable
-class User(NamedTuple):
-    """A file that uses a name, and what it means by it.
-
-    meant:   the file id and the position of each definition, which take no reading to compare.
-    through: the types of its receivers, whose subtypes may override the name.
-    is_open: some use has an unknown receiver.
-    """
-
-    file: File
-    meant: frozenset[tuple[int, int | None]]
-    through: frozenset[Definition | Foreign]
-    is_open: bool
 
 
 @cached_on_disk
@@ -101,8 +84,7 @@ def _search(
         names.append(constructed.symbol.name)
     sites: list[Site] = []
     for name in names:  # it grows as aliases turn up
-        files = _candidates(graph, target, name, kind, with_possible=with_possible)
-        for unit in graph.units_near(target.unit, files):
+        for unit in _units_to_read(graph, target, name, kind, with_possible=with_possible):
             found = list(_references_in(graph, unit, name, target, kind))
             imports = list(_imports_in(graph, unit, name, constructed or target))
             sites += found
@@ -123,31 +105,26 @@ def _search(
     return tuple(dict.fromkeys(sites))
 
 
-def _candidates(
+def _units_to_read(
     graph: Graph, target: Definition, name: str, kind: ReferenceKind | None, *, with_possible: bool
-) -> Iterable[File]:
-    """Return the files that may refer to a definition by a name."""
+) -> Iterator[Unit]:
+    """Yield the files that may refer to a definition by a name, the nearest first."""
     if target.is_local:
-        return ()
+        yield target.unit
+        return
     family, implied = target.unit.rules.family, may_be_implied(target)
     if kind == "inherit" and target.is_type:
         files = code_mentioning(graph, family, name)
     else:
         files = mentioning(graph, family, name, implied)
-    # A walk down a hierarchy asks for the subtypes of many types, whose names may repeat.
-    is_shared = (kind and target.is_type) or _has_namesakes(graph, target, name)
-    if not is_shared or sum(file.size_bytes for file in files) > MAX_SHARED_BYTES:
-        return files
-    users, place = _users_of(graph, family, name, kind, implied), _place_of(target)
-    receivers = frozenset[Definition | Foreign]().union(*(user.through for user in users))
-    overridden = {base for base in receivers if overrides(graph, target, base)}
-    return [
-        user.file
-        for user in users
-        if place in user.meant
-        or (with_possible and user.is_open)
-        or not overridden.isdisjoint(user.through)
-    ]
+    if not _has_namesakes(graph, target, name):
+        yield from graph.units_near(target.unit, files)
+        return
+    users = users_of(graph, Question(name, kind, implied))
+    narrowed = users.narrowed(graph, files, target, with_possible=with_possible)
+    for unit in graph.units_near(target.unit, narrowed):
+        users.add(graph, unit)
+        yield unit
 
 
 def _has_namesakes(graph: Graph, target: Definition, name: str) -> bool:
@@ -157,34 +134,6 @@ def _has_namesakes(graph: Graph, target: Definition, name: str) -> bool:
     if name == Reference.DEFAULT and not target.symbol.parent:
         return True
     return len(entries_named(graph, target.unit.rules.family, name)) > MANY_NAMESAKES
-
-
-def _place_of(definition: Definition) -> tuple[int, int | None]:
-    return definition.unit.file.id, definition.position
-
-
-@cached_on_disk
-def _users_of(
-    graph: Graph, family: str, name: str, kind: ReferenceKind | None, implied: bool
-) -> tuple[User, ...]:
-    """Return the files that use a name, so that each is resolved once for all its namesakes."""
-    if kind == "inherit":
-        files = code_mentioning(graph, family, name)
-    else:
-        files = mentioning(graph, family, name, implied)
-    found = []
-    for unit in map(graph.unit, files):
-        references = unit.references_to(name) if implied else unit.written(name)
-        links = [link_of(graph, unit, use) for use in references if kind in (None, use.kind)]
-        meant = {definition for link in links for definition in (*link.exact, *link.likely)}
-        for taken in _imports_naming(unit, name):
-            if not kind or taken.alias != name or name in unit.holders:
-                meant.update(definitions_in(graph, imported(graph, unit, taken)))
-        through = frozenset(base for link in links for base in link.through)
-        is_open = any(link.is_open for link in links)
-        if meant or through or is_open:
-            found.append(User(unit.file, frozenset(map(_place_of, meant)), through, is_open))
-    return tuple(found)
 
 
 def generated_names(graph: Graph, definition: Definition) -> list[str]:
@@ -211,28 +160,17 @@ def _references_in(
             continue  # nothing of the target runs here, and it was named where the local took it
         link = link_of(graph, unit, reference)
         if certainty := certainty_of(graph, link, reference.name, target):
-            owner, rivals = (
-                unit.owner(reference),
-                link.overloads if target in link.overloads else (),
-            )
+            owner = unit.owner(reference)
+            rivals = link.overloads if target in link.overloads else ()
             yield Site(unit, reference.line, reference.kind, owner, certainty, rivals)
 
 
 def _imports_in(graph: Graph, unit: Unit, name: str, target: Definition) -> Iterator[Import]:
     if target.symbol.kind == "method" and unit.rules.scope != "project":
         return
-    for taken in _imports_naming(unit, name):
+    for taken in unit.imports_naming(name):
         if target in definitions_in(graph, imported(graph, unit, taken)):
             yield taken
-
-
-def _imports_naming(unit: Unit, name: str) -> list[Import]:
-    return [
-        taken
-        for taken in unit.links.imports
-        if name in (taken.member or Reference.DEFAULT, taken.alias)
-        or (taken.module.endswith(name) and name == last_part(taken.module))
-    ]
 
 
 def _import_site(unit: Unit, taken: Import) -> Site:
@@ -269,3 +207,10 @@ def files_behind(graph: Graph, unit: Unit, taken: Import) -> Iterable[Unit]:
     return [source for module in modules for source in module.units] or units_of(
         graph, unit, taken.module
     )
+
+
+def components_named(graph: Graph, unit: Unit, reference: Reference) -> list[Unit]:
+    """Return the components that a name was imported from, which stand for themselves."""
+    imports = () if reference.receiver else unit.aliases.get(reference.name, ())
+    modules = (module for taken in imports for module in files_behind(graph, unit, taken))
+    return [module for module in modules if module.is_template]

@@ -14,6 +14,7 @@ from msgspec import Struct
 MAX_DEPTH = 48
 NO_CYCLE: frozenset[Hashable] = frozenset()
 Result = tuple[Any, ...]
+Work = Callable[..., Result]
 
 
 class Entry(Struct):
@@ -57,17 +58,18 @@ class Memo:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def result(self, key: tuple[Any, ...], first: object) -> Result:
-        """Return what `key[0]` gives for `first` and the rest of the key."""
-        depth, asker = len(self._frames), self._frames[-1]
+    def result(self, work: Work, graph: object, arguments: tuple[Hashable, ...]) -> Result:
+        """Return what `work` gives for the graph and some arguments."""
+        key, depth, asker = (work, arguments), len(self._frames), self._frames[-1]
         entry = self._entries.get(key)
         if entry is None or depth + entry.height > MAX_DEPTH:
             # One that met the depth limit holds only at the depth where it began.
             entry = self._entries.get((depth, key))
         if self._open and (opened := self._open.get(key)):
-            asker.earliest = min(asker.earliest, opened[0])
+            number, result = opened
+            asker.earliest = min(asker.earliest, number)
             asker.rest_on(depth, frozenset((key,)))
-            return opened[1]
+            return result
         if entry and (not entry.cyclic or entry.cyclic.isdisjoint(self._open)):
             if depth > 1:
                 asker.rest_on(depth + entry.height, entry.cyclic)
@@ -75,17 +77,16 @@ class Memo:
         if depth > MAX_DEPTH:
             asker.deepest = depth
             return ()
-        return self._compute(key, key[0], first, depth)
+        return self._compute(key, graph)
 
-    def _compute(
-        self, key: tuple[Any, ...], work: Callable[..., Result], first: object, depth: int
-    ) -> Result:
-        number = len(self._open)
+    def _compute(self, key: tuple[Work, tuple[Hashable, ...]], graph: object) -> Result:
+        work, arguments = key
+        number, depth = len(self._open), len(self._frames)
         frame, asker = Frame(number, depth), self._frames[-1]
         self._open[key] = number, ()
         self._frames.append(frame)
         try:
-            result = work(first, *key[1:])
+            result = work(graph, *arguments)
         except BaseException:
             self._close(number)
             raise

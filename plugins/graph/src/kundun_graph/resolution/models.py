@@ -80,7 +80,9 @@ class Models:
     def type_of(self, definition: Definition) -> str:
         """Return an expression for what a definition holds. A relation holds its model."""
         unit, symbol = definition.unit, definition.symbol
-        for relations in self._declared(unit.rules.family, Relations) if unit.file.id > 0 else ():
+        if unit.file.id < 0:  # the index lacks its text
+            return symbol.type
+        for relations in self._declared(unit.rules.family, Relations):
             if re.search(relations.types, symbol.type):
                 read = partial(self._related, relations, unit.file, symbol)
                 for held in self._files.read(unit.file, (relations, symbol), read):
@@ -170,8 +172,8 @@ class Models:
             if named.file == file
         ]
         for reader in self._readers_of(family, name):
-            is_read = file.id in self._files.matching(reader.files)
-            found += self._named(reader, file, name) if is_read else ()
+            if file.id in self._files.matching(reader.files):
+                found += self._named(reader, file, name)
         if columns:
             found += _by_receivers_name(columns, (*unit.written(name), *found), name)
         return [_with_owner(reference, unit.links.symbols) for reference in found]

@@ -14,7 +14,6 @@ from kundun.api import Invocation, Reference, forms
 from kundun_contracts.frameworks import Mount, Name, Pending, Route, Router, Unread
 from kundun_contracts.implied import Column
 from kundun_contracts.links import Dispatch, Key, Listener, Mock
-from kundun_graph.resolution.values import Foreign
 
 C = TypeVar("C", bound=type)
 ATOMS = (str, int, bool, type(None))
@@ -53,7 +52,7 @@ CODECS["Invocation"] = Codec(Invocation, astuple, _invocation)
 for record in (
     *(form for form in get_args(forms.Expression) if form is not str),
     *(forms.Defined, Reference, Column, Listener, Dispatch, Mock, Key),
-    *(Route, Router, Mount, Name, Pending, Unread, Foreign),
+    *(Route, Router, Mount, Name, Pending, Unread),
 ):
     storable(record)
 

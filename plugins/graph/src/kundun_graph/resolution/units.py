@@ -217,6 +217,14 @@ class Unit:
         implied = self._implied(self, name) if self._implied else ()
         return [*self.written(name), *implied] if implied else self.written(name)
 
+    def imports_naming(self, name: str) -> list[Import]:
+        return [
+            taken
+            for taken in self.links.imports
+            if name in (taken.member or Reference.DEFAULT, taken.alias)
+            or (taken.module.endswith(name) and name == last_part(taken.module))
+        ]
+
     def references_in(self, lines: range) -> list[Reference]:
         return [reference for reference in self.facts.references if reference.line in lines]
 
@@ -251,6 +259,11 @@ def _by_last_name(expressions: Iterable[tuple[str, str]]) -> dict[str, list[str]
         for option in expression.split("|"):
             found.setdefault(last_part(option), []).append(name)
     return found
+
+
+def lines_of(place: Location) -> range:
+    span = place.span
+    return range(span.start_line, span.end_line + 1)
 
 
 def joined(*parts: str) -> str:

@@ -128,10 +128,12 @@ def only_definitions(things: Iterable[object]) -> tuple[Definition, ...]:
 
 def fitting(found: tuple[Meaning, ...], calling: bool) -> tuple[Meaning, ...]:
     """Prefer callables for a call and values otherwise: a method and a field may share a name."""
+    if len(found) < 2:
+        return found
     unfit = [
         definition
         for definition in only_definitions(found)
         if (definition.is_value if calling else definition.is_callable)
         and not definition.symbol.is_assigned
     ]
-    return tuple(meaning for meaning in found if meaning not in unfit) or found if unfit else found
+    return tuple(meaning for meaning in found if meaning not in unfit) or found
