@@ -74,3 +74,10 @@ def test_a_name_of_many_definitions_has_the_references_of_each(project):
     assert uses("feed") == {"base.py": "exact", "hen.py": "exact", "any.py": "possible"}
     assert uses("Sub.feed") == {"base.py": "likely", "any.py": "possible"}
     assert uses("Cat.feed") == {"any.py": "possible"}
+
+
+def test_an_outgoing_list_says_that_it_left_definitions_out(project, monkeypatch):
+    sandbox = project({f"m{n}.py": "def a(): ...\ndef run(): a()\n" for n in range(3)})
+    monkeypatch.setattr("kundun_graph.references.MAX_TARGETS", 2)
+    reply = sandbox.call("find_references", target="run", outgoing=True)
+    assert reply["total"] == 2 and "Of 3 definitions" in reply["notes"][0]

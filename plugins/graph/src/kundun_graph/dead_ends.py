@@ -127,6 +127,8 @@ def _events(graph: Graph, place: Location, distance: int) -> Iterator[Clue]:
     """Yield the dispatches in a place that lead to no listener."""
     file, unit = place.file, graph.unit(place.file)
     for channel in links_of(graph, Channel, file.path):
+        if channel.has_callbacks:  # most saves have none, and that is no gap
+            continue
         written = {dispatch.line for dispatch in read_from(graph, file, channel.dispatches)}
         evaluated = dispatches_in(graph, channel, file)
         names = {sent.line: sent.label for sent in evaluated if sent.file == file}

@@ -77,13 +77,21 @@ class Reach(NamedTuple):
 
 
 class Lead(NamedTuple):
-    """A node whose callers are yet to be read. Those within `depth` sort first."""
+    """A node whose callers are yet to be read. The fields before it put the best lead first.
 
-    rank: tuple[float, float, int]
+    tier: its distance, or the depth in question if it lies beyond that or is not seen.
+    """
+
+    tier: int
+    weakness: float
+    order: int
     node: Node
     distance: int
-    strength: float
     is_seen: bool
+
+    @property
+    def strength(self) -> float:
+        return -self.weakness
 
 
 def reach_of(graph: Graph, starts: Iterable[Node], known: Iterable[Path], depth: int) -> Reach:
@@ -91,52 +99,74 @@ def reach_of(graph: Graph, starts: Iterable[Node], known: Iterable[Path], depth:
 
     `known` are paths to follow on from, such as those to a definition that is gone.
     """
-    order, leads, paths, routes = count(), list[Lead](), list[Path](), dict[Endpoint, int]()
-
-    def queue(node: Node, distance: int, strength: float, is_seen: bool) -> None:
-        rank = (distance if is_seen and distance < depth else depth, -strength, next(order))
-        heapq.heappush(leads, Lead(rank, node, distance, strength, is_seen))
-        if isinstance(node, Endpoint) and is_seen:
-            routes[node] = min(distance, routes.get(node, distance))
-
-    def take(path: Path) -> None:
-        if path.site.owner not in origins:
-            paths.append(path)
-        for node in _holders(graph, path):
-            queue(node, path.distance, path.strength * STEP, path.is_seen)
-
-    for start in (origins := dict.fromkeys(starts)):
-        queue(start, 0, 1.0, True)
+    search = Search(graph, starts, depth)
     for path in known:
-        take(path)
-    followed: set[Node] = set()
-    passed_over: list[Lead] = []
-    budget = MAX_FILES_READ * min(len(leads), MAX_BUDGETS)
-    while leads and len(followed) < MAX_FOLLOWED and budget > 0:
-        _, node, distance, strength, is_seen = lead = heapq.heappop(leads)
-        if node in followed:
-            continue
-        if distance and _is_too_common(graph, node):
-            passed_over.append(lead)
-            continue
-        followed.add(node)
-        budget -= _cost(graph, node)
+        search.take(path)
+    return search.run()
+
+
+class Search:
+    def __init__(self, graph: Graph, starts: Iterable[Node], depth: int) -> None:
+        self._graph = graph
+        self._depth = depth
+        self._starts = dict.fromkeys(starts)
+        self._order = count()
+        self._leads: list[Lead] = []
+        self._paths: list[Path] = []
+        self._routes: dict[Endpoint, int] = {}
+        for start in self._starts:
+            self._queue(start, 0, 1.0, is_seen=True)
+
+    def take(self, path: Path) -> None:
+        if path.site.owner not in self._starts:
+            self._paths.append(path)
+        for node in _holders(self._graph, path):
+            self._queue(node, path.distance, path.strength * STEP, is_seen=path.is_seen)
+
+    def run(self) -> Reach:
+        graph, leads = self._graph, self._leads
+        followed: set[Node] = set()
+        passed_over: list[Lead] = []
+        budget = MAX_FILES_READ * min(len(leads), MAX_BUDGETS)
+        while leads and len(followed) < MAX_FOLLOWED and budget > 0:
+            lead = heapq.heappop(leads)
+            if lead.node in followed:
+                continue
+            if lead.distance and _is_too_common(graph, lead.node):
+                passed_over.append(lead)
+                continue
+            followed.add(lead.node)
+            budget -= _cost(graph, lead.node)
+            self._follow(lead)
+        left = [lead for lead in leads + passed_over if lead.is_seen and lead.node not in followed]
+        for lead in left:  # a listed handler has its routes, whatever the budget
+            if lead.distance <= self._depth and isinstance(lead.node, Definition):
+                for endpoint in routes_to(graph, lead.node, aliased=False):
+                    self._add_route(endpoint, lead.distance)
+        complete_to = min((lead.distance for lead in left), default=float("inf"))
+        return Reach(self._paths, complete_to, self._routes, followed)
+
+    def _follow(self, lead: Lead) -> None:
+        graph, node = self._graph, lead.node
         for path in _paths_to(graph, lead):
-            take(path)
+            self.take(path)
         if not isinstance(node, Definition):
-            continue
+            return
         for endpoint in routes_to(graph, node):
-            queue(endpoint, distance, strength, is_seen)
+            self._queue(endpoint, lead.distance, lead.strength, is_seen=lead.is_seen)
         if (holder := holder_of(graph, node)) and not _is_test_case(holder):
             step = DISPATCH_STEP if declared_for(graph, holder, aliased=False) else UNSEEN_STEP
-            queue(holder, distance + 1, strength * step, False)
-    left = [lead for lead in leads + passed_over if lead.is_seen and lead.node not in followed]
-    for _, node, distance, _, _ in left:  # a listed handler has its routes, whatever the budget
-        if distance <= depth and isinstance(node, Definition):
-            handled = routes_to(graph, node, aliased=False)
-            routes |= {e: min(distance, routes.get(e, distance)) for e in handled}
-    complete_to = min((lead.distance for lead in left), default=float("inf"))
-    return Reach(paths, complete_to, routes, followed)
+            self._queue(holder, lead.distance + 1, lead.strength * step, is_seen=False)
+
+    def _queue(self, node: Node, distance: int, strength: float, *, is_seen: bool) -> None:
+        tier = min(distance, self._depth) if is_seen else self._depth
+        lead = Lead(tier, -strength, next(self._order), node, distance, is_seen)
+        heapq.heappush(self._leads, lead)
+        if isinstance(node, Endpoint) and is_seen:
+            self._add_route(node, distance)
+
+    def _add_route(self, endpoint: Endpoint, distance: int) -> None:
+        self._routes[endpoint] = min(distance, self._routes.get(endpoint, distance))
 
 
 def _holders(graph: Graph, path: Path) -> Iterator[Node]:
@@ -154,7 +184,7 @@ def _holders(graph: Graph, path: Path) -> Iterator[Node]:
 
 
 def _is_too_common(graph: Graph, node: Node) -> bool:
-    """The index's own count comes first, since the files that frameworks add take parsing."""
+    """Return whether too many files may name a node. Those that take parsing are counted last."""
     return any(_cost(graph, node, implied) > MAX_FILES_FOR_ONE for implied in (False, True))
 
 
@@ -196,10 +226,11 @@ def _sites(graph: Graph, node: Node, *, possible: bool) -> Sequence[Site]:
 
 def _paths_to(graph: Graph, lead: Lead) -> Iterable[Path]:
     by_owner: dict[object, Path] = {}
-    sites = _sites(graph, lead.node, possible=not lead.distance)
-    if isinstance(lead.node, Definition) and not lead.distance:  # they must follow its change
+    is_start = lead.distance == 0
+    sites = _sites(graph, lead.node, possible=is_start)
+    if isinstance(lead.node, Definition) and is_start:  # they must follow its change
         sites = (*sites, *implementers_of(graph, lead.node))
-    if lead.distance or sum(site.certainty == "possible" for site in sites) > MAX_POSSIBLE:
+    if not is_start or sum(site.certainty == "possible" for site in sites) > MAX_POSSIBLE:
         sites = [site for site in sites if site.certainty != "possible"]
     for site in sites:
         strength = lead.strength * BY_KIND[site.kind] * BY_CERTAINTY[site.certainty]

@@ -28,10 +28,9 @@ from kundun.api import (
     to_reply,
 )
 from kundun_contracts.documents import Passage
-from kundun_graph.cache import graph_of
 from kundun_graph.parameters import ReadParameters
 from kundun_graph.rendering import finding_line, memory_line, task_line
-from kundun_graph.targets import located
+from kundun_graph.spelling import is_loose_match
 
 ROOM_FOR_THE_REST = 1_000
 ROOM_FOR_KEYS = 200
@@ -197,7 +196,7 @@ def _meant(project: Project, target: str) -> list[Location]:
 
     Prototypes in other files do not make it ambiguous.
     """
-    found = located(project, target, tell_of_keys=False)
+    found = _located(project, target)
     symbols = [match.symbol for match in found if match.symbol]
     defined = [match for match in found if match.symbol and match.symbol.has_body]
     is_one_thing = len({(s.namespace, s.qualified_name, s.kind) for s in symbols}) == 1
@@ -210,12 +209,26 @@ def _meant(project: Project, target: str) -> list[Location]:
     return [main, *(match for match in found if match != main and match.target in targets)]
 
 
+def _located(project: Project, target: str) -> list[Location]:
+    """Return what a target names. The graph is slow to import, and plain code needs none."""
+    with suppress(KundunError):
+        if not is_loose_match(target, code := project.index.locate(target)):
+            return code
+    from kundun_graph.targets import located
+
+    return located(project, target)
+
+
 def _are_overloads(project: Project, places: list[Location]) -> bool:
     """Return whether definitions are one function, though a partial class may spread it."""
+    from kundun_graph.cache import graph_of
+
     with graph_of(project) as graph:
         found = [definition for place in places for definition in graph.definitions(place)]
     is_one_name = len({definition.key for definition in found}) == 1
-    return is_one_name and all(one.is_callable and one.unit.rules.overloads for one in found)
+    return is_one_name and all(
+        definition.is_callable and definition.unit.rules.overloads for definition in found
+    )
 
 
 def _only_one(project: Project, target: str, found: list[Location]) -> Location:

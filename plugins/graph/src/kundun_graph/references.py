@@ -93,7 +93,8 @@ def find_references(project: Project, given: ReferenceParameters) -> References 
     listed = [
         reference for reference in wanted if given.possible or reference.certainty != "possible"
     ]
-    listed += lines if given.mentions else ()
+    if given.mentions:
+        listed += lines
     possible = sum(reference.certainty == "possible" for reference in wanted)
     if not listed:
         hidden = Hidden(len(found) - len(wanted), elsewhere, possible, len(lines), list(unresolved))
@@ -160,6 +161,7 @@ def _incoming(
     members.sort(key=lambda definition: bool(definition.symbol.parent))
     _note_cut(project, len(locations) + len(members))
     looked_up = {location: graph.definitions(location) for location in locations[:MAX_TARGETS]}
+    # Namesakes have the same matches by name alone, so one of each sort is asked for those.
     unlike = unlike_each_other(chain.from_iterable(looked_up.values()))
     sites: list[Site] = []
     for location, definitions in looked_up.items():
@@ -168,12 +170,12 @@ def _incoming(
         sites += (
             site for site in all_sites(graph, member.location) if site.unit is not member.unit
         )
-    # A call that may mean any of several overloads is exact, if all of them are asked about.
-    asked = dict.fromkeys(d for location in locations for d in graph.definitions(location))
+    asked = dict.fromkeys(chain.from_iterable(map(graph.definitions, locations)))
     if kind == "inherit":  # only then, since most of these lines do not name it
         sites += (
             site for target in list(asked)[:MAX_TARGETS] for site in implementers_of(graph, target)
         )
+    # A call that may mean any of several overloads is exact, if all of them are asked about.
     sites = [
         site._replace(certainty="exact")
         if site.overloads and asked.keys() >= {*site.overloads}
@@ -283,8 +285,10 @@ def render(references: References | chains.Chain) -> str:
         return chains.render(references)
     shown = any(found.certainty == "text" for found in references.results)
     counts = [count_of(references.total, "line" if shown else "reference")]
-    counts += [f"{references.possible:,} possible"] if references.possible else []
-    counts += [count_of(references.mentions, "mention")] if references.mentions else []
+    if references.possible:
+        counts.append(f"{references.possible:,} possible")
+    if references.mentions:
+        counts.append(count_of(references.mentions, "mention"))
     listing = by_file(_entries(references.results))
     return f"{listing}\n\n{'; '.join(counts)}. {next_page(None, references.next_offset)}".strip()
 

@@ -16,6 +16,7 @@ from kundun.api import (
     table,
 )
 from kundun_graph.parameters import SymbolParameters
+from kundun_graph.spelling import bare
 
 SEPARATOR = re.compile(r"::|->|\\|\.|(?<=\w)#")
 
@@ -39,7 +40,7 @@ class Matches(NamedTuple):
 
 
 def find_symbol(project: Project, given: SymbolParameters) -> Matches:
-    text = given.name.strip().strip("`").removesuffix("()")
+    text = bare(given.name)
     if not text:
         raise InvalidArgument("The name is empty.", "Give a name or `Class.method`.")
     found = _matching(project, given, text)

@@ -11,6 +11,7 @@ from kundun_graph.cache import graph_of
 from kundun_graph.mentions import Occurrence, lines_holding
 from kundun_graph.resolution.units import last_part
 from kundun_graph.service import RouteService
+from kundun_graph.spelling import bare, is_loose_match
 
 CODE_ROLES = ("source", "config", "test", "example")
 NAMED_RIVALS = 2
@@ -26,23 +27,20 @@ class OnlyMentioned(NotFound):
         super().__init__(self.reason, fix, code="unknown_target")
 
 
-def located(project: Project, target: str, *, tell_of_keys: bool = True) -> list[Location]:
-    """Return what a TARGET names, and note a rival meaning. Raises `OnlyMentioned` for text.
-
-    Without `tell_of_keys`, code that fits the target well is returned with no look at the keys.
-    """
+def located(project: Project, target: str) -> list[Location]:
+    """Return what a TARGET names, and note a rival meaning. Raises `OnlyMentioned` for text."""
     try:
         code = project.index.locate(target)
     except KundunError as error:
         if found := _keys(project, target) or _handlers(project, target):
             return found
-        if error.code == "unknown_target" and (found := _columns(project, target)):
-            return found
         if error.code == "unknown_target":
+            if found := _columns(project, target):
+                return found
             _refuse_text(project, target)
         raise
-    is_loose = _is_loose_match(_bare(target), code)
-    if "::" in target or not (is_loose or (tell_of_keys and _is_original_key(project, target))):
+    is_loose = is_loose_match(target, code)
+    if "::" in target or not (is_loose or _is_original_key(project, target)):
         return code
     keys = _keys(project, target)
     meant, rivals = (keys, code) if keys and is_loose else (code, keys)
@@ -50,25 +48,10 @@ def located(project: Project, target: str, *, tell_of_keys: bool = True) -> list
     starts = {(place.file, place.span.start_line) for place in meant}
     if rivals := [rival for rival in rivals if (rival.file, rival.span.start_line) not in starts]:
         project.note(
-            f"This is about {_described(meant)}. `{_bare(target)[:80]}` also names "
+            f"This is about {_described(meant)}. `{bare(target)[:80]}` also names "
             f"{_described(rivals)}: give that as the target for its own answer."
         )
     return meant
-
-
-def _bare(target: str) -> str:
-    return target.strip().strip("`").removesuffix("()")
-
-
-def _is_loose_match(name: str, found: Sequence[Location]) -> bool:
-    """Return whether a dotted name fits only by a file's name or in another letter case.
-
-    `auth.failed` is a key before it is a `failed` in `auth.js`, or in the class `Auth`.
-    """
-    return "." in name and not any(
-        symbol is None or (symbol.parent and name.endswith(symbol.qualified_name))
-        for _, symbol in found
-    )
 
 
 def _described(places: Sequence[Location]) -> str:
@@ -85,7 +68,7 @@ def _kind(place: Location) -> str:
 
 def _is_original_key(project: Project, target: str) -> bool:
     """Return whether a name is a key, without reading every translation of a common word."""
-    name = _bare(target)
+    name = bare(target)
     with graph_of(project) as graph:
         key_files = [graph.files.matching(keys.files) for keys in links_of(graph, Keys)]
         holding = graph.files.holding(last_part(name)) if any(key_files) else set()
@@ -112,12 +95,12 @@ def _handlers(project: Project, target: str) -> list[Location]:
 
 def _columns(project: Project, target: str) -> list[Location]:
     with graph_of(project) as graph:
-        return graph.models.fields_named(_bare(target))
+        return graph.models.fields_named(bare(target))
 
 
 def _refuse_text(project: Project, target: str) -> None:
     """Raise `OnlyMentioned` if lines hold the name. With a path, that file must be unparsed."""
-    path, _, name = _bare(target).rpartition("::")
+    path, _, name = bare(target).rpartition("::")
     if not re.fullmatch(r"[\w$.?!-]+", name):
         return
     with graph_of(project) as graph:

@@ -114,7 +114,7 @@ def _units_to_read(
         return
     family, implied = target.unit.rules.family, may_be_implied(target)
     if kind == "inherit" and target.is_type:
-        files = code_mentioning(graph, family, name)
+        files = code_mentioning(graph, family, name)  # no template extends a type
     else:
         files = mentioning(graph, family, name, implied)
     if not _has_namesakes(graph, target, name):

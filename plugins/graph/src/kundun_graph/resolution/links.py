@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from kundun.api import Reference
@@ -93,21 +94,24 @@ def _link(graph: Graph, call: Call, receiver: str, name: str, calling: bool) -> 
     is_open = not (answers or is_key) and any(
         _may_have_more(graph, value, name, calling) for value in values
     )
-    guessed = (
-        () if direct or is_key else _guess(graph, call, values, receiver, name, is_open, calling)
-    )
+    guessed: Definitions = ()
+    if not (direct or is_key):
+        guessed = _guess(graph, call, values, receiver, name, is_open, calling)
     if answers and not direct and call.unit.rules.structural:
         guessed = _embedded(graph, values, name) or guessed
     undecided: Definitions = ()
     if calling:
-        held = only_definitions(values_of(graph, (m for answer in answers for m in answer)))
+        held = only_definitions(values_of(graph, chain.from_iterable(answers)))
         guessed += tuple(other for other in held if other not in direct and not other.is_value)
         direct, undecided = _called(graph, call, direct)
-        guessed = sum(_called(graph, call._replace(is_extension=bool(receiver)), guessed), ())
+        if guessed:
+            settled, unsettled = _called(graph, call._replace(is_extension=bool(receiver)), guessed)
+            guessed = settled + unsettled
     if len({definitions[0].key for definitions in named}) > 1:  # several types of receiver
         direct, undecided, guessed = (), (), direct + undecided + guessed
     through = tuple(filter(None, map(_overridable, values)))
-    return Link(direct, undecided + guessed, through, is_open, undecided, calling)
+    likely = undecided + guessed
+    return Link(direct, likely, through, is_open, overloads=undecided, is_call=calling)
 
 
 def names_a_key(receiver: str) -> bool:

@@ -37,7 +37,7 @@ def lookup(
 def _without_constructors(
     found: tuple[Meaning, ...], scope: Definition, name: str
 ) -> tuple[Meaning, ...]:
-    """The name of a type or of its base means that type, and not its constructor."""
+    """Return nothing for a constructor: the name of a type or of its base means that type."""
     kinds = (member.symbol.kind for member in only_definitions(found))
     return () if name == scope.symbol.name or "constructor" in kinds else found
 
