@@ -68,6 +68,7 @@ PROJECTS = {
                     }
                 }
             """,
+            "config/app.php": "<?php return ['aliases' => ['saw' => A::class, 'E' => Elm::class]];",
             "app.php": """
                 <?php
                 class Elm { function fell() {} }
@@ -79,10 +80,11 @@ PROJECTS = {
                 function sawn() { Saws::cut()->fell(); }
                 function hewn() { Axes::cut(); }
                 function asked() { app('adze')->cut(); }
+                function aliased() { app('E')->fell(); }
                 function unbound($request) { $request->get('adze')->cut(); }
             """,
         },
-        {"Saw.cut": "sawn", "Oak.fell": "sawn", "Elm.fell": "",
+        {"Saw.cut": "sawn", "Oak.fell": "sawn", "Elm.fell": "aliased",
          "Axe.cut": "hewn", "Adze.cut": "asked"},
     ),
     "rails": (

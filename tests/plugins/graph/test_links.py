@@ -454,6 +454,15 @@ def test_impact_follows_an_anonymous_listener_to_what_emits(project):
     ]
 
 
+def test_a_callback_is_only_likely_where_the_record_or_its_state_is_a_guess(project):
+    sandbox = project(CASES["a model's callback"][1])
+
+    found = sandbox.call("find_references", target="announce", path="app/a.rb")["results"]
+
+    certainties = {result["line"]: result["certainty"] for result in found}
+    assert certainties == {2: "exact", 3: "exact", 5: "likely", 6: "likely"}
+
+
 def test_a_chain_leads_through_rails_callbacks(project):
     files = {
         "app/controllers/posts_controller.rb": """

@@ -1,6 +1,6 @@
 """The classes that Laravel's container has under strings, which facades and `app()` ask for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from kundun.api import Document, Facts, File, Index, Location
@@ -10,6 +10,7 @@ from kundun_treesitter import Code, Node
 from kundun_treesitter.variables import returned
 
 BINDING = r"(?:->|App::)((?:bind|singleton|scoped)(?:If)?|instance|alias)\("
+ALIASES = r"""["']aliases["']\s*=>[\s\w:()>-]*(\[)"""
 TABLE = r"\$(?:bindings|singletons)\s*=\s*(\[)"
 
 
@@ -21,24 +22,36 @@ def bound_classes(index: Index, file: File, name: str) -> list[Location]:
 
 
 def _services(index: Index) -> dict[str, list[Location]]:
-    files = (*index.files_mentioning("ServiceProvider"), *index.files_ending("bootstrap/app.php"))
-    services: dict[str, list[Location]] = {}
+    """Return the classes by service. A key that is not bound may be the alias of a class."""
+    providers = index.files_mentioning("ServiceProvider") + index.files_ending("bootstrap/app.php")
+    aliased = _classes_by_key(index, index.files_ending("config/app.php"), _aliases)
+    return aliased | _classes_by_key(index, providers, _bindings)
+
+
+def _classes_by_key(
+    index: Index, files: list[File], read: Callable[[Code], Iterator[tuple[Node, Node]]]
+) -> dict[str, list[Location]]:
+    found: dict[str, list[Location]] = {}
     for file in files:
         if file.language != "php" or file.role in ("test", "vendored"):
             continue
-        for key, value in _bindings(Document(file.path, "php", index.text(file))):
-            if key.string and (written := _class_of(value)):
-                classes = _classes_named(index, index.facts(file), written)
-                services.setdefault(service_name(key.string), []).extend(classes)
-    return services
+        for key, value in read(Code(GRAMMAR, Document(file.path, "php", index.text(file)))):
+            if key.string:
+                classes = _classes_named(index, index.facts(file), _class_of(value))
+                found.setdefault(service_name(key.string), []).extend(classes)
+    return found
 
 
-def _bindings(document: Document) -> Iterator[tuple[Node, Node]]:
-    """Yield each key that a file binds, with what it is bound to."""
-    code = Code(GRAMMAR, document)
+def _bindings(code: Code) -> Iterator[tuple[Node, Node]]:
+    """Yield each key that a provider binds, with what it is bound to."""
     for call in code.calls(BINDING):
         yield (call[1], call[0]) if call.name == "alias" else (call[0], call[1])
     for table in code.tokens(TABLE):
+        yield from table.entries
+
+
+def _aliases(code: Code) -> Iterator[tuple[Node, Node]]:
+    for table in code.tokens(ALIASES):
         yield from table.entries
 
 
@@ -58,6 +71,8 @@ def _class_of(value: Node) -> str:
 def _classes_named(index: Index, facts: Facts, written: str) -> list[Location]:
     """Return the project's class that a name means in a file."""
     head, *rest = written.split("\\")
+    if not (head or any(rest)):
+        return []
     imported = {taken.alias: (taken.module, taken.member) for taken in facts.imports}
     start = imported.get(head, (facts.namespace, head)) if head else ()
     *namespace, name = filter(None, (*start, *rest))

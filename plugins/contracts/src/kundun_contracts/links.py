@@ -20,6 +20,7 @@ class Listener(NamedTuple):
     subject:  an emitter, a signal, or the class of an event or a model. None where there is none.
     excepted: a string or a list of them. If it is given, it is run for every name but these.
     cancels:  it runs nothing, and keeps its subject's ancestors from running code of this name.
+    is_sure:  false if the name does not tell that it runs, as `save` does not tell of a new record.
     """
 
     line: int
@@ -29,6 +30,7 @@ class Listener(NamedTuple):
     end_line: int = 0
     excepted: forms.Expression | None = None
     cancels: bool = False
+    is_sure: bool = True
 
 
 class Dispatch(NamedTuple):

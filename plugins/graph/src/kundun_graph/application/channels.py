@@ -53,6 +53,7 @@ class End(NamedTuple):
     code_name: str = ""
     excepted: frozenset[str] | None = None
     cancels: bool = False
+    is_sure: bool = True
 
     @property
     def label(self) -> str:
@@ -99,6 +100,7 @@ def _with_code(end: End, channel: Channel, listener: Listener, scope: Scope) -> 
         end_line=0 if code else listener.end_line,
         excepted=None if excepted is None else frozenset(_names(channel, excepted, scope)),
         cancels=listener.cancels,
+        is_sure=listener.is_sure,
     )
 
 
@@ -186,7 +188,7 @@ def certainty_of(graph: Graph, channel: Channel, sent: End, heard: End) -> Certa
     certainty = _by_subjects(graph, channel, sent, heard)
     if certainty and channel.has_callbacks and _is_cancelled(graph, channel, sent, heard):
         return None
-    return certainty
+    return "likely" if certainty == "exact" and not heard.is_sure else certainty
 
 
 def _is_cancelled(graph: Graph, channel: Channel, sent: End, heard: End) -> bool:

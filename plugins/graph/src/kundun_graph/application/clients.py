@@ -107,10 +107,11 @@ def _sent(clients: Clients, call: Evaluated, wrappers: int) -> list[Sent]:
 
 def _sent_by(call: Evaluated, wrappers: int) -> Iterator[Sent]:
     """Yield the requests that the function of a call makes to a URL which it is given."""
-    texts = (_text(value) for value in (*call.items, *call.entries.values()))
-    given = [text.strip("/") for text in texts if HOLE.sub("", text).strip("/")]
-    function = call.callee.definition if given else None
+    function = call.callee.definition
     if not (function and function.is_callable):
+        return
+    texts = (_text(value) for value in (*call.items, *call.entries.values()))
+    if not (given := [text.strip("/") for text in texts if HOLE.sub("", text).strip("/")]):
         return
     graph, file, symbol = call.scope.graph, function.unit.file, function.symbol
     scope = call.scope.within(function, call)
@@ -158,7 +159,9 @@ def _receiver_name(call: forms.Call) -> str:
 
 
 def _text(value: Value) -> str:
-    return (value if value.is_text else value.entries.get("url", value)).text
+    """Return the text of a string, or of the `url` among some options."""
+    url = value if value.is_text else value.argument("url")
+    return (url if url.is_known else value).text
 
 
 def _url(given: forms.Expression, scope: Scope) -> str:

@@ -22,10 +22,11 @@ from kundun_graph.resolution.links import Certainty
 IMPORT = re.compile(r"import\b|\} from |\s*(?://|/?\*)")
 MARKUP_MARKS = r"/|url\(|path\("
 # What stands around a word, in lower case, where it may be a part of a path or name its base.
-BEFORE_SEGMENT = tuple("/\"'`}.-")
+BEFORE_SEGMENT = re.compile(r"""(?:[/"'`}]|/[^\s/]*[.-])$""")
 BUILDER = re.compile(r"\w*\W{0,4}(?:get_?)?(?:url|uri|path)\(")
 ROOTED = re.compile(r"""(?:["'`}]|%s)/(?!>)""")
 WORDLESS = re.compile(r"""["'`]/[^/"'`\s]*["'`]""")
+MAX_SEGMENT = 80
 MAX_CONSTANT_LINES = 300
 MAX_USERS = 50
 MAX_FILES_FOR_WORDLESS = 500
@@ -104,8 +105,12 @@ def requests_near(graph: Graph, word: str) -> tuple[tuple[File, Request], ...]:
     files = graph.files.handwritten(graph.files.holding(word))
     holding = [file for file in files if _has_in_path(graph, file, word.lower())]
     words = {file: {word} for file in holding}
-    for user, name in (use for file in holding for use in _uses_of_constants(graph, file, word)):
-        words.setdefault(user, {word}).add(name)
+    in_path = re.compile(rf"(?i)/{re.escape(word)}\b")
+    for file in holding:
+        for name in _constants_with(graph, file, in_path):
+            users = mentioning(graph, graph.rules(file.language).family, name, False)
+            for user in users if len(users) <= MAX_USERS else ():
+                words.setdefault(user, {word}).add(name)
     return tuple(
         (file, request)
         for file, wanted in words.items()
@@ -113,17 +118,17 @@ def requests_near(graph: Graph, word: str) -> tuple[tuple[File, Request], ...]:
     )
 
 
-def _uses_of_constants(graph: Graph, file: File, word: str) -> Iterator[tuple[File, str]]:
-    """Yield the names of a file's variables that have a word in a path, each with a user."""
-    in_path = re.compile(rf"(?i)/{re.escape(word)}\b")
-    for definition in graph.unit(file).definitions if links_of(graph, Clients, file.path) else ():
+def _constants_with(graph: Graph, file: File, path: re.Pattern[str]) -> Iterator[str]:
+    """Yield the names of a file's variables in whose source a path is found."""
+    if file.role == "example" or not links_of(graph, Clients, file.path):
+        return
+    lines = graph.index.lines(file)
+    for definition in graph.unit(file).definitions:
         symbol = definition.symbol
-        if not definition.is_value or definition.is_local or file.role == "example":
-            continue
-        source = graph.index.lines(file)[symbol.start_line - 1 : symbol.end_line]
-        if len(source) <= MAX_CONSTANT_LINES and any(map(in_path.search, source)):
-            users = mentioning(graph, definition.unit.rules.family, symbol.name, False)
-            yield from ((user, symbol.name) for user in users if len(users) <= MAX_USERS)
+        is_short = symbol.end_line - symbol.start_line < MAX_CONSTANT_LINES
+        is_constant = definition.is_value and is_short and not definition.is_local
+        if is_constant and any(map(path.search, lines[symbol.start_line - 1 : symbol.end_line])):
+            yield symbol.name
 
 
 def requests_to(graph: Graph, endpoint: Endpoint) -> Iterator[tuple[File, Request, Certainty]]:
@@ -139,8 +144,12 @@ def requests_to(graph: Graph, endpoint: Endpoint) -> Iterator[tuple[File, Reques
 def _wordless_requests(graph: Graph) -> tuple[tuple[File, Request], ...]:
     """Return the requests of the tests that may reach a route such as `/` or `/{slug}`."""
     tests = graph.files.handwritten(graph.index.paths(role="test"))[:MAX_FILES_FOR_WORDLESS]
-    files = (file for file in tests if WORDLESS.search(graph.index.text(file)))
-    return tuple((file, request) for file in files for request in requests_of(graph, file))
+    return tuple(
+        (file, request)
+        for file in tests
+        if WORDLESS.search(graph.index.text(file))
+        for request in requests_of(graph, file, {"/", *_constants_with(graph, file, WORDLESS)})
+    )
 
 
 def _has_in_path(graph: Graph, file: File, word: str) -> bool:
@@ -149,11 +158,13 @@ def _has_in_path(graph: Graph, file: File, word: str) -> bool:
     if not _may_have_requests(graph, file):
         return False
     marks = "|".join(clients.marks for clients in links_of(graph, Clients, file.path))
+    # Markup is quickly read, and its links may spell the word in another number: `book.url()`.
+    is_markup = bool(graph.frameworks.template_of(file))
     text, end = graph.index.text(file).lower() + "\n", 0
     while (start := text.find(word, end)) >= 0:
         end = text.index("\n", start) + 1
         line = text[text.rfind("\n", 0, start) + 1 : end - 1]
-        is_in_place = not IMPORT.match(line) and _may_be_in_path(word, line)
+        is_in_place = not IMPORT.match(line) and (is_markup or _may_be_in_path(word, line))
         if is_in_place and re.search(marks or MARKUP_MARKS, line):
             return True
     return False
@@ -161,7 +172,8 @@ def _has_in_path(graph: Graph, file: File, word: str) -> bool:
 
 def _may_be_in_path(word: str, line: str) -> bool:
     """Return whether a line has a word as a segment, in a URL's builder, or beside a whole path."""
-    return bool(ROOTED.search(line)) or any(
-        BUILDER.match(after) or (before.endswith(BEFORE_SEGMENT) and not after[:1].isalpha())
-        for before, after in pairwise(line.split(word))
-    )
+    for before, after in pairwise(line.split(word)):
+        is_segment = BEFORE_SEGMENT.search(before[-MAX_SEGMENT:]) and not after[:1].isalpha()
+        if is_segment or BUILDER.match(after):
+            return True
+    return bool(ROOTED.search(line))

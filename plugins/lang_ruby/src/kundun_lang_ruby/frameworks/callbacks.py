@@ -1,7 +1,7 @@
 """The callbacks that Rails runs around an action or a job, and when a record changes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kundun.api import Document, forms
 from kundun_contracts.links import Channel, Dispatch, Listener
@@ -90,18 +90,19 @@ def _public_methods(holder: Node) -> Iterator[Node]:
 
 def record_callbacks(document: Document) -> Iterator[Listener]:
     for call in _registrations(document, RECORD_CALLBACK):
-        stage = "validation" if call.name == "validate" else call.name.split("_")[1]
-        events = EVENTS_BY_STAGE[stage]
-        if limits := call.option("on").strings:
-            # Any other word is a context of validation, which `save` and `valid?` may be given.
-            events = tuple(
-                event
-                for event in events
-                if any(event in EVENTS_BY_STAGE.get(limit, ("save",)) for limit in limits)
-                or event == "validate"
-            )
-        names = forms.Collection(call.line, call.start_byte, tuple(("", event) for event in events))
-        yield from _listeners(call, names)
+        for event in (events := _events(call)):
+            is_sure = event != "save" or {"create", "update"} <= set(events)
+            yield from (listener._replace(is_sure=is_sure) for listener in _listeners(call, event))
+
+
+def _events(call: Node) -> Sequence[str]:
+    """Return the events for which a call registers callbacks."""
+    stage = "validation" if call.name == "validate" else call.name.split("_")[1]
+    if not (limits := call.option("on").strings):
+        return EVENTS_BY_STAGE[stage]
+    # Any other word is a context of validation, which `save` and `valid?` may be given.
+    allowed = {event for limit in limits for event in EVENTS_BY_STAGE.get(limit, ("save",))}
+    return [event for event in EVENTS_BY_STAGE[stage] if event in (*allowed, "validate")]
 
 
 def record_changes(document: Document) -> Iterator[Dispatch]:
