@@ -32,7 +32,7 @@ class Story(NamedTuple):
 def story_of(project: Project, location: Location, limit: int) -> Story:
     git, answers = AuditedGit(project.git.folder), Answers(project)
     state, own = current_state(git, limit), Place(location.file.path, location.span.symbol)
-    # Most code is still where HEAD has it, and then the working tree need not be compared.
+    # Most code is still where HEAD has it, and then its place there need not be found.
     if (known := _known(answers, git, own, state)) and known.commits:
         return known
     tracer = Tracer(project, git)

@@ -58,7 +58,7 @@ class Tracer:
         self._blobs = Blobs(project, git)
         self._answers = Answers(project)
         self._kinds: dict[Place, dict[str, Kind | None]] = {}  # by `_change_id`
-        self._deadline = time.monotonic() + SECONDS
+        self._deadline: float | None = None
         self._sources: list[str] = []  # the code's latest texts, which save most parses
         self._is_late = False
         self.stopped_at: str | None = None
@@ -99,6 +99,8 @@ class Tracer:
     def committed_place(self, location: Location) -> Place | None:
         """Return where HEAD has the code, which the working tree may have moved."""
         project, place = self._project, Place(location.file.path, location.span.symbol)
+        if self._is_at_head(place, project.index.text(location.file)):
+            return place
         changes = changes_since(project) or []
         own = next((change for change in changes if change.path == place.path), None)
         if own is None:
@@ -115,6 +117,14 @@ class Tracer:
             return place._replace(path=own.old_path)
         return _origin(place, pair(own), map(pair, changes[:MOST_READ_FILES]))
 
+    def _is_at_head(self, place: Place, text: str) -> bool:
+        """Return whether HEAD has the code at its place. That spares a diff of the whole tree."""
+        blob = self._project.git.run("rev-parse", "--verify", "-q", f"HEAD:./{place.path}")
+        if not blob:
+            return False
+        version = self._blobs.version(place.path, blob)
+        return not place.name or version.text == text or bool(version.named(place.name))
+
     def _steps_at(
         self, place: Place, tips: Sequence[str]
     ) -> Generator[Step, None, tuple[Place, Commit] | None]:
@@ -122,6 +132,8 @@ class Tracer:
         arguments = ("--no-renames", "--date-order", f"-{MOST_COMMITS}", "--stdin")
         log = read_log(self._git, *arguments, "--", place.path, input="\n".join(tips))
         commits = [commit for commit in log or () if commit.revisions]
+        # The time starts here, or a slow log would leave none for a single commit.
+        self._deadline = self._deadline or time.monotonic() + SECONDS
         self._sources = []
         kinds = self._kinds.setdefault(place, self._answers.get("kinds", place) or {})
         for position, commit in enumerate(commits):
