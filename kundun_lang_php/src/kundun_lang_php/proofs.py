@@ -49,10 +49,9 @@ PROOFS = Proofs(
         "blade": r"::",
         "twig": r"^@|^bundles/|_layout\.html\.twig$|^form_",
         "inertia page": r"::",
-        "route": r"^(?:login|logout|register|_|api_|(?:password|verification"
-        r"|two-factor|user-[\w-]+|profile"
-        r"|teams"
-        r"|api-tokens|filament|nova|horizon|telescope|livewire|passport|sanctum|cashier|storage)\.)",
+        "route": r"^(?:login|logout|register|_|api_"
+        r"|(?:password|verification|two-factor|user-[\w-]+|profile|teams|api-tokens"
+        r"|filament|nova|horizon|telescope|livewire|passport|sanctum|cashier|storage)\.)",
         "translation key": r"::|^(?:auth|pagination|passwords|validation)\.",
     },
 )

@@ -1,6 +1,7 @@
 """The calls that do not fit: those of a function whose signature has changed, and new ones."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from kundun.api import BrokenCall, Invocation, Reference, Symbol
@@ -54,18 +55,45 @@ def new_broken_calls(graph: Graph, code: NewCode, precedents: Precedents) -> Ite
     unit = code.unit
     if not unit.rules.proofs.checks_calls:
         return
+    in_excerpt = cache(partial(_invocations_in_excerpt, graph, code))
     for reference in unit.facts.references:
         if reference.kind != "call" or reference.line not in code.lines or reference.is_held:
             continue
         rivals = rivals_of(graph, unit, reference)
         if not rivals or not all(map(_is_strict, rivals)):
             continue
+        why_none_fits = partial(_why_none_fits, graph, unit, reference, overloads=_symbols(rivals))
+        # Nearly all calls fit, which shows without parsing the whole file.
+        alike = [c for c in in_excerpt() if (c.line, c.name) == (reference.line, reference.name)]
+        if alike and not any(map(why_none_fits, alike)):
+            continue
         call = _invocation_of(graph, unit, reference)
-        reason = call and _why_none_fits(graph, unit, reference, call, _symbols(rivals))
+        reason = call and why_none_fits(call)
         if not (call and reason and _is_sure(graph, code, reference, call, rivals)):
             continue
         if not _was_called_so(graph, precedents, call, rivals):
             yield _broken(unit, reference, rivals[0], reason, "exact")
+
+
+def _invocations_in_excerpt(graph: Graph, code: NewCode) -> Sequence[Invocation]:
+    file = code.unit.file
+
+    def read() -> Iterator[Invocation]:
+        calls = graph.languages.invocations(file.path, _excerpt(graph, code))
+        return (call for call in calls if call.line in code.lines)
+
+    return graph.frameworks.read(file, ("invocations", *sorted(code.lines)), read)
+
+
+def _excerpt(graph: Graph, code: NewCode) -> str:
+    """Return a file's text with empty lines in place of the functions that have no new one."""
+    lines = list(graph.index.lines(code.unit.file))
+    for definition in code.unit.definitions:
+        first, last = definition.symbol.first_line, definition.symbol.end_line
+        is_untouched = code.lines.isdisjoint(range(first, last + 1))
+        if definition.is_callable and not definition.is_local and is_untouched:
+            lines[first - 1 : last] = [""] * (last - first + 1)
+    return "\n".join(lines)
 
 
 def _was_called_so(

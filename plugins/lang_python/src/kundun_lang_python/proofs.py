@@ -45,14 +45,12 @@ PROOFS = Proofs(
     r"|(?:Attribute|Type|Import|ModuleNotFound)Error|[rR]aises|type: ignore|\b[mM]ock|\bpatch\b",
     generated_modules=r"(?:^|\.)(?:_[a-z]|ui_)\w*$|_(?:pb2\w*|rc|ui)$",
     library_names={
-        "template": r"^(?:admin|registration|django|rest_framework"
-        r"|(?:social)?account|allauth|mfa"
-        r"|wagtail\w*|bootstrap\w*|oauth2_provider"
-        r"|two_factor|security|flatpages|gis|debug_toolbar)/|^[!@]",
-        "route": r"^(?:admin|rest_framework|social|oauth2_provider|two_factor"
-        r"|djdt|security)[:.]|[./]"
+        "template": r"^[!@]|^(?:admin|registration|django|rest_framework|(?:social)?account|allauth"
+        r"|mfa|wagtail\w*|bootstrap\w*|oauth2_provider|two_factor|security|flatpages|gis"
+        r"|debug_toolbar)/",
+        "route": r"^(?:admin|rest_framework|social|oauth2_provider|two_factor|djdt|security)[:.]"
         r"|^(?:log(?:in|out)|static|api-root|set_language)$"
-        r"|^(?:password|(?:social)?account|mfa|wagtail\w*"
-        r"|rest|auth)_|_(?:login|callback)$|-(?:list|detail)$",
+        r"|^(?:password|(?:social)?account|mfa|wagtail\w*|rest|auth)_"
+        r"|_(?:login|callback)$|-(?:list|detail)$|[./]",
     },
 )

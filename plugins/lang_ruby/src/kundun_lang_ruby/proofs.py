@@ -34,8 +34,7 @@ PROOFS = Proofs(
     makes_members=rf"(?m)^( *)(?:class|module) .*\n(?:(?:\1 .*)?\n)*?"
     rf"\1  (?!(?:{PLAIN_LINES})\b)[a-z%\[]"
     r"|define_\w*method|_eval\b|_exec\b|\bclass_methods\b|\bincluded\b|[.(]extend\b"
-    r"|\balias|\bsend\b"
-    r"|attr_\w+[ (]+[^:\s]|< [\w:]+[.(\[]|delegat"
+    r"|\balias|\bsend\b|attr_\w+[ (]+[^:\s]|< [\w:]+[.(\[]|delegat"
     r"|^ *(?:include|prepend) (?![A-Z][\w:]* *$)",
     patches=r"\bNAME\.(?:include|prepend|extend|send|singleton_class|define_\w+|\w+_e(?:val|xec))\b"
     r"|\brefine[ (]NAME\b",
@@ -50,12 +49,10 @@ PROOFS = Proofs(
         "rails view": r"^(?:devise|kaminari|active_\w+|action_\w+|doorkeeper"
         r"|layouts/(?:action|turbo))",
         "route": r"^(?:rails|polymorphic|asset|image|font|video|audio|javascript|stylesheet"
-        r"|vite|turbo"
-        r"|current|edit_polymorphic|new_polymorphic)(?:_|$)"
+        r"|vite|turbo|current|edit_polymorphic|new_polymorphic)(?:_|$)"
         r"|session|registration|password|confirmation|unlock|invitation|omniauth|oauth"
         r"|(?:^|_)admin_",
         "translation key": r"^(?:active\w+|errors|date|time|datetime|number|support|helpers"
-        r"|devise|views"
-        r"|doorkeeper|simple_form|pagy)\.",
+        r"|devise|views|doorkeeper|simple_form|pagy)\.",
     },
 )
