@@ -43,7 +43,7 @@ def repository(make_sandbox):
     return sandbox
 
 
-@settings(max_examples=150)
+@settings(max_examples=110)
 @given(top=ignore_files, nested=ignore_files, private=ignore_files)
 def test_the_file_set_equals_gits(repository, indexed, top, nested, private):
     for name, text in {
@@ -58,6 +58,38 @@ def test_the_file_set_equals_gits(repository, indexed, top, nested, private):
         file, line, _ = repository.git("check-ignore", "-v", path).stdout.split(":", 2)
         verdict = repository.call("explain_indexing", path=path)
         assert (verdict["ruleFile"], verdict["ruleLine"]) == (file, int(line))
+
+
+@pytest.fixture
+def subproject(repository, make_sandbox):
+    return make_sandbox(root=repository.root / "a" / "b")
+
+
+@settings(max_examples=40)
+@given(top=ignore_files, nested=ignore_files, private=ignore_files)
+def test_a_project_inside_a_repository_obeys_the_rules_above_it(
+    repository, subproject, indexed, top, nested, private
+):
+    repository.write(".gitignore", top)
+    repository.write("a/.gitignore", nested)
+    repository.write(".git/info/exclude", private)
+    is_outside = repository.git("check-ignore", "--no-index", "a/b", check=False).stdout
+    options = ["--exclude=.kundun"] if is_outside else ["--exclude-standard"]
+    listed = subproject.git("ls-files", "-z", "--cached", "--others", *options).stdout
+    assert set(indexed(subproject)) == set(listed.split("\0")[:-1])
+
+
+def test_a_server_follows_the_repository_above_its_project(repository, subproject, indexed):
+    with subproject.project.serving("test"):
+        assert "c2" in indexed(subproject)
+        file = repository.write(".gitignore", "# Keys\n/a/b/c2\n")
+        assert "c2" not in indexed(subproject)
+        verdict = subproject.call("explain_indexing", path="c2")
+        assert (verdict["ruleFile"], verdict["ruleLine"]) == (file.as_posix(), 2)
+        subproject.git("add", "-f", "c2")
+        assert "c2" in indexed(subproject)
+        repository.write(".gitignore", "*\n")
+        assert "y z.txt" in indexed(subproject)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

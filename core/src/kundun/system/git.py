@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kundun.system.repository import untrusted_marker
+from kundun.system.repository import top_around, untrusted_marker
 from kundun.values.errors import KundunError
 from kundun.values.masking import mask_secrets
 
@@ -104,7 +104,7 @@ class Git:
             )
         done = self._start(["rev-parse", "--git-dir"])
         said = " ".join(done.stderr.decode(errors="replace").split()) if done else ""
-        if not any((place / ".git").exists() for place in (self.folder, *self.folder.parents)):
+        if top_around(self.folder) is None:
             cause = f"{self.folder} is not in a git repository."
             return KundunError(cause, "Run `git init`.", code="no_repository")
         if done is None:

@@ -46,6 +46,17 @@ def repository_at(folder: Path) -> Repository | None:
     return None
 
 
+def top_around(folder: Path) -> Path | None:
+    """Return the nearest folder with a `.git`, at or above this one."""
+    places = (folder, *folder.parents)
+    return next((place for place in places if os.path.lexists(place / ".git")), None)
+
+
+def repository_around(folder: Path) -> Repository | None:
+    top = top_around(folder)
+    return repository_at(top) if top else None
+
+
 def worktree_link(folder: Path) -> Path | None:
     """Return the git folder that a linked worktree's `.git` file names, even if it is gone."""
     git_folder = _pointed_at(folder / ".git", "gitdir:")

@@ -80,19 +80,24 @@ def _without_backtracking(expression: str) -> str:
 
 
 class RuleSet:
-    """The rules of one file, which speak of paths below the folder `base`."""
+    """The rules of one file, which speak of paths below the folder `base`.
+
+    For a file above the project, `lead` is the way down from its folder to the project's root.
+    """
 
     def __init__(
         self,
         rules: Sequence[Rule],
         base: str = "",
         *,
+        lead: str = "",
         fold_case: bool = False,
         file: Path | None = None,
     ) -> None:
         self.file = file
         self._base = base
-        self._base_length = len(base)
+        self._lead = lead
+        self._fold_case = fold_case
         self._flags = re.DOTALL | (re.IGNORECASE if fold_case else 0)
         self._rules = rules
         # Most entries match no rule at all, which two joined expressions can tell at once.
@@ -102,7 +107,11 @@ class RuleSet:
 
     def with_only(self, line: str) -> "RuleSet":
         """Return the set that the file would give if it had this one line."""
-        return RuleSet(parse_rules(line), self._base, fold_case=bool(self._flags & re.IGNORECASE))
+        return RuleSet(parse_rules(line), self._base, lead=self._lead, fold_case=self._fold_case)
+
+    def seen_from(self, lead: str) -> "RuleSet":
+        """Return these rules for a project that lies at `lead` below the file's folder."""
+        return RuleSet(self._rules, lead=lead, fold_case=self._fold_case, file=self.file)
 
     def _joined(self, rules: Iterable[Rule]) -> re.Pattern[str]:
         with warnings.catch_warnings(action="ignore"):
@@ -110,7 +119,7 @@ class RuleSet:
 
     def verdict(self, path: str, name: str, is_folder: bool) -> bool | None:
         """Return True to ignore, False where a `!` rule keeps it, and None for no match."""
-        path = path[self._base_length :]
+        path = self._lead + path.removeprefix(self._base)
         if not (self._any_name.fullmatch(name) or self._any_path.fullmatch(path)):
             return None
         if not self._in_order:

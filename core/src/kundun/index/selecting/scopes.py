@@ -1,15 +1,15 @@
 """The repository and the ignore rules that hold in each folder of a walk."""
 
 import errno
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from kundun.config.parsed import ParsedFiles
-from kundun.index.selecting.ignore import Rule, RuleSet, parse_rules
-from kundun.index.selecting.tracked import TrackedFiles
+from kundun.index.selecting.ignore import Rule, RuleSet, first_verdict, parse_rules
+from kundun.index.selecting.tracked import TrackedFiles, stamp_if_any
 from kundun.index.selecting.trail import Trail
-from kundun.system.repository import worktree_link
+from kundun.system.repository import top_around, worktree_link
 from kundun.values import limits
 from kundun.values.errors import KundunError
 
@@ -38,14 +38,36 @@ class ScopeReader:
         self._parsed = parsed
         self._fold_case = fold_case
         self._repositories: dict[str, TrackedFiles] = {}
+        self._outer_stamps: dict[Path, int | None] = {}  # no watcher reports these files
 
-    def start(self, *, included: bool) -> Scope:
+    def start(self, *, included: bool, trail: Trail | None = None) -> Scope:
         """Forget the repositories, and return the scope that the root is entered from."""
-        self._repositories = {"": TrackedFiles(self._root, "")}
-        return Scope(self._repositories[""], included=included)
+        tracked = TrackedFiles(self._root, "")
+        self._repositories = {"": tracked}
+        self._outer_stamps = {}
+        return Scope(tracked, self._outer_rules(tracked.exclude_file, trail), included=included)
+
+    def _outer_rules(self, exclude_file: Path | None, trail: Trail | None) -> tuple[RuleSet, ...]:
+        """Return the rules of a repository above the root, unless they ignore the root itself."""
+        top = top_around(self._root)
+        if top is None or top == self._root or exclude_file is None:
+            return ()
+        names = self._root.relative_to(top).parts
+        # Each set of rules with the depth of its folder below the top, the deepest first
+        found = [(0, rules) for rules in self._rules(exclude_file, "", trail)]
+        for depth, name in enumerate(names):
+            file = top.joinpath(*names[:depth], GIT_IGNORE)
+            self._outer_stamps[file] = stamp_if_any(file)
+            found = [(depth, rules) for rules in self._rules(file, "", trail)] + found
+            sets = [rules.seen_from(_prefix(names[at:depth])) for at, rules in found]
+            if first_verdict(sets, name, name, is_folder=True):
+                return ()  # such a project is no part of that repository
+        return tuple(rules.seen_from(_prefix(names[at:])) for at, rules in found)
 
     def changes(self) -> set[str]:
         """Return the paths that git has come to treat differently since the last call."""
+        if any(stamp_if_any(file) != stamp for file, stamp in self._outer_stamps.items()):
+            return {""}
         repositories = list(self._repositories.values())
         return {path for repository in repositories for path in repository.changes()}
 
@@ -88,3 +110,7 @@ class ScopeReader:
             return ()
         rules = list(map(Rule._make, parsed))  # the cache gives them back as lists
         return (RuleSet(rules, prefix, fold_case=self._fold_case, file=file),) if rules else ()
+
+
+def _prefix(names: Iterable[str]) -> str:
+    return "".join(f"{name}/" for name in names)

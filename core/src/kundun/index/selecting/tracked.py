@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kundun.system.files import stamp
 from kundun.system.git import Git
-from kundun.system.repository import repository_at
+from kundun.system.repository import repository_around
 
 
 class TrackedFiles:
@@ -14,11 +14,11 @@ class TrackedFiles:
     def __init__(self, folder: Path, prefix: str) -> None:
         self._folder = folder
         self.prefix = prefix
-        repository = repository_at(folder)
+        repository = repository_around(folder)
         self.exclude_file = repository.common_folder / "info" / "exclude" if repository else None
         self.index_file = repository.git_folder / "index" if repository else None
-        self._exclude_stamp = _stamp(self.exclude_file)
-        self._index_stamp = _stamp(self.index_file)
+        self._exclude_stamp = stamp_if_any(self.exclude_file)
+        self._index_stamp = stamp_if_any(self.index_file)
         self._paths: set[str] | None = None
 
     def __contains__(self, path: str) -> bool:
@@ -33,10 +33,11 @@ class TrackedFiles:
 
     def changes(self) -> set[str]:
         """Return the paths that became tracked, untracked or excluded since the last call."""
-        if (exclude_stamp := _stamp(self.exclude_file)) != self._exclude_stamp:
+        if (exclude_stamp := stamp_if_any(self.exclude_file)) != self._exclude_stamp:
             self._exclude_stamp = exclude_stamp
             return {self.prefix.removesuffix("/")}
-        if self._paths is None or (index_stamp := _stamp(self.index_file)) == self._index_stamp:
+        index_stamp = stamp_if_any(self.index_file)
+        if self._paths is None or index_stamp == self._index_stamp:
             return set()
         before, self._index_stamp, self._paths = self._paths, index_stamp, self._list()
         return before ^ self._paths
@@ -50,7 +51,7 @@ class TrackedFiles:
         return paths
 
 
-def _stamp(file: Path | None) -> int | None:
+def stamp_if_any(file: Path | None) -> int | None:
     try:
         return stamp(file.stat()) if file else None
     except OSError:

@@ -88,7 +88,7 @@ class Walker:
         self._spellings = Spellings()
         self.left_out = 0
         found: dict[str, Found] = {}
-        top = self._reader.start(included=self._selection.is_all)
+        top = self._reader.start(included=self._selection.is_all, trail=trail)
         self._trail = trail
         try:
             self._descend([("", top)], found)

@@ -15,7 +15,7 @@ from kundun.index.watching.watcher import EVERYTHING, Watcher
 from kundun.store.stores import Stores
 from kundun.system.files import inode_of, stamp_at
 from kundun.system.paths import DATA_FOLDER
-from kundun.system.repository import repository_at
+from kundun.system.repository import repository_around
 from kundun.values.errors import describe
 
 MARKER_FOLDER = "runtime"
@@ -160,7 +160,6 @@ def _remove_markers(folder: Path) -> None:
 
 def _git_index_stamp(root: Path) -> int | None:
     with suppress(OSError):
-        for folder in (root, *root.parents):
-            if repository := repository_at(folder):
-                return stamp_at(repository.git_folder / "index")
+        if repository := repository_around(root):
+            return stamp_at(repository.git_folder / "index")
     return None
