@@ -300,3 +300,10 @@ def test_a_target_that_is_both_a_key_and_code_names_both(project):
     assert "notes" not in sandbox.call("find_references", target="js/auth.js::failed")
     for tool in ("find_references", "analyze_impact"):
         assert "`lang/en.json::save`" in sandbox.call(tool, target="save")["notes"][0]
+
+
+def test_a_trail_that_begins_at_a_handler_names_its_route(project):
+    app = "from flask import Flask\napp = Flask('a')\ndef fee(): ...\ndef other(): ...\n"
+    sandbox = project({"app.py": app + "@app.get('/pay')\ndef pay():\n    return fee()\n"})
+    gaps = sandbox.call("find_references", target="other", to="fee")["toEnd"]["gaps"]
+    assert [(gap["symbol"], gap["reason"]) for gap in gaps] == [("pay", "handles GET /pay")]

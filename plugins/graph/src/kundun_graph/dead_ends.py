@@ -15,6 +15,7 @@ from kundun_graph.application.channels import (
 )
 from kundun_graph.application.linked import links_of, read_from
 from kundun_graph.application.routes import anonymous_routes
+from kundun_graph.application.sites import routes_to
 from kundun_graph.excerpts import line_of
 from kundun_graph.mentions import Occurrence, lines_holding
 from kundun_graph.reach import reach_of
@@ -86,9 +87,10 @@ def trails(
     ]
     backward = [clue for root in roots for clue in _entries(graph, root, callers[root])]
     callees = [place for place, distance in reached.items() if distance and _is_code(place)]
+    calling = [caller.location for caller, distance in callers.items() if distance]
     return (
         _trail(graph, callees, forward),
-        _trail(graph, [caller.location for caller in callers if callers[caller]], backward),
+        _trail(graph, list(filter(_is_code, calling)), backward),
     )
 
 
@@ -176,7 +178,11 @@ def _calls(
 
 def _entries(graph: Graph, root: Definition, distance: int) -> Iterator[Clue]:
     """Yield a function that has no known caller, and the lines that may have it run."""
-    yield Clue(Promise.NO_CALLER, distance, root.unit, root.symbol.start_line, "no known caller")
+    start = root.symbol.start_line
+    if routes := routes_to(graph, root):
+        yield Clue(Promise.NO_CALLER, distance, root.unit, start, f"handles {routes[0].name}")
+        return
+    yield Clue(Promise.NO_CALLER, distance, root.unit, start, "no known caller")
     for _, heard in listening(graph, root):
         reason = f"{root.name} listens to `{heard.label}`, and no sender is known"
         yield Clue(Promise.EVENT, distance, graph.unit(heard.file), heard.line, reason)
