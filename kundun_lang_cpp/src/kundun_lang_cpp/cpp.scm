@@ -53,11 +53,13 @@
 ; Locals
 
 [(lambda_expression) (for_range_loop) (catch_clause)] @scope
+(_ condition: (condition_clause [(init_statement) (declaration)])) @scope
 
 (type_parameter_declaration (type_identifier) @type_parameter)
 (optional_type_parameter_declaration name: (_) @type_parameter)
 (optional_parameter_declaration type: (_) @type declarator: {{(identifier) @local}})
 (variadic_declarator (identifier) @local)
+(lambda_capture_initializer left: (identifier) @local right: (_) @value)
 (init_declarator declarator: {{(structured_binding_declarator (identifier) @local @part)}} value: (_) @value)
 (for_range_loop declarator: {{(structured_binding_declarator (identifier) @local @part)}} right: (_) @item)
 (structured_binding_declarator (identifier) @local)

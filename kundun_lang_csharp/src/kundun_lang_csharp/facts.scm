@@ -60,7 +60,8 @@
 ; Locals
 
 [(block) (lambda_expression) (anonymous_method_expression) (for_statement) (foreach_statement)
- (catch_clause) (query_expression) (delegate_declaration)] @scope
+ (catch_clause) (query_expression) (delegate_declaration) (using_statement) (switch_body)
+ (switch_expression_arm)] @scope
 
 (type_parameter name: (identifier) @type_parameter)
 (type_parameter_constraints_clause
@@ -89,6 +90,9 @@
 (parenthesized_variable_designation name: (identifier) @local)
 (let_clause name: (identifier) @local . (_) @value)
 (from_clause name: (identifier) @local . (_) @item)
+(join_clause name: (identifier) @local . (_) @item)
+(join_into_clause name: (identifier) @local)
+(query_expression name: (identifier) @local)
 
 ; References
 

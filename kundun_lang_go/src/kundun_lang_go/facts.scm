@@ -51,8 +51,9 @@
 
 ; Locals
 
-[(func_literal) (if_statement) (for_statement) (expression_case) (type_switch_statement)
- (communication_case)] @scope
+[(func_literal) (if_statement) (for_statement) (expression_switch_statement) (expression_case)
+ (type_switch_statement) (communication_case) (default_case)] @scope
+(statement_list (block) @scope)
 
 (function_type parameters: (parameter_list (parameter_declaration name: (_) @ignore)))
 (parameter_declaration name: (_) @local type: (_) @type)

@@ -34,7 +34,8 @@
 (array_pattern (identifier) @local)
 (rest_pattern (identifier) @local)
 (type_parameter name: (_) @type_parameter constraint: (constraint (_) @type)?)
-(assignment_expression left: (identifier) @local right: [(new_expression) (await_expression)] @value)
+(assignment_expression
+  left: (identifier) @local @outer right: [(new_expression) (await_expression)] @value)
 
 (assignment_expression
   left: (member_expression object: (this) property: (_) @attribute) right: (_) @value)

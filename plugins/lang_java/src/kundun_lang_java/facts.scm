@@ -34,7 +34,7 @@
 ; Locals
 
 [(block) (lambda_expression) (for_statement) (enhanced_for_statement) (catch_clause)
- (try_with_resources_statement)] @scope
+ (try_with_resources_statement) (switch_block)] @scope
 
 (type_parameter (type_identifier) @type_parameter (type_bound . (_) @type)?)
 (formal_parameter type: (_) @type name: (identifier) @local)

@@ -91,7 +91,12 @@
 (for pattern: (identifier) @local value: (in (_) @item))
 (rescue exceptions: (exceptions . (_) @type)? variable: (exception_variable (identifier) @local))
 (keyword_pattern key: (hash_key_symbol) @local !value)
+(keyword_pattern value: (identifier) @local)
 (array_pattern (identifier) @local)
+(find_pattern (identifier) @local)
+(in_clause pattern: (identifier) @local)
+(match_pattern pattern: (identifier) @local)
+(test_pattern pattern: (identifier) @local)
 (as_pattern name: (_) @local)
 
 (assignment left: [(instance_variable) (class_variable)] @attribute right: (_) @value)

@@ -55,6 +55,7 @@
   (#any-of? @_variant "Some" "Ok"))
 ((_pattern/identifier) @local (#match? @local "^[a-z_]"))
 (ref_pattern (identifier) @local)
+(captured_pattern . (identifier) @local)
 (shorthand_field_identifier) @local
 
 ; References

@@ -46,7 +46,7 @@
 ; Locals
 
 [(lambda_literal) (for_statement) (if_statement) (while_statement) (catch_block) (switch_entry)
- (willset_didset_block)] @scope
+ (willset_didset_block) (do_statement)] @scope
 
 (type_parameter (type_identifier) @type_parameter (user_type)? @type)
 (inheritance_constraint constrained_type: (identifier . (_) @type_parameter .) (user_type) @type)
@@ -59,6 +59,7 @@
   @callback
 ((call_expression (call_suffix (lambda_literal "{" @local))) @callback (#set! name "$0"))
 (lambda_parameter (simple_identifier) @local)
+(capture_list_item name: (simple_identifier) @local value: (_) @value)
 (for_statement item: (pattern bound_identifier: (_) @local) collection: (_) @item)
 (for_statement item: (pattern (pattern (simple_identifier) @local) @part) collection: (_) @item)
 (property_declaration (pattern (pattern (simple_identifier) @local) @part) value: (_) @value)

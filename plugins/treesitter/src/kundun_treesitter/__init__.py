@@ -35,6 +35,7 @@ definitions first, then locals, calls and uses. Captures that start with `_` are
               `@callback` it is a parameter of an anonymous function that this call is given. If
               the call's value is read as something else, capture what it calls as `@receiver`.
               With `@rest`, any node, it holds any number of values of its `@type`.
+              With `@outer`, any node, this only assigns: a name that is no local is the file's.
               `(#set! name "it")` names one that is implicit.
 `@narrowed`   a block in which the local `@name` has a narrower `@type`. If the name is also
               its `@value`, it keeps what was known of it.

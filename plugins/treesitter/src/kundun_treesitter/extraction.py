@@ -73,7 +73,7 @@ class Extraction:
         self._bindings: dict[str, str] = {}
         self._assigned: list[Symbol] = []
         self._namespace = ""
-        self._variables: set[tuple[str, str, str]] = set()
+        self._variables: dict[tuple[str, str, str], int] = {}
         self._untyped: set[int] = set()
         # Up to this byte, uses of this name (or, if it is empty, of any) are recorded already.
         self._recorded_until, self._recorded_name = 0, ""
@@ -188,7 +188,7 @@ class Extraction:
             if (key := (symbol.namespace, symbol.parent, symbol.name)) in self._variables:
                 self._bind(symbol.qualified_name, symbol.type)
                 return
-            self._variables.add(key)
+            self._variables[key] = len(self._symbols)
         if scope.holds != "members" and symbol.name not in self._syntax.keywords:
             scope.locals.pop(symbol.name, None)
         holds = SCOPE_KINDS.get(symbol.kind, "names")
@@ -259,10 +259,19 @@ class Extraction:
             return  # a parameter `self` that says nothing more
         while scopes.current.start >= start + len(name):  # the value is itself a scope
             scopes.close()
-        if pattern is not ASSIGNMENT or scopes.current.holds == "code":
+        if "outer" in captures and name not in scopes.current.locals:
+            self._assign_outer(node, name, self._given(captures))
+        elif pattern is not ASSIGNMENT or scopes.current.holds == "code":
             declared = self._declared(captures)
             held = declared or self._given(captures)
             scopes.assign(node, name, held, declared=bool(declared), again="value" in captures)
+
+    def _assign_outer(self, node: Node, name: str, held: str) -> None:
+        """Record a use of the file's variable, and what it may hold if it declares no type."""
+        self._refer(node, name, "use", "")
+        position = self._variables.get((self._scopes.current.namespace, "", name))
+        if position is not None and INSTANCE not in (variable := self._symbols[position]).type:
+            self._symbols[position] = replace(variable, type=either(variable.type, held, UNKNOWN))
 
     def _type_parameter(self, pattern: Pattern, captures: Captures) -> None:
         """Record it on its definition. In any other scope it stands for its bound."""

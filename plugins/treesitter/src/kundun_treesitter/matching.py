@@ -26,7 +26,7 @@ PARTS = {
     *("type", "value", "alias", "item", "body", "doc", "parent", "extends", "receiver"),
     *("parameters", "arguments", "static", "part", "callback", "rest"),
 }
-CAPTURES = {*NAMING_ROLES, *OTHER_ROLES, *PARTS, "name", "from", "implied", "literal"}
+CAPTURES = {*NAMING_ROLES, *OTHER_ROLES, *PARTS, "name", "from", "implied", "literal", "outer"}
 MAX_TREE_DEPTH = 1_000  # a query takes time by the square of it
 OUTERMOST_DEPTH = 4  # that of an exported class's methods
 MINIFIED_LINE_BYTES, MINIFIED_BLOCK_BYTES = 500, 1_000
