@@ -193,19 +193,16 @@ def certainty_of(graph: Graph, channel: Channel, sent: End, heard: End) -> Certa
 
 def _is_cancelled(graph: Graph, channel: Channel, sent: End, heard: End) -> bool:
     """Return whether a listener is skipped by a class between its own and the dispatch's."""
-    return heard.cancels or any(
+    if heard.cancels or not (sent.subject and heard.subject):
+        return heard.cancels
+    return any(
         skip.code_name == heard.code_name
         and skip.hears(sent.name)
-        and skip.subject.identity in sent.subject.types
         and heard.subject.identity in skip.subject.types[1:]
-        for skip in _cancelling(graph, channel)
-        if skip.subject and sent.subject and heard.subject
+        for holder in sent.subject.types
+        for skip in listeners_in(graph, channel, holder.unit.file)
+        if skip.cancels and skip.subject and skip.subject.identity is holder
     )
-
-
-@cached
-def _cancelling(graph: Graph, channel: Channel) -> tuple[End, ...]:
-    return tuple(end for end in listeners(graph, channel) if end.cancels)
 
 
 def _by_subjects(graph: Graph, channel: Channel, sent: End, heard: End) -> Certainty | None:
