@@ -127,3 +127,13 @@ def test_markup_that_a_test_only_quotes_calls_no_route(project):
         return [(row["kind"], row["certainty"]) for row in rows if row["relativePath"] != "app.py"]
 
     assert (in_tests("home"), in_tests("page")) == ([], [("use", "likely")])
+
+
+def test_a_route_with_no_word_is_reached_through_a_tests_own_constant(project):
+    server = SERVER + '    @app.get("/")\n    def home(): ...\n'
+    test = 'class TestHome:\n    url = "/"\n    def test_it(self): client.get(self.url)\n'
+    sandbox = project({"app.py": server, "tests/test_home.py": test})
+
+    rows = sandbox.call("find_references", target="home", kind="call")["results"]
+
+    assert [(row["relativePath"], row["line"]) for row in rows] == [("tests/test_home.py", 3)]
