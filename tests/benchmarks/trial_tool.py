@@ -135,10 +135,9 @@ class Turn:
         return "\n".join(part.text for part in result.content)
 
     def done(self, answer=""):
-        stop = self.hook("Stop", stop_hook_active="objection" in self.task)
-        if stop.get("decision") == "block":
-            self.task["objection"] = stop["reason"]
-            return f"[hook] {stop['reason']}"
+        if objection := self.told("Stop", stop_hook_active="objection" in self.task):
+            self.task["objection"] = objection
+            return objection
         self.task["answer"] = answer
         self.task["changed"] = self.place.run("git", "diff", "--name-only", "HEAD").splitlines()
         return "Done."
