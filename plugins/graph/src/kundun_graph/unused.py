@@ -10,12 +10,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kundun.api import Project, Reference, by_file, count_of, matching_paths, next_page, page
+from kundun_contracts.keywords import modifiers_of
 from kundun_graph.application.channels import listening
 from kundun_graph.application.declared import declared_for
 from kundun_graph.application.sites import names_of
 from kundun_graph.cache import graph_of
 from kundun_graph.parameters import UnusedParameters
-from kundun_graph.resolution.graph import Graph, entries_named
+from kundun_graph.resolution.graph import Graph, cached, entries_named
 from kundun_graph.resolution.hierarchy import has_foreign_base, holder_of
 from kundun_graph.resolution.implementers import overriders_of
 from kundun_graph.resolution.incoming import generated_names
@@ -23,6 +24,7 @@ from kundun_graph.resolution.lasting import cached_on_disk
 from kundun_graph.resolution.units import Definition
 
 WORD = re.compile(r"\w+")
+ASCII_SEPARATORS = {code: " " for code in range(128) if not WORD.match(chr(code))}
 # The fixed start or end of a name that is computed: `"on_" + event`, `f"{kind}_url"`, `"get$name"`.
 COMPUTED_START = re.compile(r"""["'`]([A-Za-z_]\w{2,}+)(?:["']\s*[.+]\s*[$\w]|[$#]?\{|%s|\$\w)""")
 COMPUTED_END = re.compile(r"""(?:\}|%s|[\w)\]]\s*[.+]\s*["'])([_A-Z]\w{2,}+)["'`]""")
@@ -32,7 +34,6 @@ PLAIN_DECORATORS = re.compile(
     r"|suppresswarnings|inline|derive|allow|must_use|abstractmethod|override)$"
 )
 IN_EXPRESSION = re.compile(r"(?:return|[=(,:])\s*(?:async )?(?:function\*?|class) $")
-PRIVATE = re.compile(r"(?:\w+ )*?private\b")
 MAX_OVERRIDES = 20
 CLASS_KINDS = ("class", "struct", "trait", "module", "record", "enum", "type")
 
@@ -58,11 +59,17 @@ class Words:
         starts, ends = set[str](), set[str]()
         for file in graph.index.files():
             text = graph.index.text(file)
-            self.counts.update(WORD.findall(text.lower()))
+            self.counts.update(_words_in(text))
             if file.role == "source":
                 starts.update(COMPUTED_START.findall(text))
                 ends.update(COMPUTED_END.findall(text))
         self.starts, self.ends = tuple(map(_folded, starts)), tuple(map(_folded, ends))
+
+
+def _words_in(text: str) -> list[str]:
+    """Return the words in lower case. Splitting is several times quicker than a pattern."""
+    text = text.lower()
+    return text.translate(ASCII_SEPARATORS).split() if text.isascii() else WORD.findall(text)
 
 
 def _folded(name: str) -> str:
@@ -96,14 +103,17 @@ def find_unused(project: Project, given: UnusedParameters) -> Unused:
 @cached_on_disk
 def _unnamed(graph: Graph, paths: tuple[str, ...] | None) -> tuple[Definition, ...]:
     wanted = None if paths is None else set(paths)
-    return tuple(
-        definition
-        for file in graph.index.files()
-        if file.role == "source" and (wanted is None or file.path in wanted)
-        for definition in graph.unit(file).definitions
-        if (_is_unnamed(graph, definition) and not _may_be_called(graph, definition))
-        or definition in _uncalled_family(graph, definition)
-    )
+    found: list[Definition] = []
+    for file in graph.index.files():
+        if file.role == "source" and (wanted is None or file.path in wanted):
+            graph.shed_now_and_then()
+            found += (
+                definition
+                for definition in graph.unit(file).definitions
+                if (_is_unnamed(graph, definition) and not _may_be_called(graph, definition))
+                or _is_in_uncalled_family(graph, definition)
+            )
+    return tuple(found)
 
 
 def _is_unnamed(graph: Graph, definition: Definition) -> bool:
@@ -116,7 +126,7 @@ def _is_unnamed(graph: Graph, definition: Definition) -> bool:
     if not WORD.fullmatch(name) or not 0 < count <= symbol.end_line - symbol.first_line + 1:
         return False
     lines = graph.index.lines(definition.unit.file)[symbol.first_line - 1 : symbol.end_line]
-    if WORD.findall("\n".join(lines).lower()).count(name.lower()) < count:
+    if _words_in("\n".join(lines)).count(name.lower()) < count:
         return False
     # A type's members may be used without its name, as extension methods are.
     if definition.is_type and any(
@@ -135,27 +145,40 @@ def _is_named_otherwise(graph: Graph, definition: Definition) -> bool:
     )
 
 
-def _uncalled_family(graph: Graph, member: Definition) -> list[Definition]:
+def _is_in_uncalled_family(graph: Graph, member: Definition) -> bool:
+    name = member.symbol.name
+    return (
+        member.symbol.kind == "method"
+        and 1 < graph.table(Words).counts[name.lower()] <= MAX_OVERRIDES
+        and member in _uncalled_family(graph, member.unit.rules.family, name)
+    )
+
+
+@cached
+def _uncalled_family(graph: Graph, family: str, name: str) -> tuple[Definition, ...]:
     """Return a method and its overrides, if their name occurs only where they are defined."""
-    family, name = member.unit.rules.family, member.symbol.name
-    count = graph.table(Words).counts[name.lower()] if member.symbol.kind == "method" else 0
-    if not 1 < count <= MAX_OVERRIDES or len(rows := entries_named(graph, family, name)) != count:
-        return []
-    methods = graph.load(rows)
-    for root in (method for method in methods if method.is_callable):
-        if _is_override(graph, root) or len(overriders_of(graph, root)) != count - 1:
-            continue
-        holders = [holder_of(graph, method) for method in methods]
-        is_handed_on = any(
-            holder is None
-            or holder.symbol.kind not in (*CLASS_KINDS, "interface")
-            or has_foreign_base(graph, holder)
-            or _is_entry(graph, holder)
-            for holder in holders
-        )
-        is_called = any(_is_entry(graph, method) for method in methods)
-        return [] if is_handed_on or is_called or _is_named_otherwise(graph, root) else methods
-    return []
+    entries = entries_named(graph, family, name)
+    if len(entries) != graph.table(Words).counts[name.lower()]:
+        return ()
+    methods = graph.load(entries)
+    if any(_is_entry(graph, method) or _is_in_open_holder(graph, method) for method in methods):
+        return ()
+    for root in methods:
+        is_root = root.is_callable and not _is_override(graph, root)
+        if is_root and len(overriders_of(graph, root)) == len(methods) - 1:
+            return () if _is_named_otherwise(graph, root) else tuple(methods)
+    return ()
+
+
+def _is_in_open_holder(graph: Graph, method: Definition) -> bool:
+    """Return whether code outside the project may be handed what holds a method."""
+    holder = holder_of(graph, method)
+    return (
+        holder is None
+        or holder.symbol.kind not in (*CLASS_KINDS, "interface")
+        or has_foreign_base(graph, holder)
+        or _is_entry(graph, holder)
+    )
 
 
 def _other_names(graph: Graph, definition: Definition) -> set[str]:
@@ -193,7 +216,7 @@ def _may_be_called(graph: Graph, definition: Definition) -> bool:
         )
     if holder is None or definition.is_local:
         return symbol.kind == "method"
-    is_private = symbol.name.startswith("__") or bool(PRIVATE.match(symbol.signature))
+    is_private = symbol.name.startswith("__") or "private" in modifiers_of(symbol)
     # An object literal is handed to other code as a whole, and so may a decorated class be.
     is_open = has_foreign_base(graph, holder) or _is_entry(graph, holder)
     return holder.symbol.kind not in CLASS_KINDS or (is_open and not is_private)
