@@ -88,9 +88,9 @@ APPLICATIONS = {
             "urls.py": """
                 from django.urls import include, path
                 class UserViewSet: ...
-                router = DefaultRouter()
-                router.register(r"users", UserViewSet)
-                urlpatterns = [path("api/", include(router.urls))]
+                v1 = DefaultRouter()
+                v1.register(r"users", UserViewSet)
+                urlpatterns = [path("api/", include(v1.urls))]
             """
         },
         ["ANY /api/users/ user-list UserViewSet", "ANY /api/users/<pk>/ user-detail UserViewSet"],

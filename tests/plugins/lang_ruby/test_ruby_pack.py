@@ -112,6 +112,15 @@ def test_require_imports_a_file(make_sandbox, line):
     assert [row["relativePath"] for row in found] == ["bin/run.rb"]
 
 
+@pytest.mark.parametrize(
+    "line", ["before_action :other, if: :ready?", "rescue_from Error, with: :ready?"]
+)
+def test_a_symbol_in_a_callbacks_option_calls_its_method(make_sandbox, line):
+    source = f"class A\n  {line}\n  render json: :ready?\n  def ready?\n  end\nend\n"
+    found = make_sandbox({"a.rb": source}).call("find_references", target="ready?")["results"]
+    assert [row["line"] for row in found] == [2]
+
+
 @pytest.mark.parametrize("typed", ["x = ", "if x", "call(a,", "x.", "items.each do |x|"])
 def test_half_typed_code_keeps_the_rest_of_its_file(callers, make_sandbox, typed):
     half = f"  def half\n    {typed}\n  end\n"

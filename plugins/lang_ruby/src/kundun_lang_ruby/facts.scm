@@ -130,6 +130,13 @@
   method: (identifier) @_method
   arguments: (argument_list (simple_symbol) @call)
   (#match? @_method "^(before_|after_|around_|validate$|helper_method$|alias_method$)"))
+(call !receiver
+  method: (identifier) @_method
+  arguments: (argument_list
+    (pair key: (hash_key_symbol) @_option
+      value: [(simple_symbol) @call (array (simple_symbol) @call)]))
+  (#match? @_method "^(before_|after_|around_|skip_|validate|rescue_from$)")
+  (#any-of? @_option "if" "unless" "with"))
 (block_argument (simple_symbol) @call @receiver)
 (alias alias: (_) @call)
 (pair key: (hash_key_symbol) @use !value)

@@ -30,6 +30,7 @@ from kundun_lang_python.grammar import GRAMMAR
 from kundun_treesitter import Code, Node
 from kundun_treesitter.values import expression, final_value, place_of
 
+NEW_ROUTER = re.compile(r"\b(\w++) *= *[\w.]*Router\(")
 VIEWSET = "viewset"
 MAX_LISTS = 500
 GROUP = re.compile(r"\((?:\?P<(\w+)>)?(?!\?)(?:[^()]|\([^()]*\))*+\)")
@@ -76,7 +77,9 @@ def url_patterns(document: Document) -> Iterator[Declaration]:
     for call in code.calls(r"(?:(?<![\w.])|\burls\.)(path|re_path|url)\("):
         if view := call[1] or call["view"]:
             yield _pattern(call, view, namespace)
-    for call in code.calls(r"(?i:router|api)\w*\.(register)\("):
+    # An imported router is known only by its name.
+    routers = [r"(?i:router|api)\w*", *(rf"\b{name}" for name in NEW_ROUTER.findall(document.text))]
+    for call in code.calls(rf"(?:{'|'.join(routers)})\.(register)\("):
         if viewset := call[1] or call["viewset"]:
             basename = call[2] or call["basename"] or call["base_name"]
             given = (call.receiver, call[0] or call["prefix"], viewset, basename)
