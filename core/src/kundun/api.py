@@ -110,7 +110,7 @@ from kundun.values.masking import MASK, mask_secrets
 from kundun.values.paging import limit_param, offset_param, page
 from kundun.values.parameters import NoParameters, Parameter, json_schema, param, parameters_of
 from kundun.values.patterns import is_too_repetitive
-from kundun.values.places import Chunk, File, Location, Role, Span, SymbolEntry
+from kundun.values.places import Chunk, File, Location, Role, Span, SymbolEntry, name_parts
 from kundun.values.rendering import (
     by_file,
     count_of,
@@ -258,6 +258,7 @@ __all__ = [
     "mask_secrets",
     "matching_paths",
     "merge",
+    "name_parts",
     "native_path",
     "nearest",
     "next_page",

@@ -3,6 +3,7 @@
 import re
 
 from kundun.api import File, Index, Proofs, Symbol
+from kundun_contracts.keywords import modifiers_of
 
 OF_OBJECTS = """
     Equals GetHashCode GetType ToString MemberwiseClone ReferenceEquals Deconstruct HasFlag
@@ -14,7 +15,7 @@ GLOBAL_USING = re.compile(r'(?:global using (?:static )?|<Using Include=")([\w.]
 
 
 def is_required(holder: Symbol, member: Symbol, source: str) -> bool:
-    if re.match(r"(?:\w+ )*?abstract ", member.signature):
+    if "abstract" in modifiers_of(member):
         return member.kind in ("method", "property", "event")
     has_default = re.search(r"=>|\b[gs]et\s*\{|\bstatic ", source)
     is_open = member.kind in ("property", "event") or (

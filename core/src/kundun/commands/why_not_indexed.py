@@ -35,7 +35,7 @@ class Verdict(NamedTuple):
 def explain_indexing(project: Project, given: Parameters) -> Verdict:
     path, index = project.relative(given.path), project.index
     if file := index.file(path):
-        trouble = index.db.execute("SELECT error FROM files WHERE id = ?", (file.id,)).get
+        trouble = index.parse_error(file)
         how = f"as {file.language or 'plain text'}, with the role {file.role}"
         return Verdict(path, True, f"`{path}` is indexed {how}. {trouble or ''}".strip())
     if not os.path.lexists(project.root / path):
@@ -47,8 +47,7 @@ def explain_indexing(project: Project, given: Parameters) -> Verdict:
         count = len(index.files(below=path))
         message = f"No rule leaves out the folder `{path or '.'}`. Indexed files in it: {count:,}."
         return Verdict(path, bool(count), message)
-    query = "SELECT reason FROM skipped_files WHERE relative_path = ?"
-    return _left_out(path, Exclusion(path, index.db.execute(query, (path,)).get or "not_scanned"))
+    return _left_out(path, Exclusion(path, index.skip_reason(path) or "not_scanned"))
 
 
 def _left_out(path: str, exclusion: Exclusion) -> Verdict:

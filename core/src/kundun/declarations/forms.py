@@ -15,6 +15,9 @@ from msgspec import Struct
 from kundun.declarations.rules import Document
 from kundun.values.facts import Symbol
 
+CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize")
+OWN_OBJECT = ("self", "cls", "this")
+
 
 class Form(Struct, frozen=True, tag=True):
     """Any expression but a plain string. `line` and `offset`, in bytes, tell it from its equals."""

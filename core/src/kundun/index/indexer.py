@@ -78,8 +78,7 @@ class Indexer:
         for path in paths:
             if index.file(path) or not (self._stores.root / path).exists():
                 continue
-            query = "SELECT 1 FROM skipped_files WHERE relative_path = ?"
-            if path.startswith(folders) or index.db.execute(query, (path,)).get:
+            if path.startswith(folders) or index.skip_reason(path):
                 found.add(path)
             elif (steps := self.new_walker().steps_to(path)) and steps[-1].reason:
                 found.add(path)

@@ -246,10 +246,7 @@ class FileChange:
             return None
         walker, settings = project.indexer.new_walker(), project.config.core
         exclusion = exclusion_of(walker, project.root, settings, self.path)
-        query = "SELECT reason FROM skipped_files WHERE relative_path = ?"
-        reason = (
-            exclusion.reason if exclusion else project.index.db.execute(query, (self.path,)).get
-        )
+        reason = exclusion.reason if exclusion else project.index.skip_reason(self.path)
         return None if reason == "reserved" else reason_in_words(reason or "not_scanned")
 
     def symbols_within(self, seconds: float) -> list[SymbolChange] | None:
@@ -301,7 +298,7 @@ class FileChange:
         index = self._project.index
         if (file := index.file(self.path)) is None or index.text(file) != self.text:
             return None
-        error = index.db.execute("SELECT error FROM files WHERE id = ?", (file.id,)).get
+        error = index.parse_error(file)
         if error and not index.symbols(file):
             raise KundunError(error)
         return index.symbols(file)

@@ -13,7 +13,6 @@ DIFF = ("diff", "--no-color", "--relative", "--find-renames")
 PATCH = ("-U0", "--inter-hunk-context=0", "--diff-algorithm=default", "--text", "--dst-prefix=b/")
 NEW_PATH = rb'(?m)^\+\+\+ (?:"b/(?P<quoted>.*)"|b/(?P<plain>.*?))\t?$'
 HUNK = rb"(?m)^@@ -\S+ \+(\d+)(?:,(\d+))? @@"
-BLOB = rb"(?P<id>\w+) blob (?P<size>\d+)$"
 
 
 class Entry(NamedTuple):
@@ -98,20 +97,6 @@ def submodules_of(git: Git) -> list[str]:
 
 def read_blobs(git: Git, revision: str, paths: Sequence[str], largest: int) -> dict[str, bytes]:
     """Return the files up to a size from a commit or, with no revision, from the staging area."""
-    names = [f"{revision}:./{path}" for path in paths]
-    # A name with a line break cannot be a line of the batch, but its object id can.
-    lines = (name if name.isprintable() else git.run("rev-parse", name) or "?" for name in names)
-    listing = git.run_bytes("cat-file", "--batch-check", input=os.fsencode("\n".join(lines)))
-    found = {
-        path: blob
-        for path, line in zip(paths, (listing or b"").splitlines(), strict=False)
-        if (blob := re.match(BLOB, line)) and int(blob["size"]) <= largest
-    }
-    ids = b"\n".join(blob["id"] for blob in found.values())
-    stream = (ids and git.run_bytes("cat-file", "--batch", input=ids)) or b""
-    blobs, position = {}, 0
-    for path, blob in found.items():
-        start = position + len(blob[0]) + 1  # each is its header line, its bytes and a newline
-        end = start + int(blob["size"])
-        blobs[path], position = stream[start:end], end + 1
-    return blobs
+    path_of = {f"{revision}:./{path}": path for path in paths}
+    contents = git.read_objects(list(path_of), largest)
+    return {path_of[name]: content for name, content in contents.items() if content is not None}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from subprocess import CompletedProcess
 
 TIMEOUT_SECONDS = 30
+OBJECT_HEADER = rb"(?P<id>\w+) (?P<kind>\w+) (?P<size>\d+)$"
 ENVIRONMENT = {
     "GIT_NO_LAZY_FETCH": "1",  # a partial clone would go online
     "GIT_ALLOW_PROTOCOL": "",  # the same for a git that does not know that variable
@@ -87,6 +89,29 @@ class Git:
             return None
         done = self._start(_with_options(arguments), settings, input)
         return done.stdout if done and done.returncode == 0 else None
+
+    def read_objects(
+        self, names: Sequence[str], largest: int, kinds: Sequence[str] = ("blob",)
+    ) -> dict[str, bytes | None]:
+        """Return the contents of the objects that exist, by name, with None for one too large."""
+        if not names:
+            return {}
+        # A name with a line break cannot be a line of the batch, but its object id can.
+        lines = (n if n.isprintable() else self.run("rev-parse", n) or "?" for n in names)
+        listing = self.run_bytes("cat-file", "--batch-check", input=os.fsencode("\n".join(lines)))
+        headers = {
+            name: header
+            for name, line in zip(names, (listing or b"").splitlines(), strict=False)
+            if (header := re.match(OBJECT_HEADER, line)) and header["kind"].decode() in kinds
+        }
+        small = {name: header for name, header in headers.items() if int(header["size"]) <= largest}
+        ids = b"\n".join(header["id"] for header in small.values())
+        stream = BytesIO((ids and self.run_bytes("cat-file", "--batch", input=ids)) or b"")
+        contents: dict[str, bytes | None] = dict.fromkeys(headers)
+        for name, header in small.items():
+            stream.readline()  # the header again
+            contents[name] = stream.read(int(header["size"]) + 1)[:-1]  # a newline follows each
+        return contents
 
     def head(self) -> str | None:
         return self.run("rev-parse", "--verify", "--quiet", "HEAD")

@@ -1,5 +1,6 @@
 """Files, and places in them."""
 
+import re
 from typing import Literal, NamedTuple
 
 from kundun.values.facts import Symbol
@@ -7,6 +8,11 @@ from kundun.values.facts import Symbol
 Role = Literal[
     "source", "test", "doc", "example", "config", "data", "translation", "generated", "vendored"
 ]
+
+
+def name_parts(name: str) -> list[str]:
+    """Split a qualified name, as any language writes one, into its names."""
+    return re.split(r"::|->|\\|\.|(?<=\w)#", name)
 
 
 class Span(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from kundun.api import FileChange, Reference
 from kundun_changes.doubts import is_defined_in_block, library_bases, may_make_members
 from kundun_changes.outsiders import is_dynamic, may_be_filled
+from kundun_contracts.keywords import modifiers_of
 from kundun_graph.resolution.graph import Graph
 from kundun_graph.resolution.hierarchy import lineage, own_members
 from kundun_graph.resolution.incoming import generated_names
@@ -16,7 +17,6 @@ OF_EVERY_OBJECT = re.compile(
     r"(?i)equals|(?:get)?hashcode|tostring|valueof|to_s|inspect|__(?:init|str|repr|eq|hash)__"
 )
 OVERRIDE = re.compile(r"(?i)\boverride\b")
-PRIVATE = re.compile(r"(?:\w+ )*?private ")
 
 
 def certainty_of_loss(graph: Graph, change: FileChange, gone: Definition) -> Certainty | None:
@@ -41,7 +41,7 @@ def certainty_of_loss(graph: Graph, change: FileChange, gone: Definition) -> Cer
         return "likely" if _is_renamed(change, gone) else None
     is_projects = (
         rules.proofs.marks_overrides
-        or PRIVATE.match(symbol.signature)
+        or "private" in modifiers_of(symbol)
         or gone.is_type
         or generated_names(graph, gone)
         or _is_renamed(change, gone)

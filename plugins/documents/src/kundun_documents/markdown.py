@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from kundun.api import name_parts
 from kundun_contracts.prose import looks_like_code
 
 FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -23,7 +24,6 @@ LINK = re.compile(r"\]\((?:mdc:)?|\[(?=[^\]]{0,200}\]\()")
 WORD = re.compile(
     r"(?P<tick>`)?(?P<word>(?:[\w$@./\\#-]|::|(?<=-)>|(?<=/)\[[\w.]+\])+)(?P<next>[`(*{<\[]?)"
 )
-SEPARATOR = re.compile(r"::|->|[.\\#]")
 LONGEST_NAME = 200
 
 
@@ -47,7 +47,7 @@ class Mention(NamedTuple):
     def names(self) -> list[str]:
         """The parts of the qualified name that it would be."""
         name = self.text.partition("::")[2] if self.file else self.text
-        parts = SEPARATOR.split(name.lstrip("@#.\\"))
+        parts = name_parts(name.lstrip("@#.\\"))
         return parts if all(re.fullmatch(r"[\w$]+", part) for part in parts) else []
 
     @property

@@ -1,6 +1,5 @@
 """`kundun symbol`."""
 
-import re
 from functools import partial
 from typing import NamedTuple
 
@@ -11,14 +10,13 @@ from kundun.api import (
     Project,
     SymbolEntry,
     matching_paths,
+    name_parts,
     next_page,
     page,
     table,
 )
 from kundun_graph.parameters import SymbolParameters
 from kundun_graph.spelling import bare
-
-SEPARATOR = re.compile(r"::|->|\\|\.|(?<=\w)#")
 
 
 class Match(NamedTuple):
@@ -55,7 +53,7 @@ def find_symbol(project: Project, given: SymbolParameters) -> Matches:
 
 def _matching(project: Project, given: SymbolParameters, text: str) -> list[int]:
     """Return the ids that match a name as it is, else as a type's member, else as a module's."""
-    *qualifiers, last = SEPARATOR.split(text)
+    *qualifiers, last = name_parts(text)
     last = last.lstrip("$") or text
     paths = matching_paths(project, given.path)
 

@@ -1,9 +1,7 @@
 """A file's versions in git: the commits that changed it, and each one's text and definitions."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
-from io import BytesIO
 from typing import NamedTuple
 
 from kundun.api import Git, Project, Symbol, decode
@@ -90,22 +88,13 @@ class Blobs:
         self._present: set[str] = set()
 
     def load(self, blobs: list[str]) -> None:
-        git, largest = self._git, self._project.config.core.max_file_bytes
         wanted = [blob for blob in dict.fromkeys(blobs) if blob not in self._texts]
-        if not wanted:
-            return
         self._texts |= dict.fromkeys(wanted)
-        sizes = git.run("cat-file", "--batch-check", input="\n".join(wanted).encode()) or ""
-        size_of = dict(re.findall(r"(?m)^(\w+) blob (\d+)$", sizes))
-        small = [blob for blob, size in size_of.items() if int(size) <= largest]
-        self._present.update(size_of)
-        stream = BytesIO(
-            git.run_bytes("cat-file", "--batch", input="\n".join(small).encode()) or b""
-        )
-        while header := stream.readline().split():
-            blob, _, size = header
-            text = decode(stream.read(int(size) + 1)[:-1])  # a newline follows each
-            self._texts[blob.decode()] = None if "\0" in text else text
+        contents = self._git.read_objects(wanted, self._project.config.core.max_file_bytes)
+        self._present.update(contents)
+        for blob, content in contents.items():
+            if content is not None and "\0" not in (text := decode(content)):
+                self._texts[blob] = text
 
     @property
     def has_gaps(self) -> bool:

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from kundun.api import Document, File, Index, Proofs, Symbol
+from kundun_contracts.keywords import modifiers_of
 
 if TYPE_CHECKING:
     from kundun_treesitter import Node
@@ -31,7 +32,7 @@ OF_OBJECTS = re.compile(
 
 
 def is_required(holder: Symbol, member: Symbol, source: str) -> bool:
-    is_marked = re.match(r"(?:\w+ )*?abstract ", member.signature)
+    is_marked = "abstract" in modifiers_of(member)
     is_given = member.has_body or re.search(r"\bget\s*\(|\bby\b|=", source)
     is_own = member.kind in ("method", "field", "property") and not member.extends
     return is_own and bool(is_marked or (holder.kind == "interface" and not is_given))

@@ -12,7 +12,6 @@ from kundun_treesitter.revisiting import line_bytes, revisited_source
 from kundun_treesitter.value_forms import (
     MAX_OPTIONS,
     NULL,
-    OWN_OBJECT,
     choice_of,
     entries_of,
     expression,
@@ -22,7 +21,6 @@ from kundun_treesitter.value_forms import (
 from kundun_treesitter.variables import assigned_value
 
 FIELD_LIST = re.compile("class_body|declaration_list")
-CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize")
 
 
 def read_definitions(
@@ -93,7 +91,7 @@ def _defined(token: Node, symbol: Symbol) -> forms.Defined:
     calls = map(expression, _annotations(node))
     annotations = tuple(call for call in calls if isinstance(call, forms.Call))
     name, line = symbol.name, symbol.start_line
-    if symbol.kind == "constructor" or name in CONSTRUCTORS:
+    if symbol.kind == "constructor" or name in forms.CONSTRUCTORS:
         members = tuple(_members_set(node))
         return forms.Defined(name, line, None, annotations, members, _base_call(node))
     return forms.Defined(name, line, _value(token, node, symbol), annotations)
@@ -142,7 +140,9 @@ def _members_set(constructor: Node) -> Iterator[tuple[str, forms.Expression]]:
         assignment = assignment.parent if assignment.role == "operator" else assignment
         target = assignment.field("left")
         is_implied = not target.parts and constructor.type == "constructor_declaration"
-        if "assignment" in assignment.type and (is_implied or target.receiver.name in OWN_OBJECT):
+        if "assignment" in assignment.type and (
+            is_implied or target.receiver.name in forms.OWN_OBJECT
+        ):
             yield target.name, expression(assigned_value(assignment))
 
 
@@ -153,7 +153,7 @@ def _base_call(constructor: Node) -> forms.Call | None:
             if call.parent.role == "object" or call.role == "object":
                 continue
             given = entries_of(call)
-            passes_self = call.items and call.items[0].text in OWN_OBJECT
+            passes_self = call.items and call.items[0].text in forms.OWN_OBJECT
             place = (call.line, call.end_byte)
             return forms.Call(*place, forms.Unknown(*place), given[1:] if passes_self else given)
     return None

@@ -21,7 +21,6 @@ SPREADING = re.compile("splat|spread")
 TERNARY = re.compile(r"^(?:ternary_expression|conditional_expression|conditional)$")
 LOADERS = ("require", "import")
 LIST_FUNCTIONS = ("arrayOf", "listOf", "setOf")
-OWN_OBJECT = ("self", "cls", "this")
 MAX_DEPTH = 40
 MAX_ENTRIES = 500
 MAX_OPTIONS = 8
@@ -212,7 +211,7 @@ def result_of(function: Node, depth: int = MAX_DEPTH) -> forms.Expression | None
 
 
 def _variable(use: Node, name: str, depth: int) -> forms.Expression:
-    for outer in () if name in OWN_OBJECT else _binders_around(use):
+    for outer in () if name in forms.OWN_OBJECT else _binders_around(use):
         variable, collection = variables.loop_parts(outer)
         if (keys := variables.keys_to(variable, name)) is not None and not collection.holds(use):
             item = forms.Each(outer.line, outer.start_byte, _read(collection, depth), name)
@@ -296,7 +295,9 @@ def _function_place(function: Node) -> tuple[int, int, str]:
 def _parameter(function: Node, name: str, depth: int) -> forms.Expression | None:
     if any(own.field("name").text == name for own in function.field("receiver").parts):
         return forms.Named(function.line, function.start_byte, "this")  # Go's has any name
-    formals = [formal for formal in variables.formals(function) if formal.name not in OWN_OBJECT]
+    formals = [
+        formal for formal in variables.formals(function) if formal.name not in forms.OWN_OBJECT
+    ]
     has_receiver = bool(formals) and formals[0].node.text.startswith("this ")
     for position, formal in enumerate(formals, forms.RECEIVER if has_receiver else 0):
         keys = variables.keys_to(formal.target, name)

@@ -166,6 +166,16 @@ class IndexReader:
         rows = self.db.execute("SELECT DISTINCT language FROM files WHERE language NOTNULL")
         return {str(language) for (language,) in rows}
 
+    def skip_reason(self, path: str) -> str | None:
+        """Return why a scan passed over a file that it met."""
+        query = "SELECT reason FROM skipped_files WHERE relative_path = ?"
+        reason: str | None = self.db.execute(query, (path,)).get
+        return reason
+
+    def parse_error(self, file: File) -> str | None:
+        error: str | None = self.db.execute("SELECT error FROM files WHERE id = ?", (file.id,)).get
+        return error
+
     # Contents
 
     def _column(self, file: File, column: str) -> bytes | None:
@@ -228,10 +238,6 @@ class IndexReader:
 
     def file_of_chunk(self, chunk_id: int) -> File | None:
         return self.file_by_id(file_id_of(chunk_id))
-
-    def chunk(self, chunk_id: int) -> Chunk | None:
-        query = "SELECT start_line, end_line, symbol FROM file_chunks WHERE id = ?"
-        return next(map(Chunk._make, self.db.execute(query, (chunk_id,)).fetchall()), None)
 
     # Definitions
 

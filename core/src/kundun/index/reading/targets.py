@@ -8,12 +8,11 @@ from typing import NamedTuple
 from kundun.index.reading.reader import IndexReader
 from kundun.system.paths import relative_to_root
 from kundun.values.errors import InvalidArgument, KundunError, NotFound, did_you_mean
-from kundun.values.places import File, Location
+from kundun.values.places import File, Location, name_parts
 from kundun.values.skip_reasons import reason_in_words
 
 PATH_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d{1,9})?", re.DOTALL)
 PATH_AND_RANGE = re.compile(r"(.+?)(?::|#L)(\d{1,9})-L?(\d{1,9})", re.DOTALL)
-SEPARATOR = re.compile(r"::|->|\\|\.|(?<=\w)#")
 LISTED_CANDIDATES = 12
 
 
@@ -37,11 +36,11 @@ def locate(index: IndexReader, target: str) -> list[Location]:
         return [_at_line(index, file, int(place[2])) for file in files]
     if not separator and ("." in text or "/" in text) and (files := _files(index, text)):
         return [Location(file, None) for file in files]
-    last = SEPARATOR.split(text)[-1]
+    last = name_parts(text)[-1]
     candidates = _namesakes(index, text)
     if "/" not in text and (found := _named(index, candidates, text, exactly_first=False)):
         return found
-    holder = ".".join(SEPARATOR.split(text)[:-1])
+    holder = ".".join(name_parts(text)[:-1])
     if holder and "/" not in text and (found := _inherited(index, holder, candidates)):
         return found
     if file := index.file(text):
@@ -86,7 +85,7 @@ def _inherited(index: IndexReader, holder: str, members: Sequence[Location]) -> 
 
 
 def _namesakes(index: IndexReader, text: str) -> list[Location]:
-    last = SEPARATOR.split(text)[-1]
+    last = name_parts(text)[-1]
     spellings = dict.fromkeys((last, last.lstrip("$"), text))
     return [found for name in spellings for found in index.definitions(name, any_case=True)]
 
@@ -159,11 +158,11 @@ def _named(
     index: IndexReader, candidates: Iterable[Location], name: str, *, exactly_first: bool
 ) -> list[Location]:
     """Return the best matches for a name. The given letter case goes before any other."""
-    wanted = [part.lstrip("$") for part in SEPARATOR.split(name) if part]
+    wanted = [part.lstrip("$") for part in name_parts(name) if part]
     ranked: dict[Misfit, list[Location]] = {}
     for location in dict.fromkeys(candidates):
         assert location.symbol
-        own = [part.lstrip("$") for part in SEPARATOR.split(location.symbol.qualified_name)]
+        own = [part.lstrip("$") for part in name_parts(location.symbol.qualified_name)]
         if not wanted or own[-1].lower() != wanted[-1].lower():
             continue
         shared = min(len(own), len(wanted))
@@ -202,10 +201,7 @@ def _no_symbols_fix(index: IndexReader, file: File) -> str:
 
 
 def _no_such_file(index: IndexReader, path: str) -> NotFound:
-    reason = index.db.execute(
-        "SELECT reason FROM skipped_files WHERE relative_path = ?", (path,)
-    ).get
-    if reason:
+    if reason := index.skip_reason(path):
         why, fix = reason_in_words(reason), ""
     elif os.path.isdir(index.root / path):
         why, fix = "it is a folder", "Name a file in it."

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from kundun.api import Index, KundunError, Location
+from kundun.api import Index, KundunError, Location, name_parts
 from kundun_contracts.prose import looks_like_code
 from kundun_memory.model import LABEL_CHARACTERS
 
@@ -24,7 +24,7 @@ def mentions_in(text: str) -> list[str]:
 
 def meaning_of(index: Index, mention: str) -> Location | None:
     """Return the definition or file of exactly this name, unless it is ambiguous."""
-    name = re.split(r"::|->|[.\\#]", mention)[-1]
+    name = name_parts(mention)[-1]
     path = mention.replace("\\", "/")
     is_defined = any(entry.name == name for entry in index.symbol_entries(name))
     # A failed `locate` works out near names, which is too slow for every word of a text.

@@ -1,7 +1,6 @@
 """The code that an anchor was made on, as it was then."""
 
 from collections.abc import Sequence
-from io import BytesIO
 
 from kundun.api import Project, decode
 from kundun_memory import store
@@ -32,21 +31,18 @@ def commits_changing(project: Project, path: str, revisions: str = "HEAD") -> li
 
 
 def contents_at(project: Project, commits: Sequence[str], path: str) -> list[bytes | None]:
-    """Return a file, or a folder's listing, as each commit has it. None is one that lacks it."""
-    if not commits or "\n" in path:
-        return [None] * len(commits)
-    names = "".join(f"{commit}:./{path}\n" for commit in commits).encode()
-    output = BytesIO(project.git.run_bytes("cat-file", "--batch", input=names) or b"")
-    contents: list[bytes | None] = []
-    for _ in commits:
-        size = output.readline().rpartition(b" ")[2].strip()  # or the word `missing`
-        contents.append(output.read(int(size) + 1)[:-1] if size.isdigit() else None)
-    return contents
+    """Return a file, or a folder's listing, as each commit has it. None is one that lacks it.
+
+    One that is too large to be indexed comes empty.
+    """
+    names = [f"{commit}:./{path}" for commit in commits]
+    found = project.git.read_objects(names, project.config.core.max_file_bytes, ("blob", "tree"))
+    return [(found[name] or b"") if name in found else None for name in names]
 
 
 def code_in(project: Project, anchor: Anchor, content: bytes | None) -> str | None:
     """Return the anchored code, masked, if this version of its file has it unchanged."""
-    if not content or len(content) > project.config.core.max_file_bytes:
+    if not content:
         return None
     languages, path = project.languages, anchor.path
     text = languages.mask(path, decode(content))

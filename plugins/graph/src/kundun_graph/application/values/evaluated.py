@@ -16,7 +16,6 @@ from kundun_graph.resolution.units import Definition, Unit, last_part
 from kundun_graph.resolution.values import Module, only_definitions
 
 HOLE = re.compile(r"\$\{[^{}]*\}")
-CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize")
 MAX_PARTS = 500
 OMITTED = forms.Unknown(0, 0, "omitted")
 """An argument that is not passed, and has no default."""
@@ -388,7 +387,7 @@ def constructor_of(holder: Definition, call: Evaluated | None) -> Definition | N
     own = [
         child
         for child in holder.children
-        if child.symbol.kind == "constructor" or child.symbol.name in CONSTRUCTORS
+        if child.symbol.kind == "constructor" or child.symbol.name in forms.CONSTRUCTORS
     ]
     count = len(call.items) if call and len(own) > 1 else 0
     fitting = (

@@ -15,13 +15,11 @@ from kundun_graph.resolution.members import members
 from kundun_graph.resolution.units import Definition, Unit
 from kundun_graph.resolution.values import Binding, Meaning, Module, only_definitions
 
-OWN_OBJECT = ("self", "cls", "this")
-
 
 def named(name: forms.Named, scope: Scope) -> Evaluated:
     graph, unit = scope.graph, scope.unit
     owner = unit.owner_at(name.line)
-    if name.name in OWN_OBJECT:
+    if name.name in forms.OWN_OBJECT:
         while owner and not owner.is_type:
             owner = holder_of(graph, owner)
         return scope.this or (Evaluated(owner, scope) if owner else scope.unknown(name.name))
