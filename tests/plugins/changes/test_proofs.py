@@ -589,6 +589,25 @@ def test_a_removal_that_something_else_answers_for_is_no_proof(faults_after, bef
     assert faults_after(files | {path: before}, {path: after}) == []
 
 
+@pytest.mark.parametrize(
+    ("macro", "column", "is_proved"),
+    [("", "total", False), ("  delegate :total, to: :bill\n", "tax", False), ("", "tax", True)],
+)
+def test_a_column_or_a_macro_may_replace_a_method(faults_after, macro, column, is_proved):
+    model = "class Cart < ApplicationRecord\n%s  def %s\n  end\n  def show\n    total\n  end\nend\n"
+    schema = 'ActiveRecord::Schema.define do\n  create_table "carts" do |t|\n%s  end\nend\n'
+    files = {
+        "config/routes.rb": "Rails.application.routes.draw do\nend\n",
+        "app/models/cart.rb": model % ("", "total"),
+        "db/schema.rb": schema % "",
+    }
+    edits = {
+        "app/models/cart.rb": model % (macro, "work_out_total"),
+        "db/schema.rb": schema % f'    t.integer "{column}"\n',
+    }
+    assert places(faults_after(files, edits)) == ["app/models/cart.rb:5"] * is_proved
+
+
 def test_a_renamed_method_is_proved_though_another_type_has_its_name(faults_after):
     files = {"Cart.py": PY_CART, "Bill.py": PY_CART.replace("Cart", "Bill")}
     edits = {"Cart.py": PY_CART.replace("total", "amount")}

@@ -27,12 +27,14 @@ def certainty_of_loss(graph: Graph, change: FileChange, gone: Definition) -> Cer
         is_doubtful = is_defined_in_block(gone, change.old_text.split("\n"))
         return "likely" if is_doubtful or _may_still_be_offered(change, gone) else "exact"
     rules = holder.unit.rules
-    if OF_EVERY_OBJECT.fullmatch(symbol.name):
+    if OF_EVERY_OBJECT.fullmatch(symbol.name) or _is_column(graph, gone, holder):
         return None
     ancestors = only_definitions(lineage(graph, holder))
     if any(own_members(graph, base, name) for base in ancestors for name in rules.dynamic_members):
         return "likely"
     if _may_be_set_instead(graph, change, gone, holder):
+        return "likely"
+    if _may_be_declared_instead(graph, change, gone, holder):
         return "likely"
     if not library_bases(graph, holder):
         # A mixin's method may have passed the call on, to a base that only its users have.
@@ -47,6 +49,25 @@ def certainty_of_loss(graph: Graph, change: FileChange, gone: Definition) -> Cer
         or _is_renamed(change, gone)
     )
     return "exact" if is_projects else "likely"
+
+
+def _is_column(graph: Graph, gone: Definition, holder: Definition) -> bool:
+    """Return whether a model's table gives it a member of that name."""
+    rules = holder.unit.rules
+    if gone.is_callable and rules.separate_fields:
+        return False
+    models = (column.model for column in graph.models.columns(rules.family, gone.symbol.name))
+    own = [base.location for base in only_definitions(lineage(graph, holder))]
+    return any(model in own for model in models)
+
+
+def _may_be_declared_instead(
+    graph: Graph, change: FileChange, gone: Definition, holder: Definition
+) -> bool:
+    """Return whether a new line may make the member by its name, as `delegate :total` does."""
+    spelt = re.compile(rf"""(?<![\w:])[:"']{re.escape(gone.symbol.name)}(?!\w)""")
+    is_spelt = any(spelt.search(line) for _, line in change.added_lines)
+    return is_spelt and is_dynamic(holder.unit) and may_make_members(graph, holder)
 
 
 def _may_be_set_instead(
