@@ -22,6 +22,8 @@ IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_ver
 NOT_UNDER_WINE = {
     "/semantic/": "importing numpy crashes Wine 8",
     "test_an_installed_pack_reports": "needs to build and install a package",
+    "test_entry_points_are_those": "needs the `kundun` script, which is not installed there",
+    "test_an_installation_inside": "needs the `kundun` script, which is not installed there",
 }
 if IS_WINE:
     vars(sys.modules["_winapi"]).pop(
