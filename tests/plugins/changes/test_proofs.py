@@ -544,6 +544,30 @@ def test_an_invented_view_route_or_key(faults_after, files, path, text, offer):
     )
 
 
+@pytest.mark.parametrize("helper", ["t", "other"])
+def test_a_projects_own_helper_may_scope_a_relative_key(faults_after, helper):
+    files = RAILS | {"app/helpers/a.rb": f"module A\n  def {helper}(key)\n  end\nend\n"}
+    faults = faults_after(files, {"app/views/pages/show.html.erb": "<%= t('.heading') %>\n"})
+    assert len(faults) == (helper != "t")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.ts", "enum Kind { A }\nexport function f(k: Kind) { return Kind[k].slice(1); }\n"),
+        ("a.rb", "class Rates\n  def self.[](key)\n  end\nend\nRates[:vat].round(2)\n"),
+        ("a.rb", "class Cart < Base\n  def update(a)\n  end\nend\nCart.update(1, 2)\n"),
+        (
+            "a.rb",
+            "module Signed\n  class_methods do\n    def digest(token)\n    end\n  end\n"
+            "  def signed?\n    digest.present?\n  end\nend\n",
+        ),
+    ],
+)
+def test_what_belongs_to_a_type_itself_proves_nothing_of_its_values(faults_after, path, text):
+    assert faults_after({"README": "A shop.\n"}, {path: text}) == []
+
+
 def test_a_template_counts_as_judged_only_if_a_framework_reads_it(make_sandbox):
     sandbox = make_sandbox(DJANGO | {"templates/old.html": "Bye\n"}, git=True)
     sandbox.commit("First")

@@ -20,7 +20,7 @@ from kundun_graph.resolution.links import link_of, looked_up
 from kundun_graph.resolution.members import constructors_of
 from kundun_graph.resolution.scopes import enclosing_type
 from kundun_graph.resolution.units import Definition, Unit
-from kundun_graph.resolution.values import Foreign, Instance, only_definitions
+from kundun_graph.resolution.values import Foreign, Instance, Values, only_definitions
 
 
 def rivals_of(graph: Graph, unit: Unit, reference: Reference) -> list[Definition]:
@@ -80,6 +80,8 @@ def has_unseen_rivals(
     made = [found for found in link.exact if found.is_type]
     if any(_is_made_otherwise(graph, found, rivals) for found in made):
         return True
+    if not made and _are_on_other_side(unit, values, rivals):
+        return True
     holders = only_definitions(v.type if isinstance(v, Instance) else v for v in values)
     if any(_may_inherit_another(graph, holder, rivals) for holder in holders if holder.is_type):
         return True
@@ -104,6 +106,17 @@ def _may_be_own_method(
     if own is None or any(rival.symbol.parent or rival.is_type for rival in rivals):
         return False
     return not is_closed(graph, own) or may_make_members(graph, own)
+
+
+def _are_on_other_side(unit: Unit, receivers: Values, rivals: Sequence[Definition]) -> bool:
+    """In Ruby a class and its objects share no methods, so a library's or a column is meant."""
+    if not unit.rules.implicit_self or unit.rules.proofs.is_compiled:
+        return False
+    on_class = {not isinstance(value, Instance) or value.is_class for value in receivers}
+    methods = [rival.symbol for rival in rivals if rival.symbol.parent]
+    is_constructor = any(method.name in unit.rules.constructors for method in methods)
+    sides = {method.is_static for method in methods}
+    return bool(on_class and sides) and not is_constructor and on_class.isdisjoint(sides)
 
 
 def _is_made_otherwise(graph: Graph, made: Definition, rivals: Sequence[Definition]) -> bool:

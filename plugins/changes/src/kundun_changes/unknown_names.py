@@ -26,6 +26,7 @@ OPTIONAL = re.compile(
     r"|(?:::|->|\.)(?:has|exists\??)\(|_exists\?|NoReverseMatch|DoesNotExist|NotFound|BuildError"
     r"|\{% url [^%]* as \w"
 )
+CALLEE = re.compile(r"\b(\w++)\W*+$")
 NEAR_LINES = 3
 
 
@@ -103,7 +104,17 @@ def _spelling(graph: Graph, usage: Usage) -> str:
     last = re.split(r"[./]", usage.name)[-1].lstrip("_")
     is_elsewhere = graph.files.matching(rf"/_?{re.escape(last)}\.[^/]+$")
     written = re.search(rf"[\w./-]*\b{re.escape(last)}\b(?!\s*=>)", line)  # no option's name
-    return written[0] if written and not is_elsewhere else ""
+    if not written or is_elsewhere or _has_own_scope(graph, usage, line[: written.start()]):
+        return ""
+    return written[0]
+
+
+def _has_own_scope(graph: Graph, usage: Usage, before: str) -> bool:
+    """Return whether a relative key goes to a function of the project, which may scope it anew."""
+    callee = CALLEE.search(before)
+    if not callee or usage.use.kind not in key_kinds(graph):
+        return False
+    return bool(entries_named(graph, graph.unit(usage.file).rules.family, callee[1]))
 
 
 def _would_be_known(graph: Graph, usage: Usage, known: Sequence[str]) -> bool:

@@ -20,6 +20,10 @@
   (#any-of? @_method "include" "extend" "prepend"))
 
 (singleton_class body: (body_statement (method name: (_) @name @static) @definition.function))
+(call !receiver
+  method: (identifier) @_method
+  block: (_ body: (_ (method name: (_) @name @static) @definition.function))
+  (#eq? @_method "class_methods"))
 (method name: (_) @name) @definition.function
 (singleton_method object: (constant) @parent @static name: (_) @name) @definition.method
 (singleton_method name: (_) @name @static) @definition.function

@@ -179,8 +179,9 @@ def _built_in(graph: Graph, value: Value) -> Many | Tuple | None:
 
 
 def _elements(graph: Graph, place: Call, value: Value, kind: str) -> Iterable[Value]:
-    if isinstance(value, Definition) and value.is_type:  # `Box[int]` is a `Box`
-        return [value]
+    if isinstance(value, Definition) and value.is_type:
+        # `Box[int]` is a `Box`, but `Color[1]` looks up a name or a case.
+        return [None if value.symbol.kind == "enum" else value]
     if isinstance(value, Foreign | LibraryResult):
         return [library_result([value])]
     rules = place.unit.rules
