@@ -1,9 +1,10 @@
 """The commands that would check this project properly. They are suggested, and never run."""
 
+import json
 import shlex
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
-from kundun.api import File, Project
+from kundun.api import Index, Project
 from kundun_contracts.toolchains import Package, Toolchain
 
 NESTED_PACKAGES = 3
@@ -32,9 +33,14 @@ def _folders(project: Project, manifest: str | None) -> list[str]:
     return nested[:NESTED_PACKAGES] or [""]
 
 
-def languages_present(files: Iterable[File]) -> set[str]:
-    return {
-        file.language
-        for file in files
-        if file.language and file.role not in ("vendored", "generated", "doc")
-    }
+def languages_present(index: Index, paths: Collection[str] | None = None) -> set[str]:
+    """Return the languages of the project's own code, or of that among some paths."""
+    rows = index.db.execute(
+        """
+        SELECT DISTINCT language FROM files
+         WHERE language NOTNULL AND role NOT IN ('vendored', 'generated', 'doc')
+           AND (?1 ISNULL OR relative_path IN (SELECT value FROM json_each(?1)))
+        """,
+        (None if paths is None else json.dumps(list(paths)),),
+    )
+    return {str(language) for (language,) in rows}

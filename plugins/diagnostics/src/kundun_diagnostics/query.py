@@ -157,7 +157,7 @@ class Query:
         failures += self._rulebook.broken_plugins() if self._enabled else []
         for failure in failures:
             project.note(failure.sentence())
-        languages = languages_present(selection.scope.among(index))
+        languages = languages_present(index, selection.scope.paths)
         if self._language:
             languages &= {self._language}
         self._explain_gaps(selection, len(checked), languages)
@@ -200,7 +200,7 @@ class Query:
         if analyzed:
             return
         everything = selection.scope._replace(skipped_roles=())
-        if left_out := len(everything.files(project.index)):
+        if left_out := everything.file_count(project.index):
             project.note(
                 f"{count_of(left_out, 'file')} left out as test, generated or vendored code. "
                 f"`--all-files` (allFiles) checks those too."

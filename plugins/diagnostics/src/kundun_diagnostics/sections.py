@@ -74,7 +74,7 @@ def _holds(span: Span, line: int) -> bool:
 
 
 def summary(project: Project, _: Summary) -> SummaryResult:
-    commands = suggested_commands(project, languages_present(project.index.files()))
+    commands = suggested_commands(project, languages_present(project.index))
     if not _is_enabled(project):
         return SummaryResult(suggested_commands=commands)
     findings = Selection(_refreshed_project(project)).read(project.index)
