@@ -1,6 +1,5 @@
 """The commands that would check this project properly. They are suggested, and never run."""
 
-import json
 import shlex
 from collections.abc import Collection
 
@@ -9,6 +8,7 @@ from kundun_contracts.toolchains import Package, Toolchain
 
 NESTED_PACKAGES = 3
 MANIFEST_DEPTH = 2
+OTHERS_ROLES = ("vendored", "generated", "doc")
 
 
 def suggested_commands(project: Project, languages: Collection[str]) -> list[str]:
@@ -35,12 +35,7 @@ def _folders(project: Project, manifest: str | None) -> list[str]:
 
 def languages_present(index: Index, paths: Collection[str] | None = None) -> set[str]:
     """Return the languages of the project's own code, or of that among some paths."""
-    rows = index.db.execute(
-        """
-        SELECT DISTINCT language FROM files
-         WHERE language NOTNULL AND role NOT IN ('vendored', 'generated', 'doc')
-           AND (?1 ISNULL OR relative_path IN (SELECT value FROM json_each(?1)))
-        """,
-        (None if paths is None else json.dumps(list(paths)),),
-    )
-    return {str(language) for (language,) in rows}
+    if paths is None:
+        return index.language_names(skipped_roles=OTHERS_ROLES)
+    files = filter(None, map(index.file, paths))
+    return {file.language for file in files if file.language and file.role not in OTHERS_ROLES}

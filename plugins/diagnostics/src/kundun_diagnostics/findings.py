@@ -31,45 +31,46 @@ class Scope(NamedTuple):
     skipped_roles: Sequence[str]
     paths: Collection[str] | None = None
 
-    def file_count(self, index: Index) -> int:
-        count: int = self._select(index, "count(*)").get
-        return count
+    def files(self, index: Index) -> list[File]:
+        if self.paths is not None:
+            return self._own(filter(None, map(index.file, sorted(self.paths))))
+
+        def read() -> list[File]:
+            languages = index.language_names() & self.recipes.keys()
+            found = (file for name in languages for file in self._own(index.files(language=name)))
+            return sorted(found, key=lambda file: file.path)
+
+        # A call asks several times. Only these are kept, since most files are of no rule's concern.
+        return index.derived((__name__, *self.recipes, *self.skipped_roles), read)
+
+    def _own(self, files: Iterable[File]) -> list[File]:
+        return [
+            file
+            for file in files
+            if file.language in self.recipes and file.role not in self.skipped_roles
+        ]
 
     def checked(self, index: Index) -> dict[str, str | None]:
         """Return the paths whose findings are current, each with its failed rules as JSON."""
-        return dict(self._select(index, "relative_path, failures", "recipe NOTNULL"))
-
-    def unchecked(self, index: Index, *, or_failed: bool = False) -> list[int]:
-        """Return the ids of the files that need checking, the most important first."""
-        due = "recipe ISNULL OR failures NOTNULL" if or_failed else "recipe ISNULL"
-        rows = self._select(index, "id", due, "importance_score DESC, relative_path")
-        return [file_id for (file_id,) in rows]
-
-    def _select(self, index: Index, columns: str, condition: str = "true", order: str = "1") -> Any:
-        """Select from its files, each joined with its check if that is still current."""
-        return index.db.execute(
-            f"""
-            WITH scope AS (
-                 SELECT id, importance_score, files.relative_path, checks.recipe, failures
-                   FROM files
-                   LEFT JOIN diagnostics_checks AS checks
-                     ON checks.relative_path = files.relative_path AND checks.hash = files.hash
-                    AND checks.recipe = (SELECT value FROM json_each(:recipes) WHERE key = language)
-                  WHERE language IN (SELECT key FROM json_each(:recipes))
-                    AND role NOT IN (SELECT value FROM json_each(:roles)))
-            SELECT {columns} FROM scope
-             WHERE ({condition}) AND {":paths ISNULL" if self.paths is None else AMONG}
-             ORDER BY {order}
-            """,
-            {
-                "recipes": json.dumps(self.recipes),
-                "roles": json.dumps(self.skipped_roles),
-                "paths": self.paths_as_json(),
-            },
-        )
+        condition = ":paths ISNULL" if self.paths is None else AMONG
+        query = f"SELECT * FROM diagnostics_checks WHERE {condition}"
+        rows: Any = index.db.execute(query, {"paths": self.paths_as_json()})
+        stored = {(path, digest, recipe): failures for path, digest, recipe, failures in rows}
+        keys = ((f.path, f.hash, self.recipes[f.language or ""]) for f in self.files(index))
+        return {key[0]: stored[key] for key in keys if key in stored}
 
     def paths_as_json(self) -> str | None:
         return None if self.paths is None else json.dumps(list(self.paths))
+
+    def unchecked(self, index: Index, *, or_failed: bool = False) -> list[int]:
+        """Return the ids of the files that need checking, the most important first."""
+        checked = self.checked(index)
+        due = [
+            file
+            for file in self.files(index)
+            if file.path not in checked or (or_failed and checked[file.path])
+        ]
+        return [file.id for file in sorted(due, key=lambda file: -file.importance)]
 
 
 def failures_in(checked: Mapping[str, str | None]) -> list[RuleFailure]:

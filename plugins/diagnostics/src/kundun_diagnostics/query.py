@@ -200,7 +200,7 @@ class Query:
         if analyzed:
             return
         everything = selection.scope._replace(skipped_roles=())
-        if left_out := everything.file_count(project.index):
+        if left_out := len(everything.files(project.index)):
             project.note(
                 f"{count_of(left_out, 'file')} left out as test, generated or vendored code. "
                 f"`--all-files` (allFiles) checks those too."

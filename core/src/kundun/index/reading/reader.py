@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, TypeVar
@@ -161,9 +161,11 @@ class IndexReader:
         ids = self.db.execute("SELECT json_group_array(rowid) FROM mentions(?)", (query,)).get
         return set(json.loads(ids))
 
-    def language_names(self) -> set[str]:
+    def language_names(self, *, skipped_roles: Sequence[str] = ()) -> set[str]:
         """Return the languages that the files are in."""
-        rows = self.db.execute("SELECT DISTINCT language FROM files WHERE language NOTNULL")
+        query = """SELECT DISTINCT language FROM files
+                    WHERE language NOTNULL AND role NOT IN (SELECT value FROM json_each(?))"""
+        rows = self.db.execute(query, (json.dumps(skipped_roles),))
         return {str(language) for (language,) in rows}
 
     def skip_reason(self, path: str) -> str | None:
