@@ -125,7 +125,7 @@ def test_a_plugin_is_switched_off_and_on_while_a_process_runs(sandbox):
     assert sandbox.call("search_code", query="alpha")["count"] == 1
 
     sandbox.configure(disabledPlugins=["tasks"])
-    assert sandbox.call("doctor")["healthy"]
+    assert sandbox.call("doctor")["problems"] == []
     sandbox.configure()
     assert sandbox.call("list_tasks")["count"] == 1
 

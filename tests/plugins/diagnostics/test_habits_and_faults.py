@@ -67,6 +67,7 @@ def test_the_usual_name_of_a_fault_finds_its_findings(make_sandbox, parameter):
 
 def test_a_question_and_the_list_of_rules_know_the_names_too(make_sandbox):
     sandbox = make_sandbox(FAULTS)
+    sandbox.call("run_diagnostics")  # a question checks only as many files as a moment allows
     rules = sandbox.call("run_diagnostics", rules=True, query="xss", language="php")["rules"]
     findings = sandbox.ask(Find(query="is there any cross-site scripting here", limit=5))[
         "findings"

@@ -142,13 +142,16 @@ async def test_several_projects_keep_their_own_memories(make_sandbox, tmp_path):
 
 
 async def test_a_scan_reports_progress(make_sandbox):
-    heard = []
+    heard, arrived = [], anyio.Event()
 
     async def hear(done, total, message):
         heard.append((done, total))
+        arrived.set()
 
     async with Client(build_server(make_sandbox(FILES).host)) as client:
         await client.call_tool("scan_project", {}, progress_callback=hear)
+        with anyio.fail_after(60):  # the client may run its callback after it has the reply
+            await arrived.wait()
     assert heard[0] == (0, 1)
 
 

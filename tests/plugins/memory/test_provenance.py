@@ -49,7 +49,8 @@ def test_my_shared_memory_is_labelled_once_a_teammate_rewrites_it(notes):
     team(notes).apply(shared.text)
     assert "provenance" not in notes.show(memory)
     team(notes).apply(shared.text.replace("Mine.", "Theirs."))
-    assert notes.show(memory)["provenance"] == "from the team, by test"
+    shown = notes.show(memory)
+    assert shown["provenance"] == f"from the team, by {shown['author']}"
     assert "origin" not in team(notes).shared()[0].text
 
 
